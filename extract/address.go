@@ -1,0 +1,115 @@
+package extract
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+
+	"mvdan.cc/xurls/v2"
+)
+
+// urlPattern is far too slow for whole files, so it is only shown single tokens.
+var urlPattern = sync.OnceValue(func() *regexp.Regexp {
+	pattern, err := xurls.StrictMatchingScheme(`^(?:https?://|www\.|(?:gist\.)?github\.)`)
+	if err != nil {
+		panic(err)
+	}
+	return pattern
+})
+
+// address matches the http(s) URL whose "://" is at colon.
+func (s *scanner) address(colon, limit int, st style) (hit, bool) {
+	if !s.hasAt(colon, "://") {
+		return hit{}, false
+	}
+	for _, scheme := range []string{"https", "http"} {
+		if bytes.EqualFold(s.before(colon, len(scheme)), []byte(scheme)) {
+			return s.bareURL(colon-len(scheme), limit, st)
+		}
+	}
+	return hit{}, false
+}
+
+var wwwHost = regexp.MustCompile(`^www\.(?:[\pL\pN-]+\.)+\pL{2,}(?:[/:?#]|$)`)
+
+// schemeless matches the address whose host has its first dot at dot.
+func (s *scanner) schemeless(dot, limit int, st style) (hit, bool) {
+	var start int
+	switch {
+	case !isAlphanumeric(s.byteAt(dot + 1)):
+		return hit{}, false
+	case s.hasBefore(dot, "www"):
+		start = dot - len("www")
+	case s.hasAt(dot-len("gist"), "gist.github.com"):
+		start = dot - len("gist")
+	case s.hasAt(dot-len("github"), "github.com/"), s.hasAt(dot-len("GitHub"), "GitHub.com/"):
+		start = dot - len("github")
+	default:
+		return hit{}, false
+	}
+	if c := s.byteAt(start - 1); isAlphanumeric(c) || isOneOf(c, `./\@-`) {
+		return hit{}, false
+	}
+	found, ok := s.bareURL(start, limit, st)
+	if !ok {
+		return hit{}, false
+	}
+	address, onGitHub := ParseGitHub("https://" + found.target)
+	if !onGitHub && !wwwHost.MatchString(found.target) {
+		return hit{}, false
+	}
+	found.form, found.target = formSchemeless, "https://"+found.target
+	if onGitHub {
+		if repo, ok := address.importedRepo(); ok {
+			found.target = "https://github.com/" + repo
+		}
+	}
+	return found, true
+}
+
+// bareURL matches the address that begins at start and that nothing delimits.
+func (s *scanner) bareURL(start, limit int, st style) (hit, bool) {
+	tok := s.token(start, limit, st)
+	end := s.skipBack(tok.end, start, isClosingPunctuation)
+	if !tok.template {
+		match := urlPattern().FindIndex(s.slice(tok.span))
+		if match == nil {
+			return hit{}, false
+		}
+		end = s.trimEmphasis(span{start, start + match[1]})
+	}
+	if s.isDelimited(tok.span) && end == s.skipBack(tok.end, start, isClosingPunctuation) {
+		end = tok.end
+	}
+	target := string(s.text[start:end])
+	if strings.HasSuffix(target, "://") {
+		return hit{}, false
+	}
+	target = strings.ReplaceAll(target, `\`, "")
+	if st.entities {
+		target = decodeEntities(target)
+	}
+	return hit{span: span{start, end}, target: target, truncated: tok.tooLong}, true
+}
+
+func isClosingPunctuation(c byte) bool { return isOneOf(c, ".,:;!?*'") }
+
+// isDelimited reports whether brackets mark the token's end, so that even a
+// final dot belongs to the address.
+func (s *scanner) isDelimited(at span) bool {
+	return s.hasBefore(at.start, "<") && s.hasAt(at.end, ">") ||
+		s.hasBefore(at.start, "](") && s.hasAt(at.end, ")")
+}
+
+var openEmphasis = regexp.MustCompile(`(?:^|[\s(*"])_+(?:[^\s_][^_\n]*)?$`)
+
+// trimEmphasis returns the address's end without the underscores that close an
+// emphasis. With no emphasis open they stay: identifiers do end in one.
+func (s *scanner) trimEmphasis(at span) int {
+	const lookBack = 200
+	if s.hasBefore(at.end, "_") && !s.hasBefore(at.end, `\_`) && openEmphasis.Match(s.before(at.start, lookBack)) {
+		return s.skipBack(at.end, at.start, func(c byte) bool { return c == '_' || isClosingPunctuation(c) })
+	}
+	return at.end
+}

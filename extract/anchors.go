@@ -1,0 +1,140 @@
+package extract
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	renderer "github.com/yuin/goldmark/v2/renderer/html"
+	"golang.org/x/net/html"
+)
+
+// Anchors are the fragments that a document can be linked at.
+type Anchors struct {
+	names map[string]bool
+	// onGitHub documents follow GitHub's rules rather than a browser's.
+	onGitHub bool
+}
+
+// ReadAnchors returns the anchors of an HTML or Markdown document: its ids and
+// names, and in Markdown the slugs that GitHub gives headings and any
+// {#custom-id}. For other formats it returns nil, which has every anchor.
+func ReadAnchors(r io.Reader, format Format) (*Anchors, error) {
+	if format != FormatHTML && format != FormatMarkdown && format != FormatMDX {
+		return nil, nil //nolint:nilnil // A nil *Anchors is usable.
+	}
+	source, err := io.ReadAll(io.LimitReader(decode(r), maxPieceBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(source) > maxPieceBytes {
+		return nil, fmt.Errorf("the file is %w", ErrTooLarge)
+	}
+	a := &Anchors{names: map[string]bool{}, onGitHub: format != FormatHTML}
+	if a.onGitHub {
+		for _, match := range customID.FindAllSubmatch(source, -1) {
+			a.add(string(match[1]))
+		}
+		if source, err = renderMarkdown(source); err != nil {
+			return nil, err
+		}
+	}
+	a.collect(source)
+	return a, nil
+}
+
+// Has reports whether the decoded fragment leads somewhere in the document.
+func (a *Anchors) Has(fragment string) bool {
+	return a == nil || a.names[a.key(fragment)]
+}
+
+func (a *Anchors) add(name string) { a.names[a.key(name)] = true }
+
+func (a *Anchors) key(name string) string {
+	if !a.onGitHub {
+		return name
+	}
+	// A heading's emoji is dropped from its slug, but not the selector after it, which nobody can see.
+	return strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(name), "\ufe0f", ""), "user-content-")
+}
+
+// customID matches {#id}, kramdown's {: #id} and MDX's {/* #id */}.
+var customID = regexp.MustCompile(`\\?\{(?::|/\*)?[ \t]*#([^\s{}*]+)[^{}\n]*\}`)
+
+var fullParser = sync.OnceValue(func() parser.Parser {
+	return parser.New(parser.WithExtensions(extension.TableParser, extension.StrikethroughParser, extension.FootnoteParser))
+})
+
+func renderMarkdown(source []byte) ([]byte, error) {
+	if err := checkNesting(source); err != nil {
+		return nil, err
+	}
+	source = withoutFrontMatter(source)
+	var page bytes.Buffer
+	err := renderer.New(renderer.WithUnsafe(), renderer.WithExtensions(
+		extension.TableHTMLRenderer, extension.StrikethroughHTMLRenderer, extension.FootnoteHTMLRenderer,
+	)).Render(&page, source, fullParser().Parse(source))
+	return page.Bytes(), err
+}
+
+func (a *Anchors) collect(page []byte) {
+	tokens := html.NewTokenizer(bytes.NewReader(page))
+	repeats := map[string]int{}
+	var heading *strings.Builder
+	for tokens.Next() != html.ErrorToken {
+		token := tokens.Token()
+		isHeading := len(token.Data) == 2 && token.Data[0] == 'h' && isDigit(token.Data[1])
+		switch {
+		case token.Type == html.TextToken && heading != nil:
+			heading.WriteString(token.Data)
+		case token.Type == html.StartTagToken && isHeading && a.onGitHub:
+			heading = new(strings.Builder)
+		case token.Type == html.EndTagToken && isHeading && heading != nil:
+			a.addHeading(heading.String(), repeats)
+			heading = nil
+		}
+		if token.Data != "script" && token.Data != "style" {
+			tokens.NextIsNotRawText()
+		}
+		for _, attr := range token.Attr {
+			if attr.Key == "id" || attr.Key == "name" && (token.Data == "a" || a.onGitHub) {
+				a.add(attr.Val)
+			}
+		}
+	}
+}
+
+func (a *Anchors) addHeading(text string, repeats map[string]int) {
+	base := slug(text)
+	unique := base
+	for repeats[unique] > 0 {
+		unique = base + "-" + strconv.Itoa(repeats[base])
+		if repeats[unique] > 0 {
+			repeats[base]++
+		}
+	}
+	repeats[unique] = 1
+	a.add(unique)
+	// Renderers differ on the space that an image or a custom id leaves behind.
+	a.add(slug(strings.TrimSpace(customID.ReplaceAllString(text, ""))))
+}
+
+// slug is GitHub's anchor for a heading: hyphens are neither merged nor trimmed.
+func slug(heading string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case r == '-' || unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, heading)
+}

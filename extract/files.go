@@ -1,0 +1,157 @@
+package extract
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"net/url"
+	"os"
+	"runtime"
+)
+
+// ErrNoFiles is yielded when the inputs hold nothing to read.
+var ErrNoFiles = errors.New("no input files")
+
+const (
+	batchLinks = 512
+	// readAheadPerCPU is how many files are read beyond the one being yielded.
+	readAheadPerCPU = 4
+)
+
+// A batch is some of one input's links, or the error that ended it.
+type batch struct {
+	links []Link
+	err   error
+}
+
+// Files yields the links in the inputs, in file, line and column order.
+//
+// An input is a file, a folder, a glob, an http(s) page or "-" for standard
+// input. A folder yields its documents, plain text, JSON Lines and CSV, less
+// what git ignores and what linkvet itself wrote.
+//
+// An input that cannot be read yields an error that names it, and the rest are
+// still read. When ctx ends, its error is the last thing yielded.
+func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, error] {
+	return func(yield func(Link, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		found, errs := expand(ctx, inputs, &opts)
+		for _, err := range errs {
+			if !yield(Link{}, err) {
+				return
+			}
+		}
+
+		// Files are read in parallel, each into a channel of its own. The queue
+		// of channels keeps their order and bounds how many are under way.
+		var queue []<-chan batch
+		for len(found)+len(queue) > 0 && ctx.Err() == nil {
+			for len(found) > 0 && len(queue) < readAheadPerCPU*runtime.GOMAXPROCS(0) {
+				queue, found = append(queue, found[0].start(ctx, &opts)), found[1:]
+			}
+			if !drain(ctx, queue[0], yield) {
+				return
+			}
+			queue = queue[1:]
+		}
+		if err := ctx.Err(); err != nil {
+			yield(Link{}, err)
+		}
+	}
+}
+
+// drain yields one input's links, and reports whether the consumer wants more.
+// It does not wait for a reader that is stuck, as one of a terminal can be.
+func drain(ctx context.Context, batches <-chan batch, yield func(Link, error) bool) bool {
+	for {
+		select {
+		case <-ctx.Done():
+			return true
+		case next, open := <-batches:
+			for _, link := range next.links {
+				if !yield(link, nil) {
+					return false
+				}
+			}
+			if next.err != nil {
+				return yield(Link{}, next.err)
+			}
+			if !open {
+				return true
+			}
+		}
+	}
+}
+
+// start reads the input in the background.
+func (in input) start(ctx context.Context, opts *Options) <-chan batch {
+	if opts.OnFile != nil {
+		opts.OnFile(in.name)
+	}
+	batches := make(chan batch, 1)
+	go func() {
+		defer close(batches)
+		var next batch
+		send := func() bool {
+			select {
+			case batches <- next:
+				next = batch{}
+				return true
+			case <-ctx.Done():
+				return false
+			}
+		}
+		err := in.openAndRead(ctx, opts, func(link Link) bool {
+			next.links = append(next.links, link)
+			return len(next.links) < batchLinks || send()
+		})
+		if err != nil && ctx.Err() == nil {
+			next.err = inputError(in.name, err)
+		}
+		send()
+	}()
+	return batches
+}
+
+func (in input) openAndRead(ctx context.Context, opts *Options, yield func(Link) bool) error {
+	var r io.Reader = os.Stdin
+	switch {
+	case in.name == stdinName:
+		if opts.Stdin != nil {
+			r = opts.Stdin
+		}
+	case isHTTP(in.name):
+		if opts.OpenPage == nil {
+			return errors.New("a page cannot be read without the network")
+		}
+		page, err := opts.OpenPage(ctx, in.name)
+		if err != nil {
+			return err
+		}
+		if in.pageURL, err = url.Parse(page.URL); err != nil {
+			return err
+		}
+		r, in.format = bytes.NewReader(page.Body), page.Format
+	default:
+		file, err := os.Open(in.name)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		r = file
+	}
+	return in.read(r, opts, yield)
+}
+
+// inputError names the input once, and not the system call.
+func inputError(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}

@@ -1,0 +1,181 @@
+package extract
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+)
+
+const (
+	maxOwnerBytes    = 39
+	maxRepoNameBytes = 100
+)
+
+// A GitHubAddress is a URL on one of GitHub's hosts, taken apart.
+type GitHubAddress struct {
+	URL  string // as given
+	Kind Kind
+	// Owner is the account of a profile or a repository.
+	Owner string
+	// Repo is "OWNER/NAME" for any address in a repository, and otherwise empty.
+	Repo string
+	// View is the segment after the repository, such as "blob" or "issues".
+	// It is "raw" for raw.githubusercontent.com.
+	View string
+	// Path holds the decoded segments after View, or all of them where there is no repository.
+	Path []string
+	// Fragment is decoded, and has no "#".
+	Fragment string
+
+	// repoStart and repoEnd locate Repo in URL.
+	repoStart, repoEnd int
+}
+
+// ParseGitHub takes an http(s) URL apart, and reports whether it is on GitHub.
+func ParseGitHub(address string) (GitHubAddress, bool) {
+	if !isHTTP(address) {
+		return GitHubAddress{}, false
+	}
+	rest, fragment, _ := strings.Cut(address, "#")
+	rest, _, _ = strings.Cut(rest, "?")
+	_, location, _ := strings.Cut(rest, "://")
+	host, path, _ := strings.Cut(location, "/")
+	host = strings.TrimSuffix(strings.ToLower(host[strings.LastIndexByte(host, '@')+1:]), ":443")
+
+	a := GitHubAddress{URL: address, Kind: KindGitHubPage, repoStart: len(rest) - len(path)}
+	switch host {
+	case "github.com", "www.github.com", "redirect.github.com":
+		a.parseSite(path)
+	case "raw.githubusercontent.com", "raw.github.com":
+		a.parseRaw(path)
+	case "gist.github.com", "gist.githubusercontent.com":
+		a.Kind, a.Path = KindGist, segments(path)
+	default:
+		return GitHubAddress{}, false
+	}
+	a.Fragment = unescape(fragment)
+	return a, true
+}
+
+// WithRepo returns the URL with its repository replaced and all else as it was.
+func (a GitHubAddress) WithRepo(repo string) string {
+	if a.Repo == "" {
+		return a.URL
+	}
+	return a.URL[:a.repoStart] + repo + a.URL[a.repoEnd:]
+}
+
+func (a *GitHubAddress) parseSite(path string) {
+	if !a.cutRepo(path) {
+		if len(a.Path) == 1 && isOwner(a.Path[0]) && !isSitePage(a.Path[0]) {
+			a.Kind, a.Owner = KindProfile, a.Path[0]
+		}
+		return
+	}
+	if len(a.Path) == 0 {
+		a.Kind = KindRepo
+		return
+	}
+	a.View, a.Path = a.Path[0], a.Path[1:]
+	if a.View == "releases" {
+		a.Kind = KindRelease
+	} else if len(a.Path) > 0 {
+		a.Kind = kindOfView(a.View, a.Path[0])
+	}
+}
+
+func (a *GitHubAddress) parseRaw(path string) {
+	if source, ok := strings.CutPrefix(path, "wiki/"); ok {
+		a.repoStart += len("wiki/")
+		a.cutRepo(source)
+	} else if a.cutRepo(path) && len(a.Path) > 0 {
+		a.View, a.Kind = "raw", kindOfView("raw", a.Path[0])
+	}
+}
+
+// cutRepo sets Path, after taking a repository off its front if there is one.
+func (a *GitHubAddress) cutRepo(path string) bool {
+	a.Path = segments(path)
+	owner, rest, _ := strings.Cut(path, "/")
+	name, _, _ := strings.Cut(rest, "/")
+	name = strings.TrimSuffix(name, ".git")
+	// With a dot segment, a browser would land somewhere else than the path says.
+	if !isOwner(owner) || isSitePage(owner) || !isRepoName(name) || slices.ContainsFunc(a.Path, isDotSegment) {
+		return false
+	}
+	a.Owner, a.Repo, a.Path = owner, path[:len(owner)+1+len(name)], a.Path[2:]
+	a.repoEnd = a.repoStart + len(a.Repo)
+	return true
+}
+
+func kindOfView(view, first string) Kind {
+	switch view {
+	case "blob", "tree", "blame", "raw":
+		if len(first) >= minSHADigits && len(first) <= maxSHADigits && every(first, isHex) {
+			return KindPermalink
+		}
+		return KindFile
+	case "commit":
+		return KindCommit
+	case "issues", "pull", "discussions":
+		if number, _, _ := strings.Cut(first, "."); number != "" && every(number, isDigit) {
+			return KindIssue
+		}
+	}
+	return KindGitHubPage
+}
+
+// importedRepo returns the repository of an address that reads like a Go
+// import path: it goes on with a package or a version, not with a GitHub view.
+func (a GitHubAddress) importedRepo() (string, bool) {
+	if a.Repo != "" {
+		return a.Repo, a.View != "" && !slices.Contains(repositoryViews, a.View)
+	}
+	if a.Kind != KindGitHubPage || len(a.Path) < 2 {
+		return "", false
+	}
+	name, _, versioned := strings.Cut(a.Path[1], "@")
+	return a.Path[0] + "/" + name, versioned && isOwner(a.Path[0]) && isRepoName(name)
+}
+
+func segments(path string) []string {
+	return strings.FieldsFunc(unescape(path), func(r rune) bool { return r == '/' })
+}
+
+// unescape leaves text with a malformed escape as it is, as servers do.
+func unescape(text string) string {
+	if decoded, err := url.PathUnescape(text); err == nil {
+		return decoded
+	}
+	return text
+}
+
+func isDotSegment(segment string) bool { return segment == "." || segment == ".." }
+
+func isOwner(name string) bool {
+	return name != "" && len(name) <= maxOwnerBytes && every(name, func(c byte) bool { return isWord(c) || c == '-' })
+}
+
+func isRepoName(name string) bool {
+	return name != "" && len(name) <= maxRepoNameBytes && !isDotSegment(name) && every(name, isRepoNameByte)
+}
+
+func isRepoNameByte(c byte) bool { return isWord(c) || c == '-' || c == '.' }
+
+func isSitePage(first string) bool { return slices.Contains(sitePages, strings.ToLower(first)) }
+
+// sitePages are first segments that are not accounts. The list need not be
+// complete: a missing account is confirmed by fetching the page itself.
+var sitePages = strings.Fields(`
+	about account advisories apps assets blog codespaces collections contact contact-sales copilot
+	customer-stories dashboard discussions downloads education enterprise enterprises events explore
+	features gist git-guides home issues join login logout marketplace mcp mobile models new
+	newsroom nonprofit notifications open-source organizations orgs partners premium-support
+	pricing pulls readme resources search security sessions settings signup site site-map solutions
+	sponsors stars team teams topics trending trust-center user-attachments users watching why-github`)
+
+var repositoryViews = strings.Fields(`
+	actions activity archive assets blame blob branches commit commits compare contribute
+	deployments discussions edit files fork forks graphs issues labels milestone milestones network
+	packages pkgs projects pull pulls pulse raw releases runs search security settings stargazers
+	tags tarball tree watchers wiki workflows zipball`)

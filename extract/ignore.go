@@ -1,0 +1,68 @@
+package extract
+
+import (
+	"bytes"
+	"math"
+	"regexp"
+)
+
+const ignoreMarker = "linkvet-ignore"
+
+var (
+	commentOpener = regexp.MustCompile(`(?:<!--|\{?/\*|//|#|\.\.|%|;|--)[ \t]*$`)
+	ignoreScope   = regexp.MustCompile(`^(?:-line|-next-line|-start|-end)?\b`)
+)
+
+// ignoredLines collects the lines that linkvet-ignore comments cover.
+type ignoredLines struct {
+	lines spans
+}
+
+// read notes the comments in a piece of text whose first line is number line.
+func (ig *ignoredLines) read(s *scanner, line int) {
+	const lookAround = 40
+	for offset := 0; ; offset += len(ignoreMarker) {
+		n := bytes.Index(s.text[offset:], []byte(ignoreMarker))
+		if n < 0 {
+			return
+		}
+		line += bytes.Count(s.text[offset:offset+n], []byte{'\n'})
+		offset += n
+		opener := commentOpener.Find(s.before(offset, lookAround))
+		scope := ignoreScope.Find(s.after(offset+len(ignoreMarker), lookAround))
+		if opener == nil || scope == nil || s.code.cover(offset) {
+			continue
+		}
+		indent := s.skipBack(offset-len(opener), 0, func(c byte) bool { return c == ' ' || c == '\t' })
+		ig.apply(string(scope), line, indent == 0 || s.text[indent-1] == '\n')
+	}
+}
+
+func (ig *ignoredLines) apply(scope string, line int, startsLine bool) {
+	last := len(ig.lines) - 1
+	if last >= 0 && ig.lines[last].end == math.MaxInt {
+		if scope == "-end" {
+			ig.lines[last].end = line + 1
+		}
+		return
+	}
+	switch {
+	case scope == "-end":
+	case scope == "-start":
+		ig.add(span{line, math.MaxInt})
+	case scope == "-next-line":
+		ig.add(span{line + 1, line + 2})
+	case scope == "" && startsLine:
+		ig.add(span{line, line + 2})
+	default:
+		ig.add(span{line, line + 1})
+	}
+}
+
+func (ig *ignoredLines) add(lines span) {
+	if last := len(ig.lines) - 1; last >= 0 && ig.lines[last].end >= lines.start {
+		ig.lines[last] = span{min(ig.lines[last].start, lines.start), max(ig.lines[last].end, lines.end)}
+	} else {
+		ig.lines = append(ig.lines, lines)
+	}
+}

@@ -1,0 +1,82 @@
+// Package extract finds the links in files: web addresses, local paths, and
+// references to GitHub issues and commits.
+//
+// Each format is parsed before it is searched, so a [Link] has both the
+// address with the format's escapes decoded and the exact bytes that spell it.
+// Links come in file, line and column order. The package never uses the network.
+package extract
+
+import "strings"
+
+// A Link is one occurrence of an address or a reference.
+type Link struct {
+	// File is the slash-separated path of the input without a leading "./",
+	// the address of a page, or "-" for standard input.
+	File string
+	// Root is the folder that a leading "/" means. Only local links have one.
+	Root string
+
+	// Line and Column count from 1. Columns are Unicode code points.
+	Line, Column int
+	// Start and End are the byte offsets of Text in the source. For a UTF-16
+	// source they are offsets into its UTF-8 form.
+	Start, End int64
+
+	// Text is the link as the source spells it, without <> or quotes.
+	Text string
+	// URL is what to check: Text with the format's escapes decoded, or the
+	// address that a reference stands for. It is empty for a reference whose
+	// repository is unknown.
+	URL string
+
+	Kind  Kind
+	Place Place
+	// Truncated reports that an ellipsis follows, so the link may be cut off.
+	Truncated bool
+}
+
+// IsBareReference reports whether l is a reference such as #12 or a lone SHA,
+// which does not name its repository.
+func (l Link) IsBareReference() bool {
+	return (l.Kind == KindIssueRef || l.Kind == KindCommitRef) && !strings.Contains(l.Text, "/")
+}
+
+// Kind says what a link points at.
+type Kind string
+
+// The kinds of link.
+const (
+	KindRepo       Kind = "repo"
+	KindPermalink  Kind = "permalink" // a file or folder at a commit
+	KindFile       Kind = "file"      // a file or folder on a branch or tag
+	KindCommit     Kind = "commit"
+	KindIssue      Kind = "issue" // also pull requests and discussions
+	KindRelease    Kind = "release"
+	KindGist       Kind = "gist"
+	KindProfile    Kind = "profile"
+	KindGitHubPage Kind = "github-page" // any other page on GitHub
+	KindWeb        Kind = "web"
+	KindLocal      Kind = "local"
+	KindIssueRef   Kind = "issue-ref"
+	KindCommitRef  Kind = "commit-ref"
+)
+
+// Kinds returns every kind of link.
+func Kinds() []Kind {
+	return []Kind{
+		KindRepo, KindPermalink, KindFile, KindCommit, KindIssue, KindRelease, KindGist,
+		KindProfile, KindGitHubPage, KindWeb, KindLocal, KindIssueRef, KindCommitRef,
+	}
+}
+
+// Place says where in its document a link stands.
+type Place uint8
+
+// The places that a link can stand in. All but InBody are reasons not to check it.
+const (
+	InBody Place = iota
+	InCode
+	InComment
+	InUnusedDefinition
+	InIgnoredLines // covered by a linkvet-ignore comment
+)

@@ -1,0 +1,170 @@
+package extract
+
+import (
+	"bytes"
+	"regexp"
+	"sync"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/text"
+)
+
+// markdown walks a document's syntax tree, and hands each part to the scanner.
+type markdown struct {
+	*scanner
+	// mdx has no indented code: components indent their content.
+	mdx bool
+	// tags follows inline HTML, whose tags come as separate nodes.
+	tags htmlState
+	// definitions are reported once it is known which are used.
+	definitions []*ast.LinkReferenceDefinition
+	used        map[text.Index]bool
+}
+
+func scanMarkdown(s *scanner) error { return (&markdown{scanner: s}).scan() }
+
+var mdxComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{/\*.*?\*/\}`) })
+
+func scanMDX(s *scanner) error {
+	err := (&markdown{scanner: s, mdx: true}).scan()
+	var comments spans
+	for _, at := range mdxComment().FindAllIndex(s.text, -1) {
+		if !s.code.cover(at[0]) {
+			comments = append(comments, span{at[0], at[1]})
+		}
+	}
+	for i, found := range s.hits {
+		if comments.cover(found.start) {
+			s.hits[i].place = InComment
+		}
+	}
+	return err
+}
+
+func (m *markdown) scan() error {
+	if err := checkNesting(m.text); err != nil {
+		m.running(m.all(), style{})
+		return err
+	}
+	m.running(span{0, frontMatterEnd(m.text)}, style{})
+	m.used = map[text.Index]bool{}
+	m.blocks(linkParser().Parse(withoutFrontMatter(m.text)))
+	for _, definition := range m.definitions {
+		place := InUnusedDefinition
+		if m.used[definition.Destination.Index()] {
+			place = InBody
+		}
+		m.link(definition.Destination, place)
+	}
+	return nil
+}
+
+func (m *markdown) blocks(parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch block := node.(type) {
+		case *ast.CodeBlock:
+			m.codeBlock(block)
+		case *ast.HTMLBlock:
+			m.html(block.Value.Segments())
+		case *ast.LinkReferenceDefinition:
+			m.definitions = append(m.definitions, block)
+		default:
+			if _, isContainer := node.FirstChild().(ast.BlockNode); isContainer {
+				m.blocks(node)
+			} else {
+				// A tag left open must not hide the rest of the document.
+				m.tags = htmlState{}
+				m.inlines(node)
+			}
+		}
+	}
+}
+
+func (m *markdown) codeBlock(block *ast.CodeBlock) {
+	lines := block.Value.Segments()
+	if info := block.Info.Index(); !block.Info.IsEmpty() && !block.Info.IsOwned() {
+		m.codeText(spanOf(info))
+	}
+	if len(lines) == 0 {
+		return
+	}
+	if !m.mdx || block.CodeBlockKind == ast.CodeBlockKindFenced {
+		m.codeText(span{lines[0].Start, lines[len(lines)-1].Stop})
+		return
+	}
+	var content plainText
+	for _, line := range lines {
+		content.scan(m.scanner, span{line.Start, line.Stop})
+	}
+}
+
+func (m *markdown) inlines(parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch inline := node.(type) {
+		case *ast.Text:
+			var run span
+			run, node = textRun(inline)
+			m.tags.text(m.scanner, run)
+		case *ast.CodeSpan:
+			if parts := inline.Value.Indices(); len(parts) > 0 && !inline.Value.IsOwned() && !m.tags.inLink {
+				m.codeText(span{parts[0].Start, parts[len(parts)-1].Stop})
+			}
+		case *ast.AutoLink:
+			m.destination(spanOf(inline.Label.Index()), inline.Destination.Value(m.text), InBody)
+		case *ast.Link:
+			m.inlineLink(inline.Destination, inline.Reference)
+			outer := m.tags
+			m.tags.inLink = true
+			m.inlines(inline)
+			m.tags = outer
+		case *ast.Image:
+			m.inlineLink(inline.Destination, inline.Reference)
+		case *ast.RawHTML:
+			var lines []text.Segment
+			for _, part := range inline.Value.Indices() {
+				lines = append(lines, text.NewSegment(part.Start, part.Stop))
+			}
+			m.html(lines)
+		}
+	}
+}
+
+// textRun joins the adjacent nodes that the parser cut one stretch of text into.
+func textRun(first *ast.Text) (run span, last ast.Node) {
+	run, last = spanOf(first.Value.Index()), first
+	for {
+		next, ok := last.NextSibling().(*ast.Text)
+		if !ok || next.Value.Index().Start != run.end {
+			return run, last
+		}
+		run.end, last = next.Value.Index().Stop, next
+	}
+}
+
+// inlineLink reports a link where its address is: here, or at its definition.
+func (m *markdown) inlineLink(destination text.SingleLineValue, reference *ast.ReferenceLink) {
+	if reference != nil {
+		m.used[destination.Index()] = true
+	} else {
+		m.link(destination, InBody)
+	}
+}
+
+func (m *markdown) link(destination text.SingleLineValue, place Place) {
+	m.destination(spanOf(destination.Index()), destination.Value(m.text), place)
+}
+
+// html scans lines of HTML, without the quote or list markers between them.
+func (m *markdown) html(lines []text.Segment) {
+	var markup decodedText
+	for _, line := range lines {
+		if line.Stop > m.floor {
+			markup.add(m.text[line.Start:line.Stop], span{line.Start, line.Stop})
+		}
+	}
+	if bytes.IndexByte(markup.text, '<') >= 0 {
+		m.nested(&markup, m.tags.scan)
+	}
+}
+
+func spanOf(index text.Index) span { return span{index.Start, index.Stop} }

@@ -1,0 +1,155 @@
+package extract
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/url"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// maxPieceBytes limits what is held at once: a document that is parsed whole, or one line.
+	maxPieceBytes = 64 << 20
+	// headBytes is how much is looked at to tell what kind of file this is.
+	headBytes = 8 << 10
+	utf8BOM   = "\ufeff"
+)
+
+// ErrTooLarge is wrapped by the error for a document or a line past the size limit.
+var ErrTooLarge = fmt.Errorf("over the limit of %d MiB", maxPieceBytes>>20)
+
+// Read yields the links in r, which is called name. If r is unreadable or
+// malformed, the last pair yielded is an error that names it.
+func Read(r io.Reader, name string, opts Options) iter.Seq2[Link, error] {
+	return func(yield func(Link, error) bool) {
+		in := input{name: name, root: opts.Root, format: cmp.Or(opts.Format, FormatOf(name)), named: true}
+		if err := in.read(r, &opts, func(link Link) bool { return yield(link, nil) }); err != nil && !errors.Is(err, errStopped) {
+			yield(Link{}, fmt.Errorf("%s: %w", name, err))
+		}
+	}
+}
+
+// An input is one file, page or stream to read.
+type input struct {
+	name   string
+	root   string
+	format Format
+	// named inputs were asked for outright, not found in a folder or by a glob.
+	named   bool
+	size    int64 // in bytes, if known
+	pageURL *url.URL
+}
+
+// errStopped means that the consumer wants no more links.
+var errStopped = errors.New("stopped")
+
+// buffers are the memory that reading an input needs, reused for the next one.
+type buffers struct {
+	raw, decoded bufio.Reader
+	text         bytes.Buffer
+	scanner      scanner
+}
+
+var bufferPool = sync.Pool{New: func() any {
+	return &buffers{raw: *bufio.NewReader(nil), decoded: *bufio.NewReaderSize(nil, 8*headBytes)}
+}}
+
+func (in input) read(r io.Reader, opts *Options, yield func(Link) bool) error {
+	syn, ok := syntaxes[in.format]
+	if !ok {
+		return fmt.Errorf("unknown format %q", in.format)
+	}
+	b, _ := bufferPool.Get().(*buffers)
+	defer bufferPool.Put(b)
+	e := emitter{syntax: syn, file: in.name, root: in.root, repo: opts.repoFor(in.name), pageURL: in.pageURL, yield: yield, line: 1}
+
+	b.raw.Reset(r)
+	mark, err := b.raw.Peek(len(utf8BOM))
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if string(mark) == utf8BOM {
+		e.offset = int64(len(utf8BOM)) // Decoding drops the mark, but byte ranges count it.
+	}
+	b.decoded.Reset(decode(&b.raw))
+	head, err := b.decoded.Peek(headBytes)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return err
+	case isBinary(head):
+		opts.warnf("%s was passed over: it is binary, or UTF-16 without a byte order mark", in.name)
+		return nil
+	case !in.named && isOwnOutput(head):
+		return nil
+	case syn.lines != nil:
+		return b.readLines(syn.lines(head), &e)
+	default:
+		return b.readWhole(in.size, &e)
+	}
+}
+
+// decode yields UTF-8 as it is, stray bytes included, and UTF-16 with a BOM as UTF-8.
+func decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+func (b *buffers) readWhole(size int64, e *emitter) error {
+	b.text.Reset()
+	if size <= maxPieceBytes {
+		b.text.Grow(int(size) + bytes.MinRead)
+		if _, err := b.text.ReadFrom(io.LimitReader(&b.decoded, maxPieceBytes+1)); err != nil {
+			return err
+		}
+	}
+	if size > maxPieceBytes || b.text.Len() > maxPieceBytes {
+		return fmt.Errorf("this format is parsed whole, and the file is %w: split it", ErrTooLarge)
+	}
+	b.scanner.reset(b.text.Bytes())
+	err := e.syntax.whole(&b.scanner)
+	if !e.emit(&b.scanner) {
+		return errStopped
+	}
+	return err
+}
+
+func (b *buffers) readLines(format lineScanner, e *emitter) error {
+	for {
+		line, err := b.nextLine()
+		if errors.Is(err, ErrTooLarge) {
+			return fmt.Errorf("line %d is %w", e.line, err)
+		}
+		b.scanner.reset(line)
+		format.scanLine(&b.scanner)
+		switch {
+		case !e.emit(&b.scanner):
+			return errStopped
+		case errors.Is(err, io.EOF):
+			return format.finish()
+		case err != nil:
+			return err
+		}
+	}
+}
+
+// nextLine returns a line with its line break, valid until the next call.
+func (b *buffers) nextLine() ([]byte, error) {
+	b.text.Reset()
+	for {
+		part, err := b.decoded.ReadSlice('\n')
+		if b.text.Len()+len(bytes.TrimRight(part, "\r\n")) > maxPieceBytes {
+			return nil, ErrTooLarge
+		}
+		b.text.Write(part)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return b.text.Bytes(), err
+		}
+	}
+}
