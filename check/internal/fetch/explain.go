@@ -1,0 +1,104 @@
+package fetch
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// A failure is an error whose meaning for a link is already known.
+type failure struct {
+	reason verdict.Reason
+	text   string
+}
+
+func (f *failure) Error() string { return f.text }
+
+var (
+	errInvalidURL     = &failure{verdict.InvalidURL, "the address is malformed"}
+	errPrivateAddress = &failure{verdict.PrivateAddress, "the host is on a private network; --allow-private checks it"}
+	errRedirectLoop   = &failure{verdict.RedirectLoop, "the redirects never reach a page"}
+	errNoSuchHost     = &failure{verdict.NoSuchHost, "the host name does not exist"}
+	errNoNetwork      = &failure{verdict.NoNetwork, "there is no network"}
+	errTimeout        = &failure{verdict.Timeout, "no answer"}
+	errRateLimited    = &failure{verdict.RateLimited, "the host keeps answering 429 Too Many Requests, so it was given up on"}
+)
+
+// Explain returns what an error from this package means for a link.
+func Explain(err error) verdict.Verdict {
+	if known, ok := errors.AsType[*failure](err); ok {
+		return verdict.For(known.reason, err.Error())
+	}
+	if errors.Is(err, context.Canceled) {
+		return verdict.For(verdict.Interrupted, verdict.Interrupted.Meaning())
+	}
+	if certErr, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return explainCertificate(certErr)
+	}
+	if dnsErr, ok := errors.AsType[*net.DNSError](err); ok {
+		return verdict.For(verdict.DNSFailure, "the look-up of "+dnsErr.Name+" failed")
+	}
+	// The innermost error has no port or stream numbers, which differ from run to run.
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	cause, _, _ := strings.Cut(err.Error(), ": stream ID")
+	return verdict.For(verdict.ConnectionFailed, "the connection failed: "+cause)
+}
+
+// explainCertificate calls a certificate bad only if a browser would too.
+// Browsers fetch a missing intermediate, and may know roots that we do not.
+func explainCertificate(err *tls.CertificateVerificationError) verdict.Verdict {
+	if wrongHost, ok := errors.AsType[x509.HostnameError](err); ok {
+		return verdict.For(verdict.BadCertificate, "the certificate is not for "+wrongHost.Host)
+	}
+	if len(err.UnverifiedCertificates) > 0 {
+		leaf := err.UnverifiedCertificates[0]
+		if time.Now().After(leaf.NotAfter) {
+			return verdict.For(verdict.BadCertificate, "the certificate expired on "+leaf.NotAfter.UTC().Format(time.DateOnly))
+		}
+		if leaf.CheckSignature(leaf.SignatureAlgorithm, leaf.RawTBSCertificate, leaf.Signature) == nil {
+			return verdict.For(verdict.BadCertificate, "the certificate is self-signed")
+		}
+	}
+	return verdict.For(verdict.UntrustedCertificate, "the certificate's chain does not lead to a root known here; browsers may still accept it")
+}
+
+func isWorthRetrying(err error) bool {
+	reason := Explain(err).Reason
+	return reason == verdict.Timeout || reason == verdict.ConnectionFailed || reason == verdict.DNSFailure
+}
+
+// Verdict returns what the reply's status alone says of a link.
+func (r *Response) Verdict() verdict.Verdict {
+	var reason verdict.Reason
+	switch {
+	case r.OK():
+		return verdict.Verdict{Status: verdict.OK, HTTPStatus: r.Status}
+	case r.Status == http.StatusNotFound:
+		reason = verdict.NotFound
+	case r.Status == http.StatusGone:
+		reason = verdict.Gone
+	case r.Status == http.StatusUnauthorized:
+		reason = verdict.LoginRequired
+	case r.Status == http.StatusForbidden:
+		reason = verdict.BotWall
+	case r.Status == http.StatusTooManyRequests:
+		reason = verdict.RateLimited
+	case r.Status/100 == 5:
+		reason = verdict.ServerError
+	default:
+		reason = verdict.UnexpectedReply
+	}
+	v := verdict.For(reason, strings.TrimSpace(fmt.Sprintf("%s answered %d %s", r.URL.Hostname(), r.Status, http.StatusText(r.Status))))
+	v.HTTPStatus = r.Status
+	return v
+}

@@ -1,0 +1,162 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+// A commentKind is one of GitHub's anchors for comments, and where to look for them.
+type commentKind struct {
+	prefix string
+	// onIssue and onPull list a thread's first comments of this kind in GraphQL.
+	onIssue, onPull string
+	// restPath is where REST has them, with %s for the thread. Discussions have none.
+	restPath string
+}
+
+type comment struct {
+	commentKind
+	id string
+}
+
+const (
+	firstComments       = `comments(first: 100) { nodes { fullDatabaseId } }`
+	firstReviews        = `reviews(first: 100) { nodes { fullDatabaseId } }`
+	firstReviewComments = `reviewThreads(first: 50) { nodes { comments(first: 20) { nodes { fullDatabaseId } } } }`
+)
+
+var (
+	threadComments = []commentKind{
+		{prefix: "issuecomment-", onIssue: firstComments, onPull: firstComments, restPath: "issues/comments"},
+		{prefix: "pullrequestreview-", onPull: firstReviews, restPath: "pulls/%s/reviews"},
+		{prefix: "discussion_r", onPull: firstReviewComments, restPath: "pulls/comments"},
+		{prefix: "r", onPull: firstReviewComments, restPath: "pulls/comments"}, // on the files tab
+		{prefix: "discussioncomment-"},
+	}
+	commitComments = []commentKind{{prefix: "commitcomment-", restPath: "comments"}, {prefix: "r", restPath: "comments"}}
+	gistComments   = []commentKind{{prefix: "gistcomment-"}}
+)
+
+// parseComment reports whether the fragment is a comment's anchor. Every other
+// fragment on such pages is GitHub's own, and never a finding.
+func parseComment(fragment string, kinds []commentKind) (comment, bool) {
+	for _, kind := range kinds {
+		if id, ok := strings.CutPrefix(fragment, kind.prefix); ok && id != "" && strings.Trim(id, "0123456789") == "" {
+			return comment{kind, id}, true
+		}
+	}
+	return comment{}, false
+}
+
+func (c comment) missingFrom(parent string) verdict.Verdict {
+	return verdict.For(verdict.MissingComment, "there is no comment "+c.id+" on "+parent)
+}
+
+// commentNode is a comment, or anything that has comments under it.
+type commentNode struct {
+	FullDatabaseID, DatabaseID                json.Number
+	Comments, Reviews, ReviewThreads, Replies *commentPage
+}
+
+type commentPage struct {
+	Nodes    []*commentNode
+	PageInfo struct {
+		HasNextPage bool
+		EndCursor   string
+	}
+}
+
+func (n *commentNode) holds(id string) bool {
+	if n == nil {
+		return false
+	}
+	return string(n.FullDatabaseID) == id || string(n.DatabaseID) == id ||
+		slices.ContainsFunc([]*commentPage{n.Comments, n.Reviews, n.ReviewThreads, n.Replies}, func(page *commentPage) bool {
+			return page != nil && slices.ContainsFunc(page.Nodes, func(child *commentNode) bool { return child.holds(id) })
+		})
+}
+
+// threadComment looks for a comment that was not among the first of its thread.
+func (l link) threadComment(ctx context.Context, c comment, at extract.GitHubAddress) verdict.Verdict {
+	number := at.Path[0]
+	switch {
+	case at.View == "discussions" && c.restPath == "":
+		return l.discussionComment(ctx, c, number)
+	case at.View == "discussions":
+		return verdict.For(verdict.UnexpectedReply, "the thread is now a discussion, whose comments have other ids")
+	case c.restPath == "":
+		return c.missingFrom("#" + number)
+	}
+	return l.confirmComment(ctx, c, "#"+number, at.View, number)
+}
+
+type restComment struct {
+	IssueURL       string `json:"issue_url"`
+	PullRequestURL string `json:"pull_request_url"`
+	CommitID       string `json:"commit_id"`
+}
+
+// confirmComment asks REST, unless a visitor's page shows the comment. Pages
+// load some comments late, so one that is not there may still exist.
+func (l link) confirmComment(ctx context.Context, c comment, parentName, view, parent string) verdict.Verdict {
+	if !l.api.hasTokenFor(l.Repo) && l.page(ctx, view, parent).hasID(c.prefix+c.id) {
+		return ok()
+	}
+	reply := l.rest(ctx, restRequest{path: []string{strings.Replace(c.restPath, "%s", parent, 1), c.id}})
+	found := decode[restComment](reply)
+	switch {
+	case reply.Status == verdict.Broken:
+		return c.missingFrom(parentName)
+	case found == nil:
+		return verdict.For(cmp.Or(reply.Reason, verdict.UnexpectedReply), "the comment could not be looked up: "+reply.Detail)
+	}
+	// REST finds a comment anywhere in the repository.
+	if owner := path.Base(found.IssueURL + found.PullRequestURL); view != "commit" && owner != "." && owner != parent {
+		return verdict.For(verdict.MissingComment, "comment "+c.id+" is on #"+owner+", not on "+parentName)
+	}
+	if view == "commit" && isHex(parent) && !strings.HasPrefix(found.CommitID, strings.ToLower(parent)) {
+		return verdict.For(verdict.MissingComment, "comment "+c.id+" is on the commit "+shortRef(found.CommitID))
+	}
+	return ok()
+}
+
+func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
+
+const discussionPage = `nodes { databaseId replies(first: 100) { nodes { databaseId } pageInfo { hasNextPage } } } pageInfo { hasNextPage endCursor }`
+
+// discussionComment pages through the discussion: no API finds its comments by id.
+func (l link) discussionComment(ctx context.Context, c comment, number string) verdict.Verdict {
+	n, _ := strconv.ParseInt(number, 10, 32)
+	next := field{selection: `discussion(number: $n) { comments(first: 50) { ` + discussionPage + ` } }`, n: int32(n)}
+	for sawAll := true; ; {
+		node := ask[commentNode](ctx, l.graph, l.Repo, next)
+		if node == nil || node.Comments == nil {
+			break
+		}
+		if node.holds(c.id) {
+			return ok()
+		}
+		sawAll = sawAll && !slices.ContainsFunc(node.Comments.Nodes, func(child *commentNode) bool {
+			return child == nil || child.DatabaseID == "" || child.Replies == nil || child.Replies.PageInfo.HasNextPage
+		})
+		if info := node.Comments.PageInfo; info.HasNextPage && info.EndCursor != next.a {
+			next.selection, next.a = `discussion(number: $n) { comments(first: 50, after: $a) { `+discussionPage+` } }`, info.EndCursor
+		} else if sawAll && !info.HasNextPage {
+			return c.missingFrom("#" + number)
+		} else {
+			break
+		}
+	}
+	if l.page(ctx, "discussions", number).hasID(c.prefix + c.id) {
+		return ok()
+	}
+	return verdict.For(verdict.NeedsToken, "the comment is not on the discussion's first page, and the rest could not be listed")
+}

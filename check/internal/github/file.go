@@ -1,0 +1,218 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/lines"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+// maxRefSegments is how many segments are tried as the ref. Longer refs are
+// still found, from raw files and pages, which do the splitting themselves.
+const maxRefSegments = 4
+
+type treeEntry struct {
+	Type      string // "blob", "tree", or "commit" for a submodule
+	LineCount int
+}
+
+// A location is a link's segments split into ref and path, as far as that is known.
+type location struct {
+	ref, path string
+	commit    string     // the full SHA, if GraphQL found the ref
+	entry     *treeEntry // nil until the path is known to exist
+}
+
+func (at location) isFolder() bool { return at.entry != nil && at.entry.Type == "tree" }
+
+// file checks a blob, tree, blame or raw link.
+func (l link) file(ctx context.Context) verdict.Verdict {
+	at := l.locate(ctx)
+	v := ok()
+	// Blob and tree redirect to each other, but a folder has no blame and no raw form.
+	if at.entry == nil || at.entry.Type != "blob" && (!at.isFolder() || l.View != "tree" && l.View != "blob") {
+		if v = l.confirmFile(ctx, &at); v.Status != verdict.OK && v.Status != verdict.Moved {
+			return v
+		}
+	} else if l.Kind == extract.KindPermalink && l.View != "raw" {
+		v.ResolvedURL = l.urlIn(ctx, l.View, path.Join(at.commit, at.path))
+	}
+	if l.View == "raw" {
+		return v
+	}
+	if cited, isLines := lines.Parse(l.Fragment); isLines && !at.isFolder() {
+		if v = and(v, l.checkLines(ctx, at, cited)); v.Status != verdict.Broken && l.drift && l.Kind == extract.KindPermalink {
+			l.noteDrift(ctx, &v, at, cited)
+		}
+	} else if name := l.headingName(); name != "" && l.View != "blame" {
+		v = and(v, l.checkHeading(ctx, at, name))
+	}
+	return v
+}
+
+// splits returns the ways in which the segments can be a ref and a path, shortest ref first.
+func (l link) splits() []location {
+	first, last := 1, maxRefSegments
+	if l.Kind == extract.KindPermalink {
+		last = 1
+	} else if l.Path[0] == "refs" && len(l.Path) > 2 {
+		first, last = first+2, last+2 // refs/heads/ or refs/tags/
+	}
+	var all []location
+	for n := first; n <= min(last, len(l.Path)); n++ {
+		all = append(all, location{ref: strings.Join(l.Path[:n], "/"), path: strings.Join(l.Path[n:], "/")})
+	}
+	return all
+}
+
+// locate asks GraphQL for each split until one names a commit.
+func (l link) locate(ctx context.Context) location {
+	fields := "file(path: $b) { type }"
+	if _, isLines := lines.Parse(l.Fragment); isLines {
+		fields = "file(path: $b) { type lineCount }"
+	}
+	splits := l.splits()
+	for _, at := range splits {
+		if at.path != "" {
+			if node := l.askCommit(ctx, field{selection: onCommit(fields), a: at.ref, b: at.path}); node != nil {
+				at.commit, at.entry = node.OID, node.File
+				return at
+			}
+		} else if node := l.revision(ctx, at.ref); node != nil {
+			if at.commit = node.OID; l.View == "tree" {
+				at.entry = &treeEntry{Type: "tree"}
+			}
+			return at
+		}
+	}
+	return splits[0]
+}
+
+// confirmFile finds out whether the path exists, and brings at up to date.
+func (l link) confirmFile(ctx context.Context, at *location) verdict.Verdict {
+	if at.commit != "" && at.entry == nil && at.path != "" {
+		reply := l.rest(ctx, restRequest{path: []string{"contents", at.path}, query: url.Values{"ref": {at.commit}}, accept: acceptRaw, tokenOnly: true})
+		if reply.Reason == verdict.NotFound {
+			return verdict.For(verdict.MissingPath, missingPath(*at))
+		}
+	}
+	// A raw file is light, but says nothing of folders. It may also go on
+	// serving a branch's old name, so after a miss in GraphQL the page must speak.
+	if l.View != "tree" && !l.api.hasTokenFor(l.Repo) {
+		if file := l.source(ctx, at.ref, at.path); file.Reason != verdict.NotFound {
+			return file.Verdict
+		}
+	}
+
+	page := l.ownPage(ctx)
+	if page.Reason == verdict.NotFound {
+		return l.explainMissingFile(ctx, page.Verdict, *at)
+	}
+	v := page.Verdict
+	if page.at.View == "tree" {
+		at.entry = &treeEntry{Type: "tree"}
+	}
+	if v.Status == verdict.OK && l.Kind == extract.KindFile && page.at.Kind == extract.KindFile && page.at.View == l.View && !slices.Equal(page.at.Path, l.Path) {
+		old := at.ref
+		*at = link{l.Checker, page.at}.splits()[0]
+		v.Note(verdict.Renamed, fmt.Sprintf("the branch %s is now %s", old, at.ref))
+		v.Suggestion = l.withQueryAndFragment(page.url)
+		v.ResolvedURL = v.Suggestion
+	}
+	return v
+}
+
+func (l link) withQueryAndFragment(page *url.URL) string {
+	address, _, _ := strings.Cut(page.String(), "?")
+	if at := strings.IndexAny(l.URL, "?#"); at >= 0 {
+		address += l.URL[at:]
+	}
+	return address
+}
+
+// explainMissingFile says whether it is the ref or the path that a 404 is about.
+func (l link) explainMissingFile(ctx context.Context, notFound verdict.Verdict, at location) verdict.Verdict {
+	if at.commit != "" {
+		return missing(notFound, verdict.MissingPath, missingPath(at))
+	}
+	if !l.api.hasTokenFor(l.Repo) {
+		for _, split := range l.splits() {
+			if tree := l.page(ctx, "tree", split.ref); tree.Status == verdict.OK {
+				return missing(notFound, verdict.MissingPath, missingPath(split))
+			} else if tree.Reason != verdict.NotFound {
+				return notFound
+			}
+		}
+	}
+	return missing(notFound, verdict.MissingRevision, fmt.Sprintf("%s has no commit, branch or tag %s", l.Repo, shortRef(at.ref)))
+}
+
+func missingPath(at location) string {
+	if at.path == "" {
+		return "the address names no file at " + shortRef(at.ref)
+	}
+	return fmt.Sprintf("there is no file %s at %s", at.path, shortRef(at.ref))
+}
+
+func shortRef(ref string) string {
+	if fullSHA.MatchString(ref) {
+		return ref[:7]
+	}
+	return ref
+}
+
+// checkLines trusts GraphQL's count only for a hit. It is not documented what
+// that makes of a huge file, or of a last line with no line break.
+func (l link) checkLines(ctx context.Context, at location, cited lines.Range) verdict.Verdict {
+	if at.entry != nil && cited.Last <= at.entry.LineCount {
+		return ok()
+	}
+	file := l.source(ctx, at.ref, at.path)
+	switch {
+	case file.Reason == verdict.NotFound:
+		return verdict.For(verdict.UnexpectedReply, "the file exists, but its text could not be fetched")
+	case file.Status != verdict.OK || file.binary:
+		return file.Verdict
+	case !file.complete && cited.Last > len(file.lines):
+		return verdict.For(verdict.TooLarge, fmt.Sprintf("line %d is not in as much of %s as could be read", cited.Last, at.path))
+	}
+	return cited.Check(at.path, len(file.lines), " at "+shortRef(at.ref))
+}
+
+// otherMarkup matches the documents besides Markdown that GitHub renders with heading anchors.
+var otherMarkup = regexp.MustCompile(`(?i)\.(?:rst|adoc|asciidoc|asc|org|textile|rdoc|creole|mediawiki|wiki|pod)$`)
+
+func isMarkdown(name string) bool {
+	format := extract.FormatOf(name)
+	return format == extract.FormatMarkdown || format == extract.FormatMDX
+}
+
+func (l link) checkHeading(ctx context.Context, at location, name string) verdict.Verdict {
+	switch {
+	case at.isFolder():
+		if l.hasHeading(ctx, at.ref, path.Join(at.path, "README.md"), name) {
+			return ok()
+		}
+		return l.ownPage(ctx).heading(name, "the folder's README")
+	case otherMarkup.MatchString(at.path):
+		return l.ownPage(ctx).heading(name, at.path)
+	case !isMarkdown(at.path) || l.hasHeading(ctx, at.ref, at.path, name):
+		return ok()
+	}
+	file := l.source(ctx, at.ref, at.path)
+	if file.anchors == nil {
+		return l.ownPage(ctx).heading(name, at.path)
+	}
+	// GitHub's own rendering has the last word on a slug.
+	if file.anchors.Has(name) || l.ownPage(ctx).hasID(name) {
+		return ok()
+	}
+	return missingHeading(name, at.path)
+}

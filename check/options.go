@@ -1,0 +1,129 @@
+package check
+
+import (
+	"cmp"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/github"
+	"github.com/linkvet/linkvet/check/internal/wayback"
+	"github.com/linkvet/linkvet/extract"
+)
+
+// The defaults of [Options].
+const (
+	DefaultTimeout         = 15 * time.Second
+	DefaultRetries         = 2
+	DefaultConcurrency     = 256
+	DefaultHostConcurrency = 8
+	DefaultCacheTTL        = 24 * time.Hour
+)
+
+// Options configure [Links]. The zero value is ready to use.
+type Options struct {
+	// Kinds are the kinds of link to check; the rest are skipped. The default is all.
+	Kinds []extract.Kind
+	// Exclude skips the links whose URL matches one of the patterns.
+	Exclude []*regexp.Regexp
+	// IncludeCode also checks the links in code and comments.
+	IncludeCode bool
+	// Offline skips every link that is not local.
+	Offline bool
+	// Site also accepts a local link at which a site generator would serve a file.
+	Site bool
+
+	// Token is a GitHub token. It is sent to https://api.github.com only.
+	Token string
+	// Transport replaces the network. Private addresses are then recognised only
+	// as written, not after DNS: guarding the dial is up to the Transport.
+	Transport http.RoundTripper
+	// Timeout limits one attempt at one request.
+	Timeout time.Duration
+	// Retries is how often a passing failure is tried again. Negative means never.
+	Retries int
+	// Concurrency and HostConcurrency limit the requests in flight, in all and per host.
+	Concurrency, HostConcurrency int
+	// Hosts has settings for single hosts, by lower-case name. "*.example.com"
+	// stands for every name under example.com.
+	Hosts map[string]Host
+	// AllowPrivate permits loopback, private and link-local addresses.
+	AllowPrivate bool
+
+	// CacheFile keeps ok, moved and archived results for CacheTTL.
+	CacheFile string
+	CacheTTL  time.Duration
+
+	// Drift compares the lines that permalinks cite with the default branch.
+	Drift bool
+	// Wayback suggests the Internet Archive's captures for dead links.
+	Wayback bool
+
+	// Warn, if set, is told of trouble that the run gets past.
+	// Progress, if set, is told how many of the remote targets found so far are done.
+	// Both may be called from several goroutines.
+	Warn     func(message string)
+	Progress func(done, total int)
+}
+
+// Host holds the settings for one host. Zero fields leave the defaults in place.
+type Host struct {
+	Concurrency int
+	// Interval is the least time between the starts of two requests.
+	Interval time.Duration
+	// Accept lists HTTP statuses that count as ok, outside GitHub.
+	Accept []int
+}
+
+func (o *Options) setDefaults() {
+	o.Timeout = cmp.Or(max(o.Timeout, 0), DefaultTimeout)
+	o.Retries = cmp.Or(o.Retries, DefaultRetries)
+	o.Concurrency = cmp.Or(max(o.Concurrency, 0), DefaultConcurrency)
+	o.HostConcurrency = cmp.Or(max(o.HostConcurrency, 0), DefaultHostConcurrency)
+	o.CacheTTL = cmp.Or(o.CacheTTL, DefaultCacheTTL)
+	if o.Warn == nil {
+		o.Warn = func(string) {}
+	}
+	if o.Progress == nil {
+		o.Progress = func(int, int) {}
+	}
+}
+
+func (o *Options) newClient() *fetch.Client {
+	return fetch.New(fetch.Options{
+		Transport:    o.Transport,
+		Timeout:      o.Timeout,
+		Retries:      max(o.Retries, 0),
+		Concurrency:  o.Concurrency,
+		AllowPrivate: o.AllowPrivate,
+		Limits:       o.limits,
+	})
+}
+
+// host returns the most specific settings for a host name.
+func (o *Options) host(hostname string) Host {
+	settings, found := o.Hosts[hostname]
+	for !found && strings.Contains(hostname, ".") {
+		_, hostname, _ = strings.Cut(hostname, ".")
+		settings, found = o.Hosts["*."+hostname]
+	}
+	return settings
+}
+
+func (o *Options) limits(hostname string) fetch.Limits {
+	limits := fetch.Limits{Concurrency: o.HostConcurrency}
+	if gentle, ok := github.Limits[hostname]; ok {
+		limits = fetch.Limits{Concurrency: min(gentle.Concurrency, o.HostConcurrency), Interval: gentle.Interval}
+	} else if hostname == wayback.Host && o.Wayback {
+		limits = wayback.Limits
+	}
+	own := o.host(hostname)
+	return fetch.Limits{Concurrency: cmp.Or(max(own.Concurrency, 0), limits.Concurrency), Interval: cmp.Or(own.Interval, limits.Interval)}
+}
+
+func (o *Options) accepts(hostname string, status int) bool {
+	return slices.Contains(o.host(hostname).Accept, status)
+}

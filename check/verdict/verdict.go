@@ -1,0 +1,109 @@
+// Package verdict is the vocabulary in which every checker says what became of a link.
+package verdict
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Verdict is what is known of a link's target. Only Status is always set.
+type Verdict struct {
+	Status Status `json:"status"`
+	Reason Reason `json:"reason,omitempty"`
+	// HTTPStatus is that of the reply that decided, if a page or a file did.
+	HTTPStatus int `json:"http_status,omitempty"`
+	// ResolvedURL is where the link ends up, with the full SHA where it is known.
+	ResolvedURL string `json:"resolved_url,omitempty"`
+	// Repo is the GitHub repository's present OWNER/NAME.
+	Repo string `json:"repo,omitempty"`
+	// ArchivedAt is the day that the repository was archived, as YYYY-MM-DD.
+	ArchivedAt string `json:"archived_at,omitempty"`
+	// Title is that of an issue or a page, or a commit's headline.
+	Title string `json:"title,omitempty"`
+	State State  `json:"state,omitempty"`
+	Drift Drift  `json:"drift,omitempty"`
+	// Suggestion is a replacement address that keeps the fragment.
+	Suggestion string `json:"suggestion,omitempty"`
+	// Detail is the evidence, in plain words.
+	Detail string `json:"detail,omitempty"`
+}
+
+// For returns a verdict with the reason's usual status.
+func For(reason Reason, detail string) Verdict {
+	return Verdict{Status: reason.Status(), Reason: reason, Detail: detail}
+}
+
+// Note adds a further fact about the link. The status that applies first gives
+// the verdict its status and reason, and the evidence for both is kept.
+func (v *Verdict) Note(reason Reason, detail string) {
+	if status := reason.Status(); status.Precedes(v.Status) {
+		v.Status, v.Reason = status, reason
+		v.Detail, detail = detail, v.Detail
+	}
+	v.AddDetail(detail)
+}
+
+// AddDetail adds evidence that changes no status.
+func (v *Verdict) AddDetail(detail string) {
+	if v.Detail != "" && detail != "" {
+		v.Detail += "; "
+	}
+	v.Detail += detail
+}
+
+// Status is the outcome of a check.
+type Status string
+
+// The statuses. A link has the first that applies.
+const (
+	Skipped    Status = "skipped"    // not checked, by rule
+	Broken     Status = "broken"     // proven dead
+	Suspect    Status = "suspect"    // answers, but probably not with what was meant
+	Archived   Status = "archived"   // its repository is read-only
+	Unverified Status = "unverified" // could not tell
+	Moved      Status = "moved"      // works through a permanent move
+	OK         Status = "ok"
+)
+
+// Statuses returns every status, in the order in which they apply.
+func Statuses() []Status {
+	return []Status{Skipped, Broken, Suspect, Archived, Unverified, Moved, OK}
+}
+
+// Precedes reports whether s wins where both statuses apply.
+func (s Status) Precedes(other Status) bool {
+	return slices.Index(Statuses(), s) < slices.Index(Statuses(), other)
+}
+
+// NeedsAttention reports whether the status is anything but ok or skipped.
+func (s Status) NeedsAttention() bool { return s != OK && s != Skipped }
+
+// UnmarshalText accepts the name of a status.
+func (s *Status) UnmarshalText(text []byte) error {
+	if !slices.Contains(Statuses(), Status(text)) {
+		return fmt.Errorf("unknown status %q: use one of %v", text, Statuses())
+	}
+	*s = Status(text)
+	return nil
+}
+
+// State is that of an issue, a pull request or a discussion.
+type State string
+
+// The states.
+const (
+	Open   State = "open"
+	Closed State = "closed"
+	Merged State = "merged"
+)
+
+// Drift says how the lines that a permalink cites have fared on the default branch.
+type Drift string
+
+// The kinds of drift.
+const (
+	Current Drift = "current" // the same lines at the same numbers
+	Shifted Drift = "shifted" // the same lines at other numbers
+	Changed Drift = "changed"
+	Removed Drift = "removed" // the lines, or the whole file
+)
