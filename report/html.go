@@ -1,0 +1,150 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+var (
+	//go:embed html/report.tmpl
+	htmlTemplate string
+	//go:embed html/report.css
+	htmlStyle string
+	//go:embed html/report.js
+	htmlScript string
+)
+
+// worstShown is how many files and hosts the overview names.
+const worstShown = 6
+
+// htmlPage is what the template shows. The table is built in the browser from
+// Targets, a screenful at a time, which is what keeps a large report quick.
+type htmlPage struct {
+	Signature  template.HTML
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string
+
+	Headline, Scope        string
+	Problems               []string
+	Statuses               []htmlCount
+	WorstFiles, WorstHosts []htmlCount
+	Targets                []*htmlTarget
+}
+
+type htmlCount struct {
+	Name    string
+	Count   int
+	Percent float64
+}
+
+// An htmlTarget is the occurrences that share an address and a verdict.
+type htmlTarget struct {
+	htmlKey
+	Places []htmlPlace `json:"places"`
+}
+
+type htmlKey struct {
+	Address string       `json:"address"`
+	Kind    extract.Kind `json:"kind"`
+	Host    string       `json:"host,omitempty"`
+	verdict.Verdict
+}
+
+type htmlPlace struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	Known  bool   `json:"known,omitempty"`
+}
+
+func writeHTML(out *bufio.Writer, r *Report) error {
+	tmpl, err := template.New("report").Parse(htmlTemplate)
+	if err != nil {
+		return err
+	}
+	// Browsers hash the script with its line ends normalised, whatever git made of them.
+	script := strings.ReplaceAll(htmlScript, "\r\n", "\n")
+	hash := sha256.Sum256([]byte(script))
+	page := htmlPage{ //nolint:gosec // Only embedded constants are trusted here.
+		Signature: signature, Style: template.CSS(htmlStyle), Script: template.JS(script),
+		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Scope:      r.scope(), Problems: r.problems(), Targets: r.targets(),
+	}
+	page.summarise(r)
+	return tmpl.Execute(out, page)
+}
+
+func (r *Report) targets() []*htmlTarget {
+	targets := []*htmlTarget{}
+	byKey := map[htmlKey]*htmlTarget{}
+	for i := range r.Findings {
+		row := rowOf(&r.Findings[i])
+		key := htmlKey{Address: row.address(), Kind: row.Kind, Verdict: row.Verdict}
+		if u, err := url.Parse(row.URL); err == nil {
+			key.Host = strings.ToLower(u.Hostname())
+		}
+		if key.ResolvedURL == key.Address || key.ResolvedURL == key.Suggestion {
+			key.ResolvedURL = ""
+		}
+		if byKey[key] == nil {
+			byKey[key] = &htmlTarget{htmlKey: key}
+			targets = append(targets, byKey[key])
+		}
+		byKey[key].Places = append(byKey[key].Places, htmlPlace{row.File, row.Line, row.Column, row.Known})
+	}
+	return targets
+}
+
+func (p *htmlPage) summarise(r *Report) {
+	files, hosts, attention := map[string]int{}, map[string]int{}, 0
+	for _, target := range p.Targets {
+		if !target.Status.NeedsAttention() {
+			continue
+		}
+		attention += len(target.Places)
+		if target.Host != "" {
+			hosts[target.Host] += len(target.Places)
+		}
+		for _, place := range target.Places {
+			files[place.File]++
+		}
+	}
+	p.WorstFiles, p.WorstHosts = worst(files), worst(hosts)
+
+	switch attention {
+	case 0:
+		p.Headline = "No link needs attention"
+	case 1:
+		p.Headline = "1 link needs attention"
+	default:
+		p.Headline = plural(attention, "link") + " need attention"
+	}
+	counts := r.counts()
+	for _, status := range byUrgency {
+		p.Statuses = append(p.Statuses, htmlCount{string(status), counts[status], percent(counts[status], len(r.Findings))})
+	}
+}
+
+// worst returns the highest counts, each as a share of the first.
+func worst(counts map[string]int) []htmlCount {
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+	var top []htmlCount
+	for _, name := range names[:min(len(names), worstShown)] {
+		top = append(top, htmlCount{name, counts[name], percent(counts[name], counts[names[0]])})
+	}
+	return top
+}
+
+func percent(part, whole int) float64 { return float64(part*1000/max(whole, 1)) / 10 }

@@ -1,0 +1,59 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+var reportHeader = header{"linkvet-report", reportVersion}
+
+type jsonHead struct {
+	header
+	Shard    check.Shard            `json:"shard,omitzero"`
+	Dir      string                 `json:"dir,omitempty"`
+	Files    int                    `json:"files"`
+	FailOn   []verdict.Status       `json:"fail_on,omitempty"`
+	Problems []string               `json:"problems,omitempty"`
+	Counts   map[verdict.Status]int `json:"counts"`
+}
+
+func writeJSON(out *bufio.Writer, r *Report) error {
+	head := jsonHead{reportHeader, r.Shard, r.Dir, r.Files, r.FailOn, r.problems(), r.counts()}
+	findings, err := openList[row](out, head, "findings")
+	for i := 0; i < len(r.Findings) && err == nil; i++ {
+		err = findings.add(rowOf(&r.Findings[i]))
+	}
+	findings.close()
+	return err
+}
+
+func (r *Report) problems() []string {
+	var lines []string
+	for _, problem := range r.Problems {
+		lines = append(lines, Printable(problem))
+	}
+	return lines
+}
+
+// Read reads a report that was written as [JSON]. Its links have no byte ranges.
+func Read(r io.Reader) (Report, error) {
+	stored, err := readStored[struct {
+		jsonHead
+		Findings []row `json:"findings"`
+	}](r, reportHeader)
+	if err != nil {
+		return Report{}, err
+	}
+	report := Report{Shard: stored.Shard, Dir: stored.Dir, Files: stored.Files, FailOn: stored.FailOn, Problems: stored.Problems}
+	for i := range stored.Findings {
+		if stored.Findings[i].Status == "" {
+			return Report{}, fmt.Errorf("a damaged report: finding %d has no status", i+1)
+		}
+		report.Findings = append(report.Findings, stored.Findings[i].finding())
+	}
+	return report, nil
+}

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/linkvet/linkvet/check"
+)
+
+// Merge joins the reports of all the shards of a run into the report that one
+// run would have given. A single unsharded report is returned as it is.
+func Merge(parts []Report) (Report, error) {
+	if len(parts) == 0 {
+		return Report{}, errors.New("there are no reports to merge")
+	}
+	parts = slices.Clone(parts)
+	slices.SortStableFunc(parts, func(a, b Report) int { return a.Shard.Index - b.Shard.Index })
+	if err := checkShards(parts); err != nil {
+		return Report{}, err
+	}
+	merged := Report{FailOn: parts[0].FailOn, Dir: parts[0].Dir}
+	for _, part := range parts {
+		merged.Files = max(merged.Files, part.Files)
+		merged.Findings = append(merged.Findings, part.Findings...)
+		for _, problem := range part.Problems {
+			if !slices.Contains(merged.Problems, problem) {
+				merged.Problems = append(merged.Problems, problem)
+			}
+		}
+	}
+	slices.SortStableFunc(merged.Findings, func(a, b check.Finding) int { return check.Compare(&a, &b) })
+	return merged, nil
+}
+
+// checkShards expects parts in the order of their shards.
+func checkShards(parts []Report) error {
+	count := parts[0].Shard.Count
+	if count == 0 && len(parts) > 1 {
+		return errors.New("a report that is not a shard cannot be merged with another")
+	}
+	for i, part := range parts[1:] {
+		switch {
+		case part.Shard.Count != count || !slices.Equal(part.FailOn, parts[0].FailOn):
+			return fmt.Errorf("shards %s and %s are not of the same run", parts[0].Shard, part.Shard)
+		case part.Shard == parts[i].Shard:
+			return fmt.Errorf("shard %s is given twice", part.Shard)
+		}
+	}
+	for i := range count {
+		if i == len(parts) || parts[i].Shard.Index != i+1 {
+			return fmt.Errorf("shard %d/%d is missing", i+1, count)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+// Package report writes findings in every format that linkvet has, reads saved
+// reports back, and keeps the baseline of known findings.
+//
+// The same report always gives the same bytes. In every format, text from
+// inputs and servers stays text, and passwords in addresses are masked.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// A Report is the outcome of a run. Only Findings need be set.
+type Report struct {
+	Findings []check.Finding
+	// FailOn lists the statuses that fail the run. The default is broken.
+	FailOn []verdict.Status
+	// Problems say why the run cannot be trusted, if it cannot.
+	Problems []string
+	// Files is how many inputs were read.
+	Files int
+	// Root is the repository's absolute path, and Dir the working folder as a
+	// slash-separated path from there. The baseline and the formats for CI name
+	// files from the root. A JSON report keeps only Dir.
+	Root, Dir string
+	// Shard is the part of a run that the report covers.
+	Shard check.Shard
+
+	// Verbose makes the text format list ok and skipped links too.
+	Verbose bool
+	// Color makes the text format use ANSI colours.
+	Color bool
+	// MaxBytes, if positive, makes the Markdown format leave out what does not fit.
+	MaxBytes int
+}
+
+// Failed reports whether any finding fails the run.
+func (r *Report) Failed() bool {
+	for i := range r.Findings {
+		if r.fails(&r.Findings[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Report) fails(f *check.Finding) bool { return !f.Known && r.failsOn(f.Status) }
+
+func (r *Report) failsOn(status verdict.Status) bool {
+	return slices.Contains(r.FailOn, status) || len(r.FailOn) == 0 && status == verdict.Broken
+}
+
+// fromRoot returns an input's name as a path from the repository's root.
+func (r *Report) fromRoot(file string) string {
+	if isFile(file) && !filepath.IsAbs(file) {
+		return path.Join(r.Dir, file)
+	}
+	if relative, err := filepath.Rel(r.Root, file); r.Root != "" && err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return file
+}
+
+// isFile is false for the name of a page or of standard input.
+func isFile(name string) bool { return name != "-" && !strings.Contains(name, "://") }
+
+// Format is a way to write a report.
+type Format string
+
+// The formats.
+const (
+	Text     Format = "text"
+	CSV      Format = "csv"
+	JSON     Format = "json"
+	Markdown Format = "markdown"
+	HTML     Format = "html"
+	SARIF    Format = "sarif"
+	JUnit    Format = "junit"
+	GitHub   Format = "github" // workflow annotations
+)
+
+// A bufio.Writer keeps its first error for Flush, so a writer need not check each write.
+var writers = map[Format]func(*bufio.Writer, *Report) error{
+	Text: writeText, CSV: writeCSV, JSON: writeJSON, Markdown: writeMarkdown,
+	HTML: writeHTML, SARIF: writeSARIF, JUnit: writeJUnit, GitHub: writeAnnotations,
+}
+
+var formatsByExtension = map[string]Format{
+	".txt": Text, ".csv": CSV, ".json": JSON, ".md": Markdown, ".markdown": Markdown,
+	".html": HTML, ".htm": HTML, ".sarif": SARIF, ".xml": JUnit,
+}
+
+// Write writes the report in a format. The empty format is [Text].
+func Write(w io.Writer, format Format, r Report) error {
+	if format == "" {
+		format = Text
+	}
+	write, ok := writers[format]
+	if !ok {
+		return unknownFormat(string(format))
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	if err := write(out, &r); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// FormatOf returns the format that a file's extension asks for.
+func FormatOf(name string) (Format, error) {
+	lower := strings.ToLower(name)
+	if strings.HasSuffix(lower, ".sarif.json") {
+		return SARIF, nil
+	}
+	if format, ok := formatsByExtension[filepath.Ext(lower)]; ok {
+		return format, nil
+	}
+	return "", fmt.Errorf("%s: the extension names no format: use one of %v", name, slices.Sorted(maps.Keys(formatsByExtension)))
+}
+
+// UnmarshalText accepts the name of a format.
+func (f *Format) UnmarshalText(text []byte) error {
+	if _, ok := writers[Format(text)]; !ok {
+		return unknownFormat(string(text))
+	}
+	*f = Format(text)
+	return nil
+}
+
+func unknownFormat(name string) error {
+	return fmt.Errorf("unknown format %q: use one of %v", name, slices.Sorted(maps.Keys(writers)))
+}

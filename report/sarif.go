@@ -1,0 +1,152 @@
+package report
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// maxSARIFResults is as many as code scanning accepts in one run.
+const maxSARIFResults = 25_000
+
+type sarifLog struct {
+	Schema  string     `json:"$schema"`
+	Version string     `json:"version"`
+	Runs    []sarifRun `json:"runs"`
+}
+
+type sarifRun struct {
+	Tool struct {
+		Driver struct {
+			Name  string      `json:"name"`
+			Rules []sarifRule `json:"rules"`
+		} `json:"driver"`
+	} `json:"tool"`
+	Invocations []sarifInvocation `json:"invocations"`
+	ColumnKind  string            `json:"columnKind"`
+	Results     []sarifResult     `json:"results"`
+}
+
+type sarifText struct {
+	Text string `json:"text"`
+}
+
+type sarifRule struct {
+	ID               string    `json:"id"`
+	ShortDescription sarifText `json:"shortDescription"`
+	FullDescription  sarifText `json:"fullDescription"`
+	Help             sarifText `json:"help"`
+}
+
+type sarifInvocation struct {
+	ExecutionSuccessful bool                `json:"executionSuccessful"`
+	Notifications       []sarifNotification `json:"toolExecutionNotifications,omitempty"`
+}
+
+type sarifNotification struct {
+	Message sarifText `json:"message"`
+}
+
+type sarifResult struct {
+	RuleID        string           `json:"ruleId"`
+	Level         string           `json:"level"`
+	BaselineState string           `json:"baselineState,omitempty"`
+	Message       sarifText        `json:"message"`
+	Locations     [1]sarifLocation `json:"locations"`
+	Fingerprints  struct {
+		LineHash string `json:"primaryLocationLineHash"`
+	} `json:"partialFingerprints"`
+}
+
+type sarifLocation struct {
+	Physical struct {
+		Artifact struct {
+			URI string `json:"uri"`
+		} `json:"artifactLocation"`
+		Region sarifRegion `json:"region"`
+	} `json:"physicalLocation"`
+}
+
+type sarifRegion struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
+}
+
+// In a SARIF message, brackets make links and braces make placeholders.
+var escapeSARIF = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
+
+func writeSARIF(out *bufio.Writer, r *Report) error {
+	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
+	run.Tool.Driver.Name = "linkvet"
+	for _, reason := range verdict.Reasons() {
+		meaning := strings.ToUpper(reason.Meaning()[:1]) + reason.Meaning()[1:]
+		help := fmt.Sprintf("%s. linkvet's docs/verdicts.md says what to do about %s.", meaning, reason)
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{string(reason), sarifText{meaning}, sarifText{meaning + "."}, sarifText{help}})
+	}
+
+	notable := slices.DeleteFunc(r.notable(), func(f *check.Finding) bool { return f.Reason == "" })
+	notes := r.problems()
+	if len(notable) > maxSARIFResults {
+		notes = append(notes, plural(len(notable)-maxSARIFResults, "finding")+" did not fit")
+		notable = notable[:maxSARIFResults]
+	}
+	invocation := sarifInvocation{ExecutionSuccessful: len(r.Problems) == 0}
+	for _, note := range notes {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{sarifText{escapeSARIF.Replace(note)}})
+	}
+	run.Invocations = []sarifInvocation{invocation}
+
+	repeats := map[Entry]int{}
+	for _, f := range notable {
+		// With no line in it, the fingerprint follows an alert through edits.
+		entry := r.entryOf(f)
+		repeats[entry]++
+		result := r.sarifResultOf(f)
+		result.Fingerprints.LineHash = fmt.Sprintf("%.8x:%d", sha256.Sum256([]byte(entry.File+"\n"+entry.Address)), repeats[entry])
+		run.Results = append(run.Results, result)
+	}
+
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func (r *Report) sarifResultOf(f *check.Finding) sarifResult {
+	row := rowOf(f)
+	result := sarifResult{RuleID: string(row.Reason), Level: "note", Message: sarifText{escapeSARIF.Replace(row.message())}}
+	switch {
+	case f.Known:
+		result.BaselineState = "unchanged"
+	case r.fails(f):
+		result.Level = "error"
+	case f.Status != verdict.Unverified && f.Status != verdict.Moved:
+		result.Level = "warning"
+	}
+
+	region := sarifRegion{row.Line, row.Column, row.Line + strings.Count(row.Text, "\n"), row.Column}
+	lastLine := row.Text[strings.LastIndexByte(row.Text, '\n')+1:]
+	if lastLine != row.Text {
+		region.EndColumn = 1
+	}
+	region.EndColumn += utf8.RuneCountInString(lastLine)
+	at := &result.Locations[0].Physical
+	at.Artifact.URI, at.Region = fileURI(r.fromRoot(row.File)), region
+	return result
+}
+
+func fileURI(file string) string {
+	if page, err := url.Parse(file); err == nil && page.Host != "" {
+		return page.String()
+	}
+	return (&url.URL{Path: file}).String()
+}
