@@ -1,0 +1,160 @@
+// Package fix replaces addresses in files with their suggestions.
+//
+// It does not model every format's quoting. It writes a replacement, reads the
+// file again with the same extractor, and keeps only what reads back as meant.
+package fix
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/extract"
+)
+
+// maxFileBytes limits what is held in memory, twice, to be rewritten.
+const maxFileBytes = 64 << 20
+
+var errChanged = errors.New("the file has changed since it was read")
+
+// A Planner works out repairs. Its zero value is ready to use.
+type Planner struct {
+	watched map[string]fs.FileInfo
+}
+
+// A Skip is a link with a suggestion that cannot be applied safely.
+type Skip struct {
+	check.Finding
+	Why string
+}
+
+// Watch notes the state of a file that is about to be read for its links.
+func (p *Planner) Watch(name string) {
+	if p.watched == nil {
+		p.watched = map[string]fs.FileInfo{}
+	}
+	if info, err := os.Stat(name); err == nil && name != "-" {
+		p.watched[name] = info
+	}
+}
+
+// Plan expects findings in file and position order.
+func (p *Planner) Plan(findings []check.Finding) (patches []Patch, skipped []Skip) {
+	var names []string
+	byFile := map[string][]check.Finding{}
+	for _, f := range findings {
+		if f.Suggestion == "" {
+			continue
+		}
+		if why := objection(f); why != "" {
+			skipped = append(skipped, Skip{f, why})
+			continue
+		}
+		if byFile[f.File] == nil {
+			names = append(names, f.File)
+		}
+		byFile[f.File] = append(byFile[f.File], f)
+	}
+
+	planned := map[string]bool{}
+	for _, name := range names {
+		path, content, err := p.read(name)
+		if err != nil {
+			for _, f := range byFile[name] {
+				skipped = append(skipped, Skip{f, err.Error()})
+			}
+			continue
+		}
+		// One file may have been read under two names.
+		if !planned[path] {
+			planned[path] = true
+			patch, left := planFile(name, Patch{path: path, before: content}, byFile[name])
+			if skipped = append(skipped, left...); patch.Len() > 0 {
+				patches = append(patches, patch)
+			}
+		}
+	}
+	return patches, skipped
+}
+
+// objection says why a suggestion must not be applied, whatever the file.
+func objection(f check.Finding) string {
+	_, location, _ := strings.Cut(f.URL, "://")
+	host, _, _ := strings.Cut(location, "/")
+	secure := strings.HasPrefix(f.Suggestion, "https://")
+	switch {
+	case !secure && !strings.HasPrefix(f.Suggestion, "http://"):
+		return "the suggestion is not an http(s) address"
+	case !secure && strings.HasPrefix(strings.ToLower(f.URL), "https://"):
+		return "the suggestion is not https"
+	case f.Kind == extract.KindIssueRef || f.Kind == extract.KindCommitRef:
+		return "it is a reference, not an address"
+	case f.Truncated:
+		return "it may be cut off"
+	case strings.Contains(host, "@"):
+		return "it holds credentials"
+	case strings.HasPrefix(f.Text, location+"/") || strings.HasPrefix(f.Text, location+"@"):
+		return "it is an import path"
+	}
+	return ""
+}
+
+// read returns a file's content, and its path with symbolic links resolved.
+func (p *Planner) read(name string) (string, []byte, error) {
+	before := p.watched[name]
+	switch {
+	case before == nil || !before.Mode().IsRegular():
+		return "", nil, errors.New("the input is not a file")
+	case before.Size() > maxFileBytes:
+		return "", nil, errors.New("the file is over the limit of 64 MiB")
+	}
+	path, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return "", nil, err
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", nil, err
+	}
+	if now, err := os.Stat(path); err != nil || now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) {
+		return "", nil, errChanged
+	}
+	if bytes.HasPrefix(content, []byte{0xff, 0xfe}) || bytes.HasPrefix(content, []byte{0xfe, 0xff}) {
+		return "", nil, errors.New("the file is UTF-16")
+	}
+	return path, content, nil
+}
+
+// planFile tries each link's spellings in turn, until all that remain read back.
+func planFile(name string, patch Patch, findings []check.Finding) (Patch, []Skip) {
+	var skipped []Skip
+	for _, f := range findings {
+		if f.End > int64(len(patch.before)) || string(patch.before[f.Start:f.End]) != f.Text {
+			skipped = append(skipped, Skip{f, errChanged.Error()})
+		} else {
+			patch.edits = append(patch.edits, edit{f, spellings(f)})
+		}
+	}
+	for {
+		var kept []edit
+		for _, e := range patch.edits {
+			if len(e.spellings) == 0 {
+				skipped = append(skipped, Skip{e.Finding, "the suggestion cannot be written safely here"})
+			} else if e.spellings[0].text != e.Text {
+				kept = append(kept, e)
+			}
+		}
+		patch.edits = kept
+		wrong := patch.misread(name)
+		if len(wrong) == 0 {
+			return patch, skipped
+		}
+		for _, i := range wrong {
+			patch.edits[i].spellings = patch.edits[i].spellings[1:]
+		}
+	}
+}

@@ -1,0 +1,57 @@
+// Package safefile replaces a file whole, or not at all.
+package safefile
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// Write replaces the file with what write produces. An existing file keeps its
+// mode, and a symbolic link stays one; a new file gets the usual mode.
+func Write(name string, write func(io.Writer) error) error {
+	if err := replace(name, write); err != nil {
+		// A path in the error would be that of the temporary file.
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return fmt.Errorf("writing %s: %w", name, err)
+	}
+	return nil
+}
+
+func replace(name string, write func(io.Writer) error) error {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		name = target
+	}
+	existing, err := os.Stat(name)
+	if err == nil && !existing.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	temporary := filepath.Join(filepath.Dir(name), ".linkvet-"+rand.Text()+".tmp")
+	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) //nolint:gosec // The umask narrows it.
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temporary)
+	defer file.Close()
+
+	if existing != nil {
+		if err := file.Chmod(existing.Mode()); err != nil {
+			return err
+		}
+	}
+	if err := write(file); err != nil {
+		return err
+	}
+	if err := errors.Join(file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return atomic.ReplaceFile(temporary, name)
+}

@@ -1,0 +1,42 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/linkvet/linkvet/report"
+)
+
+// merge fails as the sharded run would have, unless --fail-on is given anew.
+func (a *app) merge(names []string, overrideFailOn bool) (exitStatus, error) {
+	var parts []report.Report
+	for _, name := range names {
+		part, err := readReport(name)
+		if err != nil {
+			return 0, err
+		}
+		parts = append(parts, part)
+	}
+	merged, err := report.Merge(parts)
+	if err != nil {
+		return 0, err
+	}
+	merged.Root = a.project.root
+	if overrideFailOn {
+		merged.FailOn = a.FailOn
+	}
+	return a.publish(merged)
+}
+
+func readReport(name string) (report.Report, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return report.Report{}, err
+	}
+	defer file.Close()
+	r, err := report.Read(file)
+	if err != nil {
+		return r, fmt.Errorf("%s: %w", name, err)
+	}
+	return r, nil
+}
