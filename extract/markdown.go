@@ -3,6 +3,7 @@ package extract
 import (
 	"bytes"
 	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
@@ -110,7 +111,9 @@ func (m *markdown) inlines(parent ast.Node) {
 				m.codeText(span{parts[0].Start, parts[len(parts)-1].Stop})
 			}
 		case *ast.AutoLink:
-			m.destination(spanOf(inline.Label.Index()), inline.Destination.Value(m.text), InBody)
+			if !inline.Destination.IsOwned() { // An email address is.
+				m.link(inline.Destination, InBody)
+			}
 		case *ast.Link:
 			m.inlineLink(inline.Destination, inline.Reference)
 			outer := m.tags
@@ -151,7 +154,8 @@ func (m *markdown) inlineLink(destination text.SingleLineValue, reference *ast.R
 }
 
 func (m *markdown) link(destination text.SingleLineValue, place Place) {
-	m.destination(spanOf(destination.Index()), destination.Value(m.text), place)
+	// The value shares the source's memory, which the next file will reuse.
+	m.destination(spanOf(destination.Index()), strings.Clone(destination.Value(m.text)), place)
 }
 
 // html scans lines of HTML, without the quote or list markers between them.
