@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 )
 
@@ -15,6 +16,8 @@ type markdown struct {
 	*scanner
 	// mdx has no indented code: components indent their content.
 	mdx bool
+	// parseAll finds all the code, with links or without, for telling a comment from a quoted one.
+	parseAll bool
 	// tags follows inline HTML, whose tags come as separate nodes.
 	tags htmlState
 	// definitions are reported once it is known which are used.
@@ -22,12 +25,14 @@ type markdown struct {
 	used        map[text.Index]bool
 }
 
-func scanMarkdown(s *scanner) error { return (&markdown{scanner: s}).scan() }
+func scanMarkdown(s *scanner) error {
+	return (&markdown{scanner: s, parseAll: bytes.Contains(s.text, []byte(ignoreMarker))}).scan()
+}
 
 var mdxComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{/\*.*?\*/\}`) })
 
 func scanMDX(s *scanner) error {
-	err := (&markdown{scanner: s, mdx: true}).scan()
+	err := (&markdown{scanner: s, mdx: true, parseAll: true}).scan()
 	var comments spans
 	for _, at := range mdxComment().FindAllIndex(s.text, -1) {
 		if !s.code.cover(at[0]) {
@@ -49,7 +54,7 @@ func (m *markdown) scan() error {
 	}
 	m.running(span{0, frontMatterEnd(m.text)}, style{})
 	m.used = map[text.Index]bool{}
-	m.blocks(linkParser().Parse(withoutFrontMatter(m.text)))
+	m.blocks(m.parse())
 	for _, definition := range m.definitions {
 		place := InUnusedDefinition
 		if m.used[definition.Destination.Index()] {
@@ -60,10 +65,19 @@ func (m *markdown) scan() error {
 	return nil
 }
 
+func (m *markdown) parse() ast.Node {
+	source, state := withoutFrontMatter(m.text), parser.NewContext()
+	if !m.parseAll {
+		state.Set(skipperKey, newSkipper(source))
+	}
+	return linkParser().Parse(source, parser.WithContext(state))
+}
+
 func (m *markdown) blocks(parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch block := node.(type) {
 		case *ast.CodeBlock:
+			m.tags = htmlState{}
 			m.codeBlock(block)
 		case *ast.HTMLBlock:
 			m.html(block.Value.Segments())
