@@ -50,9 +50,12 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 		// Files are read in parallel, each into a channel of its own. The queue
 		// of channels keeps their order and bounds how many are under way.
 		var queue []<-chan batch
+		readAhead := readAheadPerCPU * runtime.GOMAXPROCS(0)
+		jobs := startWorkers(min(readAhead, len(found)))
+		defer close(jobs)
 		for len(found)+len(queue) > 0 && ctx.Err() == nil {
-			for len(found) > 0 && len(queue) < readAheadPerCPU*runtime.GOMAXPROCS(0) {
-				queue, found = append(queue, found[0].start(ctx, &opts)), found[1:]
+			for len(found) > 0 && len(queue) < readAhead {
+				queue, found = append(queue, found[0].start(ctx, &opts, jobs)), found[1:]
 			}
 			if !drain(ctx, queue[0], yield) {
 				return
@@ -63,6 +66,20 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 			yield(Link{}, err)
 		}
 	}
+}
+
+// startWorkers runs jobs until the channel is closed. Parsing needs a deep
+// stack, which a goroutine for each file would have to grow anew.
+func startWorkers(count int) chan<- func() {
+	jobs := make(chan func(), count)
+	for range count {
+		go func() {
+			for job := range jobs {
+				job()
+			}
+		}()
+	}
+	return jobs
 }
 
 // drain yields one input's links, and reports whether the consumer wants more.
@@ -89,12 +106,12 @@ func drain(ctx context.Context, batches <-chan batch, yield func(Link, error) bo
 }
 
 // start reads the input in the background.
-func (in input) start(ctx context.Context, opts *Options) <-chan batch {
+func (in input) start(ctx context.Context, opts *Options, jobs chan<- func()) <-chan batch {
 	if opts.OnFile != nil {
 		opts.OnFile(in.name)
 	}
 	batches := make(chan batch, 1)
-	go func() {
+	jobs <- func() {
 		defer close(batches)
 		var next batch
 		send := func() bool {
@@ -114,7 +131,7 @@ func (in input) start(ctx context.Context, opts *Options) <-chan batch {
 			next.err = inputError(in.name, err)
 		}
 		send()
-	}()
+	}
 	return batches
 }
 

@@ -26,7 +26,7 @@ type markdown struct {
 }
 
 func scanMarkdown(s *scanner) error {
-	return (&markdown{scanner: s, parseAll: bytes.Contains(s.text, []byte(ignoreMarker))}).scan()
+	return (&markdown{scanner: s, parseAll: indexMarker(s.text) >= 0}).scan()
 }
 
 var mdxComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{/\*.*?\*/\}`) })

@@ -34,7 +34,10 @@ var linkParser = sync.OnceValue(func() parser.Parser {
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
 			util.Prioritized(parser.NewRawHTMLParser(), 400),
 		),
-		parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100)),
+		parser.WithParagraphTransformers(
+			util.Prioritized[parser.ParagraphTransformer](definitionFinder{}, 100),
+			util.Prioritized[parser.ParagraphTransformer](skipInlines{}, 1000),
+		),
 		parser.WithExtensions(extension.TableParser, extension.FootnoteParser),
 	)
 })

@@ -46,17 +46,36 @@ func (skipParser) Close(ast.Node, text.Reader, parser.Context)                 {
 func (skipParser) CanInterruptParagraph() bool                                 { return false }
 func (skipParser) CanAcceptIndentedLine() bool                                 { return false }
 
+// definitionFinder is the parser's own, spared the paragraphs that cannot be definitions.
+type definitionFinder struct{}
+
+func (definitionFinder) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	if lines := paragraph.Source(); len(lines) > 0 && bytes.IndexByte(reader.Source()[lines[0].Start:lines[0].Stop], '[') >= 0 {
+		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, pc)
+	}
+}
+
+// skipInlines spares the inline parser the paragraphs, mostly in lists, that
+// share a stretch with a link but have none of their own.
+type skipInlines struct{}
+
+func (skipInlines) Transform(paragraph *ast.Paragraph, _ text.Reader, pc parser.Context) {
+	sk, ok := pc.Get(skipperKey).(*skipper)
+	if lines := paragraph.Source(); ok && len(lines) > 0 && !sk.mayHaveLinks(span{lines[0].Start, lines[len(lines)-1].Stop}) {
+		paragraph.SetSource(nil)
+	}
+}
+
 // A skipper tells which stretches of one document can be left unparsed.
 type skipper struct {
 	scanner
-	// With definitions about, any bracket may be a use of one.
-	hasDefinitions bool
+	labels definedLabels
 	// resume is past what is known to need parsing, so that nothing is looked at twice.
 	resume int
 }
 
 func newSkipper(source []byte) *skipper {
-	return &skipper{scanner: scanner{text: source}, hasDefinitions: bytes.Contains(source, []byte("]:"))}
+	return &skipper{scanner: scanner{text: source}, labels: labelsDefinedIn(source)}
 }
 
 // linklessUntil returns the start of the first stretch from start that needs parsing.
@@ -85,26 +104,29 @@ func (sk *skipper) stretch(first span) (end int, linkless bool) {
 		if line != first && content == line.start && (afterBlank || sk.fenceOpening(line) != nil) {
 			break
 		}
+		afterBlank = content == line.end
 		// These may open a block that runs on past blank lines.
-		if sk.hasAt(content, "<") || sk.hasAt(content, "```") || sk.hasAt(content, "~~~") {
+		if !afterBlank && (sk.hasAt(content, "<") || sk.hasAt(content, "```") || sk.hasAt(content, "~~~")) {
 			return line.end, false
 		}
-		afterBlank = content == line.end
 	}
 	return line.start, !sk.mayHaveLinks(span{first.start, line.start})
 }
 
 func (sk *skipper) mayHaveLinks(at span) bool {
 	content := sk.slice(at)
-	if bytes.IndexByte(content, '[') >= 0 && (sk.hasDefinitions || bytes.Contains(content, []byte("]("))) {
+	if bytes.IndexByte(content, '[') >= 0 && (bytes.Contains(content, []byte("](")) || sk.labels.mayBeUsedIn(content)) {
 		return true
 	}
 	if _, afterTag, ok := bytes.Cut(content, []byte("<")); ok && bytes.IndexByte(afterTag, '=') >= 0 {
 		return true
 	}
+	if bytes.Contains(content, []byte("://")) {
+		return true
+	}
 	sk.reset(sk.text)
 	sk.running(at, style{prose: true})
-	return len(sk.hits) > 0 || bytes.Contains(content, []byte("://"))
+	return len(sk.hits) > 0
 }
 
 // fenceOpening returns the backticks or tildes with which a line opens a fence at the margin, or nil.

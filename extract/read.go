@@ -59,7 +59,7 @@ type buffers struct {
 }
 
 var bufferPool = sync.Pool{New: func() any {
-	return &buffers{raw: *bufio.NewReader(nil), decoded: *bufio.NewReaderSize(nil, 8*headBytes)}
+	return &buffers{raw: *bufio.NewReaderSize(nil, 8*headBytes), decoded: *bufio.NewReaderSize(nil, 8*headBytes)}
 }}
 
 func (in input) read(r io.Reader, opts *Options, yield func(Link) bool) error {
