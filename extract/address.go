@@ -31,41 +31,48 @@ func (s *scanner) address(colon, limit int, st style) (hit, bool) {
 	return hit{}, false
 }
 
-var wwwHost = regexp.MustCompile(`^www\.(?:[\pL\pN-]+\.)+\pL{2,}(?:[/:?#]|$)`)
+var wwwHost = regexp.MustCompile(`^www\.(?:[\pL\pN-]+\.)+\pL{2,}`)
+
+const maxHostBytes = 253
 
 // schemeless matches the address whose host has its first dot at dot.
 func (s *scanner) schemeless(dot, limit int, st style) (hit, bool) {
-	var start int
-	switch {
-	case !isAlphanumeric(s.byteAt(dot + 1)):
-		return hit{}, false
-	case s.hasBefore(dot, "www"):
-		start = dot - len("www")
-	case s.hasAt(dot-len("gist"), "gist.github.com"):
-		start = dot - len("gist")
-	case s.hasAt(dot-len("github"), "github.com/"), s.hasAt(dot-len("GitHub"), "GitHub.com/"):
-		start = dot - len("github")
-	default:
-		return hit{}, false
-	}
-	if c := s.byteAt(start - 1); isAlphanumeric(c) || isOneOf(c, `./\@-`) {
-		return hit{}, false
-	}
-	found, ok := s.bareURL(start, limit, st)
+	host, ok := s.knownHost(dot)
 	if !ok {
 		return hit{}, false
 	}
-	address, onGitHub := ParseGitHub("https://" + found.target)
-	if !onGitHub && !wwwHost.MatchString(found.target) {
+	before, next := s.byteAt(host.start-1), s.byteAt(host.end)
+	runsOn := isAlphanumeric(next) || isOneOf(next, "-@") || isOneOf(next, "._") && isAlphanumeric(s.byteAt(host.end+1))
+	if isAlphanumeric(before) || isOneOf(before, `./\@-`) || runsOn {
 		return hit{}, false
 	}
+	if !isOneOf(next, "/:?#") {
+		limit = min(limit, host.end)
+	}
+	found, ok := s.bareURL(host.start, limit, st)
 	found.form, found.target = formSchemeless, "https://"+found.target
-	if onGitHub {
-		if repo, ok := address.importedRepo(); ok {
+	if address, onGitHub := ParseGitHub(found.target); onGitHub {
+		if repo, isImport := address.importedRepo(); isImport {
 			found.target = "https://github.com/" + repo
 		}
 	}
-	return found, true
+	return found, ok
+}
+
+// knownHost matches a name that is a host's even with no scheme before it, unlike main.rs.
+func (s *scanner) knownHost(dot int) (span, bool) {
+	if !isAlphanumeric(s.byteAt(dot + 1)) {
+		return span{}, false
+	}
+	if start := dot - len("www"); s.hasAt(start, "www") {
+		size := len(wwwHost.Find(s.after(start, maxHostBytes)))
+		return span{start, start + size}, size > 0
+	}
+	if start := dot - len("gist"); s.hasAt(start, "gist.github.com") {
+		return span{start, start + len("gist.github.com")}, true
+	}
+	start := dot - len("github")
+	return span{start, start + len("github.com")}, s.hasAt(start, "github.com/") || s.hasAt(start, "GitHub.com/")
 }
 
 // bareURL matches the address that begins at start and that nothing delimits.

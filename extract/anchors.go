@@ -7,11 +7,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark/v2/extension"
-	"github.com/yuin/goldmark/v2/parser"
 	renderer "github.com/yuin/goldmark/v2/renderer/html"
 	"golang.org/x/net/html"
 )
@@ -68,19 +66,12 @@ func (a *Anchors) key(name string) string {
 // customID matches {#id}, kramdown's {: #id} and MDX's {/* #id */}.
 var customID = regexp.MustCompile(`\\?\{(?::|/\*)?[ \t]*#([^\s{}*]+)[^{}\n]*\}`)
 
-var fullParser = sync.OnceValue(func() parser.Parser {
-	return parser.New(parser.WithExtensions(extension.TableParser, extension.StrikethroughParser, extension.FootnoteParser))
-})
-
 func renderMarkdown(source []byte) ([]byte, error) {
-	if err := checkNesting(source); err != nil {
-		return nil, err
-	}
 	source = withoutFrontMatter(source)
 	var page bytes.Buffer
 	err := renderer.New(renderer.WithUnsafe(), renderer.WithExtensions(
-		extension.TableHTMLRenderer, extension.StrikethroughHTMLRenderer, extension.FootnoteHTMLRenderer,
-	)).Render(&page, source, fullParser().Parse(source))
+		extension.NewTableHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(), extension.NewFootnoteHTMLRenderer(),
+	)).Render(&page, source, headingParser().Parse(source))
 	return page.Bytes(), err
 }
 

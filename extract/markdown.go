@@ -26,13 +26,14 @@ type markdown struct {
 }
 
 func scanMarkdown(s *scanner) error {
-	return (&markdown{scanner: s, parseAll: indexMarker(s.text) >= 0}).scan()
+	(&markdown{scanner: s, parseAll: indexMarker(s.text) >= 0}).scan()
+	return nil
 }
 
 var mdxComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{/\*.*?\*/\}`) })
 
 func scanMDX(s *scanner) error {
-	err := (&markdown{scanner: s, mdx: true, parseAll: true}).scan()
+	(&markdown{scanner: s, mdx: true, parseAll: true}).scan()
 	var comments spans
 	for _, at := range mdxComment().FindAllIndex(s.text, -1) {
 		if !s.code.cover(at[0]) {
@@ -44,14 +45,10 @@ func scanMDX(s *scanner) error {
 			s.hits[i].place = InComment
 		}
 	}
-	return err
+	return nil
 }
 
-func (m *markdown) scan() error {
-	if err := checkNesting(m.text); err != nil {
-		m.running(m.all(), style{})
-		return err
-	}
+func (m *markdown) scan() {
 	m.running(span{0, frontMatterEnd(m.text)}, style{})
 	m.used = map[text.Index]bool{}
 	m.blocks(m.parse())
@@ -62,7 +59,6 @@ func (m *markdown) scan() error {
 		}
 		m.link(definition.Destination, place)
 	}
-	return nil
 }
 
 func (m *markdown) parse() ast.Node {

@@ -10,39 +10,53 @@ import (
 	"github.com/yuin/goldmark/v2/util"
 )
 
-// linkParser reads GitHub's Markdown, less the emphasis, which cannot change
-// where a link is and would cut bare addresses at their underscores.
+// linkParser leaves out emphasis, which cannot change where a link is and
+// would cut bare addresses at their underscores.
 var linkParser = sync.OnceValue(func() parser.Parser {
-	return parser.New(
+	return newParser(
+		parser.WithBlockParsers(util.Prioritized[parser.BlockParser](skipParser{}, 0)),
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](skipInlines{}, 1000)),
+	)
+})
+
+// headingParser reads emphasis too, since a heading's slug is made without its markup.
+var headingParser = sync.OnceValue(func() parser.Parser {
+	return newParser(
+		parser.WithInlineParsers(util.Prioritized(parser.NewEmphasisParser(), 500)),
+		parser.WithExtensions(extension.NewStrikethroughParser()),
+	)
+})
+
+// newParser returns a parser for GitHub's Markdown that takes linear time.
+func newParser(more ...parser.Option) parser.Parser {
+	return parser.New(append([]parser.Option{
 		parser.WithDefaultParsers(false),
 		parser.WithBlockParsers(
-			util.Prioritized[parser.BlockParser](skipParser{}, 0),
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized[parser.BlockParser](shallow{parser.NewListParser()}, 300),
 			util.Prioritized(parser.NewListItemParser(), 400),
 			util.Prioritized(parser.NewCodeBlockParser(), 500),
 			util.Prioritized(parser.NewATXHeadingParser(), 600),
 			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-			util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized[parser.BlockParser](shallow{parser.NewBlockquoteParser()}, 800),
 			util.Prioritized(parser.NewHTMLBlockParser(), 900),
 			util.Prioritized(parser.NewParagraphParser(), 1000),
+			util.Prioritized[parser.BlockParser](definitionBreaker{parser.NewParagraphParser()}, 1100),
 		),
 		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 100),
-			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized[parser.InlineParser](shortCodeSpans{parser.NewCodeSpanParser()}, 100),
+			util.Prioritized[parser.InlineParser](shallowLinks{parser.NewLinkParser()}, 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
 			util.Prioritized(parser.NewRawHTMLParser(), 400),
 		),
 		parser.WithParagraphTransformers(
 			util.Prioritized[parser.ParagraphTransformer](definitionFinder{}, 100),
-			util.Prioritized[parser.ParagraphTransformer](skipInlines{}, 1000),
+			util.Prioritized[parser.ParagraphTransformer](sparseTableGuard{}, 150),
 		),
-		parser.WithExtensions(extension.TableParser, extension.FootnoteParser),
-	)
-})
-
-func checkNesting([]byte) error { return nil }
+		parser.WithExtensions(extension.NewTableParser(), extension.NewFootnoteParser()),
+	}, more...)...)
+}
 
 var frontMatter = regexp.MustCompile(`(?s)\A(?:---[ \t\r]*\n\s*(?:#|[^\n:]+:).*?\n(?:---|\.\.\.)|\+\+\+[ \t\r]*\n.*?\n\+\+\+)[ \t\r]*(?:\n|\z)`)
 

@@ -18,19 +18,18 @@ func scanNotebook(s *scanner) error {
 		s.running(s.all(), style{})
 		return errors.New(`not a notebook of format 4: it has no "cells"`)
 	}
-	var err error
 	for _, cell := range jsonChildren(s, cells) {
 		content := cellSource(s, cell)
 		cellType, _ := jsonMember(s, cell, "cell_type")
 		s.nested(content, func(sub *scanner) {
 			if string(s.slice(cellType)) == `"markdown"` {
-				err = errors.Join(err, scanMarkdown(sub))
+				_ = scanMarkdown(sub) // Any text is Markdown.
 			} else if len(sub.text) > 0 {
 				sub.codeText(sub.all())
 			}
 		})
 	}
-	return err
+	return nil
 }
 
 // cellSource decodes a cell's source, which is a string or a list of them.

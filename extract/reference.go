@@ -3,6 +3,7 @@ package extract
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -114,9 +115,26 @@ func (s *scanner) isStackFrame(found hit) bool {
 }
 
 var (
-	colourClue = regexp.MustCompile(`(?i)\b(?:\w*colou?rs?|background|bg|fill|stroke|solid|hex|gr[ae]y|shade)\b(?:[\s:=,"'(]|#\w+|\b(?:is|of|to|from|and|or|code|value)\b)*$`)
-	issueClue  = regexp.MustCompile(`(?i)\b(?:issues?|prs?|request|bug|fix\w*|clos\w+|resolv\w+|see|refs?|by|in|of)\W*$|\($`)
+	colourWords = strings.Fields("background bg fill stroke solid hex gray grey shade")
+	// joiningWords may stand between such a word and the colour.
+	joiningWords = strings.Fields("is of to from and or code value")
+	issueClue    = regexp.MustCompile(`(?i)\b(?:issues?|prs?|request|bug|fix\w*|clos\w+|resolv\w+|see|refs?|by|in|of)\W*$|\($`)
 )
+
+// followsColourWord matches as in "color: " and "background is #fff or ".
+func (s *scanner) followsColourWord(offset int) bool {
+	for limit := offset - clueBytes; ; {
+		end := s.skipBack(offset, limit, func(c byte) bool { return isSpace(c) || isOneOf(c, `:=,"'(`) })
+		offset = s.skipBack(end, limit, isWord)
+		word := strings.ToLower(string(s.text[offset:end]))
+		if word != "" && s.hasBefore(offset, "#") {
+			offset--
+		} else if !slices.Contains(joiningWords, word) {
+			word = strings.TrimSuffix(word, "s")
+			return slices.Contains(colourWords, word) || strings.HasSuffix(word, "color") || strings.HasSuffix(word, "colour")
+		}
+	}
+}
 
 // isColour tells #336699 from issue 336699 as well as the words before it allow.
 func (s *scanner) isColour(found hit) bool {
@@ -124,11 +142,10 @@ func (s *scanner) isColour(found hit) bool {
 	if len(digits) != 3 && len(digits) != 4 && len(digits) != 6 {
 		return false
 	}
-	before := s.before(found.start, clueBytes/3)
-	if colourClue.Match(before) {
+	if s.followsColourWord(found.start) {
 		return true
 	}
 	grey := len(digits) == 3 && bytes.Count(digits, digits[:1]) == 3 || len(digits) == 6 && bytes.Count(digits, digits[:2]) == 3
 	doubled := len(digits) == 6 && digits[0] == digits[1] && digits[2] == digits[3] && digits[4] == digits[5]
-	return (grey || doubled) && !issueClue.Match(before)
+	return (grey || doubled) && !issueClue.Match(s.before(found.start, clueBytes/3))
 }
