@@ -50,20 +50,24 @@ type Client struct {
 	slots   *semaphore.Weighted
 	hosts   memo.Map[string, *host]
 	network *network
+	own     *transport // nil if the caller brought one
 }
 
 // New returns a client. Call Close when done with it.
 func New(opts Options) *Client {
+	c := &Client{opts: opts, slots: semaphore.NewWeighted(int64(opts.Concurrency))}
 	if opts.Transport == nil {
-		opts.Transport = newTransport(opts.AllowPrivate)
+		c.own = newTransport(opts.AllowPrivate)
+		c.opts.Transport = &pilots{next: c.own}
 	}
-	return &Client{opts: opts, slots: semaphore.NewWeighted(int64(opts.Concurrency)), network: newNetwork(opts.Transport)}
+	c.network = newNetwork(c.opts.Transport)
+	return c
 }
 
 // Close releases the connections that the client opened.
 func (c *Client) Close() {
-	if own, ok := c.opts.Transport.(*transport); ok {
-		own.close()
+	if c.own != nil {
+		c.own.close()
 	}
 }
 
