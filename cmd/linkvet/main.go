@@ -22,12 +22,8 @@ import (
 	"github.com/cli/go-gh/v2/pkg/auth"
 )
 
-// heapFloor is never touched, so it takes no memory. It keeps the collector
-// from running every few files while the heap is small, and has no effect later.
-var heapFloor []byte
-
 func main() {
-	heapFloor = make([]byte, 8<<20)
+	tuneCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a report of what is known; a second one kills.
 	context.AfterFunc(ctx, stop)
