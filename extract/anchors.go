@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"io"
@@ -28,7 +29,7 @@ func ReadAnchors(r io.Reader, format Format) (*Anchors, error) {
 	if format != FormatHTML && format != FormatMarkdown && format != FormatMDX {
 		return nil, nil //nolint:nilnil // A nil *Anchors is usable.
 	}
-	source, err := io.ReadAll(io.LimitReader(decode(r), maxPieceBytes+1))
+	source, err := io.ReadAll(io.LimitReader(withLineFeeds(bufio.NewReaderSize(decode(r), headBytes)), maxPieceBytes+1))
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func delimiterOf(head []byte) byte {
 		} else if i := bytes.IndexByte([]byte(candidates), c); !inQuotes && i >= 0 && !seen[i] {
 			seen[i] = true
 			lines[i]++
-		} else if !inQuotes && c == '\n' {
+		} else if !inQuotes && (c == '\n' || c == '\r') {
 			clear(seen[:])
 		}
 	}

@@ -10,9 +10,6 @@ import (
 	"iter"
 	"net/url"
 	"sync"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -90,22 +87,17 @@ func (in input) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	case !in.named && isOwnOutput(head):
 		return nil
 	case syn.lines != nil:
-		return b.readLines(syn.lines(head), &e)
+		return b.readLines(withLineFeeds(&b.decoded), syn.lines(head), &e)
 	default:
-		return b.readWhole(in.size, &e)
+		return b.readWhole(withLineFeeds(&b.decoded), in.size, &e)
 	}
 }
 
-// decode yields UTF-8 as it is, stray bytes included, and UTF-16 with a BOM as UTF-8.
-func decode(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-}
-
-func (b *buffers) readWhole(size int64, e *emitter) error {
+func (b *buffers) readWhole(r io.Reader, size int64, e *emitter) error {
 	b.text.Reset()
 	if size <= maxPieceBytes {
 		b.text.Grow(int(size) + bytes.MinRead)
-		if _, err := b.text.ReadFrom(io.LimitReader(&b.decoded, maxPieceBytes+1)); err != nil {
+		if _, err := b.text.ReadFrom(io.LimitReader(r, maxPieceBytes+1)); err != nil {
 			return err
 		}
 	}
@@ -120,9 +112,9 @@ func (b *buffers) readWhole(size int64, e *emitter) error {
 	return err
 }
 
-func (b *buffers) readLines(format lineScanner, e *emitter) error {
+func (b *buffers) readLines(r *bufio.Reader, format lineScanner, e *emitter) error {
 	for {
-		line, err := b.nextLine()
+		line, err := b.nextLine(r)
 		if errors.Is(err, ErrTooLarge) {
 			return fmt.Errorf("line %d is %w", e.line, err)
 		}
@@ -140,10 +132,10 @@ func (b *buffers) readLines(format lineScanner, e *emitter) error {
 }
 
 // nextLine returns a line with its line break, valid until the next call.
-func (b *buffers) nextLine() ([]byte, error) {
+func (b *buffers) nextLine(r *bufio.Reader) ([]byte, error) {
 	b.text.Reset()
 	for {
-		part, err := b.decoded.ReadSlice('\n')
+		part, err := r.ReadSlice('\n')
 		if b.text.Len()+len(bytes.TrimRight(part, "\r\n")) > maxPieceBytes {
 			return nil, ErrTooLarge
 		}

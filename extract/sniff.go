@@ -11,14 +11,14 @@ func isBinary(head []byte) bool {
 	if bytes.IndexByte(head, 0) < 0 {
 		return false
 	}
-	const escape = 0x1b
+	const escape, strays = 0x1b, 3
 	controls := 0
 	for _, c := range head {
 		if c < ' ' && !isSpace(c) && c != escape {
 			controls++
 		}
 	}
-	return controls*100 > len(head)
+	return controls > max(strays, len(head)/100)
 }
 
 // ownOutput matches the start of what linkvet writes. Read as an input, an old
