@@ -25,7 +25,7 @@ func indexMarker(text []byte) int {
 
 var (
 	commentOpener = regexp.MustCompile(`(?:<!--|\{?/\*|//|#|\.\.|%|;|--)[ \t]*$`)
-	ignoreScope   = regexp.MustCompile(`^(?:-line|-next-line|-start|-end)?\b`)
+	ignoreScope   = regexp.MustCompile(`^` + ignoreMarker + `(-line|-next-line|-start|-end)?\b`)
 )
 
 // ignoredLines collects the lines that linkvet-ignore comments cover.
@@ -44,12 +44,12 @@ func (ig *ignoredLines) read(s *scanner, line int) {
 		line += bytes.Count(s.text[offset:offset+n], []byte{'\n'})
 		offset += n
 		opener := commentOpener.Find(s.before(offset, lookAround))
-		scope := ignoreScope.Find(s.after(offset+len(ignoreMarker), lookAround))
+		scope := ignoreScope.FindSubmatch(s.after(offset, lookAround))
 		if opener == nil || scope == nil || s.code.cover(offset) {
 			continue
 		}
 		indent := s.skipBack(offset-len(opener), 0, func(c byte) bool { return c == ' ' || c == '\t' })
-		ig.apply(string(scope), line, indent == 0 || s.text[indent-1] == '\n')
+		ig.apply(string(scope[1]), line, indent == 0 || s.text[indent-1] == '\n')
 	}
 }
 

@@ -86,6 +86,7 @@ func (m *markdown) blocks(parent ast.Node) {
 				// A tag left open must not hide the rest of the document.
 				m.tags = htmlState{}
 				m.inlines(node)
+				m.tags = htmlState{}
 			}
 		}
 	}

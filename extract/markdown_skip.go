@@ -62,7 +62,9 @@ type skipInlines struct{}
 func (skipInlines) Transform(paragraph *ast.Paragraph, _ text.Reader, pc parser.Context) {
 	sk, ok := pc.Get(skipperKey).(*skipper)
 	if lines := paragraph.Source(); ok && len(lines) > 0 && !sk.mayHaveLinks(span{lines[0].Start, lines[len(lines)-1].Stop}) {
-		paragraph.SetSource(nil)
+		// With no line at all, an underline after it would not make it a heading.
+		lines[0].Stop = lines[0].Start
+		paragraph.SetSource(lines[:1])
 	}
 }
 

@@ -1,0 +1,107 @@
+package extract_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/linkvet/linkvet/extract"
+)
+
+func TestMarkdown(t *testing.T) {
+	runScanCases(t, "a.md", withRepo, []scanCase{
+		{"inline", `[a](https://a.org/x "title") ![b](b.png)`, "https://a.org/x | b.png"},
+		{"angle brackets", "[a](<my file.md>)", "my file.md"},
+		{"escapes", `[a](https://a.org/\(x\)?a=1&amp;b=2)`, `https://a.org/\(x\)?a=1&amp;b=2 -> https://a.org/(x)?a=1&b=2`},
+		{"autolinks", "<https://a.org/x> <me@a.org>", "https://a.org/x"},
+		{"bare with underscores", "https://a.org/a_b_c and _x_", "https://a.org/a_b_c"},
+		{"protocol-relative", "[a](//a.org/x)", "//a.org/x -> https://a.org/x"},
+		{"other schemes", "[a](mailto:me@a.org) [b](javascript:x)", ""},
+		{"label yields nothing", "[#14 `https://a.org/l`](https://a.org/14)", "https://a.org/14"},
+		{"badge", "[![b](https://a.org/b.svg)](https://a.org/)", "https://a.org/b.svg | https://a.org/"},
+		{"one row at the definition", "[a] and [b][A]\n\n[a]: https://a.org/x", "https://a.org/x"},
+		{"label folded beyond ASCII", "[ẞ]\n\n[SS]: a.md", "a.md"},
+		{"unused definition", "x[i]\n\n[a]: https://a.org/x", "https://a.org/x (unused)"},
+		{"footnote", "a[^1]\n\n[^1]: [b](b.md)", "b.md"},
+		{"table", "a | b\n-|-\nhttps://a.org/x|[b](b.md)", "https://a.org/x | b.md"},
+		{"code", "`https://a.org/x #1`\n\n    https://a.org/y", "https://a.org/x (code) | https://a.org/y (code)"},
+		{"unclosed fence", "```\n[a](b.md)\n\nhttps://a.org/x", "https://a.org/x (code)"},
+		{"comment", "<!--\n\nhttps://a.org/x\n-->", "https://a.org/x (comment)"},
+		{"inline HTML", `a <a href="b.md">https://a.org/l</a> <img src='c.png'>`, "b.md | c.png"},
+		{"HTML in a quote", "> <a\n> href=\"b.md\">b</a>", "b.md"},
+		{"front matter", "---\nimage: https://a.org/i.png\nid: '#12'\n---\n[a](a.md)", "https://a.org/i.png | a.md"},
+		{"reference", "See #12.", "#12 -> https://github.com/o/r/issues/12"},
+	})
+}
+
+func TestMDX(t *testing.T) {
+	runScanCases(t, "a.mdx", extract.Options{}, []scanCase{
+		{"comment", "{/* https://a.org/x */}", "https://a.org/x (comment)"},
+		{"indented content", "<Tab>\n\n    https://a.org/x\n\n</Tab>", "https://a.org/x"},
+	})
+}
+
+func TestIgnoreComments(t *testing.T) {
+	runScanCases(t, "a.md", extract.Options{}, []scanCase{
+		{"own line", "[a](a) <!-- linkvet-ignore -->\n[b](b)", "a (ignored) | b"},
+		{"line above", "<!-- linkvet-ignore -->\n[a](a)\n[b](b)", "a (ignored) | b"},
+		{"next line", "[a](a) <!-- linkvet-ignore-next-line -->\n[b](b)", "a | b (ignored)"},
+		{"block", "<!-- linkvet-ignore-start -->\n\n[a](a)\n\n<!-- linkvet-ignore-end -->\n\n[b](b)", "a (ignored) | b"},
+		{"quoted in code", "```\n<!-- linkvet-ignore-start -->\n```\n\n[a](a)", "a"},
+		{"mentioned in prose", "use linkvet-ignore for [a](a)", "a"},
+	})
+}
+
+func TestLinksSurviveTheParsersLimits(t *testing.T) {
+	const address = "https://a.org/x"
+	for name, source := range map[string]string{
+		"quotes":    strings.Repeat("> ", 5000) + address,
+		"lists":     strings.Repeat("- ", 5000) + address,
+		"brackets":  strings.Repeat("[", 5000) + "[a](" + address + ")",
+		"backticks": strings.Repeat("`", 500) + " `x` " + address,
+		"table":     strings.Repeat("a|", 500) + "\n" + strings.Repeat("-|", 500) + "\n" + strings.Repeat("x\n", 500) + "[a](" + address + ")",
+	} {
+		t.Run(name, func(t *testing.T) {
+			assertEqual(t, describe(read(t, "a.md", source, extract.Options{})), []string{address})
+		})
+	}
+}
+
+func TestLongRunOfDefinitions(t *testing.T) {
+	const count = 1000
+	source := fmt.Sprintf("[label %d]\n\n", count-1)
+	var want []string
+	for i := range count {
+		source += fmt.Sprintf("[label %d]: %[1]d.md\n", i)
+		want = append(want, fmt.Sprintf("%d.md (unused)", i))
+	}
+	want[count-1] = fmt.Sprintf("%d.md", count-1)
+	assertEqual(t, describe(read(t, "a.md", source, extract.Options{})), want)
+}
+
+func TestAnchors(t *testing.T) {
+	const document = "---\ntitle: x\n---\n" +
+		"# The `Reader`/*Writer* traits!\n## Twice\n## Twice\nÜber  uns\n---\n## Named {#custom}\n" +
+		"<a name=\"old\"></a><p id=\"Para\">\n\n```\n# not a heading\n```\n"
+	anchors, err := extract.ReadAnchors(strings.NewReader(document), extract.FormatMarkdown)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for fragment, want := range map[string]bool{
+		"the-readerwriter-traits": true, "The-ReaderWriter-Traits": true, "the-reader-writer-traits": false,
+		"twice": true, "twice-1": true, "twice-2": false, "user-content-twice": true,
+		"über--uns": true, "custom": true, "old": true, "para": true, "not-a-heading": false, "title-x": false,
+	} {
+		if got := anchors.Has(fragment); got != want {
+			t.Errorf("Has(%q) = %t", fragment, got)
+		}
+	}
+}
+
+func TestAnchorsInHTMLAreExact(t *testing.T) {
+	anchors, err := extract.ReadAnchors(strings.NewReader(`<h1>Title</h1><p id="Para"><input name="q">`), extract.FormatHTML)
+	if err != nil {
+		t.Fatal(err)
+	}
+	assertEqual(t, []bool{anchors.Has("Para"), anchors.Has("para"), anchors.Has("title"), anchors.Has("q")}, []bool{true, false, false, false})
+}

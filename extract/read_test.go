@@ -1,0 +1,113 @@
+package extract_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/linkvet/linkvet/extract"
+)
+
+// samples has a small document in each format, with more than ASCII before a link.
+var samples = map[string]string{
+	"a.txt":   "é\n```\n#1\n\né https://a.org/x #2\n",
+	"a.md":    "---\na: b\n---\n# é\n\n```\nhttps://a.org/c\n```\n\né [a]\n\n[a]: https://a.org/x\n",
+	"a.mdx":   "é\n\n{/* https://a.org/c */} [a](b.md)\n",
+	"a.html":  "<p>é\n<a href=\"https://a.org/x\">é</a> https://a.org/y\n",
+	"a.rst":   "é::\n\n   https://a.org/c\n\né `a <https://a.org/x>`_\n",
+	"a.adoc":  "----\nhttps://a.org/c\n----\né https://a.org/x[a]\n",
+	"a.ipynb": "{\"cells\": [\n{\"cell_type\": \"markdown\", \"source\": \"é [a](b.md)\"}]}\n",
+	"a.json":  "[\"é\",\n\"é https://a.org/x\"]\n",
+	"a.jsonl": "\"é\"\n\"é https://a.org/x\"\n",
+	"a.csv":   "a;b\né;https://a.org/a,b\n",
+	"a.tsv":   "a\tb\né\thttps://a.org/x\n",
+	"a.yaml":  "a: é\né: https://a.org/x\n",
+}
+
+func positions(links []extract.Link) (all []string) {
+	for i, description := range describe(links) {
+		all = append(all, fmt.Sprintf("%d:%d %s", links[i].Line, links[i].Column, description))
+	}
+	return all
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	asUTF16 := func(order unicode.Endianness) func(string) string {
+		return func(text string) string {
+			encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+			return encoded
+		}
+	}
+	for variant, save := range map[string]func(string) string{
+		"BOM":          func(text string) string { return "\ufeff" + text },
+		"UTF-16LE":     asUTF16(unicode.LittleEndian),
+		"UTF-16BE":     asUTF16(unicode.BigEndian),
+		"CRLF":         strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":           strings.NewReplacer("\n", "\r").Replace,
+		"Latin-1":      strings.NewReplacer("é", "\xe9").Replace,
+		"no last line": func(text string) string { return strings.TrimSuffix(text, "\n") },
+	} {
+		for name, clean := range samples {
+			t.Run(variant+"/"+name, func(t *testing.T) {
+				want := positions(read(t, name, clean, withRepo))
+				if len(want) == 0 {
+					t.Fatal("the sample has no links")
+				}
+				assertEqual(t, positions(read(t, strings.ToUpper(name), save(clean), withRepo)), want)
+			})
+		}
+	}
+}
+
+func TestPositionsCountCodePointsAndRangesBytes(t *testing.T) {
+	got := read(t, "a.txt", "\ufeffone\r\né😀 https://a.org/x", extract.Options{})
+	assertEqual(t, got, []extract.Link{{
+		File: "a.txt", Line: 2, Column: 4, Start: 15, End: 30, Text: "https://a.org/x", URL: "https://a.org/x", Kind: extract.KindWeb,
+	}})
+}
+
+func TestBinaryIsPassedOverWithAWarning(t *testing.T) {
+	var warnings []string
+	opts := extract.Options{Warn: func(message string) { warnings = append(warnings, message) }}
+	assertEqual(t, len(read(t, "a.txt", "\x00\x01\x02\x00\x03 https://a.org/x", opts)), 0)
+	assertEqual(t, len(read(t, "b.txt", "a\x00 https://a.org/x", opts)), 1)
+	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "a.txt was passed over") {
+		t.Errorf("warnings are %q", warnings)
+	}
+}
+
+// endless never ends a line, or itself.
+type endless struct{}
+
+func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat("a", len(p))), nil }
+
+func TestOverTheSizeLimit(t *testing.T) {
+	for name, want := range map[string]string{"a.md": "a.md: this format is parsed whole", "a.txt": "a.txt: line 2 is over the limit of 64 MiB"} {
+		_, errs := collect(extract.Read(io.MultiReader(strings.NewReader("one\n"), endless{}), name, extract.Options{}))
+		if len(errs) != 1 || !errors.Is(errs[0], extract.ErrTooLarge) || !strings.HasPrefix(errs[0].Error(), want) {
+			t.Errorf("errors are %v, want %q", errs, want)
+		}
+	}
+}
+
+func TestStreamedFormatsYieldBeforeTheEnd(t *testing.T) {
+	for _, name := range []string{"a.txt", "a.jsonl", "a.csv"} {
+		source := io.MultiReader(strings.NewReader("\"https://a.org/x\"\n"), endless{})
+		for link, err := range extract.Read(source, name, extract.Options{}) {
+			if err != nil || link.URL != "https://a.org/x" {
+				t.Errorf("%s: the first result is %q, %v", name, link.URL, err)
+			}
+			break
+		}
+	}
+}
+
+func TestLinksOutliveTheReadBuffer(t *testing.T) {
+	first := read(t, "a.md", "[a](first.md) <https://a.org/first>", extract.Options{})
+	read(t, "b.md", strings.Repeat("x", 100), extract.Options{})
+	assertEqual(t, describe(first), []string{"first.md", "https://a.org/first"})
+}
