@@ -77,8 +77,8 @@ func writeHTML(out *bufio.Writer, r *Report) error {
 	// Browsers hash the script with its line ends normalised, whatever git made of them.
 	script := strings.ReplaceAll(htmlScript, "\r\n", "\n")
 	hash := sha256.Sum256([]byte(script))
-	page := htmlPage{ //nolint:gosec // Only embedded constants are trusted here.
-		Signature: signature, Style: template.CSS(htmlStyle), Script: template.JS(script),
+	page := htmlPage{
+		Signature: signature, Style: template.CSS(htmlStyle), Script: template.JS(script), //nolint:gosec // These are embedded constants.
 		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 		Scope:      r.scope(), Problems: r.problems(), Targets: r.targets(),
 	}

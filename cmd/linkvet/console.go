@@ -32,7 +32,7 @@ func newConsole(out io.Writer) *console { return &console{out: out} }
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) //nolint:gosec // A descriptor fits an int.
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // takesEscapes reports whether w can show colour and redraw a line.

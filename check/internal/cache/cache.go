@@ -167,7 +167,7 @@ func (c *Cache) merge() (condition, error) {
 	first, rest, _ := bytes.Cut(content, []byte{'\n'})
 	var head header
 	if json.Unmarshal(first, &head) != nil || head.Format != formatName {
-		return foreign, nil //nolint:nilerr // Damage is a condition, not an error.
+		return foreign, nil
 	}
 	if head.Version > version {
 		return sound, fmt.Errorf("the cache %s has version %d, and this linkvet reads up to %d: upgrade linkvet, or name another file", c.path, head.Version, version)

@@ -95,9 +95,10 @@ func (n *network) resolves(ctx context.Context) bool {
 // askCanary returns why the canary could not be reached, if it could not.
 func (n *network) askCanary(ctx context.Context) error {
 	n.once.Do(func() {
-		go func() { //nolint:contextcheck // The answer serves every request, not just the first to ask.
+		go func() {
 			defer close(n.settled)
-			n.canary = n.probe()
+			// The answer serves every request, not just the first to ask.
+			n.canary = n.probe(context.WithoutCancel(ctx))
 		}()
 	})
 	select {
@@ -108,8 +109,8 @@ func (n *network) askCanary(ctx context.Context) error {
 	}
 }
 
-func (n *network) probe() error {
-	ctx, cancel := context.WithTimeout(context.Background(), canaryTimeout)
+func (n *network) probe(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, canaryTimeout)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodHead, canaryURL, http.NoBody)
 	if err != nil {

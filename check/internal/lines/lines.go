@@ -61,8 +61,8 @@ func Count(r io.Reader) (int, error) {
 	count, last := 0, byte('\n')
 	for {
 		n, err := r.Read(buffer)
-		if n > 0 {
-			count, last = count+bytes.Count(buffer[:n], []byte{'\n'}), buffer[n-1]
+		if read := buffer[:n]; len(read) > 0 {
+			count, last = count+bytes.Count(read, []byte{'\n'}), read[len(read)-1]
 		}
 		switch {
 		case errors.Is(err, io.EOF) && last != '\n':

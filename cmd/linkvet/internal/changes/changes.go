@@ -112,7 +112,7 @@ func parseHunks(diff string) map[string][]hunk {
 }
 
 func git(ctx context.Context, dir string, args ...string) (string, error) {
-	command := exec.CommandContext(ctx, "git", args...)
+	command := exec.CommandContext(ctx, "git", args...) //nolint:gosec // The one outside value follows --end-of-options.
 	command.Dir = dir
 	out, err := command.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok {

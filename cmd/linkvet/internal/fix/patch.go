@@ -47,8 +47,8 @@ func (p Patch) after() (content []byte, starts []int64) {
 func (p Patch) misread(name string) (wrong []int) {
 	content, starts := p.after()
 	read := map[int64]spelling{}
-	for link := range extract.Read(bytes.NewReader(content), name, extract.Options{}) {
-		if link.Text != "" {
+	for link, err := range extract.Read(bytes.NewReader(content), name, extract.Options{}) {
+		if err == nil {
 			read[link.Start] = spelling{link.Text, link.URL}
 		}
 	}

@@ -1,0 +1,54 @@
+version: "2"
+
+run:
+  build-tags: [live]
+
+linters:
+  enable:
+    - bodyclose
+    - contextcheck
+    - copyloopvar
+    - durationcheck
+    - errchkjson
+    - errname
+    - errorlint
+    - exhaustive
+    - gocritic
+    - gosec
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nilnil
+    - noctx
+    - nolintlint
+    - revive
+    - thelper
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    errcheck:
+      exclude-functions:
+        # A bufio.Writer keeps its first error for Flush.
+        - (*bufio.Writer).WriteByte
+        - (*bufio.Writer).WriteString
+    exhaustive:
+      default-signifies-exhaustive: true
+    gosec:
+      excludes:
+        - G104 # errcheck covers it.
+        - G304 # Opening the files that the user names is the job.
+        - G703 # Likewise.
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - linters: [revive]
+        text: should be \w*ASCIIDoc # The format is spelt AsciiDoc.
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,62 @@
+name: linkvet
+description: Report the links that are broken, archived or moved. It understands GitHub.
+branding:
+  icon: link
+  color: blue
+
+inputs:
+  paths:
+    description: Files, folders or globs to check, one to a line.
+    default: .
+  args:
+    description: Further flags, separated by white space. Quotes have no meaning; put a value with spaces in linkvet.toml.
+  since:
+    description: Check only the lines changed since the merge base with this ref. The checkout needs fetch-depth 0.
+  baseline:
+    description: A file of known findings, which do not fail the step.
+  cache:
+    description: A file in which to keep good results.
+  output:
+    description: A report to write, in the format of its extension.
+  fail-on:
+    description: The statuses that fail the step, separated by commas. The default is broken.
+  token:
+    description: The GitHub token.
+    default: ${{ github.token }}
+
+outputs:
+  exit-status:
+    description: 0 for a pass, 1 for findings, 2 for a run that cannot be trusted.
+    value: ${{ steps.check.outputs.exit-status }}
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-go@v6
+      with:
+        go-version: "1.26"
+        cache: false
+    - name: Build linkvet
+      shell: bash
+      run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/linkvet/" ./cmd/linkvet
+    - name: Check links
+      id: check
+      shell: bash
+      # Inputs reach the shell only as variables, so none can become a command.
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        LINKVET_FORMAT: github
+        LINKVET_SINCE: ${{ inputs.since }}
+        LINKVET_BASELINE: ${{ inputs.baseline }}
+        LINKVET_CACHE: ${{ inputs.cache }}
+        LINKVET_OUTPUT: ${{ inputs.output }}
+        LINKVET_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_ARGS: ${{ inputs.args }}
+      run: |
+        read -r -d '' -a args <<<"$INPUT_ARGS" || true
+        IFS=$'\n' read -r -d '' -a paths <<<"$INPUT_PATHS" || true
+        status=0
+        "$RUNNER_TEMP/linkvet/linkvet" check "${args[@]}" -- "${paths[@]}" || status=$?
+        echo "exit-status=$status" >>"$GITHUB_OUTPUT"
+        exit "$status"
