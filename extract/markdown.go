@@ -72,23 +72,26 @@ func (m *markdown) parse() ast.Node {
 func (m *markdown) blocks(parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch block := node.(type) {
-		case *ast.CodeBlock:
-			m.tags = htmlState{}
-			m.codeBlock(block)
 		case *ast.HTMLBlock:
 			m.html(block.Value.Segments())
 		case *ast.LinkReferenceDefinition:
 			m.definitions = append(m.definitions, block)
 		default:
-			if _, isContainer := node.FirstChild().(ast.BlockNode); isContainer {
-				m.blocks(node)
-			} else {
-				// A tag left open must not hide the rest of the document.
-				m.tags = htmlState{}
-				m.inlines(node)
-				m.tags = htmlState{}
-			}
+			// A tag left open must not hide the rest of the document.
+			m.tags = htmlState{}
+			m.block(node)
+			m.tags = htmlState{}
 		}
+	}
+}
+
+func (m *markdown) block(node ast.Node) {
+	if code, ok := node.(*ast.CodeBlock); ok {
+		m.codeBlock(code)
+	} else if _, isContainer := node.FirstChild().(ast.BlockNode); isContainer {
+		m.blocks(node)
+	} else {
+		m.inlines(node)
 	}
 }
 

@@ -141,6 +141,11 @@ func (r *Response) MovedTo() *url.URL {
 
 // Do sends the request and follows its redirects. [Explain] says what an error means.
 func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
+	visits := c.hostOf(req.URL).visits
+	if err := visits.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer visits.Release(1)
 	return newVisit(c, req).follow(ctx)
 }
 

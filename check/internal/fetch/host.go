@@ -23,6 +23,9 @@ const (
 
 // A host is one server's queue, and what has been learned of its health.
 type host struct {
+	// visits limits the requests that start here, through all their retries. If
+	// thousands took turns, each would meet a refusal before any gave up.
+	visits      *semaphore.Weighted
 	slots       *semaphore.Weighted
 	pace        *rate.Limiter
 	maxTimeouts int
@@ -36,6 +39,7 @@ type host struct {
 
 func newHost(limits Limits) *host {
 	return &host{
+		visits:      semaphore.NewWeighted(int64(limits.Concurrency)),
 		slots:       semaphore.NewWeighted(int64(limits.Concurrency)),
 		pace:        rate.NewLimiter(rate.Every(limits.Interval), 1),
 		maxTimeouts: max(timeoutRounds*limits.Concurrency, fewestTimeouts),
@@ -107,6 +111,8 @@ func (h *host) record(resp *Response, err error) {
 		if h.timeouts++; h.timeouts == h.maxTimeouts {
 			h.givenUp = fmt.Errorf("%w, time after time, so the host was given up on", errTimeout)
 		}
+	case errors.Is(err, errNoNetwork):
+		h.givenUp = err
 	case err == nil:
 		h.timeouts = 0
 		if resp.Status != http.StatusTooManyRequests {

@@ -30,12 +30,14 @@ type api struct {
 	token  string          // empty once refused or spent
 	barred map[string]bool // owners that refuse the token, in lower case
 
+	// restTurns holds REST requests back until they can know whether a quota is spent.
+	restTurns chan struct{}
 	// REST has quotas of its own: one for the token, and one for visitors.
 	tokenQuotaSpent, visitorQuotaSpent atomic.Bool
 }
 
 func newAPI(client *fetch.Client, token string, warn func(string)) *api {
-	return &api{client: client, token: token, warn: warn, barred: map[string]bool{}}
+	return &api{client: client, token: token, warn: warn, barred: map[string]bool{}, restTurns: make(chan struct{}, Limits[apiHost].Concurrency)}
 }
 
 // hasTokenFor reports whether to use the token for an owner, or for an OWNER/NAME.

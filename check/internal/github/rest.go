@@ -44,6 +44,8 @@ type restRequest struct {
 
 // get asks with the token, if it is good for the owner, and else without.
 func (a *api) get(ctx context.Context, owner string, req restRequest) restReply {
+	a.restTurns <- struct{}{}
+	defer func() { <-a.restTurns }()
 	u := &url.URL{Scheme: "https", Host: apiHost, Path: "/" + strings.Join(req.path, "/"), RawQuery: req.query.Encode()}
 	if owner != "" && a.hasTokenFor(owner) && !a.tokenQuotaSpent.Load() {
 		resp, err := a.do(ctx, fetch.Request{URL: u}, cmp.Or(req.accept, acceptJSON), true)

@@ -38,7 +38,7 @@ func notFoundNotice(doc *goquery.Document, p *page, text string) string {
 }
 
 var (
-	homePath  = regexp.MustCompile(`(?i)^(?:/[a-z]{2}(?:[-_][a-z]{2,4})?)?(?:/home|/(?:index|default)\.\w+)?/?$`)
+	homePath  = regexp.MustCompile(`(?i)^(?:/[a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)?(?:/home|/(?:index|default)\.\w+)?/?$`)
 	errorPath = regexp.MustCompile(`(?i)/(?:404|(?:page-?)?not-?found)(?:\.\w+)?/?$`)
 )
 

@@ -1,0 +1,229 @@
+package check_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"testing"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+const (
+	gh     = "https://github.com/"
+	tool   = gh + "acme/tool"
+	raw    = "https://raw.githubusercontent.com/acme/tool/"
+	gist   = "https://gist.github.com/"
+	pinned = tool + "/blob/" + oldSHA
+)
+
+var withToken = check.Options{Token: goodToken}
+
+// shapes have the same verdict with a token and without.
+var shapes = map[string]string{
+	tool:                                  "ok",
+	"http://www.github.com/ACME/Tool.git": "ok",
+	tool + "?tab=readme-ov-file#getting-started": "ok",
+	tool + "#readme":                              "ok",
+	tool + "#no-such-heading":                     "suspect missing-anchor",
+	gh + "acme/nothing":                           "broken missing-repository",
+	gh + "acme/nothing/issues/1":                  "broken missing-repository",
+	gh + "acme/pirate":                            "broken taken-down",
+	gh + "acme/attic":                             "archived archived-repository",
+	gh + "acme/cellar/issues/1":                   "archived archived-repository",
+	gh + "acme/crypt/actions":                     "archived archived-repository",
+	gh + "acme/attic/issues/99":                   "broken missing-issue",
+	gh + "acme/old-attic":                         "archived archived-repository " + gh + "acme/attic",
+	gh + "acme/old-tool/blob/main/src/core.go#L3": "moved renamed " + tool + "/blob/main/src/core.go#L3",
+	gh + "acme/old-tool/blob/main/none":           "broken missing-path",
+
+	gh + "acme":             "ok",
+	gh + "nobody":           "broken not-found",
+	gh + "features/actions": "ok",
+	gh + "settings/keys":    "unverified login-required",
+	tool + "/actions":       "ok",
+	tool + "/actions/none":  "broken not-found",
+
+	pinned + "/src/core.go#L40":                     "ok",
+	pinned + "/src/core.go#L41":                     "broken line-out-of-range",
+	pinned + "/src/core.go#L2C4-L41C2":              "broken line-out-of-range",
+	pinned + "/src/core.go#LL2C4-L40C2":             "ok",
+	pinned + "/src/core.go#L39-99":                  "ok",
+	pinned + "/src/a%20b.txt#L2":                    "ok",
+	pinned + "/src/a%20b.txt#L3":                    "broken line-out-of-range",
+	pinned + "/src/huge.txt#L30000":                 "ok",
+	pinned + "/src/huge.txt#L30001":                 "broken line-out-of-range",
+	pinned + "/logo.png#L9":                         "ok",
+	pinned + "/src/none.go":                         "broken missing-path",
+	pinned + "/src/%22%7D%20x.go":                   "broken missing-path",
+	pinned + "/src":                                 "ok",
+	tool + "/blob/1a2b3c4/src/gone.go#L5":           "ok",
+	tool + "/blob/0000aaa/src/core.go":              "broken missing-revision",
+	tool + "/blob/v1.0/src/gone.go":                 "ok",
+	tool + "/blob/HEAD/src/gone.go":                 "broken missing-path",
+	tool + "/blob/fix/deep/name/src/core.go#L40":    "ok",
+	tool + "/blob/no-branch/src/core.go":            "broken missing-revision",
+	tool + "/blob/main":                             "broken missing-path",
+	tool + "/tree/main":                             "ok",
+	tool + "/tree/main/src/core.go":                 "ok",
+	tool + "/tree/main/docs#manual":                 "ok",
+	tool + "/tree/main/docs#none":                   "suspect missing-anchor",
+	tool + "/tree/master/docs":                      "moved renamed " + tool + "/tree/main/docs",
+	tool + "/blame/main/src/core.go#L99":            "broken line-out-of-range",
+	tool + "/raw/main/logo.png":                     "ok",
+	tool + "/blob/main/README.md#Getting-Started":   "ok",
+	tool + "/blob/main/README.md#user-content-tool": "ok",
+	tool + "/blob/main/README.md#none":              "suspect missing-anchor",
+	tool + "/blob/main/README.md?plain=1#L3":        "ok",
+	tool + "/blob/main/docs/long.md#appendix":       "ok",
+	raw + "refs/heads/main/src/core.go":             "ok",
+	raw + oldSHA + "/none":                          "broken missing-path",
+
+	tool + "/commit/1a2b3c4":                       "ok",
+	tool + "/commit/" + oldSHA + ".patch":          "ok",
+	tool + "/commit/0000aaa":                       "broken missing-revision",
+	tool + "/commit/1a2b3c4#commitcomment-7003":    "ok",
+	tool + "/commit/f00dfee#commitcomment-7003":    "broken missing-comment",
+	tool + "/commit/1a2b3c4#diff-" + oldSHA + "R1": "ok",
+	tool + "/compare/v1.0...main":                  "ok",
+	tool + "/compare/v1.0...none":                  "broken missing-revision",
+	tool + "/releases":                             "ok",
+	tool + "/releases/latest":                      "ok",
+	tool + "/releases/tag/v1.0":                    "ok",
+	tool + "/releases/tag/bare-tag":                "ok",
+	tool + "/releases/tag/v9":                      "broken missing-revision",
+	tool + "/releases/download/v1.0/tool.zip":      "ok",
+	tool + "/releases/download/v1.0/none.zip":      "broken not-found",
+	tool + "/wiki/Setup#linux":                     "ok",
+	tool + "/wiki/Setup#none":                      "suspect missing-anchor",
+	tool + "/wiki/None":                            "broken not-found",
+
+	tool + "/issues/1#event-1":                 "ok",
+	tool + "/issues/2":                         "ok",
+	tool + "/issues/4":                         "ok",
+	tool + "/issues/5":                         "broken gone",
+	tool + "/issues/6":                         "moved transferred " + gh + "acme/Other/issues/1",
+	tool + "/issues/99":                        "broken missing-issue",
+	tool + "/issues/99999999999":               "broken missing-issue",
+	tool + "/issues/1#issuecomment-5000000001": "ok",
+	tool + "/issues/3#issuecomment-3249":       "ok",
+	tool + "/issues/1#issuecomment-9":          "broken missing-comment",
+	tool + "/issues/1#issuecomment-200":        "broken missing-comment",
+	tool + "/pull/2#pullrequestreview-7001":    "ok",
+	tool + "/pull/2#pullrequestreview-9":       "broken missing-comment",
+	tool + "/pull/2#discussion_r7002":          "ok",
+	tool + "/pull/2/files#r7002":               "ok",
+	tool + "/pull/2#discussion_r9":             "broken missing-comment",
+
+	gist + "abc123":                            "ok",
+	gist + "acme/abc123/" + oldSHA:             "ok",
+	gist + "acme/abc123#file-c-notes_v2-md-L3": "ok",
+	gist + "acme/abc123#file-none-md":          "suspect missing-anchor",
+	gist + "acme/abc123#gistcomment-7005":      "ok",
+	gist + "acme/abc123#gistcomment-9":         "broken missing-comment",
+	gist + "acme/def456":                       "broken not-found",
+	gist + "former-name/abc123":                "broken not-found " + gist + "acme/abc123",
+
+	"#1":                 "ok",
+	"#99":                "suspect unmatched-reference",
+	"1a2b3c4":            "ok",
+	"0000aaa1":           "suspect unmatched-reference",
+	"acme/tool#99":       "broken missing-issue",
+	"acme/attic@1a2b3c4": "archived archived-repository",
+
+	"https://short.org/line#L41": "broken line-out-of-range",
+	"https://short.org/line#L4":  "moved permanent-redirect " + pinned + "/src/core.go#L4",
+}
+
+func TestGitHubShapes(t *testing.T) {
+	const discussion = tool + "/discussions/4#discussioncomment-"
+	for token, own := range map[string]map[string]string{
+		goodToken: {
+			gh + "acme/secret":                           "suspect private-repository",
+			gh + "acme/secret/blob/main/src/core.go#L3":  "suspect private-repository",
+			gh + "acme/secret/blob/main/src/core.go#L99": "broken line-out-of-range",
+			gh + "acme/secret/issues/99":                 "broken missing-issue",
+			tool + "/blob/master/src/core.go#L3":         "moved renamed " + tool + "/blob/main/src/core.go#L3",
+			discussion + "4119":                          "ok",
+			discussion + "7004":                          "ok",
+			discussion + "9":                             "broken missing-comment",
+		},
+		"": {
+			gh + "acme/secret":  "broken missing-repository",
+			discussion + "4119": "unverified needs-token",
+		},
+	} {
+		for _, contrary := range []bool{false, true} {
+			t.Run(fmt.Sprintf("token=%t,contrary=%t", token != "", contrary), func(t *testing.T) {
+				maps.Copy(own, shapes)
+				n := fakeGitHub{contrary}.network(routes{"short.org/line": redirect(http.StatusMovedPermanently, pinned+"/src/core.go")})
+				if o := expect(t, n, check.Options{Token: token}, own); o.err != nil || len(o.warnings) > 0 {
+					t.Errorf("error %v, warnings %q", o.err, o.warnings)
+				}
+			})
+		}
+	}
+}
+
+func TestGitHubEvidence(t *testing.T) {
+	o := run(t, fakeGitHub{}.network(nil), withToken,
+		"#2", "1a2b3c4", tool+"/blob/1a2b3c4/src/core.go#L41", gh+"acme/old-attic/issues/3", gh+"acme/secret/issues/1")
+	var got []verdict.Verdict
+	for _, f := range o.findings {
+		got = append(got, f.Verdict)
+	}
+	assertEqual(t, got, []verdict.Verdict{
+		{Status: verdict.OK, Repo: "acme/tool", ResolvedURL: tool + "/pull/2", Title: "Mend the crash", State: verdict.Merged},
+		{Status: verdict.OK, Repo: "acme/tool", ResolvedURL: tool + "/commit/" + oldSHA, Title: "First commit"},
+		{
+			Status: verdict.Broken, Reason: verdict.LineOutOfRange, Repo: "acme/tool", ResolvedURL: pinned + "/src/core.go#L41",
+			Detail: "line 41 is past the end: src/core.go has 40 lines at 1a2b3c4",
+		},
+		{
+			Status: verdict.Archived, Reason: verdict.ArchivedRepository, Repo: "acme/attic", ArchivedAt: "2024-03-05",
+			ResolvedURL: gh + "acme/attic/issues/3", Suggestion: gh + "acme/attic/issues/3", Title: "A long thread", State: verdict.Closed,
+			Detail: "acme/attic was archived on 2024-03-05; acme/old-attic is now acme/attic",
+		},
+		{
+			Status: verdict.Suspect, Reason: verdict.PrivateRepository, Repo: "acme/secret", ResolvedURL: gh + "acme/secret/issues/1",
+			Detail: "acme/secret is private, so readers get a 404",
+		},
+	})
+}
+
+func TestVisitorReadsEveryWordingOfTheBanner(t *testing.T) {
+	o := run(t, fakeGitHub{}.network(nil), check.Options{}, gh+"acme/attic", gh+"acme/cellar", gh+"acme/crypt", gh+"acme/other")
+	var got []string
+	for _, f := range o.findings {
+		got = append(got, fmt.Sprint(f.Repo, " ", f.Status, " ", f.ArchivedAt))
+	}
+	assertEqual(t, got, []string{"acme/attic archived 2024-03-05", "acme/cellar archived 2023-01-02", "acme/crypt archived ", "acme/Other ok "})
+}
+
+func TestVisitorSparesTheQuotas(t *testing.T) {
+	n := fakeGitHub{}.network(nil)
+	o := run(t, n, check.Options{}, tool, gh+"ACME/TOOL#tool", tool+"/issues/1#issuecomment-5000000001", pinned+"/src/core.go#L1", pinned+"/src/core.go#L2")
+	assertEqual(t, o.tally(), map[string]int{"ok": 5})
+	assertEqual(t, len(n.requests("")), 3) // the repository, the issue and the raw file
+}
+
+func TestDrift(t *testing.T) {
+	for _, token := range []string{goodToken, ""} {
+		n := fakeGitHub{}.network(nil)
+		o := run(t, n, check.Options{Token: token, Drift: true},
+			pinned+"/src/core.go#L2-L3", pinned+"/src/core.go#L12-L13", pinned+"/src/core.go#L20", pinned+"/src/core.go#L30",
+			pinned+"/src/gone.go#L1", pinned+"/src/core.go", tool+"/blob/main/src/core.go#L1")
+		var got []verdict.Drift
+		for _, f := range o.findings {
+			got = append(got, f.Drift)
+		}
+		assertEqual(t, got, []verdict.Drift{verdict.Current, verdict.Shifted, verdict.Changed, verdict.Removed, verdict.Removed, "", ""})
+		assertEqual(t, o.tally(), map[string]int{"ok": 7})
+		head := map[string]string{goodToken: headSHA, "": "HEAD"}[token]
+		assertEqual(t, o.findings[1].Detail, "the lines are now at "+tool+"/blob/"+head+"/src/core.go#L13-L14")
+		for _, revision := range []string{oldSHA, head} {
+			assertEqual(t, len(n.requests("raw.githubusercontent.com/acme/tool/"+revision+"/src/core.go")), 1)
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package fetch
+
+import (
+	"compress/gzip"
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// These tests use real sockets, all on loopback.
+
+func serve(t *testing.T, handler http.HandlerFunc) *httptest.Server {
+	t.Helper()
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server
+}
+
+func get(t *testing.T, address string, opts Options) (*Response, error) {
+	t.Helper()
+	u, err := Parse(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if opts.Timeout == 0 {
+		opts.Timeout = time.Minute
+	}
+	opts.Concurrency, opts.AllowPrivate, opts.Limits = 1, true, func(string) Limits { return Limits{Concurrency: 1} }
+	client := New(opts)
+	defer client.Close()
+	return client.Do(t.Context(), Request{URL: u, Want: WholeBody})
+}
+
+func send(ctx context.Context, through http.RoundTripper, address string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
+	if err != nil {
+		return err
+	}
+	reply, err := through.RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	return reply.Body.Close()
+}
+
+func TestIsPrivateHost(t *testing.T) {
+	for want, hosts := range map[bool]string{
+		true: "127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 ::1 fe80::1%eth0 fd00::1 ::ffff:10.0.0.1 " +
+			"localhost a.localhost. printer.local db.internal intranet 2130706433 0x7f.1 127.1",
+		false: "8.8.8.8 172.32.0.1 2606:4700::1 a.org localhost.org 1.2.3.org",
+	} {
+		for host := range strings.FieldsSeq(hosts) {
+			if IsPrivateHost(host) != want {
+				t.Errorf("IsPrivateHost(%q) = %t", host, !want)
+			}
+		}
+	}
+}
+
+func TestGuardDecidesAfterDNS(t *testing.T) {
+	var reached atomic.Int32
+	server := serve(t, func(http.ResponseWriter, *http.Request) { reached.Add(1) })
+	byName := strings.Replace(server.URL, "127.0.0.1", "localhost", 1)
+	if err := send(t.Context(), newTransport(false), byName); !errors.Is(err, errPrivateAddress) || reached.Load() != 0 {
+		t.Errorf("guarded: %d requests, and the error %v", reached.Load(), err)
+	}
+	if err := send(t.Context(), newTransport(true), byName); err != nil || reached.Load() != 1 {
+		t.Errorf("allowed: %d requests, and the error %v", reached.Load(), err)
+	}
+}
+
+func TestProxyIsUsedButNotAsAWayInside(t *testing.T) {
+	asked := make(chan string, 2)
+	t.Setenv("HTTP_PROXY", serve(t, func(_ http.ResponseWriter, r *http.Request) { asked <- r.Host }).URL)
+	t.Setenv("NO_PROXY", "nothing.invalid")
+	through := newTransport(false)
+	defer through.close()
+	through.lookUp = func(_ context.Context, _, hostname string) ([]netip.Addr, error) {
+		if hostname == "inside.test" {
+			return []netip.Addr{netip.MustParseAddr("127.0.0.1")}, nil
+		}
+		return nil, &net.DNSError{IsNotFound: true}
+	}
+	if err := send(t.Context(), through, "http://inside.test/"); !errors.Is(err, errPrivateAddress) {
+		t.Errorf("the error for a private name is %v", err)
+	}
+	if err := send(t.Context(), through, "http://outside.test/"); err != nil || <-asked != "outside.test" {
+		t.Errorf("the proxy was not asked for the public name alone: %v", err)
+	}
+}
+
+func TestBodiesAreBounded(t *testing.T) {
+	chunk := make([]byte, 64<<10)
+	for name, handler := range map[string]http.HandlerFunc{
+		"endless": func(w http.ResponseWriter, _ *http.Request) {
+			for err := error(nil); err == nil; _, err = w.Write(chunk) {
+				continue
+			}
+		},
+		"inflating": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Encoding", "gzip")
+			zipped := gzip.NewWriter(w)
+			defer zipped.Close()
+			_, _ = zipped.Write(make([]byte, 2*MaxBodyBytes))
+		},
+	} {
+		resp, err := get(t, serve(t, handler).URL, Options{})
+		if err != nil || resp.Complete || len(resp.Body) != MaxBodyBytes {
+			t.Errorf("%s: the error is %v, or the body was not cut at the cap", name, err)
+		}
+	}
+}
+
+func TestDrippingBodyEndsAtTheTimeout(t *testing.T) {
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	})
+	if resp, err := get(t, server.URL, Options{Timeout: time.Second}); err != nil || !resp.OK() || resp.Complete {
+		t.Errorf("got %+v, %v", resp, err)
+	}
+}
+
+func TestHeadersAreBounded(t *testing.T) {
+	server := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Filler", strings.Repeat("a", 2*maxHeaderBytes))
+	})
+	if _, err := get(t, server.URL, Options{}); err == nil || Explain(err).Status != verdict.Unverified {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestRequestsShareTheFirstConnection(t *testing.T) {
+	var connections atomic.Int32
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
+	server.EnableHTTP2, server.Config.ConnState = true, func(_ net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			connections.Add(1)
+		}
+	}
+	server.StartTLS()
+	defer server.Close()
+	through := &pilots{next: server.Client().Transport}
+	var group sync.WaitGroup
+	for range 8 {
+		group.Go(func() {
+			if err := send(t.Context(), through, server.URL); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	if connections.Load() != 1 {
+		t.Errorf("%d connections", connections.Load())
+	}
+}
+
+func TestRelativeLocation(t *testing.T) {
+	got, err := resolve(&url.URL{Scheme: "https", Host: "a.org", Path: "/a/b"}, "../c d%2F?q=é")
+	if err != nil || got.String() != "https://a.org/c%20d%2F?q=%C3%A9" {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
