@@ -49,7 +49,8 @@ function suggestionOf(address) {
 }
 
 function placesOf({ places }) {
-  const list = (some) => element("ul", "", ...some.map((p) => element("li", "", `${p.file}:${p.line}:${p.column}${p.known ? " (known)" : ""}`)));
+  const item = (p) => element("li", "", p.file, element("span", "position", `:${p.line}:${p.column}${p.known ? " (known)" : ""}`));
+  const list = (some) => element("ul", "", ...some.map(item));
   if (places.length <= PLACES_SHOWN + 1) return [list(places)];
   const rest = element("details", "", element("summary", "", `${(places.length - PLACES_SHOWN).toLocaleString("en")} more`));
   rest.addEventListener("toggle", () => {
@@ -60,11 +61,11 @@ function placesOf({ places }) {
 }
 
 function rowOf(t) {
-  const about = [t.title && `“${t.title}”`, t.state, t.kind].filter(Boolean).join(" · ");
+  const about = [t.title && `“${t.title}”`, t.state].filter(Boolean).join(" · ");
   return element("tr", "",
     element("td", "", element("span", `badge ${t.status}`, t.status), t.reason && element("small", "", t.reason),
       t.drift && element("p", "", element("span", `badge ${t.drift}`, `drift: ${t.drift}`))),
-    element("td", "", addressOf(t), t.detail && element("p", "", t.detail), t.suggestion && suggestionOf(t.suggestion), element("small", "", about)),
+    element("td", "", addressOf(t), t.detail && element("p", "", t.detail), t.suggestion && suggestionOf(t.suggestion), about && element("small", "", about)),
     element("td", "", ...placesOf(t)));
 }
 
