@@ -25,7 +25,7 @@ func (a *app) check(ctx context.Context, inputs []string) (exitStatus, error) {
 		return 0, err
 	}
 	r := report.Report{
-		Findings: findings, FailOn: a.FailOn, Problems: problemsOf(err), Files: len(files),
+		Findings: findings, FailOn: a.failOn(), Problems: problemsOf(err), Files: len(files),
 		Root: a.project.root, Dir: a.project.dir(), Shard: a.Shard,
 	}
 	if err != nil || a.Since != "" || a.Shard != (check.Shard{}) {

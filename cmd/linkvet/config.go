@@ -41,7 +41,7 @@ func (a *app) configure(line *commandLine, parsed *kong.Context, command string)
 			return err
 		}
 		if command == "extract" || command == "fix" {
-			config.Format, config.Output = "", nil // They are meant for reports.
+			config.Format, config.Output = outputFormat{}, nil // They are meant for reports.
 		}
 		underlay(&line.Settings, config, parsed)
 	}
@@ -160,7 +160,7 @@ func anchorGlob(dir, glob string) string {
 }
 
 // readLycheeIgnore returns the patterns of the nearest .lycheeignore: one regular expression to a line.
-func readLycheeIgnore(p project) ([]*regexp.Regexp, error) {
+func readLycheeIgnore(p project) ([]pattern, error) {
 	name, err := p.nearest(lycheeIgnoreName)
 	if name == "" || err != nil {
 		return nil, err
@@ -169,16 +169,16 @@ func readLycheeIgnore(p project) ([]*regexp.Regexp, error) {
 	if err != nil {
 		return nil, err
 	}
-	var patterns []*regexp.Regexp
+	var patterns []pattern
 	for i, line := range strings.Split(string(text), "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
-		pattern, err := regexp.Compile(line)
+		compiled, err := regexp.Compile(line)
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, i+1, err)
 		}
-		patterns = append(patterns, pattern)
+		patterns = append(patterns, pattern{compiled})
 	}
 	return patterns, nil
 }

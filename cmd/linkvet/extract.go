@@ -16,7 +16,7 @@ func (a *app) extract(ctx context.Context, inputs []string) error {
 	if err != nil {
 		return err
 	}
-	stdout, err := report.NewLinkWriter(a.stdout, a.Format)
+	stdout, err := report.NewLinkWriter(a.stdout, a.Format.Format)
 	if err != nil {
 		return err
 	}

@@ -2,10 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"regexp"
-	"slices"
-	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -69,20 +65,20 @@ func (in inputs) orDefault() []string {
 
 // settings are the flags, which are also the keys of the config file.
 type settings struct {
-	Format  report.Format    `toml:"format" group:"report" placeholder:"F" help:"Format of standard output: text (the default), csv, json, markdown, html, sarif, junit or github."`
-	Output  []string         `toml:"output" group:"report" placeholder:"FILE" sep:"none" help:"Also write FILE, in the format of its extension. Repeatable."`
-	FailOn  []verdict.Status `toml:"fail-on" group:"report" placeholder:"STATUS" default:"broken" help:"Statuses that give exit status 1. The default is broken."`
-	Verbose bool             `toml:"verbose" group:"report" short:"v" help:"Also list ok and skipped links."`
+	Format  outputFormat `toml:"format" group:"report" placeholder:"F" help:"Format of standard output: text (the default), csv, json, markdown, html, sarif, junit or github."`
+	Output  []string     `toml:"output" group:"report" placeholder:"FILE" sep:"none" help:"Also write FILE, in the format of its extension. Repeatable."`
+	FailOn  []status     `toml:"fail-on" group:"report" placeholder:"STATUS" default:"broken" help:"Statuses that give exit status 1. The default is broken."`
+	Verbose bool         `toml:"verbose" group:"report" short:"v" help:"Also list ok and skipped links."`
 
-	Include     []string       `toml:"include" group:"input" placeholder:"GLOB" sep:"none" help:"Also read these files from folders. Repeatable."`
-	ExcludePath []string       `toml:"exclude-path" group:"input" placeholder:"GLOB" sep:"none" help:"Leave these files out. Repeatable."`
-	InputFormat extract.Format `toml:"input-format" group:"input" placeholder:"F" help:"Format of standard input, such as markdown. The default is text."`
-	Root        string         `toml:"root" group:"input" placeholder:"DIR" help:"What / means in a local link. The default is the git root, or else the input folder."`
-	Site        bool           `toml:"site" group:"input" help:"The files are a site's source: accept links without an extension, and index files."`
+	Include     []string    `toml:"include" group:"input" placeholder:"GLOB" sep:"none" help:"Also read these files from folders. Repeatable."`
+	ExcludePath []string    `toml:"exclude-path" group:"input" placeholder:"GLOB" sep:"none" help:"Leave these files out. Repeatable."`
+	InputFormat inputFormat `toml:"input-format" group:"input" placeholder:"F" help:"Format of standard input, such as markdown. The default is text."`
+	Root        string      `toml:"root" group:"input" placeholder:"DIR" help:"What / means in a local link. The default is the git root, or else the input folder."`
+	Site        bool        `toml:"site" group:"input" help:"The files are a site's source: accept links without an extension, and index files."`
 
 	Repo        []extract.RepoRule `toml:"repo" group:"links" placeholder:"[GLOB=]OWNER/NAME" sep:"none" help:"The repository that #12 and bare SHAs mean. Repeatable."`
 	Kind        []kindSet          `toml:"kind" group:"links" placeholder:"KIND" help:"Check only these kinds, such as github, gist, blog or local."`
-	Exclude     []*regexp.Regexp   `toml:"exclude" group:"links" placeholder:"PATTERN" sep:"none" help:"Skip addresses that match this regular expression. Repeatable."`
+	Exclude     []pattern          `toml:"exclude" group:"links" placeholder:"PATTERN" sep:"none" help:"Skip addresses that match this regular expression. Repeatable."`
 	IncludeCode bool               `toml:"include-code" group:"links" help:"Also check addresses in code and comments."`
 	Offline     bool               `toml:"offline" group:"links" help:"Check local links only."`
 
@@ -135,31 +131,9 @@ func (s *settings) validate() error {
 	return errors.Join(errs...)
 }
 
-// duration gives the config file the spelling that flags have, such as "15s".
-type duration struct{ time.Duration }
-
-func (d *duration) UnmarshalText(text []byte) (err error) {
-	if d.Duration, err = time.ParseDuration(string(text)); err != nil {
-		return fmt.Errorf("%q is not a duration such as 15s or 24h", text)
+func (s *settings) failOn() (statuses []verdict.Status) {
+	for _, each := range s.FailOn {
+		statuses = append(statuses, each.Status)
 	}
-	return nil
-}
-
-// A kindSet is one name in --kind: a kind, or an alias for some.
-type kindSet struct{ kinds []extract.Kind }
-
-func (k *kindSet) UnmarshalText(text []byte) error {
-	switch kind := extract.Kind(text); {
-	case kind == "github":
-		k.kinds = slices.DeleteFunc(extract.Kinds(), func(kind extract.Kind) bool {
-			return kind == extract.KindGist || kind == extract.KindWeb || kind == extract.KindLocal
-		})
-	case kind == "blog":
-		k.kinds = []extract.Kind{extract.KindWeb}
-	case slices.Contains(extract.Kinds(), kind):
-		k.kinds = []extract.Kind{kind}
-	default:
-		return fmt.Errorf("unknown kind %q: use github, blog or one of %v", text, extract.Kinds())
-	}
-	return nil
+	return statuses
 }

@@ -23,7 +23,7 @@ func (a *app) merge(names []string, overrideFailOn bool) (exitStatus, error) {
 	}
 	merged.Root = a.project.root
 	if overrideFailOn {
-		merged.FailOn = a.FailOn
+		merged.FailOn = a.failOn()
 	}
 	return a.publish(merged)
 }

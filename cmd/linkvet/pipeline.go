@@ -65,7 +65,7 @@ func (a *app) checkInputs(ctx context.Context, inputs []string, onFile func(name
 
 func (a *app) extractOptions() extract.Options {
 	return extract.Options{
-		Format:       a.InputFormat,
+		Format:       a.InputFormat.Format,
 		Repos:        a.Repo,
 		Include:      a.Include,
 		ExcludePaths: a.ExcludePath,
@@ -77,7 +77,6 @@ func (a *app) extractOptions() extract.Options {
 
 func (a *app) checkOptions() check.Options {
 	opts := check.Options{
-		Exclude:         a.Exclude,
 		IncludeCode:     a.IncludeCode,
 		Offline:         a.Offline,
 		Site:            a.Site,
@@ -100,6 +99,9 @@ func (a *app) checkOptions() check.Options {
 	}
 	if !a.Offline {
 		opts.Token = strings.TrimSpace(a.token())
+	}
+	for _, excluded := range a.Exclude {
+		opts.Exclude = append(opts.Exclude, excluded.Regexp)
 	}
 	for _, set := range a.Kind {
 		opts.Kinds = append(opts.Kinds, set.kinds...)

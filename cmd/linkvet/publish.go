@@ -27,11 +27,11 @@ func (a *app) publish(r report.Report) (exitStatus, error) {
 			return report.Write(w, format, r)
 		}))
 	}
-	if summary := os.Getenv("GITHUB_STEP_SUMMARY"); summary != "" && a.Format == report.GitHub {
+	if summary := os.Getenv("GITHUB_STEP_SUMMARY"); summary != "" && a.Format.Format == report.GitHub {
 		errs = append(errs, appendStepSummary(summary, r))
 	}
 	r.Color = takesEscapes(a.stdout) && os.Getenv("NO_COLOR") == ""
-	errs = append(errs, report.Write(a.stdout, a.Format, r))
+	errs = append(errs, report.Write(a.stdout, a.Format.Format, r))
 
 	a.console.errors(r.Problems)
 	switch {

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestFlagsBeatTheEnvironmentWhichBeatsTheConfig(t *testing.T) {
+	inProject(t, files{"a.md": mixed, "linkvet.toml": "format = 'json'\nfail-on = ['suspect']\noffline = true"})
+	assertContains(t, linkvet(t, exitClean, "").stdout, `"format": "linkvet-report"`)
+	t.Setenv("LINKVET_FORMAT", "junit")
+	t.Setenv("LINKVET_FAIL_ON", "")
+	assertContains(t, linkvet(t, exitClean, "").stdout, "<testsuites")
+	assertEqual(t, linkvet(t, exitClean, "--format csv --offline=false").columns(t, "status"), []string{"ok", "broken", "moved", "broken"})
+}
+
+func TestConfigIsRelativeToItsOwnFolder(t *testing.T) {
+	inProject(t, files{
+		"linkvet.toml":     "not even TOML",
+		"repo/.git/HEAD":   "",
+		"repo/docs/a.txt":  "#1 https://a.org/wall https://a.org/dead/1 https://a.org/dead/2",
+		"repo/docs/old.md": mixed,
+		"repo/linkvet.toml": "\ufeff" + strings.ReplaceAll(`
+			exclude-path = ["docs/old.md"]
+			exclude = ['/1$']
+			repo = ["docs/*.txt=o/r"]
+			output = ["r.csv"]
+			[hosts."A.org"]
+			accept = [403]
+			interval = "1ms"`, "\n", "\r\n"),
+		"repo/.lycheeignore": "# a comment\r\n\r\ndead/2\r\n",
+	})
+	t.Chdir("repo/docs")
+	r := linkvet(t, exitClean, "--format csv")
+	assertEqual(t, r.columns(t, "url", "status"), []string{
+		"https://github.com/o/r/issues/1 skipped", "https://a.org/wall ok", "https://a.org/dead/1 skipped", "https://a.org/dead/2 skipped",
+	})
+	assertEqual(t, readFile(t, "../r.csv"), r.stdout)
+}
+
+func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
+	inProject(t, files{"repo/.git/HEAD": "", "repo/a.md": mixed})
+	t.Chdir("repo")
+	symlink(t, "..", "up")
+	for setting, message := range map[string]string{
+		"ofline = true":              `linkvet.toml:2: unknown key "ofline"`,
+		"hosts.x.accepts = [403]":    `linkvet.toml:2: unknown key "hosts.x.accepts"`,
+		"retries = 'two'":            "linkvet.toml:2: ",
+		"retries = ":                 "linkvet.toml:2: ",
+		"timeout = 'soon'":           `linkvet.toml:2: "soon" is not a duration`,
+		"timeout = 15":               `"15" is not a duration`,
+		"format = 'pdf'":             `linkvet.toml:2: unknown format "pdf"`,
+		"fail-on = ['dead']":         `linkvet.toml:2: unknown status "dead"`,
+		"input-format = 'pdf'":       `linkvet.toml:2: unknown input format "pdf"`,
+		"exclude = ['(']":            "linkvet.toml:2: error parsing regexp",
+		"allow-private = true":       "linkvet.toml:2: a config file cannot set allow-private",
+		"Allow-Private = true":       "linkvet.toml:2: ",
+		"AllowPrivate = true":        "linkvet.toml:2: ",
+		"cache = '../cache'":         "outside the git root",
+		"root = '/'":                 "outside the git root",
+		"output = ['up/r.csv']":      "outside the git root",
+		"baseline = '.git/HEAD'":     "inside .git",
+		"since = '--output=written'": "--since: ",
+	} {
+		files{"linkvet.toml": "# a comment\n" + setting}.write(t)
+		r := runOn(t.Context(), fakeWeb{}, "")
+		if r.status != exitUntrusted || !strings.Contains(r.stderr, message) {
+			t.Errorf("%s: exit status %d and %q, want %q", setting, r.status, r.stderr, message)
+		}
+	}
+}
+
+func TestConfigDoesNotReadTheEnvironment(t *testing.T) {
+	inProject(t, files{"a.md": "", "linkvet.toml": "output = ['$SECRET.csv']"})
+	t.Setenv("SECRET", "hunter2")
+	linkvet(t, exitClean, "")
+	assertContains(t, readFile(t, "$SECRET.csv"), "file,line")
+}
+
+func TestConfigInTheDocsIsValid(t *testing.T) {
+	config := regexp.MustCompile("(?s)```toml\n(.*?)```").FindStringSubmatch(readFile(t, "../../docs/usage.md"))[1]
+	inProject(t, files{"a.md": mixed, "linkvet.toml": config})
+	linkvet(t, exitClean, "--update-baseline")
+}

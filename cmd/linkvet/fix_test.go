@@ -1,0 +1,84 @@
+package main
+
+import (
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+)
+
+// repairs gives each file before and after. The fake web sends /odd to /new_(1)?a=1&b=2.
+var repairs = map[string][2]string{
+	"a b.md":  {"\ufeffé [a](https://a.org/old#x)\r\nhttps://a.org/old. \xff https://a.org/dead", "\ufeffé [a](https://a.org/new#x)\r\nhttps://a.org/new. \xff https://a.org/dead"},
+	"odd.md":  {"[a](https://a.org/odd)\n", "[a](https://a.org/new_(1)?a=1&b=2)\n"},
+	"a.html":  {`<a href="https://a.org/odd">`, `<a href="https://a.org/new_(1)?a=1&amp;b=2">`},
+	"a.jsonl": {`{"a": "https:\/\/a.org\/old"}` + "\n", `{"a": "https:\/\/a.org\/new"}` + "\n"},
+	"a.txt":   {"see www.a.org/old\n", "see www.a.org/new\n"},
+	"code.md": {"`https://a.org/old` https://a.org/insecure\n", "`https://a.org/old` https://a.org/insecure\n"},
+}
+
+func inProjectToRepair(t *testing.T) {
+	t.Helper()
+	all := files{}
+	for name, content := range repairs {
+		all[name] = content[0]
+	}
+	inProject(t, all)
+}
+
+func assertRepaired(t *testing.T) {
+	t.Helper()
+	for name, content := range repairs {
+		assertEqual(t, readFile(t, name), content[1])
+	}
+	assertEqual(t, linkvet(t, exitClean, "fix").stdout, "")
+}
+
+func TestFixWrites(t *testing.T) {
+	inProjectToRepair(t)
+	assertContains(t, linkvet(t, exitClean, "fix --write").stderr, "addresses replaced: 6")
+	assertRepaired(t)
+}
+
+func TestFixPrintsADiffThatGitApplies(t *testing.T) {
+	inProjectToRepair(t)
+	git(t, "init", "--quiet")
+	files{"fix.diff": linkvet(t, exitClean, "fix").stdout}.write(t)
+	git(t, "apply", "fix.diff")
+	assertRepaired(t)
+}
+
+func TestFixKeepsModeAndSymbolicLink(t *testing.T) {
+	inProject(t, files{"a.md": "https://a.org/old"})
+	symlink(t, "a.md", "link.md")
+	must(t, os.Chmod("a.md", 0o500)) //nolint:gosec // An odd mode is the point.
+	linkvet(t, exitClean, "fix --write link.md")
+	assertEqual(t, readFile(t, "a.md"), "https://a.org/new")
+	target, err := os.Readlink("link.md")
+	must(t, err)
+	info, err := os.Stat(target)
+	must(t, err)
+	assertEqual(t, info.Mode(), 0o500)
+}
+
+func TestFixLeavesAFileThatChangedMeanwhile(t *testing.T) {
+	const edited = "https://a.org/old and a new thought"
+	inProject(t, files{"a.md": "https://a.org/old"})
+	r := runOn(t.Context(), fakeWeb{func(*http.Request) { files{"a.md": edited}.write(t) }}, "", "fix", "--write")
+	assertContains(t, r.stderr, "the file has changed since it was read")
+	assertEqual(t, readFile(t, "a.md"), edited)
+}
+
+func TestFixListsWhatItCannotRewrite(t *testing.T) {
+	all := files{
+		"wide.txt": "\xff\xfe" + strings.Join(strings.Split("https://a.org/old", ""), "\x00") + "\x00",
+		"cut.txt":  "https://a.org/old...",
+		"run.sh":   "curl https://a.org/odd",
+	}
+	inProject(t, all)
+	stderr := linkvet(t, exitClean, "fix --write --include *.sh").stderr
+	for name, why := range map[string]string{"wide.txt": "the file is UTF-16", "cut.txt": "it may be cut off", "run.sh": "cannot be written safely"} {
+		assertContains(t, stderr, why)
+		assertEqual(t, readFile(t, name), all[name])
+	}
+}

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"net/http"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/linkvet/linkvet/check"
+)
+
+const mixed = "https://a.org/ https://a.org/dead https://b.org/old [x](none.md)\n"
+
+func TestExitStatus(t *testing.T) {
+	inProject(t, files{"a.md": mixed, "fine.md": "https://a.org/wall https://a.org/old", "bad.json": "{", "empty/main.go": ""})
+	for line, want := range map[string]exitStatus{
+		"fine.md": exitClean, "check fine.md": exitClean, "": exitFindings, "--fail-on moved,suspect fine.md": exitFindings,
+		"--kind blog --exclude dead a.md": exitClean, "--kind github a.md": exitClean, "--offline a.md": exitFindings,
+		"extract a.md": exitClean, "--help": exitClean, "--version": exitClean,
+	} {
+		linkvet(t, want, line)
+	}
+	for line, message := range map[string]string{
+		"--nonsense": "unknown flag", "--fail-on dead": `unknown status "dead"`, "--format pdf": `unknown format "pdf"`,
+		"--kind books": `unknown kind "books"`, "--exclude (": "missing closing )", "--repo name": "OWNER/NAME", "--shard 3/2": "not a shard",
+		"--timeout 5": "not a duration", "--concurrency 0": "at least 1", "--output a.pdf": "names no format", "--root none": "not a folder",
+		"--update-baseline": "needs --baseline", "--baseline none.json": "create it with --update-baseline",
+		"none.md": "none.md: ", "empty": "no input files", "extract bad.json": "bad.json: malformed JSON", "merge a.md": "not a linkvet-report",
+	} {
+		assertContains(t, linkvet(t, exitUntrusted, line).stderr, message)
+	}
+}
+
+func TestUnreadableInputStillReportsTheRest(t *testing.T) {
+	inProject(t, files{"a.md": mixed})
+	r := linkvet(t, exitUntrusted, "--format csv none.md a.md")
+	assertEqual(t, r.columns(t, "status"), []string{"ok", "broken", "moved", "broken"})
+}
+
+func TestStandardInput(t *testing.T) {
+	inProject(t, nil)
+	r := runOn(t.Context(), fakeWeb{}, "[a](none.md)", "--input-format", "md", "--format", "csv", "-")
+	assertEqual(t, r.columns(t, "file", "reason"), []string{"'- missing-path"})
+}
+
+func TestInterruptReportsWhatIsKnown(t *testing.T) {
+	inProject(t, files{"a.md": "[x](none.md) https://a.org/"})
+	ctx, cancel := context.WithCancel(t.Context())
+	r := runOn(ctx, fakeWeb{func(*http.Request) { cancel() }}, "", "--format", "csv")
+	assertEqual(t, r.columns(t, "reason"), []string{"missing-path", "interrupted"})
+	assertEqual(t, r.stderr, "linkvet: error: interrupted\n")
+	assertEqual(t, r.status, exitUntrusted)
+}
+
+func TestOwnOutputIsNeverAnInput(t *testing.T) {
+	inProject(t, files{"a.md": mixed})
+	const flags = "--include * --cache c.jsonl --baseline b.json "
+	linkvet(t, exitClean, flags+"--update-baseline --output r.csv --output r.json --output r.md --output r.html --output r.sarif --output r.xml --output r.txt")
+	linkvet(t, exitClean, "extract --output l.csv --output l.json --output l.txt a.md")
+	files{"annotations.txt": linkvet(t, exitFindings, "--format github a.md").stdout, "a.md": ""}.write(t)
+	assertEqual(t, linkvet(t, exitClean, flags+"--format csv").columns(t, "file"), nil)
+}
+
+func TestFailedWriteLeavesTheEarlierFileWhole(t *testing.T) {
+	inProject(t, files{"a.md": mixed, "links.html": "earlier"})
+	assertContains(t, linkvet(t, exitUntrusted, "extract --output links.html a.md").stderr, "writing links.html")
+	assertEqual(t, readFile(t, "links.html"), "earlier")
+	left, err := filepath.Glob("*")
+	must(t, err)
+	assertEqual(t, left, []string{"a.md", "links.html"})
+	assertContains(t, linkvet(t, exitUntrusted, "--output none/r.csv a.md").stdout, "2 broken")
+}
+
+func TestOutputDoesNotFollowALinkOutOfTheProject(t *testing.T) {
+	inProject(t, files{"victim": "precious", "repo/.git/HEAD": "", "repo/a.md": mixed})
+	t.Chdir("repo")
+	symlink(t, "../victim", "r.csv")
+	assertContains(t, linkvet(t, exitUntrusted, "--output r.csv a.md").stderr, "symbolic link")
+	assertEqual(t, readFile(t, "../victim"), "precious")
+}
+
+func TestStepSummaryStaysUnderItsLimit(t *testing.T) {
+	inProject(t, files{"a.md": strings.Repeat("[x](none.md)\n", 500), "summary": strings.Repeat(".", stepSummaryBytes-2000)})
+	t.Setenv("GITHUB_STEP_SUMMARY", "summary")
+	assertContains(t, linkvet(t, exitFindings, "--format github a.md").stdout, "::error file=a.md,line=1,")
+	summary := readFile(t, "summary")
+	assertContains(t, strings.TrimLeft(summary, "."), "did not fit")
+	assertEqual(t, len(summary) <= stepSummaryBytes, true)
+}
+
+func TestFlagsAndLibraryShareTheirDefaults(t *testing.T) {
+	var s settings
+	must(t, kong.ApplyDefaults(&s))
+	assertEqual(t, []int{s.Retries, s.Concurrency, s.HostConcurrency}, []int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency})
+	assertEqual(t, []duration{s.Timeout, s.CacheTTL}, []duration{{check.DefaultTimeout}, {check.DefaultCacheTTL}})
+}
+
+func TestDocsNameEveryFlag(t *testing.T) {
+	page := readFile(t, "../../docs/usage.md")
+	for field := range reflect.TypeFor[settings]().Fields() {
+		if key := field.Tag.Get("toml"); key != "-" && key != "hosts" {
+			assertContains(t, page, "| `--"+key)
+		}
+	}
+}
+
+func TestReadmeShowsWhatTheExampleGives(t *testing.T) {
+	t.Chdir("../..")
+	out := linkvet(t, exitFindings, "--offline docs/example").stdout
+	findings, _, _ := strings.Cut(out, "\n\n")
+	assertContains(t, readFile(t, "README.md"), findings)
+}
