@@ -5,8 +5,11 @@ branding:
   color: blue
 
 inputs:
+  command:
+    description: check, or merge to join the reports of shards.
+    default: check
   paths:
-    description: Files, folders or globs to check, one to a line.
+    description: Files, folders or globs to check, or reports to merge, one to a line.
     default: .
   args:
     description: Further flags, separated by white space. Quotes have no meaning; put a value with spaces in linkvet.toml.
@@ -51,12 +54,13 @@ runs:
         LINKVET_CACHE: ${{ inputs.cache }}
         LINKVET_OUTPUT: ${{ inputs.output }}
         LINKVET_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_COMMAND: ${{ inputs.command }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
       run: |
         read -r -d '' -a args <<<"$INPUT_ARGS" || true
         IFS=$'\n' read -r -d '' -a paths <<<"$INPUT_PATHS" || true
         status=0
-        "$RUNNER_TEMP/linkvet/linkvet" check "${args[@]}" -- "${paths[@]}" || status=$?
+        "$RUNNER_TEMP/linkvet/linkvet" "$INPUT_COMMAND" "${args[@]}" -- "${paths[@]}" || status=$?
         echo "exit-status=$status" >>"$GITHUB_OUTPUT"
         exit "$status"

@@ -139,7 +139,7 @@ func (a GitHubAddress) importedRepo() (string, bool) {
 }
 
 func segments(path string) []string {
-	return strings.FieldsFunc(unescape(path), func(r rune) bool { return r == '/' })
+	return slices.DeleteFunc(strings.Split(unescape(path), "/"), func(segment string) bool { return segment == "" })
 }
 
 // unescape leaves text with a malformed escape as it is, as servers do.

@@ -81,6 +81,7 @@ func TestHTMLInABrowser(t *testing.T) {
 		"host":        "https://b.org/#none https://b.org/old#x",
 		"sorted":      "https://b.org/old#x https://b.org/#none",
 		"everything":  "8 of 8 targets",
+		"headline":    "50,000 links need attention",
 		"large":       "50,000 of 50,000 targets, the first 200 shown",
 		"largeSearch": "https://a.org/49999",
 		"hostile":     "2 of 2 targets",

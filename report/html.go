@@ -9,6 +9,7 @@ import (
 	"html/template"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,7 +71,7 @@ type htmlPlace struct {
 }
 
 func writeHTML(out *bufio.Writer, r *Report) error {
-	tmpl, err := template.New("report").Parse(htmlTemplate)
+	tmpl, err := template.New("report").Funcs(template.FuncMap{"grouped": withThousands}).Parse(htmlTemplate)
 	if err != nil {
 		return err
 	}
@@ -145,6 +146,16 @@ func worst(counts map[string]int) []htmlCount {
 		top = append(top, htmlCount{name, counts[name], percent(counts[name], counts[names[0]])})
 	}
 	return top
+}
+
+var ungrouped = regexp.MustCompile(`(\d)(\d{3})\b`)
+
+// withThousands writes the numbers in text as 50,000.
+func withThousands(text string) string {
+	for ungrouped.MatchString(text) {
+		text = ungrouped.ReplaceAllString(text, "$1,$2")
+	}
+	return text
 }
 
 func percent(part, whole int) float64 { return float64(part*1000/max(whole, 1)) / 10 }

@@ -40,6 +40,7 @@ addEventListener("load", () => {
   seen.everything = sample.count();
 
   const large = inFrame("large");
+  seen.headline = large.page.querySelector("h1").textContent;
   large.click("#more");
   seen.large = large.count();
   large.enter("search", "a.org/49999", "input");
