@@ -43,7 +43,7 @@ func bodyInBrowser(t *testing.T, address string) string {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	var log strings.Builder
-	command := exec.CommandContext(ctx, browser, args...)
+	command := exec.CommandContext(ctx, browser, args...) //nolint:gosec // The test chooses the arguments.
 	command.Stderr, command.WaitDelay = &log, 5*time.Second
 	dom, err := command.Output()
 	if len(dom) == 0 {
