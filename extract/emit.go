@@ -70,9 +70,9 @@ func (e *emitter) link(found hit) (Link, bool) {
 		link.Kind, link.Root = KindLocal, e.root
 		return link, e.pageURL == nil
 	case formIssue:
-		link.Kind, link.URL = KindIssueRef, e.referenceURL(found, "/issues/")
+		link.Kind, link.URL = KindIssueRef, e.referenceURL(found, ViewIssues)
 	case formCommit:
-		link.Kind, link.URL = KindCommitRef, e.referenceURL(found, "/commit/")
+		link.Kind, link.URL = KindCommitRef, e.referenceURL(found, ViewCommit)
 	case formAbsolute, formSchemeless:
 		if address, ok := ParseGitHub(link.URL); ok {
 			link.Kind = address.Kind
@@ -81,10 +81,10 @@ func (e *emitter) link(found hit) (Link, bool) {
 	return link, link.URL != "" || e.syntax.scraped
 }
 
-func (e *emitter) referenceURL(found hit, view string) string {
+func (e *emitter) referenceURL(found hit, view View) string {
 	repo := cmp.Or(found.repo, e.repo)
 	if repo == "" {
 		return ""
 	}
-	return "https://github.com/" + repo + view + found.target
+	return "https://github.com/" + repo + "/" + string(view) + "/" + found.target
 }

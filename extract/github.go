@@ -19,9 +19,7 @@ type GitHubAddress struct {
 	Owner string
 	// Repo is "OWNER/NAME" for any address in a repository, and otherwise empty.
 	Repo string
-	// View is the segment after the repository, such as "blob" or "issues".
-	// It is "raw" for raw.githubusercontent.com.
-	View string
+	View View
 	// Path holds the decoded segments after View, or all of them where there is no repository.
 	Path []string
 	// Fragment is decoded, and has no "#".
@@ -30,6 +28,24 @@ type GitHubAddress struct {
 	// repoStart and repoEnd locate Repo in URL.
 	repoStart, repoEnd int
 }
+
+// View is the segment of an address that follows its repository.
+type View string
+
+// The views that linkvet understands. An address can have any other.
+const (
+	ViewBlob        View = "blob"
+	ViewTree        View = "tree"
+	ViewBlame       View = "blame"
+	ViewRaw         View = "raw" // also all of raw.githubusercontent.com
+	ViewCommit      View = "commit"
+	ViewCompare     View = "compare"
+	ViewIssues      View = "issues"
+	ViewPull        View = "pull"
+	ViewDiscussions View = "discussions"
+	ViewReleases    View = "releases"
+	ViewWiki        View = "wiki"
+)
 
 // ParseGitHub takes an http(s) URL apart, and reports whether it is on GitHub.
 func ParseGitHub(address string) (GitHubAddress, bool) {
@@ -76,8 +92,8 @@ func (a *GitHubAddress) parseSite(path string) {
 		a.Kind = KindRepo
 		return
 	}
-	a.View, a.Path = a.Path[0], a.Path[1:]
-	if a.View == "releases" {
+	a.View, a.Path = View(a.Path[0]), a.Path[1:]
+	if a.View == ViewReleases {
 		a.Kind = KindRelease
 	} else if len(a.Path) > 0 {
 		a.Kind = kindOfView(a.View, a.Path[0])
@@ -89,7 +105,7 @@ func (a *GitHubAddress) parseRaw(path string) {
 		a.repoStart += len("wiki/")
 		a.cutRepo(source)
 	} else if a.cutRepo(path) && len(a.Path) > 0 {
-		a.View, a.Kind = "raw", kindOfView("raw", a.Path[0])
+		a.View, a.Kind = ViewRaw, kindOfView(ViewRaw, a.Path[0])
 	}
 }
 
@@ -108,16 +124,16 @@ func (a *GitHubAddress) cutRepo(path string) bool {
 	return true
 }
 
-func kindOfView(view, first string) Kind {
-	switch view {
-	case "blob", "tree", "blame", "raw":
+func kindOfView(view View, first string) Kind {
+	switch view { //nolint:exhaustive // The rest are pages.
+	case ViewBlob, ViewTree, ViewBlame, ViewRaw:
 		if len(first) >= minSHADigits && len(first) <= maxSHADigits && every(first, isHex) {
 			return KindPermalink
 		}
 		return KindFile
-	case "commit":
+	case ViewCommit:
 		return KindCommit
-	case "issues", "pull", "discussions":
+	case ViewIssues, ViewPull, ViewDiscussions:
 		if number, _, _ := strings.Cut(first, "."); number != "" && every(number, isDigit) {
 			return KindIssue
 		}
@@ -129,7 +145,7 @@ func kindOfView(view, first string) Kind {
 // import path: it goes on with a package or a version, not with a GitHub view.
 func (a GitHubAddress) importedRepo() (string, bool) {
 	if a.Repo != "" {
-		return a.Repo, a.View != "" && !slices.Contains(repositoryViews, a.View)
+		return a.Repo, a.View != "" && !slices.Contains(repositoryViews, string(a.View))
 	}
 	if a.Kind != KindGitHubPage || len(a.Path) < 2 {
 		return "", false

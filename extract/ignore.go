@@ -28,6 +28,16 @@ var (
 	ignoreScope   = regexp.MustCompile(`^` + ignoreMarker + `(-line|-next-line|-start|-end)?\b`)
 )
 
+// A scope is the end of an ignore comment's marker, which says what it covers.
+type scope string
+
+const (
+	scopeImplied  scope = ""
+	scopeNextLine scope = "-next-line"
+	scopeStart    scope = "-start"
+	scopeEnd      scope = "-end"
+)
+
 // ignoredLines collects the lines that linkvet-ignore comments cover.
 type ignoredLines struct {
 	lines spans
@@ -44,30 +54,30 @@ func (ig *ignoredLines) read(s *scanner, line int) {
 		line += bytes.Count(s.text[offset:offset+n], []byte{'\n'})
 		offset += n
 		opener := commentOpener.Find(s.before(offset, lookAround))
-		scope := ignoreScope.FindSubmatch(s.after(offset, lookAround))
-		if opener == nil || scope == nil || s.code.cover(offset) {
+		marker := ignoreScope.FindSubmatch(s.after(offset, lookAround))
+		if opener == nil || marker == nil || s.code.cover(offset) {
 			continue
 		}
 		indent := s.skipBack(offset-len(opener), 0, func(c byte) bool { return c == ' ' || c == '\t' })
-		ig.apply(string(scope[1]), line, indent == 0 || s.text[indent-1] == '\n')
+		ig.apply(scope(marker[1]), line, indent == 0 || s.text[indent-1] == '\n')
 	}
 }
 
-func (ig *ignoredLines) apply(scope string, line int, startsLine bool) {
+func (ig *ignoredLines) apply(covers scope, line int, startsLine bool) {
 	last := len(ig.lines) - 1
 	if last >= 0 && ig.lines[last].end == math.MaxInt {
-		if scope == "-end" {
+		if covers == scopeEnd {
 			ig.lines[last].end = line + 1
 		}
 		return
 	}
 	switch {
-	case scope == "-end":
-	case scope == "-start":
+	case covers == scopeEnd:
+	case covers == scopeStart:
 		ig.add(span{line, math.MaxInt})
-	case scope == "-next-line":
+	case covers == scopeNextLine:
 		ig.add(span{line + 1, line + 2})
-	case scope == "" && startsLine:
+	case covers == scopeImplied && startsLine:
 		ig.add(span{line, line + 2})
 	default:
 		ig.add(span{line, line + 1})

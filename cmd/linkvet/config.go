@@ -25,7 +25,7 @@ const (
 )
 
 // configure settles the settings: flags beat the environment, which beats the config file.
-func (a *app) configure(line *commandLine, parsed *kong.Context, command string) (err error) {
+func (a *app) configure(line *commandLine, parsed *kong.Context, chosen command) (err error) {
 	if a.project, err = findProject(); err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (a *app) configure(line *commandLine, parsed *kong.Context, command string)
 		if err != nil {
 			return err
 		}
-		if command == "extract" || command == "fix" {
+		if chosen == extractCommand || chosen == fixCommand {
 			config.Format, config.Output = outputFormat{}, nil // They are meant for reports.
 		}
 		underlay(&line.Settings, config, parsed)

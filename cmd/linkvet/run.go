@@ -20,6 +20,15 @@ const (
 	exitUntrusted exitStatus = 2
 )
 
+type command string
+
+const (
+	checkCommand   command = "check"
+	extractCommand command = "extract"
+	fixCommand     command = "fix"
+	mergeCommand   command = "merge"
+)
+
 // system is the outside world, so that tests can bring their own.
 type system struct {
 	stdin          io.Reader
@@ -72,20 +81,20 @@ func (a *app) run(ctx context.Context, args []string) (exitStatus, error) {
 	if err != nil {
 		return 0, errors.New(err.Error() + "; see linkvet --help")
 	}
-	command, _, _ := strings.Cut(parsed.Command(), " ")
-	if err := a.configure(&line, parsed, command); err != nil {
+	chosen := command(parsed.Selected().Name)
+	if err := a.configure(&line, parsed, chosen); err != nil {
 		return 0, err
 	}
-	switch command {
-	case "extract":
+	switch chosen {
+	case extractCommand:
 		return exitClean, a.extract(ctx, line.Extract.orDefault())
-	case "fix":
+	case fixCommand:
 		return exitClean, a.fix(ctx, line.Fix.orDefault(), line.Fix.Write)
-	case "merge":
+	case mergeCommand:
 		return a.merge(line.Merge.Reports, isGiven(parsed, "fail-on"))
-	default:
-		return a.check(ctx, line.Check.orDefault())
+	case checkCommand:
 	}
+	return a.check(ctx, line.Check.orDefault())
 }
 
 // fromEnvironment gives --cache-ttl the value of LINKVET_CACHE_TTL, and so on.

@@ -88,9 +88,9 @@ func (n *commentNode) holds(id string) bool {
 func (l link) threadComment(ctx context.Context, c comment, at extract.GitHubAddress) verdict.Verdict {
 	number := at.Path[0]
 	switch {
-	case at.View == "discussions" && c.restPath == "":
+	case at.View == extract.ViewDiscussions && c.restPath == "":
 		return l.discussionComment(ctx, c, number)
-	case at.View == "discussions":
+	case at.View == extract.ViewDiscussions:
 		return verdict.For(verdict.UnexpectedReply, "the thread is now a discussion, whose comments have other ids")
 	case c.restPath == "":
 		return c.missingFrom("#" + number)
@@ -106,7 +106,7 @@ type restComment struct {
 
 // confirmComment asks REST, unless a visitor's page shows the comment. Pages
 // load some comments late, so one that is not there may still exist.
-func (l link) confirmComment(ctx context.Context, c comment, parentName, view, parent string) verdict.Verdict {
+func (l link) confirmComment(ctx context.Context, c comment, parentName string, view extract.View, parent string) verdict.Verdict {
 	if !l.api.hasTokenFor(l.Repo) && l.page(ctx, view, parent).hasID(c.prefix+c.id) {
 		return ok()
 	}
@@ -119,10 +119,10 @@ func (l link) confirmComment(ctx context.Context, c comment, parentName, view, p
 		return verdict.For(cmp.Or(reply.Reason, verdict.UnexpectedReply), "the comment could not be looked up: "+reply.Detail)
 	}
 	// REST finds a comment anywhere in the repository.
-	if owner := path.Base(found.IssueURL + found.PullRequestURL); view != "commit" && owner != "." && owner != parent {
+	if owner := path.Base(found.IssueURL + found.PullRequestURL); view != extract.ViewCommit && owner != "." && owner != parent {
 		return verdict.For(verdict.MissingComment, "comment "+c.id+" is on #"+owner+", not on "+parentName)
 	}
-	if view == "commit" && isHex(parent) && !strings.HasPrefix(found.CommitID, strings.ToLower(parent)) {
+	if view == extract.ViewCommit && isHex(parent) && !strings.HasPrefix(found.CommitID, strings.ToLower(parent)) {
 		return verdict.For(verdict.MissingComment, "comment "+c.id+" is on the commit "+shortRef(found.CommitID))
 	}
 	return ok()
@@ -155,7 +155,7 @@ func (l link) discussionComment(ctx context.Context, c comment, number string) v
 			break
 		}
 	}
-	if l.page(ctx, "discussions", number).hasID(c.prefix + c.id) {
+	if l.page(ctx, extract.ViewDiscussions, number).hasID(c.prefix + c.id) {
 		return ok()
 	}
 	return verdict.For(verdict.NeedsToken, "the comment is not on the discussion's first page, and the rest could not be listed")

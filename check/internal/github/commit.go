@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
 )
 
 // commitNode is a commit, or an annotated tag with the commit as its target.
@@ -48,24 +49,24 @@ func (l link) commit(ctx context.Context) verdict.Verdict {
 	name := withoutPatchSuffix(l.Path[0])
 	v := l.findCommit(ctx, name)
 	if comment, ok := parseComment(l.Fragment, commitComments); ok && v.Status == verdict.OK {
-		return and(v, l.confirmComment(ctx, comment, name, "commit", name))
+		return and(v, l.confirmComment(ctx, comment, name, extract.ViewCommit, name))
 	}
 	return v
 }
 
 func (l link) findCommit(ctx context.Context, name string) verdict.Verdict {
 	if node := l.revision(ctx, name); node != nil {
-		return verdict.Verdict{Status: verdict.OK, Title: node.MessageHeadline, ResolvedURL: l.urlIn(ctx, "commit", node.OID)}
+		return verdict.Verdict{Status: verdict.OK, Title: node.MessageHeadline, ResolvedURL: l.urlIn(ctx, extract.ViewCommit, node.OID)}
 	}
 	detail := "the commit " + name + " is not in " + l.Repo
 	reply := l.rest(ctx, restRequest{path: []string{"commits", name}, accept: acceptSHA, tokenOnly: true})
 	switch {
 	case reply.Status == verdict.OK && fullSHA.Match(reply.body):
-		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.urlIn(ctx, "commit", string(reply.body))}
+		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.urlIn(ctx, extract.ViewCommit, string(reply.body))}
 	case reply.HTTPStatus == http.StatusUnprocessableEntity || reply.HTTPStatus == http.StatusConflict: // 409 is an empty repository.
 		return verdict.For(verdict.MissingRevision, detail)
 	}
-	page := l.page(ctx, "commit", name)
+	page := l.page(ctx, extract.ViewCommit, name)
 	v := missing(page.Verdict, verdict.MissingRevision, detail)
 	v.Title = page.subject()
 	return v

@@ -19,9 +19,17 @@ import (
 const maxRefSegments = 4
 
 type treeEntry struct {
-	Type      string // "blob", "tree", or "commit" for a submodule
+	Type      objectType
 	LineCount int
 }
+
+// An objectType is one of git's. That of a submodule is neither of these.
+type objectType string
+
+const (
+	blobObject objectType = "blob"
+	treeObject objectType = "tree"
+)
 
 // A location is a link's segments split into ref and path, as far as that is known.
 type location struct {
@@ -30,28 +38,28 @@ type location struct {
 	entry     *treeEntry // nil until the path is known to exist
 }
 
-func (at location) isFolder() bool { return at.entry != nil && at.entry.Type == "tree" }
+func (at location) isFolder() bool { return at.entry != nil && at.entry.Type == treeObject }
 
 // file checks a blob, tree, blame or raw link.
 func (l link) file(ctx context.Context) verdict.Verdict {
 	at := l.locate(ctx)
 	v := ok()
 	// Blob and tree redirect to each other, but a folder has no blame and no raw form.
-	if at.entry == nil || at.entry.Type != "blob" && (!at.isFolder() || l.View != "tree" && l.View != "blob") {
+	if at.entry == nil || at.entry.Type != blobObject && (!at.isFolder() || l.View != extract.ViewTree && l.View != extract.ViewBlob) {
 		if v = l.confirmFile(ctx, &at); v.Status != verdict.OK && v.Status != verdict.Moved {
 			return v
 		}
-	} else if l.Kind == extract.KindPermalink && l.View != "raw" {
+	} else if l.Kind == extract.KindPermalink && l.View != extract.ViewRaw {
 		v.ResolvedURL = l.urlIn(ctx, l.View, path.Join(at.commit, at.path))
 	}
-	if l.View == "raw" {
+	if l.View == extract.ViewRaw {
 		return v
 	}
 	if cited, isLines := lines.Parse(l.Fragment); isLines && !at.isFolder() {
 		if v = and(v, l.checkLines(ctx, at, cited)); v.Status != verdict.Broken && l.drift && l.Kind == extract.KindPermalink {
 			l.noteDrift(ctx, &v, at, cited)
 		}
-	} else if name := l.headingName(); name != "" && l.View != "blame" {
+	} else if name := l.headingName(); name != "" && l.View != extract.ViewBlame {
 		v = and(v, l.checkHeading(ctx, at, name))
 	}
 	return v
@@ -86,8 +94,8 @@ func (l link) locate(ctx context.Context) location {
 				return at
 			}
 		} else if node := l.revision(ctx, at.ref); node != nil {
-			if at.commit = node.OID; l.View == "tree" {
-				at.entry = &treeEntry{Type: "tree"}
+			if at.commit = node.OID; l.View == extract.ViewTree {
+				at.entry = &treeEntry{Type: treeObject}
 			}
 			return at
 		}
@@ -105,7 +113,7 @@ func (l link) confirmFile(ctx context.Context, at *location) verdict.Verdict {
 	}
 	// A raw file is light, but says nothing of folders. It may also go on
 	// serving a branch's old name, so after a miss in GraphQL the page must speak.
-	if l.View != "tree" && !l.api.hasTokenFor(l.Repo) {
+	if l.View != extract.ViewTree && !l.api.hasTokenFor(l.Repo) {
 		if file := l.source(ctx, at.ref, at.path); file.Reason != verdict.NotFound {
 			return file.Verdict
 		}
@@ -116,8 +124,8 @@ func (l link) confirmFile(ctx context.Context, at *location) verdict.Verdict {
 		return l.explainMissingFile(ctx, page.Verdict, *at)
 	}
 	v := page.Verdict
-	if page.at.View == "tree" {
-		at.entry = &treeEntry{Type: "tree"}
+	if page.at.View == extract.ViewTree {
+		at.entry = &treeEntry{Type: treeObject}
 	}
 	if v.Status == verdict.OK && l.Kind == extract.KindFile && page.at.Kind == extract.KindFile && page.at.View == l.View && !slices.Equal(page.at.Path, l.Path) {
 		old := at.ref
@@ -144,7 +152,7 @@ func (l link) explainMissingFile(ctx context.Context, notFound verdict.Verdict, 
 	}
 	if !l.api.hasTokenFor(l.Repo) {
 		for _, split := range l.splits() {
-			if tree := l.page(ctx, "tree", split.ref); tree.Status == verdict.OK {
+			if tree := l.page(ctx, extract.ViewTree, split.ref); tree.Status == verdict.OK {
 				return missing(notFound, verdict.MissingPath, missingPath(split))
 			} else if tree.Reason != verdict.NotFound {
 				return notFound

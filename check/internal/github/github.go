@@ -109,9 +109,9 @@ func (l link) inRepository(ctx context.Context) verdict.Verdict {
 		return l.commit(ctx)
 	case l.Kind == extract.KindRelease:
 		return l.release(ctx)
-	case l.View == "compare":
+	case l.View == extract.ViewCompare:
 		return l.compare(ctx)
-	case l.View == "wiki":
+	case l.View == extract.ViewWiki:
 		return l.wiki(ctx)
 	}
 	return l.pageVerdict(l.ownPage(ctx))

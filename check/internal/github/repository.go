@@ -75,7 +75,7 @@ func (l link) home(ctx context.Context) verdict.Verdict {
 	if name == "" || l.hasHeading(ctx, "HEAD", "README.md", name) {
 		return ok()
 	}
-	return and(ok(), l.page(ctx).heading(name, "the README"))
+	return and(ok(), l.visit(ctx, homeURL).heading(name, "the README"))
 }
 
 // userContent is where a repository's own words appear, which may quote the banner.

@@ -42,6 +42,8 @@ func siteURL(host string, segments ...string) string {
 	return (&url.URL{Scheme: "https", Host: host, Path: "/" + strings.Join(segments, "/")}).String()
 }
 
+func homeURL(repo string) string { return siteURL(siteHost, repo) }
+
 func (s *site) get(ctx context.Context, u *url.URL, want func(*fetch.Response) int64) (*fetch.Response, verdict.Verdict) {
 	resp, err := s.client.Do(ctx, fetch.Request{URL: u, Want: want, Patience: fetch.MaxWait})
 	var v verdict.Verdict
@@ -111,8 +113,8 @@ func (p *page) subject() string {
 }
 
 // page fetches a page of the link's repository, if a visitor can see it at all.
-func (l link) page(ctx context.Context, segments ...string) *page {
-	return l.visit(ctx, func(repo string) string { return siteURL(siteHost, append([]string{repo}, segments...)...) })
+func (l link) page(ctx context.Context, view extract.View, name string) *page {
+	return l.visit(ctx, func(repo string) string { return siteURL(siteHost, repo, string(view), name) })
 }
 
 // ownPage fetches the link's own address.
@@ -126,7 +128,7 @@ func (l link) visit(ctx context.Context, addressIn func(repo string) string) *pa
 	case repo.private:
 		return &page{Verdict: verdict.For(verdict.PrivateRepository, "")}
 	}
-	if address := addressIn(repo.name); address != siteURL(siteHost, repo.name) {
+	if address := addressIn(repo.name); address != homeURL(repo.name) {
 		return l.site.page(ctx, address)
 	}
 	return l.homePage(ctx, l.Repo)
@@ -134,7 +136,7 @@ func (l link) visit(ctx context.Context, addressIn func(repo string) string) *pa
 
 // homePage fetches a repository's own page, once however its name is spelt.
 func (c *Checker) homePage(ctx context.Context, repo string) *page {
-	return c.homePages.Get(strings.ToLower(repo), func() *page { return c.site.page(ctx, siteURL(siteHost, repo)) })
+	return c.homePages.Get(strings.ToLower(repo), func() *page { return c.site.page(ctx, homeURL(repo)) })
 }
 
 // pageVerdict is the verdict on a link of which only the page can be asked.
@@ -154,8 +156,8 @@ func (l link) pageVerdict(p *page) verdict.Verdict {
 }
 
 // urlIn returns the address of a page in the present repository, with the link's fragment.
-func (l link) urlIn(ctx context.Context, segments ...string) string {
-	return siteURL(siteHost, append([]string{l.repository(ctx, l.Repo).name}, segments...)...) + l.rawFragment()
+func (l link) urlIn(ctx context.Context, view extract.View, name string) string {
+	return siteURL(siteHost, l.repository(ctx, l.Repo).name, string(view), name) + l.rawFragment()
 }
 
 // rawFragment returns the link's fragment as written, with its "#".

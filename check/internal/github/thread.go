@@ -56,7 +56,7 @@ func (l link) thread(ctx context.Context) verdict.Verdict {
 	if found.at.Kind != extract.KindIssue {
 		return verdict.For(verdict.UnexpectedReply, "GitHub redirects to a page that is not the thread")
 	}
-	v.ResolvedURL = siteURL(siteHost, slices.Concat([]string{found.at.Repo, found.at.View, found.at.Path[0]}, l.Path[1:])...) + l.rawFragment()
+	v.ResolvedURL = siteURL(siteHost, slices.Concat([]string{found.at.Repo, string(found.at.View), found.at.Path[0]}, l.Path[1:])...) + l.rawFragment()
 	switch {
 	case !strings.EqualFold(found.at.Repo, l.repository(ctx, l.Repo).name):
 		// Whether comments keep their ids in a transfer is unknown, so none is looked for.
@@ -78,7 +78,7 @@ func (l link) askThread(ctx context.Context, number string, comment comment) (fo
 		return nil, false
 	}
 	selections := []string{issueSelection(comment.onIssue, comment.onPull), discussionSelection}
-	if l.View == "discussions" {
+	if l.View == extract.ViewDiscussions {
 		slices.Reverse(selections)
 	}
 	for _, selection := range selections {
@@ -126,7 +126,7 @@ func (l link) confirmThread(ctx context.Context, number string) *thread {
 	if found.Title = page.subject(); strings.Contains(page.title, " · Pull Request #") {
 		found.Title = pullAuthor.ReplaceAllString(found.Title, "")
 	}
-	if reply.Status == verdict.Broken && page.at.View != "discussions" && (reply.Reason == verdict.Gone || page.Reason == verdict.PrivateRepository) {
+	if reply.Status == verdict.Broken && page.at.View != extract.ViewDiscussions && (reply.Reason == verdict.Gone || page.Reason == verdict.PrivateRepository) {
 		found.Verdict = reply.Verdict
 	}
 	if found.Reason == verdict.Gone {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
 )
 
 // wiki checks a wiki's page. No API has wikis, and a missing page is not a 404
@@ -15,7 +16,7 @@ func (l link) wiki(ctx context.Context) verdict.Verdict {
 	switch {
 	case page.Status != verdict.OK:
 		return page.Verdict
-	case page.at.View != "wiki":
+	case page.at.View != extract.ViewWiki:
 		return verdict.For(verdict.NotFound, l.Repo+" has no wiki")
 	case len(page.at.Path) == 0 && name != "" && !strings.EqualFold(name, "Home"):
 		return verdict.For(verdict.NotFound, "the wiki has no page "+name)
