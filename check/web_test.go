@@ -92,6 +92,16 @@ func TestAnchorsShareOneFetch(t *testing.T) {
 	assertEqual(t, len(n.requests("a.org/post")), 1)
 }
 
+func TestAnchorsThatScriptMayAdd(t *testing.T) {
+	const script = `<script src="app.js"></script>`
+	expect(t, routes{
+		"a.org/mount":   page("Docs", article+`<div id="app"></div>`+script),
+		"a.org/tracked": page("Post", `<main>`+article+`</main>`+script),
+	}.network(), check.Options{}, map[string]string{
+		"https://a.org/mount#part": "ok", "https://a.org/tracked#part": "suspect missing-anchor",
+	})
+}
+
 func TestBotWalls(t *testing.T) {
 	walls := routes{
 		"cloudflare.org/": reply(http.StatusServiceUnavailable, "", "Cf-Mitigated", "challenge"),

@@ -26,6 +26,17 @@ func TestBaselineFailsOnlyOnWhatIsNew(t *testing.T) {
 	assertEqual(t, strings.Contains(readFile(t, "known.json"), "dead/1"), false)
 }
 
+func TestBaselineHoldsHoweverAFileIsNamed(t *testing.T) {
+	inProject(t, files{".git/HEAD": "", "docs/a.md": "https://a.org/dead"})
+	linkvet(t, exitClean, "--baseline known.json --update-baseline")
+	t.Chdir("docs")
+	absolute, err := filepath.Abs("a.md")
+	must(t, err)
+	for _, input := range []string{".", "../docs/a.md", absolute} {
+		assertEqual(t, runOn(t.Context(), fakeWeb{}, "", "--baseline", "../known.json", input).status, exitClean)
+	}
+}
+
 func TestNewerBaselineIsNotOverwritten(t *testing.T) {
 	const newer = `{"format": "linkvet-baseline", "version": 2}`
 	inProject(t, files{"a.md": mixed, "known.json": newer})

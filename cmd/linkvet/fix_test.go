@@ -74,10 +74,13 @@ func TestFixListsWhatItCannotRewrite(t *testing.T) {
 		"wide.txt": "\xff\xfe" + strings.Join(strings.Split("https://a.org/old", ""), "\x00") + "\x00",
 		"cut.txt":  "https://a.org/old...",
 		"run.sh":   "curl https://a.org/odd",
+		"login.md": "https://me:secret@a.org/old",
 	}
 	inProject(t, all)
 	stderr := linkvet(t, exitClean, "fix --write --include *.sh").stderr
-	for name, why := range map[string]string{"wide.txt": "the file is UTF-16", "cut.txt": "it may be cut off", "run.sh": "cannot be written safely"} {
+	for name, why := range map[string]string{
+		"wide.txt": "the file is UTF-16", "cut.txt": "it may be cut off", "run.sh": "cannot be written safely", "login.md": "it holds credentials",
+	} {
 		assertContains(t, stderr, why)
 		assertEqual(t, readFile(t, name), all[name])
 	}
