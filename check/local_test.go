@@ -60,7 +60,7 @@ func TestLocalLinks(t *testing.T) {
 		"a.html#Here": "ok", "a.html#here": noAnchor, "/#read-me": "ok", "/#none": noAnchor,
 		"/main.go#L2-L3": "ok", "/main.go#L4": "broken line-out-of-range", "/main.go#anything": "ok",
 		"../in.md#read-me": "ok", "../dead.md": noPath, "../out.md#none": outside, "../../outside.md": outside, "../../none.md": outside,
-		"@ref": "skipped placeholder", "{{ site.url }}/a": "skipped placeholder",
+		"@ref": "skipped placeholder", "{{ site.url }}/a": "skipped placeholder", "%PUBLIC_URL%/a": "skipped placeholder",
 	})
 }
 

@@ -60,9 +60,9 @@ func matches(pattern *regexp.Regexp, link extract.Link) bool {
 
 var (
 	// templateHole matches ${x}, {{x}}, {x}, <x>, $(x), $NAME, format verbs and a wildcard host.
-	templateHole = regexp.MustCompile(`\$[{(]|\{[{%]|\{[\w.:-]*\}|<[A-Za-z][\w -]*>|<%|[/=.]\$[A-Z_]{2,}|[/=:]%[sv]|[/=:]%d(?:[^0-9A-Fa-f]|$)|://[^/]*[*$]`)
+	templateHole = regexp.MustCompile(`\$[{(]|\{[{%]|\{[\w.:-]*\}|<[A-Za-z][\w -]*>|<[%?]|[/=.]\$[A-Z_]{2,}|[/=:]%[sv]|[/=:]%d(?:[^0-9A-Fa-f]|$)|://[^/]*[*$]`)
 	// generatorSyntax matches what a site generator or a doc tool would replace, such as @ref and {filename}.
-	generatorSyntax = regexp.MustCompile("^[@{$`|]|^[^#?]*(?:::|\\*)")
+	generatorSyntax = regexp.MustCompile("^[@{$`|]|^%[A-Z_]{3,}%|^[^#?]*(?:::|\\*)")
 )
 
 func isTemplate(address string) bool {

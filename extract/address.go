@@ -33,6 +33,9 @@ func (s *scanner) address(colon, limit int, st style) (hit, bool) {
 
 var wwwHost = regexp.MustCompile(`^www\.(?:[\pL\pN-]+\.)+\pL{2,}`)
 
+// goFrame matches a function of a repository's top package in a Go stack trace.
+var goFrame = regexp.MustCompile(`^(https://github\.com/[\w-]+/[\w-]+)\.(?:\(\*|[\w.]+\((?:0x|\{|\.\.\.|\)))`)
+
 const maxHostBytes = 253
 
 // schemeless matches the address whose host has its first dot at dot.
@@ -51,7 +54,9 @@ func (s *scanner) schemeless(dot, limit int, st style) (hit, bool) {
 	}
 	found, ok := s.bareURL(host.start, limit, st)
 	found.form, found.target = formSchemeless, "https://"+found.target
-	if address, onGitHub := ParseGitHub(found.target); onGitHub {
+	if match := goFrame.FindStringSubmatch(found.target); match != nil {
+		found.target = match[1]
+	} else if address, onGitHub := ParseGitHub(found.target); onGitHub {
 		if repo, isImport := address.importedRepo(); isImport {
 			found.target = "https://github.com/" + repo
 		}
@@ -78,15 +83,18 @@ func (s *scanner) knownHost(dot int) (span, bool) {
 // bareURL matches the address that begins at start and that nothing delimits.
 func (s *scanner) bareURL(start, limit int, st style) (hit, bool) {
 	tok := s.token(start, limit, st)
+	if s.hasAt(tok.end-len("--"), "-->") {
+		tok.end -= len("--")
+	}
 	end := s.skipBack(tok.end, start, isClosingPunctuation)
 	if !tok.template {
-		match := urlPattern().FindIndex(s.slice(tok.span))
+		match := urlPattern().FindIndex(withoutBars(s.slice(tok.span)))
 		if match == nil {
 			return hit{}, false
 		}
-		end = s.trimEmphasis(span{start, start + match[1]})
+		end = s.trimPossessive(span{start, s.trimEmphasis(span{start, start + match[1]})})
 	}
-	if s.isDelimited(tok.span) && end == s.skipBack(tok.end, start, isClosingPunctuation) {
+	if (s.isDelimited(tok.span) || s.isWholeValue(tok.span, end, st)) && end == s.skipBack(tok.end, start, isClosingPunctuation) {
 		end = tok.end
 	}
 	target := string(s.text[start:end])
@@ -100,6 +108,14 @@ func (s *scanner) bareURL(start, limit int, st style) (hit, bool) {
 	return hit{span: span{start, end}, target: target, truncated: tok.tooLong}, true
 }
 
+// withoutBars hides from xurls the bars that the token has already accepted.
+func withoutBars(token []byte) []byte {
+	if bytes.IndexByte(token, '|') < 0 {
+		return token
+	}
+	return bytes.ReplaceAll(token, []byte("|"), []byte("/"))
+}
+
 func isClosingPunctuation(c byte) bool { return isOneOf(c, ".,:;!?*'") }
 
 // isDelimited reports whether brackets mark the token's end, so that even a
@@ -107,6 +123,30 @@ func isClosingPunctuation(c byte) bool { return isOneOf(c, ".,:;!?*'") }
 func (s *scanner) isDelimited(at span) bool {
 	return s.hasBefore(at.start, "<") && s.hasAt(at.end, ">") ||
 		s.hasBefore(at.start, "](") && s.hasAt(at.end, ")")
+}
+
+// opensValue reports whether an address begins a field of a data file, or a string in code.
+func (s *scanner) opensValue(start int, st style) bool {
+	return st.value.end > 0 && start == st.value.start || !st.prose && isOneOf(s.byteAt(start-1), `"'{`)
+}
+
+// isWholeValue reports whether the token is all of such a value, and has one
+// mark after end. There it ends a name, as in "Inc.", and not a sentence.
+func (s *scanner) isWholeValue(at span, end int, st style) bool {
+	closed := at.end == st.value.end || !st.prose && isOneOf(s.byteAt(at.end), `"'}`)
+	return closed && at.end == end+1 && isOneOf(s.text[end], ".!") && s.opensValue(at.start, st)
+}
+
+// possessive matches "'s" after a host or a repository. In other paths it can be meant.
+var possessive = regexp.MustCompile(`^(?:https?://)?(?:[^/]+|(?:www\.)?github\.com/[^/]+(?:/[^/]+)?)(['’]s)$`)
+
+func (s *scanner) trimPossessive(at span) int {
+	if s.hasBefore(at.end, "'s") || s.hasBefore(at.end, "’s") {
+		if match := possessive.FindSubmatchIndex(s.slice(at)); match != nil {
+			return at.start + match[2]
+		}
+	}
+	return at.end
 }
 
 var openEmphasis = regexp.MustCompile(`(?:^|[\s(*"])_+(?:[^\s_][^_\n]*)?$`)

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
 	renderer "github.com/yuin/goldmark/v2/renderer/html"
 	"golang.org/x/net/html"
 )
@@ -38,10 +39,13 @@ func ReadAnchors(r io.Reader, format Format) (*Anchors, error) {
 	}
 	a := &Anchors{names: map[string]bool{}, onGitHub: format != FormatHTML}
 	if a.onGitHub {
-		for _, match := range customID.FindAllSubmatch(source, -1) {
-			a.add(string(match[1]))
+		a.addMatches(customID, source)
+		markup := headingParser
+		if format == FormatMDX {
+			a.addMatches(componentID, source)
+			markup = mdxHeadingParser
 		}
-		if source, err = renderMarkdown(source); err != nil {
+		if source, err = renderMarkdown(markup(), source); err != nil {
 			return nil, err
 		}
 	}
@@ -56,23 +60,35 @@ func (a *Anchors) Has(fragment string) bool {
 
 func (a *Anchors) add(name string) { a.names[a.key(name)] = true }
 
+func (a *Anchors) addMatches(pattern *regexp.Regexp, source []byte) {
+	for _, match := range pattern.FindAllSubmatch(source, -1) {
+		a.add(string(match[1]))
+	}
+}
+
+// A heading's emoji is dropped from its slug, but not its selectors and joiners, which nobody can see.
+var withoutEmojiGlue = strings.NewReplacer("\ufe0f", "", "\u200d", "")
+
 func (a *Anchors) key(name string) string {
 	if !a.onGitHub {
 		return name
 	}
-	// A heading's emoji is dropped from its slug, but not the selector after it, which nobody can see.
-	return strings.TrimPrefix(strings.ReplaceAll(strings.ToLower(name), "\ufe0f", ""), "user-content-")
+	return strings.TrimPrefix(withoutEmojiGlue.Replace(strings.ToLower(name)), "user-content-")
 }
 
-// customID matches {#id}, kramdown's {: #id} and MDX's {/* #id */}.
-var customID = regexp.MustCompile(`\\?\{(?::|/\*)?[ \t]*#([^\s{}*]+)[^{}\n]*\}`)
+var (
+	// customID matches {#id}, Pandoc's {.class #id}, kramdown's {: #id} and MDX's {/* #id */}.
+	customID = regexp.MustCompile(`\\?\{(?::|/\*)?[ \t]*(?:[.-][\w-]*[ \t]+)*#([^\s{}*]+)[^{}\n]*\}`)
+	// componentID also finds the ids in JSX that is not well-formed HTML.
+	componentID = regexp.MustCompile(`\s(?:id|name)=\{?["']([^"'\n]+)`)
+)
 
-func renderMarkdown(source []byte) ([]byte, error) {
+func renderMarkdown(markup parser.Parser, source []byte) ([]byte, error) {
 	source = withoutFrontMatter(source)
 	var page bytes.Buffer
 	err := renderer.New(renderer.WithUnsafe(), renderer.WithExtensions(
 		extension.NewTableHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(), extension.NewFootnoteHTMLRenderer(),
-	)).Render(&page, source, headingParser().Parse(source))
+	)).Render(&page, source, markup.Parse(source))
 	return page.Bytes(), err
 }
 
@@ -92,12 +108,14 @@ func (a *Anchors) collect(page []byte) {
 			a.addHeading(heading.String(), repeats)
 			heading = nil
 		}
-		if token.Data != "script" && token.Data != "style" {
+		// GitHub escapes the tags that would swallow what follows them.
+		if a.onGitHub || !isRawText(token.Data) {
 			tokens.NextIsNotRawText()
 		}
 		for _, attr := range token.Attr {
 			if attr.Key == "id" || attr.Key == "name" && (token.Data == "a" || a.onGitHub) {
 				a.add(attr.Val)
+				a.add(unescape(attr.Val)) // Browsers try a fragment undecoded too.
 			}
 		}
 	}

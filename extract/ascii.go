@@ -4,6 +4,7 @@ import "strings"
 
 func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool       { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isUpper(c byte) bool        { return 'A' <= c && c <= 'Z' }
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 func isWord(c byte) bool         { return isAlphanumeric(c) || c == '_' }
 func isLowerHex(c byte) bool     { return isDigit(c) || 'a' <= c && c <= 'f' }

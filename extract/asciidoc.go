@@ -3,26 +3,30 @@ package extract
 import (
 	"bytes"
 	"regexp"
+	"unicode/utf8"
 )
 
 var (
 	adocDelimiter = regexp.MustCompile("^(?:-{4,}|\\.{4,}|/{4,}|```)$|^```\\w")
 	// adocInline matches code, or a macro: "link:" with any target, or a URL with a label.
-	adocInline = regexp.MustCompile("`[^`]+`" + `|(?:link:\+\+(.+?)\+\+|link:([^\s\[]+)|(https?://[^\s\[]+))\[[^\]]*\]`)
+	adocInline = regexp.MustCompile("`[^`]+`" +
+		`|(?:link:(?:\+\+(.+?)\+\+|\$\$(.+?)\$\$|pass:\w*\[([^\]]+)\]|([^\s\[]+))|(https?://[^\s\[|]+))` +
+		`\[(?:[^\]]*?\blink="?(https?://[^\s,"\]]+))?[^\]]*\]`)
 )
 
 // scanAsciiDoc reads AsciiDoc. Relative images and cross references are left
 // out: where they point depends on attributes that the build sets.
 func scanAsciiDoc(s *scanner) error {
 	var closer []byte // the line that ends the open listing or comment
+	var above, text []byte
 	for line := s.lineAt(0); line.start < line.end; line = s.lineAt(line.end) {
-		text := bytes.TrimRight(s.slice(line), " \t\r\n")
+		above, text = text, bytes.TrimRight(s.slice(line), " \t\r\n")
 		switch {
 		case closer != nil && bytes.Equal(text, closer):
 			closer = nil
 		case closer != nil && closer[0] != '/':
 			s.codeText(line)
-		case closer == nil && adocDelimiter.Match(text):
+		case closer == nil && adocDelimiter.Match(text) && !underlines(text, above):
 			if closer = text; text[0] == '`' {
 				closer = text[:len("```")]
 			}
@@ -33,6 +37,12 @@ func scanAsciiDoc(s *scanner) error {
 		}
 	}
 	return nil
+}
+
+// underlines reports whether a row of hyphens makes a title of the line above it.
+func underlines(row, title []byte) bool {
+	excess := utf8.RuneCount(title) - len(row)
+	return row[0] == '-' && excess >= -1 && excess <= 1 && !isOneOf(title[0], ".[-+/")
 }
 
 func adocText(s *scanner, line span) {

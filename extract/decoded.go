@@ -52,11 +52,27 @@ func decodeEntities(text string) string {
 	if !strings.Contains(text, ";") {
 		return text
 	}
-	return entity.ReplaceAllStringFunc(text, func(reference string) string {
-		decoded := html.UnescapeString(reference)
-		if len(decoded) > 1 && strings.HasSuffix(decoded, ";") {
-			return reference
-		}
-		return decoded
-	})
+	return entity.ReplaceAllStringFunc(text, decodeEntity)
+}
+
+func decodeEntity(reference string) string {
+	decoded := html.UnescapeString(reference)
+	if len(decoded) > 1 && strings.HasSuffix(decoded, ";") {
+		return reference
+	}
+	return decoded
+}
+
+// withEntitiesDecoded is decodeEntities for a stretch of source that is still to be scanned.
+func withEntitiesDecoded(source []byte, at span) *decodedText {
+	var decoded decodedText
+	copied := at.start
+	for _, match := range entity.FindAllIndex(source[at.start:at.end], -1) {
+		reference := span{at.start + match[0], at.start + match[1]}
+		decoded.add(source[copied:reference.start], span{copied, reference.start})
+		decoded.add([]byte(decodeEntity(string(source[reference.start:reference.end]))), reference)
+		copied = reference.end
+	}
+	decoded.add(source[copied:at.end], span{copied, at.end})
+	return &decoded
 }

@@ -25,7 +25,7 @@ type emitter struct {
 
 // emit yields the hits in a piece that starts a line, and reports whether to go on.
 func (e *emitter) emit(s *scanner) bool {
-	if !e.syntax.data {
+	if e.ignored.opener != nil {
 		e.ignored.read(s, e.line)
 	}
 	slices.SortStableFunc(s.hits, func(a, b hit) int { return cmp.Compare(a.start, b.start) })

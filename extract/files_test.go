@@ -60,6 +60,8 @@ func TestSymbolicLinksInAFolder(t *testing.T) {
 		}
 	}
 	assertEqual(t, filesWithLinks(t, extract.Options{}, "site"), []string{"site/a.md"})
+	t.Chdir("site")
+	assertEqual(t, filesWithLinks(t, extract.Options{}, "*"), []string{"a.md", "same.md"})
 }
 
 func TestOrderHoldsAcrossManyFiles(t *testing.T) {

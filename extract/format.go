@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -37,8 +38,9 @@ type syntax struct {
 	// scraped formats hold text from elsewhere, where a bare reference is worth
 	// a row even with no repository to resolve it in.
 	scraped bool
-	// data formats have no comments, so linkvet-ignore in them is content.
-	data bool
+	// comment matches up to the text of a comment. Data formats have none, so
+	// linkvet-ignore in them is content.
+	comment *regexp.Regexp
 }
 
 // A lineScanner is handed each line of a streamed input in turn.
@@ -49,18 +51,18 @@ type lineScanner interface {
 }
 
 var syntaxes = map[Format]syntax{
-	FormatText:      {lines: newPlainText, scraped: true},
-	FormatMarkdown:  {whole: scanMarkdown},
-	FormatMDX:       {whole: scanMDX},
-	FormatHTML:      {whole: scanHTML},
-	FormatRST:       {whole: scanRST},
-	FormatAsciiDoc:  {whole: scanAsciiDoc},
-	FormatNotebook:  {whole: scanNotebook},
-	FormatJSON:      {whole: scanJSON, scraped: true, data: true},
-	FormatJSONLines: {lines: newJSONLines, scraped: true, data: true},
-	FormatCSV:       {lines: newCSV, scraped: true, data: true},
-	FormatTSV:       {lines: newTSV, scraped: true, data: true},
-	FormatSource:    {lines: newSourceCode},
+	FormatText:      {lines: newPlainText, scraped: true, comment: anyOpener},
+	FormatMarkdown:  {whole: scanMarkdown, comment: markupOpener},
+	FormatMDX:       {whole: scanMDX, comment: markupOpener},
+	FormatHTML:      {whole: scanHTML, comment: markupOpener},
+	FormatRST:       {whole: scanRST, comment: anyOpener},
+	FormatAsciiDoc:  {whole: scanAsciiDoc, comment: anyOpener},
+	FormatNotebook:  {whole: scanNotebook, comment: markupOpener},
+	FormatJSON:      {whole: scanJSON, scraped: true},
+	FormatJSONLines: {lines: newJSONLines, scraped: true},
+	FormatCSV:       {lines: newCSV, scraped: true},
+	FormatTSV:       {lines: newTSV, scraped: true},
+	FormatSource:    {lines: newSourceCode, comment: anyOpener},
 }
 
 var formatsByExtension = map[string]Format{

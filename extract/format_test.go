@@ -16,6 +16,11 @@ func TestHTML(t *testing.T) {
 		{"relative base", `<base href="d/"><a href="x">`, "x -> d/x"},
 		{"refresh", `<meta http-equiv="refresh" content="0; url=https://a.org/x">`, "https://a.org/x"},
 		{"text", `<p>https://a.org/x&nbsp;and</p>`, "https://a.org/x"},
+		{"references around text", "&#8220;https://a.org/x&#8221; &#39;https://a.org/y&#39; https://a.org/z&mdash;so", "https://a.org/x | https://a.org/y | https://a.org/z"},
+		{"references in text", "https:&#x2F;&#x2F;a.org", "https:&#x2F;&#x2F;a.org -> https://a.org"},
+		{"base and odd paths", `<base href="https://a.org/"><a href="{{ x }}"></a><a href="1%.html">`, "{{ x }} | 1%.html -> https://a.org/1%25.html"},
+		{"text area", `<textarea><a href="a"></a></textarea>`, ""},
+		{"buttons", `<form><button formaction="find"></form><form method=post><button formaction="save">`, "find"},
 		{"label", `<a href="a">https://a.org/l</a>`, "a"},
 		{"script and style", `<script>get("https://a.org/x")</script><style>a{b:url(https://a.org/y)}</style>`, ""},
 		{"not links", `<svg xmlns="http://www.w3.org/2000/svg" data-src="a"><link rel=preconnect href="https://a.org">`, ""},
@@ -30,6 +35,10 @@ func TestReStructuredText(t *testing.T) {
 		{"embedded", "`a <https://a.org/x>`_ and `b <b.rst>`__", "https://a.org/x | b.rst"},
 		{"target", ".. _a: https://a.org/x", "https://a.org/x"},
 		{"wrapped target", ".. _a: https://a.org/\n   long", "https://a.org/\n   long -> https://a.org/long"},
+		{"email", "`me <me@a.org>`_\n\n.. _mail: me@a.org\n\n.. image:: a@2x.png", "a@2x.png"},
+		{"wrapped image", ".. image:: a/\n   b.png\n   :alt: c", "a/\n   b.png -> a/b.png"},
+		{"wrapped in a cell", "| `a <https://a.org/x | 1 |\n| y>`_ | 2 |", "https://a.org/x (truncated)"},
+		{"raw HTML", ".. raw:: html\n\n   <a href=\"?a&amp;b\">", "?a&amp;b -> ?a&b"},
 		{"indirect target", ".. _a: other_", ""},
 		{"image", ".. image:: a.png\n   :target: https://a.org/x", "a.png | https://a.org/x"},
 		{"literals", "``https://a.org/x``::\n\n   https://a.org/y\n\nhttps://a.org/z", "https://a.org/x (code) | https://a.org/y (code) | https://a.org/z"},
@@ -40,6 +49,10 @@ func TestReStructuredText(t *testing.T) {
 func TestAsciiDoc(t *testing.T) {
 	runScanCases(t, "a.adoc", extract.Options{}, []scanCase{
 		{"macros", "https://a.org/x[label] link:b.html[b] link:++https://a.org/[y]++[c]", "https://a.org/x | b.html | https://a.org/[y]"},
+		{"passthroughs", "link:pass:[https://a.org/x][a] link:$$https://a.org/y$$[b]", "https://a.org/x | https://a.org/y"},
+		{"table", "|https://a.org/x|https://a.org/y[b]", "https://a.org/x | https://a.org/y"},
+		{"badge", "image:https://a.org/x.svg[Build,link=https://a.org/y]", "https://a.org/x.svg | https://a.org/y"},
+		{"underlined title", "Title\n-----\nlink:a.adoc[a]", "a.adoc"},
 		{"listing", "----\nhttps://a.org/x\n----\nhttps://a.org/y", "https://a.org/x (code) | https://a.org/y"},
 		{"comments", "// https://a.org/x\n////\nhttps://a.org/y\n////", "https://a.org/x (comment) | https://a.org/y (comment)"},
 	})
@@ -58,6 +71,7 @@ func TestJSONLines(t *testing.T) {
 	runScanCases(t, "a.jsonl", withRepo, []scanCase{
 		{"escapes", `{"a": "x\nhttps:\/\/a.org\/\ud83d\ude00\nnext"}`, `https:\/\/a.org\/\ud83d\ude00 -> https://a.org/😀`},
 		{"prose", `{"body": "Fixes #12\n[a](a.md)"}`, "#12 -> https://github.com/o/r/issues/12"},
+		{"whole value", `["https://a.org/Inc.", "https://a.org/x...", "https://a.org/y.\nz"]`, "https://a.org/Inc. | https://a.org/x (truncated) | https://a.org/y"},
 		{"an id is no commit", `{"id": "1a2b3c4d"}`, ""},
 		{"malformed record", "{\"a\": \"https://a.org/x\n{\"b\": \"https://a.org/y\"}", "https://a.org/x | https://a.org/y"},
 		{"ignore comments are content", `{"a": "https://a.org/x <!-- linkvet-ignore -->"}`, "https://a.org/x"},
@@ -67,6 +81,7 @@ func TestJSONLines(t *testing.T) {
 func TestTables(t *testing.T) {
 	runScanCases(t, "a.csv", extract.Options{}, []scanCase{
 		{"cells", "1,https://a.org/x,2", "https://a.org/x"},
+		{"whole cell", `https://a.org/Inc.,"https://a.org/Wham!",https://a.org/?f=A|B`, "https://a.org/Inc. | https://a.org/Wham! | https://a.org/?f=A|B"},
 		{"comma in quotes", `1,"https://a.org/a,b",2`, "https://a.org/a,b"},
 		{"doubled quotes and lines", "1,\"say \"\"https://a.org/x\"\"\nhttps://a.org/y\",z", "https://a.org/x | https://a.org/y"},
 		{"semicolons", "a;b\nhttps://a.org/a,b;2", "https://a.org/a,b"},

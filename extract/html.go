@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"net/url"
 	"regexp"
 	"strings"
@@ -11,10 +12,11 @@ import (
 
 // htmlState is what the tags so far mean for the text that follows.
 type htmlState struct {
-	inLink   bool // the text is a link's label
-	inScript bool // the text is a script or a style sheet
-	inCode   int  // how many code elements are open
-	base     string
+	inLink     bool // the text is a link's label
+	inScript   bool // the text is a script or a style sheet
+	inCode     int  // how many code elements are open
+	base       string
+	formMethod string
 }
 
 func scanHTML(s *scanner) error {
@@ -30,9 +32,11 @@ func scanHTML(s *scanner) error {
 	return nil
 }
 
+var strayPercent = regexp.MustCompile(`%([[:xdigit:]]?(?:[^[:xdigit:]%]|$))`)
+
 // resolve makes a relative link relative to base.
 func (h *hit) resolve(base *url.URL) {
-	if h.form != formRelative {
+	if h.form != formRelative || strings.ContainsAny(h.target, "{<$") { // Escaping would disguise a template.
 		return
 	}
 	if !base.IsAbs() && !strings.HasPrefix(base.Path, "/") {
@@ -41,7 +45,7 @@ func (h *hit) resolve(base *url.URL) {
 		}
 		return
 	}
-	if resolved, err := base.Parse(h.target); err == nil {
+	if resolved, err := base.Parse(strayPercent.ReplaceAllString(h.target, "%25$1")); err == nil {
 		h.target = resolved.String()
 		if isHTTP(h.target) {
 			h.form = formAbsolute
@@ -56,14 +60,13 @@ func (h *htmlState) scan(s *scanner) {
 		at = span{at.end, at.end + len(tokens.Raw())}
 		switch kind {
 		case html.TextToken:
-			h.text(s, at)
+			h.decodedText(s, at)
 		case html.CommentToken:
 			s.running(commentBody(s, at), style{place: InComment})
 		case html.StartTagToken, html.SelfClosingTagToken:
 			opened := parseTag(s, at)
 			h.open(s, opened, kind == html.SelfClosingTagToken)
-			if opened.name != "script" && opened.name != "style" || kind == html.SelfClosingTagToken {
-				// <noscript> and <iframe> hold markup, with links in it.
+			if !isRawText(opened.name) || kind == html.SelfClosingTagToken {
 				tokens.NextIsNotRawText()
 			}
 		case html.EndTagToken:
@@ -73,7 +76,12 @@ func (h *htmlState) scan(s *scanner) {
 		}
 	}
 	// What is left is a tag that never closes.
-	h.text(s, span{at.end, len(s.text)})
+	h.decodedText(s, span{at.end, len(s.text)})
+}
+
+// isRawText leaves out <noscript> and <iframe>, which hold markup with links in it.
+func isRawText(element string) bool {
+	return element == "script" || element == "style" || element == "textarea"
 }
 
 func commentBody(s *scanner, comment span) span {
@@ -83,14 +91,23 @@ func commentBody(s *scanner, comment span) span {
 	return comment
 }
 
-func (h *htmlState) text(s *scanner, at span) {
-	switch {
-	case h.inLink || h.inScript:
-	case h.inCode > 0:
-		s.running(at, style{entities: true, place: InCode})
-	default:
-		s.running(at, style{entities: true, prose: true})
+// decodedText resolves character references first, as they may spell any part of an address.
+func (h *htmlState) decodedText(s *scanner, at span) {
+	if h.inLink || h.inScript || bytes.IndexByte(s.slice(at), '&') < 0 {
+		h.text(s, at, style{})
+	} else {
+		s.nested(withEntitiesDecoded(s.text, at), func(inner *scanner) { h.text(inner, inner.all(), style{}) })
 	}
+}
+
+func (h *htmlState) text(s *scanner, at span, st style) {
+	if h.inLink || h.inScript {
+		return
+	}
+	if st.prose = h.inCode == 0; !st.prose {
+		st.place = InCode
+	}
+	s.running(at, st)
 }
 
 func (h *htmlState) open(s *scanner, t tag, selfClosing bool) {
@@ -100,6 +117,10 @@ func (h *htmlState) open(s *scanner, t tag, selfClosing bool) {
 		}
 		return
 	}
+	if t.name == "form" {
+		h.formMethod = t.value("method")
+	}
+	t.method = cmp.Or(t.value("formmethod"), h.formMethod)
 	for _, attr := range t.attributes {
 		t.links(s, attr)
 	}
@@ -144,7 +165,9 @@ func (t tag) links(s *scanner, attr attribute) {
 			at := span{attr.at.start + match[2], attr.at.start + match[3]}
 			s.destination(at, attributeURL(s, at), InBody)
 		}
-	case t.isLink(attr.name):
+	case strings.HasPrefix(attr.value, `{"`) || strings.HasPrefix(attr.value, "{'") || strings.HasPrefix(attr.value, "{`"):
+		s.running(attr.at, style{}) // A JSX expression.
+	case t.isLink(attr.name) || t.isComponent && isHTTP(attr.value):
 		s.destination(attr.at, attr.value, InBody)
 	}
 }
@@ -159,9 +182,9 @@ func (t tag) isLink(attribute string) bool {
 		return t.name == "object"
 	case "manifest":
 		return t.name == "html"
-	case "action":
+	case "action", "formaction":
 		// What a GET makes of an address meant for POST says nothing.
-		return t.name == "form" && !strings.EqualFold(t.value("method"), "post")
+		return (t.name == "form") == (attribute == "action") && !strings.EqualFold(t.method, "post")
 	}
 	return false
 }

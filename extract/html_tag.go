@@ -7,6 +7,10 @@ import "strings"
 type tag struct {
 	name       string
 	attributes []attribute
+	// isComponent marks a name such as <Link>, whose attributes no standard defines.
+	isComponent bool
+	// method is that of the form which the tag would submit.
+	method string
 }
 
 type attribute struct {
@@ -31,6 +35,7 @@ func parseTag(s *scanner, at span) tag {
 	isNameByte := func(c byte) bool { return !isSpace(c) && !isOneOf(c, "/>=") }
 	i := s.skip(at.start+1, at.end, isNameByte)
 	t := tag{name: strings.ToLower(string(s.text[at.start+1 : i]))}
+	t.isComponent = isUpper(s.byteAt(at.start+1)) && isLetter(s.byteAt(at.start+2)) && !isUpper(s.byteAt(at.start+2))
 	for len(t.attributes) < maxAttributes {
 		start := s.skip(i, at.end, func(c byte) bool { return !isNameByte(c) })
 		if start == at.end {

@@ -24,8 +24,10 @@ func indexMarker(text []byte) int {
 }
 
 var (
-	commentOpener = regexp.MustCompile(`(?:<!--|\{?/\*|//|#|\.\.|%|;|--)[ \t]*$`)
-	ignoreScope   = regexp.MustCompile(`^` + ignoreMarker + `(-line|-next-line|-start|-end)?\b`)
+	// markupOpener is for Markdown and HTML, where "#" opens a comment only after a value in front matter.
+	markupOpener = regexp.MustCompile(`(?:<!--|\{/\*)\s*$|\]: *(?:#|<>) +[("']$|\S +# +$`)
+	anyOpener    = regexp.MustCompile(`(?:<!--|\{?/\*)\s*$|(?:^|[\s,;)])(?://|#|\.\.|%|;|--)[ \t]*$`)
+	ignoreScope  = regexp.MustCompile(`^` + ignoreMarker + `(-line|-next-line|-start|-end)?(?:-->|[^\w-]|$)`)
 )
 
 // A scope is the end of an ignore comment's marker, which says what it covers.
@@ -40,7 +42,8 @@ const (
 
 // ignoredLines collects the lines that linkvet-ignore comments cover.
 type ignoredLines struct {
-	lines spans
+	opener *regexp.Regexp
+	lines  spans
 }
 
 // read notes the comments in a piece of text whose first line is number line.
@@ -53,21 +56,26 @@ func (ig *ignoredLines) read(s *scanner, line int) {
 		}
 		line += bytes.Count(s.text[offset:offset+n], []byte{'\n'})
 		offset += n
-		opener := commentOpener.Find(s.before(offset, lookAround))
+		opener := ig.opener.Find(s.before(offset, lookAround))
 		marker := ignoreScope.FindSubmatch(s.after(offset, lookAround))
 		if opener == nil || marker == nil || s.code.cover(offset) {
 			continue
 		}
-		indent := s.skipBack(offset-len(opener), 0, func(c byte) bool { return c == ' ' || c == '\t' })
-		ig.apply(scope(marker[1]), line, indent == 0 || s.text[indent-1] == '\n')
+		// Quote and list markers may come first, as may the quote of a line in a notebook.
+		indent := s.skipBack(offset-len(opener), 0, func(c byte) bool { return isOneOf(c, " \t>-*+.\"") || isDigit(c) })
+		ig.apply(scope(marker[1]), line, indent == 0 || s.text[indent-1] == '\n' || opener[0] == '\n')
 	}
 }
 
+// isOpen reports whether a block has started and not ended.
+func (ig *ignoredLines) isOpen() bool {
+	return len(ig.lines) > 0 && ig.lines[len(ig.lines)-1].end == math.MaxInt
+}
+
 func (ig *ignoredLines) apply(covers scope, line int, startsLine bool) {
-	last := len(ig.lines) - 1
-	if last >= 0 && ig.lines[last].end == math.MaxInt {
+	if ig.isOpen() {
 		if covers == scopeEnd {
-			ig.lines[last].end = line + 1
+			ig.lines[len(ig.lines)-1].end = line + 1
 		}
 		return
 	}

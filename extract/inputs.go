@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -85,13 +86,21 @@ func (f *finder) addGlob(ctx context.Context, glob string) {
 	for _, name := range matches {
 		info, err := os.Stat(name)
 		switch {
-		case err != nil || matchAny(f.opts.ExcludePaths, name):
+		case err != nil || matchAny(f.opts.ExcludePaths, name) || !f.globFollows(name, info):
 		case info.IsDir():
 			f.addFolder(ctx, name)
 		case info.Mode().IsRegular():
 			f.addFile(name, f.folderOf(name), info.Size(), false)
 		}
 	}
+}
+
+// globFollows holds a glob's matches to the rules for symbolic links in a folder.
+func (f *finder) globFollows(name string, target fs.FileInfo) bool {
+	if own, err := os.Lstat(name); err != nil || own.Mode()&fs.ModeSymlink == 0 {
+		return true
+	}
+	return !target.IsDir() && f.staysWithin(cmp.Or(f.gitRoot(filepath.Dir(f.absolute(name))), f.folderOf(name)), name)
 }
 
 // addFile adds a file that was found under the absolute path folder.

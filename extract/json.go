@@ -43,7 +43,7 @@ func (j *jsonValues) scanLine(s *scanner) {
 	if json.Valid(s.text) {
 		j.scan(s)
 	} else {
-		new(plainText).scan(s, s.all())
+		new(plainText).scan(s, s.all(), span{})
 	}
 }
 
@@ -64,7 +64,7 @@ func (j *jsonValues) scan(s *scanner) {
 func scanFieldLines(s *scanner) {
 	var field plainText
 	for line := s.lineAt(0); line.start < line.end; line = s.lineAt(line.end) {
-		field.scanField(s, line)
+		field.scanField(s, line, s.all())
 	}
 }
 

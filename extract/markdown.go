@@ -2,9 +2,7 @@ package extract
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -14,8 +12,7 @@ import (
 // markdown walks a document's syntax tree, and hands each part to the scanner.
 type markdown struct {
 	*scanner
-	// mdx has no indented code: components indent their content.
-	mdx bool
+	parser parser.Parser
 	// parseAll finds all the code, with links or without, for telling a comment from a quoted one.
 	parseAll bool
 	// tags follows inline HTML, whose tags come as separate nodes.
@@ -26,25 +23,7 @@ type markdown struct {
 }
 
 func scanMarkdown(s *scanner) error {
-	(&markdown{scanner: s, parseAll: indexMarker(s.text) >= 0}).scan()
-	return nil
-}
-
-var mdxComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{/\*.*?\*/\}`) })
-
-func scanMDX(s *scanner) error {
-	(&markdown{scanner: s, mdx: true, parseAll: true}).scan()
-	var comments spans
-	for _, at := range mdxComment().FindAllIndex(s.text, -1) {
-		if !s.code.cover(at[0]) {
-			comments = append(comments, span{at[0], at[1]})
-		}
-	}
-	for i, found := range s.hits {
-		if comments.cover(found.start) {
-			s.hits[i].place = InComment
-		}
-	}
+	(&markdown{scanner: s, parser: linkParser(), parseAll: indexMarker(s.text) >= 0}).scan()
 	return nil
 }
 
@@ -59,6 +38,7 @@ func (m *markdown) scan() {
 		}
 		m.link(definition.Destination, place)
 	}
+	m.dropCalls(formula)
 }
 
 func (m *markdown) parse() ast.Node {
@@ -66,7 +46,7 @@ func (m *markdown) parse() ast.Node {
 	if !m.parseAll {
 		state.Set(skipperKey, newSkipper(source))
 	}
-	return linkParser().Parse(source, parser.WithContext(state))
+	return m.parser.Parse(source, parser.WithContext(state))
 }
 
 func (m *markdown) blocks(parent ast.Node) {
@@ -75,7 +55,7 @@ func (m *markdown) blocks(parent ast.Node) {
 		case *ast.HTMLBlock:
 			m.html(block.Value.Segments())
 		case *ast.LinkReferenceDefinition:
-			m.definitions = append(m.definitions, block)
+			m.definition(block)
 		default:
 			// A tag left open must not hide the rest of the document.
 			m.tags = htmlState{}
@@ -83,6 +63,15 @@ func (m *markdown) blocks(parent ast.Node) {
 			m.tags = htmlState{}
 		}
 	}
+}
+
+// definition takes "[//]: # (text)" for the comment that it is meant as.
+func (m *markdown) definition(block *ast.LinkReferenceDefinition) {
+	title := block.Title.Indices()
+	if target := block.Destination.Value(m.text); (target == "#" || target == "") && len(title) > 0 && !block.Title.IsOwned() {
+		m.running(span{title[0].Start, title[len(title)-1].Stop}, style{place: InComment})
+	}
+	m.definitions = append(m.definitions, block)
 }
 
 func (m *markdown) block(node ast.Node) {
@@ -100,16 +89,8 @@ func (m *markdown) codeBlock(block *ast.CodeBlock) {
 	if info := block.Info.Index(); !block.Info.IsEmpty() && !block.Info.IsOwned() {
 		m.codeText(spanOf(info))
 	}
-	if len(lines) == 0 {
-		return
-	}
-	if !m.mdx || block.CodeBlockKind == ast.CodeBlockKindFenced {
+	if len(lines) > 0 {
 		m.codeText(span{lines[0].Start, lines[len(lines)-1].Stop})
-		return
-	}
-	var content plainText
-	for _, line := range lines {
-		content.scan(m.scanner, span{line.Start, line.Stop})
 	}
 }
 
@@ -119,7 +100,7 @@ func (m *markdown) inlines(parent ast.Node) {
 		case *ast.Text:
 			var run span
 			run, node = textRun(inline)
-			m.tags.text(m.scanner, run)
+			m.tags.text(m.scanner, run, style{entities: true})
 		case *ast.CodeSpan:
 			if parts := inline.Value.Indices(); len(parts) > 0 && !inline.Value.IsOwned() && !m.tags.inLink {
 				m.codeText(span{parts[0].Start, parts[len(parts)-1].Stop})
@@ -142,6 +123,7 @@ func (m *markdown) inlines(parent ast.Node) {
 				lines = append(lines, text.NewSegment(part.Start, part.Stop))
 			}
 			m.html(lines)
+			m.tags.inScript = false // In a sentence, GitHub shows <script> as it is.
 		}
 	}
 }

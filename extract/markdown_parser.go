@@ -14,34 +14,44 @@ import (
 // would cut bare addresses at their underscores.
 var linkParser = sync.OnceValue(func() parser.Parser {
 	return newParser(
+		markdownBlocks(),
 		parser.WithBlockParsers(util.Prioritized[parser.BlockParser](skipParser{}, 0)),
 		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](skipInlines{}, 1000)),
 	)
 })
 
 // headingParser reads emphasis too, since a heading's slug is made without its markup.
-var headingParser = sync.OnceValue(func() parser.Parser {
-	return newParser(
+var headingParser = sync.OnceValue(func() parser.Parser { return newParser(markdownBlocks(), emphasis()...) })
+
+func emphasis() []parser.Option {
+	return []parser.Option{
 		parser.WithInlineParsers(util.Prioritized(parser.NewEmphasisParser(), 500)),
 		parser.WithExtensions(extension.NewStrikethroughParser()),
+	}
+}
+
+// markdownBlocks are the blocks that MDX reads differently.
+func markdownBlocks() parser.Option {
+	return parser.WithBlockParsers(
+		util.Prioritized(parser.NewCodeBlockParser(), 500),
+		util.Prioritized(parser.NewATXHeadingParser(), 600),
+		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+		util.Prioritized(parser.NewHTMLBlockParser(), 900),
+		util.Prioritized(parser.NewParagraphParser(), 1000),
 	)
-})
+}
 
 // newParser returns a parser for GitHub's Markdown that takes linear time.
-func newParser(more ...parser.Option) parser.Parser {
+func newParser(blocks parser.Option, more ...parser.Option) parser.Parser {
 	return parser.New(append([]parser.Option{
 		parser.WithDefaultParsers(false),
+		blocks,
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
 			util.Prioritized[parser.BlockParser](shallow{parser.NewListParser()}, 300),
 			util.Prioritized(parser.NewListItemParser(), 400),
-			util.Prioritized(parser.NewCodeBlockParser(), 500),
-			util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
 			util.Prioritized[parser.BlockParser](shallow{parser.NewBlockquoteParser()}, 800),
-			util.Prioritized(parser.NewHTMLBlockParser(), 900),
-			util.Prioritized(parser.NewParagraphParser(), 1000),
 			util.Prioritized[parser.BlockParser](definitionBreaker{parser.NewParagraphParser()}, 1100),
 		),
 		parser.WithInlineParsers(

@@ -27,6 +27,10 @@ func TestMarkdown(t *testing.T) {
 		{"code", "`https://a.org/x #1`\n\n    https://a.org/y", "https://a.org/x (code) | https://a.org/y (code)"},
 		{"unclosed fence", "```\n[a](b.md)\n\nhttps://a.org/x", "https://a.org/x (code)"},
 		{"comment", "<!--\n\nhttps://a.org/x\n-->", "https://a.org/x (comment)"},
+		{"definition as a comment", "[//]: # (was https://a.org/x)", "# (unused) | https://a.org/x (comment)"},
+		{"script in a sentence", "Use <script>, see https://a.org/x", "https://a.org/x"},
+		{"references around text", "&#39;https://a.org/x&#39; https://a.org/y&rdquo;", "https://a.org/x | https://a.org/y"},
+		{"formulas", "$E[X](t)$\n\n$$\nf[x](y)\n$$\n\n$5 for [a](LICENSE) or $6", "LICENSE"},
 		{"inline HTML", `a <a href="b.md">https://a.org/l</a> <img src='c.png'>`, "b.md | c.png"},
 		{"HTML in a quote", "> <a\n> href=\"b.md\">b</a>", "b.md"},
 		{"front matter", "---\nimage: https://a.org/i.png\nid: '#12'\n---\n[a](a.md)", "https://a.org/i.png | a.md"},
@@ -38,6 +42,11 @@ func TestMDX(t *testing.T) {
 	runScanCases(t, "a.mdx", extract.Options{}, []scanCase{
 		{"comment", "{/* https://a.org/x */}", "https://a.org/x (comment)"},
 		{"indented content", "<Tab>\n\n    https://a.org/x\n\n</Tab>", "https://a.org/x"},
+		{"Markdown in a component", "<Note>\n      [a](a.md) `https://a.org/x`\n</Note>", "a.md | https://a.org/x (code)"},
+		{"indented fence", "<Tab>\n    ```\n    https://a.org/x\n\n    ```\n    [a](a.md)\n</Tab>", "https://a.org/x (code) | a.md"},
+		{"script", "export const a = f[0](b)\n\n{g[x](y)} [a](c)", "c"},
+		{"properties", `<Link to="https://a.org/x" name="a"> <a href={"https://a.org/y"}>`, "https://a.org/x | https://a.org/y"},
+		{"HTML comment", "<!--\n\n[a](a.md) https://a.org/x\n\n-->", "https://a.org/x (comment)"},
 	})
 }
 
@@ -48,8 +57,19 @@ func TestIgnoreComments(t *testing.T) {
 		{"next line", "[a](a) <!-- linkvet-ignore-next-line -->\n[b](b)", "a | b (ignored)"},
 		{"block", "<!-- linkvet-ignore-start -->\n\n[a](a)\n\n<!-- linkvet-ignore-end -->\n\n[b](b)", "a (ignored) | b"},
 		{"quoted in code", "```\n<!-- linkvet-ignore-start -->\n```\n\n[a](a)", "a"},
+		{"in a list", "- <!-- linkvet-ignore -->\n  [a](a)", "a (ignored)"},
+		{"on lines of its own", "<!--\nlinkvet-ignore-start\n-->\n\n[a](a)", "a (ignored)"},
+		{"heading and fragment", "# linkvet-ignore-start\n[a](#linkvet-ignore-start)", "#linkvet-ignore-start"},
+		{"in front matter", "---\na: https://a.org/x # linkvet-ignore\n---", "https://a.org/x (ignored)"},
+		{"unknown scope", "[a](a) <!-- linkvet-ignore-file -->", "a"},
 		{"mentioned in prose", "use linkvet-ignore for [a](a)", "a"},
 	})
+}
+
+func TestUnendedIgnoreBlockIsWarnedOf(t *testing.T) {
+	var warnings []string
+	read(t, "a.md", "<!-- linkvet-ignore-start -->", extract.Options{Warn: func(message string) { warnings = append(warnings, message) }})
+	assertEqual(t, warnings, []string{"a.md has a linkvet-ignore-start with no linkvet-ignore-end, so the rest of it is skipped"})
 }
 
 func TestLinksSurviveTheParsersLimits(t *testing.T) {
@@ -82,7 +102,8 @@ func TestLongRunOfDefinitions(t *testing.T) {
 func TestAnchors(t *testing.T) {
 	const document = "---\ntitle: x\n---\n" +
 		"# The `Reader`/*Writer* traits!\n## Twice\n## Twice\nÜber  uns\n---\n## Named {#custom}\n" +
-		"<a name=\"old\"></a><p id=\"Para\">\n\n```\n# not a heading\n```\n"
+		"<a name=\"old\"></a><p id=\"Para\">\n\n```\n# not a heading\n```\n" +
+		"A <script> tag.\n## 👩\u200d💻 Work\n## Pandoc {.plain #short}\n"
 	anchors, err := extract.ReadAnchors(strings.NewReader(document), extract.FormatMarkdown)
 	if err != nil {
 		t.Fatal(err)
@@ -91,11 +112,21 @@ func TestAnchors(t *testing.T) {
 		"the-readerwriter-traits": true, "The-ReaderWriter-Traits": true, "the-reader-writer-traits": false,
 		"twice": true, "twice-1": true, "twice-2": false, "user-content-twice": true,
 		"über--uns": true, "custom": true, "old": true, "para": true, "not-a-heading": false, "title-x": false,
+		"\u200d-work": true, "-work": true, "short": true,
 	} {
 		if got := anchors.Has(fragment); got != want {
 			t.Errorf("Has(%q) = %t", fragment, got)
 		}
 	}
+}
+
+func TestAnchorsInMDXComponents(t *testing.T) {
+	const document = "<Steps>\n## One\n    ### Two\n</Steps>\n<h2 id=\"three\" style={{a: 1}}>"
+	anchors, err := extract.ReadAnchors(strings.NewReader(document), extract.FormatMDX)
+	if err != nil {
+		t.Fatal(err)
+	}
+	assertEqual(t, []bool{anchors.Has("one"), anchors.Has("two"), anchors.Has("three"), anchors.Has("four")}, []bool{true, true, true, false})
 }
 
 func TestAnchorsInHTMLAreExact(t *testing.T) {

@@ -36,7 +36,7 @@ type Options struct {
 
 	// OnFile, if set, is called with each input's name before it is read.
 	OnFile func(name string)
-	// Warn, if set, is told of files that were passed over.
+	// Warn, if set, is told of files that were passed over, in whole or in part.
 	// It may be called from several goroutines.
 	Warn func(message string)
 }

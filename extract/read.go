@@ -67,6 +67,7 @@ func (in input) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	b, _ := bufferPool.Get().(*buffers)
 	defer bufferPool.Put(b)
 	e := emitter{syntax: syn, file: in.name, root: in.root, repo: opts.repoFor(in.name), pageURL: in.pageURL, yield: yield, line: 1}
+	e.ignored.opener = syn.comment
 
 	b.raw.Reset(r)
 	mark, err := b.raw.Peek(len(utf8BOM))
@@ -87,10 +88,14 @@ func (in input) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	case !in.named && isOwnOutput(head):
 		return nil
 	case syn.lines != nil:
-		return b.readLines(withLineFeeds(&b.decoded), syn.lines(head), &e)
+		err = b.readLines(withLineFeeds(&b.decoded), syn.lines(head), &e)
 	default:
-		return b.readWhole(withLineFeeds(&b.decoded), in.size, &e)
+		err = b.readWhole(withLineFeeds(&b.decoded), in.size, &e)
 	}
+	if err == nil && e.ignored.isOpen() {
+		opts.warnf("%s has a linkvet-ignore-start with no linkvet-ignore-end, so the rest of it is skipped", in.name)
+	}
+	return err
 }
 
 func (b *buffers) readWhole(r io.Reader, size int64, e *emitter) error {

@@ -101,13 +101,14 @@ func (s *scanner) repoBefore(end int) (span, bool) {
 
 // frameTail matches what follows the number of a stack frame or a build step.
 var frameTail = regexp.MustCompile(`^[ \t]+(?:` + strings.Join([]string{
-	`0x[0-9a-fA-F]+`, // gdb and the sanitizers
-	`at (?:[.~]*/|[A-Z]:\\|\S+:\d|\.\.\.|…|REPL\[)`, // Julia
-	`[\w:.<>~]+ ?\(.*\) (?:at|from) \S*[./]`,        // gdb with symbols
-	`[\w.<>]+ \(\w+:\S+\)`,                          // Dart
-	`/\S+\(\d+\)|\{main\}`,                          // PHP
-	`pc [0-9a-f]{8}`,                                // Android
-	`\d+\.\d+ |DONE |CACHED|\[(?:\S+ +)?\d+/\d+\]`,  // Docker
+	`0x[0-9a-fA-F]+|<signal handler`,                            // gdb and the sanitizers
+	`\S+ \S+ \(\S+\+0x`,                                         // ThreadSanitizer
+	`at (?:[.~]*/|[A-Z]:\\|\S+:\d|\.\.\.|…|REPL\[)`,             // Julia
+	`[\w:.<>~]+ ?\(.*\) (?:at|from) \S*[./]`,                    // gdb with symbols
+	`[\w.<>]+ \(\w+:\S+\)`,                                      // Dart
+	`/\S+\(\d+\)|\{main\}`,                                      // PHP
+	`pc [0-9a-f]{8}`,                                            // Android
+	`\d+\.\d+ |DONE |CACHED|\[(?:(?:\S+ +)?\d+/\d+|internal)\]`, // Docker
 }, "|") + `)`)
 
 func (s *scanner) isStackFrame(found hit) bool {

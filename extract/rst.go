@@ -10,6 +10,7 @@ var (
 	rstTarget    = regexp.MustCompile("^(?:\\.\\. +_(?:`[^`]+`|(?:[^:\\\\]|\\\\.)+):|__)(?:\\s|$)")
 	rstImage     = regexp.MustCompile(`^(?:\.\. +(?:\|[^|]+\| +)?(?:image|figure)::|:target:)\s`)
 	rstCode      = regexp.MustCompile(`^\.\. +(?:code|code-block|sourcecode|doctest|testcode|math)::`)
+	rstRawHTML   = regexp.MustCompile(`^\.\. +raw:: +html$`)
 	rstDirective = regexp.MustCompile(`^\.\. +(?:\[[^\]]+\]|(?:\|[^|]+\| +)?[\w:.+-]+::)`)
 	// rstInline matches a literal, or interpreted text with the underscores that make it a link.
 	rstInline   = regexp.MustCompile("(?s)``.+?``|`[^`]+`_{0,2}")
@@ -37,8 +38,16 @@ func rstBlock(s *scanner, line span) int {
 		return end
 	}
 	if marker := rstImage.Find(text); marker != nil {
-		rstDestination(s, span{content.start + len(marker), content.end})
-		return line.end
+		end := rstArgumentEnd(s, line, indent)
+		rstDestination(s, span{content.start + len(marker), end})
+		return end
+	}
+	if rstRawHTML.Match(text) {
+		block := span{line.end, rstBody(s, line.end, indent, true)}
+		var markup decodedText
+		markup.add(s.slice(block), block)
+		s.nested(&markup, new(htmlState).scan)
+		return block.end
 	}
 	isMarkup := string(text) == ".." || bytes.HasPrefix(text, []byte(".. "))
 	if isCode := rstCode.Match(text); isCode || isMarkup && !rstDirective.Match(text) {
@@ -70,6 +79,18 @@ func rstParagraphEnd(s *scanner, line span) span {
 		}
 		line = next
 	}
+}
+
+// rstArgumentEnd returns the end of a directive's argument, which may wrap until its first option.
+func rstArgumentEnd(s *scanner, line span, indent int) int {
+	for end := rstBody(s, line.end, indent, false); line.end < end; {
+		next := s.lineAt(line.end)
+		if text := s.slice(s.trimmed(next)); text[0] == ':' || bytes.ContainsAny(text, " \t") {
+			break
+		}
+		line = next
+	}
+	return line.end
 }
 
 // rstBody returns the end of the lines from offset that are indented past indent.
@@ -108,6 +129,17 @@ func rstDestination(s *scanner, at span) {
 	if s.hasBefore(at.end, "_") && !s.hasBefore(at.end, `\_`) && !isHTTP(string(s.slice(at))) {
 		return // It names another target.
 	}
+	if first, _, wraps := bytes.Cut(s.slice(at), []byte("|")); wraps && bytes.IndexByte(s.slice(at), '\n') >= 0 {
+		// It wraps in a table's cell, with the other columns between its parts.
+		if found, ok := s.bareURL(at.start, at.start+len(first), style{}); ok {
+			found.truncated = true
+			s.hits = append(s.hits, found)
+		}
+		return
+	}
 	target := strings.Join(strings.Fields(string(s.slice(at))), "")
+	if strings.Contains(target, "@") && !strings.ContainsAny(target, "/#") && !bytes.Contains(s.before(at.start, len(":: ")), []byte("::")) {
+		return // It is an email address.
+	}
 	s.destination(at, strings.ReplaceAll(target, `\`, ""), InBody)
 }

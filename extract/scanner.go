@@ -45,6 +45,7 @@ type style struct {
 	entities bool // the format decodes &amp; and the like
 	macros   bool // "[" after an address opens its label, as in AsciiDoc
 	place    Place
+	value    span // the field of a data file that the text is all of, if it is
 }
 
 // A scanner collects the hits in one piece of text: a document or a line.

@@ -1,6 +1,9 @@
 package extract
 
-import "bytes"
+import (
+	"bytes"
+	"regexp"
+)
 
 // plainText scans prose that may hold scraps of Markdown, cut off anywhere.
 // Its code hides references and scheme-less addresses, but never a full URL.
@@ -10,12 +13,12 @@ type plainText struct {
 
 func newPlainText([]byte) lineScanner { return &plainText{} }
 
-func (p *plainText) scanLine(s *scanner) { p.scan(s, s.all()) }
+func (p *plainText) scanLine(s *scanner) { p.scan(s, s.all(), span{}) }
 
 func (*plainText) finish() error { return nil }
 
-// scan takes one line, or a part of one.
-func (p *plainText) scan(s *scanner, line span) {
+// scan takes one line, or a part of one. value is the data file's field that it is in, if known.
+func (p *plainText) scan(s *scanner, line, value span) {
 	line = s.trimmed(line)
 	if line.start == line.end {
 		// Scraped text loses closing fences, so one cannot outlast its paragraph.
@@ -25,22 +28,22 @@ func (p *plainText) scan(s *scanner, line span) {
 	code := p.codeIn(s, line)
 	s.code = append(s.code, code...)
 	first := len(s.hits)
-	s.running(line, style{prose: true})
+	s.running(line, style{prose: true, value: s.trimmed(value)})
 	if len(s.hits) == first {
 		return
 	}
-	labels := linkLabels(s, line)
+	labels, tagLabels := linkLabels(s, line), anchorLabels(s, line)
 	s.dropHits(first, func(found hit) bool {
-		inLabel := labels.cover(found.start) && !s.hasBefore(found.start, "](")
+		inLabel := labels.cover(found.start) && !s.hasBefore(found.start, "](") || tagLabels.cover(found.start)
 		return inLabel || found.form != formAbsolute && code.cover(found.start)
 	})
 }
 
 // scanField takes a line of a value in a data file. A hex string that is the
 // whole value is some record's id far more often than it is a commit.
-func (p *plainText) scanField(s *scanner, line span) {
+func (p *plainText) scanField(s *scanner, line, value span) {
 	first := len(s.hits)
-	p.scan(s, line)
+	p.scan(s, line, value)
 	s.dropHits(first, func(found hit) bool {
 		return found.form == formCommit && found.repo == "" && found.span == s.trimmed(line)
 	})
@@ -111,6 +114,19 @@ func linkLabels(s *scanner, line span) (labels spans) {
 				labels = append(labels, span{start, i})
 			}
 		}
+	}
+	return labels
+}
+
+var anchorElement = regexp.MustCompile(`<a [^<>]*href=["']?http[^<>]*>([^<]*)</a>`)
+
+// anchorLabels returns the labels of HTML links in a line.
+func anchorLabels(s *scanner, line span) (labels spans) {
+	if !bytes.Contains(s.slice(line), []byte("</a>")) {
+		return nil
+	}
+	for _, match := range anchorElement.FindAllSubmatchIndex(s.slice(line), -1) {
+		labels = append(labels, span{line.start + match[2], line.start + match[3]})
 	}
 	return labels
 }

@@ -25,6 +25,9 @@ func TestBareAddresses(t *testing.T) {
 		{"ellipsis", "https://a.org/lon... https://a.org/cu…", "https://a.org/lon (truncated) | https://a.org/cu (truncated)"},
 		{"templates", "https://a.org/<name>/x https://a.org/{{ id }}/y", "https://a.org/<name>/x | https://a.org/{{ id }}/y"},
 		{"IPv6", "http://[2001:db8::1]:8080/x", "http://[2001:db8::1]:8080/x"},
+		{"curly quotes", "‘https://a.org/x’ https://a.org/Moore’s_law", "https://a.org/x | https://a.org/Moore’s_law"},
+		{"possessive", "https://github.com/o/r's https://a.org’s https://a.org/Macy's", "https://github.com/o/r | https://a.org | https://a.org/Macy's"},
+		{"sentence in quotes", `"https://a.org/x."`, "https://a.org/x"},
 		{"footnote mark", "https://a.org/x[^1]", "https://a.org/x"},
 	})
 }
@@ -37,6 +40,9 @@ func TestSchemelessAddresses(t *testing.T) {
 		{"gist", "gist.github.com/o/abc1", "gist.github.com/o/abc1 -> https://gist.github.com/o/abc1"},
 		{"import path", "github.com/o/r/pkg/x", "github.com/o/r/pkg/x -> https://github.com/o/r"},
 		{"module version", "github.com/o/r@v1.2.3", "github.com/o/r@v1.2.3 -> https://github.com/o/r"},
+		{"Go method", "github.com/o/r.(*T).Run(0xc0)", "github.com/o/r.(*T).Run(0xc0) -> https://github.com/o/r"},
+		{"Go function", "github.com/o/r.New(...)", "github.com/o/r.New(...) -> https://github.com/o/r"},
+		{"dotted repository", "github.com/o/R.Json", "github.com/o/R.Json -> https://github.com/o/R.Json"},
 		{"file names", "main.rs CUDA.jl libc.so.6 www.txt", ""},
 		{"in a path", "/go/src/github.com/o/r", ""},
 		{"email", "www.me.smith@a.org me@www.a.org", ""},
@@ -55,6 +61,7 @@ func TestReferences(t *testing.T) {
 		{"range of SHAs", "1a2b3c4..5d6e7f8", "1a2b3c4" + commit + "1a2b3c4 | 5d6e7f8" + commit + "5d6e7f8"},
 		{"three digits", "see #333 and #125", "#333" + issue + "333 | #125" + issue + "125"},
 		{"stack frames", "#26 at ./run.jl:3\n#1  0x00007f in main\n#3 f (x=1) at src/a.c:9", ""},
+		{"other frames", "#2 main /src/a.c:3:5 (a.out+0x4a)\n#4  <signal handler called>\n#3 [internal] load metadata", ""},
 		{"colours", "color: #123456, background is #fff or #123; #336699", ""},
 		{"entity", "&#123; and &#8212;", ""},
 		{"leading zero", "#012", ""},
@@ -81,6 +88,7 @@ func TestScrapsOfMarkdownInText(t *testing.T) {
 	runScanCases(t, "a.txt", withRepo, []scanCase{
 		{"label yields nothing", "[#14](https://a.org/14)", "https://a.org/14"},
 		{"address as label", "[https://a.org/old](https://a.org/new)", "https://a.org/new"},
+		{"HTML label", `<a href="https://a.org/long">#12 https://a.org/l...</a>`, "https://a.org/long"},
 		{"no local links", "[a](docs/a.md)", ""},
 		{"fence hides references only", "```\n#12 https://a.org/x\n```", "https://a.org/x"},
 		{"fence ends at a blank line", "```\n#12\n\n#13", "#13 -> https://github.com/o/r/issues/13"},
@@ -91,6 +99,9 @@ func TestSourceCode(t *testing.T) {
 	runScanCases(t, "a.go", withRepo, []scanCase{
 		{"string", `get("https://a.org/x\n")`, "https://a.org/x"},
 		{"list", `[https://a.org/x]`, "https://a.org/x"},
+		{"whole string", `"https://a.org/Inc." 'https://a.org/?f=A|B' "see https://a.org/x."`, "https://a.org/Inc. | https://a.org/?f=A|B | https://a.org/x"},
+		{"tight syntax", `/*https://a.org/x*/ <!--https://a.org/y--> https://a.org/z~\cite`, "https://a.org/x | https://a.org/y | https://a.org/z"},
+		{"star in a path", "https://a.org/web/*/https://b.org", "https://a.org/web/*/https://b.org"},
 		{"no prose links", "// #12 www.a.org github.com/o/r", ""},
 		{"LaTeX", `\href{https://a.org/a\_b\#c}{label}`, `https://a.org/a\_b\#c -> https://a.org/a_b#c`},
 		{"ignored", "a() // https://a.org/x // linkvet-ignore\nhttps://a.org/y", "https://a.org/x (ignored) | https://a.org/y"},

@@ -57,7 +57,7 @@ func (s *scanner) token(start, limit int, st style) token {
 		case '?', '#':
 			inQuery = true
 		}
-		size := s.continues(start, i, inQuery)
+		size := s.continues(start, i, inQuery, st)
 		if size == 0 {
 			return tok
 		}
@@ -75,26 +75,30 @@ func closerOf(opener byte) byte { return ")]}"[bytes.IndexByte([]byte("([{"), op
 
 // continues returns the size of the character at i, or 0 if the address that
 // began at start ends before it.
-func (s *scanner) continues(start, i int, inQuery bool) int {
+func (s *scanner) continues(start, i int, inQuery bool, st style) int {
 	c, next := s.text[i], s.byteAt(i+1)
 	ends := false
 	switch c {
-	case '<', '>', '"', '`', '|', '^':
+	case '<', '>', '"', '`', '^':
 		ends = true
+	case '|':
+		ends = !inQuery || !s.opensValue(start, st) || s.startsAddress(i+1)
 	case '\\':
 		// Markdown and LaTeX escape punctuation; anything else is a string's \n or \".
 		ends = !isOneOf(next, `_%#&~$*.-()`)
 	case '\'':
 		ends = s.hasBefore(start, "'") || !isWord(next) && next < utf8.RuneSelf
-	case '*', '~':
-		ends = next == c
+	case '*':
+		ends = next == c || next == '/' && !isWord(s.byteAt(i+2))
+	case '~':
+		ends = next == c || next == '\\'
 	case ',', ';':
-		ends = !inQuery && (s.hasAt(i+1, "https://") || s.hasAt(i+1, "http://"))
+		ends = !inQuery && s.startsAddress(i+1)
 	case '&':
-		ends = delimitingEntity.Match(s.after(i, len("&hellip;")))
+		ends = s.isDelimitingEntity(i)
 	default:
 		r, size := utf8.DecodeRune(s.text[i:])
-		if endsAddress(r) {
+		if endsAddress(r) || r == '’' && !isLetter(s.byteAt(i+size)) {
 			return 0
 		}
 		return size
@@ -105,12 +109,26 @@ func (s *scanner) continues(start, i int, inQuery bool) int {
 	return 1
 }
 
-var delimitingEntity = regexp.MustCompile(`^&(?:lt|gt|quot|nbsp|hellip|[lr]dquo|#34|#160);`)
+func (s *scanner) startsAddress(i int) bool { return s.hasAt(i, "https://") || s.hasAt(i, "http://") }
+
+// isDelimitingEntity reports whether a character reference at i stands for what ends an address.
+func (s *scanner) isDelimitingEntity(i int) bool {
+	const longestName = len("#x0201D")
+	end := s.skip(i+1, min(len(s.text), i+1+longestName), func(c byte) bool { return isAlphanumeric(c) || c == '#' })
+	if s.byteAt(end) != ';' {
+		return false
+	}
+	r, _ := utf8.DecodeRuneInString(decodeEntity(string(s.text[i : end+1])))
+	if r == '\'' || r == '’' {
+		return !isLetter(s.byteAt(end + 1))
+	}
+	return r == '<' || r == '>' || r == '"' || endsAddress(r)
+}
 
 func endsAddress(r rune) bool {
 	fullWidth := '\u3000' <= r && r <= '\u303f' || '\uff00' <= r && r <= '\uff65'
 	return r == utf8.RuneError || unicode.IsSpace(r) || !unicode.IsGraphic(r) ||
-		fullWidth && !unicode.IsLetter(r) && !unicode.IsNumber(r) || bytes.ContainsRune([]byte("“”„«»…—"), r)
+		fullWidth && !unicode.IsLetter(r) && !unicode.IsNumber(r) || bytes.ContainsRune([]byte("“”„‘«»…—"), r)
 }
 
 // opensLabel tells "url[label]" and "url[^1]" from the brackets that addresses

@@ -83,14 +83,16 @@ func (w *walk) addEntry(name string, entry fs.DirEntry) {
 // that the walk finds anyway is read there, where its relative links hold.
 func (w *walk) follows(name string) bool {
 	target, err := filepath.EvalSymlinks(w.absolute(name))
-	if err != nil {
-		return false
+	return err == nil && w.staysWithin(w.top, name) && (!isWithin(realPath(w.folder), target) || !w.wants(target))
+}
+
+// staysWithin warns of a symbolic link that does not.
+func (f *finder) staysWithin(top, link string) bool {
+	stays := isWithin(realPath(top), realPath(f.absolute(link)))
+	if !stays {
+		f.opts.warnf("%s was passed over: it is a symbolic link that leaves the root", link)
 	}
-	if !isWithin(realPath(w.top), target) {
-		w.opts.warnf("%s was passed over: it is a symbolic link that leaves the root", name)
-		return false
-	}
-	return !isWithin(realPath(w.folder), target) || !w.wants(target)
+	return stays
 }
 
 func realPath(name string) string {
