@@ -48,7 +48,8 @@ func TestCacheOfVersion1OpensWhole(t *testing.T) {
 
 func TestCacheKeepsNoFailureAndNoSecret(t *testing.T) {
 	opts := withCache(t, "")
-	run(t, siteWithAMove(), opts, append(sampleLinks, "https://a.org/none", "https://me:secret@a.org/new", gh+"acme/secret", "https://slow.org/")...)
+	opts.Hosts = map[string]check.Host{"lenient.org": {Accept: []int{404}}}
+	run(t, siteWithAMove(), opts, append(sampleLinks, "https://lenient.org/", "https://a.org/none", "https://me:secret@a.org/new", gh+"acme/secret", "https://slow.org/")...)
 	assertEqual(t, readFile(t, opts.CacheFile), readFile(t, "testdata/cache-v1.jsonl"))
 }
 

@@ -20,7 +20,7 @@ import (
 // Errors that [Links] returns along with its findings.
 var (
 	ErrNoNetwork   = errors.New("there is no network, so remote links are unverified; --offline checks only the local ones")
-	ErrRateLimited = errors.New("GitHub's rate limit left links unverified; set GITHUB_TOKEN, or log in with gh, to lift it")
+	ErrRateLimited = errors.New("GitHub's rate limit left links unverified")
 )
 
 // A Finding is one occurrence of a link, and the verdict on it.

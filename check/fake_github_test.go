@@ -66,7 +66,7 @@ func findRepo(name string, withToken bool) (fakeRepo, bool) {
 	return fakeRepo{name: name}, strings.HasPrefix(name, "many/")
 }
 
-var fakeRefs = map[string]string{"HEAD": headSHA, "main": headSHA, "fix/deep/name": headSHA, "v1.0": oldSHA, "bare-tag": oldSHA}
+var fakeRefs = map[string]string{"HEAD": headSHA, "main": headSHA, "fix/deep/name": headSHA, "v1.0": oldSHA, "v1.0/next": headSHA, "bare-tag": oldSHA}
 
 func findCommit(revision string) (string, bool) {
 	for _, sha := range []string{oldSHA, headSHA} {
@@ -78,9 +78,9 @@ func findCommit(revision string) (string, bool) {
 	return sha, ok
 }
 
-// splitRef finds the ref at the start of a path.
+// splitRef finds the longest ref at the start of a path.
 func splitRef(segments []string) (sha, path string, ok bool) {
-	for n := 1; n <= len(segments); n++ {
+	for n := len(segments); n > 0; n-- {
 		if sha, ok := findCommit(strings.Join(segments[:n], "/")); ok {
 			return sha, strings.Join(segments[n:], "/"), true
 		}

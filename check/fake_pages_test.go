@@ -30,7 +30,7 @@ func (g fakeGitHub) servePage(w http.ResponseWriter, r *http.Request) { g.pageAt
 
 func (g fakeGitHub) pageAt(path []string) http.HandlerFunc {
 	switch joined := strings.Join(path, "/"); {
-	case slices.Contains([]string{"acme", "features", "features/actions", "new-section/page", "login", "robots.txt"}, joined):
+	case slices.Contains([]string{"acme", "features", "features/actions", "new-section/page", "orgs/acme/discussions/1", "login", "robots.txt"}, joined):
 		return page(joined, "")
 	case path[0] == "settings":
 		return redirect(http.StatusFound, "/login")

@@ -112,6 +112,25 @@ func TestNullIsNotProof(t *testing.T) {
 	})
 }
 
+func TestWeakTokenProvesNothing(t *testing.T) {
+	expect(t, fakeGitHub{}.network(routes{graphQL: jsonReply(`{"data": {}}`), "api.github.com/": func(w http.ResponseWriter, r *http.Request) {
+		if tokenOf(r) != "" {
+			notFound(w, r)
+		} else {
+			fakeGitHub{}.serveREST(w, r)
+		}
+	}}), withToken, map[string]string{tool + "/issues/3#issuecomment-3200": "ok", pinned + "/none": "broken missing-path"})
+}
+
+func TestHangingAPIIsGivenUpOn(t *testing.T) {
+	n := fakeGitHub{}.network(routes{"api.github.com/": hang})
+	o := run(t, n, check.Options{}, numbered(tool+"/issues/1#issuecomment-9%d", 100)...)
+	assertEqual(t, o.tally(), map[string]int{"unverified timeout": 100})
+	if sent := len(n.requests("api.github.com")); sent > 12 {
+		t.Errorf("%d requests", sent)
+	}
+}
+
 func TestOrganisationBarsTheTokenForItselfOnly(t *testing.T) {
 	n := fakeGitHub{}.network(nil)
 	o := expect(t, n, withToken, map[string]string{gh + "walled/garden/issues/3#issuecomment-3200": "ok", tool + "/issues/1": "ok"})

@@ -63,6 +63,8 @@ var shapes = map[string]string{
 	tool + "/blob/v1.0/src/gone.go":                 "ok",
 	tool + "/blob/HEAD/src/gone.go":                 "broken missing-path",
 	tool + "/blob/fix/deep/name/src/core.go#L40":    "ok",
+	tool + "/blob/v1.0/next/src/core.go":            "ok",
+	tool + "/blob/master/docs":                      "moved renamed " + tool + "/tree/main/docs",
 	tool + "/blob/no-branch/src/core.go":            "broken missing-revision",
 	tool + "/blob/main":                             "broken missing-path",
 	tool + "/tree/main":                             "ok",
@@ -99,22 +101,24 @@ var shapes = map[string]string{
 	tool + "/wiki/Setup#none":                      "suspect missing-anchor",
 	tool + "/wiki/None":                            "broken not-found",
 
-	tool + "/issues/1#event-1":                 "ok",
-	tool + "/issues/2":                         "ok",
-	tool + "/issues/4":                         "ok",
-	tool + "/issues/5":                         "broken gone",
-	tool + "/issues/6":                         "moved transferred " + gh + "acme/Other/issues/1",
-	tool + "/issues/99":                        "broken missing-issue",
-	tool + "/issues/99999999999":               "broken missing-issue",
-	tool + "/issues/1#issuecomment-5000000001": "ok",
-	tool + "/issues/3#issuecomment-3249":       "ok",
-	tool + "/issues/1#issuecomment-9":          "broken missing-comment",
-	tool + "/issues/1#issuecomment-200":        "broken missing-comment",
-	tool + "/pull/2#pullrequestreview-7001":    "ok",
-	tool + "/pull/2#pullrequestreview-9":       "broken missing-comment",
-	tool + "/pull/2#discussion_r7002":          "ok",
-	tool + "/pull/2/files#r7002":               "ok",
-	tool + "/pull/2#discussion_r9":             "broken missing-comment",
+	tool + "/issues/1#event-1":                         "ok",
+	tool + "/issues/2":                                 "ok",
+	tool + "/issues/4":                                 "ok",
+	tool + "/issues/5":                                 "broken gone",
+	tool + "/issues/6":                                 "moved transferred " + gh + "acme/Other/issues/1",
+	tool + "/issues/99":                                "broken missing-issue",
+	tool + "/issues/99999999999":                       "broken missing-issue",
+	tool + "/issues/1#issuecomment-5000000001":         "ok",
+	tool + "/issues/3#issuecomment-3249":               "ok",
+	tool + "/issues/1#issuecomment-9":                  "broken missing-comment",
+	tool + "/issues/1#issuecomment-200":                "broken missing-comment",
+	tool + "/pull/2#pullrequestreview-7001":            "ok",
+	tool + "/pull/2#pullrequestreview-9":               "broken missing-comment",
+	tool + "/pull/2#discussion_r7002":                  "ok",
+	tool + "/pull/2/files#r7002":                       "ok",
+	tool + "/pull/2/commits/1a2b3c4#r9":                "broken missing-comment",
+	gh + "orgs/acme/discussions/1#discussioncomment-9": "unverified unexpected-reply",
+	tool + "/pull/2#discussion_r9":                     "broken missing-comment",
 
 	gist + "abc123":                            "ok",
 	gist + "acme/abc123/" + oldSHA:             "ok",
@@ -190,6 +194,12 @@ func TestGitHubEvidence(t *testing.T) {
 			Detail: "acme/secret is private, so readers get a 404",
 		},
 	})
+}
+
+func TestPrivateRepositoryGivesAwayNoContent(t *testing.T) {
+	o := run(t, fakeGitHub{}.network(nil), withToken, gh+"acme/secret/commit/HEAD", gh+"acme/secret/blob/main/src/core.go#L99")
+	assertEqual(t, o.findings[0].ResolvedURL, gh+"acme/secret/commit/HEAD")
+	assertEqual(t, o.findings[1].Detail, "the line is past the end of the file; acme/secret is private, so readers get a 404")
 }
 
 func TestVisitorReadsEveryWordingOfTheBanner(t *testing.T) {

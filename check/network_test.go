@@ -4,14 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/extract"
 )
 
 var fine = reply(http.StatusOK, "")
@@ -75,6 +80,38 @@ func TestHostThatKeepsTimingOutIsGivenUpOn(t *testing.T) {
 	assertEqual(t, run(t, n, check.Options{}, numbered("https://a.org/%d", 500)...).tally(), map[string]int{"unverified timeout": 500})
 	if sent := len(n.requests("a.org")); sent > 24 {
 		t.Errorf("%d requests", sent)
+	}
+}
+
+// stalling sends its headers, and then nothing.
+type stalling struct{ sent atomic.Int64 }
+
+func (s *stalling) RoundTrip(r *http.Request) (*http.Response, error) {
+	s.sent.Add(1)
+	body, writer := io.Pipe()
+	context.AfterFunc(r.Context(), func() { writer.CloseWithError(r.Context().Err()) })
+	return &http.Response{StatusCode: http.StatusOK, Body: body}, nil
+}
+
+func TestHostThatKeepsStallingIsGivenUpOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var host stalling
+		links := extract.Read(strings.NewReader(strings.Join(numbered("https://a.org/%d", 500), " ")), "a.txt", extract.Options{})
+		findings, err := check.Links(t.Context(), links, check.Options{Transport: &host})
+		if sent := host.sent.Load(); err != nil || sent > 24 {
+			t.Fatalf("%d requests, and the error %v", sent, err)
+		}
+		assertEqual(t, verdictOf(findings[499]), "unverified timeout")
+	})
+}
+
+func TestHostThatStaysUnavailableIsGivenUpOn(t *testing.T) {
+	n := routes{"a.org/": reply(http.StatusServiceUnavailable, "", "Retry-After", "60")}.network()
+	n.latency = time.Millisecond
+	o := run(t, n, check.Options{}, numbered("https://a.org/%d", 500)...)
+	assertEqual(t, o.tally(), map[string]int{"unverified server-error": 500})
+	if o.took > 11*time.Minute {
+		t.Errorf("it waited %s", o.took)
 	}
 }
 

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"sync"
 	"sync/atomic"
@@ -121,7 +122,11 @@ func (r *remote) finish(ctx context.Context) error {
 		errs = append(errs, ErrNoNetwork)
 	}
 	if r.github.Throttled() {
-		errs = append(errs, ErrRateLimited)
+		remedy := "set GITHUB_TOKEN, or log in with gh, to lift it"
+		if r.opts.Token != "" {
+			remedy = "a token does not lift the limit on its pages, so try later, with --cache"
+		}
+		errs = append(errs, fmt.Errorf("%w; %s", ErrRateLimited, remedy))
 	}
 	errs = append(errs, r.cache.Save(ctx))
 	if r.opts.Wayback {

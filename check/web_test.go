@@ -3,7 +3,9 @@ package check_test
 import (
 	"net/http"
 	"regexp"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/linkvet/linkvet/check"
@@ -38,6 +40,15 @@ func TestRedirects(t *testing.T) {
 		"a.org/insecure": redirect(permanent, "http://a.org/new"), "a.org/inside": redirect(temporary, "http://10.0.0.1/"),
 		"a.org/refresh": page("", `<meta http-equiv="refresh" content="0; URL='/none'">`),
 		"a.org/members": redirect(temporary, "/login?next=members"), "a.org/login": page("Sign in", `<input type="password">`),
+		"a.org/staff": redirect(permanent, "/signin.html"), "a.org/team": redirect(temporary, "/door?to=%2Fteam"),
+		"a.org/door": page("Welcome", article+`<input type="password">`),
+		"a.org/{$}":  page("Home", article), "a.org/2012/post": redirect(permanent, "/"),
+		"a.org/set": reply(temporary, "", "Location", "/bounce", "Set-Cookie", "seen=1"),
+		"a.org/bounce": func(w http.ResponseWriter, r *http.Request) {
+			if len(r.Cookies()) == 0 {
+				redirect(permanent, "/set")(w, r)
+			}
+		},
 		"a.org/endless/": func(w http.ResponseWriter, r *http.Request) { redirect(temporary, r.URL.Path+"x")(w, r) },
 		"a.org/cookie": func(w http.ResponseWriter, r *http.Request) {
 			if len(r.Cookies()) == 0 {
@@ -56,6 +67,10 @@ func TestRedirects(t *testing.T) {
 		"https://a.org/refresh":   "broken not-found",
 		"https://a.org/members":   "unverified login-required",
 		"https://a.org/login":     "ok",
+		"https://a.org/staff":     "unverified login-required",
+		"https://a.org/team":      "unverified login-required",
+		"https://a.org/2012/post": "moved permanent-redirect",
+		"https://a.org/bounce":    "ok",
 		"https://a.org/cookie":    "ok",
 	})
 }
@@ -75,6 +90,27 @@ func TestSoft404(t *testing.T) {
 		"https://strict.org/start": "ok", "https://strict.org/post": "ok", "https://app.org/a#b": "ok",
 	})
 	assertEqual(t, len(n.requests("soft.org/linkvet")), 1)
+}
+
+func TestSoft404InOtherGuises(t *testing.T) {
+	var requests atomic.Int64
+	id := func() string { return strconv.FormatInt(1e9+requests.Add(1), 10) }
+	const soft = "suspect soft-404"
+	expect(t, routes{
+		"section.org/": redirect(http.StatusMovedPermanently, "/blog/"), "section.org/blog/": page("Blog", article),
+		"mixed.org/": reply(http.StatusNotFound, "<title>Page not found</title>"), "mixed.org/blog/": page("Page not found", ""),
+		"error.org/posts/": redirect(http.StatusFound, "/404.html"), "error.org/404.html": page("Page not found", ""),
+		"query.org/":      page("Page not found", ""),
+		"id.org/":         func(w http.ResponseWriter, r *http.Request) { page("", "Not found. Request "+id())(w, r) },
+		"session.org/":    func(w http.ResponseWriter, r *http.Request) { redirect(http.StatusFound, "/?sid="+id())(w, r) },
+		"session.org/{$}": page("Home", article),
+		"same.org/":       page("Home", `<link rel="canonical" href="https://same.org/">`+article),
+		"room.org/":       page("Oops", "<h1>Room 404</h1>"), "room.org/post": page("A post", "<h1>Room 404</h1>"+article),
+	}.network(), check.Options{}, map[string]string{
+		"https://section.org/2012/post": soft, "https://mixed.org/blog/post": soft, "https://error.org/posts/a": soft,
+		"https://query.org/?p=12": soft, "https://id.org/post": soft, "https://session.org/post": soft, "https://same.org/post": soft,
+		"https://section.org/blog": "ok", "https://error.org/404.html": "ok", "https://same.org/": "ok", "https://room.org/post": "ok",
+	})
 }
 
 func TestAnchorsShareOneFetch(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -79,7 +80,8 @@ func (c *Cache) Get(address string) (verdict.Verdict, bool) {
 // Put keeps a verdict, unless it is a failure or could give a secret away.
 // What only a token can see is suspect, so it is never kept.
 func (c *Cache) Put(address string, v verdict.Verdict) {
-	if c == nil || !isKept(v.Status) || hasCredentials(address) || hasCredentials(v.ResolvedURL) || hasCredentials(v.Suggestion) {
+	accepted := v.HTTPStatus >= http.StatusBadRequest // It is ok only by this run's settings.
+	if c == nil || !isKept(v.Status) || accepted || hasCredentials(address) || hasCredentials(v.ResolvedURL) || hasCredentials(v.Suggestion) {
 		return
 	}
 	c.mu.Lock()

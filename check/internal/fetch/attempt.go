@@ -30,9 +30,7 @@ func (v *visit) attempt(ctx context.Context, h *host, at *url.URL) (*Response, e
 		}
 		return resp, err
 	})
-	if v.req.Throttled == nil {
-		h.record(resp, err)
-	}
+	h.record(resp, err)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +67,7 @@ func (v *visit) roundTrip(ctx context.Context, at *url.URL) (*Response, error) {
 	// The status stands even if the body breaks off, so that is no error.
 	body, err := io.ReadAll(io.LimitReader(reply.Body, want+1))
 	resp.Body, resp.Complete = body[:min(int64(len(body)), want)], err == nil && int64(len(body)) <= want
+	resp.stalled = err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)
 	return resp, nil
 }
 

@@ -89,7 +89,7 @@ type Request struct {
 	// Final reports whether a reply stands even though its status invites a retry.
 	Final func(*Response) bool
 	// Throttled replaces the reading of Retry-After, for an API with quotas of
-	// its own. The caller then also decides when to give up on the host.
+	// its own. The caller then also decides when the host has refused enough.
 	Throttled func(*Response) (wait time.Duration, ok bool)
 	// Patience limits the sum of the pauses that the server can ask for.
 	Patience time.Duration
@@ -116,6 +116,8 @@ type Response struct {
 	Throttled bool
 
 	final bool
+	// stalled means that the time ran out in the body.
+	stalled bool
 }
 
 // A Hop is one redirect.

@@ -29,6 +29,7 @@ var (
 	errNoSuchHost     = &failure{verdict.NoSuchHost, "the host name does not exist"}
 	errNoNetwork      = &failure{verdict.NoNetwork, "there is no network"}
 	errTimeout        = &failure{verdict.Timeout, "no answer"}
+	errUnavailable    = &failure{verdict.ServerError, "the host keeps answering 503 Service Unavailable, so it was given up on"}
 	errRateLimited    = &failure{verdict.RateLimited, "the host keeps answering 429 Too Many Requests, so it was given up on"}
 )
 

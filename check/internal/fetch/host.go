@@ -107,7 +107,7 @@ func (h *host) record(resp *Response, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	switch {
-	case errors.Is(err, errTimeout):
+	case errors.Is(err, errTimeout) || err == nil && resp.stalled:
 		if h.timeouts++; h.timeouts == h.maxTimeouts {
 			h.givenUp = fmt.Errorf("%w, time after time, so the host was given up on", errTimeout)
 		}

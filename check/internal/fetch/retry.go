@@ -35,6 +35,8 @@ func (v *visit) persist(ctx context.Context, at *url.URL) (*Response, error) {
 		case err == nil && (resp.final || resp.Throttled):
 			if limited && resp.Throttled {
 				h.giveUp(errRateLimited)
+			} else if v.waits > maxWaits && v.req.Throttled == nil {
+				h.giveUp(errUnavailable)
 			}
 			return resp, nil
 		case retries == v.opts.Retries || v.req.NoRetry || !limited && !isTransient(resp, err):

@@ -39,10 +39,11 @@ var (
 		{prefix: "pullrequestreview-", onPull: firstReviews, restPath: "pulls/%s/reviews"},
 		{prefix: "discussion_r", onPull: firstReviewComments, restPath: "pulls/comments"},
 		{prefix: "r", onPull: firstReviewComments, restPath: "pulls/comments"}, // on the files tab
-		{prefix: "discussioncomment-"},
+		discussionComments[0],
 	}
-	commitComments = []commentKind{{prefix: "commitcomment-", restPath: "comments"}, {prefix: "r", restPath: "comments"}}
-	gistComments   = []commentKind{{prefix: "gistcomment-"}}
+	discussionComments = []commentKind{{prefix: "discussioncomment-"}}
+	commitComments     = []commentKind{{prefix: "commitcomment-", restPath: "comments"}, {prefix: "r", restPath: "comments"}}
+	gistComments       = []commentKind{{prefix: "gistcomment-"}}
 )
 
 // parseComment reports whether the fragment is a comment's anchor. Every other
@@ -107,7 +108,7 @@ type restComment struct {
 // confirmComment asks REST, unless a visitor's page shows the comment. Pages
 // load some comments late, so one that is not there may still exist.
 func (l link) confirmComment(ctx context.Context, c comment, parentName string, view extract.View, parent string) verdict.Verdict {
-	if !l.api.hasTokenFor(l.Repo) && l.page(ctx, view, parent).hasID(c.prefix+c.id) {
+	if !l.tokenSees(ctx) && l.page(ctx, view, parent).hasID(c.prefix+c.id) {
 		return ok()
 	}
 	reply := l.rest(ctx, restRequest{path: []string{strings.Replace(c.restPath, "%s", parent, 1), c.id}})
@@ -157,6 +158,9 @@ func (l link) discussionComment(ctx context.Context, c comment, number string) v
 	}
 	if l.page(ctx, extract.ViewDiscussions, number).hasID(c.prefix + c.id) {
 		return ok()
+	}
+	if l.tokenSees(ctx) {
+		return verdict.For(verdict.TooLarge, "the comment is not among those of the discussion that could be listed")
 	}
 	return verdict.For(verdict.NeedsToken, "the comment is not on the discussion's first page, and the rest could not be listed")
 }

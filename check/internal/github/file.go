@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -44,8 +43,8 @@ func (at location) isFolder() bool { return at.entry != nil && at.entry.Type == 
 func (l link) file(ctx context.Context) verdict.Verdict {
 	at := l.locate(ctx)
 	v := ok()
-	// Blob and tree redirect to each other, but a folder has no blame and no raw form.
-	if at.entry == nil || at.entry.Type != blobObject && (!at.isFolder() || l.View != extract.ViewTree && l.View != extract.ViewBlob) {
+	// A folder has no blame and no raw form.
+	if at.entry == nil || at.entry.Type != blobObject && (!at.isFolder() || !browses(l.View)) {
 		if v = l.confirmFile(ctx, &at); v.Status != verdict.OK && v.Status != verdict.Moved {
 			return v
 		}
@@ -80,32 +79,48 @@ func (l link) splits() []location {
 	return all
 }
 
-// locate asks GraphQL for each split until one names a commit.
+// locate asks GraphQL for each split until one names something. A ref that
+// lacks the path settles nothing: the tag v2 can stand beside the branch v2/dev.
 func (l link) locate(ctx context.Context) location {
+	splits := l.splits()
+	best := splits[0]
+	for _, at := range splits {
+		if at = l.lookUp(ctx, at); at.entry != nil {
+			return at
+		} else if best.commit == "" && at.commit != "" {
+			best = at
+		}
+	}
+	return best
+}
+
+// lookUp returns the location with what GraphQL knows of it.
+func (l link) lookUp(ctx context.Context, at location) location {
+	if at.path == "" {
+		if node := l.revision(ctx, at.ref); node != nil {
+			if at.commit = node.OID; l.View == extract.ViewTree {
+				at.entry = &treeEntry{Type: treeObject}
+			}
+		}
+		return at
+	}
 	fields := "file(path: $b) { type }"
 	if _, isLines := lines.Parse(l.Fragment); isLines {
 		fields = "file(path: $b) { type lineCount }"
 	}
-	splits := l.splits()
-	for _, at := range splits {
-		if at.path != "" {
-			if node := l.askCommit(ctx, field{selection: onCommit(fields), a: at.ref, b: at.path}); node != nil {
-				at.commit, at.entry = node.OID, node.File
-				return at
-			}
-		} else if node := l.revision(ctx, at.ref); node != nil {
-			if at.commit = node.OID; l.View == extract.ViewTree {
-				at.entry = &treeEntry{Type: treeObject}
-			}
-			return at
-		}
+	if node := l.askCommit(ctx, field{selection: onCommit(fields), a: at.ref, b: at.path}); node != nil {
+		at.commit, at.entry = node.OID, node.File
 	}
-	return splits[0]
+	return at
 }
+
+// browses reports whether a view is blob or tree, which redirect to each other.
+func browses(view extract.View) bool { return view == extract.ViewBlob || view == extract.ViewTree }
 
 // confirmFile finds out whether the path exists, and brings at up to date.
 func (l link) confirmFile(ctx context.Context, at *location) verdict.Verdict {
-	if at.commit != "" && at.entry == nil && at.path != "" {
+	// REST is asked about one split, so it can speak only where there is no other, or no page.
+	if at.commit != "" && at.entry == nil && at.path != "" && (len(l.splits()) == 1 || l.repository(ctx, l.Repo).private) {
 		reply := l.rest(ctx, restRequest{path: []string{"contents", at.path}, query: url.Values{"ref": {at.commit}}, accept: acceptRaw, tokenOnly: true})
 		if reply.Reason == verdict.NotFound {
 			return verdict.For(verdict.MissingPath, missingPath(*at))
@@ -113,7 +128,7 @@ func (l link) confirmFile(ctx context.Context, at *location) verdict.Verdict {
 	}
 	// A raw file is light, but says nothing of folders. It may also go on
 	// serving a branch's old name, so after a miss in GraphQL the page must speak.
-	if l.View != extract.ViewTree && !l.api.hasTokenFor(l.Repo) {
+	if l.View != extract.ViewTree && !l.tokenSees(ctx) {
 		if file := l.source(ctx, at.ref, at.path); file.Reason != verdict.NotFound {
 			return file.Verdict
 		}
@@ -127,7 +142,8 @@ func (l link) confirmFile(ctx context.Context, at *location) verdict.Verdict {
 	if page.at.View == extract.ViewTree {
 		at.entry = &treeEntry{Type: treeObject}
 	}
-	if v.Status == verdict.OK && l.Kind == extract.KindFile && page.at.Kind == extract.KindFile && page.at.View == l.View && !slices.Equal(page.at.Path, l.Path) {
+	sameView := page.at.View == l.View || browses(page.at.View) && browses(l.View)
+	if v.Status == verdict.OK && l.Kind == extract.KindFile && page.at.Kind == extract.KindFile && sameView && !slices.Equal(page.at.Path, l.Path) {
 		old := at.ref
 		*at = link{l.Checker, page.at}.splits()[0]
 		v.Note(verdict.Renamed, fmt.Sprintf("the branch %s is now %s", old, at.ref))
@@ -150,7 +166,7 @@ func (l link) explainMissingFile(ctx context.Context, notFound verdict.Verdict, 
 	if at.commit != "" {
 		return missing(notFound, verdict.MissingPath, missingPath(at))
 	}
-	if !l.api.hasTokenFor(l.Repo) {
+	if !l.tokenSees(ctx) {
 		for _, split := range l.splits() {
 			if tree := l.page(ctx, extract.ViewTree, split.ref); tree.Status == verdict.OK {
 				return missing(notFound, verdict.MissingPath, missingPath(split))
@@ -192,35 +208,4 @@ func (l link) checkLines(ctx context.Context, at location, cited lines.Range) ve
 		return verdict.For(verdict.TooLarge, fmt.Sprintf("line %d is not in as much of %s as could be read", cited.Last, at.path))
 	}
 	return cited.Check(at.path, len(file.lines), " at "+shortRef(at.ref))
-}
-
-// otherMarkup matches the documents besides Markdown that GitHub renders with heading anchors.
-var otherMarkup = regexp.MustCompile(`(?i)\.(?:rst|adoc|asciidoc|asc|org|textile|rdoc|creole|mediawiki|wiki|pod)$`)
-
-func isMarkdown(name string) bool {
-	format := extract.FormatOf(name)
-	return format == extract.FormatMarkdown || format == extract.FormatMDX
-}
-
-func (l link) checkHeading(ctx context.Context, at location, name string) verdict.Verdict {
-	switch {
-	case at.isFolder():
-		if l.hasHeading(ctx, at.ref, path.Join(at.path, "README.md"), name) {
-			return ok()
-		}
-		return l.ownPage(ctx).heading(name, "the folder's README")
-	case otherMarkup.MatchString(at.path):
-		return l.ownPage(ctx).heading(name, at.path)
-	case !isMarkdown(at.path) || l.hasHeading(ctx, at.ref, at.path, name):
-		return ok()
-	}
-	file := l.source(ctx, at.ref, at.path)
-	if file.anchors == nil {
-		return l.ownPage(ctx).heading(name, at.path)
-	}
-	// GitHub's own rendering has the last word on a slug.
-	if file.anchors.Has(name) || l.ownPage(ctx).hasID(name) {
-		return ok()
-	}
-	return missingHeading(name, at.path)
 }

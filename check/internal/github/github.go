@@ -73,7 +73,7 @@ func (c *Checker) Check(ctx context.Context, address extract.GitHubAddress) verd
 	case l.Kind == extract.KindProfile:
 		return l.profile(ctx)
 	case l.Repo == "":
-		return l.pageVerdict(c.site.page(ctx, l.URL))
+		return l.sitePage(ctx)
 	}
 	v := l.inRepository(ctx)
 	// An issue's transfer may have put it in another repository.
@@ -94,6 +94,16 @@ func (c *Checker) Check(ctx context.Context, address extract.GitHubAddress) verd
 type link struct {
 	*Checker
 	extract.GitHubAddress
+}
+
+// sitePage checks a page outside any repository, such as an organisation's discussion.
+func (l link) sitePage(ctx context.Context) verdict.Verdict {
+	page := l.site.page(ctx, l.URL)
+	v := l.pageVerdict(page)
+	if _, isComment := parseComment(l.Fragment, discussionComments); isComment && page.Status == verdict.OK && !page.hasID(l.Fragment) {
+		v.Note(verdict.UnexpectedReply, "the comment is not on the discussion's first page")
+	}
+	return v
 }
 
 // inRepository returns the verdict on what the link means within its repository.
@@ -123,7 +133,7 @@ func (l link) annotate(v verdict.Verdict, repo repository) verdict.Verdict {
 	v.Repo, v.ArchivedAt = repo.name, repo.archive.day
 	if repo.private {
 		// A stranger's pull request must not be able to read titles out of the log.
-		v.Title, v.State, v.Drift = "", "", ""
+		v.Title, v.State, v.Drift, v.ResolvedURL, v.Detail = "", "", "", "", v.Reason.Meaning()
 		v.Note(verdict.PrivateRepository, repo.name+" is private, so readers get a 404")
 	}
 	if repo.archive.archived {

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"path"
 	"regexp"
 	"strings"
 
@@ -25,10 +26,41 @@ func (l link) headingName() string {
 	return web.AnchorName(l.Fragment)
 }
 
+// otherMarkup matches the documents besides Markdown that GitHub renders with heading anchors.
+var otherMarkup = regexp.MustCompile(`(?i)\.(?:rst|adoc|asciidoc|asc|org|textile|rdoc|creole|mediawiki|wiki|pod)$`)
+
+func isMarkdown(name string) bool {
+	format := extract.FormatOf(name)
+	return format == extract.FormatMarkdown || format == extract.FormatMDX
+}
+
+func (l link) checkHeading(ctx context.Context, at location, name string) verdict.Verdict {
+	switch {
+	case at.isFolder():
+		if l.hasHeading(ctx, at.ref, path.Join(at.path, "README.md"), name) {
+			return ok()
+		}
+		return l.ownPage(ctx).heading(name, "the folder's README")
+	case otherMarkup.MatchString(at.path):
+		return l.ownPage(ctx).heading(name, at.path)
+	case !isMarkdown(at.path) || l.hasHeading(ctx, at.ref, at.path, name):
+		return ok()
+	}
+	file := l.source(ctx, at.ref, at.path)
+	if file.anchors == nil {
+		return l.ownPage(ctx).heading(name, at.path)
+	}
+	// GitHub's own rendering has the last word on a slug.
+	if file.anchors.Has(name) || l.ownPage(ctx).hasID(name) {
+		return ok()
+	}
+	return missingHeading(name, at.path)
+}
+
 // hasHeading reports whether GraphQL's copy of a Markdown file has the heading.
 // The copy may be cut short, which like any miss proves nothing.
-func (l link) hasHeading(ctx context.Context, revision, path, name string) bool {
-	expression := revision + ":" + path
+func (l link) hasHeading(ctx context.Context, revision, file, name string) bool {
+	expression := revision + ":" + file
 	anchors := l.headings.Get(sourceKey{strings.ToLower(l.Repo), expression}, func() *extract.Anchors {
 		blob := ask[struct{ Text string }](ctx, l.graph, l.Repo, field{selection: `object(expression: $a) { ... on Blob { text } }`, a: expression})
 		if blob == nil {

@@ -18,6 +18,8 @@ import (
 type repository struct {
 	name    string // the present OWNER/NAME
 	private bool
+	// visited means that it was found by its page, and not by the token.
+	visited bool
 	archive archive
 	problem *verdict.Verdict
 }
@@ -66,7 +68,13 @@ func (c *Checker) visitRepository(ctx context.Context, name string) repository {
 			present = word
 		}
 	}
-	return repository{name: present, archive: page.archive}
+	return repository{name: present, visited: true, archive: page.archive}
+}
+
+// tokenSees reports whether the token's word on the repository can be taken.
+// A weak token is told "not found" of what any visitor can see.
+func (l link) tokenSees(ctx context.Context) bool {
+	return l.api.hasTokenFor(l.Repo) && !l.repository(ctx, l.Repo).visited
 }
 
 // home checks a link to the repository itself, whose fragment is in its README.

@@ -42,7 +42,7 @@ type restRequest struct {
 	tokenOnly bool
 }
 
-// get asks with the token, if it is good for the owner, and else without.
+// get asks with the token if it is good for the owner, and else, or for no owner, without.
 func (a *api) get(ctx context.Context, owner string, req restRequest) restReply {
 	a.restTurns <- struct{}{}
 	defer func() { <-a.restTurns }()
@@ -89,5 +89,8 @@ func (l link) rest(ctx context.Context, req restRequest) restReply {
 	req.path = append([]string{"repos", repo.name}, req.path...)
 	// To a visitor, everything in a private repository looks missing.
 	req.tokenOnly = req.tokenOnly || repo.private
+	if repo.visited {
+		return l.api.get(ctx, "", req)
+	}
 	return l.api.get(ctx, ownerOf(l.Repo), req)
 }

@@ -32,7 +32,10 @@ type line struct {
 	telling bool
 }
 
-var lineSeed = maphash.MakeSeed()
+var (
+	lineSeed  = maphash.MakeSeed()
+	blankLine = line{hash: maphash.Bytes(lineSeed, nil)}
+)
 
 func linesOf(text []byte) []line {
 	const fewestLetters = 6

@@ -57,14 +57,16 @@ func (l link) thread(ctx context.Context) verdict.Verdict {
 		return verdict.For(verdict.UnexpectedReply, "GitHub redirects to a page that is not the thread")
 	}
 	v.ResolvedURL = siteURL(siteHost, slices.Concat([]string{found.at.Repo, string(found.at.View), found.at.Path[0]}, l.Path[1:])...) + l.rawFragment()
-	switch {
-	case !strings.EqualFold(found.at.Repo, l.repository(ctx, l.Repo).name):
+	if !strings.EqualFold(found.at.Repo, l.repository(ctx, l.Repo).name) {
 		// Whether comments keep their ids in a transfer is unknown, so none is looked for.
 		v.Repo, v.Suggestion = found.at.Repo, v.ResolvedURL
 		v.Note(verdict.Transferred, "it was transferred to "+found.at.Repo+"#"+found.at.Path[0])
-	case len(l.Path) > 2 || len(l.Path) == 2 && !slices.Contains(pullTabs, l.Path[1]):
+		return v
+	}
+	if len(l.Path) > 2 || len(l.Path) == 2 && !slices.Contains(pullTabs, l.Path[1]) {
 		v = and(v, l.ownPage(ctx).Verdict)
-	case hasComment && !listed:
+	}
+	if hasComment && !listed && v.Status != verdict.Broken {
 		v = and(v, l.threadComment(ctx, comment, found.at))
 	}
 	return v

@@ -10,7 +10,7 @@ import (
 
 // scriptFragment matches what a page's script reads instead of scrolling to:
 // routes, parameters, and the line numbers of code viewers.
-var scriptFragment = regexp.MustCompile(`^[/!?]|=|^L\d+|^\d+-\d+$`)
+var scriptFragment = regexp.MustCompile(`^[/!?]|=|^L\d+(?:$|[-C])|^\d+-\d+$`)
 
 // AnchorName returns the id that a decoded fragment needs the page to have, if any.
 func AnchorName(fragment string) string {

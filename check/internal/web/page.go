@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"mime"
 	"net/http"
+	"net/url"
 	"regexp"
 	"runtime"
 	"strconv"
@@ -29,7 +30,10 @@ type page struct {
 	// notice is the text by which the page says "not found", if it seems to.
 	notice  string
 	refresh string
-	anchors map[string]bool
+	// claimsHome means that the page names a home page as its own address,
+	// and is no application, which would route any address itself.
+	claimsHome bool
+	anchors    map[string]bool
 	// scripted pages get their content from script, anchors included.
 	scripted    bool
 	hasPassword bool
@@ -77,6 +81,9 @@ func readPage(resp *fetch.Response) (p *page) {
 	WithDocument(resp, func(doc *goquery.Document) {
 		p = &page{title: Title(doc), refresh: refreshTarget(doc), anchors: anchorsOf(doc)}
 		p.hasPassword = doc.Find(`input[type="password" i]`).Length() > 0
+		if canonical, err := url.Parse(doc.Find(`link[rel="canonical" i]`).AttrOr("href", "")); err == nil {
+			p.claimsHome = *canonical != url.URL{} && isHome(canonical) && doc.Find(appMounts).Length() == 0
+		}
 		hasScript := doc.Find("script").Length() > 0
 		doc.Find("script, style, noscript, template").Remove()
 		text := TextOf(doc.Find("body"))
@@ -99,9 +106,11 @@ func anchorsOf(doc *goquery.Document) map[string]bool {
 	return anchors
 }
 
-// hasEmptyMount reports whether an element that frameworks render into is still empty.
+// appMounts selects the elements that frameworks render into.
+const appMounts = "#root, #app, #__next, #__nuxt, #___gatsby, #swagger-ui, app-root, redoc"
+
 func hasEmptyMount(doc *goquery.Document) bool {
-	mounts := doc.Find("#root, #app, #__next, #__nuxt, #___gatsby, #swagger-ui, app-root, redoc, main")
+	mounts := doc.Find(appMounts + ", main")
 	return mounts.FilterFunction(func(_ int, mount *goquery.Selection) bool { return TextOf(mount) == "" }).Length() > 0
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -59,12 +60,25 @@ func wallOf(resp *fetch.Response) string {
 }
 
 var (
-	signInPath = regexp.MustCompile(`(?i)/(?:(?:wp-)?log[-_]?[io]n|sign[-_]?in|servicelogin|authwall|oauth2?/(?:v[\d.]+/)?auth(?:orize)?|sessions?/new)(?:\.php|\.aspx?|\.jsp|/|$)`)
+	signInPath = regexp.MustCompile(`(?i)/(?:(?:wp-)?log[-_]?[io]n|sign[-_]?in|servicelogin|authwall|oauth2?/(?:v[\d.]+/)?auth(?:orize)?|sessions?/new)(?:\.php|\.aspx?|\.jsp|\.html?|/|$)`)
 	signInHost = regexp.MustCompile(`^(?:login|signin|sso|auth|accounts|consent)\.`)
 )
 
 // IsSignIn reports whether redirects have led from a page to a demand to sign in.
 func IsSignIn(from *url.URL, resp *fetch.Response) bool {
-	looksLike := func(u *url.URL) bool { return signInPath.MatchString(u.Path) || signInHost.MatchString(u.Host) }
+	looksLike := func(u *url.URL) bool {
+		// Without a query, /auth is as likely to be a chapter of a manual.
+		return signInPath.MatchString(u.Path) || signInHost.MatchString(u.Host) || path.Base(u.Path) == "auth" && u.RawQuery != ""
+	}
 	return len(resp.Hops) > 0 && looksLike(resp.URL) && !looksLike(from)
+}
+
+// asksPassword knows a sign-in page by its form, whatever its address. An
+// article may have such a form too, but is neither brief nor told where to return.
+func asksPassword(from *url.URL, got *result) bool {
+	if got.page == nil || !got.page.hasPassword || len(got.Hops) == 0 || got.URL.Path == from.Path {
+		return false
+	}
+	query, _ := url.QueryUnescape(got.URL.RawQuery)
+	return got.page.brief || len(from.Path) > 1 && strings.Contains(query, from.Path)
 }

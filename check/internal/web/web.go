@@ -62,20 +62,22 @@ func (c *Checker) Check(ctx context.Context, link *url.URL) verdict.Verdict {
 			v.Title = got.page.title
 			noteAnchor(&v, link, got)
 		}
-		NoteMove(&v, link, got.MovedTo())
+		// A chain that ends where it began has only been to fetch a cookie.
+		if fetch.WithoutFragment(got.URL) != fetch.WithoutFragment(link) {
+			NoteMove(&v, link, got.MovedTo())
+		}
 	}
 	return v
 }
 
 // judge returns the verdict on the page, leaving its anchors and moves aside.
 func (c *Checker) judge(ctx context.Context, link *url.URL, got *result) verdict.Verdict {
-	asksPassword := got.page != nil && got.page.hasPassword && got.page.brief && len(got.Hops) > 0 && got.URL.Path != link.Path
 	switch {
 	case !got.OK() && c.Accepts(got.URL.Hostname(), got.Status):
 		return verdict.Verdict{Status: verdict.OK}
 	case got.wall != "":
 		return verdict.For(verdict.BotWall, got.wall+" turned the request away")
-	case asksPassword || IsSignIn(link, got.Response):
+	case asksPassword(link, got) || IsSignIn(link, got.Response):
 		return verdict.For(verdict.LoginRequired, "it redirects to a sign-in page")
 	case got.OK():
 		if evidence := c.softNotFound(ctx, link, got); evidence != "" {
@@ -111,6 +113,9 @@ func (c *Checker) load(ctx context.Context, link *url.URL) *result {
 			},
 		})
 		if got.err == nil {
+			if link.Path == madeUpPath && got.Verdict().Status == verdict.Broken {
+				got.page = readPage(got.Response)
+			}
 			got.Body, got.Header = nil, nil
 		}
 		if got.page != nil && !c.NeedsAnchors(address) {
@@ -130,13 +135,15 @@ func (c *Checker) want(address string, resp *fetch.Response) int64 {
 	return headBytes
 }
 
-// NoteMove adds a permanent move to v. A move from https to http is told, but not suggested.
+// NoteMove adds a permanent move to v. Two are told but not suggested: one from
+// https to http, and one from deep in a site to its home page, which is no substitute.
 func NoteMove(v *verdict.Verdict, link, to *url.URL) {
 	if to == nil || v.Status == verdict.Broken || fetch.WithoutFragment(to) == fetch.WithoutFragment(link) {
 		return
 	}
 	v.Note(verdict.PermanentRedirect, "it redirects permanently to "+fetch.WithoutFragment(to))
-	if link.Scheme != "https" || to.Scheme == "https" {
+	toHome := to.Host == link.Host && isHome(to) && depthOf(link) > 1 && !homePath.MatchString(link.Path)
+	if (link.Scheme != "https" || to.Scheme == "https") && !toHome {
 		v.Suggestion = WithFragment(to, link)
 	}
 }
