@@ -48,6 +48,9 @@ linters:
     rules:
       - linters: [revive]
         text: should be \w*ASCIIDoc # The format is spelt AsciiDoc.
+      - linters: [gosec]
+        path: _test\.go$
+        text: G101|G705|G710 # The passwords are made up, and no browser sees the fakes.
 
 issues:
   max-issues-per-linter: 0

@@ -174,7 +174,7 @@ func reply(status int, body string, headers ...string) http.HandlerFunc {
 			w.Header().Set(pair[0], pair[1])
 		}
 		w.WriteHeader(status)
-		_, _ = w.Write([]byte(body)) //nolint:gosec // No browser sees it.
+		_, _ = w.Write([]byte(body))
 	}
 }
 

@@ -36,6 +36,9 @@ type Options struct {
 
 	// OnFile, if set, is called with each input's name before it is read.
 	OnFile func(name string)
+	// OnPassedOver, if set, is called with the name of an input that proves to be
+	// binary or linkvet's own output. It may be called from several goroutines.
+	OnPassedOver func(name string)
 	// Warn, if set, is told of files that were passed over, in whole or in part.
 	// It may be called from several goroutines.
 	Warn func(message string)
@@ -44,6 +47,12 @@ type Options struct {
 func (o *Options) warnf(format, name string) {
 	if o.Warn != nil {
 		o.Warn(fmt.Sprintf(format, name))
+	}
+}
+
+func (o *Options) passOver(name string) {
+	if o.OnPassedOver != nil {
+		o.OnPassedOver(name)
 	}
 }
 

@@ -84,8 +84,10 @@ func (in input) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 		return err
 	case isBinary(head):
 		opts.warnf("%s was passed over: it is binary, or UTF-16 without a byte order mark", in.name)
+		opts.passOver(in.name)
 		return nil
 	case !in.named && isOwnOutput(head):
+		opts.passOver(in.name)
 		return nil
 	case syn.lines != nil:
 		err = b.readLines(withLineFeeds(&b.decoded), syn.lines(head), &e)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -103,6 +104,13 @@ func (b *Baseline) Stale(r *Report, wholeInputs []string) []Entry {
 	return slices.DeleteFunc(b.sorted(), func(e Entry) bool {
 		statuses, seen := today[link{e.File, e.Address}]
 		if !seen {
+			// Without its repository, a reference goes by its own text today.
+			number := path.Base(e.Address)
+			if slices.ContainsFunc([]string{number, "#" + number, "GH-" + number}, func(text string) bool {
+				return slices.Contains(today[link{e.File, text}], verdict.Unverified)
+			}) {
+				return true
+			}
 			return !whole[e.File] && (len(whole) == 0 || !r.isDeleted(e.File))
 		}
 		definite := slices.ContainsFunc(statuses, func(s verdict.Status) bool { return s != verdict.Skipped })

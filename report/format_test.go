@@ -125,7 +125,7 @@ func TestSARIFMatchesItsSchema(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for results, r := range map[int]report.Report{0: {}, 2: hostile(), 6: sample()} {
+	for results, r := range map[int]report.Report{0: {}, 2: hostile(), 7: sample()} {
 		out := render(t, report.SARIF, r)
 		log, err := jsonschema.UnmarshalJSON(strings.NewReader(out))
 		if err != nil {
@@ -190,5 +190,16 @@ func BenchmarkWrite(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestDriftShowsInEveryFormat(t *testing.T) {
+	drifted := verdict.Verdict{Status: verdict.OK, Drift: verdict.Shifted, Detail: "the lines are now elsewhere"}
+	r := report.Report{Findings: []check.Finding{finding("a.md", 1, "https://github.com/o/r/blob/1a2b3c4/a#L1", drifted)}}
+	for _, format := range formats {
+		var out strings.Builder
+		if err := report.Write(&out, format, r); err != nil || !strings.Contains(out.String(), drifted.Detail) {
+			t.Errorf("%s lacks the drift; the error is %v", format, err)
+		}
 	}
 }

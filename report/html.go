@@ -111,7 +111,7 @@ func (r *Report) targets() []*htmlTarget {
 func (p *htmlPage) summarise(r *Report) {
 	files, hosts, attention := map[string]int{}, map[string]int{}, 0
 	for _, target := range p.Targets {
-		if !target.Status.NeedsAttention() {
+		if !needsAttention(&target.Verdict) {
 			continue
 		}
 		attention += len(target.Places)

@@ -55,7 +55,7 @@ func writeJUnit(out *bufio.Writer, r *Report) error {
 			test.Failure = &junitOutcome{row.message()}
 		case f.Known || f.Status == verdict.Skipped || f.Status == verdict.Unverified:
 			test.Skipped = &junitOutcome{row.message()}
-		case f.Status != verdict.OK:
+		case needsAttention(&f.Verdict):
 			test.Output = row.message()
 		}
 		all.add(test)

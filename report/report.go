@@ -62,7 +62,13 @@ func (r *Report) failsOn(status verdict.Status) bool {
 // fromRoot returns an input's name as a path from the repository's root.
 func (r *Report) fromRoot(file string) string {
 	if isFile(file) && !filepath.IsAbs(file) {
-		return path.Join(r.Dir, file)
+		if file = path.Join(r.Dir, file); r.Root == "" || filepath.IsLocal(file) {
+			return file
+		}
+		// The path may lead back in, from a working folder outside.
+		if relative, err := filepath.Rel(r.Root, filepath.Join(r.Root, file)); err == nil {
+			return filepath.ToSlash(relative)
+		}
 	}
 	if relative, err := filepath.Rel(r.Root, file); r.Root != "" && err == nil && filepath.IsLocal(relative) {
 		return filepath.ToSlash(relative)

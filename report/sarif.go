@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -16,6 +17,9 @@ import (
 
 // maxSARIFResults is as many as code scanning accepts in one run.
 const maxSARIFResults = 25_000
+
+// driftRule is the one rule that is not a reason.
+const driftRule = "drift"
 
 type sarifLog struct {
 	Schema  string     `json:"$schema"`
@@ -94,7 +98,11 @@ func writeSARIF(out *bufio.Writer, r *Report) error {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{string(reason), sarifText{meaning}, sarifText{meaning + "."}, sarifText{help}})
 	}
 
-	notable := slices.DeleteFunc(r.notable(), func(f *check.Finding) bool { return f.Reason == "" })
+	const drifted = "The cited lines have moved or changed on the default branch"
+	run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
+		sarifRule{driftRule, sarifText{drifted}, sarifText{drifted + "."}, sarifText{drifted + ". Check that the text around the link still holds."}})
+
+	notable := slices.DeleteFunc(r.notable(), func(f *check.Finding) bool { return f.Reason == "" && f.Drift == "" })
 	notes := r.problems()
 	if len(notable) > maxSARIFResults {
 		notes = append(notes, plural(len(notable)-maxSARIFResults, "finding")+" did not fit")
@@ -123,13 +131,13 @@ func writeSARIF(out *bufio.Writer, r *Report) error {
 
 func (r *Report) sarifResultOf(f *check.Finding) sarifResult {
 	row := rowOf(f)
-	result := sarifResult{RuleID: string(row.Reason), Level: "note", Message: sarifText{escapeSARIF.Replace(row.message())}}
+	result := sarifResult{RuleID: cmp.Or(string(row.Reason), driftRule), Level: "note", Message: sarifText{escapeSARIF.Replace(row.message())}}
 	switch {
 	case f.Known:
 		result.BaselineState = "unchanged"
 	case r.fails(f):
 		result.Level = "error"
-	case f.Status != verdict.Unverified && f.Status != verdict.Moved:
+	case f.Status != verdict.Unverified && f.Status != verdict.Moved && f.Status != verdict.OK:
 		result.Level = "warning"
 	}
 

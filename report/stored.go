@@ -4,8 +4,11 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"strconv"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -56,10 +59,38 @@ func (l *list[Item]) add(item Item) error {
 
 func (l *list[Item]) close() { l.out.WriteString("\n  ]\n}\n") }
 
+func tooNew(got, known int) error {
+	return fmt.Errorf("it has version %d, and this linkvet reads up to %d: upgrade linkvet", got, known)
+}
+
+var storedHeader = regexp.MustCompile(`\A\s*\{\s*"format":\s*"(linkvet-\w+)",\s*"version":\s*(\d+)`)
+
+// CheckReplaceable returns an error if a report must not be written over the
+// file that r reads: a baseline, or a report from a newer linkvet.
+func CheckReplaceable(r io.Reader) error {
+	const headerBytes = 256
+	head, err := io.ReadAll(io.LimitReader(decoded(r), headerBytes))
+	match := storedHeader.FindStringSubmatch(string(head))
+	if match == nil {
+		return err
+	}
+	if match[1] == baselineHeader.Format {
+		return errors.New("it is a baseline")
+	}
+	if version, _ := strconv.Atoi(match[2]); match[1] == reportHeader.Format && version > reportVersion {
+		return tooNew(version, reportVersion)
+	}
+	return nil
+}
+
+// decoded is for Windows PowerShell, which saves redirected output as UTF-16.
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
 // readStored decodes a file of the wanted format, at that version or an earlier one.
 func readStored[Content any](r io.Reader, want header) (*Content, error) {
-	// Windows PowerShell saves redirected output as UTF-16.
-	data, err := io.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(decoded(r))
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +102,7 @@ func readStored[Content any](r io.Reader, want header) (*Content, error) {
 		return nil, fmt.Errorf("not a %s file", want.Format)
 	}
 	if got.Version > want.Version {
-		return nil, fmt.Errorf("it has version %d, and this linkvet reads up to %d: upgrade linkvet", got.Version, want.Version)
+		return nil, tooNew(got.Version, want.Version)
 	}
 	var content Content
 	if err := json.Unmarshal(data, &content); err != nil {

@@ -55,13 +55,18 @@ func (r *Report) summary(decorate func(status verdict.Status, text string) strin
 	return summary
 }
 
+// needsAttention counts drift too, which leaves the status as it was.
+func needsAttention(v *verdict.Verdict) bool {
+	return v.Status.NeedsAttention() || v.Drift != "" && v.Drift != verdict.Current
+}
+
 // notable returns the findings worth a reader's time: first those that fail
 // the run, then new before known, then by urgency. Formats with a size limit
 // can so cut from the end.
 func (r *Report) notable() []*check.Finding {
 	var found []*check.Finding
 	for i := range r.Findings {
-		if f := &r.Findings[i]; r.fails(f) || f.Status.NeedsAttention() {
+		if f := &r.Findings[i]; r.fails(f) || needsAttention(&f.Verdict) {
 			found = append(found, f)
 		}
 	}

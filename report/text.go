@@ -50,8 +50,7 @@ func writeText(out *bufio.Writer, r *Report) error {
 		if hasHint {
 			hinted[f.Reason]++
 		}
-		drifted := f.Drift != "" && f.Drift != verdict.Current
-		if !r.Verbose && !r.fails(f) && !drifted && (hasHint || !f.Status.NeedsAttention()) {
+		if !r.Verbose && !r.fails(f) && (hasHint || !needsAttention(&f.Verdict)) {
 			continue
 		}
 		if previous != nil && previous.File != f.File {

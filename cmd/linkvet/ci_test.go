@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -35,6 +36,63 @@ func TestBaselineHoldsHoweverAFileIsNamed(t *testing.T) {
 	for _, input := range []string{".", "../docs/a.md", absolute} {
 		assertEqual(t, runOn(t.Context(), fakeWeb{}, "", "--baseline", "../known.json", input).status, exitClean)
 	}
+}
+
+func TestBaselineHoldsFromOutsideItsCheckout(t *testing.T) {
+	inProject(t, files{"repo/.git/HEAD": "", "repo/docs/a.md": "https://a.org/dead", "repo/z.md": "https://a.org/dead"})
+	t.Chdir("repo")
+	linkvet(t, exitClean, "--baseline known.json --update-baseline")
+	known := readFile(t, "known.json")
+	t.Chdir("..")
+	linkvet(t, exitClean, "--baseline repo/known.json repo")
+	linkvet(t, exitClean, "--baseline repo/known.json --update-baseline repo/docs")
+	assertEqual(t, readFile(t, "repo/known.json"), known)
+}
+
+func TestBaselineKeepsWhatWasNotLookedAt(t *testing.T) {
+	const known = `{"format": "linkvet-baseline", "version": 1, "entries": [
+		{"file": "a.txt", "address": "https://github.com/o/r/issues/9", "status": "suspect"},
+		{"file": "b.txt", "address": "https://a.org/dead", "status": "broken"}]}`
+	inProject(t, files{"a.txt": "see #9", "b.txt": "\x00\x01\x02\x03\x04", "known.json": known})
+	assertContains(t, linkvet(t, exitClean, "--baseline known.json --update-baseline").stdout, "1 link in 1 file")
+	assertEqual(t, strings.Count(readFile(t, "known.json"), `"file"`), 2)
+}
+
+func TestParallelShardsShareABaseline(t *testing.T) {
+	const shards, links = 4, 12
+	all := files{}
+	for i := range links {
+		all[fmt.Sprintf("%d.md", i)] = "[a](none.md)"
+	}
+	inProject(t, all)
+	var group sync.WaitGroup
+	for i := 1; i <= shards; i++ {
+		group.Go(func() {
+			runOn(t.Context(), fakeWeb{}, "", "--baseline=known.json", "--update-baseline", fmt.Sprintf("--shard=%d/%d", i, shards))
+		})
+	}
+	group.Wait()
+	assertEqual(t, strings.Count(readFile(t, "known.json"), "none.md"), links)
+}
+
+func TestMergeAppliesABaseline(t *testing.T) {
+	inProject(t, files{"a.md": mixed})
+	linkvet(t, exitFindings, "--output r.json")
+	linkvet(t, exitClean, "merge --baseline known.json --update-baseline r.json")
+	linkvet(t, exitClean, "merge --baseline known.json r.json")
+	linkvet(t, exitClean, "--baseline known.json")
+}
+
+func TestOutputDestroysNothing(t *testing.T) {
+	all := files{
+		"a.md": mixed, "newer.json": `{"format": "linkvet-report", "version": 2}`, "known.json": `{"format": "linkvet-baseline", "version": 1}`,
+	}
+	inProject(t, all)
+	for name, why := range map[string]string{"a.md": "is one of the inputs", "newer.json": "upgrade linkvet", "known.json": "it is a baseline"} {
+		assertContains(t, linkvet(t, exitUntrusted, "--output "+name).stderr, why)
+		assertEqual(t, readFile(t, name), all[name])
+	}
+	assertContains(t, linkvet(t, exitUntrusted, "--cache c.json --output ./c.json").stderr, "also the baseline or the cache")
 }
 
 func TestNewerBaselineIsNotOverwritten(t *testing.T) {
@@ -77,12 +135,25 @@ func TestSinceInAShallowCloneSaysWhatToFetch(t *testing.T) {
 	inBranch(t)
 	origin, err := os.Getwd()
 	must(t, err)
-	t.Chdir(t.TempDir())
-	git(t, "clone", "--quiet", "--depth", "1", "file://"+filepath.ToSlash(origin), ".")
-	_, advice, _ := strings.Cut(linkvet(t, exitUntrusted, "--since origin/main").stderr, "run git ")
-	advice, _, _ = strings.Cut(advice, ",")
-	git(t, strings.Fields(advice)...)
-	linkvet(t, exitFindings, "--since origin/main")
+	for _, revision := range []string{"origin/main", "main", "HEAD~1", "origin/main~1"} {
+		t.Chdir(t.TempDir())
+		git(t, "clone", "--quiet", "--depth", "1", "file://"+filepath.ToSlash(origin), ".")
+		_, advice, _ := strings.Cut(linkvet(t, exitUntrusted, "--since "+revision).stderr, "run git ")
+		advice, _, _ = strings.Cut(advice, ",")
+		git(t, strings.Fields(advice)...)
+		linkvet(t, exitFindings, "--since "+revision)
+	}
+}
+
+func TestSinceWithASubmoduleAndLinesThatEndInCR(t *testing.T) {
+	inProject(t, files{"sub/a.md": "https://a.org/dead"})
+	git(t, "-C", "sub", "init", "--quiet")
+	git(t, "-C", "sub", "add", ".")
+	git(t, "-C", "sub", "commit", "--quiet", "--message", "start")
+	git(t, "init", "--quiet")
+	commit(t, files{"a.txt": "one\rtwo\r"})
+	files{"a.txt": "one\rhttps://a.org/x\r"}.write(t)
+	assertEqual(t, linkvet(t, exitClean, "--since HEAD --format csv").columns(t, "url"), []string{"https://a.org/x"})
 }
 
 func TestMergedShardsGiveTheUnshardedReport(t *testing.T) {

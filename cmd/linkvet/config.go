@@ -49,7 +49,7 @@ func (a *app) configure(line *commandLine, parsed *kong.Context, chosen command)
 
 	ignored, err := readLycheeIgnore(a.project)
 	a.Exclude = append(a.Exclude, ignored...)
-	return errors.Join(err, a.validate())
+	return errors.Join(err, a.validate(), a.checkOutputs())
 }
 
 // underlay replaces the settings with config, except for the flags that were given.
@@ -106,9 +106,22 @@ func configError(name string, err error) error {
 	}
 	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := malformed.Position()
-		return fmt.Errorf("%s:%d: %s", name, line, strings.TrimPrefix(malformed.Error(), "toml: "))
+		return fmt.Errorf("%s:%d: %s", name, line, withoutGoTypes(strings.TrimPrefix(malformed.Error(), "toml: ")))
 	}
 	return fmt.Errorf("%s: %w", name, err)
+}
+
+var wrongType = regexp.MustCompile(`^cannot decode TOML (.+?) into .*?(\S+)$`)
+
+func withoutGoTypes(message string) string {
+	match := wrongType.FindStringSubmatch(message)
+	switch {
+	case match == nil:
+		return message
+	case strings.HasPrefix(match[2], "[]"):
+		return "this key takes a list: put the value in [ ]"
+	}
+	return "this key takes no " + match[1]
 }
 
 // anchor makes the config's paths and globs relative to its own folder, dir.

@@ -13,7 +13,9 @@ import (
 
 func (a *app) fix(ctx context.Context, inputs []string, write bool) error {
 	var planner fix.Planner
-	findings, err := a.checkInputs(ctx, inputs, planner.Watch)
+	reading := a.extractOptions()
+	reading.OnFile = planner.Watch
+	findings, err := a.checkInputs(ctx, inputs, reading)
 	if findings == nil || ctx.Err() != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ var repairs = map[string][2]string{
 	"odd.md":  {"[a](https://a.org/odd)\n", "[a](https://a.org/new_(1)?a=1&b=2)\n"},
 	"a.html":  {`<a href="https://a.org/odd">`, `<a href="https://a.org/new_(1)?a=1&amp;b=2">`},
 	"a.jsonl": {`{"a": "https:\/\/a.org\/old"}` + "\n", `{"a": "https:\/\/a.org\/new"}` + "\n"},
+	"a.xml":   {`<a href="https://a.org/kept?a=1&amp;b=2"/>`, `<a href="https://a.org/new?a=1&amp;b=2"/>`},
 	"a.txt":   {"see www.a.org/old\n", "see www.a.org/new\n"},
 	"code.md": {"`https://a.org/old` https://a.org/insecure\n", "`https://a.org/old` https://a.org/insecure\n"},
 }
@@ -23,6 +24,7 @@ func inProjectToRepair(t *testing.T) {
 	for name, content := range repairs {
 		all[name] = content[0]
 	}
+	t.Setenv("LINKVET_INCLUDE", "*.xml")
 	inProject(t, all)
 }
 
@@ -36,7 +38,7 @@ func assertRepaired(t *testing.T) {
 
 func TestFixWrites(t *testing.T) {
 	inProjectToRepair(t)
-	assertContains(t, linkvet(t, exitClean, "fix --write").stderr, "addresses replaced: 6")
+	assertContains(t, linkvet(t, exitClean, "fix --write").stderr, "addresses replaced: 7")
 	assertRepaired(t)
 }
 
@@ -74,12 +76,14 @@ func TestFixListsWhatItCannotRewrite(t *testing.T) {
 		"wide.txt": "\xff\xfe" + strings.Join(strings.Split("https://a.org/old", ""), "\x00") + "\x00",
 		"cut.txt":  "https://a.org/old...",
 		"run.sh":   "curl https://a.org/odd",
+		"grid.rst": "| https://a.org/old | x |",
 		"login.md": "https://me:secret@a.org/old",
 	}
 	inProject(t, all)
 	stderr := linkvet(t, exitClean, "fix --write --include *.sh").stderr
 	for name, why := range map[string]string{
 		"wide.txt": "the file is UTF-16", "cut.txt": "it may be cut off", "run.sh": "cannot be written safely", "login.md": "it holds credentials",
+		"grid.rst": "no longer line up",
 	} {
 		assertContains(t, stderr, why)
 		assertEqual(t, readFile(t, name), all[name])

@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -123,7 +125,12 @@ func (s *settings) validate() error {
 	require(!s.UpdateBaseline || s.Baseline != "", "--update-baseline needs --baseline FILE")
 	for name, host := range s.Hosts {
 		require(host.Concurrency >= 0 && host.Interval.Duration >= 0, "the limits for the host "+name+" cannot be negative")
+		require(!strings.Contains(name, "/"), "the host "+name+" must be a name alone, such as go.dev")
+		require(!slices.ContainsFunc(host.Accept, func(code int) bool { return code < 100 || code > 999 }), "the host "+name+" can accept only HTTP statuses")
 	}
+	// A TOML table in place of a string gets past UnmarshalText.
+	require(!slices.Contains(s.Exclude, pattern{}) && !slices.Contains(s.FailOn, status{}), "exclude and fail-on take lists of strings")
+	require(s.Shard == check.Shard{} || s.Shard.Index >= 1 && s.Shard.Index <= s.Shard.Count, `shard takes a string such as "1/3"`)
 	for _, name := range s.Output {
 		_, err := report.FormatOf(name)
 		errs = append(errs, err)

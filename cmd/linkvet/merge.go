@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/linkvet/linkvet/report"
 )
 
-// merge fails as the sharded run would have, unless --fail-on is given anew.
-func (a *app) merge(names []string, overrideFailOn bool) (exitStatus, error) {
+// merge fails as the sharded run would have, unless --fail-on or --baseline is given anew.
+func (a *app) merge(names []string, parsed *kong.Context) (exitStatus, error) {
 	var parts []report.Report
 	for _, name := range names {
 		part, err := readReport(name)
@@ -22,8 +24,13 @@ func (a *app) merge(names []string, overrideFailOn bool) (exitStatus, error) {
 		return 0, err
 	}
 	merged.Root = a.project.root
-	if overrideFailOn {
+	if isGiven(parsed, "fail-on") {
 		merged.FailOn = a.failOn()
+	}
+	if isGiven(parsed, "baseline") || isGiven(parsed, "update-baseline") {
+		if err := a.applyBaseline(merged, nil); err != nil {
+			return 0, err
+		}
 	}
 	return a.publish(merged)
 }

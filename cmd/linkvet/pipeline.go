@@ -41,11 +41,11 @@ func (a *app) links(ctx context.Context, inputs []string, opts extract.Options) 
 	}, nil
 }
 
-// checkInputs runs the pipeline, and calls onFile before each input is read.
+// checkInputs runs the pipeline. It needs reading.OnFile set.
 // Findings and an error can come together; nil findings mean that it never started.
-func (a *app) checkInputs(ctx context.Context, inputs []string, onFile func(name string)) ([]check.Finding, error) {
+func (a *app) checkInputs(ctx context.Context, inputs []string, reading extract.Options) ([]check.Finding, error) {
 	checking := a.checkOptions()
-	reading := a.extractOptions()
+	onFile := reading.OnFile
 	reading.OnFile = func(name string) {
 		a.console.files.Add(1)
 		onFile(name)

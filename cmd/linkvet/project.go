@@ -25,12 +25,19 @@ func findProject() (project, error) {
 }
 
 func rootOf(start string) string {
-	for dir := start; ; dir = filepath.Dir(dir) {
+	if root, ok := gitRootOf(start); ok {
+		return root
+	}
+	return start
+}
+
+func gitRootOf(dir string) (string, bool) {
+	for ; ; dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir
+			return dir, true
 		}
 		if dir == filepath.Dir(dir) {
-			return start
+			return "", false
 		}
 	}
 }

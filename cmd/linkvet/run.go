@@ -91,7 +91,7 @@ func (a *app) run(ctx context.Context, args []string) (exitStatus, error) {
 	case fixCommand:
 		return exitClean, a.fix(ctx, line.Fix.orDefault(), line.Fix.Write)
 	case mergeCommand:
-		return a.merge(line.Merge.Reports, isGiven(parsed, "fail-on"))
+		return a.merge(line.Merge.Reports, parsed)
 	case checkCommand:
 	}
 	return a.check(ctx, line.Check.orDefault())

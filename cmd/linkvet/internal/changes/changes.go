@@ -7,9 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -58,12 +61,26 @@ func mergeBase(ctx context.Context, ref string) (string, error) {
 	if err == nil {
 		return base, nil
 	}
-	branch := strings.TrimPrefix(ref, "origin/")
 	if shallow, _ := git(ctx, ".", "rev-parse", "--is-shallow-repository"); shallow == "true" {
-		return "", fmt.Errorf("this shallow clone has no merge base with %s: run git fetch --unshallow origin +%s:refs/remotes/origin/%[2]s, "+
-			"or give actions/checkout fetch-depth: 0", ref, branch)
+		return "", fmt.Errorf("this shallow clone has no merge base with %s: run git fetch --unshallow origin%s, "+
+			"or give actions/checkout fetch-depth: 0", ref, refspecFor(ref))
 	}
-	return "", fmt.Errorf("HEAD has no merge base with %s: check the name, or run git fetch origin %s", ref, branch)
+	return "", fmt.Errorf("HEAD has no merge base with %s: check the name, or run git fetch origin%s", ref, refspecFor(ref))
+}
+
+var inHistory = regexp.MustCompile(`^(?:HEAD|[0-9a-f]{7,40})$`)
+
+// refspecFor returns what to fetch, after a space, so that a revision resolves.
+// A clone of one branch brings no other unasked.
+func refspecFor(revision string) string {
+	name := revision[:strings.IndexAny(revision+"~", "~^")]
+	if branch, ok := strings.CutPrefix(name, "origin/"); ok {
+		return " +" + branch + ":refs/remotes/" + name
+	}
+	if inHistory.MatchString(name) {
+		return ""
+	}
+	return " " + name + ":" + name
 }
 
 // Touches reports whether any of the lines from first to last is new or changed.
@@ -73,6 +90,11 @@ func (s *Set) Touches(file string, first, last int) bool {
 	if !known {
 		name = s.fromRoot(file)
 		s.names[file] = name
+	}
+	for dir := path.Dir(name); !s.tracked[name] && dir != "."; dir = path.Dir(dir) {
+		if s.tracked[dir] { // It is a submodule, which changes as a whole.
+			return len(s.hunks[dir]) > 0
+		}
 	}
 	hunks := s.hunks[name]
 	i := sort.Search(len(hunks), func(i int) bool { return hunks[i].last >= first })
@@ -106,6 +128,8 @@ func parseHunks(diff string) map[string][]hunk {
 			if count, _ := strconv.Atoi(cmp.Or(match[2], "1")); count > 0 {
 				hunks[file] = append(hunks[file], hunk{first, first + count - 1})
 			}
+		} else if line[0] == '>' && strings.Contains(strings.TrimRight(line, "\r\n\x00"), "\r") && slices.Equal(hunks[file], []hunk{{1, 1}}) {
+			hunks[file][0].last = math.MaxInt // To git, a file whose lines end in CR is one line.
 		}
 	}
 	return hunks

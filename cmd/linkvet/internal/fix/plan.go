@@ -129,13 +129,22 @@ func (p *Planner) read(name string) (string, []byte, error) {
 	return path, content, nil
 }
 
+func inGridTable(content []byte, offset int64) bool {
+	line, _, _ := bytes.Cut(content[bytes.LastIndexByte(content[:offset], '\n')+1:], []byte{'\n'})
+	line = bytes.TrimSpace(line)
+	return bytes.HasPrefix(line, []byte("|")) && bytes.HasSuffix(line, []byte("|"))
+}
+
 // planFile tries each link's spellings in turn, until all that remain read back.
 func planFile(name string, patch Patch, findings []check.Finding) (Patch, []Skip) {
 	var skipped []Skip
 	for _, f := range findings {
-		if f.End > int64(len(patch.before)) || string(patch.before[f.Start:f.End]) != f.Text {
+		switch {
+		case f.End > int64(len(patch.before)) || string(patch.before[f.Start:f.End]) != f.Text:
 			skipped = append(skipped, Skip{f, errChanged.Error()})
-		} else {
+		case extract.FormatOf(name) == extract.FormatRST && inGridTable(patch.before, f.Start):
+			skipped = append(skipped, Skip{f, "the table's borders would no longer line up"})
+		default:
 			patch.edits = append(patch.edits, edit{f, spellings(f)})
 		}
 	}

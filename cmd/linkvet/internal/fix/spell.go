@@ -42,7 +42,7 @@ func spellings(f check.Finding) []spelling {
 	var all []spelling
 	for _, url := range urls {
 		text := url
-		if format == extract.FormatHTML || strings.Contains(f.Text, "&amp;") {
+		if format == extract.FormatHTML || strings.Contains(f.Text, "&amp;") && !strings.Contains(f.URL, "&amp;") {
 			text = strings.ReplaceAll(text, "&", "&amp;")
 		}
 		if strings.Contains(f.Text, `\/`) {

@@ -43,6 +43,7 @@ func replace(name string, write func(io.Writer) error) error {
 	defer file.Close()
 
 	if existing != nil {
+		keepOwner(file, existing)
 		if err := file.Chmod(existing.Mode()); err != nil {
 			return err
 		}
