@@ -10,7 +10,7 @@ var (
 	adocDelimiter = regexp.MustCompile("^(?:-{4,}|\\.{4,}|/{4,}|```)$|^```\\w")
 	// adocInline matches code, or a macro: "link:" with any target, or a URL with a label.
 	adocInline = regexp.MustCompile("`[^`]+`" +
-		`|(?:link:(?:\+\+(.+?)\+\+|\$\$(.+?)\$\$|pass:\w*\[([^\]]+)\]|([^\s\[]+))|(https?://[^\s\[|]+))` +
+		`|(?:link:(?:\+\+((?:\+?[^+])+)\+\+|\$\$([^$]+)\$\$|pass:\w*\[([^\]]+)\]|([^\s\[]+))|(https?://[^\s\[|]+))` +
 		`\[(?:[^\]]*?\blink="?(https?://[^\s,"\]]+))?[^\]]*\]`)
 )
 

@@ -41,6 +41,7 @@ func BenchmarkScaling(b *testing.B) {
 	for _, c := range []struct{ name, unit string }{
 		{"long-line.txt", "https://a.org/x "},
 		{"long-line.md", "[a](https://a.org/x) "},
+		{"long-line.adoc", "link:++a[x] "},
 		{"quotes.md", "> "},
 		{"lists.md", "- "},
 		{"brackets.md", "[[a](b)"},
