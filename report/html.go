@@ -7,14 +7,11 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"html/template"
+	"iter"
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
 )
 
 var (
@@ -41,33 +38,13 @@ type htmlPage struct {
 	Problems               []string
 	Statuses               []htmlCount
 	WorstFiles, WorstHosts []htmlCount
-	Targets                []*htmlTarget
+	Targets                iter.Seq2[int, htmlTarget]
 }
 
 type htmlCount struct {
 	Name    string
 	Count   int
 	Percent float64
-}
-
-// An htmlTarget is the occurrences that share an address and a verdict.
-type htmlTarget struct {
-	htmlKey
-	Places []htmlPlace `json:"places"`
-}
-
-type htmlKey struct {
-	Address string       `json:"address"`
-	Kind    extract.Kind `json:"kind"`
-	Host    string       `json:"host,omitempty"`
-	verdict.Verdict
-}
-
-type htmlPlace struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
-	Known  bool   `json:"known,omitempty"`
 }
 
 func writeHTML(out *bufio.Writer, r *Report) error {
@@ -87,39 +64,15 @@ func writeHTML(out *bufio.Writer, r *Report) error {
 	return tmpl.Execute(out, page)
 }
 
-func (r *Report) targets() []*htmlTarget {
-	targets := []*htmlTarget{}
-	byKey := map[htmlKey]*htmlTarget{}
-	for i := range r.Findings {
-		row := rowOf(&r.Findings[i])
-		key := htmlKey{Address: row.address(), Kind: row.Kind, Verdict: row.Verdict}
-		if u, err := url.Parse(row.URL); err == nil {
-			key.Host = strings.ToLower(u.Hostname())
-		}
-		if key.ResolvedURL == key.Address || key.ResolvedURL == key.Suggestion {
-			key.ResolvedURL = ""
-		}
-		if byKey[key] == nil {
-			byKey[key] = &htmlTarget{htmlKey: key}
-			targets = append(targets, byKey[key])
-		}
-		byKey[key].Places = append(byKey[key].Places, htmlPlace{row.File, row.Line, row.Column, row.Known})
-	}
-	return targets
-}
-
 func (p *htmlPage) summarise(r *Report) {
 	files, hosts, attention := map[string]int{}, map[string]int{}, 0
-	for _, target := range p.Targets {
-		if !needsAttention(&target.Verdict) {
-			continue
-		}
-		attention += len(target.Places)
-		if target.Host != "" {
-			hosts[target.Host] += len(target.Places)
-		}
-		for _, place := range target.Places {
-			files[place.File]++
+	for i := range r.Findings {
+		if f := &r.Findings[i]; needsAttention(&f.Verdict) {
+			attention++
+			files[clean(f.File)]++
+			if host := hostOf(clean(f.URL)); host != "" {
+				hosts[host]++
+			}
 		}
 	}
 	p.WorstFiles, p.WorstHosts = worst(files), worst(hosts)
