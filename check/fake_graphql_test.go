@@ -150,7 +150,10 @@ func (e *execution) repository(arguments map[string]string) value {
 		"issueOrPullRequest": func(a map[string]string) value { return threadValue(repo, a["number"], "issues", "pull") },
 		"discussion":         func(a map[string]string) value { return threadValue(repo, a["number"], "discussions") },
 		"ref": func(a map[string]string) value {
-			return valueIf(fakeRefs[strings.TrimPrefix(a["qualifiedName"], "refs/tags/")] == oldSHA, map[string]resolver{"name": literal("tag")})
+			// Every tag is at the old commit, and every branch at the new one.
+			name := a["qualifiedName"]
+			exists := fakeRefs[strings.TrimPrefix(name, "refs/tags/")] == oldSHA || fakeRefs[strings.TrimPrefix(name, "refs/heads/")] == headSHA
+			return valueIf(exists, map[string]resolver{"name": literal(name)})
 		},
 		"release": func(a map[string]string) value {
 			return valueIf(a["tagName"] == "v1.0", map[string]resolver{"releaseAssets": func(a map[string]string) value {

@@ -112,6 +112,12 @@ func TestNullIsNotProof(t *testing.T) {
 	})
 }
 
+func TestTokenConfirmsAMissingFileWithoutPages(t *testing.T) {
+	n := fakeGitHub{}.network(nil)
+	expect(t, n, withToken, map[string]string{tool + "/blob/main/src/none.go": "broken missing-path"})
+	assertEqual(t, len(n.requests("github.com")), 0)
+}
+
 func TestWeakTokenProvesNothing(t *testing.T) {
 	expect(t, fakeGitHub{}.network(routes{graphQL: jsonReply(`{"data": {}}`), "api.github.com/": func(w http.ResponseWriter, r *http.Request) {
 		if tokenOf(r) != "" {

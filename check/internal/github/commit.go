@@ -40,6 +40,10 @@ func (l link) revision(ctx context.Context, name string) *commitNode {
 	return l.askCommit(ctx, field{selection: onCommit("messageHeadline"), a: name})
 }
 
+func (l link) hasRef(ctx context.Context, qualifiedName string) bool {
+	return ask[struct{}](ctx, l.graph, l.Repo, field{selection: `ref(qualifiedName: $a) { name }`, a: qualifiedName}) != nil
+}
+
 var fullSHA = regexp.MustCompile(`^[0-9a-f]{40}$`)
 
 func (l link) commit(ctx context.Context) verdict.Verdict {

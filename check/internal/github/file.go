@@ -119,8 +119,8 @@ func browses(view extract.View) bool { return view == extract.ViewBlob || view =
 
 // confirmFile finds out whether the path exists, and brings at up to date.
 func (l link) confirmFile(ctx context.Context, at *location) verdict.Verdict {
-	// REST is asked about one split, so it can speak only where there is no other, or no page.
-	if at.commit != "" && at.entry == nil && at.path != "" && (len(l.splits()) == 1 || l.repository(ctx, l.Repo).private) {
+	// REST spares the pages, whose limit for visitors a token does not lift.
+	if at.commit != "" && at.entry == nil && at.path != "" && l.isOnlySplit(ctx, at.ref) {
 		reply := l.rest(ctx, restRequest{path: []string{"contents", at.path}, query: url.Values{"ref": {at.commit}}, accept: acceptRaw, tokenOnly: true})
 		if reply.Reason == verdict.NotFound {
 			return verdict.For(verdict.MissingPath, missingPath(*at))
@@ -151,6 +151,12 @@ func (l link) confirmFile(ctx context.Context, at *location) verdict.Verdict {
 		v.ResolvedURL = v.Suggestion
 	}
 	return v
+}
+
+// isOnlySplit reports whether no longer ref need be considered. Git allows no
+// branch below another, and a private repository has no page to ask instead.
+func (l link) isOnlySplit(ctx context.Context, ref string) bool {
+	return len(l.splits()) == 1 || ref == "HEAD" || l.hasRef(ctx, "refs/heads/"+ref) || l.repository(ctx, l.Repo).private
 }
 
 func (l link) withQueryAndFragment(page *url.URL) string {

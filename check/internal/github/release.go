@@ -34,7 +34,7 @@ func (l link) release(ctx context.Context) verdict.Verdict {
 // hasTag asks for the tag, not the release: the web shows a bare tag as a
 // release too, and a draft that only the token can see has no tag yet.
 func (l link) hasTag(ctx context.Context, tag string) bool {
-	return ask[struct{}](ctx, l.graph, l.Repo, field{selection: `ref(qualifiedName: $a) { name }`, a: "refs/tags/" + tag}) != nil
+	return l.hasRef(ctx, "refs/tags/"+tag)
 }
 
 func (l link) hasAsset(ctx context.Context, tag, asset string) bool {
