@@ -61,7 +61,7 @@ func (t *table) scanLine(s *scanner) {
 		}
 		if t.openedOn != 0 {
 			end := closingQuote(s.text, i)
-			value := span{i, end}
+			value := s.trimmed(span{i, end})
 			if t.openedOn != t.line || end == len(s.text) {
 				value = span{}
 			}
@@ -75,7 +75,7 @@ func (t *table) scanLine(s *scanner) {
 		if n := bytes.IndexByte(s.text[i:], t.delimiter); n >= 0 {
 			end = i + n
 		}
-		t.cell.scanField(s, span{i, end}, span{i, end})
+		t.cell.scanField(s, span{i, end}, s.trimmed(span{i, end}))
 		i = end
 	}
 }

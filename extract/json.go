@@ -63,8 +63,9 @@ func (j *jsonValues) scan(s *scanner) {
 
 func scanFieldLines(s *scanner) {
 	var field plainText
+	value := s.trimmed(s.all())
 	for line := s.lineAt(0); line.start < line.end; line = s.lineAt(line.end) {
-		field.scanField(s, line, s.all())
+		field.scanField(s, line, value)
 	}
 }
 

@@ -17,7 +17,7 @@ func (p *plainText) scanLine(s *scanner) { p.scan(s, s.all(), span{}) }
 
 func (*plainText) finish() error { return nil }
 
-// scan takes one line, or a part of one. value is the data file's field that it is in, if known.
+// scan takes one line, or a part of one. value is the trimmed field of a data file that it is in, if known.
 func (p *plainText) scan(s *scanner, line, value span) {
 	line = s.trimmed(line)
 	if line.start == line.end {
@@ -28,7 +28,7 @@ func (p *plainText) scan(s *scanner, line, value span) {
 	code := p.codeIn(s, line)
 	s.code = append(s.code, code...)
 	first := len(s.hits)
-	s.running(line, style{prose: true, value: s.trimmed(value)})
+	s.running(line, style{prose: true, value: value})
 	if len(s.hits) == first {
 		return
 	}
