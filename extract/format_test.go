@@ -19,6 +19,7 @@ func TestHTML(t *testing.T) {
 		{"references around text", "&#8220;https://a.org/x&#8221; &#39;https://a.org/y&#39; https://a.org/z&mdash;so", "https://a.org/x | https://a.org/y | https://a.org/z"},
 		{"references in text", "https:&#x2F;&#x2F;a.org", "https:&#x2F;&#x2F;a.org -> https://a.org"},
 		{"base and odd paths", `<base href="https://a.org/"><a href="{{ x }}"></a><a href="1%.html">`, "{{ x }} | 1%.html -> https://a.org/1%25.html"},
+		{"base and a dollar", `<base href="https://a.org/"><a href="price/$5">`, "price/$5 -> https://a.org/price/$5"},
 		{"text area", `<textarea><a href="a"></a></textarea>`, ""},
 		{"buttons", `<form><button formaction="find"></form><form method=post><button formaction="save">`, "find"},
 		{"label", `<a href="a">https://a.org/l</a>`, "a"},

@@ -36,7 +36,7 @@ var strayPercent = regexp.MustCompile(`%([[:xdigit:]]?(?:[^[:xdigit:]%]|$))`)
 
 // resolve makes a relative link relative to base.
 func (h *hit) resolve(base *url.URL) {
-	if h.form != formRelative || strings.ContainsAny(h.target, "{<$") { // Escaping would disguise a template.
+	if h.form != formRelative || strings.ContainsAny(h.target, "{<") { // Escaping would disguise a template.
 		return
 	}
 	if !base.IsAbs() && !strings.HasPrefix(base.Path, "/") {
