@@ -95,6 +95,16 @@ func TestOutputDestroysNothing(t *testing.T) {
 	assertContains(t, linkvet(t, exitUntrusted, "--cache c.json --output ./c.json").stderr, "also the baseline or the cache")
 }
 
+func TestOutputSparesAnInputWhateverTheCommand(t *testing.T) {
+	const links = "https://a.org/x"
+	inProject(t, files{"a.csv": links})
+	linkvet(t, exitClean, "--output r.json")
+	for _, command := range []string{"extract", "--shard 1/2", "--shard 2/2", "merge r.json"} {
+		assertContains(t, linkvet(t, exitUntrusted, command+" --output a.csv").stderr, "is one of the inputs")
+		assertEqual(t, readFile(t, "a.csv"), links)
+	}
+}
+
 func TestNewerBaselineIsNotOverwritten(t *testing.T) {
 	const newer = `{"format": "linkvet-baseline", "version": 2}`
 	inProject(t, files{"a.md": mixed, "known.json": newer})

@@ -37,7 +37,7 @@ func (a *app) extract(ctx context.Context, inputs []string) error {
 // listLinks opens the outputs one inside the other, so that one pass serves them all.
 func (a *app) listLinks(links iter.Seq[extract.Link], open []*report.LinkWriter, outputs []string) error {
 	if len(outputs) > 0 {
-		return a.writeFile(outputs[0], func(w io.Writer) error {
+		return a.writeOutput(outputs[0], func(w io.Writer) error {
 			format, _ := report.FormatOf(outputs[0]) // The settings were validated.
 			list, err := report.NewLinkWriter(w, format)
 			if err != nil {

@@ -24,6 +24,9 @@ func (a *app) merge(names []string, parsed *kong.Context) (exitStatus, error) {
 		return 0, err
 	}
 	merged.Root = a.project.root
+	for i := range merged.Findings {
+		a.noteLinked(merged.Findings[i].File)
+	}
 	if isGiven(parsed, "fail-on") {
 		merged.FailOn = a.failOn()
 	}

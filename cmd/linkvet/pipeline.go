@@ -34,6 +34,9 @@ func (a *app) links(ctx context.Context, inputs []string, opts extract.Options) 
 	}
 	return func(yield func(extract.Link, error) bool) {
 		for link, err := range extract.Files(ctx, inputs, opts) {
+			if err == nil {
+				a.noteLinked(link.File)
+			}
 			if (err != nil || wanted(link)) && !yield(link, err) {
 				return
 			}

@@ -6,8 +6,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -20,11 +18,7 @@ func (a *app) publish(r report.Report) (exitStatus, error) {
 	r.Verbose = a.Verbose
 	var errs []error
 	for _, name := range a.Output {
-		if a.isInput(name, r.Findings) {
-			errs = append(errs, fmt.Errorf("--output: %s is one of the inputs, so it was not overwritten", name))
-			continue
-		}
-		errs = append(errs, a.writeFile(name, func(w io.Writer) error {
+		errs = append(errs, a.writeOutput(name, func(w io.Writer) error {
 			format, err := report.FormatOf(name)
 			if err != nil {
 				return err
@@ -46,49 +40,6 @@ func (a *app) publish(r report.Report) (exitStatus, error) {
 		return exitFindings, errors.Join(errs...)
 	}
 	return exitClean, errors.Join(errs...)
-}
-
-func (a *app) isInput(name string, findings []check.Finding) bool {
-	output, previous := a.project.absolute(name), ""
-	for i := range findings {
-		if file := findings[i].File; file != previous {
-			if previous = file; a.project.absolute(file) == output {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// checkOutputs refuses, before any work is done, to replace what is stored for later runs.
-func (a *app) checkOutputs() error {
-	for _, name := range a.Output {
-		if output := a.project.absolute(name); output == a.project.absolute(a.Baseline) || output == a.project.absolute(a.Cache) {
-			return fmt.Errorf("--output: %s is also the baseline or the cache", name)
-		}
-		if err := checkReplaceable(name); err != nil {
-			return fmt.Errorf("--output: %s: %w", name, err)
-		}
-	}
-	return nil
-}
-
-// checkReplaceable leaves it to the write to say what is wrong with a file that cannot be read.
-func checkReplaceable(name string) error {
-	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
-		if file, err := os.Open(name); err == nil {
-			defer file.Close()
-			return report.CheckReplaceable(file)
-		}
-	}
-	return nil
-}
-
-func (a *app) writeFile(name string, write func(io.Writer) error) error {
-	if err := a.project.writable(name); err != nil {
-		return err
-	}
-	return safefile.Write(name, write)
 }
 
 func appendStepSummary(name string, r report.Report) error {

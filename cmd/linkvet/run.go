@@ -43,6 +43,8 @@ type app struct {
 	settings
 	project project
 	console *console
+	// linked names the inputs that have links, which no --output may replace.
+	linked []string
 }
 
 // version is set when a release is built.
