@@ -1,0 +1,34 @@
+// Package address holds the rules for reading addresses that finding links,
+// checking them and reporting on them have in common.
+package address
+
+import (
+	"net/url"
+	"strings"
+)
+
+// Unescape decodes percent escapes. Text with a malformed one, such as
+// "100%.md", is left as it is, as servers leave it.
+func Unescape(text string) string {
+	if decoded, err := url.PathUnescape(text); err == nil {
+		return decoded
+	}
+	return text
+}
+
+// Hostname returns the host in lower case and without its port, or "" for a
+// relative address. It is much faster than net/url, and accepts a malformed address.
+func Hostname(address string) string {
+	scheme, host, _ := strings.Cut(address, "://")
+	if strings.ContainsAny(scheme, "/?#") {
+		return ""
+	}
+	if end := strings.IndexAny(host, `/\?#`); end >= 0 {
+		host = host[:end]
+	}
+	host = host[strings.LastIndexByte(host, '@')+1:]
+	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
+		host = host[:colon]
+	}
+	return strings.ToLower(host)
+}

@@ -1,0 +1,65 @@
+// Package paths says where a file really is, and whether that is inside a
+// folder. A checkout may come from a stranger, so every part of linkvet has to
+// agree on where its symbolic links lead.
+package paths
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// maxLinks is where Linux gives up on a chain of symbolic links too.
+const maxLinks = 40
+
+// Real returns the absolute path of name with its symbolic links resolved. The
+// file need not exist: a dangling link leads to where a write would create it.
+func Real(name string) string {
+	if absolute, err := filepath.Abs(name); err == nil {
+		name = absolute
+	}
+	linksLeft := maxLinks
+	return resolve(name, &linksLeft)
+}
+
+func resolve(name string, linksLeft *int) string {
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		return resolved
+	}
+	if name == filepath.Dir(name) {
+		return name
+	}
+	dir := resolve(filepath.Dir(name), linksLeft)
+	name = filepath.Join(dir, filepath.Base(name))
+	target, err := os.Readlink(name)
+	if err != nil || *linksLeft == 0 {
+		return name
+	}
+	*linksLeft--
+	return resolve(Absolute(dir, target), linksLeft)
+}
+
+// Absolute returns name as seen from dir, which must be absolute itself.
+func Absolute(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}
+
+// IsWithin reports whether name is dir or lies below it, going by the paths alone.
+func IsWithin(dir, name string) bool {
+	relative, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// GitRoot returns the top of the checkout that holds dir, which must be absolute.
+func GitRoot(dir string) (root string, ok bool) {
+	for ; ; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir, true
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+	}
+}
