@@ -1,0 +1,93 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// Names are compared in lower case and by their letters and digits alone, so
+// "signature" covers X-Amz-Signature and oauth_signature.
+var (
+	secretEndings = []string{
+		"token", "secret", "password", "passwd", "passphrase", "signature", "credential", "credentials",
+		"apikey", "accesskey", "accesskeyid", "authkey", "secretkey", "privatekey", "subscriptionkey", "sessionid",
+	}
+	secretNames = []string{"sig", "pwd", "jwt", "hmac", "authorization", "phpsessid"}
+	// These often hold a plain word, so their value decides.
+	ambiguousNames = []string{"key", "code", "auth", "pass", "session", "sid", "ticket", "appid", "rlkey"}
+)
+
+const maxNameBytes = 64
+
+// maskParameters hides the values of secret parameters, also in an address that
+// is percent-encoded within another, as a redirect to a login page leaves it.
+func maskParameters(text string) string {
+	e := editor{text: text}
+	for at := 0; at < len(text); at++ {
+		encoded := text[at] == '%' && hasPrefixFold(text[at:], "%3D")
+		if text[at] != '=' && !encoded {
+			continue
+		}
+		name := nameAtEnd(text[:at])
+		isSecret := isSecretName(name)
+		if !isSecret && !slices.Contains(ambiguousNames, name) {
+			continue
+		}
+		start := at + len("=")
+		if encoded {
+			start = at + len("%3D")
+		}
+		if value := valueAtStart(text[start:], encoded, isSecret); isSecret || looksRandom(value) {
+			e.hide(start, start+len(value))
+			at = start + len(value) - 1
+		}
+	}
+	return e.result()
+}
+
+func isSecretName(name string) bool {
+	hasEnding := func(ending string) bool { return strings.HasSuffix(name, ending) }
+	// A page token is a place in a list.
+	return slices.Contains(secretNames, name) || slices.ContainsFunc(secretEndings, hasEnding) && !hasEnding("pagetoken")
+}
+
+var separators = []string{"?", "&", "#", ";", "%3F", "%3f", "%26", `\u0026`}
+
+// nameAtEnd returns the name of the parameter that text ends with, or "" if no separator leads to it.
+func nameAtEnd(text string) string {
+	for start := len(text); start > 0 && len(text)-start <= maxNameBytes; start-- {
+		if slices.ContainsFunc(separators, func(s string) bool { return strings.HasSuffix(text[:start], s) }) {
+			return strings.Map(keepAlphanumeric, strings.ToLower(text[start:]))
+		}
+		if c := rune(text[start-1]); keepAlphanumeric(c|' ') < 0 && !strings.ContainsRune(`_-.[]\`, c) {
+			break
+		}
+	}
+	return ""
+}
+
+func keepAlphanumeric(r rune) rune {
+	if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+		return r
+	}
+	return -1
+}
+
+// valueAtStart returns the value that text begins with. A key has no ? or ; in it, but a password may.
+func valueAtStart(text string, encoded, isSecret bool) string {
+	ends := addressEnds + "&#"
+	if !isSecret {
+		ends += "?;"
+	}
+	for i := range len(text) {
+		if strings.IndexByte(ends, text[i]) >= 0 || encoded && strings.HasPrefix(text[i:], "%26") {
+			text = text[:i]
+			break
+		}
+	}
+	return strings.TrimRight(text, punctuation)
+}
+
+func hasPrefixFold(text, prefix string) bool {
+	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
+}

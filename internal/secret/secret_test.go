@@ -1,0 +1,100 @@
+package secret_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/linkvet/linkvet/internal/secret"
+)
+
+func TestMaskHidesSecrets(t *testing.T) {
+	for text, want := range map[string]string{
+		"https://u:pw@h.example/a":                             "https://u:***@h.example/a",
+		"https://me@example.org:pw@h.example/a":                "https://me@example.org:***@h.example/a",
+		"https://me@example.org:p/w@h.example/a":               "https://me@example.org:***@h.example/a",
+		"https://u:p@ss@h.example/@scope/x":                    "https://u:***@h.example/@scope/x",
+		"https://u:ab/cd@h/":                                   "https://u:***@h/",
+		"https://u:ab#cd@h.example":                            "https://u:***@h.example",
+		"https://u:a?b/c@d@h.example/?to=me@example.org":       "https://u:***@h.example/?to=me@example.org",
+		"https://u:a@b/c@h.example/":                           "https://u:***@h.example/",
+		"https://u:123/cd@h.example/":                          "https://u:***@h.example/",
+		"https://u:/cd/@h.example/":                            "https://u:***@h.example/",
+		`https://u:a"b<c@h.example/`:                           "https://u:***@h.example/",
+		"https://u:pw@registry/pkg@1.2.3":                      "https://u:***@registry/pkg@1.2.3",
+		"https://glpat-abc@h.example":                          "https://***@h.example",
+		"https://0a1b2c3d4e5f6a7b8c9d@h.example":               "https://***@h.example",
+		"https://abc:x-oauth-basic@h.example":                  "https://***:***@h.example",
+		"https://key:@h.example":                               "https://***:@h.example",
+		`"https:\/\/u:pw@h.example\/a?b=1\u0026token=x"`:       `"https:\/\/u:***@h.example\/a?b=1\u0026token=***"`,
+		"https://a.example/2020/https://u:pw@h.example":        "https://a.example/2020/https://u:***@h.example",
+		"see //u:a@h.example, or (ftp://v:b@[::1]:21).":        "see //u:***@h.example, or (ftp://v:***@[::1]:21).",
+		"https://h.example/?token=abc&page=2#top":              "https://h.example/?token=***&page=2#top",
+		"https://h.example/?a=1&amp;Private_Token=abc":         "https://h.example/?a=1&amp;Private_Token=***",
+		"moved to /f?X-Amz-Signature=abc, which is gone":       "moved to /f?X-Amz-Signature=***, which is gone",
+		"https://h.example/#access_token=abc":                  "https://h.example/#access_token=***",
+		"https://h.example/?sv=1&sig=a%2Bb%3D":                 "https://h.example/?sv=1&sig=***",
+		"https://h.example/?key=AIzaSy0123456789abcdef":        "https://h.example/?key=***",
+		"https://h.example/in?next=%2Fa%3Ftoken%3Dabc%26b%3D1": "https://h.example/in?next=%2Fa%3Ftoken%3D***%26b%3D1",
+		"https://hooks.slack.com/services/T01/B02/abcdef12345": "https://hooks.slack.com/services/***",
+	} {
+		if got := secret.Mask(text); got != want {
+			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
+		}
+		if again := secret.Mask(want); again != want {
+			t.Errorf("masking %q again gives %q", want, again)
+		}
+	}
+}
+
+func TestMaskLeavesInnocentTextAlone(t *testing.T) {
+	for _, text := range []string{
+		"https://medium.com/@user/post",
+		"http://host:8080/@scope/pkg",
+		"http://host:8080/@jane.doe",
+		"http://localhost:${PORT}/@vite/client",
+		"http://verdaccio:4873/pkg@1.0.0",
+		"http://api:8080/users/me@example.org",
+		"http://[::1]:80/me@example.org",
+		"https://h.example:8443/logo@2x.png",
+		"https://unpkg.com/@scope/pkg@1.2.3/index.js",
+		"ssh://git@github.com:22/a/b",
+		"https://jane.doe@bitbucket.org/a/b",
+		`["https://h.example:80","me@example.org"]`,
+		"https://h.example/?q=token&key=name&code=404&pageToken=abc&token=",
+		"token=abc and me@example.org // a comment",
+		"https://api.telegram.org/bots",
+	} {
+		if got := secret.Mask(text); got != text {
+			t.Errorf("Mask(%q) = %q", text, got)
+		}
+	}
+}
+
+func BenchmarkMask(b *testing.B) {
+	for name, text := range map[string]string{
+		"plain":   "https://github.com/golang/go/blob/master/src/net/http/client.go#L48",
+		"query":   "https://h.example/search?q=links&page=2",
+		"hostile": strings.Repeat("//a:b/@?code=", 10_000),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				secret.Mask(text)
+			}
+		})
+	}
+}
+
+func TestMaskingTwiceChangesNothingMore(t *testing.T) {
+	pieces := []string{"https://", "//", "u", "h.example", ":", "80", "@", "/", "#", "?", "token", "=", "%3D", "&", " ", `"`, ".", "0123456789abcdef"}
+	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // A fixed seed is the point.
+	for range 50_000 {
+		var text strings.Builder
+		for range random.IntN(12) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		if once := secret.Mask(text.String()); secret.Mask(once) != once {
+			t.Fatalf("%q gives %q, and then %q", &text, once, secret.Mask(once))
+		}
+	}
+}
