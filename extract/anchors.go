@@ -1,19 +1,20 @@
 package extract
 
 import (
-	"bufio"
 	"bytes"
-	"fmt"
 	"io"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark/v2/extension"
-	"github.com/yuin/goldmark/v2/parser"
-	renderer "github.com/yuin/goldmark/v2/renderer/html"
-	"golang.org/x/net/html"
+	nethtml "golang.org/x/net/html"
+
+	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/extract/internal/html"
+	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/extract/internal/markdown"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // Anchors are the fragments that a document can be linked at.
@@ -30,22 +31,19 @@ func ReadAnchors(r io.Reader, format Format) (*Anchors, error) {
 	if format != FormatHTML && format != FormatMarkdown && format != FormatMDX {
 		return nil, nil //nolint:nilnil // A nil *Anchors is usable.
 	}
-	source, err := io.ReadAll(io.LimitReader(withLineFeeds(bufio.NewReaderSize(decode(r), headBytes)), maxPieceBytes+1))
+	source, err := input.ReadAll(r)
 	if err != nil {
 		return nil, err
-	}
-	if len(source) > maxPieceBytes {
-		return nil, fmt.Errorf("the file is %w", ErrTooLarge)
 	}
 	a := &Anchors{names: map[string]bool{}, onGitHub: format != FormatHTML}
 	if a.onGitHub {
 		a.addMatches(customID, source)
-		markup := headingParser
+		render := markdown.Render
 		if format == FormatMDX {
 			a.addMatches(componentID, source)
-			markup = mdxHeadingParser
+			render = markdown.RenderMDX
 		}
-		if source, err = renderMarkdown(markup(), source); err != nil {
+		if source, err = render(source); err != nil {
 			return nil, err
 		}
 	}
@@ -83,39 +81,30 @@ var (
 	componentID = regexp.MustCompile(`\s(?:id|name)=\{?["']([^"'\n]+)`)
 )
 
-func renderMarkdown(markup parser.Parser, source []byte) ([]byte, error) {
-	source = withoutFrontMatter(source)
-	var page bytes.Buffer
-	err := renderer.New(renderer.WithUnsafe(), renderer.WithExtensions(
-		extension.NewTableHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(), extension.NewFootnoteHTMLRenderer(),
-	)).Render(&page, source, markup.Parse(source))
-	return page.Bytes(), err
-}
-
 func (a *Anchors) collect(page []byte) {
-	tokens := html.NewTokenizer(bytes.NewReader(page))
+	tokens := nethtml.NewTokenizer(bytes.NewReader(page))
 	repeats := map[string]int{}
 	var heading *strings.Builder
-	for tokens.Next() != html.ErrorToken {
+	for tokens.Next() != nethtml.ErrorToken {
 		token := tokens.Token()
-		isHeading := len(token.Data) == 2 && token.Data[0] == 'h' && isDigit(token.Data[1])
+		isHeading := len(token.Data) == 2 && token.Data[0] == 'h' && ascii.IsDigit(token.Data[1])
 		switch {
-		case token.Type == html.TextToken && heading != nil:
+		case token.Type == nethtml.TextToken && heading != nil:
 			heading.WriteString(token.Data)
-		case token.Type == html.StartTagToken && isHeading && a.onGitHub:
+		case token.Type == nethtml.StartTagToken && isHeading && a.onGitHub:
 			heading = new(strings.Builder)
-		case token.Type == html.EndTagToken && isHeading && heading != nil:
+		case token.Type == nethtml.EndTagToken && isHeading && heading != nil:
 			a.addHeading(heading.String(), repeats)
 			heading = nil
 		}
 		// GitHub escapes the tags that would swallow what follows them.
-		if a.onGitHub || !isRawText(token.Data) {
+		if a.onGitHub || !html.IsRawText(token.Data) {
 			tokens.NextIsNotRawText()
 		}
 		for _, attr := range token.Attr {
 			if attr.Key == "id" || attr.Key == "name" && (token.Data == "a" || a.onGitHub) {
 				a.add(attr.Val)
-				a.add(unescape(attr.Val)) // Browsers try a fragment undecoded too.
+				a.add(address.Unescape(attr.Val)) // Browsers try a fragment undecoded too.
 			}
 		}
 	}

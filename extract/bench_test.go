@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/extract/internal/extracttest"
 )
 
 func benchmarkRead(b *testing.B, name, source string) {
@@ -13,7 +14,7 @@ func benchmarkRead(b *testing.B, name, source string) {
 	b.SetBytes(int64(len(source)))
 	b.ReportAllocs()
 	for b.Loop() {
-		for _, err := range extract.Read(strings.NewReader(source), name, withRepo) {
+		for _, err := range extract.Read(strings.NewReader(source), name, extracttest.WithRepo) {
 			if err != nil {
 				b.Fatal(err)
 			}

@@ -3,88 +3,119 @@ package extract
 import (
 	"bytes"
 	"cmp"
-	"net/url"
+	"regexp"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/linkvet/linkvet/extract/internal/directive"
+	"github.com/linkvet/linkvet/extract/internal/excerpt"
+	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
 // An emitter turns the hits in consecutive pieces of one input into Links.
 type emitter struct {
-	syntax  syntax
-	file    string
-	root    string
-	repo    string   // what bare references mean, if known
-	pageURL *url.URL // what relative links resolve against, for a fetched page
-	yield   func(Link) bool
+	source
+	syntax syntax
+	repo   string // what bare references mean, if known
+	yield  func(Link) bool
 
 	// offset and line are where the next piece begins.
 	offset  int64
 	line    int
-	ignored ignoredLines
+	ignored directive.IgnoredLines
 }
 
 // emit yields the hits in a piece that starts a line, and reports whether to go on.
-func (e *emitter) emit(s *scanner) bool {
-	if e.ignored.opener != nil {
-		e.ignored.read(s, e.line)
+func (e *emitter) emit(s *scan.Scanner) bool {
+	if e.ignored.Opener != nil {
+		e.ignored.Read(s, e.line)
 	}
-	slices.SortStableFunc(s.hits, func(a, b hit) int { return cmp.Compare(a.start, b.start) })
+	slices.SortStableFunc(s.Hits, func(a, b scan.Hit) int { return cmp.Compare(a.Start, b.Start) })
 	counted, column := 0, 1
-	for _, found := range s.hits {
+	for _, found := range s.Hits {
 		link, ok := e.link(found)
 		if !ok {
 			continue
 		}
-		passed := s.text[counted:found.start]
+		passed := s.Text[counted:found.Start]
 		if lastBreak := bytes.LastIndexByte(passed, '\n'); lastBreak >= 0 {
 			e.line += bytes.Count(passed, []byte{'\n'})
 			passed, column = passed[lastBreak+1:], 1
 		}
-		counted, column = found.start, column+utf8.RuneCount(passed)
+		counted, column = found.Start, column+utf8.RuneCount(passed)
 
 		link.Line, link.Column = e.line, column
-		link.Start, link.End = e.offset+int64(found.start), e.offset+int64(found.end)
-		if link.Text = link.URL; link.Text != string(s.slice(found.span)) {
-			link.Text = string(s.slice(found.span))
+		link.Start, link.End = e.offset+int64(found.Start), e.offset+int64(found.End)
+		if link.Text = link.URL; link.Text != string(s.Slice(found.Span)) {
+			link.Text = string(s.Slice(found.Span))
 		}
-		if e.ignored.lines.cover(e.line) {
+		if s.Describe {
+			link.Label, link.Context = excerpt.Label(found.Label), found.Context
+			if link.Context == "" {
+				link.Context = excerpt.Around(s.Text, found.Span)
+			}
+		}
+		if e.ignored.Cover(e.line) {
 			link.Place = InIgnoredLines
 		}
 		if !e.yield(link) {
 			return false
 		}
 	}
-	e.line += bytes.Count(s.text[counted:], []byte{'\n'})
-	e.offset += int64(len(s.text))
+	e.line += bytes.Count(s.Text[counted:], []byte{'\n'})
+	e.offset += int64(len(s.Text))
 	return true
 }
 
+var places = [...]Place{
+	scan.InBody: InBody, scan.InCode: InCode, scan.InComment: InComment, scan.InUnusedDefinition: InUnusedDefinition,
+}
+
 // link says what a hit points at, and whether it deserves a row.
-func (e *emitter) link(found hit) (Link, bool) {
+func (e *emitter) link(found scan.Hit) (Link, bool) {
 	if e.pageURL != nil {
-		found.resolve(e.pageURL)
+		found.Resolve(e.pageURL)
 	}
-	link := Link{File: e.file, URL: found.target, Kind: KindWeb, Place: found.place, Truncated: found.truncated}
-	switch found.form {
-	case formRelative:
-		link.Kind, link.Root = KindLocal, e.root
+	link := Link{File: e.Name, URL: found.Target, Place: places[found.Place], Truncated: found.Truncated}
+	switch found.Form {
+	case scan.Relative:
+		link.Kind, link.Root = KindLocal, e.Root
 		return link, e.pageURL == nil
-	case formIssue:
+	case scan.IssueRef:
 		link.Kind, link.URL = KindIssueRef, e.referenceURL(found, ViewIssues)
-	case formCommit:
+	case scan.CommitRef:
 		link.Kind, link.URL = KindCommitRef, e.referenceURL(found, ViewCommit)
-	case formAbsolute, formSchemeless:
-		if address, ok := ParseGitHub(link.URL); ok {
-			link.Kind = address.Kind
-		}
+	case scan.Absolute:
+		link.Kind = kindOf(link.URL)
+	case scan.Schemeless:
+		link.URL, link.Kind = schemelessTarget(link.URL)
 	}
 	return link, link.URL != "" || e.syntax.scraped
 }
 
-func (e *emitter) referenceURL(found hit, view View) string {
-	repo := cmp.Or(found.repo, e.repo)
+func (e *emitter) referenceURL(found scan.Hit, view View) string {
+	repo := cmp.Or(found.Repo, e.repo)
 	if repo == "" {
 		return ""
 	}
-	return "https://github.com/" + repo + "/" + string(view) + "/" + found.target
+	return "https://github.com/" + repo + "/" + string(view) + "/" + found.Target
+}
+
+// goFrame matches a function of a repository's top package in a Go stack trace.
+var goFrame = regexp.MustCompile(`^(https://github\.com/[\w-]+/[\w-]+)\.(?:\(\*|[\w.]+\((?:0x|\{|\.\.\.|\)))`)
+
+// schemelessTarget returns what an address that had no scheme stands for. Go's
+// import paths and stack frames look like addresses, and mean their repository.
+func schemelessTarget(target string) (string, Kind) {
+	if match := goFrame.FindStringSubmatch(target); match != nil {
+		return match[1], kindOf(match[1])
+	}
+	parsed, onGitHub := ParseGitHub(target)
+	if !onGitHub {
+		return target, KindWeb
+	}
+	if repo, isImport := parsed.importedRepo(); isImport {
+		return "https://github.com/" + repo, KindRepo
+	}
+	return target, parsed.Kind
 }

@@ -4,17 +4,18 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"iter"
 	"net/url"
 	"os"
 	"runtime"
+
+	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // ErrNoFiles is yielded when the inputs hold nothing to read.
-var ErrNoFiles = errors.New("no input files")
+var ErrNoFiles = input.ErrNoFiles
 
 const (
 	batchLinks = 512
@@ -40,7 +41,7 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 	return func(yield func(Link, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		found, errs := expand(ctx, inputs, &opts)
+		found, errs := input.Find(ctx, inputs, opts.finding())
 		for _, err := range errs {
 			if !yield(Link{}, err) {
 				return
@@ -55,7 +56,7 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 		defer close(jobs)
 		for len(found)+len(queue) > 0 && ctx.Err() == nil {
 			for len(found) > 0 && len(queue) < readAhead {
-				queue, found = append(queue, found[0].start(ctx, &opts, jobs)), found[1:]
+				queue, found = append(queue, opts.sourceOf(found[0]).start(ctx, &opts, jobs)), found[1:]
 			}
 			if !drain(ctx, queue[0], yield) {
 				return
@@ -106,9 +107,9 @@ func drain(ctx context.Context, batches <-chan batch, yield func(Link, error) bo
 }
 
 // start reads the input in the background.
-func (in input) start(ctx context.Context, opts *Options, jobs chan<- func()) <-chan batch {
+func (in source) start(ctx context.Context, opts *Options, jobs chan<- func()) <-chan batch {
 	if opts.OnFile != nil {
-		opts.OnFile(in.name)
+		opts.OnFile(in.Name)
 	}
 	batches := make(chan batch, 1)
 	jobs <- func() {
@@ -128,25 +129,25 @@ func (in input) start(ctx context.Context, opts *Options, jobs chan<- func()) <-
 			return len(next.links) < batchLinks || send()
 		})
 		if err != nil && ctx.Err() == nil {
-			next.err = inputError(in.name, err)
+			next.err = input.Error(in.Name, err)
 		}
 		send()
 	}
 	return batches
 }
 
-func (in input) openAndRead(ctx context.Context, opts *Options, yield func(Link) bool) error {
+func (in source) openAndRead(ctx context.Context, opts *Options, yield func(Link) bool) error {
 	var r io.Reader = os.Stdin
 	switch {
-	case in.name == stdinName:
+	case in.Name == input.Stdin:
 		if opts.Stdin != nil {
 			r = opts.Stdin
 		}
-	case isHTTP(in.name):
+	case address.IsHTTP(in.Name):
 		if opts.OpenPage == nil {
 			return errors.New("a page cannot be read without the network")
 		}
-		page, err := opts.OpenPage(ctx, in.name)
+		page, err := opts.OpenPage(ctx, in.Name)
 		if err != nil {
 			return err
 		}
@@ -155,7 +156,7 @@ func (in input) openAndRead(ctx context.Context, opts *Options, yield func(Link)
 		}
 		r, in.format = bytes.NewReader(page.Body), page.Format
 	default:
-		file, err := os.Open(in.name)
+		file, err := os.Open(in.Name)
 		if err != nil {
 			return err
 		}
@@ -163,12 +164,4 @@ func (in input) openAndRead(ctx context.Context, opts *Options, yield func(Link)
 		r = file
 	}
 	return in.read(r, opts, yield)
-}
-
-// inputError names the input once, and not the system call.
-func inputError(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
 }

@@ -7,6 +7,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/linkvet/linkvet/extract/internal/data"
+	"github.com/linkvet/linkvet/extract/internal/directive"
+	"github.com/linkvet/linkvet/extract/internal/html"
+	"github.com/linkvet/linkvet/extract/internal/markdown"
+	"github.com/linkvet/linkvet/extract/internal/prose"
+	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
 // Format is the syntax of an input.
@@ -31,7 +38,7 @@ const (
 // A syntax says how a format is read. It has either whole or lines.
 type syntax struct {
 	// whole scans a complete document. It keeps what it found even if it fails.
-	whole func(*scanner) error
+	whole func(*scan.Scanner) error
 	// lines returns a scanner for a streamed format, given the input's first bytes.
 	lines func(head []byte) lineScanner
 
@@ -45,24 +52,30 @@ type syntax struct {
 
 // A lineScanner is handed each line of a streamed input in turn.
 type lineScanner interface {
-	scanLine(s *scanner)
-	// finish reports whether the input as a whole was well formed.
-	finish() error
+	ScanLine(s *scan.Scanner)
+	// Finish reports whether the input as a whole was well formed.
+	Finish() error
 }
 
+// anyLines is a lineScanner for a format that cannot be malformed.
+type anyLines func(*scan.Scanner)
+
+func (f anyLines) ScanLine(s *scan.Scanner) { f(s) }
+func (anyLines) Finish() error              { return nil }
+
 var syntaxes = map[Format]syntax{
-	FormatText:      {lines: newPlainText, scraped: true, comment: anyOpener},
-	FormatMarkdown:  {whole: scanMarkdown, comment: markupOpener},
-	FormatMDX:       {whole: scanMDX, comment: markupOpener},
-	FormatHTML:      {whole: scanHTML, comment: markupOpener},
-	FormatRST:       {whole: scanRST, comment: anyOpener},
-	FormatAsciiDoc:  {whole: scanAsciiDoc, comment: anyOpener},
-	FormatNotebook:  {whole: scanNotebook, comment: markupOpener},
-	FormatJSON:      {whole: scanJSON, scraped: true},
-	FormatJSONLines: {lines: newJSONLines, scraped: true},
-	FormatCSV:       {lines: newCSV, scraped: true},
-	FormatTSV:       {lines: newTSV, scraped: true},
-	FormatSource:    {lines: newSourceCode, comment: anyOpener},
+	FormatText:      {lines: func([]byte) lineScanner { return anyLines(new(prose.Plain).ScanLine) }, scraped: true, comment: directive.AnyOpener},
+	FormatMarkdown:  {whole: markdown.Scan, comment: directive.MarkupOpener},
+	FormatMDX:       {whole: markdown.ScanMDX, comment: directive.MarkupOpener},
+	FormatHTML:      {whole: html.Scan, comment: directive.MarkupOpener},
+	FormatRST:       {whole: prose.ScanRST, comment: directive.AnyOpener},
+	FormatAsciiDoc:  {whole: prose.ScanAsciiDoc, comment: directive.AnyOpener},
+	FormatNotebook:  {whole: data.ScanNotebook, comment: directive.MarkupOpener},
+	FormatJSON:      {whole: data.ScanJSON, scraped: true},
+	FormatJSONLines: {lines: func([]byte) lineScanner { return anyLines(new(data.JSONLines).ScanLine) }, scraped: true},
+	FormatCSV:       {lines: func(head []byte) lineScanner { return data.NewCSV(head) }, scraped: true},
+	FormatTSV:       {lines: func([]byte) lineScanner { return data.NewTSV() }, scraped: true},
+	FormatSource:    {lines: func([]byte) lineScanner { return anyLines(prose.ScanSource) }, comment: directive.AnyOpener},
 }
 
 var formatsByExtension = map[string]Format{

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/extract/internal/extracttest"
 )
 
 func FuzzText(f *testing.F)      { fuzz(f, "a.txt") }
@@ -32,8 +33,8 @@ func fuzz(f *testing.F, names ...string) {
 			source = "\n" + source
 		}
 		for _, name := range names {
-			links, _ := collect(extract.Read(strings.NewReader(source), name, withRepo))
-			if problem := checkRanges(source, links); problem != "" {
+			links, _ := extracttest.Collect(extract.Read(strings.NewReader(source), name, extracttest.WithRepo))
+			if problem := extracttest.CheckRanges(source, links); problem != "" {
 				t.Errorf("%s: %s", name, problem)
 			}
 			if _, err := extract.ReadAnchors(strings.NewReader(source), extract.FormatOf(name)); err != nil {

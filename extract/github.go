@@ -1,14 +1,12 @@
 package extract
 
 import (
-	"net/url"
 	"slices"
 	"strings"
-)
 
-const (
-	maxOwnerBytes    = 39
-	maxRepoNameBytes = 100
+	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/extract/internal/ghname"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // A GitHubAddress is a URL on one of GitHub's hosts, taken apart.
@@ -48,17 +46,17 @@ const (
 )
 
 // ParseGitHub takes an http(s) URL apart, and reports whether it is on GitHub.
-func ParseGitHub(address string) (GitHubAddress, bool) {
-	if !isHTTP(address) {
+func ParseGitHub(url string) (GitHubAddress, bool) {
+	if !address.IsHTTP(url) {
 		return GitHubAddress{}, false
 	}
-	rest, fragment, _ := strings.Cut(address, "#")
+	rest, fragment, _ := strings.Cut(url, "#")
 	rest, _, _ = strings.Cut(rest, "?")
 	_, location, _ := strings.Cut(rest, "://")
 	host, path, _ := strings.Cut(location, "/")
 	host = strings.TrimSuffix(strings.ToLower(host[strings.LastIndexByte(host, '@')+1:]), ":443")
 
-	a := GitHubAddress{URL: address, Kind: KindGitHubPage, repoStart: len(rest) - len(path)}
+	a := GitHubAddress{URL: url, Kind: KindGitHubPage, repoStart: len(rest) - len(path)}
 	switch host {
 	case "github.com", "www.github.com", "redirect.github.com":
 		a.parseSite(path)
@@ -69,7 +67,7 @@ func ParseGitHub(address string) (GitHubAddress, bool) {
 	default:
 		return GitHubAddress{}, false
 	}
-	a.Fragment = unescape(fragment)
+	a.Fragment = address.Unescape(fragment)
 	return a, true
 }
 
@@ -83,7 +81,7 @@ func (a GitHubAddress) WithRepo(repo string) string {
 
 func (a *GitHubAddress) parseSite(path string) {
 	if !a.cutRepo(path) {
-		if len(a.Path) == 1 && isOwner(a.Path[0]) && !isSitePage(a.Path[0]) {
+		if len(a.Path) == 1 && ghname.IsOwner(a.Path[0]) && !isSitePage(a.Path[0]) {
 			a.Kind, a.Owner = KindProfile, a.Path[0]
 		}
 		return
@@ -116,7 +114,7 @@ func (a *GitHubAddress) cutRepo(path string) bool {
 	name, _, _ := strings.Cut(rest, "/")
 	name = strings.TrimSuffix(name, ".git")
 	// With a dot segment, a browser would land somewhere else than the path says.
-	if !isOwner(owner) || isSitePage(owner) || !isRepoName(name) || slices.ContainsFunc(a.Path, isDotSegment) {
+	if !ghname.IsOwner(owner) || isSitePage(owner) || !ghname.IsRepo(name) || slices.ContainsFunc(a.Path, isDotSegment) {
 		return false
 	}
 	a.Owner, a.Repo, a.Path = owner, path[:len(owner)+1+len(name)], a.Path[2:]
@@ -127,14 +125,14 @@ func (a *GitHubAddress) cutRepo(path string) bool {
 func kindOfView(view View, first string) Kind {
 	switch view { //nolint:exhaustive // The rest are pages.
 	case ViewBlob, ViewTree, ViewBlame, ViewRaw:
-		if len(first) >= minSHADigits && len(first) <= maxSHADigits && every(first, isHex) {
+		if len(first) >= ghname.MinSHADigits && len(first) <= ghname.MaxSHADigits && ascii.Every(first, ascii.IsHex) {
 			return KindPermalink
 		}
 		return KindFile
 	case ViewCommit:
 		return KindCommit
 	case ViewIssues, ViewPull, ViewDiscussions:
-		if number, _, _ := strings.Cut(first, "."); number != "" && every(number, isDigit) {
+		if number, _, _ := strings.Cut(first, "."); number != "" && ascii.Every(number, ascii.IsDigit) {
 			return KindIssue
 		}
 	}
@@ -151,32 +149,14 @@ func (a GitHubAddress) importedRepo() (string, bool) {
 		return "", false
 	}
 	name, _, versioned := strings.Cut(a.Path[1], "@")
-	return a.Path[0] + "/" + name, versioned && isOwner(a.Path[0]) && isRepoName(name)
+	return a.Path[0] + "/" + name, versioned && ghname.IsOwner(a.Path[0]) && ghname.IsRepo(name)
 }
 
 func segments(path string) []string {
-	return slices.DeleteFunc(strings.Split(unescape(path), "/"), func(segment string) bool { return segment == "" })
-}
-
-// unescape leaves text with a malformed escape as it is, as servers do.
-func unescape(text string) string {
-	if decoded, err := url.PathUnescape(text); err == nil {
-		return decoded
-	}
-	return text
+	return slices.DeleteFunc(strings.Split(address.Unescape(path), "/"), func(segment string) bool { return segment == "" })
 }
 
 func isDotSegment(segment string) bool { return segment == "." || segment == ".." }
-
-func isOwner(name string) bool {
-	return name != "" && len(name) <= maxOwnerBytes && every(name, func(c byte) bool { return isWord(c) || c == '-' })
-}
-
-func isRepoName(name string) bool {
-	return name != "" && len(name) <= maxRepoNameBytes && !isDotSegment(name) && every(name, isRepoNameByte)
-}
-
-func isRepoNameByte(c byte) bool { return isWord(c) || c == '-' || c == '.' }
 
 func isSitePage(first string) bool { return slices.Contains(sitePages, strings.ToLower(first)) }
 

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/extract/internal/extracttest"
 )
 
 func TestParseGitHub(t *testing.T) {
@@ -39,5 +40,5 @@ func TestParseGitHub(t *testing.T) {
 
 func TestWithRepoChangesNothingElse(t *testing.T) {
 	address, _ := extract.ParseGitHub("https://www.github.com/o/r/blob/main/a%20b.md?plain=1#L2")
-	assertEqual(t, address.WithRepo("new/name"), "https://www.github.com/new/name/blob/main/a%20b.md?plain=1#L2")
+	extracttest.Equal(t, address.WithRepo("new/name"), "https://www.github.com/new/name/blob/main/a%20b.md?plain=1#L2")
 }

@@ -6,7 +6,12 @@
 // Links come in file, line and column order. The package never uses the network.
 package extract
 
-import "strings"
+import (
+	"strings"
+	"time"
+
+	"github.com/linkvet/linkvet/internal/address"
+)
 
 // A Link is one occurrence of an address or a reference.
 type Link struct {
@@ -33,6 +38,36 @@ type Link struct {
 	Place Place
 	// Truncated reports that an ellipsis follows, so the link may be cut off.
 	Truncated bool
+
+	// Record identifies the record of a data file that holds the link: its id, or
+	// else its number, counted from 1. Field is the name of the value within it.
+	// Both are empty in a document.
+	Record, Field string
+	// Date is when the text was written, or zero if that is unknown.
+	Date time.Time
+
+	// Label is the text that a reader sees for the link, if it has any. Context
+	// is up to 160 characters of the line around the link. Both are filled only
+	// if [Options.Describe] is set.
+	Label, Context string
+}
+
+// NewLink returns the link to an address that comes from no file. An address
+// without http:// or https:// is taken for a local path.
+func NewLink(url string) Link {
+	link := Link{Text: url, URL: url, Kind: KindLocal}
+	if address.IsHTTP(url) {
+		link.Kind = kindOf(url)
+	}
+	return link
+}
+
+// kindOf returns the kind of an http(s) address.
+func kindOf(url string) Kind {
+	if parsed, ok := ParseGitHub(url); ok {
+		return parsed.Kind
+	}
+	return KindWeb
 }
 
 // IsBareReference reports whether l is a reference such as #12 or a lone SHA,

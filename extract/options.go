@@ -1,12 +1,16 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/linkvet/linkvet/extract/internal/ghname"
+	"github.com/linkvet/linkvet/extract/internal/input"
 )
 
 // Options configure [Files] and [Read]. The zero value is ready to use.
@@ -28,6 +32,8 @@ type Options struct {
 	// Root is the folder that a leading "/" means in local links.
 	// The default is the file's git root, or else the input folder.
 	Root string
+	// Describe fills each link's Label and Context, which costs time and memory.
+	Describe bool
 
 	// Stdin is what the input "-" reads. The default is os.Stdin.
 	Stdin io.Reader
@@ -42,6 +48,21 @@ type Options struct {
 	// Warn, if set, is told of files that were passed over, in whole or in part.
 	// It may be called from several goroutines.
 	Warn func(message string)
+}
+
+// finding returns the options that say which files to read.
+func (o *Options) finding() *input.Options {
+	return &input.Options{
+		IsDefault: isDefaultInput, Include: o.Include, Exclude: o.ExcludePaths, Root: o.Root,
+		OnEscape: func(name string) { o.warnf("%s was passed over: it is a symbolic link that leaves the root", name) },
+	}
+}
+
+func (o *Options) sourceOf(file input.File) source {
+	if file.Name == input.Stdin {
+		return source{File: file, format: cmp.Or(o.Format, FormatText)}
+	}
+	return source{File: file, format: FormatOf(file.Name)}
 }
 
 func (o *Options) warnf(format, name string) {
@@ -62,7 +83,7 @@ func (o *Options) repoFor(name string) string {
 	for _, rule := range o.Repos {
 		if rule.Glob == "" {
 			fallback = rule.Repo
-		} else if matchGlob(rule.Glob, name) {
+		} else if input.MatchGlob(rule.Glob, name) {
 			return rule.Repo
 		}
 	}
@@ -88,7 +109,7 @@ func (r *RepoRule) UnmarshalText(text []byte) error {
 	if at := strings.LastIndexByte(repo, '='); at >= 0 {
 		glob, repo = repo[:at], repo[at+1:]
 	}
-	if owner, name, _ := strings.Cut(repo, "/"); !isOwner(owner) || !isRepoName(name) {
+	if !ghname.IsOwnerAndRepo(repo) {
 		return fmt.Errorf("%q is not of the form [GLOB=]OWNER/NAME", text)
 	}
 	if !doublestar.ValidatePattern(glob) {

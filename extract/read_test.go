@@ -2,7 +2,6 @@ package extract_test
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -10,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/extract/internal/extracttest"
 )
 
 // samples has a small document in each format, with more than ASCII before a link.
@@ -26,13 +26,6 @@ var samples = map[string]string{
 	"a.csv":   "a;b\né;https://a.org/a,b\n",
 	"a.tsv":   "a\tb\né\thttps://a.org/x\n",
 	"a.yaml":  "a: é\né: https://a.org/x\n",
-}
-
-func positions(links []extract.Link) (all []string) {
-	for i, description := range describe(links) {
-		all = append(all, fmt.Sprintf("%d:%d %s", links[i].Line, links[i].Column, description))
-	}
-	return all
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -53,19 +46,19 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		for name, clean := range samples {
 			t.Run(variant+"/"+name, func(t *testing.T) {
-				want := positions(read(t, name, clean, withRepo))
+				want := extracttest.Positions(extracttest.Read(t, name, clean, extracttest.WithRepo))
 				if len(want) == 0 {
 					t.Fatal("the sample has no links")
 				}
-				assertEqual(t, positions(read(t, strings.ToUpper(name), save(clean), withRepo)), want)
+				extracttest.Equal(t, extracttest.Positions(extracttest.Read(t, strings.ToUpper(name), save(clean), extracttest.WithRepo)), want)
 			})
 		}
 	}
 }
 
 func TestPositionsCountCodePointsAndRangesBytes(t *testing.T) {
-	got := read(t, "a.txt", "\ufeffone\r\né😀 https://a.org/x", extract.Options{})
-	assertEqual(t, got, []extract.Link{{
+	got := extracttest.Read(t, "a.txt", "\ufeffone\r\né😀 https://a.org/x", extract.Options{})
+	extracttest.Equal(t, got, []extract.Link{{
 		File: "a.txt", Line: 2, Column: 4, Start: 15, End: 30, Text: "https://a.org/x", URL: "https://a.org/x", Kind: extract.KindWeb,
 	}})
 }
@@ -73,8 +66,8 @@ func TestPositionsCountCodePointsAndRangesBytes(t *testing.T) {
 func TestBinaryIsPassedOverWithAWarning(t *testing.T) {
 	var warnings []string
 	opts := extract.Options{Warn: func(message string) { warnings = append(warnings, message) }}
-	assertEqual(t, len(read(t, "a.txt", "\x00\x01\x02\x00\x03 https://a.org/x", opts)), 0)
-	assertEqual(t, len(read(t, "b.txt", "a\x00 https://a.org/x", opts)), 1)
+	extracttest.Equal(t, len(extracttest.Read(t, "a.txt", "\x00\x01\x02\x00\x03 https://a.org/x", opts)), 0)
+	extracttest.Equal(t, len(extracttest.Read(t, "b.txt", "a\x00 https://a.org/x", opts)), 1)
 	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "a.txt was passed over") {
 		t.Errorf("warnings are %q", warnings)
 	}
@@ -87,7 +80,7 @@ func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat("a", 
 
 func TestOverTheSizeLimit(t *testing.T) {
 	for name, want := range map[string]string{"a.md": "a.md: this format is parsed whole", "a.txt": "a.txt: line 2 is over the limit of 64 MiB"} {
-		_, errs := collect(extract.Read(io.MultiReader(strings.NewReader("one\n"), endless{}), name, extract.Options{}))
+		_, errs := extracttest.Collect(extract.Read(io.MultiReader(strings.NewReader("one\n"), endless{}), name, extract.Options{}))
 		if len(errs) != 1 || !errors.Is(errs[0], extract.ErrTooLarge) || !strings.HasPrefix(errs[0].Error(), want) {
 			t.Errorf("errors are %v, want %q", errs, want)
 		}
@@ -107,7 +100,7 @@ func TestStreamedFormatsYieldBeforeTheEnd(t *testing.T) {
 }
 
 func TestLinksOutliveTheReadBuffer(t *testing.T) {
-	first := read(t, "a.md", "[a](first.md) <https://a.org/first>", extract.Options{})
-	read(t, "b.md", strings.Repeat("x", 100), extract.Options{})
-	assertEqual(t, describe(first), []string{"first.md", "https://a.org/first"})
+	first := extracttest.Read(t, "a.md", "[a](first.md) <https://a.org/first>", extract.Options{})
+	extracttest.Read(t, "b.md", strings.Repeat("x", 100), extract.Options{})
+	extracttest.Equal(t, extracttest.Describe(first), []string{"first.md", "https://a.org/first"})
 }

@@ -1,0 +1,82 @@
+package data
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"iter"
+
+	"github.com/linkvet/linkvet/extract/internal/markdown"
+	"github.com/linkvet/linkvet/extract/internal/scan"
+)
+
+// ScanNotebook reads the cells of a Jupyter notebook. Their outputs and the
+// metadata are written by programs, and are left out.
+func ScanNotebook(s *scan.Scanner) error {
+	if err := validateJSON(s); err != nil {
+		return err
+	}
+	cells, ok := jsonMember(s, s.All(), "cells")
+	if !ok {
+		s.ScanText(s.All(), scan.Style{})
+		return errors.New(`not a notebook of format 4: it has no "cells"`)
+	}
+	for _, cell := range jsonChildren(s, cells) {
+		content := cellSource(s, cell)
+		cellType, _ := jsonMember(s, cell, "cell_type")
+		s.ScanDecoded(content, func(sub *scan.Scanner) {
+			if string(s.Slice(cellType)) == `"markdown"` {
+				_ = markdown.Scan(sub) // Any text is Markdown.
+			} else if len(sub.Text) > 0 {
+				sub.ScanCode(sub.All())
+			}
+		})
+	}
+	return nil
+}
+
+// cellSource decodes a cell's source, which is a string or a list of them.
+func cellSource(s *scan.Scanner, cell scan.Span) *scan.Decoded {
+	var content scan.Decoded
+	source, _ := jsonMember(s, cell, "source")
+	for offset := source.Start; ; {
+		n := bytes.IndexByte(s.Text[offset:source.End], '"')
+		if n < 0 {
+			return &content
+		}
+		offset = decodeJSONString(s.Text, offset+n, &content)
+	}
+}
+
+func jsonMember(s *scan.Scanner, object scan.Span, name string) (scan.Span, bool) {
+	for key, value := range jsonChildren(s, object) {
+		if key == name {
+			return value, true
+		}
+	}
+	return scan.Span{}, false
+}
+
+// jsonChildren yields the members of a valid object, or the elements of a
+// valid array with empty keys.
+func jsonChildren(s *scan.Scanner, parent scan.Span) iter.Seq2[string, scan.Span] {
+	return func(yield func(string, scan.Span) bool) {
+		decoder := json.NewDecoder(bytes.NewReader(s.Slice(parent)))
+		opener, _ := decoder.Token()
+		for decoder.More() {
+			var key string
+			if opener == json.Delim('{') {
+				token, _ := decoder.Token()
+				key, _ = token.(string)
+			}
+			var value json.RawMessage
+			if decoder.Decode(&value) != nil {
+				return
+			}
+			end := parent.Start + int(decoder.InputOffset())
+			if !yield(key, scan.Between(end-len(value), end)) {
+				return
+			}
+		}
+	}
+}

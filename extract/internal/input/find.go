@@ -1,0 +1,194 @@
+// Package input finds the files to read, and turns their bytes into text.
+package input
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/paths"
+)
+
+// Stdin is the name of standard input.
+const Stdin = "-"
+
+// ErrNoFiles is returned when the inputs hold nothing to read.
+var ErrNoFiles = errors.New("no input files")
+
+// A File is one file, page or stream to read.
+type File struct {
+	Name string // slash-separated, or a page's address, or Stdin
+	Root string // what a leading "/" means in its links
+	Size int64  // in bytes, if known
+	// Named files were asked for outright, not found in a folder or by a glob.
+	Named bool
+}
+
+// Options say which files to find.
+type Options struct {
+	// IsDefault reports whether a folder yields a file of this name without being asked to.
+	IsDefault func(name string) bool
+	// Include and Exclude are globs of files to take besides, and to leave out.
+	Include, Exclude []string
+	// Root, if set, is the root of every file.
+	Root string
+	// OnEscape is told of each symbolic link that was passed over because it leaves the root.
+	OnEscape func(name string)
+}
+
+// A finder expands the inputs as given into the files to read.
+type finder struct {
+	opts     *Options
+	found    []File
+	errs     []error
+	workDir  string
+	gitRoots map[string]string // by absolute folder; empty outside a repository
+}
+
+// Find returns the files to read, sorted and each once.
+func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error) {
+	workDir, err := os.Getwd()
+	if err != nil {
+		return nil, []error{err}
+	}
+	for _, glob := range slices.Concat(opts.Include, opts.Exclude) {
+		if !doublestar.ValidatePattern(filepath.ToSlash(glob)) {
+			return nil, []error{fmt.Errorf("%q is not a valid glob", glob)}
+		}
+	}
+	f := finder{opts: opts, workDir: workDir, gitRoots: map[string]string{}}
+	for _, name := range inputs {
+		f.add(ctx, name)
+	}
+	if len(f.found) == 0 && len(f.errs) == 0 && ctx.Err() == nil {
+		return nil, []error{fmt.Errorf("%w in %s", ErrNoFiles, strings.Join(inputs, ", "))}
+	}
+
+	// Of two mentions of a file, the one that names it outright counts.
+	named := func(in File) int {
+		if in.Named {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(f.found, func(a, b File) int { return cmp.Or(strings.Compare(a.Name, b.Name), named(a)-named(b)) })
+	return slices.CompactFunc(f.found, func(a, b File) bool { return a.Name == b.Name }), f.errs
+}
+
+func (f *finder) add(ctx context.Context, name string) {
+	if name == Stdin || address.IsHTTP(name) {
+		root := f.rootFor(f.workDir, f.workDir)
+		f.found = append(f.found, File{Name: name, Root: root, Named: true})
+		return
+	}
+	info, err := os.Stat(name)
+	switch {
+	case err != nil && strings.ContainsAny(name, "*?[{"):
+		f.addGlob(ctx, name)
+	case err != nil:
+		f.errs = append(f.errs, Error(name, err))
+	case info.IsDir():
+		f.addFolder(ctx, name)
+	default:
+		f.addFile(name, f.folderOf(name), info.Size(), true)
+	}
+}
+
+func (f *finder) addGlob(ctx context.Context, glob string) {
+	matches, err := doublestar.FilepathGlob(glob, doublestar.WithNoFollow())
+	if err == nil && len(matches) == 0 {
+		err = errors.New("no file matches")
+	}
+	if err != nil {
+		f.errs = append(f.errs, Error(glob, err))
+	}
+	for _, name := range matches {
+		info, err := os.Stat(name)
+		switch {
+		case err != nil || matchAny(f.opts.Exclude, name) || !f.globFollows(name, info):
+		case info.IsDir():
+			f.addFolder(ctx, name)
+		case info.Mode().IsRegular():
+			f.addFile(name, f.folderOf(name), info.Size(), false)
+		}
+	}
+}
+
+// globFollows holds a glob's matches to the rules for symbolic links in a folder.
+func (f *finder) globFollows(name string, target fs.FileInfo) bool {
+	if own, err := os.Lstat(name); err != nil || own.Mode()&fs.ModeSymlink == 0 {
+		return true
+	}
+	return !target.IsDir() && f.staysWithin(cmp.Or(f.gitRoot(filepath.Dir(paths.Absolute(f.workDir, name))), f.folderOf(name)), name)
+}
+
+// addFile adds a file that was found under the absolute path folder.
+func (f *finder) addFile(name, folder string, size int64, named bool) {
+	root := f.rootFor(filepath.Dir(paths.Absolute(f.workDir, name)), folder)
+	name = filepath.ToSlash(filepath.Clean(name))
+	if name == Stdin {
+		name = "./-"
+	}
+	f.found = append(f.found, File{Name: name, Root: root, Size: size, Named: named})
+}
+
+// folderOf returns the input folder of a file that was not found in one.
+func (f *finder) folderOf(name string) string {
+	if dir := filepath.Dir(paths.Absolute(f.workDir, name)); !paths.IsWithin(f.workDir, dir) {
+		return dir
+	}
+	return f.workDir
+}
+
+// rootFor returns what "/" means for the files in dir, which is under folder.
+func (f *finder) rootFor(dir, folder string) string {
+	if f.opts.Root != "" {
+		return paths.Absolute(f.workDir, f.opts.Root)
+	}
+	return cmp.Or(f.gitRoot(dir), folder)
+}
+
+func (f *finder) gitRoot(dir string) string {
+	root, known := f.gitRoots[dir]
+	if !known {
+		root, _ = paths.GitRoot(dir)
+		f.gitRoots[dir] = root
+	}
+	return root
+}
+
+func matchAny(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool { return MatchGlob(glob, name) })
+}
+
+// MatchGlob reports whether the glob matches the file or a folder above it.
+func MatchGlob(glob, name string) bool {
+	glob = strings.TrimSuffix(filepath.ToSlash(glob), "/")
+	if !strings.Contains(glob, "/") {
+		glob = "**/" + glob
+	} else if !filepath.IsAbs(glob) {
+		glob = path.Clean(glob)
+	} else if absolute, err := filepath.Abs(name); err == nil {
+		name = absolute
+	}
+	name = filepath.ToSlash(filepath.Clean(name))
+	return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
+}
+
+// Error names the input once, and not the system call.
+func Error(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}

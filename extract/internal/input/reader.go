@@ -1,0 +1,96 @@
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+)
+
+const (
+	// MaxPieceBytes limits what is held at once: a document that is parsed whole, or one line.
+	MaxPieceBytes = 64 << 20
+	// headBytes is how much is looked at to tell what kind of file this is.
+	headBytes = 8 << 10
+	utf8BOM   = "\ufeff"
+)
+
+// ErrTooLarge is wrapped by the error for a document or a line past the size limit.
+var ErrTooLarge = fmt.Errorf("over the limit of %d MiB", MaxPieceBytes>>20)
+
+// A Reader gives an input as UTF-8, whole or line by line. What it returns is
+// valid until the next call, and its memory serves the next input too.
+type Reader struct {
+	// Head is the start of the text.
+	Head []byte
+	// Offset is where the text starts in the source, which is after any byte order mark.
+	Offset int64
+
+	raw, decoded bufio.Reader
+	text         *bufio.Reader
+	piece        bytes.Buffer
+}
+
+// Reset starts on another input.
+func (r *Reader) Reset(source io.Reader) error {
+	if r.raw.Size() == 0 {
+		r.raw, r.decoded = *bufio.NewReaderSize(nil, 8*headBytes), *bufio.NewReaderSize(nil, 8*headBytes)
+	}
+	r.raw.Reset(source)
+	mark, err := r.raw.Peek(len(utf8BOM))
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if r.Offset = 0; string(mark) == utf8BOM {
+		r.Offset = int64(len(utf8BOM))
+	}
+	r.decoded.Reset(decode(&r.raw))
+	if r.Head, err = r.decoded.Peek(headBytes); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	r.text = withLineFeeds(&r.decoded, r.Head)
+	return nil
+}
+
+// All returns the whole text. size is the source's, or 0 if that is unknown.
+func (r *Reader) All(size int64) ([]byte, error) {
+	if size > MaxPieceBytes {
+		return nil, ErrTooLarge
+	}
+	r.piece.Reset()
+	r.piece.Grow(int(size) + bytes.MinRead)
+	_, err := r.piece.ReadFrom(io.LimitReader(r.text, MaxPieceBytes+1))
+	if r.piece.Len() > MaxPieceBytes {
+		return nil, ErrTooLarge
+	}
+	return r.piece.Bytes(), err
+}
+
+// Line returns the next line with its line break. The last comes with io.EOF.
+func (r *Reader) Line() ([]byte, error) {
+	r.piece.Reset()
+	for {
+		part, err := r.text.ReadSlice('\n')
+		if r.piece.Len()+len(bytes.TrimRight(part, "\r\n")) > MaxPieceBytes {
+			return nil, ErrTooLarge
+		}
+		r.piece.Write(part)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return r.piece.Bytes(), err
+		}
+	}
+}
+
+// ReadAll returns the text of one document.
+func ReadAll(source io.Reader) ([]byte, error) {
+	var r Reader
+	if err := r.Reset(source); err != nil {
+		return nil, err
+	}
+	text, err := r.All(0)
+	if errors.Is(err, ErrTooLarge) {
+		return nil, fmt.Errorf("the file is %w", err)
+	}
+	return text, err
+}

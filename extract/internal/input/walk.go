@@ -1,0 +1,98 @@
+package input
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-pkgs/gitignore"
+
+	"github.com/linkvet/linkvet/internal/paths"
+)
+
+// A walk lists one input folder.
+type walk struct {
+	*finder
+	folder string // absolute
+	// top is the folder that ignore rules are relative to, and that symbolic links may not leave.
+	top     string
+	ignored *gitignore.Matcher
+}
+
+func (f *finder) addFolder(ctx context.Context, name string) {
+	w := walk{finder: f, folder: paths.Absolute(f.workDir, name)}
+	w.top = cmp.Or(f.gitRoot(w.folder), w.folder)
+	w.ignored = gitignore.New(w.top)
+	relative := ""
+	if below, err := filepath.Rel(w.top, w.folder); err == nil && below != "." {
+		for segment := range strings.SplitSeq(filepath.ToSlash(below), "/") {
+			relative = path.Join(relative, segment)
+			w.loadRules(relative)
+		}
+		if w.ignored.MatchPath(relative, true) {
+			// Someone who names an ignored folder, such as a built site, wants it read.
+			w.top, w.ignored, relative = w.folder, gitignore.New(w.folder), ""
+		}
+	}
+	w.list(ctx, name, relative)
+}
+
+func (w *walk) loadRules(relative string) {
+	w.ignored.AddFromFile(filepath.Join(w.top, relative, ".gitignore"), relative)
+}
+
+// list adds the files in dir, whose path from the top is relative.
+func (w *walk) list(ctx context.Context, dir, relative string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		w.errs = append(w.errs, Error(dir, err))
+	}
+	for _, entry := range entries {
+		name, below := filepath.Join(dir, entry.Name()), path.Join(relative, entry.Name())
+		switch {
+		case ctx.Err() != nil:
+			return
+		case entry.Name() == ".git" || w.ignored.MatchPath(below, entry.IsDir()) || matchAny(w.opts.Exclude, name):
+		case entry.IsDir():
+			w.loadRules(below)
+			w.list(ctx, name, below)
+		case w.wants(name):
+			w.addEntry(name, entry)
+		}
+	}
+}
+
+func (w *walk) wants(name string) bool {
+	return w.opts.IsDefault(filepath.Base(name)) || matchAny(w.opts.Include, name)
+}
+
+func (w *walk) addEntry(name string, entry fs.DirEntry) {
+	if entry.Type()&fs.ModeSymlink != 0 && !w.follows(name) {
+		return
+	}
+	if info, err := os.Stat(name); err != nil {
+		w.errs = append(w.errs, Error(name, err))
+	} else if info.Mode().IsRegular() {
+		w.addFile(name, w.folder, info.Size(), false)
+	}
+}
+
+// follows reports whether to read a file through a symbolic link. A target
+// that the walk finds anyway is read there, where its relative links hold.
+func (w *walk) follows(name string) bool {
+	target, err := filepath.EvalSymlinks(paths.Absolute(w.workDir, name))
+	return err == nil && w.staysWithin(w.top, name) && (!paths.IsWithin(paths.Real(w.folder), target) || !w.wants(target))
+}
+
+// staysWithin warns of a symbolic link that does not.
+func (f *finder) staysWithin(top, link string) bool {
+	stays := paths.IsWithin(paths.Real(top), paths.Real(paths.Absolute(f.workDir, link)))
+	if !stays {
+		f.opts.OnEscape(link)
+	}
+	return stays
+}

@@ -1,0 +1,79 @@
+package markdown_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/extract/internal/extracttest"
+)
+
+func TestMarkdown(t *testing.T) {
+	extracttest.Run(t, "a.md", extracttest.WithRepo, extracttest.Cases{
+		{"inline", `[a](https://a.org/x "title") ![b](b.png)`, "https://a.org/x | b.png"},
+		{"angle brackets", "[a](<my file.md>)", "my file.md"},
+		{"escapes", `[a](https://a.org/\(x\)?a=1&amp;b=2)`, `https://a.org/\(x\)?a=1&amp;b=2 -> https://a.org/(x)?a=1&b=2`},
+		{"autolinks", "<https://a.org/x> <me@a.org>", "https://a.org/x"},
+		{"bare with underscores", "https://a.org/a_b_c and _x_", "https://a.org/a_b_c"},
+		{"protocol-relative", "[a](//a.org/x)", "//a.org/x -> https://a.org/x"},
+		{"other schemes", "[a](mailto:me@a.org) [b](javascript:x)", ""},
+		{"label yields nothing", "[#14 `https://a.org/l`](https://a.org/14)", "https://a.org/14"},
+		{"badge", "[![b](https://a.org/b.svg)](https://a.org/)", "https://a.org/b.svg | https://a.org/"},
+		{"one row at the definition", "[a] and [b][A]\n\n[a]: https://a.org/x", "https://a.org/x"},
+		{"label folded beyond ASCII", "[ẞ]\n\n[SS]: a.md", "a.md"},
+		{"unused definition", "x[i]\n\n[a]: https://a.org/x", "https://a.org/x (unused)"},
+		{"footnote", "a[^1]\n\n[^1]: [b](b.md)", "b.md"},
+		{"table", "a | b\n-|-\nhttps://a.org/x|[b](b.md)", "https://a.org/x | b.md"},
+		{"code", "`https://a.org/x #1`\n\n    https://a.org/y", "https://a.org/x (code) | https://a.org/y (code)"},
+		{"unclosed fence", "```\n[a](b.md)\n\nhttps://a.org/x", "https://a.org/x (code)"},
+		{"comment", "<!--\n\nhttps://a.org/x\n-->", "https://a.org/x (comment)"},
+		{"definition as a comment", "[//]: # (was https://a.org/x)", "# (unused) | https://a.org/x (comment)"},
+		{"script in a sentence", "Use <script>, see https://a.org/x", "https://a.org/x"},
+		{"references around text", "&#39;https://a.org/x&#39; https://a.org/y&rdquo;", "https://a.org/x | https://a.org/y"},
+		{"formulas", "$E[X](t)$\n\n$$\nf[x](y)\n$$\n\n$5 for [a](LICENSE) or $6", "LICENSE"},
+		{"inline HTML", `a <a href="b.md">https://a.org/l</a> <img src='c.png'>`, "b.md | c.png"},
+		{"HTML in a quote", "> <a\n> href=\"b.md\">b</a>", "b.md"},
+		{"front matter", "---\nimage: https://a.org/i.png\nid: '#12'\n---\n[a](a.md)", "https://a.org/i.png | a.md"},
+		{"reference", "See #12.", "#12 -> https://github.com/o/r/issues/12"},
+	})
+}
+
+func TestMDX(t *testing.T) {
+	extracttest.Run(t, "a.mdx", extract.Options{}, extracttest.Cases{
+		{"comment", "{/* https://a.org/x */}", "https://a.org/x (comment)"},
+		{"indented content", "<Tab>\n\n    https://a.org/x\n\n</Tab>", "https://a.org/x"},
+		{"Markdown in a component", "<Note>\n      [a](a.md) `https://a.org/x`\n</Note>", "a.md | https://a.org/x (code)"},
+		{"indented fence", "<Tab>\n    ```\n    https://a.org/x\n\n    ```\n    [a](a.md)\n</Tab>", "https://a.org/x (code) | a.md"},
+		{"script", "export const a = f[0](b)\n\n{g[x](y)} [a](c)", "c"},
+		{"properties", `<Link to="https://a.org/x" name="a"> <a href={"https://a.org/y"}>`, "https://a.org/x | https://a.org/y"},
+		{"HTML comment", "<!--\n\n[a](a.md) https://a.org/x\n\n-->", "https://a.org/x (comment)"},
+	})
+}
+
+func TestLinksSurviveTheParsersLimits(t *testing.T) {
+	const address = "https://a.org/x"
+	for name, source := range map[string]string{
+		"quotes":    strings.Repeat("> ", 5000) + address,
+		"lists":     strings.Repeat("- ", 5000) + address,
+		"brackets":  strings.Repeat("[", 5000) + "[a](" + address + ")",
+		"backticks": strings.Repeat("`", 500) + " `x` " + address,
+		"table":     strings.Repeat("a|", 500) + "\n" + strings.Repeat("-|", 500) + "\n" + strings.Repeat("x\n", 500) + "[a](" + address + ")",
+	} {
+		t.Run(name, func(t *testing.T) {
+			extracttest.Equal(t, extracttest.Describe(extracttest.Read(t, "a.md", source, extract.Options{})), []string{address})
+		})
+	}
+}
+
+func TestLongRunOfDefinitions(t *testing.T) {
+	const count = 1000
+	source := fmt.Sprintf("[label %d]\n\n", count-1)
+	var want []string
+	for i := range count {
+		source += fmt.Sprintf("[label %d]: %[1]d.md\n", i)
+		want = append(want, fmt.Sprintf("%d.md (unused)", i))
+	}
+	want[count-1] = fmt.Sprintf("%d.md", count-1)
+	extracttest.Equal(t, extracttest.Describe(extracttest.Read(t, "a.md", source, extract.Options{})), want)
+}

@@ -1,0 +1,81 @@
+package scan
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/linkvet/linkvet/internal/address"
+)
+
+// A Hit is a link as a scanner sees it, before it has a line and a kind.
+type Hit struct {
+	Span
+	// Target is the decoded address, or a reference's number or SHA.
+	Target string
+	// Repo is the repository that a reference names, if it does.
+	Repo string
+	// Label is the text that a reader sees for the link. Formats fill it if [Scanner.Describe] is set.
+	Label string
+	// Context is the line around the link, where that differs from the source's line.
+	Context string
+	// Field is where in a data file the link is, or nil in a document.
+	Field *Field
+
+	Form      Form
+	Place     Place
+	Truncated bool
+}
+
+// A Field is one value of a record in a data file, with what the record says about it.
+type Field struct {
+	Name   string
+	Record string // the record's id, or else its number
+	Repo   string // what bare references mean, if the record says
+	Date   time.Time
+}
+
+// Form is how a link is written.
+type Form uint8
+
+// The forms of a link.
+const (
+	Absolute Form = iota
+	Relative
+	Schemeless // www.example.org, whose Target has gained a scheme
+	IssueRef
+	CommitRef
+)
+
+// Place says where in its document a link stands.
+type Place uint8
+
+// The places that a format can tell apart.
+const (
+	InBody Place = iota
+	InCode
+	InComment
+	InUnusedDefinition
+)
+
+var strayPercent = regexp.MustCompile(`%([[:xdigit:]]?(?:[^[:xdigit:]%]|$))`)
+
+// Resolve makes a relative link relative to base.
+func (h *Hit) Resolve(base *url.URL) {
+	if h.Form != Relative || strings.ContainsAny(h.Target, "{<") { // Escaping would disguise a template.
+		return
+	}
+	if !base.IsAbs() && !strings.HasPrefix(base.Path, "/") {
+		if !strings.HasPrefix(h.Target, "/") {
+			h.Target = base.Path[:strings.LastIndexByte(base.Path, '/')+1] + h.Target
+		}
+		return
+	}
+	if resolved, err := base.Parse(strayPercent.ReplaceAllString(h.Target, "%25$1")); err == nil {
+		h.Target = resolved.String()
+		if address.IsHTTP(h.Target) {
+			h.Form = Absolute
+		}
+	}
+}

@@ -1,0 +1,167 @@
+// Package scan finds addresses and references in running text.
+//
+// It knows no file format. A format parses its document, and hands each part
+// to a [Scanner] as text, as code or as a link's destination. The scanner
+// collects a [Hit] for each link.
+package scan
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/address"
+)
+
+// A Style says what to look for in running text, and where it stands.
+type Style struct {
+	Prose    bool // also references and scheme-less addresses
+	Entities bool // the format decodes &amp; and the like
+	Macros   bool // "[" after an address opens its label, as in AsciiDoc
+	Place    Place
+	Value    Span // the field of a data file that the text is all of, if it is
+}
+
+// A Scanner collects the hits in one piece of text: a document, a line or a record.
+// The formats drive it, each handing over the parts that it has told apart.
+type Scanner struct {
+	Text
+	// Describe asks the formats for the labels of links.
+	Describe bool
+
+	Hits []Hit
+	// Code is where an ignore comment is only being quoted.
+	Code Spans
+	// Floor is the end of the last hit in running text. A template can reach
+	// past the part that it was found in, and must not be scanned twice.
+	Floor int
+}
+
+// Reset readies the scanner for another text, and keeps its memory.
+func (s *Scanner) Reset(text []byte) {
+	*s = Scanner{Text: text, Describe: s.Describe, Hits: s.Hits[:0], Code: s.Code[:0]}
+}
+
+// triggers are the bytes at which a link in prose can be recognised.
+var triggers = func() (table [256]bool) {
+	for _, c := range ":#@.0123456789" {
+		table[c] = true
+	}
+	return table
+}()
+
+// ScanText finds the links in a stretch of text that has no markup of its own.
+func (s *Scanner) ScanText(at Span, st Style) {
+	addresses := addressMatcher{s.Text, st}
+	for i := max(at.Start, s.Floor); i < at.End; i++ {
+		if st.Prose {
+			i += indexTrigger(s.Text[i:at.End])
+		} else if n := bytes.Index(s.Text[i:at.End], []byte("://")); n >= 0 {
+			i += n
+		} else {
+			return
+		}
+		if i == at.End {
+			return
+		}
+		found, ok := matchAt(&addresses, i, at.End)
+		if ok && found.Start >= max(at.Start, s.Floor) {
+			found.Place = st.Place
+			found.Truncated = found.Truncated || s.HasAt(found.End, "...") || s.HasAt(found.End, "…")
+			s.Hits = append(s.Hits, found)
+			s.Floor = found.End
+			i = found.End - 1
+		} else if ascii.IsDigit(s.Text[i]) {
+			i = s.Skip(i, at.End, ascii.IsWord) - 1
+		}
+	}
+}
+
+// indexTrigger returns the offset of the first trigger, or len(text).
+func indexTrigger(text []byte) int {
+	for i, c := range text {
+		if triggers[c] {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// matchAt returns the link that the trigger at offset belongs to, if there is one.
+func matchAt(addresses *addressMatcher, offset, limit int) (Hit, bool) {
+	references := referenceMatcher{addresses.Text}
+	switch addresses.Text[offset] {
+	case ':':
+		return addresses.withScheme(offset, limit)
+	case '.':
+		return addresses.schemeless(offset, limit)
+	case '#':
+		return references.issueReference(offset)
+	case '@':
+		return references.commitReference(offset)
+	default:
+		if references.HasBefore(offset, "GH-") || references.HasBefore(offset, "gh-") {
+			return references.ghReference(offset)
+		}
+		return references.bareSHA(offset)
+	}
+}
+
+// ScanCode finds the addresses in a stretch of code.
+func (s *Scanner) ScanCode(at Span) {
+	s.Code = append(s.Code, at)
+	s.ScanText(at, Style{Place: InCode})
+}
+
+// AddDestination records a link that the format itself delimits.
+// Schemes other than http(s), such as mailto, are not links to check.
+func (s *Scanner) AddDestination(at Span, target string, place Place) {
+	found := Hit{Span: at, Target: target, Place: place}
+	switch {
+	case target == "" || at.Start == at.End:
+		return
+	case address.IsHTTP(target):
+	case strings.HasPrefix(target, "//"):
+		found.Target = "https:" + target
+	case hasScheme(target):
+		return
+	default:
+		found.Form = Relative
+	}
+	s.Hits = append(s.Hits, found)
+}
+
+// ScanDecoded scans text that was decoded from part of s.Text, and adopts the hits.
+func (s *Scanner) ScanDecoded(inner *Decoded, scan func(*Scanner)) {
+	sub := Scanner{Text: inner.Text, Describe: s.Describe}
+	scan(&sub)
+	for _, found := range sub.Hits {
+		found.Span = inner.SourceOf(found.Span)
+		s.Hits = append(s.Hits, found)
+	}
+	for _, at := range sub.Code {
+		s.Code = append(s.Code, inner.SourceOf(at))
+	}
+}
+
+// DropHits removes the unwanted ones from s.Hits[first:].
+func (s *Scanner) DropHits(first int, unwanted func(Hit) bool) {
+	s.Hits = s.Hits[:first+len(slices.DeleteFunc(s.Hits[first:], unwanted))]
+}
+
+// SetLabel gives a label to those of s.Hits[first:] that have none.
+func (s *Scanner) SetLabel(first int, label string) {
+	for i := first; i < len(s.Hits); i++ {
+		s.Hits[i].Label = cmp.Or(s.Hits[i].Label, label)
+	}
+}
+
+// hasScheme follows RFC 3986, section 3.1.
+func hasScheme(target string) bool {
+	scheme, _, ok := strings.Cut(target, ":")
+	return ok && scheme != "" && ascii.IsLetter(scheme[0]) && ascii.Every(scheme, func(c byte) bool {
+		return ascii.IsAlphanumeric(c) || c == '+' || c == '-' || c == '.'
+	})
+}

@@ -1,0 +1,87 @@
+package scan
+
+import (
+	"bytes"
+	"sort"
+
+	"github.com/linkvet/linkvet/extract/internal/ascii"
+)
+
+// A Span is a half-open range of byte offsets.
+type Span struct{ Start, End int }
+
+// Between returns the span from start up to end.
+func Between(start, end int) Span { return Span{start, end} }
+
+// Spans are in order and do not overlap.
+type Spans []Span
+
+// Cover reports whether one of the spans holds offset.
+func (all Spans) Cover(offset int) bool {
+	i := sort.Search(len(all), func(i int) bool { return all[i].End > offset })
+	return i < len(all) && all[i].Start <= offset
+}
+
+// A Text is a document or a part of one, with ways to look around in it.
+type Text []byte
+
+// All returns the span of the whole text.
+func (t Text) All() Span { return Span{0, len(t)} }
+
+// Slice returns the bytes in a span.
+func (t Text) Slice(at Span) []byte { return t[at.Start:at.End] }
+
+// ByteAt returns 0 outside the text.
+func (t Text) ByteAt(offset int) byte {
+	if offset < 0 || offset >= len(t) {
+		return 0
+	}
+	return t[offset]
+}
+
+// HasAt reports whether want starts at offset, which may be outside the text.
+func (t Text) HasAt(offset int, want string) bool {
+	return offset >= 0 && offset+len(want) <= len(t) && string(t[offset:offset+len(want)]) == want
+}
+
+// HasBefore reports whether want ends at offset.
+func (t Text) HasBefore(offset int, want string) bool { return t.HasAt(offset-len(want), want) }
+
+// Before returns up to limit bytes that end at offset.
+func (t Text) Before(offset, limit int) []byte { return t[max(0, offset-limit):offset] }
+
+// After returns up to limit bytes that start at offset.
+func (t Text) After(offset, limit int) []byte {
+	return t[offset:min(len(t), offset+limit)]
+}
+
+// Skip returns the first offset from start, up to limit, whose byte fails the test.
+func (t Text) Skip(start, limit int, test func(byte) bool) int {
+	for start < limit && test(t[start]) {
+		start++
+	}
+	return start
+}
+
+// SkipBack returns where the run of passing bytes that ends at end begins.
+func (t Text) SkipBack(end, limit int, test func(byte) bool) int {
+	for end > max(limit, 0) && test(t[end-1]) {
+		end--
+	}
+	return end
+}
+
+// Trimmed returns the span without the white space at its ends.
+func (t Text) Trimmed(at Span) Span {
+	at.Start = t.Skip(at.Start, at.End, ascii.IsSpace)
+	at.End = t.SkipBack(at.End, at.Start, ascii.IsSpace)
+	return at
+}
+
+// LineAt returns the line that starts at offset, with its line break.
+func (t Text) LineAt(offset int) Span {
+	if n := bytes.IndexByte(t[offset:], '\n'); n >= 0 {
+		return Span{offset, offset + n + 1}
+	}
+	return Span{offset, len(t)}
+}

@@ -1,0 +1,179 @@
+package scan
+
+import (
+	"bytes"
+	"regexp"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/linkvet/linkvet/extract/internal/ascii"
+)
+
+const (
+	// maxTokenBytes is past what servers accept, and keeps scanning linear.
+	maxTokenBytes = 16 << 10
+	// maxBracketDepth is as deep as xurls matches.
+	maxBracketDepth = 2
+	// maxTemplateBytes bounds the search for the end of {{x}} or <x>.
+	maxTemplateBytes = 100
+)
+
+// A token is the longest run of text that could be one bare address. It ends
+// where the syntax around it takes over, which xurls cannot know.
+type token struct {
+	Span
+	template bool // it holds a hole such as <name>, which xurls would stop at
+	tooLong  bool
+}
+
+// A tokenizer cuts tokens from a text.
+type tokenizer struct {
+	Text
+	style Style
+}
+
+func (t *tokenizer) token(start, limit int) token {
+	tok := token{Span: Span{start, start}}
+	if limit-start > maxTokenBytes {
+		limit = start + maxTokenBytes
+	}
+	var closers []byte
+	inQuery := false
+	for tok.End < limit {
+		i := tok.End
+		c := t.Text[i]
+		if ascii.IsWord(c) || ascii.IsOneOf(c, "/.-:=") {
+			tok.End++
+			continue
+		}
+		if n := t.templateAt(i); n > 0 {
+			tok.template, tok.End = true, i+n
+			limit = t.templateLimit(start, limit, tok.End)
+			continue
+		}
+		switch c {
+		case '(', '[', '{':
+			if len(closers) == maxBracketDepth || c == '[' && t.opensLabel(i, inQuery) {
+				return tok
+			}
+			closers = append(closers, closerOf(c))
+		case ')', ']', '}':
+			if t.HasBefore(i, `\`) && len(closers) == 0 || !bytes.HasSuffix(closers, []byte{c}) {
+				return tok
+			}
+			closers = closers[:len(closers)-1]
+		case '?', '#':
+			inQuery = true
+		}
+		size := t.continues(start, i, inQuery)
+		if size == 0 {
+			return tok
+		}
+		tok.End += size
+	}
+	// Markdown's parser takes <name> for a tag, and ends the text before it.
+	if n := t.templateAt(tok.End); n > 0 && tok.End-start < maxTokenBytes {
+		tok.template, tok.End = true, t.templateLimit(start, limit, tok.End+n)
+	}
+	tok.tooLong = tok.End-start >= maxTokenBytes
+	return tok
+}
+
+func closerOf(opener byte) byte { return ")]}"[bytes.IndexByte([]byte("([{"), opener)] }
+
+// continues returns the size of the character at i, or 0 if the address that
+// began at start ends before it.
+func (t *tokenizer) continues(start, i int, inQuery bool) int {
+	c, next := t.Text[i], t.ByteAt(i+1)
+	ends := false
+	switch c {
+	case '<', '>', '"', '`', '^':
+		ends = true
+	case '|':
+		ends = !inQuery || !t.style.opensValue(t.Text, start) || t.startsAddress(i+1)
+	case '\\':
+		// Markdown and LaTeX escape punctuation; anything else is a string's \n or \".
+		ends = !ascii.IsOneOf(next, `_%#&~$*.-()`)
+	case '\'':
+		ends = t.HasBefore(start, "'") || !ascii.IsWord(next) && next < utf8.RuneSelf
+	case '*':
+		ends = next == c || next == '/' && !ascii.IsWord(t.ByteAt(i+2))
+	case '~':
+		ends = next == c || next == '\\'
+	case ',', ';':
+		ends = !inQuery && t.startsAddress(i+1)
+	case '&':
+		ends = t.isDelimitingEntity(i)
+	default:
+		r, size := utf8.DecodeRune(t.Text[i:])
+		if endsAddress(r) || r == '’' && !ascii.IsLetter(t.ByteAt(i+size)) {
+			return 0
+		}
+		return size
+	}
+	if ends {
+		return 0
+	}
+	return 1
+}
+
+func (t *tokenizer) startsAddress(i int) bool { return t.HasAt(i, "https://") || t.HasAt(i, "http://") }
+
+// isDelimitingEntity reports whether a character reference at i stands for what ends an address.
+func (t *tokenizer) isDelimitingEntity(i int) bool {
+	const longestName = len("#x0201D")
+	end := t.Skip(i+1, min(len(t.Text), i+1+longestName), func(c byte) bool { return ascii.IsAlphanumeric(c) || c == '#' })
+	if t.ByteAt(end) != ';' {
+		return false
+	}
+	r, _ := utf8.DecodeRuneInString(decodeEntity(string(t.Text[i : end+1])))
+	if r == '\'' || r == '’' {
+		return !ascii.IsLetter(t.ByteAt(end + 1))
+	}
+	return r == '<' || r == '>' || r == '"' || endsAddress(r)
+}
+
+func endsAddress(r rune) bool {
+	fullWidth := '\u3000' <= r && r <= '\u303f' || '\uff00' <= r && r <= '\uff65'
+	return r == utf8.RuneError || unicode.IsSpace(r) || !unicode.IsGraphic(r) ||
+		fullWidth && !unicode.IsLetter(r) && !unicode.IsNumber(r) || bytes.ContainsRune([]byte("“”„‘«»…—"), r)
+}
+
+// opensLabel tells "url[label]" and "url[^1]" from the brackets that addresses
+// do have: in a query, an IPv6 host, or a path such as /pages/[id].js.
+func (t *tokenizer) opensLabel(bracket int, inQuery bool) bool {
+	if t.HasBefore(bracket, "://") {
+		return false
+	}
+	return t.style.Macros || t.HasAt(bracket, "[^") || !inQuery && !t.HasBefore(bracket, "/")
+}
+
+var (
+	templateHole = regexp.MustCompile(`^(?:\{\{.*?\}\}|\{%.*?%\}|\$\{[^}\n]*\}|<[A-Za-z][\w -]*>)`)
+	layoutTag    = regexp.MustCompile(`^<(?i:a|b|br|div|em|hr|i|img|li|p|span|strong|sup|td|tr)[ >]`)
+)
+
+// templateAt returns the length of the template hole at i, or 0.
+func (t *tokenizer) templateAt(i int) int {
+	c := t.ByteAt(i)
+	if c != '{' && c != '$' && (c != '<' || !ascii.IsOneOf(t.ByteAt(i-1), "/=-_:@#?&.")) {
+		return 0
+	}
+	ahead := t.After(i, maxTemplateBytes)
+	if layoutTag.Match(ahead) {
+		return 0
+	}
+	return len(templateHole.Find(ahead))
+}
+
+// templateLimit returns how far a template may run on from end, the end of a
+// hole. That is limit, unless the hole has already crossed it.
+func (t *tokenizer) templateLimit(start, limit, end int) int {
+	for end > limit && end-start < maxTokenBytes {
+		limit = t.Skip(end, min(len(t.Text), start+maxTokenBytes), func(c byte) bool {
+			return ascii.IsWord(c) || ascii.IsOneOf(c, "/.-:=?&#%@")
+		})
+		end = limit + t.templateAt(limit)
+	}
+	return max(limit, end)
+}
