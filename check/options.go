@@ -21,14 +21,19 @@ const (
 	DefaultConcurrency     = 256
 	DefaultHostConcurrency = 8
 	DefaultCacheTTL        = 24 * time.Hour
+	DefaultMaxWait         = time.Minute
 )
 
-// Options configure [Links]. The zero value is ready to use.
+// Options configure a [Checker]. The zero value is ready to use.
 type Options struct {
 	// Kinds are the kinds of link to check; the rest are skipped. The default is all.
 	Kinds []extract.Kind
 	// Exclude skips the links whose URL matches one of the patterns.
 	Exclude []*regexp.Regexp
+	// Only, if it has any patterns, skips the links whose URL matches none of them.
+	Only []*regexp.Regexp
+	// IgnoreAnchors checks the page, but not the fragment, of the links whose URL matches one of the patterns.
+	IgnoreAnchors []*regexp.Regexp
 	// IncludeCode also checks the links in code and comments.
 	IncludeCode bool
 	// Offline skips every link that is not local.
@@ -52,21 +57,36 @@ type Options struct {
 	Hosts map[string]Host
 	// AllowPrivate permits loopback, private and link-local addresses.
 	AllowPrivate bool
+	// MaxWait is the longest wait for a rate limit or a quota. Negative means none.
+	MaxWait time.Duration
+	// UserAgent replaces the User-Agent header.
+	UserAgent string
+	// Headers are sent to the hosts that they name, and to no other.
+	Headers []Header
 
-	// CacheFile keeps ok, moved and archived results for CacheTTL.
-	CacheFile string
-	CacheTTL  time.Duration
+	// CacheFile keeps ok, moved and archived results for up to CacheTTL,
+	// and broken ones for up to CacheBroken.
+	CacheFile             string
+	CacheTTL, CacheBroken time.Duration
 
-	// Drift compares the lines that permalinks cite with the default branch.
+	// Drift compares the lines that links cite with the default branch. A link
+	// to a branch needs its Date, which says what its author saw.
 	Drift bool
+	// Pin suggests, for a link that cites lines on a branch, the commit that its author saw.
+	Pin bool
 	// Wayback suggests the Internet Archive's captures for dead links.
 	Wayback bool
 
-	// Warn, if set, is told of trouble that the run gets past.
-	// Progress, if set, is told how many of the remote targets found so far are done.
-	// Both may be called from several goroutines.
-	Warn     func(message string)
+	// The functions below are optional, and may be called from several goroutines.
+
+	// Warn is told of trouble that the run gets past.
+	Warn func(message string)
+	// Note is told what is worth knowing but is no trouble, such as which site generator was found.
+	Note func(message string)
+	// Progress is told how many of the remote targets found so far are done.
 	Progress func(done, total int)
+	// Waiting is told when the run starts to wait for something, such as "GitHub's quota", and until when.
+	Waiting func(what string, until time.Time)
 }
 
 // Host holds the settings for one host. Zero fields leave the defaults in place.
@@ -84,8 +104,15 @@ func (o *Options) setDefaults() {
 	o.Concurrency = cmp.Or(max(o.Concurrency, 0), DefaultConcurrency)
 	o.HostConcurrency = cmp.Or(max(o.HostConcurrency, 0), DefaultHostConcurrency)
 	o.CacheTTL = cmp.Or(o.CacheTTL, DefaultCacheTTL)
+	o.MaxWait = max(cmp.Or(o.MaxWait, DefaultMaxWait), 0)
 	if o.Warn == nil {
 		o.Warn = func(string) {}
+	}
+	if o.Note == nil {
+		o.Note = func(string) {}
+	}
+	if o.Waiting == nil {
+		o.Waiting = func(string, time.Time) {}
 	}
 	if o.Progress == nil {
 		o.Progress = func(int, int) {}

@@ -37,6 +37,10 @@ const (
 	Soft404            Reason = "soft-404"
 	PrivateRepository  Reason = "private-repository"
 	UnmatchedReference Reason = "unmatched-reference"
+	Parked             Reason = "parked"
+	NotInSource        Reason = "not-in-source"
+	UndefinedLabel     Reason = "undefined-label"
+	EmptyAddress       Reason = "empty-address"
 
 	ArchivedRepository Reason = "archived-repository"
 
@@ -56,6 +60,8 @@ const (
 	TooLarge             Reason = "too-large"
 	Unreadable           Reason = "unreadable"
 	Interrupted          Reason = "interrupted"
+	CatchAll             Reason = "catch-all"
+	NeedsBuild           Reason = "needs-build"
 
 	PermanentRedirect Reason = "permanent-redirect"
 	Renamed           Reason = "renamed"
@@ -93,6 +99,10 @@ var reasons = map[Reason]struct {
 	Soft404:            {Suspect, "the site answers as it does for a page that does not exist"},
 	PrivateRepository:  {Suspect, "only the token can see the repository"},
 	UnmatchedReference: {Suspect, "a bare reference matches nothing in the repository"},
+	Parked:             {Suspect, "the site is parked, for sale, suspended or freshly installed"},
+	NotInSource:        {Suspect, "the site's source does not produce this address or anchor"},
+	UndefinedLabel:     {Suspect, "the link's label has no definition"},
+	EmptyAddress:       {Suspect, "the link has text but no address"},
 
 	ArchivedRepository: {Archived, "the repository is read-only"},
 
@@ -105,13 +115,15 @@ var reasons = map[Reason]struct {
 	DNSFailure:           {Unverified, "the host name could not be looked up"},
 	ConnectionFailed:     {Unverified, "the connection was refused or cut"},
 	UntrustedCertificate: {Unverified, "the certificate's chain is incomplete or unknown here"},
-	NoNetwork:            {Unverified, "this machine has no network"},
+	NoNetwork:            {Unverified, "this machine's network or proxy was not working"},
 	NoRepository:         {Unverified, "a bare reference with no repository to look in"},
 	NeedsToken:           {Unverified, "only GitHub's GraphQL API can tell"},
 	Truncated:            {Unverified, "the address may be cut off"},
 	TooLarge:             {Unverified, "the answer lies past the size limit"},
 	Unreadable:           {Unverified, "the local target could not be read"},
 	Interrupted:          {Unverified, "the run was stopped first"},
+	CatchAll:             {Unverified, "the site gives the same answer for any address"},
+	NeedsBuild:           {Unverified, "only building the site can tell"},
 
 	PermanentRedirect: {Moved, "the address redirects permanently"},
 	Renamed:           {Moved, "the repository or branch was renamed"},

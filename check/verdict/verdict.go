@@ -22,6 +22,10 @@ type Verdict struct {
 	Title string `json:"title,omitempty"`
 	State State  `json:"state,omitempty"`
 	Drift Drift  `json:"drift,omitempty"`
+	// DriftURL is where shifted lines are today.
+	DriftURL string `json:"drift_url,omitempty"`
+	// Excerpt holds the cited lines if they have drifted, but never a private repository's.
+	Excerpt *Excerpt `json:"excerpt,omitempty"`
 	// Suggestion is a replacement address that keeps the fragment.
 	Suggestion string `json:"suggestion,omitempty"`
 	// Detail is the evidence, in plain words.
@@ -107,3 +111,16 @@ const (
 	Changed Drift = "changed"
 	Removed Drift = "removed" // the lines, or the whole file
 )
+
+// An Excerpt shows cited lines as their author saw them, and as they are today.
+type Excerpt struct {
+	Then Passage `json:"then"`
+	// Now is empty if the lines were removed.
+	Now Passage `json:"now,omitzero"`
+}
+
+// A Passage is consecutive lines of a file. A long one is cut short.
+type Passage struct {
+	FirstLine int    `json:"first_line"`
+	Text      string `json:"text"`
+}

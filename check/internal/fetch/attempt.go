@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -51,9 +50,9 @@ func (v *visit) roundTrip(ctx context.Context, at *url.URL) (*Response, error) {
 		return nil, err
 	}
 	defer reply.Body.Close()
-	v.cookies.SetCookies(at, reply.Cookies())
+	v.keepCookies(at, reply)
 
-	resp := &Response{URL: at, Status: reply.StatusCode, Header: reply.Header}
+	resp := &Response{URL: at, Status: reply.StatusCode, Header: reply.Header, release: func() {}}
 	var want int64
 	switch {
 	case resp.Status >= http.StatusBadRequest:
@@ -69,30 +68,4 @@ func (v *visit) roundTrip(ctx context.Context, at *url.URL) (*Response, error) {
 	resp.Body, resp.Complete = body[:min(int64(len(body)), want)], err == nil && int64(len(body)) <= want
 	resp.stalled = err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)
 	return resp, nil
-}
-
-func (v *visit) newRequest(ctx context.Context, at *url.URL) (*http.Request, error) {
-	method, body := http.MethodGet, io.Reader(nil)
-	if v.req.Body != nil {
-		method, body = http.MethodPost, bytes.NewReader(v.req.Body)
-	}
-	request, err := http.NewRequestWithContext(ctx, method, WithoutFragment(at), body)
-	if err != nil {
-		return nil, errInvalidURL
-	}
-	request.Header.Set("User-Agent", userAgent)
-	// Some sites answer 404 to a client that does not ask for HTML.
-	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
-	request.Header.Set("Accept-Language", "en,*;q=0.5")
-	if at.User != nil {
-		password, _ := at.User.Password()
-		request.SetBasicAuth(at.User.Username(), password)
-	}
-	for _, cookie := range v.cookies.Cookies(at) {
-		request.AddCookie(cookie)
-	}
-	if v.req.Prepare != nil {
-		v.req.Prepare(request)
-	}
-	return request, nil
 }

@@ -19,8 +19,14 @@ const (
 	shortestWait = 250 * time.Millisecond
 )
 
-// persist fetches one address until it has a reply worth keeping, or is out of tries.
-func (v *visit) persist(ctx context.Context, at *url.URL) (*Response, error) {
+// waits are the pauses that servers have asked of one visit.
+type waits struct {
+	waitCount int
+	waited    time.Duration
+}
+
+// doWithRetries fetches one address until it has a reply worth keeping, or is out of tries.
+func (v *visit) doWithRetries(ctx context.Context, at *url.URL) (*Response, error) {
 	if !v.opts.AllowPrivate && IsPrivateHost(at.Hostname()) {
 		return nil, errPrivateAddress
 	}
@@ -35,7 +41,7 @@ func (v *visit) persist(ctx context.Context, at *url.URL) (*Response, error) {
 		case err == nil && (resp.final || resp.Throttled):
 			if limited && resp.Throttled {
 				h.giveUp(errRateLimited)
-			} else if v.waits > maxWaits && v.req.Throttled == nil {
+			} else if v.waitCount > maxWaits && v.req.Throttled == nil {
 				h.giveUp(errUnavailable)
 			}
 			return resp, nil
@@ -63,8 +69,8 @@ func (v *visit) honourWait(h *host, resp *Response) error {
 	if !asked {
 		return nil
 	}
-	v.waits, v.waited = v.waits+1, v.waited+wait
-	if wait > MaxWait || v.waits > maxWaits || v.req.Patience > 0 && v.waited > v.req.Patience {
+	v.waitCount, v.waited = v.waitCount+1, v.waited+wait
+	if wait > MaxWait || v.waitCount > maxWaits || v.req.Patience > 0 && v.waited > v.req.Patience {
 		resp.Throttled = true
 		return nil
 	}

@@ -1,12 +1,13 @@
 package fetch
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
-	"time"
 
 	"golang.org/x/net/publicsuffix"
 )
@@ -20,8 +21,7 @@ type visit struct {
 	*Client
 	req     Request
 	cookies *cookiejar.Jar
-	waits   int
-	waited  time.Duration
+	waits
 }
 
 func newVisit(c *Client, req Request) *visit {
@@ -40,12 +40,13 @@ func (v *visit) follow(ctx context.Context) (*Response, error) {
 		}
 		seen[state] = true
 
-		resp, err := v.persist(ctx, at)
+		resp, err := v.doWithRetries(ctx, at)
 		if err != nil {
 			return nil, err
 		}
 		resp.Hops = hops
 		hop, ok := v.nextHop(resp)
+		resp.release() // Its hooks have read the body by now.
 		if !ok {
 			return resp, nil
 		}
@@ -85,4 +86,52 @@ func WithoutFragment(u *url.URL) string {
 	page := *u
 	page.Fragment, page.RawFragment = "", ""
 	return page.String()
+}
+
+// A Hop is one redirect.
+type Hop struct {
+	To        *url.URL
+	Permanent bool
+}
+
+// MovedTo returns where the redirects lead for as long as they are permanent, or nil.
+func (r *Response) MovedTo() *url.URL {
+	var to *url.URL
+	for _, hop := range r.Hops {
+		if !hop.Permanent {
+			break
+		}
+		to = hop.To
+	}
+	return to
+}
+
+func (v *visit) newRequest(ctx context.Context, at *url.URL) (*http.Request, error) {
+	method, body := http.MethodGet, io.Reader(nil)
+	if v.req.Body != nil {
+		method, body = http.MethodPost, bytes.NewReader(v.req.Body)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, WithoutFragment(at), body)
+	if err != nil {
+		return nil, errInvalidURL
+	}
+	request.Header.Set("User-Agent", userAgent)
+	// Some sites answer 404 to a client that does not ask for HTML.
+	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
+	request.Header.Set("Accept-Language", "en,*;q=0.5")
+	if at.User != nil {
+		password, _ := at.User.Password()
+		request.SetBasicAuth(at.User.Username(), password)
+	}
+	for _, cookie := range v.cookies.Cookies(at) {
+		request.AddCookie(cookie)
+	}
+	if v.req.Prepare != nil {
+		v.req.Prepare(request)
+	}
+	return request, nil
+}
+
+func (v *visit) keepCookies(at *url.URL, reply *http.Response) {
+	v.cookies.SetCookies(at, reply.Cookies())
 }
