@@ -1,0 +1,173 @@
+// Package tree is a read-only view of one folder on disk, the same on every
+// system. Letter case matters, as it does on GitHub and on web servers, and
+// nothing outside the folder is opened, wherever its symbolic links lead.
+//
+// A name is a slash-separated path from the root, and "." is the root itself.
+// Each folder is listed once, when it is first needed. Everything here is safe
+// for concurrent use.
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/internal/paths"
+)
+
+// ErrOutsideRoot is the error for a name that leaves the root, by ".." or by a
+// symbolic link. It does not say whether anything is there.
+var ErrOutsideRoot = errors.New("outside the root")
+
+// A MissingError says that a name does not exist. It matches [fs.ErrNotExist].
+type MissingError struct {
+	Name string
+	// DeadLink is the symbolic link on the way that leads nowhere, if that is the cause.
+	DeadLink string
+}
+
+func (e *MissingError) Error() string {
+	if e.DeadLink != "" {
+		return e.Name + " does not exist: the symbolic link " + e.DeadLink + " leads nowhere"
+	}
+	return e.Name + " does not exist"
+}
+
+func (e *MissingError) Unwrap() error { return fs.ErrNotExist }
+
+// An Entry is a file or a folder that exists.
+type Entry struct {
+	// Name is the name that it was found by. Real is that name with its symbolic links resolved.
+	Name, Real string
+	mode       fs.FileMode
+}
+
+// IsDir reports whether the entry is a folder.
+func (e Entry) IsDir() bool { return e.mode.IsDir() }
+
+// IsFile reports whether the entry is a regular file, and not a folder, a pipe or a device.
+func (e Entry) IsFile() bool { return e.Name != "" && e.mode.IsRegular() }
+
+// A Set gives out one Tree for each root. The zero Set is ready to use.
+type Set struct {
+	bySpelling, byRoot memo.Map[string, *Tree]
+}
+
+// At returns the tree at a folder, which may be relative to the working folder.
+func (s *Set) At(dir string) *Tree {
+	return s.bySpelling.Get(dir, func() *Tree {
+		fresh := New(dir)
+		return s.byRoot.Get(fresh.root, func() *Tree { return fresh })
+	})
+}
+
+// A Tree is the view of one folder.
+type Tree struct {
+	root string
+	top  *node
+	// folderNames has the names of folders by their paths on disk, and "" for one outside the root.
+	folderNames memo.Map[string, string]
+}
+
+// New returns the tree at a folder. It reads nothing yet.
+func New(dir string) *Tree {
+	return &Tree{root: paths.Real(dir), top: &node{name: ".", mode: fs.ModeDir}}
+}
+
+// Root returns the root's absolute path, which has no symbolic links.
+func (t *Tree) Root() string { return t.root }
+
+// NameOf returns the name of a file given by its path on disk, such as a link's
+// File, or false if it is outside the root. A file that is a symbolic link keeps
+// its own name.
+func (t *Tree) NameOf(file string) (string, bool) {
+	dir, base := filepath.Split(file)
+	folder := t.folderNames.Get(dir, func() string { return t.nameOfReal(paths.Real(dir)) })
+	if folder == "" {
+		return "", false
+	}
+	return path.Join(folder, base), true
+}
+
+func (t *Tree) nameOfReal(realPath string) string {
+	relative, err := filepath.Rel(t.root, realPath)
+	if err != nil || !filepath.IsLocal(relative) {
+		return ""
+	}
+	return filepath.ToSlash(relative)
+}
+
+// Find looks a name up. The error is a [*MissingError], [ErrOutsideRoot], or
+// that of a folder that cannot be listed.
+func (t *Tree) Find(name string) (Entry, error) {
+	name = clean(name)
+	found, err := t.find(name)
+	if err != nil {
+		return Entry{}, err
+	}
+	return found.entry(name), nil
+}
+
+// IsFile reports whether name is a regular file.
+func (t *Tree) IsFile(name string) bool {
+	found, err := t.Find(name)
+	return err == nil && found.IsFile()
+}
+
+// IsDir reports whether name is a folder.
+func (t *Tree) IsDir(name string) bool {
+	found, err := t.Find(name)
+	return err == nil && found.IsDir()
+}
+
+// FindAnyCase is like Find, but where a folder lacks the exact name it takes the
+// only one that differs in letter case. The entry's Name is spelled as on disk.
+func (t *Tree) FindAnyCase(name string) (Entry, bool) {
+	at, spelled := t.top, "."
+	for segment := range segments(clean(name)) {
+		child := t.list(at).childAnyCase(segment)
+		if child == nil {
+			return Entry{}, false
+		}
+		spelled = path.Join(spelled, child.base())
+		var err error
+		if at, err = t.follow(child); err != nil {
+			return Entry{}, false
+		}
+	}
+	return at.entry(spelled), true
+}
+
+// List returns what a folder holds, sorted by name. It leaves out the symbolic
+// links that lead nowhere or out of the root.
+func (t *Tree) List(dir string) ([]Entry, error) {
+	dir = clean(dir)
+	found, err := t.find(dir)
+	if err != nil {
+		return nil, err
+	}
+	listed := t.list(found)
+	entries := make([]Entry, 0, len(listed.children))
+	for _, child := range listed.children {
+		if target, err := t.follow(child); err == nil {
+			entries = append(entries, target.entry(path.Join(dir, child.base())))
+		}
+	}
+	return entries, listed.err
+}
+
+// clean takes a leading "/" for the root.
+func clean(name string) string { return path.Clean(strings.TrimLeft(name, "/")) }
+
+// segments yields the parts of a clean name, and none for the root.
+func segments(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if name != "." {
+			strings.SplitSeq(name, "/")(yield)
+		}
+	}
+}

@@ -1,0 +1,32 @@
+// Package treetest puts files on disk for tests.
+package treetest
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Files has contents by slash-separated name. A content of "-> TARGET" makes a symbolic link.
+type Files map[string]string
+
+// Write makes a temporary folder that holds the files, and returns its path.
+func Write(tb testing.TB, files Files) string {
+	tb.Helper()
+	dir := tb.TempDir()
+	for name, content := range files {
+		name = filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(name), 0o750); err != nil {
+			tb.Fatal(err)
+		}
+		if target, isLink := strings.CutPrefix(content, "-> "); isLink {
+			if err := os.Symlink(target, name); err != nil {
+				tb.Skip(err) // Windows may not allow them.
+			}
+		} else if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+			tb.Fatal(err)
+		}
+	}
+	return dir
+}
