@@ -25,7 +25,7 @@ func writeAnnotations(out *bufio.Writer, r *Report) error {
 	warnings := 0
 	for _, f := range r.notable() {
 		level := "error"
-		if !r.fails(f) {
+		if !r.Fails(f) {
 			if warnings++; f.Known || warnings > maxWarnings {
 				break
 			}
@@ -42,6 +42,6 @@ func writeAnnotations(out *bufio.Writer, r *Report) error {
 	for _, problem := range r.problems() {
 		fmt.Fprintf(out, "::error title=linkvet::%s\n", escapeMessage.Replace(problem))
 	}
-	fmt.Fprintln(out, r.summary(nil))
+	fmt.Fprintln(out, r.summary(r.totals(), nil))
 	return nil
 }

@@ -3,17 +3,11 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"io"
-	"io/fs"
 	"maps"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -30,6 +24,8 @@ type Entry struct {
 	File    string         `json:"file"` // from the repository's root
 	Address string         `json:"address"`
 	Status  verdict.Status `json:"status"`
+	// Drift makes the entry accept that drift in place of a status. Status is then ok.
+	Drift verdict.Drift `json:"drift,omitempty"`
 }
 
 // ReadBaseline reads what [Baseline.Write] wrote.
@@ -42,6 +38,8 @@ func ReadBaseline(r io.Reader) (*Baseline, error) {
 	}
 	b := &Baseline{entries: map[Entry]bool{}}
 	for _, e := range stored.Entries {
+		// An earlier release masked less, and its entries must match today's rows.
+		e.File, e.Address = clean(e.File), clean(e.Address)
 		b.entries[e] = true
 	}
 	return b, nil
@@ -65,81 +63,33 @@ func (b *Baseline) Write(w io.Writer) error {
 
 func (b *Baseline) sorted() []Entry {
 	return slices.SortedFunc(maps.Keys(b.entries), func(x, y Entry) int {
-		return cmp.Or(strings.Compare(x.File, y.File), strings.Compare(x.Address, y.Address), cmp.Compare(x.Status, y.Status))
+		return cmp.Or(strings.Compare(x.File, y.File), strings.Compare(x.Address, y.Address), cmp.Compare(x.Status, y.Status), cmp.Compare(x.Drift, y.Drift))
 	})
-}
-
-func (r *Report) entryOf(f *check.Finding) Entry {
-	row := linkRowOf(&f.Link)
-	return Entry{r.fromRoot(row.File), row.address(), f.Status}
 }
 
 // Mark sets Known on the report's findings that the baseline lists.
 func (b *Baseline) Mark(r *Report) {
+	c := b.Compare(r, false)
 	for i := range r.Findings {
-		f := &r.Findings[i]
-		f.Known = f.Status != verdict.OK && b.entries[r.entryOf(f)]
+		c.Mark(&r.Findings[i])
 	}
 }
 
-// Stale returns the entries that the report proves are no longer needed: their
-// link now has another definite status, or is gone from its file.
-//
-// A link's absence proves that only if the run saw all of its file, or the file
-// is gone too. wholeInputs names the inputs that it did see all of, and is
-// empty after a partial run.
+// Stale returns the entries that the report proves are no longer needed.
+// See [Comparison.Stale].
 func (b *Baseline) Stale(r *Report, wholeInputs []string) []Entry {
-	whole := map[string]bool{}
-	for _, name := range wholeInputs {
-		whole[r.fromRoot(clean(name))] = true
-	}
-	type link struct{ file, address string }
-	today := map[link][]verdict.Status{}
-	for i := range r.Findings {
-		e := r.entryOf(&r.Findings[i])
-		if key := (link{e.File, e.Address}); !slices.Contains(today[key], e.Status) {
-			today[key] = append(today[key], e.Status)
-		}
-	}
-	return slices.DeleteFunc(b.sorted(), func(e Entry) bool {
-		statuses, seen := today[link{e.File, e.Address}]
-		if !seen {
-			// Without its repository, a reference goes by its own text today.
-			number := path.Base(e.Address)
-			if slices.ContainsFunc([]string{number, "#" + number, "GH-" + number}, func(text string) bool {
-				return slices.Contains(today[link{e.File, text}], verdict.Unverified)
-			}) {
-				return true
-			}
-			return !whole[e.File] && (len(whole) == 0 || !r.isDeleted(e.File))
-		}
-		definite := slices.ContainsFunc(statuses, func(s verdict.Status) bool { return s != verdict.Skipped })
-		return !definite || slices.Contains(statuses, e.Status) || slices.Contains(statuses, verdict.Unverified)
-	})
-}
-
-func (r *Report) isDeleted(file string) bool {
-	if !isFile(file) || filepath.IsAbs(file) {
-		return false
-	}
-	_, err := os.Lstat(filepath.Join(r.Root, file))
-	return errors.Is(err, fs.ErrNotExist)
+	return b.compareAll(r, false).Stale(wholeInputs)
 }
 
 // Update drops the stale entries and adds the report's findings. Unverified
-// links come and go, so they are added only if they fail the run.
-func (b *Baseline) Update(r *Report, stale []Entry) {
-	if b.entries == nil {
-		b.entries = map[Entry]bool{}
+// links and drift are added only if they fail the run.
+func (b *Baseline) Update(r *Report, stale []Entry) { b.compareAll(r, true).Update(b, stale) }
+
+// compareAll leaves the report's findings unmarked.
+func (b *Baseline) compareAll(r *Report, accept bool) *Comparison {
+	c := b.Compare(r, accept)
+	for _, f := range r.Findings {
+		c.Mark(&f)
 	}
-	for _, e := range stale {
-		delete(b.entries, e)
-	}
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		unchecked := f.Reason == verdict.Interrupted || f.Reason == verdict.NoNetwork
-		if f.Status.NeedsAttention() && !unchecked && (f.Status != verdict.Unverified || r.failsOn(f.Status)) {
-			b.entries[r.entryOf(f)] = true
-		}
-	}
+	return c
 }

@@ -1,28 +1,22 @@
 package report
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
-const mask = "***"
-
-var (
-	password = regexp.MustCompile(`(//[^/?#@:\s]*:)[^/?#\s]+@`)
-	// Tokens are often given as the user name, and no real name is this long.
-	tokenAsUser = regexp.MustCompile(`//[\w-]{32,}([:@])`)
-)
-
-// clean masks passwords, and replaces malformed bytes and control characters
+// clean masks secrets, and replaces malformed bytes and control characters
 // other than white space.
 func clean(text string) string {
-	if isPlain(text) {
-		return text
+	if text == "" {
+		return ""
 	}
-	if strings.Contains(text, "@") {
-		text = password.ReplaceAllString(text, "${1}"+mask+"@")
-		text = tokenAsUser.ReplaceAllString(text, "//"+mask+"${1}")
+	if text = secret.Mask(text); isPrintableASCII(text) {
+		return text
 	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r' {
@@ -32,9 +26,9 @@ func clean(text string) string {
 	}, text)
 }
 
-func isPlain(text string) bool {
+func isPrintableASCII(text string) bool {
 	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '@' {
+		if c := text[i]; c < ' ' || c > '~' {
 			return false
 		}
 	}
@@ -42,7 +36,7 @@ func isPlain(text string) bool {
 }
 
 // Printable returns text as one line that is safe on a terminal and in a CI
-// log: no passwords, no control characters and no workflow commands.
+// log: no secrets, no control characters and no workflow commands.
 func Printable(text string) string {
 	text = strings.Map(func(r rune) rune {
 		switch {
@@ -53,10 +47,35 @@ func Printable(text string) string {
 		}
 		return r
 	}, clean(text))
-	// GitHub's runner obeys "##[" anywhere in a line, and "::" at its start.
-	text = strings.ReplaceAll(text, "##[", "## [")
-	if indented := strings.TrimLeft(text, " "); strings.HasPrefix(indented, "::") {
-		return `\` + indented
+	return withoutCommands(text, true)
+}
+
+// GitHub's runner obeys "##[" anywhere in a line, and "::" at its start, even
+// after white space. Azure's obeys "##vso[".
+var (
+	inlineCommands     = strings.NewReplacer("##[", "## [", "##vso[", "## vso[")
+	commandAtStart     = regexp.MustCompile(`^[\s\pZ]*::`)
+	commandOnLaterLine = regexp.MustCompile(`([\r\n][\s\pZ]*)::`)
+)
+
+// withoutCommands disarms the workflow commands in text, which may have several lines.
+func withoutCommands(text string, startsLine bool) string {
+	if strings.Contains(text, "##") {
+		text = inlineCommands.Replace(text)
 	}
-	return text
+	if !strings.Contains(text, "::") {
+		return text
+	}
+	if startsLine {
+		text = commandAtStart.ReplaceAllLiteralString(text, `\::`)
+	}
+	return commandOnLaterLine.ReplaceAllString(text, `$1\::`)
+}
+
+// withoutCommandsInJSON changes no value. A string cannot start a line, and "##" can only be in one.
+func withoutCommandsInJSON(encoded []byte) []byte {
+	if !bytes.Contains(encoded, []byte("##")) {
+		return encoded
+	}
+	return bytes.ReplaceAll(encoded, []byte("##"), []byte(`#\u0023`))
 }

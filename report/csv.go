@@ -3,53 +3,80 @@ package report
 import (
 	"bufio"
 	"encoding/csv"
-	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/linkvet/linkvet/check"
 )
 
-var (
-	linkColumns    = []string{"file", "line", "column", "text", "kind", "url"}
-	verdictColumns = []string{
-		"status", "reason", "http_status", "resolved_url", "repo", "archived_at",
-		"title", "state", "drift", "suggestion", "known", "detail",
-	}
-)
-
-func (r *linkRow) cells() []string {
-	return []string{r.File, strconv.Itoa(r.Line), strconv.Itoa(r.Column), r.Text, string(r.Kind), r.URL}
+// A table writes CSV that neither a spreadsheet nor a CI runner will obey.
+type table struct {
+	out   *bufio.Writer
+	csv   *csv.Writer
+	cells []string
 }
 
-func (r *row) cells() []string {
-	var httpStatus, known string
-	if r.HTTPStatus != 0 {
-		httpStatus = strconv.Itoa(r.HTTPStatus)
+// newTable writes the header. The CSV writer adopts out's buffer, and so needs no Flush of its own.
+func newTable(out *bufio.Writer, columns []Column) (*table, error) {
+	t := &table{out: out, csv: csv.NewWriter(out)}
+	for _, name := range columns {
+		t.addCell(string(name))
 	}
-	if r.Known {
-		known = "true"
-	}
-	return append(r.linkRow.cells(),
-		string(r.Status), string(r.Reason), httpStatus, r.ResolvedURL, r.Repo, r.ArchivedAt,
-		r.Title, string(r.State), string(r.Drift), r.Suggestion, known, r.Detail)
+	return t, t.endRow()
 }
 
-func writeCSV(out *bufio.Writer, r *Report) error {
-	table := csv.NewWriter(out)
-	err := table.Write(slices.Concat(linkColumns, verdictColumns))
-	for i := 0; i < len(r.Findings) && err == nil; i++ {
-		row := rowOf(&r.Findings[i])
-		err = table.Write(withoutFormulas(row.cells()))
+func (t *table) addCell(cell string) {
+	if cell != "" && strings.IndexByte("=+-@\t\r", cell[0]) >= 0 {
+		cell = "'" + cell
 	}
-	table.Flush()
-	return table.Error()
+	t.cells = append(t.cells, withoutCommands(cell, len(t.cells) == 0))
 }
 
-// withoutFormulas guards the cells that a spreadsheet would run.
-func withoutFormulas(cells []string) []string {
-	for i, cell := range cells {
-		if cell != "" && strings.IndexByte("=+-@\t\r", cell[0]) >= 0 {
-			cells[i] = "'" + cell
-		}
+func (t *table) addCells(r *row, columns []columnSpec) {
+	for _, column := range columns {
+		t.addCell(column.cell(r))
 	}
-	return cells
+}
+
+func (t *table) endRow() error {
+	if len(t.cells) == 1 && t.cells[0] == "" {
+		t.out.WriteString(`""`) // Readers skip a blank line.
+	}
+	err := t.csv.Write(t.cells)
+	t.cells = t.cells[:0]
+	return err
+}
+
+// A rowTable has a row for each link.
+type rowTable struct {
+	*table
+	columns []columnSpec
+	row     row // kept here, so that each link need not allocate one
+}
+
+func newRowTable(out *bufio.Writer, names []Column) (*rowTable, error) {
+	columns, err := specsOf(names)
+	if err != nil {
+		return nil, err
+	}
+	t, err := newTable(out, names)
+	return &rowTable{table: t, columns: columns}, err
+}
+
+func (t *rowTable) addRow(r row) error {
+	t.row = r
+	t.addCells(&t.row, t.columns)
+	return t.endRow()
+}
+
+func (t *rowTable) add(f *check.Finding) error { return t.addRow(rowOf(f)) }
+func (t *rowTable) finish() error              { return nil }
+
+func newCSVStream(out *bufio.Writer, r *Report) (stream, error) {
+	switch {
+	case r.GroupBy != "":
+		return newGroupTable(out, r.GroupBy)
+	case len(r.Columns) > 0:
+		return newRowTable(out, r.Columns)
+	}
+	return newRowTable(out, DefaultColumns())
 }

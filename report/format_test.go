@@ -31,7 +31,7 @@ func TestGolden(t *testing.T) {
 	}
 }
 
-const hostileText = "=1+1 \x1b[2J\u202e ##[error]x\n::error::x ``@team [a](javascript:x) </script><img src=x onerror=alert(1)> {0} ]]> \xff"
+const hostileText = "=1+1 \x1b[2J\u202e ##[error]x\n::error::x\r\u00a0 ::error::x ``@team [a](javascript:x) </script><img src=x onerror=alert(1)> {0} ]]> \xff"
 
 func hostile() report.Report {
 	v := verdict.For(verdict.NotFound, hostileText)
@@ -52,9 +52,11 @@ func TestNoFormatShowsAPasswordOrAControlCharacter(t *testing.T) {
 }
 
 func TestLogsGetNoWorkflowCommandButOurs(t *testing.T) {
-	for format, own := range map[report.Format]int{report.Text: 0, report.GitHub: 3} {
+	for format, own := range map[report.Format]int{
+		report.Text: 0, report.CSV: 0, report.JSON: 0, report.Markdown: 0, report.SARIF: 0, report.JUnit: 0, report.GitHub: 3,
+	} {
 		commands := 0
-		for line := range strings.Lines(render(t, format, hostile())) {
+		for line := range strings.FieldsFuncSeq(render(t, format, hostile()), func(r rune) bool { return r == '\n' || r == '\r' }) {
 			if strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {
 				commands++
 			}
@@ -135,9 +137,11 @@ func TestSARIFMatchesItsSchema(t *testing.T) {
 			t.Error(err)
 		}
 		// Code scanning needs these too, though the schema does not.
-		for _, member := range []string{`"primaryLocationLineHash"`, `"endColumn"`, `"uri"`} {
+		for _, member := range []string{`"partialFingerprints"`, `"endColumn"`, `"uri"`} {
 			assertEqual(t, strings.Count(out, member), results)
 		}
+		// upload-sarif warns of every such hash that is not its own.
+		assertEqual(t, strings.Contains(out, "primaryLocationLineHash"), false)
 	}
 }
 

@@ -105,3 +105,10 @@ func assertError(t *testing.T, err error, part string) {
 		t.Errorf("the error is %v, want one with %q", err, part)
 	}
 }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -13,16 +13,18 @@ var reportHeader = header{"linkvet-report", reportVersion}
 
 type jsonHead struct {
 	header
-	Shard    check.Shard            `json:"shard,omitzero"`
-	Dir      string                 `json:"dir,omitempty"`
-	Files    int                    `json:"files"`
-	FailOn   []verdict.Status       `json:"fail_on,omitempty"`
-	Problems []string               `json:"problems,omitempty"`
-	Counts   map[verdict.Status]int `json:"counts"`
+	Shard       check.Shard            `json:"shard,omitzero"`
+	Dir         string                 `json:"dir,omitempty"`
+	Files       int                    `json:"files"`
+	PassedOver  int                    `json:"passed_over,omitempty"`
+	FailOn      []verdict.Status       `json:"fail_on,omitempty"`
+	FailOnDrift []verdict.Drift        `json:"fail_on_drift,omitempty"`
+	Problems    []string               `json:"problems,omitempty"`
+	Counts      map[verdict.Status]int `json:"counts"`
 }
 
 func writeJSON(out *bufio.Writer, r *Report) error {
-	head := jsonHead{reportHeader, r.Shard, r.Dir, r.Files, r.FailOn, r.problems(), r.counts()}
+	head := jsonHead{reportHeader, r.Shard, r.Dir, r.Files, r.PassedOver, r.FailOn, r.FailOnDrift, r.problems(), r.counts()}
 	findings, err := openList[row](out, head, "findings")
 	for i := 0; i < len(r.Findings) && err == nil; i++ {
 		err = findings.add(rowOf(&r.Findings[i]))
@@ -48,7 +50,10 @@ func Read(r io.Reader) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Shard: stored.Shard, Dir: stored.Dir, Files: stored.Files, FailOn: stored.FailOn, Problems: stored.Problems}
+	report := Report{
+		Shard: stored.Shard, Dir: stored.Dir, Files: stored.Files, PassedOver: stored.PassedOver,
+		FailOn: stored.FailOn, FailOnDrift: stored.FailOnDrift, Problems: stored.Problems,
+	}
 	for i := range stored.Findings {
 		if stored.Findings[i].Status == "" {
 			return Report{}, fmt.Errorf("a damaged report: finding %d has no status", i+1)

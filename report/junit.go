@@ -51,7 +51,7 @@ func writeJUnit(out *bufio.Writer, r *Report) error {
 		file := Printable(r.fromRoot(row.File))
 		test := junitCase{Name: fmt.Sprintf("%d:%d %s", row.Line, row.Column, Printable(row.Text)), ClassName: file, File: file, Line: row.Line}
 		switch {
-		case r.fails(f):
+		case r.Fails(f):
 			test.Failure = &junitOutcome{row.message()}
 		case f.Known || f.Status == verdict.Skipped || f.Status == verdict.Unverified:
 			test.Skipped = &junitOutcome{row.message()}

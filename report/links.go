@@ -2,9 +2,9 @@ package report
 
 import (
 	"bufio"
-	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/linkvet/linkvet/extract"
 )
@@ -18,7 +18,7 @@ type LinkWriter struct {
 
 // NewLinkWriter returns a writer for [Text], [CSV] or [JSON]. Close it when done.
 func NewLinkWriter(w io.Writer, format Format) (*LinkWriter, error) {
-	out := bufio.NewWriterSize(w, 64<<10)
+	out := bufio.NewWriterSize(w, bufferBytes)
 	switch format { //nolint:exhaustive // The other formats are about verdicts.
 	case Text, "":
 		return &LinkWriter{out, func(r linkRow) error {
@@ -26,14 +26,25 @@ func NewLinkWriter(w io.Writer, format Format) (*LinkWriter, error) {
 			return err
 		}, func() {}}, nil
 	case CSV:
-		table := csv.NewWriter(out)
-		write := func(r linkRow) error { return table.Write(withoutFormulas(r.cells())) }
-		return &LinkWriter{out, write, table.Flush}, table.Write(linkColumns)
+		return NewLinkTable(out, namesOf(linkColumns))
 	case JSON:
 		list, err := openList[linkRow](out, header{"linkvet-links", linksVersion}, "links")
 		return &LinkWriter{out, list.add, list.close}, err
 	}
 	return nil, fmt.Errorf("a list of links cannot be written as %s: use text, csv or json", format)
+}
+
+// NewLinkTable returns a writer for [CSV] with these columns. Close it when done.
+func NewLinkTable(w io.Writer, columns []Column) (*LinkWriter, error) {
+	if i := slices.IndexFunc(columns, Column.NeedsVerdict); i >= 0 {
+		return nil, fmt.Errorf("a list of links has no column %q, since its links are not checked", columns[i])
+	}
+	out := bufio.NewWriterSize(w, bufferBytes)
+	t, err := newRowTable(out, columns)
+	if err != nil {
+		return nil, err
+	}
+	return &LinkWriter{out, func(r linkRow) error { return t.addRow(row{linkRow: r}) }, func() {}}, nil
 }
 
 // Write adds a link to the list.
@@ -43,12 +54,4 @@ func (w *LinkWriter) Write(link extract.Link) error { return w.write(linkRowOf(&
 func (w *LinkWriter) Close() error {
 	w.finish()
 	return w.out.Flush()
-}
-
-// address is the URL, or the reference itself if it has none.
-func (r *linkRow) address() string {
-	if r.URL == "" {
-		return r.Text
-	}
-	return r.URL
 }

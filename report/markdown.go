@@ -22,7 +22,7 @@ func writeMarkdown(out *bufio.Writer, r *Report) error {
 		return true
 	}
 
-	fits(signature + "## Links\n\n" + r.summary(func(status verdict.Status, text string) string {
+	fits(signature + "## Links\n\n" + r.summary(r.totals(), func(status verdict.Status, text string) string {
 		if status.NeedsAttention() {
 			return "**" + text + "**"
 		}
@@ -36,7 +36,7 @@ func writeMarkdown(out *bufio.Writer, r *Report) error {
 	for i, f := range notable {
 		var item strings.Builder
 		heading := "Worth a look"
-		if r.fails(f) {
+		if r.Fails(f) {
 			heading = "Failing"
 		} else if f.Known {
 			heading = "Known from the baseline"

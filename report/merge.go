@@ -19,9 +19,10 @@ func Merge(parts []Report) (Report, error) {
 	if err := checkShards(parts); err != nil {
 		return Report{}, err
 	}
-	merged := Report{FailOn: parts[0].FailOn, Dir: parts[0].Dir}
+	merged := Report{FailOn: parts[0].FailOn, FailOnDrift: parts[0].FailOnDrift, Dir: parts[0].Dir}
 	for _, part := range parts {
 		merged.Files = max(merged.Files, part.Files)
+		merged.PassedOver = max(merged.PassedOver, part.PassedOver)
 		merged.Findings = append(merged.Findings, part.Findings...)
 		for _, problem := range part.Problems {
 			if !slices.Contains(merged.Problems, problem) {
@@ -41,7 +42,7 @@ func checkShards(parts []Report) error {
 	}
 	for i, part := range parts[1:] {
 		switch {
-		case part.Shard.Count != count || !slices.Equal(part.FailOn, parts[0].FailOn):
+		case part.Shard.Count != count || !slices.Equal(part.FailOn, parts[0].FailOn) || !slices.Equal(part.FailOnDrift, parts[0].FailOnDrift):
 			return fmt.Errorf("shards %s and %s are not of the same run", parts[0].Shard, part.Shard)
 		case part.Shard == parts[i].Shard:
 			return fmt.Errorf("shard %s is given twice", part.Shard)

@@ -2,7 +2,7 @@
 // reports back, and keeps the baseline of known findings.
 //
 // The same report always gives the same bytes. In every format, text from
-// inputs and servers stays text, and passwords in addresses are masked.
+// inputs and servers stays text, and secrets in addresses are masked.
 package report
 
 import (
@@ -22,12 +22,15 @@ import (
 // A Report is the outcome of a run. Only Findings need be set.
 type Report struct {
 	Findings []check.Finding
-	// FailOn lists the statuses that fail the run. The default is broken.
-	FailOn []verdict.Status
+	// FailOn lists the statuses that fail the run, and FailOnDrift the kinds of
+	// drift. If both are empty, broken links fail it.
+	FailOn      []verdict.Status
+	FailOnDrift []verdict.Drift
 	// Problems say why the run cannot be trusted, if it cannot.
 	Problems []string
-	// Files is how many inputs were read.
-	Files int
+	// Files is how many inputs were read, and PassedOver how many data files in
+	// the input folders were not.
+	Files, PassedOver int
 	// Root is the repository's absolute path, and Dir the working folder as a
 	// slash-separated path from there. The baseline and the formats for CI name
 	// files from the root. A JSON report keeps only Dir.
@@ -41,22 +44,31 @@ type Report struct {
 	Color bool
 	// MaxBytes, if positive, makes the Markdown format leave out what does not fit.
 	MaxBytes int
+	// Columns are those of the CSV format. The default is [DefaultColumns].
+	Columns []Column
+	// GroupBy, if set, gives the CSV format a row for each group, with columns of its own.
+	GroupBy Grouping
 }
 
 // Failed reports whether any finding fails the run.
 func (r *Report) Failed() bool {
 	for i := range r.Findings {
-		if r.fails(&r.Findings[i]) {
+		if r.Fails(&r.Findings[i]) {
 			return true
 		}
 	}
 	return false
 }
 
-func (r *Report) fails(f *check.Finding) bool { return !f.Known && r.failsOn(f.Status) }
+// Fails reports whether this finding fails the run.
+func (r *Report) Fails(f *check.Finding) bool {
+	return !f.Known && (r.failsOn(f.Status) || r.failsOnDrift(f.Drift))
+}
+
+func (r *Report) failsOnDrift(drift verdict.Drift) bool { return slices.Contains(r.FailOnDrift, drift) }
 
 func (r *Report) failsOn(status verdict.Status) bool {
-	return slices.Contains(r.FailOn, status) || len(r.FailOn) == 0 && status == verdict.Broken
+	return slices.Contains(r.FailOn, status) || len(r.FailOn)+len(r.FailOnDrift) == 0 && status == verdict.Broken
 }
 
 // fromRoot returns an input's name as a path from the repository's root.
@@ -96,7 +108,7 @@ const (
 
 // A bufio.Writer keeps its first error for Flush, so a writer need not check each write.
 var writers = map[Format]func(*bufio.Writer, *Report) error{
-	Text: writeText, CSV: writeCSV, JSON: writeJSON, Markdown: writeMarkdown,
+	Text: streamed(Text), CSV: streamed(CSV), JSON: writeJSON, Markdown: writeMarkdown,
 	HTML: writeHTML, SARIF: writeSARIF, JUnit: writeJUnit, GitHub: writeAnnotations,
 }
 
@@ -114,7 +126,7 @@ func Write(w io.Writer, format Format, r Report) error {
 	if !ok {
 		return unknownFormat(string(format))
 	}
-	out := bufio.NewWriterSize(w, 64<<10)
+	out := bufio.NewWriterSize(w, bufferBytes)
 	if err := write(out, &r); err != nil {
 		return err
 	}

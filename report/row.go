@@ -1,25 +1,32 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
 // A linkRow is a link as it may be shown. Every format goes through it or
-// through row, which is what keeps passwords and control characters out.
+// through row, which is what keeps secrets and control characters out.
 type linkRow struct {
-	File   string       `json:"file"`
-	Line   int          `json:"line"`
-	Column int          `json:"column"`
-	Text   string       `json:"text"`
-	Kind   extract.Kind `json:"kind"`
-	URL    string       `json:"url"`
+	File    string       `json:"file"`
+	Line    int          `json:"line"`
+	Column  int          `json:"column"`
+	Text    string       `json:"text"`
+	Kind    extract.Kind `json:"kind"`
+	URL     string       `json:"url"`
+	Record  string       `json:"record,omitempty"`
+	Field   string       `json:"field,omitempty"`
+	Label   string       `json:"label,omitempty"`
+	Context string       `json:"context,omitempty"`
 }
 
+// A row is a finding as it may be shown.
 type row struct {
 	linkRow
 	verdict.Verdict
@@ -27,25 +34,43 @@ type row struct {
 }
 
 func linkRowOf(l *extract.Link) linkRow {
-	r := linkRow{clean(l.File), l.Line, l.Column, clean(l.Text), l.Kind, clean(l.URL)}
-	if r.URL != l.URL && strings.Contains(r.URL, mask) && !strings.Contains(r.Text, mask) {
-		r.Text = r.URL // The source's escapes hid the password from the pattern.
+	r := linkRow{
+		File: clean(l.File), Line: l.Line, Column: l.Column, Kind: l.Kind, URL: clean(l.URL),
+		Record: clean(l.Record), Field: clean(l.Field), Label: clean(l.Label), Context: clean(l.Context),
+	}
+	if r.Text = r.URL; l.Text != l.URL {
+		r.Text = clean(l.Text)
+	}
+	if r.URL != l.URL {
+		if strings.Count(r.Text, secret.Placeholder) < strings.Count(r.URL, secret.Placeholder) {
+			// The source's escapes hid a secret from the mask.
+			r.Text, r.Context = r.URL, textIf(r.Context != "", r.URL)
+		}
+		r.Label, r.Context = secret.MaskQuotes(r.Label, l.URL), secret.MaskQuotes(r.Context, l.URL)
 	}
 	return r
 }
 
 func rowOf(f *check.Finding) row {
-	v := f.Verdict
-	for _, field := range []*string{&v.ResolvedURL, &v.Repo, &v.ArchivedAt, &v.Title, &v.Suggestion, &v.Detail} {
-		*field = clean(*field)
+	r := row{linkRowOf(&f.Link), f.Verdict, f.Known}
+	for _, field := range [...]*string{&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.Title, &r.Suggestion, &r.Detail} {
+		if *field = clean(*field); r.URL != f.URL {
+			*field = secret.MaskQuotes(*field, f.URL)
+		}
 	}
-	return row{linkRowOf(&f.Link), v, f.Known}
+	return r
 }
 
 func (r *row) finding() check.Finding {
-	link := extract.Link{File: r.File, Line: r.Line, Column: r.Column, Text: r.Text, Kind: r.Kind, URL: r.URL}
+	link := extract.Link{
+		File: r.File, Line: r.Line, Column: r.Column, Text: r.Text, Kind: r.Kind, URL: r.URL,
+		Record: r.Record, Field: r.Field, Label: r.Label, Context: r.Context,
+	}
 	return check.Finding{Link: link, Verdict: r.Verdict, Known: r.Known}
 }
+
+// address is the URL, or the reference itself if it has none.
+func (r *linkRow) address() string { return cmp.Or(r.URL, r.Text) }
 
 func (r *linkRow) position() string { return fmt.Sprintf("%s:%d:%d", r.File, r.Line, r.Column) }
 

@@ -65,8 +65,9 @@ type sarifResult struct {
 	BaselineState string           `json:"baselineState,omitempty"`
 	Message       sarifText        `json:"message"`
 	Locations     [1]sarifLocation `json:"locations"`
-	Fingerprints  struct {
-		LineHash string `json:"primaryLocationLineHash"`
+	// upload-sarif adds a primaryLocationLineHash, and warns of each one that it did not compute itself.
+	Fingerprints struct {
+		Link string `json:"linkvetLink/v1"`
 	} `json:"partialFingerprints"`
 }
 
@@ -120,7 +121,7 @@ func writeSARIF(out *bufio.Writer, r *Report) error {
 		entry := r.entryOf(f)
 		repeats[entry]++
 		result := r.sarifResultOf(f)
-		result.Fingerprints.LineHash = fmt.Sprintf("%.8x:%d", sha256.Sum256([]byte(entry.File+"\n"+entry.Address)), repeats[entry])
+		result.Fingerprints.Link = fmt.Sprintf("%.8x:%d", sha256.Sum256([]byte(entry.File+"\n"+entry.Address)), repeats[entry])
 		run.Results = append(run.Results, result)
 	}
 
@@ -135,7 +136,7 @@ func (r *Report) sarifResultOf(f *check.Finding) sarifResult {
 	switch {
 	case f.Known:
 		result.BaselineState = "unchanged"
-	case r.fails(f):
+	case r.Fails(f):
 		result.Level = "error"
 	case f.Status != verdict.Unverified && f.Status != verdict.Moved && f.Status != verdict.OK:
 		result.Level = "warning"

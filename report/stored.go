@@ -42,7 +42,7 @@ func openList[Item, Head any](out *bufio.Writer, head Head, name string) (*list[
 	l.encoder = json.NewEncoder(&l.line)
 	l.encoder.SetEscapeHTML(false)
 	members, err := json.MarshalIndent(head, "", "  ")
-	fmt.Fprintf(out, "%s,\n  %q: [", bytes.TrimSuffix(members, []byte("\n}")), name)
+	fmt.Fprintf(out, "%s,\n  %q: [", bytes.TrimSuffix(withoutCommandsInJSON(members), []byte("\n}")), name)
 	return l, err
 }
 
@@ -53,7 +53,7 @@ func (l *list[Item]) add(item Item) error {
 	}
 	l.out.WriteString(l.separator + "\n    ")
 	l.separator = ","
-	_, err := l.out.Write(bytes.TrimSpace(l.line.Bytes()))
+	_, err := l.out.Write(withoutCommandsInJSON(bytes.TrimSpace(l.line.Bytes())))
 	return err
 }
 

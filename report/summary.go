@@ -10,49 +10,86 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
+const statusCount = 7
+
 // byUrgency lists the statuses as a reader wants them: what needs attention first.
 var byUrgency = []verdict.Status{
 	verdict.Broken, verdict.Suspect, verdict.Archived, verdict.Unverified, verdict.Moved, verdict.OK, verdict.Skipped,
 }
 
+// urgency is a status's place in byUrgency. One that is not there says as little as unverified does.
+func urgency(status verdict.Status) int {
+	if i := slices.Index(byUrgency, status); i >= 0 {
+		return i
+	}
+	return urgency(verdict.Unverified)
+}
+
+// totals are what the summary needs to know of the findings.
+type totals struct {
+	links, known int
+	statuses     [statusCount]int // in the order of byUrgency
+	drift        map[verdict.Drift]int
+}
+
+func (t *totals) add(f *check.Finding) {
+	t.links++
+	t.statuses[urgency(f.Status)]++
+	if f.Known {
+		t.known++
+	}
+	if f.Drift != "" {
+		if t.drift == nil {
+			t.drift = map[verdict.Drift]int{}
+		}
+		t.drift[f.Drift]++
+	}
+}
+
+func (r *Report) totals() *totals {
+	var t totals
+	for i := range r.Findings {
+		t.add(&r.Findings[i])
+	}
+	return &t
+}
+
 func (r *Report) counts() map[verdict.Status]int {
 	counts := map[verdict.Status]int{}
-	for _, status := range byUrgency {
-		counts[status] = 0
-	}
-	for i := range r.Findings {
-		counts[r.Findings[i].Status]++
+	for i, count := range r.totals().statuses {
+		counts[byUrgency[i]] = count
 	}
 	return counts
 }
 
-// scope says how much was looked at, as in "22 links in 5 files".
-func (r *Report) scope() string {
-	if r.Files == 0 {
-		return plural(len(r.Findings), "link")
-	}
-	return plural(len(r.Findings), "link") + " in " + plural(r.Files, "file")
+// scope says how much was looked at and how much was not, for a heading.
+func (r *Report) scope() string { return r.linksInFiles(len(r.Findings)) + r.passedOver() }
+
+// linksInFiles gives, for example, "22 links in 5 files".
+func (r *Report) linksInFiles(links int) string {
+	return plural(links, "link") + textIf(r.Files > 0, " in "+plural(r.Files, "file"))
 }
 
-// summary counts every status. decorate may colour each count.
-func (r *Report) summary(decorate func(status verdict.Status, text string) string) string {
-	counts, known := r.counts(), 0
-	for i := range r.Findings {
-		if r.Findings[i].Known {
-			known++
-		}
-	}
+func (r *Report) passedOver() string {
+	return textIf(r.PassedOver > 0, "; "+plural(r.PassedOver, "data file")+" passed over")
+}
+
+// summary counts every status, and drift if any link was compared. decorate may colour each status's count.
+func (r *Report) summary(t *totals, decorate func(status verdict.Status, text string) string) string {
 	parts := make([]string, len(byUrgency))
 	for i, status := range byUrgency {
-		if parts[i] = fmt.Sprintf("%d %s", counts[status], status); counts[status] > 0 && decorate != nil {
+		if parts[i] = fmt.Sprintf("%d %s", t.statuses[i], status); t.statuses[i] > 0 && decorate != nil {
 			parts[i] = decorate(status, parts[i])
 		}
 	}
-	summary := r.scope() + ": " + strings.Join(parts, ", ")
-	if known > 0 {
-		summary += fmt.Sprintf(" (%d known from the baseline)", known)
+	summary := r.linksInFiles(t.links) + ": " + strings.Join(parts, ", ")
+	if t.known > 0 {
+		summary += fmt.Sprintf(" (%d known from the baseline)", t.known)
 	}
-	return summary
+	if len(t.drift) > 0 {
+		summary += fmt.Sprintf("; drift: %d shifted, %d changed, %d removed", t.drift[verdict.Shifted], t.drift[verdict.Changed], t.drift[verdict.Removed])
+	}
+	return summary + r.passedOver()
 }
 
 // needsAttention counts drift too, which leaves the status as it was.
@@ -66,13 +103,13 @@ func needsAttention(v *verdict.Verdict) bool {
 func (r *Report) notable() []*check.Finding {
 	var found []*check.Finding
 	for i := range r.Findings {
-		if f := &r.Findings[i]; r.fails(f) || needsAttention(&f.Verdict) {
+		if f := &r.Findings[i]; r.Fails(f) || needsAttention(&f.Verdict) {
 			found = append(found, f)
 		}
 	}
 	tier := func(f *check.Finding) int {
 		switch {
-		case r.fails(f):
+		case r.Fails(f):
 			return 0
 		case !f.Known:
 			return 1
@@ -80,7 +117,7 @@ func (r *Report) notable() []*check.Finding {
 		return 2
 	}
 	slices.SortStableFunc(found, func(a, b *check.Finding) int {
-		return cmp.Or(tier(a)-tier(b), slices.Index(byUrgency, a.Status)-slices.Index(byUrgency, b.Status))
+		return cmp.Or(tier(a)-tier(b), urgency(a.Status)-urgency(b.Status))
 	})
 	return found
 }

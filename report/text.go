@@ -38,37 +38,55 @@ func (r *Report) paint(color ansi, text string) string {
 	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"
 }
 
-func writeText(out *bufio.Writer, r *Report) error {
-	hinted := map[verdict.Reason]int{}
+// A textStream lists what needs attention, file by file, and ends with the summary.
+type textStream struct {
+	out    *bufio.Writer
+	report *Report
+	totals totals
+	// hinted counts the findings for each reason that has a hint.
+	hinted map[verdict.Reason]int
+	// lastFile is that of the last finding that was listed, if one was.
+	lastFile *string
+}
+
+func newTextStream(out *bufio.Writer, r *Report) (stream, error) {
+	s := &textStream{out: out, report: r, hinted: map[verdict.Reason]int{}}
 	for _, hint := range hints {
-		hinted[hint.reason] = 0
+		s.hinted[hint.reason] = 0
 	}
-	var previous *check.Finding
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		_, hasHint := hinted[f.Reason]
-		if hasHint {
-			hinted[f.Reason]++
-		}
-		if !r.Verbose && !r.fails(f) && (hasHint || !needsAttention(&f.Verdict)) {
-			continue
-		}
-		if previous != nil && previous.File != f.File {
-			out.WriteByte('\n')
-		}
-		previous = f
-		r.writeFinding(out, rowOf(f))
+	return s, nil
+}
+
+func (s *textStream) add(f *check.Finding) error {
+	s.totals.add(f)
+	_, hasHint := s.hinted[f.Reason]
+	if hasHint {
+		s.hinted[f.Reason]++
 	}
-	if previous != nil {
-		out.WriteByte('\n')
+	if !s.report.Verbose && !s.report.Fails(f) && (hasHint || !needsAttention(&f.Verdict)) {
+		return nil
+	}
+	if s.lastFile != nil && *s.lastFile != f.File {
+		s.out.WriteByte('\n')
+	}
+	s.lastFile = new(f.File)
+	s.report.writeFinding(s.out, rowOf(f))
+	_, err := s.out.Write(nil) // This returns the error of any write before it.
+	return err
+}
+
+func (s *textStream) finish() error {
+	if s.lastFile != nil {
+		s.out.WriteByte('\n')
 	}
 	for _, hint := range hints {
-		if n := hinted[hint.reason]; n > 0 {
-			fmt.Fprintln(out, plural(n, hint.noun), hint.text)
+		if n := s.hinted[hint.reason]; n > 0 {
+			fmt.Fprintln(s.out, plural(n, hint.noun), hint.text)
 		}
 	}
-	fmt.Fprintln(out, r.summary(func(status verdict.Status, text string) string { return r.paint(statusColors[status], text) }))
-	return nil
+	paint := func(status verdict.Status, text string) string { return s.report.paint(statusColors[status], text) }
+	_, err := fmt.Fprintln(s.out, s.report.summary(&s.totals, paint))
+	return err
 }
 
 func (r *Report) writeFinding(out *bufio.Writer, row row) {

@@ -6,6 +6,8 @@
 package secret
 
 import (
+	"net/url"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -104,6 +106,27 @@ func maskWebhooks(text string) string {
 			at += len(path)
 		}
 		text = e.result()
+	}
+	return text
+}
+
+// MaskQuotes hides the secrets of address wherever text quotes them, whole or in
+// part. An error message or a page's title can do so outside any address.
+func MaskQuotes(text, address string) string {
+	const shortestQuote = 5
+	masked := Mask(address)
+	if masked == address {
+		return text
+	}
+	isDelimiter := func(r rune) bool { return strings.ContainsRune(`/\?#@:&=;`, r) }
+	public := strings.FieldsFunc(masked, isDelimiter)
+	for part := range strings.FieldsFuncSeq(address, isDelimiter) {
+		if len(part) >= shortestQuote && !slices.Contains(public, part) {
+			text = strings.ReplaceAll(text, part, Placeholder)
+			if decoded, err := url.PathUnescape(part); err == nil {
+				text = strings.ReplaceAll(text, decoded, Placeholder)
+			}
+		}
 	}
 	return text
 }

@@ -1,0 +1,96 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/linkvet/linkvet/internal/address"
+)
+
+// A Column is the name of a column of the [CSV] format.
+type Column string
+
+// A columnSpec says how to fill a column.
+type columnSpec struct {
+	name Column
+	cell func(*row) string
+}
+
+var (
+	linkColumns = []columnSpec{
+		{"file", func(r *row) string { return r.File }},
+		{"line", func(r *row) string { return strconv.Itoa(r.Line) }},
+		{"column", func(r *row) string { return strconv.Itoa(r.Column) }},
+		{"text", func(r *row) string { return r.Text }},
+		{"kind", func(r *row) string { return string(r.Kind) }},
+		{"url", func(r *row) string { return r.URL }},
+	}
+	verdictColumns = []columnSpec{
+		{"status", func(r *row) string { return string(r.Status) }},
+		{"reason", func(r *row) string { return string(r.Reason) }},
+		{"http_status", func(r *row) string { return textIf(r.HTTPStatus != 0, strconv.Itoa(r.HTTPStatus)) }},
+		{"resolved_url", func(r *row) string { return r.ResolvedURL }},
+		{"repo", func(r *row) string { return r.Repo }},
+		{"archived_at", func(r *row) string { return r.ArchivedAt }},
+		{"title", func(r *row) string { return r.Title }},
+		{"state", func(r *row) string { return string(r.State) }},
+		{"drift", func(r *row) string { return string(r.Drift) }},
+		{"suggestion", func(r *row) string { return r.Suggestion }},
+		{"known", func(r *row) string { return textIf(r.Known, "true") }},
+		{"detail", func(r *row) string { return r.Detail }},
+	}
+	optionalColumns = []columnSpec{
+		{"record", func(r *row) string { return r.Record }},
+		{"field", func(r *row) string { return r.Field }},
+		{"host", func(r *row) string { return address.Hostname(r.URL) }},
+		{"label", func(r *row) string { return r.Label }},
+		{"context", func(r *row) string { return r.Context }},
+	}
+	allColumns = slices.Concat(linkColumns, verdictColumns, optionalColumns)
+)
+
+func textIf(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+// DefaultColumns returns the columns that a report has unless others are asked for.
+func DefaultColumns() []Column { return namesOf(slices.Concat(linkColumns, verdictColumns)) }
+
+// AllColumns returns every column, the default ones first.
+func AllColumns() []Column { return namesOf(allColumns) }
+
+// NeedsVerdict reports whether only a checked link has this column.
+func (c Column) NeedsVerdict() bool { return slices.Contains(namesOf(verdictColumns), c) }
+
+// UnmarshalText accepts the name of a column.
+func (c *Column) UnmarshalText(text []byte) error {
+	_, err := specsOf([]Column{Column(text)})
+	if err == nil {
+		*c = Column(text)
+	}
+	return err
+}
+
+func namesOf(specs []columnSpec) []Column {
+	names := make([]Column, len(specs))
+	for i, spec := range specs {
+		names[i] = spec.name
+	}
+	return names
+}
+
+func specsOf(names []Column) ([]columnSpec, error) {
+	specs := make([]columnSpec, len(names))
+	for i, name := range names {
+		found := slices.IndexFunc(allColumns, func(spec columnSpec) bool { return spec.name == name })
+		if found < 0 {
+			return nil, fmt.Errorf("unknown column %q: use one of %v", name, AllColumns())
+		}
+		specs[i] = allColumns[found]
+	}
+	return specs, nil
+}
