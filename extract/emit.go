@@ -3,8 +3,10 @@ package extract
 import (
 	"bytes"
 	"cmp"
+	"net/url"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/extract/internal/directive"
@@ -80,7 +82,10 @@ func (e *emitter) link(found scan.Hit) (Link, bool) {
 	switch found.Form {
 	case scan.Relative:
 		link.Kind, link.Root = KindLocal, e.Root
-		return link, e.pageURL == nil
+		if e.pageURL != nil {
+			// It is a template, or malformed. As an address on the page's site it gets a row that says so.
+			link.Kind, link.Root, link.URL = KindWeb, "", joinUnparsed(e.pageURL, link.URL)
+		}
 	case scan.IssueRef:
 		link.Kind, link.URL = KindIssueRef, e.referenceURL(found, ViewIssues)
 	case scan.CommitRef:
@@ -91,6 +96,14 @@ func (e *emitter) link(found scan.Hit) (Link, bool) {
 		link.URL, link.Kind = schemelessTarget(link.URL)
 	}
 	return link, link.URL != "" || e.syntax.scraped
+}
+
+// joinUnparsed puts a relative link after its page's origin or folder, and escapes nothing.
+func joinUnparsed(page *url.URL, target string) string {
+	if strings.HasPrefix(target, "/") {
+		return page.ResolveReference(&url.URL{Path: "/"}).String() + target[1:]
+	}
+	return page.ResolveReference(&url.URL{Path: "./"}).String() + target
 }
 
 func (e *emitter) referenceURL(found scan.Hit, view View) string {

@@ -108,6 +108,16 @@ func isDefaultInput(name string) bool {
 	return known && format != FormatJSON
 }
 
+// dataExtensions are those of dumps and archives, whether or not they can be read.
+var dataExtensions = strings.Fields(`
+	.json .parquet .arrow .feather .avro .orc .sqlite .sqlite3 .db .xls .xlsx .ods .mbox .warc
+	.gz .zst .bz2 .xz .lz4 .zip .7z .rar .tar .tgz`)
+
+// isData reports whether a user may well expect a file that a folder does not yield to be read.
+func isData(name string) bool {
+	return slices.Contains(dataExtensions, strings.ToLower(path.Ext(name)))
+}
+
 // UnmarshalText accepts a format's name or one of its extensions.
 func (f *Format) UnmarshalText(text []byte) error {
 	name := strings.ToLower(string(text))

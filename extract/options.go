@@ -5,11 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/linkvet/linkvet/extract/internal/ghname"
 	"github.com/linkvet/linkvet/extract/internal/input"
 )
 
@@ -25,6 +21,10 @@ type Options struct {
 	// Repos supply the repository that bare references mean. The first rule
 	// whose glob matches a file wins, or else the last rule without a glob.
 	Repos []RepoRule
+	// RepoMap gives single files their repository, as OWNER/NAME, and wins over
+	// Repos. Its keys are clean, slash-separated paths, from the working folder
+	// or absolute. See [ReadRepoMap].
+	RepoMap map[string]string
 	// Include lists globs of files to take from folders besides the default formats.
 	Include []string
 	// ExcludePaths lists globs of files to leave out of folders and globs.
@@ -34,6 +34,18 @@ type Options struct {
 	Root string
 	// Describe fills each link's Label and Context, which costs time and memory.
 	Describe bool
+
+	// TextFields name the only fields of a record to read. The default is all.
+	// Records are the lines of JSON Lines, the elements of a JSON array, a JSON
+	// object, and the rows of CSV, TSV and Parquet. "a.b" goes into objects, and
+	// through arrays. It is an error to name a field, here or below, that no
+	// record of any input has.
+	TextFields []string
+	// RepoField names the field with the record's repository: OWNER/NAME, or an
+	// address within it on github.com or api.github.com. It wins over RepoMap and Repos.
+	RepoField string
+	// IDField and DateField name the fields that fill [Link.Record] and [Link.Date].
+	IDField, DateField string
 
 	// Stdin is what the input "-" reads. The default is os.Stdin.
 	Stdin io.Reader
@@ -45,6 +57,10 @@ type Options struct {
 	// OnPassedOver, if set, is called with the name of an input that proves to be
 	// binary or linkvet's own output. It may be called from several goroutines.
 	OnPassedOver func(name string)
+	// OnSkip, if set, is called with every file of a folder or a glob that might
+	// hold links and is not read. That includes those of OnPassedOver, and not
+	// what git ignores or ExcludePaths leaves out. It may be called from several goroutines.
+	OnSkip func(name string, reason SkipReason)
 	// Warn, if set, is told of files that were passed over, in whole or in part.
 	// It may be called from several goroutines.
 	Warn func(message string)
@@ -54,7 +70,13 @@ type Options struct {
 func (o *Options) finding() *input.Options {
 	return &input.Options{
 		IsDefault: isDefaultInput, Include: o.Include, Exclude: o.ExcludePaths, Root: o.Root,
-		OnEscape: func(name string) { o.warnf("%s was passed over: it is a symbolic link that leaves the root", name) },
+		OnOther: func(name string) {
+			if isData(name) {
+				o.skip(name, SkipData, "")
+			}
+		},
+		OnBadLink: func(name, why string) { o.skip(name, SkipSymlink, why) },
+		Warn:      func(err error) { o.warnf("%v", err) },
 	}
 }
 
@@ -65,29 +87,10 @@ func (o *Options) sourceOf(file input.File) source {
 	return source{File: file, format: FormatOf(file.Name)}
 }
 
-func (o *Options) warnf(format, name string) {
+func (o *Options) warnf(format string, args ...any) {
 	if o.Warn != nil {
-		o.Warn(fmt.Sprintf(format, name))
+		o.Warn(fmt.Sprintf(format, args...))
 	}
-}
-
-func (o *Options) passOver(name string) {
-	if o.OnPassedOver != nil {
-		o.OnPassedOver(name)
-	}
-}
-
-// repoFor returns the repository that bare references in the file mean, if any.
-func (o *Options) repoFor(name string) string {
-	fallback := ""
-	for _, rule := range o.Repos {
-		if rule.Glob == "" {
-			fallback = rule.Repo
-		} else if input.MatchGlob(rule.Glob, name) {
-			return rule.Repo
-		}
-	}
-	return fallback
 }
 
 // A Page is a fetched document whose links are to be listed.
@@ -95,26 +98,4 @@ type Page struct {
 	URL    string // after redirects; relative links resolve against it
 	Format Format
 	Body   []byte
-}
-
-// A RepoRule names the repository that bare references mean.
-type RepoRule struct {
-	Glob string // the files that the rule covers; empty for all
-	Repo string // OWNER/NAME
-}
-
-// UnmarshalText parses "OWNER/NAME" or "GLOB=OWNER/NAME".
-func (r *RepoRule) UnmarshalText(text []byte) error {
-	glob, repo := "", string(text)
-	if at := strings.LastIndexByte(repo, '='); at >= 0 {
-		glob, repo = repo[:at], repo[at+1:]
-	}
-	if !ghname.IsOwnerAndRepo(repo) {
-		return fmt.Errorf("%q is not of the form [GLOB=]OWNER/NAME", text)
-	}
-	if !doublestar.ValidatePattern(glob) {
-		return fmt.Errorf("%q is not a valid glob", glob)
-	}
-	*r = RepoRule{Glob: glob, Repo: repo}
-	return nil
 }

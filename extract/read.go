@@ -11,6 +11,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/signature"
 )
 
 // ErrTooLarge is wrapped by the error for a document or a line past the size limit.
@@ -60,11 +61,10 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	case err != nil:
 		return err
 	case input.IsBinary(b.text.Head):
-		opts.warnf("%s was passed over: it is binary, or UTF-16 without a byte order mark", in.Name)
-		opts.passOver(in.Name)
+		opts.passOver(in.Name, SkipBinary, "it is binary, or UTF-16 without a byte order mark")
 		return nil
-	case !in.Named && input.IsOwnOutput(b.text.Head):
-		opts.passOver(in.Name)
+	case !in.Named && signature.Of(b.text.Head) != signature.None:
+		opts.passOver(in.Name, SkipOwnOutput, "")
 		return nil
 	case syn.lines != nil:
 		err = b.readLines(syn.lines(b.text.Head), &e)

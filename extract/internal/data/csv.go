@@ -24,20 +24,20 @@ type Table struct {
 }
 
 // NewCSV returns a Table for the file that starts with head.
-func NewCSV(head []byte) *Table { return &Table{delimiter: delimiterOf(head), quoted: true} }
+func NewCSV(head []byte) *Table { return &Table{delimiter: DelimiterOf(head), quoted: true} }
 
 // NewTSV returns a Table that follows no quotes.
 // Quotes in tab-separated files are often unpaired, and no link holds a tab.
 func NewTSV() *Table { return &Table{delimiter: '\t'} }
 
-// delimiterOf returns the delimiter that most of the first lines have outside
+// DelimiterOf returns the delimiter that most of the first lines have outside
 // quotes. In much of the world, spreadsheets save "CSV" with semicolons.
-func delimiterOf(head []byte) byte {
+func DelimiterOf(head []byte) byte {
 	const candidates = ",;\t"
 	var lines [len(candidates)]int
 	var seen [len(candidates)]bool
 	inQuotes := false
-	for _, c := range head {
+	for _, c := range head[:min(len(head), 8<<10)] {
 		if c == '"' {
 			inQuotes = !inQuotes
 		} else if i := bytes.IndexByte([]byte(candidates), c); !inQuotes && i >= 0 && !seen[i] {

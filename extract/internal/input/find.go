@@ -42,8 +42,13 @@ type Options struct {
 	Include, Exclude []string
 	// Root, if set, is the root of every file.
 	Root string
-	// OnEscape is told of each symbolic link that was passed over because it leaves the root.
-	OnEscape func(name string)
+
+	// OnOther is told of each file in a folder that is neither a default one nor included.
+	OnOther func(name string)
+	// OnBadLink is told of each symbolic link that leads nowhere or out of the root.
+	OnBadLink func(name, why string)
+	// Warn is told of trouble that costs no file.
+	Warn func(error)
 }
 
 // A finder expands the inputs as given into the files to read.
@@ -115,7 +120,10 @@ func (f *finder) addGlob(ctx context.Context, glob string) {
 	for _, name := range matches {
 		info, err := os.Stat(name)
 		switch {
-		case err != nil || matchAny(f.opts.Exclude, name) || !f.globFollows(name, info):
+		case matchAny(f.opts.Exclude, name):
+		case err != nil:
+			f.opts.OnBadLink(filepath.ToSlash(name), leadsNowhere)
+		case !f.globFollows(name, info):
 		case info.IsDir():
 			f.addFolder(ctx, name)
 		case info.Mode().IsRegular():
@@ -129,7 +137,8 @@ func (f *finder) globFollows(name string, target fs.FileInfo) bool {
 	if own, err := os.Lstat(name); err != nil || own.Mode()&fs.ModeSymlink == 0 {
 		return true
 	}
-	return !target.IsDir() && f.staysWithin(cmp.Or(f.gitRoot(filepath.Dir(paths.Absolute(f.workDir, name))), f.folderOf(name)), name)
+	top := cmp.Or(f.gitRoot(filepath.Dir(paths.Absolute(f.workDir, name))), f.folderOf(name))
+	return f.staysWithin(top, name) && !target.IsDir()
 }
 
 // addFile adds a file that was found under the absolute path folder.

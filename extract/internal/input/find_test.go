@@ -30,7 +30,7 @@ func TestWhichFilesAreRead(t *testing.T) {
 		".git/x.md": oneLink, ".gitignore": "built/\n", "docs/.gitignore": "draft.md\n",
 		"a.md": oneLink, "B.TXT": oneLink, "main.go": oneLink, "lock.json": `"https://a.org/x"`,
 		"docs/c.rst": oneLink, "docs/draft.md": oneLink, "built/d.html": oneLink,
-		"old.csv": "file,line,column,text,kind,url,status\na.md,1,1,https://a.org/x",
+		"old.csv": "file,line,column,text,kind,url,status\na.md,1,1,x,web,https://a.org/x,ok",
 	})
 	for name, c := range map[string]struct {
 		inputs []string

@@ -2,8 +2,6 @@ package input
 
 import (
 	"bytes"
-	"regexp"
-	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 )
@@ -21,22 +19,4 @@ func IsBinary(head []byte) bool {
 		}
 	}
 	return controls > max(strays, len(head)/100)
-}
-
-// ownOutput matches the start of what linkvet writes. Read as an input, an old
-// report would keep a repaired link broken for ever.
-var ownOutput = regexp.MustCompile(`\A\s*(?:` + strings.Join([]string{
-	`"?file"?[,;\t]"?line"?[,;\t]"?column"?[,;\t]"?text"?[,;\t]"?kind"?[,;\t]"?url`, // CSV
-	`\{\s*"format":\s*"linkvet-`,                                                      // JSON, cache and baseline
-	`(?i:<!doctype html>\s*|<\?xml.*\?>\s*)?<!-- linkvet report -->`,                  // Markdown, HTML and JUnit
-	`\{[^\[]*"runs":\s*\[\s*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"linkvet"`, // SARIF
-	`.+:\d+:\d+: (?:broken|suspect|archived|unverified|moved|skipped|ok) .+`,          // the terminal report
-	`.+:\d+:\d+: \[[a-z-]+\] \S`,                                                      // a list of links
-	`::\w+ file=.*title=linkvet`,                                                      // workflow annotations
-}, "|") + `)`)
-
-// IsOwnOutput reports whether linkvet wrote the file that starts with head.
-func IsOwnOutput(head []byte) bool {
-	const signatureBytes = 1 << 10
-	return ownOutput.Match(head[:min(len(head), signatureBytes)])
 }

@@ -7,11 +7,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
-	"github.com/git-pkgs/gitignore"
-
+	"github.com/linkvet/linkvet/internal/ignore"
 	"github.com/linkvet/linkvet/internal/paths"
+)
+
+const (
+	leadsNowhere = "it is a symbolic link that leads nowhere"
+	leavesRoot   = "it is a symbolic link that leaves the root"
 )
 
 // A walk lists one input folder.
@@ -20,29 +23,19 @@ type walk struct {
 	folder string // absolute
 	// top is the folder that ignore rules are relative to, and that symbolic links may not leave.
 	top     string
-	ignored *gitignore.Matcher
+	ignored *ignore.Rules
 }
 
 func (f *finder) addFolder(ctx context.Context, name string) {
 	w := walk{finder: f, folder: paths.Absolute(f.workDir, name)}
 	w.top = cmp.Or(f.gitRoot(w.folder), w.folder)
-	w.ignored = gitignore.New(w.top)
-	relative := ""
-	if below, err := filepath.Rel(w.top, w.folder); err == nil && below != "." {
-		for segment := range strings.SplitSeq(filepath.ToSlash(below), "/") {
-			relative = path.Join(relative, segment)
-			w.loadRules(relative)
-		}
-		if w.ignored.MatchPath(relative, true) {
-			// Someone who names an ignored folder, such as a built site, wants it read.
-			w.top, w.ignored, relative = w.folder, gitignore.New(w.folder), ""
-		}
+	w.ignored = ignore.New(w.top, f.opts.Warn)
+	relative, _ := filepath.Rel(w.top, w.folder) // The top is the folder, or above it.
+	if w.ignored.Ignores(filepath.ToSlash(relative), true) {
+		// Someone who names an ignored folder, such as a built site, wants it read.
+		w.top, w.ignored, relative = w.folder, ignore.New(w.folder, f.opts.Warn), "."
 	}
-	w.list(ctx, name, relative)
-}
-
-func (w *walk) loadRules(relative string) {
-	w.ignored.AddFromFile(filepath.Join(w.top, relative, ".gitignore"), relative)
+	w.list(ctx, name, filepath.ToSlash(relative))
 }
 
 // list adds the files in dir, whose path from the top is relative.
@@ -56,14 +49,22 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 		switch {
 		case ctx.Err() != nil:
 			return
-		case entry.Name() == ".git" || w.ignored.MatchPath(below, entry.IsDir()) || matchAny(w.opts.Exclude, name):
+		case entry.Name() == ".git" || w.ignored.Ignores(below, entry.IsDir()) || matchAny(w.opts.Exclude, name):
 		case entry.IsDir():
-			w.loadRules(below)
 			w.list(ctx, name, below)
 		case w.wants(name):
 			w.addEntry(name, entry)
+		case entry.Type()&fs.ModeSymlink != 0 && isFolder(name):
+			w.staysWithin(w.top, name) // It is not followed in either case.
+		default:
+			w.opts.OnOther(filepath.ToSlash(name))
 		}
 	}
+}
+
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
 }
 
 func (w *walk) wants(name string) bool {
@@ -85,14 +86,18 @@ func (w *walk) addEntry(name string, entry fs.DirEntry) {
 // that the walk finds anyway is read there, where its relative links hold.
 func (w *walk) follows(name string) bool {
 	target, err := filepath.EvalSymlinks(paths.Absolute(w.workDir, name))
-	return err == nil && w.staysWithin(w.top, name) && (!paths.IsWithin(paths.Real(w.folder), target) || !w.wants(target))
+	if err != nil {
+		w.opts.OnBadLink(filepath.ToSlash(name), leadsNowhere)
+		return false
+	}
+	return w.staysWithin(w.top, name) && (!paths.IsWithin(paths.Real(w.folder), target) || !w.wants(target))
 }
 
 // staysWithin warns of a symbolic link that does not.
 func (f *finder) staysWithin(top, link string) bool {
 	stays := paths.IsWithin(paths.Real(top), paths.Real(paths.Absolute(f.workDir, link)))
 	if !stays {
-		f.opts.OnEscape(link)
+		f.opts.OnBadLink(filepath.ToSlash(link), leavesRoot)
 	}
 	return stays
 }

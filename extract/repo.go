@@ -1,0 +1,157 @@
+package extract
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/linkvet/linkvet/extract/internal/data"
+	"github.com/linkvet/linkvet/extract/internal/ghname"
+	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/internal/address"
+)
+
+// A RepoRule names the repository that bare references mean.
+type RepoRule struct {
+	Glob string // the files that the rule covers; empty for all
+	Repo string // OWNER/NAME
+}
+
+// UnmarshalText parses "OWNER/NAME" or "GLOB=OWNER/NAME".
+func (r *RepoRule) UnmarshalText(text []byte) error {
+	glob, repo := "", string(text)
+	if at := strings.LastIndexByte(repo, '='); at >= 0 {
+		glob, repo = repo[:at], repo[at+1:]
+	}
+	if !ghname.IsOwnerAndRepo(repo) {
+		return fmt.Errorf("%q is not of the form [GLOB=]OWNER/NAME", text)
+	}
+	if !doublestar.ValidatePattern(glob) {
+		return fmt.Errorf("%q is not a valid glob", glob)
+	}
+	*r = RepoRule{Glob: glob, Repo: repo}
+	return nil
+}
+
+// ReadRepoMap reads a CSV of files and their repositories, for [Options.RepoMap].
+//
+// If a header names the columns "file" and "repo", there may be others too.
+// Otherwise they are the first two. A repository is OWNER/NAME or an address
+// within one, and a row that leaves it empty is passed over.
+func ReadRepoMap(r io.Reader) (map[string]string, error) {
+	text, err := input.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	table := csv.NewReader(bytes.NewReader(text))
+	table.Comma, table.FieldsPerRecord, table.ReuseRecord = rune(data.DelimiterOf(text)), -1, true
+	repos := map[string]string{}
+	columns := mapColumns{file: 0, repo: 1}
+	for {
+		row, err := table.Read()
+		if errors.Is(err, io.EOF) {
+			return repos, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if len(repos) == 0 && columns.takeHeader(row) {
+			continue
+		}
+		if err := columns.add(repos, row); err != nil {
+			line, _ := table.FieldPos(0)
+			return nil, fmt.Errorf("line %d: %w", line, err)
+		}
+	}
+}
+
+// mapColumns say where in a repository map's rows the two values are.
+type mapColumns struct{ file, repo int }
+
+func (c *mapColumns) takeHeader(row []string) bool {
+	index := func(name string) int {
+		return slices.IndexFunc(row, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), name) })
+	}
+	named := mapColumns{file: index("file"), repo: index("repo")}
+	if named.file < 0 || named.repo < 0 {
+		return false
+	}
+	*c = named
+	return true
+}
+
+func (c *mapColumns) add(repos map[string]string, row []string) error {
+	if strings.TrimSpace(strings.Join(row, "")) == "" {
+		return nil
+	}
+	if len(row) <= max(c.file, c.repo) {
+		return errors.New(`a row needs a file and a repository, as in "notes/1.txt,golang/go"`)
+	}
+	file, value := path.Clean(strings.ReplaceAll(strings.TrimSpace(row[c.file]), `\`, "/")), strings.TrimSpace(row[c.repo])
+	repo := repoIn(value)
+	switch earlier := repos[file]; {
+	case value == "":
+	case repo == "":
+		return fmt.Errorf(`%q is not a repository: write OWNER/NAME, under the header "file,repo"`, value)
+	case earlier != "" && !strings.EqualFold(earlier, repo):
+		return fmt.Errorf("%s is given both %s and %s", file, earlier, repo)
+	default:
+		repos[file] = repo
+	}
+	return nil
+}
+
+// repoIn returns the repository that a value names, or "". The value is
+// OWNER/NAME, an address on GitHub or in its API, or what git clones from.
+func repoIn(value string) string {
+	if repo := strings.TrimSuffix(strings.TrimSuffix(value, "/"), ".git"); ghname.IsOwnerAndRepo(repo) {
+		return repo
+	}
+	if _, location, hasScheme := strings.Cut(value, "://"); hasScheme && !address.IsHTTP(value) {
+		value = location
+	}
+	if !address.IsHTTP(value) {
+		value = "https://" + strings.Replace(value, "github.com:", "github.com/", 1)
+	}
+	parsed, _ := ParseGitHub(strings.Replace(value, "//api.github.com/repos/", "//github.com/", 1))
+	return parsed.Repo
+}
+
+// repoFor returns the repository that bare references in the file mean, if any.
+func (o *Options) repoFor(name string) string {
+	if repo := o.mappedRepo(name); repo != "" {
+		return repo
+	}
+	fallback := ""
+	for _, rule := range o.Repos {
+		if rule.Glob == "" {
+			fallback = rule.Repo
+		} else if input.MatchGlob(rule.Glob, name) {
+			return rule.Repo
+		}
+	}
+	return fallback
+}
+
+// mappedRepo finds a file in the map whether its path is relative or absolute, here or there.
+func (o *Options) mappedRepo(name string) string {
+	if repo, ok := o.RepoMap[name]; ok || len(o.RepoMap) == 0 {
+		return repo
+	}
+	other, err := filepath.Abs(name)
+	if filepath.IsAbs(name) {
+		workDir, _ := filepath.Abs(".")
+		other, err = filepath.Rel(workDir, name)
+	}
+	if err != nil {
+		return ""
+	}
+	return o.RepoMap[filepath.ToSlash(other)]
+}
