@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/linkvet/linkvet/check"
 )
 
 // The fake GitHub follows what GitHub documents and what people have observed
@@ -154,4 +156,19 @@ var fakeThreads = map[string]fakeThread{
 
 func tokenOf(r *http.Request) string {
 	return strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+}
+
+const (
+	gh      = "https://github.com/"
+	tool    = gh + "acme/tool"
+	graphQL = "POST api.github.com/graphql"
+)
+
+var withToken = check.Options{Token: goodToken}
+
+func numbered(format string, count int) (links []string) {
+	for i := range count {
+		links = append(links, fmt.Sprintf(format, i))
+	}
+	return links
 }

@@ -1,4 +1,4 @@
-package check_test
+package github_test
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/internal/checktest"
+	"github.com/linkvet/linkvet/check/internal/github/githubtest"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -15,10 +17,10 @@ const (
 	tool   = gh + "acme/tool"
 	raw    = "https://raw.githubusercontent.com/acme/tool/"
 	gist   = "https://gist.github.com/"
-	pinned = tool + "/blob/" + oldSHA
+	pinned = tool + "/blob/" + githubtest.OldSHA
 )
 
-var withToken = check.Options{Token: goodToken}
+var withToken = check.Options{Token: githubtest.Token}
 
 // shapes have the same verdict with a token and without.
 var shapes = map[string]string{
@@ -80,26 +82,26 @@ var shapes = map[string]string{
 	tool + "/blob/main/README.md?plain=1#L3":        "ok",
 	tool + "/blob/main/docs/long.md#appendix":       "ok",
 	raw + "refs/heads/main/src/core.go":             "ok",
-	raw + oldSHA + "/none":                          "broken missing-path",
+	raw + githubtest.OldSHA + "/none":               "broken missing-path",
 
-	tool + "/commit/1a2b3c4":                       "ok",
-	tool + "/commit/" + oldSHA + ".patch":          "ok",
-	tool + "/commit/0000aaa":                       "broken missing-revision",
-	tool + "/commit/1a2b3c4#commitcomment-7003":    "ok",
-	tool + "/commit/f00dfee#commitcomment-7003":    "broken missing-comment",
-	tool + "/commit/1a2b3c4#diff-" + oldSHA + "R1": "ok",
-	tool + "/compare/v1.0...main":                  "ok",
-	tool + "/compare/v1.0...none":                  "broken missing-revision",
-	tool + "/releases":                             "ok",
-	tool + "/releases/latest":                      "ok",
-	tool + "/releases/tag/v1.0":                    "ok",
-	tool + "/releases/tag/bare-tag":                "ok",
-	tool + "/releases/tag/v9":                      "broken missing-revision",
-	tool + "/releases/download/v1.0/tool.zip":      "ok",
-	tool + "/releases/download/v1.0/none.zip":      "broken not-found",
-	tool + "/wiki/Setup#linux":                     "ok",
-	tool + "/wiki/Setup#none":                      "suspect missing-anchor",
-	tool + "/wiki/None":                            "broken not-found",
+	tool + "/commit/1a2b3c4":                                  "ok",
+	tool + "/commit/" + githubtest.OldSHA + ".patch":          "ok",
+	tool + "/commit/0000aaa":                                  "broken missing-revision",
+	tool + "/commit/1a2b3c4#commitcomment-7003":               "ok",
+	tool + "/commit/f00dfee#commitcomment-7003":               "broken missing-comment",
+	tool + "/commit/1a2b3c4#diff-" + githubtest.OldSHA + "R1": "ok",
+	tool + "/compare/v1.0...main":                             "ok",
+	tool + "/compare/v1.0...none":                             "broken missing-revision",
+	tool + "/releases":                                        "ok",
+	tool + "/releases/latest":                                 "ok",
+	tool + "/releases/tag/v1.0":                               "ok",
+	tool + "/releases/tag/bare-tag":                           "ok",
+	tool + "/releases/tag/v9":                                 "broken missing-revision",
+	tool + "/releases/download/v1.0/tool.zip":                 "ok",
+	tool + "/releases/download/v1.0/none.zip":                 "broken not-found",
+	tool + "/wiki/Setup#linux":                                "ok",
+	tool + "/wiki/Setup#none":                                 "suspect missing-anchor",
+	tool + "/wiki/None":                                       "broken not-found",
 
 	tool + "/issues/1#event-1":                         "ok",
 	tool + "/issues/2":                                 "ok",
@@ -120,8 +122,8 @@ var shapes = map[string]string{
 	gh + "orgs/acme/discussions/1#discussioncomment-9": "unverified unexpected-reply",
 	tool + "/pull/2#discussion_r9":                     "broken missing-comment",
 
-	gist + "abc123":                            "ok",
-	gist + "acme/abc123/" + oldSHA:             "ok",
+	gist + "abc123": "ok",
+	gist + "acme/abc123/" + githubtest.OldSHA:  "ok",
 	gist + "acme/abc123#file-c-notes_v2-md-L3": "ok",
 	gist + "acme/abc123#file-none-md":          "suspect missing-anchor",
 	gist + "acme/abc123#gistcomment-7005":      "ok",
@@ -143,7 +145,7 @@ var shapes = map[string]string{
 func TestGitHubShapes(t *testing.T) {
 	const discussion = tool + "/discussions/4#discussioncomment-"
 	for token, own := range map[string]map[string]string{
-		goodToken: {
+		githubtest.Token: {
 			gh + "acme/secret":                           "suspect private-repository",
 			gh + "acme/secret/blob/main/src/core.go#L3":  "suspect private-repository",
 			gh + "acme/secret/blob/main/src/core.go#L99": "broken line-out-of-range",
@@ -161,9 +163,9 @@ func TestGitHubShapes(t *testing.T) {
 		for _, contrary := range []bool{false, true} {
 			t.Run(fmt.Sprintf("token=%t,contrary=%t", token != "", contrary), func(t *testing.T) {
 				maps.Copy(own, shapes)
-				n := fakeGitHub{contrary}.network(routes{"short.org/line": redirect(http.StatusMovedPermanently, pinned+"/src/core.go")})
-				if o := expect(t, n, check.Options{Token: token}, own); o.err != nil || len(o.warnings) > 0 {
-					t.Errorf("error %v, warnings %q", o.err, o.warnings)
+				n := githubtest.GitHub{Contrary: contrary}.Network(checktest.Routes{"short.org/line": checktest.Redirect(http.StatusMovedPermanently, pinned+"/src/core.go")})
+				if o := checktest.Expect(t, n, check.Options{Token: token}, own); o.Err != nil || len(o.Warnings) > 0 {
+					t.Errorf("error %v, warnings %q", o.Err, o.Warnings)
 				}
 			})
 		}
@@ -171,15 +173,15 @@ func TestGitHubShapes(t *testing.T) {
 }
 
 func TestGitHubEvidence(t *testing.T) {
-	o := run(t, fakeGitHub{}.network(nil), withToken,
+	o := checktest.Run(t, githubtest.GitHub{}.Network(nil), withToken,
 		"#2", "1a2b3c4", tool+"/blob/1a2b3c4/src/core.go#L41", gh+"acme/old-attic/issues/3", gh+"acme/secret/issues/1")
 	var got []verdict.Verdict
-	for _, f := range o.findings {
+	for _, f := range o.Findings {
 		got = append(got, f.Verdict)
 	}
-	assertEqual(t, got, []verdict.Verdict{
+	checktest.AssertEqual(t, got, []verdict.Verdict{
 		{Status: verdict.OK, Repo: "acme/tool", ResolvedURL: tool + "/pull/2", Title: "Mend the crash", State: verdict.Merged},
-		{Status: verdict.OK, Repo: "acme/tool", ResolvedURL: tool + "/commit/" + oldSHA, Title: "First commit"},
+		{Status: verdict.OK, Repo: "acme/tool", ResolvedURL: tool + "/commit/" + githubtest.OldSHA, Title: "First commit"},
 		{
 			Status: verdict.Broken, Reason: verdict.LineOutOfRange, Repo: "acme/tool", ResolvedURL: pinned + "/src/core.go#L41",
 			Detail: "line 41 is past the end: src/core.go has 40 lines at 1a2b3c4",
@@ -197,43 +199,43 @@ func TestGitHubEvidence(t *testing.T) {
 }
 
 func TestPrivateRepositoryGivesAwayNoContent(t *testing.T) {
-	o := run(t, fakeGitHub{}.network(nil), withToken, gh+"acme/secret/commit/HEAD", gh+"acme/secret/blob/main/src/core.go#L99")
-	assertEqual(t, o.findings[0].ResolvedURL, gh+"acme/secret/commit/HEAD")
-	assertEqual(t, o.findings[1].Detail, "the line is past the end of the file; acme/secret is private, so readers get a 404")
+	o := checktest.Run(t, githubtest.GitHub{}.Network(nil), withToken, gh+"acme/secret/commit/HEAD", gh+"acme/secret/blob/main/src/core.go#L99")
+	checktest.AssertEqual(t, o.Findings[0].ResolvedURL, gh+"acme/secret/commit/HEAD")
+	checktest.AssertEqual(t, o.Findings[1].Detail, "the line is past the end of the file; acme/secret is private, so readers get a 404")
 }
 
 func TestVisitorReadsEveryWordingOfTheBanner(t *testing.T) {
-	o := run(t, fakeGitHub{}.network(nil), check.Options{}, gh+"acme/attic", gh+"acme/cellar", gh+"acme/crypt", gh+"acme/other")
+	o := checktest.Run(t, githubtest.GitHub{}.Network(nil), check.Options{}, gh+"acme/attic", gh+"acme/cellar", gh+"acme/crypt", gh+"acme/other")
 	var got []string
-	for _, f := range o.findings {
+	for _, f := range o.Findings {
 		got = append(got, fmt.Sprint(f.Repo, " ", f.Status, " ", f.ArchivedAt))
 	}
-	assertEqual(t, got, []string{"acme/attic archived 2024-03-05", "acme/cellar archived 2023-01-02", "acme/crypt archived ", "acme/Other ok "})
+	checktest.AssertEqual(t, got, []string{"acme/attic archived 2024-03-05", "acme/cellar archived 2023-01-02", "acme/crypt archived ", "acme/Other ok "})
 }
 
 func TestVisitorSparesTheQuotas(t *testing.T) {
-	n := fakeGitHub{}.network(nil)
-	o := run(t, n, check.Options{}, tool, gh+"ACME/TOOL#tool", tool+"/issues/1#issuecomment-5000000001", pinned+"/src/core.go#L1", pinned+"/src/core.go#L2")
-	assertEqual(t, o.tally(), map[string]int{"ok": 5})
-	assertEqual(t, len(n.requests("")), 3) // the repository, the issue and the raw file
+	n := githubtest.GitHub{}.Network(nil)
+	o := checktest.Run(t, n, check.Options{}, tool, gh+"ACME/TOOL#tool", tool+"/issues/1#issuecomment-5000000001", pinned+"/src/core.go#L1", pinned+"/src/core.go#L2")
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 5})
+	checktest.AssertEqual(t, len(n.Requests("")), 3) // the repository, the issue and the raw file
 }
 
 func TestDrift(t *testing.T) {
-	for _, token := range []string{goodToken, ""} {
-		n := fakeGitHub{}.network(nil)
-		o := run(t, n, check.Options{Token: token, Drift: true},
+	for _, token := range []string{githubtest.Token, ""} {
+		n := githubtest.GitHub{}.Network(nil)
+		o := checktest.Run(t, n, check.Options{Token: token, Drift: true},
 			pinned+"/src/core.go#L2-L3", pinned+"/src/core.go#L12-L13", pinned+"/src/core.go#L20", pinned+"/src/core.go#L30",
 			pinned+"/src/gone.go#L1", pinned+"/src/core.go", tool+"/blob/main/src/core.go#L1")
 		var got []verdict.Drift
-		for _, f := range o.findings {
+		for _, f := range o.Findings {
 			got = append(got, f.Drift)
 		}
-		assertEqual(t, got, []verdict.Drift{verdict.Current, verdict.Shifted, verdict.Changed, verdict.Removed, verdict.Removed, "", ""})
-		assertEqual(t, o.tally(), map[string]int{"ok": 7})
-		head := map[string]string{goodToken: headSHA, "": "HEAD"}[token]
-		assertEqual(t, o.findings[1].Detail, "the lines are now at "+tool+"/blob/"+head+"/src/core.go#L13-L14")
-		for _, revision := range []string{oldSHA, head} {
-			assertEqual(t, len(n.requests("raw.githubusercontent.com/acme/tool/"+revision+"/src/core.go")), 1)
+		checktest.AssertEqual(t, got, []verdict.Drift{verdict.Current, verdict.Shifted, verdict.Changed, verdict.Removed, verdict.Removed, "", ""})
+		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 7})
+		head := map[string]string{githubtest.Token: githubtest.HeadSHA, "": "HEAD"}[token]
+		checktest.AssertEqual(t, o.Findings[1].Detail, "the lines are now at "+tool+"/blob/"+head+"/src/core.go#L13-L14")
+		for _, revision := range []string{githubtest.OldSHA, head} {
+			checktest.AssertEqual(t, len(n.Requests("raw.githubusercontent.com/acme/tool/"+revision+"/src/core.go")), 1)
 		}
 	}
 }

@@ -1,6 +1,6 @@
 //go:build live
 
-package check_test
+package github_test
 
 import (
 	"os"
@@ -8,13 +8,14 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/internal/checktest"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
 // TestLive confirms, on real GitHub, what the fake assumes:
 //
-//	GITHUB_TOKEN=$(gh auth token) go test -tags live -run Live ./check
+//	GITHUB_TOKEN=$(gh auth token) go test -tags live -run Live ./check/internal/github
 func TestLive(t *testing.T) {
 	const hello, pinned = gh + "octocat/Hello-World", gh + "octocat/Hello-World/blob/7fd1a60b01f91b314f59955a4e4d4e80d8edf11d"
 	want := map[string]verdict.Reason{
@@ -51,7 +52,7 @@ func TestLive(t *testing.T) {
 			}
 			for _, f := range findings {
 				if f.Reason != want[f.Text] {
-					t.Errorf("%s is %s (%s), want %q", f.Text, verdictOf(f), f.Detail, want[f.Text])
+					t.Errorf("%s is %s (%s), want %q", f.Text, checktest.VerdictOf(f), f.Detail, want[f.Text])
 				}
 			}
 		})

@@ -1,0 +1,165 @@
+package githubtest
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/checktest"
+)
+
+var notFound = checktest.Reply(http.StatusNotFound, "")
+
+// document renders the headings of a Markdown file.
+func document(markdown string) string {
+	var body strings.Builder
+	for line := range strings.Lines(markdown) {
+		if line[0] == '#' {
+			fmt.Fprintf(&body, `<a id="user-content-%s"></a>`, strings.Join(strings.Fields(strings.ToLower(line))[1:], "-"))
+		}
+	}
+	return `<article class="markdown-body">` + body.String() + "</article>"
+}
+
+func segmentsOf(r *http.Request) []string { return strings.Split(strings.Trim(r.URL.Path, "/"), "/") }
+
+// ServePage answers for github.com.
+func (g GitHub) ServePage(w http.ResponseWriter, r *http.Request) { g.pageAt(segmentsOf(r))(w, r) }
+
+func (g GitHub) pageAt(path []string) http.HandlerFunc {
+	switch joined := strings.Join(path, "/"); {
+	case slices.Contains([]string{"acme", "features", "features/actions", "new-section/page", "orgs/acme/discussions/1", "login", "robots.txt"}, joined):
+		return checktest.Page(joined, "")
+	case path[0] == "settings":
+		return checktest.Redirect(http.StatusFound, "/login")
+	case len(path) < 2:
+		return notFound
+	}
+	name, rest := path[0]+"/"+strings.TrimSuffix(path[1], ".git"), path[2:]
+	repo, ok := findRepo(name, false)
+	switch {
+	case !ok:
+		return notFound
+	case repo.blocked:
+		return checktest.Reply(http.StatusUnavailableForLegalReasons, "")
+	case !strings.EqualFold(name, repo.name):
+		return checktest.Redirect(http.StatusMovedPermanently, "/"+strings.Join(append([]string{repo.name}, rest...), "/"))
+	case len(rest) == 0:
+		const quoted = "<article><p>This repository was archived by the owner on Jan 1, 2020. It is now read-only.</p></article>"
+		return checktest.Page("GitHub - "+repo.name+": A tool", "<div>"+repo.banner+"</div>"+quoted+document(headFiles["README.md"]))
+	}
+	return g.viewOf("/"+repo.name, rest[0], rest[1:])
+}
+
+func (g GitHub) viewOf(base, view string, rest []string) http.HandlerFunc {
+	joined := strings.Join(rest, "/")
+	exists := false
+	switch view {
+	case "blob", "tree", "blame", "raw":
+		return filePage(base, view, rest)
+	case "issues", "pull", "discussions":
+		if len(rest) > 0 {
+			return g.threadPage(base, view, rest[0])
+		}
+		exists = true
+	case "commit":
+		_, exists = findCommit(joined)
+	case "compare":
+		from, to, _ := strings.Cut(joined, "...")
+		_, hasFrom := findCommit(from)
+		_, hasTo := findCommit(to)
+		exists = hasFrom && hasTo
+	case "releases":
+		exists = slices.Contains([]string{"latest", "tag/v1.0", "tag/bare-tag", "download/v1.0/tool.zip"}, joined)
+	case "wiki":
+		if joined != "" && joined != "Setup" {
+			return checktest.Redirect(http.StatusFound, base+"/wiki")
+		}
+		return checktest.Page("Setup · Wiki", document("# Linux\n"))
+	case "actions":
+		exists = joined == ""
+	}
+	if !exists {
+		return notFound
+	}
+	return checktest.Page("First commit · "+base[1:], "")
+}
+
+func filePage(base, view string, rest []string) http.HandlerFunc {
+	if len(rest) > 0 && rest[0] == "master" {
+		return checktest.Redirect(http.StatusFound, strings.Join(append([]string{base, view, "main"}, rest[1:]...), "/"))
+	}
+	sha, path, ok := splitRef(rest)
+	text, isFile, isFolder := findFile(sha, path)
+	switch {
+	case !ok || !isFile && !isFolder || isFolder && view != "tree" && (view != "blob" || path == ""):
+		return notFound
+	case isFolder && view == "blob":
+		return checktest.Redirect(http.StatusMovedPermanently, base+"/tree/"+strings.Join(rest, "/"))
+	case isFile && view == "tree":
+		return checktest.Redirect(http.StatusMovedPermanently, base+"/blob/"+strings.Join(rest, "/"))
+	case isFolder:
+		text, _, _ = findFile(sha, strings.TrimPrefix(path+"/README.md", "/"))
+	}
+	return checktest.Page(path, document(text))
+}
+
+func (g GitHub) threadPage(base, view, number string) http.HandlerFunc {
+	thread, ok := fakeThreads[number]
+	switch {
+	case !ok:
+		return notFound
+	case thread.deleted:
+		return checktest.Reply(http.StatusGone, "")
+	case thread.movedTo != "":
+		return checktest.Redirect(http.StatusFound, "/"+thread.movedTo+"/issues/1")
+	case thread.view != view:
+		return checktest.Redirect(http.StatusFound, base+"/"+thread.view+"/"+number)
+	}
+	var body string
+	if prefix := "issuecomment-"; !g.Contrary { // Or else every comment loads late.
+		if view == "discussions" {
+			prefix = "discussioncomment-"
+		}
+		body = fmt.Sprintf(`<div id="%s%d">`, prefix, thread.comments[0])
+	}
+	if view == "pull" {
+		return checktest.Page(thread.title+" by someone · Pull Request #"+number, body)
+	}
+	return checktest.Page(thread.title+" · Issue #"+number, body)
+}
+
+// ServeRaw answers for raw.githubusercontent.com.
+func (g GitHub) ServeRaw(w http.ResponseWriter, r *http.Request) {
+	path := segmentsOf(r)
+	if len(path) > 2 && path[2] == "master" && g.Contrary {
+		path[2] = "main"
+	}
+	repo, visible := findRepo(path[0]+"/"+path[1], false)
+	sha, name, _ := splitRef(path[2:])
+	text, isFile, _ := findFile(sha, name)
+	switch {
+	case !visible || repo.blocked || !isFile || tokenOf(r) != "":
+		notFound(w, r)
+	case strings.HasSuffix(name, ".png"):
+		checktest.Reply(http.StatusOK, text, "Content-Type", "image/png")(w, r)
+	default:
+		checktest.Reply(http.StatusOK, text, "Content-Type", "text/plain")(w, r)
+	}
+}
+
+func (g GitHub) serveGist(w http.ResponseWriter, r *http.Request) {
+	switch strings.Trim(r.URL.Path, "/") {
+	case "abc123":
+		checktest.Redirect(http.StatusFound, "/acme/abc123")(w, r)
+	case "acme/abc123", "acme/abc123/" + OldSHA:
+		id := "file-c-notes_v2-md"
+		if g.Contrary {
+			id = "file-c---notes_v2-md"
+		}
+		checktest.Page("A gist", `<div id="`+id+`">`)(w, r)
+	default:
+		notFound(w, r)
+	}
+}

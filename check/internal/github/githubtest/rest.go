@@ -1,0 +1,79 @@
+package githubtest
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/checktest"
+)
+
+// JSON answers 200 with format, in which each %s stands for the next value.
+func JSON(format string, values ...string) http.HandlerFunc {
+	for _, value := range values {
+		format = strings.Replace(format, "%s", value, 1)
+	}
+	return checktest.Reply(http.StatusOK, format, "Content-Type", "application/json")
+}
+
+// ServeREST answers a request to the REST API.
+func (g GitHub) ServeREST(w http.ResponseWriter, r *http.Request) {
+	path, token := segmentsOf(r), tokenOf(r)
+	switch {
+	case token != "" && token != Token:
+		checktest.Reply(http.StatusUnauthorized, "")(w, r)
+	case r.URL.Path == fmt.Sprintf("/gists/abc123/comments/%d", gistCommentID):
+		JSON("{}")(w, r)
+	case len(path) < 5 || path[0] != "repos":
+		notFound(w, r)
+	case token != "" && path[1] == "walled":
+		checktest.Reply(http.StatusForbidden, "", "X-Github-Sso", "required")(w, r)
+	default:
+		if repo, ok := findRepo(path[1]+"/"+path[2], token != ""); ok {
+			restResource(repo, strings.Join(path[3:], "/"), r.URL.Query().Get("ref"))(w, r)
+		} else {
+			notFound(w, r)
+		}
+	}
+}
+
+func restResource(repo fakeRepo, resource, ref string) http.HandlerFunc {
+	if revision, ok := strings.CutPrefix(resource, "commits/"); ok {
+		if sha, ok := findCommit(revision); ok {
+			return checktest.Reply(http.StatusOK, sha)
+		}
+		return checktest.Reply(http.StatusUnprocessableEntity, "")
+	}
+	if path, ok := strings.CutPrefix(resource, "contents/"); ok {
+		sha, _ := findCommit(ref)
+		if text, isFile, isFolder := findFile(sha, path); isFile || isFolder {
+			return checktest.Reply(http.StatusOK, text)
+		}
+	}
+	switch resource {
+	case fmt.Sprint("pulls/2/reviews/", reviewID), fmt.Sprint("pulls/comments/", reviewCommentID):
+		return JSON(`{"pull_request_url": "https://api.github.com/repos/%s/pulls/2"}`, repo.name)
+	case fmt.Sprint("comments/", commitCommentID):
+		return JSON(`{"commit_id": "%s"}`, OldSHA)
+	}
+	id, _ := strconv.ParseInt(strings.TrimPrefix(resource, "issues/comments/"), 10, 64)
+	for number, thread := range fakeThreads {
+		switch {
+		case thread.view == "discussions":
+		case slices.Contains(thread.comments, id):
+			return JSON(`{"issue_url": "https://api.github.com/repos/%s/issues/%s"}`, repo.name, number)
+		case resource != "issues/"+number:
+		case thread.deleted:
+			return checktest.Reply(http.StatusGone, "")
+		case thread.movedTo != "":
+			return checktest.Redirect(http.StatusMovedPermanently, "/repos/"+thread.movedTo+"/issues/1")
+		default:
+			state := cmp.Or(map[string]string{"merged": "closed"}[thread.state], thread.state)
+			return JSON(`{"title": "%s", "state": "%s", "html_url": "https://github.com/%s/%s/%s"}`, thread.title, state, repo.name, thread.view, number)
+		}
+	}
+	return notFound
+}
