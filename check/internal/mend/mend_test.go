@@ -1,0 +1,55 @@
+package mend_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/linkvet/linkvet/check/internal/mend"
+	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/check/internal/tree/treetest"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+func TestCase(t *testing.T) {
+	files := tree.New(treetest.Write(t, treetest.Files{"Docs/Guide.md": "", "Docs/My Notes.md": "", "Docs/R&D.md": ""}))
+	for _, c := range []struct{ text, url, name, want string }{
+		{"docs/guide.md#Set-Up", "", "docs/guide.md", "Docs/Guide.md#Set-Up"},
+		{"./guide.MD?raw=1#a/b", "", "Docs/guide.MD", "./Guide.md?raw=1#a/b"},
+		{"../x/../docs/", "", "docs", "../x/../Docs/"},
+		{"/docs/my%20notes.md", "", "docs/my notes.md", "/Docs/My%20Notes.md"},
+		{"my notes.md", "", "Docs/my notes.md", "My Notes.md"},
+		{"r&amp;d.md", "r&d.md", "Docs/r&d.md", "R&D.md"},
+		{"guide", "", "Docs/guide", "Guide"},
+		{"guide.md", "Docs/guide.md", "Docs/guide.md", "Guide.md"}, // under <base href="Docs/">
+		{"Guide.md", "docs/Guide.md", "docs/Guide.md", ""},         // The base is what is wrong.
+		{"none.md", "", "Docs/none.md", ""},
+	} {
+		link := extract.NewLink(c.text)
+		if c.url != "" {
+			link.URL = c.url
+		}
+		var v verdict.Verdict
+		if mend.Case(&v, files, c.name, link, ".md"); v.Suggestion != c.want {
+			t.Errorf("%s: got %q, want %q", c.text, v.Suggestion, c.want)
+		}
+	}
+}
+
+func TestNearest(t *testing.T) {
+	names := []string{"install", "nuts--bolts", "2-configuration", "faq", "Über", "troubleshooting", ""}
+	for i := range 1000 {
+		names = append(names, fmt.Sprint("item-", i))
+	}
+	index := mend.NewAnchorIndex(slices.Values(names))
+	for fragment, want := range map[string]string{
+		"instal": "install", "isntall": "install", "unstall": "install", "installation": "install", "nuts-bolts": "nuts--bolts",
+		"configuration": "2-configuration", "FAQ": "faq", "über": "Über", "trouble-shoting": "troubleshooting", "item_512": "item-512",
+		"far": "", "usage": "", "install-on-a-server": "", "--": "",
+	} {
+		if got, _ := index.Nearest(fragment); got != want {
+			t.Errorf("#%s: got %q, want %q", fragment, got, want)
+		}
+	}
+}
