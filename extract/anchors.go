@@ -3,18 +3,17 @@ package extract
 import (
 	"bytes"
 	"io"
-	"regexp"
-	"strconv"
+	"iter"
+	"maps"
 	"strings"
-	"unicode"
 
 	nethtml "golang.org/x/net/html"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/input"
-	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/mdparser"
+	"github.com/linkvet/linkvet/internal/outline"
 )
 
 // Anchors are the fragments that a document can be linked at.
@@ -24,30 +23,30 @@ type Anchors struct {
 	onGitHub bool
 }
 
-// ReadAnchors returns the anchors of an HTML or Markdown document: its ids and
-// names, and in Markdown the slugs that GitHub gives headings and any
-// {#custom-id}. For other formats it returns nil, which has every anchor.
+// ReadAnchors returns the anchors of an HTML page, a Markdown document or a
+// notebook: its ids and names, and in Markdown any {#custom-id} and the slugs
+// that GitHub gives headings. A notebook's headings also have Jupyter's slugs.
+// For other formats, and a malformed notebook, it returns nil,
+// which has every anchor.
 func ReadAnchors(r io.Reader, format Format) (*Anchors, error) {
-	if format != FormatHTML && format != FormatMarkdown && format != FormatMDX {
+	if format != FormatHTML && format != FormatMarkdown && format != FormatMDX && format != FormatNotebook {
 		return nil, nil //nolint:nilnil // A nil *Anchors is usable.
 	}
 	source, err := input.ReadAll(r)
 	if err != nil {
 		return nil, err
 	}
-	a := &Anchors{names: map[string]bool{}, onGitHub: format != FormatHTML}
-	if a.onGitHub {
-		a.addMatches(customID, source)
-		render := markdown.Render
-		if format == FormatMDX {
-			a.addMatches(componentID, source)
-			render = markdown.RenderMDX
-		}
-		if source, err = render(source); err != nil {
-			return nil, err
+	if format == FormatNotebook {
+		if source, err = outline.NotebookText(source); err != nil {
+			return nil, nil //nolint:nilnil,nilerr // What cannot be parsed may have any anchor.
 		}
 	}
-	a.collect(source)
+	a := &Anchors{names: map[string]bool{}, onGitHub: format != FormatHTML}
+	if format == FormatHTML {
+		a.addPage(source)
+	} else if err := a.addMarkdown(source, format); err != nil {
+		return nil, err
+	}
 	return a, nil
 }
 
@@ -56,13 +55,15 @@ func (a *Anchors) Has(fragment string) bool {
 	return a == nil || a.names[a.key(fragment)]
 }
 
-func (a *Anchors) add(name string) { a.names[a.key(name)] = true }
-
-func (a *Anchors) addMatches(pattern *regexp.Regexp, source []byte) {
-	for _, match := range pattern.FindAllSubmatch(source, -1) {
-		a.add(string(match[1]))
+// All yields the anchors in no particular order. Those of Markdown are in lower case.
+func (a *Anchors) All() iter.Seq[string] {
+	if a == nil {
+		a = new(Anchors)
 	}
+	return maps.Keys(a.names)
 }
+
+func (a *Anchors) add(name string) { a.names[a.key(name)] = true }
 
 // A heading's emoji is dropped from its slug, but not its selectors and joiners, which nobody can see.
 var withoutEmojiGlue = strings.NewReplacer("\ufe0f", "", "\u200d", "")
@@ -71,38 +72,18 @@ func (a *Anchors) key(name string) string {
 	if !a.onGitHub {
 		return name
 	}
-	return strings.TrimPrefix(withoutEmojiGlue.Replace(strings.ToLower(name)), "user-content-")
+	return strings.TrimPrefix(withoutEmojiGlue.Replace(outline.Lower(name)), "user-content-")
 }
 
-var (
-	// customID matches {#id}, Pandoc's {.class #id}, kramdown's {: #id} and MDX's {/* #id */}.
-	customID = regexp.MustCompile(`\\?\{(?::|/\*)?[ \t]*(?:[.-][\w-]*[ \t]+)*#([^\s{}*]+)[^{}\n]*\}`)
-	// componentID also finds the ids in JSX that is not well-formed HTML.
-	componentID = regexp.MustCompile(`\s(?:id|name)=\{?["']([^"'\n]+)`)
-)
-
-func (a *Anchors) collect(page []byte) {
+func (a *Anchors) addPage(page []byte) {
 	tokens := nethtml.NewTokenizer(bytes.NewReader(page))
-	repeats := map[string]int{}
-	var heading *strings.Builder
 	for tokens.Next() != nethtml.ErrorToken {
 		token := tokens.Token()
-		isHeading := len(token.Data) == 2 && token.Data[0] == 'h' && ascii.IsDigit(token.Data[1])
-		switch {
-		case token.Type == nethtml.TextToken && heading != nil:
-			heading.WriteString(token.Data)
-		case token.Type == nethtml.StartTagToken && isHeading && a.onGitHub:
-			heading = new(strings.Builder)
-		case token.Type == nethtml.EndTagToken && isHeading && heading != nil:
-			a.addHeading(heading.String(), repeats)
-			heading = nil
-		}
-		// GitHub escapes the tags that would swallow what follows them.
-		if a.onGitHub || !html.IsRawText(token.Data) {
+		if !html.IsRawText(token.Data) {
 			tokens.NextIsNotRawText()
 		}
 		for _, attr := range token.Attr {
-			if attr.Key == "id" || attr.Key == "name" && (token.Data == "a" || a.onGitHub) {
+			if attr.Key == "id" || attr.Key == "name" && token.Data == "a" {
 				a.add(attr.Val)
 				a.add(address.Unescape(attr.Val)) // Browsers try a fragment undecoded too.
 			}
@@ -110,30 +91,24 @@ func (a *Anchors) collect(page []byte) {
 	}
 }
 
-func (a *Anchors) addHeading(text string, repeats map[string]int) {
-	base := slug(text)
-	unique := base
-	for repeats[unique] > 0 {
-		unique = base + "-" + strconv.Itoa(repeats[base])
-		if repeats[unique] > 0 {
-			repeats[base]++
+func (a *Anchors) addMarkdown(source []byte, format Format) error {
+	syntax := mdparser.Markdown
+	if format == FormatMDX {
+		syntax = mdparser.MDX
+	}
+	document, err := outline.Of(source, syntax)
+	for _, id := range document.IDs {
+		a.add(id)
+	}
+	repeats := outline.Repeats{}
+	for _, heading := range document.Headings {
+		a.add(repeats.Unique(outline.GitHubSlug(heading.Text), "-"))
+		// Renderers differ on the space that an image or a custom id leaves behind.
+		title, _ := heading.Title()
+		a.add(outline.GitHubSlug(title))
+		if format == FormatNotebook {
+			a.add(outline.JupyterSlug(title))
 		}
 	}
-	repeats[unique] = 1
-	a.add(unique)
-	// Renderers differ on the space that an image or a custom id leaves behind.
-	a.add(slug(strings.TrimSpace(customID.ReplaceAllString(text, ""))))
-}
-
-// slug is GitHub's anchor for a heading: hyphens are neither merged nor trimmed.
-func slug(heading string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == ' ':
-			return '-'
-		case r == '-' || unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc):
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, heading)
+	return err
 }

@@ -1,6 +1,7 @@
 package extract_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,4 +45,29 @@ func TestAnchorsInHTMLAreExact(t *testing.T) {
 		t.Fatal(err)
 	}
 	extracttest.Equal(t, []bool{anchors.Has("Para"), anchors.Has("para"), anchors.Has("title"), anchors.Has("q")}, []bool{true, false, false, false})
+}
+
+func TestAnchorsOfUnusualLetters(t *testing.T) {
+	anchors, err := extract.ReadAnchors(strings.NewReader("# İzmir\n# Ⓑ plan\n"), extract.FormatMarkdown)
+	if err != nil {
+		t.Fatal(err)
+	}
+	extracttest.Equal(t, slices.Sorted(anchors.All()), []string{"i\u0307zmir", "ⓑ-plan"})
+}
+
+func TestAnchorsInNotebooks(t *testing.T) {
+	const notebook = `{"cells": [{"cell_type": "markdown", "source": ["# Load (and clean)\n", "text"]},
+		{"cell_type": "code", "source": "# Comment"}, {"cell_type": "markdown", "source": "## Plot"}]}`
+	anchors, err := extract.ReadAnchors(strings.NewReader(notebook), extract.FormatNotebook)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for fragment, want := range map[string]bool{"Load-(and-clean)": true, "load-and-clean": true, "Plot": true, "Comment": false} {
+		if got := anchors.Has(fragment); got != want {
+			t.Errorf("Has(%q) = %t", fragment, got)
+		}
+	}
+	if anchors, _ := extract.ReadAnchors(strings.NewReader("{"), extract.FormatNotebook); !anchors.Has("any") {
+		t.Error("a malformed notebook was taken for proof that an anchor is missing")
+	}
 }

@@ -1,6 +1,6 @@
-// Package markdown finds the links in Markdown and MDX, and renders them to HTML for their anchors.
+// Package markdown finds the links in Markdown and MDX.
 //
-// It parses with goldmark, which it keeps to linear time, and spares the
+// It walks the tree that package mdparser builds, and spares the parser the
 // stretches of a document that cannot hold a link.
 package markdown
 
@@ -15,6 +15,7 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/directive"
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/mdparser"
 )
 
 // A document walks its syntax tree, and hands each part to the scanner.
@@ -27,7 +28,8 @@ type document struct {
 	tags html.State
 	// definitions are reported once it is known which are used.
 	definitions []*ast.LinkReferenceDefinition
-	used        map[text.Index]bool
+	// used has the label of each definition's first use, by its destination.
+	used map[text.Index]string
 }
 
 // Scan reads a document in GitHub's Markdown. Any text is valid, so it never fails.
@@ -38,21 +40,29 @@ func Scan(s *scan.Scanner) error {
 }
 
 func (d *document) scan() {
-	d.ScanText(scan.Between(0, frontMatterEnd(d.Text)), scan.Style{})
-	d.used = map[text.Index]bool{}
-	d.blocks(d.parse())
+	d.ScanText(scan.Between(0, mdparser.FrontMatterEnd(d.Text)), scan.Style{})
+	d.used = map[text.Index]string{}
+	isTemplate := hasTemplateTags(d.Text)
+	d.blocks(d.parse(isTemplate))
 	for _, definition := range d.definitions {
 		place := scan.InUnusedDefinition
-		if d.used[definition.Destination.Index()] {
+		label, isUsed := d.used[definition.Destination.Index()]
+		if isUsed {
 			place = scan.InBody
 		}
-		d.link(definition.Destination, place)
+		d.link(definition.Destination, place, label)
+	}
+	if isTemplate {
+		placeTemplateBlocks(d.Scanner)
 	}
 	dropCalls(d.Scanner, formula)
 }
 
-func (d *document) parse() ast.Node {
-	source, state := withoutFrontMatter(d.Text), parser.NewContext()
+func (d *document) parse(isTemplate bool) ast.Node {
+	source, state := mdparser.WithoutFrontMatter(d.Text), parser.NewContext()
+	if isTemplate {
+		source = withPlainDestinations(source)
+	}
 	if !d.parseAll {
 		state.Set(skipperKey, newSkipper(source))
 	}
@@ -117,16 +127,16 @@ func (d *document) inlines(parent ast.Node) {
 			}
 		case *ast.AutoLink:
 			if !inline.Destination.IsOwned() { // An email address is.
-				d.link(inline.Destination, scan.InBody)
+				d.link(inline.Destination, scan.InBody, "")
 			}
 		case *ast.Link:
-			d.inlineLink(inline.Destination, inline.Reference)
+			d.inlineLink(inline, inline.Destination, inline.Reference)
 			outer := d.tags
 			d.tags.InLink = true
 			d.inlines(inline)
 			d.tags = outer
 		case *ast.Image:
-			d.inlineLink(inline.Destination, inline.Reference)
+			d.inlineLink(inline, inline.Destination, inline.Reference)
 		case *ast.RawHTML:
 			var lines []text.Segment
 			for _, part := range inline.Value.Indices() {
@@ -151,17 +161,19 @@ func textRun(first *ast.Text) (run scan.Span, last ast.Node) {
 }
 
 // inlineLink reports a link where its address is: here, or at its definition.
-func (d *document) inlineLink(destination text.SingleLineValue, reference *ast.ReferenceLink) {
-	if reference != nil {
-		d.used[destination.Index()] = true
-	} else {
-		d.link(destination, scan.InBody)
+func (d *document) inlineLink(node ast.Node, destination text.SingleLineValue, reference *ast.ReferenceLink) {
+	if reference == nil {
+		d.link(destination, scan.InBody, d.labelOf(node))
+	} else if d.used[destination.Index()] == "" {
+		d.used[destination.Index()] = d.labelOf(node)
 	}
 }
 
-func (d *document) link(destination text.SingleLineValue, place scan.Place) {
+func (d *document) link(destination text.SingleLineValue, place scan.Place, label string) {
+	first := len(d.Hits)
 	// The value shares the source's memory, which the next file will reuse.
 	d.AddDestination(spanOf(destination.Index()), strings.Clone(destination.Value(d.Text)), place)
+	d.SetLabel(first, label)
 }
 
 // htmlLines scans lines of HTML, without the quote or list markers between them.

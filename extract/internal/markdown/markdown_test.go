@@ -39,6 +39,46 @@ func TestMarkdown(t *testing.T) {
 	})
 }
 
+func TestDialects(t *testing.T) {
+	extracttest.Run(t, "a.md", extract.Options{}, extracttest.Cases{
+		{"admonition", "!!! note \"See [t](t.md)\"\n\n    [a](a.md)\n\n        [code](no.md)\n\ntext\n\n    [code](no.md)", "t.md | a.md"},
+		{"nested, with CRLF", "???+ tip\r\n\r\n    === \"One\"\r\n\r\n        [a][b]\r\n\r\n    [b]: b.md\r\n", "b.md"},
+		{"in a list, with tabs", "- !!! note\n\n  \t\t\t[code](no.md)\n\n!!! note\n\t[a](a.md)", "a.md"},
+		{"fence in an admonition", "!!! note\n    ```\n    [a](no.md) https://a.org/x\n    ```", "https://a.org/x (code)"},
+		{"exclamation", "!!! \n\n    [a](no.md)", ""},
+		{"definition list", "term\n:   text\n\n    [a](a.md)", "a.md"},
+		{"directive", "```{note} [t](t.md)\n[a](a.md)\n```\n\n    [code](no.md)", "t.md | a.md"},
+		{"code in a directive", "````{tab} Linux\n```sh\n[a](no.md)\n```\n[b](b.md)\n````\n[c](c.md)", "b.md | c.md"},
+		{"directives of code", "```{code-block} md\n[a](no.md)\n```\n```{r}\nx[1](y)\n```", ""},
+		{"Markdown in HTML", "<figure class=\"a\" markdown=\"span\">\n![a](a.png)\n</figure>\n\n<div class=\"a markdown\">\n[a](no.md)", "a.png"},
+	})
+}
+
+func TestTemplateTags(t *testing.T) {
+	extracttest.Run(t, "a.md", extract.Options{}, extracttest.Cases{
+		{"Liquid", "[a]({{ site.baseurl }}{% link a.md %}#b \"title\")", "{{ site.baseurl }}{% link a.md %}#b"},
+		{"filter in a table", "a | b\n-|-\n[a]({{ '/a' | relative_url }}) | c", "{{ '/a' | relative_url }}"},
+		{"shortcode in a definition", "[a]\n\n[a]: {{< ref \"a.md\" >}}", `{{< ref "a.md" >}}`},
+		{"in code", "`[a]({% link a.md %})`", ""},
+		{"highlighted", "{% highlight md %}\n[a](a.md)\n{% endhighlight %}\n[b](b.md)", "a.md (code) | b.md"},
+		{"comment", "{% comment %}\n\n[a](a.md)\n\n{% endcomment %}", "a.md (comment)"},
+	})
+}
+
+func TestLabels(t *testing.T) {
+	const source = "[The `io`\npackage](a.md) [![Build &amp; test](b.svg)](c.md) [**bold**][d] [again][d] <https://a.org/>\n\n[d]: d.md"
+	for describe, want := range map[bool][]string{
+		true:  {"The io package", "Build & test", "Build & test", "", "bold"},
+		false: {"", "", "", "", ""},
+	} {
+		var labels []string
+		for _, link := range extracttest.Read(t, "a.md", source, extract.Options{Describe: describe}) {
+			labels = append(labels, link.Label)
+		}
+		extracttest.Equal(t, labels, want)
+	}
+}
+
 func TestMDX(t *testing.T) {
 	extracttest.Run(t, "a.mdx", extract.Options{}, extracttest.Cases{
 		{"comment", "{/* https://a.org/x */}", "https://a.org/x (comment)"},

@@ -2,13 +2,23 @@ package markdown
 
 import (
 	"bytes"
+	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/mdparser"
 )
+
+var linkParser = sync.OnceValue(func() parser.Parser {
+	return mdparser.New(mdparser.Markdown,
+		parser.WithBlockParsers(util.Prioritized[parser.BlockParser](skipParser{}, 0)),
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](skipInlines{}, 1000)),
+	)
+})
 
 // Most of a document has no links, and building a tree for it would be most of
 // the work. skipParser steps over such stretches. It does so only at the top
@@ -47,15 +57,6 @@ func (skipParser) Continue(ast.Node, text.Reader, parser.Context) parser.State {
 func (skipParser) Close(ast.Node, text.Reader, parser.Context)                 {}
 func (skipParser) CanInterruptParagraph() bool                                 { return false }
 func (skipParser) CanAcceptIndentedLine() bool                                 { return false }
-
-// definitionFinder is the parser's own, spared the paragraphs that cannot be definitions.
-type definitionFinder struct{}
-
-func (definitionFinder) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	if lines := paragraph.Source(); len(lines) > 0 && bytes.IndexByte(reader.Source()[lines[0].Start:lines[0].Stop], '[') >= 0 {
-		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, pc)
-	}
-}
 
 // skipInlines spares the inline parser the paragraphs, mostly in lists, that
 // share a stretch with a link but have none of their own.
@@ -100,7 +101,7 @@ func (sk *skipper) linklessUntil(start int) int {
 func (sk *skipper) stretch(first scan.Span) (end int, linkless bool) {
 	if fence := sk.fenceOpening(first); fence != nil {
 		end = sk.fenceEnd(first, fence)
-		return end, !bytes.Contains(sk.Text[first.Start:end], []byte("://"))
+		return end, !bytes.Contains(sk.Text[first.Start:end], []byte("://")) && !mdparser.OpensProseFence(sk.Slice(first))
 	}
 	line, afterBlank := first, false
 	for ; line.Start < line.End; line = sk.LineAt(line.End) {

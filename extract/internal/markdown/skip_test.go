@@ -22,6 +22,8 @@ var blockLines = rapid.Custom(func(t *rapid.T) string {
 		return prefix + rapid.SampledFrom([]string{
 			"", "", "", "text", "[a](a.md)", "[a](a.md)", "#12", "https://a.org/x", "[b]", "[b]: b.md",
 			"```", "````", "~~~", "~~~~", "```go", "``` `", "~~~ x", "<pre>", "</pre>", "<!--", "-->", "===",
+			"!!! note", `=== "[a](t.md)"`, ": text", "```{note}", "````{tip} [b]", "~~~{note}", "<div markdown>", "[a]({% link a.md %})",
+			"[a][none]", "[a]()",
 		}).Draw(t, "content")
 	})
 	return strings.Join(rapid.SliceOfN(line, 4, 24).Draw(t, "lines"), "\n")

@@ -1,4 +1,4 @@
-package markdown
+package mdparser
 
 import (
 	"bytes"
@@ -21,7 +21,7 @@ const (
 	definitionsAtOnce = 256
 )
 
-// shallow limits how deep a list or a quote nests.
+// shallow limits how deep lists, quotes and other containers nest.
 type shallow struct{ parser.BlockParser }
 
 func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {

@@ -1,34 +1,30 @@
-package markdown
+// Package mdparser sets up the one Markdown parser that links and anchors are
+// both read with.
+//
+// It is goldmark with GitHub's extensions, kept to linear time. It also reads
+// the blocks of other dialects that CommonMark would take for code, such as
+// MkDocs' admonitions and MyST's directives. Those are known by their syntax
+// alone, whatever site a file belongs to.
+package mdparser
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
+	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
 )
 
-// linkParser leaves out emphasis, which cannot change where a link is and
-// would cut bare addresses at their underscores.
-var linkParser = sync.OnceValue(func() parser.Parser {
-	return newParser(
-		markdownBlocks(),
-		parser.WithBlockParsers(util.Prioritized[parser.BlockParser](skipParser{}, 0)),
-		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](skipInlines{}, 1000)),
-	)
-})
+// Syntax is a family of dialects that one parser can read.
+type Syntax uint8
 
-// headingParser reads emphasis too, since a heading's slug is made without its markup.
-var headingParser = sync.OnceValue(func() parser.Parser { return newParser(markdownBlocks(), emphasis()...) })
-
-func emphasis() []parser.Option {
-	return []parser.Option{
-		parser.WithInlineParsers(util.Prioritized(parser.NewEmphasisParser(), 500)),
-		parser.WithExtensions(extension.NewStrikethroughParser()),
-	}
-}
+// The syntaxes.
+const (
+	Markdown Syntax = iota
+	MDX
+)
 
 // markdownBlocks are the blocks that MDX reads differently.
 func markdownBlocks() parser.Option {
@@ -36,13 +32,19 @@ func markdownBlocks() parser.Option {
 		util.Prioritized(parser.NewCodeBlockParser(), 500),
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-		util.Prioritized(parser.NewHTMLBlockParser(), 900),
+		util.Prioritized[parser.BlockParser](markdownInHTML{parser.NewHTMLBlockParser()}, 900),
+		util.Prioritized[parser.BlockParser](shallow{indentedContainer{}}, 950),
 		util.Prioritized(parser.NewParagraphParser(), 1000),
 	)
 }
 
-// newParser returns a parser for GitHub's Markdown that takes linear time.
-func newParser(blocks parser.Option, more ...parser.Option) parser.Parser {
+// New returns a parser that leaves out emphasis, which cannot change where a
+// link is and would cut bare addresses at their underscores.
+func New(syntax Syntax, more ...parser.Option) parser.Parser {
+	blocks := markdownBlocks()
+	if syntax == MDX {
+		blocks = mdxBlocks()
+	}
 	return parser.New(append([]parser.Option{
 		parser.WithDefaultParsers(false),
 		blocks,
@@ -51,6 +53,7 @@ func newParser(blocks parser.Option, more ...parser.Option) parser.Parser {
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
 			util.Prioritized[parser.BlockParser](shallow{parser.NewListParser()}, 300),
 			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized[parser.BlockParser](shallow{fencedContainer{}}, 650),
 			util.Prioritized[parser.BlockParser](shallow{parser.NewBlockquoteParser()}, 800),
 			util.Prioritized[parser.BlockParser](definitionBreaker{parser.NewParagraphParser()}, 1100),
 		),
@@ -68,16 +71,11 @@ func newParser(blocks parser.Option, more ...parser.Option) parser.Parser {
 	}, more...)...)
 }
 
-var frontMatter = regexp.MustCompile(`(?s)\A(?:---[ \t\r]*\n\s*(?:#|[^\n:]+:).*?\n(?:---|\.\.\.)|\+\+\+[ \t\r]*\n.*?\n\+\+\+)[ \t\r]*(?:\n|\z)`)
+// definitionFinder is the parser's own, spared the paragraphs that cannot be definitions.
+type definitionFinder struct{}
 
-// frontMatterEnd returns the length of a document's YAML or TOML front matter.
-func frontMatterEnd(source []byte) int { return len(frontMatter.Find(source)) }
-
-// withoutFrontMatter blanks the front matter, so that offsets stay as they are.
-func withoutFrontMatter(source []byte) []byte {
-	end := frontMatterEnd(source)
-	if end == 0 {
-		return source
+func (definitionFinder) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	if lines := paragraph.Source(); len(lines) > 0 && bytes.IndexByte(reader.Source()[lines[0].Start:lines[0].Stop], '[') >= 0 {
+		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, pc)
 	}
-	return append(bytes.Repeat([]byte{'\n'}, end), source[end:]...)
 }

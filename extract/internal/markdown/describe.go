@@ -1,0 +1,41 @@
+package markdown
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+)
+
+// labelOf returns the text that a reader sees for a link, or an image's description.
+func (d *document) labelOf(link ast.Node) string {
+	if !d.Describe {
+		return ""
+	}
+	var label strings.Builder
+	d.writeText(&label, link)
+	return withoutEmphasis(label.String())
+}
+
+func (d *document) writeText(label *strings.Builder, parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch inline := node.(type) {
+		case *ast.Text:
+			label.WriteString(inline.Value.Value(d.Text))
+			if inline.SoftLineBreak() || inline.HardLineBreak() {
+				label.WriteByte(' ')
+			}
+		case *ast.CodeSpan:
+			label.WriteString(inline.Value.Value(d.Text))
+		default:
+			d.writeText(label, node)
+		}
+	}
+}
+
+// withoutEmphasis removes the marks around a whole label, which the parser leaves in.
+func withoutEmphasis(label string) string {
+	for len(label) > 2 && label[0] == label[len(label)-1] && (label[0] == '*' || label[0] == '_' && label[1] != '_') {
+		label = label[1 : len(label)-1]
+	}
+	return label
+}

@@ -1,0 +1,63 @@
+package markdown
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+
+	"github.com/linkvet/linkvet/extract/internal/scan"
+)
+
+// A site generator fills in template tags before it reads Markdown. So
+// [a]({% link b.md %}) is a link, though no destination can hold a space.
+
+const templateTag = `\{\{[^{}\n]*\}\}|\{%[^{}\n]*%\}`
+
+var (
+	// taggedDestination matches from a link's "](" or a definition's "]:" to its last template tag.
+	taggedDestination = regexp.MustCompile(`\](?:\(|:)[ \t]*((?:[^\s(){}<>\[\]]*(?:` + templateTag + `))+)`)
+	highlightedCode   = regexp.MustCompile(`(?s)\{(?:%-?|\{<)\s*highlight\s.*?(?:endhighlight|/\s*highlight)\s*(?:-?%|>\})\}`)
+	liquidComment     = regexp.MustCompile(`(?s)\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}`)
+)
+
+func hasTemplateTags(source []byte) bool {
+	return bytes.Contains(source, []byte("{{")) || bytes.Contains(source, []byte("{%"))
+}
+
+// withPlainDestinations overwrites, in a copy, the destinations that hold
+// template tags with letters. Offsets stay as they are, so the parser's
+// destinations are then read from the real source.
+func withPlainDestinations(source []byte) []byte {
+	plain := slices.Clone(source)
+	for line := range bytes.Lines(plain) {
+		if !hasTemplateTags(line) {
+			continue
+		}
+		for _, at := range taggedDestination.FindAllSubmatchIndex(line, -1) {
+			for i := at[2]; i < at[3]; i++ {
+				line[i] = 'x'
+			}
+		}
+	}
+	return plain
+}
+
+// placeTemplateBlocks marks the links that a template shows as code, or leaves out.
+func placeTemplateBlocks(s *scan.Scanner) {
+	if bytes.Contains(s.Text, []byte("highlight")) {
+		placeWithin(s, highlightedCode, scan.InCode)
+	}
+	if bytes.Contains(s.Text, []byte("endcomment")) {
+		placeWithin(s, liquidComment, scan.InComment)
+	}
+}
+
+// placeWithin gives a place to the hits inside what the pattern matches.
+func placeWithin(s *scan.Scanner, pattern *regexp.Regexp, place scan.Place) {
+	within := outsideCode(s, pattern)
+	for i, found := range s.Hits {
+		if within.Cover(found.Start) {
+			s.Hits[i].Place = place
+		}
+	}
+}
