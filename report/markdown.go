@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	marks "github.com/linkvet/linkvet/internal/signature"
 )
 
 // signature opens the formats that could otherwise be taken for an input.
-const signature = "<!-- linkvet report -->\n"
+const signature = marks.Comment + "\n"
 
 func writeMarkdown(out *bufio.Writer, r *Report) error {
 	const roomForLastLine = 100

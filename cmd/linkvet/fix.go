@@ -2,63 +2,92 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
+	"syscall"
 
+	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/fix"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
+	"github.com/linkvet/linkvet/internal/secret"
 	"github.com/linkvet/linkvet/report"
 )
 
-func (a *app) fix(ctx context.Context, inputs []string, write bool) error {
-	var planner fix.Planner
-	reading := a.extractOptions()
-	reading.OnFile = planner.Watch
-	findings, err := a.checkInputs(ctx, inputs, reading)
-	if findings == nil || ctx.Err() != nil {
-		return err
+// runFix prints the repairs as a diff, or applies them.
+func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
+	inputs, err := newInputReader(ctx, in)
+	if err != nil {
+		return 0, err
 	}
+	var planner fix.Planner
+	inputs.onFile = planner.Watch
+	var repairable []check.Finding
+	err = checkInputs(ctx, in, inputs, func(f *check.Finding) bool {
+		if f.Suggestion != "" {
+			repairable = append(repairable, *f)
+		}
+		return true
+	})
+	if inputs.tellPassedOver(); ctx.Err() != nil || !inputs.account().anyOpened {
+		return 0, err
+	}
+
 	errs := []error{err}
-	patches, skipped := planner.Plan(findings)
+	patches, skipped := planner.Plan(repairable)
 	replaced := 0
 	for _, patch := range patches {
-		if write {
+		if !in.config.Write {
+			err = printDiff(in, patch)
+		} else if err = in.config.Project.CheckLinks(patch.Name); err == nil {
 			err = patch.Apply()
-		} else {
-			err = a.printDiff(patch)
 		}
 		if errs = append(errs, err); err == nil {
 			replaced += patch.Len()
 		}
 	}
 	for _, skip := range skipped {
-		a.console.say(fmt.Sprintf("not repaired: %s:%d:%d: %s: %s; use %s", skip.File, skip.Line, skip.Column, skip.Text, skip.Why, skip.Suggestion))
+		in.console.Say(fmt.Sprintf("not repaired: %s:%d:%d: %s: %s; use %s", skip.File, skip.Line, skip.Column, skip.URL, skip.Why, skip.Suggestion))
 	}
 	switch {
-	case write:
-		a.console.say(fmt.Sprintf("addresses replaced: %d", replaced))
+	case in.config.Write:
+		in.console.Say(fmt.Sprintf("addresses replaced: %d", replaced))
 	case replaced > 0:
-		a.console.say(fmt.Sprintf("addresses to replace: %d; --write does it", replaced))
+		in.console.Say(fmt.Sprintf("addresses to replace: %d; --write does it", replaced))
 	default:
-		a.console.say("nothing to replace")
+		in.console.Say("nothing to replace")
 	}
-	return errors.Join(errs...)
+	return exitClean, errors.Join(errs...)
 }
 
-// printDiff writes exact bytes for git apply, but no control characters to a terminal.
-func (a *app) printDiff(patch fix.Patch) error {
-	diff, err := patch.Diff()
+var workflowCommand = regexp.MustCompile(`[\r\n][\s\pZ\x85]*::|##\[`)
+
+// printDiff writes exact bytes for git apply, except for secrets, and for control characters on a terminal.
+func printDiff(in *invocation, patch fix.Patch) error {
+	exact, err := patch.Diff()
 	if err != nil {
 		return err
 	}
-	if isTerminal(a.stdout) {
+	diff := secret.Mask(exact)
+	if diff != exact {
+		in.console.Warn("the diff of " + patch.Name + " has a secret masked, so only --write can apply it")
+	}
+	if output.IsTerminal(in.stdout) {
 		lines := strings.Split(diff, "\n")
 		for i, line := range lines {
 			lines[i] = report.Printable(line)
 		}
 		diff = strings.Join(lines, "\n")
 	}
-	_, err = io.WriteString(a.stdout, diff)
+	if workflowCommand.MatchString(diff) {
+		// git apply passes over these two lines, and no text can hold its own hash to end the pause early.
+		diff = fmt.Sprintf("::stop-commands::%[1]x\n%[2]s::%[1]x::\n", sha256.Sum256([]byte(diff)), diff)
+	}
+	if _, err = io.WriteString(in.stdout, diff); errors.Is(err, syscall.EPIPE) {
+		return nil
+	}
 	return err
 }

@@ -6,28 +6,22 @@
 //
 //	linkvet [check] [flags] INPUT...
 //	linkvet extract INPUT...
-//	linkvet fix [--write] INPUT...
+//	linkvet fix [--write] [--pin] INPUT...
 //	linkvet merge REPORT.json...
 //
-// The exit status is 0 if nothing has a status in --fail-on, 1 if something
-// has, and 2 if the run cannot be trusted. Run linkvet --help for the flags.
+// The exit status is 0 if nothing matches --fail-on, 1 if something does, and 2
+// if the run cannot be trusted. Run linkvet --help for the flags.
 package main
 
 import (
-	"context"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/cli/go-gh/v2/pkg/auth"
 )
 
 func main() {
 	tuneCollector()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// The first signal asks for a report of what is known; a second one kills.
-	context.AfterFunc(ctx, stop)
-	os.Exit(int(run(ctx, os.Args[1:], system{
+	os.Exit(int(run(watchSignals(), os.Args[1:], system{
 		stdin:  os.Stdin,
 		stdout: os.Stdout,
 		stderr: os.Stderr,

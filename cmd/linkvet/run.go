@@ -5,11 +5,10 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"os"
 	"runtime/debug"
-	"strings"
 
-	"github.com/alecthomas/kong"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 )
 
 type exitStatus int
@@ -20,15 +19,6 @@ const (
 	exitUntrusted exitStatus = 2
 )
 
-type command string
-
-const (
-	checkCommand   command = "check"
-	extractCommand command = "extract"
-	fixCommand     command = "fix"
-	mergeCommand   command = "merge"
-)
-
 // system is the outside world, so that tests can bring their own.
 type system struct {
 	stdin          io.Reader
@@ -37,77 +27,54 @@ type system struct {
 	transport      http.RoundTripper // nil for the network
 }
 
-// An app is one invocation, with its settings settled.
-type app struct {
+// An invocation is what every command works with.
+type invocation struct {
 	system
-	settings
-	project project
-	console *console
-	// linked names the inputs that have links, which no --output may replace.
-	linked []string
+	config  *config.Config
+	console *output.Console
+	outputs *output.Outputs
 }
 
-// version is set when a release is built.
-var version string
+var commands = map[config.Command]func(context.Context, *invocation) (exitStatus, error){
+	config.Check: runCheck, config.Extract: runExtract, config.Fix: runFix, config.Merge: runMerge,
+}
 
 func run(ctx context.Context, args []string, sys system) exitStatus {
-	a := &app{system: sys, console: newConsole(sys.stderr)}
-	status, err := a.run(ctx, args)
-	if err != nil {
-		a.console.errors(problemsOf(err))
+	console := output.NewConsole(sys.stderr)
+	status, err := dispatch(ctx, args, sys, console)
+	if err != nil && !errors.Is(err, config.ErrAnswered) {
+		console.Errors(problemsOf(err))
 		return exitUntrusted
 	}
 	return status
 }
 
-func (a *app) run(ctx context.Context, args []string) (exitStatus, error) {
-	var line commandLine
-	answered := false
-	parser, err := kong.New(&line,
-		kong.Name("linkvet"),
-		kong.Description(description),
-		kong.Vars{"version": "linkvet " + buildVersion()},
-		kong.Writers(a.stdout, a.stderr),
-		kong.Exit(func(int) { answered = true }),
-		kong.Resolvers(kong.ResolverFunc(fromEnvironment)),
-		kong.ExplicitGroups(flagGroups),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 110}),
-	)
+func dispatch(ctx context.Context, args []string, sys system, console *output.Console) (exitStatus, error) {
+	settings, err := config.Load(args, buildVersion(), sys.stdout, console.Warn)
 	if err != nil {
 		return 0, err
 	}
-	parsed, err := parser.Parse(args)
-	if answered { // by --help or --version
-		return exitClean, nil
-	}
+	outputs, err := output.Open(settings, sys.stdout, console)
 	if err != nil {
-		return 0, errors.New(err.Error() + "; see linkvet --help")
-	}
-	chosen := command(parsed.Selected().Name)
-	if err := a.configure(&line, parsed, chosen); err != nil {
 		return 0, err
 	}
-	switch chosen {
-	case extractCommand:
-		return exitClean, a.extract(ctx, line.Extract.orDefault())
-	case fixCommand:
-		return exitClean, a.fix(ctx, line.Fix.orDefault(), line.Fix.Write)
-	case mergeCommand:
-		return a.merge(line.Merge.Reports, parsed)
-	case checkCommand:
-	}
-	return a.check(ctx, line.Check.orDefault())
+	defer outputs.Close()
+	return commands[settings.Command](ctx, &invocation{sys, settings, console, outputs})
 }
 
-// fromEnvironment gives --cache-ttl the value of LINKVET_CACHE_TTL, and so on.
-// An empty variable counts as unset, since that is how CI passes a blank input.
-func fromEnvironment(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
-	value := os.Getenv("LINKVET_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_")))
-	if value == "" || flag.Group == nil {
-		return nil, nil //nolint:nilnil // It is how a resolver steps aside.
+// statusOf returns the exit status of a run that has written its reports.
+func statusOf(reports *output.Reports, problems []string) exitStatus {
+	switch {
+	case len(problems) > 0:
+		return exitUntrusted
+	case reports.Failed():
+		return exitFindings
 	}
-	return value, nil
+	return exitClean
 }
+
+// version is set when a release is built.
+var version string
 
 func buildVersion() string {
 	if version != "" {

@@ -7,10 +7,12 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 )
 
 const mixed = "https://a.org/ https://a.org/dead https://b.org/old [x](none.md)\n"
@@ -84,6 +86,7 @@ func TestOutputDoesNotFollowALinkOutOfTheProject(t *testing.T) {
 }
 
 func TestStepSummaryStaysUnderItsLimit(t *testing.T) {
+	const stepSummaryBytes = 1 << 20
 	inProject(t, files{"a.md": strings.Repeat("[x](none.md)\n", 500), "summary": strings.Repeat(".", stepSummaryBytes-2000)})
 	t.Setenv("GITHUB_STEP_SUMMARY", "summary")
 	assertContains(t, linkvet(t, exitFindings, "--format github a.md").stdout, "::error file=a.md,line=1,")
@@ -93,15 +96,15 @@ func TestStepSummaryStaysUnderItsLimit(t *testing.T) {
 }
 
 func TestFlagsAndLibraryShareTheirDefaults(t *testing.T) {
-	var s settings
+	var s config.Settings
 	must(t, kong.ApplyDefaults(&s))
 	assertEqual(t, []int{s.Retries, s.Concurrency, s.HostConcurrency}, []int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency})
-	assertEqual(t, []duration{s.Timeout, s.CacheTTL}, []duration{{check.DefaultTimeout}, {check.DefaultCacheTTL}})
+	assertEqual(t, []time.Duration{s.Timeout.Duration, s.CacheTTL.Duration, s.MaxWait.Duration}, []time.Duration{check.DefaultTimeout, check.DefaultCacheTTL, check.DefaultMaxWait})
 }
 
 func TestDocsNameEveryFlag(t *testing.T) {
 	page := readFile(t, "../../docs/usage.md")
-	for field := range reflect.TypeFor[settings]().Fields() {
+	for field := range reflect.TypeFor[config.Settings]().Fields() {
 		if key := field.Tag.Get("toml"); key != "-" && key != "hosts" {
 			assertContains(t, page, "| `--"+key)
 		}

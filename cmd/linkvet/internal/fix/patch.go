@@ -18,9 +18,10 @@ import (
 
 // A Patch is the replacements in one file.
 type Patch struct {
-	path   string
-	before []byte
-	edits  []edit
+	// Name is the file as the inputs name it, and path the same with its symbolic links resolved.
+	Name, path string
+	before     []byte
+	edits      []edit
 }
 
 // An edit replaces a link with the first of its spellings.

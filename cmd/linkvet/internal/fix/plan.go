@@ -72,7 +72,7 @@ func (p *Planner) Plan(findings []check.Finding) (patches []Patch, skipped []Ski
 		// One file may have been read under two names.
 		if !planned[path] {
 			planned[path] = true
-			patch, left := planFile(name, Patch{path: path, before: content}, byFile[name])
+			patch, left := planFile(name, Patch{Name: name, path: path, before: content}, byFile[name])
 			if skipped = append(skipped, left...); patch.Len() > 0 {
 				patches = append(patches, patch)
 			}

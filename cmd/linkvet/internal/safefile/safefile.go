@@ -1,4 +1,4 @@
-// Package safefile replaces a file whole, or not at all.
+// Package safefile replaces a file whole or not at all, and lets processes take turns at that.
 package safefile
 
 import (
@@ -9,9 +9,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 )
+
+// TemporaryPattern is the name of a file that is still being written, with a * for its random part.
+const TemporaryPattern = ".linkvet-*.tmp"
 
 // Write replaces the file with what write produces. An existing file keeps its
 // mode, and a symbolic link stays one; a new file gets the usual mode.
@@ -34,7 +38,7 @@ func replace(name string, write func(io.Writer) error) error {
 	if err == nil && !existing.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
 	}
-	temporary := filepath.Join(filepath.Dir(name), ".linkvet-"+rand.Text()+".tmp")
+	temporary := filepath.Join(filepath.Dir(name), strings.Replace(TemporaryPattern, "*", rand.Text(), 1))
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) //nolint:gosec // The umask narrows it.
 	if err != nil {
 		return err

@@ -1,8 +1,7 @@
-package main
+package config
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
@@ -15,14 +14,35 @@ import (
 type (
 	outputFormat struct{ report.Format }
 	inputFormat  struct{ extract.Format }
-	status       struct{ verdict.Status }
+	grouping     struct{ report.Grouping }
 )
 
-type pattern struct{ *regexp.Regexp }
+// A column is one name in --columns: a column, or "all".
+type column struct{ name report.Column }
 
-func (p *pattern) UnmarshalText(text []byte) (err error) {
-	p.Regexp, err = regexp.Compile(string(text))
-	return err
+const allColumns report.Column = "all"
+
+func (c *column) UnmarshalText(text []byte) error {
+	if c.name = report.Column(text); c.name == allColumns {
+		return nil
+	}
+	return c.name.UnmarshalText(text)
+}
+
+// A failure is one name in --fail-on: a status, or a kind of drift.
+type failure struct {
+	status verdict.Status
+	drift  verdict.Drift
+}
+
+func (f *failure) UnmarshalText(text []byte) error {
+	kinds := []verdict.Drift{verdict.Shifted, verdict.Changed, verdict.Removed}
+	if drift := verdict.Drift(text); slices.Contains(kinds, drift) {
+		f.drift = drift
+	} else if err := f.status.UnmarshalText(text); err != nil {
+		return fmt.Errorf("%w, or for drift one of %v", err, kinds)
+	}
+	return nil
 }
 
 // duration gives the config file the spelling that flags have, such as "15s".

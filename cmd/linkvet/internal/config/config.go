@@ -1,0 +1,171 @@
+// Package config settles what a run is to do, from its flags, the environment
+// and linkvet.toml, in that order of precedence.
+//
+// The config file comes with the checkout, and so perhaps from a stranger's
+// pull request. It is read within bounds, its paths stay inside the project,
+// and its limits are capped. Flags and the environment are trusted.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/linkvet/linkvet/check"
+)
+
+// A Command is one of the things that linkvet can be asked to do.
+type Command string
+
+// The commands.
+const (
+	Check   Command = "check"
+	Extract Command = "extract"
+	Fix     Command = "fix"
+	Merge   Command = "merge"
+)
+
+// ErrAnswered is what [Load] returns after it has printed the help or the version.
+var ErrAnswered = errors.New("there is nothing left to do")
+
+// A Config is everything that was asked of one run.
+type Config struct {
+	Settings
+	Command Command
+	// Inputs are the files, folders, globs and pages to read, or the reports to merge.
+	Inputs []string
+	// Write and Pin are the flags that only fix has.
+	Write, Pin bool
+	Project    Project
+
+	given                       map[string]bool
+	exclude, only, ignoreAnchor []*regexp.Regexp
+	headers                     []check.Header
+}
+
+// IsGiven reports whether a flag is on the command line or in the environment.
+func (c *Config) IsGiven(flag string) bool { return c.given[flag] }
+
+// Load reads the command line, the environment and the project's files.
+// Help goes to stdout, and warn is told of settings that were not taken as they are.
+func Load(args []string, version string, stdout io.Writer, warn func(string)) (*Config, error) {
+	var line commandLine
+	parsed, err := parse(&line, args, version, stdout)
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{Command: Command(parsed.Selected().Name), Write: line.Fix.Write, Pin: line.Fix.Pin, given: map[string]bool{}}
+	if c.Inputs = slices.Concat(line.Check.Inputs, line.Extract.Inputs, line.Fix.Inputs, line.Merge.Reports); len(c.Inputs) == 0 {
+		c.Inputs = []string{"."}
+	}
+	for _, step := range parsed.Path {
+		if step.Flag != nil {
+			c.given[step.Flag.Name] = true
+		}
+	}
+	if c.Project, err = findProject(); err != nil {
+		return nil, err
+	}
+	file, err := c.readFile(line.Settings.Config, warn)
+	if err != nil {
+		return nil, err
+	}
+	if file != nil {
+		applyFileUnderFlags(&line.Settings, file, parsed)
+	}
+	c.Settings = line.Settings
+	if err := c.validate(); err != nil {
+		return nil, err
+	}
+	return c, errors.Join(c.compilePatterns(), c.parseHeaders(), c.settleCSV(warn))
+}
+
+func parse(line *commandLine, args []string, version string, stdout io.Writer) (*kong.Context, error) {
+	answered := false
+	parser, err := kong.New(line,
+		kong.Name("linkvet"),
+		kong.Description(description),
+		kong.Vars{"version": "linkvet " + version},
+		kong.Writers(stdout, io.Discard),
+		kong.Exit(func(int) { answered = true }),
+		kong.Resolvers(kong.ResolverFunc(fromEnvironment)),
+		kong.ExplicitGroups(flagGroups),
+		kong.Help(printHelp),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 110}),
+	)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := parser.Parse(args)
+	switch {
+	case answered:
+		return nil, ErrAnswered
+	case err != nil:
+		return nil, fmt.Errorf("%w; see linkvet --help", err)
+	}
+	return parsed, nil
+}
+
+// printHelp lists only the flags that the command uses. It accepts the others
+// all the same, so that one environment and one config file can serve every command.
+func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
+	command := string(Check)
+	if selected := parsed.Selected(); selected != nil {
+		command = selected.Name
+	}
+	for _, flag := range parsed.Model.Flags {
+		flag.Hidden = flag.Tag.Has("for") && !slices.Contains(strings.Fields(flag.Tag.Get("for")), command)
+	}
+	return kong.DefaultHelpPrinter(options, parsed)
+}
+
+// fromEnvironment gives --cache-ttl the value of LINKVET_CACHE_TTL, and so on.
+// An empty variable counts as unset, since that is how CI passes a blank input.
+func fromEnvironment(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
+	value := os.Getenv("LINKVET_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_")))
+	if value == "" || flag.Group == nil {
+		return nil, nil //nolint:nilnil // It is how a resolver steps aside.
+	}
+	return value, nil
+}
+
+// applyFileUnderFlags replaces the settings with the file's, except for the flags that were given.
+func applyFileUnderFlags(s, file *Settings, parsed *kong.Context) {
+	given := map[*kong.Flag]reflect.Value{}
+	for _, step := range parsed.Path {
+		if step.Flag != nil {
+			given[step.Flag] = reflect.ValueOf(step.Flag.Target.Interface())
+		}
+	}
+	*s = *file
+	for flag, value := range given {
+		flag.Target.Set(value)
+	}
+}
+
+// parseHeaders takes a header from each line, which lets one variable hold several.
+// Its errors quote nothing, since a header is often a secret.
+func (c *Config) parseHeaders() error {
+	for line := range strings.Lines(strings.Join(c.Header, "\n")) {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		var header check.Header
+		if err := header.UnmarshalText([]byte(line)); err != nil {
+			return fmt.Errorf("--header: %w", err)
+		}
+		if header.Value == "" {
+			// The value has probably become an input, whose name an error would show.
+			return errors.New("--header: the value is missing: put 'HOST=Name: value' in quotes")
+		}
+		c.headers = append(c.headers, header)
+	}
+	return nil
+}

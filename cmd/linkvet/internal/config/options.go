@@ -1,0 +1,104 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/extract"
+)
+
+const maxRepoMapBytes = 64 << 20
+
+// ExtractOptions returns the settings for finding links. The caller adds the callbacks.
+func (c *Config) ExtractOptions() (extract.Options, error) {
+	repoMap, err := c.readRepoMap()
+	if err != nil {
+		return extract.Options{}, fmt.Errorf("--repo-map: %w", err)
+	}
+	return extract.Options{
+		Format:       c.InputFormat.Format,
+		Repos:        c.Repo,
+		RepoMap:      repoMap,
+		Include:      c.Include,
+		ExcludePaths: c.ExcludePath,
+		Root:         c.Root,
+		Describe:     c.needsDescriptions(),
+		TextFields:   c.TextField,
+		RepoField:    c.RepoField,
+		IDField:      c.IDField,
+		DateField:    c.DateField,
+	}, nil
+}
+
+func (c *Config) readRepoMap() (repos map[string]string, err error) {
+	if c.RepoMap == "" {
+		return map[string]string{}, nil
+	}
+	content, err := c.Project.ReadFile(c.RepoMap, maxRepoMapBytes)
+	if err != nil {
+		return nil, err
+	}
+	if repos, err = extract.ReadRepoMap(bytes.NewReader(content)); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.RepoMap, err)
+	}
+	return repos, nil
+}
+
+// NamesFields reports whether the inputs are said to be records, whose text may be much older than their file.
+func (c *Config) NamesFields() bool {
+	return len(c.TextField) > 0 || cmp.Or(c.RepoField, c.IDField, c.DateField) != ""
+}
+
+// ExcludeFile keeps one file out of the input folders.
+func (c *Config) ExcludeFile(name string) {
+	c.ExcludePath = append(c.ExcludePath, literalGlob(c.Project.Absolute(name)))
+}
+
+// CheckOptions returns the settings for checking links. The caller adds the token and the callbacks.
+func (c *Config) CheckOptions() check.Options {
+	// A run cannot fail on drift that it does not look for.
+	failsOnDrift := slices.ContainsFunc(c.FailOn, func(f failure) bool { return f.drift != "" })
+	opts := check.Options{
+		Exclude:         c.exclude,
+		Only:            c.only,
+		IgnoreAnchors:   c.ignoreAnchor,
+		IncludeCode:     c.IncludeCode,
+		Offline:         c.Offline,
+		Site:            c.Site,
+		Timeout:         c.Timeout.Duration,
+		Retries:         zeroAsNone(c.Retries),
+		MaxWait:         zeroAsNone(c.MaxWait.Duration),
+		Concurrency:     c.Concurrency,
+		HostConcurrency: c.HostConcurrency,
+		Hosts:           map[string]check.Host{},
+		AllowPrivate:    c.AllowPrivate,
+		Headers:         c.headers,
+		UserAgent:       c.UserAgent,
+		CacheFile:       c.Cache,
+		CacheTTL:        c.CacheTTL.Duration,
+		CacheBroken:     c.CacheBroken.Duration,
+		Drift:           c.Command == Check && (c.Drift || failsOnDrift),
+		Pin:             c.Pin,
+		Wayback:         c.Wayback,
+	}
+	for _, set := range c.Kind {
+		opts.Kinds = append(opts.Kinds, set.kinds...)
+	}
+	for name, host := range c.Hosts {
+		opts.Hosts[strings.ToLower(name)] = check.Host{Concurrency: host.Concurrency, Interval: host.Interval.Duration, Accept: host.Accept}
+	}
+	return opts
+}
+
+// zeroAsNone translates a flag's 0 for the library, to which zero means the default and a negative number none.
+func zeroAsNone[T int | time.Duration](value T) T {
+	if value == 0 {
+		return -1
+	}
+	return value
+}

@@ -1,0 +1,88 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/linkvet/linkvet/report"
+)
+
+// settleCSV sees to it that --columns and --group-by are not given in vain.
+func (c *Config) settleCSV(warn func(string)) error {
+	if c.Command == Fix || !c.IsGiven("columns") && !c.IsGiven("group-by") {
+		return nil
+	}
+	if columns := c.CSVColumns(); c.Command == Extract {
+		if i := slices.IndexFunc(columns, report.Column.NeedsVerdict); i >= 0 {
+			return fmt.Errorf("--columns: extract checks no links, so it has no column %q", columns[i])
+		}
+	}
+	switch {
+	case slices.Contains(c.Formats(), report.CSV):
+	case c.IsGiven("format"):
+		warn("--columns and --group-by shape only CSV: add --format csv or --output FILE.csv")
+	default:
+		c.Format.Format = report.CSV
+	}
+	return nil
+}
+
+// Formats returns the format of standard output, and then that of each --output.
+func (c *Config) Formats() []report.Format {
+	formats := []report.Format{cmp.Or(c.Format.Format, report.Text)}
+	for _, name := range c.Output {
+		format, _ := report.FormatOf(name) // The names were validated.
+		formats = append(formats, format)
+	}
+	return formats
+}
+
+// CSVColumns returns the columns of this command's CSV.
+func (c *Config) CSVColumns() []report.Column {
+	available := func(columns []report.Column) []report.Column {
+		if c.Command == Extract {
+			return slices.DeleteFunc(columns, report.Column.NeedsVerdict)
+		}
+		return columns
+	}
+	var columns []report.Column
+	for _, asked := range c.Columns {
+		if asked.name == allColumns {
+			columns = append(columns, available(report.AllColumns())...)
+		} else {
+			columns = append(columns, asked.name)
+		}
+	}
+	if columns == nil {
+		if columns = available(report.DefaultColumns()); c.IDField != "" {
+			columns = append(columns, "record", "field")
+		}
+	}
+	return columns
+}
+
+// needsDescriptions reports whether some output shows a link's label or context.
+// A JSON report needs them because merge can make any other format of it.
+func (c *Config) needsDescriptions() bool {
+	formats, columns := c.Formats(), c.CSVColumns()
+	inColumns := slices.Contains(columns, "label") || slices.Contains(columns, "context")
+	return c.Command != Fix && inColumns && slices.Contains(formats, report.CSV) ||
+		c.Command == Check && (slices.Contains(formats, report.JSON) || slices.Contains(formats, report.HTML))
+}
+
+// NewReport returns a report with the run's settings, and no findings yet.
+func (c *Config) NewReport() report.Report {
+	r := report.Report{
+		Root: c.Project.Root, Dir: c.Project.Dir(), Shard: c.Shard,
+		Verbose: c.Verbose, Columns: c.CSVColumns(), GroupBy: c.GroupBy.Grouping,
+	}
+	for _, f := range c.FailOn {
+		if f.drift != "" {
+			r.FailOnDrift = append(r.FailOnDrift, f.drift)
+		} else {
+			r.FailOn = append(r.FailOn, f.status)
+		}
+	}
+	return r
+}

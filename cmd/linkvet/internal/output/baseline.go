@@ -1,0 +1,133 @@
+package output
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
+	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/report"
+)
+
+const (
+	// maxBaselineBytes is room for about two million entries.
+	maxBaselineBytes = 256 << 20
+	// maxStaleNamed is how many entries that are no longer needed are named.
+	maxStaleNamed = 50
+)
+
+// A Baseline marks a run's known findings, and records new ones if that was
+// asked for. A nil Baseline does nothing.
+type Baseline struct {
+	config     *config.Config
+	console    *Console
+	run        report.Report
+	comparison *report.Comparison
+	hasMarked  bool
+}
+
+// OpenBaseline reads the baseline for the run that head describes.
+func (o *Outputs) OpenBaseline(head report.Report) (*Baseline, error) {
+	if o.config.Baseline == "" {
+		return nil, nil //nolint:nilnil // A nil Baseline is ready to use.
+	}
+	b := &Baseline{config: o.config, console: o.console, run: head}
+	stored, err := b.read()
+	if err != nil {
+		return nil, err
+	}
+	b.comparison = stored.Compare(&b.run, o.config.UpdateBaseline)
+	return b, nil
+}
+
+func (b *Baseline) read() (*report.Baseline, error) {
+	name := b.config.Baseline
+	content, err := b.config.Project.ReadFile(name, maxBaselineBytes)
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case missing && !b.config.UpdateBaseline:
+		return nil, fmt.Errorf("the baseline %s does not exist: create it with --update-baseline", name)
+	case err != nil && !missing:
+		return nil, err
+	case len(content) == 0:
+		return &report.Baseline{}, nil
+	}
+	stored, err := report.ReadBaseline(bytes.NewReader(content))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return stored, nil
+}
+
+// Mark sets a finding's Known.
+func (b *Baseline) Mark(f *check.Finding) {
+	if b == nil {
+		return
+	}
+	if !b.hasMarked {
+		b.hasMarked = true
+		b.adoptCheckoutOf(f.File)
+	}
+	b.comparison.Mark(f)
+}
+
+// adoptCheckoutOf names files from the root of the baseline's own checkout, if linkvet was run on that from outside.
+func (b *Baseline) adoptCheckoutOf(input string) {
+	project := b.config.Project
+	root, ok := paths.GitRoot(filepath.Dir(project.Absolute(b.config.Baseline)))
+	if ok && root != project.Root && paths.IsWithin(root, project.Absolute(input)) {
+		project.Root = root
+		b.run.Root, b.run.Dir = root, project.Dir()
+	}
+}
+
+// Finish updates the file if that was asked for, and names the entries that are
+// no longer needed. wholeInputs are those that the run saw all of.
+func (b *Baseline) Finish(ctx context.Context, wholeInputs []string) error {
+	if b == nil {
+		return nil
+	}
+	stale, fate := b.comparison.Stale(wholeInputs), "no longer needed in the baseline"
+	if b.config.UpdateBaseline {
+		// An interrupted run still records what it has proven.
+		if err := b.update(context.WithoutCancel(ctx), stale); err != nil {
+			return err
+		}
+		fate = "dropped from the baseline"
+	}
+	for _, entry := range stale[:min(len(stale), maxStaleNamed)] {
+		what := string(entry.Status)
+		if entry.Drift != "" {
+			what = string(entry.Drift)
+		}
+		b.console.Say(fmt.Sprintf("%s: %s %s in %s", fate, what, entry.Address, entry.File))
+	}
+	if len(stale) > maxStaleNamed {
+		b.console.Say(fmt.Sprintf("%s: %d more entries", fate, len(stale)-maxStaleNamed))
+	}
+	return nil
+}
+
+// update reads the file afresh under its lock, as another run may have changed it meanwhile.
+func (b *Baseline) update(ctx context.Context, stale []report.Entry) error {
+	name := b.config.Baseline
+	if err := b.config.Project.CheckLinks(name); err != nil {
+		return err
+	}
+	unlock, err := safefile.Lock(ctx, name)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	stored, err := b.read()
+	if err != nil {
+		return err
+	}
+	b.comparison.Update(stored, stale)
+	return safefile.Write(name, stored.Write)
+}
