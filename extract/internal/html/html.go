@@ -1,33 +1,31 @@
 // Package html finds the links in HTML: in whole pages, and in the scraps of it
-// that other formats hold.
+// that other formats hold. It also lists the anchors of a page.
 package html
 
 import (
 	"bytes"
-	"cmp"
 	"net/url"
-	"regexp"
-	"strings"
-
-	"golang.org/x/net/html"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/extract/internal/css"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/address"
 )
 
 // State is what the tags so far mean for the text that follows.
 type State struct {
-	InLink     bool // the text is a link's label
-	InScript   bool // the text is a script or a style sheet
-	inCode     int  // how many code elements are open
-	base       string
-	formMethod string
+	InLink   bool // the text is a link's label
+	InScript bool // the text is a script or a style sheet
+	// isPage is false for the HTML in a document, from which GitHub strips styles.
+	isPage    bool
+	inCode    int // how many code elements are open
+	base      string
+	formPosts bool
 }
 
 // Scan reads a whole page.
 func Scan(s *scan.Scanner) error {
-	var state State
+	state := State{isPage: true}
 	state.Scan(s)
 	base, err := url.Parse(state.base)
 	if state.base == "" || err != nil {
@@ -41,29 +39,27 @@ func Scan(s *scan.Scanner) error {
 
 // Scan reads markup that may be only a part of a page.
 func (h *State) Scan(s *scan.Scanner) {
-	tokens := html.NewTokenizer(bytes.NewReader(s.Text))
-	var at scan.Span
-	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
-		at = scan.Between(at.End, at.End+len(tokens.Raw()))
-		switch kind {
-		case html.TextToken:
-			h.scanEncodedText(s, at)
-		case html.CommentToken:
-			s.ScanText(commentBody(s, at), scan.Style{Place: scan.InComment})
-		case html.StartTagToken, html.SelfClosingTagToken:
-			opened := parseTag(s, at)
-			h.open(s, opened, kind == html.SelfClosingTagToken)
-			if !IsRawText(opened.name) || kind == html.SelfClosingTagToken {
-				tokens.NextIsNotRawText()
+	for z := (tokenizer{text: s.Text}); z.next(); {
+		switch z.kind {
+		case textToken, rawTextToken:
+			if z.kind == rawTextToken && z.tag.is("style") && h.isPage {
+				css.ScanSpan(s, z.at)
+			} else {
+				h.scanEncodedText(s, z.at)
 			}
-		case html.EndTagToken:
-			name, _ := tokens.TagName()
-			h.close(string(name))
-		case html.DoctypeToken, html.ErrorToken:
+		case commentToken:
+			s.ScanText(commentBody(s, z.at), scan.Style{Place: scan.InComment})
+		case startTagToken:
+			first := len(s.Hits)
+			h.open(s, &z.tag)
+			if s.Describe && len(s.Hits) > first {
+				s.SetLabel(first, z.label())
+			}
+		case endTagToken:
+			h.close(&z.tag)
+		case doctypeToken:
 		}
 	}
-	// What is left is a tag that never closes.
-	h.scanEncodedText(s, scan.Between(at.End, len(s.Text)))
 }
 
 // IsRawText leaves out <noscript> and <iframe>, which hold markup with links in it.
@@ -80,9 +76,11 @@ func commentBody(s *scan.Scanner, comment scan.Span) scan.Span {
 
 // scanEncodedText resolves character references first, as they may spell any part of an address.
 func (h *State) scanEncodedText(s *scan.Scanner, at scan.Span) {
-	if h.InLink || h.InScript || bytes.IndexByte(s.Slice(at), '&') < 0 {
+	switch {
+	case h.InLink || h.InScript:
+	case bytes.IndexByte(s.Slice(at), '&') < 0:
 		h.ScanText(s, at, scan.Style{})
-	} else {
+	default:
 		s.ScanDecoded(scan.WithEntitiesDecoded(s.Text, at), func(inner *scan.Scanner) { h.ScanText(inner, inner.All(), scan.Style{}) })
 	}
 }
@@ -98,26 +96,25 @@ func (h *State) ScanText(s *scan.Scanner, at scan.Span, st scan.Style) {
 	s.ScanText(at, st)
 }
 
-func (h *State) open(s *scan.Scanner, t tag, selfClosing bool) {
-	if t.name == "base" {
+func (h *State) open(s *scan.Scanner, t *tag) {
+	switch string(t.name) {
+	case "base":
 		if h.base == "" {
-			h.base = t.value("href")
+			h.base = addressAt(s.Text, t.find("href"))
 		}
 		return
+	case "form":
+		h.formPosts = t.has("method", "post")
 	}
-	if t.name == "form" {
-		h.formMethod = t.value("method")
-	}
-	t.method = cmp.Or(t.value("formmethod"), h.formMethod)
 	for _, attr := range t.attributes {
-		t.links(s, attr)
+		h.scanAttribute(s, t, attr)
 	}
-	if selfClosing {
+	if t.selfClosing {
 		return
 	}
-	switch t.name {
+	switch string(t.name) {
 	case "a":
-		h.InLink = t.value("href") != ""
+		h.InLink = len(t.raw("href")) > 0
 	case "script", "style":
 		h.InScript = true
 	case "code", "pre":
@@ -125,8 +122,8 @@ func (h *State) open(s *scan.Scanner, t tag, selfClosing bool) {
 	}
 }
 
-func (h *State) close(name string) {
-	switch name {
+func (h *State) close(t *tag) {
+	switch string(t.name) {
 	case "a":
 		h.InLink = false
 	case "script", "style":
@@ -136,56 +133,31 @@ func (h *State) close(name string) {
 	}
 }
 
-var connectionHint = regexp.MustCompile(`(?i)\b(?:preconnect|dns-prefetch)\b`)
-
-// links records the addresses in one of the tag's attributes.
-func (t tag) links(s *scan.Scanner, attr attribute) {
-	switch {
-	case attr.name == "srcset" || attr.name == "imagesrcset":
-		for _, candidate := range srcsetURLs(s, attr.at) {
-			s.AddDestination(candidate, attributeURL(s, candidate), scan.InBody)
+func (h *State) scanAttribute(s *scan.Scanner, t *tag, attr attribute) {
+	if string(attr.name) == "class" { // Most attributes are.
+		return
+	}
+	value := s.Trimmed(attr.value)
+	switch name := string(attr.name); {
+	case name == "srcset" || name == "imagesrcset":
+		for _, candidate := range srcsetURLs(s.Text, value) {
+			addDestination(s, candidate)
 		}
-	case attr.name == "content" && strings.EqualFold(t.value("http-equiv"), "refresh"):
-		if refresh, ok := address.ParseRefresh(string(s.Slice(attr.at))); ok {
-			start := attr.at.Start + refresh.Offset
-			at := scan.Between(start, start+len(refresh.Target))
-			s.AddDestination(at, attributeURL(s, at), scan.InBody)
+	case name == "style" && h.isPage:
+		if bytes.IndexByte(s.Slice(value), '(') >= 0 {
+			s.ScanDecoded(scan.WithEntitiesDecoded(s.Text, value), func(inner *scan.Scanner) { css.ScanSpan(inner, inner.All()) })
 		}
-	case strings.HasPrefix(attr.value, `{"`) || strings.HasPrefix(attr.value, "{'") || strings.HasPrefix(attr.value, "{`"):
-		s.ScanText(attr.at, scan.Style{}) // A JSX expression.
-	case t.isLink(attr.name) || t.isComponent && address.IsHTTP(attr.value):
-		s.AddDestination(attr.at, attr.value, scan.InBody)
+	case name == "content" && t.has("http-equiv", "refresh"):
+		if target, _, ok := t.refresh(); ok {
+			addDestination(s, target)
+		}
+	case value.End-value.Start > 1 && s.Text[value.Start] == '{' && ascii.IsOneOf(s.Text[value.Start+1], "\"'`"):
+		s.ScanText(value, scan.Style{}) // A JSX expression.
+	case t.isLink(attr.name, h.formPosts) || t.isComponent() && address.IsHTTP(addressAt(s.Text, value)):
+		addDestination(s, value)
 	}
 }
 
-func (t tag) isLink(attribute string) bool {
-	switch attribute {
-	case "href", "xlink:href":
-		return !connectionHint.MatchString(t.value("rel"))
-	case "src", "poster", "cite", "longdesc":
-		return true
-	case "data":
-		return t.name == "object"
-	case "manifest":
-		return t.name == "html"
-	case "action", "formaction":
-		// What a GET makes of an address meant for POST says nothing.
-		return (t.name == "form") == (attribute == "action") && !strings.EqualFold(t.method, "post")
-	}
-	return false
-}
-
-// srcsetURLs follows the HTML standard: an address runs to the next space, and
-// may hold commas.
-func srcsetURLs(s *scan.Scanner, value scan.Span) (urls []scan.Span) {
-	for i := value.Start; ; {
-		i = s.Skip(i, value.End, func(c byte) bool { return ascii.IsSpace(c) || c == ',' })
-		if i == value.End {
-			return urls
-		}
-		end := s.Skip(i, value.End, ascii.IsNotSpace)
-		candidate := scan.Between(i, s.SkipBack(end, i, func(c byte) bool { return c == ',' }))
-		urls = append(urls, candidate)
-		i = s.Skip(candidate.End, value.End, func(c byte) bool { return c != ',' })
-	}
+func addDestination(s *scan.Scanner, at scan.Span) {
+	s.AddDestination(at, addressAt(s.Text, at), scan.InBody)
 }

@@ -1,75 +1,122 @@
 package html
 
 import (
+	"bytes"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
-// A tag is a start tag with the positions of its attributes' values, which the
-// tokenizer does not give.
+// A tag is a start tag or an end tag. Its names are in lower case.
 type tag struct {
-	name       string
-	attributes []attribute
-	// isComponent marks a name such as <Link>, whose attributes no standard defines.
-	isComponent bool
-	// method is that of the form which the tag would submit.
-	method string
+	text        scan.Text
+	start       int // of the name
+	name        []byte
+	attributes  []attribute
+	selfClosing bool
 }
 
 type attribute struct {
-	name  string
-	value string    // decoded as an address
-	at    scan.Span // without quotes and padding
+	name  []byte
+	value scan.Span // without quotes
 }
 
 // maxAttributes is far past any real tag, and keeps look-ups by name cheap.
 const maxAttributes = 256
 
-func (t tag) value(name string) string {
+func (t *tag) is(name string) bool { return string(t.name) == name }
+
+// isComponent is true of a name such as <Link>, whose attributes no standard defines.
+func (t *tag) isComponent() bool {
+	second := t.text.ByteAt(t.start + 1)
+	return ascii.IsUpper(t.text[t.start]) && ascii.IsLetter(second) && !ascii.IsUpper(second)
+}
+
+// find returns where an attribute's value is, without its padding. The span is empty if there is none.
+func (t *tag) find(name string) scan.Span {
 	for _, attr := range t.attributes {
-		if attr.name == name {
-			return attr.value
+		if string(attr.name) == name {
+			return t.text.Trimmed(attr.value)
 		}
 	}
-	return ""
+	return scan.Span{}
 }
 
-func parseTag(s *scan.Scanner, at scan.Span) tag {
-	isNameByte := func(c byte) bool { return !ascii.IsSpace(c) && !ascii.IsOneOf(c, "/>=") }
-	i := s.Skip(at.Start+1, at.End, isNameByte)
-	t := tag{name: strings.ToLower(string(s.Text[at.Start+1 : i]))}
-	t.isComponent = ascii.IsUpper(s.ByteAt(at.Start+1)) && ascii.IsLetter(s.ByteAt(at.Start+2)) && !ascii.IsUpper(s.ByteAt(at.Start+2))
-	for len(t.attributes) < maxAttributes {
-		start := s.Skip(i, at.End, func(c byte) bool { return !isNameByte(c) })
-		if start == at.End {
-			break
-		}
-		end := s.Skip(start, at.End, isNameByte)
-		if i = s.Skip(end, at.End, ascii.IsSpace); i == at.End || s.Text[i] != '=' {
-			continue
-		}
-		var value scan.Span
-		value, i = attributeValue(s, scan.Between(s.Skip(i+1, at.End, ascii.IsSpace), at.End))
-		t.attributes = append(t.attributes, attribute{strings.ToLower(string(s.Text[start:end])), attributeURL(s, value), value})
+func (t *tag) raw(name string) []byte { return t.text.Slice(t.find(name)) }
+
+func (t *tag) has(name, value string) bool { return bytes.EqualFold(t.raw(name), []byte(value)) }
+
+// refresh returns where a meta refresh leads, and after how many seconds.
+func (t *tag) refresh() (target scan.Span, seconds int, ok bool) {
+	if !t.has("http-equiv", "refresh") {
+		return scan.Span{}, 0, false
 	}
-	return t
+	content := t.find("content")
+	refresh, ok := address.ParseRefresh(string(t.text.Slice(content)))
+	start := content.Start + refresh.Offset
+	return scan.Between(start, start+len(refresh.Target)), refresh.Seconds, ok
 }
 
-// attributeValue returns the value at the start of rest, and the offset after it.
-func attributeValue(s *scan.Scanner, rest scan.Span) (value scan.Span, next int) {
-	if quote := s.ByteAt(rest.Start); rest.Start < rest.End && (quote == '"' || quote == '\'') {
-		end := s.Skip(rest.Start+1, rest.End, func(c byte) bool { return c != quote })
-		return s.Trimmed(scan.Between(rest.Start+1, end)), min(end+1, rest.End)
+// cardImages name the picture that other sites show beside a link to the page.
+var cardImages = []string{"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"}
+
+func (t *tag) isCardImage() bool {
+	return t.is("meta") && slices.ContainsFunc(cardImages, func(name string) bool { return t.has("property", name) || t.has("name", name) })
+}
+
+var connectionHint = regexp.MustCompile(`(?i)\b(?:preconnect|dns-prefetch)\b`)
+
+// isLink reports whether an attribute's whole value is an address to check.
+// formPosts says that the open form is submitted by POST.
+func (t *tag) isLink(attribute []byte, formPosts bool) bool {
+	switch string(attribute) {
+	case "href", "xlink:href":
+		return !t.is("link") || !connectionHint.Match(t.raw("rel"))
+	case "src", "poster", "cite", "longdesc":
+		return true
+	case "content":
+		return t.isCardImage()
+	case "data":
+		return t.is("object")
+	case "manifest":
+		return t.is("html")
+	case "action", "formaction":
+		// What a GET makes of an address meant for POST says nothing.
+		posts := t.has("formmethod", "post") || formPosts && len(t.raw("formmethod")) == 0
+		return t.is("form") == (string(attribute) == "action") && !posts
 	}
-	end := s.Skip(rest.Start, rest.End, func(c byte) bool { return !ascii.IsSpace(c) && c != '>' })
-	return scan.Between(rest.Start, end), end
+	return false
 }
 
 // Browsers drop tabs and line breaks anywhere in an address.
 var withoutLineBreaks = strings.NewReplacer("\n", "", "\r", "", "\t", "")
 
-func attributeURL(s *scan.Scanner, at scan.Span) string {
-	return withoutLineBreaks.Replace(scan.DecodeEntities(string(s.Slice(at))))
+// addressAt decodes an address in an attribute.
+func addressAt(text scan.Text, at scan.Span) string {
+	target := withoutLineBreaks.Replace(scan.DecodeEntities(string(text.Slice(at))))
+	if !strings.Contains(target, `\`) || address.IsHTTP(target) {
+		return target
+	}
+	// In a path, browsers take a backslash for a slash.
+	path, rest := address.CutPath(target)
+	return strings.ReplaceAll(path, `\`, "/") + rest
+}
+
+// srcsetURLs follows the HTML standard: an address runs to the next space, and
+// may hold commas.
+func srcsetURLs(text scan.Text, value scan.Span) (urls []scan.Span) {
+	for i := value.Start; ; {
+		i = text.Skip(i, value.End, func(c byte) bool { return ascii.IsSpace(c) || c == ',' })
+		if i == value.End {
+			return urls
+		}
+		end := text.Skip(i, value.End, ascii.IsNotSpace)
+		candidate := scan.Between(i, text.SkipBack(end, i, func(c byte) bool { return c == ',' }))
+		urls = append(urls, candidate)
+		i = text.Skip(candidate.End, value.End, func(c byte) bool { return c != ',' })
+	}
 }

@@ -1,0 +1,47 @@
+package html
+
+import (
+	"cmp"
+	"html"
+	"strings"
+
+	"github.com/linkvet/linkvet/extract/internal/scan"
+)
+
+// maxLabelMarkup is how far a link's label is looked for. An icon's drawing may come first.
+const maxLabelMarkup = 4 << 10
+
+// LabelAfter returns the text of the <a> element whose start tag ends at offset.
+// Where it has none, that is what its image shows.
+func LabelAfter(text scan.Text, offset int) string {
+	var label strings.Builder
+	alt := ""
+	for z := (tokenizer{text: text.After(offset, maxLabelMarkup)}); z.next(); {
+		isTag := z.kind == startTagToken || z.kind == endTagToken
+		if isTag && z.tag.is("a") || z.kind == textToken && z.startsMarkup(z.at.Start) {
+			break
+		}
+		switch {
+		case z.kind == textToken:
+			label.Write(z.text.Slice(z.at))
+		case isTag && z.tag.is("img"):
+			alt = cmp.Or(alt, string(z.tag.raw("alt")))
+		case isTag && partsWords(&z.tag):
+			label.WriteByte(' ')
+		}
+	}
+	return html.UnescapeString(cmp.Or(strings.TrimSpace(label.String()), alt))
+}
+
+func partsWords(t *tag) bool {
+	return t.is("br") || t.is("p") || t.is("div") || t.is("li") || len(t.name) == len("h1") && t.name[0] == 'h'
+}
+
+// label returns what a reader is shown for the links in the start tag that was just read.
+func (z *tokenizer) label() string {
+	label := ""
+	if z.tag.is("a") && !z.tag.selfClosing {
+		label = LabelAfter(z.text, z.at.End)
+	}
+	return cmp.Or(label, html.UnescapeString(cmp.Or(string(z.tag.raw("alt")), string(z.tag.raw("aria-label")))))
+}
