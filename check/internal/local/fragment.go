@@ -2,18 +2,28 @@ package local
 
 import (
 	"fmt"
-	"os"
 	"strings"
+	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/lines"
-	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/check/internal/mend"
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
-type fileAnchors struct {
-	*extract.Anchors
-	err error
+type fileKey struct {
+	files *tree.Tree
+	real  string
+}
+
+// A page is what is kept of a file that links have fragments in.
+type page struct {
+	anchors *extract.Anchors // nil if the format's anchors are not known
+	err     error
+	// index is made at the first miss.
+	index func() *mend.AnchorIndex
 }
 
 type lineCount struct {
@@ -21,27 +31,32 @@ type lineCount struct {
 	err   error
 }
 
-func (c *Checker) checkFragment(file entry, fragment string) verdict.Verdict {
-	ok := verdict.Verdict{Status: verdict.OK}
-	cited, isLines := lines.Parse(fragment)
-	name := web.AnchorName(fragment)
-	if file.special || !isLines && (name == "" || strings.EqualFold(name, "readme")) {
+func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
+	if t.fragment == "" || !file.IsFile() {
 		return ok
 	}
-	anchors := c.anchorsOf(file.path)
+	key := fileKey{t.root.files, file.Real}
+	shown := c.pageAt(key)
+	if shown.anchors != nil && shown.anchors.Has(t.fragment) {
+		return ok
+	}
+	cited, isLines := lines.Parse(t.fragment)
+	name := address.AnchorName(t.fragment)
 	switch {
-	case anchors.err != nil:
-		return unreadable(file.name, anchors.err)
-	case isLines && (anchors.Anchors == nil || !anchors.Has(fragment)):
-		counted := c.linesOf(file.path)
+	case !isLines && (name == "" || strings.EqualFold(name, "readme")):
+		return ok
+	case shown.err != nil:
+		return unreadable(file.Name, shown.err)
+	case isLines:
+		counted := c.linesAt(key)
 		if counted.err != nil {
-			return unreadable(file.name, counted.err)
+			return unreadable(file.Name, counted.err)
 		}
-		return cited.Check(file.name, counted.count, "")
-	case isLines || anchors.Has(name):
+		return cited.Check(file.Name, counted.count, "")
+	case shown.anchors.Has(name):
 		return ok
 	}
-	return missingAnchor(fmt.Sprintf("%s has no heading or id for #%s", file.name, name))
+	return missingAnchor(fmt.Sprintf("%s has no heading or id for #%s%s", file.Name, name, shown.index().Hint(name)))
 }
 
 // missingAnchor is broken, not suspect: no script can add to a file that we have read.
@@ -49,21 +64,21 @@ func missingAnchor(detail string) verdict.Verdict {
 	return verdict.Verdict{Status: verdict.Broken, Reason: verdict.MissingAnchor, Detail: detail}
 }
 
-func (c *Checker) anchorsOf(name string) fileAnchors {
-	return c.anchors.Get(name, func() fileAnchors {
-		file, err := os.Open(name)
+func (c *Checker) pageAt(key fileKey) *page {
+	return c.pages.Get(key, func() *page {
+		file, err := key.files.Open(key.real)
 		if err != nil {
-			return fileAnchors{err: err}
+			return &page{err: err}
 		}
 		defer file.Close()
-		anchors, err := extract.ReadAnchors(file, extract.FormatOf(name))
-		return fileAnchors{anchors, err}
+		anchors, err := extract.ReadAnchors(file, extract.FormatOf(key.real))
+		return &page{anchors, err, sync.OnceValue(func() *mend.AnchorIndex { return mend.NewAnchorIndex(anchors.All()) })}
 	})
 }
 
-func (c *Checker) linesOf(name string) lineCount {
-	return c.lines.Get(name, func() lineCount {
-		file, err := os.Open(name)
+func (c *Checker) linesAt(key fileKey) lineCount {
+	return c.lines.Get(key, func() lineCount {
+		file, err := key.files.Open(key.real)
 		if err != nil {
 			return lineCount{err: err}
 		}

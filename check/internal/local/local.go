@@ -1,146 +1,147 @@
-// Package local checks links to files on disk by GitHub's rules, the same on
-// every system. It opens nothing outside a link's root.
+// Package local checks links to files on disk, the same on every system.
+//
+// A link in a document follows GitHub's rules, and one in an HTML page or a
+// style sheet follows a browser's. Nothing is opened outside the link's root
+// and the checkout that holds the link's file.
 package local
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/mend"
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
-// A Checker reads each folder and each file once. Its zero value is ready to use.
+// A Checker reads each folder and each file once. Its zero value is ready to
+// use, and it is safe for concurrent use.
 type Checker struct {
 	// Site also accepts the addresses that site generators serve a file at.
 	Site bool
+	// Trees is the view of the disk, which other checkers may share.
+	Trees tree.Set
 
-	folders   memo.Map[string, folder]
-	realPaths memo.Map[string, string]
-	anchors   memo.Map[string, fileAnchors]
-	lines     memo.Map[string, lineCount]
+	origins  memo.Map[originKey, *origin]
+	gitRoots memo.Map[string, string]
+	pages    memo.Map[fileKey, *page]
+	lines    memo.Map[fileKey, lineCount]
 }
+
+// A target is the name on disk that a link leads to, with the rules for finding it.
+type target struct {
+	link     extract.Link
+	root     location // what "/" means around the target
+	name     string   // in root's tree
+	fragment string   // decoded
+	// deeper is the name that the link leads to if its file is served as a folder.
+	deeper string
+	// inBrowser makes a folder mean its index page. served says that the target is part of a site.
+	inBrowser, served bool
+	// redirects counts the redirect stubs that led here.
+	redirects int
+}
+
+var (
+	ok          = verdict.Verdict{Status: verdict.OK}
+	outsideRoot = verdict.For(verdict.OutsideRoot, "the path leaves the root folder; --root moves it")
+)
 
 // Check returns the verdict on a local link.
-func (c *Checker) Check(link extract.Link) verdict.Verdict {
-	target, fragment, _ := strings.Cut(link.URL, "#")
-	target, _, _ = strings.Cut(target, "?")
-	target, fragment = unescape(target), unescape(fragment)
-	if target == "" {
-		if link.File == "-" {
-			return verdict.For(verdict.Unreadable, "standard input cannot be read again for its anchors")
-		}
-		return c.checkFragment(entry{path: link.File, name: link.File}, fragment)
-	}
+func (c *Checker) Check(link extract.Link) verdict.Verdict { return c.check(link, 0) }
 
-	root := c.realPath(cmp.Or(link.Root, "."))
-	found, err := c.locate(root, link.File, target)
-	if missing, ok := errors.AsType[*missingError](err); ok {
-		return verdict.For(verdict.MissingPath, missing.Error())
+func (c *Checker) check(link extract.Link, redirects int) verdict.Verdict {
+	from := c.originOf(link)
+	written, fragment := splitAddress(link.URL)
+	t := target{link: link, root: from.root, fragment: fragment, inBrowser: from.inBrowser, served: c.Site, redirects: redirects}
+	switch {
+	case written == "":
+		return c.checkOwnFragment(from, &t)
+	case strings.HasPrefix(written, "/"):
+		below := path.Join(".", written)
+		if leavesRoot(below) {
+			return outsideRoot
+		}
+		t.name = path.Join(from.root.name, below)
+	default:
+		if t.root.files != from.file.files {
+			t.root = location{from.file.files, "."}
+		}
+		t.name = path.Join(from.folder, written)
+		if c.Site && from.servedAsFolder && strings.HasPrefix(written, "../") && !isSourceFile(written) {
+			t.deeper = path.Join(from.file.name, written)
+		}
+		// What lies above a built site is not published with it.
+		if c.Site && from.inBrowser && t.root.holds(from.file.name) && !t.root.holds(t.name) {
+			return outsideRoot
+		}
+	}
+	return c.checkTarget(&t)
+}
+
+// splitAddress returns the decoded path and fragment.
+func splitAddress(url string) (written, fragment string) {
+	written, rest := address.CutPath(url)
+	_, fragment, _ = strings.Cut(rest, "#")
+	return address.Unescape(written), address.Unescape(fragment)
+}
+
+func leavesRoot(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
+
+func (c *Checker) checkOwnFragment(from *origin, t *target) verdict.Verdict {
+	if t.link.File == "-" || t.link.File == "" {
+		return verdict.For(verdict.Unreadable, "standard input cannot be read again for its anchors")
+	}
+	if from.err != nil {
+		return unreadable(t.link.File, from.err)
+	}
+	if t.root.files != from.ownTree {
+		t.root = location{from.ownTree, "."}
+	}
+	return c.checkFragment(t, from.own)
+}
+
+func (c *Checker) checkTarget(t *target) verdict.Verdict {
+	found, err := t.root.files.Find(t.name)
+	if err != nil && t.served {
+		if source, exists := t.findSource(); exists {
+			found, err = source, nil
+		}
 	}
 	switch {
-	case errors.Is(err, errOutsideRoot):
-		return verdict.For(verdict.OutsideRoot, "the path leaves the root folder; --root moves it")
+	case errors.Is(err, fs.ErrNotExist):
+		return t.missing(err)
 	case err != nil:
-		return unreadable(target, err)
-	case found.isDir && fragment != "":
-		return c.checkFolderFragment(root, found, fragment)
+		return unreadable(t.name, err)
+	case found.IsDir():
+		return c.checkFolder(t, found)
 	}
-	return c.checkFragment(found, fragment)
+	return c.checkFragment(t, found)
 }
 
-// locate finds what target, as written in file, points at.
-func (c *Checker) locate(root, file, target string) (entry, error) {
-	base := "."
-	if !strings.HasPrefix(target, "/") {
-		dir, err := filepath.Rel(root, c.realPath(filepath.Dir(file)))
-		if err != nil {
-			return entry{}, errOutsideRoot
-		}
-		base = filepath.ToSlash(dir)
+func (t *target) missing(err error) verdict.Verdict {
+	v := verdict.For(verdict.MissingPath, err.Error())
+	if t.served {
+		mend.Case(&v, t.root.files, t.name, t.link, pageExtensions...)
+	} else {
+		mend.Case(&v, t.root.files, t.name, t.link)
 	}
-	name := path.Join(base, target)
-	found, err := c.find(root, name)
-	if err == nil || !c.Site {
-		return found, err
-	}
-	// A page.md is also served as page/, which puts its links one folder deeper.
-	for _, served := range []string{name, path.Join(base, "page", target)} {
-		for _, source := range sourcesOf(served) {
-			if found, err := c.find(root, source); err == nil {
-				return found, nil
-			}
-		}
-		if !strings.HasPrefix(target, "../") {
-			break
-		}
-	}
-	return found, err
+	return v
 }
 
-var pageExtensions = []string{".md", ".mdx", ".markdown", ".html", ".htm", ".rst", ".adoc", ".ipynb", ".qmd"}
-
-// sourcesOf returns the files that a site generator might serve at name.
-func sourcesOf(name string) []string {
-	sources := []string{name}
-	stem := strings.TrimSuffix(name, ".html")
-	for _, extension := range pageExtensions {
-		sources = append(sources, stem+extension)
-	}
-	if path.Base(stem) == "index" {
-		sources = append(sources, path.Join(path.Dir(stem), "README.md"), path.Join(path.Dir(stem), "_index.md"))
-	}
-	return sources
-}
-
-// checkFolderFragment looks in the page that is shown for a folder.
-func (c *Checker) checkFolderFragment(root string, dir entry, fragment string) verdict.Verdict {
-	stems := []string{"readme"}
-	if c.Site {
-		stems = []string{"index", "_index", "readme"}
-	}
-	names := c.list(dir.path).names
-	for _, stem := range stems {
-		for _, extension := range append(slices.Clone(pageExtensions), ".txt", "") {
-			i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, stem+extension) })
-			if i < 0 {
-				continue
-			}
-			if index, err := c.find(root, path.Join(dir.name, names[i])); err == nil && !index.isDir {
-				return c.checkFragment(index, fragment)
-			}
-		}
-	}
-	if c.Site {
-		if found, err := c.find(root, dir.name+".md"); err == nil {
-			return c.checkFragment(found, fragment)
-		}
-	}
-	if fragment == "top" {
-		return verdict.Verdict{Status: verdict.OK}
-	}
-	return missingAnchor(fmt.Sprintf("the folder %s has no README to hold #%s", dir.name, fragment))
-}
-
+// unreadable is the verdict on a name that may exist, but cannot or may not be looked at.
 func unreadable(name string, err error) verdict.Verdict {
+	if errors.Is(err, tree.ErrOutsideRoot) {
+		return outsideRoot
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	return verdict.For(verdict.Unreadable, fmt.Sprintf("%s cannot be read: %v", name, err))
-}
-
-// unescape leaves a name such as "100%.md" as it is.
-func unescape(text string) string {
-	if decoded, err := url.PathUnescape(text); err == nil {
-		return decoded
-	}
-	return text
 }

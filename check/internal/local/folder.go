@@ -1,0 +1,131 @@
+package local
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
+)
+
+var (
+	// sourceExtensions are those of files that a generator turns into pages.
+	sourceExtensions = []string{".md", ".mdx", ".markdown", ".rst", ".adoc", ".ipynb", ".qmd"}
+	pageExtensions   = slices.Concat([]string{".html", ".htm"}, sourceExtensions)
+
+	// serverIndexes are the names that web servers show for a folder.
+	serverIndexes = []string{"index.html", "index.htm", "index.xhtml", "index.shtml", "index.php"}
+	// sourceIndexes and readmes are matched in any letter case.
+	sourceIndexes = slices.Concat(withExtensions("index", sourceExtensions), withExtensions("_index", pageExtensions))
+	readmes       = withExtensions("readme", slices.Concat(sourceExtensions, []string{".html", ".htm", ".txt", ""}))
+)
+
+func withExtensions(stem string, extensions []string) (names []string) {
+	for _, extension := range extensions {
+		names = append(names, stem+extension)
+	}
+	return names
+}
+
+func isSourceFile(name string) bool {
+	return slices.Contains(sourceExtensions, strings.ToLower(path.Ext(name)))
+}
+
+func isIndexFile(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	return slices.Contains(sourceIndexes, base) || slices.Contains(readmes, base)
+}
+
+// findSource returns the file that a site would serve at the target's name.
+func (t *target) findSource() (tree.Entry, bool) {
+	for _, name := range []string{t.name, t.deeper} {
+		if name == "" {
+			break
+		}
+		if found, err := t.root.files.Find(name); err == nil {
+			return found, true
+		}
+		if found, exists := t.pageNamed(strings.TrimSuffix(name, ".html")); exists {
+			return found, true
+		}
+		if path.Base(name) == "index" || path.Base(name) == "index.html" {
+			if found, exists := t.firstFile(path.Dir(name), []string{"README.md", "_index.md"}); exists {
+				return found, true
+			}
+		}
+	}
+	return tree.Entry{}, false
+}
+
+// pageNamed returns the page whose name is stem and an extension.
+func (t *target) pageNamed(stem string) (tree.Entry, bool) {
+	return t.firstFile(path.Dir(stem), withExtensions(path.Base(stem), pageExtensions))
+}
+
+func (t *target) firstFile(dir string, bases []string) (tree.Entry, bool) {
+	for _, base := range bases {
+		if found, err := t.root.files.Find(path.Join(dir, base)); err == nil && !found.IsDir() {
+			return found, true
+		}
+	}
+	return tree.Entry{}, false
+}
+
+func (t *target) firstFileAnyCase(dir string, bases []string) (tree.Entry, bool) {
+	for _, base := range bases {
+		if found, exists := t.root.files.FindAnyCase(path.Join(dir, base)); exists && !found.IsDir() {
+			return found, true
+		}
+	}
+	return tree.Entry{}, false
+}
+
+// pageOfFolder returns the file that is shown for a folder.
+func (t *target) pageOfFolder(dir string) (tree.Entry, bool) {
+	if t.inBrowser || t.served {
+		if found, exists := t.firstFile(dir, serverIndexes); exists {
+			return found, true
+		}
+	}
+	if t.served {
+		if found, exists := t.firstFileAnyCase(dir, sourceIndexes); exists {
+			return found, true
+		}
+	}
+	found, exists := t.firstFileAnyCase(dir, readmes)
+	// GitHub shows any README, but generators publish only one that they render.
+	if exists && (!t.served || !t.inBrowser || isSourceFile(found.Name)) {
+		return found, true
+	}
+	if t.served && dir != t.root.name {
+		return t.pageNamed(dir)
+	}
+	return tree.Entry{}, false
+}
+
+func (c *Checker) checkFolder(t *target, dir tree.Entry) verdict.Verdict {
+	needsPage := t.served && t.inBrowser
+	if !needsPage && t.fragment == "" {
+		return ok
+	}
+	if shown, exists := t.pageOfFolder(dir.Name); exists {
+		return c.checkFragment(t, shown)
+	}
+	if _, err := t.root.files.Find(path.Join(dir.Name, serverIndexes[0])); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return unreadable(dir.Name, err)
+	}
+	switch {
+	case needsPage:
+		return verdict.For(verdict.MissingPath, fmt.Sprintf("the folder %s has no index page", dir.Name))
+	case address.AnchorName(t.fragment) == "":
+		return ok
+	case t.inBrowser:
+		return missingAnchor(fmt.Sprintf("the folder %s has no index page to hold #%s", dir.Name, t.fragment))
+	}
+	return missingAnchor(fmt.Sprintf("the folder %s has no README to hold #%s", dir.Name, t.fragment))
+}

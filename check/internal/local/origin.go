@@ -1,0 +1,99 @@
+package local
+
+import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/paths"
+)
+
+// A location is a name in a tree.
+type location struct {
+	files *tree.Tree
+	name  string
+}
+
+// holds reports whether a name in the same tree is at or below the location.
+func (l location) holds(name string) bool {
+	rest, found := strings.CutPrefix(name, l.name)
+	return l.name == "." && !leavesRoot(name) || found && (rest == "" || rest[0] == '/')
+}
+
+// path returns the location's path on disk.
+func (l location) path() string { return filepath.Join(l.files.Root(), filepath.FromSlash(l.name)) }
+
+type originKey struct{ file, root string }
+
+// An origin is what all the links in one file have in common.
+type origin struct {
+	file   location
+	folder string   // the name of the file's folder
+	root   location // what "/" means
+
+	// own is the file itself, for links to its own anchors, or else err says why it cannot be had.
+	own     tree.Entry
+	ownTree *tree.Tree
+	err     error
+
+	// inBrowser is true of a page or a style sheet, which only a browser shows.
+	inBrowser bool
+	// servedAsFolder is true of a page.md, which generators also serve as page/.
+	servedAsFolder bool
+}
+
+func (c *Checker) originOf(link extract.Link) *origin {
+	return c.origins.Get(originKey{link.File, link.Root}, func() *origin {
+		return c.newOrigin(cmp.Or(link.File, "-"), c.Trees.At(cmp.Or(link.Root, ".")))
+	})
+}
+
+func (c *Checker) newOrigin(file string, root *tree.Tree) *origin {
+	files := c.treeAround(file, root)
+	name, _ := files.NameOf(file)
+	// Some file systems let the user name an input in the wrong letter case.
+	if found, exists := files.FindAnyCase(name); exists {
+		name = found.Name
+	}
+	o := &origin{file: location{files, name}, folder: path.Dir(name), root: location{root, "."}, ownTree: files}
+	if rootName, inside := files.NameOf(root.Root() + string(filepath.Separator)); inside {
+		o.root = location{files, rootName}
+	}
+	o.inBrowser = extract.FormatOf(file) == extract.FormatHTML || strings.EqualFold(path.Ext(file), ".css")
+	o.servedAsFolder = !o.inBrowser && !isIndexFile(name)
+	if o.own, o.err = files.Find(name); o.err != nil {
+		// The file was read for its links, so it may be read again wherever it really is.
+		dir, base := filepath.Split(paths.Real(file))
+		o.ownTree = c.Trees.At(dir)
+		o.own, o.err = o.ownTree.Find(base)
+	}
+	return o
+}
+
+// treeAround returns the tree that a file's relative links may reach. The root
+// only says what "/" means, so it does not narrow the file's checkout.
+func (c *Checker) treeAround(file string, root *tree.Tree) *tree.Tree {
+	_, inRoot := root.NameOf(file)
+	if top := c.gitRoot(filepath.Dir(file)); top != "" && (!inRoot || paths.IsWithin(top, root.Root())) {
+		return c.Trees.At(top)
+	}
+	if inRoot {
+		return root
+	}
+	working := c.Trees.At(".")
+	if _, inside := working.NameOf(file); inside {
+		return working
+	}
+	return c.Trees.At(filepath.Dir(file))
+}
+
+// gitRoot returns "" outside a checkout.
+func (c *Checker) gitRoot(dir string) string {
+	return c.gitRoots.Get(dir, func() string {
+		top, _ := paths.GitRoot(paths.Real(dir))
+		return top
+	})
+}
