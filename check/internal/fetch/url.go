@@ -2,60 +2,109 @@ package fetch
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/net/idna"
+	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"github.com/linkvet/linkvet/internal/address"
 )
 
-// Parse reads an http(s) address as a browser would.
-func Parse(address string) (*url.URL, error) { return resolve(&url.URL{}, address) }
+// Parse reads an http(s) address as a browser does, by the WHATWG URL standard.
+// Use [Address] to turn the result back into text.
+func Parse(text string) (*url.URL, error) {
+	return toNetURL(whatwg.Parse(escapeInvalidUTF8(text)))
+}
 
-func resolve(base *url.URL, reference string) (*url.URL, error) {
-	u, err := base.Parse(escapeTail(strings.TrimSpace(reference)))
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
+// Resolve is like [Parse], for a reference that may be relative to base.
+func Resolve(base *url.URL, reference string) (*url.URL, error) {
+	return toNetURL(whatwg.ParseRef(WithoutFragment(base), escapeInvalidUTF8(reference)))
+}
+
+func toNetURL(parsed *whatwg.Url, err error) (*url.URL, error) {
+	if err != nil || parsed.Scheme() != "http" && parsed.Scheme() != "https" {
 		return nil, errInvalidURL
 	}
-	if _, err := strconv.ParseUint(u.Port(), 10, 16); err != nil && u.Port() != "" {
-		return nil, errInvalidURL
+	u := &url.URL{Scheme: parsed.Scheme(), Host: parsed.Host(), RawQuery: parsed.Query()}
+	u.ForceQuery = u.RawQuery == "" && strings.HasSuffix(parsed.Href(true), "?")
+	u.RawPath, u.RawFragment = parsed.Pathname(), parsed.Fragment()
+	u.Path, u.Fragment = address.Unescape(u.RawPath), address.Unescape(u.RawFragment)
+	switch name, password := address.Unescape(parsed.Username()), address.Unescape(parsed.Password()); {
+	case password != "":
+		u.User = url.UserPassword(name, password)
+	case name != "":
+		u.User = url.User(name)
 	}
-	hostname := strings.ToLower(u.Hostname())
-	if strings.ContainsFunc(hostname, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		if hostname, err = idna.Lookup.ToASCII(hostname); err != nil {
-			return nil, errInvalidURL
-		}
-	}
-	u.Host = strings.Replace(u.Host, u.Hostname(), hostname, 1)
 	return u, nil
 }
 
-// escapeTail percent-encodes what may not stand in a path, a query or a
-// fragment. Left to net/url, one such byte would have every existing escape
-// decoded and encoded afresh, and %2F would become a slash.
-func escapeTail(reference string) string {
-	start := 0
-	if before, after, ok := strings.Cut(reference, "//"); ok && !strings.ContainsAny(before, "/?#") {
-		start = len(reference)
-		if n := strings.IndexAny(after, "/?#"); n >= 0 {
-			start = len(before) + len("//") + n
-		}
+// escapeInvalidUTF8 keeps the bytes of a Location header in a legacy encoding,
+// which the parser would replace with U+FFFD.
+func escapeInvalidUTF8(text string) string {
+	if utf8.ValidString(text) {
+		return text
 	}
 	var escaped strings.Builder
-	escaped.WriteString(reference[:start])
-	for i := start; i < len(reference); i++ {
-		c := reference[i]
-		if c <= ' ' || c > '~' || strings.IndexByte("\"<>\\^`{|}", c) >= 0 || c == '%' && !isEscape(reference[i:]) {
-			fmt.Fprintf(&escaped, "%%%02X", c)
-		} else {
+	for _, c := range []byte(text) {
+		if c < utf8.RuneSelf {
 			escaped.WriteByte(c)
+		} else {
+			fmt.Fprintf(&escaped, "%%%02X", c)
 		}
 	}
 	return escaped.String()
 }
 
-func isEscape(text string) bool {
-	_, err := url.PathUnescape(text[:min(len(text), len("%00"))])
-	return err == nil
+// Address returns u as a browser shows and sends it. It differs from u.String
+// where the path has a character such as "|" or a lone "%": net/url then encodes
+// the whole path afresh, which also turns %2F into a slash.
+func Address(u *url.URL) string {
+	if u.Fragment == "" {
+		return WithoutFragment(u)
+	}
+	return WithoutFragment(u) + "#" + asParsed(u.RawFragment, u.Fragment, u.EscapedFragment)
+}
+
+// WithoutFragment returns the [Address] of the page that u points into.
+func WithoutFragment(u *url.URL) string {
+	page := (&url.URL{Scheme: u.Scheme, User: u.User, Host: u.Host}).String() + rawPath(u)
+	if u.RawQuery != "" || u.ForceQuery {
+		page += "?" + u.RawQuery
+	}
+	return page
+}
+
+func rawPath(u *url.URL) string { return asParsed(u.RawPath, u.Path, u.EscapedPath) }
+
+// asParsed returns a part's raw form, unless the caller has changed the decoded one since.
+func asParsed(raw, decoded string, encode func() string) string {
+	if address.Unescape(raw) == decoded {
+		return raw
+	}
+	return encode()
+}
+
+// forSending returns the URL that makes net/http send u's path unchanged.
+func forSending(u *url.URL) *url.URL {
+	sent := *u
+	sent.Fragment, sent.RawFragment = "", ""
+	if path := rawPath(u); path != u.EscapedPath() {
+		sent.Opaque = path
+		if strings.HasPrefix(path, "//") { // It would be taken for a host.
+			sent.Opaque = "//" + u.Host + path
+		}
+	}
+	return &sent
+}
+
+// forProxy adds the host that an HTTP proxy needs in the request line, and that
+// net/http leaves out of an opaque URL.
+func forProxy(request *http.Request) *http.Request {
+	if u := request.URL; u.Scheme == "http" && u.Opaque != "" && !strings.HasPrefix(u.Opaque, "//") {
+		request = request.Clone(request.Context())
+		request.URL.Opaque = "//" + u.Host + u.Opaque
+	}
+	return request
 }

@@ -3,42 +3,46 @@ package fetch
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
-
-	"golang.org/x/net/publicsuffix"
+	"slices"
+	"strings"
 )
 
-// maxHops is where browsers give up too.
-const maxHops = 20
+const (
+	// maxHops is where browsers give up too.
+	maxHops = 20
+	// maxArrivals allows one return to an address, as a server may remember its visitors without cookies.
+	maxArrivals = 2
+)
 
 // A visit is one request and its redirects. Each has its own cookies, so that
 // no verdict depends on which links happened to be checked before.
 type visit struct {
 	*Client
 	req     Request
-	cookies *cookiejar.Jar
+	cookies cookieJar
 	waits
 }
 
 func newVisit(c *Client, req Request) *visit {
-	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // It never fails.
-	return &visit{Client: c, req: req, cookies: jar}
+	return &visit{Client: c, req: req}
 }
 
 func (v *visit) follow(ctx context.Context) (*Response, error) {
 	var hops []Hop
-	seen := map[string]bool{}
+	// Coming back with a new cookie is no loop: some sites set one that way.
+	type state struct {
+		address string
+		cookies int
+	}
+	arrivals := map[state]int{}
 	for at := v.req.URL; ; {
-		// Coming back with a new cookie is no loop: some sites set one that way.
-		state := fmt.Sprint(at, v.cookies.Cookies(at))
-		if seen[state] || len(hops) > maxHops {
+		now := state{WithoutFragment(at), len(v.cookies.received)}
+		if arrivals[now]++; arrivals[now] > maxArrivals || len(hops) > maxHops {
 			return nil, errRedirectLoop
 		}
-		seen[state] = true
 
 		resp, err := v.doWithRetries(ctx, at)
 		if err != nil {
@@ -65,33 +69,33 @@ func (v *visit) nextHop(resp *Response) (Hop, bool) {
 		location, hop.Permanent = resp.Header.Get("Location"), true
 	case http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect:
 		location = resp.Header.Get("Location")
-	case http.StatusOK:
+	default:
 		if v.req.Refresh != nil {
-			location = v.req.Refresh(resp)
+			if target := v.req.Refresh(resp); resp.OK() {
+				location = target
+			}
 		}
 	}
 	if location == "" {
 		return hop, false
 	}
 	var err error
-	if hop.To, err = resolve(resp.URL, location); err != nil {
+	if hop.To, err = Resolve(resp.URL, location); err != nil {
 		return hop, false
 	}
+	hop.ByLanguage = slices.ContainsFunc(resp.Header.Values("Vary"), func(names string) bool {
+		return strings.Contains(strings.ToLower(names), "accept-language")
+	})
 	// A page that refreshes itself is where the reader stays.
 	return hop, !resp.OK() || WithoutFragment(hop.To) != WithoutFragment(resp.URL)
-}
-
-// WithoutFragment returns the address of the page that u points into.
-func WithoutFragment(u *url.URL) string {
-	page := *u
-	page.Fragment, page.RawFragment = "", ""
-	return page.String()
 }
 
 // A Hop is one redirect.
 type Hop struct {
 	To        *url.URL
 	Permanent bool
+	// ByLanguage reports that the server may answer otherwise for another Accept-Language.
+	ByLanguage bool
 }
 
 // MovedTo returns where the redirects lead for as long as they are permanent, or nil.
@@ -111,10 +115,11 @@ func (v *visit) newRequest(ctx context.Context, at *url.URL) (*http.Request, err
 	if v.req.Body != nil {
 		method, body = http.MethodPost, bytes.NewReader(v.req.Body)
 	}
-	request, err := http.NewRequestWithContext(ctx, method, WithoutFragment(at), body)
+	request, err := http.NewRequestWithContext(ctx, method, at.Scheme+"://"+at.Host, body)
 	if err != nil {
 		return nil, errInvalidURL
 	}
+	request.URL = forSending(at)
 	request.Header.Set("User-Agent", userAgent)
 	// Some sites answer 404 to a client that does not ask for HTML.
 	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
@@ -123,8 +128,8 @@ func (v *visit) newRequest(ctx context.Context, at *url.URL) (*http.Request, err
 		password, _ := at.User.Password()
 		request.SetBasicAuth(at.User.Username(), password)
 	}
-	for _, cookie := range v.cookies.Cookies(at) {
-		request.AddCookie(cookie)
+	if cookies := v.cookies.headerFor(at); cookies != "" {
+		request.Header.Set("Cookie", cookies)
 	}
 	if v.req.Prepare != nil {
 		v.req.Prepare(request)
@@ -133,5 +138,5 @@ func (v *visit) newRequest(ctx context.Context, at *url.URL) (*http.Request, err
 }
 
 func (v *visit) keepCookies(at *url.URL, reply *http.Response) {
-	v.cookies.SetCookies(at, reply.Cookies())
+	v.cookies.keep(at, reply.Header)
 }
