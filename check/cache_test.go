@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/internal/checktest"
+	"github.com/linkvet/linkvet/check/internal/github/githubtest"
 	"github.com/linkvet/linkvet/extract"
 )
 
@@ -28,60 +30,62 @@ func withCache(t *testing.T, content string) check.Options {
 	t.Helper()
 	name := filepath.Join(t.TempDir(), "cache.jsonl")
 	if content != "" {
-		writeFile(t, name, content)
+		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
-	return check.Options{CacheFile: name, Token: goodToken}
+	return check.Options{CacheFile: name, Token: githubtest.Token}
 }
 
-func siteWithAMove() *network {
-	return fakeGitHub{}.network(routes{"a.org/old": redirect(http.StatusMovedPermanently, "/new"), "a.org/new": page("New", ""), "slow.org/": hang})
+func siteWithAMove() *checktest.Network {
+	return githubtest.GitHub{}.Network(checktest.Routes{"a.org/old": checktest.Redirect(http.StatusMovedPermanently, "/new"), "a.org/new": checktest.Page("New", ""), "slow.org/": checktest.Hang})
 }
 
 var sampleLinks = []string{"https://a.org/old", gh + "acme/attic/issues/3"}
 
 func TestCacheOfVersion1OpensWhole(t *testing.T) {
 	n := siteWithAMove()
-	cached := run(t, n, withCache(t, readFile(t, "testdata/cache-v1.jsonl")), sampleLinks...)
-	assertEqual(t, len(n.requests("")), 0)
-	assertEqual(t, cached.findings, run(t, n, withToken, sampleLinks...).findings)
+	cached := checktest.Run(t, n, withCache(t, readFile(t, "testdata/cache-v1.jsonl")), sampleLinks...)
+	checktest.AssertEqual(t, len(n.Requests("")), 0)
+	checktest.AssertEqual(t, cached.Findings, checktest.Run(t, n, withToken, sampleLinks...).Findings)
 }
 
 func TestCacheKeepsNoFailureAndNoSecret(t *testing.T) {
 	opts := withCache(t, "")
 	opts.Hosts = map[string]check.Host{"lenient.org": {Accept: []int{404}}}
-	run(t, siteWithAMove(), opts, append(sampleLinks, "https://lenient.org/", "https://a.org/none", "https://me:secret@a.org/new", gh+"acme/secret", "https://slow.org/")...)
-	assertEqual(t, readFile(t, opts.CacheFile), readFile(t, "testdata/cache-v1.jsonl"))
+	checktest.Run(t, siteWithAMove(), opts, append(sampleLinks, "https://lenient.org/", "https://a.org/none", "https://me:secret@a.org/new", gh+"acme/secret", "https://slow.org/")...)
+	checktest.AssertEqual(t, readFile(t, opts.CacheFile), readFile(t, "testdata/cache-v1.jsonl"))
 }
 
 func TestCachedResultsExpire(t *testing.T) {
 	n := siteWithAMove()
-	run(t, n, withCache(t, strings.ReplaceAll(readFile(t, "testdata/cache-v1.jsonl"), "2000-01-01", "1999-12-30")), sampleLinks[0])
-	assertEqual(t, len(n.requests("a.org/old")), 1)
+	checktest.Run(t, n, withCache(t, strings.ReplaceAll(readFile(t, "testdata/cache-v1.jsonl"), "2000-01-01", "1999-12-30")), sampleLinks[0])
+	checktest.AssertEqual(t, len(n.Requests("a.org/old")), 1)
 }
 
 func TestInterruptedRunKeepsItsProgress(t *testing.T) {
 	opts := withCache(t, "")
-	runFor(t, time.Second, siteWithAMove(), opts, append(sampleLinks, "https://slow.org/")...)
-	assertEqual(t, readFile(t, opts.CacheFile), readFile(t, "testdata/cache-v1.jsonl"))
+	checktest.RunFor(t, time.Second, siteWithAMove(), opts, append(sampleLinks, "https://slow.org/")...)
+	checktest.AssertEqual(t, readFile(t, opts.CacheFile), readFile(t, "testdata/cache-v1.jsonl"))
 }
 
 func TestDamagedCacheCostsAWarning(t *testing.T) {
 	sample := readFile(t, "testdata/cache-v1.jsonl")
 	opts, n := withCache(t, sample[:len(sample)-20]), siteWithAMove()
-	run(t, n, opts, sampleLinks...).assertOneWarning(t, "is damaged")
-	assertEqual(t, len(n.requests("a.org")), 0)
-	assertEqual(t, readFile(t, opts.CacheFile), sample)
+	checktest.Run(t, n, opts, sampleLinks...).AssertOneWarning(t, "is damaged")
+	checktest.AssertEqual(t, len(n.Requests("a.org")), 0)
+	checktest.AssertEqual(t, readFile(t, opts.CacheFile), sample)
 }
 
 func TestFileThatIsNoCacheIsKept(t *testing.T) {
 	opts := withCache(t, "my notes")
-	run(t, siteWithAMove(), opts, sampleLinks...)
-	assertEqual(t, readFile(t, opts.CacheFile+".damaged"), "my notes")
+	checktest.Run(t, siteWithAMove(), opts, sampleLinks...)
+	checktest.AssertEqual(t, readFile(t, opts.CacheFile+".damaged"), "my notes")
 }
 
 func checkText(t *testing.T, text string, opts check.Options) error {
 	t.Helper()
-	opts.Transport = routes{"/": fine}.network()
+	opts.Transport = checktest.Routes{"/": fine}.Network()
 	_, err := check.Links(t.Context(), extract.Read(strings.NewReader(text), "a.txt", extract.Options{}), opts)
 	return err
 }
@@ -92,7 +96,7 @@ func TestNewerCacheIsRefusedAndLeftAlone(t *testing.T) {
 	if err := checkText(t, "https://a.org/", opts); err == nil || !strings.Contains(err.Error(), "upgrade linkvet") {
 		t.Errorf("the error is %v", err)
 	}
-	assertEqual(t, readFile(t, opts.CacheFile), newer)
+	checktest.AssertEqual(t, readFile(t, opts.CacheFile), newer)
 }
 
 func TestParallelRunsMergeTheirResults(t *testing.T) {
@@ -107,5 +111,5 @@ func TestParallelRunsMergeTheirResults(t *testing.T) {
 		})
 	}
 	group.Wait()
-	assertEqual(t, strings.Count(readFile(t, opts.CacheFile), `"status":"ok"`), runs)
+	checktest.AssertEqual(t, strings.Count(readFile(t, opts.CacheFile), `"status":"ok"`), runs)
 }

@@ -1,8 +1,9 @@
 // Package check says what has become of links: on GitHub, on the web and on disk.
 //
-// A link is called broken only on proof. A bot wall, a rate limit or a timeout
-// makes it unverified, and a link that is not checked is skipped with a reason,
-// so every link gets a verdict. Each distinct target is checked once.
+// A link is called broken, or ok, only on proof. A bot wall, a rate limit or a
+// sick network makes it unverified, and a link that is not checked is skipped
+// with a reason, so every link gets a verdict. A [Checker] streams the findings;
+// [Links] is the short way to collect them.
 package check
 
 import (
@@ -10,16 +11,16 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
-// Errors that [Links] returns along with its findings.
+// Errors for a run that checked too little to be trusted: it left all its remote
+// targets unchecked, or more than 20 that are also more than a tenth of them.
 var (
-	ErrNoNetwork   = errors.New("there is no network, so remote links are unverified; --offline checks only the local ones")
+	ErrNoNetwork   = errors.New("the network is absent or does not work, so remote links are unverified")
 	ErrRateLimited = errors.New("GitHub's rate limit left links unverified")
 )
 
@@ -27,7 +28,7 @@ var (
 type Finding struct {
 	extract.Link
 	verdict.Verdict
-	// Known marks a finding that a baseline lists. Links never sets it.
+	// Known marks a finding that a baseline lists. This package never sets it.
 	Known bool
 }
 
@@ -36,23 +37,23 @@ func Compare(a, b *Finding) int {
 	return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 }
 
-// Links checks links while they are still being yielded, and returns one
-// finding for each, in the order in which they came.
+// Links collects the findings of [Checker.Stream], with a Checker of its own.
 //
 // An error means that the run cannot be trusted, not that it has no findings:
-// whatever was learned is returned with it. It joins the errors that links
-// yielded, [ErrNoNetwork], [ErrRateLimited], and that of ctx, after whose end
-// the links not yet checked are unverified.
+// whatever was learned is returned with it. It joins all that the stream yielded.
 func Links(ctx context.Context, links iter.Seq2[extract.Link, error], opts Options) ([]Finding, error) {
-	opts.setDefaults()
-	r, err := newRemote(&opts)
+	c, err := New(opts) //nolint:contextcheck // A Checker outlives any one context.
 	if err != nil {
 		return nil, err
 	}
-	rows, errs := collect(ctx, links, &opts, r)
-	errs = append(errs, r.finish(ctx))
-	if err := ctx.Err(); err != nil {
-		errs = append(slices.DeleteFunc(errs, func(other error) bool { return errors.Is(other, err) }), err)
+	findings := []Finding{}
+	var errs []error
+	for finding, err := range c.Stream(ctx, links) {
+		if err != nil {
+			errs = append(errs, err)
+		} else {
+			findings = append(findings, finding)
+		}
 	}
-	return rows.findings(), errors.Join(errs...)
+	return findings, errors.Join(append(errs, c.Close())...)
 }

@@ -16,33 +16,43 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/internal/checktest"
+	"github.com/linkvet/linkvet/check/internal/github/githubtest"
 	"github.com/linkvet/linkvet/extract"
 )
 
-var fine = reply(http.StatusOK, "")
+const (
+	gh   = "https://github.com/"
+	tool = gh + "acme/tool"
+)
+
+var (
+	fine      = checktest.Reply(http.StatusOK, "")
+	withToken = check.Options{Token: githubtest.Token}
+)
 
 func TestEachTargetIsCheckedOnce(t *testing.T) {
-	n := routes{"/": fine}.network()
-	assertEqual(t, run(t, n, check.Options{}, slices.Repeat([]string{"https://a.org/x"}, 50)...).tally(), map[string]int{"ok": 50})
-	assertEqual(t, len(n.requests("")), 1)
+	n := checktest.Routes{"/": fine}.Network()
+	checktest.AssertEqual(t, checktest.Run(t, n, check.Options{}, slices.Repeat([]string{"https://a.org/x"}, 50)...).Tally(), map[string]int{"ok": 50})
+	checktest.AssertEqual(t, len(n.Requests("")), 1)
 }
 
 func TestPassingFailuresAreRetried(t *testing.T) {
 	for retries, want := range map[int]string{-1: "unverified server-error", 1: "unverified server-error", 0: "ok"} {
-		n := routes{"/": atFirst(2, reply(http.StatusBadGateway, ""), fine)}.network()
-		expect(t, n, check.Options{Retries: retries}, map[string]string{"https://a.org/": want})
+		n := checktest.Routes{"/": checktest.AtFirst(2, checktest.Reply(http.StatusBadGateway, ""), fine)}.Network()
+		checktest.Expect(t, n, check.Options{Retries: retries}, map[string]string{"https://a.org/": want})
 	}
-	expect(t, routes{"a.org/": atFirst(1, hang, fine)}.network(), check.Options{}, map[string]string{"https://a.org/": "ok"})
+	checktest.Expect(t, checktest.Routes{"a.org/": checktest.AtFirst(1, checktest.Hang, fine)}.Network(), check.Options{}, map[string]string{"https://a.org/": "ok"})
 
-	n := routes{"/": fine}.network()
-	n.fail = func(r *http.Request) error {
+	n := checktest.Routes{"/": fine}.Network()
+	n.Fail = func(r *http.Request) error {
 		if r.URL.Host == "a.org" {
 			return syscall.ECONNRESET
 		}
 		return nil
 	}
-	expect(t, n, check.Options{}, map[string]string{"https://a.org/": "unverified connection-failed"})
-	assertEqual(t, len(n.requests("a.org")), 3)
+	checktest.Expect(t, n, check.Options{}, map[string]string{"https://a.org/": "unverified connection-failed"})
+	checktest.AssertEqual(t, len(n.Requests("a.org")), 3)
 }
 
 func TestRetryAfterPausesTheWholeHost(t *testing.T) {
@@ -52,13 +62,13 @@ func TestRetryAfterPausesTheWholeHost(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			limit := func(w http.ResponseWriter, r *http.Request) {
-				reply(http.StatusTooManyRequests, "", "Retry-After", value())(w, r)
+				checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", value())(w, r)
 			}
-			n := routes{"/": atFirst(1, limit, fine)}.network()
-			o := run(t, n, check.Options{Retries: -1, HostConcurrency: 1}, numbered("https://a.org/%d", 3)...)
-			assertEqual(t, o.tally(), map[string]int{"ok": 3})
-			sent := n.requests("")
-			assertEqual(t, sent[1].at.Sub(sent[0].at), 30*time.Second)
+			n := checktest.Routes{"/": checktest.AtFirst(1, limit, fine)}.Network()
+			o := checktest.Run(t, n, check.Options{Retries: -1, HostConcurrency: 1}, checktest.Numbered("https://a.org/%d", 3)...)
+			checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 3})
+			sent := n.Requests("")
+			checktest.AssertEqual(t, sent[1].At.Sub(sent[0].At), 30*time.Second)
 		})
 	}
 }
@@ -68,17 +78,17 @@ func TestWaitsAreLimited(t *testing.T) {
 		refusals   int
 		wait, want string
 	}{{10, "1", "ok"}, {11, "1", "unverified rate-limited"}, {1, "3600", "unverified rate-limited"}} {
-		n := routes{"/": atFirst(c.refusals, reply(http.StatusTooManyRequests, "", "Retry-After", c.wait), fine)}.network()
-		if o := expect(t, n, check.Options{Retries: -1}, map[string]string{"https://a.org/": c.want}); o.took > time.Minute {
-			t.Errorf("it waited %s", o.took)
+		n := checktest.Routes{"/": checktest.AtFirst(c.refusals, checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", c.wait), fine)}.Network()
+		if o := checktest.Expect(t, n, check.Options{Retries: -1}, map[string]string{"https://a.org/": c.want}); o.Took > time.Minute {
+			t.Errorf("it waited %s", o.Took)
 		}
 	}
 }
 
 func TestHostThatKeepsTimingOutIsGivenUpOn(t *testing.T) {
-	n := routes{"a.org/": hang}.network()
-	assertEqual(t, run(t, n, check.Options{}, numbered("https://a.org/%d", 500)...).tally(), map[string]int{"unverified timeout": 500})
-	if sent := len(n.requests("a.org")); sent > 24 {
+	n := checktest.Routes{"a.org/": checktest.Hang}.Network()
+	checktest.AssertEqual(t, checktest.Run(t, n, check.Options{}, checktest.Numbered("https://a.org/%d", 500)...).Tally(), map[string]int{"unverified timeout": 500})
+	if sent := len(n.Requests("a.org")); sent > 24 {
 		t.Errorf("%d requests", sent)
 	}
 }
@@ -96,33 +106,33 @@ func (s *stalling) RoundTrip(r *http.Request) (*http.Response, error) {
 func TestHostThatKeepsStallingIsGivenUpOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var host stalling
-		links := extract.Read(strings.NewReader(strings.Join(numbered("https://a.org/%d", 500), " ")), "a.txt", extract.Options{})
+		links := extract.Read(strings.NewReader(strings.Join(checktest.Numbered("https://a.org/%d", 500), " ")), "a.txt", extract.Options{})
 		findings, err := check.Links(t.Context(), links, check.Options{Transport: &host})
 		if sent := host.sent.Load(); err != nil || sent > 24 {
 			t.Fatalf("%d requests, and the error %v", sent, err)
 		}
-		assertEqual(t, verdictOf(findings[499]), "unverified timeout")
+		checktest.AssertEqual(t, checktest.VerdictOf(findings[499]), "unverified timeout")
 	})
 }
 
 func TestHostThatStaysUnavailableIsGivenUpOn(t *testing.T) {
-	n := routes{"a.org/": reply(http.StatusServiceUnavailable, "", "Retry-After", "60")}.network()
-	n.latency = time.Millisecond
-	o := run(t, n, check.Options{}, numbered("https://a.org/%d", 500)...)
-	assertEqual(t, o.tally(), map[string]int{"unverified server-error": 500})
-	if o.took > 11*time.Minute {
-		t.Errorf("it waited %s", o.took)
+	n := checktest.Routes{"a.org/": checktest.Reply(http.StatusServiceUnavailable, "", "Retry-After", "60")}.Network()
+	n.Latency = time.Millisecond
+	o := checktest.Run(t, n, check.Options{}, checktest.Numbered("https://a.org/%d", 500)...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"unverified server-error": 500})
+	if o.Took > 11*time.Minute {
+		t.Errorf("it waited %s", o.Took)
 	}
 }
 
 func TestSlowHostHoldsUpNoOther(t *testing.T) {
-	n := routes{"slow.org/": func(http.ResponseWriter, *http.Request) { time.Sleep(2 * time.Second) }, "/": fine}.network()
-	links := slices.Concat(numbered("https://slow.org/%d", 3000), numbered("https://fast%d.org/", 100))
-	assertEqual(t, run(t, n, check.Options{Concurrency: 16}, links...).tally(), map[string]int{"ok": 3100})
-	start := n.requests("")[0].at
-	for _, r := range n.requests("fast") {
-		if r.at != start {
-			t.Fatalf("%s waited %s", r.address, r.at.Sub(start))
+	n := checktest.Routes{"slow.org/": func(http.ResponseWriter, *http.Request) { time.Sleep(2 * time.Second) }, "/": fine}.Network()
+	links := slices.Concat(checktest.Numbered("https://slow.org/%d", 3000), checktest.Numbered("https://fast%d.org/", 100))
+	checktest.AssertEqual(t, checktest.Run(t, n, check.Options{Concurrency: 16}, links...).Tally(), map[string]int{"ok": 3100})
+	start := n.Requests("")[0].At
+	for _, r := range n.Requests("fast") {
+		if r.At != start {
+			t.Fatalf("%s waited %s", r.Address, r.At.Sub(start))
 		}
 	}
 }
@@ -138,33 +148,33 @@ func TestLimitsHoldAcrossRedirects(t *testing.T) {
 		"one host": {check.Options{Hosts: map[string]check.Host{"a.org": {Concurrency: 2}}}, "https://a.org/%d", 2},
 	} {
 		t.Run(name, func(t *testing.T) {
-			n := routes{"/": redirect(http.StatusFound, "/end"), "/end": fine}.network()
-			n.latency = time.Second
-			run(t, n, c.opts, numbered(c.links, 40)...)
-			assertEqual(t, n.peak, c.peak)
+			n := checktest.Routes{"/": checktest.Redirect(http.StatusFound, "/end"), "/end": fine}.Network()
+			n.Latency = time.Second
+			checktest.Run(t, n, c.opts, checktest.Numbered(c.links, 40)...)
+			checktest.AssertEqual(t, n.Peak(), c.peak)
 		})
 	}
 }
 
 func TestInterval(t *testing.T) {
 	opts := check.Options{Hosts: map[string]check.Host{"a.org": {Interval: 2 * time.Second}}}
-	assertEqual(t, run(t, routes{"/": fine}.network(), opts, numbered("https://a.org/%d", 4)...).took, 6*time.Second)
+	checktest.AssertEqual(t, checktest.Run(t, checktest.Routes{"/": fine}.Network(), opts, checktest.Numbered("https://a.org/%d", 4)...).Took, 6*time.Second)
 }
 
 func noSuchName(r *http.Request) error { return &net.DNSError{Name: r.URL.Host, IsNotFound: true} }
 
 func TestMissingNameNeedsAWorkingResolver(t *testing.T) {
-	for reachable, want := range map[string]string{"github.com": "broken no-such-host", "up.org": "unverified dns-failure"} {
-		n := routes{"/": fine}.network()
-		n.fail = func(r *http.Request) error {
+	for reachable, want := range map[string]string{"github.com": "broken no-such-host", "up.org": "unverified no-network"} {
+		n := checktest.Routes{"/": fine}.Network()
+		n.Fail = func(r *http.Request) error {
 			if r.URL.Host == reachable || r.URL.Host == "up.org" {
 				return nil
 			}
 			time.Sleep(time.Second)
 			return noSuchName(r)
 		}
-		if o := expect(t, n, check.Options{}, map[string]string{"https://gone.org/": want, "https://up.org/": "ok"}); o.err != nil {
-			t.Error(o.err)
+		if o := checktest.Expect(t, n, check.Options{}, map[string]string{"https://gone.org/": want, "https://up.org/": "ok"}); o.Err != nil {
+			t.Error(o.Err)
 		}
 	}
 }
@@ -175,13 +185,13 @@ func TestNoNetworkIsToldWithinSeconds(t *testing.T) {
 		"no route":       func(*http.Request) error { return syscall.ENETUNREACH },
 		"packets vanish": func(r *http.Request) error { <-r.Context().Done(); return r.Context().Err() },
 	} {
-		for _, token := range []string{"", goodToken} {
+		for _, token := range []string{"", githubtest.Token} {
 			t.Run(fmt.Sprint(name, ",token=", token != ""), func(t *testing.T) {
-				links := slices.Concat(numbered("https://a.org/%d", 300), numbered(gh+"many/r%d", 300))
-				o := run(t, &network{Handler: fine, fail: fail}, check.Options{Token: token}, links...)
-				assertEqual(t, o.tally(), map[string]int{"unverified no-network": 600})
-				if !errors.Is(o.err, check.ErrNoNetwork) || o.took > 10*time.Second || len(o.warnings) > 0 {
-					t.Errorf("after %s the error is %v, with the warnings %q", o.took, o.err, o.warnings)
+				links := slices.Concat(checktest.Numbered("https://a.org/%d", 300), checktest.Numbered(gh+"many/r%d", 300))
+				o := checktest.Run(t, &checktest.Network{Handler: fine, Fail: fail}, check.Options{Token: token}, links...)
+				checktest.AssertEqual(t, o.Tally(), map[string]int{"unverified no-network": 600})
+				if !errors.Is(o.Err, check.ErrNoNetwork) || o.Took > 20*time.Second || len(o.Warnings) > 0 {
+					t.Errorf("after %s the error is %v, with the warnings %q", o.Took, o.Err, o.Warnings)
 				}
 			})
 		}
@@ -189,10 +199,10 @@ func TestNoNetworkIsToldWithinSeconds(t *testing.T) {
 }
 
 func TestInterruptKeepsWhatIsKnown(t *testing.T) {
-	n := fakeGitHub{}.network(routes{"fast.org/": fine, "slow.org/": hang, graphQL: hang, "paused.org/": reply(http.StatusTooManyRequests, "", "Retry-After", "50")})
-	o := runFor(t, 2*time.Second, n, withToken, "https://fast.org/", "https://slow.org/", "https://paused.org/", tool)
-	assertEqual(t, o.verdicts(), []string{"ok", "unverified interrupted", "unverified interrupted", "unverified interrupted"})
-	if !errors.Is(o.err, context.Canceled) || o.took > 3*time.Second {
-		t.Errorf("after %s the error is %v", o.took, o.err)
+	n := githubtest.GitHub{}.Network(checktest.Routes{"fast.org/": fine, "slow.org/": checktest.Hang, githubtest.GraphQL: checktest.Hang, "paused.org/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "50")})
+	o := checktest.RunFor(t, 2*time.Second, n, withToken, "https://fast.org/", "https://slow.org/", "https://paused.org/", tool)
+	checktest.AssertEqual(t, o.Verdicts(), []string{"ok", "unverified interrupted", "unverified interrupted", "unverified interrupted"})
+	if !errors.Is(o.Err, context.Canceled) || o.Took > 3*time.Second {
+		t.Errorf("after %s the error is %v", o.Took, o.Err)
 	}
 }

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/github"
-	"github.com/linkvet/linkvet/check/internal/wayback"
 	"github.com/linkvet/linkvet/extract"
 )
 
@@ -40,11 +38,15 @@ type Options struct {
 	Offline bool
 	// Site also accepts a local link at which a site generator would serve a file.
 	Site bool
+	// Remaps and Self check some remote addresses on disk, or at another address.
+	Remaps []Remap
+	Self   []Self
 
 	// Token is a GitHub token. It is sent to https://api.github.com only.
 	Token string
 	// Transport replaces the network. Private addresses are then recognised only
-	// as written, not after DNS: guarding the dial is up to the Transport.
+	// as written, not after DNS: guarding the dial is up to the Transport. Its
+	// replies are taken to be from the hosts that were asked, not from a portal.
 	Transport http.RoundTripper
 	// Timeout limits one attempt at one request.
 	Timeout time.Duration
@@ -119,17 +121,6 @@ func (o *Options) setDefaults() {
 	}
 }
 
-func (o *Options) newClient() *fetch.Client {
-	return fetch.New(fetch.Options{
-		Transport:    o.Transport,
-		Timeout:      o.Timeout,
-		Retries:      max(o.Retries, 0),
-		Concurrency:  o.Concurrency,
-		AllowPrivate: o.AllowPrivate,
-		Limits:       o.limits,
-	})
-}
-
 // host returns the most specific settings for a host name.
 func (o *Options) host(hostname string) Host {
 	settings, found := o.Hosts[hostname]
@@ -142,10 +133,10 @@ func (o *Options) host(hostname string) Host {
 
 func (o *Options) limits(hostname string) fetch.Limits {
 	limits := fetch.Limits{Concurrency: o.HostConcurrency}
-	if gentle, ok := github.Limits[hostname]; ok {
-		limits = fetch.Limits{Concurrency: min(gentle.Concurrency, o.HostConcurrency), Interval: gentle.Interval}
-	} else if hostname == wayback.Host && o.Wayback {
-		limits = wayback.Limits
+	for _, knownLimits := range []func(string) (fetch.Limits, bool){gitHubLimits, o.serviceLimits} {
+		if known, ok := knownLimits(hostname); ok {
+			limits = fetch.Limits{Concurrency: min(known.Concurrency, o.HostConcurrency), Interval: known.Interval}
+		}
 	}
 	own := o.host(hostname)
 	return fetch.Limits{Concurrency: cmp.Or(max(own.Concurrency, 0), limits.Concurrency), Interval: cmp.Or(own.Interval, limits.Interval)}

@@ -11,17 +11,33 @@ import (
 	"github.com/linkvet/linkvet/extract"
 )
 
-// OpenPage fetches a page whose links are to be checked, under the same limits
-// and guards as a check. It is what [extract.Options.OpenPage] needs.
+// OpenPage is [Checker.OpenPage] with a Checker of its own, which shares its limits with no other.
 func OpenPage(ctx context.Context, address string, opts Options) (extract.Page, error) {
-	opts.setDefaults()
-	client := opts.newClient()
-	defer client.Close()
-	u, err := fetch.Parse(address)
+	opts.CacheFile = ""
+	c, err := New(opts) //nolint:contextcheck // A Checker outlives any one context.
 	if err != nil {
 		return extract.Page{}, err
 	}
-	resp, err := client.Do(ctx, fetch.Request{URL: u, Want: fetch.WholeBody})
+	page, err := c.OpenPage(ctx, address)
+	return page, errors.Join(err, c.Close())
+}
+
+// OpenPage fetches a page whose links are to be checked, under the same limits
+// and guards as a check. It is what [extract.Options.OpenPage] needs.
+func (c *Checker) OpenPage(ctx context.Context, address string) (page extract.Page, err error) {
+	u, err := fetch.Parse(address)
+	if err != nil {
+		return page, err
+	}
+	err = c.onSoundNetwork(ctx, func(ctx context.Context) (err error) {
+		page, err = pageOf(c.client.Do(ctx, fetch.Request{URL: u, Want: fetch.WholeBody}))
+		return err
+	})
+	return page, err
+}
+
+// pageOf turns the outcome of a request into a page, or into why there is none.
+func pageOf(resp *fetch.Response, err error) (extract.Page, error) {
 	switch {
 	case err != nil:
 		return extract.Page{}, errors.New(fetch.Explain(err).Detail)

@@ -2,154 +2,189 @@ package check
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net/url"
 	"sync"
 	"sync/atomic"
+	"time"
 
-	"github.com/linkvet/linkvet/check/internal/cache"
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/github"
-	"github.com/linkvet/linkvet/check/internal/wayback"
-	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/check/internal/health"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
-// gitHubWorkers is enough checks under way to keep GraphQL's batches full,
-// and to find the links of one repository near each other.
-const gitHubWorkers = 1000
+// remoteChecks checks one stream's targets on the network, each once.
+type remoteChecks struct {
+	*Checker
+	settled signal
+	// results belongs to the goroutine that routes the links.
+	results map[targetKey]*result
 
-// remote checks the targets on the network, each once.
-type remote struct {
-	opts   *Options
-	client *fetch.Client
-	web    *web.Checker
-	github *github.Checker
-	cache  *cache.Cache
-	lanes  lanes
+	// unsettled counts the targets that are being checked or confirmed.
+	unsettled sync.WaitGroup
+	// unconfirmed holds the checked targets until the network is known to have been sound.
+	unconfirmed chan *target
+	// started and checking count the targets for the progress line.
+	started, checking, checkingOnGitHub atomic.Int64
+	inputEnded                          atomic.Bool
+	unchecked                           uncheckedTally
 
-	// targets and order belong to the goroutine that calls enqueue and finish.
-	targets     map[string]*verdict.Verdict
-	order       []string
-	done, total atomic.Int64
-
-	mu sync.Mutex
-	// withFragments holds the pages that some link points into; sealed says that no more will come.
-	withFragments map[string]bool
-	sealed        bool
+	mu      sync.Mutex
+	present *checkers
 }
 
-func newRemote(opts *Options) (*remote, error) {
-	r := &remote{opts: opts, targets: map[string]*verdict.Verdict{}, withFragments: map[string]bool{}}
-	if opts.CacheFile != "" && !opts.Offline {
-		var err error
-		if r.cache, err = cache.Open(opts.CacheFile, opts.CacheTTL, opts.Warn); err != nil {
-			return nil, err
-		}
-	}
-	r.client = opts.newClient()
-	r.github = github.New(r.client, github.Options{Token: opts.Token, Drift: opts.Drift, Warn: opts.Warn})
-	r.web = &web.Checker{Client: r.client, NeedsAnchors: r.needsAnchors, Accepts: opts.accepts, GitHub: r.github.Check}
-	return r, nil
+// A targetKey has a date only where the verdict depends on one.
+type targetKey struct {
+	address string
+	date    int64 // Unix seconds
 }
 
-// enqueue returns where the verdict on the address will be once finish has returned.
-func (r *remote) enqueue(ctx context.Context, address string) *verdict.Verdict {
-	v, seen := r.targets[address]
-	if seen {
-		return v
-	}
-	v = new(verdict.For(verdict.Interrupted, verdict.Interrupted.Meaning()))
-	r.targets[address], r.order = v, append(r.order, address)
+// A target is a remote address on its way to a verdict. It has either onGitHub or onWeb.
+type target struct {
+	*result
+	address   string
+	date      time.Time
+	onGitHub  *extract.GitHubAddress
+	onWeb     *url.URL
+	cacheable bool
 
-	onGitHub, isGitHub := extract.ParseGitHub(address)
-	// Drift is about today's default branch, so it is never cached.
-	cacheable := !r.opts.Drift || onGitHub.Kind != extract.KindPermalink
-	if cached, ok := r.cache.Get(address); ok && cacheable {
-		*v = cached
-		return v
+	// period and mark say which probe of the network has to confirm the verdict.
+	period *health.Period
+	mark   health.Mark
+	tries  int
+}
+
+func (c *Checker) startRemoteChecks(ctx context.Context, settled signal) *remoteChecks {
+	c.client.Health.Retry()
+	r := &remoteChecks{Checker: c, settled: settled, results: map[targetKey]*result{}}
+	// There is room for every target that can be unsettled, so no check waits to hand one over.
+	r.unconfirmed = make(chan *target, maxRowsAhead+2*rowsInTransit)
+	go r.confirmAll(ctx)
+	return r
+}
+
+// start returns where the verdict on the link will be.
+func (r *remoteChecks) start(ctx context.Context, link extract.Link) *result {
+	key := targetKey{address: link.URL}
+	if !link.Date.IsZero() && r.dependsOnDate(link.URL) {
+		key.date = link.Date.Unix()
 	}
-	start := func(lane string, workers int, check func() verdict.Verdict) {
-		r.total.Add(1)
-		r.lanes.add(ctx, lane, workers, func() {
-			// A check that was cut short may have mistaken that for an answer.
-			if result := check(); ctx.Err() == nil {
-				if *v = result; cacheable && result.Drift == "" {
-					r.cache.Put(address, result)
-				}
-			}
-			r.opts.Progress(int(r.done.Add(1)), int(r.total.Load()))
-		})
+	if known := r.results[key]; known != nil {
+		return known
 	}
-	if isGitHub {
-		start("", gitHubWorkers, func() verdict.Verdict { return r.github.Check(ctx, onGitHub) })
-	} else if u, err := fetch.Parse(address); err != nil {
-		*v = fetch.Explain(err)
+	t, err := r.newTarget(link)
+	if err != nil {
+		r.results[key] = resultOf(fetch.Explain(err))
+		return r.results[key]
+	}
+	r.results[key] = t.result
+	r.unsettled.Add(1)
+	if cached, ok := r.cache.Get(t.address); ok && t.cacheable {
+		t.Verdict = cached
+		r.settle(ctx, t)
 	} else {
-		r.noteFragment(u)
-		start(u.Host, r.opts.limits(u.Hostname()).Concurrency, func() verdict.Verdict { return r.web.Check(ctx, u) })
+		r.started.Add(1)
+		r.schedule(ctx, t)
 	}
-	return v
+	return t.result
 }
 
-func (r *remote) noteFragment(u *url.URL) {
-	if web.AnchorName(u.Fragment) != "" {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.withFragments[fetch.WithoutFragment(u)] = true
+func (r *remoteChecks) dependsOnDate(address string) bool {
+	return r.opts.Wayback || r.opts.gitHubDependsOnDate(address)
+}
+
+func (r *remoteChecks) newTarget(link extract.Link) (t *target, err error) {
+	t = &target{result: new(result), address: link.URL, date: link.Date}
+	if address, ok := extract.ParseGitHub(link.URL); ok {
+		t.onGitHub, t.cacheable = &address, r.opts.isCacheableOnGitHub(address)
+		return t, nil
+	}
+	if t.onWeb, err = fetch.Parse(link.URL); err != nil {
+		return nil, err
+	}
+	// What a header has unlocked is not what a run without it would find.
+	t.cacheable = r.opts.headersFor(t.onWeb) == nil
+	return t, nil
+}
+
+func (r *remoteChecks) schedule(ctx context.Context, t *target) {
+	r.checking.Add(1)
+	task := func() { r.check(ctx, t) }
+	if t.onGitHub != nil {
+		r.checkingOnGitHub.Add(1)
+		r.gitHubWorkers.Add("", gitHubChecksAtOnce, task)
+	} else {
+		queue, limit := r.opts.webQueueFor(t.onWeb)
+		r.webWorkers.Add(queue, limit, task)
 	}
 }
 
-// needsAnchors has to say yes while links still come, or a page would be fetched twice.
-func (r *remote) needsAnchors(page string) bool {
+func (r *remoteChecks) check(ctx context.Context, t *target) {
+	defer r.endCheck(t.onGitHub != nil)
+	present, err := r.presentCheckers(ctx)
+	if err == nil {
+		t.Verdict = present.check(t)
+	}
+	switch {
+	case err != nil || ctx.Err() != nil:
+		// A check that was cut short may have mistaken that for an answer.
+		r.interrupt(ctx, t)
+	case present.period.HasEnded():
+		r.checkAgain(ctx, t)
+	default:
+		if !isAlive(t.Status) {
+			r.client.Health.Doubt()
+		}
+		t.period, t.mark = present.period, r.client.Health.Mark()
+		r.unconfirmed <- t
+	}
+}
+
+func isAlive(status verdict.Status) bool {
+	return status == verdict.OK || status == verdict.Moved || status == verdict.Archived
+}
+
+func (r *remoteChecks) endCheck(onGitHub bool) {
+	if onGitHub {
+		r.checkingOnGitHub.Add(-1)
+	}
+	checking := r.checking.Add(-1)
+	started := r.started.Load()
+	r.opts.Progress(int(max(started-checking, 0)), int(started))
+	if checking == 0 && r.inputEnded.Load() {
+		r.client.Health.Finish()
+	}
+}
+
+func (r *remoteChecks) endOfInput() {
+	if r.inputEnded.Store(true); r.checking.Load() == 0 {
+		r.client.Health.Finish()
+	}
+}
+
+// settle makes the verdict final, after a capture has been looked for if it calls for one.
+func (r *remoteChecks) settle(ctx context.Context, t *target) {
+	r.unchecked.add(t)
+	finish := func() {
+		r.settled.settle(t.result)
+		r.unsettled.Done()
+	}
+	if r.opts.Wayback && wantsCapture(t.Verdict) {
+		r.suggestCapture(ctx, t, finish)
+	} else {
+		finish()
+	}
+}
+
+// wait returns when every verdict is in, with the reasons why the run cannot be trusted.
+func (r *remoteChecks) wait() []error {
+	r.unsettled.Wait()
+	close(r.unconfirmed)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return !r.sealed || r.withFragments[page]
-}
-
-// finish waits for every verdict, and returns why the run cannot be trusted, if so.
-func (r *remote) finish(ctx context.Context) error {
-	defer r.client.Close()
-	r.mu.Lock()
-	r.sealed = true
-	r.mu.Unlock()
-	r.lanes.wait()
-
-	var errs []error
-	if r.client.NoNetwork() {
-		errs = append(errs, ErrNoNetwork)
+	if r.present == nil {
+		return nil
 	}
-	if r.github.Throttled() {
-		remedy := "set GITHUB_TOKEN, or log in with gh, to lift it"
-		if r.opts.Token != "" {
-			remedy = "a token does not lift the limit on its pages, so try later, with --cache"
-		}
-		errs = append(errs, fmt.Errorf("%w; %s", ErrRateLimited, remedy))
-	}
-	errs = append(errs, r.cache.Save(ctx))
-	if r.opts.Wayback {
-		r.suggestCaptures(ctx)
-	}
-	return errors.Join(errs...)
-}
-
-// suggestCaptures comes last and changes no status, so the Archive's failures cannot either.
-func (r *remote) suggestCaptures(ctx context.Context) {
-	var dead []string
-	for _, address := range r.order {
-		v := r.targets[address]
-		// Where only a line or a comment is missing, the latest capture lacks it too.
-		pageIsGone := v.Status == verdict.Broken && v.Reason != verdict.LineOutOfRange && v.Reason != verdict.MissingComment
-		if (pageIsGone || v.Reason == verdict.Soft404) && v.Suggestion == "" {
-			dead = append(dead, address)
-		}
-	}
-	archive := wayback.New(r.client, r.opts.Warn)
-	r.total.Add(int64(len(dead)))
-	for _, address := range dead {
-		r.targets[address].Suggestion = archive.Latest(ctx, address)
-		r.opts.Progress(int(r.done.Add(1)), int(r.total.Load()))
-	}
+	r.present.cancel()
+	return r.unchecked.judge(r.present, r.opts.Warn)
 }

@@ -1,49 +1,60 @@
 package check
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // The verdicts that rules give. Each is shared by all its occurrences.
 var (
-	ignoredLine      = new(verdict.For(verdict.Excluded, "a linkvet-ignore comment covers it"))
-	excludedKind     = new(verdict.For(verdict.Excluded, "its kind was not asked for"))
-	excludedURL      = new(verdict.For(verdict.Excluded, "it matches an exclusion pattern"))
-	inCode           = new(verdict.For(verdict.InCode, "it is in code; --include-code checks it"))
-	inComment        = new(verdict.For(verdict.InComment, "it is in a comment; --include-code checks it"))
-	unusedDefinition = new(verdict.For(verdict.UnusedDefinition, "nothing uses this definition"))
-	template         = new(verdict.For(verdict.Placeholder, "it is a template, not an address"))
-	reservedName     = new(verdict.For(verdict.Placeholder, "the host name is reserved for examples"))
-	offline          = new(verdict.For(verdict.Offline, "remote links are not checked offline"))
-	noRepository     = new(verdict.For(verdict.NoRepository, "no repository was given to look it up in"))
+	ignoredLine      = resultOf(verdict.For(verdict.Excluded, "a linkvet-ignore comment covers it"))
+	excludedKind     = resultOf(verdict.For(verdict.Excluded, "its kind was not asked for"))
+	excludedURL      = resultOf(verdict.For(verdict.Excluded, "it matches an exclusion pattern"))
+	notIncluded      = resultOf(verdict.For(verdict.Excluded, "it matches no --only pattern"))
+	inCode           = resultOf(verdict.For(verdict.InCode, "it is in code; --include-code checks it"))
+	inComment        = resultOf(verdict.For(verdict.InComment, "it is in a comment; --include-code checks it"))
+	unusedDefinition = resultOf(verdict.For(verdict.UnusedDefinition, "nothing uses this definition"))
+	template         = resultOf(verdict.For(verdict.Placeholder, "it is a template, not an address"))
+	reservedName     = resultOf(verdict.For(verdict.Placeholder, "the host name is reserved for examples"))
+	offline          = resultOf(verdict.For(verdict.Offline, "remote links are not checked offline"))
+	noRepository     = resultOf(verdict.For(verdict.NoRepository, "no repository was given to look it up in"))
 )
 
-// ruleFor returns the verdict on a link that is not to be checked, or nil.
-func (o *Options) ruleFor(link extract.Link) *verdict.Verdict {
-	isLocal := link.Kind == extract.KindLocal
+// leftOut returns the verdict on a link that the user does not want checked, or nil.
+func (o *Options) leftOut(link extract.Link) *result {
 	switch {
 	case link.Place == extract.InIgnoredLines:
 		return ignoredLine
 	case len(o.Kinds) > 0 && !slices.Contains(o.Kinds, link.Kind):
 		return excludedKind
-	case slices.ContainsFunc(o.Exclude, func(pattern *regexp.Regexp) bool { return matches(pattern, link) }):
+	case matchesAny(o.Exclude, link):
 		return excludedURL
+	case len(o.Only) > 0 && !matchesAny(o.Only, link):
+		return notIncluded
 	case link.Place == extract.InCode && !o.IncludeCode:
 		return inCode
 	case link.Place == extract.InComment && !o.IncludeCode:
 		return inComment
 	case link.Place == extract.InUnusedDefinition:
 		return unusedDefinition
-	case isTemplate(link.URL) || isLocal && generatorSyntax.MatchString(link.URL):
+	}
+	return nil
+}
+
+// cannotBeAsked returns the verdict on a remote link for which no request is to be made, or nil.
+func (o *Options) cannotBeAsked(link extract.Link) *result {
+	switch {
+	case isTemplate(link.URL):
 		return template
-	case !isLocal && isReserved(hostnameOf(link.URL)):
+	case isReserved(address.Hostname(link.URL)):
 		return reservedName
-	case !isLocal && o.Offline:
+	case o.Offline:
 		return offline
 	case link.URL == "":
 		return noRepository
@@ -51,19 +62,13 @@ func (o *Options) ruleFor(link extract.Link) *verdict.Verdict {
 	return nil
 }
 
-func matches(pattern *regexp.Regexp, link extract.Link) bool {
-	if link.URL == "" {
-		return pattern.MatchString(link.Text)
-	}
-	return pattern.MatchString(link.URL)
+// matchesAny goes by the text of a link that has no address.
+func matchesAny(patterns []*regexp.Regexp, link extract.Link) bool {
+	return slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(cmp.Or(link.URL, link.Text)) })
 }
 
-var (
-	// templateHole matches ${x}, {{x}}, {x}, <x>, $(x), $NAME, format verbs and a wildcard host.
-	templateHole = regexp.MustCompile(`\$[{(]|\{[{%]|\{[\w.:-]*\}|<[A-Za-z][\w -]*>|<[%?]|[/=.]\$[A-Z_]{2,}|[/=:]%[sv]|[/=:]%d(?:[^0-9A-Fa-f]|$)|://[^/]*[*$]`)
-	// generatorSyntax matches what a site generator or a doc tool would replace, such as @ref and {filename}.
-	generatorSyntax = regexp.MustCompile("^[@{$`|]|^%[A-Z_]{3,}%|^[^#?]*(?:::|\\*)")
-)
+// templateHole matches ${x}, {{x}}, {x}, <x>, $(x), $NAME, format verbs and a wildcard host.
+var templateHole = regexp.MustCompile(`\$[{(]|\{[{%]|\{[\w.:-]*\}|<[A-Za-z][\w -]*>|<[%?]|[/=.]\$[A-Z_]{2,}|[/=:]%[sv]|[/=:]%d(?:[^0-9A-Fa-f]|$)|://[^/]*[*$]`)
 
 func isTemplate(address string) bool {
 	return strings.ContainsAny(address, "${<%*") && templateHole.MatchString(address)
@@ -75,17 +80,4 @@ func isReserved(hostname string) bool {
 	return slices.ContainsFunc([]string{".example.com", ".example.org", ".example.net", ".example", ".test", ".invalid"}, func(name string) bool {
 		return strings.HasSuffix(hostname, name)
 	})
-}
-
-// hostnameOf is much faster than net/url, and copes with a malformed address.
-func hostnameOf(address string) string {
-	_, host, _ := strings.Cut(address, "://")
-	if end := strings.IndexAny(host, "/?#"); end >= 0 {
-		host = host[:end]
-	}
-	host = host[strings.LastIndexByte(host, '@')+1:]
-	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
-		host = host[:colon]
-	}
-	return strings.ToLower(host)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // A Shard is one of Count parts of a run, counted from 1. The zero Shard is the whole.
@@ -21,10 +22,10 @@ func (s Shard) Contains(link extract.Link) bool {
 		return true
 	}
 	key := link.File
-	if address, ok := extract.ParseGitHub(link.URL); ok {
-		key = strings.ToLower(cmp.Or(address.Repo, "github.com"))
+	if onGitHub, ok := extract.ParseGitHub(link.URL); ok {
+		key = strings.ToLower(cmp.Or(onGitHub.Repo, "github.com"))
 	} else if link.Kind != extract.KindLocal && link.URL != "" {
-		key = hostnameOf(link.URL)
+		key = address.Hostname(link.URL)
 	}
 	sum := sha256.Sum256([]byte(key))
 	return int(binary.BigEndian.Uint32(sum[:])>>1)%s.Count == s.Index-1

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/internal/checktest"
 	"github.com/linkvet/linkvet/extract"
 )
 
@@ -26,11 +27,11 @@ func TestShardsSplitByHostAndByRepository(t *testing.T) {
 		used := map[int]bool{}
 		for i := range 50 {
 			first := shardsOf(fmt.Sprintf(pair[0], i))
-			assertEqual(t, len(first), 1)
-			assertEqual(t, shardsOf(fmt.Sprintf(pair[1], i)), first)
+			checktest.AssertEqual(t, len(first), 1)
+			checktest.AssertEqual(t, shardsOf(fmt.Sprintf(pair[1], i)), first)
 			used[first[0]] = true
 		}
-		assertEqual(t, len(used), 4)
+		checktest.AssertEqual(t, len(used), 4)
 	}
 }
 

@@ -41,6 +41,7 @@ const (
 	NotInSource        Reason = "not-in-source"
 	UndefinedLabel     Reason = "undefined-label"
 	EmptyAddress       Reason = "empty-address"
+	NotListed          Reason = "not-listed"
 
 	ArchivedRepository Reason = "archived-repository"
 
@@ -103,6 +104,7 @@ var reasons = map[Reason]struct {
 	NotInSource:        {Suspect, "the site's source does not produce this address or anchor"},
 	UndefinedLabel:     {Suspect, "the link's label has no definition"},
 	EmptyAddress:       {Suspect, "the link has text but no address"},
+	NotListed:          {Suspect, "the platform's API does not list the video or post"},
 
 	ArchivedRepository: {Archived, "the repository is read-only"},
 

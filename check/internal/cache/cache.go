@@ -1,42 +1,37 @@
-// Package cache keeps good results from one run for the next.
+// Package cache keeps results from one run for the next.
 //
-// The file is JSON Lines: a header with the format's version, then one entry
-// per address, sorted. It is replaced atomically, under a lock.
+// The file is JSON Lines: a header with the format's version, then an entry for
+// each check, of which the latest for an address counts. Entries are appended
+// under a lock as a run goes, so a run that is killed loses only its last
+// moments, and parallel runs share the file. Only an index is held in memory.
+// A file with much that is dead in it is rewritten when the cache is closed.
 package cache
 
 import (
-	"bytes"
-	"context"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
+	"hash/crc32"
+	"math"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
-
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
-const (
-	formatName = "linkvet-cache"
-	version    = 1
+// flushDelay is how long an entry waits for others to be written with.
+const flushDelay = time.Second
 
-	lockPoll    = 20 * time.Millisecond
-	lockTimeout = 10 * time.Second
-)
-
-type header struct {
-	Format  string `json:"format"`
-	Version int    `json:"version"`
+// Options configure a Cache. All must be set but BrokenTTL.
+type Options struct {
+	// TTL is the longest that an ok, moved or archived result holds, and BrokenTTL a broken one.
+	TTL, BrokenTTL time.Duration
+	Warn           func(string)
 }
 
 type entry struct {
@@ -48,22 +43,29 @@ type entry struct {
 // A Cache is safe for concurrent use. A nil Cache holds nothing.
 type Cache struct {
 	path string
-	ttl  time.Duration
-	warn func(string)
+	opts Options
+
+	// fileMu is held while the file is read or written, which can take a while.
+	fileMu sync.Mutex
+	index  *index
 
 	mu      sync.Mutex
-	entries map[string]entry
+	pending []entry
+	timer   *time.Timer
 }
 
 // Open reads the cache at path, if there is one. Damage costs only a warning;
 // a cache from a newer linkvet is an error, so that it is not overwritten.
-func Open(path string, ttl time.Duration, warn func(string)) (*Cache, error) {
-	c := &Cache{path: path, ttl: ttl, warn: warn, entries: map[string]entry{}}
-	state, err := c.merge()
-	if state != sound {
-		warn(fmt.Sprintf("the cache %s is damaged; what it lost is checked again", path))
+func Open(path string, opts Options) (*Cache, error) {
+	c := &Cache{path: path, opts: opts, index: &index{maxAge: max(opts.TTL, opts.BrokenTTL)}}
+	if err := errors.Join(requireRegular(c.lockPath()), c.index.update(path)); err != nil {
+		c.index.reset()
+		return nil, fmt.Errorf("reading the cache: %w", err)
 	}
-	return c, err
+	if c.index.damaged || c.index.foreign {
+		opts.Warn(fmt.Sprintf("the cache %s is damaged; what it lost is checked again", path))
+	}
+	return c, nil
 }
 
 // Get returns the verdict on an address, if it is fresh.
@@ -71,120 +73,99 @@ func (c *Cache) Get(address string) (verdict.Verdict, bool) {
 	if c == nil {
 		return verdict.Verdict{}, false
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	e, ok := c.entries[address]
-	return e.Verdict, ok
+	c.fileMu.Lock()
+	e, ok := c.index.find(address)
+	c.fileMu.Unlock()
+	return e.Verdict, ok && time.Since(e.Checked) < c.lifetime(e)
 }
 
-// Put keeps a verdict, unless it is a failure or could give a secret away.
-// What only a token can see is suspect, so it is never kept.
+// lifetime is between three quarters of the TTL and all of it, going by the
+// address, so that entries which were written together do not expire together.
+func (c *Cache) lifetime(e entry) time.Duration {
+	ttl := time.Duration(0)
+	switch e.Status {
+	case verdict.OK, verdict.Moved, verdict.Archived:
+		ttl = c.opts.TTL
+	case verdict.Broken:
+		ttl = c.opts.BrokenTTL
+	default:
+	}
+	share := float64(crc32.ChecksumIEEE([]byte(e.URL))) / math.MaxUint32
+	return ttl - time.Duration(share*float64(ttl/4))
+}
+
+// Put keeps a verdict, unless it is of a kind that is not kept or could give a secret away.
 func (c *Cache) Put(address string, v verdict.Verdict) {
-	accepted := v.HTTPStatus >= http.StatusBadRequest // It is ok only by this run's settings.
-	if c == nil || !isKept(v.Status) || accepted || hasCredentials(address) || hasCredentials(v.ResolvedURL) || hasCredentials(v.Suggestion) {
+	e := entry{address, time.Now().UTC().Truncate(time.Second), v}
+	if c == nil || c.lifetime(e) <= 0 || !isSafeToKeep(e) {
 		return
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.entries[address] = entry{address, time.Now().UTC().Truncate(time.Second), v}
+	if c.pending = append(c.pending, e); c.timer == nil {
+		c.timer = time.AfterFunc(flushDelay, func() {
+			_ = c.Flush() // What it fails to write stays pending, and the last Flush says why.
+		})
+	}
 }
 
-func isKept(status verdict.Status) bool {
-	return status == verdict.OK || status == verdict.Moved || status == verdict.Archived
+func isSafeToKeep(e entry) bool {
+	// Such a status is ok only by this run's settings.
+	accepted := e.Status != verdict.Broken && e.HTTPStatus >= http.StatusBadRequest
+	return !accepted && e.Drift == "" && !slices.ContainsFunc([]string{e.URL, e.ResolvedURL, e.Suggestion}, hasUser) &&
+		!slices.ContainsFunc([]string{e.URL, e.ResolvedURL, e.Suggestion, e.Title, e.Detail}, func(text string) bool { return secret.Mask(text) != text })
 }
 
-func hasCredentials(address string) bool {
+func hasUser(address string) bool {
+	if !strings.Contains(address, "@") {
+		return false
+	}
 	u, err := url.Parse(address)
 	return err != nil || u.User != nil
 }
 
-// Save writes the cache, merged with whatever other runs have saved since Open.
-// It works after ctx has ended, so that an interrupted run keeps its progress.
-func (c *Cache) Save(ctx context.Context) error {
+// Flush writes the entries that have been put since the last time.
+func (c *Cache) Flush() error {
 	if c == nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lockTimeout)
-	defer cancel()
-	if err := os.MkdirAll(filepath.Dir(c.path), 0o750); err != nil {
-		return fmt.Errorf("saving the cache: %w", err)
+	c.fileMu.Lock()
+	defer c.fileMu.Unlock()
+	entries := c.takePending()
+	if len(entries) == 0 {
+		return nil
 	}
-	lock := flock.New(c.path + ".lock")
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return fmt.Errorf("locking the cache %s: %w", c.path, err)
-	}
-	defer lock.Close()
-
-	state, err := c.merge()
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.URL, b.URL) })
+	err := c.whileLocked(func() error { return c.append(entries) })
 	if err != nil {
-		return err
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.pending = append(entries, c.pending...)
 	}
-	if state == foreign {
-		// The path may have been a slip of the hand, so the file is not destroyed.
-		if err := os.Rename(c.path, c.path+".damaged"); err != nil {
-			return fmt.Errorf("saving the cache: %w", err)
-		}
-		c.warn(fmt.Sprintf("%s was not a cache, and is kept as %[1]s.damaged", c.path))
-	}
-	content, err := c.encode()
-	if err == nil {
-		err = atomic.WriteFile(c.path, content)
-	}
-	if err != nil {
-		return fmt.Errorf("saving the cache: %w", err)
-	}
-	return nil
+	return err
 }
 
-func (c *Cache) encode() (*bytes.Buffer, error) {
+func (c *Cache) takePending() (entries []entry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var content bytes.Buffer
-	encoder := json.NewEncoder(&content)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(header{formatName, version})
-	for _, address := range slices.Sorted(maps.Keys(c.entries)) {
-		err = errors.Join(err, encoder.Encode(c.entries[address]))
+	if c.timer != nil {
+		c.timer.Stop()
 	}
-	return &content, err
+	entries, c.pending, c.timer = c.pending, nil, nil
+	return entries
 }
 
-// condition is the state in which the file was found.
-type condition int
-
-const (
-	sound   condition = iota
-	damaged           // some entries cannot be read
-	foreign           // it does not begin as a cache does
-)
-
-// merge adds the file's fresh entries to those in memory. The later check wins.
-func (c *Cache) merge() (condition, error) {
-	content, err := os.ReadFile(c.path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(content) == 0 {
-		return sound, nil
-	} else if err != nil {
-		return sound, fmt.Errorf("reading the cache: %w", err)
+// Close writes what is pending, and leaves a file that is mostly live entries.
+func (c *Cache) Close() error {
+	if c == nil {
+		return nil
 	}
-	first, rest, _ := bytes.Cut(content, []byte{'\n'})
-	var head header
-	if json.Unmarshal(first, &head) != nil || head.Format != formatName {
-		return foreign, nil
+	err := c.Flush()
+	c.fileMu.Lock()
+	defer c.fileMu.Unlock()
+	defer c.index.reset()
+	if err == nil && c.index.needsRewrite() {
+		err = c.whileLocked(c.rewrite)
 	}
-	if head.Version > version {
-		return sound, fmt.Errorf("the cache %s has version %d, and this linkvet reads up to %d: upgrade linkvet, or name another file", c.path, head.Version, version)
-	}
-
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	state := sound
-	for line := range bytes.Lines(rest) {
-		var e entry
-		if json.Unmarshal(line, &e) != nil || !isKept(e.Status) {
-			state = damaged
-		} else if age := time.Since(e.Checked); age >= 0 && age < c.ttl && e.Checked.After(c.entries[e.URL].Checked) {
-			c.entries[e.URL] = e
-		}
-	}
-	return state, nil
+	return err
 }

@@ -1,71 +1,109 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
+	"time"
 )
 
-// errorBodyBytes is enough of a refusal to recognise a bot wall or an API's message.
-const errorBodyBytes = 64 << 10
-
-// attempt sends one request, holding the host's slot and then a global one.
+// attempt sends one request, holding the host's slot and a global one.
 func (v *visit) attempt(ctx context.Context, h *host, at *url.URL) (*Response, error) {
-	release, err := h.acquire(ctx, v.slots)
+	sent, err := h.start(ctx, v.slots, at, v.req.NoWait)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
+	// The host is slowed down before its slot is given up, or the next in line would slip through.
+	defer h.finish(v.slots)
 
-	resp, err := v.network.watch(ctx, at.Hostname(), func(ctx context.Context) (*Response, error) {
-		ctx, cancel := context.WithTimeout(ctx, v.opts.Timeout)
-		defer cancel()
-		resp, err := v.roundTrip(ctx, at)
-		if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			err = fmt.Errorf("%w within %s", errTimeout, v.opts.Timeout)
-		}
-		return resp, err
-	})
-	h.record(resp, err)
+	resp, err := v.roundTrip(ctx, at)
+	h.recordTimeouts(resp, err)
 	if err != nil {
 		return nil, err
 	}
-	if resp.final = v.req.Final != nil && v.req.Final(resp); resp.final {
-		return resp, nil
+	resp.final = v.req.Final != nil && v.req.Final(resp)
+	switch {
+	case resp.final:
+	case v.req.Throttled != nil:
+		if wait, refused := v.req.Throttled(resp); refused {
+			resp.askAgain = v.recordQuotaWait(h, wait)
+			resp.Throttled = !resp.askAgain
+		}
+	case resp.Status == http.StatusTooManyRequests || resp.Status == http.StatusServiceUnavailable:
+		resp.askAgain = v.recordRefusal(h, sent, resp)
+		resp.Throttled = !resp.askAgain
+	default:
+		h.recordServed(sent)
 	}
-	// Pause before giving up the slot, or the next in line would slip through.
-	return resp, v.honourWait(h, resp)
+	return resp, nil
 }
 
-func (v *visit) roundTrip(ctx context.Context, at *url.URL) (*Response, error) {
+func (v *visit) roundTrip(parent context.Context, at *url.URL) (*Response, error) {
+	ctx, limit := withTimeLimit(parent, cmp.Or(v.req.Timeout, v.opts.Timeout))
+	defer limit.cancel()
 	request, err := v.newRequest(ctx, at)
 	if err != nil {
 		return nil, err
 	}
+	v.opts.Prepare(request)
+	stop := v.watchSilence(at)
 	reply, err := v.opts.Transport.RoundTrip(request)
-	if err != nil {
-		return nil, err
+	if stop(); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	defer reply.Body.Close()
+	if reply.StatusCode == http.StatusProxyAuthRequired {
+		return nil, errProxyRefused
+	}
 	v.keepCookies(at, reply)
 
 	resp := &Response{URL: at, Status: reply.StatusCode, Header: reply.Header, release: func() {}}
-	var want int64
+	if want := v.wantedBytes(resp); want > 0 {
+		// The status stands even if the body breaks off, so that is no error.
+		resp.BrokeOff = v.bodies.read(ctx, limit, resp, decoded(reply), want) != nil
+		resp.stalled = resp.BrokeOff && errors.Is(context.Cause(ctx), errTimeout)
+	}
+	return resp, nil
+}
+
+func (v *visit) wantedBytes(resp *Response) int64 {
 	switch {
 	case resp.Status >= http.StatusBadRequest:
-		want = errorBodyBytes
+		return errorBodyBytes
 	case resp.OK() && v.req.Want != nil:
-		want = min(v.req.Want(resp), MaxBodyBytes)
+		return min(v.req.Want(resp), MaxBodyBytes)
 	}
-	if want == 0 {
-		return resp, nil
-	}
-	// The status stands even if the body breaks off, so that is no error.
-	body, err := io.ReadAll(io.LimitReader(reply.Body, want+1))
-	resp.Body, resp.Complete = body[:min(int64(len(body)), want)], err == nil && int64(len(body)) <= want
-	resp.stalled = err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded)
-	return resp, nil
+	return 0
+}
+
+// A timeLimit is a timeout that can leave out the time for which we keep the server waiting.
+type timeLimit struct {
+	timer    *time.Timer
+	deadline time.Time
+	end      context.CancelCauseFunc
+}
+
+func withTimeLimit(parent context.Context, timeout time.Duration) (context.Context, *timeLimit) {
+	ctx, end := context.WithCancelCause(parent)
+	timer := time.AfterFunc(timeout, func() { end(fmt.Errorf("%w within %s", errTimeout, timeout)) })
+	return ctx, &timeLimit{timer, time.Now().Add(timeout), end}
+}
+
+func (l *timeLimit) cancel() {
+	l.timer.Stop()
+	l.end(nil)
+}
+
+// without stops the clock while wait runs.
+func (l *timeLimit) without(wait func() error) error {
+	left := time.Until(l.deadline)
+	l.timer.Stop()
+	defer func() {
+		l.deadline = time.Now().Add(left)
+		l.timer.Reset(left)
+	}()
+	return wait()
 }

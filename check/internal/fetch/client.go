@@ -1,19 +1,18 @@
 // Package fetch is linkvet's one HTTP client. It is polite and bounded on
-// every hop and every retry: host queues, back-off, redirects, size caps and
-// the guard against private addresses all live here. What a reply means for a
-// link is for its callers to say.
+// every hop and every retry: each host's pace, retries, redirects, the caps on
+// sizes and connections, and the guard against private addresses all live here.
+// What a reply means for a link is for its callers to say.
 package fetch
 
 import (
 	"context"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/health"
 )
 
 const (
@@ -25,17 +24,26 @@ const (
 	userAgent = "linkvet (+https://github.com/linkvet/linkvet)"
 )
 
-// Options configure a Client. Only Transport may be left out.
+// Options configure a Client. Timeout, Concurrency and Limits must be set.
 type Options struct {
 	// Transport replaces the network. Only literal private addresses and local
 	// names are refused then, as the rest is decided when dialling.
-	Transport    http.RoundTripper
+	Transport http.RoundTripper
+	// TrustReplies takes every reply to be from the host that was asked, so that
+	// only a failure to get one casts doubt on the network.
+	TrustReplies bool
+
 	Timeout      time.Duration // for one attempt, not counting its wait in the queue
+	MaxWait      time.Duration // the longest pause that a server can ask for
 	Retries      int
 	Concurrency  int
 	AllowPrivate bool
 	// Limits returns the limits for a lower-case host name.
 	Limits func(hostname string) Limits
+	// Prepare sees each outgoing request last, on every hop and retry.
+	Prepare func(*http.Request)
+	// Waiting is told until when a sick network will be waited for.
+	Waiting func(until time.Time)
 }
 
 // Limits say how hard one host may be pressed.
@@ -46,46 +54,75 @@ type Limits struct {
 
 // A Client is safe for concurrent use.
 type Client struct {
-	opts    Options
-	slots   *semaphore.Weighted
-	hosts   memo.Map[string, *host]
-	network *network
-	own     *transport // nil if the caller brought one
+	// Health says when what the client has fetched can be believed.
+	Health *health.Monitor
+
+	opts        Options
+	slots       *semaphore.Weighted
+	hosts       hostTable
+	bodies      *bodyBudget
+	prober      *prober
+	connections *connectionPool // nil if the caller brought a transport
 }
 
 // New returns a client. Call Close when done with it.
 func New(opts Options) *Client {
-	c := &Client{opts: opts, slots: semaphore.NewWeighted(int64(opts.Concurrency))}
-	if opts.Transport == nil {
-		c.own = newTransport(opts.AllowPrivate)
-		c.opts.Transport = &pilots{next: c.own}
+	if opts.Prepare == nil {
+		opts.Prepare = func(*http.Request) {}
 	}
-	c.network = newNetwork(c.opts.Transport)
+	if opts.Waiting == nil {
+		opts.Waiting = func(time.Time) {}
+	}
+	c := &Client{hosts: hostTable{limits: opts.Limits}, bodies: newBodyBudget(), prober: newProber(opts.Transport, opts.TrustReplies)}
+	if opts.Transport == nil {
+		opts.Concurrency = min(opts.Concurrency, affordableConcurrency())
+		r := newRouter(opts.AllowPrivate, opts.Timeout)
+		c.connections = newConnectionPool(r, connectionsPerSlot*opts.Concurrency)
+		opts.Transport, c.prober.transport = c.connections, newConnections{r}
+	}
+	c.opts, c.slots = opts, semaphore.NewWeighted(int64(opts.Concurrency))
+	c.Health = health.NewMonitor(c.prober.probe, opts.Waiting)
 	return c
 }
 
-// Close releases the connections that the client opened.
+// Close ends the client's background work, and closes its connections.
 func (c *Client) Close() {
-	if c.own != nil {
-		c.own.close()
+	c.Health.Close()
+	if c.connections != nil {
+		c.connections.close()
 	}
 }
 
-// NoNetwork reports whether requests failed because nothing can be reached.
-func (c *Client) NoNetwork() bool { return c.network.isAbsent() }
+// NoNetwork reports whether the network has been given up on, so that requests fail unsent.
+func (c *Client) NoNetwork() bool { return c.Health.Condition().Down != nil }
+
+// AwaitFreeSlot returns when every request that was waiting for a slot has had one.
+func (c *Client) AwaitFreeSlot() {
+	if c.slots.Acquire(context.Background(), 1) == nil {
+		c.slots.Release(1)
+	}
+}
 
 // Do sends the request and follows its redirects. [Explain] says what an error means.
 func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
-	visits := c.hostOf(req.URL).visits
-	if err := visits.Acquire(ctx, 1); err != nil {
+	h, done, err := c.useHost(ctx, req.URL)
+	if err != nil {
 		return nil, err
 	}
-	defer visits.Release(1)
+	defer done()
+	if err := h.visits.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer h.visits.Release(1)
 	return newVisit(c, req).follow(ctx)
 }
 
-func (c *Client) hostOf(u *url.URL) *host {
-	return c.hosts.Get(strings.ToLower(u.Host), func() *host {
-		return newHost(c.opts.Limits(strings.ToLower(u.Hostname())))
-	})
+// useHost returns the state of the address's host, which is kept until done is called.
+func (c *Client) useHost(ctx context.Context, u *url.URL) (h *host, done func(), err error) {
+	period, err := c.Health.Period(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	h = c.hosts.use(period, u)
+	return h, func() { c.hosts.release(h) }, nil
 }

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/linkvet/linkvet/check/verdict"
@@ -27,18 +28,55 @@ var (
 	errPrivateAddress = &failure{verdict.PrivateAddress, "the host is on a private network; --allow-private checks it"}
 	errRedirectLoop   = &failure{verdict.RedirectLoop, "the redirects never reach a page"}
 	errNoSuchHost     = &failure{verdict.NoSuchHost, "the host name does not exist"}
-	errNoNetwork      = &failure{verdict.NoNetwork, "there is no network"}
+	errNoNetwork      = networkFailure("the network does not work")
+	errProxyRefused   = networkFailure("the proxy refused the request")
+	errNotWaitedFor   = &failure{verdict.RateLimited, "the host has asked for a pause"}
 	errTimeout        = &failure{verdict.Timeout, "no answer"}
+	errKeepsTimingOut = &failure{verdict.Timeout, "no answer, time after time, so the host was given up on"}
 	errUnavailable    = &failure{verdict.ServerError, "the host keeps answering 503 Service Unavailable, so it was given up on"}
 	errRateLimited    = &failure{verdict.RateLimited, "the host keeps answering 429 Too Many Requests, so it was given up on"}
 )
+
+// networkFailure is for a request that our own side has kept from an answer.
+func networkFailure(text string) *failure { return &failure{verdict.NoNetwork, text} }
+
+// shortages are the errors by which this machine says that it has run out of something.
+var shortages = []error{syscall.EMFILE, syscall.ENFILE, syscall.ENOBUFS, syscall.ENOMEM}
+
+// ownFault returns what went wrong on our side of a connection, or "".
+func ownFault(err error) string {
+	for _, shortage := range shortages {
+		// The resolver keeps only the text of its errors.
+		if errors.Is(err, shortage) || strings.HasSuffix(err.Error(), shortage.Error()) {
+			return "this machine has run short: " + shortage.Error()
+		}
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "proxyconnect" {
+		return "the proxy cannot be reached"
+	}
+	return ""
+}
+
+// mayBeTheNetwork leaves out the errors that arise before anything is sent.
+func mayBeTheNetwork(err error) bool {
+	known, ok := errors.AsType[*failure](err)
+	return !ok || known == errTimeout || known == errProxyRefused
+}
+
+func isMissingName(err error) bool {
+	dnsErr, ok := errors.AsType[*net.DNSError](err)
+	return ok && dnsErr.IsNotFound && ownFault(err) == ""
+}
 
 // Explain returns what an error from this package means for a link.
 func Explain(err error) verdict.Verdict {
 	if known, ok := errors.AsType[*failure](err); ok {
 		return verdict.For(known.reason, err.Error())
 	}
-	if errors.Is(err, context.Canceled) {
+	if fault := ownFault(err); fault != "" {
+		return verdict.For(verdict.NoNetwork, fault)
+	}
+	if errors.Is(err, context.Canceled) || err == context.DeadlineExceeded { //nolint:errorlint // A dial that timed out also "is" the latter.
 		return verdict.For(verdict.Interrupted, verdict.Interrupted.Meaning())
 	}
 	if certErr, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
@@ -75,7 +113,7 @@ func explainCertificate(err *tls.CertificateVerificationError) verdict.Verdict {
 
 func isWorthRetrying(err error) bool {
 	reason := Explain(err).Reason
-	return reason == verdict.Timeout || reason == verdict.ConnectionFailed || reason == verdict.DNSFailure
+	return errors.Is(err, errTimeout) || reason == verdict.ConnectionFailed || reason == verdict.DNSFailure || ownFault(err) != ""
 }
 
 // Verdict returns what the reply's status alone says of a link.

@@ -3,13 +3,14 @@ package fetch
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net/http"
+	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
-	"golang.org/x/time/rate"
+
+	"github.com/linkvet/linkvet/check/internal/health"
 )
 
 const (
@@ -17,121 +18,129 @@ const (
 	// slots, so that one round of slow pages does not condemn the rest.
 	timeoutRounds  = 2
 	fewestTimeouts = 6
-	// maxRefusals is how many requests in a row may end in 429 despite their retries.
-	maxRefusals = 3
+	// briefPause is as long as a request with NoWait waits for a host that has refused one.
+	briefPause = time.Second
 )
 
-// A host is one server's queue, and what has been learned of its health.
+// A host is one server's queue, and what has been learned of it.
 type host struct {
+	period *health.Period
+	users  int // guarded by the hostTable
 	// visits limits the requests that start here, through all their retries. If
 	// thousands took turns, each would meet a refusal before any gave up.
-	visits      *semaphore.Weighted
-	slots       *semaphore.Weighted
-	pace        *rate.Limiter
+	visits *semaphore.Weighted
+	slots  *semaphore.Weighted
+	// turn is held by the request that starts next, until it has started.
+	turn        *semaphore.Weighted
 	maxTimeouts int
+	// failsOnSoundNetwork says that the network was probed after the host began to fail.
+	failsOnSoundNetwork atomic.Bool
 
-	mu          sync.Mutex
-	pausedUntil time.Time
-	timeouts    int
-	refusals    int
-	givenUp     error
+	mu       sync.Mutex
+	pace     pace
+	refusals refusals
+	timeouts int
+	givenUp  error
 }
 
-func newHost(limits Limits) *host {
+func newHost(period *health.Period, limits Limits) *host {
 	return &host{
+		period:      period,
 		visits:      semaphore.NewWeighted(int64(limits.Concurrency)),
 		slots:       semaphore.NewWeighted(int64(limits.Concurrency)),
-		pace:        rate.NewLimiter(rate.Every(limits.Interval), 1),
+		turn:        semaphore.NewWeighted(1),
 		maxTimeouts: max(timeoutRounds*limits.Concurrency, fewestTimeouts),
+		pace:        pace{least: limits.Interval},
 	}
 }
 
-// acquire waits until a request may start. The global slot comes last and is
-// never held through a wait, so a slow host holds up no other.
-func (h *host) acquire(ctx context.Context, global *semaphore.Weighted) (release func(), err error) {
+// isAsGoodAsNew reports whether forgetting the host would change nothing that matters.
+func (h *host) isAsGoodAsNew() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.givenUp == nil && len(h.refusals.givenUp) == 0 && h.pace.learned == 0 && time.Now().After(h.pace.nextStart())
+}
+
+// start waits until a request may be sent, and takes the slots that finish
+// gives back. The global one comes last and is never held through a wait, so a
+// slow host holds up no other.
+func (h *host) start(ctx context.Context, global *semaphore.Weighted, at *url.URL, noWait bool) (sent sending, err error) {
+	if _, err := h.untilNextStart(at, noWait); err != nil {
+		return sent, err
+	}
 	if err := h.slots.Acquire(ctx, 1); err != nil {
-		return nil, err
+		return sent, err
 	}
-	if err := h.acquireGlobal(ctx, global); err != nil {
+	if sent, err = h.awaitTurn(ctx, global, at, noWait); err != nil {
 		h.slots.Release(1)
-		return nil, err
 	}
-	return func() { global.Release(1); h.slots.Release(1) }, nil
+	return sent, err
 }
 
-func (h *host) acquireGlobal(ctx context.Context, global *semaphore.Weighted) error {
+func (h *host) finish(global *semaphore.Weighted) {
+	global.Release(1)
+	h.slots.Release(1)
+}
+
+// awaitTurn counts the interval from when a request has its global slot, since
+// requests that had waited for one together would otherwise start together.
+func (h *host) awaitTurn(ctx context.Context, global *semaphore.Weighted, at *url.URL, noWait bool) (sending, error) {
+	if err := h.turn.Acquire(ctx, 1); err != nil {
+		return sending{}, err
+	}
+	defer h.turn.Release(1)
 	for {
-		if err := h.awaitTurn(ctx); err != nil {
-			return err
+		wait, err := h.untilNextStart(at, noWait)
+		if err == nil {
+			err = sleep(ctx, wait)
 		}
-		if err := global.Acquire(ctx, 1); err != nil {
-			return err
+		if err == nil {
+			err = global.Acquire(ctx, 1)
+		}
+		if err != nil {
+			return sending{}, err
 		}
 		// The host may have asked for a pause in the meantime.
-		if wait, givenUp := h.state(); wait <= 0 && givenUp == nil {
-			return nil
+		if wait, err := h.untilNextStart(at, noWait); wait <= 0 && err == nil {
+			h.mu.Lock()
+			defer h.mu.Unlock()
+			return h.pace.send(), nil
 		}
 		global.Release(1)
 	}
 }
 
-func (h *host) awaitTurn(ctx context.Context) error {
-	wait, givenUp := h.state()
-	if givenUp != nil {
-		return givenUp
-	}
-	if wait > 0 {
-		if err := sleep(ctx, wait); err != nil {
-			return err
-		}
-	}
-	return h.pace.Wait(ctx)
-}
-
-func (h *host) state() (wait time.Duration, givenUp error) {
+// untilNextStart returns an error if the address is not to be asked for at all.
+func (h *host) untilNextStart(at *url.URL, noWait bool) (time.Duration, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return time.Until(h.pausedUntil), h.givenUp
+	switch reason := h.refusals.givenUp[sectionOf(at)]; {
+	case h.givenUp != nil:
+		return 0, h.givenUp
+	case reason != nil:
+		return 0, reason
+	case noWait && time.Until(h.pace.pausedUntil) > briefPause:
+		return 0, errNotWaitedFor
+	}
+	return time.Until(h.pace.nextStart()), nil
 }
 
 func (h *host) pause(wait time.Duration) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if until := time.Now().Add(wait); until.After(h.pausedUntil) {
-		h.pausedUntil = until
-	}
+	h.pace.pause(wait)
 }
 
-// record notes how one attempt went.
-func (h *host) record(resp *Response, err error) {
+// recordTimeouts counts the attempts in a row that ran out of time.
+func (h *host) recordTimeouts(resp *Response, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	switch {
 	case errors.Is(err, errTimeout) || err == nil && resp.stalled:
 		if h.timeouts++; h.timeouts == h.maxTimeouts {
-			h.givenUp = fmt.Errorf("%w, time after time, so the host was given up on", errTimeout)
+			h.givenUp = errKeepsTimingOut
 		}
-	case errors.Is(err, errNoNetwork):
-		h.givenUp = err
 	case err == nil:
 		h.timeouts = 0
-		if resp.Status != http.StatusTooManyRequests {
-			h.refusals = 0
-		}
 	}
-}
-
-// refused notes a request that ended in 429 after all its retries.
-func (h *host) refused() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.refusals++; h.refusals == maxRefusals {
-		h.givenUp = errRateLimited
-	}
-}
-
-func (h *host) giveUp(reason error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.givenUp = reason
 }

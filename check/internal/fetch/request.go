@@ -16,7 +16,8 @@ type Request struct {
 	Want func(*Response) int64
 	// StopAt reports whether to return a redirect to next rather than follow it.
 	StopAt func(next *url.URL) bool
-	// Refresh returns the address that a page sends its reader on to, if any.
+	// Refresh sees each reply that is no redirect, while its body is held. It returns
+	// the address that a page sends its reader on to, which is followed after a 2xx.
 	Refresh func(*Response) string
 	// Final reports whether a reply stands even though its status invites a retry.
 	Final func(*Response) bool
@@ -56,6 +57,8 @@ type Response struct {
 	BrokeOff bool
 
 	final bool
+	// askAgain marks a refusal after which the request is to be repeated.
+	askAgain bool
 	// stalled means that the time ran out in the body.
 	stalled bool
 	// release gives back the memory that was set aside for Body.

@@ -42,7 +42,7 @@ func get(t *testing.T, address string, opts Options) (*Response, error) {
 	return client.Do(t.Context(), Request{URL: u, Want: WholeBody})
 }
 
-func send(ctx context.Context, through http.RoundTripper, address string) error {
+func sendThrough(ctx context.Context, through http.RoundTripper, address string) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, http.NoBody)
 	if err != nil {
 		return err
@@ -52,6 +52,13 @@ func send(ctx context.Context, through http.RoundTripper, address string) error 
 		return err
 	}
 	return reply.Body.Close()
+}
+
+func newPool(t *testing.T, allowPrivate bool) *connectionPool {
+	t.Helper()
+	pool := newConnectionPool(newRouter(allowPrivate, time.Minute), 8)
+	t.Cleanup(pool.close)
+	return pool
 }
 
 func TestIsPrivateHost(t *testing.T) {
@@ -72,10 +79,10 @@ func TestGuardDecidesAfterDNS(t *testing.T) {
 	var reached atomic.Int32
 	server := serve(t, func(http.ResponseWriter, *http.Request) { reached.Add(1) })
 	byName := strings.Replace(server.URL, "127.0.0.1", "localhost", 1)
-	if err := send(t.Context(), newTransport(false), byName); !errors.Is(err, errPrivateAddress) || reached.Load() != 0 {
+	if err := sendThrough(t.Context(), newPool(t, false), byName); !errors.Is(err, errPrivateAddress) || reached.Load() != 0 {
 		t.Errorf("guarded: %d requests, and the error %v", reached.Load(), err)
 	}
-	if err := send(t.Context(), newTransport(true), byName); err != nil || reached.Load() != 1 {
+	if err := sendThrough(t.Context(), newPool(t, true), byName); err != nil || reached.Load() != 1 {
 		t.Errorf("allowed: %d requests, and the error %v", reached.Load(), err)
 	}
 }
@@ -84,18 +91,17 @@ func TestProxyIsUsedButNotAsAWayInside(t *testing.T) {
 	asked := make(chan string, 2)
 	t.Setenv("HTTP_PROXY", serve(t, func(_ http.ResponseWriter, r *http.Request) { asked <- r.Host }).URL)
 	t.Setenv("NO_PROXY", "nothing.invalid")
-	through := newTransport(false)
-	defer through.close()
-	through.lookUp = func(_ context.Context, _, hostname string) ([]netip.Addr, error) {
+	through := newPool(t, false)
+	through.router.lookUp = func(_ context.Context, _, hostname string) ([]netip.Addr, error) {
 		if hostname == "inside.test" {
 			return []netip.Addr{netip.MustParseAddr("127.0.0.1")}, nil
 		}
 		return nil, &net.DNSError{IsNotFound: true}
 	}
-	if err := send(t.Context(), through, "http://inside.test/"); !errors.Is(err, errPrivateAddress) {
+	if err := sendThrough(t.Context(), through, "http://inside.test/"); !errors.Is(err, errPrivateAddress) {
 		t.Errorf("the error for a private name is %v", err)
 	}
-	if err := send(t.Context(), through, "http://outside.test/"); err != nil || <-asked != "outside.test" {
+	if err := sendThrough(t.Context(), through, "http://outside.test/"); err != nil || <-asked != "outside.test" {
 		t.Errorf("the proxy was not asked for the public name alone: %v", err)
 	}
 }
@@ -151,11 +157,12 @@ func TestRequestsShareTheFirstConnection(t *testing.T) {
 	}
 	server.StartTLS()
 	defer server.Close()
-	through := &pilots{next: server.Client().Transport}
+	through := newPool(t, true)
+	through.router.tlsConfig = server.Client().Transport.(*http.Transport).TLSClientConfig
 	var group sync.WaitGroup
 	for range 8 {
 		group.Go(func() {
-			if err := send(t.Context(), through, server.URL); err != nil {
+			if err := sendThrough(t.Context(), through, server.URL); err != nil {
 				t.Error(err)
 			}
 		})

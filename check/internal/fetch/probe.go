@@ -1,0 +1,175 @@
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/linkvet/linkvet/check/internal/health"
+)
+
+const (
+	// knownHost is the one host that linkvet expects every network to reach.
+	knownHost = "github.com"
+	// missingPath exists on no host.
+	missingPath = "/linkvet-network-check-7d3a91c4"
+
+	probeTimeout = 10 * time.Second
+	// restrictedTimeout is for the known host, once it has been found out of reach.
+	restrictedTimeout = 2 * time.Second
+	// substituteWait is how long the first requests of a run have to turn up a substitute.
+	substituteWait = 2 * time.Second
+	maxSubstitutes = 4
+)
+
+// A prober finds the network's condition. It asks the known host over a new
+// connection, so that the resolver and the certificate are tried too. Where that
+// host is out of reach, one that has answered in this run can be its substitute.
+type prober struct {
+	transport    http.RoundTripper
+	trustReplies bool
+	usedPlain    atomic.Bool // since the last probe that found http sound
+	restricted   bool
+
+	mu            sync.Mutex
+	substitutes   []*url.URL
+	hasSubstitute chan struct{} // closed with the first
+}
+
+func newProber(transport http.RoundTripper, trustReplies bool) *prober {
+	return &prober{transport: transport, trustReplies: trustReplies, hasSubstitute: make(chan struct{})}
+}
+
+// recordReply takes no substitute from a redirect, which is how a portal leads to its own pages.
+func (p *prober) recordReply(resp *Response, wasAskedFor bool) {
+	if resp.URL.Scheme == "http" {
+		p.usedPlain.Store(true)
+	}
+	if !wasAskedFor || !resp.OK() || resp.URL.User != nil || resp.URL.Hostname() == knownHost {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.substitutes) == 0 {
+		close(p.hasSubstitute)
+	}
+	if !slices.ContainsFunc(p.substitutes, func(u *url.URL) bool { return u.Host == resp.URL.Host }) {
+		p.substitutes = append([]*url.URL{resp.URL}, p.substitutes[:min(len(p.substitutes), maxSubstitutes-1)]...)
+	}
+}
+
+func (p *prober) probe(ctx context.Context) (condition health.Condition) {
+	timeout := probeTimeout
+	if p.restricted {
+		timeout = restrictedTimeout
+	}
+	var plain sync.WaitGroup
+	if p.usedPlain.Swap(false) {
+		plain.Go(func() { condition.PlainDown = p.askKnownHost(ctx, "http", timeout) })
+	}
+	err := p.askKnownHost(ctx, "https", timeout)
+	plain.Wait()
+	if _, answered := errors.AsType[*wrongReply](condition.PlainDown); !answered || err != nil {
+		condition.PlainDown = nil // Where http gets no reply, it gets no false one either.
+	}
+	if condition.PlainDown != nil {
+		p.usedPlain.Store(true)
+	}
+	if p.restricted = err != nil && p.anySubstituteAnswers(ctx); !p.restricted {
+		condition.Down = err
+	}
+	condition.Restricted = p.restricted
+	return condition
+}
+
+// A wrongReply is one that the host itself would not have sent.
+type wrongReply struct{ text string }
+
+func (w *wrongReply) Error() string { return w.text }
+
+func (p *prober) askKnownHost(ctx context.Context, scheme string, timeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	robots := &url.URL{Scheme: scheme, Host: knownHost, Path: "/robots.txt"}
+	resp, err := p.get(ctx, robots)
+	if err != nil || p.trustReplies {
+		return err
+	}
+	isItself := resp.Status == http.StatusTooManyRequests ||
+		resp.OK() && bytes.Contains(bytes.ToLower(resp.Body), []byte("user-agent:")) ||
+		scheme == "http" && resp.Header.Get("Location") == "https://"+knownHost+robots.Path
+	if isItself {
+		return nil
+	}
+	return p.tellsPagesApart(ctx, resp)
+}
+
+// tellsPagesApart expects a reply for a page that exists, and fails unless the host also knows one that does not.
+func (p *prober) tellsPagesApart(ctx context.Context, existing *Response) error {
+	host := existing.URL.Host
+	if !existing.OK() {
+		return &wrongReply{fmt.Sprintf("a page that %s has was answered with %d", host, existing.Status)}
+	}
+	missing, err := p.get(ctx, &url.URL{Scheme: existing.URL.Scheme, Host: host, Path: missingPath})
+	if err == nil && missing.Status/100 != 4 {
+		return &wrongReply{fmt.Sprintf("a page that %s lacks was answered with %d", host, missing.Status)}
+	}
+	return err
+}
+
+func (p *prober) anySubstituteAnswers(ctx context.Context) bool {
+	select {
+	case <-p.hasSubstitute:
+	case <-time.After(substituteWait):
+	case <-ctx.Done():
+	}
+	p.mu.Lock()
+	substitutes := p.substitutes
+	p.mu.Unlock()
+
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	errAnswered := errors.New("answered") // The first to answer ends the others.
+	group, ctx := errgroup.WithContext(ctx)
+	for _, u := range substitutes {
+		group.Go(func() error {
+			if resp, err := p.get(ctx, u); err == nil && (p.trustReplies || p.tellsPagesApart(ctx, resp) == nil) {
+				return errAnswered
+			}
+			return nil
+		})
+	}
+	return group.Wait() != nil
+}
+
+// get sends one request, outside every queue, and returns an error in words for the user.
+func (p *prober) get(ctx context.Context, u *url.URL) (*Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), http.NoBody)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("User-Agent", userAgent)
+	reply, err := p.transport.RoundTrip(request)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil, errors.New(u.Host + " does not answer")
+	case err != nil:
+		return nil, fmt.Errorf("%s cannot be reached (%s)", u.Host, Explain(err).Detail)
+	}
+	defer reply.Body.Close()
+	resp := &Response{URL: u, Status: reply.StatusCode, Header: reply.Header}
+	if !p.trustReplies {
+		resp.Body, _ = io.ReadAll(io.LimitReader(reply.Body, errorBodyBytes)) // What did arrive is looked at.
+	}
+	return resp, nil
+}

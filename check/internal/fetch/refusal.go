@@ -1,0 +1,154 @@
+package fetch
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	// maxTries is how often an address is asked for while it is refused. Only a
+	// host that names its waits, or has plainly run out of allowance, gets more.
+	maxTries = 5
+	maxWaits = 10
+	// shortestWait keeps "Retry-After: 0" from spending every wait at once.
+	shortestWait = 250 * time.Millisecond
+	// strangerPatience is how long a host that has never served may refuse everything.
+	strangerPatience = 20 * time.Second
+
+	// Giving up takes this many links lost in a row. Unless they were in as many
+	// sections of the site, only their sections are given up on.
+	maxLinksLost = 3
+)
+
+// refusals are a host's 429s and 503s since it last served a request.
+type refusals struct {
+	served    int // in all
+	since     time.Time
+	sections  map[string]error
+	reason    error // for the latest refusal
+	linksLost int
+	givenUp   map[string]error // by section
+}
+
+// waits are the refusals that one visit has met.
+type waits struct {
+	refused int
+	waited  time.Duration
+	// servedBefore is how many requests the host had served at the last refusal.
+	servedBefore int
+}
+
+// sectionOf returns the first segment of a path. Sites often limit one part, such as /search.
+func sectionOf(u *url.URL) string {
+	section, _, _ := strings.Cut(strings.TrimPrefix(u.Path, "/"), "/")
+	return section
+}
+
+func (h *host) recordServed(sent sending) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.pace.recordServed(sent)
+	h.refusals = refusals{served: h.refusals.served + 1, givenUp: h.refusals.givenUp}
+}
+
+// recordRefusal slows the host down, and reports whether the visit should try again.
+func (v *visit) recordRefusal(h *host, sent sending, resp *Response) (again bool) {
+	wait, named := RetryAfter(resp.Header)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	r := &h.refusals
+	r.add(resp)
+	hasStopped := v.refused > 0 && v.servedBefore == r.served
+	v.refused, v.waited, v.servedBefore = v.refused+1, v.waited+wait, r.served
+
+	// A limit that is counted by the minute needs more than a minute to show its end.
+	patience := v.opts.MaxWait * 3 / 2
+	if r.served == 0 && !named {
+		patience = min(patience, strangerPatience)
+	}
+	tooLong := wait > v.opts.MaxWait || time.Since(r.since) > patience
+	switch {
+	case tooLong:
+	case v.refused == 1:
+		h.pace.recordRefused(sent, wait)
+		h.pace.pause(wait)
+	case hasStopped && !named:
+		h.pace.recordStopped(sent)
+	default:
+		h.pace.pause(wait)
+	}
+
+	outOfAllowance := hasStopped && r.served > 0 && resp.Status == http.StatusTooManyRequests
+	hasTries := v.refused < maxTries || outOfAllowance || hasStopped && named && v.refused <= maxWaits
+	if !tooLong && hasTries && !v.req.NoWait && v.hasPatience() {
+		return true
+	}
+	if !v.req.NoWait || tooLong {
+		h.givenUp = cmp.Or(h.givenUp, r.loseLink())
+	}
+	return false
+}
+
+func (v *visit) hasPatience() bool { return v.req.Patience == 0 || v.waited <= v.req.Patience }
+
+func (r *refusals) add(resp *Response) {
+	if r.sections == nil {
+		r.since, r.sections = time.Now(), map[string]error{}
+	}
+	r.reason = errRateLimited
+	if resp.Status == http.StatusServiceUnavailable {
+		r.reason = errUnavailable
+	}
+	if len(r.sections) < maxLinksLost {
+		r.sections[sectionOf(resp.URL)] = r.reason
+	}
+}
+
+// loseLink returns the reason to give the whole host up, if there is one now.
+func (r *refusals) loseLink() error {
+	if r.linksLost++; r.linksLost < maxLinksLost {
+		return nil
+	}
+	if len(r.sections) == maxLinksLost {
+		return r.reason
+	}
+	maps.Copy(r.sections, r.givenUp)
+	*r = refusals{served: r.served, givenUp: r.sections}
+	return nil
+}
+
+// recordQuotaWait pauses the host for an API with quotas of its own, and reports whether the visit should try again.
+func (v *visit) recordQuotaWait(h *host, wait time.Duration) (again bool) {
+	v.refused, v.waited = v.refused+1, v.waited+wait
+	if wait > v.opts.MaxWait || v.refused > maxWaits || !v.hasPatience() {
+		return false
+	}
+	h.pause(wait)
+	return true
+}
+
+// RetryAfter reads the header in either form: seconds, or a date.
+func RetryAfter(header http.Header) (time.Duration, bool) {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
+		return max(time.Duration(seconds)*time.Second, shortestWait), true
+	}
+	if date, err := http.ParseTime(value); err == nil {
+		return max(Until(header, date), shortestWait), true
+	}
+	return 0, false
+}
+
+// Until returns the time left to a moment that a server named. It goes by the
+// server's own clock, as ours may differ.
+func Until(header http.Header, moment time.Time) time.Duration {
+	if now, err := http.ParseTime(header.Get("Date")); err == nil {
+		return moment.Sub(now)
+	}
+	return time.Until(moment)
+}

@@ -1,0 +1,140 @@
+// Package schedule runs tasks on a bounded number of goroutines, with a queue
+// for each host. A backlog costs no goroutines, however many hosts it is for,
+// and one host's backlog never stands in front of another's.
+package schedule
+
+import (
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// A Scheduler is safe for concurrent use. It has goroutines only while it has tasks.
+type Scheduler struct {
+	// A host's first task needs one of the workers. Each further task also needs
+	// one of the extras, which are half as many, so that hosts which are slow or
+	// paused cannot take every worker from those that have none yet.
+	workers, extras *semaphore.Weighted
+	admit           func()
+
+	mu     sync.Mutex
+	queues map[string]*queue
+	// idle and busy hold the queues that could start a task, in turn: those with
+	// none running, and those with fewer than their limit.
+	idle, busy  []*queue
+	dispatching bool
+}
+
+type queue struct {
+	host           string
+	tasks          []func()
+	running, limit int
+	inIdle, inBusy bool
+}
+
+// New returns a Scheduler that runs up to workers tasks at once. It calls admit
+// before each, which may block while there is no use in starting more.
+func New(workers int, admit func()) *Scheduler {
+	return &Scheduler{
+		workers: semaphore.NewWeighted(int64(workers)),
+		extras:  semaphore.NewWeighted(int64(workers / 2)),
+		admit:   admit,
+		queues:  map[string]*queue{},
+	}
+}
+
+// Add queues a task for a host, of whose tasks up to limit run at once.
+func (s *Scheduler) Add(host string, limit int, task func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	q := s.queues[host]
+	if q == nil {
+		q = &queue{host: host, limit: limit}
+		s.queues[host] = q
+	}
+	q.tasks = append(q.tasks, task)
+	s.update(q)
+}
+
+// update puts a queue where it belongs after a change. It needs s.mu held.
+func (s *Scheduler) update(q *queue) {
+	switch {
+	case len(q.tasks) == 0:
+		if q.running == 0 {
+			delete(s.queues, q.host)
+		}
+	case q.running == 0 && !q.inIdle:
+		s.idle, q.inIdle = append(s.idle, q), true
+	case q.running > 0 && q.running < q.limit && !q.inBusy:
+		s.busy, q.inBusy = append(s.busy, q), true
+	}
+	if !s.dispatching && len(s.idle)+len(s.busy) > 0 {
+		s.dispatching = true
+		go s.dispatch()
+	}
+}
+
+func (s *Scheduler) dispatch() {
+	for {
+		if s.admit(); !s.startNext() {
+			return
+		}
+	}
+}
+
+// startNext reports whether it started a task. If not, the dispatching is over until the next change.
+func (s *Scheduler) startNext() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.workers.TryAcquire(1) {
+		s.dispatching = false
+		return false
+	}
+	q := s.nextQueue()
+	if q == nil {
+		s.workers.Release(1)
+		s.dispatching = false
+		return false
+	}
+	task := pop(&q.tasks)
+	q.running++
+	s.update(q)
+	go s.run(q, task)
+	return true
+}
+
+// nextQueue takes the extra that the queue needs, if it needs one.
+func (s *Scheduler) nextQueue() *queue {
+	if len(s.idle) > 0 {
+		q := pop(&s.idle)
+		q.inIdle = false
+		return q
+	}
+	for len(s.busy) > 0 && s.extras.TryAcquire(1) {
+		q := pop(&s.busy)
+		q.inBusy = false
+		if len(q.tasks) > 0 && q.running < q.limit {
+			return q
+		}
+		s.extras.Release(1) // It was served from the idle list meanwhile.
+	}
+	return nil
+}
+
+func (s *Scheduler) run(q *queue, task func()) {
+	task()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if q.running--; q.running > 0 {
+		s.extras.Release(1)
+	}
+	s.workers.Release(1)
+	s.update(q)
+}
+
+func pop[T any](list *[]T) T {
+	var zero T
+	first := (*list)[0]
+	(*list)[0], *list = zero, (*list)[1:]
+	return first
+}

@@ -1,0 +1,60 @@
+package check
+
+import (
+	"context"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// A router sends each link to the rule or the checks that give its verdict.
+type router struct {
+	opts   *Options
+	local  *localChecks
+	remote *remoteChecks
+}
+
+// route gives the row its result, which may not be done yet.
+func (r *router) route(ctx context.Context, next *row) {
+	link := next.link
+	if next.result = r.opts.leftOut(link); next.result != nil {
+		return
+	}
+	if page, fragment, ok := strings.Cut(link.URL, "#"); ok && matchesAny(r.opts.IgnoreAnchors, link) {
+		link.URL, next.ignoredFragment = page+"#", fragment
+		if page != "" {
+			link.URL = page
+		}
+	}
+	link, onDisk := r.local.rewrite(link)
+	if onDisk {
+		next.result = r.local.start(link)
+	} else if next.result = r.opts.cannotBeAsked(link); next.result == nil {
+		next.result = r.remote.start(ctx, link)
+	}
+}
+
+// finding fits the target's verdict to the occurrence. A miss is softened
+// where the occurrence may not have meant that target.
+func (r *row) finding() Finding {
+	if r.err != nil {
+		return Finding{}
+	}
+	v := r.result.Verdict
+	for _, address := range []*string{&v.ResolvedURL, &v.Suggestion} {
+		if r.ignoredFragment != "" && *address != "" && !strings.Contains(*address, "#") {
+			*address += "#" + r.ignoredFragment
+		}
+	}
+	switch {
+	case v.Status != verdict.Broken && v.Status != verdict.Suspect || v.Reason == verdict.PrivateRepository:
+	case r.link.IsBareReference():
+		if v.Reason != verdict.Gone && v.Reason != verdict.TakenDown {
+			v.Status, v.Reason, v.Suggestion = verdict.Suspect, verdict.UnmatchedReference, ""
+		}
+	case r.link.Truncated:
+		v.Status, v.Reason, v.Suggestion = verdict.Unverified, verdict.Truncated, ""
+		v.Detail = "the address may be cut off: " + v.Detail
+	}
+	return Finding{Link: r.link, Verdict: v}
+}

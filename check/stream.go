@@ -1,0 +1,139 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"sync/atomic"
+
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+const (
+	// maxRowsAhead bounds the links that are read while an earlier one waits for
+	// its verdict. It takes a host with this many links in a row to hold up another.
+	maxRowsAhead = 1 << 17
+	// rowsInTransit lets reading and yielding overlap.
+	rowsInTransit = 512
+)
+
+// Stream checks links while they are still being yielded, and yields one
+// finding for each, in the order in which they came, as their verdicts come in.
+// Within a stream, each distinct target is checked once.
+//
+// An error comes with a zero Finding, and means that the run cannot be trusted.
+// Those of links come in their place. At the end come [ErrNoNetwork],
+// [ErrRateLimited], a failure to write the cache, and the error of ctx, after
+// whose end the links not yet checked are unverified.
+//
+// Stream ranges over links on another goroutine, and waits for that to end.
+func (c *Checker) Stream(ctx context.Context, links iter.Seq2[extract.Link, error]) iter.Seq2[Finding, error] {
+	return c.stream(ctx, func(context.Context, *remoteChecks) iter.Seq2[extract.Link, error] { return links })
+}
+
+// stream takes its links from a source that can fetch pages as part of the run.
+func (c *Checker) stream(ctx context.Context, source func(context.Context, *remoteChecks) iter.Seq2[extract.Link, error]) iter.Seq2[Finding, error] {
+	return func(yield func(Finding, error) bool) {
+		runCtx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		settled := make(signal, 1)
+		r := router{opts: &c.opts, local: startLocalChecks(&c.opts, settled), remote: c.startRemoteChecks(runCtx, settled)}
+		rows, abandoned := make(chan *row, rowsInTransit), make(chan struct{})
+		go r.routeAll(runCtx, source(runCtx, r.remote), rows, abandoned)
+
+		wantsMore := yieldInOrder(rows, settled, yield)
+		if !wantsMore {
+			cancel()
+			close(abandoned)
+			for range rows { //nolint:revive // The router is waited for.
+			}
+		}
+		r.local.wait()
+		for _, err := range append(r.remote.wait(), c.cache.Flush(), ctx.Err()) {
+			wantsMore = wantsMore && (err == nil || yield(Finding{}, err))
+		}
+	}
+}
+
+// A row is an occurrence of a link, or an error in the input.
+type row struct {
+	link extract.Link
+	// result is shared by the occurrences of one target.
+	result *result
+	// ignoredFragment is what was left off the link for the check.
+	ignoredFragment string
+	err             error
+}
+
+// A result is a verdict that may not be in yet. Only its checker touches it until it is done.
+type result struct {
+	verdict.Verdict
+	done atomic.Bool
+}
+
+func resultOf(v verdict.Verdict) *result {
+	r := &result{Verdict: v}
+	r.done.Store(true)
+	return r
+}
+
+// A signal says that some result has been settled since it was last received from.
+type signal chan struct{}
+
+func (s signal) settle(r *result) {
+	r.done.Store(true)
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+// yieldInOrder takes further rows only while the first is waiting, so a run
+// whose verdicts come quickly holds few. It reports whether yield wants more.
+func yieldInOrder(rows <-chan *row, settled signal, yield func(Finding, error) bool) bool {
+	var waiting []*row
+	for rows != nil || len(waiting) > 0 {
+		if len(waiting) > 0 && (waiting[0].err != nil || waiting[0].result.done.Load()) {
+			first := waiting[0]
+			if waiting[0], waiting = nil, waiting[1:]; !yield(first.finding(), first.err) {
+				return false
+			}
+			continue
+		}
+		incoming := rows
+		if len(waiting) == maxRowsAhead {
+			incoming = nil
+		}
+		select {
+		case next, ok := <-incoming:
+			if ok {
+				waiting = append(waiting, next)
+			} else {
+				rows = nil
+			}
+		case <-settled:
+		}
+	}
+	return true
+}
+
+// routeAll sends a row for each link, until there are no more or the stream is abandoned.
+func (r *router) routeAll(ctx context.Context, links iter.Seq2[extract.Link, error], rows chan<- *row, abandoned <-chan struct{}) {
+	defer close(rows)
+	defer r.remote.endOfInput()
+	for link, err := range links {
+		next := &row{link: link, err: err}
+		if err == nil {
+			r.route(ctx, next)
+		} else if errors.Is(err, ctx.Err()) {
+			continue // It is yielded once, at the end.
+		}
+		select {
+		case <-abandoned:
+			return
+		default:
+			rows <- next
+		}
+	}
+}
