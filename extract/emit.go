@@ -1,16 +1,15 @@
 package extract
 
 import (
-	"bytes"
 	"cmp"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/extract/internal/directive"
 	"github.com/linkvet/linkvet/extract/internal/excerpt"
+	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
@@ -19,59 +18,53 @@ type emitter struct {
 	source
 	syntax syntax
 	repo   string // what bare references mean, if known
+	flawed bool   // links with a flaw are wanted
 	yield  func(Link) bool
 
-	// offset and line are where the next piece begins.
-	offset  int64
-	line    int
-	ignored directive.IgnoredLines
+	// position is where the next piece begins.
+	position input.Position
+	ignored  directive.IgnoredLines
 }
 
 // emit yields the hits in a piece that starts a line, and reports whether to go on.
 func (e *emitter) emit(s *scan.Scanner) bool {
 	if e.ignored.Opener != nil {
-		e.ignored.Read(s, e.line)
+		e.ignored.Read(s, e.position.Line)
 	}
 	slices.SortStableFunc(s.Hits, func(a, b scan.Hit) int { return cmp.Compare(a.Start, b.Start) })
-	counted, column := 0, 1
+	counted := 0
 	for _, found := range s.Hits {
 		link, ok := e.link(found)
 		if !ok {
 			continue
 		}
-		passed := s.Text[counted:found.Start]
-		if lastBreak := bytes.LastIndexByte(passed, '\n'); lastBreak >= 0 {
-			e.line += bytes.Count(passed, []byte{'\n'})
-			passed, column = passed[lastBreak+1:], 1
-		}
-		counted, column = found.Start, column+utf8.RuneCount(passed)
+		e.position.Advance(s.Text[counted:found.Start])
+		counted = found.Start
 
-		link.Line, link.Column = e.line, column
-		link.Start, link.End = e.offset+int64(found.Start), e.offset+int64(found.End)
+		link.Line, link.Column = e.position.Line, e.position.Column
+		link.Start, link.End = e.position.Offset, e.position.Offset+int64(found.End-found.Start)
 		if link.Text = link.URL; link.Text != string(s.Slice(found.Span)) {
 			link.Text = string(s.Slice(found.Span))
 		}
 		if s.Describe {
-			link.Label, link.Context = excerpt.Label(found.Label), found.Context
-			if link.Context == "" {
-				link.Context = excerpt.Around(s.Text, found.Span)
-			}
+			link.Label, link.Context = excerpt.Label(found.Label), excerpt.Around(s.Text, found.Span)
 		}
-		if e.ignored.Cover(e.line) {
+		if e.ignored.Cover(link.Line) {
 			link.Place = InIgnoredLines
 		}
 		if !e.yield(link) {
 			return false
 		}
 	}
-	e.line += bytes.Count(s.Text[counted:], []byte{'\n'})
-	e.offset += int64(len(s.Text))
+	e.position.Advance(s.Text[counted:])
 	return true
 }
 
 var places = [...]Place{
 	scan.InBody: InBody, scan.InCode: InCode, scan.InComment: InComment, scan.InUnusedDefinition: InUnusedDefinition,
 }
+
+var flaws = map[scan.Form]Flaw{scan.UndefinedLabel: UndefinedLabel, scan.EmptyAddress: EmptyAddress}
 
 // link says what a hit points at, and whether it deserves a row.
 func (e *emitter) link(found scan.Hit) (Link, bool) {
@@ -86,6 +79,9 @@ func (e *emitter) link(found scan.Hit) (Link, bool) {
 			// It is a template, or malformed. As an address on the page's site it gets a row that says so.
 			link.Kind, link.Root, link.URL = KindWeb, "", joinUnparsed(e.pageURL, link.URL)
 		}
+	case scan.UndefinedLabel, scan.EmptyAddress:
+		link.Kind, link.Root, link.Flaw = KindLocal, e.Root, flaws[found.Form]
+		return link, e.flawed && e.pageURL == nil
 	case scan.IssueRef:
 		link.Kind, link.URL = KindIssueRef, e.referenceURL(found, ViewIssues)
 	case scan.CommitRef:

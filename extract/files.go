@@ -32,8 +32,8 @@ type batch struct {
 // Files yields the links in the inputs, in file, line and column order.
 //
 // An input is a file, a folder, a glob, an http(s) page or "-" for standard
-// input. A folder yields its documents, plain text, JSON Lines and CSV, less
-// what git ignores and what linkvet itself wrote.
+// input. A folder yields its documents, plain text, JSON Lines, CSV and Parquet,
+// compressed or not, less what git ignores and what linkvet itself wrote.
 //
 // An input that cannot be read yields an error that names it, and the rest are
 // still read. When ctx ends, its error is the last thing yielded.
@@ -41,7 +41,10 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 	return func(yield func(Link, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		found, errs := input.Find(ctx, inputs, opts.finding())
+		fields := opts.newFields()
+		found, errs := input.Find(ctx, inputs, opts.finding(fields))
+		opts.warnOfUnusedMap(found)
+		hasInputs := len(found) > 0
 		for _, err := range errs {
 			if !yield(Link{}, err) {
 				return
@@ -56,7 +59,7 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 		defer close(jobs)
 		for len(found)+len(queue) > 0 && ctx.Err() == nil {
 			for len(found) > 0 && len(queue) < readAhead {
-				queue, found = append(queue, opts.sourceOf(found[0]).start(ctx, &opts, jobs)), found[1:]
+				queue, found = append(queue, opts.sourceOf(found[0], fields).start(ctx, &opts, jobs)), found[1:]
 			}
 			if !drain(ctx, queue[0], yield) {
 				return
@@ -64,6 +67,8 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 			queue = queue[1:]
 		}
 		if err := ctx.Err(); err != nil {
+			yield(Link{}, err)
+		} else if err := fields.Check(); err != nil && hasInputs {
 			yield(Link{}, err)
 		}
 	}

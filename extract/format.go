@@ -11,6 +11,7 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/directive"
 	"github.com/linkvet/linkvet/extract/internal/html"
+	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
@@ -32,15 +33,19 @@ const (
 	FormatJSONLines Format = "jsonl"
 	FormatCSV       Format = "csv"
 	FormatTSV       Format = "tsv"
+	FormatParquet   Format = "parquet"
 	FormatSource    Format = "source" // program code, YAML, TOML, LaTeX and the like
 )
 
-// A syntax says how a format is read. It has either whole or lines.
+// A syntax says how a format is read. It has one of whole, lines and records,
+// except for Parquet, which is not text.
 type syntax struct {
 	// whole scans a complete document. It keeps what it found even if it fails.
 	whole func(*scan.Scanner) error
-	// lines returns a scanner for a streamed format, given the input's first bytes.
-	lines func(head []byte) lineScanner
+	// lines returns a function that is handed each line of a streamed input in turn.
+	lines func() func(*scan.Scanner)
+	// records reads a data file.
+	records func(*input.Reader, *data.Options) error
 
 	// scraped formats hold text from elsewhere, where a bare reference is worth
 	// a row even with no repository to resolve it in.
@@ -50,32 +55,20 @@ type syntax struct {
 	comment *regexp.Regexp
 }
 
-// A lineScanner is handed each line of a streamed input in turn.
-type lineScanner interface {
-	ScanLine(s *scan.Scanner)
-	// Finish reports whether the input as a whole was well formed.
-	Finish() error
-}
-
-// anyLines is a lineScanner for a format that cannot be malformed.
-type anyLines func(*scan.Scanner)
-
-func (f anyLines) ScanLine(s *scan.Scanner) { f(s) }
-func (anyLines) Finish() error              { return nil }
-
 var syntaxes = map[Format]syntax{
-	FormatText:      {lines: func([]byte) lineScanner { return anyLines(new(prose.Plain).ScanLine) }, scraped: true, comment: directive.AnyOpener},
+	FormatText:      {lines: func() func(*scan.Scanner) { return new(prose.Plain).ScanLine }, scraped: true, comment: directive.AnyOpener},
 	FormatMarkdown:  {whole: markdown.Scan, comment: directive.MarkupOpener},
 	FormatMDX:       {whole: markdown.ScanMDX, comment: directive.MarkupOpener},
 	FormatHTML:      {whole: html.Scan, comment: directive.MarkupOpener},
 	FormatRST:       {whole: prose.ScanRST, comment: directive.AnyOpener},
 	FormatAsciiDoc:  {whole: prose.ScanAsciiDoc, comment: directive.AnyOpener},
 	FormatNotebook:  {whole: data.ScanNotebook, comment: directive.MarkupOpener},
-	FormatJSON:      {whole: data.ScanJSON, scraped: true},
-	FormatJSONLines: {lines: func([]byte) lineScanner { return anyLines(new(data.JSONLines).ScanLine) }, scraped: true},
-	FormatCSV:       {lines: func(head []byte) lineScanner { return data.NewCSV(head) }, scraped: true},
-	FormatTSV:       {lines: func([]byte) lineScanner { return data.NewTSV() }, scraped: true},
-	FormatSource:    {lines: func([]byte) lineScanner { return anyLines(prose.ScanSource) }, comment: directive.AnyOpener},
+	FormatJSON:      {records: data.ReadJSON, scraped: true},
+	FormatJSONLines: {records: data.ReadJSONLines, scraped: true},
+	FormatCSV:       {records: data.ReadCSV, scraped: true},
+	FormatTSV:       {records: data.ReadTSV, scraped: true},
+	FormatParquet:   {scraped: true},
+	FormatSource:    {lines: func() func(*scan.Scanner) { return prose.ScanSource }, comment: directive.AnyOpener},
 }
 
 var formatsByExtension = map[string]Format{
@@ -85,12 +78,14 @@ var formatsByExtension = map[string]Format{
 	".html": FormatHTML, ".htm": FormatHTML, ".xhtml": FormatHTML,
 	".rst": FormatRST, ".adoc": FormatAsciiDoc, ".asciidoc": FormatAsciiDoc,
 	".ipynb": FormatNotebook, ".json": FormatJSON, ".jsonl": FormatJSONLines, ".ndjson": FormatJSONLines,
-	".csv": FormatCSV, ".tsv": FormatTSV,
+	".csv": FormatCSV, ".tsv": FormatTSV, ".parquet": FormatParquet,
 }
 
 // FormatOf returns the format that a file's name implies: plain text if it has
-// no extension, and source code if the extension is unknown.
+// no extension, and source code if the extension is unknown. A final .gz or
+// .zst does not count.
 func FormatOf(name string) Format {
+	name, _ = input.TrimCompression(name)
 	extension := strings.ToLower(path.Ext(name))
 	if format, ok := formatsByExtension[extension]; ok {
 		return format
@@ -102,15 +97,16 @@ func FormatOf(name string) Format {
 }
 
 // isDefaultInput reports whether a folder yields the file without being asked to.
-// JSON is left out because most of it is configuration and lock files.
-func isDefaultInput(name string) bool {
+// Most JSON is configuration and lock files, so it takes a sign that this is a dump.
+func isDefaultInput(name string, hasNamedFields bool) bool {
+	name, isCompressed := input.TrimCompression(name)
 	format, known := formatsByExtension[strings.ToLower(path.Ext(name))]
-	return known && format != FormatJSON
+	return known && (format != FormatJSON || isCompressed || hasNamedFields)
 }
 
 // dataExtensions are those of dumps and archives, whether or not they can be read.
 var dataExtensions = strings.Fields(`
-	.json .parquet .arrow .feather .avro .orc .sqlite .sqlite3 .db .xls .xlsx .ods .mbox .warc
+	.json .arrow .feather .avro .orc .sqlite .sqlite3 .db .xls .xlsx .ods .mbox .warc
 	.gz .zst .bz2 .xz .lz4 .zip .7z .rar .tar .tgz`)
 
 // isData reports whether a user may well expect a file that a folder does not yield to be read.

@@ -21,10 +21,11 @@ type Link struct {
 	// Root is the folder that a leading "/" means. Only local links have one.
 	Root string
 
-	// Line and Column count from 1. Columns are Unicode code points.
+	// Line and Column count from 1. Columns are Unicode code points. In Parquet,
+	// Line is the record's number, and Column counts through its text fields.
 	Line, Column int
-	// Start and End are the byte offsets of Text in the source. For a UTF-16
-	// source they are offsets into its UTF-8 form.
+	// Start and End are the byte offsets of Text in the source. For a UTF-16 or
+	// a compressed source they are offsets into its plain UTF-8 form. In Parquet they are 0.
 	Start, End int64
 
 	// Text is the link as the source spells it, without <> or quotes.
@@ -38,6 +39,8 @@ type Link struct {
 	Place Place
 	// Truncated reports that an ellipsis follows, so the link may be cut off.
 	Truncated bool
+	// Flaw says why a Markdown link has no URL. See [Options.Flawed].
+	Flaw Flaw
 
 	// Record identifies the record of a data file that holds the link: its id, or
 	// else its number, counted from 1. Field is the name of the value within it.
@@ -103,6 +106,16 @@ func Kinds() []Kind {
 		KindProfile, KindGitHubPage, KindWeb, KindLocal, KindIssueRef, KindCommitRef,
 	}
 }
+
+// A Flaw is the reason why something that was meant as a link has no address.
+type Flaw uint8
+
+// The flaws of a Markdown link.
+const (
+	NoFlaw         Flaw = iota
+	UndefinedLabel      // [text][label], where nothing defines the label
+	EmptyAddress        // [text]()
+)
 
 // Place says where in its document a link stands.
 type Place uint8

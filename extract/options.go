@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
 )
 
@@ -34,6 +35,8 @@ type Options struct {
 	Root string
 	// Describe fills each link's Label and Context, which costs time and memory.
 	Describe bool
+	// Flawed also yields the Markdown links that lack an address, as local links with a [Flaw].
+	Flawed bool
 
 	// TextFields name the only fields of a record to read. The default is all.
 	// Records are the lines of JSON Lines, the elements of a JSON array, a JSON
@@ -67,9 +70,11 @@ type Options struct {
 }
 
 // finding returns the options that say which files to read.
-func (o *Options) finding() *input.Options {
+func (o *Options) finding(fields *data.Fields) *input.Options {
+	hasNamedFields := fields.AreNamed()
 	return &input.Options{
-		IsDefault: isDefaultInput, Include: o.Include, Exclude: o.ExcludePaths, Root: o.Root,
+		IsDefault: func(name string) bool { return isDefaultInput(name, hasNamedFields) },
+		Include:   o.Include, Exclude: o.ExcludePaths, Root: o.Root,
 		OnOther: func(name string) {
 			if isData(name) {
 				o.skip(name, SkipData, "")
@@ -80,11 +85,15 @@ func (o *Options) finding() *input.Options {
 	}
 }
 
-func (o *Options) sourceOf(file input.File) source {
+func (o *Options) newFields() *data.Fields {
+	return data.NewFields(o.TextFields, o.IDField, o.RepoField, o.DateField)
+}
+
+func (o *Options) sourceOf(file input.File, fields *data.Fields) source {
 	if file.Name == input.Stdin {
-		return source{File: file, format: cmp.Or(o.Format, FormatText)}
+		return source{File: file, format: cmp.Or(o.Format, FormatText), fields: fields}
 	}
-	return source{File: file, format: FormatOf(file.Name)}
+	return source{File: file, format: FormatOf(file.Name), fields: fields}
 }
 
 func (o *Options) warnf(format string, args ...any) {

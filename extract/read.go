@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"sync"
 
+	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/signature"
@@ -17,12 +18,16 @@ import (
 // ErrTooLarge is wrapped by the error for a document or a line past the size limit.
 var ErrTooLarge = input.ErrTooLarge
 
-// Read yields the links in r, which is called name. If r is unreadable or
-// malformed, the last pair yielded is an error that names it.
+// Read yields the links in r, which is called name and may be compressed. If r
+// is unreadable, binary or malformed, the last pair yielded is an error that names it.
 func Read(r io.Reader, name string, opts Options) iter.Seq2[Link, error] {
 	return func(yield func(Link, error) bool) {
-		in := source{File: input.File{Name: name, Root: opts.Root, Named: true}, format: cmp.Or(opts.Format, FormatOf(name))}
-		if err := in.read(r, &opts, func(link Link) bool { return yield(link, nil) }); err != nil && !errors.Is(err, errStopped) {
+		in := source{File: input.File{Name: name, Root: opts.Root, Named: true}, format: cmp.Or(opts.Format, FormatOf(name)), fields: opts.newFields()}
+		err := in.read(r, &opts, func(link Link) bool { return yield(link, nil) })
+		if err == nil {
+			err = in.fields.Check()
+		}
+		if err != nil && !errors.Is(err, errStopped) {
 			yield(Link{}, fmt.Errorf("%s: %w", name, err))
 		}
 	}
@@ -32,11 +37,12 @@ func Read(r io.Reader, name string, opts Options) iter.Seq2[Link, error] {
 type source struct {
 	input.File
 	format  Format
+	fields  *data.Fields
 	pageURL *url.URL // for a fetched page
 }
 
 // errStopped means that the consumer wants no more links.
-var errStopped = errors.New("stopped")
+var errStopped = data.ErrStopped
 
 // buffers are the memory that reading an input needs, reused for the next one.
 type buffers struct {
@@ -51,23 +57,26 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	if !ok {
 		return fmt.Errorf("unknown format %q", in.format)
 	}
+	e := emitter{source: in, syntax: syn, repo: opts.repoFor(in.Name), flawed: opts.Flawed, yield: yield}
+	if in.format == FormatParquet {
+		return in.allowNoText(opts, e.readParquet(r, opts))
+	}
 	b, _ := bufferPool.Get().(*buffers)
 	defer bufferPool.Put(b)
-	b.scanner.Describe = opts.Describe
 	err := b.text.Reset(r)
-	e := emitter{source: in, syntax: syn, repo: opts.repoFor(in.Name), yield: yield, offset: b.text.Offset, line: 1}
-	e.ignored.Opener = syn.comment
+	b.scanner.Describe, e.position, e.ignored.Opener = opts.Describe, b.text.Start, syn.comment
 	switch {
 	case err != nil:
 		return err
 	case input.IsBinary(b.text.Head):
-		opts.passOver(in.Name, SkipBinary, "it is binary, or UTF-16 without a byte order mark")
-		return nil
+		return in.refuse(opts, "it is binary, or UTF-16 without a byte order mark")
 	case !in.Named && signature.Of(b.text.Head) != signature.None:
 		opts.passOver(in.Name, SkipOwnOutput, "")
 		return nil
+	case syn.records != nil:
+		return in.allowNoText(opts, syn.records(&b.text, e.recordOptions(opts)))
 	case syn.lines != nil:
-		err = b.readLines(syn.lines(b.text.Head), &e)
+		err = b.readLines(syn.lines(), &e)
 	default:
 		err = b.readWhole(in.Size, &e)
 	}
@@ -77,34 +86,46 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	return err
 }
 
+// refuse deals with an input that is not what its name says. That is an error only if the user named it.
+func (in source) refuse(opts *Options, why string) error {
+	if in.Named {
+		return errors.New("cannot be read: " + why)
+	}
+	opts.passOver(in.Name, SkipBinary, why)
+	return nil
+}
+
 func (b *buffers) readWhole(size int64, e *emitter) error {
-	text, err := b.text.All(size)
-	if errors.Is(err, ErrTooLarge) {
-		return fmt.Errorf("this format is parsed whole, and the file is %w: split it", err)
-	} else if err != nil {
-		return err
+	text, readErr := b.text.All(size)
+	if errors.Is(readErr, ErrTooLarge) {
+		return fmt.Errorf("this format is parsed whole, and the file is %w: split it", readErr)
 	}
 	b.scanner.Reset(text)
-	err = e.syntax.whole(&b.scanner)
+	err := e.syntax.whole(&b.scanner)
+	if readErr != nil {
+		data.MarkCut(&b.scanner)
+	}
 	if !e.emit(&b.scanner) {
 		return errStopped
 	}
-	return err
+	return cmp.Or(readErr, err)
 }
 
-func (b *buffers) readLines(format lineScanner, e *emitter) error {
+func (b *buffers) readLines(scanLine func(*scan.Scanner), e *emitter) error {
 	for {
 		line, err := b.text.Line()
 		if errors.Is(err, ErrTooLarge) {
-			return fmt.Errorf("line %d is %w", e.line, err)
+			return fmt.Errorf("line %d is %w", e.position.Line, err)
 		}
 		b.scanner.Reset(line)
-		format.ScanLine(&b.scanner)
+		if scanLine(&b.scanner); err != nil && !errors.Is(err, io.EOF) {
+			data.MarkCut(&b.scanner)
+		}
 		switch {
 		case !e.emit(&b.scanner):
 			return errStopped
 		case errors.Is(err, io.EOF):
-			return format.Finish()
+			return nil
 		case err != nil:
 			return err
 		}

@@ -63,13 +63,16 @@ func TestPositionsCountCodePointsAndRangesBytes(t *testing.T) {
 	}})
 }
 
-func TestBinaryIsPassedOverWithAWarning(t *testing.T) {
+func TestBinaryIsAnErrorOnlyIfNamed(t *testing.T) {
+	extracttest.InTree(t, map[string]string{"a.txt": "\x00\x01\x02\x00\x03 https://a.org/x", "b.txt": "a\x00 https://a.org/x"})
 	var warnings []string
 	opts := extract.Options{Warn: func(message string) { warnings = append(warnings, message) }}
-	extracttest.Equal(t, len(extracttest.Read(t, "a.txt", "\x00\x01\x02\x00\x03 https://a.org/x", opts)), 0)
-	extracttest.Equal(t, len(extracttest.Read(t, "b.txt", "a\x00 https://a.org/x", opts)), 1)
+	extracttest.Equal(t, filesWithLinks(t, opts, "."), []string{"b.txt"})
 	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "a.txt was passed over") {
 		t.Errorf("warnings are %q", warnings)
+	}
+	if _, errs := extracttest.Collect(extract.Files(t.Context(), []string{"a.txt"}, opts)); len(errs) != 1 {
+		t.Errorf("errors are %v", errs)
 	}
 }
 

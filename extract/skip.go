@@ -10,6 +10,8 @@ const (
 	SkipData SkipReason = "data"
 	// SkipBinary is for a file that is not what its name says.
 	SkipBinary SkipReason = "binary"
+	// SkipNoText is for a data file whose records have none of [Options.TextFields].
+	SkipNoText SkipReason = "no-text-field"
 	// SkipOwnOutput is for a report, a list of links, a baseline or a cache that linkvet wrote.
 	SkipOwnOutput SkipReason = "own-output"
 	// SkipSymlink is for a symbolic link that leads nowhere or out of the root.

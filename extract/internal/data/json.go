@@ -5,99 +5,212 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strconv"
-	"unicode/utf16"
-	"unicode/utf8"
 
+	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/prose"
-	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
-// JSONLines scans the strings of valid JSON as plain text.
-type JSONLines struct {
-	value scan.Decoded // reused from string to string
+// maxDepth is encoding/json's limit too.
+const maxDepth = 10_000
+
+// A jsonParser hands the values in a window to a recorder. It parses by hand
+// because encoding/json says nothing of where in a string a link is, and holds
+// a whole value in memory unless it is read by the token, which is slow.
+type jsonParser struct {
+	*recorder
+	in *window
+	// streams lets links go before their record has ended, and so before it has
+	// proved well formed. One object can hold a whole dump.
+	streams bool
+
+	field []byte // the keys that lead to the current value, joined by dots
+	depth int
+	text  value // reused from string to string
 }
 
-// ScanJSON reads a whole JSON document.
-func ScanJSON(s *scan.Scanner) error {
-	if err := validateJSON(s); err != nil {
+func newJSONParser(r *recorder, in *window) *jsonParser {
+	return &jsonParser{recorder: r, in: in, text: value{locate: in.locate}}
+}
+
+// peek returns the next byte that is not white space, or 0 at the end.
+func (p *jsonParser) peek() byte {
+	for ; p.in.has(0); p.in.consume(1) {
+		if c := p.in.rest()[0]; !ascii.IsSpace(c) {
+			return c
+		}
+	}
+	return 0
+}
+
+func (p *jsonParser) atEnd() bool { return p.peek() == 0 && !p.in.has(0) }
+
+func (p *jsonParser) expected(what string) error {
+	if p.atEnd() {
+		return fmt.Errorf("it ends where %s should be", what)
+	}
+	return fmt.Errorf("%q stands where %s should be", p.in.rest()[:1], what)
+}
+
+// record parses one value as a record.
+func (p *jsonParser) record() error {
+	p.startRecord()
+	if err := p.value(); err != nil {
 		return err
 	}
-	new(JSONLines).scan(s)
+	p.endRecord()
 	return nil
 }
 
-// validateJSON falls back to finding full URLs if the text is malformed.
-func validateJSON(s *scan.Scanner) error {
-	if json.Valid(s.Text) || len(bytes.TrimSpace(s.Text)) == 0 {
-		return nil
+func (p *jsonParser) value() error {
+	switch p.peek() {
+	case '{':
+		return p.list('}', p.member)
+	case '[':
+		return p.array()
+	case '"':
+		return p.string()
 	}
-	s.ScanText(s.All(), scan.Style{})
-	err := json.Unmarshal(s.Text, new(json.RawMessage))
-	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(s.Text[:syntaxErr.Offset], []byte{'\n'})
-		return fmt.Errorf("malformed JSON on line %d: %w", line, err)
-	}
-	return fmt.Errorf("malformed JSON: %w", err)
+	return p.literal()
 }
 
-// ScanLine takes the next line.
-func (j *JSONLines) ScanLine(s *scan.Scanner) {
-	if json.Valid(s.Text) {
-		j.scan(s)
-	} else {
-		new(prose.Plain).ScanLine(s)
+// list parses the items from an opening bracket to its closer.
+func (p *jsonParser) list(closer byte, item func() error) error {
+	if p.depth++; p.depth > maxDepth {
+		return fmt.Errorf("it nests deeper than %d levels", maxDepth)
+	}
+	p.in.consume(1)
+	for isFirst := true; p.peek() != closer; isFirst = false {
+		if !isFirst {
+			if p.peek() != ',' {
+				return p.expected(fmt.Sprintf(`"," or "%c"`, closer))
+			}
+			p.in.consume(1)
+		}
+		if err := item(); err != nil {
+			return err
+		}
+		if p.stopped {
+			return ErrStopped
+		}
+	}
+	p.in.consume(1)
+	p.depth--
+	return nil
+}
+
+func (p *jsonParser) member() error {
+	if p.peek() != '"' {
+		return p.expected("a key")
+	}
+	size, err := p.stringSize()
+	if err != nil {
+		return err
+	}
+	p.decode(size)
+	// Some files use addresses as keys.
+	if len(p.Fields.text) == 0 {
+		p.scan(p.field, &p.text, prose.ScanValue)
+	}
+	outer := len(p.field)
+	if outer > 0 {
+		p.field = append(p.field, '.')
+	}
+	key := p.text.decoded.Text
+	p.field = append(p.field, key[:min(len(key), maxNameBytes)]...)
+	if p.in.consume(size); p.peek() != ':' {
+		return p.expected(`":"`)
+	}
+	p.in.consume(1)
+	err = p.value()
+	p.field = p.field[:outer]
+	return err
+}
+
+func (p *jsonParser) array() error {
+	isEmpty := true
+	err := p.list(']', func() error {
+		isEmpty = false
+		return p.element()
+	})
+	if isEmpty {
+		p.wants(p.field)
+	}
+	return err
+}
+
+func (p *jsonParser) element() error {
+	if p.peek() != '{' {
+		return p.value()
+	}
+	p.openScope()
+	if err := p.value(); err != nil {
+		return err
+	}
+	if p.closeScope(p.field) && p.streams {
+		p.flush()
+	}
+	return nil
+}
+
+func (p *jsonParser) string() error {
+	size, err := p.stringSize()
+	if err != nil {
+		return err
+	}
+	if p.wants(p.field) {
+		p.decode(size)
+		p.take(p.field, &p.text)
+	}
+	p.in.consume(size)
+	if p.streams && !p.Fields.haveRoles() {
+		p.flush()
+	}
+	return nil
+}
+
+// decode takes the string of this size that comes next.
+func (p *jsonParser) decode(size int) {
+	p.text.source = p.in.rest()
+	p.text.decoded.Reset()
+	unescapeJSON(p.text.source, 1, size-1, &p.text.decoded)
+}
+
+var errOpenString = errors.New("a string is not closed")
+
+// stringSize returns the size of the string that comes next, with its quotes.
+func (p *jsonParser) stringSize() (int, error) {
+	for end := 0; ; {
+		var found bool
+		if end, found = p.in.index(end+1, '"'); !found {
+			return 0, errOpenString
+		}
+		if content := p.in.rest()[:end]; !endsInEscape(content) {
+			if bytes.IndexByte(content, '\n') >= 0 {
+				return 0, errOpenString
+			}
+			return end + 1, nil
+		}
 	}
 }
 
-func (j *JSONLines) scan(s *scan.Scanner) {
-	for offset := 0; ; {
-		n := bytes.IndexByte(s.Text[offset:], '"')
-		if n < 0 {
-			return
+// literal parses a number, true, false or null.
+func (p *jsonParser) literal() error {
+	size := 0
+	for p.in.has(size) && (ascii.IsAlphanumeric(p.in.rest()[size]) || ascii.IsOneOf(p.in.rest()[size], "+-.")) {
+		size++
+	}
+	literal := p.in.rest()[:size]
+	isWanted := p.wants(p.field)
+	switch string(literal) {
+	case "null", "true", "false", "NaN", "Infinity", "-Infinity": // Python writes the last three.
+	default:
+		if size == 0 || !ascii.Every(literal, ascii.IsDigit) && !json.Valid(literal) {
+			return p.expected("a value")
 		}
-		j.value.Reset()
-		offset = decodeJSONString(s.Text, offset+n, &j.value)
-		s.ScanDecoded(&j.value, prose.ScanValue)
-	}
-}
-
-// decodeJSONString appends the valid string whose opening quote is at quote,
-// and returns the offset after its closing quote.
-func decodeJSONString(source []byte, quote int, out *scan.Decoded) int {
-	i, closing := quote+1, quote
-	for {
-		if closing < i {
-			closing = i + bytes.IndexByte(source[i:], '"')
-		}
-		n := bytes.IndexByte(source[i:closing], '\\')
-		if n < 0 {
-			out.Add(source[i:closing], scan.Between(i, closing))
-			return closing + 1
-		}
-		out.Add(source[i:i+n], scan.Between(i, i+n))
-		i += n
-		r, size := decodeJSONEscape(source[i:])
-		var encoded [utf8.UTFMax]byte
-		out.Add(utf8.AppendRune(encoded[:0], r), scan.Between(i, i+size))
-		i += size
-	}
-}
-
-func decodeJSONEscape(escape []byte) (r rune, size int) {
-	const unitSize = len(`\u0000`)
-	if escape[1] != 'u' {
-		return rune("\"\\/\b\f\n\r\t"[bytes.IndexByte([]byte(`"\/bfnrt`), escape[1])]), len(`\n`)
-	}
-	unit := func(at int) rune {
-		value, _ := strconv.ParseUint(string(escape[at+len(`\u`):at+unitSize]), 16, 16)
-		return rune(value)
-	}
-	r = unit(0)
-	if utf16.IsSurrogate(r) && bytes.HasPrefix(escape[unitSize:], []byte(`\u`)) {
-		if pair := utf16.DecodeRune(r, unit(unitSize)); pair != utf8.RuneError {
-			return pair, 2 * unitSize
+		if isWanted {
+			p.describe(p.field, literal)
 		}
 	}
-	return r, unitSize
+	p.in.consume(size)
+	return nil
 }

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
 
 	"github.com/linkvet/linkvet/extract/internal/markdown"
+	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
@@ -35,6 +37,22 @@ func ScanNotebook(s *scan.Scanner) error {
 	return nil
 }
 
+// validateJSON falls back to finding full URLs if the text is malformed.
+func validateJSON(s *scan.Scanner) error {
+	if json.Valid(s.Text) || len(bytes.TrimSpace(s.Text)) == 0 {
+		return nil
+	}
+	var text scan.Decoded
+	unescapeJSON(s.Text, 0, len(s.Text), &text)
+	s.ScanDecoded(&text, prose.ScanSource)
+	err := json.Unmarshal(s.Text, new(json.RawMessage))
+	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + bytes.Count(s.Text[:syntaxErr.Offset], []byte{'\n'})
+		return fmt.Errorf("malformed JSON on line %d: %w", line, err)
+	}
+	return fmt.Errorf("malformed JSON: %w", err)
+}
+
 // cellSource decodes a cell's source, which is a string or a list of them.
 func cellSource(s *scan.Scanner, cell scan.Span) *scan.Decoded {
 	var content scan.Decoded
@@ -44,7 +62,13 @@ func cellSource(s *scan.Scanner, cell scan.Span) *scan.Decoded {
 		if n < 0 {
 			return &content
 		}
-		offset = decodeJSONString(s.Text, offset+n, &content)
+		start := offset + n + 1
+		end := start + bytes.IndexByte(s.Text[start:], '"')
+		for endsInEscape(s.Text[:end]) {
+			end += 1 + bytes.IndexByte(s.Text[end+1:], '"')
+		}
+		unescapeJSON(s.Text, start, end, &content)
+		offset = end + 1
 	}
 }
 

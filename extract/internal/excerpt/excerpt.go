@@ -1,59 +1,69 @@
 // Package excerpt cuts the short texts that tell a reader what a link was for.
+//
+// It masks secrets before it cuts, since half an address could show a password
+// without the scheme or the "@" by which it is known for one.
 package excerpt
 
 import (
-	"bytes"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
-// maxChars is the length of an excerpt in code points.
-const maxChars = 160
+const (
+	// maxChars is the length of an excerpt in code points.
+	maxChars = 160
+	// marginBytes is how far past an excerpt to look for the rest of an address.
+	marginBytes = 1 << 10
+)
 
 // Label returns a link's label on one line, and cut to the length of an excerpt.
 func Label(text string) string {
-	text = strings.Join(strings.Fields(text[:min(len(text), 8*maxChars)]), " ")
-	end, _ := forward([]byte(text), 0, maxChars)
-	return strings.ToValidUTF8(text[:end], "\ufffd")
+	text = text[:min(len(text), utf8.UTFMax*maxChars+marginBytes)]
+	label := scan.Text(secret.Mask(strings.Join(strings.Fields(text), " ")))
+	return clean(label, centred(label, scan.Span{}))
 }
 
 // Around returns the part of its line that a link stands in the middle of. It
 // takes the same time however long the line is.
 func Around(text scan.Text, link scan.Span) string {
-	end, size := forward(text, link.Start, min(maxChars, utf8.RuneCount(text.After(link.Start, min(link.End-link.Start, utf8.UTFMax*maxChars)))))
-	_, roomAfter := forward(text, end, (maxChars-size)/2)
-	start, before := backward(text, link.Start, maxChars-size-roomAfter)
-	end, _ = forward(text, end, maxChars-size-before)
-
-	// Half an address could show a secret without the part by which it is known for one.
-	if start > 0 && !ascii.IsSpace(text[start-1]) {
-		start = wholeWordsFrom(text, start, link.Start)
+	at := centred(text, link)
+	start := text.SkipBack(at.Start, at.Start-marginBytes, isInAddress)
+	if start == at.Start-marginBytes {
+		// The word's start is out of sight, so nothing says that it is no secret.
+		start = text.Skip(at.Start, link.Start, isInAddress)
+		at.Start = start
 	}
-	if end < len(text) && !ascii.IsSpace(text[end]) {
-		end = wholeWordsUpTo(text, link.Start, end)
+	words := string(text[start:text.Skip(at.End, min(len(text), at.End+marginBytes), isInAddress)])
+	masked := secret.Mask(words)
+	if masked == words {
+		return clean(text, at)
 	}
-	return strings.ToValidUTF8(string(text.Slice(text.Trimmed(scan.Between(start, end)))), "\ufffd")
+	linkStart := min(len(masked), len(secret.Mask(words[:link.Start-start])))
+	for linkStart < len(masked) && !utf8.RuneStart(masked[linkStart]) {
+		linkStart++
+	}
+	text = scan.Text(masked)
+	return clean(text, centred(text, scan.Between(linkStart, text.Skip(linkStart, len(text), isInAddress))))
 }
 
 // isInAddress reports whether an address can run on through c.
-func isInAddress(c byte) bool { return c > ' ' && c < utf8.RuneSelf && !ascii.IsOneOf(c, `"<>`) }
+func isInAddress(c byte) bool { return c > ' ' && !ascii.IsOneOf(c, `"<>`) }
 
-// wholeWordsFrom moves start past the rest of the word that it cuts, up to the link.
-func wholeWordsFrom(text scan.Text, start, link int) int { return text.Skip(start, link, isInAddress) }
+// centred returns an excerpt's worth of the line, with the link as near its middle as the line allows.
+func centred(text scan.Text, link scan.Span) scan.Span {
+	end, size := forward(text[:link.End], link.Start, maxChars)
+	_, after := forward(text, end, (maxChars-size)/2)
+	start, before := backward(text, link.Start, maxChars-size-after)
+	end, _ = forward(text, end, maxChars-size-before)
+	return scan.Between(start, end)
+}
 
-// wholeWordsUpTo moves end out of an address's credentials, which only the "@" after them gives away.
-func wholeWordsUpTo(text scan.Text, link, end int) int {
-	const longestCredentials = 1 << 10
-	word := text.SkipBack(end, link, isInAddress)
-	scheme := bytes.Index(text[word:end], []byte("://"))
-	rest := text[end:text.Skip(end, min(len(text), end+longestCredentials), isInAddress)]
-	if scheme < 0 || len(rest) < longestCredentials && bytes.IndexByte(rest, '@') < 0 {
-		return end
-	}
-	return word + scheme + len("://")
+func clean(text scan.Text, at scan.Span) string {
+	return strings.ToValidUTF8(string(text.Slice(text.Trimmed(at))), "\ufffd")
 }
 
 // forward steps over up to limit characters of a line, and returns where it got and how many they were.

@@ -19,41 +19,46 @@ const (
 // ErrTooLarge is wrapped by the error for a document or a line past the size limit.
 var ErrTooLarge = fmt.Errorf("over the limit of %d MiB", MaxPieceBytes>>20)
 
-// A Reader gives an input as UTF-8, whole or line by line. What it returns is
+// A Reader gives an input as UTF-8: whole, line by line or as a stream. What it returns is
 // valid until the next call, and its memory serves the next input too.
 type Reader struct {
 	// Head is the start of the text.
 	Head []byte
-	// Offset is where the text starts in the source, which is after any byte order mark.
-	Offset int64
+	// Start is where the text starts in the source, which is after any byte order mark.
+	Start Position
 
-	raw, decoded bufio.Reader
-	text         *bufio.Reader
-	piece        bytes.Buffer
+	raw, unpacked, decoded bufio.Reader
+	text                   *bufio.Reader
+	piece                  bytes.Buffer
 }
 
-// Reset starts on another input.
+// Reset starts on another input, which may be compressed.
 func (r *Reader) Reset(source io.Reader) error {
 	if r.raw.Size() == 0 {
 		r.raw, r.decoded = *bufio.NewReaderSize(nil, 8*headBytes), *bufio.NewReaderSize(nil, 8*headBytes)
 	}
 	r.raw.Reset(source)
-	mark, err := r.raw.Peek(len(utf8BOM))
+	content, err := Decompress(&r.raw)
+	if err != nil {
+		return err
+	}
+	r.unpacked.Reset(content)
+	mark, err := r.unpacked.Peek(len(utf8BOM))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if r.Offset = 0; string(mark) == utf8BOM {
-		r.Offset = int64(len(utf8BOM))
+	if r.Start = (Position{Line: 1, Column: 1}); string(mark) == utf8BOM {
+		r.Start.Offset = int64(len(utf8BOM))
 	}
-	r.decoded.Reset(decode(&r.raw))
-	if r.Head, err = r.decoded.Peek(headBytes); err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
+	r.decoded.Reset(decode(&r.unpacked))
+	r.Head, _ = r.decoded.Peek(headBytes) // The decoder keeps its error until the text before it has been read.
 	r.text = withLineFeeds(&r.decoded, r.Head)
 	return nil
 }
 
-// All returns the whole text. size is the source's, or 0 if that is unknown.
+func (r *Reader) Read(p []byte) (int, error) { return r.text.Read(p) }
+
+// All returns the whole text, or as much as came before an error. size is the source's, or 0 if that is unknown.
 func (r *Reader) All(size int64) ([]byte, error) {
 	if size > MaxPieceBytes {
 		return nil, ErrTooLarge

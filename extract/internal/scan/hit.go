@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/linkvet/linkvet/internal/address"
 )
@@ -18,22 +17,10 @@ type Hit struct {
 	Repo string
 	// Label is the text that a reader sees for the link. Formats fill it if [Scanner.Describe] is set.
 	Label string
-	// Context is the line around the link, where that differs from the source's line.
-	Context string
-	// Field is where in a data file the link is, or nil in a document.
-	Field *Field
 
 	Form      Form
 	Place     Place
 	Truncated bool
-}
-
-// A Field is one value of a record in a data file, with what the record says about it.
-type Field struct {
-	Name   string
-	Record string // the record's id, or else its number
-	Repo   string // what bare references mean, if the record says
-	Date   time.Time
 }
 
 // Form is how a link is written.
@@ -46,6 +33,8 @@ const (
 	Schemeless // www.example.org, whose Target has gained a scheme
 	IssueRef
 	CommitRef
+	UndefinedLabel // Markdown's [text][label] with no definition, which has no Target
+	EmptyAddress   // Markdown's [text](), likewise
 )
 
 // Place says where in its document a link stands.

@@ -1,0 +1,49 @@
+// Package data finds the links in data files: JSON, JSON Lines, CSV, TSV and
+// Parquet, which hold records, and Jupyter notebooks.
+//
+// Records are streamed. A format cuts its input into values, and gives each to
+// a recorder under its field's name. The recorder scans the text fields as
+// prose, and holds their hits until it knows the record's id, repository and
+// date, which may come after the text.
+package data
+
+import (
+	"errors"
+	"time"
+
+	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/extract/internal/scan"
+)
+
+// Options say how to read one input.
+type Options struct {
+	// Fields are shared by all inputs of a run.
+	Fields *Fields
+	// Describe asks for each link's label and context.
+	Describe bool
+	// Yield takes each link in order, and reports whether to go on.
+	Yield func(*Link) bool
+	// Warn is told of records that could not be read as they were meant.
+	Warn func(message string)
+}
+
+var (
+	// ErrStopped means that Yield wanted no more links.
+	ErrStopped = errors.New("stopped")
+	// ErrNoText means that the input has records, but nothing to scan in them.
+	ErrNoText = errors.New("its records have none of the text fields")
+)
+
+// A Link is a hit, with its place in the input and what its record says about it.
+type Link struct {
+	Hit scan.Hit
+	input.Position
+	// Text is the link as the input spells it.
+	Text    string
+	Context string
+
+	Field  string
+	Record string // the id, or else the record's number
+	Repo   string // as the record has it, which may be an address or nonsense
+	Date   time.Time
+}

@@ -1,0 +1,117 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/extract/internal/prose"
+	"github.com/linkvet/linkvet/extract/internal/scan"
+)
+
+// ReadJSON reads an array of records, or one record, or several of either in a
+// row. A file that starts with an object on a line of its own is JSON Lines.
+// After a syntax error, it still finds the full URLs in the rest.
+func ReadJSON(text *input.Reader, opts *Options) error {
+	return record(opts, func(r *recorder) error {
+		p := newJSONParser(r, newWindow(text))
+		p.streams = true
+		isLines, err := p.document()
+		switch {
+		case isLines:
+			return readLines(r, p.in)
+		case err == nil || errors.Is(err, ErrStopped):
+			return errors.Join(err, p.in.failure())
+		case p.in.isOverLimit():
+			return fmt.Errorf("a value on line %d is %w", p.in.locate(0).Line, p.in.err)
+		}
+		err = fmt.Errorf("malformed JSON on line %d: %w", p.in.locate(0).Line, err)
+		if len(r.scopes) == 0 {
+			r.startRecord()
+		}
+		failure := eachLine(r, p.in, func(line *window) {
+			readAsText(r, line, prose.ScanSource)
+			r.endRecord()
+		})
+		if failure != nil && !p.in.isOverLimit() {
+			return failure // It is why the JSON does not end as it should.
+		}
+		return err
+	})
+}
+
+// document parses values to the end, or until they prove to be JSON Lines.
+func (p *jsonParser) document() (isLines bool, err error) {
+	for err == nil && !p.stopped && !p.atEnd() {
+		if p.peek() == '[' {
+			err = p.list(']', p.record)
+			continue
+		}
+		isFirstObject, line := p.number == 0 && p.peek() == '{', p.in.locate(0).Line
+		if err = p.record(); err == nil && isFirstObject && p.in.locate(0).Line == line && !p.atEnd() && p.in.locate(0).Line > line {
+			return true, nil
+		}
+	}
+	return false, err
+}
+
+// ReadJSONLines reads a record from each line. A malformed one is read as text, with a warning.
+func ReadJSONLines(text *input.Reader, opts *Options) error {
+	return record(opts, func(r *recorder) error { return readLines(r, newWindow(text)) })
+}
+
+func readLines(r *recorder, in *window) error {
+	var malformed trouble
+	var parsed window
+	p := newJSONParser(r, &parsed)
+	err := eachLine(r, in, func(line *window) {
+		parsed, p.field, p.depth = *line, p.field[:0], 0
+		if p.atEnd() {
+			return
+		}
+		r.startRecord()
+		err := p.value()
+		if err == nil && !p.atEnd() {
+			err = p.expected("the end of the line")
+		}
+		if err != nil {
+			if line.failure() == nil {
+				malformed.add("line %d is read as text, as it is not JSON: %v", line.position.Line, err)
+			}
+			r.restartRecord()
+			readAsText(r, line, prose.ScanValue)
+		}
+		r.endRecord()
+	})
+	r.tell(malformed)
+	return err
+}
+
+// eachLine gives read a window on each line that is left.
+func eachLine(r *recorder, in *window, read func(line *window)) error {
+	var line window
+	for !r.stopped && in.has(0) {
+		end, isWhole := in.index(0, '\n')
+		line = window{err: io.EOF, position: in.locate(0)}
+		switch {
+		case isWhole:
+			end++
+		case in.isOverLimit():
+			return fmt.Errorf("line %d is %w", line.position.Line, in.err)
+		default:
+			line.err = in.err
+		}
+		line.buffer = in.rest()[:end]
+		read(&line)
+		in.consume(end)
+	}
+	return in.failure()
+}
+
+// readAsText scans a line that is not JSON, but may well have JSON's escapes.
+func readAsText(r *recorder, line *window, find func(*scan.Scanner)) {
+	text := value{source: line.rest(), locate: line.locate, isCut: true} // Unless it ends in a line break.
+	unescapeJSON(text.source, 0, len(text.source), &text.decoded)
+	r.scan(nil, &text, find)
+}

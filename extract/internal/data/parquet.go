@@ -1,0 +1,131 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/extract/internal/scan"
+)
+
+// ParquetMark is what a Parquet file starts and ends with.
+const ParquetMark = "PAR1"
+
+// ReadParquet reads a record from each row, and only the columns that it needs.
+// A link's line is its record's number, and its column counts characters
+// through the record's text fields.
+func ReadParquet(content *io.SectionReader, opts *Options) error {
+	return record(opts, func(r *recorder) error {
+		rows := parquetRows{recorder: r}
+		rows.text.locate = rows.locate
+		if err := rows.read(content); err != nil {
+			if errors.Is(err, input.ErrTooLarge) || errors.Is(err, errLargePage) {
+				return fmt.Errorf("record %d: %w", r.number+1, err)
+			}
+			return fmt.Errorf("malformed Parquet: %w", err)
+		}
+		return nil
+	})
+}
+
+// parquetRows hands the rows of a Parquet file to a recorder.
+type parquetRows struct {
+	*recorder
+	columns []*parquetColumn
+
+	text value // reused from value to value
+	// column is that of text.source[counted].
+	column, counted int
+}
+
+func (p *parquetRows) read(content *io.SectionReader) (err error) {
+	defer func() {
+		// The library panics on some damaged files, which must not end the run.
+		if cause := recover(); cause != nil && !p.isYielding {
+			err = fmt.Errorf("%v", cause)
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return err
+	}
+	p.columns = slices.DeleteFunc(leavesOf(file.Root(), nil, nil), func(c *parquetColumn) bool {
+		return !p.wants(c.field) || !c.isString && !p.Fields.hasRole(c.field)
+	})
+	for i := 0; i < len(file.RowGroups()) && len(p.columns) > 0 && err == nil && !p.stopped; i++ {
+		err = p.readGroup(content, file, i)
+	}
+	return err
+}
+
+func (p *parquetRows) readGroup(content *io.SectionReader, file *parquet.File, index int) error {
+	group := file.RowGroups()[index]
+	for _, c := range p.columns {
+		if err := checkPageSizes(content, &file.Metadata().RowGroups[index].Columns[c.index].MetaData); err != nil {
+			return err
+		}
+		c.open(group.ColumnChunks()[c.index])
+		defer c.close()
+	}
+	for row := int64(0); row < group.NumRows() && !p.stopped; row++ {
+		for _, c := range p.columns {
+			if err := c.nextRow(); err != nil {
+				return err
+			}
+		}
+		p.row()
+	}
+	return nil
+}
+
+func (p *parquetRows) row() {
+	p.startRecord()
+	p.column = 1
+	for _, c := range p.columns {
+		for element := range c.elements() {
+			if c.list == nil {
+				p.takeAll(c, element)
+			} else if p.Fields.isText(c.field) {
+				p.takeElement(c, element)
+			}
+		}
+	}
+	p.endRecord()
+}
+
+// takeElement reads a column's part of one element of a list, with what the element's other columns say about it.
+func (p *parquetRows) takeElement(c *parquetColumn, element int) {
+	p.openScope()
+	for _, other := range p.columns {
+		if other.list == c.list && p.Fields.hasRole(other.field) && element < other.elements() {
+			for text := range other.valuesOf(element) {
+				p.describe(other.field, text)
+			}
+		}
+	}
+	p.takeAll(c, element)
+	p.closeScope(c.field)
+}
+
+func (p *parquetRows) takeAll(c *parquetColumn, element int) {
+	for text := range c.valuesOf(element) {
+		p.text.source, p.counted = text, 0
+		p.text.decoded.Reset()
+		p.text.decoded.Add(text, scan.Between(0, len(text)))
+		if p.take(c.field, &p.text); p.Fields.isText(c.field) {
+			p.locate(len(text))
+		}
+	}
+}
+
+func (p *parquetRows) locate(offset int) input.Position {
+	p.column, p.counted = p.column+utf8.RuneCount(p.text.source[p.counted:offset]), offset
+	return input.Position{Line: p.number, Column: p.column}
+}

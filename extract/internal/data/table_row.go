@@ -1,0 +1,144 @@
+package data
+
+import (
+	"bytes"
+
+	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/extract/internal/scan"
+)
+
+// A rowSplitter finds the cells of delimited text. It follows quotes by hand
+// because encoding/csv gives no byte ranges.
+type rowSplitter struct {
+	in        *window
+	delimiter byte
+	// isTSV allows for quotes that are only text, and for backslash escapes.
+	isTSV bool
+
+	cells []cell
+	// isOpen means that the last cell's quote is never closed.
+	isOpen bool
+}
+
+// A cell is a range of the window's rest. A quoted one runs on to its delimiter, as spreadsheets let it.
+type cell struct {
+	scan.Span
+	// closing is the offset of the closing quote, or 0 if the cell has no quotes.
+	closing int
+}
+
+// maxColumns is past any spreadsheet's limit. The rest of a longer row is its last cell.
+const maxColumns = 1 << 16
+
+// split finds the cells of the next row, and returns its size.
+func (s *rowSplitter) split() int {
+	s.cells = s.cells[:0]
+	lineEnd := -1
+	for offset := 0; ; {
+		next := cell{Span: scan.Between(offset, offset)}
+		if open, closing, isQuoted := s.quotes(offset); isQuoted {
+			next.Start, next.closing, offset = open+1, closing, closing
+		}
+		if lineEnd < offset {
+			lineEnd, _ = s.in.index(offset, '\n')
+		}
+		n := bytes.IndexByte(s.in.rest()[offset:lineEnd], s.delimiter)
+		if n < 0 || len(s.cells) == maxColumns {
+			next.End = lineEnd
+			s.cells = append(s.cells, next)
+			return min(lineEnd+1, len(s.in.rest()))
+		}
+		next.End, offset = offset+n, offset+n+1
+		s.cells = append(s.cells, next)
+	}
+}
+
+// quotes finds the quotes of the cell that starts at offset, if it has any.
+func (s *rowSplitter) quotes(offset int) (open, closing int, isQuoted bool) {
+	for !s.isTSV && s.in.has(offset) && s.in.rest()[offset] == ' ' {
+		offset++
+	}
+	if !s.in.has(offset) || s.in.rest()[offset] != '"' {
+		return 0, 0, false
+	}
+	// In TSV a quote is often unpaired, so it counts only if another soon ends a cell.
+	const maxTSVCellBytes = 1 << 20
+	limit := input.MaxPieceBytes + 1
+	if s.isTSV {
+		limit = offset + maxTSVCellBytes
+	}
+	closing, isClosed := s.loneQuote(offset+1, limit)
+	if s.isTSV {
+		return offset, closing, isClosed && (!s.in.has(closing+1) || bytes.ContainsAny(s.in.rest()[closing+1:closing+2], "\t\r\n"))
+	}
+	s.isOpen = !isClosed
+	return offset, closing, true
+}
+
+// loneQuote returns the offset of the first quote from an offset on that is not
+// doubled. It gives up once it has passed limit.
+func (s *rowSplitter) loneQuote(offset, limit int) (int, bool) {
+	for s.in.has(offset) && offset <= limit {
+		n := bytes.IndexByte(s.in.rest()[offset:], '"')
+		switch {
+		case n < 0:
+			offset = len(s.in.rest())
+		case s.in.has(offset+n+1) && s.in.rest()[offset+n+1] == '"':
+			offset += n + len(`""`)
+		default:
+			return offset + n, offset+n <= limit
+		}
+	}
+	return len(s.in.rest()), false
+}
+
+// decode puts a cell's text in v.
+func (s *rowSplitter) decode(c cell, v *value) {
+	v.source = s.in.rest()
+	v.decoded.Reset()
+	switch {
+	case c.closing > 0:
+		unescape(v.source, c.Start, c.closing, &v.decoded, '"', func([]byte) (rune, int) { return '"', len(`""`) })
+		if after := scan.Between(c.closing, c.End); len(bytes.TrimSpace(v.source[after.Start:after.End])) > len(`"`) {
+			v.decoded.Add(v.source[after.Start:after.End], after)
+		}
+	case s.isTSV:
+		unescape(v.source, c.Start, c.End, &v.decoded, '\\', tsvEscape)
+	default:
+		v.decoded.Add(v.source[c.Start:c.End], c.Span)
+	}
+}
+
+// tsvEscape resolves what databases and jq write for the characters that a cell cannot hold.
+func tsvEscape(text []byte) (rune, int) {
+	if len(text) > 1 && bytes.ContainsAny(text[1:2], `\nrt`) {
+		return jsonEscape(text)
+	}
+	return '\\', 1
+}
+
+// DelimiterOf returns the delimiter that most of a table's first lines have
+// outside quotes. In much of the world, spreadsheets save "CSV" with semicolons.
+func DelimiterOf(head []byte) byte {
+	const candidates = ",;\t"
+	var lines [len(candidates)]int
+	var seen [len(candidates)]bool
+	inQuotes := false
+	for _, c := range head[:min(len(head), 8<<10)] {
+		if c == '"' {
+			inQuotes = !inQuotes
+		} else if i := bytes.IndexByte([]byte(candidates), c); !inQuotes && i >= 0 && !seen[i] {
+			seen[i] = true
+			lines[i]++
+		} else if !inQuotes && (c == '\n' || c == '\r') {
+			clear(seen[:])
+		}
+	}
+	best := 0
+	for i, count := range lines {
+		if count > lines[best] {
+			best = i
+		}
+	}
+	return candidates[best]
+}

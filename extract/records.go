@@ -1,0 +1,94 @@
+package extract
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/linkvet/linkvet/extract/internal/data"
+	"github.com/linkvet/linkvet/extract/internal/excerpt"
+	"github.com/linkvet/linkvet/extract/internal/input"
+)
+
+// IsPacked reports whether a file with this content is compressed or Parquet.
+// The offsets of its links are then not the file's, so it cannot be edited in place.
+func IsPacked(content []byte) bool {
+	mark := []byte(data.ParquetMark)
+	return input.IsCompressed(content) || bytes.HasPrefix(content, mark) && bytes.HasSuffix(content, mark)
+}
+
+// recordOptions has the data package's links turned into the emitter's.
+func (e *emitter) recordOptions(opts *Options) *data.Options {
+	var value, repo string // The links of a record come together.
+	return &data.Options{
+		Fields:   e.fields,
+		Describe: opts.Describe,
+		Warn:     func(message string) { opts.warnf("%s: %s", e.Name, message) },
+		Yield: func(found *data.Link) bool {
+			if found.Repo != value {
+				value, repo = found.Repo, repoIn(found.Repo)
+			}
+			found.Hit.Repo = cmp.Or(found.Hit.Repo, repo)
+			link, _ := e.link(found.Hit) // In records, every hit has a row.
+			link.Line, link.Column, link.Text = found.Line, found.Column, found.Text
+			if e.format != FormatParquet {
+				link.Start, link.End = found.Offset, found.Offset+int64(len(found.Text))
+			}
+			link.Record, link.Field, link.Date = found.Record, found.Field, found.Date
+			if opts.Describe {
+				link.Label, link.Context = excerpt.Label(found.Hit.Label), found.Context
+			}
+			return e.yield(link)
+		},
+	}
+}
+
+// allowNoText passes over a file that has none of the text fields. Whether that
+// is an error depends on the other inputs, one of which may have them.
+func (in source) allowNoText(opts *Options, err error) error {
+	if !errors.Is(err, data.ErrNoText) {
+		return err
+	}
+	why := ""
+	if in.Named {
+		why = err.Error()
+	}
+	opts.passOver(in.Name, SkipNoText, why)
+	return nil
+}
+
+// readParquet needs to seek, as a Parquet file's index is at its end.
+func (e *emitter) readParquet(r io.Reader, opts *Options) error {
+	content, err := seekable(r)
+	if err != nil {
+		return err
+	}
+	mark := make([]byte, len(data.ParquetMark))
+	if n, _ := content.ReadAt(mark, 0); string(mark[:n]) != data.ParquetMark {
+		return e.refuse(opts, "it is not a Parquet file, though it may be a Git LFS pointer to one")
+	}
+	return data.ReadParquet(content, e.recordOptions(opts))
+}
+
+// seekable returns a plain file as it is, and reads anything else into memory.
+func seekable(r io.Reader) (*io.SectionReader, error) {
+	buffered := bufio.NewReader(r)
+	stream, err := input.Decompress(buffered)
+	if err != nil {
+		return nil, err
+	}
+	if file, ok := r.(*os.File); ok && stream == buffered {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return io.NewSectionReader(file, 0, info.Size()), nil
+		}
+	}
+	content, err := io.ReadAll(io.LimitReader(stream, input.MaxPieceBytes+1))
+	if len(content) > input.MaxPieceBytes {
+		err = fmt.Errorf("piped or compressed Parquet is held in memory, and this is %w: save it as a plain file", ErrTooLarge)
+	}
+	return io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), err
+}
