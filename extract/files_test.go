@@ -52,10 +52,12 @@ func TestOneBadInputSparesTheRest(t *testing.T) {
 
 func TestPageInput(t *testing.T) {
 	opts := extract.Options{OpenPage: func(context.Context, string) (extract.Page, error) {
-		return extract.Page{URL: "https://a.org/new/", Format: extract.FormatHTML, Body: []byte(`<a href="x">`)}, nil
+		return extract.Page{URL: "https://a.org/new/", Format: extract.FormatHTML, Body: []byte(`<a href="x"></a><a href="{{ y }}"></a><a href="/<z>">`)}, nil
 	}}
 	links, _ := extracttest.Collect(extract.Files(t.Context(), []string{"https://a.org/old"}, opts))
-	extracttest.Equal(t, extracttest.Describe(links), []string{"x -> https://a.org/new/x"})
+	extracttest.Equal(t, extracttest.Describe(links), []string{
+		"x -> https://a.org/new/x", "{{ y }} -> https://a.org/new/{{ y }}", "/<z> -> https://a.org/<z>",
+	})
 	extracttest.Equal(t, links[0].Kind, extract.KindWeb)
 }
 

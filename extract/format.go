@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/extract/internal/css"
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/directive"
 	"github.com/linkvet/linkvet/extract/internal/html"
@@ -26,6 +27,7 @@ const (
 	FormatMarkdown  Format = "markdown"
 	FormatMDX       Format = "mdx"
 	FormatHTML      Format = "html"
+	FormatCSS       Format = "css"
 	FormatRST       Format = "rst"
 	FormatAsciiDoc  Format = "asciidoc"
 	FormatNotebook  Format = "notebook"
@@ -60,6 +62,7 @@ var syntaxes = map[Format]syntax{
 	FormatMarkdown:  {whole: markdown.Scan, comment: directive.MarkupOpener},
 	FormatMDX:       {whole: markdown.ScanMDX, comment: directive.MarkupOpener},
 	FormatHTML:      {whole: html.Scan, comment: directive.MarkupOpener},
+	FormatCSS:       {whole: css.Scan, comment: directive.AnyOpener},
 	FormatRST:       {whole: prose.ScanRST, comment: directive.AnyOpener},
 	FormatAsciiDoc:  {whole: prose.ScanAsciiDoc, comment: directive.AnyOpener},
 	FormatNotebook:  {whole: data.ScanNotebook, comment: directive.MarkupOpener},
@@ -75,7 +78,7 @@ var formatsByExtension = map[string]Format{
 	".txt": FormatText, ".text": FormatText,
 	".md": FormatMarkdown, ".markdown": FormatMarkdown, ".mdown": FormatMarkdown, ".mkd": FormatMarkdown,
 	".qmd": FormatMarkdown, ".rmd": FormatMarkdown, ".mdx": FormatMDX,
-	".html": FormatHTML, ".htm": FormatHTML, ".xhtml": FormatHTML,
+	".html": FormatHTML, ".htm": FormatHTML, ".xhtml": FormatHTML, ".css": FormatCSS,
 	".rst": FormatRST, ".adoc": FormatAsciiDoc, ".asciidoc": FormatAsciiDoc,
 	".ipynb": FormatNotebook, ".json": FormatJSON, ".jsonl": FormatJSONLines, ".ndjson": FormatJSONLines,
 	".csv": FormatCSV, ".tsv": FormatTSV, ".parquet": FormatParquet,
@@ -98,10 +101,11 @@ func FormatOf(name string) Format {
 
 // isDefaultInput reports whether a folder yields the file without being asked to.
 // Most JSON is configuration and lock files, so it takes a sign that this is a dump.
+// In a source tree, the paths in CSS are for a bundler to resolve.
 func isDefaultInput(name string, hasNamedFields bool) bool {
 	name, isCompressed := input.TrimCompression(name)
 	format, known := formatsByExtension[strings.ToLower(path.Ext(name))]
-	return known && (format != FormatJSON || isCompressed || hasNamedFields)
+	return known && format != FormatCSS && (format != FormatJSON || isCompressed || hasNamedFields)
 }
 
 // dataExtensions are those of dumps and archives, whether or not they can be read.

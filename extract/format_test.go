@@ -10,7 +10,8 @@ import (
 func TestFormatOf(t *testing.T) {
 	for name, want := range map[string]extract.Format{
 		"A.MD": extract.FormatMarkdown, "a/NOTES": extract.FormatText, "Makefile": extract.FormatSource,
-		"a.yaml": extract.FormatSource, "a.ndjson": extract.FormatJSONLines,
+		"a.yaml": extract.FormatSource, "a.ndjson": extract.FormatJSONLines, "a.css": extract.FormatCSS,
+		"a.jsonl.GZ": extract.FormatJSONLines, "a.csv.zst": extract.FormatCSV, "log.gz": extract.FormatText,
 	} {
 		extracttest.Equal(t, extract.FormatOf(name), want)
 	}

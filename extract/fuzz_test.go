@@ -12,6 +12,7 @@ func FuzzText(f *testing.F)      { fuzz(f, "a.txt") }
 func FuzzSource(f *testing.F)    { fuzz(f, "a.yaml") }
 func FuzzMarkdown(f *testing.F)  { fuzz(f, "a.md", "a.mdx") }
 func FuzzHTML(f *testing.F)      { fuzz(f, "a.html") }
+func FuzzCSS(f *testing.F)       { fuzz(f, "a.css") }
 func FuzzRST(f *testing.F)       { fuzz(f, "a.rst") }
 func FuzzAsciiDoc(f *testing.F)  { fuzz(f, "a.adoc") }
 func FuzzNotebook(f *testing.F)  { fuzz(f, "a.ipynb") }
@@ -25,8 +26,8 @@ func fuzz(f *testing.F, names ...string) {
 	}
 	f.Add(`"\ud83d\ude00 <a srcset='a 1x' href=https://a.org/{{x}}/<y>> o/r@1a2b3c4 GH-1 www.a.org <!-- linkvet-ignore -->"`)
 	f.Fuzz(func(t *testing.T, source string) {
-		// Ranges in UTF-16, and in a file whose lines end in CR, are into the decoded text.
-		if strings.HasPrefix(source, "\xff\xfe") || strings.HasPrefix(source, "\xfe\xff") {
+		// Ranges in UTF-16, in an archive, and in a file whose lines end in CR, are into the decoded text.
+		if strings.HasPrefix(source, "\xff\xfe") || strings.HasPrefix(source, "\xfe\xff") || extract.IsPacked([]byte(source)) {
 			t.Skip()
 		}
 		if strings.Contains(source, "\r") {

@@ -18,6 +18,7 @@ var samples = map[string]string{
 	"a.md":    "---\na: b\n---\n# é\n\n```\nhttps://a.org/c\n```\n\né [a]\n\n[a]: https://a.org/x\n",
 	"a.mdx":   "é\n\n{/* https://a.org/c */} [a](b.md)\n",
 	"a.html":  "<p>é\n<a href=\"https://a.org/x\">é</a> https://a.org/y\n",
+	"a.css":   "/* é */\né { b: url(a.png) }\n",
 	"a.rst":   "é::\n\n   https://a.org/c\n\né `a <https://a.org/x>`_\n",
 	"a.adoc":  "----\nhttps://a.org/c\n----\né https://a.org/x[a]\n",
 	"a.ipynb": "{\"cells\": [\n{\"cell_type\": \"markdown\", \"source\": \"é [a](b.md)\"}]}\n",
@@ -42,6 +43,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"CRLF":         strings.NewReplacer("\n", "\r\n").Replace,
 		"CR":           strings.NewReplacer("\n", "\r").Replace,
 		"Latin-1":      strings.NewReplacer("é", "\xe9").Replace,
+		"gzip":         extracttest.Gzip,
+		"zstd":         extracttest.Zstd,
 		"no last line": func(text string) string { return strings.TrimSuffix(text, "\n") },
 	} {
 		for name, clean := range samples {

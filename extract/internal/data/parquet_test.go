@@ -1,0 +1,78 @@
+package data_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/extract/internal/extracttest"
+)
+
+func asParquet[Row any](t *testing.T, records []Row, options ...parquet.WriterOption) string {
+	t.Helper()
+	var file strings.Builder
+	if err := parquet.Write(&file, records, options...); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
+
+type issue struct {
+	Body  string    `parquet:"body,zstd"`
+	ID    *string   `parquet:"id,optional"`
+	Repo  string    `parquet:"repo,dict"`
+	At    time.Time `parquet:"at,optional,timestamp(microsecond)"`
+	Other string    `parquet:"other"`
+}
+
+var issues = []issue{
+	{"See #1\nhttps://a.org/x", new("x"), "a/b", time.Date(2020, 1, 2, 3, 0, 0, 0, time.UTC), "#9"},
+	{Body: "See #2", ID: new("7"), Repo: "c/d"},
+	{Body: "See #3"},
+}
+
+func TestParquet(t *testing.T) {
+	file := asParquet(t, issues, parquet.MaxRowsPerRowGroup(2))
+	extracttest.InTree(t, map[string]string{"a.parquet": file})
+	links, errs := extracttest.Collect(extract.Files(t.Context(), []string{"."}, issueFields))
+	extracttest.Equal(t, len(errs), 0)
+	extracttest.Equal(t, rows(links), issueRows)
+	extracttest.Equal(t, rows(extracttest.Read(t, "a.parquet.gz", extracttest.Gzip(file), issueFields)), issueRows)
+	extracttest.Equal(t, extracttest.Positions(extracttest.Read(t, "a.parquet", file, extract.Options{})),
+		[]string{"1:5 #1 -> ", "1:8 https://a.org/x", "1:27 #9 -> ", "2:5 #2 -> ", "3:5 #3 -> "})
+	extracttest.Equal(t, extract.IsPacked([]byte(file)), true)
+}
+
+func TestNestedParquet(t *testing.T) {
+	type comment struct {
+		Body string `parquet:"body"`
+		ID   string `parquet:"id"`
+		At   int32  `parquet:"at,optional,date"`
+	}
+	type thread struct {
+		Title    string    `parquet:"title"`
+		Comments []comment `parquet:"comments,list"`
+		Meta     struct {
+			Repo string `parquet:"repo"`
+		} `parquet:"meta"`
+	}
+	first := thread{Title: "See #1", Comments: []comment{{"See #2", "c1", 18263}, {Body: "See #3"}, {Body: "See #4", ID: "c3"}}}
+	first.Meta.Repo = "a/b"
+	extracttest.Equal(t, rows(extracttest.Read(t, "a.parquet", asParquet(t, []thread{first, {}}), threadFields)), threadRows)
+}
+
+func TestDamagedParquetNeverPanics(t *testing.T) {
+	file, failures := asParquet(t, issues), 0
+	for i := 0; i < len(file); i += 3 {
+		_, errs := extracttest.Collect(extract.Read(strings.NewReader(file[:i]+"\xfe"+file[i+1:]), "a.parquet", issueFields))
+		failures += len(errs)
+	}
+	_, errs := extracttest.Collect(extract.Read(strings.NewReader(file[:len(file)/2]), "a.parquet", issueFields))
+	if err := errors.Join(errs...); failures == 0 || err == nil || !strings.HasPrefix(err.Error(), "a.parquet: malformed Parquet") {
+		t.Errorf("%d failures, and half the file gives %v", failures, err)
+	}
+}
