@@ -4,19 +4,21 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 )
 
 func TestFlagsBeatTheEnvironmentWhichBeatsTheConfig(t *testing.T) {
-	inProject(t, files{"a.md": mixed, "linkvet.toml": "format = 'json'\nfail-on = ['suspect']\noffline = true"})
-	assertContains(t, linkvet(t, exitClean, "").stdout, `"format": "linkvet-report"`)
+	clitest.InProject(t, clitest.Files{"a.md": mixed, "linkvet.toml": "format = 'json'\nfail-on = ['suspect']\noffline = true"})
+	clitest.Contains(t, linkvet(t, exitClean, "").stdout, `"format": "linkvet-report"`)
 	t.Setenv("LINKVET_FORMAT", "junit")
 	t.Setenv("LINKVET_FAIL_ON", "")
-	assertContains(t, linkvet(t, exitClean, "").stdout, "<testsuites")
-	assertEqual(t, linkvet(t, exitClean, "--format csv --offline=false").columns(t, "status"), []string{"ok", "broken", "moved", "broken"})
+	clitest.Contains(t, linkvet(t, exitClean, "").stdout, "<testsuites")
+	clitest.Equal(t, linkvet(t, exitClean, "--format csv --offline=false").columns(t, "status"), []string{"ok", "broken", "moved", "broken"})
 }
 
 func TestConfigIsRelativeToItsOwnFolder(t *testing.T) {
-	inProject(t, files{
+	clitest.InProject(t, clitest.Files{
 		"linkvet.toml":     "not even TOML",
 		"repo/.git/HEAD":   "",
 		"repo/docs/a.txt":  "#1 https://a.org/wall https://a.org/dead/1 https://a.org/dead/2",
@@ -33,16 +35,16 @@ func TestConfigIsRelativeToItsOwnFolder(t *testing.T) {
 	})
 	t.Chdir("repo/docs")
 	r := linkvet(t, exitClean, "--format csv")
-	assertEqual(t, r.columns(t, "url", "status"), []string{
+	clitest.Equal(t, r.columns(t, "url", "status"), []string{
 		"https://github.com/o/r/issues/1 skipped", "https://a.org/wall ok", "https://a.org/dead/1 skipped", "https://a.org/dead/2 skipped",
 	})
-	assertEqual(t, readFile(t, "../r.csv"), r.stdout)
+	clitest.Equal(t, clitest.ReadFile(t, "../r.csv"), r.stdout)
 }
 
 func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
-	inProject(t, files{"repo/.git/HEAD": "", "repo/a.md": mixed})
+	clitest.InProject(t, clitest.Files{"repo/.git/HEAD": "", "repo/a.md": mixed})
 	t.Chdir("repo")
-	symlink(t, "..", "up")
+	clitest.Symlink(t, "..", "up")
 	for setting, message := range map[string]string{
 		"ofline = true":              `linkvet.toml:2: unknown key "ofline"`,
 		"hosts.x.accepts = [403]":    `linkvet.toml:2: unknown key "hosts.x.accepts"`,
@@ -69,7 +71,7 @@ func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
 		"baseline = '.git/HEAD'":     "inside .git",
 		"since = '--output=written'": "--since: ",
 	} {
-		files{"linkvet.toml": "# a comment\n" + setting}.write(t)
+		clitest.Files{"linkvet.toml": "# a comment\n" + setting}.Write(t)
 		r := runOn(t.Context(), fakeWeb{}, "")
 		if r.status != exitUntrusted || !strings.Contains(r.stderr, message) {
 			t.Errorf("%s: exit status %d and %q, want %q", setting, r.status, r.stderr, message)
@@ -78,14 +80,14 @@ func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
 }
 
 func TestConfigDoesNotReadTheEnvironment(t *testing.T) {
-	inProject(t, files{"a.md": "", "linkvet.toml": "output = ['$SECRET.csv']"})
+	clitest.InProject(t, clitest.Files{"a.md": "", "linkvet.toml": "output = ['$SECRET.csv']"})
 	t.Setenv("SECRET", "hunter2")
 	linkvet(t, exitClean, "")
-	assertContains(t, readFile(t, "$SECRET.csv"), "file,line")
+	clitest.Contains(t, clitest.ReadFile(t, "$SECRET.csv"), "file,line")
 }
 
 func TestConfigInTheDocsIsValid(t *testing.T) {
-	config := regexp.MustCompile("(?s)```toml\n(.*?)```").FindStringSubmatch(readFile(t, "../../docs/usage.md"))[1]
-	inProject(t, files{"a.md": mixed, "linkvet.toml": config})
+	config := regexp.MustCompile("(?s)```toml\n(.*?)```").FindStringSubmatch(clitest.ReadFile(t, "../../docs/usage.md"))[1]
+	clitest.InProject(t, clitest.Files{"a.md": mixed, "linkvet.toml": config})
 	linkvet(t, exitClean, "--update-baseline")
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 )
 
 // repairs gives each file before and after. The fake web sends /odd to /new_(1)?a=1&b=2.
@@ -20,72 +22,72 @@ var repairs = map[string][2]string{
 
 func inProjectToRepair(t *testing.T) {
 	t.Helper()
-	all := files{}
+	all := clitest.Files{}
 	for name, content := range repairs {
 		all[name] = content[0]
 	}
 	t.Setenv("LINKVET_INCLUDE", "*.xml")
-	inProject(t, all)
+	clitest.InProject(t, all)
 }
 
 func assertRepaired(t *testing.T) {
 	t.Helper()
 	for name, content := range repairs {
-		assertEqual(t, readFile(t, name), content[1])
+		clitest.Equal(t, clitest.ReadFile(t, name), content[1])
 	}
-	assertEqual(t, linkvet(t, exitClean, "fix").stdout, "")
+	clitest.Equal(t, linkvet(t, exitClean, "fix").stdout, "")
 }
 
 func TestFixWrites(t *testing.T) {
 	inProjectToRepair(t)
-	assertContains(t, linkvet(t, exitClean, "fix --write").stderr, "addresses replaced: 7")
+	clitest.Contains(t, linkvet(t, exitClean, "fix --write").stderr, "addresses replaced: 7")
 	assertRepaired(t)
 }
 
 func TestFixPrintsADiffThatGitApplies(t *testing.T) {
 	inProjectToRepair(t)
-	git(t, "init", "--quiet")
-	files{"fix.diff": linkvet(t, exitClean, "fix").stdout}.write(t)
-	git(t, "apply", "fix.diff")
+	clitest.Git(t, "init", "--quiet")
+	clitest.Files{"fix.diff": linkvet(t, exitClean, "fix").stdout}.Write(t)
+	clitest.Git(t, "apply", "fix.diff")
 	assertRepaired(t)
 }
 
 func TestFixKeepsModeAndSymbolicLink(t *testing.T) {
-	inProject(t, files{"a.md": "https://a.org/old"})
-	symlink(t, "a.md", "link.md")
-	must(t, os.Chmod("a.md", 0o500)) //nolint:gosec // An odd mode is the point.
+	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old"})
+	clitest.Symlink(t, "a.md", "link.md")
+	clitest.Must(t, os.Chmod("a.md", 0o500)) //nolint:gosec // An odd mode is the point.
 	linkvet(t, exitClean, "fix --write link.md")
-	assertEqual(t, readFile(t, "a.md"), "https://a.org/new")
+	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "https://a.org/new")
 	target, err := os.Readlink("link.md")
-	must(t, err)
+	clitest.Must(t, err)
 	info, err := os.Stat(target)
-	must(t, err)
-	assertEqual(t, info.Mode(), 0o500)
+	clitest.Must(t, err)
+	clitest.Equal(t, info.Mode(), 0o500)
 }
 
 func TestFixLeavesAFileThatChangedMeanwhile(t *testing.T) {
 	const edited = "https://a.org/old and a new thought"
-	inProject(t, files{"a.md": "https://a.org/old"})
-	r := runOn(t.Context(), fakeWeb{func(*http.Request) { files{"a.md": edited}.write(t) }}, "", "fix", "--write")
-	assertContains(t, r.stderr, "the file has changed since it was read")
-	assertEqual(t, readFile(t, "a.md"), edited)
+	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old"})
+	r := runOn(t.Context(), fakeWeb{func(*http.Request) { clitest.Files{"a.md": edited}.Write(t) }}, "", "fix", "--write")
+	clitest.Contains(t, r.stderr, "the file has changed since it was read")
+	clitest.Equal(t, clitest.ReadFile(t, "a.md"), edited)
 }
 
 func TestFixListsWhatItCannotRewrite(t *testing.T) {
-	all := files{
+	all := clitest.Files{
 		"wide.txt": "\xff\xfe" + strings.Join(strings.Split("https://a.org/old", ""), "\x00") + "\x00",
 		"cut.txt":  "https://a.org/old...",
 		"run.sh":   "curl https://a.org/odd",
 		"grid.rst": "| https://a.org/old | x |",
 		"login.md": "https://me:secret@a.org/old",
 	}
-	inProject(t, all)
+	clitest.InProject(t, all)
 	stderr := linkvet(t, exitClean, "fix --write --include *.sh").stderr
 	for name, why := range map[string]string{
 		"wide.txt": "the file is UTF-16", "cut.txt": "it may be cut off", "run.sh": "cannot be written safely", "login.md": "it holds credentials",
 		"grid.rst": "no longer line up",
 	} {
-		assertContains(t, stderr, why)
-		assertEqual(t, readFile(t, name), all[name])
+		clitest.Contains(t, stderr, why)
+		clitest.Equal(t, clitest.ReadFile(t, name), all[name])
 	}
 }

@@ -5,26 +5,14 @@ import (
 	"encoding/csv"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 )
 
-// TestMain keeps the developer's own settings, and the CI runner's, out of the tests.
-func TestMain(m *testing.M) {
-	for _, variable := range os.Environ() {
-		name, _, _ := strings.Cut(variable, "=")
-		if strings.HasPrefix(name, "LINKVET_") || strings.HasPrefix(name, "GIT") {
-			os.Unsetenv(name)
-		}
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { clitest.Main(m) }
 
 // fakeWeb answers by the first segment of the path, on any host.
 type fakeWeb struct {
@@ -91,69 +79,4 @@ func (r result) columns(t *testing.T, names ...string) (rows []string) {
 		rows = append(rows, strings.TrimSpace(strings.Join(cells, " ")))
 	}
 	return rows
-}
-
-type files map[string]string
-
-// inProject makes a new folder with these files the working folder.
-func inProject(t *testing.T, all files) {
-	t.Helper()
-	t.Chdir(t.TempDir())
-	all.write(t)
-}
-
-func (all files) write(t *testing.T) {
-	t.Helper()
-	for name, content := range all {
-		must(t, os.MkdirAll(filepath.Dir(name), 0o750))
-		must(t, os.WriteFile(name, []byte(content), 0o600))
-	}
-}
-
-func readFile(t *testing.T, name string) string {
-	t.Helper()
-	content, err := os.ReadFile(name)
-	must(t, err)
-	return string(content)
-}
-
-func symlink(t *testing.T, target, name string) {
-	t.Helper()
-	if err := os.Symlink(target, name); err != nil {
-		t.Skip(err)
-	}
-}
-
-func git(t *testing.T, args ...string) {
-	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip(err)
-	}
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	args = append([]string{"-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)
-	if out, err := exec.CommandContext(t.Context(), "git", args...).CombinedOutput(); err != nil { //nolint:gosec // The tests choose the arguments.
-		t.Fatalf("git %s: %v\n%s", args, err, out)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func assertEqual[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func assertContains(t *testing.T, text, part string) {
-	t.Helper()
-	if !strings.Contains(text, part) {
-		t.Errorf("%q is not in:\n%s", part, text)
-	}
 }

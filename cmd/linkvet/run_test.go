@@ -12,13 +12,14 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 )
 
 const mixed = "https://a.org/ https://a.org/dead https://b.org/old [x](none.md)\n"
 
 func TestExitStatus(t *testing.T) {
-	inProject(t, files{"a.md": mixed, "fine.md": "https://a.org/wall https://a.org/old", "bad.json": "{", "empty/main.go": ""})
+	clitest.InProject(t, clitest.Files{"a.md": mixed, "fine.md": "https://a.org/wall https://a.org/old", "bad.json": "{", "empty/main.go": ""})
 	for line, want := range map[string]exitStatus{
 		"fine.md": exitClean, "check fine.md": exitClean, "": exitFindings, "--fail-on moved,suspect fine.md": exitFindings,
 		"--kind blog --exclude dead a.md": exitClean, "--kind github a.md": exitClean, "--offline a.md": exitFindings,
@@ -33,80 +34,80 @@ func TestExitStatus(t *testing.T) {
 		"--update-baseline": "needs --baseline", "--baseline none.json": "create it with --update-baseline",
 		"none.md": "none.md: ", "empty": "no input files", "extract bad.json": "bad.json: malformed JSON", "merge a.md": "not a linkvet-report",
 	} {
-		assertContains(t, linkvet(t, exitUntrusted, line).stderr, message)
+		clitest.Contains(t, linkvet(t, exitUntrusted, line).stderr, message)
 	}
 }
 
 func TestUnreadableInputStillReportsTheRest(t *testing.T) {
-	inProject(t, files{"a.md": mixed})
+	clitest.InProject(t, clitest.Files{"a.md": mixed})
 	r := linkvet(t, exitUntrusted, "--format csv none.md a.md")
-	assertEqual(t, r.columns(t, "status"), []string{"ok", "broken", "moved", "broken"})
+	clitest.Equal(t, r.columns(t, "status"), []string{"ok", "broken", "moved", "broken"})
 }
 
 func TestStandardInput(t *testing.T) {
-	inProject(t, nil)
+	clitest.InProject(t, nil)
 	r := runOn(t.Context(), fakeWeb{}, "[a](none.md)", "--input-format", "md", "--format", "csv", "-")
-	assertEqual(t, r.columns(t, "file", "reason"), []string{"'- missing-path"})
+	clitest.Equal(t, r.columns(t, "file", "reason"), []string{"'- missing-path"})
 }
 
 func TestInterruptReportsWhatIsKnown(t *testing.T) {
-	inProject(t, files{"a.md": "[x](none.md) https://a.org/"})
+	clitest.InProject(t, clitest.Files{"a.md": "[x](none.md) https://a.org/"})
 	ctx, cancel := context.WithCancel(t.Context())
 	r := runOn(ctx, fakeWeb{func(*http.Request) { cancel() }}, "", "--format", "csv")
-	assertEqual(t, r.columns(t, "reason"), []string{"missing-path", "interrupted"})
-	assertEqual(t, r.stderr, "linkvet: error: interrupted\n")
-	assertEqual(t, r.status, exitUntrusted)
+	clitest.Equal(t, r.columns(t, "reason"), []string{"missing-path", "interrupted"})
+	clitest.Equal(t, r.stderr, "linkvet: error: interrupted\n")
+	clitest.Equal(t, r.status, exitUntrusted)
 }
 
 func TestOwnOutputIsNeverAnInput(t *testing.T) {
-	inProject(t, files{"a.md": mixed})
+	clitest.InProject(t, clitest.Files{"a.md": mixed})
 	const flags = "--include * --cache c.jsonl --baseline b.json "
 	linkvet(t, exitClean, flags+"--update-baseline --output r.csv --output r.json --output r.md --output r.html --output r.sarif --output r.xml --output r.txt")
 	linkvet(t, exitClean, "extract --output l.csv --output l.json --output l.txt a.md")
-	files{"annotations.txt": linkvet(t, exitFindings, "--format github a.md").stdout, "a.md": ""}.write(t)
-	assertEqual(t, linkvet(t, exitClean, flags+"--format csv").columns(t, "file"), nil)
+	clitest.Files{"annotations.txt": linkvet(t, exitFindings, "--format github a.md").stdout, "a.md": ""}.Write(t)
+	clitest.Equal(t, linkvet(t, exitClean, flags+"--format csv").columns(t, "file"), nil)
 }
 
 func TestFailedWriteLeavesTheEarlierFileWhole(t *testing.T) {
-	inProject(t, files{"a.md": mixed, "links.html": "earlier"})
-	assertContains(t, linkvet(t, exitUntrusted, "extract --output links.html a.md").stderr, "writing links.html")
-	assertEqual(t, readFile(t, "links.html"), "earlier")
+	clitest.InProject(t, clitest.Files{"a.md": mixed, "links.html": "earlier"})
+	clitest.Contains(t, linkvet(t, exitUntrusted, "extract --output links.html a.md").stderr, "writing links.html")
+	clitest.Equal(t, clitest.ReadFile(t, "links.html"), "earlier")
 	left, err := filepath.Glob("*")
-	must(t, err)
-	assertEqual(t, left, []string{"a.md", "links.html"})
-	assertContains(t, linkvet(t, exitUntrusted, "--output none/r.csv a.md").stdout, "2 broken")
+	clitest.Must(t, err)
+	clitest.Equal(t, left, []string{"a.md", "links.html"})
+	clitest.Contains(t, linkvet(t, exitUntrusted, "--output none/r.csv a.md").stdout, "2 broken")
 }
 
 func TestOutputDoesNotFollowALinkOutOfTheProject(t *testing.T) {
-	inProject(t, files{"victim": "precious", "repo/.git/HEAD": "", "repo/a.md": mixed})
+	clitest.InProject(t, clitest.Files{"victim": "precious", "repo/.git/HEAD": "", "repo/a.md": mixed})
 	t.Chdir("repo")
-	symlink(t, "../victim", "r.csv")
-	assertContains(t, linkvet(t, exitUntrusted, "--output r.csv a.md").stderr, "symbolic link")
-	assertEqual(t, readFile(t, "../victim"), "precious")
+	clitest.Symlink(t, "../victim", "r.csv")
+	clitest.Contains(t, linkvet(t, exitUntrusted, "--output r.csv a.md").stderr, "symbolic link")
+	clitest.Equal(t, clitest.ReadFile(t, "../victim"), "precious")
 }
 
 func TestStepSummaryStaysUnderItsLimit(t *testing.T) {
 	const stepSummaryBytes = 1 << 20
-	inProject(t, files{"a.md": strings.Repeat("[x](none.md)\n", 500), "summary": strings.Repeat(".", stepSummaryBytes-2000)})
+	clitest.InProject(t, clitest.Files{"a.md": strings.Repeat("[x](none.md)\n", 500), "summary": strings.Repeat(".", stepSummaryBytes-2000)})
 	t.Setenv("GITHUB_STEP_SUMMARY", "summary")
-	assertContains(t, linkvet(t, exitFindings, "--format github a.md").stdout, "::error file=a.md,line=1,")
-	summary := readFile(t, "summary")
-	assertContains(t, strings.TrimLeft(summary, "."), "did not fit")
-	assertEqual(t, len(summary) <= stepSummaryBytes, true)
+	clitest.Contains(t, linkvet(t, exitFindings, "--format github a.md").stdout, "::error file=a.md,line=1,")
+	summary := clitest.ReadFile(t, "summary")
+	clitest.Contains(t, strings.TrimLeft(summary, "."), "did not fit")
+	clitest.Equal(t, len(summary) <= stepSummaryBytes, true)
 }
 
 func TestFlagsAndLibraryShareTheirDefaults(t *testing.T) {
 	var s config.Settings
-	must(t, kong.ApplyDefaults(&s))
-	assertEqual(t, []int{s.Retries, s.Concurrency, s.HostConcurrency}, []int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency})
-	assertEqual(t, []time.Duration{s.Timeout.Duration, s.CacheTTL.Duration, s.MaxWait.Duration}, []time.Duration{check.DefaultTimeout, check.DefaultCacheTTL, check.DefaultMaxWait})
+	clitest.Must(t, kong.ApplyDefaults(&s))
+	clitest.Equal(t, []int{s.Retries, s.Concurrency, s.HostConcurrency}, []int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency})
+	clitest.Equal(t, []time.Duration{s.Timeout.Duration, s.CacheTTL.Duration, s.MaxWait.Duration}, []time.Duration{check.DefaultTimeout, check.DefaultCacheTTL, check.DefaultMaxWait})
 }
 
 func TestDocsNameEveryFlag(t *testing.T) {
-	page := readFile(t, "../../docs/usage.md")
+	page := clitest.ReadFile(t, "../../docs/usage.md")
 	for field := range reflect.TypeFor[config.Settings]().Fields() {
 		if key := field.Tag.Get("toml"); key != "-" && key != "hosts" {
-			assertContains(t, page, "| `--"+key)
+			clitest.Contains(t, page, "| `--"+key)
 		}
 	}
 }
@@ -115,5 +116,5 @@ func TestReadmeShowsWhatTheExampleGives(t *testing.T) {
 	t.Chdir("../..")
 	out := linkvet(t, exitFindings, "--offline docs/example").stdout
 	findings, _, _ := strings.Cut(out, "\n\n")
-	assertContains(t, readFile(t, "README.md"), findings)
+	clitest.Contains(t, clitest.ReadFile(t, "README.md"), findings)
 }

@@ -2,20 +2,18 @@
 package changes
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"sort"
 	"strconv"
 	"strings"
+
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/git"
+	"github.com/linkvet/linkvet/internal/paths"
 )
 
 // A Set holds the changed lines of a working tree.
@@ -23,15 +21,23 @@ type Set struct {
 	root    string
 	tracked map[string]bool
 	hunks   map[string][]hunk
-	// names caches each input's path from the root.
-	names map[string]string
+	// last is the file that was asked about last, as a file's links come together.
+	last fileChanges
 }
 
+// A hunk is a run of changed lines, by git's numbers. It includes its last line.
 type hunk struct{ first, last int }
+
+type fileChanges struct {
+	input   string
+	isWhole bool // every line counts as changed
+	hunks   []hunk
+	lines   git.LineMap
+}
 
 // Since compares the working tree with the merge base of HEAD and ref.
 func Since(ctx context.Context, ref string) (*Set, error) {
-	root, err := git(ctx, ".", "rev-parse", "--show-toplevel")
+	root, err := git.Output(ctx, ".", "rev-parse", "--show-toplevel")
 	if err != nil {
 		return nil, err
 	}
@@ -39,29 +45,19 @@ func Since(ctx context.Context, ref string) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The flags undo whatever the user's or the repository's settings would do to the output.
-	diff, err := git(ctx, root, "-c", "core.quotePath=true", "diff", "--unified=0", "--inter-hunk-context=0", "--find-renames", "--text",
-		"--no-color", "--no-ext-diff", "--no-textconv", "--no-prefix", "--output-indicator-new=>", "--output-indicator-old=<", base, "--")
-	if err != nil {
+	s := &Set{root: paths.Real(root), tracked: map[string]bool{}}
+	if s.hunks, err = diff(ctx, root, base); err != nil {
 		return nil, err
 	}
-	files, err := git(ctx, root, "ls-files", "-z")
-	if err != nil {
-		return nil, err
-	}
-	s := &Set{root: filepath.FromSlash(root), tracked: map[string]bool{}, hunks: parseHunks(diff), names: map[string]string{}}
-	for name := range strings.SplitSeq(files, "\x00") {
-		s.tracked[name] = true
-	}
-	return s, nil
+	return s, git.Command{Dir: root, Args: []string{"ls-files"}}.EachLine(ctx, func(name string) { s.tracked[git.Unquote(name)] = true })
 }
 
 func mergeBase(ctx context.Context, ref string) (string, error) {
-	base, err := git(ctx, ".", "merge-base", "--end-of-options", ref, "HEAD")
+	base, err := git.Output(ctx, ".", "merge-base", "--end-of-options", ref, "HEAD")
 	if err == nil {
 		return base, nil
 	}
-	if shallow, _ := git(ctx, ".", "rev-parse", "--is-shallow-repository"); shallow == "true" {
+	if git.IsShallow(ctx, ".") {
 		return "", fmt.Errorf("this shallow clone has no merge base with %s: run git fetch --unshallow origin%s, "+
 			"or give actions/checkout fetch-depth: 0", ref, refspecFor(ref))
 	}
@@ -86,61 +82,54 @@ func refspecFor(revision string) string {
 // Touches reports whether any of the lines from first to last is new or changed.
 // All of a file that git does not track is new.
 func (s *Set) Touches(file string, first, last int) bool {
-	name, known := s.names[file]
-	if !known {
-		name = s.fromRoot(file)
-		s.names[file] = name
+	if file != s.last.input {
+		s.last = s.changesOf(file)
 	}
-	for dir := path.Dir(name); !s.tracked[name] && dir != "."; dir = path.Dir(dir) {
-		if s.tracked[dir] { // It is a submodule, which changes as a whole.
-			return len(s.hunks[dir]) > 0
-		}
-	}
-	hunks := s.hunks[name]
+	hunks := s.last.hunks
+	first, last = s.last.lines.Line(first), s.last.lines.Line(last)
 	i := sort.Search(len(hunks), func(i int) bool { return hunks[i].last >= first })
-	return !s.tracked[name] || i < len(hunks) && hunks[i].first <= last
+	return s.last.isWhole || i < len(hunks) && hunks[i].first <= last
 }
 
-// fromRoot returns "" for what is not a file in the tree.
-func (s *Set) fromRoot(file string) string {
-	absolute, absErr := filepath.Abs(file)
-	resolved, linkErr := filepath.EvalSymlinks(absolute)
-	relative, relErr := filepath.Rel(s.root, resolved)
-	if cmp.Or(absErr, linkErr, relErr) != nil {
-		return ""
+func (s *Set) changesOf(input string) fileChanges {
+	relative, _ := filepath.Rel(s.root, paths.Real(input))
+	name := filepath.ToSlash(relative)
+	if !s.tracked[name] {
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			if s.tracked[dir] { // It is a submodule, which changes as a whole.
+				return fileChanges{input: input, isWhole: len(s.hunks[dir]) > 0}
+			}
+		}
+		return fileChanges{input: input, isWhole: true}
 	}
-	return filepath.ToSlash(relative)
+	hunks, isChanged := s.hunks[name]
+	if !isChanged {
+		return fileChanges{input: input}
+	}
+	lines, ok := git.MapLines(input)
+	return fileChanges{input, !ok, hunks, lines}
 }
 
 var hunkHeader = regexp.MustCompile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
 
-func parseHunks(diff string) map[string][]hunk {
-	hunks := map[string][]hunk{}
-	file := ""
-	for line := range strings.Lines(diff) {
+// diff has a key for each changed file, even if lines were only taken out of it.
+func diff(ctx context.Context, root, base string) (map[string][]hunk, error) {
+	// The flags undo whatever the user's settings, or the checkout's .gitmodules and .gitattributes, would do to the output.
+	command := git.Command{Dir: root, Args: []string{
+		"diff", "--unified=0", "--inter-hunk-context=0", "--find-renames", "--text", "--submodule=short", "--ignore-submodules=none",
+		"--no-color", "--no-ext-diff", "--no-textconv", "--no-prefix", "--output-indicator-new=>", "--output-indicator-old=<", base, "--",
+	}}
+	hunks, file := map[string][]hunk{}, ""
+	err := command.EachLine(ctx, func(line string) {
 		if name, ok := strings.CutPrefix(line, "+++ "); ok {
-			file = strings.TrimRight(name, "\t\n")
-			if unquoted, err := strconv.Unquote(file); err == nil && file[0] == '"' {
-				file = unquoted
-			}
+			file = git.Unquote(strings.TrimRight(name, "\t"))
+			hunks[file] = nil
 		} else if match := hunkHeader.FindStringSubmatch(line); match != nil {
 			first, _ := strconv.Atoi(match[1])
 			if count, _ := strconv.Atoi(cmp.Or(match[2], "1")); count > 0 {
 				hunks[file] = append(hunks[file], hunk{first, first + count - 1})
 			}
-		} else if line[0] == '>' && strings.Contains(strings.TrimRight(line, "\r\n\x00"), "\r") && slices.Equal(hunks[file], []hunk{{1, 1}}) {
-			hunks[file][0].last = math.MaxInt // To git, a file whose lines end in CR is one line.
 		}
-	}
-	return hunks
-}
-
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	command := exec.CommandContext(ctx, "git", args...) //nolint:gosec // The one outside value follows --end-of-options.
-	command.Dir = dir
-	out, err := command.Output()
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-		return "", fmt.Errorf("git: %s", bytes.TrimSpace(failed.Stderr))
-	}
-	return strings.TrimRight(string(out), "\n\x00"), err
+	})
+	return hunks, err
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -14,6 +16,8 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
 // A Patch is the replacements in one file.
@@ -28,33 +32,56 @@ type Patch struct {
 type edit struct {
 	check.Finding
 	spellings []spelling
+	// labels are the places that show the old address to a reader.
+	labels []label
 }
 
-// Len returns the number of replacements.
+// Len returns the number of links that are replaced.
 func (p Patch) Len() int { return len(p.edits) }
 
-// after returns the new content, and where each replacement starts in it.
-func (p Patch) after() (content []byte, starts []int64) {
-	var copied int64
+// replacements returns the changes to links and to their labels, in order. A label that is itself a link is changed as one.
+func (p Patch) replacements() []udiff.Edit {
+	var all []udiff.Edit
 	for _, e := range p.edits {
-		content = append(content, p.before[copied:e.Start]...)
-		starts = append(starts, int64(len(content)))
-		content, copied = append(content, e.spellings[0].text...), e.End
+		all = append(all, udiff.Edit{Start: int(e.Start), End: int(e.End), New: e.spellings[0].text})
+	}
+	links := all
+	for _, e := range p.edits {
+		for _, l := range e.labels {
+			next := sort.Search(len(links), func(i int) bool { return links[i].End > l.start })
+			isLink := next < len(links) && links[next].Start < l.end
+			// A bracket could end the label early.
+			if text := l.shorten(e.spellings[0].text); !isLink && !strings.ContainsAny(text, "[]") {
+				all = append(all, udiff.Edit{Start: l.start, End: l.end, New: text})
+			}
+		}
+	}
+	udiff.SortEdits(all)
+	return slices.CompactFunc(all, func(a, b udiff.Edit) bool { return a.Start == b.Start })
+}
+
+// after returns the new content, and for the old start of each replacement its new one.
+func (p Patch) after() (content []byte, starts map[int64]int64) {
+	copied, starts := 0, map[int64]int64{}
+	for _, r := range p.replacements() {
+		content = append(content, p.before[copied:r.Start]...)
+		starts[int64(r.Start)] = int64(len(content))
+		content, copied = append(content, r.New...), r.End
 	}
 	return append(content, p.before[copied:]...), starts
 }
 
 // misread returns the edits that do not read back from the new content as the address meant.
-func (p Patch) misread(name string) (wrong []int) {
+func (p Patch) misread() (wrong []int) {
 	content, starts := p.after()
 	read := map[int64]spelling{}
-	for link, err := range extract.Read(bytes.NewReader(content), name, extract.Options{}) {
+	for link, err := range extract.Read(bytes.NewReader(content), p.Name, extract.Options{}) {
 		if err == nil {
 			read[link.Start] = spelling{link.Text, link.URL}
 		}
 	}
 	for i, e := range p.edits {
-		if read[starts[i]] != e.spellings[0] {
+		if read[starts[e.Start]] != e.spellings[0] {
 			wrong = append(wrong, i)
 		}
 	}
@@ -76,30 +103,26 @@ func (p Patch) Apply() error {
 }
 
 // Diff returns a unified diff that git apply accepts in the working folder.
-func (p Patch) Diff() (string, error) {
-	edits := make([]udiff.Edit, len(p.edits))
-	for i, e := range p.edits {
-		edits[i] = udiff.Edit{Start: int(e.Start), End: int(e.End), New: e.spellings[0].text}
+// It has fewer lines of context if that keeps a secret out of it.
+func (p Patch) Diff() (diff string, err error) {
+	name := p.path
+	if relative, err := filepath.Rel(paths.Real("."), name); err == nil {
+		name = relative
 	}
-	name := filepath.ToSlash(fromWorkingFolder(p.path))
-	diff, err := udiff.ToUnified(label("a/"+name), label("b/"+name), string(p.before), edits, udiff.DefaultContextLines)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
+	name = filepath.ToSlash(name)
+	for context := udiff.DefaultContextLines; context > 0; context-- {
+		if diff, err = udiff.ToUnified(diffName("a/"+name), diffName("b/"+name), string(p.before), p.replacements(), context); err != nil {
+			return "", fmt.Errorf("%s: %w", name, err)
+		}
+		if secret.Mask(diff) == diff {
+			break
+		}
 	}
 	return diff, nil
 }
 
-func fromWorkingFolder(path string) string {
-	workDir, _ := os.Getwd()
-	workDir, _ = filepath.EvalSymlinks(workDir)
-	if relative, err := filepath.Rel(workDir, path); err == nil {
-		return relative
-	}
-	return path
-}
-
-// label writes a name as git does: quoted if it must be, and with a tab after it if it has spaces.
-func label(name string) string {
+// diffName writes a name as git does: quoted if it must be, and with a tab after it if it has spaces.
+func diffName(name string) string {
 	switch {
 	case strings.ContainsAny(name, "\"\\\t\n\r"):
 		return strconv.Quote(name)

@@ -9,11 +9,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
 // maxFileBytes limits what is held in memory, twice, to be rewritten.
@@ -72,7 +73,7 @@ func (p *Planner) Plan(findings []check.Finding) (patches []Patch, skipped []Ski
 		// One file may have been read under two names.
 		if !planned[path] {
 			planned[path] = true
-			patch, left := planFile(name, Patch{Name: name, path: path, before: content}, byFile[name])
+			patch, left := planFile(Patch{Name: name, path: path, before: content}, byFile[name])
 			if skipped = append(skipped, left...); patch.Len() > 0 {
 				patches = append(patches, patch)
 			}
@@ -87,14 +88,18 @@ func objection(f check.Finding) string {
 	host, _, _ := strings.Cut(location, "/")
 	secure := strings.HasPrefix(f.Suggestion, "https://")
 	switch {
+	case f.Truncated:
+		return "it may be cut off"
+	case secret.Mask(f.Suggestion) != f.Suggestion && secret.Mask(f.URL) == f.URL:
+		return "the suggestion holds a secret"
+	case f.Kind == extract.KindLocal:
+		return ""
 	case !secure && !strings.HasPrefix(f.Suggestion, "http://"):
 		return "the suggestion is not an http(s) address"
 	case !secure && strings.HasPrefix(strings.ToLower(f.URL), "https://"):
 		return "the suggestion is not https"
 	case f.Kind == extract.KindIssueRef || f.Kind == extract.KindCommitRef:
 		return "it is a reference, not an address"
-	case f.Truncated:
-		return "it may be cut off"
 	case strings.Contains(host, "@"):
 		return "it holds credentials"
 	case strings.HasPrefix(f.Text, location+"/") || strings.HasPrefix(f.Text, location+"@"):
@@ -112,16 +117,16 @@ func (p *Planner) read(name string) (string, []byte, error) {
 	case before.Size() > maxFileBytes:
 		return "", nil, errors.New("the file is over the limit of 64 MiB")
 	}
-	path, err := filepath.EvalSymlinks(name)
-	if err != nil {
-		return "", nil, err
-	}
+	path := paths.Real(name)
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return "", nil, err
 	}
 	if now, err := os.Stat(path); err != nil || now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) {
 		return "", nil, errChanged
+	}
+	if extract.IsPacked(content) {
+		return "", nil, errors.New("the file is compressed")
 	}
 	if bytes.HasPrefix(content, []byte{0xff, 0xfe}) || bytes.HasPrefix(content, []byte{0xfe, 0xff}) {
 		return "", nil, errors.New("the file is UTF-16")
@@ -136,16 +141,17 @@ func inGridTable(content []byte, offset int64) bool {
 }
 
 // planFile tries each link's spellings in turn, until all that remain read back.
-func planFile(name string, patch Patch, findings []check.Finding) (Patch, []Skip) {
+func planFile(patch Patch, findings []check.Finding) (Patch, []Skip) {
 	var skipped []Skip
+	labels := newLabelFinder(patch.before)
 	for _, f := range findings {
 		switch {
 		case f.End > int64(len(patch.before)) || string(patch.before[f.Start:f.End]) != f.Text:
 			skipped = append(skipped, Skip{f, errChanged.Error()})
-		case extract.FormatOf(name) == extract.FormatRST && inGridTable(patch.before, f.Start):
+		case extract.FormatOf(patch.Name) == extract.FormatRST && inGridTable(patch.before, f.Start):
 			skipped = append(skipped, Skip{f, "the table's borders would no longer line up"})
 		default:
-			patch.edits = append(patch.edits, edit{f, spellings(f)})
+			patch.edits = append(patch.edits, edit{f, spellings(f), labels.of(f)})
 		}
 	}
 	for {
@@ -158,7 +164,7 @@ func planFile(name string, patch Patch, findings []check.Finding) (Patch, []Skip
 			}
 		}
 		patch.edits = kept
-		wrong := patch.misread(name)
+		wrong := patch.misread()
 		if len(wrong) == 0 {
 			return patch, skipped
 		}

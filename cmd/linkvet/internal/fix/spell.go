@@ -41,6 +41,13 @@ func spellings(f check.Finding) []spelling {
 
 	var all []spelling
 	for _, url := range urls {
+		if f.Kind == extract.KindLocal && strings.ContainsAny(f.Text, "{<") {
+			// The link is a generator's tag, in which only the path may change.
+			if strings.Count(f.Text, f.URL) == 1 {
+				all = append(all, spelling{strings.Replace(f.Text, f.URL, url, 1), url})
+			}
+			continue
+		}
 		text := url
 		if format == extract.FormatHTML || strings.Contains(f.Text, "&amp;") && !strings.Contains(f.URL, "&amp;") {
 			text = strings.ReplaceAll(text, "&", "&amp;")

@@ -1,0 +1,96 @@
+package fix_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/fix"
+	"github.com/linkvet/linkvet/extract"
+)
+
+// read finds the links in a file, and suggests "new" wherever one says "old".
+func read(t *testing.T, name string) (*fix.Planner, []check.Finding) {
+	t.Helper()
+	var planner fix.Planner
+	var findings []check.Finding
+	for link, err := range extract.Files(t.Context(), []string{name}, extract.Options{OnFile: planner.Watch}) {
+		clitest.Must(t, err)
+		if f := (check.Finding{Link: link}); strings.Contains(link.URL, "old") {
+			f.Suggestion = strings.Replace(link.URL, "old", "newer", 1)
+			findings = append(findings, f)
+		}
+	}
+	return &planner, findings
+}
+
+func TestFileThatChangedBeforeThePlanIsLeft(t *testing.T) {
+	// The link stays where it was, so only the file's size or time can tell.
+	for edited, later := range map[string]time.Duration{"https://a.org/old one more": 0, "https://a.org/old two": time.Hour} {
+		clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old one"})
+		before, err := os.Stat("a.md")
+		clitest.Must(t, err)
+		planner, findings := read(t, "a.md")
+		clitest.Files{"a.md": edited}.Write(t)
+		clitest.Must(t, os.Chtimes("a.md", time.Time{}, before.ModTime().Add(later)))
+		patches, skipped := planner.Plan(findings)
+		if len(patches) > 0 || len(skipped) != 1 || !strings.Contains(skipped[0].Why, "has changed") {
+			t.Errorf("%q: %d patches, and skipped %v", edited, len(patches), skipped)
+		}
+	}
+}
+
+func TestFileThatChangedAfterThePlanIsLeft(t *testing.T) {
+	const edited = "https://a.org/old two"
+	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old one"})
+	planner, findings := read(t, "a.md")
+	patches, _ := planner.Plan(findings)
+	clitest.Files{"a.md": edited}.Write(t)
+	clitest.Fails(t, patches[0].Apply(), "has changed")
+	clitest.Equal(t, clitest.ReadFile(t, "a.md"), edited)
+	clitest.Equal(t, clitest.Listing(t), []string{"a.md"})
+}
+
+func TestLabelMovesWithTheAddressThatItRepeats(t *testing.T) {
+	// A % stands where "old" must become "newer".
+	for _, c := range [][2]string{
+		{"a.md", "[https://a.org/%](https://a.org/%) [a.org/%](https://a.org/%/#x) [**https://a.org/%**](<https://a.org/%>)"},
+		{"a.md", "[`%.md`](%.md#top) [%.md](./%.md) [the old one](%.md) [old](%.md) [b.org/old](https://a.org/%)"},
+		{"a.md", "[https://a.org/%][r] and [a.org/%][R], not [a.org/old][s]\n\n[r]: https://a.org/%\n[s]: https://b.org/\n"},
+		{"a.html", `<a href="https://www.a.org/%" rel=x>a.org/%</a> <a href='https://a.org/%'><code>https://a.org/%</code></a>`},
+		{"a.rst", "`https://a.org/% <https://a.org/%>`_\n"},
+		{"a.adoc", "https://a.org/%[a.org/%]\n"},
+	} {
+		clitest.InProject(t, clitest.Files{c[0]: strings.ReplaceAll(c[1], "%", "old")})
+		planner, findings := read(t, c[0])
+		patches, skipped := planner.Plan(findings)
+		clitest.Equal(t, skipped, nil)
+		clitest.Must(t, patches[0].Apply())
+		clitest.Equal(t, clitest.ReadFile(t, c[0]), strings.ReplaceAll(c[1], "%", "newer"))
+	}
+}
+
+func TestCompressedFileIsLeft(t *testing.T) {
+	var packed bytes.Buffer
+	clitest.Must(t, gzip.NewWriter(&packed).Close())
+	clitest.InProject(t, clitest.Files{"a.txt": packed.String()})
+	var planner fix.Planner
+	planner.Watch("a.txt")
+	f := check.Finding{Link: extract.NewLink("https://a.org/old")}
+	f.File, f.Suggestion = "a.txt", "https://a.org/new"
+	_, skipped := planner.Plan([]check.Finding{f})
+	clitest.Equal(t, skipped, []fix.Skip{{Finding: f, Why: "the file is compressed"}})
+}
+
+func TestSignedAddressIsNotWritten(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old"})
+	planner, findings := read(t, "a.md")
+	findings[0].Suggestion += "?X-Amz-Signature=abc"
+	_, skipped := planner.Plan(findings)
+	clitest.Equal(t, skipped, []fix.Skip{{Finding: findings[0], Why: "the suggestion holds a secret"}})
+}

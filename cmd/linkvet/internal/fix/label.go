@@ -1,0 +1,107 @@
+package fix
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/linkvet/linkvet/check"
+)
+
+// A label is text that shows a link's address to the reader, in full or shortened.
+type label struct {
+	start, end int
+	shorten    func(address string) string
+}
+
+// shortenings are the ways in which people shorten an address for a label.
+var shortenings = []func(string) string{
+	func(address string) string { return address },
+	withoutScheme,
+	withoutFragment,
+	func(address string) string { return strings.TrimSuffix(withoutFragment(withoutScheme(address)), "/") },
+	func(address string) string {
+		return strings.TrimPrefix(strings.TrimSuffix(withoutScheme(address), "/"), "www.")
+	},
+}
+
+func withoutScheme(address string) string {
+	if _, rest, ok := strings.Cut(address, "//"); ok && strings.HasPrefix(address, "http") {
+		return rest
+	}
+	return strings.TrimPrefix(address, "./")
+}
+
+func withoutFragment(address string) string {
+	address, _, _ = strings.Cut(address, "#")
+	return address
+}
+
+// Each pattern's first group is a label. Markdown's may be in emphasis or a code span.
+const markdownLabel = "\\[[`*_]*([^\\s\\[\\]`]+?)[`*_]*\\]"
+
+var (
+	labelsBefore = []*regexp.Regexp{
+		regexp.MustCompile(markdownLabel + `\(<?\z`), // [label](address)
+		regexp.MustCompile("`([^\\s`]+)\\s+<\\z"),    // `label <address>`_
+	}
+	labelsAfter = []*regexp.Regexp{
+		regexp.MustCompile(`\A["' ]?[^<>]*>\s*(?:<\w+>)*([^\s<>]+)\s*(?:</\w+>)*</[aA]>`), // <a href="address">label</a>
+		regexp.MustCompile(`\A\[([^\s\[\]]+)\]`),                                          // address[label]
+	}
+	definitionBefore = regexp.MustCompile(`\[([^\[\]\n]+)\]:\s*<?\z`)         // [name]: address
+	referenceUse     = regexp.MustCompile(markdownLabel + `\[([^\[\]\n]+)\]`) // [label][name]
+)
+
+// A labelFinder finds the labels in one file.
+type labelFinder struct {
+	content []byte
+	// uses holds the labels of Markdown's reference links, by their names in lower case. It is filled on first use.
+	uses map[string][][2]int
+}
+
+func newLabelFinder(content []byte) *labelFinder { return &labelFinder{content: content} }
+
+// of returns the labels of a link that repeat its address.
+func (l *labelFinder) of(f check.Finding) (labels []label) {
+	const markupBytes = 256
+	start, end, reach := int(f.Start), int(f.End), len(f.Text)+markupBytes
+	from := max(0, start-reach)
+	before, after := l.content[from:start], l.content[end:min(len(l.content), end+reach)]
+
+	var places [][2]int
+	for _, pattern := range labelsBefore {
+		if match := pattern.FindSubmatchIndex(before); match != nil {
+			places = append(places, [2]int{from + match[2], from + match[3]})
+		}
+	}
+	for _, pattern := range labelsAfter {
+		if match := pattern.FindSubmatchIndex(after); match != nil {
+			places = append(places, [2]int{end + match[2], end + match[3]})
+		}
+	}
+	if match := definitionBefore.FindSubmatch(before); match != nil {
+		places = append(places, l.usesOf(match[1])...)
+	}
+
+	for _, place := range places {
+		for _, shorten := range shortenings {
+			if string(l.content[place[0]:place[1]]) == shorten(f.Text) {
+				labels = append(labels, label{place[0], place[1], shorten})
+				break
+			}
+		}
+	}
+	return labels
+}
+
+func (l *labelFinder) usesOf(name []byte) [][2]int {
+	if l.uses == nil {
+		l.uses = map[string][][2]int{}
+		for _, match := range referenceUse.FindAllSubmatchIndex(l.content, -1) {
+			key := string(bytes.ToLower(l.content[match[4]:match[5]]))
+			l.uses[key] = append(l.uses[key], [2]int{match[2], match[3]})
+		}
+	}
+	return l.uses[string(bytes.ToLower(name))]
+}

@@ -1,0 +1,96 @@
+// Package git runs git, and translates between its line numbers and linkvet's.
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+)
+
+// maxLineBytes is more than any line that names a file. Only a file's content is longer.
+const maxLineBytes = 64 << 10
+
+// A Command is one call of git. Any value from outside must follow "--" or "--end-of-options".
+type Command struct {
+	// Dir is the folder to run in.
+	Dir   string
+	Args  []string
+	Stdin string
+	// NoFetch keeps a partial clone from downloading what it lacks.
+	NoFetch bool
+}
+
+// Output runs git in a folder, and returns its output without the last line end.
+func Output(ctx context.Context, dir string, args ...string) (string, error) {
+	var out bytes.Buffer
+	err := Command{Dir: dir, Args: args}.run(ctx, func(r io.Reader) error {
+		_, err := out.ReadFrom(r)
+		return err
+	})
+	return strings.TrimRight(out.String(), "\n\x00"), err
+}
+
+// EachLine runs the command, and passes on the start of each line that it prints.
+func (c Command) EachLine(ctx context.Context, use func(line string)) error {
+	return c.run(ctx, func(r io.Reader) error {
+		lines := bufio.NewReaderSize(r, maxLineBytes)
+		for atStart := true; ; {
+			part, hasMore, err := lines.ReadLine()
+			if errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			if atStart {
+				use(string(part))
+			}
+			atStart = !hasMore
+		}
+	})
+}
+
+func (c Command) run(ctx context.Context, read func(io.Reader) error) error {
+	// With quotePath, every name fits on one line whatever the user's settings; see Unquote.
+	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.quotePath=true"}, c.Args...)...) //nolint:gosec // See Command.
+	var stderr bytes.Buffer
+	command.Dir, command.Stdin, command.Stderr = c.Dir, strings.NewReader(c.Stdin), &stderr
+	if c.NoFetch {
+		command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1")
+	}
+	stdout, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		return err
+	}
+	err = errors.Join(read(stdout), command.Wait())
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil && stderr.Len() > 0:
+		return fmt.Errorf("git: %s", bytes.TrimSpace(stderr.Bytes()))
+	}
+	return err
+}
+
+// Unquote returns the path that git has printed, in quotes or without.
+func Unquote(name string) string {
+	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
+		return unquoted
+	}
+	return name
+}
+
+// IsShallow reports whether the clone lacks its older history.
+func IsShallow(ctx context.Context, dir string) bool {
+	answer, _ := Output(ctx, dir, "rev-parse", "--is-shallow-repository")
+	return answer == "true"
+}

@@ -1,0 +1,69 @@
+package git
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/linkvet/linkvet/extract"
+)
+
+// maxLoneCRs bounds a LineMap's memory.
+const maxLoneCRs = 1 << 20
+
+// A LineMap gives git's number for each line of a file. A CR alone ends a line for linkvet, and not for git.
+type LineMap struct {
+	// endedByCR holds the numbers of those lines, in order.
+	endedByCR []int
+}
+
+// Line returns git's number for one of linkvet's.
+func (m LineMap) Line(line int) int {
+	before, _ := slices.BinarySearch(m.endedByCR, line)
+	return line - before
+}
+
+// MapLines reads a file. It reports false if git's lines say nothing of linkvet's, as in a compressed file.
+func MapLines(name string) (m LineMap, ok bool) {
+	file, err := os.Open(name)
+	if err != nil {
+		return m, false
+	}
+	defer file.Close()
+	if isPacked(file) {
+		return m, false
+	}
+	text := bufio.NewReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	for line, previous := 1, byte(0); len(m.endedByCR) <= maxLoneCRs; {
+		c, err := text.ReadByte()
+		if err != nil {
+			return m, errors.Is(err, io.EOF)
+		}
+		if previous == '\r' && c != '\n' {
+			m.endedByCR = append(m.endedByCR, line)
+			line++
+		}
+		if previous = c; c == '\n' {
+			line++
+		}
+	}
+	return m, false
+}
+
+// isPacked looks only at the two ends of a file, where such formats have their marks.
+func isPacked(file *os.File) bool {
+	const markBytes = 4
+	var ends [2 * markBytes]byte
+	info, err := file.Stat()
+	if err != nil {
+		return false
+	}
+	_, headErr := file.ReadAt(ends[:markBytes], 0)
+	_, tailErr := file.ReadAt(ends[markBytes:], info.Size()-markBytes)
+	return headErr == nil && tailErr == nil && extract.IsPacked(ends[:])
+}

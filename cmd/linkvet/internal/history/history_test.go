@@ -1,0 +1,113 @@
+package history_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/history"
+	"github.com/linkvet/linkvet/extract"
+)
+
+func TestMain(m *testing.M) { clitest.Main(m) }
+
+// years returns the year of each of a file's first lines, where now is in 2030 and 1 means no date.
+func years(t *testing.T, dates *history.Dates, file string, lines int) (all []int) {
+	t.Helper()
+	for line := 1; line <= lines; line++ {
+		all = append(all, dates.Of(t.Context(), &extract.Link{File: file, Line: line}).Year())
+	}
+	return all
+}
+
+func newDates(warnings *[]string) *history.Dates {
+	return history.NewDates(time.Date(2030, 6, 1, 0, 0, 0, 0, time.UTC), func(message string) { *warnings = append(*warnings, message) })
+}
+
+func TestEachLineHasTheDateOfItsAuthor(t *testing.T) {
+	clitest.InRepository(t, clitest.Files{"docs/é.md": "a\rb\nc\nd\n", ".gitignore": "built.md"}, "--date=2020-06-01T00:00:00Z")
+	clitest.Commit(t, clitest.Files{"docs/é.md": "a\rb\nnew\n  c\nd\n"}, "--date=2022-06-01T00:00:00Z")
+	clitest.Files{"docs/é.md": "a\rb\nnew\n  c\ntoday\nd\n", "staged.md": "a\n", "untracked.md": "a\n", "built.md": "a\n"}.Write(t)
+	clitest.Git(t, "add", "staged.md")
+	t.Chdir("docs")
+
+	var warnings []string
+	dates := newDates(&warnings)
+	clitest.Equal(t, years(t, dates, "é.md", 6), []int{2020, 2020, 2022, 2020, 2030, 2020})
+	clitest.Equal(t, years(t, dates, "../staged.md", 1), []int{2030})
+	clitest.Equal(t, years(t, dates, "../untracked.md", 1), []int{2030})
+	clitest.Equal(t, warnings, nil)
+	clitest.Equal(t, years(t, dates, "../built.md", 1), []int{1})
+	clitest.Contains(t, warnings[0], "git ignores it")
+}
+
+func TestNothingIsGuessedWithoutTheHistory(t *testing.T) {
+	all := clitest.Files{"a.md": "a\n", "b.md": "b\n"}
+	assertUndated := func(why string) {
+		t.Helper()
+		var warnings []string
+		dates := newDates(&warnings)
+		clitest.Equal(t, append(years(t, dates, "a.md", 1), years(t, dates, "b.md", 1)...), []int{1, 1})
+		clitest.Equal(t, len(warnings), 1)
+		clitest.Contains(t, warnings[0], why)
+	}
+	clitest.InProject(t, all)
+	assertUndated("not a file in a git repository")
+
+	clitest.InRepository(t, all)
+	clitest.Commit(t, clitest.Files{"c.md": ""})
+	origin, err := os.Getwd()
+	clitest.Must(t, err)
+	t.Chdir(t.TempDir())
+	clitest.Git(t, "clone", "--quiet", "--depth", "1", "file://"+filepath.ToSlash(origin), ".")
+	assertUndated("shallow")
+}
+
+func TestRenamesAreFollowed(t *testing.T) {
+	clitest.InRepository(t, clitest.Files{
+		"a.md": "a", "setup.md": "setup", "twice.md": "twice", "dropped.md": "dropped", "reused.md": "reused",
+		"empty.md": "", "moved.md": "moved", "staged.md": "staged", "docs/index.md": "index",
+	})
+	move := func(from, to string) {
+		t.Helper()
+		clitest.Git(t, "mv", from, to)
+		clitest.Commit(t, nil)
+	}
+	move("setup.md", "docs/set up.md")
+	move("twice.md", "once.md")
+	move("once.md", "docs/twice.md")
+	move("dropped.md", "later.md")
+	move("reused.md", "other.md")
+	move("empty.md", "docs/empty.md")
+	move("moved.md", "docs/moved.md")
+	clitest.Git(t, "rm", "--quiet", "later.md")
+	clitest.Commit(t, clitest.Files{"reused.md": "another text"})
+	clitest.Git(t, "rm", "--quiet", "reused.md")
+	clitest.Commit(t, clitest.Files{"later.md": "has nothing to do with the first"})
+	clitest.Git(t, "mv", "staged.md", "docs/staged.md")
+
+	renames := history.NewRenames(-1)
+	for _, c := range []struct{ file, address, want string }{
+		{"a.md", "setup.md?plain=1#install", "docs/set%20up.md?plain=1#install"},
+		{"a.md", "./twice.md", "./docs/twice.md"},
+		{"docs/index.md", "../twice.md", "twice.md"},
+		{"docs/index.md", "/twice.md", "/docs/twice.md"},
+		{"a.md", "staged.md", "docs/staged.md"},
+		{"docs/moved.md", "a.md#top", "../a.md#top"},
+		{"docs/moved.md", "setup.md", "set%20up.md"},
+		{"docs/index.md", "a.md", ""},
+		{"a.md", "dropped.md", ""},
+		{"a.md", "reused.md", ""},
+		{"a.md", "empty.md", ""},
+		{"a.md", "../setup.md", ""},
+	} {
+		f := check.Finding{Link: extract.Link{File: c.file, Root: ".", URL: c.address, Kind: extract.KindLocal}, Verdict: verdict.For(verdict.MissingPath, "")}
+		if renames.Suggest(t.Context(), &f); f.Suggestion != c.want {
+			t.Errorf("%s in %s: the suggestion is %q, want %q", c.address, c.file, f.Suggestion, c.want)
+		}
+	}
+}

@@ -1,0 +1,77 @@
+package history
+
+import (
+	"context"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/paths"
+)
+
+// Renames mends the local links that a rename broke. It reads a repository's
+// history once, when it first needs to. It is not safe for concurrent use.
+type Renames struct {
+	commits int
+	logs    map[string]*renameLog // by the repository's root
+}
+
+// NewRenames returns a Renames that looks back over so many commits, or over all if that is negative.
+func NewRenames(commits int) *Renames {
+	return &Renames{commits: commits, logs: map[string]*renameLog{}}
+}
+
+// Suggest gives a link to a missing file a suggestion, if git knows that the
+// file was renamed, or that the file with the link was moved away from it.
+func (r *Renames) Suggest(ctx context.Context, f *check.Finding) {
+	if f.Kind != extract.KindLocal || f.Reason != verdict.MissingPath || f.Suggestion != "" || f.File == "-" {
+		return
+	}
+	end := strings.IndexAny(f.URL+"#", "?#")
+	written, rest := address.Unescape(f.URL[:end]), f.URL[end:]
+	source := paths.Real(f.File)
+	root, inRepository := paths.GitRoot(filepath.Dir(source))
+	if !inRepository || written == "" {
+		return
+	}
+	if r.logs[root] == nil {
+		r.logs[root] = readRenames(ctx, root, r.commits)
+	}
+	log := r.logs[root]
+
+	base, isRooted := filepath.Dir(source), strings.HasPrefix(written, "/")
+	if isRooted {
+		base = paths.Real(f.Root)
+	}
+	target := path.Join(log.nameOf(base), written)
+	if log.exists(target) {
+		return // The link fails by some other rule, such as a site generator's.
+	}
+	found, why := log.follow(target), "git knows that it was renamed to "
+	if found == "" && !isRooted {
+		found, why = log.fromEarlierFolder(log.nameOf(source), written), "before this file was moved, the link led to "
+	}
+	absolute := filepath.Join(root, filepath.FromSlash(found))
+	relative, err := filepath.Rel(base, absolute)
+	if found == "" || err != nil || !paths.IsWithin(paths.Real(f.Root), paths.Real(absolute)) {
+		return
+	}
+	f.Suggestion = spellLike(written, filepath.ToSlash(relative)) + rest
+	f.AddDetail(why + found)
+}
+
+// spellLike returns the address of a path, with the leading "/" or "./" of the one that it replaces.
+func spellLike(old, name string) string {
+	switch {
+	case strings.HasPrefix(old, "/"):
+		name = "/" + name
+	case strings.HasPrefix(old, "./") && !strings.HasPrefix(name, "../"):
+		name = "./" + name
+	}
+	return (&url.URL{Path: name}).String()
+}
