@@ -3,28 +3,47 @@ package fetch
 import (
 	"fmt"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"strings"
 	"unicode/utf8"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
+	"golang.org/x/net/idna"
 
 	"github.com/linkvet/linkvet/internal/address"
 )
 
+// The library's own check refuses an international name with an underscore,
+// which the standard allows. So it is turned off, and isValidHost takes its place.
+var (
+	parser    = whatwg.NewParser(whatwg.WithLaxHostParsing())
+	hostNames = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.StrictDomainName(false), idna.CheckHyphens(false))
+)
+
+func isValidHost(hostname string) bool {
+	if strings.HasPrefix(hostname, "[") {
+		_, err := netip.ParseAddr(strings.Trim(hostname, "[]"))
+		return err == nil
+	}
+	_, err := hostNames.ToASCII(hostname)
+	isForbidden := func(r rune) bool { return r >= utf8.RuneSelf || whatwg.ForbiddenDomainCodePoint.Test(uint(r)) }
+	return err == nil && hostname != "" && !strings.ContainsFunc(hostname, isForbidden)
+}
+
 // Parse reads an http(s) address as a browser does, by the WHATWG URL standard.
 // Use [Address] to turn the result back into text.
 func Parse(text string) (*url.URL, error) {
-	return toNetURL(whatwg.Parse(escapeInvalidUTF8(text)))
+	return toNetURL(parser.Parse(escapeInvalidUTF8(text)))
 }
 
 // Resolve is like [Parse], for a reference that may be relative to base.
 func Resolve(base *url.URL, reference string) (*url.URL, error) {
-	return toNetURL(whatwg.ParseRef(WithoutFragment(base), escapeInvalidUTF8(reference)))
+	return toNetURL(parser.ParseRef(WithoutFragment(base), escapeInvalidUTF8(reference)))
 }
 
 func toNetURL(parsed *whatwg.Url, err error) (*url.URL, error) {
-	if err != nil || parsed.Scheme() != "http" && parsed.Scheme() != "https" {
+	if err != nil || parsed.Scheme() != "http" && parsed.Scheme() != "https" || !isValidHost(parsed.Hostname()) {
 		return nil, errInvalidURL
 	}
 	u := &url.URL{Scheme: parsed.Scheme(), Host: parsed.Host(), RawQuery: parsed.Query()}
