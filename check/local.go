@@ -3,11 +3,14 @@ package check
 import (
 	"regexp"
 	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/local"
+	"github.com/linkvet/linkvet/check/internal/remap"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // localChecks checks one stream's links to files on disk, on every core.
@@ -24,6 +27,15 @@ type localCheck struct {
 
 func startLocalChecks(opts *Options, settled signal) *localChecks {
 	l := &localChecks{files: local.Checker{Site: opts.Site}, queue: make(chan localCheck, rowsInTransit)}
+	for _, r := range opts.Remaps {
+		l.files.Remaps.AddPrefix(r.Prefix, r.Target)
+	}
+	// Pinning needs a commit, which only GitHub can give.
+	if !opts.Pin || opts.Offline {
+		for _, s := range opts.Self {
+			l.files.Remaps.AddRepository(s.Repo, s.Branch)
+		}
+	}
 	for range runtime.GOMAXPROCS(0) {
 		l.workers.Go(func() {
 			for next := range l.queue {
@@ -37,7 +49,13 @@ func startLocalChecks(opts *Options, settled signal) *localChecks {
 
 // rewrite returns the link as it is to be checked, and whether that is on disk.
 func (l *localChecks) rewrite(link extract.Link) (_ extract.Link, onDisk bool) {
-	return link, link.Kind == extract.KindLocal
+	mapped := l.files.Remaps.Map(link)
+	if mapped.View == remap.Remote {
+		moved := extract.NewLink(mapped.Address)
+		link.URL, link.Kind = moved.URL, moved.Kind
+		return link, false
+	}
+	return link, mapped.View != 0 || link.Kind == extract.KindLocal
 }
 
 // start returns where the verdict will be.
@@ -53,11 +71,18 @@ func (l *localChecks) wait() {
 	l.workers.Wait()
 }
 
-// generatorSyntax matches what a site generator or a doc tool would replace, such as @ref and {filename}.
-var generatorSyntax = regexp.MustCompile("^[@{$`|]|^%[A-Z_]{3,}%|^[^#?]*(?:::|\\*)")
+var environmentVariable = regexp.MustCompile(`^%[A-Z_]{3,}%`)
+
+// isGeneratorSyntax reports whether a site generator or a doc tool would replace
+// the address, as they do @ref, {filename} and crate::Item.
+func isGeneratorSyntax(url string) bool {
+	written, _ := address.CutPath(url)
+	return written != "" && (strings.ContainsAny(written[:1], "@{$`|") || strings.Contains(written, "::") || strings.Contains(written, "*") ||
+		written[0] == '%' && environmentVariable.MatchString(written))
+}
 
 func (l *localChecks) check(link extract.Link) verdict.Verdict {
-	if isTemplate(link.URL) || generatorSyntax.MatchString(link.URL) {
+	if isTemplate(link.URL) || link.Kind == extract.KindLocal && isGeneratorSyntax(link.URL) {
 		return template.Verdict
 	}
 	return l.files.Check(link)

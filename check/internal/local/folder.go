@@ -97,7 +97,7 @@ func (t *target) pageOfFolder(dir string) (tree.Entry, bool) {
 			return found, true
 		}
 	}
-	found, exists := t.firstFileAnyCase(dir, readmes)
+	found, exists := t.readmeOf(dir)
 	// GitHub shows any README, but generators publish only one that they render.
 	if exists && (!t.served || !t.inBrowser || isSourceFile(found.Name)) {
 		return found, true
@@ -106,6 +106,18 @@ func (t *target) pageOfFolder(dir string) (tree.Entry, bool) {
 		return t.pageNamed(dir)
 	}
 	return tree.Entry{}, false
+}
+
+// readmeOf follows GitHub, which has two more places for the README of a repository's top folder.
+func (t *target) readmeOf(dir string) (tree.Entry, bool) {
+	if dir == "." && !t.served && !t.inBrowser {
+		for _, place := range []string{".github", ".", "docs"} {
+			if found, exists := t.firstFileAnyCase(place, readmes); exists {
+				return found, true
+			}
+		}
+	}
+	return t.firstFileAnyCase(dir, readmes)
 }
 
 func (c *Checker) checkFolder(t *target, dir tree.Entry) verdict.Verdict {

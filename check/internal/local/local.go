@@ -14,6 +14,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/mend"
+	"github.com/linkvet/linkvet/check/internal/remap"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
@@ -27,6 +28,8 @@ type Checker struct {
 	Site bool
 	// Trees is the view of the disk, which other checkers may share.
 	Trees tree.Set
+	// Remaps say which other addresses are on disk, and where pages are served.
+	Remaps remap.Table
 
 	origins  memo.Map[originKey, *origin]
 	gitRoots memo.Map[string, string]
@@ -51,12 +54,19 @@ type target struct {
 var (
 	ok          = verdict.Verdict{Status: verdict.OK}
 	outsideRoot = verdict.For(verdict.OutsideRoot, "the path leaves the root folder; --root moves it")
+	notOnDisk   = verdict.For(verdict.OutsideRoot, "the address is not under a prefix that --remap gives a folder")
 )
 
-// Check returns the verdict on a local link.
+// Check returns the verdict on a local link, or on one that Remaps lead to a folder.
 func (c *Checker) Check(link extract.Link) verdict.Verdict { return c.check(link, 0) }
 
 func (c *Checker) check(link extract.Link, redirects int) verdict.Verdict {
+	if mapped := c.Remaps.Map(link); mapped.View != 0 {
+		return c.checkMapped(link, mapped, redirects)
+	}
+	if link.Kind != extract.KindLocal {
+		return notOnDisk
+	}
 	from := c.originOf(link)
 	written, fragment := splitAddress(link.URL)
 	t := target{link: link, root: from.root, fragment: fragment, inBrowser: from.inBrowser, served: c.Site, redirects: redirects}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/remap"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/paths"
@@ -15,6 +16,12 @@ import (
 type location struct {
 	files *tree.Tree
 	name  string
+}
+
+// locateIn returns where a folder on disk is in a tree.
+func locateIn(files *tree.Tree, folder string) (location, bool) {
+	name, inside := files.NameOf(folder + string(filepath.Separator))
+	return location{files, name}, inside
 }
 
 // holds reports whether a name in the same tree is at or below the location.
@@ -59,10 +66,10 @@ func (c *Checker) newOrigin(file string, root *tree.Tree) *origin {
 		name = found.Name
 	}
 	o := &origin{file: location{files, name}, folder: path.Dir(name), root: location{root, "."}, ownTree: files}
-	if rootName, inside := files.NameOf(root.Root() + string(filepath.Separator)); inside {
-		o.root = location{files, rootName}
+	if found, inside := locateIn(files, root.Root()); inside {
+		o.root = found
 	}
-	o.inBrowser = extract.FormatOf(file) == extract.FormatHTML || strings.EqualFold(path.Ext(file), ".css")
+	o.inBrowser = remap.IsForBrowsers(file)
 	o.servedAsFolder = !o.inBrowser && !isIndexFile(name)
 	if o.own, o.err = files.Find(name); o.err != nil {
 		// The file was read for its links, so it may be read again wherever it really is.

@@ -1,0 +1,52 @@
+package local
+
+import (
+	"fmt"
+	"path"
+
+	"github.com/linkvet/linkvet/check/internal/remap"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+// checkMapped checks a link in the folder that its address stands for.
+func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects int) verdict.Verdict {
+	if to.Folder == "" {
+		return notOnDisk
+	}
+	written, fragment := splitAddress(to.Address)
+	t := target{link: link, root: c.locate(to.Folder), fragment: fragment, redirects: redirects}
+	if leavesRoot(path.Clean(written)) {
+		return outsideRoot
+	}
+	t.name = path.Join(t.root.name, written)
+	if to.View == remap.Served {
+		t.served, t.inBrowser = true, true
+		return c.checkTarget(&t)
+	}
+
+	var v verdict.Verdict
+	switch {
+	case to.View == remap.RawOnGitHub && t.root.files.IsDir(t.name):
+		v = verdict.For(verdict.MissingPath, fmt.Sprintf("%s is a folder, which has no raw form", t.name))
+	case to.View == remap.RawOnGitHub:
+		t.fragment = ""
+		fallthrough
+	default:
+		v = c.checkTarget(&t)
+	}
+	if v.Repo = to.Repo; v.Status == verdict.Broken {
+		v.Detail = "in the working tree, " + v.Detail
+	}
+	return v
+}
+
+// locate returns a folder within its checkout, so that symbolic links may lead anywhere in that.
+func (c *Checker) locate(folder string) location {
+	if top := c.gitRoot(folder); top != "" {
+		if found, inside := locateIn(c.Trees.At(top), folder); inside {
+			return found
+		}
+	}
+	return location{c.Trees.At(folder), "."}
+}
