@@ -22,10 +22,12 @@ inputs:
   output:
     description: A report to write, in the format of its extension.
   fail-on:
-    description: The statuses that fail the step, separated by commas. The default is broken.
+    description: The statuses, or kinds of drift, that fail the step, separated by commas. The default is broken.
+  headers:
+    description: "Headers to send, one to a line, each as HOST=Name: value."
   token:
-    description: The GitHub token.
-    default: ${{ github.token }}
+    description: A token for github.com. On GitHub Enterprise there is none by default, as the job's own belongs to that server.
+    default: ${{ github.server_url == 'https://github.com' && github.token || '' }}
 
 outputs:
   exit-status:
@@ -35,25 +37,25 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
-      with:
-        go-version: "1.26"
-        cache: false
+    # actions/setup-go would change PATH and GOTOOLCHAIN for the rest of the caller's job.
     - name: Build linkvet
       shell: bash
-      run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/linkvet/" ./cmd/linkvet
+      run: bash "$GITHUB_ACTION_PATH/.github/build-for-action"
     - name: Check links
       id: check
       shell: bash
       # Inputs reach the shell only as variables, so none can become a command.
       env:
-        GH_TOKEN: ${{ inputs.token }}
+        # An Enterprise server's token must not reach github.com, whether it is passed in or the job has set it.
+        GH_TOKEN: ${{ (github.server_url == 'https://github.com' || inputs.token != github.token) && inputs.token || '' }}
+        GITHUB_TOKEN: ""
         LINKVET_FORMAT: github
         LINKVET_SINCE: ${{ inputs.since }}
         LINKVET_BASELINE: ${{ inputs.baseline }}
         LINKVET_CACHE: ${{ inputs.cache }}
         LINKVET_OUTPUT: ${{ inputs.output }}
         LINKVET_FAIL_ON: ${{ inputs.fail-on }}
+        LINKVET_HEADER: ${{ inputs.headers }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
@@ -61,6 +63,6 @@ runs:
         read -r -d '' -a args <<<"$INPUT_ARGS" || true
         IFS=$'\n' read -r -d '' -a paths <<<"$INPUT_PATHS" || true
         status=0
-        "$RUNNER_TEMP/linkvet/linkvet" "$INPUT_COMMAND" "${args[@]}" -- "${paths[@]}" || status=$?
+        "$RUNNER_TEMP/linkvet/bin/linkvet" "$INPUT_COMMAND" "${args[@]}" -- "${paths[@]}" || status=$?
         echo "exit-status=$status" >>"$GITHUB_OUTPUT"
         exit "$status"

@@ -47,7 +47,7 @@ func (g *Grouping) UnmarshalText(text []byte) error {
 
 // targetOf resolves a relative link, since "setup.md" means another file in each folder.
 func targetOf(r *row) string {
-	if r.Kind != extract.KindLocal || strings.HasPrefix(r.URL, "/") {
+	if r.Kind != extract.KindLocal || r.URL == "" || strings.HasPrefix(r.URL, "/") {
 		return r.address()
 	}
 	end := strings.IndexAny(r.URL+"#", "?#")

@@ -60,17 +60,17 @@ func TestBaselineKeepsWhatWasNotLookedAt(t *testing.T) {
 	clitest.Equal(t, strings.Count(clitest.ReadFile(t, "known.json"), `"file"`), 2)
 }
 
-func TestParallelShardsShareABaseline(t *testing.T) {
-	const shards, links = 4, 12
+func TestParallelRunsShareABaseline(t *testing.T) {
+	const links = 12
 	all := clitest.Files{}
 	for i := range links {
 		all[fmt.Sprintf("%d.md", i)] = "[a](none.md)"
 	}
 	clitest.InProject(t, all)
 	var group sync.WaitGroup
-	for i := 1; i <= shards; i++ {
+	for name := range all {
 		group.Go(func() {
-			runOn(t.Context(), fakeWeb{}, "", "--baseline=known.json", "--update-baseline", fmt.Sprintf("--shard=%d/%d", i, shards))
+			runOn(t.Context(), fakeWeb{}, "", "--baseline=known.json", "--update-baseline", name)
 		})
 	}
 	group.Wait()

@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"iter"
+	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,28 +20,51 @@ import (
 // quick in a large repository, while a repair is worth the whole history.
 var renameDepth = map[config.Command]int{config.Check: 1000, config.Fix: -1}
 
-// checkInputs passes each finding to use, in order, until that returns false.
+// checkInputs passes each finding to use, in order, until that returns false. use must not keep the pointer.
 // An error means that the run cannot be trusted, not that it had no findings.
 func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use func(*check.Finding) bool) error {
 	opts := in.config.CheckOptions()
 	opts.Transport = in.transport
 	opts.Warn, opts.Note, opts.Progress, opts.Waiting = in.console.Warn, in.console.Say, in.console.Progress, in.console.Waiting
 	if !opts.Offline {
-		opts.Token = strings.TrimSpace(in.token())
-		inputs.options.OpenPage = func(ctx context.Context, address string) (extract.Page, error) {
-			return check.OpenPage(ctx, address, opts)
-		}
+		opts.Token = tokenForGitHub(in)
+	}
+	checker, err := check.New(opts) //nolint:contextcheck // A Checker outlives any one context.
+	if err != nil {
+		return err
+	}
+	if !opts.Offline {
+		inputs.options.OpenPage = checker.OpenPage
 	}
 	defer in.console.ShowProgress()()
-	findings, err := check.Links(ctx, withDates(ctx, in, &opts, inputs.links(ctx)), opts)
+
+	var errs []error
 	renames := history.NewRenames(renameDepth[in.config.Command])
-	for i := range findings {
-		renames.Suggest(ctx, &findings[i])
-		if !use(&findings[i]) {
+	var f check.Finding // One for all the findings, since use takes its address.
+	for f, err = range checker.Stream(ctx, withDates(ctx, in, &opts, inputs.links(ctx))) {
+		if err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		if renames.Suggest(ctx, &f); !use(&f) {
 			break
 		}
 	}
-	return err
+	// Saving the cache can fail again for the reason that the stream has given.
+	if err := checker.Close(); err != nil && !slices.ContainsFunc(errs, func(earlier error) bool { return earlier.Error() == err.Error() }) {
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// tokenForGitHub withholds the token that a GitHub Enterprise server gives to its jobs, which is not github.com's to see.
+func tokenForGitHub(in *invocation) string {
+	token, server := strings.TrimSpace(in.token()), os.Getenv("GITHUB_SERVER_URL")
+	if server != "" && server != "https://github.com" && strings.HasPrefix(token, "ghs_") {
+		in.console.Warn("the job's token belongs to " + server + ", so it is not used; set GH_TOKEN to a personal token for github.com")
+		return ""
+	}
+	return token
 }
 
 // withDates asks git when a link was written, for the links whose check depends on that.

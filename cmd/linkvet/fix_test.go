@@ -91,3 +91,28 @@ func TestFixListsWhatItCannotRewrite(t *testing.T) {
 		clitest.Equal(t, clitest.ReadFile(t, name), all[name])
 	}
 }
+
+func TestFixMendsLocalLinks(t *testing.T) {
+	clitest.InRepository(t, clitest.Files{"a.md": "[a](Notes.md) [setup.md](setup.md#install)", "notes.md": "notes", "setup.md": "# Install", "docs/x.md": ""})
+	clitest.Git(t, "mv", "setup.md", "docs")
+	clitest.Commit(t, nil)
+	clitest.Equal(t, linkvet(t, exitFindings, "--format csv").columns(t, "suggestion"), []string{"notes.md", "docs/setup.md#install"})
+	linkvet(t, exitClean, "fix --offline --write")
+	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "[a](notes.md) [docs/setup.md](docs/setup.md#install)")
+	linkvet(t, exitClean, "--offline")
+}
+
+func TestFixPrintsNoSecretAndRunsNoWorkflowCommand(t *testing.T) {
+	const far = "https://b.org/?token=hunter2\n\n"
+	clitest.InRepository(t, clitest.Files{"a.txt": far + "::error::x\nhttps://a.org/old\n"})
+	diff := linkvet(t, exitClean, "fix").stdout
+	clitest.Equal(t, strings.HasPrefix(diff, "::stop-commands::") && !strings.Contains(diff, "hunter2"), true)
+	clitest.Files{"fix.diff": diff}.Write(t)
+	clitest.Git(t, "apply", "fix.diff")
+	clitest.Equal(t, clitest.ReadFile(t, "a.txt"), far+"::error::x\nhttps://a.org/new\n")
+
+	clitest.Files{"a.txt": "https://a.org/old https://b.org/?token=hunter2\n"}.Write(t)
+	r := linkvet(t, exitClean, "fix")
+	clitest.Contains(t, r.stdout, "+https://a.org/new https://b.org/?token=***\n")
+	clitest.Contains(t, r.stderr, "only --write can apply it")
+}

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +13,17 @@ import (
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+// runAsCommand is the variable that makes the test binary act as linkvet, for tests that need a process.
+const runAsCommand = "TEST_RUN_AS_LINKVET"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(runAsCommand) != "" {
+		// Its network is a fake that never answers.
+		silent := fakeWeb{func(r *http.Request) { <-r.Context().Done() }}
+		os.Exit(int(run(watchSignals(), os.Args[1:], system{os.Stdin, os.Stdout, os.Stderr, func() string { return "" }, silent})))
+	}
+	clitest.Main(m)
+}
 
 // fakeWeb answers by the first segment of the path, on any host.
 type fakeWeb struct {

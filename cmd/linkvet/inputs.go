@@ -58,8 +58,8 @@ func (r *inputReader) links(ctx context.Context) iter.Seq2[extract.Link, error] 
 }
 
 func (r *inputReader) isWanted(link *extract.Link) bool {
-	// A deleted file breaks local links on lines that nobody touched.
-	touched := r.changed == nil || link.Kind == extract.KindLocal ||
+	// A deleted file breaks the links to it on lines that nobody touched.
+	touched := r.changed == nil || r.in.config.IsCheckedOnDisk(link) ||
 		r.changed.Touches(link.File, link.Line, link.Line+strings.Count(link.Text, "\n"))
 	return touched && r.in.config.Shard.Contains(*link)
 }
@@ -82,7 +82,7 @@ func (r *inputReader) noteUnread(name string) {
 
 // noteSkipped counts data files. linkvet's own are left out, or each run would change the next one's summary.
 func (r *inputReader) noteSkipped(name string, reason extract.SkipReason) {
-	isData := reason == extract.SkipBinary || reason == extract.SkipData && (path.Ext(name) != ".json" || !output.IsOwn(name))
+	isData := reason == extract.SkipBinary || reason == extract.SkipNoText || reason == extract.SkipData && (path.Ext(name) != ".json" || !output.IsOwn(name))
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if isData {

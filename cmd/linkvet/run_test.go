@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"path/filepath"
 	"reflect"
@@ -14,6 +15,7 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 )
 
 const mixed = "https://a.org/ https://a.org/dead https://b.org/old [x](none.md)\n"
@@ -117,4 +119,14 @@ func TestReadmeShowsWhatTheExampleGives(t *testing.T) {
 	out := linkvet(t, exitFindings, "--offline docs/example").stdout
 	findings, _, _ := strings.Cut(out, "\n\n")
 	clitest.Contains(t, clitest.ReadFile(t, "README.md"), findings)
+}
+
+func TestEnterpriseJobsTokenIsWithheld(t *testing.T) {
+	for _, c := range []struct{ server, token, want string }{
+		{"https://github.com", "ghs_job", "ghs_job"}, {"https://git.corp.example", "ghp_personal", "ghp_personal"}, {"https://git.corp.example", "ghs_job", ""},
+	} {
+		t.Setenv("GITHUB_SERVER_URL", c.server)
+		in := &invocation{system: system{token: func() string { return c.token }}, console: output.NewConsole(io.Discard)}
+		clitest.Equal(t, tokenForGitHub(in), c.want)
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -99,6 +100,11 @@ func (s *Settings) resolvePaths(dir string, p Project) error {
 	names := []*string{&s.Root, &s.Cache, &s.Baseline, &s.RepoMap}
 	for i := range s.Output {
 		names = append(names, &s.Output[i])
+	}
+	for i := range s.Remap {
+		if !address.IsHTTP(s.Remap[i].Target) {
+			names = append(names, &s.Remap[i].Target)
+		}
 	}
 	for _, name := range names {
 		if *name == "" {

@@ -81,6 +81,8 @@ type Settings struct {
 	Exclude      []pattern          `toml:"exclude" for:"check extract fix" group:"links" placeholder:"PATTERN" sep:"none" help:"Skip addresses that match this regular expression. Repeatable."`
 	Only         []pattern          `toml:"only" for:"check extract fix" group:"links" placeholder:"PATTERN" sep:"none" help:"Skip addresses that match none of these regular expressions. Repeatable."`
 	IgnoreAnchor []pattern          `toml:"ignore-anchor" for:"check fix" group:"links" placeholder:"PATTERN" sep:"none" help:"For addresses that match, check the page but not its anchor. Repeatable."`
+	Remap        []check.Remap      `toml:"remap" for:"check fix" group:"links" placeholder:"PREFIX=TARGET" sep:"none" help:"Check addresses under PREFIX in a folder, or under another prefix. Repeatable."`
+	Self         []check.Self       `toml:"self" for:"check fix" group:"links" placeholder:"OWNER/NAME[@BRANCH]" sep:"none" help:"Check links to this repository's files in the working tree. Repeatable."`
 	IncludeCode  bool               `toml:"include-code" for:"check fix" group:"links" help:"Also check addresses in code and comments."`
 	Offline      bool               `toml:"offline" for:"check fix" group:"links" help:"Check local links only."`
 

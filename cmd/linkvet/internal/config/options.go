@@ -10,6 +10,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 const maxRepoMapBytes = 64 << 20
@@ -28,6 +29,7 @@ func (c *Config) ExtractOptions() (extract.Options, error) {
 		ExcludePaths: c.ExcludePath,
 		Root:         c.Root,
 		Describe:     c.needsDescriptions(),
+		Flawed:       c.Command == Check,
 		TextFields:   c.TextField,
 		RepoField:    c.RepoField,
 		IDField:      c.IDField,
@@ -70,6 +72,8 @@ func (c *Config) CheckOptions() check.Options {
 		IncludeCode:     c.IncludeCode,
 		Offline:         c.Offline,
 		Site:            c.Site,
+		Remaps:          c.Remap,
+		Self:            c.Self,
 		Timeout:         c.Timeout.Duration,
 		Retries:         zeroAsNone(c.Retries),
 		MaxWait:         zeroAsNone(c.MaxWait.Duration),
@@ -93,6 +97,18 @@ func (c *Config) CheckOptions() check.Options {
 		opts.Hosts[strings.ToLower(name)] = check.Host{Concurrency: host.Concurrency, Interval: host.Interval.Duration, Accept: host.Accept}
 	}
 	return opts
+}
+
+// IsCheckedOnDisk reports whether a link is local, or --self or --remap may lead it to a file.
+func (c *Config) IsCheckedOnDisk(link *extract.Link) bool {
+	isOwnFile := func(self check.Self) bool {
+		parsed, _ := extract.ParseGitHub(link.URL)
+		return parsed.Kind == extract.KindFile && strings.EqualFold(parsed.Repo, self.Repo)
+	}
+	isInFolder := func(remap check.Remap) bool {
+		return !address.IsHTTP(remap.Target) && strings.HasPrefix(strings.ToLower(link.URL), strings.ToLower(strings.TrimSuffix(remap.Prefix, "/")))
+	}
+	return link.Kind == extract.KindLocal || slices.ContainsFunc(c.Self, isOwnFile) || slices.ContainsFunc(c.Remap, isInFolder)
 }
 
 // zeroAsNone translates a flag's 0 for the library, to which zero means the default and a negative number none.

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+)
+
+func TestConfigReplacesOnlyWhatLinkvetWroteInThatRole(t *testing.T) {
+	all := clitest.Files{"a.md": "[a](a.md)", "package.json": `{"name": "x"}`, "Makefile": "all:\n", "empty.txt": "", "urls.csv": "url\n"}
+	clitest.InProject(t, all)
+	linkvet(t, exitClean, "--output report.json")
+	all["report.json"] = clitest.ReadFile(t, "report.json")
+	for setting, want := range map[string]exitStatus{
+		"output = ['package.json']":                         exitUntrusted,
+		"output = ['empty.txt']":                            exitUntrusted,
+		"output = ['urls.csv']\ncolumns = ['url']":          exitUntrusted,
+		"baseline = 'empty.txt'\nupdate-baseline = true":    exitUntrusted,
+		"baseline = 'package.json'\nupdate-baseline = true": exitUntrusted,
+		"cache = 'Makefile'":                                exitClean,
+		"cache = 'report.json'":                             exitClean,
+	} {
+		clitest.Files{"linkvet.toml": setting}.Write(t)
+		clitest.Contains(t, linkvet(t, want, "a.md").stderr, "a config file cannot replace it")
+		for name, content := range all {
+			clitest.Equal(t, clitest.ReadFile(t, name), content)
+		}
+	}
+}
+
+func TestConfigReplacesItsOwnFilesOnTheNextRun(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"linkvet.toml": `
+		output = ["r.txt", "r.csv", "r.json", "r.md", "r.html", "r.sarif", "r.xml"]
+		cache = "cache"
+		baseline = "known.json"
+		update-baseline = true`})
+	for _, text := range []string{"no links", mixed, "see #1", "https://a.org/"} {
+		clitest.Files{"a.txt": text}.Write(t)
+		for _, flags := range []string{"", "--group-by host", "--group-by target", "--columns all", "--verbose"} {
+			if stderr := linkvet(t, exitClean, flags).stderr; strings.Contains(stderr, "warning") {
+				t.Errorf("%q with %q: %s", text, flags, stderr)
+			}
+		}
+	}
+}
+
+func TestSymbolicLinkCannotAimAFlagAtAnotherFile(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"outside/x": "", "repo/.git/config": "precious", "repo/Makefile": "precious", "repo/a.md": "https://a.org/"})
+	t.Chdir("repo")
+	for name, target := range map[string]string{"a.csv": "Makefile", "b.csv": ".git/config", "away": "../outside"} {
+		clitest.Symlink(t, target, name)
+	}
+	for flags, want := range map[string]exitStatus{
+		"--output a.csv": exitUntrusted, "--output b.csv": exitUntrusted, "--baseline away/x": exitUntrusted, "--repo-map away/x": exitUntrusted,
+		"--cache away/cache": exitClean, "--cache a.csv": exitClean,
+	} {
+		clitest.Contains(t, linkvet(t, want, flags+" a.md").stderr, "symbolic link")
+	}
+	clitest.Equal(t, clitest.ReadFile(t, "Makefile")+clitest.ReadFile(t, ".git/config"), "preciousprecious")
+	t.Chdir("../outside")
+	clitest.Equal(t, clitest.Listing(t), []string{"x"})
+}
+
+func TestReportWithFewColumnsIsNotAnInputOfTheNextRun(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/"})
+	for range 2 {
+		linkvet(t, exitClean, "--columns url,title --output r.csv")
+		clitest.Equal(t, clitest.ReadFile(t, "r.csv"), "url,title\nhttps://a.org/,\n")
+	}
+}
+
+func TestRunThatReadNothingLeavesTheLastReport(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"r.csv": "earlier"})
+	for _, command := range []string{"check", "extract"} {
+		linkvet(t, exitUntrusted, command+" --output r.csv none.md")
+		clitest.Equal(t, clitest.ReadFile(t, "r.csv"), "earlier")
+	}
+	clitest.Must(t, os.Remove("r.csv"))
+	clitest.Equal(t, clitest.Listing(t), nil)
+}
+
+func TestDataFilesThatAreNotReadAreCounted(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/", "package.json": "{}", "dump.zip": "PK"})
+	for range 2 {
+		clitest.Contains(t, linkvet(t, exitClean, "--output r.json").stdout, "0 skipped; 2 data files passed over\n")
+	}
+	clitest.Contains(t, linkvet(t, exitClean, "merge r.json").stdout, "2 data files passed over")
+	clitest.Contains(t, linkvet(t, exitClean, "extract").stderr, "data files passed over: 2")
+}
+
+func TestExtractSelectsLinks(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": mixed})
+	for flags, want := range map[string]string{
+		"--kind local": "none.md\n", "--kind blog --exclude a.org": "https://b.org/old\n", "--only dead --only none": "https://a.org/dead\nnone.md\n",
+	} {
+		clitest.Equal(t, linkvet(t, exitClean, "extract --columns url "+flags).stdout, "url\n"+want)
+	}
+}
+
+func TestMergeShapesTheCSV(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": "See [this](https://a.org/dead) now."})
+	linkvet(t, exitFindings, "--output r.json")
+	for _, flags := range []string{"--columns label,context,host", "--group-by host"} {
+		clitest.Equal(t, linkvet(t, exitFindings, "merge r.json "+flags).stdout, linkvet(t, exitFindings, flags).stdout)
+	}
+	clitest.Contains(t, linkvet(t, exitFindings, "merge r.json --columns context").stdout, "now.")
+}

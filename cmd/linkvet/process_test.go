@@ -1,0 +1,62 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+)
+
+// start runs the test binary as linkvet, and returns its standard output.
+func start(t *testing.T, line string) (*exec.Cmd, io.ReadCloser) {
+	t.Helper()
+	self, err := os.Executable()
+	clitest.Must(t, err)
+	command := exec.CommandContext(t.Context(), self, strings.Fields(line)...) //nolint:gosec // It is this very program.
+	command.Env = append(os.Environ(), runAsCommand+"=1")
+	stdout, err := command.StdoutPipe()
+	clitest.Must(t, err)
+	clitest.Must(t, command.Start())
+	return command, stdout
+}
+
+func exitStatusOf(command *exec.Cmd) exitStatus {
+	_ = command.Wait() // The status says it all.
+	return exitStatus(command.ProcessState.ExitCode())
+}
+
+func TestClosedPipeCostsNoFile(t *testing.T) {
+	const links = 20_000
+	for command, want := range map[string]exitStatus{"extract": exitClean, "check --offline": exitFindings} {
+		clitest.InProject(t, clitest.Files{"a.md": strings.Repeat("[x](none.md)\n\n", links)})
+		process, stdout := start(t, command+" --output r.csv a.md")
+		stdout.Close()
+		clitest.Equal(t, exitStatusOf(process), want)
+		clitest.Equal(t, strings.Count(clitest.ReadFile(t, "r.csv"), "\n"), 1+links)
+		clitest.Equal(t, clitest.Listing(t), []string{"a.md", "r.csv"})
+	}
+}
+
+func TestFindingsAreWrittenAsTheyArriveAndSurviveSignals(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT} {
+		clitest.InProject(t, clitest.Files{"a.md": "[x](none.md) https://a.org/slow"})
+		process, stdout := start(t, "--columns reason,kind --output r.csv")
+		first, err := bufio.NewReader(stdout).ReadString('\n')
+		clitest.Must(t, err)
+		clitest.Contains(t, first, "broken none.md")
+		for range 3 {
+			_ = process.Process.Signal(signal) // It may have ended already.
+			time.Sleep(time.Millisecond)
+		}
+		clitest.Equal(t, exitStatusOf(process), exitUntrusted)
+		clitest.Equal(t, clitest.ReadFile(t, "r.csv"), "reason,kind\nmissing-path,local\ninterrupted,web\n")
+	}
+}
