@@ -1,13 +1,10 @@
 package extract
 
 import (
-	"bytes"
 	"io"
 	"iter"
 	"maps"
 	"strings"
-
-	nethtml "golang.org/x/net/html"
 
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/input"
@@ -21,6 +18,7 @@ type Anchors struct {
 	names map[string]bool
 	// onGitHub documents follow GitHub's rules rather than a browser's.
 	onGitHub bool
+	redirect string
 }
 
 // ReadAnchors returns the anchors of an HTML page, a Markdown document or a
@@ -43,7 +41,10 @@ func ReadAnchors(r io.Reader, format Format) (*Anchors, error) {
 	}
 	a := &Anchors{names: map[string]bool{}, onGitHub: format != FormatHTML}
 	if format == FormatHTML {
-		a.addPage(source)
+		a.redirect = html.Anchors(source, func(name string) {
+			a.add(name)
+			a.add(address.Unescape(name)) // Browsers try a fragment undecoded too.
+		})
 	} else if err := a.addMarkdown(source, format); err != nil {
 		return nil, err
 	}
@@ -63,6 +64,14 @@ func (a *Anchors) All() iter.Seq[string] {
 	return maps.Keys(a.names)
 }
 
+// Redirect returns where an HTML page sends its reader by a prompt meta refresh, or "".
+func (a *Anchors) Redirect() string {
+	if a == nil {
+		return ""
+	}
+	return a.redirect
+}
+
 func (a *Anchors) add(name string) { a.names[a.key(name)] = true }
 
 // A heading's emoji is dropped from its slug, but not its selectors and joiners, which nobody can see.
@@ -73,22 +82,6 @@ func (a *Anchors) key(name string) string {
 		return name
 	}
 	return strings.TrimPrefix(withoutEmojiGlue.Replace(outline.Lower(name)), "user-content-")
-}
-
-func (a *Anchors) addPage(page []byte) {
-	tokens := nethtml.NewTokenizer(bytes.NewReader(page))
-	for tokens.Next() != nethtml.ErrorToken {
-		token := tokens.Token()
-		if !html.IsRawText(token.Data) {
-			tokens.NextIsNotRawText()
-		}
-		for _, attr := range token.Attr {
-			if attr.Key == "id" || attr.Key == "name" && token.Data == "a" {
-				a.add(attr.Val)
-				a.add(address.Unescape(attr.Val)) // Browsers try a fragment undecoded too.
-			}
-		}
-	}
 }
 
 func (a *Anchors) addMarkdown(source []byte, format Format) error {

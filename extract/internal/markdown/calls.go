@@ -15,8 +15,9 @@ var formula = regexp.MustCompile(`\$\$[^$]+\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$`)
 // they are not links. A destination that reads like a path is kept even there.
 func dropCalls(s *scan.Scanner, pattern *regexp.Regexp) {
 	mayBeCall := func(found scan.Hit) bool {
-		return found.Form == scan.Relative && s.HasBefore(found.Start, "](") &&
-			!strings.ContainsAny(found.Target, "/#") && !scan.HasDocumentExtension(found.Target)
+		return found.Form == scan.UndefinedLabel || found.Form == scan.EmptyAddress ||
+			found.Form == scan.Relative && s.HasBefore(found.Start, "](") &&
+				!strings.ContainsAny(found.Target, "/#") && !scan.HasDocumentExtension(found.Target)
 	}
 	if slices.ContainsFunc(s.Hits, mayBeCall) {
 		within := outsideCode(s, pattern)

@@ -121,6 +121,7 @@ func (d *document) inlines(parent ast.Node) {
 			var run scan.Span
 			run, node = textRun(inline)
 			d.tags.ScanText(d.Scanner, run, scan.Style{Entities: true})
+			d.undefinedLabels(run)
 		case *ast.CodeSpan:
 			if parts := inline.Value.Indices(); len(parts) > 0 && !inline.Value.IsOwned() && !d.tags.InLink {
 				d.ScanCode(scan.Between(parts[0].Start, parts[len(parts)-1].Stop))
@@ -142,7 +143,11 @@ func (d *document) inlines(parent ast.Node) {
 			for _, part := range inline.Value.Indices() {
 				lines = append(lines, text.NewSegment(part.Start, part.Stop))
 			}
+			first := len(d.Hits)
 			d.htmlLines(lines)
+			if d.Describe && d.tags.InLink && len(lines) > 0 {
+				d.SetLabel(first, html.LabelAfter(d.Text, lines[len(lines)-1].Stop))
+			}
 			d.tags.InScript = false // In a sentence, GitHub shows <script> as it is.
 		}
 	}
@@ -162,9 +167,12 @@ func textRun(first *ast.Text) (run scan.Span, last ast.Node) {
 
 // inlineLink reports a link where its address is: here, or at its definition.
 func (d *document) inlineLink(node ast.Node, destination text.SingleLineValue, reference *ast.ReferenceLink) {
-	if reference == nil {
+	switch {
+	case reference == nil && destination.IsEmpty():
+		d.emptyAddress(node)
+	case reference == nil:
 		d.link(destination, scan.InBody, d.labelOf(node))
-	} else if d.used[destination.Index()] == "" {
+	case d.used[destination.Index()] == "":
 		d.used[destination.Index()] = d.labelOf(node)
 	}
 }

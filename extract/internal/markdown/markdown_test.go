@@ -79,6 +79,30 @@ func TestLabels(t *testing.T) {
 	}
 }
 
+func TestFlawedLinks(t *testing.T) {
+	for source, want := range map[string]string{
+		"See [the guide][guide] and _[`io`][]_.":        "[the guide][guide] [`io`][]",
+		"- a\n  [two\n  lines][1]":                      "[two\n  lines][1]",
+		"[text]() ![logo]( ) [b](<>)":                   "[text]() ![logo]( ) [b](<>)",
+		"x[i][j], m_[row][col], f(x)[ab][cd], g[key]()": "",
+		"[i][j] [1][2] [a-z][0-9] [note][^1]":           "",
+		"[ui][bug][p1] \\[not][this] `[in][code]`":      "",
+		"$A [row][col]$ and\n\n    [in][code]":          "",
+		"[](){#id} [![badge](https://a.org/b.svg)]()":   "",
+		"[defined][here]\n\n[here]: a.md":               "",
+	} {
+		var got []string
+		for _, link := range extracttest.Read(t, "a.md", source, extract.Options{Flawed: true}) {
+			if link.Flaw != extract.NoFlaw {
+				got = append(got, link.Text)
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q has the flawed links %q, want %q", source, got, want)
+		}
+	}
+}
+
 func TestMDX(t *testing.T) {
 	extracttest.Run(t, "a.mdx", extract.Options{}, extracttest.Cases{
 		{"comment", "{/* https://a.org/x */}", "https://a.org/x (comment)"},

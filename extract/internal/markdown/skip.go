@@ -120,8 +120,13 @@ func (sk *skipper) stretch(first scan.Span) (end int, linkless bool) {
 
 func (sk *skipper) mayHaveLinks(at scan.Span) bool {
 	content := sk.Slice(at)
-	if bytes.IndexByte(content, '[') >= 0 && (bytes.Contains(content, []byte("](")) || sk.labels.mayBeUsedIn(content)) {
-		return true
+	if bytes.IndexByte(content, '[') >= 0 {
+		if bytes.Contains(content, []byte("](")) || sk.labels.mayBeUsedIn(content) {
+			return true
+		}
+		if _, _, ok := nextReference(sk.Text, at); ok {
+			return true
+		}
 	}
 	if _, afterTag, ok := bytes.Cut(content, []byte("<")); ok && bytes.IndexByte(afterTag, '=') >= 0 {
 		return true

@@ -1,0 +1,174 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/linkvet/linkvet/check/internal/mend"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/mdparser"
+	"github.com/linkvet/linkvet/internal/outline"
+)
+
+// contents is what a page offers, with its includes filled in.
+type contents struct {
+	anchors map[string]bool
+	// labels are those that it defines for links, as [labelKey] gives them.
+	labels map[string]bool
+	// tagWords are the arguments of its template tags and components, as [lettersOf] gives them.
+	tagWords map[string]bool
+	// incomplete is set if the build adds text to the page that cannot be seen.
+	incomplete bool
+	err        error
+
+	nearest lazy[*mend.AnchorIndex]
+}
+
+// footnoteID matches the ids of footnotes, which each generator spells and numbers in its own way.
+var footnoteID = regexp.MustCompile(`^(?:user-content-)?(?:fn(?:ref)?[-:\d]|footnote-)`)
+
+func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
+	name := address.AnchorName(fragment)
+	switch {
+	case name == "" || slices.Contains(s.ids, name):
+		return found
+	case p.file == "" || p.address == "" && p.unpublished == "":
+		return needsBuild("a template decides whether the page has #%s", name)
+	case !hasExtension(p.file, markdownExtensions) && !hasExtension(p.file, htmlExtensions) && path.Ext(p.file) != ".ipynb":
+		if p.isSource {
+			return needsBuild("the anchors of %s are known only once it is built", p.file)
+		}
+		return found
+	}
+	c := s.contentsOf(p)
+	switch {
+	case c.err != nil:
+		return verdict.For(verdict.Unreadable, fmt.Sprintf("%s cannot be read: %v", p.file, c.err))
+	case c.anchors[name]:
+		return found
+	case c.incomplete || c.tagWords[lettersOf(name)]:
+		return needsBuild("the build adds to %s, and may give it #%s", p.file, name)
+	case footnoteID.MatchString(name) || s.builtIDs != nil && s.builtIDs.MatchString(name) || s.idsInTemplates()[name]:
+		return needsBuild("the theme may give %s the anchor #%s", p.file, name)
+	}
+	nearest := c.nearest.get(func() *mend.AnchorIndex { return mend.NewAnchorIndex(maps.Keys(c.anchors)) })
+	return notInSource("%s would give %s no anchor #%s%s", s.name, p.file, name, nearest.Hint(name))
+}
+
+func (s *site) contentsOf(p *page) *contents {
+	return p.contents.get(func() *contents {
+		c := &contents{anchors: map[string]bool{}, labels: map[string]bool{}, tagWords: map[string]bool{}}
+		c.err = s.readContents(p, c)
+		return c
+	})
+}
+
+func (s *site) readContents(p *page, c *contents) error {
+	text, err := s.read(p.file, maxPageBytes)
+	if err == nil && path.Ext(p.file) == ".ipynb" {
+		text, err = outline.NotebookText(text)
+	}
+	if err != nil {
+		return err
+	}
+	if p.isSource {
+		text, c.incomplete = s.withIncludes(p.file, text)
+		c.incomplete = c.incomplete || s.makesAnchors != nil && s.makesAnchors(text)
+		c.addTagWords(text, s.readsComments)
+		c.addLabels(text)
+	}
+	var document outline.Outline
+	switch {
+	case hasExtension(p.file, htmlExtensions):
+		document.IDs = outline.OfHTML(text).IDs
+	case s.allMDX || path.Ext(p.file) == ".mdx":
+		document, err = outline.Of(text, mdparser.MDX)
+	default:
+		document, err = outline.Of(text, mdparser.Markdown)
+	}
+	if s.terms != nil {
+		for _, match := range s.terms.FindAllSubmatch(text, -1) {
+			document.Headings = append(document.Headings, outline.Heading{Text: string(match[1])})
+		}
+	}
+	for _, id := range document.IDs {
+		c.add(id)
+	}
+	s.addSlugs(c, document.Headings)
+	return err
+}
+
+// add takes an anchor with a template tag in it for a sign that the build makes more.
+func (c *contents) add(anchor string) {
+	c.anchors[anchor] = true
+	c.incomplete = c.incomplete || strings.Contains(anchor, "{{")
+}
+
+func (s *site) addSlugs(c *contents, headings []outline.Heading) {
+	for _, slug := range s.slugs {
+		for _, reading := range headingReadings {
+			repeats := outline.Repeats{}
+			for _, heading := range headings {
+				if title, hasID := heading.Title(); !hasID {
+					c.add(repeats.Unique(slug(reading(heading.Text, title)), cmp.Or(s.repeatSeparator, "-")))
+					c.incomplete = c.incomplete || templateVariable.MatchString(title)
+				}
+			}
+		}
+	}
+}
+
+var (
+	templateVariable = regexp.MustCompile(`\{\{-?\s*[\w$.]`)
+	// templateTag matches a Liquid or Jinja tag, a shortcode, or a component.
+	templateTag = regexp.MustCompile(`\{\{[<%][^{}]*\}\}|\{%[^{}]*%\}|<[A-Z][a-z][^<>]*>`)
+	htmlComment = regexp.MustCompile(`<!--[^\n]*?-->`)
+	tagArgument = regexp.MustCompile(`"[^"\n]+"|'[^'\n]+'|[^\s"'=]+`)
+)
+
+func (c *contents) addTagWords(text []byte, inComments bool) {
+	tags := templateTag.FindAll(text, -1)
+	if inComments {
+		tags = append(tags, htmlComment.FindAll(text, -1)...)
+	}
+	for _, tag := range tags {
+		for _, argument := range tagArgument.FindAll(tag, -1) {
+			c.tagWords[lettersOf(string(argument))] = true
+		}
+	}
+	delete(c.tagWords, "")
+}
+
+// lettersOf keeps what a text has in common with any slug that is made of it.
+func lettersOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
+func (s *site) idsInTemplates() map[string]bool {
+	return s.templateIDs.get(func() map[string]bool {
+		ids := map[string]bool{}
+		for _, dir := range s.templates {
+			for file := range s.files.Files(dir, nil) {
+				if hasExtension(file.Name, htmlExtensions) {
+					text, _ := s.read(file.Name, maxConfigBytes) // One that cannot be read offers no ids.
+					for _, id := range outline.OfHTML(text).IDs {
+						ids[id] = true
+					}
+				}
+			}
+		}
+		return ids
+	})
+}

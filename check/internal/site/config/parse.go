@@ -1,0 +1,145 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/pelletier/go-toml/v2"
+)
+
+// maxDepth is far past the nesting of any real config.
+const maxDepth = 100
+
+var errTooDeep = fmt.Errorf("it nests more than %d levels deep", maxDepth)
+
+// Parse reads TOML or JSON if the file's name says so, and else YAML. It
+// returns an empty table along with any error.
+func Parse(name string, source []byte) (*Value, error) {
+	if nestsTooDeep(source) {
+		return new(Value), errTooDeep
+	}
+	switch path.Ext(name) {
+	case ".toml":
+		var table map[string]any
+		err := toml.Unmarshal(source, &table)
+		return fromDecoded(table), err
+	case ".json":
+		var table map[string]any
+		err := json.NewDecoder(bytes.NewReader(source)).Decode(&table)
+		return fromDecoded(table), err
+	}
+	// The syntax tree has no trouble with tags such as !ENV, and expands no aliases.
+	file, err := parser.ParseBytes(source, 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		return new(Value), errors.New(yaml.FormatError(err, false, false))
+	}
+	for _, document := range file.Docs {
+		if document.Body != nil {
+			return yamlAnchors{}.value(document.Body), nil
+		}
+	}
+	return new(Value), nil
+}
+
+var nestedLists = regexp.MustCompile(fmt.Sprintf(`(?:[-?] +){%d}`, maxDepth))
+
+// nestsTooDeep guards the parsers, whose time and memory grow with the square of the depth.
+func nestsTooDeep(source []byte) bool {
+	depth := 0
+	for _, c := range source {
+		switch c {
+		case '[', '{':
+			if depth++; depth > maxDepth {
+				return true
+			}
+		case ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return nestedLists.Match(source)
+}
+
+// fromDecoded converts what the TOML and JSON libraries give.
+func fromDecoded(decoded any) *Value {
+	v := new(Value)
+	switch decoded := decoded.(type) {
+	case nil:
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(decoded)) {
+			v.Set(key, fromDecoded(decoded[key]))
+		}
+	case []any:
+		for _, item := range decoded {
+			v.items = append(v.items, fromDecoded(item))
+		}
+	default:
+		v.text = fmt.Sprint(decoded)
+	}
+	return v
+}
+
+// yamlAnchors are the values that a later alias can name.
+type yamlAnchors map[string]*Value
+
+func (anchors yamlAnchors) value(node ast.Node) *Value {
+	v := new(Value)
+	switch node := node.(type) {
+	case *ast.MappingNode:
+		for _, pair := range node.Values {
+			v.Set(anchors.value(pair.Key).text, anchors.value(pair.Value))
+		}
+	case *ast.SequenceNode:
+		for _, item := range node.Values {
+			v.items = append(v.items, anchors.value(item))
+		}
+	case *ast.AnchorNode:
+		v = anchors.value(node.Value)
+		anchors[node.Name.GetToken().Value] = v
+	case *ast.AliasNode:
+		if named := anchors[node.Value.GetToken().Value]; named != nil {
+			return named
+		}
+	case *ast.TagNode, *ast.NullNode: // A tag's value is the generator's to compute.
+	case *ast.LiteralNode:
+		v.text = node.Value.Value
+	case ast.ScalarNode:
+		v.text = node.GetToken().Value
+	}
+	return v
+}
+
+// FrontMatter returns the settings at the top of a page, or nil if it has none.
+// Settings that cannot be parsed count as empty.
+func FrontMatter(page []byte) *Value {
+	first, rest, _ := bytes.Cut(page, []byte("\n"))
+	mark, name := string(bytes.TrimSpace(first)), ""
+	switch mark {
+	case "{":
+		settings, _ := Parse(".json", page)
+		return settings
+	case "---":
+		name = ".yaml"
+	case "+++":
+		name = ".toml"
+	default:
+		return nil
+	}
+	length := 0
+	for line := range bytes.Lines(rest) {
+		if closer := string(bytes.TrimRight(line, " \t\r\n")); closer == mark || closer == "..." {
+			settings, _ := Parse(name, rest[:length])
+			return settings
+		}
+		length += len(line)
+	}
+	return nil
+}

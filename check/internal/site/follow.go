@@ -1,0 +1,191 @@
+package site
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
+)
+
+var (
+	found = verdict.Verdict{Status: verdict.OK}
+	// plainRules stands for no verdict: the rules for plain files are to give one.
+	plainRules verdict.Verdict
+)
+
+func notInSource(format string, args ...any) verdict.Verdict {
+	return verdict.For(verdict.NotInSource, fmt.Sprintf(format, args...))
+}
+
+func needsBuild(format string, args ...any) verdict.Verdict {
+	return verdict.For(verdict.NeedsBuild, fmt.Sprintf(format, args...))
+}
+
+// maxIncluders limits the pages that a link in an included file is tried from.
+const maxIncluders = 20
+
+func (s *site) checkLink(from *page, link extract.Link) verdict.Verdict {
+	if link.URL == "" {
+		return s.checkLabel(from, link)
+	}
+	v := s.generator.check(s, from, link.URL)
+	if v.Status == verdict.OK {
+		return v
+	}
+	// An included file's links are followed from the page that includes it.
+	for _, includer := range s.includersOf(from) {
+		if s.generator.check(s, includer, link.URL).Status == verdict.OK {
+			return found
+		}
+	}
+	if from.readOnGitHub && !isTemplate(link.URL) {
+		return plainRules
+	}
+	return v
+}
+
+// A reference is a link's destination, taken apart and decoded.
+type reference struct{ path, fragment string }
+
+func parseReference(destination string) reference {
+	target, fragment, _ := strings.Cut(destination, "#")
+	target, _, _ = strings.Cut(target, "?")
+	return reference{address.Unescape(target), address.Unescape(fragment)}
+}
+
+func (r reference) isAbsolute() bool { return strings.HasPrefix(r.path, "/") }
+
+// isTemplate reports whether a destination has something in it that a build would replace.
+func isTemplate(destination string) bool {
+	target, _, _ := strings.Cut(destination, "#")
+	return strings.ContainsAny(destination, "{<") || strings.ContainsAny(target, "$*`|") ||
+		strings.HasPrefix(target, "@") || strings.Contains(target, "::")
+}
+
+// follow checks a destination as the path of a source file, and then as an address.
+func (s *site) follow(from *page, destination string) verdict.Verdict {
+	ref := parseReference(destination)
+	if ref.path == "" && !isTemplate(destination) {
+		return s.checkAnchor(from, ref.fragment)
+	}
+	files := s.filesMeant(from, ref)
+	for _, name := range files {
+		if target := s.pages[name]; target != nil {
+			return s.arrive(from, target, ref.fragment)
+		}
+		if s.reach(ref) == filesAnywhere && s.files.IsFile(name) {
+			return found
+		}
+	}
+	v := s.followAddress(from, ref, s.addsBase)
+	switch {
+	case v.Status != verdict.OK && isTemplate(destination):
+		return plainRules
+	case v.Status == "" && len(files) > 0:
+		return s.explainMissingFile(from, ref, files[0])
+	case v.Status == "":
+		return s.explainMissingAddress(from, ref, s.addsBase)
+	}
+	return v
+}
+
+// followExactly checks a destination that is an address and nothing else.
+// inSite says that a leading "/" means the site's base, not the top of the host.
+func (s *site) followExactly(from *page, destination string, inSite bool) verdict.Verdict {
+	ref := parseReference(destination)
+	if v := s.followAddress(from, ref, inSite); v.Status != "" {
+		return v
+	}
+	return s.explainMissingAddress(from, ref, inSite)
+}
+
+// reach says how far the generator looks for the file that a reference names.
+func (s *site) reach(ref reference) fileLinks {
+	switch {
+	case hasExtension(ref.path, htmlExtensions):
+		return noFiles
+	case hasExtension(ref.path, s.extensions):
+		return s.pageLinks
+	case fileExtension.MatchString(ref.path) && !ref.isAbsolute():
+		return s.assetLinks
+	}
+	return noFiles
+}
+
+// filesMeant returns the source files that a reference may name, the likeliest first.
+func (s *site) filesMeant(from *page, ref reference) (names []string) {
+	reach := s.reach(ref)
+	if reach == noFiles || ref.isAbsolute() && reach == filesInContent || from.address == "" {
+		return nil
+	}
+	for _, dir := range []string{from.section.dir, from.section.original} {
+		if dir != "" && ref.isAbsolute() {
+			names = append(names, path.Join(dir, ref.path))
+		} else if dir != "" {
+			names = append(names, path.Join(dir, path.Dir(from.name), ref.path))
+		}
+	}
+	return names
+}
+
+// addressesMeant returns the addresses within the site that a reference may
+// lead to, the likeliest first. It returns none if the reference leaves the site.
+func (s *site) addressesMeant(from *page, ref reference, inSite bool) (addresses []string) {
+	target := ref.path
+	if !ref.isAbsolute() {
+		dir, _ := path.Split(from.address)
+		if dir == "" || s.hasNeighbours && strings.HasPrefix(path.Join(dir[1:], target)+"/", "../") {
+			return nil
+		}
+		target = s.base + dir + target
+	}
+	if last := path.Base(target); strings.HasSuffix(target, "/") || last == "." || last == ".." {
+		target = folderAddress(target)
+	} else {
+		target = path.Clean(target)
+	}
+	if ref.isAbsolute() && inSite {
+		if from.section.language != "" {
+			addresses = append(addresses, from.section.language+target)
+		}
+		addresses = append(addresses, target)
+	}
+	if target == s.base {
+		return append(addresses, "/")
+	}
+	if rest, ok := strings.CutPrefix(target, s.base+"/"); ok && !slices.Contains(addresses, "/"+rest) {
+		addresses = append(addresses, "/"+rest)
+	}
+	return addresses
+}
+
+// followAddress returns no verdict if the site serves nothing at the address.
+func (s *site) followAddress(from *page, ref reference, inSite bool) verdict.Verdict {
+	addresses := s.addressesMeant(from, ref, inSite)
+	for _, at := range addresses {
+		if target := s.pageServedAt(at); target != nil {
+			if _, moved := s.redirects.exact[at+"#"+ref.fragment]; moved {
+				return found
+			}
+			return s.arrive(from, target, ref.fragment)
+		}
+	}
+	for _, at := range addresses {
+		if v := s.followRedirects(from, reference{at, ref.fragment}); v.Status != "" {
+			return v
+		}
+	}
+	return plainRules
+}
+
+// arrive judges a link whose page has been found.
+func (s *site) arrive(from, target *page, fragment string) verdict.Verdict {
+	if target.unpublished != "" && from.unpublished == "" {
+		return notInSource("%s is not published: %s", target.file, target.unpublished)
+	}
+	return s.checkAnchor(target, fragment)
+}

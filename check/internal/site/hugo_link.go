@@ -1,0 +1,133 @@
+package site
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+var (
+	hugoRef = regexp.MustCompile(`^\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["` + "`" + `]?([^"` + "`" + `{}=]*?)["` + "`" + `]?\s*[>%]\}\}([^{}]*)$`)
+	// hugoInclude matches a shortcode that is given a path. Hugo has none of its own, but most themes do.
+	hugoInclude = regexp.MustCompile(`\{\{[<%]\s*[\w/-]*(?:include|read|insert|import)[\w-]*\s+(?:\w+=)?"([^"\n]+)"[^{}]*\}\}`)
+	// loneShortcode matches a shortcode on a line of its own.
+	loneShortcode  = regexp.MustCompile(`(?m)^\{\{[<%]\s*(\w[\w/-]*)[^{}]*\}\}\s*$`)
+	definitionTerm = regexp.MustCompile(`(?m)^[ \t]*(\S[^\r\n]*?)\s*\n[ \t]*: `)
+	bareWord       = regexp.MustCompile(`^[^/.#]+$`)
+
+	hugoShortcodes = strings.Fields("details figure gist highlight instagram param qr ref relref tweet vimeo x youtube")
+)
+
+func (h *hugo) check(s *site, from *page, destination string) verdict.Verdict {
+	if match := hugoRef.FindStringSubmatch(destination); match != nil {
+		return h.checkRef(s, from, parseReference(match[1]+match[2]))
+	}
+	v := s.follow(from, destination)
+	ref := parseReference(destination)
+	if v.Status == verdict.OK || v.Status == "" || ref.path == "" {
+		return v
+	}
+	target := h.pageNamed(from, ref.path)
+	isResource := h.isResource(s, from, ref.path)
+	switch {
+	case target != nil && h.resolvesLinks:
+		return s.arrive(from, target, ref.fragment)
+	case isResource && h.resolvesLinks:
+		return found
+	case (target != nil || isResource) && h.hasUnseenTheme && !strings.Contains(v.Detail, "#"):
+		return needsBuild("the link names a source file, which the theme's render hook may resolve")
+	case h.hasOwnHook && bareWord.MatchString(destination):
+		return needsBuild("the site's render hook may give %q a meaning", destination)
+	case target == nil && v.Reason == verdict.NotInSource && hasExtension(ref.path, markdownExtensions) && !s.files.IsFile(h.fileNamed(from, ref)):
+		return s.explainMissingSource(h.fileNamed(from, ref))
+	}
+	return v
+}
+
+func (h *hugo) checkRef(s *site, from *page, ref reference) verdict.Verdict {
+	if ref.path == "" {
+		return s.checkAnchor(from, ref.fragment)
+	}
+	if target := h.pageNamed(from, ref.path); target != nil {
+		return s.arrive(from, target, ref.fragment)
+	}
+	// Lists have no file, and the default language may supply what a translation lacks.
+	if v := s.followAddress(from, reference{folderAddress(h.urlize(ref.path)), ref.fragment}, true); v.Status != "" {
+		return v
+	}
+	if v := s.maySupply(from, reference{path: folderAddress(withoutExtension(ref.path))}, true); v.Status != "" {
+		return v
+	}
+	if from.address == "" {
+		return needsBuild("the path is relative to whichever page uses this template")
+	}
+	return s.explainMissingSource(h.fileNamed(from, ref))
+}
+
+func (h *hugo) fileNamed(from *page, ref reference) string {
+	if ref.isAbsolute() {
+		return path.Join(from.section.dir, ref.path)
+	}
+	return path.Join(path.Dir(from.file), ref.path)
+}
+
+// pageNamed looks for a page as Hugo's GetPage does: beside the linking page,
+// from the top of the content, and by its name alone.
+func (h *hugo) pageNamed(from *page, written string) *page {
+	name := strings.ToLower(strings.TrimSuffix(written, "/"))
+	if hasExtension(name, from.site.extensions) {
+		name = withoutExtension(name)
+	}
+	language := from.section.language
+	if code := strings.TrimPrefix(path.Ext(name), "."); slices.Contains(h.languages, code) {
+		name = withoutExtension(name)
+	}
+	dirs := []string{"/"}
+	if !strings.HasPrefix(written, "/") {
+		dir := strings.ToLower(path.Join("/", strings.TrimPrefix(from.section.prefix, language), path.Dir(from.name)))
+		dirs = []string{dir, path.Dir(dir), "/"}
+		if !strings.HasPrefix(path.Base(from.name), "index.") { // Only a bundle also counts as being in the folder above.
+			dirs = slices.Delete(dirs, 1, 2)
+		}
+	}
+	var found *page
+	for _, dir := range dirs {
+		logical, _ := withoutIndex(path.Join(dir, name), "index", "_index")
+		found = cmp.Or(found, h.byPath[language+logical])
+	}
+	return cmp.Or(found, h.byName[language+"/"+name])
+}
+
+// isResource reports whether a path names a file beside the page, or an asset.
+func (h *hugo) isResource(s *site, from *page, name string) bool {
+	return !hasExtension(name, markdownExtensions) && slices.ContainsFunc(append([]string{path.Dir(from.file)}, h.assets...), func(dir string) bool {
+		return s.files.IsFile(path.Join(dir, name))
+	})
+}
+
+// hasGeneratingShortcode reports whether a page has a shortcode that may write headings.
+// One with a closing tag only wraps text that can be seen.
+func (h *hugo) hasGeneratingShortcode(s *site, text []byte) bool {
+	seen := map[string]bool{}
+	for _, match := range loneShortcode.FindAllSubmatch(text, -1) {
+		name := string(match[1])
+		if seen[name] {
+			continue
+		}
+		if seen[name] = true; len(seen) > maxIncludes {
+			return true
+		}
+		file := h.template(s, "_shortcodes/"+name+".html", "shortcodes/"+name+".html", "_shortcodes/"+name+".md", "shortcodes/"+name+".md")
+		code, _ := s.read(file, maxConfigBytes)
+		isUnseen := file == "" && !slices.Contains(hugoShortcodes, name)
+		if (isUnseen || anchorMaker.Match(code)) && !bytes.Contains(text, []byte("/"+name+" ")) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,157 @@
+package site
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/mdparser"
+)
+
+// An includeRule is one way in which a page takes in another file.
+type includeRule struct {
+	// pattern matches what is replaced. Its first group is the file's path.
+	pattern *regexp.Regexp
+	// dirs are where the path is looked up. besideFile stands for the including file's folder.
+	dirs []string
+	// endings are tried after the path as it is written.
+	endings []string
+}
+
+const besideFile = ""
+
+// The limits on filling in one page, past which it counts as incomplete.
+const (
+	maxIncludeDepth = 8
+	maxIncludes     = 1000
+)
+
+// rootAlias matches the prefixes by which a path starts from the site's folder or its source.
+var rootAlias = regexp.MustCompile(`^(?:@site|@|~)?/`)
+
+// includedFile returns the file that a path in an include names, and whether it is there.
+func (s *site) includedFile(rule includeRule, includer, written string) (name string, exists bool) {
+	for _, dir := range rule.dirs {
+		if dir == besideFile && rootAlias.MatchString(written) {
+			continue
+		}
+		if dir == besideFile {
+			dir = path.Dir(includer)
+		}
+		stem := path.Join(dir, rootAlias.ReplaceAllString(written, ""))
+		for _, candidate := range append([]string{stem}, withExtensions(stem, rule.endings...)...) {
+			if s.files.IsFile(candidate) {
+				return candidate, true
+			}
+		}
+		if name == "" {
+			name = stem
+		}
+	}
+	return name, false
+}
+
+// withIncludes returns a page's text with the files that it includes, and
+// whether the build would add more that cannot be seen.
+func (s *site) withIncludes(file string, text []byte) (whole []byte, incomplete bool) {
+	e := expansion{site: s}
+	whole = e.expand([]string{file}, text)
+	for _, name := range s.appended {
+		whole = slices.Concat(whole, []byte("\n\n"), e.textOf([]string{file}, name))
+	}
+	return whole, e.incomplete
+}
+
+// An expansion fills in the includes of one page.
+type expansion struct {
+	*site
+	count, size int
+	incomplete  bool
+}
+
+// expand fills in the text of the last file in a chain of includes.
+func (e *expansion) expand(chain []string, text []byte) []byte {
+	for _, rule := range e.includes {
+		text = rule.pattern.ReplaceAllFunc(text, func(directive []byte) []byte {
+			written := string(rule.pattern.FindSubmatch(directive)[1])
+			name, exists := e.includedFile(rule, chain[len(chain)-1], written)
+			if exists {
+				return e.textOf(chain, name)
+			}
+			isPage := hasExtension(name, markdownExtensions) || hasExtension(name, htmlExtensions)
+			e.incomplete = e.incomplete || isPage && (address.IsHTTP(written) || e.isGitIgnored(name))
+			return directive
+		})
+	}
+	return text
+}
+
+var (
+	componentExtensions = []string{".js", ".jsx", ".ts", ".tsx", ".astro", ".vue", ".svelte"}
+	// anchorMaker matches the code in a component or a template that writes an id or a heading.
+	anchorMaker = regexp.MustCompile(`\bid=["']?[{$]|:id=|<\w*Heading\b|(?m:^#+ )|\.RenderShortcodes|\.Content\b|readFile`)
+)
+
+// textOf returns what an included file adds to a page.
+func (e *expansion) textOf(chain []string, name string) []byte {
+	isText := hasExtension(name, markdownExtensions) || hasExtension(name, htmlExtensions)
+	if !isText && !hasExtension(name, componentExtensions) || slices.Contains(chain, name) {
+		return nil
+	}
+	if e.count++; e.count > maxIncludes || e.size > maxPageBytes || len(chain) > maxIncludeDepth {
+		e.incomplete = true
+		return nil
+	}
+	text, err := e.read(name, maxPageBytes)
+	e.size += len(text)
+	if err != nil || !isText {
+		e.incomplete = e.incomplete || err != nil || anchorMaker.Match(text)
+		return nil
+	}
+	text = e.expand(append(slices.Clip(chain), name), text[mdparser.FrontMatterEnd(text):])
+	return slices.Concat([]byte("\n"), bytes.TrimSpace(text), []byte("\n"))
+}
+
+// includersOf returns the pages that include a file.
+func (s *site) includersOf(p *page) []*page {
+	return s.includers.get(func() map[string][]*page {
+		includers := map[string][]*page{}
+		for _, candidate := range s.order {
+			for _, name := range s.filesIncludedBy(candidate) {
+				if known := includers[name]; len(known) < maxIncluders && !slices.Contains(known, candidate) {
+					includers[name] = append(known, candidate)
+				}
+			}
+		}
+		return includers
+	})[p.file]
+}
+
+func (s *site) filesIncludedBy(p *page) (names []string) {
+	if !p.isSource || len(s.includes) == 0 {
+		return nil
+	}
+	text, _ := s.read(p.file, maxPageBytes) // One that cannot be read includes nothing.
+	for _, rule := range s.includes {
+		for _, match := range rule.pattern.FindAllSubmatch(text, -1) {
+			if name, exists := s.includedFile(rule, p.file, string(match[1])); exists {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// importRule takes an MDX or Vue import for an include, as what is imported is nearly always shown.
+func importRule(root string) includeRule {
+	return includeRule{
+		pattern: importStatement,
+		dirs:    []string{besideFile, root},
+		endings: slices.Concat(componentExtensions, strings.Fields("/index.js /index.jsx /index.ts /index.tsx")),
+	}
+}
+
+var importStatement = regexp.MustCompile(`import [^'"\n]+ from ['"]([.@~][^'"\n]+)['"];?`)

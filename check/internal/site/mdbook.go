@@ -1,0 +1,84 @@
+package site
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/outline"
+)
+
+var mdbookKind = generatorKind{"mdBook", []string{"book.toml"}, openMdBook}
+
+type mdbook struct {
+	// chapters are the files that SUMMARY.md lists, by their paths from it. It is nil if there is no such file.
+	chapters map[string]bool
+	first    string
+}
+
+var (
+	mdbookChapter = regexp.MustCompile(`\]\(\s*(?:<([^<>\n]+)>|([^()\n]+?))\s*\)|\]:\s*(\S+)`)
+	mdbookInclude = regexp.MustCompile(`\{\{\s*#include\s+([^\s:{}]+)[^{}]*\}\}`)
+)
+
+func openMdBook(s *site) generator {
+	settings := s.settings(s.configFile)
+	source, output := s.path(settings.Get("book", "src").Or("src")), s.path(settings.Get("build", "build-dir").Or("book"))
+	html := settings.Get("output", "html")
+	s.rules = rules{
+		content:       []*section{{dir: source}},
+		templates:     s.paths(html.Get("theme").Or("theme")),
+		skips:         func(name string) bool { return name == output },
+		extensions:    []string{".md"},
+		base:          basePath(html.Get("site-url").Text()),
+		hasNeighbours: true,
+		pageLinks:     filesInContent,
+		assetLinks:    filesInContent,
+		generated:     []string{"/{print,toc}.html", "/favicon.*", "/{css,fonts,theme}/**"},
+		slugs:         []slugRule{alphanumericSlug, outline.GitHubSlug},
+		includes:      []includeRule{{pattern: mdbookInclude, dirs: []string{besideFile}}},
+	}
+	for from, to := range html.Get("redirect").Fields() {
+		s.redirects.add(path.Join("/", from), to.Text())
+	}
+	m := new(mdbook)
+	for _, match := range mdbookChapter.FindAllStringSubmatch(string(s.configText(path.Join(source, "SUMMARY.md"))), -1) {
+		name := path.Join(".", parseReference(match[1]+match[2]+match[3]).path)
+		if m.chapters == nil {
+			m.chapters, m.first = map[string]bool{}, name
+		}
+		m.chapters[name] = true
+	}
+	return m
+}
+
+func (m *mdbook) publish(s *site, p *page) {
+	if !p.isSource {
+		s.serveAsFile(p)
+		return
+	}
+	if m.chapters != nil && !m.chapters[p.name] && p.name != "SUMMARY.md" {
+		p.unpublished = "SUMMARY.md does not list it"
+	}
+	stem := withoutExtension(p.name)
+	if strings.EqualFold(path.Base(stem), "README") {
+		stem = path.Join(path.Dir(stem), "index")
+	}
+	s.serve(p, "/"+stem+".html")
+	if p.name == m.first {
+		s.alias(p, "/")
+	}
+}
+
+// check tries a missing page.md as page.html, which is what mdBook writes, since that may redirect.
+func (*mdbook) check(s *site, from *page, destination string) verdict.Verdict {
+	v := s.follow(from, destination)
+	if ref := parseReference(destination); v.Status != verdict.OK && path.Ext(ref.path) == ".md" {
+		ref.path = withoutExtension(ref.path) + ".html"
+		if served := s.followAddress(from, ref, false); served.Status != "" {
+			return served
+		}
+	}
+	return v
+}

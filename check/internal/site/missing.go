@@ -1,0 +1,143 @@
+package site
+
+import (
+	"errors"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// fileExtension matches the extensions of what pages link to, but not the end of "v1.2" or "os.path".
+var fileExtension = regexp.MustCompile(`(?i)\.(?:a?png|jpe?g|gif|svg|webp|avif|ico|bmp|mp[34]|webm|mov|ogg|wav|pdf|zip|t?gz|` +
+	`css|[cm]?[jt]sx?|json|ya?ml|toml|xml|txt|csv|sh|py|go|rs|c|h|java|ipynb|(?:doc|xls|ppt)x?)$`)
+
+// explainMissingFile judges a link that names a source file which the site lacks.
+func (s *site) explainMissingFile(from *page, ref reference, name string) verdict.Verdict {
+	v := s.explainMissingSource(name)
+	if v.Status != verdict.Broken {
+		return v
+	}
+	if supplied := s.maySupply(from, ref, s.addsBase); supplied.Status != "" {
+		return supplied
+	}
+	if !ref.isAbsolute() {
+		return plainRules // They come to the same, and can suggest a repair.
+	}
+	return v
+}
+
+// explainMissingSource judges a source file that the generator would look for and not find.
+func (s *site) explainMissingSource(name string) verdict.Verdict {
+	_, err := s.files.Find(name)
+	switch {
+	case err == nil:
+		return notInSource("%s is there, but %s does not publish it", name, s.name)
+	case errors.Is(err, tree.ErrOutsideRoot):
+		return plainRules
+	case s.isGitIgnored(name):
+		return needsBuild("git ignores %s, so the build may make it", name)
+	case s.fileMaker == "":
+		return verdict.For(verdict.MissingPath, name+" does not exist")
+	case s.files.IsDir(path.Dir(name)):
+		return notInSource("%s does not exist, unless %s makes it", name, s.fileMaker)
+	}
+	return needsBuild("%s does not exist, but %s may make it", path.Dir(name), s.fileMaker)
+}
+
+// isGitIgnored does not count a rule that covers the whole site, which says nothing of one file.
+func (s *site) isGitIgnored(name string) bool {
+	return s.ignored().Ignores(name, false) && !s.ignored().Ignores(s.configFile, false)
+}
+
+// explainMissingAddress judges a link to an address at which the site serves nothing.
+func (s *site) explainMissingAddress(from *page, ref reference, inSite bool) verdict.Verdict {
+	if v := s.maySupply(from, ref, inSite); v.Status != "" {
+		return v
+	}
+	addresses := s.addressesMeant(from, ref, inSite)
+	switch {
+	case from.address == "" && !ref.isAbsolute():
+		return needsBuild("the link is relative to whichever page uses this template")
+	case len(addresses) == 0 && ref.isAbsolute() && s.pageServedAt(ref.path) != nil:
+		return notInSource("the site is served under %s/, which the address leaves out", s.base)
+	case len(addresses) == 0:
+		return needsBuild("the address leaves the site, for whatever is served beside it")
+	}
+	v := notInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1])
+	if name := path.Join(path.Dir(from.file), ref.path); !ref.isAbsolute() && s.files.IsFile(name) {
+		v.AddDetail(name + " is there, but the link is read as an address")
+	}
+	return v
+}
+
+// maySupply returns a verdict if something that cannot be seen may serve the address.
+func (s *site) maySupply(from *page, ref reference, inSite bool) verdict.Verdict {
+	for _, at := range s.addressesMeant(from, ref, inSite) {
+		if s.isGenerated(at) {
+			return needsBuild("%s may make %s during the build", s.name, s.base+at)
+		}
+		for _, name := range s.sourcesFor(at) {
+			if s.isGitIgnored(name) {
+				return needsBuild("git ignores %s, so the build may make it", name)
+			}
+		}
+	}
+	return plainRules
+}
+
+// everywhere are the files that most generators, or their usual plugins, write.
+var everywhere = []string{
+	"/**/{sitemap,sitemap-*,feed,rss,atom}.xml", "/**/feed.json", "/**/llms{,-*}.txt", "/robots.txt", "/404{,.html}",
+}
+
+func (s *site) isGenerated(address string) bool {
+	if address != "/" {
+		address = strings.TrimSuffix(address, "/")
+	}
+	matches := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, address) }
+	return slices.ContainsFunc(everywhere, matches) || slices.ContainsFunc(s.generated, matches)
+}
+
+// sourcesFor returns the files that would most plainly be served at an address.
+func (s *site) sourcesFor(address string) (names []string) {
+	stem := strings.TrimSuffix(strings.TrimSuffix(address, "/"), ".html")
+	isFile := fileExtension.MatchString(address)
+	for _, in := range s.content {
+		rest, ok := strings.CutPrefix(stem, in.prefix+"/")
+		if name := path.Join(in.dir, rest); ok && isFile {
+			names = append(names, name)
+		} else if ok {
+			names = append(names, name+".md", name+".mdx", name+"/index.md")
+		}
+	}
+	for _, dir := range s.static {
+		// A name with no extension is caught by a rule for its folder, and not by "*.html".
+		if name := path.Join(dir, stem); isFile {
+			names = append(names, name)
+		} else {
+			names = append(names, name+"/index")
+		}
+	}
+	return names
+}
+
+var placeholder = regexp.MustCompile(`\[+\.\.\.[^\]]*\]+|\[[^\]]*\]|[*?{}\\\[]`)
+
+// routePattern returns the pattern for a route with parameters, such as /blog/[...slug].
+func routePattern(route string) string {
+	return placeholder.ReplaceAllStringFunc(route, func(part string) string {
+		switch {
+		case len(part) == 1:
+			return `\` + part
+		case strings.Contains(part, "..."):
+			return "**"
+		}
+		return "*"
+	})
+}

@@ -1,0 +1,163 @@
+package site
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/outline"
+)
+
+var mkdocsKind = generatorKind{"MkDocs", []string{"mkdocs.yml", "mkdocs.yaml"}, openMkDocs}
+
+type mkdocs struct {
+	// flat is use_directory_urls: false.
+	flat bool
+	// byName has the files by their base names, if a plugin lets links leave out the folder.
+	byName map[string]*page
+}
+
+var (
+	mkdocsSnippet = regexp.MustCompile(`-+8<-+(?: +["']|[ \t\r]*\n\s*)((?:https?:)?[^"'\s:]+)[^\n]*`)
+	mkdocsInclude = regexp.MustCompile(`\{(?:%-?\s*include(?:-markdown)?\s+["']|!>?\s*)([^"'\s!]+)[^{}]*\}`)
+	// mkdocsGenerated matches a block of mkdocstrings, or a call of a macro.
+	mkdocsGenerated = regexp.MustCompile(`(?m)^\s*::: ?[\w.-]+\s*$|^\{\{ *[\w.]+(?:\(.*\))? *\}\}\s*$`)
+	mkdocsIDs       = regexp.MustCompile(`^__|^_\d+$|^only-(?:dark|light)$`)
+	mkdocsTab       = regexp.MustCompile(`===[!+]* +"(.+)"`)
+
+	// These plugins add files, resolve labels, and find a file by its name alone.
+	mkdocsFileMakers = strings.Fields("gen-files api-autonav autoapi mkapi monorepo multirepo simple gallery mkdoxy i18n")
+	mkdocsResolvers  = strings.Fields("autorefs mkdocstrings mkapi")
+	mkdocsFinders    = strings.Fields("autolinks ezlinks roamlinks")
+)
+
+func openMkDocs(s *site) generator {
+	settings := s.settings(s.configFile)
+	if parent := settings.Get("INHERIT").Text(); parent != "" {
+		for key, value := range s.settings(s.path(parent)).Fields() {
+			if settings.Get(key) == nil {
+				settings.Set(key, value)
+			}
+		}
+	}
+	docs, output := s.path(settings.Get("docs_dir").Or("docs")), s.path(settings.Get("site_dir").Or("site"))
+	plugins, extensions := settings.Get("plugins").Named(), settings.Get("markdown_extensions").Named()
+	snippets := extensions.Get("pymdownx.snippets")
+	snippetDirs := append(s.paths(snippets.Get("base_path").Texts()...), s.dir, docs)
+	s.rules = rules{
+		content:    []*section{{dir: docs}},
+		skips:      func(name string) bool { return name == output },
+		extensions: markdownExtensions,
+		base:       basePath(settings.Get("site_url").Text()),
+		pageLinks:  filesInContent,
+		assetLinks: filesInContent,
+		generated:  []string{"/assets/{javascripts,stylesheets}/**", "/objects.inv", "/search.html"},
+		fileMaker:  firstPlugin(plugins, mkdocsFileMakers),
+
+		slugs:           []slugRule{func(title string) string { return pythonSlug(asciiOnly(title)) }},
+		repeatSeparator: "_",
+		builtIDs:        mkdocsIDs,
+		includes: []includeRule{
+			{pattern: mkdocsSnippet, dirs: snippetDirs},
+			{pattern: mkdocsInclude, dirs: []string{besideFile, docs, s.dir}},
+		},
+		makesAnchors:  mkdocsGenerated.Match,
+		readsComments: settings.Get("hooks") != nil,
+		labelResolver: firstPlugin(plugins, mkdocsResolvers),
+	}
+	for _, name := range snippets.Get("auto_append").Texts() {
+		if file, exists := s.includedFile(s.includes[0], s.configFile, name); exists {
+			s.appended = append(s.appended, file)
+		}
+	}
+	if theme := settings.Get("theme", "custom_dir").Text(); theme != "" {
+		s.templates = s.paths(theme)
+		s.overlays = s.templates
+	}
+	if toc := extensions.Get("toc"); toc.Get("slugify") != nil || extensions.Get("markdown.extensions.toc", "slugify") != nil {
+		s.slugs = []slugRule{pythonSlug, outline.GitHubSlug, caseKeepingSlug}
+	} else if separator := toc.Get("separator").Text(); separator != "" {
+		s.slugs[0] = func(title string) string { return strings.ReplaceAll(pythonSlug(asciiOnly(title)), "-", separator) }
+	}
+	if extensions.Get("pymdownx.tabbed", "slugify") != nil {
+		s.terms = mkdocsTab
+	}
+	if settings.Get("validation", "links", "absolute_links").Or(settings.Get("validation", "absolute_links").Text()) == "relative_to_docs" {
+		s.pageLinks, s.addsBase = filesFromRoot, true
+	}
+	if blog := plugins.Get("blog"); blog != nil {
+		s.generated = append(s.generated, path.Join("/", blog.Get("blog_dir").Or("blog"), "**"))
+	}
+	if plugins.Get("mkdocs-jupyter") != nil || plugins.Get("mknotebooks") != nil {
+		s.extensions = append([]string{".ipynb"}, s.extensions...)
+	}
+	m := &mkdocs{flat: settings.Get("use_directory_urls").IsFalse()}
+	if firstPlugin(plugins, mkdocsFinders) != "" {
+		m.byName = map[string]*page{}
+	}
+	for from, to := range plugins.Get("redirects", "redirect_maps").Fields() {
+		target := to.Text()
+		if name, fragment, hasFragment := strings.Cut(target, "#"); hasFragment && !address.IsHTTP(name) {
+			target = m.addressOf(name) + "#" + fragment
+		} else if !address.IsHTTP(name) {
+			target = m.addressOf(name)
+		}
+		s.redirects.add(m.addressOf(from), target)
+	}
+	return m
+}
+
+// firstPlugin names the first of the plugins that is in use, or returns "".
+func firstPlugin(plugins *config.Value, names []string) string {
+	for _, name := range names {
+		if plugins.Get(name) != nil {
+			return "the plugin " + name
+		}
+	}
+	return ""
+}
+
+func (m *mkdocs) addressOf(name string) string {
+	stem, isIndex := withoutIndex(withoutExtension(name), "index", "README")
+	if m.flat && !isIndex {
+		return "/" + stem + ".html"
+	}
+	return folderAddress(stem)
+}
+
+func (m *mkdocs) publish(s *site, p *page) {
+	if p.isSource {
+		s.serve(p, m.addressOf(p.name))
+	} else {
+		s.serveAsFile(p)
+	}
+	if m.byName != nil {
+		m.byName[path.Base(p.name)] = p
+	}
+}
+
+func (m *mkdocs) check(s *site, from *page, destination string) verdict.Verdict {
+	v := s.follow(from, destination)
+	if ref := parseReference(destination); v.Status != verdict.OK && m.byName[ref.path] != nil {
+		return s.arrive(from, m.byName[ref.path], ref.fragment)
+	}
+	return v
+}
+
+var (
+	notWordOrSpace  = regexp.MustCompile(`[^\pL\pN_\s-]`)
+	spacesOrHyphens = regexp.MustCompile(`[\s-]+`)
+)
+
+// pythonSlug is Python-Markdown's slugify_unicode.
+func pythonSlug(title string) string {
+	return spacesOrHyphens.ReplaceAllString(strings.ToLower(strings.TrimSpace(notWordOrSpace.ReplaceAllString(title, ""))), "-")
+}
+
+// caseKeepingSlug is the default of PyMdown's slugify.
+func caseKeepingSlug(title string) string {
+	return strings.ReplaceAll(notWordOrSpace.ReplaceAllString(title, ""), " ", "-")
+}

@@ -1,0 +1,57 @@
+package site
+
+import (
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Hugo and Jekyll both make a page's address from a pattern such as /:year/:month/:title/.
+
+var (
+	permalinkToken = regexp.MustCompile(`:[a-z_]+(?:\[[^\]]*\])?`)
+	// datedName matches a file name or a setting that starts with a date.
+	datedName = regexp.MustCompile(`^(\d{4}-\d\d?-\d\d?)[-_ T]?(.*)`)
+)
+
+// tokens are what the names in a pattern stand for.
+type tokens map[string]string
+
+// dateTokens returns the parts of the date that text starts with, by the names of both generators.
+func dateTokens(text string) tokens {
+	day, err := time.Parse("2006-1-2", datedName.ReplaceAllString(text, "$1"))
+	if err != nil {
+		return tokens{}
+	}
+	return tokens{
+		"year": day.Format("2006"), "short_year": day.Format("06"),
+		"month": day.Format("01"), "i_month": day.Format("1"), "short_month": day.Format("Jan"),
+		"monthname": day.Format("January"), "long_month": day.Format("January"),
+		"day": day.Format("02"), "i_day": day.Format("2"),
+		"y_day": day.Format("002"), "yearday": strconv.Itoa(day.YearDay()),
+	}
+}
+
+// fill returns the address for a pattern. A name that is not known becomes "*".
+func (t tokens) fill(pattern string) string {
+	address := permalinkToken.ReplaceAllStringFunc(pattern, func(name string) string {
+		if value, ok := t[name[1:]]; ok {
+			return value
+		}
+		return "*"
+	})
+	if strings.HasSuffix(address, "/") {
+		return folderAddress(address)
+	}
+	return path.Join("/", address)
+}
+
+// servePermalink serves a page at an address from [tokens.fill].
+func (s *site) servePermalink(p *page, address string) {
+	s.serve(p, address)
+	if pattern := strings.TrimSuffix(address, "/"); strings.Contains(pattern, "*") {
+		s.generated = append(s.generated, strings.ReplaceAll(routePattern(pattern), `\*`, "*"))
+	}
+}

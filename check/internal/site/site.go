@@ -1,0 +1,163 @@
+package site
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/internal/ignore"
+)
+
+// The limits on what is read of one file.
+const (
+	maxConfigBytes      = 1 << 20
+	maxFrontMatterBytes = 64 << 10
+	maxPageBytes        = 16 << 20
+)
+
+// A site is one config file and what it would publish.
+type site struct {
+	name            string // the generator's
+	files           *tree.Tree
+	dir, configFile string
+	generator       generator
+	rules
+	// trouble is why a config could not be read.
+	trouble  error
+	ignored  func() *ignore.Rules
+	announce sync.Once
+
+	index
+	listing sync.Once
+
+	// These are read at the first link that misses.
+	includers   lazy[map[string][]*page]
+	templateIDs lazy[map[string]bool]
+}
+
+// A lazy value is computed when it is first asked for.
+type lazy[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (l *lazy[T]) get(compute func() T) T {
+	l.once.Do(func() { l.value = compute() })
+	return l.value
+}
+
+// path returns the name in the tree of a path that the config gives.
+func (s *site) path(parts ...string) string { return path.Join(s.dir, path.Join(parts...)) }
+
+func (s *site) paths(names ...string) (all []string) {
+	for _, name := range names {
+		all = append(all, s.path(name))
+	}
+	return all
+}
+
+// head returns up to limit bytes of a file as UTF-8.
+func (s *site) head(name string, limit int64) ([]byte, error) {
+	file, err := s.files.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit))
+}
+
+// read returns the whole text of a file.
+func (s *site) read(name string, limit int64) ([]byte, error) {
+	text, err := s.head(name, limit+1)
+	if int64(len(text)) > limit {
+		return nil, fmt.Errorf("%w of %d MiB", tree.ErrTooLarge, limit>>20)
+	}
+	return text, err
+}
+
+// configText returns nothing for a file that is absent or cannot be read.
+func (s *site) configText(name string) []byte {
+	if !s.files.IsFile(name) {
+		return nil
+	}
+	text, err := s.read(name, maxConfigBytes)
+	s.noteTrouble(name, err)
+	return text
+}
+
+// settings reads a config in YAML, TOML or JSON.
+func (s *site) settings(name string) *config.Value {
+	text := s.configText(name)
+	if text == nil {
+		return new(config.Value)
+	}
+	settings, err := config.Parse(name, text)
+	s.noteTrouble(name, err)
+	return settings
+}
+
+// optionalSettings reads a file that only adds to what is known, so that trouble with it is not worth a word.
+func (s *site) optionalSettings(name string) *config.Value {
+	text, _ := s.read(name, maxConfigBytes)
+	settings, _ := config.Parse(name, text)
+	return settings
+}
+
+func (s *site) noteTrouble(name string, err error) {
+	if err != nil && s.trouble == nil {
+		s.trouble = fmt.Errorf("%s cannot be read: %w", name, err)
+	}
+}
+
+// basePath returns the path of a site's address or base, with a "/" before it and none after.
+func basePath(address string) string {
+	if parsed, err := url.Parse(address); err == nil {
+		address = parsed.Path
+	}
+	return strings.TrimSuffix(path.Join("/", address), "/")
+}
+
+// within returns the path from dir to name, if name is below it.
+func within(dir, name string) (string, bool) {
+	if dir == "." {
+		return name, !strings.HasPrefix(name, "../")
+	}
+	return strings.CutPrefix(name, dir+"/")
+}
+
+func withinAny(dirs []string, name string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		_, ok := within(dir, name)
+		return ok
+	})
+}
+
+// withoutExtension returns a path without its extension.
+func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+func hasExtension(name string, extensions []string) bool {
+	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
+}
+
+// withExtensions returns the names that a file may have.
+func withExtensions(stem string, extensions ...string) (names []string) {
+	for _, extension := range extensions {
+		names = append(names, stem+extension)
+	}
+	return names
+}
+
+var (
+	markdownExtensions = []string{".md", ".mdx", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdoc"}
+	htmlExtensions     = []string{".html", ".htm"}
+	scriptExtensions   = []string{".js", ".ts", ".mjs", ".mts", ".cjs", ".cts"}
+)

@@ -1,0 +1,125 @@
+package site
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/outline"
+)
+
+var starlightKind = generatorKind{"Starlight", withExtensions("astro.config", scriptExtensions...), openStarlight}
+
+type starlight struct {
+	docs *section
+	// locales are the folders of the translations, and defaultLocale that of what they translate, if it has one.
+	locales       []string
+	defaultLocale string
+}
+
+var (
+	localeName   = regexp.MustCompile(`^[a-z]{2}(?:-[a-zA-Z]{2,4})?$`)
+	starlightIDs = regexp.MustCompile(`^(?:starlight__|tab-)`)
+)
+
+func openStarlight(s *site) generator {
+	text := s.configText(s.configFile)
+	if !bytes.Contains(text, []byte("@astrojs/starlight")) {
+		return nil
+	}
+	script := config.ParseScript(text)
+	source := s.path(script.Find("srcDir").Or("src"))
+	l := &starlight{docs: &section{dir: path.Join(source, "content/docs")}, defaultLocale: script.Find("defaultLocale").Text()}
+	s.rules = rules{
+		content:         []*section{l.docs, {dir: path.Join(source, "pages")}},
+		static:          s.paths(script.Find("publicDir").Or("public")),
+		extensions:      slices.Concat(markdownExtensions, []string{".astro", ".html", ".js", ".ts"}),
+		usesFrontMatter: true,
+		assetLinks:      filesAnywhere,
+		generated:       []string{"/pagefind/**"},
+		slugs:           []slugRule{outline.GitHubSlug, func(title string) string { return strings.TrimSuffix(outline.GitHubSlug(title), "-") }},
+		ids:             []string{"_top"},
+		builtIDs:        starlightIDs,
+		includes:        []includeRule{importRule(source)},
+	}
+	for _, group := range script.Groups {
+		if group.Get("integrations") != nil { // Plugins have a base too.
+			s.base = basePath(group.Get("base").Text())
+		} else if base := group.Get("base").Text(); base != "" && group.Get("schema") != nil {
+			s.generated = append(s.generated, path.Join("/", base, "**"))
+		}
+	}
+	if bytes.Contains(text, []byte("starlight-blog")) {
+		s.generated = append(s.generated, "/**/blog", "/**/blog/{tags,authors}/*")
+	}
+	for from, to := range script.Find("redirects").Fields() {
+		s.redirects.add(from, strings.TrimPrefix(to.Or(to.Get("destination").Text()), s.base))
+	}
+	for name := range script.Find("locales").Fields() {
+		l.locales = append(l.locales, name)
+	}
+	if len(l.locales) == 0 && bytes.Contains(text, []byte("locales")) { // They are computed, so go by the folders.
+		entries, _ := s.files.List(l.docs.dir)
+		for _, entry := range entries {
+			if name := path.Base(entry.Name); entry.IsDir() && localeName.MatchString(name) {
+				l.locales = append(l.locales, name)
+			}
+		}
+	}
+	if !s.files.IsDir(path.Join(l.docs.dir, l.defaultLocale)) {
+		l.defaultLocale = ""
+	}
+	return l
+}
+
+func (l *starlight) publish(s *site, p *page) {
+	stem, _ := withoutIndex(withoutExtension(p.name), "index")
+	switch {
+	case !p.isSource || strings.HasPrefix(path.Base(p.name), "_"):
+		p.address = folderAddress(stem)
+	case p.section == l.docs:
+		l.publishDoc(s, p, stem)
+	case strings.Contains(stem, "["):
+		s.generated = append(s.generated, routePattern("/"+stem))
+	case hasExtension(p.name, scriptExtensions): // An endpoint, such as rss.xml.js.
+		s.serve(p, "/"+stem)
+	default:
+		s.serve(p, folderAddress(stem))
+	}
+}
+
+func (l *starlight) publishDoc(s *site, p *page, stem string) {
+	parts := strings.Split(stem, "/")
+	for i, part := range parts {
+		parts[i] = outline.GitHubSlug(part)
+	}
+	if p.meta.Get("draft").IsTrue() {
+		p.unpublished = "it is a draft"
+	}
+	slug, _ := withoutIndex(p.meta.Get("slug").Or(path.Join(parts...)), "index")
+	s.serve(p, folderAddress(slug))
+	// A page of the default language stands in for each translation that is missing.
+	rest, isDefault := strings.CutPrefix(p.address, folderAddress(l.defaultLocale))
+	if first, _, _ := strings.Cut(rest, "/"); isDefault && !slices.Contains(l.locales, first) {
+		for _, locale := range l.locales {
+			if locale != "root" {
+				s.alias(p, folderAddress(locale, rest))
+			}
+		}
+	}
+}
+
+func (*starlight) check(s *site, from *page, destination string) verdict.Verdict {
+	// Astro bundles an image from src, by a path from the top or by an alias.
+	if name := parseReference(destination).path; fileExtension.MatchString(name) && rootAlias.MatchString(name) {
+		name = rootAlias.ReplaceAllString(name, "")
+		if s.files.IsFile(s.path("src", name)) || strings.HasPrefix(name, "src/") && s.files.IsFile(s.path(name)) {
+			return found
+		}
+	}
+	return s.follow(from, destination)
+}

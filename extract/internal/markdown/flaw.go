@@ -1,0 +1,89 @@
+package markdown
+
+import (
+	"bytes"
+	"regexp"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/v2/ast"
+
+	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/extract/internal/scan"
+)
+
+// maxFlawBytes is the most that is read on either side of the "][" or "](" of a flawed link.
+const maxFlawBytes = 200
+
+// nextReference returns the first [text][label] whose "][" is within a span, and the offset to go on from.
+func nextReference(source scan.Text, within scan.Span) (reference scan.Span, next int, ok bool) {
+	for next = within.Start; ; {
+		n := bytes.Index(source[next:within.End], []byte("]["))
+		if n < 0 {
+			return scan.Span{}, within.End, false
+		}
+		middle := next + n
+		next = middle + len("][")
+		start := source.SkipBack(middle, middle-maxFlawBytes, isNotBracket) - 1
+		end := source.Skip(next, min(len(source), next+maxFlawBytes), isNotBracket)
+		reference = scan.Between(start, end+1)
+		if source.ByteAt(start) == '[' && source.ByteAt(end) == ']' && standsAlone(source, reference) &&
+			readsAsLink(source[start+1:middle], source[next:end]) {
+			return reference, next, true
+		}
+	}
+}
+
+func isNotBracket(c byte) bool { return c != '[' && c != ']' }
+
+// standsAlone tells a link from an index, as in x[i][j], and from a row of tags, as in [a][b][c].
+func standsAlone(source scan.Text, at scan.Span) bool {
+	before := source.ByteAt(at.Start - 1)
+	return !ascii.IsAlphanumeric(before) && !ascii.IsOneOf(before, `])}\`) && !ascii.IsOneOf(source.ByteAt(at.End), "[({") &&
+		(before != '_' || !ascii.IsAlphanumeric(source.ByteAt(at.Start-2)))
+}
+
+var (
+	// characterClass matches the inside of a regular expression's [a-z0-9].
+	characterClass = regexp.MustCompile(`^\^|^[^\w\s]*(?:_?(?:a-[fz]|A-[FZ]|[01]-\d)[^\w\s]*)+_?$`)
+	paragraphBreak = regexp.MustCompile(`\n\s*\n`)
+)
+
+// readsAsLink tells a link from citations, as in [1][2], from footnotes, patterns and pairs of letters.
+func readsAsLink(text, label []byte) bool {
+	return bytes.ContainsFunc(text, unicode.IsLetter) && (utf8.RuneCount(text) > 1 || utf8.RuneCount(label) > 1) &&
+		!characterClass.Match(text) && !characterClass.Match(label) && !bytes.HasSuffix(text, []byte(`\`)) &&
+		!paragraphBreak.Match(text) && !paragraphBreak.Match(label)
+}
+
+// undefinedLabels reports what looks like a reference link in a run of text.
+// Had its label a definition, the parser would have made a link of it.
+func (d *document) undefinedLabels(run scan.Span) {
+	for !d.tags.InLink {
+		reference, next, ok := nextReference(d.Text, run)
+		if !ok {
+			return
+		}
+		run.Start = next
+		if reference.End <= run.End {
+			found := scan.Hit{Span: reference, Form: scan.UndefinedLabel}
+			if d.Describe {
+				found.Label = string(d.Text[reference.Start+1 : next-len("][")])
+			}
+			d.Hits = append(d.Hits, found)
+		}
+	}
+}
+
+var emptyDestination = regexp.MustCompile(`\]\(\s*(?:<>\s*)?\)`)
+
+// emptyAddress reports [text](). A badge is often given no address on purpose, and f[x]() is a call.
+func (d *document) emptyAddress(link ast.Node) {
+	start, text := link.Pos(), link.FirstChild()
+	if text == nil || text.Kind() == ast.KindImage || start < 0 || d.tags.InLink {
+		return
+	}
+	if at := emptyDestination.FindIndex(d.After(start, maxFlawBytes)); at != nil && standsAlone(d.Text, scan.Between(start, start+at[1])) {
+		d.Hits = append(d.Hits, scan.Hit{Span: scan.Between(start, start+at[1]), Form: scan.EmptyAddress, Label: d.labelOf(link)})
+	}
+}
