@@ -99,6 +99,19 @@ func TestNewerCacheIsRefusedAndLeftAlone(t *testing.T) {
 	checktest.AssertEqual(t, readFile(t, opts.CacheFile), newer)
 }
 
+func TestCacheBrokenSparesDeadLinksForAWhile(t *testing.T) {
+	opts, links := withCache(t, ""), []string{"https://a.org/none", gh + "acme/secret/issues/99"}
+	opts.CacheBroken = time.Hour
+	first := checktest.Run(t, siteWithAMove(), opts, links...)
+	checktest.AssertEqual(t, strings.Contains(readFile(t, opts.CacheFile), "secret"), false)
+	n := siteWithAMove()
+	checktest.AssertEqual(t, checktest.Run(t, n, opts, links...).Findings, first.Findings)
+	checktest.AssertEqual(t, len(n.Requests("a.org")), 0)
+	opts.CacheBroken = 0
+	checktest.Run(t, n, opts, links...)
+	checktest.AssertEqual(t, len(n.Requests("a.org")) > 0, true)
+}
+
 func TestParallelRunsMergeTheirResults(t *testing.T) {
 	const runs = 8
 	opts := withCache(t, "")

@@ -38,7 +38,7 @@ func New(opts Options) (*Checker, error) {
 	}
 	c.client = fetch.New(fetch.Options{
 		Transport:    opts.Transport,
-		TrustReplies: opts.Transport != nil,
+		TrustReplies: opts.Transport != nil && !opts.doubtsTransport,
 		Timeout:      opts.Timeout,
 		MaxWait:      opts.MaxWait,
 		Retries:      max(opts.Retries, 0),

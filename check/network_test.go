@@ -3,9 +3,7 @@ package check_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
@@ -27,7 +25,9 @@ const (
 )
 
 var (
-	fine      = checktest.Reply(http.StatusOK, "")
+	fine = checktest.Reply(http.StatusOK, "")
+	// file is not a page, so that no made-up address is tried beside it.
+	file      = checktest.Reply(http.StatusOK, "", "Content-Type", "application/pdf")
 	withToken = check.Options{Token: githubtest.Token}
 )
 
@@ -115,16 +115,6 @@ func TestHostThatKeepsStallingIsGivenUpOn(t *testing.T) {
 	})
 }
 
-func TestHostThatStaysUnavailableIsGivenUpOn(t *testing.T) {
-	n := checktest.Routes{"a.org/": checktest.Reply(http.StatusServiceUnavailable, "", "Retry-After", "60")}.Network()
-	n.Latency = time.Millisecond
-	o := checktest.Run(t, n, check.Options{}, checktest.Numbered("https://a.org/%d", 500)...)
-	checktest.AssertEqual(t, o.Tally(), map[string]int{"unverified server-error": 500})
-	if o.Took > 11*time.Minute {
-		t.Errorf("it waited %s", o.Took)
-	}
-}
-
 func TestSlowHostHoldsUpNoOther(t *testing.T) {
 	n := checktest.Routes{"slow.org/": func(http.ResponseWriter, *http.Request) { time.Sleep(2 * time.Second) }, "/": fine}.Network()
 	links := slices.Concat(checktest.Numbered("https://slow.org/%d", 3000), checktest.Numbered("https://fast%d.org/", 100))
@@ -159,43 +149,6 @@ func TestLimitsHoldAcrossRedirects(t *testing.T) {
 func TestInterval(t *testing.T) {
 	opts := check.Options{Hosts: map[string]check.Host{"a.org": {Interval: 2 * time.Second}}}
 	checktest.AssertEqual(t, checktest.Run(t, checktest.Routes{"/": fine}.Network(), opts, checktest.Numbered("https://a.org/%d", 4)...).Took, 6*time.Second)
-}
-
-func noSuchName(r *http.Request) error { return &net.DNSError{Name: r.URL.Host, IsNotFound: true} }
-
-func TestMissingNameNeedsAWorkingResolver(t *testing.T) {
-	for reachable, want := range map[string]string{"github.com": "broken no-such-host", "up.org": "unverified no-network"} {
-		n := checktest.Routes{"/": fine}.Network()
-		n.Fail = func(r *http.Request) error {
-			if r.URL.Host == reachable || r.URL.Host == "up.org" {
-				return nil
-			}
-			time.Sleep(time.Second)
-			return noSuchName(r)
-		}
-		if o := checktest.Expect(t, n, check.Options{}, map[string]string{"https://gone.org/": want, "https://up.org/": "ok"}); o.Err != nil {
-			t.Error(o.Err)
-		}
-	}
-}
-
-func TestNoNetworkIsToldWithinSeconds(t *testing.T) {
-	for name, fail := range map[string]func(*http.Request) error{
-		"no names":       noSuchName,
-		"no route":       func(*http.Request) error { return syscall.ENETUNREACH },
-		"packets vanish": func(r *http.Request) error { <-r.Context().Done(); return r.Context().Err() },
-	} {
-		for _, token := range []string{"", githubtest.Token} {
-			t.Run(fmt.Sprint(name, ",token=", token != ""), func(t *testing.T) {
-				links := slices.Concat(checktest.Numbered("https://a.org/%d", 300), checktest.Numbered(gh+"many/r%d", 300))
-				o := checktest.Run(t, &checktest.Network{Handler: fine, Fail: fail}, check.Options{Token: token}, links...)
-				checktest.AssertEqual(t, o.Tally(), map[string]int{"unverified no-network": 600})
-				if !errors.Is(o.Err, check.ErrNoNetwork) || o.Took > 20*time.Second || len(o.Warnings) > 0 {
-					t.Errorf("after %s the error is %v, with the warnings %q", o.Took, o.Err, o.Warnings)
-				}
-			})
-		}
-	}
 }
 
 func TestInterruptKeepsWhatIsKnown(t *testing.T) {

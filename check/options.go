@@ -89,6 +89,9 @@ type Options struct {
 	Progress func(done, total int)
 	// Waiting is told when the run starts to wait for something, such as "GitHub's quota", and until when.
 	Waiting func(what string, until time.Time)
+
+	// doubtsTransport lets tests put a portal behind a Transport.
+	doubtsTransport bool
 }
 
 // Host holds the settings for one host. Zero fields leave the defaults in place.

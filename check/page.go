@@ -46,7 +46,7 @@ func pageOf(resp *fetch.Response, err error) (extract.Page, error) {
 	case !resp.Complete:
 		return extract.Page{}, fmt.Errorf("the page broke off, or is over the limit of %d MiB", fetch.MaxBodyBytes>>20)
 	}
-	page := extract.Page{URL: resp.URL.String(), Format: extract.FormatOf(resp.URL.Path), Body: resp.Body}
+	page := extract.Page{URL: fetch.Address(resp.URL), Format: extract.FormatOf(resp.URL.Path), Body: resp.Body}
 	if mediaType, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")); mediaType == "text/markdown" {
 		page.Format = extract.FormatMarkdown
 	} else if web.IsHTML(resp.Header) {

@@ -12,12 +12,13 @@ import (
 
 // attempt sends one request, holding the host's slot and a global one.
 func (v *visit) attempt(ctx context.Context, h *host, at *url.URL) (*Response, error) {
-	sent, err := h.start(ctx, v.slots, at, v.req.NoWait)
+	c := claim{section: sectionOf(at), refused: v.refused, noWait: v.req.NoWait}
+	sent, err := h.start(ctx, v.slots, c)
 	if err != nil {
 		return nil, err
 	}
 	// The host is slowed down before its slot is given up, or the next in line would slip through.
-	defer h.finish(v.slots)
+	defer h.finish(v.slots, c)
 
 	resp, err := v.roundTrip(ctx, at)
 	h.recordTimeouts(resp, err)

@@ -3,7 +3,6 @@ package fetch
 import (
 	"context"
 	"errors"
-	"net/url"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,7 +18,8 @@ const (
 	timeoutRounds  = 2
 	fewestTimeouts = 6
 	// briefPause is as long as a request with NoWait waits for a host that has refused one.
-	briefPause = time.Second
+	briefPause        = time.Second
+	refusalsToGoAlone = 2
 )
 
 // A host is one server's queue, and what has been learned of it.
@@ -32,6 +32,7 @@ type host struct {
 	slots  *semaphore.Weighted
 	// turn is held by the request that starts next, until it has started.
 	turn        *semaphore.Weighted
+	concurrency int64
 	maxTimeouts int
 	// failsOnSoundNetwork says that the network was probed after the host began to fail.
 	failsOnSoundNetwork atomic.Bool
@@ -49,6 +50,7 @@ func newHost(period *health.Period, limits Limits) *host {
 		visits:      semaphore.NewWeighted(int64(limits.Concurrency)),
 		slots:       semaphore.NewWeighted(int64(limits.Concurrency)),
 		turn:        semaphore.NewWeighted(1),
+		concurrency: int64(limits.Concurrency),
 		maxTimeouts: max(timeoutRounds*limits.Concurrency, fewestTimeouts),
 		pace:        pace{least: limits.Interval},
 	}
@@ -58,39 +60,57 @@ func newHost(period *health.Period, limits Limits) *host {
 func (h *host) isAsGoodAsNew() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.givenUp == nil && len(h.refusals.givenUp) == 0 && h.pace.learned == 0 && time.Now().After(h.pace.nextStart())
+	return h.givenUp == nil && len(h.refusals.givenUp) == 0 && h.pace.learned == 0 && time.Now().After(h.pace.nextStart(0))
+}
+
+// A claim is one attempt's place in a host's queue.
+type claim struct {
+	section string
+	refused int // how often the address has been
+	noWait  bool
+}
+
+// slotsFor has a request that keeps being refused go alone, in case the limit is on connections.
+func (h *host) slotsFor(c claim) int64 {
+	if c.refused >= refusalsToGoAlone {
+		return h.concurrency
+	}
+	return 1
 }
 
 // start waits until a request may be sent, and takes the slots that finish
 // gives back. The global one comes last and is never held through a wait, so a
 // slow host holds up no other.
-func (h *host) start(ctx context.Context, global *semaphore.Weighted, at *url.URL, noWait bool) (sent sending, err error) {
-	if _, err := h.untilNextStart(at, noWait); err != nil {
+func (h *host) start(ctx context.Context, global *semaphore.Weighted, c claim) (sent sending, err error) {
+	if _, err := h.untilStart(c); err != nil {
 		return sent, err
 	}
-	if err := h.slots.Acquire(ctx, 1); err != nil {
+	if err := h.slots.Acquire(ctx, h.slotsFor(c)); err != nil {
 		return sent, err
 	}
-	if sent, err = h.awaitTurn(ctx, global, at, noWait); err != nil {
-		h.slots.Release(1)
+	if sent, err = h.awaitTurn(ctx, global, c); err != nil {
+		h.slots.Release(h.slotsFor(c))
 	}
 	return sent, err
 }
 
-func (h *host) finish(global *semaphore.Weighted) {
+func (h *host) finish(global *semaphore.Weighted, c claim) {
 	global.Release(1)
-	h.slots.Release(1)
+	h.slots.Release(h.slotsFor(c))
 }
 
 // awaitTurn counts the interval from when a request has its global slot, since
 // requests that had waited for one together would otherwise start together.
-func (h *host) awaitTurn(ctx context.Context, global *semaphore.Weighted, at *url.URL, noWait bool) (sending, error) {
+func (h *host) awaitTurn(ctx context.Context, global *semaphore.Weighted, c claim) (sending, error) {
 	if err := h.turn.Acquire(ctx, 1); err != nil {
 		return sending{}, err
 	}
 	defer h.turn.Release(1)
+	h.mu.Lock()
+	interval := h.pace.intervalFor(c.refused)
+	h.mu.Unlock()
 	for {
-		wait, err := h.untilNextStart(at, noWait)
+		wait, err := h.untilStart(c)
 		if err == nil {
 			err = sleep(ctx, wait)
 		}
@@ -101,28 +121,28 @@ func (h *host) awaitTurn(ctx context.Context, global *semaphore.Weighted, at *ur
 			return sending{}, err
 		}
 		// The host may have asked for a pause in the meantime.
-		if wait, err := h.untilNextStart(at, noWait); wait <= 0 && err == nil {
+		if wait, err := h.untilStart(c); wait <= 0 && err == nil {
 			h.mu.Lock()
 			defer h.mu.Unlock()
-			return h.pace.send(), nil
+			return h.pace.send(interval, c.refused), nil
 		}
 		global.Release(1)
 	}
 }
 
-// untilNextStart returns an error if the address is not to be asked for at all.
-func (h *host) untilNextStart(at *url.URL, noWait bool) (time.Duration, error) {
+// untilStart returns an error if the address is not to be asked for at all.
+func (h *host) untilStart(c claim) (time.Duration, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	switch reason := h.refusals.givenUp[sectionOf(at)]; {
+	switch reason := h.refusals.givenUp[c.section]; {
 	case h.givenUp != nil:
 		return 0, h.givenUp
 	case reason != nil:
 		return 0, reason
-	case noWait && time.Until(h.pace.pausedUntil) > briefPause:
+	case c.noWait && time.Until(h.pace.pausedUntil) > briefPause:
 		return 0, errNotWaitedFor
 	}
-	return time.Until(h.pace.nextStart()), nil
+	return time.Until(h.pace.nextStart(c.refused)), nil
 }
 
 func (h *host) pause(wait time.Duration) {

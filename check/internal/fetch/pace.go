@@ -37,7 +37,9 @@ type pace struct {
 
 	// slowDowns tells a request that was sent at the present pace from one that was already in flight.
 	slowDowns int
-	futile    int // slow-downs in a row that were soon followed by another
+	// futile counts the refusals in a row that each came at a longer interval than lastRefused.
+	futile      int
+	lastRefused time.Duration
 	// served counts the requests since the last slow-down, and lastServed is the interval at the last of them.
 	served     int
 	lastServed time.Duration
@@ -60,16 +62,23 @@ type sending struct {
 	slowDowns int
 }
 
-func (p *pace) nextStart() time.Time {
-	if next := p.lastStart.Add(max(p.least, p.learned)); next.After(p.pausedUntil) {
+// intervalFor gives a request that keeps being refused more room each time, so
+// that it is not the one to find the limit again.
+func (p *pace) intervalFor(refused int) time.Duration {
+	return min(time.Duration(max(refused, 1))*p.learned, longestPause)
+}
+
+func (p *pace) nextStart(refused int) time.Time {
+	if next := p.lastStart.Add(max(p.least, p.intervalFor(refused))); next.After(p.pausedUntil) {
 		return next
 	}
 	return p.pausedUntil
 }
 
-func (p *pace) send() sending {
+// send takes the interval that the request has waited out, as the pace may have quickened meanwhile.
+func (p *pace) send(waited time.Duration, refused int) sending {
 	p.lastStart = time.Now()
-	return sending{p.lastStart, p.learned, p.slowDowns}
+	return sending{p.lastStart, max(waited, p.intervalFor(refused)), p.slowDowns}
 }
 
 func (p *pace) pause(wait time.Duration) {
@@ -92,9 +101,6 @@ func (p *pace) recordServed(sent sending) {
 		return
 	}
 	p.served, p.lastServed = p.served+1, sent.interval
-	if p.served >= steadyRequests {
-		p.futile = 0
-	}
 	// A faster pace has to be served before the next is tried.
 	if sent.interval == p.learned && p.served >= p.steadyFor && !time.Now().Before(p.steadyUntil) {
 		p.step *= speedUp
@@ -104,14 +110,15 @@ func (p *pace) recordServed(sent sending) {
 	}
 }
 
-// recordRefused slows down after a request's first refusal, which asked for a pause of that length.
+// recordRefused slows down after a refusal, which asked for a pause of that length.
 func (p *pace) recordRefused(sent sending, pause time.Duration) {
-	if sent.slowDowns != p.slowDowns {
-		return
+	if sent.slowDowns != p.slowDowns || p.learned > 0 && p.served == 0 {
+		return // It tells nothing of the present pace.
 	}
-	if p.served > 0 {
-		p.futile++
+	if p.futile++; sent.interval <= p.lastRefused {
+		p.futile = 0
 	}
+	p.lastRefused = sent.interval
 	if p.learned == 0 || p.futile > maxFutileSlowDowns {
 		p.learned, p.futile = max(firstInterval, scale(p.least, slowDown)), 0
 		p.steadyUntil, p.steadyFor = time.Time{}, 0
@@ -120,7 +127,7 @@ func (p *pace) recordRefused(sent sending, pause time.Duration) {
 		if p.served == 1 {
 			factor = sharpSlowDown
 		}
-		p.learned = min(max(scale(max(p.learned, p.least), factor), p.lastServed), longestPause)
+		p.learned = min(max(scale(max(p.learned, p.least), factor), min(p.lastServed, scale(p.learned, sharpSlowDown))), longestPause)
 		p.steadyUntil, p.steadyFor = time.Now().Add(min(max(steadyPauses*pause, shortestSteady), longestSteady)), steadyRequests
 	}
 	p.slowDowns, p.served, p.lastServed, p.step = p.slowDowns+1, 0, 0, 1
@@ -134,6 +141,11 @@ func (p *pace) recordStopped(sent sending) {
 		p.pause(p.backoff)
 		p.slowDowns, p.served, p.step = p.slowDowns+1, 0, 1
 	}
+}
+
+// forget is for when refusals have turned out to be about an address.
+func (p *pace) forget() {
+	p.learned, p.backoff, p.slowDowns = 0, 0, p.slowDowns+1
 }
 
 func scale(d time.Duration, factor float64) time.Duration { return time.Duration(float64(d) * factor) }

@@ -42,6 +42,7 @@ type prober struct {
 	restricted   bool
 
 	mu            sync.Mutex
+	lastServed    time.Time // when some host last answered with no error of its own
 	substitutes   []*url.URL
 	hasSubstitute chan struct{} // closed with the first
 }
@@ -55,11 +56,14 @@ func (p *prober) recordReply(resp *Response, wasAskedFor bool) {
 	if resp.URL.Scheme == "http" {
 		p.usedPlain.Store(true)
 	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if resp.Status < http.StatusInternalServerError {
+		p.lastServed = time.Now()
+	}
 	if !wasAskedFor || !resp.OK() || resp.URL.User != nil || resp.URL.Hostname() == knownHost {
 		return
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	if len(p.substitutes) == 0 {
 		close(p.hasSubstitute)
 	}
@@ -85,7 +89,9 @@ func (p *prober) probe(ctx context.Context) (condition health.Condition) {
 	if condition.PlainDown != nil {
 		p.usedPlain.Store(true)
 	}
-	if p.restricted = err != nil && p.anySubstituteAnswers(ctx); !p.restricted {
+	// The substitute may have answered only because a blip had ended by then.
+	p.restricted = err != nil && p.anySubstituteAnswers(ctx) && (p.restricted || p.askKnownHost(ctx, "https", restrictedTimeout) != nil)
+	if !p.restricted {
 		condition.Down = err
 	}
 	condition.Restricted = p.restricted
@@ -105,13 +111,20 @@ func (p *prober) askKnownHost(ctx context.Context, scheme string, timeout time.D
 	if err != nil || p.trustReplies {
 		return err
 	}
-	isItself := resp.Status == http.StatusTooManyRequests ||
+	// A busy host is not a false one. But where nothing else is served either, it is a proxy that has failed.
+	isItself := resp.Status == http.StatusTooManyRequests || resp.Status >= http.StatusInternalServerError && p.hasJustBeenServed() ||
 		resp.OK() && bytes.Contains(bytes.ToLower(resp.Body), []byte("user-agent:")) ||
 		scheme == "http" && resp.Header.Get("Location") == "https://"+knownHost+robots.Path
 	if isItself {
 		return nil
 	}
 	return p.tellsPagesApart(ctx, resp)
+}
+
+func (p *prober) hasJustBeenServed() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return time.Since(p.lastServed) < probeTimeout
 }
 
 // tellsPagesApart expects a reply for a page that exists, and fails unless the host also knows one that does not.
@@ -121,7 +134,7 @@ func (p *prober) tellsPagesApart(ctx context.Context, existing *Response) error 
 		return &wrongReply{fmt.Sprintf("a page that %s has was answered with %d", host, existing.Status)}
 	}
 	missing, err := p.get(ctx, &url.URL{Scheme: existing.URL.Scheme, Host: host, Path: missingPath})
-	if err == nil && missing.Status/100 != 4 {
+	if err == nil && missing.Status < http.StatusBadRequest {
 		return &wrongReply{fmt.Sprintf("a page that %s lacks was answered with %d", host, missing.Status)}
 	}
 	return err
@@ -154,7 +167,7 @@ func (p *prober) anySubstituteAnswers(ctx context.Context) bool {
 
 // get sends one request, outside every queue, and returns an error in words for the user.
 func (p *prober) get(ctx context.Context, u *url.URL) (*Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), http.NoBody)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, Address(u), http.NoBody)
 	if err != nil {
 		return nil, err
 	}

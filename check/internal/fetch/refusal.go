@@ -13,15 +13,17 @@ import (
 const (
 	// maxTries is how often an address is asked for while it is refused. Only a
 	// host that names its waits, or has plainly run out of allowance, gets more.
-	maxTries = 5
-	maxWaits = 10
+	maxTries      = 5
+	maxWaits      = 10
+	maxSingledOut = 3
 	// shortestWait keeps "Retry-After: 0" from spending every wait at once.
 	shortestWait = 250 * time.Millisecond
 	// strangerPatience is how long a host that has never served may refuse everything.
 	strangerPatience = 20 * time.Second
 
-	// Giving up takes this many links lost in a row. Unless they were in as many
-	// sections of the site, only their sections are given up on.
+	// Once patience has run out, giving up takes this many new addresses that are
+	// refused too. Unless the refusals were in as many sections of the site, only
+	// their sections are given up on.
 	maxLinksLost = 3
 )
 
@@ -41,6 +43,8 @@ type waits struct {
 	waited  time.Duration
 	// servedBefore is how many requests the host had served at the last refusal.
 	servedBefore int
+	// singledOut counts the times that the address was refused even alone, while others were served.
+	singledOut int
 }
 
 // sectionOf returns the first segment of a path. Sites often limit one part, such as /search.
@@ -63,35 +67,46 @@ func (v *visit) recordRefusal(h *host, sent sending, resp *Response) (again bool
 	defer h.mu.Unlock()
 	r := &h.refusals
 	r.add(resp)
-	hasStopped := v.refused > 0 && v.servedBefore == r.served
+	othersServed := v.refused > 0 && v.servedBefore != r.served
+	if othersServed && v.refused >= refusalsToGoAlone {
+		v.singledOut++
+	}
+	isLimit := resp.Status == http.StatusTooManyRequests
+	hasStopped := v.refused > 0 && !othersServed && (isLimit || v.singledOut == 0)
 	v.refused, v.waited, v.servedBefore = v.refused+1, v.waited+wait, r.served
 
-	// A limit that is counted by the minute needs more than a minute to show its end.
-	patience := v.opts.MaxWait * 3 / 2
-	if r.served == 0 && !named {
-		patience = min(patience, strangerPatience)
+	if wait > v.opts.MaxWait || time.Since(r.since) > r.patience(v.opts.MaxWait, named) {
+		if v.refused == 1 {
+			h.givenUp = cmp.Or(h.givenUp, r.loseLink())
+		}
+		return false
 	}
-	tooLong := wait > v.opts.MaxWait || time.Since(r.since) > patience
-	switch {
-	case tooLong:
-	case v.refused == 1:
-		h.pace.recordRefused(sent, wait)
-		h.pace.pause(wait)
-	case hasStopped && !named:
+	if hasStopped && !named {
 		h.pace.recordStopped(sent)
-	default:
-		h.pace.pause(wait)
+	} else if v.singledOut == 0 {
+		h.pace.recordRefused(sent, wait)
 	}
+	h.pace.pause(wait)
 
-	outOfAllowance := hasStopped && r.served > 0 && resp.Status == http.StatusTooManyRequests
-	hasTries := v.refused < maxTries || outOfAllowance || hasStopped && named && v.refused <= maxWaits
-	if !tooLong && hasTries && !v.req.NoWait && v.hasPatience() {
-		return true
+	switch {
+	case v.req.NoWait || !v.hasPatience():
+		return false
+	case v.singledOut >= maxSingledOut || v.singledOut > 0 && !isLimit && v.refused >= maxTries:
+		h.pace.forget()
+		return false
+	case named:
+		return v.refused <= maxWaits
 	}
-	if !v.req.NoWait || tooLong {
-		h.givenUp = cmp.Or(h.givenUp, r.loseLink())
+	return v.refused < maxTries || isLimit && r.served > 0
+}
+
+// patience returns how long the host may refuse everything. A limit that is
+// counted by the minute needs more than a minute to show its end.
+func (r *refusals) patience(maxWait time.Duration, namesWaits bool) time.Duration {
+	if r.served == 0 && !namesWaits {
+		return min(maxWait, strangerPatience)
 	}
-	return false
+	return maxWait + maxWait/2
 }
 
 func (v *visit) hasPatience() bool { return v.req.Patience == 0 || v.waited <= v.req.Patience }

@@ -66,8 +66,7 @@ func (r *router) newTransport(u *url.URL) (*http.Transport, error) {
 			return dialer.DialContext(ctx, network, address)
 		}
 	}
-	return &http.Transport{
-		Proxy:                  http.ProxyURL(proxy),
+	transport := &http.Transport{
 		OnProxyConnectResponse: explainTunnel,
 		DialContext:            dial,
 		TLSClientConfig:        r.tlsConfig.Clone(),
@@ -77,7 +76,11 @@ func (r *router) newTransport(u *url.URL) (*http.Transport, error) {
 		MaxIdleConnsPerHost:    16,
 		IdleConnTimeout:        idleTimeout,
 		MaxResponseHeaderBytes: maxHeaderBytes,
-	}, nil
+	}
+	if proxy != nil {
+		transport.Proxy = http.ProxyURL(proxy)
+	}
+	return transport, nil
 }
 
 // explainTunnel tells a proxy that refuses us from one that cannot reach the host, which it says with a 5xx.
@@ -92,6 +95,9 @@ func explainTunnel(_ context.Context, _ *url.URL, _ *http.Request, reply *http.R
 }
 
 func send(transport *http.Transport, request *http.Request) (*http.Response, error) {
+	if transport.Proxy != nil {
+		request = forProxy(request)
+	}
 	reply, err := transport.RoundTrip(request)
 	if errors.Is(err, ssrf.ErrProhibitedIP) {
 		return nil, errPrivateAddress

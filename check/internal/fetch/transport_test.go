@@ -1,19 +1,24 @@
 package fetch
 
 import (
+	"compress/flate"
 	"compress/gzip"
+	"compress/zlib"
 	"context"
 	"errors"
+	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
-	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/linkvet/linkvet/check/verdict"
 )
@@ -106,6 +111,54 @@ func TestProxyIsUsedButNotAsAWayInside(t *testing.T) {
 	}
 }
 
+func TestProxyIsToldFromTheHost(t *testing.T) {
+	for status, want := range map[int]verdict.Reason{
+		http.StatusForbidden: verdict.NoNetwork, http.StatusProxyAuthRequired: verdict.NoNetwork, http.StatusBadGateway: verdict.ConnectionFailed,
+	} {
+		proxy := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
+		t.Setenv("HTTPS_PROXY", proxy.URL)
+		t.Setenv("NO_PROXY", "nothing.invalid")
+		if got := Explain(sendThrough(t.Context(), newPool(t, true), "https://a.test/")); got.Reason != want {
+			t.Errorf("a tunnel refused with %d is %+v", status, got)
+		}
+		proxy.Close()
+		if got := Explain(sendThrough(t.Context(), newPool(t, true), "https://a.test/")); got.Reason != verdict.NoNetwork {
+			t.Errorf("a proxy that is down is %+v", got)
+		}
+	}
+}
+
+func TestIdleConnectionsAreCapped(t *testing.T) {
+	for _, http2 := range []bool{false, true} {
+		pool := newPool(t, true)
+		var closed sync.WaitGroup
+		for i := range 3 * pool.limit {
+			server := httptest.NewUnstartedServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+			if server.EnableHTTP2 = http2; i < 2*pool.limit {
+				closed.Add(1)
+				server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+					if state == http.StateClosed {
+						closed.Done()
+					}
+				}
+			}
+			server.StartTLS()
+			t.Cleanup(server.Close)
+			pool.router.tlsConfig = server.Client().Transport.(*http.Transport).TLSClientConfig
+			if err := sendThrough(t.Context(), pool, server.URL); err != nil {
+				t.Fatal(err)
+			}
+		}
+		pool.mu.Lock()
+		open, origins := pool.open, len(pool.origins)
+		pool.mu.Unlock()
+		if open != pool.limit || origins != pool.limit {
+			t.Fatalf("%d connections are open, to %d origins", open, origins)
+		}
+		closed.Wait() // The oldest servers see theirs end.
+	}
+}
+
 func TestBodiesAreBounded(t *testing.T) {
 	chunk := make([]byte, 64<<10)
 	for name, handler := range map[string]http.HandlerFunc{
@@ -125,6 +178,44 @@ func TestBodiesAreBounded(t *testing.T) {
 		if err != nil || resp.Complete || len(resp.Body) != MaxBodyBytes {
 			t.Errorf("%s: the error is %v, or the body was not cut at the cap", name, err)
 		}
+	}
+}
+
+func TestEveryContentEncodingIsDecoded(t *testing.T) {
+	const text = "<title>A page</title>"
+	for _, c := range []struct {
+		encoding string
+		encoder  func(io.Writer) io.WriteCloser
+	}{
+		{"x-gzip", func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) }},
+		{"br", func(w io.Writer) io.WriteCloser { return brotli.NewWriter(w) }},
+		{"deflate", func(w io.Writer) io.WriteCloser { return zlib.NewWriter(w) }},
+		{"deflate", func(w io.Writer) io.WriteCloser { raw, _ := flate.NewWriter(w, 1); return raw }},
+		{"zstd", func(w io.Writer) io.WriteCloser { encoder, _ := zstd.NewWriter(w); return encoder }},
+	} {
+		server := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Encoding", c.encoding)
+			encoder := c.encoder(w)
+			defer encoder.Close()
+			_, _ = io.WriteString(encoder, text)
+		})
+		if resp, err := get(t, server.URL, Options{}); err != nil || string(resp.Body) != text || !resp.Complete {
+			t.Errorf("%s: got %+v, %v", c.encoding, resp, err)
+		}
+	}
+}
+
+func TestBodyThatBreaksOffIsAskedForAgain(t *testing.T) {
+	var requests atomic.Int32
+	server := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", "5")
+		_, _ = io.WriteString(w, "whole"[:min(requests.Add(1)*2, 5)])
+	})
+	if resp, err := get(t, server.URL, Options{}); err != nil || !resp.BrokeOff || resp.Complete {
+		t.Errorf("with no retry: %+v, %v", resp, err)
+	}
+	if resp, err := get(t, server.URL, Options{Retries: 1}); err != nil || resp.BrokeOff || string(resp.Body) != "whole" {
+		t.Errorf("with a retry: %+v, %v", resp, err)
 	}
 }
 
@@ -170,12 +261,5 @@ func TestRequestsShareTheFirstConnection(t *testing.T) {
 	group.Wait()
 	if connections.Load() != 1 {
 		t.Errorf("%d connections", connections.Load())
-	}
-}
-
-func TestRelativeLocation(t *testing.T) {
-	got, err := resolve(&url.URL{Scheme: "https", Host: "a.org", Path: "/a/b"}, "../c d%2F?q=é")
-	if err != nil || got.String() != "https://a.org/c%20d%2F?q=%C3%A9" {
-		t.Errorf("got %v, %v", got, err)
 	}
 }

@@ -97,14 +97,14 @@ func (m *Monitor) awaitRecovery(sickSince time.Time, now Condition) {
 	m.period.end()
 	m.period = nil
 	m.notify()
-	deadline := sickSince.Add(firstPatience)
-	if m.hasWorked {
+	deadline, hasWorked := sickSince.Add(firstPatience), m.hasWorked
+	if hasWorked {
 		deadline = sickSince.Add(patience)
 	}
 	m.mu.Unlock()
 
 	isWorthWaiting := func() bool {
-		return (now.Down != nil || now.PlainDown != nil) && time.Now().Before(deadline) && m.ctx.Err() == nil
+		return (now.Down != nil || now.PlainDown != nil || now.Restricted && hasWorked) && time.Now().Before(deadline) && m.ctx.Err() == nil
 	}
 	if isWorthWaiting() {
 		m.waiting(deadline)

@@ -1,0 +1,62 @@
+package schedule_test
+
+import (
+	"strconv"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/schedule"
+)
+
+func TestWorkersAreBoundedHoweverManyHosts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var started atomic.Int64
+		s := schedule.New(100, func() {})
+		for i := range 5000 {
+			s.Add(strconv.Itoa(i), 8, func() { started.Add(1); time.Sleep(time.Second) })
+		}
+		if synctest.Wait(); started.Load() != 100 {
+			t.Errorf("%d tasks started at once", started.Load())
+		}
+		if time.Sleep(50 * time.Second); started.Load() != 5000 {
+			t.Errorf("%d tasks ran", started.Load())
+		}
+	})
+}
+
+func TestHostKeepsItsLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var started atomic.Int64
+		s := schedule.New(100, func() {})
+		for range 9 {
+			s.Add("a", 3, func() { started.Add(1); time.Sleep(time.Second) })
+		}
+		for _, want := range []int64{3, 6, 9} {
+			if synctest.Wait(); started.Load() != want {
+				t.Errorf("%d tasks have started, want %d", started.Load(), want)
+			}
+			time.Sleep(time.Second)
+		}
+	})
+}
+
+func TestStuckHostsLeaveWorkersForOthers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		stuck := make(chan struct{})
+		defer close(stuck)
+		s := schedule.New(100, func() {})
+		for i := range 40 * 50 {
+			s.Add(strconv.Itoa(i%40), 8, func() { <-stuck })
+		}
+		synctest.Wait()
+		var done atomic.Int64
+		for range 30 {
+			s.Add("quick", 8, func() { done.Add(1) })
+		}
+		if synctest.Wait(); done.Load() != 30 {
+			t.Errorf("%d of the quick host's tasks ran", done.Load())
+		}
+	})
+}
