@@ -24,10 +24,13 @@ type Checker struct {
 	webWorkers, gitHubWorkers *schedule.Scheduler
 }
 
-// New returns a Checker. It fails if the cache cannot be opened. Call
+// New returns a Checker. It fails on a bad remap, or if the cache cannot be opened. Call
 // [Checker.Close] when done with it.
 func New(opts Options) (*Checker, error) {
 	opts.setDefaults()
+	if err := opts.validateRemaps(); err != nil {
+		return nil, err
+	}
 	c := &Checker{opts: opts}
 	if opts.CacheFile != "" && !opts.Offline {
 		var err error

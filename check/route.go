@@ -26,8 +26,9 @@ func (r *router) route(ctx context.Context, next *row) {
 			link.URL = page
 		}
 	}
+	written := link.URL
 	link, onDisk := r.local.rewrite(link)
-	if onDisk {
+	if next.remapped = link.URL != written; onDisk {
 		next.result = r.local.start(link)
 	} else if next.result = r.opts.cannotBeAsked(link); next.result == nil {
 		next.result = r.remote.start(ctx, link)
@@ -41,6 +42,9 @@ func (r *row) finding() Finding {
 		return Finding{}
 	}
 	v := r.result.Verdict
+	if r.remapped {
+		v.Suggestion = "" // It was made for another address.
+	}
 	for _, address := range []*string{&v.ResolvedURL, &v.Suggestion} {
 		if r.ignoredFragment != "" && *address != "" && !strings.Contains(*address, "#") {
 			*address += "#" + r.ignoredFragment

@@ -63,7 +63,9 @@ type row struct {
 	result *result
 	// ignoredFragment is what was left off the link for the check.
 	ignoredFragment string
-	err             error
+	// remapped means that the link was checked at another address.
+	remapped bool
+	err      error
 }
 
 // A result is a verdict that may not be in yet. Only its checker touches it until it is done.
