@@ -1,9 +1,13 @@
 package prose_test
 
 import (
+	"encoding/json"
+	"strings"
 	"testing"
 
+	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
+	"github.com/linkvet/linkvet/extract/internal/prose"
 )
 
 func TestScrapsOfMarkdownInText(t *testing.T) {
@@ -14,7 +18,70 @@ func TestScrapsOfMarkdownInText(t *testing.T) {
 		{"no local links", "[a](docs/a.md)", ""},
 		{"fence hides references only", "```\n#12 https://a.org/x\n```", "https://a.org/x"},
 		{"fence ends at a blank line", "```\n#12\n\n#13", "#13 -> https://github.com/o/r/issues/13"},
+		{"late closing fence", "```\na\n\nb\n```\n#13", "#13 -> https://github.com/o/r/issues/13"},
+		{"label with markup", `<a href="https://a.org/x"><code>1a2b3c4</code><img src="https://a.org/i"></a>`, "https://a.org/x | https://a.org/i"},
+		{"badge", "[![#1](https://a.org/i)](https://a.org/x)", "https://a.org/i | https://a.org/x"},
+		{"no real destination", "[https://a.org/x](url) [#13]() [#14](#part)", "https://a.org/x | #13 -> https://github.com/o/r/issues/13"},
 	})
+}
+
+// inValue returns the links in a text that is one value of a record.
+func inValue(t *testing.T, text string, opts extract.Options) []extract.Link {
+	t.Helper()
+	record, err := json.Marshal(map[string]string{"body": text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return extracttest.Read(t, "a.jsonl", string(record), opts)
+}
+
+func TestWholeValues(t *testing.T) {
+	for text, want := range map[string]string{
+		"```\na\n\n#1 1a2b3c4\n```\n#2":              "#2",
+		"~~~sh\na\n\n#1\n```\n#2\n~~~\n#3":           "#3",
+		"````\n```\n\n#1\n```\n#2\n````\n#3":         "#3",
+		"```\n#1\n\n#2":                              "#2",
+		"```\n#1\n\n#2\n```go\n#3\n\n#4\n```\n#5":    "#2 #5",
+		"a ```#1``` #2\n~~~~~^^^\n#3":                "#2 #3",
+		"```[tasklist]\n- [ ] #1\n```\n#2":           "#1 #2",
+		"```\nCommit: 1a2b3c4\nid 2a2b3c4\n```":      "1a2b3c4",
+		"since `1a2b3c4`, the cache has `2a2b3c4`":   "1a2b3c4",
+		"1a2b3c4\n\nis the cause":                    "1a2b3c4",
+		" 1a2b3c4\n":                                 "",
+		"[see #1\nand #2](https://a.org/x) #3":       "https://a.org/x #3",
+		"[#1\n\n#2](https://a.org/x)":                "#1 #2 https://a.org/x",
+		"<a\nhref='https://a.org/x'>#1\n#2</a> (#3)": "https://a.org/x #3",
+	} {
+		var got []string
+		for _, link := range inValue(t, text, extract.Options{}) {
+			got = append(got, link.Text)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q has %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestLabelsAreGivenWhenAskedFor(t *testing.T) {
+	const text = "[the `go`\n**tool**](https://a.org/1) [![CI](https://a.org/2)](<https://a.org/3>) <a href='https://a.org/4'>R&amp;<b>D</b></a> https://a.org/5"
+	for describe, want := range map[bool][]string{true: {"the go tool", "CI", "CI", "R&D", ""}, false: make([]string, 5)} {
+		var got []string
+		for _, link := range inValue(t, text, extract.Options{Describe: describe}) {
+			got = append(got, link.Label)
+		}
+		extracttest.Equal(t, got, want)
+	}
+}
+
+func TestEndsInLabel(t *testing.T) {
+	for lines, want := range map[string]bool{
+		"see [the\n": true, "<a\n": true, "<a href='x'>the\nlong\n": true,
+		"": false, "[a](b)\n": false, "[the\n \n": false, "<a href='x'>a</a>\n": false, "<abbr>\n": false, strings.Repeat("[a\n", 1000): false,
+	} {
+		if got := prose.EndsInLabel([]byte(lines)); got != want {
+			t.Errorf("%.20q gives %t", lines, got)
+		}
+	}
 }
 
 func TestSourceCode(t *testing.T) {

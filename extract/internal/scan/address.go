@@ -48,6 +48,9 @@ var wwwHost = regexp.MustCompile(`^www\.(?:[\pL\pN-]+\.)+\pL{2,}`)
 
 const maxHostBytes = 253
 
+// goSymbol matches a name in a repository's top Go package: an exported one, or a function in a stack trace.
+var goSymbol = regexp.MustCompile(`^https://github\.com/[\w-]+/(?:[a-z0-9_-]+\.[A-Z]+[a-z][^/]*$|[\w-]+\.(?:\(\*|[\w.]+\((?:0x|\{|\.\.\.|\))))`)
+
 // schemeless matches the address whose host has its first dot at dot.
 func (m *addressMatcher) schemeless(dot, limit int) (Hit, bool) {
 	host, ok := m.knownHost(dot)
@@ -64,6 +67,10 @@ func (m *addressMatcher) schemeless(dot, limit int) (Hit, bool) {
 	}
 	found, ok := m.bareURL(host.Start, limit)
 	found.Form, found.Target = Schemeless, "https://"+found.Target
+	if goSymbol.MatchString(found.Target) {
+		const site = "https://github.com/"
+		found.Target = found.Target[:len(site)+strings.IndexByte(found.Target[len(site):], '.')]
+	}
 	return found, ok
 }
 
@@ -91,11 +98,14 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 	}
 	end := m.SkipBack(tok.End, start, isClosingPunctuation)
 	if !tok.template {
-		match := urlPattern().FindIndex(withoutBars(m.Slice(tok.Span)))
+		match := urlPattern().FindIndex(simplified(m.Slice(tok.Span)))
 		if match == nil {
 			return Hit{}, false
 		}
-		end = m.trimPossessive(Span{start, m.trimEmphasis(Span{start, start + match[1]})})
+		end = m.trimStrikethrough(Span{start, start + match[1]})
+		end = m.trimEmphasis(Span{start, end})
+		end = m.trimPossessive(Span{start, end})
+		end = m.trimPosition(Span{start, end})
 	}
 	if (m.isDelimited(tok.Span) || m.isWholeValue(tok.Span, end)) && end == m.SkipBack(tok.End, start, isClosingPunctuation) {
 		end = tok.End
@@ -111,12 +121,29 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 	return Hit{Span: Span{start, end}, Target: target, Truncated: tok.tooLong}, true
 }
 
-// withoutBars hides from xurls the bars that the token has already accepted.
-func withoutBars(token []byte) []byte {
-	if bytes.IndexByte(token, '|') < 0 {
+// simplified hides from xurls what the token has already accepted, and xurls
+// would stop at: bars, joiners, and brackets within brackets. Offsets stay as they are.
+func simplified(token []byte) []byte {
+	if !bytes.ContainsAny(token, "|([{"+joiners) {
 		return token
 	}
-	return bytes.ReplaceAll(token, []byte("|"), []byte("/"))
+	token = bytes.ReplaceAll(token, []byte("|"), []byte("/"))
+	for _, joiner := range joiners {
+		token = bytes.ReplaceAll(token, []byte(string(joiner)), []byte("___"))
+	}
+	depth := 0
+	for i, c := range token {
+		if ascii.IsOneOf(c, "([{") {
+			if depth++; depth > 1 {
+				token[i] = '_'
+			}
+		} else if ascii.IsOneOf(c, ")]}") {
+			if depth--; depth > 0 {
+				token[i] = '_'
+			}
+		}
+	}
+	return token
 }
 
 func isClosingPunctuation(c byte) bool { return ascii.IsOneOf(c, ".,:;!?*'") }
@@ -133,30 +160,6 @@ func (m *addressMatcher) isDelimited(at Span) bool {
 func (m *addressMatcher) isWholeValue(at Span, end int) bool {
 	closed := at.End == m.style.Value.End || !m.style.Prose && ascii.IsOneOf(m.ByteAt(at.End), `"'}`)
 	return closed && at.End == end+1 && ascii.IsOneOf(m.Text[end], ".!") && m.style.opensValue(m.Text, at.Start)
-}
-
-// possessive matches "'s" after a host or a repository. In other paths it can be meant.
-var possessive = regexp.MustCompile(`^(?:https?://)?(?:[^/]+|(?:www\.)?github\.com/[^/]+(?:/[^/]+)?)(['’]s)$`)
-
-func (m *addressMatcher) trimPossessive(at Span) int {
-	if m.HasBefore(at.End, "'s") || m.HasBefore(at.End, "’s") {
-		if match := possessive.FindSubmatchIndex(m.Slice(at)); match != nil {
-			return at.Start + match[2]
-		}
-	}
-	return at.End
-}
-
-var openEmphasis = regexp.MustCompile(`(?:^|[\s(*"])_+(?:[^\s_][^_\n]*)?$`)
-
-// trimEmphasis returns the address's end without the underscores that close an
-// emphasis. With no emphasis open they stay: identifiers do end in one.
-func (m *addressMatcher) trimEmphasis(at Span) int {
-	const lookBack = 200
-	if m.HasBefore(at.End, "_") && !m.HasBefore(at.End, `\_`) && openEmphasis.Match(m.Before(at.Start, lookBack)) {
-		return m.SkipBack(at.End, at.Start, func(c byte) bool { return c == '_' || isClosingPunctuation(c) })
-	}
-	return at.End
 }
 
 // opensValue reports whether an address begins a field of a data file, or a string in code.

@@ -1,6 +1,7 @@
 package scan_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
@@ -26,5 +27,68 @@ func TestReferences(t *testing.T) {
 		{"numbers and words", "12345678 1e100000 defaced ed25519", ""},
 		{"MD5", "d41d8cd98f00b204e9800998ecf8427e", ""},
 		{"in code", "`#12` and ``1a2b3c4``", ""},
+	})
+}
+
+// expectTexts compares the references in each source, as they are written.
+func expectTexts(t *testing.T, cases map[string]string) {
+	t.Helper()
+	for source, want := range cases {
+		var got []string
+		for _, link := range extracttest.Read(t, "a.txt", source, extracttest.WithRepo) {
+			got = append(got, link.Text)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q has %q, want %q", source, got, want)
+		}
+	}
+}
+
+func TestNumbersThatAreNoIssues(t *testing.T) {
+	expectTexts(t, map[string]string{
+		"Linux box 5.15.0-9 #31~20.04.1-Ubuntu SMP":                "",
+		"Linux box 6.6.1 #204 SMP PREEMPT_DYNAMIC":                 "",
+		"Linux box 4.4.0 #2 Mon Feb  5 10:00:00":                   "",
+		"  #7 auto Q<a, b>::pop(int&) q.h:8:1 (app+0x1f) (Id: 1)":  "",
+		"#2 Queue::pop(int, char const*) const src/queue.cc:81":    "",
+		"f()::{lambda(int)#2}::operator()":                         "",
+		" [8] #12":                                                 "",
+		"[3] #45(x::Int64)":                                        "",
+		"#512 NEW    cov: 12 ft: 14":                               "",
+		"#6 transferring context: 2B done":                         "",
+		"In step #2, argument #1 is nil. Error #15: no. PKCS #11.": "",
+		"fill: #1234; the background (#112233) is dark":            "",
+
+		"Fix the build #7":                   "#7",
+		"The last step #2041 is done":        "#2041",
+		"[1] #12 has the details":            "#12",
+		"#4512 broke f(x) in a.c:12":         "#4512",
+		"Allow any colour (#905)":            "#905",
+		"Lighten the background (#190233)\n": "#190233",
+		"Fix flood fill #4410":               "#4410",
+	})
+}
+
+func TestHexThatIsNoCommit(t *testing.T) {
+	expectTexts(t, map[string]string{
+		"Build ID: 5c1e9f0a7b3d2c4e6f8091a2b3c4d5e6f7a8b9c0": "",
+		"requestId 7d2e91ab, trace_id: 7d2e91ab00":           "",
+		"index 91c2e0a,7b1d3f2..c40e7d1":                     "",
+		"eip: b7e31c52 x19 0000007fa2c1e4d0 lr 76f1c2a9":     "",
+		"7c01e2a4 5be0a1c2 9a3f10d2":                         "",
+		"key material 5e1c0a9b7d3f2e64":                      "",
+		`{"name": "5e1c0a9b"} <a title="5e1c0a9b">`:          "",
+		" ---> Running in 5e1c0a9b7d3f\n ---> 6e1c0a9b7d3f":  "",
+		"5e1c0a9b7d3f: Pull complete":                        "",
+		"root@5e1c0a9b7d3f:/# java.lang.Object@5e1c0a9b":     "",
+		"We commit 1000000 rows, and 1234567 are left":       "",
+
+		"Reverts commit 7301948 and commit 11e204751": "7301948 11e204751",
+		"commit-id:5e1c0a9 GitCommit:\"6e1c0a9\"":     "5e1c0a9 6e1c0a9",
+		"Broken since 5e1c0a9b7d3f2e64":               "5e1c0a9b7d3f2e64",
+		"On dev@5e1c0a9, v2.1@6e1c0a9 (4.x@7e1c0a9)":  "5e1c0a9 6e1c0a9 7e1c0a9",
+		"Rebased on origin/main@5e1c0a9":              "5e1c0a9",
+		"It lacks an id\n5e1c0a9 adds one":            "5e1c0a9",
+		"Merge 5e1c0a9b into 6e1c0a9b":                "5e1c0a9b 6e1c0a9b",
 	})
 }

@@ -122,7 +122,7 @@ func (s *Scanner) AddDestination(at Span, target string, place Place) {
 	switch {
 	case target == "" || at.Start == at.End:
 		return
-	case address.IsHTTP(target):
+	case address.IsHTTP(target) || lacksSlashes(target):
 	case strings.HasPrefix(target, "//"):
 		found.Target = "https:" + target
 	case hasScheme(target):
@@ -156,6 +156,12 @@ func (s *Scanner) SetLabel(first int, label string) {
 	for i := first; i < len(s.Hits); i++ {
 		s.Hits[i].Label = cmp.Or(s.Hits[i].Label, label)
 	}
+}
+
+// lacksSlashes is true of a mistyped web address such as http:/a.org, which must not pass unseen.
+func lacksSlashes(target string) bool {
+	scheme, rest, _ := strings.Cut(target, ":")
+	return rest != "" && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
 }
 
 // hasScheme follows RFC 3986, section 3.1.

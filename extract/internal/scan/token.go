@@ -12,8 +12,8 @@ import (
 const (
 	// maxTokenBytes is past what servers accept, and keeps scanning linear.
 	maxTokenBytes = 16 << 10
-	// maxBracketDepth is as deep as xurls matches.
-	maxBracketDepth = 2
+	// maxBracketDepth is deeper than the state that web applications keep in a fragment.
+	maxBracketDepth = 32
 	// maxTemplateBytes bounds the search for the end of {{x}} or <x>.
 	maxTemplateBytes = 100
 )
@@ -38,7 +38,7 @@ func (t *tokenizer) token(start, limit int) token {
 		limit = start + maxTokenBytes
 	}
 	var closers []byte
-	inQuery := false
+	inQuery, onlyASCII := false, true
 	for tok.End < limit {
 		i := tok.End
 		c := t.Text[i]
@@ -65,6 +65,11 @@ func (t *tokenizer) token(start, limit int) token {
 		case '?', '#':
 			inQuery = true
 		}
+		if c >= utf8.RuneSelf && onlyASCII {
+			if onlyASCII = false; t.startsUnspacedWord(start, i) {
+				return tok
+			}
+		}
 		size := t.continues(start, i, inQuery)
 		if size == 0 {
 			return tok
@@ -90,12 +95,12 @@ func (t *tokenizer) continues(start, i int, inQuery bool) int {
 	case '<', '>', '"', '`', '^':
 		ends = true
 	case '|':
-		ends = !inQuery || !t.style.opensValue(t.Text, start) || t.startsAddress(i+1)
+		ends = !inQuery || !t.keepsBar(start, i) || t.startsAddress(i+1)
 	case '\\':
 		// Markdown and LaTeX escape punctuation; anything else is a string's \n or \".
 		ends = !ascii.IsOneOf(next, `_%#&~$*.-()`)
 	case '\'':
-		ends = t.HasBefore(start, "'") || !ascii.IsWord(next) && next < utf8.RuneSelf
+		ends = t.HasBefore(start, "'") || !ascii.IsWord(next) && next < utf8.RuneSelf && !(t.style.Prose && t.pathGoesOn(i+1, "-/%_+"))
 	case '*':
 		ends = next == c || next == '/' && !ascii.IsWord(t.ByteAt(i+2))
 	case '~':
@@ -106,7 +111,7 @@ func (t *tokenizer) continues(start, i int, inQuery bool) int {
 		ends = t.isDelimitingEntity(i)
 	default:
 		r, size := utf8.DecodeRune(t.Text[i:])
-		if endsAddress(r) || r == '’' && !ascii.IsLetter(t.ByteAt(i+size)) {
+		if endsAddress(r) && !t.joinsLetters(r, i) || r == '’' && !ascii.IsLetter(t.ByteAt(i+size)) {
 			return 0
 		}
 		return size
@@ -140,12 +145,12 @@ func endsAddress(r rune) bool {
 }
 
 // opensLabel tells "url[label]" and "url[^1]" from the brackets that addresses
-// do have: in a query, an IPv6 host, or a path such as /pages/[id].js.
+// do have: in a query, an IPv6 host, or a path such as /pages/[id].js or /a_[b].pdf.
 func (t *tokenizer) opensLabel(bracket int, inQuery bool) bool {
 	if t.HasBefore(bracket, "://") {
 		return false
 	}
-	return t.style.Macros || t.HasAt(bracket, "[^") || !inQuery && !t.HasBefore(bracket, "/")
+	return t.style.Macros || t.HasAt(bracket, "[^") || !inQuery && !t.HasBefore(bracket, "/") && !t.isWithinName(bracket)
 }
 
 var (

@@ -1,0 +1,122 @@
+package scan
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/linkvet/linkvet/extract/internal/ascii"
+)
+
+// isOtherNumber reports whether what looks like #12 numbers something that is no issue.
+func (m referenceMatcher) isOtherNumber(found Hit) bool {
+	return m.isOrdinal(found) || m.isInOutput(found) || m.isColour(found)
+}
+
+var (
+	// countedWords are what people count with a "#", though seldom past 99.
+	countedWords = words(`
+		step part phase stage round take attempt try iteration epoch benchmark case scenario
+		approach alternative solution variant idea question point reason figure operand`)
+	// thingWords are counted too, but also end a title, as in "Fix the build #7".
+	thingWords = words(`
+		run build job batch message example sample option method item rule note image screenshot table line row column
+		arg argument param parameter input output layer node thread worker process frame
+		device gpu cpu core port client server peer user player error warning`)
+	// seriesWords number their own documents, however many there are.
+	seriesWords = words("pkcs uax uts utr")
+)
+
+func (m referenceMatcher) isOrdinal(found Hit) bool {
+	word, _ := m.wordBefore(found.Start, " ")
+	if len(found.Target) > len("99") {
+		return seriesWords[word]
+	}
+	isLabel := m.HasAt(found.End, ":")
+	inSentence := len(found.Target) == 1 && m.HasAt(found.End, " ") && len(m.lineAfter(found.End, clueBytes)) > 0
+	return seriesWords[word] || countedWords[word] || thingWords[word] && (isLabel || inSentence)
+}
+
+// outputTail matches what follows a number in the output of programs.
+var outputTail = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:~\d|[ \t]+(?:` + strings.Join([]string{
+		`0x[0-9a-fA-F]+|<signal handler`,                                          // gdb and the sanitizers
+		`at (?:[.~]*/|[A-Z]:\\|\S+:\d|\.\.\.|…|REPL\[)`,                           // Julia
+		`[\w:.<>~]+ ?\(.*\) (?:at|from) \S*[./]`,                                  // gdb with symbols
+		`[\w.<>]+ \(\w+:\S+\)`,                                                    // Dart
+		`/\S+\(\d+\)|\{main\}|\[internal function\]`,                              // PHP
+		`pc [0-9a-f]{8}`,                                                          // Android
+		`SMP\b|PREEMPT|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d`,         // uname
+		`(?:INITED|NEW|REDUCE|RELOAD|pulse) +cov:`,                                // libFuzzer
+		`\d+\.\d+ |DONE |CACHED|CANCELED|\[(?:(?:\S+ +)?\d+/\d+|internal|auth)\]`, // Docker
+		`ERROR: |sha256:|(?:extracting|writing image) sha256:|transferring \w+:|exporting (?:layers|to )|(?:resolve|naming to) docker\.io/`,
+	}, "|") + `))`)
+})
+
+// frameEnd matches the end of a stack frame, whose function can be spelt in any way.
+var frameEnd = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\(\S+\+0x[0-9a-f]+\)|\) (?:const )?(?:at |from )?\S+\.\w+:\d+(?::\d+)?$`)
+})
+
+// maxFrameBytes allows for the names of C++ templates.
+const maxFrameBytes = 1 << 10
+
+func (m referenceMatcher) isInOutput(found Hit) bool {
+	after := m.lineAfter(found.End, clueBytes)
+	if m.HasAt(found.End, "}") && m.HasBefore(found.Start, ")") || m.HasBefore(found.Start, "{unnamed type") {
+		return true // C++ numbers its closures, as in {lambda(int)#1}.
+	}
+	if outputTail().Match(after) {
+		return true
+	}
+	before := bytes.Trim(m.lineBefore(found.Start), " \t>")
+	if len(before) == 0 {
+		return len(found.Target) <= len("999") && frameEnd().Match(m.lineAfter(found.End, maxFrameBytes))
+	}
+	// Julia's closures have a number for a name, which follows that of the frame: "[8] #12".
+	frame := bytes.TrimSuffix(bytes.TrimPrefix(before, []byte("[")), []byte("]"))
+	isFrame := len(frame) == len(before)-len("[]") && len(frame) > 0 && ascii.Every(frame, ascii.IsDigit)
+	return isFrame && (len(after) == 0 || ascii.IsOneOf(after[0], "(;") || bytes.HasPrefix(bytes.TrimSpace(after), []byte("@")))
+}
+
+var (
+	colourWords = words("background bg fill stroke solid hex gray grey shade")
+	// joiningWords may stand between such a word and the colour.
+	joiningWords = words("is of to from and or code value")
+	issueClue    = regexp.MustCompile(`(?i)\b(?:issues?|prs?|request|bug|fix\w*|clos\w+|resolv\w+|see|refs?|by|in|of)\W*$|\($`)
+)
+
+// followsColourWord matches as in "color: " and "background is #fff or ".
+func (m referenceMatcher) followsColourWord(offset int) bool {
+	for limit := offset - clueBytes; offset > limit; {
+		var word string
+		if word, offset = m.wordBefore(offset, " \t:=,\"'("); word != "" && m.HasBefore(offset, "#") {
+			offset--
+		} else if !joiningWords[word] {
+			word = strings.TrimSuffix(word, "s")
+			return colourWords[word] || strings.HasSuffix(word, "color") || strings.HasSuffix(word, "colour")
+		}
+	}
+	return false
+}
+
+// isColour tells #336699 from issue 336699 as well as the words before it allow.
+func (m referenceMatcher) isColour(found Hit) bool {
+	digits := found.Target
+	if len(digits) != 3 && len(digits) != 4 && len(digits) != 6 {
+		return false
+	}
+	grey := len(digits) == 3 && strings.Count(digits, digits[:1]) == 3 || len(digits) == 6 && strings.Count(digits, digits[:2]) == 3
+	doubled := len(digits) == 6 && digits[0] == digits[1] && digits[2] == digits[3] && digits[4] == digits[5]
+	if !m.followsColourWord(found.Start) {
+		return (grey || doubled) && !issueClue.Match(m.Before(found.Start, clueBytes/3))
+	}
+	// A squashed commit's title ends in its pull request, whatever word is before it.
+	if m.HasBefore(found.Start, " (") && m.HasAt(found.End, ")") {
+		endsLine := len(m.lineAfter(found.End, clueBytes)) == len(")")
+		return len(digits) == 6 && (grey || doubled || !endsLine) || grey && !endsLine
+	}
+	// Four digits are a colour with an opacity, which hardly anyone writes outside a style sheet.
+	return len(digits) != 4 || bytes.ContainsAny(m.Before(found.Start, len(`: "`)), ":=") && !ascii.IsSpace(m.ByteAt(found.End))
+}

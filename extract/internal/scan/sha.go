@@ -1,0 +1,181 @@
+package scan
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/extract/internal/ghname"
+)
+
+// A Clue is what the words before a hex string say about it.
+type Clue int8
+
+// The clues, from the least to the most in favour of a commit.
+const (
+	NamesOther Clue = iota - 1 // "build id"
+	NoClue
+	FitsCommit  // "since"
+	NamesCommit // "commit"
+)
+
+var (
+	commitWords = words("commit commits commitid commit_id commit_sha commit_hash commithash gitcommit git_commit git_sha revert reverts reverted reverting")
+	// fittingWords lead up to a commit in a sentence, and seldom to an id in a log.
+	fittingWords = words(`
+		in at by since from with after before until see of on to via
+		head master main branch rev revision sha version merge merged pick picked ack utack`)
+	// kindWords say what kind of name a commit has, as in "commit hash".
+	kindWords  = words("id ids hash sha sha1 is was")
+	otherWords = words(`
+		id ids buildid uuid guid index shasum checksum digest md5 md5sum sha1sum sha256 sha256sum crc crc32 etag fingerprint signature
+		key token secret nonce salt seed serial session trace span address addr pointer offset handle code
+		container image layer blob hostname host txid`)
+	register = regexp.MustCompile(`^(?:[re](?:[abcd]x|[sd]i|[sbi]p|flags)|[rxw]\d\d?|[cd]r\d|sp|lr|pc|ip|fp|sl|[fg]s|cpsr|pst)$`)
+)
+
+// clueSeparators may stand between a word and the value that it names.
+const clueSeparators = " \t\r\n:=`*\"'([-|"
+
+// ClueBefore reads the words before the hex string at offset.
+func (t Text) ClueBefore(offset int) Clue {
+	word, start := t.wordBefore(offset, clueSeparators)
+	if bytes.Count(t[start:offset], []byte("\n")) > 1 {
+		return NoClue // It belongs to another paragraph.
+	}
+	earlier, _ := t.wordBefore(start, " -")
+	switch {
+	case commitWords[word] || kindWords[word] && (commitWords[earlier] || earlier == "git"):
+		return NamesCommit
+	case earlier == "running" && word == "in" || earlier == "successfully" && word == "built" || t.HasBefore(offset, "---> "):
+		return NamesOther // Docker
+	case fittingWords[word]:
+		return FitsCommit
+	case bytes.IndexByte(t[start:offset], '\n') >= 0:
+		return NoClue
+	case otherWords[word] || strings.HasSuffix(word, "_id") || t.HasAt(start+len(word)-len("Id"), "Id"):
+		return NamesOther
+	}
+	return NoClue
+}
+
+// commitReference matches owner/repo@sha or branch@sha around the "@".
+func (m referenceMatcher) commitReference(sign int) (Hit, bool) {
+	sha, ok := m.sha(sign + 1)
+	if !ok {
+		return Hit{}, false
+	}
+	found := Hit{Span: sha, Form: CommitRef, Target: string(m.Slice(sha))}
+	repo, qualified := m.repoBefore(sign)
+	isRemote := qualified && (m.HasAt(repo.Start, "origin/") || m.HasAt(repo.Start, "upstream/"))
+	if qualified && !isRemote {
+		found.Start, found.Repo = repo.Start, string(m.Slice(repo))
+		return found, true
+	}
+	return found, isRemote || m.followsBranch(sha)
+}
+
+// branchName also matches a repository without its owner, but not Java's com.acme.Type@1b6d3586.
+var branchName = regexp.MustCompile(`(?:^|[\s(\[*"'` + "`" + `])([a-z][a-z0-9_-]*(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|HEAD)@$`)
+
+const containerIDDigits = 12
+
+func (m referenceMatcher) followsBranch(sha Span) bool {
+	match := branchName.FindSubmatch(m.lineBefore(sha.Start))
+	if match == nil || notSHA.Match(m.Slice(sha)) {
+		return false
+	}
+	if name := string(match[1]); name == "main" || name == "master" || name == "HEAD" {
+		return true
+	}
+	// A shell's prompt in a container is user@id.
+	return sha.End-sha.Start != containerIDDigits && !isSizeOfID(sha) && m.ByteAt(sha.End) != ':'
+}
+
+// notSHA matches what is spelt in hex digits by accident: numbers such as
+// 1234567, 1e10000, 0b101010 and 100000f32, and the names of algorithms.
+var notSHA = regexp.MustCompile(`^(?:\d+(?:e\d+|f32|f64)?|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
+
+// bareSHA matches the SHA whose first digit is at digit. Needing a digit is
+// what rules out words such as "defaced".
+func (m referenceMatcher) bareSHA(digit int) (Hit, bool) {
+	start := m.SkipBack(digit, digit-ghname.MaxSHADigits, ascii.IsLowerHex)
+	sha, ok := m.sha(start)
+	if !ok || ascii.IsWord(m.ByteAt(start-1)) || !m.isCommit(sha) {
+		return Hit{}, false
+	}
+	return Hit{Span: sha, Form: CommitRef, Target: string(m.Slice(sha))}, true
+}
+
+const md5Digits = 32
+
+func (m referenceMatcher) isCommit(sha Span) bool {
+	before := m.ByteAt(sha.Start - 1)
+	if ascii.IsOneOf(before, `-/\#@$%&+`) || before == '.' && !m.HasBefore(sha.Start, "..") || sha.End-sha.Start == md5Digits {
+		return false
+	}
+	clue := m.ClueBefore(sha.Start)
+	if before == '.' || before == ',' {
+		// The rest of a range or a list is what its start is.
+		first := m.SkipBack(sha.Start, sha.Start-clueBytes, func(c byte) bool { return ascii.IsHex(c) || c == ',' || c == '.' })
+		if m.ClueBefore(first) == NamesOther {
+			return false
+		}
+	}
+	switch {
+	case clue == NamesCommit:
+		return !isRound(m.Slice(sha))
+	case clue == NamesOther || before == ':' || before == '=' || notSHA.Match(m.Slice(sha)) || m.isMachineWord(sha):
+		return false
+	case clue == FitsCommit:
+		return true
+	}
+	return !isSizeOfID(sha) && !m.isDataValue(sha) && !m.isInDump(sha) && !dockerLayer.Match(m.After(sha.End, clueBytes))
+}
+
+// isRound is true of a quantity, as in "commit 1000000 rows".
+func isRound(digits []byte) bool {
+	return ascii.Every(digits, ascii.IsDigit) && bytes.HasSuffix(digits, []byte("000"))
+}
+
+// isSizeOfID is true of 64, 80, 96 and 128 bits, to which git shortens no SHA.
+func isSizeOfID(at Span) bool {
+	digits := at.End - at.Start
+	return digits == 16 || digits == 20 || digits == 24 || digits == md5Digits
+}
+
+// isMachineWord is true of an address in memory, and of a register's value.
+func (m referenceMatcher) isMachineWord(at Span) bool {
+	if m.HasAt(at.Start, "0000") || m.HasAt(at.Start, "ffff") {
+		return true
+	}
+	name, _ := m.wordBefore(at.Start, " \t:")
+	return (at.End-at.Start == 8 || at.End-at.Start == 16) && register.MatchString(name)
+}
+
+// isDataValue is true of a whole string in JSON or in an attribute.
+func (m referenceMatcher) isDataValue(at Span) bool {
+	if quote := m.ByteAt(at.Start - 1); quote != '"' && quote != '\'' || m.ByteAt(at.End) != quote {
+		return false
+	}
+	opener := m.SkipBack(at.Start-1, at.Start-clueBytes, ascii.IsSpace)
+	return m.HasBefore(opener, "=") || m.HasBefore(opener, `":`) || m.HasBefore(opener, `':`)
+}
+
+var wordsInARow = regexp.MustCompile(`\b[0-9a-f]{8} [0-9a-f]{8} [0-9a-f]{8}\b`)
+
+// isInDump is true of one in a row of three or more 32-bit words.
+func (m referenceMatcher) isInDump(at Span) bool {
+	const reach = len(" 01234567 01234567 ")
+	return at.End-at.Start == 8 && wordsInARow.Match(m.Text[max(0, at.Start-reach):min(len(m.Text), at.End+reach)])
+}
+
+var dockerLayer = regexp.MustCompile(`^: (?:Pull|Download|Waiting|Verifying|Extracting|Already exists|Preparing|Push|Layer already|Mounted from)`)
+
+func (m referenceMatcher) sha(start int) (Span, bool) {
+	end := m.Skip(start, min(len(m.Text), start+ghname.MaxSHADigits), ascii.IsLowerHex)
+	next := m.ByteAt(end)
+	runsOn := ascii.IsWord(next) || ascii.IsOneOf(next, "-./@=") && ascii.IsAlphanumeric(m.ByteAt(end+1))
+	return Span{start, end}, end-start >= ghname.MinSHADigits && !runsOn
+}
