@@ -2,7 +2,7 @@ package check
 
 import (
 	"context"
-	"strings"
+	"fmt"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
@@ -18,35 +18,61 @@ const gitHubChecksAtOnce = 1000
 // A gitHubChecker checks the targets on GitHub.
 type gitHubChecker struct {
 	*github.Checker
-	hasToken bool
+	opts *Options
+}
+
+func (o *Options) gitHubCitations() github.Citations {
+	return github.Citations{Drift: o.Drift, Pin: o.Pin}
 }
 
 func (r *remoteChecks) newGitHubChecker() gitHubChecker {
-	return gitHubChecker{github.New(r.client, github.Options{Token: r.opts.Token, Drift: r.opts.Drift, Warn: r.opts.Warn}), r.opts.Token != ""}
+	return gitHubChecker{opts: &r.opts, Checker: github.New(r.client, github.Options{
+		Token:     r.opts.Token,
+		Citations: r.opts.gitHubCitations(),
+		MaxWait:   r.opts.MaxWait,
+		Remaining: func() int { return int(r.checkingOnGitHub.Load()) },
+		Warn:      r.opts.Warn,
+		Waiting:   r.opts.Waiting,
+	})}
 }
 
 // check also reports whether a visitor would have learned the same.
-func (g gitHubChecker) check(ctx context.Context, address extract.GitHubAddress, _ time.Time) (v verdict.Verdict, isPublic bool) {
-	v = g.Check(ctx, address)
-	return v, !strings.Contains(v.Detail, v.Repo+" is private,")
+func (g gitHubChecker) check(ctx context.Context, address extract.GitHubAddress, date time.Time) (v verdict.Verdict, isPublic bool) {
+	v, isPrivate := g.CheckAt(ctx, address, date)
+	return v, !isPrivate
 }
 
 // stoppedEarly returns an error that wraps ErrRateLimited if the rest of GitHub's links were given up on.
-func (g gitHubChecker) stoppedEarly() error { return nil }
+func (g gitHubChecker) stoppedEarly() error {
+	err := g.Err()
+	if err == nil {
+		return nil
+	}
+	resume := "run the same command again then, and --cache will spare it what is done"
+	if g.opts.CacheFile == "" {
+		resume = "run again then, with --cache FILE so that each run keeps what it has done"
+	}
+	return fmt.Errorf("%w: %w, so the run stopped early; %s, or add --max-wait 1h to wait for the quota", ErrRateLimited, err, resume)
+}
 
 // rateLimitAdvice says what to do about the links that came back rate-limited.
 func (g gitHubChecker) rateLimitAdvice() string {
-	if g.hasToken {
-		return "a token does not lift the limit on its pages, so try later, with --cache"
+	if g.opts.Token != "" {
+		return "try later, with --cache to keep what is done, or allow a longer --max-wait"
 	}
 	return "set GITHUB_TOKEN, or log in with gh, to lift it"
 }
 
-func (o *Options) gitHubDependsOnDate(string) bool { return false }
+func (o *Options) gitHubDependsOnDate(url string) bool {
+	if !o.Drift && !o.Pin {
+		return false
+	}
+	address, _ := extract.ParseGitHub(url)
+	return o.gitHubCitations().DependOnDate(address)
+}
 
-// isCacheableOnGitHub leaves out drift, which is about today's default branch.
 func (o *Options) isCacheableOnGitHub(address extract.GitHubAddress) bool {
-	return !o.Drift || address.Kind != extract.KindPermalink
+	return !o.gitHubCitations().ApplyTo(address)
 }
 
 // gitHubLimits returns the limits for one of GitHub's hosts.

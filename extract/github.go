@@ -9,7 +9,9 @@ import (
 	"github.com/linkvet/linkvet/internal/address"
 )
 
-// A GitHubAddress is a URL on one of GitHub's hosts, taken apart.
+// A GitHubAddress is a URL on one of GitHub's hosts, taken apart. An address
+// in the REST API has the Kind, View and Path of the page that shows the same
+// thing. Where there is no such page, it is a [KindGitHubPage] with no View.
 type GitHubAddress struct {
 	URL  string // as given
 	Kind Kind
@@ -64,6 +66,8 @@ func ParseGitHub(url string) (GitHubAddress, bool) {
 		a.parseRaw(path)
 	case "gist.github.com", "gist.githubusercontent.com":
 		a.Kind, a.Path = KindGist, segments(path)
+	case "api.github.com":
+		a.parseAPI(path)
 	default:
 		return GitHubAddress{}, false
 	}
@@ -90,7 +94,12 @@ func (a *GitHubAddress) parseSite(path string) {
 		a.Kind = KindRepo
 		return
 	}
-	a.View, a.Path = View(a.Path[0]), a.Path[1:]
+	a.setView(a.Path)
+}
+
+// setView takes the segments that follow the repository on the site.
+func (a *GitHubAddress) setView(segments []string) {
+	a.View, a.Path = View(segments[0]), segments[1:]
 	if a.View == ViewReleases {
 		a.Kind = KindRelease
 	} else if len(a.Path) > 0 {

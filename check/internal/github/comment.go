@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -16,10 +17,14 @@ import (
 // A commentKind is one of GitHub's anchors for comments, and where to look for them.
 type commentKind struct {
 	prefix string
+	// pagePrefix starts the comment's id on the thread's own page, if prefix does not.
+	pagePrefix string
 	// onIssue and onPull list a thread's first comments of this kind in GraphQL.
 	onIssue, onPull string
 	// restPath is where REST has them, with %s for the thread. Discussions have none.
 	restPath string
+	// weight is that of a question with the list.
+	weight int
 }
 
 type comment struct {
@@ -35,10 +40,10 @@ const (
 
 var (
 	threadComments = []commentKind{
-		{prefix: "issuecomment-", onIssue: firstComments, onPull: firstComments, restPath: "issues/comments"},
-		{prefix: "pullrequestreview-", onPull: firstReviews, restPath: "pulls/%s/reviews"},
-		{prefix: "discussion_r", onPull: firstReviewComments, restPath: "pulls/comments"},
-		{prefix: "r", onPull: firstReviewComments, restPath: "pulls/comments"}, // on the files tab
+		{prefix: "issuecomment-", onIssue: firstComments, onPull: firstComments, restPath: "issues/comments", weight: 2},
+		{prefix: "pullrequestreview-", onPull: firstReviews, restPath: "pulls/%s/reviews", weight: 2},
+		{prefix: "discussion_r", onPull: firstReviewComments, restPath: "pulls/comments", weight: 10},
+		{prefix: "r", pagePrefix: "discussion_r", onPull: firstReviewComments, restPath: "pulls/comments", weight: 10}, // on the files tab
 		discussionComments[0],
 	}
 	discussionComments = []commentKind{{prefix: "discussioncomment-"}}
@@ -85,12 +90,12 @@ func (n *commentNode) holds(id string) bool {
 		})
 }
 
-// threadComment looks for a comment that was not among the first of its thread.
-func (l link) threadComment(ctx context.Context, c comment, at extract.GitHubAddress) verdict.Verdict {
+// checkLateComment looks for a comment that was not among the first of its thread.
+func (l *link) checkLateComment(ctx context.Context, c comment, at extract.GitHubAddress) verdict.Verdict {
 	number := at.Path[0]
 	switch {
 	case at.View == extract.ViewDiscussions && c.restPath == "":
-		return l.discussionComment(ctx, c, number)
+		return l.checkDiscussionComment(ctx, c, number)
 	case at.View == extract.ViewDiscussions:
 		return verdict.For(verdict.UnexpectedReply, "the thread is now a discussion, whose comments have other ids")
 	case c.restPath == "":
@@ -107,12 +112,12 @@ type restComment struct {
 
 // confirmComment asks REST, unless a visitor's page shows the comment. Pages
 // load some comments late, so one that is not there may still exist.
-func (l link) confirmComment(ctx context.Context, c comment, parentName string, view extract.View, parent string) verdict.Verdict {
-	if !l.tokenSees(ctx) && l.page(ctx, view, parent).hasID(c.prefix+c.id) {
+func (l *link) confirmComment(ctx context.Context, c comment, parentName string, view extract.View, parent string) verdict.Verdict {
+	if !l.tokenSees(ctx) && l.viewPage(ctx, view, parent, mayWait).hasID(cmp.Or(c.pagePrefix, c.prefix)+c.id) {
 		return ok()
 	}
-	reply := l.rest(ctx, restRequest{path: []string{strings.Replace(c.restPath, "%s", parent, 1), c.id}})
-	found := decode[restComment](reply)
+	reply := l.rest(ctx, api.Request{Path: []string{strings.Replace(c.restPath, "%s", parent, 1), c.id}})
+	found := api.Decode[restComment](reply)
 	switch {
 	case reply.Status == verdict.Broken:
 		return c.missingFrom(parentName)
@@ -129,16 +134,14 @@ func (l link) confirmComment(ctx context.Context, c comment, parentName string, 
 	return ok()
 }
 
-func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
-
 const discussionPage = `nodes { databaseId replies(first: 100) { nodes { databaseId } pageInfo { hasNextPage } } } pageInfo { hasNextPage endCursor }`
 
-// discussionComment pages through the discussion: no API finds its comments by id.
-func (l link) discussionComment(ctx context.Context, c comment, number string) verdict.Verdict {
+// checkDiscussionComment pages through the discussion: no API finds its comments by id.
+func (l *link) checkDiscussionComment(ctx context.Context, c comment, number string) verdict.Verdict {
 	n, _ := strconv.ParseInt(number, 10, 32)
-	next := field{selection: `discussion(number: $n) { comments(first: 50) { ` + discussionPage + ` } }`, n: int32(n)}
+	next := api.Field{Selection: `discussion(number: $n) { comments(first: 50) { ` + discussionPage + ` } }`, N: int32(n), Weight: 10}
 	for sawAll := true; ; {
-		node := ask[commentNode](ctx, l.graph, l.Repo, next)
+		node, _ := api.Ask[commentNode](ctx, l.api, l.Repo, next)
 		if node == nil || node.Comments == nil {
 			break
 		}
@@ -148,15 +151,15 @@ func (l link) discussionComment(ctx context.Context, c comment, number string) v
 		sawAll = sawAll && !slices.ContainsFunc(node.Comments.Nodes, func(child *commentNode) bool {
 			return child == nil || child.DatabaseID == "" || child.Replies == nil || child.Replies.PageInfo.HasNextPage
 		})
-		if info := node.Comments.PageInfo; info.HasNextPage && info.EndCursor != next.a {
-			next.selection, next.a = `discussion(number: $n) { comments(first: 50, after: $a) { `+discussionPage+` } }`, info.EndCursor
+		if info := node.Comments.PageInfo; info.HasNextPage && info.EndCursor != next.A {
+			next.Selection, next.A = `discussion(number: $n) { comments(first: 50, after: $a) { `+discussionPage+` } }`, info.EndCursor
 		} else if sawAll && !info.HasNextPage {
 			return c.missingFrom("#" + number)
 		} else {
 			break
 		}
 	}
-	if l.page(ctx, extract.ViewDiscussions, number).hasID(c.prefix + c.id) {
+	if l.viewPage(ctx, extract.ViewDiscussions, number, l.patience(ctx)).hasID(c.prefix + c.id) {
 		return ok()
 	}
 	if l.tokenSees(ctx) {

@@ -6,91 +6,112 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
-// commitNode is a commit, or an annotated tag with the commit as its target.
+// A commitNode is a commit, or a ref or an annotated tag that leads to one through its target.
 type commitNode struct {
 	OID             string
 	MessageHeadline string
 	File            *treeEntry
+	History         *struct{ Nodes []earlierCommit }
 	Target          *commitNode
 }
 
-// onCommit selects fields of the commit that the revision $a names.
-func onCommit(fields string) string {
-	commit := "... on Commit { oid " + fields + " }"
-	return "object(expression: $a) { " + commit + " ... on Tag { target { " + commit + " } } }"
-}
-
-// askCommit returns nil unless the field leads to a commit.
-func (l link) askCommit(ctx context.Context, f field) *commitNode {
-	node := ask[commitNode](ctx, l.graph, l.Repo, f)
-	if node != nil && node.Target != nil {
+// askCommit selects the fields in f on the commit that a revision names. It returns nil if there is none.
+func (l *link) askCommit(ctx context.Context, revision string, f api.Field) (*commitNode, api.Outcome) {
+	commit := "... on Commit { oid " + f.Selection + " }"
+	commitOrTag := "{ " + commit + " ... on Tag { target { " + commit + " } } }"
+	f.A, f.Selection = revision, "object(expression: $a) "+commitOrTag
+	// A name with a slash is a ref's, and only this field is documented to take one.
+	if strings.Contains(revision, "/") {
+		f.Selection = "ref(qualifiedName: $a) { target " + commitOrTag + " }"
+	}
+	node, outcome := api.Ask[commitNode](ctx, l.api, l.Repo, f)
+	for node != nil && node.OID == "" {
 		node = node.Target
 	}
-	if node == nil || node.OID == "" {
-		return nil
-	}
+	return node, outcome
+}
+
+func (l *link) askRevision(ctx context.Context, name string) *commitNode {
+	node, _ := l.askCommit(ctx, name, api.Field{Selection: "messageHeadline"})
 	return node
 }
 
-func (l link) revision(ctx context.Context, name string) *commitNode {
-	return l.askCommit(ctx, field{selection: onCommit("messageHeadline"), a: name})
-}
-
-func (l link) hasRef(ctx context.Context, qualifiedName string) bool {
-	return ask[struct{}](ctx, l.graph, l.Repo, field{selection: `ref(qualifiedName: $a) { name }`, a: qualifiedName}) != nil
+func (l *link) askRef(ctx context.Context, qualifiedName string) api.Outcome {
+	_, outcome := api.Ask[struct{}](ctx, l.api, l.Repo, api.Field{Selection: `ref(qualifiedName: $a) { name }`, A: qualifiedName})
+	return outcome
 }
 
 var fullSHA = regexp.MustCompile(`^[0-9a-f]{40}$`)
 
-func (l link) commit(ctx context.Context) verdict.Verdict {
+func shortRef(ref string) string {
+	if fullSHA.MatchString(ref) {
+		return ref[:7]
+	}
+	return ref
+}
+
+func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
+
+func (l *link) checkCommit(ctx context.Context) verdict.Verdict {
 	if len(l.Path) > 1 {
-		return l.pageVerdict(l.ownPage(ctx))
+		return l.checkRepositoryPage(ctx)
 	}
 	name := withoutPatchSuffix(l.Path[0])
 	v := l.findCommit(ctx, name)
 	if comment, ok := parseComment(l.Fragment, commitComments); ok && v.Status == verdict.OK {
-		return and(v, l.confirmComment(ctx, comment, name, extract.ViewCommit, name))
+		return combine(v, l.confirmComment(ctx, comment, name, extract.ViewCommit, name))
 	}
 	return v
 }
 
-func (l link) findCommit(ctx context.Context, name string) verdict.Verdict {
-	if node := l.revision(ctx, name); node != nil {
-		return verdict.Verdict{Status: verdict.OK, Title: node.MessageHeadline, ResolvedURL: l.urlIn(ctx, extract.ViewCommit, node.OID)}
+func (l *link) findCommit(ctx context.Context, name string) verdict.Verdict {
+	if node := l.askRevision(ctx, name); node != nil {
+		return verdict.Verdict{Status: verdict.OK, Title: node.MessageHeadline, ResolvedURL: l.resolvedURL(ctx, extract.ViewCommit, node.OID)}
 	}
 	detail := "the commit " + name + " is not in " + l.Repo
-	reply := l.rest(ctx, restRequest{path: []string{"commits", name}, accept: acceptSHA, tokenOnly: true})
-	switch {
-	case reply.Status == verdict.OK && fullSHA.Match(reply.body):
-		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.urlIn(ctx, extract.ViewCommit, string(reply.body))}
-	case reply.HTTPStatus == http.StatusUnprocessableEntity || reply.HTTPStatus == http.StatusConflict: // 409 is an empty repository.
+	if sha, v := l.restCommit(ctx, name); v.Status == verdict.OK {
+		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.resolvedURL(ctx, extract.ViewCommit, sha)}
+	} else if v.Status == verdict.Broken {
 		return verdict.For(verdict.MissingRevision, detail)
 	}
-	page := l.page(ctx, extract.ViewCommit, name)
-	v := missing(page.Verdict, verdict.MissingRevision, detail)
+	page := l.viewPage(ctx, extract.ViewCommit, name, l.patience(ctx))
+	v := explain404(page.Verdict, verdict.MissingRevision, detail)
 	v.Title = page.subject()
 	return v
+}
+
+// restCommit returns the full SHA of a revision. The verdict is broken only if there is none.
+func (l *link) restCommit(ctx context.Context, revision string) (string, verdict.Verdict) {
+	reply := l.rest(ctx, api.Request{Path: []string{"commits", revision}, Accept: api.SHA, TokenOnly: true})
+	switch {
+	case reply.Status == verdict.OK && fullSHA.Match(reply.Body):
+		return string(reply.Body), ok()
+	case reply.HTTPStatus == http.StatusUnprocessableEntity || reply.HTTPStatus == http.StatusConflict: // 409 is an empty repository.
+		return "", verdict.For(verdict.MissingRevision, "")
+	}
+	return "", verdict.For(verdict.UnexpectedReply, reply.Detail)
 }
 
 func withoutPatchSuffix(name string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".patch"), ".diff")
 }
 
-var comparison = regexp.MustCompile(`\.{2,3}`)
+var comparisonDots = regexp.MustCompile(`\.{2,3}`)
 
-// compare checks both ends of a comparison. One in another fork is left to the page.
-func (l link) compare(ctx context.Context) verdict.Verdict {
+// checkComparison checks both ends. One in another fork is left to the page.
+func (l *link) checkComparison(ctx context.Context) verdict.Verdict {
 	ends := withoutPatchSuffix(strings.Join(l.Path, "/"))
 	found := ends != ""
-	for _, name := range comparison.Split(ends, 2) {
-		found = found && l.revision(ctx, name) != nil
+	for _, name := range comparisonDots.Split(ends, 2) {
+		found = found && l.askRevision(ctx, name) != nil
 	}
 	if found {
 		return ok()
 	}
-	return missing(l.pageVerdict(l.ownPage(ctx)), verdict.MissingRevision, "an end of the comparison "+ends+" does not exist")
+	return explain404(l.checkRepositoryPage(ctx), verdict.MissingRevision, "an end of the comparison "+ends+" does not exist")
 }

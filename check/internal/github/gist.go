@@ -3,20 +3,23 @@ package github
 import (
 	"context"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
-// gist checks a gist as a visitor, since the token of a workflow is refused even public ones.
-func (l link) gist(ctx context.Context) verdict.Verdict {
-	page := l.site.page(ctx, l.URL)
+// checkGist goes as a visitor, since the token of a workflow is refused even public gists.
+func (l *link) checkGist(ctx context.Context) verdict.Verdict {
+	page := l.site.page(ctx, l.URL, mayWait)
 	v := l.pageVerdict(page)
-	if page.Reason == verdict.NotFound && len(l.Path) == 2 {
+	if page.Reason == verdict.NotFound && len(l.Path) == 2 && isHex(l.Path[1]) {
 		// Repositories follow a renamed user; gists do not, but are still found by id.
-		if byID := l.site.page(ctx, siteURL(gistHost, l.Path[1])); byID.Status == verdict.OK && len(byID.at.Path) == 2 && isHex(l.Path[1]) {
-			v.Suggestion = byID.url.String() + l.rawFragment()
+		if byID := l.site.page(ctx, urlOn(gistHost, l.Path[1]), mayWait); byID.Status == verdict.OK && len(byID.at.Path) == 2 {
+			v.Suggestion = byID.url.String() + l.suffixFrom("#")
 			v.AddDetail("the gist belongs to " + byID.at.Path[0])
 		}
 	}
@@ -24,33 +27,50 @@ func (l link) gist(ctx context.Context) verdict.Verdict {
 		return v
 	}
 	if c, isComment := parseComment(l.Fragment, gistComments); isComment {
-		reply := l.api.get(ctx, "", restRequest{path: []string{"gists", page.at.Path[1], "comments", c.id}})
+		reply := l.api.Get(ctx, api.Request{Path: []string{"gists", page.at.Path[1], "comments", c.id}})
 		if reply.Status == verdict.Broken {
-			return and(v, c.missingFrom("the gist"))
+			return combine(v, c.missingFrom("the gist"))
 		}
-		return and(v, reply.Verdict)
+		return combine(v, reply.Verdict)
 	}
-	if strings.HasPrefix(l.Fragment, "file-") && lacksFile(page, l.Fragment) {
-		v.Note(verdict.MissingAnchor, "the gist has no file for #"+l.Fragment)
+	if strings.HasPrefix(l.Fragment, "file-") {
+		return combine(v, page.checkGistFile(l.Fragment))
 	}
 	return v
 }
 
-var gistLines = regexp.MustCompile(`-LC?\d+(?:-LC?\d+)?$`)
+var (
+	// gistAnchor matches a file's anchor, and any lines that follow it.
+	gistAnchor = regexp.MustCompile(`(?s)^(.*?)(?:-(LC?\d+(?:-(?:LC?)?\d+)?))?$`)
+	// gistLineID matches the id that a page gives a line of a file.
+	gistLineID = regexp.MustCompile(`^(.*)-lc?(\d+)$`)
+)
 
-// lacksFile reports whether the page lists files, and none is the anchor's.
-// Only letters and digits are compared: how the rest is spelt is not documented.
-func lacksFile(p *page, anchor string) bool {
-	want, listsFiles := lettersAndDigits(gistLines.ReplaceAllString(anchor, "")), false
+// checkGistFile looks for a file and its lines among the page's ids. Only the letters
+// and digits of names are compared: how the rest is spelt is not documented.
+func (p *page) checkGistFile(fragment string) verdict.Verdict {
+	parts := gistAnchor.FindStringSubmatch(fragment)
+	want, listsFiles, hasFile, lineCount := lettersAndDigits(parts[1]), false, false, 0
 	for id := range p.ids {
-		if strings.HasPrefix(id, "file-") {
-			if lettersAndDigits(id) == want {
-				return false
-			}
-			listsFiles = true
+		if !strings.HasPrefix(id, "file-") {
+			continue
+		}
+		listsFiles, hasFile = true, hasFile || lettersAndDigits(id) == want
+		if line := gistLineID.FindStringSubmatch(id); line != nil && lettersAndDigits(line[1]) == want {
+			number, _ := strconv.Atoi(line[2])
+			lineCount = max(lineCount, number)
 		}
 	}
-	return listsFiles
+	cited, _ := lines.Parse(strings.ReplaceAll(parts[2], "LC", "L"))
+	switch {
+	case listsFiles && !hasFile && lineCount == 0:
+		return verdict.For(verdict.MissingAnchor, "the gist has no file for #"+fragment)
+	case lineCount == 0: // A rendered document has no numbered lines.
+		return ok()
+	case cited.Last > lineCount && !p.showsAllLines:
+		return verdict.For(verdict.TooLarge, "the line is not in as much of the file as the gist's page shows")
+	}
+	return cited.Check("the gist's file", lineCount, "")
 }
 
 func lettersAndDigits(text string) string {

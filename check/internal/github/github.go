@@ -1,19 +1,24 @@
 // Package github checks links to GitHub by asking about the thing itself, not
 // about its page: GitHub answers 200 for line 900 of a 40-line file.
 //
-// Every shape of link is checked in the same two steps. With a token, a batched
-// GraphQL question comes first, and a hit settles the matter. A null proves
-// nothing, so a miss is then confirmed over REST or from what a visitor sees:
-// pages and raw files. Without a token only that second step is taken.
+// Each shape of link has a file here, and all take the same steps. With a token,
+// a batched GraphQL question comes first, and a hit settles the matter. A null
+// proves nothing, so a miss is confirmed over REST. Where doubt remains, the page
+// may overrule the API, but only if it can be had without a wait. Without a
+// token, pages and raw files are all there is.
 package github
 
 import (
 	"cmp"
 	"context"
 	"strings"
+	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
@@ -23,7 +28,6 @@ const (
 	siteHost = "github.com"
 	gistHost = "gist.github.com"
 	rawHost  = "raw.githubusercontent.com"
-	apiHost  = "api.github.com"
 )
 
 // Limits go gently on GitHub's hosts, whose thresholds for visitors are not published.
@@ -31,121 +35,151 @@ var Limits = map[string]fetch.Limits{
 	siteHost: {Concurrency: 4, Interval: 50 * time.Millisecond},
 	gistHost: {Concurrency: 4, Interval: 50 * time.Millisecond},
 	rawHost:  {Concurrency: 4, Interval: 25 * time.Millisecond},
-	apiHost:  {Concurrency: 4},
+	api.Host: {Concurrency: api.Concurrency},
 }
 
-// Options configure a Checker.
+// Options configure a Checker. Its functions must be set.
 type Options struct {
 	Token string
-	// Drift compares the lines that permalinks cite with the default branch.
-	Drift bool
-	Warn  func(string)
+	Citations
+	// MaxWait is the longest wait for one of the API's quotas.
+	MaxWait time.Duration
+	// Remaining counts the links to GitHub that have no verdict yet.
+	Remaining func() int
+	Warn      func(message string)
+	Waiting   func(what string, until time.Time)
 }
 
-// A Checker is safe for concurrent use, and wants it: concurrent checks share batches.
+// A Checker is safe for concurrent use, and wants it: concurrent checks share
+// batches. For the same reason, all its calls must share one context.
 type Checker struct {
-	site  *site
-	api   *api
-	graph *graph
-	drift bool
+	opts Options
+	api  *api.Client
+	site *site
 
-	repositories memo.Map[string, repository]
-	homePages    memo.Map[string, *page]
-	sources      memo.Map[sourceKey, *source]
-	headings     memo.Map[sourceKey, *extract.Anchors]
+	// confirmed has the repositories that GraphQL did not vouch for.
+	confirmed *memo.Recent[string, repository]
+	sources   *memo.Recent[fileKey, *source]
+	headings  *memo.Recent[fileKey, headings]
+
+	comparisons             *semaphore.Weighted
+	warnNoDate, warnNoToken sync.Once
 }
+
+// entryBytes is roughly what a memo's entry takes besides its text.
+const entryBytes = 400
 
 // New returns a Checker that makes its requests through client.
 func New(client *fetch.Client, opts Options) *Checker {
-	api := newAPI(client, opts.Token, opts.Warn)
-	return &Checker{site: &site{client: client}, api: api, graph: newGraph(api), drift: opts.Drift}
+	apiClient := api.New(client, api.Options{Token: opts.Token, MaxWait: opts.MaxWait, Remaining: opts.Remaining, Warn: opts.Warn, Waiting: opts.Waiting})
+	return &Checker{
+		opts: opts, api: apiClient, site: newSite(client, apiClient),
+		confirmed:   memo.NewRecent(8<<20, repositorySize),
+		sources:     memo.NewRecent(24<<20, sourceSize),
+		headings:    memo.NewRecent(8<<20, headingsSize),
+		comparisons: semaphore.NewWeighted(maxComparisons),
+	}
 }
 
-// Throttled reports whether GitHub's pages kept answering 429, so that links went unchecked.
-func (c *Checker) Throttled() bool { return c.site.throttled.Load() }
+// Err says why the Checker has given up, if it has. From then on every link is rate-limited.
+func (c *Checker) Err() error { return c.api.Err() }
 
-// Check returns the verdict on an address.
+// Check returns the verdict on an address that has no author, such as the end of a redirect.
 func (c *Checker) Check(ctx context.Context, address extract.GitHubAddress) verdict.Verdict {
-	l := link{c, address}
-	switch {
-	case l.Kind == extract.KindGist:
-		return l.gist(ctx)
-	case l.Kind == extract.KindProfile:
-		return l.profile(ctx)
-	case l.Repo == "":
-		return l.sitePage(ctx)
-	}
-	v := l.inRepository(ctx)
-	// An issue's transfer may have put it in another repository.
-	repo := c.repository(ctx, cmp.Or(v.Repo, l.Repo))
-	if repo.problem == nil {
-		return l.annotate(v, repo)
-	}
-	if l.Kind == extract.KindGitHubPage && repo.problem.Reason == verdict.MissingRepository {
-		// What looks like OWNER/NAME may be a section of GitHub's own site.
-		if page := c.site.page(ctx, l.URL); page.Status == verdict.OK {
-			return l.pageVerdict(page)
-		}
-	}
-	return *repo.problem
+	return (&link{Checker: c, GitHubAddress: address}).check(ctx)
+}
+
+// CheckAt returns the verdict on an address that was written at a date, which is
+// zero if unknown. It also reports whether only the token can see the repository.
+func (c *Checker) CheckAt(ctx context.Context, address extract.GitHubAddress, date time.Time) (v verdict.Verdict, isPrivate bool) {
+	l := &link{Checker: c, GitHubAddress: address, written: &date}
+	v = l.check(ctx)
+	return v, l.isPrivate
 }
 
 // A link is one address being checked.
 type link struct {
 	*Checker
 	extract.GitHubAddress
+	// written is when its author wrote it, or nil if it has none.
+	written *time.Time
+	// repo is nil until the repository has been looked up.
+	repo *repository
+	// isPrivate is set once the verdict is about a private repository.
+	isPrivate bool
 }
 
-// sitePage checks a page outside any repository, such as an organisation's discussion.
-func (l link) sitePage(ctx context.Context) verdict.Verdict {
-	page := l.site.page(ctx, l.URL)
-	v := l.pageVerdict(page)
-	if _, isComment := parseComment(l.Fragment, discussionComments); isComment && page.Status == verdict.OK && !page.hasID(l.Fragment) {
-		v.Note(verdict.UnexpectedReply, "the comment is not on the discussion's first page")
+func (l *link) check(ctx context.Context) verdict.Verdict {
+	switch {
+	case l.Err() != nil:
+		return verdict.Verdict{Status: verdict.Unverified, Reason: verdict.RateLimited, Repo: l.Repo, Detail: l.Err().Error()}
+	case hostOf(l.URL) == api.Host:
+		return l.checkAPIAddress(ctx)
+	case l.Kind == extract.KindGist:
+		return l.checkGist(ctx)
+	case l.Kind == extract.KindProfile:
+		return l.checkProfile(ctx)
+	case l.Repo == "":
+		return l.checkSitePage(ctx)
+	}
+	v := l.withRepositoryFacts(ctx, l.checkInRepository(ctx))
+	if l.Kind == extract.KindGitHubPage && v.Reason == verdict.MissingRepository {
+		// What looks like OWNER/NAME may be a section of GitHub's own site.
+		if page := l.site.page(ctx, l.URL, l.patience(ctx)); page.Status == verdict.OK {
+			return l.pageVerdict(page)
+		}
 	}
 	return v
 }
 
-// inRepository returns the verdict on what the link means within its repository.
-func (l link) inRepository(ctx context.Context) verdict.Verdict {
+// checkInRepository returns the verdict on what the link means within its repository.
+func (l *link) checkInRepository(ctx context.Context) verdict.Verdict {
 	switch {
 	case l.Kind == extract.KindRepo:
-		return l.home(ctx)
+		return l.checkHome(ctx)
 	case l.Kind == extract.KindFile || l.Kind == extract.KindPermalink:
-		return l.file(ctx)
+		return l.checkFile(ctx)
 	case l.Kind == extract.KindIssue:
-		return l.thread(ctx)
+		return l.checkThread(ctx)
 	case l.Kind == extract.KindCommit:
-		return l.commit(ctx)
+		return l.checkCommit(ctx)
 	case l.Kind == extract.KindRelease:
-		return l.release(ctx)
+		return l.checkRelease(ctx)
 	case l.View == extract.ViewCompare:
-		return l.compare(ctx)
+		return l.checkComparison(ctx)
 	case l.View == extract.ViewWiki:
-		return l.wiki(ctx)
+		return l.checkWiki(ctx)
 	}
-	return l.pageVerdict(l.ownPage(ctx))
+	return l.checkRepositoryPage(ctx)
 }
 
-// annotate adds what is true of every link into the repository.
-func (l link) annotate(v verdict.Verdict, repo repository) verdict.Verdict {
-	renamed := v.Repo == "" && !strings.EqualFold(repo.name, l.Repo)
+// withRepositoryFacts adds to v what is true of every link into the repository.
+func (l *link) withRepositoryFacts(ctx context.Context, v verdict.Verdict) verdict.Verdict {
+	repo, transferred := l.repository(ctx), v.Repo != ""
+	if transferred {
+		repo = l.findRepository(ctx, v.Repo)
+	}
+	if repo.problem != nil {
+		problem := *repo.problem
+		problem.Repo = cmp.Or(v.Repo, l.Repo)
+		return problem
+	}
 	v.Repo, v.ArchivedAt = repo.name, repo.archive.day
-	if repo.private {
+	if l.isPrivate = repo.private; repo.private {
 		// A stranger's pull request must not be able to read titles out of the log.
-		v.Title, v.State, v.Drift, v.ResolvedURL, v.Detail = "", "", "", "", v.Reason.Meaning()
+		v.Title, v.State, v.ResolvedURL, v.Detail = "", "", "", v.Reason.Meaning()
 		v.Note(verdict.PrivateRepository, repo.name+" is private, so readers get a 404")
 	}
 	if repo.archive.archived {
 		v.Note(verdict.ArchivedRepository, repo.name+" "+repo.archive.String())
 	}
-	if renamed {
+	if !transferred && !strings.EqualFold(repo.name, l.Repo) {
 		v.Note(verdict.Renamed, l.Repo+" is now "+repo.name)
-		v.Suggestion = cmp.Or(v.Suggestion, l.WithRepo(repo.name))
+		if v.Status != verdict.Broken { // Or the new address would be just as dead.
+			v.Suggestion = cmp.Or(v.Suggestion, l.WithRepo(repo.name))
+		}
 	}
-	if v.Status == verdict.Broken {
-		v.Suggestion = "" // It would be just as dead.
-	} else {
+	if v.Status != verdict.Broken {
 		v.ResolvedURL = cmp.Or(v.ResolvedURL, l.WithRepo(repo.name))
 	}
 	return v
@@ -153,18 +187,24 @@ func (l link) annotate(v verdict.Verdict, repo repository) verdict.Verdict {
 
 func ok() verdict.Verdict { return verdict.Verdict{Status: verdict.OK} }
 
-// and adds the outcome of a further check to v.
-func and(v, further verdict.Verdict) verdict.Verdict {
+// combine adds the outcome of a further check to v.
+func combine(v, further verdict.Verdict) verdict.Verdict {
 	if further.Status != verdict.OK {
 		v.Note(further.Reason, further.Detail)
+	}
+	if v.Status == verdict.Broken {
+		v.Suggestion = "" // It would be just as dead.
 	}
 	return v
 }
 
-// missing says what a page's 404 means. Any other verdict is returned as it is.
-func missing(v verdict.Verdict, reason verdict.Reason, detail string) verdict.Verdict {
+// explain404 says what a 404 means. Any other verdict is returned as it is.
+func explain404(v verdict.Verdict, reason verdict.Reason, detail string) verdict.Verdict {
 	if v.Reason == verdict.NotFound {
 		v.Reason, v.Detail = reason, detail
 	}
 	return v
 }
+
+// isDecided reports whether a reply said that its subject exists, or that it does not.
+func isDecided(v verdict.Verdict) bool { return v.Status == verdict.OK || v.Status == verdict.Broken }

@@ -1,14 +1,15 @@
 package github
 
 import (
+	"bytes"
 	"context"
-	"path"
 	"regexp"
-	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 var (
@@ -19,11 +20,14 @@ var (
 )
 
 // headingName returns the heading that the link's fragment needs, if it needs one.
-func (l link) headingName() string {
-	if tab := otherTab.FindStringSubmatch(l.URL); tab != nil && tab[1] != "readme" || ownAnchor.MatchString(l.Fragment) {
+func (l *link) headingName() string {
+	if l.Fragment == "" || ownAnchor.MatchString(l.Fragment) {
 		return ""
 	}
-	return web.AnchorName(l.Fragment)
+	if tab := otherTab.FindStringSubmatch(l.URL); tab != nil && tab[1] != "readme" {
+		return ""
+	}
+	return address.AnchorName(l.Fragment)
 }
 
 // otherMarkup matches the documents besides Markdown that GitHub renders with heading anchors.
@@ -34,50 +38,77 @@ func isMarkdown(name string) bool {
 	return format == extract.FormatMarkdown || format == extract.FormatMDX
 }
 
-func (l link) checkHeading(ctx context.Context, at location, name string) verdict.Verdict {
+// headings are those of a Markdown file, or of as much of it as could be read.
+type headings struct {
+	anchors  *extract.Anchors
+	complete bool
+	size     int // an estimate, in bytes
+}
+
+func readHeadings(text []byte, complete bool) headings {
+	const anchorBytes = 60
+	anchors, err := extract.ReadAnchors(bytes.NewReader(text), extract.FormatMarkdown)
+	return headings{anchors, complete && err == nil, entryBytes + anchorBytes*bytes.Count(text, []byte("#"))}
+}
+
+func (h headings) has(name string) bool { return h.anchors != nil && h.anchors.Has(name) }
+
+func headingsSize(key fileKey, h headings) int {
+	if h.anchors == nil {
+		return memo.Discard
+	}
+	return h.size + len(key.file)
+}
+
+// A pageFetcher fetches the page that shows a document.
+type pageFetcher func(context.Context, patience) *page
+
+func (l *link) checkHeading(ctx context.Context, at location, name string) verdict.Verdict {
 	switch {
 	case at.isFolder():
-		if l.hasHeading(ctx, at.ref, path.Join(at.path, "README.md"), name) {
-			return ok()
-		}
-		return l.ownPage(ctx).heading(name, "the folder's README")
+		return l.checkReadmeHeading(ctx, at, name, l.ownPage)
+	case isMarkdown(at.path):
+		return l.checkMarkdownHeading(ctx, at, name, l.ownPage)
 	case otherMarkup.MatchString(at.path):
-		return l.ownPage(ctx).heading(name, at.path)
-	case !isMarkdown(at.path) || l.hasHeading(ctx, at.ref, at.path, name):
-		return ok()
+		return l.ownPage(ctx, mayWait).checkHeading(name, at.path)
 	}
-	file := l.source(ctx, at.ref, at.path)
-	if file.anchors == nil {
-		return l.ownPage(ctx).heading(name, at.path)
+	return ok()
+}
+
+func (l *link) checkMarkdownHeading(ctx context.Context, at location, name string, shownBy pageFetcher) verdict.Verdict {
+	found := l.askHeadings(ctx, at)
+	if !found.has(name) && !found.complete {
+		found = l.source(ctx, at).headings
+	}
+	if found.has(name) {
+		return ok()
 	}
 	// GitHub's own rendering has the last word on a slug.
-	if file.anchors.Has(name) || l.ownPage(ctx).hasID(name) {
-		return ok()
+	if page := shownBy(ctx, l.patience(ctx)); page.hasID(name) || !found.complete {
+		return page.checkHeading(name, at.path)
 	}
 	return missingHeading(name, at.path)
 }
 
-// hasHeading reports whether GraphQL's copy of a Markdown file has the heading.
-// The copy may be cut short, which like any miss proves nothing.
-func (l link) hasHeading(ctx context.Context, revision, file, name string) bool {
-	expression := revision + ":" + file
-	anchors := l.headings.Get(sourceKey{strings.ToLower(l.Repo), expression}, func() *extract.Anchors {
-		blob := ask[struct{ Text string }](ctx, l.graph, l.Repo, field{selection: `object(expression: $a) { ... on Blob { text } }`, a: expression})
-		if blob == nil {
-			return nil
+// textWeight keeps the text of a batch's files well within what a reply may hold.
+const textWeight = 4
+
+// askHeadings reads GraphQL's copy of a Markdown file, which may be cut short.
+func (l *link) askHeadings(ctx context.Context, at location) headings {
+	return l.headings.Get(l.keyOf(at), func() headings {
+		blob, _ := api.Ask[struct {
+			Text        *string
+			IsTruncated bool
+		}](ctx, l.api, l.Repo, api.Field{Selection: `object(expression: $a) { ... on Blob { text isTruncated } }`, A: at.revision() + ":" + at.path, Weight: textWeight})
+		if blob == nil || blob.Text == nil {
+			return headings{}
 		}
-		anchors, _ := extract.ReadAnchors(strings.NewReader(blob.Text), extract.FormatMarkdown)
-		return anchors
+		return readHeadings([]byte(*blob.Text), !blob.IsTruncated)
 	})
-	return anchors != nil && anchors.Has(name)
 }
 
-func (p *page) hasID(name string) bool {
-	return p.ids[strings.TrimPrefix(strings.ToLower(name), "user-content-")]
-}
-
-// heading returns what the page says of a heading in the document that it shows.
-func (p *page) heading(name, document string) verdict.Verdict {
+// checkHeading returns what the page says of a heading in the document that it shows.
+func (p *page) checkHeading(name, document string) verdict.Verdict {
 	switch {
 	case p.Status != verdict.OK || p.hasID(name):
 		return p.Verdict

@@ -4,14 +4,11 @@ import (
 	"context"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
-type releaseNode struct {
-	ReleaseAssets struct{ Nodes []struct{ Name string } }
-}
-
-func (l link) release(ctx context.Context) verdict.Verdict {
+func (l *link) checkRelease(ctx context.Context) verdict.Verdict {
 	switch {
 	case len(l.Path) == 0:
 		return ok() // Every repository has this page.
@@ -20,25 +17,29 @@ func (l link) release(ctx context.Context) verdict.Verdict {
 		if l.hasTag(ctx, tag) {
 			return ok()
 		}
-		return missing(l.pageVerdict(l.ownPage(ctx)), verdict.MissingRevision, l.Repo+" has no release or tag "+tag)
+		return explain404(l.checkRepositoryPage(ctx), verdict.MissingRevision, l.Repo+" has no release or tag "+tag)
 	case l.Path[0] == "download" && len(l.Path) > 2:
 		tag, asset := strings.Join(l.Path[1:len(l.Path)-1], "/"), l.Path[len(l.Path)-1]
 		if l.hasAsset(ctx, tag, asset) {
 			return ok()
 		}
-		return missing(l.pageVerdict(l.ownPage(ctx)), verdict.NotFound, "there is no asset "+asset+" in a release "+tag)
+		return explain404(l.checkRepositoryPage(ctx), verdict.NotFound, "there is no asset "+asset+" in a release "+tag)
 	}
-	return l.pageVerdict(l.ownPage(ctx))
+	return l.checkRepositoryPage(ctx)
 }
 
 // hasTag asks for the tag, not the release: the web shows a bare tag as a
 // release too, and a draft that only the token can see has no tag yet.
-func (l link) hasTag(ctx context.Context, tag string) bool {
-	return l.hasRef(ctx, "refs/tags/"+tag)
+func (l *link) hasTag(ctx context.Context, tag string) bool {
+	return l.askRef(ctx, "refs/tags/"+tag) == api.Found
 }
 
-func (l link) hasAsset(ctx context.Context, tag, asset string) bool {
+type releaseNode struct {
+	ReleaseAssets struct{ Nodes []namedEntry }
+}
+
+func (l *link) hasAsset(ctx context.Context, tag, asset string) bool {
 	const selection = `release(tagName: $a) { releaseAssets(name: $b, first: 1) { nodes { name } } }`
-	node := ask[releaseNode](ctx, l.graph, l.Repo, field{selection: selection, a: tag, b: asset})
+	node, _ := api.Ask[releaseNode](ctx, l.api, l.Repo, api.Field{Selection: selection, A: tag, B: asset})
 	return node != nil && len(node.ReleaseAssets.Nodes) > 0 && l.hasTag(ctx, tag)
 }

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"regexp"
 	"strings"
 	"time"
 
-	"github.com/PuerkitoBio/goquery"
-
-	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -24,42 +22,72 @@ type repository struct {
 	problem *verdict.Verdict
 }
 
-// An archive says whether and when a repository was archived.
-type archive struct {
-	archived bool
-	day      string // YYYY-MM-DD; GitHub does not know it for every repository
-}
-
-func (a archive) String() string {
-	if a.day == "" {
-		return "is archived"
+func repositorySize(_ string, repo repository) int {
+	if repo.problem != nil && repo.problem.Reason == verdict.RateLimited {
+		return memo.Discard
 	}
-	return "was archived on " + a.day
+	return entryBytes
 }
 
-// repository costs no request if any GraphQL question about it has been answered.
-func (c *Checker) repository(ctx context.Context, name string) repository {
-	return c.repositories.Get(strings.ToLower(name), func() repository {
-		facts := c.graph.repository(ctx, name)
-		if facts == nil || facts.IsDisabled || facts.IsLocked {
-			return c.visitRepository(ctx, name)
-		}
-		repo := repository{name: facts.NameWithOwner, private: facts.IsPrivate, archive: archive{archived: facts.IsArchived}}
-		if facts.IsArchived && !facts.ArchivedAt.IsZero() {
-			repo.archive.day = facts.ArchivedAt.UTC().Format(time.DateOnly)
-		}
-		return repo
-	})
-}
-
-func (c *Checker) visitRepository(ctx context.Context, name string) repository {
-	page := c.homePage(ctx, name)
-	problem := missing(page.Verdict, verdict.MissingRepository, "the repository "+name+" does not exist, or is private")
-	if page.HTTPStatus == http.StatusUnavailableForLegalReasons {
-		problem.Status, problem.Reason, problem.Detail = verdict.Broken, verdict.TakenDown, "GitHub has taken "+name+" down"
+// repository returns the link's repository. That costs no request after a GraphQL question about it.
+func (l *link) repository(ctx context.Context) repository {
+	if l.repo == nil {
+		l.repo = new(l.findRepository(ctx, l.Repo))
 	}
-	if problem.Status != verdict.OK {
-		return repository{problem: &problem}
+	return *l.repo
+}
+
+func (c *Checker) findRepository(ctx context.Context, name string) repository {
+	facts, outcome := c.api.Repository(ctx, name)
+	if facts == nil || facts.IsDisabled || facts.IsLocked {
+		return c.confirmed.Get(strings.ToLower(name), func() repository { return c.confirmRepository(ctx, name, outcome) })
+	}
+	repo := repository{name: facts.NameWithOwner, private: facts.IsPrivate, archive: archive{archived: facts.IsArchived}}
+	if facts.IsArchived && !facts.ArchivedAt.IsZero() {
+		repo.archive.day = facts.ArchivedAt.UTC().Format(time.DateOnly)
+	}
+	return repo
+}
+
+type restRepository struct {
+	FullName          string `json:"full_name"`
+	Private, Archived bool
+}
+
+// confirmRepository looks for a repository of which GraphQL gave no good account.
+func (c *Checker) confirmRepository(ctx context.Context, name string, outcome api.Outcome) repository {
+	owner, _, _ := strings.Cut(name, "/")
+	reply := c.api.Get(ctx, api.Request{Path: []string{"repos", name}, Owner: owner, TokenOnly: true})
+	if found := api.Decode[restRepository](reply); found != nil && found.FullName != "" {
+		return repository{name: found.FullName, private: found.Private, archive: archive{archived: found.Archived}}
+	}
+	said := reply.Verdict
+	if !isDecided(said) && outcome == api.NotFound {
+		said = verdict.For(verdict.NotFound, "")
+	}
+	if said.Status != verdict.Broken {
+		return c.visitRepository(ctx, name, mayWait)
+	}
+	// A weak token misses what any visitor can see, and what looks like an owner may be a section of the site.
+	if said.Reason == verdict.NotFound && (outcome != api.NotFound || !isDecided(reply.Verdict) || !c.hasAccount(ctx, owner)) {
+		if repo := c.visitRepository(ctx, name, noWait); repo.problem == nil || repo.problem.Status == verdict.Broken {
+			return repo
+		}
+	}
+	return unavailableRepository(name, said)
+}
+
+func unavailableRepository(name string, v verdict.Verdict) repository {
+	if v.Reason == verdict.TakenDown || v.HTTPStatus == http.StatusUnavailableForLegalReasons {
+		v.Status, v.Reason, v.Detail = verdict.Broken, verdict.TakenDown, "GitHub has taken "+name+" down"
+	}
+	return repository{problem: new(explain404(v, verdict.MissingRepository, "the repository "+name+" does not exist, or is private"))}
+}
+
+func (c *Checker) visitRepository(ctx context.Context, name string, p patience) repository {
+	page := c.site.page(ctx, urlOn(siteHost, name), p)
+	if page.Status != verdict.OK {
+		return unavailableRepository(name, page.Verdict)
 	}
 	present := cmp.Or(page.at.Repo, name)
 	// An address works in any letter case; the title has the true one.
@@ -71,42 +99,32 @@ func (c *Checker) visitRepository(ctx context.Context, name string) repository {
 	return repository{name: present, visited: true, archive: page.archive}
 }
 
-// tokenSees reports whether the token's word on the repository can be taken.
-// A weak token is told "not found" of what any visitor can see.
-func (l link) tokenSees(ctx context.Context) bool {
-	return l.api.hasTokenFor(l.Repo) && !l.repository(ctx, l.Repo).visited
+// tokenSees reports whether the API can be asked about the repository, and its word taken.
+func (l *link) tokenSees(ctx context.Context) bool {
+	return l.api.HasTokenFor(l.Repo) && !l.repository(ctx).visited && !l.api.TokenIsSpent()
 }
 
-// home checks a link to the repository itself, whose fragment is in its README.
-func (l link) home(ctx context.Context) verdict.Verdict {
+// rest asks about a path in the link's repository.
+func (l *link) rest(ctx context.Context, req api.Request) api.Reply {
+	repo := l.repository(ctx)
+	if repo.problem != nil {
+		return api.Reply{Verdict: *repo.problem}
+	}
+	req.Path = append([]string{"repos", repo.name}, req.Path...)
+	// To a visitor, everything in a private repository looks missing.
+	req.TokenOnly = req.TokenOnly || repo.private
+	if !repo.visited {
+		req.Owner = l.Owner
+	}
+	return l.api.Get(ctx, req)
+}
+
+// checkHome checks a link to the repository itself, whose fragment is in its README.
+func (l *link) checkHome(ctx context.Context) verdict.Verdict {
 	name := l.headingName()
-	if name == "" || l.hasHeading(ctx, "HEAD", "README.md", name) {
+	if name == "" {
 		return ok()
 	}
-	return and(ok(), l.visit(ctx, homeURL).heading(name, "the README"))
-}
-
-// userContent is where a repository's own words appear, which may quote the banner.
-const userContent = "article, .markdown-body, .BorderGrid, p.f4, a, script, template, textarea"
-
-var banner = regexp.MustCompile(`^This repository (?:was|has been) archived by the owner(?: on (\w+ \d+, \d{4})| before [^.]+)?\. It is now read-only\.$`)
-
-// archiveOf reads the banner on a repository's page. It removes the user content from doc.
-func archiveOf(doc *goquery.Document) archive {
-	doc.Find(userContent).Remove()
-	var found archive
-	for _, element := range doc.Find(`body :containsOwn("archived by the owner")`).EachIter() {
-		if match := banner.FindStringSubmatch(web.TextOf(element)); match != nil {
-			found.archived = true
-			for _, layout := range []string{"Jan 2, 2006", "January 2, 2006"} {
-				if day, err := time.Parse(layout, match[1]); err == nil {
-					found.day = day.Format(time.DateOnly)
-				}
-			}
-		}
-	}
-	for _, label := range doc.Find(".Label").EachIter() {
-		found.archived = found.archived || web.TextOf(label) == "Public archive"
-	}
-	return found
+	home := func(ctx context.Context, p patience) *page { return l.visit(ctx, urlOn(siteHost, l.Repo), p) }
+	return combine(ok(), l.checkReadmeHeading(ctx, location{ref: "HEAD"}, name, home))
 }

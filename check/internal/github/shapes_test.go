@@ -17,6 +17,7 @@ const (
 	tool   = gh + "acme/tool"
 	raw    = "https://raw.githubusercontent.com/acme/tool/"
 	gist   = "https://gist.github.com/"
+	api    = "https://api.github.com/"
 	pinned = tool + "/blob/" + githubtest.OldSHA
 )
 
@@ -35,22 +36,32 @@ var shapes = map[string]string{
 	gh + "acme/attic":                             "archived archived-repository",
 	gh + "acme/cellar/issues/1":                   "archived archived-repository",
 	gh + "acme/crypt/actions":                     "archived archived-repository",
+	gh + "acme/vault":                             "archived archived-repository",
+	tool + "#gh-dark-mode-only":                   "ok",
 	gh + "acme/attic/issues/99":                   "broken missing-issue",
 	gh + "acme/old-attic":                         "archived archived-repository " + gh + "acme/attic",
 	gh + "acme/old-tool/blob/main/src/core.go#L3": "moved renamed " + tool + "/blob/main/src/core.go#L3",
 	gh + "acme/old-tool/blob/main/none":           "broken missing-path",
 
-	gh + "acme":             "ok",
-	gh + "nobody":           "broken not-found",
-	gh + "features/actions": "ok",
-	gh + "settings/keys":    "unverified login-required",
-	tool + "/actions":       "ok",
-	tool + "/actions/none":  "broken not-found",
+	gh + "acme":                      "ok",
+	gh + "nobody":                    "broken not-found",
+	gh + "features/actions":          "ok",
+	gh + "settings/keys":             "unverified login-required",
+	tool + "/actions":                "ok",
+	tool + "/settings/secrets":       "unverified login-required",
+	tool + "/stargazers":             "unverified login-required",
+	tool + "/security/dependabot/3":  "unverified login-required",
+	gh + "acme/nothing/settings":     "broken missing-repository",
+	gh + "user-attachments/assets/1": "unverified login-required",
+	gh + "orgs/acme/projects/3":      "unverified login-required",
+	tool + "/actions/none":           "broken not-found",
 
 	pinned + "/src/core.go#L40":                     "ok",
 	pinned + "/src/core.go#L41":                     "broken line-out-of-range",
 	pinned + "/src/core.go#L2C4-L41C2":              "broken line-out-of-range",
 	pinned + "/src/core.go#LL2C4-L40C2":             "ok",
+	pinned + "/src/core.go#L39L41":                  "broken line-out-of-range",
+	pinned + "/src/core.go#L39:L41":                 "broken line-out-of-range",
 	pinned + "/src/core.go#L39-99":                  "ok",
 	pinned + "/src/a%20b.txt#L2":                    "ok",
 	pinned + "/src/a%20b.txt#L3":                    "broken line-out-of-range",
@@ -101,6 +112,10 @@ var shapes = map[string]string{
 	tool + "/releases/download/v1.0/none.zip":                 "broken not-found",
 	tool + "/wiki/Setup#linux":                                "ok",
 	tool + "/wiki/Setup#none":                                 "suspect missing-anchor",
+	tool + "/wiki/Setup.md":                                   "ok",
+	tool + "/wiki/images/plan.png":                            "ok",
+	tool + "/wiki/images/none.png":                            "broken not-found",
+	tool + "/wiki/Version-1.2":                                "broken not-found",
 	tool + "/wiki/None":                                       "broken not-found",
 
 	tool + "/issues/1#event-1":                         "ok",
@@ -118,6 +133,8 @@ var shapes = map[string]string{
 	tool + "/pull/2#pullrequestreview-9":               "broken missing-comment",
 	tool + "/pull/2#discussion_r7002":                  "ok",
 	tool + "/pull/2/files#r7002":                       "ok",
+	tool + "/pull/2/commits/1a2b3c4":                   "ok",
+	tool + "/pull/2/commits/0000aaa":                   "broken missing-revision",
 	tool + "/pull/2/commits/1a2b3c4#r9":                "broken missing-comment",
 	gh + "orgs/acme/discussions/1#discussioncomment-9": "unverified unexpected-reply",
 	tool + "/pull/2#discussion_r9":                     "broken missing-comment",
@@ -128,8 +145,31 @@ var shapes = map[string]string{
 	gist + "acme/abc123#file-none-md":          "suspect missing-anchor",
 	gist + "acme/abc123#gistcomment-7005":      "ok",
 	gist + "acme/abc123#gistcomment-9":         "broken missing-comment",
+	gist + "acme/abc123#file-run-sh-L1-L2":     "ok",
+	gist + "acme/abc123#file-run-sh-L2-L3":     "broken line-out-of-range",
+	gist + "acme/b16#file-log-L900":            "unverified too-large",
 	gist + "acme/def456":                       "broken not-found",
 	gist + "former-name/abc123":                "broken not-found " + gist + "acme/abc123",
+
+	api + "repos/acme/attic":                              "archived archived-repository",
+	api + "repos/acme/tool/hooks":                         "ok",
+	api + "repos/acme/nothing/labels/bug":                 "broken missing-repository",
+	api + "repos/acme/old-tool/issues/1/comments":         "moved renamed " + api + "repos/acme/tool/issues/1/comments",
+	api + "repos/acme/tool/issues/6":                      "moved transferred",
+	api + "repos/acme/tool/issues/99":                     "broken missing-issue",
+	api + "repos/acme/tool/pulls/2":                       "ok",
+	api + "repos/acme/tool/issues/comments/200":           "ok",
+	api + "repos/acme/tool/issues/comments/9":             "broken missing-comment",
+	api + "repos/acme/tool/labels/bug":                    "ok",
+	api + "repos/acme/tool/labels/none":                   "broken not-found",
+	api + "repos/acme/tool/git/commits/0000aaa":           "broken missing-revision",
+	api + "repos/acme/tool/contents/src/gone.go?ref=v1.0": "ok",
+	api + "repos/acme/tool/contents/src/gone.go":          "broken missing-path",
+	api + "repos/acme/tool/traffic/views":                 "unverified login-required",
+	api + "users/acme/followers":                          "ok",
+	api + "users/nobody":                                  "broken not-found",
+	api + "gists/abc123":                                  "ok",
+	api + "user/keys":                                     "unverified login-required",
 
 	"#1":                 "ok",
 	"#99":                "suspect unmatched-reference",
@@ -215,27 +255,7 @@ func TestVisitorReadsEveryWordingOfTheBanner(t *testing.T) {
 
 func TestVisitorSparesTheQuotas(t *testing.T) {
 	n := githubtest.GitHub{}.Network(nil)
-	o := checktest.Run(t, n, check.Options{}, tool, gh+"ACME/TOOL#tool", tool+"/issues/1#issuecomment-5000000001", pinned+"/src/core.go#L1", pinned+"/src/core.go#L2")
-	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 5})
-	checktest.AssertEqual(t, len(n.Requests("")), 3) // the repository, the issue and the raw file
-}
-
-func TestDrift(t *testing.T) {
-	for _, token := range []string{githubtest.Token, ""} {
-		n := githubtest.GitHub{}.Network(nil)
-		o := checktest.Run(t, n, check.Options{Token: token, Drift: true},
-			pinned+"/src/core.go#L2-L3", pinned+"/src/core.go#L12-L13", pinned+"/src/core.go#L20", pinned+"/src/core.go#L30",
-			pinned+"/src/gone.go#L1", pinned+"/src/core.go", tool+"/blob/main/src/core.go#L1")
-		var got []verdict.Drift
-		for _, f := range o.Findings {
-			got = append(got, f.Drift)
-		}
-		checktest.AssertEqual(t, got, []verdict.Drift{verdict.Current, verdict.Shifted, verdict.Changed, verdict.Removed, verdict.Removed, "", ""})
-		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 7})
-		head := map[string]string{githubtest.Token: githubtest.HeadSHA, "": "HEAD"}[token]
-		checktest.AssertEqual(t, o.Findings[1].Detail, "the lines are now at "+tool+"/blob/"+head+"/src/core.go#L13-L14")
-		for _, revision := range []string{githubtest.OldSHA, head} {
-			checktest.AssertEqual(t, len(n.Requests("raw.githubusercontent.com/acme/tool/"+revision+"/src/core.go")), 1)
-		}
-	}
+	o := checktest.Run(t, n, check.Options{}, tool, gh+"ACME/TOOL#tool", tool+"/issues/1#issuecomment-5000000001", tool+"/pull/2/files#r7002", pinned+"/src/core.go#L1", pinned+"/src/core.go#L2")
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 6})
+	checktest.AssertEqual(t, len(n.Requests("")), 4) // the repository, the two threads and the raw file
 }

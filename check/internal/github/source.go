@@ -3,73 +3,73 @@ package github
 import (
 	"bytes"
 	"context"
-	"hash/maphash"
 	"net/url"
 	"path"
 	"strings"
-	"unicode"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/lines"
+	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
 )
 
-type sourceKey struct{ repo, file string }
+// A fileKey names a file by its repository in lower case, and its revision and path joined.
+type fileKey struct{ repo, file string }
+
+func (l *link) keyOf(at location) fileKey {
+	return fileKey{strings.ToLower(l.Repo), path.Join(at.revision(), at.path)}
+}
 
 // A source is what is kept of a downloaded file. Its Verdict goes by the status alone.
 type source struct {
 	verdict.Verdict
-	binary   bool
-	complete bool
-	lines    []line
-	anchors  *extract.Anchors // only for Markdown that was read whole
+	binary    bool
+	complete  bool
+	lineCount int
+	headings  headings // only for Markdown
+	text      []byte   // only for drift
 }
 
-// A line stands in for its text, which would take far more memory.
-type line struct {
-	hash uint64
-	// telling is false for a line such as "}" or "end", which could be anywhere.
-	telling bool
-}
-
-var (
-	lineSeed  = maphash.MakeSeed()
-	blankLine = line{hash: maphash.Bytes(lineSeed, nil)}
-)
-
-func linesOf(text []byte) []line {
-	const fewestLetters = 6
-	var all []line
-	for content := range bytes.Lines(text) {
-		letters := 0
-		for _, r := range string(content) {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				letters++
-			}
-		}
-		all = append(all, line{maphash.Bytes(lineSeed, bytes.TrimRight(content, " \t\r\n")), letters >= fewestLetters})
+func sourceSize(key fileKey, s *source) int {
+	if s.Reason == verdict.RateLimited {
+		return memo.Discard
 	}
-	return all
+	return entryBytes + len(key.file) + s.headings.size + cap(s.text)
 }
 
-// source downloads a file once: raw, or over REST if its repository is private.
-func (l link) source(ctx context.Context, ref, name string) *source {
-	repo := l.repository(ctx, l.Repo)
+// source downloads a file. The raw file costs no quota, so REST is asked only where that fails.
+func (l *link) source(ctx context.Context, at location) *source {
+	repo := l.repository(ctx)
 	if repo.problem != nil {
 		return &source{Verdict: *repo.problem}
 	}
-	return l.sources.Get(sourceKey{repo.name, path.Join(ref, name)}, func() *source {
+	return l.sources.Get(l.keyOf(at), func() *source {
 		if repo.private {
-			reply := l.rest(ctx, restRequest{path: []string{"contents", name}, query: url.Values{"ref": {ref}}, accept: acceptRaw})
-			return newSource(name, reply.Verdict, reply.body, reply.complete)
+			return l.restSource(ctx, at)
 		}
-		u := &url.URL{Scheme: "https", Host: rawHost, Path: "/" + path.Join(repo.name, ref, name)}
-		resp, v := l.site.get(ctx, u, wantText)
-		if v.Status != verdict.OK || wantText(resp) == 0 {
-			return &source{Verdict: v, binary: true}
+		file := l.rawSource(ctx, at)
+		if file.Status != verdict.OK && l.tokenSees(ctx) {
+			if second := l.restSource(ctx, at); isDecided(second.Verdict) {
+				return second
+			}
 		}
-		return newSource(name, v, resp.Body, resp.Complete)
+		return file
 	})
+}
+
+func (l *link) restSource(ctx context.Context, at location) *source {
+	reply := l.contents(ctx, at, api.Raw)
+	return l.newSource(at.path, reply.Verdict, reply.Body, reply.Complete)
+}
+
+func (l *link) rawSource(ctx context.Context, at location) *source {
+	u := &url.URL{Scheme: "https", Host: rawHost, Path: "/" + path.Join(l.repository(ctx).name, at.revision(), at.path)}
+	resp, v := l.site.get(ctx, u, l.patience(ctx), wantText)
+	if v.Status != verdict.OK || wantText(resp) == 0 {
+		return &source{Verdict: v, binary: true}
+	}
+	return l.newSource(at.path, v, resp.Body, resp.Complete)
 }
 
 func wantText(resp *fetch.Response) int64 {
@@ -79,14 +79,17 @@ func wantText(resp *fetch.Response) int64 {
 	return 0
 }
 
-func newSource(name string, v verdict.Verdict, text []byte, complete bool) *source {
+func (c *Checker) newSource(name string, v verdict.Verdict, text []byte, complete bool) *source {
 	s := &source{Verdict: v, complete: complete, binary: bytes.IndexByte(text, 0) >= 0}
 	if v.Status != verdict.OK || s.binary {
 		return s
 	}
-	s.lines = linesOf(text)
-	if complete && isMarkdown(name) {
-		s.anchors, _ = extract.ReadAnchors(bytes.NewReader(text), extract.FormatMarkdown)
+	s.lineCount, _ = lines.Count(bytes.NewReader(text)) // Reading memory cannot fail.
+	if isMarkdown(name) {
+		s.headings = readHeadings(text, complete)
+	}
+	if c.opts.Drift {
+		s.text = text
 	}
 	return s
 }

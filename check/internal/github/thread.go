@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -16,6 +17,8 @@ import (
 type thread struct {
 	verdict.Verdict
 	at extract.GitHubAddress
+	// listsComment reports that the link's comment is among the first ones.
+	listsComment bool
 }
 
 type threadNode struct {
@@ -37,67 +40,79 @@ const discussionSelection = `discussion(number: $n) { title url closed }`
 // pullTabs are the pages that every pull request has.
 var pullTabs = []string{"files", "changes", "commits", "checks"}
 
-func (l link) thread(ctx context.Context) verdict.Verdict {
+func (l *link) checkThread(ctx context.Context) verdict.Verdict {
 	number := withoutPatchSuffix(l.Path[0])
 	if strings.Contains(number, ".") {
-		return l.pageVerdict(l.ownPage(ctx))
+		return l.checkRepositoryPage(ctx)
 	}
 	number = cmp.Or(strings.TrimLeft(number, "0"), "0")
 	comment, hasComment := parseComment(l.Fragment, threadComments)
 
-	found, listed := l.askThread(ctx, number, comment)
+	found, outcome := l.askThread(ctx, number, comment)
 	if found == nil {
-		found = l.confirmThread(ctx, number)
+		found = l.confirmThread(ctx, number, outcome)
 	}
 	v := found.Verdict
 	if v.Status != verdict.OK {
-		return missing(v, verdict.MissingIssue, l.Repo+" has no issue, pull request or discussion "+number)
+		return explain404(v, verdict.MissingIssue, l.Repo+" has no issue, pull request or discussion "+number)
 	}
 	if found.at.Kind != extract.KindIssue {
 		return verdict.For(verdict.UnexpectedReply, "GitHub redirects to a page that is not the thread")
 	}
-	v.ResolvedURL = siteURL(siteHost, slices.Concat([]string{found.at.Repo, string(found.at.View), found.at.Path[0]}, l.Path[1:])...) + l.rawFragment()
-	if !strings.EqualFold(found.at.Repo, l.repository(ctx, l.Repo).name) {
+	v.ResolvedURL = urlOn(siteHost, slices.Concat([]string{found.at.Repo, string(found.at.View), found.at.Path[0]}, l.Path[1:])...) + l.suffixFrom("#")
+	if !strings.EqualFold(found.at.Repo, l.repository(ctx).name) {
 		// Whether comments keep their ids in a transfer is unknown, so none is looked for.
 		v.Repo, v.Suggestion = found.at.Repo, v.ResolvedURL
 		v.Note(verdict.Transferred, "it was transferred to "+found.at.Repo+"#"+found.at.Path[0])
 		return v
 	}
-	if len(l.Path) > 2 || len(l.Path) == 2 && !slices.Contains(pullTabs, l.Path[1]) {
-		v = and(v, l.ownPage(ctx).Verdict)
+	switch {
+	case len(l.Path) == 3 && slices.Contains(pullTabs, l.Path[1]) && isHex(l.Path[2]):
+		v = combine(v, l.checkPullCommit(ctx, number, l.Path[2]))
+	case len(l.Path) > 2 || len(l.Path) == 2 && !slices.Contains(pullTabs, l.Path[1]):
+		v = combine(v, l.ownPage(ctx, mayWait).Verdict)
 	}
-	if hasComment && !listed && v.Status != verdict.Broken {
-		v = and(v, l.threadComment(ctx, comment, found.at))
+	if hasComment && !found.listsComment && v.Status != verdict.Broken {
+		v = combine(v, l.checkLateComment(ctx, comment, found.at))
 	}
 	return v
 }
 
-// askThread also reports whether the comment is among the thread's first ones.
-func (l link) askThread(ctx context.Context, number string, comment comment) (found *thread, listed bool) {
+// askThread's outcome is NotFound only if GitHub says so of every kind of thread.
+func (l *link) askThread(ctx context.Context, number string, comment comment) (*thread, api.Outcome) {
 	// A number past 32 bits would make GraphQL refuse the whole batch.
 	n, err := strconv.ParseInt(number, 10, 32)
 	if err != nil {
-		return nil, false
+		return nil, api.NotFound
 	}
-	selections := []string{issueSelection(comment.onIssue, comment.onPull), discussionSelection}
+	fields := []api.Field{
+		{Selection: issueSelection(comment.onIssue, comment.onPull), N: int32(n), Weight: comment.weight},
+		{Selection: discussionSelection, N: int32(n)},
+	}
 	if l.View == extract.ViewDiscussions {
-		slices.Reverse(selections)
+		slices.Reverse(fields)
 	}
-	for _, selection := range selections {
-		if node := ask[threadNode](ctx, l.graph, l.Repo, field{selection: selection, n: int32(n)}); node != nil {
-			state := verdict.State(strings.ToLower(cmp.Or(node.IssueState, node.PullState, "open")))
-			if node.Closed {
-				state = verdict.Closed
-			}
-			return newThread(node.URL, node.Title, state), comment.id != "" && node.holds(comment.id)
+	weakest := api.NotFound
+	for _, field := range fields {
+		node, outcome := api.Ask[threadNode](ctx, l.api, l.Repo, field)
+		if node == nil {
+			weakest = min(weakest, outcome)
+			continue
 		}
+		state := verdict.State(strings.ToLower(cmp.Or(node.IssueState, node.PullState, "open")))
+		if node.Closed {
+			state = verdict.Closed
+		}
+		found := newThread(node.URL, node.Title, state)
+		found.listsComment = comment.id != "" && node.holds(comment.id)
+		return found, api.Found
 	}
-	return nil, false
+	return nil, weakest
 }
 
 func newThread(address, title string, state verdict.State) *thread {
 	at, _ := extract.ParseGitHub(address)
-	return &thread{verdict.Verdict{Status: verdict.OK, Title: title, State: state}, at}
+	return &thread{Verdict: verdict.Verdict{Status: verdict.OK, Title: title, State: state}, at: at}
 }
 
 type restIssue struct {
@@ -113,26 +128,55 @@ type restIssue struct {
 var pullAuthor = regexp.MustCompile(` by \S+$`)
 
 // confirmThread finds what GraphQL cannot: transferred and deleted issues.
-func (l link) confirmThread(ctx context.Context, number string) *thread {
-	reply := l.rest(ctx, restRequest{path: []string{"issues", number}, tokenOnly: true})
-	if issue := decode[restIssue](reply); issue != nil {
+func (l *link) confirmThread(ctx context.Context, number string, outcome api.Outcome) *thread {
+	reply := l.rest(ctx, api.Request{Path: []string{"issues", number}, TokenOnly: true})
+	if issue := api.Decode[restIssue](reply); issue != nil {
 		if issue.PullRequest.MergedAt != "" {
 			issue.State = verdict.Merged
 		}
 		return newThread(issue.HTMLURL, issue.Title, issue.State)
 	}
-	// REST does not know discussions, which leaves only GraphQL's null against
-	// them. The page has the last word, where a visitor can see one.
-	page := l.page(ctx, l.View, number)
-	found := &thread{page.Verdict, page.at}
-	if found.Title = page.subject(); strings.Contains(page.title, " · Pull Request #") {
-		found.Title = pullAuthor.ReplaceAllString(found.Title, "")
-	}
-	if reply.Status == verdict.Broken && page.at.View != extract.ViewDiscussions && (reply.Reason == verdict.Gone || page.Reason == verdict.PrivateRepository) {
-		found.Verdict = reply.Verdict
+	found := &thread{Verdict: reply.Verdict}
+	// REST does not know discussions, and GraphQL does not follow one that was transferred.
+	if reply.Status != verdict.Broken || outcome != api.NotFound || l.View == extract.ViewDiscussions {
+		page := l.viewPage(ctx, l.View, number, l.patience(ctx))
+		apiStands := reply.Status == verdict.Broken && (reply.Reason == verdict.Gone || !isDecided(page.Verdict))
+		if !apiStands || page.at.View == extract.ViewDiscussions {
+			found = threadOf(page)
+		}
 	}
 	if found.Reason == verdict.Gone {
 		found.Detail = "the issue was deleted, or the repository's issues are turned off"
 	}
 	return found
+}
+
+func threadOf(p *page) *thread {
+	found := &thread{Verdict: p.Verdict, at: p.at}
+	if found.Title = p.subject(); strings.Contains(p.title, " · Pull Request #") {
+		found.Title = pullAuthor.ReplaceAllString(found.Title, "")
+	}
+	return found
+}
+
+type pullCommits struct {
+	Commits struct{ Nodes []pullCommit }
+}
+
+type pullCommit struct{ Commit commitNode }
+
+// checkPullCommit checks a page that shows one commit of a pull request.
+func (l *link) checkPullCommit(ctx context.Context, number, sha string) verdict.Verdict {
+	const selection = `pullRequest(number: $n) { commits(first: 100) { nodes { commit { oid } } } }`
+	if n, err := strconv.ParseInt(number, 10, 32); err == nil {
+		pull, _ := api.Ask[pullCommits](ctx, l.api, l.Repo, api.Field{Selection: selection, N: int32(n), Weight: 2})
+		if pull != nil && slices.ContainsFunc(pull.Commits.Nodes, func(c pullCommit) bool { return strings.HasPrefix(c.Commit.OID, strings.ToLower(sha)) }) {
+			return ok()
+		}
+	}
+	if v := l.findCommit(ctx, sha); v.Status != verdict.OK {
+		return v
+	}
+	// The commit exists. Whether a force-push has left it in the pull request, only the page can tell.
+	return explain404(l.ownPage(ctx, mayWait).Verdict, verdict.MissingRevision, "the commit "+shortRef(sha)+" is not in #"+number)
 }

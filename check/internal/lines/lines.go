@@ -16,8 +16,9 @@ import (
 type Range struct{ First, Last int }
 
 // anchor matches L3, L3-L5, L3C2-L5C9 and the doubled LL3 that GitHub once
-// wrote. In L3-5 the second number is not a line: GitHub ignores it.
-var anchor = regexp.MustCompile(`^L+(\d+)(?:C\d+)?(?:-L+(\d+)(?:C\d+)?|-\d*)?$`)
+// wrote. GitHub takes any two lines for a range, whatever is between them, as in
+// L3L5 or L3:L5. In L3-5 the second number is not a line, and is ignored.
+var anchor = regexp.MustCompile(`^L+(\d+)(?:C\d+)?(?:[^\pL\d]*L+(\d+)(?:C\d+)?|-\d*)?$`)
 
 // Parse reports whether the fragment is a line anchor.
 func Parse(fragment string) (Range, bool) {

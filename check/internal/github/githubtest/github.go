@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,9 +22,12 @@ const (
 	// GraphQL is the route of the GraphQL API, for a test to replace.
 	GraphQL = "POST api.github.com/graphql"
 
-	// OldSHA and HeadSHA are the two commits of every repository.
+	// OldSHA and HeadSHA are commits of every repository, from January and September 1999.
 	OldSHA  = "1a2b3c4d5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
 	HeadSHA = "f00dfeed5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
+
+	// pendingSHA was committed between the two, but reached the branch only with HeadSHA.
+	pendingSHA = "beefbeef5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
 
 	// textLimit is where GraphQL cuts a file's text.
 	textLimit = 512_000
@@ -45,11 +49,23 @@ func (g GitHub) Network(faults checktest.Routes) *checktest.Network {
 	return all.Network()
 }
 
+// A fakeCommit is on the default branch. One that came in a pull request has the time of its merge.
+type fakeCommit struct{ sha, committed, merged string }
+
+// history is newest first.
+var history = []fakeCommit{
+	{sha: HeadSHA, committed: "1999-09-01T00:00:00Z"},
+	{sha: pendingSHA, committed: "1999-05-01T00:00:00Z", merged: "1999-09-01T00:00:00Z"},
+	{sha: OldSHA, committed: "1999-01-01T00:00:00Z", merged: "1999-01-01T00:00:00Z"},
+}
+
 type fakeRepo struct {
 	name, formerName string
 	private, blocked bool
 	archivedAt       string
 	banner           string
+	// labelOnly leaves the banner off the page, which then has only its label to go by.
+	labelOnly bool
 }
 
 var fakeRepos = []fakeRepo{
@@ -64,6 +80,7 @@ var fakeRepos = []fakeRepo{
 	},
 	{name: "acme/cellar", archivedAt: "2023-01-02T10:00:00Z", banner: "This repository has been archived by the owner on Jan 2, 2023. It is now read-only."},
 	{name: "acme/crypt", banner: "This repository has been archived by the owner before Nov 9, 2022. It is now read-only."},
+	{name: "acme/vault", banner: "This repository was archived by the owner on Mar 5, 2024. It is now read-only.", labelOnly: true},
 }
 
 func findRepo(name string, withToken bool) (fakeRepo, bool) {
@@ -77,8 +94,10 @@ func findRepo(name string, withToken bool) (fakeRepo, bool) {
 
 var fakeRefs = map[string]string{"HEAD": HeadSHA, "main": HeadSHA, "fix/deep/name": HeadSHA, "v1.0": OldSHA, "v1.0/next": HeadSHA, "bare-tag": OldSHA}
 
+var renamedBranches = map[string]string{"master": "main", "old/name": "fix/deep/name"}
+
 func findCommit(revision string) (string, bool) {
-	for _, sha := range []string{OldSHA, HeadSHA} {
+	for _, sha := range []string{OldSHA, pendingSHA, HeadSHA} {
 		if len(revision) >= 7 && strings.HasPrefix(sha, revision) {
 			return sha, true
 		}
@@ -107,27 +126,40 @@ func numberedLines(first, last int) string {
 
 var (
 	oldFiles = map[string]string{
-		"README.md":      "# Tool\n\n## Getting started\n",
-		"docs/README.md": "# Manual\n",
-		"docs/long.md":   strings.Repeat("text\n", textLimit/5+1) + "# Appendix\n",
-		"src/core.go":    numberedLines(1, 40),
-		"src/a b.txt":    "one\ntwo",
-		"src/huge.txt":   numberedLines(1, 30_000),
-		"logo.png":       "\x89PNG\x00\x00",
-		"src/gone.go":    numberedLines(1, 5),
+		"README.md":           "# Tool\n\n## Getting started\n",
+		"docs/README.md":      "# Manual\n",
+		"docs/long.md":        strings.Repeat("text\n", textLimit/5+1) + "# Appendix\n",
+		"src/core.go":         numberedLines(1, 40),
+		"src/a b.txt":         "one\ntwo",
+		"src/huge.txt":        numberedLines(1, 30_000),
+		"src/readme.markdown": "# Sources\n",
+		"src/short.go":        numberedLines(1, 9),
+		"logo.png":            "\x89PNG\x00\x00",
+		"src/gone.go":         numberedLines(1, 5),
 	}
 	headFiles = func() map[string]string {
 		files := maps.Clone(oldFiles)
 		delete(files, "src/gone.go")
 		files["src/core.go"] = numberedLines(1, 10) + "a new line\n" + numberedLines(11, 19) + "a rewritten line\n" + numberedLines(21, 29) + numberedLines(31, 40)
+		files["src/short.go"], files["src/new.go"] = numberedLines(6, 9), numberedLines(1, 5)
 		return files
 	}()
 )
 
 func findFile(sha, path string) (text string, isFile, isFolder bool) {
-	files := map[string]map[string]string{OldSHA: oldFiles, HeadSHA: headFiles}[sha]
+	files := map[string]map[string]string{OldSHA: oldFiles, pendingSHA: headFiles, HeadSHA: headFiles}[sha]
 	text, isFile = files[path]
 	return text, isFile, slices.Contains([]string{"", "docs", "src"}, path)
+}
+
+// namesIn lists the files directly in a folder.
+func namesIn(folder string) (names []string) {
+	for _, file := range slices.Sorted(maps.Keys(headFiles)) {
+		if in, name := path.Split(file); strings.TrimSuffix(in, "/") == folder {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 type fakeThread struct {

@@ -47,7 +47,11 @@ func (g GitHub) pageAt(path []string) http.HandlerFunc {
 		return checktest.Redirect(http.StatusMovedPermanently, "/"+strings.Join(append([]string{repo.name}, rest...), "/"))
 	case len(rest) == 0:
 		const quoted = "<article><p>This repository was archived by the owner on Jan 1, 2020. It is now read-only.</p></article>"
-		return checktest.Page("GitHub - "+repo.name+": A tool", "<div>"+repo.banner+"</div>"+quoted+document(headFiles["README.md"]))
+		notice := "<div>" + repo.banner + "</div>"
+		if repo.labelOnly {
+			notice = `<span class="Label">Public archive</span>`
+		}
+		return checktest.Page("GitHub - "+repo.name+": A tool", notice+quoted+document(headFiles["README.md"]))
 	}
 	return g.viewOf("/"+repo.name, rest[0], rest[1:])
 }
@@ -59,6 +63,9 @@ func (g GitHub) viewOf(base, view string, rest []string) http.HandlerFunc {
 	case "blob", "tree", "blame", "raw":
 		return filePage(base, view, rest)
 	case "issues", "pull", "discussions":
+		if len(rest) == 3 && !strings.HasPrefix(OldSHA, rest[2]) && !g.Contrary { // A commit that is not in the pull request.
+			return notFound
+		}
 		if len(rest) > 0 {
 			return g.threadPage(base, view, rest[0])
 		}
@@ -73,6 +80,9 @@ func (g GitHub) viewOf(base, view string, rest []string) http.HandlerFunc {
 	case "releases":
 		exists = slices.Contains([]string{"latest", "tag/v1.0", "tag/bare-tag", "download/v1.0/tool.zip"}, joined)
 	case "wiki":
+		if strings.HasSuffix(joined, ".md") || strings.HasSuffix(joined, ".png") && !g.Contrary {
+			return checktest.Redirect(http.StatusFound, "https://raw.githubusercontent.com/wiki"+base+"/"+joined)
+		}
 		if joined != "" && joined != "Setup" {
 			return checktest.Redirect(http.StatusFound, base+"/wiki")
 		}
@@ -87,8 +97,10 @@ func (g GitHub) viewOf(base, view string, rest []string) http.HandlerFunc {
 }
 
 func filePage(base, view string, rest []string) http.HandlerFunc {
-	if len(rest) > 0 && rest[0] == "master" {
-		return checktest.Redirect(http.StatusFound, strings.Join(append([]string{base, view, "main"}, rest[1:]...), "/"))
+	for former, present := range renamedBranches {
+		if path, ok := strings.CutPrefix(strings.Join(rest, "/")+"/", former+"/"); ok {
+			return checktest.Redirect(http.StatusFound, strings.TrimSuffix(base+"/"+view+"/"+present+"/"+path, "/"))
+		}
 	}
 	sha, path, ok := splitRef(rest)
 	text, isFile, isFolder := findFile(sha, path)
@@ -101,6 +113,7 @@ func filePage(base, view string, rest []string) http.HandlerFunc {
 		return checktest.Redirect(http.StatusMovedPermanently, base+"/blob/"+strings.Join(rest, "/"))
 	case isFolder:
 		text, _, _ = findFile(sha, strings.TrimPrefix(path+"/README.md", "/"))
+		text += headFiles[path+"/readme.markdown"]
 	}
 	return checktest.Page(path, document(text))
 }
@@ -122,7 +135,7 @@ func (g GitHub) threadPage(base, view, number string) http.HandlerFunc {
 		if view == "discussions" {
 			prefix = "discussioncomment-"
 		}
-		body = fmt.Sprintf(`<div id="%s%d">`, prefix, thread.comments[0])
+		body = fmt.Sprintf(`<div id="%s%d"><div id="discussion_r%d">`, prefix, thread.comments[0], reviewCommentID)
 	}
 	if view == "pull" {
 		return checktest.Page(thread.title+" by someone · Pull Request #"+number, body)
@@ -133,6 +146,10 @@ func (g GitHub) threadPage(base, view, number string) http.HandlerFunc {
 // ServeRaw answers for raw.githubusercontent.com.
 func (g GitHub) ServeRaw(w http.ResponseWriter, r *http.Request) {
 	path := segmentsOf(r)
+	if path[0] == "wiki" && slices.Contains([]string{"Setup.md", "images/plan.png"}, strings.Join(path[3:], "/")) {
+		checktest.Reply(http.StatusOK, "", "Content-Type", "text/plain")(w, r)
+		return
+	}
 	if len(path) > 2 && path[2] == "master" && g.Contrary {
 		path[2] = "main"
 	}
@@ -158,7 +175,9 @@ func (g GitHub) serveGist(w http.ResponseWriter, r *http.Request) {
 		if g.Contrary {
 			id = "file-c---notes_v2-md"
 		}
-		checktest.Page("A gist", `<div id="`+id+`">`)(w, r)
+		checktest.Page("A gist", `<div id="`+id+`"><div id="file-run-sh"><td id="file-run-sh-L1"><td id="file-run-sh-LC1"><td id="file-run-sh-L2">`)(w, r)
+	case "acme/b16":
+		checktest.Page("A long gist", `<div id="file-log">This file has been truncated.<td id="file-log-L1">`)(w, r)
 	default:
 		notFound(w, r)
 	}

@@ -27,12 +27,14 @@ func (g GitHub) ServeREST(w http.ResponseWriter, r *http.Request) {
 		checktest.Reply(http.StatusUnauthorized, "")(w, r)
 	case r.URL.Path == fmt.Sprintf("/gists/abc123/comments/%d", gistCommentID):
 		JSON("{}")(w, r)
-	case len(path) < 5 || path[0] != "repos":
+	case len(path) < 3 || path[0] != "repos":
 		notFound(w, r)
 	case token != "" && path[1] == "walled":
 		checktest.Reply(http.StatusForbidden, "", "X-Github-Sso", "required")(w, r)
 	default:
-		if repo, ok := findRepo(path[1]+"/"+path[2], token != ""); ok {
+		if repo, ok := findRepo(path[1]+"/"+path[2], token != ""); ok && repo.blocked {
+			checktest.Reply(http.StatusUnavailableForLegalReasons, `{"block": {"reason": "dmca"}}`)(w, r)
+		} else if ok {
 			restResource(repo, strings.Join(path[3:], "/"), r.URL.Query().Get("ref"))(w, r)
 		} else {
 			notFound(w, r)
@@ -47,13 +49,25 @@ func restResource(repo fakeRepo, resource, ref string) http.HandlerFunc {
 		}
 		return checktest.Reply(http.StatusUnprocessableEntity, "")
 	}
-	if path, ok := strings.CutPrefix(resource, "contents/"); ok {
+	if name, ok := strings.CutPrefix(resource, "branches/"); ok {
+		if name = cmp.Or(renamedBranches[name], name); fakeRefs[name] == HeadSHA {
+			return JSON(`{"name": "%s", "commit": {"sha": "%s"}}`, name, HeadSHA)
+		}
+	}
+	if path, ok := strings.CutPrefix(resource, "contents"); ok {
 		sha, _ := findCommit(ref)
-		if text, isFile, isFolder := findFile(sha, path); isFile || isFolder {
+		path = strings.TrimPrefix(path, "/")
+		if text, isFile, isFolder := findFile(sha, path); isFile {
 			return checktest.Reply(http.StatusOK, text)
+		} else if isFolder {
+			return JSON(`[{"name": "%s"}]`, strings.Join(namesIn(path), `"}, {"name": "`))
 		}
 	}
 	switch resource {
+	case "":
+		return JSON(`{"full_name": "%s", "private": %s, "archived": %s}`, repo.name, strconv.FormatBool(repo.private), strconv.FormatBool(repo.banner != ""))
+	case "labels/bug":
+		return JSON("{}")
 	case fmt.Sprint("pulls/2/reviews/", reviewID), fmt.Sprint("pulls/comments/", reviewCommentID):
 		return JSON(`{"pull_request_url": "https://api.github.com/repos/%s/pulls/2"}`, repo.name)
 	case fmt.Sprint("comments/", commitCommentID):

@@ -1,0 +1,51 @@
+package github
+
+import (
+	"context"
+	"net/url"
+	"strings"
+
+	"github.com/linkvet/linkvet/extract"
+)
+
+func urlOn(host string, segments ...string) string {
+	return (&url.URL{Scheme: "https", Host: host, Path: "/" + strings.Join(segments, "/")}).String()
+}
+
+// hostOf returns the lower-case host name of an address that [extract.ParseGitHub] has accepted.
+func hostOf(address string) string {
+	_, host, _ := strings.Cut(address, "://")
+	if end := strings.IndexAny(host, "/?#"); end >= 0 {
+		host = host[:end]
+	}
+	return strings.TrimSuffix(strings.ToLower(host[strings.LastIndexByte(host, '@')+1:]), ":443")
+}
+
+// isOnRawHost reports whether the link is to a raw file itself, and not to a page that redirects to one.
+func (l *link) isOnRawHost() bool { return strings.HasPrefix(hostOf(l.URL), "raw.") }
+
+// resolvedURL returns the address of a page in the present repository, with the link's fragment.
+func (l *link) resolvedURL(ctx context.Context, view extract.View, name string) string {
+	return urlOn(siteHost, l.repository(ctx).name, string(view), name) + l.suffixFrom("#")
+}
+
+// urlAt returns the link's address with another ref and the repository's present name.
+func (l *link) urlAt(ctx context.Context, at location) string {
+	repo, view := l.repository(ctx).name, l.View
+	rest := strings.TrimSuffix(at.ref+"/"+at.path, "/")
+	if l.isOnRawHost() {
+		return urlOn(rawHost, repo, rest) + l.suffixFrom("?#")
+	}
+	if view == extract.ViewBlob && at.isFolder() {
+		view = extract.ViewTree
+	}
+	return urlOn(siteHost, repo, string(view), rest) + l.suffixFrom("?#")
+}
+
+// suffixFrom returns the link as written from the first of some delimiters on.
+func (l *link) suffixFrom(delimiters string) string {
+	if at := strings.IndexAny(l.URL, delimiters); at >= 0 {
+		return l.URL[at:]
+	}
+	return ""
+}

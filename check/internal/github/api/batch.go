@@ -1,0 +1,123 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+const (
+	graphPath = "/graphql"
+
+	// maxFailures in a row mean that GraphQL is down, not that a batch is heavy.
+	// It leaves room for both batches to be halved all the way.
+	maxFailures = 18
+	// downTime is how long GraphQL is then left alone.
+	downTime = 2 * time.Minute
+)
+
+// sendBatch answers as much of a batch as it can, and lets its fate set the size of the next.
+func (c *Client) sendBatch(ctx context.Context, batch []*job) {
+	weight := 0
+	for _, j := range batch {
+		weight += j.weight()
+	}
+	took, failed := c.sendQuery(ctx, batch)
+	c.queue.mu.Lock()
+	if failed {
+		c.queue.size.noteTrouble(weight)
+	} else if took > 0 {
+		c.queue.size.noteAnswer(weight, took)
+	}
+	c.queue.mu.Unlock()
+	if failed {
+		c.sendHalves(ctx, batch)
+	}
+}
+
+// sendHalves halves a failed batch for as long as it fails. That gets under
+// GitHub's limits, and also sets one bad question apart.
+func (c *Client) sendHalves(ctx context.Context, batch []*job) {
+	if len(batch) == 1 {
+		return
+	}
+	for half := range slices.Chunk(batch, (len(batch)+1)/2) {
+		if _, failed := c.sendQuery(ctx, half); failed {
+			c.sendHalves(ctx, half)
+		}
+	}
+}
+
+// sendQuery returns how long GitHub took to answer, if it did, or else whether a smaller query might do better.
+func (c *Client) sendQuery(ctx context.Context, batch []*job) (took time.Duration, failed bool) {
+	batch = slices.DeleteFunc(slices.Clone(batch), func(j *job) bool { return !c.canAsk(j.repo) })
+	if len(batch) == 0 {
+		return 0, false
+	}
+	q := newQuery(batch)
+	var sent time.Time
+	resp, err := c.send(ctx, c.graphQuota, fetch.Request{
+		URL:     &url.URL{Scheme: "https", Host: Host, Path: graphPath},
+		Body:    q.body(),
+		NoRetry: len(batch) > 1,
+		Prepare: func(r *http.Request) {
+			r.Header.Set("Content-Type", "application/json")
+			c.setHeaders(r, JSON, true)
+			sent = time.Now()
+		},
+	})
+	var reply graphReply
+	switch {
+	case errors.Is(err, errSpent):
+		c.stopOrGoOn()
+	case err != nil && (ctx.Err() != nil || c.Err() != nil || fetch.Explain(err).Reason == verdict.NoNetwork):
+	case err == nil && (resp.Status == http.StatusUnauthorized || resp.Status == http.StatusForbidden):
+		c.dropToken()
+	case err == nil && resp.OK() && json.Unmarshal(resp.Body, &reply) == nil && reply.Data != nil && !reply.hitResourceLimit():
+		c.accept(q, &reply)
+		return max(time.Since(sent), time.Nanosecond), false
+	default:
+		c.noteFailure()
+		return 0, true
+	}
+	return 0, false
+}
+
+// accept hands each job its part of the reply.
+func (c *Client) accept(q *query, reply *graphReply) {
+	c.queue.mu.Lock()
+	c.queue.accepted, c.queue.failures = true, 0
+	c.queue.mu.Unlock()
+	for _, g := range q.groups {
+		if g.repo == "" {
+			g.jobs[0].answer = reply.answerAt(reply.Data[g.alias], g.alias)
+			continue
+		}
+		if reply.errorAt(g.alias) == "FORBIDDEN" { // SAML or an IP allow list
+			c.dropTokenFor(ownerOf(g.repo))
+		}
+		repository := reply.distribute(g)
+		if _, known := c.repositories.Peek(g.repo); repository.facts != nil || !known {
+			c.repositories.Put(g.repo, repository)
+		}
+	}
+}
+
+func (c *Client) noteFailure() {
+	q := &c.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.failures++; q.failures == maxFailures {
+		c.opts.Warn("GitHub's GraphQL API keeps failing; going on without it until it answers again")
+	}
+	if q.failures >= maxFailures {
+		q.downUntil = time.Now().Add(downTime)
+	}
+}

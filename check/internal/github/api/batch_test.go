@@ -1,0 +1,126 @@
+package api_test
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"slices"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/internal/checktest"
+	"github.com/linkvet/linkvet/check/internal/github/githubtest"
+	"github.com/linkvet/linkvet/extract"
+)
+
+const (
+	gh     = "https://github.com/"
+	tool   = gh + "acme/tool"
+	pinned = tool + "/blob/" + githubtest.OldSHA
+)
+
+var withToken = check.Options{Token: githubtest.Token}
+
+// repositories returns links to as many repositories.
+func repositories(count int) []string { return checktest.Numbered(gh+"many/r%d", count) }
+
+// sizedGraphQL lets a test answer a query by the number of repositories in it, and records those numbers.
+func sizedGraphQL(answer func(size int) http.HandlerFunc) (n *checktest.Network, sizes *[]int) {
+	var mu sync.Mutex
+	sizes = new([]int)
+	return githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		size := bytes.Count(body, []byte("repository("))
+		mu.Lock()
+		*sizes = append(*sizes, size)
+		mu.Unlock()
+		answer(size)(w, r)
+	}}), sizes
+}
+
+func after(wait time.Duration) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(wait)
+		githubtest.GitHub{}.ServeGraphQL(w, r)
+	}
+}
+
+func TestBatchesGrowWhileAnswersAreQuick(t *testing.T) {
+	n, sizes := sizedGraphQL(func(int) http.HandlerFunc { return after(100 * time.Millisecond) })
+	o := checktest.Run(t, n, withToken, checktest.Numbered(gh+"many/r%d/issues/1", 1550)...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 1550})
+	checktest.AssertEqual(t, *sizes, append([]int{50}, slices.Repeat([]int{100}, 15)...))
+	checktest.AssertEqual(t, n.Peak(), 2)
+}
+
+func TestBatchesShrinkWhenAnswersAreSlow(t *testing.T) {
+	n, sizes := sizedGraphQL(func(size int) http.HandlerFunc { return after(time.Duration(size) * 160 * time.Millisecond) })
+	checktest.Run(t, n, withToken, repositories(150)...)
+	checktest.AssertEqual(t, *sizes, []int{50, 25, 25, 25, 25})
+}
+
+func TestHeavyBatchIsHalved(t *testing.T) {
+	for name, refusal := range map[string]http.HandlerFunc{
+		"502":            checktest.Reply(http.StatusBadGateway, ""),
+		"timeout":        checktest.Hang,
+		"resource limit": githubtest.JSON(`{"data": {"r0": null}, "errors": [{"type": "RESOURCE_LIMITS_EXCEEDED"}]}`),
+	} {
+		t.Run(name, func(t *testing.T) {
+			n, sizes := sizedGraphQL(func(size int) http.HandlerFunc {
+				if size > 15 {
+					return refusal
+				}
+				return after(time.Second)
+			})
+			checktest.AssertEqual(t, checktest.Run(t, n, withToken, repositories(1000)...).Tally(), map[string]int{"ok": 1000})
+			checktest.AssertEqual(t, (*sizes)[:7], []int{50, 25, 13, 12, 25, 13, 12})
+			if refused := slices.DeleteFunc(*sizes, func(size int) bool { return size <= 15 }); len(refused) > 15 {
+				t.Errorf("it kept running into the limit: %v", refused)
+			}
+		})
+	}
+}
+
+func TestBatchesGrowBackAfterAHiccup(t *testing.T) {
+	n := githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: checktest.AtFirst(1, checktest.Reply(http.StatusBadGateway, ""), after(time.Second))})
+	checktest.Run(t, n, withToken, repositories(6000)...)
+	if points := len(n.TokenUses()); points > 6000/90 {
+		t.Errorf("%d queries", points)
+	}
+}
+
+func TestLinksThatTrickleInShareBatches(t *testing.T) {
+	n := githubtest.GitHub{}.Network(nil)
+	synctest.Test(t, func(t *testing.T) {
+		_, err := check.Links(t.Context(), func(yield func(extract.Link, error) bool) {
+			for _, address := range repositories(600) {
+				time.Sleep(50 * time.Millisecond)
+				yield(extract.NewLink(address), nil)
+			}
+		}, check.Options{Token: githubtest.Token, Transport: n})
+		if points := len(n.TokenUses()); err != nil || points > 55 {
+			t.Errorf("%d queries in 30 seconds, and the error %v", points, err)
+		}
+	})
+}
+
+func TestGraphQLIsTakenUpAgainAfterAnOutage(t *testing.T) {
+	n := githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: func(w http.ResponseWriter, r *http.Request) {
+		if time.Now().UTC().Minute() < 3 { // Virtual time starts on the hour.
+			w.WriteHeader(http.StatusBadGateway)
+		} else {
+			githubtest.GitHub{}.ServeGraphQL(w, r)
+		}
+	}})
+	n.Latency = time.Second
+	o := checktest.Run(t, n, withToken, repositories(5000)...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 5000})
+	o.AssertOneWarning(t, "keeps failing")
+	if overREST := len(n.Requests("api.github.com/repos/")); overREST == 0 || overREST > 3000 {
+		t.Errorf("%d links were checked over REST", overREST)
+	}
+}

@@ -1,0 +1,107 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/memo"
+)
+
+// A Field is a GraphQL selection and its arguments. The selection is always a
+// constant, which calls them $a, $b, $n and $t: users' text travels only as variables.
+type Field struct {
+	Selection string
+	A, B      string
+	N         int32
+	T         time.Time
+	// Weight is how many light questions it counts for in a batch, if more than one.
+	Weight int
+}
+
+// An Outcome says what became of a question.
+type Outcome uint8
+
+// The outcomes, from the one that says least.
+const (
+	// Unanswered covers every failure, the lack of a token or of quota, and a repository that was not found.
+	Unanswered Outcome = iota
+	// Null is a null with no reason given, which a weak token also gets for what exists.
+	Null
+	// NotFound is a null of which GitHub says that there is no such thing.
+	NotFound
+	Found
+)
+
+// A Repository holds the facts that come with every answer about one.
+type Repository struct {
+	NameWithOwner                               string
+	IsPrivate, IsArchived, IsDisabled, IsLocked bool
+	ArchivedAt                                  time.Time
+}
+
+const repositoryFields = "nameWithOwner isPrivate isArchived archivedAt isDisabled isLocked"
+
+// A question asks for a field of a repository, named in lower case. With no
+// field it asks only for the repository, and with no repository for a field of the root.
+type question struct {
+	repo string
+	Field
+}
+
+type answer struct {
+	value   json.RawMessage
+	outcome Outcome
+}
+
+type repositoryAnswer struct {
+	facts   *Repository
+	outcome Outcome
+}
+
+// Ask returns a field of a repository, or of the query's root if repo is empty.
+// The value is nil unless the outcome is [Found].
+func Ask[T any](ctx context.Context, c *Client, repo string, f Field) (*T, Outcome) {
+	q := question{strings.ToLower(repo), f}
+	if known, ok := c.repositories.Peek(q.repo); ok && known.facts == nil {
+		return nil, Unanswered
+	}
+	got := c.answers.Get(q, func() answer { return c.submit(ctx, q).answer })
+	if got.outcome != Found {
+		return nil, got.outcome
+	}
+	var value T
+	if json.Unmarshal(got.value, &value) != nil {
+		return nil, Unanswered
+	}
+	return &value, Found
+}
+
+// Repository costs no question if another about the repository was answered lately.
+func (c *Client) Repository(ctx context.Context, name string) (*Repository, Outcome) {
+	name = strings.ToLower(name)
+	got := c.repositories.Get(name, func() repositoryAnswer { return c.submit(ctx, question{repo: name}).repository })
+	return got.facts, got.outcome
+}
+
+const (
+	// entryBytes is roughly what a memo's entry takes besides its text.
+	entryBytes = 250
+	// largestKept leaves out the text of files, of which callers keep what they need.
+	largestKept = 32 << 10
+)
+
+func answerSize(q question, a answer) int {
+	if a.outcome == Unanswered || len(a.value) > largestKept {
+		return memo.Discard
+	}
+	return entryBytes + len(q.repo) + len(q.A) + len(q.B) + len(a.value)
+}
+
+func repositorySize(name string, a repositoryAnswer) int {
+	if a.outcome == Unanswered {
+		return memo.Discard
+	}
+	return entryBytes + 2*len(name)
+}

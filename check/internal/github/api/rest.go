@@ -1,0 +1,113 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// A MediaType chooses the form of a REST reply.
+type MediaType string
+
+// The media types.
+const (
+	JSON MediaType = "application/vnd.github+json"
+	Raw  MediaType = "application/vnd.github.raw" // a file's bytes
+	SHA  MediaType = "application/vnd.github.sha" // a commit's full SHA, without its diff
+)
+
+// A Request is a GET on the REST API.
+type Request struct {
+	Path   []string
+	Query  url.Values
+	Accept MediaType // JSON by default
+	// Owner is whose data it asks for. Without one, the token is not sent.
+	Owner string
+	// Unless a request is TokenOnly, it falls back on a visitor's quota of 60 an hour.
+	TokenOnly bool
+}
+
+// A Reply is an answer from REST, or why there is none. Its Verdict goes by the status.
+type Reply struct {
+	verdict.Verdict
+	Body []byte
+	// Complete reports whether Body is all of it.
+	Complete bool
+}
+
+// Decode returns nil unless the reply is a success that holds a T.
+func Decode[T any](r Reply) *T {
+	var value T
+	if r.Status != verdict.OK || json.Unmarshal(r.Body, &value) != nil {
+		return nil
+	}
+	return &value
+}
+
+// Get asks with the token where it can, and otherwise, if the request allows, without.
+func (c *Client) Get(ctx context.Context, req Request) Reply {
+	u := &url.URL{Scheme: "https", Host: Host, Path: "/" + strings.Join(req.Path, "/"), RawQuery: req.Query.Encode()}
+	reply := Reply{Verdict: verdict.For(verdict.NeedsToken, "GitHub's API cannot be asked without a token")}
+	if req.Owner != "" && c.HasTokenFor(req.Owner) {
+		reply = c.getOnce(ctx, c.restQuota, u, cmp.Or(req.Accept, JSON))
+		isDenied := reply.Reason == verdict.LoginRequired || reply.Reason == verdict.BotWall
+		if !isDenied && reply.Reason != verdict.RateLimited {
+			return reply
+		}
+	}
+	if req.TokenOnly {
+		return reply
+	}
+	return c.getOnce(ctx, c.visitorQuota, u, cmp.Or(req.Accept, JSON))
+}
+
+type replyKey struct {
+	quota   *quota
+	address string
+	accept  MediaType
+}
+
+func replySize(key replyKey, r Reply) int {
+	if r.Status == verdict.Unverified || len(r.Body) > largestKept {
+		return memo.Discard
+	}
+	return entryBytes + len(key.address) + cap(r.Body)
+}
+
+func (c *Client) getOnce(ctx context.Context, q *quota, u *url.URL, accept MediaType) Reply {
+	return c.replies.Get(replyKey{q, u.String(), accept}, func() Reply {
+		q.turns <- struct{}{}
+		defer func() { <-q.turns }()
+		withToken := q != c.visitorQuota
+		resp, err := c.send(ctx, q, fetch.Request{URL: u, Prepare: func(r *http.Request) { c.setHeaders(r, accept, withToken) }})
+		switch {
+		case err != nil && c.Err() != nil:
+			return Reply{Verdict: verdict.For(verdict.RateLimited, c.Err().Error())}
+		case errors.Is(err, errSpent):
+			q.warnOnce()
+			return Reply{Verdict: verdict.For(verdict.RateLimited, "GitHub's API quota is spent")}
+		case err != nil:
+			return Reply{Verdict: fetch.Explain(err)}
+		}
+		return replyOf(resp)
+	})
+}
+
+func replyOf(resp *fetch.Response) Reply {
+	reply := Reply{resp.Verdict(), resp.Body, resp.Complete}
+	// A block for breaking the terms of service is a 403 that names its reason.
+	var refusal struct{ Block struct{ Reason string } }
+	if resp.Status == http.StatusUnavailableForLegalReasons ||
+		resp.Status == http.StatusForbidden && json.Unmarshal(resp.Body, &refusal) == nil && refusal.Block.Reason != "" {
+		reply.Status, reply.Reason = verdict.Broken, verdict.TakenDown
+	}
+	return reply
+}

@@ -1,0 +1,72 @@
+package github
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+// checkAPIAddress checks an address on api.github.com, which means the thing that it names.
+func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
+	var onSite string
+	switch {
+	case l.Kind == extract.KindGist:
+		onSite = urlOn(gistHost, l.Path...)
+	case l.Kind == extract.KindProfile:
+		onSite = urlOn(siteHost, l.Owner)
+	case l.Kind == extract.KindRepo:
+		onSite = urlOn(siteHost, l.Repo)
+	case l.View != "":
+		onSite = urlOn(siteHost, slices.Concat([]string{l.Repo, string(l.View)}, l.Path)...)
+	case l.Repo != "":
+		return l.withRepositoryFacts(ctx, l.checkResource(ctx))
+	default:
+		return unknownResource(l.api.Get(ctx, api.Request{Path: l.Path}))
+	}
+	address, _ := extract.ParseGitHub(onSite)
+	meant := &link{Checker: l.Checker, GitHubAddress: address}
+	v := meant.check(ctx)
+	l.isPrivate = meant.isPrivate
+	// A page is no replacement for an API's address, so only a new name is suggested.
+	isRenamed := meant.repo != nil && v.Repo == meant.repo.name && !strings.EqualFold(v.Repo, l.Repo)
+	if v.Suggestion = ""; isRenamed && v.Status != verdict.Broken {
+		v.Suggestion = l.WithRepo(v.Repo)
+	}
+	return v
+}
+
+// publicResource matches what the API shows of a repository to anyone who can
+// see that. A link may come from a stranger, so the token asks for nothing else.
+var publicResource = regexp.MustCompile(`^(?:(?:issues|pulls)/comments|issues/events|comments|milestones|releases|releases/assets|actions/runs)/\d+(?:/(?:reactions|labels|assets))?$|` +
+	`^labels/.+|^git/(?:refs?|tags|trees|blobs)/.+|^branches/[^/]+$|^readme$|^license$`)
+
+// checkResource checks something in a repository that has no page of the same name.
+func (l *link) checkResource(ctx context.Context) verdict.Verdict {
+	if !publicResource.MatchString(path.Join(l.Path...)) {
+		if repo := l.repository(ctx); repo.problem != nil || repo.private {
+			return ok() // The repository's own verdict says all that can be said.
+		}
+		return unknownResource(l.api.Get(ctx, api.Request{Path: slices.Concat([]string{"repos", l.Repo}, l.Path)}))
+	}
+	v := l.rest(ctx, api.Request{Path: l.Path}).Verdict
+	if slices.Contains(l.Path, "comments") {
+		return explain404(v, verdict.MissingComment, l.Repo+" has no such comment")
+	}
+	return v
+}
+
+// unknownResource reads a visitor's reply from a route that may need a token, or another method than GET.
+func unknownResource(reply api.Reply) verdict.Verdict {
+	v := reply.Verdict
+	if v.Reason == verdict.NotFound || v.Reason == verdict.BotWall {
+		v.Status, v.Reason = verdict.Unverified, verdict.LoginRequired
+		v.AddDetail("it does so too for what needs a token")
+	}
+	return v
+}

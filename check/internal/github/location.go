@@ -1,0 +1,121 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/extract"
+)
+
+// maxRefSegments is how many segments are tried as the ref. Longer refs are
+// still found, from raw files and pages, which do the splitting themselves.
+const maxRefSegments = 4
+
+type treeEntry struct {
+	Type      objectType
+	LineCount int
+	OID       string // the hash of its content
+}
+
+// An objectType is one of git's.
+type objectType string
+
+const (
+	blobObject      objectType = "blob"
+	treeObject      objectType = "tree"
+	submoduleObject objectType = "commit"
+)
+
+// A location is a link's segments split into ref and path, as far as that is known.
+type location struct {
+	ref, path string
+	commit    string     // the full SHA, if the API found the ref
+	entry     *treeEntry // nil until the path is known to exist
+	// answered reports that GraphQL looked for it, whatever it found.
+	answered bool
+	// formerRef is the link's name for a branch that has been renamed to ref.
+	formerRef string
+}
+
+func (at location) isFolder() bool { return at.entry != nil && at.entry.Type == treeObject }
+
+// revision prefers the commit, so that everything asked is about one version.
+func (at location) revision() string { return cmp.Or(at.commit, at.ref) }
+
+// branch returns the ref as the name of a branch, which it may not be.
+func (at location) branch() string { return strings.TrimPrefix(at.ref, "refs/heads/") }
+
+func (at location) missingPath() string {
+	if at.path == "" {
+		return "the address names no file at " + shortRef(at.ref)
+	}
+	return fmt.Sprintf("there is no file %s at %s", at.path, shortRef(at.ref))
+}
+
+// splitsOf returns the ways in which an address can be a ref and a path, shortest ref first.
+func splitsOf(a extract.GitHubAddress) []location {
+	first, last := 1, maxRefSegments
+	if a.Kind == extract.KindPermalink {
+		last = 1
+	} else if a.Path[0] == "refs" && len(a.Path) > 2 {
+		first, last = first+2, last+2 // refs/heads/ or refs/tags/
+	}
+	var all []location
+	for n := first; n <= min(last, len(a.Path)); n++ {
+		all = append(all, location{ref: strings.Join(a.Path[:n], "/"), path: strings.Join(a.Path[n:], "/")})
+	}
+	return all
+}
+
+// locate asks GraphQL for each split until one names something. A tag that
+// lacks the path settles nothing: the tag v2 can stand beside the branch v2/dev.
+func (l *link) locate(ctx context.Context) location {
+	var best location
+	for i, split := range splitsOf(l.GitHubAddress) {
+		at := l.lookUp(ctx, split)
+		if at.entry != nil || at.commit != "" && l.isWholeRef(ctx, at) {
+			return at
+		}
+		if i == 0 || best.commit == "" && at.commit != "" {
+			best = at
+		}
+		if !at.answered {
+			best.answered = false
+			break
+		}
+	}
+	return best
+}
+
+// isWholeRef reports whether no longer ref need be considered. Git allows no branch below another.
+func (l *link) isWholeRef(ctx context.Context, at location) bool {
+	return at.path == "" || l.Kind == extract.KindPermalink || l.isBranch(ctx, at)
+}
+
+func (l *link) isBranch(ctx context.Context, at location) bool {
+	return at.ref == "HEAD" || l.askRef(ctx, "refs/heads/"+at.branch()) == api.Found
+}
+
+// lookUp returns the location with what GraphQL knows of it.
+func (l *link) lookUp(ctx context.Context, at location) location {
+	fields := "file(path: $b) { type }"
+	switch _, citesLines := citedLines(l.GitHubAddress); {
+	case at.path == "":
+		fields = ""
+	case citesLines && l.opts.Drift:
+		fields = "file(path: $b) { type lineCount oid }"
+	case citesLines:
+		fields = "file(path: $b) { type lineCount }"
+	}
+	node, outcome := l.askCommit(ctx, at.revision(), api.Field{Selection: fields, B: at.path})
+	if at.answered = outcome != api.Unanswered; node == nil {
+		return at
+	}
+	if at.commit, at.entry = node.OID, node.File; at.path == "" && l.View == extract.ViewTree {
+		at.entry = &treeEntry{Type: treeObject}
+	}
+	return at
+}

@@ -1,0 +1,75 @@
+package github
+
+import (
+	"bytes"
+	"html"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+// A page is what is kept of one. Its Verdict goes by the status alone.
+type page struct {
+	verdict.Verdict
+	url     *url.URL              // where the redirects ended
+	at      extract.GitHubAddress // the same, taken apart; zero if they left GitHub
+	movedTo *url.URL
+
+	title   string
+	archive archive
+	ids     map[string]bool // in lower case, without the "user-content-" of headings
+	// rendered reports that the page was read whole, and shows a document.
+	rendered bool
+	// showsAllLines reports that the page was read whole, and cuts none of its files short.
+	showsAllLines bool
+}
+
+func pageSize(key pageKey, p *page) int {
+	if p.Reason == verdict.RateLimited {
+		return memo.Discard
+	}
+	const idBytes = 80
+	return 2*entryBytes + 3*len(key.address) + len(p.title) + idBytes*len(p.ids)
+}
+
+// idAttribute also matches inside the JSON in which GitHub embeds rendered documents.
+var idAttribute = regexp.MustCompile(` (?:id|name)=\\?"([^"\\]+)`)
+
+// readPage expects a successful reply.
+func readPage(resp *fetch.Response) *page {
+	p := &page{Verdict: resp.Verdict(), url: resp.URL, movedTo: resp.MovedTo(), ids: map[string]bool{}}
+	p.at, _ = extract.ParseGitHub(resp.URL.String())
+	showsDocument := false
+	for _, match := range idAttribute.FindAllSubmatch(resp.Body, -1) {
+		id, isHeading := strings.CutPrefix(strings.ToLower(html.UnescapeString(string(match[1]))), "user-content-")
+		p.ids[id], showsDocument = true, showsDocument || isHeading
+	}
+	web.WithDocument(resp, func(doc *goquery.Document) {
+		showsDocument = showsDocument || doc.Find(".markdown-body").Length() > 0
+		p.title = web.Title(doc)
+		if p.at.Kind == extract.KindRepo {
+			p.archive = archiveOf(doc)
+		}
+	})
+	p.rendered = showsDocument && resp.Complete
+	p.showsAllLines = resp.Complete && !bytes.Contains(resp.Body, []byte("has been truncated"))
+	return p
+}
+
+// subject returns the page's title without the trail that GitHub appends.
+func (p *page) subject() string {
+	subject, _, _ := strings.Cut(p.title, " · ")
+	return subject
+}
+
+func (p *page) hasID(name string) bool {
+	return p.ids[strings.TrimPrefix(strings.ToLower(name), "user-content-")]
+}

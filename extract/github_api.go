@@ -1,0 +1,74 @@
+package extract
+
+import (
+	"cmp"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/linkvet/linkvet/extract/internal/ghname"
+)
+
+// apiRoutes map what follows /repos/OWNER/NAME in the REST API to what follows
+// the repository on the site. A thread's or a commit's lists exist if it does.
+var apiRoutes = []struct {
+	route *regexp.Regexp
+	page  string
+}{
+	{regexp.MustCompile(`^issues/(\d+)(?:/(?:comments|events|labels|reactions|timeline|assignees))?$`), "issues/$1"},
+	{regexp.MustCompile(`^pulls/(\d+)(?:/(?:comments|commits|files|reviews|requested_reviewers))?$`), "pull/$1"},
+	{regexp.MustCompile(`^(?:commits|git/commits|statuses)/([^/]+)(?:/(?:comments|status|statuses|check-runs|pulls))?$`), "commit/$1"},
+	{regexp.MustCompile(`^compare/(.+)$`), "compare/$1"},
+	{regexp.MustCompile(`^releases/tags/(.+)$`), "releases/tag/$1"},
+	{regexp.MustCompile(`^releases/latest$`), "releases/latest"},
+}
+
+var (
+	// repositoryList matches the lists that exist whenever their repository does.
+	repositoryList = regexp.MustCompile(`^(?:|assignees|branches|collaborators|comments|commits|contents|contributors|deployments|downloads|events|forks|hooks|` +
+		`issues|issues/comments|issues/events|keys|labels|languages|merges|milestones|notifications|pulls|pulls/comments|releases|` +
+		`stargazers|subscribers|subscription|tags|teams|topics)$`)
+	accountRoute = regexp.MustCompile(`^(?:users|orgs)/([^/]+)(?:/(?:events|followers|following|gists|hooks|issues|members|orgs|public_members|received_events|repos|starred|subscriptions))?$`)
+	gistRoute    = regexp.MustCompile(`^gists/([0-9a-f]+)(?:/(?:comments|commits|forks))?$`)
+)
+
+func (a *GitHubAddress) parseAPI(path string) {
+	if inRepos, ok := strings.CutPrefix(path, "repos/"); ok {
+		if a.repoStart += len("repos/"); a.cutRepo(inRepos) {
+			a.parseRepositoryRoute(strings.Join(a.Path, "/"))
+			return
+		}
+	}
+	a.Path = segments(path)
+	route := strings.Join(a.Path, "/")
+	if match := accountRoute.FindStringSubmatch(route); match != nil && ghname.IsOwner(match[1]) && !isSitePage(match[1]) {
+		a.Kind, a.Owner, a.Path = KindProfile, match[1], match[1:]
+	} else if match := gistRoute.FindStringSubmatch(route); match != nil {
+		a.Kind, a.Path = KindGist, match[1:]
+	}
+}
+
+func (a *GitHubAddress) parseRepositoryRoute(route string) {
+	if repositoryList.MatchString(route) {
+		a.Kind, a.Path = KindRepo, nil
+		return
+	}
+	if file, ok := strings.CutPrefix(route, "contents/"); ok {
+		a.setView(strings.Split("blob/"+cmp.Or(a.queryValue("ref"), "HEAD")+"/"+file, "/"))
+		return
+	}
+	for _, r := range apiRoutes {
+		if r.route.MatchString(route) {
+			a.setView(strings.Split(r.route.ReplaceAllString(route, r.page), "/"))
+			return
+		}
+	}
+}
+
+func (a *GitHubAddress) queryValue(name string) string {
+	parsed, err := url.Parse(a.URL)
+	if err != nil {
+		return ""
+	}
+	return parsed.Query().Get(name)
+}
