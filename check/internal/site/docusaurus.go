@@ -32,9 +32,10 @@ type docusaurus struct {
 var docusaurusPluginName = regexp.MustCompile(`^(?:@docusaurus/plugin-|docusaurus-plugin-)?content-(docs|blog|pages)$`)
 
 func openDocusaurus(s *site) generator {
-	script := config.ParseScript(s.configText(s.configFile))
+	script := s.script(s.configText(s.configFile))
 	s.rules = rules{
 		static:          s.paths(script.Find("staticDirectories").Texts()...),
+		components:      s.paths("src"),
 		extensions:      []string{".md", ".mdx"},
 		usesFrontMatter: true,
 		base:            basePath(script.Find("baseUrl").Text()),

@@ -52,6 +52,8 @@ type rules struct {
 	overlays []string
 	// templates are the folders of layouts, whose HTML ends up in many pages.
 	templates []string
+	// components are other folders whose files, unless they are content, end up in pages that cannot be told.
+	components []string
 	// skips tells the files and folders in the content that the generator does not read.
 	skips func(name string) bool
 
@@ -93,6 +95,8 @@ type rules struct {
 	readsComments bool
 	// labelResolver names what resolves a [text][label] that has no definition.
 	labelResolver string
+	// tableOfContents is the file in which [text]() marks a page that is still to be written.
+	tableOfContents string
 }
 
 // A section is a folder of content.

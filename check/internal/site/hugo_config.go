@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -66,15 +67,21 @@ func hugoSettings(s *site) *config.Value {
 	settings := s.settings(s.configFile)
 	entries, _ := s.files.List(s.path("config/_default"))
 	for _, entry := range entries {
-		key := withoutExtension(path.Base(entry.Name))
+		key, language, _ := strings.Cut(withoutExtension(path.Base(entry.Name)), ".")
 		switch {
 		case !hasExtension(entry.Name, hugoFormats) || entry.Name == s.configFile:
+		case language != "":
+			if key == "languages" || key == "hugo" || key == "config" {
+				settings.Set("languages", settings.Get("languages"))
+				settings.Get("languages").Set(language, s.settings(entry.Name))
+			}
 		case key == "hugo" || key == "config":
 			for key, value := range s.settings(entry.Name).Fields() {
 				settings.Set(key, value)
 			}
 		case slices.Contains(strings.Fields("languages markup module permalinks taxonomies"), key):
-			settings.Set(key, s.settings(entry.Name))
+			file := s.settings(entry.Name)
+			settings.Set(key, cmp.Or(file.Get(key), file)) // The file may repeat its name as a key.
 		}
 	}
 	return settings
@@ -102,8 +109,13 @@ func (h *hugo) addFolders(s *site) {
 		source := mount.Get("source").Text()
 		switch kind, under, _ := strings.Cut(mount.Get("target").Text(), "/"); {
 		case kind == "content":
-			languages := append(mount.Get("sites", "matrix", "languages").Texts(), mount.Get("lang").Text())
-			addContent(source, languages[0], under)
+			languages := mount.Get("sites", "matrix", "languages").Texts()
+			if len(languages) == 0 {
+				languages = []string{mount.Get("lang").Text()}
+			}
+			for _, language := range languages {
+				addContent(source, language, under)
+			}
 		case kind == "static" && under == "":
 			s.static = append(s.static, s.path(source))
 		case kind == "static":
@@ -150,6 +162,7 @@ func (h *hugo) addThemes(s *site) {
 		s.templates, s.overlays = append(s.templates, path.Join(dir, "layouts")), append(s.overlays, path.Join(dir, "static"))
 		h.assets = append(h.assets, path.Join(dir, "assets"))
 	}
+	s.components = s.paths(h.settings.Get("themesDir").Or("themes"))
 	if h.hasUnseenTheme {
 		s.generated = append(s.generated, "/**/*.{css,js}", "/favicon*")
 	}

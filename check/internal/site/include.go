@@ -92,7 +92,7 @@ func (e *expansion) expand(chain []string, text []byte) []byte {
 var (
 	componentExtensions = []string{".js", ".jsx", ".ts", ".tsx", ".astro", ".vue", ".svelte"}
 	// anchorMaker matches the code in a component or a template that writes an id or a heading.
-	anchorMaker = regexp.MustCompile(`\bid=["']?[{$]|:id=|<\w*Heading\b|(?m:^#+ )|\.RenderShortcodes|\.Content\b|readFile`)
+	anchorMaker = regexp.MustCompile(`\bid=["']?[{$]|:id=|<\w*Heading\b|(?m:^#+ )|\.RenderShortcodes|\.(?:Raw)?Content\b|readFile|location\.hash`)
 )
 
 // textOf returns what an included file adds to a page.
@@ -154,4 +154,4 @@ func importRule(root string) includeRule {
 	}
 }
 
-var importStatement = regexp.MustCompile(`import [^'"\n]+ from ['"]([.@~][^'"\n]+)['"];?`)
+var importStatement = regexp.MustCompile(`import(?: [^'"\n]+ from |\()['"]([.@~][^'"\n]+)['"]\)?;?`)

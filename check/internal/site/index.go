@@ -41,7 +41,7 @@ type index struct {
 
 // pageAt returns the page for a file, or nil if the file is no part of the site.
 func (s *site) pageAt(name string) *page {
-	isTemplate := withinAny(s.templates, name)
+	isTemplate := withinAny(s.templates, name) || withinAny(s.components, name)
 	if !isTemplate && !withinAny(s.static, name) && s.sectionOf(name) == nil {
 		return nil
 	}

@@ -13,6 +13,7 @@ var labelDefinition = regexp.MustCompile(`\[([^\[\]\n]+)\]:`)
 func (c *contents) addLabels(text []byte) {
 	for _, match := range labelDefinition.FindAllSubmatch(text, -1) {
 		c.labels[labelKey(string(match[1]))] = true
+		c.incomplete = c.incomplete || templateVariable.Match(match[1])
 	}
 }
 
@@ -21,6 +22,9 @@ func labelKey(label string) string { return strings.ToLower(strings.Join(strings
 
 // checkLabel looks beyond a file for the definition of its [text][label].
 func (s *site) checkLabel(from *page, link extract.Link) verdict.Verdict {
+	if link.Flaw == extract.EmptyAddress && from.file == s.tableOfContents {
+		return verdict.For(verdict.Placeholder, "it marks a draft chapter")
+	}
 	if link.Flaw != extract.UndefinedLabel {
 		return plainRules
 	}

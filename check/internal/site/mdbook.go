@@ -43,7 +43,8 @@ func openMdBook(s *site) generator {
 		s.redirects.add(path.Join("/", from), to.Text())
 	}
 	m := new(mdbook)
-	for _, match := range mdbookChapter.FindAllStringSubmatch(string(s.configText(path.Join(source, "SUMMARY.md"))), -1) {
+	s.tableOfContents = path.Join(source, "SUMMARY.md")
+	for _, match := range mdbookChapter.FindAllStringSubmatch(string(s.configText(s.tableOfContents)), -1) {
 		name := path.Join(".", parseReference(match[1]+match[2]+match[3]).path)
 		if m.chapters == nil {
 			m.chapters, m.first = map[string]bool{}, name
@@ -71,13 +72,18 @@ func (m *mdbook) publish(s *site, p *page) {
 	}
 }
 
-// check tries a missing page.md as page.html, which is what mdBook writes, since that may redirect.
+// check tries a missing page.md as page.html, which is what mdBook writes, since
+// that may redirect or be in another book.
 func (*mdbook) check(s *site, from *page, destination string) verdict.Verdict {
 	v := s.follow(from, destination)
 	if ref := parseReference(destination); v.Status != verdict.OK && path.Ext(ref.path) == ".md" {
 		ref.path = withoutExtension(ref.path) + ".html"
 		if served := s.followAddress(from, ref, false); served.Status != "" {
 			return served
+		}
+		name := path.Join(path.Dir(from.name), ref.path)
+		if v.Status == "" && strings.HasPrefix(name, "../") && strings.Contains(strings.TrimLeft(name, "./"), "/") {
+			return s.explainMissingAddress(from, ref, false)
 		}
 	}
 	return v

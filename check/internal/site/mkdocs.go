@@ -26,7 +26,9 @@ var (
 	// mkdocsGenerated matches a block of mkdocstrings, or a call of a macro.
 	mkdocsGenerated = regexp.MustCompile(`(?m)^\s*::: ?[\w.-]+\s*$|^\{\{ *[\w.]+(?:\(.*\))? *\}\}\s*$`)
 	mkdocsIDs       = regexp.MustCompile(`^__|^_\d+$|^only-(?:dark|light)$`)
-	mkdocsTab       = regexp.MustCompile(`===[!+]* +"(.+)"`)
+	// slashAfterSource matches the end of page.md/, which MkDocs reads as page.md.
+	slashAfterSource = regexp.MustCompile(`\.md/(#|$)`)
+	mkdocsTab        = regexp.MustCompile(`===[!+]* +"(.+)"`)
 
 	// These plugins add files, resolve labels, and find a file by its name alone.
 	mkdocsFileMakers = strings.Fields("gen-files api-autonav autoapi mkapi monorepo multirepo simple gallery mkdoxy i18n")
@@ -67,6 +69,9 @@ func openMkDocs(s *site) generator {
 		makesAnchors:  mkdocsGenerated.Match,
 		readsComments: settings.Get("hooks") != nil,
 		labelResolver: firstPlugin(plugins, mkdocsResolvers),
+	}
+	if s.readsComments {
+		s.labelResolver = "a hook"
 	}
 	for _, name := range snippets.Get("auto_append").Texts() {
 		if file, exists := s.includedFile(s.includes[0], s.configFile, name); exists {
@@ -140,7 +145,7 @@ func (m *mkdocs) publish(s *site, p *page) {
 }
 
 func (m *mkdocs) check(s *site, from *page, destination string) verdict.Verdict {
-	v := s.follow(from, destination)
+	v := s.follow(from, slashAfterSource.ReplaceAllString(destination, ".md$1"))
 	if ref := parseReference(destination); v.Status != verdict.OK && m.byName[ref.path] != nil {
 		return s.arrive(from, m.byName[ref.path], ref.fragment)
 	}

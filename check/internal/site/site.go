@@ -1,10 +1,12 @@
 package site
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -103,6 +105,27 @@ func (s *site) settings(name string) *config.Value {
 	settings, err := config.Parse(name, text)
 	s.noteTrouble(name, err)
 	return settings
+}
+
+// localImport matches the import of a module in the project. Its groups are the default export's name, and the path.
+var localImport = regexp.MustCompile(`(?:import\s+(\w*)[^'";]*?from\s*|(\w+)\s*=\s*require\()['"](\.[^'"\n]+)['"]`)
+
+// maxImports limits the modules that are read along with a config.
+const maxImports = 32
+
+// script reads a config in JavaScript, after the modules that it imports its parts from.
+func (s *site) script(text []byte) *config.Script {
+	var whole []byte
+	rule := includeRule{dirs: []string{besideFile}, endings: scriptExtensions}
+	for _, match := range localImport.FindAllStringSubmatch(string(text), maxImports) {
+		name, exists := s.includedFile(rule, s.configFile, strings.TrimSuffix(match[3], ".js"))
+		if exists && hasExtension(name, scriptExtensions) && len(whole) < maxConfigBytes {
+			module, _ := s.read(name, maxConfigBytes) // Its settings then keep their defaults.
+			named := cmp.Or(match[1], match[2], "_") + " ="
+			whole = append(whole, strings.NewReplacer("export default", named, "module.exports =", named).Replace(string(module))+";\n"...)
+		}
+	}
+	return config.ParseScript(append(whole, text...))
 }
 
 // optionalSettings reads a file that only adds to what is known, so that trouble with it is not worth a word.

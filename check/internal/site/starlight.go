@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/outline"
 )
@@ -31,12 +30,13 @@ func openStarlight(s *site) generator {
 	if !bytes.Contains(text, []byte("@astrojs/starlight")) {
 		return nil
 	}
-	script := config.ParseScript(text)
+	script := s.script(text)
 	source := s.path(script.Find("srcDir").Or("src"))
 	l := &starlight{docs: &section{dir: path.Join(source, "content/docs")}, defaultLocale: script.Find("defaultLocale").Text()}
 	s.rules = rules{
 		content:         []*section{l.docs, {dir: path.Join(source, "pages")}},
 		static:          s.paths(script.Find("publicDir").Or("public")),
+		components:      []string{source},
 		extensions:      slices.Concat(markdownExtensions, []string{".astro", ".html", ".js", ".ts"}),
 		usesFrontMatter: true,
 		assetLinks:      filesAnywhere,

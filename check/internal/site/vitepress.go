@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/outline"
 )
@@ -33,12 +32,7 @@ var (
 )
 
 func openVitePress(s *site) generator {
-	// A config folder usually keeps the site's settings in shared.ts.
-	text := s.configText(s.configFile)
-	for _, name := range withExtensions(path.Join(path.Dir(s.configFile), "shared"), scriptExtensions...) {
-		text = slices.Concat(text, []byte("\n"), s.configText(name))
-	}
-	script := config.ParseScript(text)
+	script := s.script(s.configText(s.configFile))
 	source := s.path(script.Find("srcDir").Text())
 	s.rules = rules{
 		content:    []*section{{dir: source}},

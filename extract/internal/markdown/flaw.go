@@ -65,7 +65,7 @@ func (d *document) undefinedLabels(run scan.Span) {
 			return
 		}
 		run.Start = next
-		if reference.End <= run.End {
+		if reference.End <= run.End && !d.isPairOfTags(reference) {
 			found := scan.Hit{Span: reference, Form: scan.UndefinedLabel}
 			if d.Describe {
 				found.Label = string(d.Text[reference.Start+1 : next-len("][")])
@@ -73,6 +73,16 @@ func (d *document) undefinedLabels(run scan.Span) {
 			d.Hits = append(d.Hits, found)
 		}
 	}
+}
+
+var (
+	bullet         = regexp.MustCompile(`(?:^|\s)[-*+] +$`)
+	definitionLine = regexp.MustCompile(`(?m)^ *\[[^\[\]\n]+\]: *\S+\s*$`)
+)
+
+// isPairOfTags tells a list item such as "* [name][urgent] text" in a document that has no definitions.
+func (d *document) isPairOfTags(at scan.Span) bool {
+	return d.ByteAt(at.End) == ' ' && bullet.Match(d.Before(at.Start, len("\n*   "))) && !d.hasDefinitions()
 }
 
 var emptyDestination = regexp.MustCompile(`\]\(\s*(?:<>\s*)?\)`)

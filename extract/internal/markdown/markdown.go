@@ -7,6 +7,7 @@ package markdown
 import (
 	"bytes"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -30,6 +31,8 @@ type document struct {
 	definitions []*ast.LinkReferenceDefinition
 	// used has the label of each definition's first use, by its destination.
 	used map[text.Index]string
+	// hasDefinitions looks at the whole text, and so is asked only when that matters.
+	hasDefinitions func() bool
 }
 
 // Scan reads a document in GitHub's Markdown. Any text is valid, so it never fails.
@@ -42,6 +45,7 @@ func Scan(s *scan.Scanner) error {
 func (d *document) scan() {
 	d.ScanText(scan.Between(0, mdparser.FrontMatterEnd(d.Text)), scan.Style{})
 	d.used = map[text.Index]string{}
+	d.hasDefinitions = sync.OnceValue(func() bool { return definitionLine.Match(d.Text) })
 	isTemplate := hasTemplateTags(d.Text)
 	d.blocks(d.parse(isTemplate))
 	for _, definition := range d.definitions {

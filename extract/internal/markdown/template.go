@@ -16,16 +16,18 @@ const templateTag = `\{\{[^{}\n]*\}\}|\{%[^{}\n]*%\}`
 var (
 	// taggedDestination matches from a link's "](" or a definition's "]:" to its last template tag.
 	taggedDestination = regexp.MustCompile(`\](?:\(|:)[ \t]*((?:[^\s(){}<>\[\]]*(?:` + templateTag + `))+)`)
-	highlightedCode   = regexp.MustCompile(`(?s)\{(?:%-?|\{<)\s*highlight\s.*?(?:endhighlight|/\s*highlight)\s*(?:-?%|>\})\}`)
-	liquidComment     = regexp.MustCompile(`(?s)\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}`)
+	// literalPath matches the tags that lead to a path in the site. What others stand for is anyone's guess.
+	literalPath     = regexp.MustCompile(`\{%-?\s*(?:link|post_url)\s|\{\{[<%]\s*(?:rel)?ref\s|(?:relative|absolute)_url|site\.(?:base|github\.)?url\b`)
+	highlightedCode = regexp.MustCompile(`(?s)\{(?:%-?|\{<)\s*highlight\s.*?(?:endhighlight|/\s*highlight)\s*(?:-?%|>\})\}`)
+	liquidComment   = regexp.MustCompile(`(?s)\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}`)
 )
 
 func hasTemplateTags(source []byte) bool {
 	return bytes.Contains(source, []byte("{{")) || bytes.Contains(source, []byte("{%"))
 }
 
-// withPlainDestinations overwrites, in a copy, the destinations that hold
-// template tags with letters. Offsets stay as they are, so the parser's
+// withPlainDestinations overwrites, in a copy, the destinations whose
+// template tags hold a path with letters. Offsets stay as they are, so the parser's
 // destinations are then read from the real source.
 func withPlainDestinations(source []byte) []byte {
 	plain := slices.Clone(source)
@@ -34,8 +36,8 @@ func withPlainDestinations(source []byte) []byte {
 			continue
 		}
 		for _, at := range taggedDestination.FindAllSubmatchIndex(line, -1) {
-			for i := at[2]; i < at[3]; i++ {
-				line[i] = 'x'
+			if destination := line[at[2]:at[3]]; literalPath.Match(destination) {
+				copy(destination, bytes.Repeat([]byte("x"), len(destination)))
 			}
 		}
 	}

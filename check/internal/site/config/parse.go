@@ -37,6 +37,7 @@ func Parse(name string, source []byte) (*Value, error) {
 		err := json.NewDecoder(bytes.NewReader(source)).Decode(&table)
 		return fromDecoded(table), err
 	}
+	source = emptyTag.ReplaceAll(source, []byte("$1"))
 	// The syntax tree has no trouble with tags such as !ENV, and expands no aliases.
 	file, err := parser.ParseBytes(source, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
@@ -49,6 +50,9 @@ func Parse(name string, source []byte) (*Value, error) {
 	}
 	return new(Value), nil
 }
+
+// emptyTag matches MkDocs' tag for a function, which has no value. The parser would take the next lines for one.
+var emptyTag = regexp.MustCompile(`!!(python/name:\S+)(?: +(?:''|""))?`)
 
 var nestedLists = regexp.MustCompile(fmt.Sprintf(`(?:[-?] +){%d}`, maxDepth))
 
