@@ -28,7 +28,10 @@ func (t *table) addCell(cell string) {
 	if cell != "" && strings.IndexByte("=+-@\t\r", cell[0]) >= 0 {
 		cell = "'" + cell
 	}
-	t.cells = append(t.cells, withoutCommands(cell, len(t.cells) == 0))
+	if len(cell) > 1 {
+		cell = withoutCommands(cell, len(t.cells) == 0)
+	}
+	t.cells = append(t.cells, cell)
 }
 
 func (t *table) addCells(r *row, columns []columnSpec) {

@@ -84,6 +84,7 @@ func TestNoFormatShowsASecretThatIsQuotedElsewhere(t *testing.T) {
 	const address = "https://u:hunter1/hunter2@h.example/?token=hunter3"
 	v := verdict.For(verdict.NotFound, `invalid port ":hunter1" after host`)
 	v.Title = "No such token: hunter3"
+	v.DriftURL, v.Excerpt = "https://h.example/?sig=hunter5", &verdict.Excerpt{Then: verdict.Passage{Text: "get('https://u:hunter6@h.example')"}}
 	f := finding("https://p.example/?sig=hunter4", 1, address, v)
 	f.Text = strings.ReplaceAll(address, ":", "&#58;")
 	f.Label, f.Context = "hunter2@h.example", "see "+f.Text

@@ -15,6 +15,7 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/signature"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -204,6 +205,18 @@ func TestDriftShowsInEveryFormat(t *testing.T) {
 		var out strings.Builder
 		if err := report.Write(&out, format, r); err != nil || !strings.Contains(out.String(), drifted.Detail) {
 			t.Errorf("%s lacks the drift; the error is %v", format, err)
+		}
+	}
+}
+
+func TestEveryFormatIsKnownAsLinkvetsOwn(t *testing.T) {
+	grouped, wide := sample(), sample()
+	grouped.GroupBy, wide.Columns, wide.PassedOver = report.ByHost, report.AllColumns(), 2
+	for _, r := range []report.Report{{}, sample(), many(1000), grouped, wide} {
+		for _, format := range formats {
+			if out := render(t, format, r); signature.Of([]byte(out)) != signature.Report {
+				t.Errorf("%s is not known as a report:\n%.400s", format, out)
+			}
 		}
 	}
 }

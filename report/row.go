@@ -53,10 +53,15 @@ func linkRowOf(l *extract.Link) linkRow {
 
 func rowOf(f *check.Finding) row {
 	r := row{linkRowOf(&f.Link), f.Verdict, f.Known}
-	for _, field := range [...]*string{&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.Title, &r.Suggestion, &r.Detail} {
+	for _, field := range [...]*string{&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail} {
 		if *field = clean(*field); r.URL != f.URL {
 			*field = secret.MaskQuotes(*field, f.URL)
 		}
+	}
+	if r.Excerpt != nil {
+		excerpt := *r.Excerpt // Other findings share the original.
+		excerpt.Then.Text, excerpt.Now.Text = clean(excerpt.Then.Text), clean(excerpt.Now.Text)
+		r.Excerpt = &excerpt
 	}
 	return r
 }

@@ -66,6 +66,7 @@ func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
 		"Allow-Private = true":          "linkvet.toml:2: ",
 		"AllowPrivate = true":           "linkvet.toml:2: ",
 		"cache = '../cache'":            "outside the git root",
+		"remap = ['https://a.org/=up']": "outside the git root",
 		"repo-map = '../map.csv'":       "outside the git root",
 		"user-agent = 'x'":              "a config file cannot set user-agent",
 		"root = '/'":                    "outside the git root",

@@ -8,9 +8,9 @@ import (
 // heapFloor is never touched, so it takes no memory. It only counts as heap.
 var heapFloor []byte //nolint:unused // Being held is its use.
 
-// tuneCollector suits both ends of the scale. A million findings are all live
-// to the end, and the default would leave as much again for garbage; the floor
-// keeps a small run from collecting every few files.
+// tuneCollector suits both ends of the scale. A run that streams its findings
+// has a tiny heap, and without the floor would collect every few files. A run
+// that holds a million for a sorted format would, by default, leave as much again for garbage.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		heapFloor = make([]byte, 32<<20)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"path/filepath"
@@ -128,5 +129,19 @@ func TestEnterpriseJobsTokenIsWithheld(t *testing.T) {
 		t.Setenv("GITHUB_SERVER_URL", c.server)
 		in := &invocation{system: system{token: func() string { return c.token }}, console: output.NewConsole(io.Discard)}
 		clitest.Equal(t, tokenForGitHub(in), c.want)
+	}
+}
+
+func BenchmarkOfflineCSV(b *testing.B) {
+	var text strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintf(&text, "https://h%d.site.net/posts/%d/some-title\n", i%5000, i)
+	}
+	b.Chdir(b.TempDir())
+	for b.Loop() {
+		status := run(b.Context(), []string{"--offline", "--format=csv", "-"}, system{stdin: strings.NewReader(text.String()), stdout: io.Discard, stderr: io.Discard})
+		if status != exitClean {
+			b.Fatalf("exit status %d", status)
+		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -102,7 +101,7 @@ func (s *Settings) resolvePaths(dir string, p Project) error {
 		names = append(names, &s.Output[i])
 	}
 	for i := range s.Remap {
-		if !address.IsHTTP(s.Remap[i].Target) {
+		if leadsToFolder(s.Remap[i]) {
 			names = append(names, &s.Remap[i].Target)
 		}
 	}

@@ -21,11 +21,15 @@ func (c *Config) ExtractOptions() (extract.Options, error) {
 	if err != nil {
 		return extract.Options{}, fmt.Errorf("--repo-map: %w", err)
 	}
+	include := c.Include
+	if c.Site || slices.ContainsFunc(c.Remap, leadsToFolder) {
+		include = append(slices.Clone(include), "*.css") // A built site's style sheets have links too.
+	}
 	return extract.Options{
 		Format:       c.InputFormat.Format,
 		Repos:        c.Repo,
 		RepoMap:      repoMap,
-		Include:      c.Include,
+		Include:      include,
 		ExcludePaths: c.ExcludePath,
 		Root:         c.Root,
 		Describe:     c.needsDescriptions(),
@@ -106,10 +110,12 @@ func (c *Config) IsCheckedOnDisk(link *extract.Link) bool {
 		return parsed.Kind == extract.KindFile && strings.EqualFold(parsed.Repo, self.Repo)
 	}
 	isInFolder := func(remap check.Remap) bool {
-		return !address.IsHTTP(remap.Target) && strings.HasPrefix(strings.ToLower(link.URL), strings.ToLower(strings.TrimSuffix(remap.Prefix, "/")))
+		return leadsToFolder(remap) && strings.HasPrefix(strings.ToLower(link.URL), strings.ToLower(strings.TrimSuffix(remap.Prefix, "/")))
 	}
 	return link.Kind == extract.KindLocal || slices.ContainsFunc(c.Self, isOwnFile) || slices.ContainsFunc(c.Remap, isInFolder)
 }
+
+func leadsToFolder(remap check.Remap) bool { return !address.IsHTTP(remap.Target) }
 
 // zeroAsNone translates a flag's 0 for the library, to which zero means the default and a negative number none.
 func zeroAsNone[T int | time.Duration](value T) T {
