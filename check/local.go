@@ -8,6 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/local"
 	"github.com/linkvet/linkvet/check/internal/remap"
+	"github.com/linkvet/linkvet/check/internal/site"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
@@ -16,6 +17,7 @@ import (
 // localChecks checks one stream's links to files on disk, on every core.
 type localChecks struct {
 	files   local.Checker
+	sites   site.Checker
 	queue   chan localCheck
 	workers sync.WaitGroup
 }
@@ -26,7 +28,11 @@ type localCheck struct {
 }
 
 func startLocalChecks(opts *Options, settled signal) *localChecks {
-	l := &localChecks{files: local.Checker{Site: opts.Site}, queue: make(chan localCheck, rowsInTransit)}
+	l := &localChecks{
+		files: local.Checker{Site: opts.Site},
+		sites: site.Checker{Note: opts.Note},
+		queue: make(chan localCheck, rowsInTransit),
+	}
 	for _, r := range opts.Remaps {
 		l.files.Remaps.AddPrefix(r.Prefix, r.Target)
 	}
@@ -81,9 +87,41 @@ func isGeneratorSyntax(url string) bool {
 		written[0] == '%' && environmentVariable.MatchString(written))
 }
 
+// check tries the rules of a site's generator before those for plain files.
 func (l *localChecks) check(link extract.Link) verdict.Verdict {
-	if isTemplate(link.URL) || link.Kind == extract.KindLocal && isGeneratorSyntax(link.URL) {
+	if mapped := l.files.Remaps.Map(link); mapped.View != 0 {
+		return l.checkMapped(link, mapped)
+	}
+	v, inSite := l.sites.Check(l.files.ProjectOf(link), link)
+	if !inSite {
+		return l.checkPlain(link)
+	}
+	// The user has said what "/" means, and may know better than the config shows.
+	if v.Reason == verdict.NotInSource && strings.HasPrefix(link.URL, "/") && l.files.HasChosenRoot(link) {
+		if plain := l.checkPlain(link); plain.Status == verdict.OK {
+			return plain
+		}
+	}
+	return v
+}
+
+func (l *localChecks) checkPlain(link extract.Link) verdict.Verdict {
+	switch {
+	case link.Flaw != extract.NoFlaw:
+		return flawVerdicts[link.Flaw]
+	case isTemplate(link.URL) || link.Kind == extract.KindLocal && isGeneratorSyntax(link.URL):
 		return template.Verdict
 	}
 	return l.files.Check(link)
+}
+
+// checkMapped allows for a folder that holds a site's source, and not its build.
+func (l *localChecks) checkMapped(link extract.Link, mapped remap.Destination) verdict.Verdict {
+	if fromHome, isSource := l.files.FromSourceHome(mapped); isSource && !isTemplate(link.URL) {
+		if v, inSite := l.sites.Check(l.files.ProjectOf(fromHome), fromHome); inSite {
+			v.Suggestion = "" // It is relative to the home page.
+			return v
+		}
+	}
+	return l.checkPlain(link)
 }

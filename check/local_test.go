@@ -2,6 +2,8 @@ package check_test
 
 import (
 	"encoding"
+	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/linkvet/linkvet/check"
@@ -101,4 +103,34 @@ func TestRemapAndSelfAsText(t *testing.T) {
 	}
 	checktest.AssertEqual(t, remap, check.Remap{Prefix: "https://a.org/b/", Target: "out=1"})
 	checktest.AssertEqual(t, self, check.Self{Repo: "acme/kettle", Branch: "release/2"})
+}
+
+func TestRemapNeedsItsFolder(t *testing.T) {
+	t.Chdir(t.TempDir())
+	_, err := check.New(check.Options{Remaps: []check.Remap{{Prefix: "https://a.org", Target: "public"}}})
+	if err == nil || !strings.Contains(err.Error(), "no folder public") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRemapToAnotherPrefix(t *testing.T) {
+	network := &checktest.Network{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.Host + r.URL.Path {
+		case "preview.org/7/old":
+			http.Redirect(w, r, "/7/new", http.StatusMovedPermanently)
+		case "preview.org/7/new":
+		default:
+			http.NotFound(w, r)
+		}
+	})}
+	checktest.Expect(t, network, check.Options{Remaps: []check.Remap{{Prefix: "https://a.org/docs/", Target: "https://preview.org/7"}}}, map[string]string{
+		"https://a.org/docs/new": "ok", "https://a.org/docs/none": "broken not-found", "https://a.org/docs/old": "moved permanent-redirect",
+	})
+}
+
+func TestRemapToASitesSource(t *testing.T) {
+	t.Chdir(treetest.Write(t, treetest.Files{"mkdocs.yml": "site_name: A", "README.md": "", "docs/index.md": "", "docs/care.md": "# Lids & spouts"}))
+	expectOffline(t, check.Options{Remaps: []check.Remap{{Prefix: "https://a.org/v1", Target: "docs"}}}, "README.md", map[string]string{
+		"https://a.org/v1": "ok", "https://a.org/v1/care/#lids-spouts": "ok", "https://a.org/v1/cure/": "suspect not-in-source",
+	})
 }

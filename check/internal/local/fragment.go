@@ -55,6 +55,8 @@ func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 		return cited.Check(file.Name, counted.count, "")
 	case shown.anchors.Has(name):
 		return ok
+	case shown.anchors.Redirect() != "":
+		return c.followStub(t, file, shown.anchors.Redirect())
 	}
 	return missingAnchor(fmt.Sprintf("%s has no heading or id for #%s%s", file.Name, name, shown.index().Hint(name)))
 }

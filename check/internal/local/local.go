@@ -31,10 +31,11 @@ type Checker struct {
 	// Remaps say which other addresses are on disk, and where pages are served.
 	Remaps remap.Table
 
-	origins  memo.Map[originKey, *origin]
-	gitRoots memo.Map[string, string]
-	pages    memo.Map[fileKey, *page]
-	lines    memo.Map[fileKey, lineCount]
+	origins     memo.Map[originKey, *origin]
+	gitRoots    memo.Map[string, string]
+	sourceHomes memo.Map[string, string]
+	pages       memo.Map[fileKey, *page]
+	lines       memo.Map[fileKey, lineCount]
 }
 
 // A target is the name on disk that a link leads to, with the rules for finding it.

@@ -135,3 +135,17 @@ func TestFolderMeansIndexPageFromHTML(t *testing.T) {
 		})
 	}
 }
+
+func TestAnchorsThroughRedirectStubs(t *testing.T) {
+	stub := func(to string) string { return `<meta http-equiv="refresh" content="0; url=` + to + `"><p id="moved">` }
+	t.Chdir(treetest.Write(t, treetest.Files{
+		"index.html": "", "new/index.html": `<p id="a b">`, "old/index.html": stub("../new/"), "older.html": stub("/old/"), "part.html": stub("new/#a%20b"),
+		"lost.html": stub("none.html"), "loop.html": stub("loop.html"), "away.html": stub("https://b.org/"), "alias.html": stub("https://a.org/new/"),
+	}))
+	c := new(local.Checker)
+	c.Remaps.AddPrefix("https://a.org", ".")
+	expect(t, c, "index.html", ".", map[string]string{
+		"old/#a%20b": "ok", "older.html#a%20b": "ok", "alias.html#a%20b": "ok", "part.html#any": "ok", "lost.html#moved": "ok", "lost.html": "ok",
+		"older.html#none": noAnchor, "lost.html#a": noPath, "loop.html#a": "broken redirect-loop", "away.html#a": outside,
+	})
+}

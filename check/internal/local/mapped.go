@@ -41,6 +41,24 @@ func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects
 	return v
 }
 
+// FromSourceHome returns a link from the home page of a served folder to a
+// destination in it, if that page is a generator's source such as index.md.
+func (c *Checker) FromSourceHome(to remap.Destination) (extract.Link, bool) {
+	if to.View != remap.Served {
+		return extract.Link{}, false
+	}
+	file := c.sourceHomes.Get(to.Folder, func() string {
+		t := target{root: c.locate(to.Folder), served: true, inBrowser: true}
+		if home, exists := t.pageOfFolder(t.root.name); exists && isSourceFile(home.Name) {
+			return location{t.root.files, home.Name}.path()
+		}
+		return ""
+	})
+	link := extract.NewLink(to.Address)
+	link.File, link.Root = file, to.Folder
+	return link, file != ""
+}
+
 // locate returns a folder within its checkout, so that symbolic links may lead anywhere in that.
 func (c *Checker) locate(folder string) location {
 	if top := c.gitRoot(folder); top != "" {

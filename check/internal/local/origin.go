@@ -40,6 +40,8 @@ type origin struct {
 	file   location
 	folder string   // the name of the file's folder
 	root   location // what "/" means
+	// project is where to look for a site's config.
+	project *tree.Tree
 
 	// own is the file itself, for links to its own anchors, or else err says why it cannot be had.
 	own     tree.Entry
@@ -50,6 +52,16 @@ type origin struct {
 	inBrowser bool
 	// servedAsFolder is true of a page.md, which generators also serve as page/.
 	servedAsFolder bool
+}
+
+// ProjectOf returns the tree in which to look for the site that a link's file
+// belongs to: its checkout, or outside any the working folder if that holds it.
+func (c *Checker) ProjectOf(link extract.Link) *tree.Tree { return c.originOf(link).project }
+
+// HasChosenRoot reports whether the user has said what "/" means for a link,
+// with a root within the checkout or by taking the root for a site's.
+func (c *Checker) HasChosenRoot(link extract.Link) bool {
+	return c.Site || c.originOf(link).root.name != "."
 }
 
 func (c *Checker) originOf(link extract.Link) *origin {
@@ -68,6 +80,9 @@ func (c *Checker) newOrigin(file string, root *tree.Tree) *origin {
 	o := &origin{file: location{files, name}, folder: path.Dir(name), root: location{root, "."}, ownTree: files}
 	if found, inside := locateIn(files, root.Root()); inside {
 		o.root = found
+	}
+	if o.project = files; c.gitRoot(files.Root()) == "" && paths.IsWithin(c.Trees.At(".").Root(), files.Root()) {
+		o.project = c.Trees.At(".")
 	}
 	o.inBrowser = remap.IsForBrowsers(file)
 	o.servedAsFolder = !o.inBrowser && !isIndexFile(name)

@@ -111,7 +111,8 @@ func (t *Table) mapLocal(link extract.Link) Destination {
 
 // IsForBrowsers reports whether a file is a page or a style sheet, which GitHub does not render.
 func IsForBrowsers(file string) bool {
-	return extract.FormatOf(file) == extract.FormatHTML || strings.EqualFold(path.Ext(file), ".css")
+	format := extract.FormatOf(file)
+	return format == extract.FormatHTML || format == extract.FormatCSS
 }
 
 // mapAddress changes the prefix at most once, so no rules can make it loop.
