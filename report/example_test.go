@@ -17,12 +17,11 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := report.Write(os.Stdout, report.Text, report.Report{Findings: findings}); err != nil {
+	r := report.Report{Findings: findings, Columns: []report.Column{"file", "line", "text", "status", "reason"}}
+	if err := report.Write(os.Stdout, report.CSV, r); err != nil {
 		log.Fatal(err)
 	}
 	// Output:
-	// post.md:1:16: broken plan.md
-	//     plan.md does not exist [missing-path]
-	//
-	// 1 link: 1 broken, 0 suspect, 0 archived, 0 unverified, 0 moved, 0 ok, 0 skipped
+	// file,line,text,status,reason
+	// post.md,1,plan.md,broken,missing-path
 }

@@ -72,7 +72,12 @@ func withDates(ctx context.Context, in *invocation, opts *check.Options, links i
 	if opts.Offline || !opts.Drift && !opts.Pin && !opts.Wayback {
 		return links
 	}
-	dates := history.NewDates(time.Now(), in.console.Warn)
+	dates := history.NewDates(time.Now(), func(err error) {
+		// With --drift or --pin the checker says that a date is missing, and that says enough outside a repository.
+		if !errors.Is(err, history.ErrNoRepository) || !opts.Drift && !opts.Pin {
+			in.console.Warn(err.Error())
+		}
+	})
 	return func(yield func(extract.Link, error) bool) {
 		for link, err := range links {
 			// A dump's history says when its records were collected, not when they were written.

@@ -23,19 +23,21 @@ import (
 // maxBlamedBytes keeps git from following a large dump through its history.
 const maxBlamedBytes = 64 << 20
 
-// Why a file's links have no date.
+// ErrNoRepository is the commonest cause for a link to have no date.
+var ErrNoRepository = errors.New("it is not a file in a git repository")
+
+// The other causes.
 var (
-	errNoRepository = errors.New("it is not a file in a git repository")
-	errShallow      = errors.New("the clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0")
-	errIgnored      = errors.New("git ignores it")
-	errNoLines      = errors.New("it is compressed, or too large for git blame: use --date-field")
-	errBlameFailed  = errors.New("git blame failed")
+	errShallow     = errors.New("the clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0")
+	errIgnored     = errors.New("git ignores it")
+	errNoLines     = errors.New("it is compressed, or too large for git blame: use --date-field")
+	errBlameFailed = errors.New("git blame failed")
 )
 
 // Dates tells when links were written. It is not safe for concurrent use.
 type Dates struct {
 	now          time.Time
-	warn         func(string)
+	warn         func(error)
 	repositories map[string]*repository
 	// told holds the causes that were warned of.
 	told map[error]bool
@@ -45,7 +47,7 @@ type Dates struct {
 
 // NewDates returns a Dates that takes now for the date of what is not committed.
 // warn is told once of each cause for which links have no date.
-func NewDates(now time.Time, warn func(string)) *Dates {
+func NewDates(now time.Time, warn func(error)) *Dates {
 	return &Dates{now: now, warn: warn, repositories: map[string]*repository{}, told: map[error]bool{}}
 }
 
@@ -84,7 +86,7 @@ func (d *Dates) tell(input string, err error) {
 	}
 	if !d.told[cause] {
 		d.told[cause] = true
-		d.warn(fmt.Sprintf("the links in %s, and in any other input like it, have no date, since %v", input, err))
+		d.warn(fmt.Errorf("the links in %s, and in any other input like it, have no date, since %w", input, err))
 	}
 }
 
@@ -94,7 +96,7 @@ func (d *Dates) blame(ctx context.Context, input string) (b blame, err error) {
 	info, err := os.Stat(file)
 	root, inRepository := paths.GitRoot(filepath.Dir(file))
 	if err != nil || input == "-" || !info.Mode().IsRegular() || !inRepository {
-		return b, errNoRepository
+		return b, ErrNoRepository
 	}
 	if d.repositories[root] == nil {
 		d.repositories[root] = inspect(ctx, root)

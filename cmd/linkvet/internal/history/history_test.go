@@ -25,7 +25,7 @@ func years(t *testing.T, dates *history.Dates, file string, lines int) (all []in
 }
 
 func newDates(warnings *[]string) *history.Dates {
-	return history.NewDates(time.Date(2030, 6, 1, 0, 0, 0, 0, time.UTC), func(message string) { *warnings = append(*warnings, message) })
+	return history.NewDates(time.Date(2030, 6, 1, 0, 0, 0, 0, time.UTC), func(err error) { *warnings = append(*warnings, err.Error()) })
 }
 
 func TestEachLineHasTheDateOfItsAuthor(t *testing.T) {
