@@ -1,91 +1,223 @@
 package report_test
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"os/exec"
-	"strings"
 	"testing"
-	"time"
-
-	"github.com/PuerkitoBio/goquery"
 
 	"github.com/linkvet/linkvet/report"
 )
 
-// bodyInBrowser returns the text of a page once its scripts have run.
-func bodyInBrowser(t *testing.T, address string) string {
-	t.Helper()
-	browser, err := exec.LookPath("chromium")
-	if err != nil {
-		if browser, err = exec.LookPath("google-chrome"); err != nil {
-			t.Skip("neither chromium nor google-chrome is on the PATH")
-		}
+// TestHTMLInABrowser follows an author through the report. Its parts share one browser, which is slow to start.
+func TestHTMLInABrowser(t *testing.T) {
+	b := startBrowser(t)
+	for _, part := range []struct {
+		name   string
+		report report.Report
+		steps  func(*tab)
+	}{
+		{"tiles add up", audited(), tilesAddUp},
+		{"a tile always means the same", audited(), tilesMeanTheSame},
+		{"the view survives reloading, leaving and sharing", audited(), viewSurvives},
+		{"search finds what is visible and only narrows", audited(), searchNarrows},
+		{"drift", audited(), driftIsShown},
+		{"repositories", audited(), repositoriesGroup},
+		{"any file can be chosen", scattered(), anyFileCanBeChosen},
+		{"long paths on a phone", longPaths(), longPathsDiffer},
+		{"new findings come first", baselined(), newComesFirst},
+		{"printing", baselined(), printsEverything},
+		{"any row can be reached", many(50_000), anyRowCanBeReached},
+		{"no links", report.Report{Files: 2}, noLinks},
+		{"every link skipped", allSkipped(), everyLinkSkipped},
+		{"foreign text stays text", hostileEverywhere(), textStaysText},
+	} {
+		t.Run(part.name, func(t *testing.T) { part.steps(b.open(t, part.report)) })
 	}
-	// Chromium's helpers may still be writing when it exits, which t.TempDir would call a failure.
-	profile, err := os.MkdirTemp("", "linkvet-browser") //nolint:usetesting // See above.
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer os.RemoveAll(profile)
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-		"--user-data-dir=" + profile, "--dump-dom", address,
-	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // It will not start as root otherwise.
-	}
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
-	var log strings.Builder
-	command := exec.CommandContext(ctx, browser, args...) //nolint:gosec // The test chooses the arguments.
-	command.Stderr, command.WaitDelay = &log, 5*time.Second
-	dom, err := command.Output()
-	if len(dom) == 0 {
-		t.Fatalf("%s: %v\n%s", browser, err, &log)
-	}
-	page, err := goquery.NewDocumentFromReader(strings.NewReader(string(dom)))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return page.Find("body").Text()
 }
 
-func TestHTMLInABrowser(t *testing.T) {
-	pages := map[string]string{"/": `<!doctype html><meta charset="utf-8"><script>` + readFile(t, "testdata/drive.js") + "</script>"}
-	for name, r := range map[string]report.Report{"sample": sample(), "large": many(50_000), "hostile": hostile()} {
-		pages["/"+name] = render(t, report.HTML, r)
-		pages["/"] += fmt.Sprintf(`<iframe name=%q src=%[1]q></iframe>`, name)
-	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, pages[r.URL.Path]) }))
-	defer server.Close()
+func tilesAddUp(p *tab) {
+	p.expect(`texts("h1")`, "7 links need attention")
+	p.expect(`texts(".tile strong, .tile span").join(" ")`, "2 broken 0 suspect 1 archived 0 unverified 1 moved 3 drifted 2 ok 1 skipped")
+	p.expect(`texts(".scope")`, "Needs attention 7", "Everything 10")
+	p.expect(`texts("#count")`, "7 links that need attention, in 6 rows. Links to the same address share a row.")
+	p.expect(`addresses()`, deadURL, archivedURL, renamedURL, shiftedURL, changedURL, removedURL)
+}
 
-	var seen map[string]string
-	if body := bodyInBrowser(t, server.URL); json.Unmarshal([]byte(body), &seen) != nil {
-		t.Fatalf("the script did not finish: %q", body)
+func tilesMeanTheSame(p *tab) {
+	for _, before := range []string{"attention", "all", "moved", "drifted"} {
+		p.click(`[value=` + before + `]`)
+		p.click(`[value=drifted]`)
+		p.expect(`addresses()`, shiftedURL, changedURL, removedURL)
+		p.expect(`texts("#count")`, "3 drifted links.")
 	}
-	const pull, drifted = "https://github.com/o/r/pull/1", "https://github.com/o/s/blob/1a2b3c4/a.go#L2"
-	assertEqual(t, seen, map[string]string{
-		"opening":     "https://a.org/dead https://b.org/#none " + pull + " #12 https://b.org/old#x " + drifted,
-		"search":      "https://a.org/dead",
-		"occurrences": "a.md:2:3 docs/b.md:4:3 (known)",
-		"status":      "https://b.org/old#x",
-		"suggestion":  "https://b.org/new#x",
-		"drift":       drifted,
-		"kind":        pull,
-		"host":        "https://b.org/#none https://b.org/old#x",
-		"sorted":      "https://b.org/old#x https://b.org/#none",
-		"everything":  "8 of 8 targets",
-		"headline":    "50,000 links need attention",
-		"large":       "50,000 of 50,000 targets, the first 200 shown",
-		"largeSearch": "https://a.org/49999",
-		"hostile":     "2 of 2 targets",
-		"injected":    "0",
-		"requests":    "0",
-	})
+}
+
+func viewSurvives(p *tab) {
+	p.click(`[value=all]`)
+	p.choose("kind", "permalink")
+	p.click(`[data-sort=address] button`)
+	p.click(`[data-sort=address] button`)
+	p.write("/o/s/") // The first "/" goes to the search box.
+	expectSameView := func() {
+		p.t.Helper()
+		p.expect(`addresses()`, currentURL, removedURL, changedURL, shiftedURL)
+		p.expect(`controls()`, "show=all", "search=o/s/", "kind=permalink")
+		p.expect(`texts("[aria-sort=descending]")`, "Address")
+	}
+	expectSameView()
+	p.reload()
+	expectSameView()
+	shared := p.eval(`location.href`)
+	p.visit("data:text/html,elsewhere")
+	p.back("Page.frameNavigated")
+	expectSameView()
+
+	p.back("Page.navigatedWithinDocument") // One step undoes the whole search.
+	p.expect(`controls()`, "show=all", "kind=permalink")
+	p.expect(`addresses()`, currentURL, removedURL, changedURL, shiftedURL, renamedURL)
+
+	p.visit("data:text/html,elsewhere")
+	p.visit(shared)
+	expectSameView()
+	p.eval(`location.hash = "show=no&kind=no&sort=constructor&group=no&baseline=new&row=-9&%"`)
+	p.expect(`controls()`, "show=attention")
+	p.expect(`addresses().length`, "6")
+}
+
+func searchNarrows(p *tab) {
+	for _, c := range []struct{ search, address string }{
+		{"merged", archivedURL},
+		{"“Mend it” · merged", archivedURL},
+		{"post.md:4", shiftedURL},
+		{"drift: removed", removedURL},
+		{"THE MANUAL", deadURL},
+		{"record 77", deadURL},
+		{"limit := 20", changedURL},
+	} {
+		p.search(c.search)
+		p.expect(`addresses()`, c.address)
+	}
+	p.search("a.org")
+	p.expect(`texts(".places li")`, "post.md:1:3 “the manual” Read [the manual](…) first.", "dump.jsonl:9:3 record 77, field body")
+
+	// The ok and the skipped links have an "h" too. They are offered, not added.
+	p.search("h")
+	p.expect(`addresses().length`, "6")
+	p.expect(`texts("#widen")`, "Show 3 more matches with another status")
+	p.click(`#widen`)
+	p.expect(`addresses().length`, "9")
+}
+
+func driftIsShown(p *tab) {
+	p.click(`#all-drift`)
+	p.expect(`addresses()`, renamedURL, shiftedURL, changedURL, removedURL)
+	p.expect(`texts("[data-row='1'] .copy")`, "Copy suggestion", "Copy new address")
+	p.browser.call(p.t, "", "Browser.grantPermissions", `{"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}`)
+	p.click(`.replacement + .replacement .copy`)
+	p.expect(`navigator.clipboard.readText()`, shiftedToURL)
+
+	p.expect(`texts("figcaption")`, "Then from line 1, now from line 8", "Then", "Now", "Then (gone now)")
+	p.expect(`visible("[data-row='3'] .line").map((line) => [line.localName, line.dataset.number, line.textContent].join(" "))`,
+		"span 2 // The most.", "del 3 limit := 10", "span 5 // The most.", "ins 6 limit := 20")
+}
+
+func repositoriesGroup(p *tab) {
+	p.choose("group", "repo")
+	p.expect(`texts(".group, .address")`, "o/s 3 links", shiftedURL, changedURL, removedURL,
+		"o/r 2 links", archivedURL, renamedURL, "No repository 2 links", deadURL)
+	p.click(`#rankings [value="o/r"]`)
+	p.expect(`addresses()`, archivedURL, renamedURL)
+	p.click(`.chip`)
+	p.expect(`addresses().length`, "6")
+}
+
+func anyFileCanBeChosen(p *tab) {
+	p.expect(`positions()`, "a/README.md:1:3", "b/README.md:2:3", "c/README.md:3:3")
+	p.click(`.more`)
+	p.expect(`positions().length`, "8")
+	p.click(`#rankings [value="d/README.md"]`)
+	p.expect(`positions()`, "d/README.md:4:3")
+
+	// This name is last in the ranking, and a part of every other.
+	p.click(`#filters [value=file]`)
+	p.write("README.md")
+	p.pressEnter()
+	p.expect(`texts("#count")`, "No link that needs attention matches.")
+	p.click(`#widen`)
+	p.expect(`positions()`, "README.md:9:3")
+
+	p.click(`#filters [value=file]`)
+	p.click(`dialog [value="h/README.md"]`)
+	p.expect(`positions()`, "h/README.md:8:3")
+}
+
+func longPathsDiffer(p *tab) {
+	p.resize(375, 480)
+	p.expect(`texts("#rankings bdi").slice(0, 3)`, longFolder+"one.md", longFolder+"three.md", longFolder+"two.md")
+	p.expect(`visible("html, #rankings button, #rankings bdi").filter((node) => node.scrollWidth > node.clientWidth).length`, "0")
+	p.click(`#rankings [value$="two.md"]`)
+	p.expect(`positions()`, longFolder+"two.md:1:3")
+	p.expect(`visible(".chip, #count, .address").map(inSight)`, "true", "true", "true")
+	p.expect(`document.documentElement.scrollWidth <= innerWidth`, "true")
+}
+
+func newComesFirst(p *tab) {
+	p.expect(`texts("h1")`, "140 links need attention: 1 new, 139 known")
+	p.expect(`texts("[data-row='1'] :is(.address, .new)")`, newURL, "new")
+	p.choose("baseline", "new")
+	p.expect(`addresses()`, newURL)
+	p.choose("baseline", "known")
+	p.expect(`texts("#range")`, "1–100 of 130")
+}
+
+func printsEverything(p *tab) {
+	p.click(`#next`)
+	p.print()
+	p.expect(`[printed.rows, printed.occurrences, printed.controls, printed.chart]`, "131", "140", "0", "exact,exact")
+	p.expect(`addresses().length`, "31")
+
+	p.choose("baseline", "new")
+	p.print()
+	p.expect(`[printed.rows, printed.filters]`, "1", "baseline: new")
+}
+
+func anyRowCanBeReached(p *tab) {
+	expectRow := func(number int) {
+		p.t.Helper()
+		p.expect(`[focusedRow(), inSight(document.activeElement), addresses().length]`, fmt.Sprint("https://a.org/", number-1), "true", "100")
+	}
+	p.expect(`texts("h1")`, "50,000 links need attention")
+	p.click(`#row-number`)
+	p.write("6950")
+	p.pressEnter()
+	expectRow(6950)
+	p.click(`#next`)
+	expectRow(7001)
+	for _, step := range []struct {
+		key string
+		row int
+	}{{"ArrowUp", 7000}, {"ArrowUp", 6999}, {"PageDown", 7099}, {"Home", 1}, {"End", 50_000}} {
+		p.press(step.key)
+		expectRow(step.row)
+	}
+	p.reload()
+	expectRow(50_000)
+	p.search("a.org/49998")
+	p.expect(`addresses()`, "https://a.org/49998")
+}
+
+func noLinks(p *tab) {
+	p.expect(`texts("h1, h1 + p, main")`, "Nothing was checked", "linkvet found 0 links in 2 files.")
+}
+
+func everyLinkSkipped(p *tab) {
+	p.expect(`texts("h1, h1 + p")`, "Nothing was checked", "linkvet found 1 link. Every link was skipped.")
+	p.expect(`addresses()`, "https://example.com/")
+}
+
+func textStaysText(p *tab) {
+	p.choose("group", "file")
+	p.click(`#filters [value=file]`)
+	p.expect(`addresses().length`, "2")
+	p.expect(`texts(".label, .context, .excerpt, .group").filter((text) => text.includes("<img src=x")).length`, "7")
+	p.expect(`document.querySelectorAll('img, [onerror], a:not([href^="https://"])').length`, "0")
 }

@@ -1,55 +1,52 @@
-// Uses each report in the frames as a reader would, and writes down what it shows.
-addEventListener("load", () => {
-  const seen = {};
-  const inFrame = (name) => {
-    const page = frames[name].document;
-    return {
-      page,
-      click: (selector) => page.querySelector(selector).click(),
-      enter(id, value, event) {
-        page.getElementById(id).value = value;
-        page.getElementById(id).dispatchEvent(new Event(event));
-      },
-      addresses: () => [...page.querySelectorAll("#rows .address")].map((node) => node.textContent).join(" "),
-      count: () => page.getElementById("count").textContent,
+// What the browser test adds to a report, to read it as a person would: only what is visible counts.
+
+const visible = (selector) => [...document.querySelectorAll(selector)].filter((node) => node.checkVisibility());
+const texts = (selector) => visible(selector).map((node) => node.innerText.replace(/\s+/g, " ").trim());
+const addresses = () => texts(".address");
+const positions = () => texts(".position");
+const focusedRow = () => document.activeElement.querySelector(".address")?.innerText;
+
+function inSight(node) {
+  const { top, bottom } = node.getBoundingClientRect();
+  return top >= 0 && bottom <= innerHeight + 1;
+}
+
+// Waits for a frame, as the browser aims a click by what it last drew.
+async function centreOf(selector) {
+  const [node] = visible(selector);
+  if (!node) throw new Error(`nothing visible matches ${selector}`);
+  const drawn = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  await drawn();
+  if (!inSight(node)) {
+    node.scrollIntoView({ block: "center" });
+    await drawn();
+  }
+  const { left, top, width, height } = node.getBoundingClientRect();
+  return [left + width / 2, top + height / 2];
+}
+
+// A select's menu is not a part of the page, so it cannot be clicked.
+function choose(name, value) {
+  const [select] = visible(`select[name=${name}]`);
+  select.value = value;
+  if (select.value !== value) throw new Error(`${name} does not offer ${value}`);
+  select.dispatchEvent(new Event("change"));
+}
+
+function controls() {
+  const set = visible("[name]").filter((control) => (control.type === "radio" ? control.checked : control.value));
+  return set.map((control) => `${control.name}=${control.value}`);
+}
+
+function watchPrinting() {
+  matchMedia("print").addEventListener("change", ({ matches }) => {
+    if (!matches) return;
+    window.printed = {
+      rows: visible(".row").length,
+      occurrences: visible(".position").length,
+      controls: visible("input:not([type=radio]), select, .more, .copy, #pager").length,
+      chart: visible(".chart span").map((bar) => getComputedStyle(bar).printColorAdjust),
+      filters: texts(".chip"),
     };
-  };
-
-  const sample = inFrame("sample");
-  seen.opening = sample.addresses();
-  sample.enter("search", "DEAD docs/b", "input");
-  seen.search = sample.addresses();
-  seen.occurrences = [...sample.page.querySelectorAll("#rows li")].map((node) => node.textContent).join(" ");
-  sample.enter("search", "", "input");
-  sample.click('[data-status="moved"]');
-  seen.status = sample.addresses();
-  seen.suggestion = sample.page.querySelector(".suggestion code").textContent;
-  sample.click('[data-status="moved"]');
-  sample.enter("drift", "changed", "change");
-  seen.drift = sample.addresses();
-  sample.enter("drift", "", "change");
-  sample.enter("kind", "issue", "change");
-  seen.kind = sample.addresses();
-  sample.enter("kind", "", "change");
-  sample.click('[data-facet="host"] [value="b.org"]');
-  seen.host = sample.addresses();
-  sample.click('[data-sort="address"] button');
-  sample.click('[data-sort="address"] button');
-  seen.sorted = sample.addresses();
-  sample.click("#all");
-  seen.everything = sample.count();
-
-  const large = inFrame("large");
-  seen.headline = large.page.querySelector("h1").textContent;
-  large.click("#more");
-  seen.large = large.count();
-  large.enter("search", "a.org/49999", "input");
-  seen.largeSearch = large.addresses();
-
-  const hostile = inFrame("hostile");
-  seen.hostile = hostile.count();
-  seen.injected = String(hostile.page.querySelectorAll('img, [onerror], a:not([href^="http"])').length);
-  seen.requests = String(["sample", "large", "hostile"].flatMap((name) => frames[name].performance.getEntriesByType("resource")).length);
-
-  document.body.textContent = JSON.stringify(seen);
-});
+  });
+}

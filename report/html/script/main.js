@@ -1,0 +1,16 @@
+// Data flows one way: a control calls changeView, which calls draw, which reads only the view.
+
+function draw() {
+  listing = listingOf(view);
+  drawControls();
+  drawTable();
+}
+
+setUpControls();
+setUpFacets();
+setUpTable();
+setUpPrinting();
+
+addEventListener("popstate", loadView);
+loadView();
+if (view.row > 1) focusRow(view.row);

@@ -1,0 +1,126 @@
+// From a view to its rows: filtering, grouping and sorting. Nothing here touches the page.
+
+/** @typedef {{name: string, links: number}} Group The name is empty for links that belong to none. */
+
+/**
+ * @typedef {object} Row
+ * @property {Target} target
+ * @property {Place[]} places Only those that pass the filters, the new ones first.
+ * @property {Group} group
+ * @property {number} urgency The lower, the sooner the reader should see it.
+ */
+
+/**
+ * @typedef {object} Listing
+ * @property {Row[]} rows
+ * @property {number} links How many links the rows hold.
+ * @property {number} elsewhere How many more pass the filters, but are in tiles that are not shown.
+ */
+
+/** @type {Map<string, (a: Row, b: Row) => number>} */
+const orders = new Map([
+  ["status", (a, b) => a.urgency - b.urgency],
+  ["address", (a, b) => compareText(a.target.address, b.target.address)],
+  ["links", (a, b) => a.places.length - b.places.length],
+]);
+
+/**
+ * @param {string} a
+ * @param {string} b
+ */
+const compareText = (a, b) => (a < b ? -1 : Number(a > b));
+
+/** @param {string} sort */
+const parseSort = (sort) => ({ column: sort.replace(/^-/, ""), descending: sort.startsWith("-") });
+
+/**
+ * @param {View} view
+ * @returns {Listing}
+ */
+function listingOf(view) {
+  const passes = filterOf(view);
+  /** @type {Listing} */
+  const listing = { rows: [], links: 0, elsewhere: 0 };
+  /** @type {Map<string, Group>} */
+  const groups = new Map();
+  for (const target of targets) {
+    const passed = target.places.filter((place) => passes(target, place));
+    if (!isShown(view.show, target)) {
+      listing.elsewhere += passed.length;
+      continue;
+    }
+    listing.links += passed.length;
+    for (const [name, places] of byGroupName(view.group, target, passed)) {
+      const group = groups.get(name) ?? { name, links: 0 };
+      groups.set(name, group);
+      group.links += places.length;
+      places.sort((a, b) => Number(a.known ?? false) - Number(b.known ?? false));
+      listing.rows.push({ target, places, group, urgency: urgencyOf(target, places[0]) });
+    }
+  }
+  listing.rows.sort(orderOf(view.sort));
+  return listing;
+}
+
+/**
+ * @param {View} view
+ * @returns {(target: Target, place: Place) => boolean}
+ */
+function filterOf(view) {
+  const words = wordsOf(view.search);
+  const chosen = allFacets.filter((facet) => view[facet]);
+  return (target, place) =>
+    (!view.kind || target.kind === view.kind) &&
+    (!view.drift || (view.drift === "any" ? hasDrifted(target) : target.drift === view.drift)) &&
+    (!view.baseline || baselineState(target, place) === view.baseline) &&
+    chosen.every((facet) => facets[facet].nameOf(target, place) === view[facet]) &&
+    words.every((word) => targetSearchText(target).includes(word) || placeSearchText(target, place).includes(word));
+}
+
+/**
+ * @param {string} show
+ * @param {Target} target
+ */
+const isShown = (show, target) => show === "all" || show === target.tile || (show === "attention" && needsAttention(target));
+
+/**
+ * Splits a target's places, since they can be in several files.
+ * @param {Facet | ""} facet
+ * @param {Target} target
+ * @param {Place[]} places
+ */
+function byGroupName(facet, target, places) {
+  /** @type {Map<string, Place[]>} */
+  const parts = new Map();
+  for (const place of places) {
+    const name = facet && facets[facet].nameOf(target, place);
+    const part = parts.get(name) ?? [];
+    parts.set(name, part);
+    part.push(place);
+  }
+  return parts;
+}
+
+/**
+ * Every new finding comes before every known one, and then the tiles' order applies.
+ * @param {Target} target
+ * @param {Place} place
+ */
+function urgencyOf(target, place) {
+  const isNew = baselineState(target, place) === "new";
+  return tilesByUrgency.indexOf(target.tile) + (isNew ? 0 : tilesByUrgency.length);
+}
+
+/**
+ * The largest group is first, and rows that tie are in the order of their files and lines.
+ * @param {string} sort
+ * @returns {(a: Row, b: Row) => number}
+ */
+function orderOf(sort) {
+  const { column, descending } = parseSort(sort);
+  const compare = /** @type {(a: Row, b: Row) => number} */ (orders.get(column));
+  return (a, b) =>
+    Number(!a.group.name) - Number(!b.group.name) || b.group.links - a.group.links || compareText(a.group.name, b.group.name) ||
+    (descending ? compare(b, a) : compare(a, b)) ||
+    compareText(a.places[0].file, b.places[0].file) || a.places[0].line - b.places[0].line || a.places[0].column - b.places[0].column;
+}
