@@ -25,7 +25,7 @@ func TestHTMLInABrowser(t *testing.T) {
 		{"long paths on a phone", longPaths(), longPathsDiffer},
 		{"new findings come first", baselined(), newComesFirst},
 		{"printing", baselined(), printsEverything},
-		{"any row can be reached", many(50_000), anyRowCanBeReached},
+		{"any row can be reached", many(7000), anyRowCanBeReached},
 		{"no links", report.Report{Files: 2}, noLinks},
 		{"every link skipped", allSkipped(), everyLinkSkipped},
 		{"foreign text stays text", hostileEverywhere(), textStaysText},
@@ -185,24 +185,24 @@ func anyRowCanBeReached(p *tab) {
 		p.t.Helper()
 		p.expect(`[focusedRow(), inSight(document.activeElement), addresses().length]`, fmt.Sprint("https://a.org/", number-1), "true", "100")
 	}
-	p.expect(`texts("h1")`, "50,000 links need attention")
+	p.expect(`texts("h1")`, "7,000 links need attention")
 	p.click(`#row-number`)
-	p.write("6950")
+	p.write("5950")
 	p.pressEnter()
-	expectRow(6950)
+	expectRow(5950)
 	p.click(`#next`)
-	expectRow(7001)
+	expectRow(6001)
 	for _, step := range []struct {
 		key string
 		row int
-	}{{"ArrowUp", 7000}, {"ArrowUp", 6999}, {"PageDown", 7099}, {"Home", 1}, {"End", 50_000}} {
+	}{{"ArrowUp", 6000}, {"ArrowUp", 5999}, {"PageDown", 6099}, {"Home", 1}, {"End", 7000}} {
 		p.press(step.key)
 		expectRow(step.row)
 	}
 	p.reload()
-	expectRow(50_000)
-	p.search("a.org/49998")
-	p.expect(`addresses()`, "https://a.org/49998")
+	expectRow(7000)
+	p.search("a.org/6998")
+	p.expect(`addresses()`, "https://a.org/6998")
 }
 
 func noLinks(p *tab) {

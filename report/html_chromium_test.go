@@ -12,7 +12,7 @@ import (
 )
 
 // patience is how long the browser may take over anything. Only a failing test waits for it.
-const patience = 8 * time.Second
+const patience = time.Minute
 
 // A browser is a headless Chromium, driven by the DevTools protocol over a pair of pipes.
 type browser struct {

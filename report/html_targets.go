@@ -47,6 +47,9 @@ func htmlTargetOf(r *row) htmlTarget {
 	if t.ResolvedURL == t.Address || t.ResolvedURL == t.Suggestion || t.Status == verdict.Broken {
 		t.ResolvedURL = ""
 	}
+	if t.DriftURL != "" {
+		t.Detail = strings.ReplaceAll(t.Detail, t.DriftURL, "the new address below")
+	}
 	return t
 }
 

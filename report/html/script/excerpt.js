@@ -1,5 +1,8 @@
 // The cited lines, as their author saw them and as they are today.
 
+// A long passage ends with this line, which is not the file's.
+const CUT_SHORT = "…";
+
 /** @param {Passage} passage */
 const linesOf = (passage) => passage.text.replace(/\r?\n$/, "").split(/\r?\n/);
 
@@ -20,7 +23,8 @@ function excerptElement({ then, now }) {
  */
 function passageElement(caption, passage, mark, otherLines) {
   const shared = new Set(otherLines.map((line) => line.trimEnd()));
-  const lines = linesOf(passage).map((text, i) => {
+  const lines = linesOf(passage).map((text, i, all) => {
+    if (text === CUT_SHORT && i === all.length - 1) return element("span", "line", element("span", "", text));
     const line = element(shared.has(text.trimEnd()) ? "span" : mark, "line", element("span", "", text));
     line.dataset.number = String(passage.first_line + i);
     return line;

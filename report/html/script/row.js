@@ -34,7 +34,7 @@ function evidenceCell(target) {
     target.detail && element("p", "", target.detail),
     ...[titleText(target), resolvedText(target)].map((text) => text && element("small", "", text)),
     target.suggestion && replacementElement("Suggested address", "Copy suggestion", target.suggestion),
-    target.drift_url && replacementElement("The cited lines are now at", "Copy new address", target.drift_url),
+    target.drift_url && replacementElement("New address of the cited lines", "Copy new address", target.drift_url),
     target.excerpt && excerptElement(target.excerpt));
 }
 
