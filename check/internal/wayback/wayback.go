@@ -2,15 +2,14 @@
 package wayback
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"net/http"
-	"net/url"
-	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
 // Host serves both the index and the captures.
@@ -19,71 +18,78 @@ const Host = "web.archive.org"
 // Limits keep to 24 requests a minute. The Archive blocks addresses that press on past its 429s.
 var Limits = fetch.Limits{Concurrency: 1, Interval: 2500 * time.Millisecond}
 
-// maxFailures is how many look-ups in a row may fail before the Archive is left alone.
-const maxFailures = 3
-
-// An Archive looks pages up, one at a time. It is not safe for concurrent use.
-type Archive struct {
-	client   *fetch.Client
-	warn     func(string)
-	captures map[string]string
-	failures int
+// A Query asks for a capture of one link.
+type Query struct {
+	Link string
+	// Date is when the link was written, if that is known.
+	Date time.Time
+	// IsDead, if set, reports whether a capture shows a dead page. It is for links
+	// that may have answered 200 after they died, as a parked domain does.
+	IsDead func(capture *fetch.Response) bool
+	// AnswersToday means that the link still does, so its latest captures are probably dead.
+	AnswersToday bool
 }
 
-// New returns an Archive that asks through client.
-func New(client *fetch.Client, warn func(string)) *Archive {
-	return &Archive{client: client, warn: warn, captures: map[string]string{}}
-}
-
-// Latest returns the address of a link's latest good capture, or "".
-func (a *Archive) Latest(ctx context.Context, link string) string {
-	u, err := fetch.Parse(link)
-	if err != nil || u.User != nil || u.Hostname() == Host || fetch.IsPrivateHost(u.Hostname()) {
+// Find returns the address of a capture, with the link's fragment, or "".
+func (a *Archive) Find(ctx context.Context, q Query) string {
+	u, err := fetch.Parse(q.Link)
+	// An address that is not public is not told to a third party.
+	if err != nil || u.User != nil || secret.Mask(q.Link) != q.Link || u.Hostname() == Host || fetch.IsPrivateHost(u.Hostname()) {
 		return ""
 	}
 	page := fetch.WithoutFragment(u)
-	capture, known := a.captures[page]
-	if !known && a.failures < maxFailures {
-		capture = a.lookUp(ctx, page)
-		a.captures[page] = capture
-	}
-	if _, fragment, ok := strings.Cut(link, "#"); ok && capture != "" {
-		return capture + "#" + fragment
-	}
-	return capture
-}
-
-var timestamp = regexp.MustCompile(`^\d{14}$`)
-
-// lookUp asks the CDX index, since the availability API denies captures that exist.
-func (a *Archive) lookUp(ctx context.Context, page string) string {
-	query := url.Values{"url": {page}, "output": {"json"}, "fl": {"timestamp"}, "filter": {"statuscode:200"}, "limit": {"-1"}}
-	resp, err := a.client.Do(ctx, fetch.Request{
-		URL:   &url.URL{Scheme: "https", Host: Host, Path: "/cdx/search/cdx", RawQuery: query.Encode()},
-		Want:  fetch.WholeBody,
-		Final: func(resp *fetch.Response) bool { return resp.Status == http.StatusTooManyRequests },
-	})
-	switch {
-	case ctx.Err() != nil:
-		return ""
-	case err == nil && resp.Status == http.StatusTooManyRequests:
-		a.failures = maxFailures
-		a.warn("the Internet Archive is limiting requests, so no more captures are looked up")
-		return ""
-	case err != nil || resp.Status >= http.StatusInternalServerError:
-		if a.failures++; a.failures == maxFailures {
-			a.warn("the Internet Archive is not answering, so no more captures are looked up")
+	captures := a.capturesOf(ctx, page)
+	for _, taken := range candidates(captures, q) {
+		if q.IsDead == nil || a.isGood(ctx, q, page, taken, taken == captures[len(captures)-1]) {
+			address := "https://" + Host + "/web/" + taken.String() + "/" + page
+			if _, fragment, ok := strings.Cut(q.Link, "#"); ok {
+				address += "#" + fragment
+			}
+			return address
 		}
-		return ""
-	}
-	a.failures = 0
-	// The first row names the columns. With no capture there may be no rows, or no body.
-	var rows [][]string
-	if !resp.OK() || json.Unmarshal(resp.Body, &rows) != nil || len(rows) < 2 {
-		return ""
-	}
-	if last := rows[len(rows)-1]; len(last) > 0 && timestamp.MatchString(last[0]) {
-		return "https://" + Host + "/web/" + last[0] + "/" + page
 	}
 	return ""
+}
+
+// candidates returns up to three of the captures, the best first. A page is
+// likeliest to have been alive when it was cited, and next when it was first captured.
+func candidates(captures []timestamp, q Query) []timestamp {
+	if len(captures) == 0 {
+		return nil
+	}
+	best := len(captures) - 1
+	if !q.Date.IsZero() {
+		distance := func(t timestamp) time.Duration { return t.time().Sub(q.Date).Abs() }
+		best = slices.Index(captures, slices.MinFunc(captures, func(a, b timestamp) int { return cmp.Compare(distance(a), distance(b)) }))
+	} else if q.AnswersToday {
+		best = 0
+	}
+	next := []int{best - 1, 0}
+	switch {
+	case best == 0: // A domain is often parked before its site is built, too.
+		next = []int{len(captures) / 4, len(captures) / 2}
+	case q.Date.IsZero():
+		next = []int{best / 2, 0}
+	}
+	list := []timestamp{captures[best]}
+	for _, i := range next {
+		if !slices.Contains(list, captures[i]) {
+			list = append(list, captures[i])
+		}
+	}
+	return list
+}
+
+// isGood reads a capture. One that cannot be read gets the benefit of the doubt,
+// unless it is the latest of a link that answers today.
+func (a *Archive) isGood(ctx context.Context, q Query, page string, taken timestamp, isLatest bool) bool {
+	good := !(isLatest && q.AnswersToday)
+	// With id_ the Archive serves the page as it was, without its own banner.
+	raw, err := fetch.Parse("https://" + Host + "/web/" + taken.String() + "id_/" + page)
+	if err != nil {
+		return good
+	}
+
+	a.get(ctx, raw, func(capture *fetch.Response) { good = !q.IsDead(capture) })
+	return good && ctx.Err() == nil
 }

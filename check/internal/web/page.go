@@ -2,127 +2,144 @@ package web
 
 import (
 	"bytes"
-	"mime"
-	"net/http"
+	"cmp"
+	"io"
 	"net/url"
 	"regexp"
-	"runtime"
-	"strconv"
-	"strings"
-
-	"github.com/PuerkitoBio/goquery"
-	"golang.org/x/net/html/charset"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 const (
-	maxTitleRunes = 300
 	// A page with less text than this is a notice or a shell, not an article.
 	briefTextBytes = 400
 	// A slower refresh leaves time to read the page, so the page is what was meant.
 	maxRefreshSeconds = 10
 )
 
-// A page is what matters of an HTML document. The document itself is not kept.
+// A page is what the verdicts need of an HTML document, which is not kept.
 type page struct {
-	title string
+	title, heading string
+	content        content
+	anchors        anchorSet
 	// notice is the text by which the page says "not found", if it seems to.
-	notice  string
-	refresh string
-	// claimsHome means that the page names a home page as its own address,
-	// and is no application, which would route any address itself.
-	claimsHome bool
-	anchors    map[string]bool
-	// scripted pages get their content from script, anchors included.
-	scripted    bool
-	hasPassword bool
-	brief       bool
+	notice string
+	// refresh is where the page sends its reader on to, and canonical is the
+	// address that it gives as its own. Either may be nil.
+	refresh, canonical *url.URL
+	// wall and parked are the signs that the page shows, if any.
+	wall, parked *sign
+
+	// isBrief means that there is little prose outside the menus.
+	isBrief bool
+	// isShell means that the page shows next to nothing until its script has run.
+	isShell bool
+	// isApp means that a framework renders the page, and may route addresses itself.
+	isApp bool
+	// isScripted means that script may add content, anchors included.
+	isScripted bool
+	// passesPathOn means that the page's script hands the address to an application.
+	passesPathOn bool
+	// isIndex means that the page lists other pages by their headings.
+	isIndex                         bool
+	hasScript, hasPassword, noIndex bool
 }
 
-// IsHTML reports whether a reply is HTML, or does not say what it is.
-func IsHTML(header http.Header) bool {
-	mediaType, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
-	return mediaType == "text/html" || mediaType == "application/xhtml+xml" || mediaType == ""
-}
-
-// parsers bounds how many trees exist at once: each is many times its page's size.
-var parsers = make(chan struct{}, runtime.GOMAXPROCS(0))
-
-// WithDocument parses a reply's body and calls use with it, unless it cannot be parsed.
-func WithDocument(resp *fetch.Response, use func(*goquery.Document)) {
-	parsers <- struct{}{}
-	defer func() { <-parsers }()
-	text, err := charset.NewReader(bytes.NewReader(resp.Body), resp.Header.Get("Content-Type"))
-	if err != nil {
-		return
-	}
-	if doc, err := goquery.NewDocumentFromReader(text); err == nil {
-		use(doc)
-	}
-}
-
-// Title returns a document's title on one line, cut to a sane length.
-func Title(doc *goquery.Document) string {
-	title := []rune(TextOf(doc.Find("title").First()))
-	return string(title[:min(len(title), maxTitleRunes)])
-}
-
-// TextOf returns a selection's text with its white space collapsed.
-func TextOf(selection *goquery.Selection) string {
-	return strings.Join(strings.Fields(selection.Text()), " ")
-}
-
-// readPage returns nil for a reply that is not HTML, or that cannot be parsed.
-func readPage(resp *fetch.Response) (p *page) {
-	if !IsHTML(resp.Header) {
+// readPage returns nil for a reply that is empty or not HTML. The page may quote asked, which led to it.
+func readPage(resp *fetch.Response, asked *url.URL) *page {
+	if !IsHTML(resp.Header) || len(resp.Body) == 0 && !resp.BrokeOff {
 		return nil
 	}
-	WithDocument(resp, func(doc *goquery.Document) {
-		p = &page{title: Title(doc), refresh: refreshTarget(doc), anchors: anchorsOf(doc)}
-		p.hasPassword = doc.Find(`input[type="password" i]`).Length() > 0
-		if canonical, err := url.Parse(doc.Find(`link[rel="canonical" i]`).AttrOr("href", "")); err == nil {
-			p.claimsHome = *canonical != url.URL{} && isHome(canonical) && doc.Find(appMounts).Length() == 0
-		}
-		hasScript := doc.Find("script").Length() > 0
-		doc.Find("script, style, noscript, template").Remove()
-		text := TextOf(doc.Find("body"))
-		p.brief = len(text) < briefTextBytes
-		p.scripted = hasScript && (p.brief || hasEmptyMount(doc))
-		p.notice = notFoundNotice(doc, p, text)
+	var p *page
+	withText(resp, func(text io.Reader) {
+		builder := newContentBuilder(asked, resp.URL)
+		m := scan(text, mediaTypeOf(resp.Header) == "application/xhtml+xml", builder)
+		p = newPage(m, builder.finish(m.title), resp.URL)
 	})
 	return p
 }
 
-func anchorsOf(doc *goquery.Document) map[string]bool {
-	anchors := map[string]bool{}
-	for _, element := range doc.Find("[id], a[name]").Nodes {
-		for _, attr := range element.Attr {
-			if attr.Key == "id" || attr.Key == "name" && element.Data == "a" {
-				anchors[attr.Val] = true
-			}
+func newPage(m *markup, c content, at *url.URL) *page {
+	p := &page{
+		title: m.title, heading: m.heading, content: c, anchors: newAnchorSet(m.anchors),
+		hasScript: m.hasScript, hasPassword: m.hasPassword, noIndex: m.noIndex,
+	}
+	const fewestEntries = 3
+	p.isBrief, p.isIndex = c.proseBytes < briefTextBytes, m.linkedHeadings >= fewestEntries
+	p.notice = notFoundNotice(m)
+	p.isApp = m.hasScript && m.hasMount
+	p.isScripted = m.hasScript && (m.textBytes < briefTextBytes || m.hasEmptyMount)
+	p.isShell = p.isBrief && p.notice == "" && isShell(m, c)
+	p.passesPathOn = m.textBytes < briefTextBytes && pathHandoff.Match(m.script)
+	p.wall, p.parked = firstMatch(wallPages, m, at), firstMatch(parkedPages, m, at)
+
+	base := cmp.Or(resolveOrNil(at, m.base), at)
+	p.canonical = resolveOrNil(base, m.canonical)
+	p.refresh = refreshTarget(base, m.refresh)
+	// A browser ignores noscript. But on a page that only sends its reader on, it tells where the script leads.
+	if p.refresh == nil && p.isBrief && !m.hasMount && (!m.hasScript || bytes.Contains(m.script, []byte("location"))) {
+		p.refresh = refreshTarget(base, m.noscriptRefresh)
+	}
+	return p
+}
+
+// pathHandoff matches the usual scripts in the 404.html of an application on GitHub Pages.
+var pathHandoff = regexp.MustCompile(`pathSegmentsToKeep|~and~|sessionStorage\.redirect\s*=`)
+
+func isShell(m *markup, c content) bool {
+	// These leave room for "Loading...", and in a mount for a sentence to that effect.
+	const wordBytes, sentenceBytes = 16, 80
+	switch {
+	case m.textBytes == 0 && len(c.links) == 0:
+		return true
+	case !m.hasScript:
+		return false
+	}
+	return m.hasEmptyMount || m.heading == "" && (c.proseBytes < wordBytes || m.hasMount && c.proseBytes < sentenceBytes)
+}
+
+func resolveOrNil(base *url.URL, reference string) *url.URL {
+	if reference == "" {
+		return nil
+	}
+	u, _ := fetch.Resolve(base, reference) // A malformed reference is as good as none.
+	return u
+}
+
+// refreshTarget returns where a Refresh header or a meta refresh soon leads, or nil.
+func refreshTarget(base *url.URL, instruction string) *url.URL {
+	if refresh, ok := address.ParseRefresh(instruction); ok && refresh.Seconds <= maxRefreshSeconds {
+		return resolveOrNil(base, refresh.Target)
+	}
+	return nil
+}
+
+// notFoundWords never decide alone. They give cause for a closer look, and
+// name the evidence. Pages in other languages are found by comparison.
+var notFoundWords = regexp.MustCompile(`(?i)\b404\b|not (?:be )?found|(?:n.t|cannot|not|unable to) (?:seem to )?(?:find|be found|exist)|` +
+	`no longer (?:exists|available)|no such (?:page|post|article)|nothing (?:was )?(?:found|here)|page (?:is )?(?:missing|unavailable)|` +
+	`nicht gefunden|introuvable|non trouv|no encontrad|não encontrad|non trovat|niet gevonden|не найден|見つかりません|不存在|找不到|未找到|찾을 수 없`)
+
+// notFoundNotice returns the first prominent text that reads like "not found".
+func notFoundNotice(m *markup) string {
+	prominent := []string{m.title, m.heading}
+	if m.textBytes < briefTextBytes {
+		prominent = append(prominent, asTitle(string(m.text)))
+	}
+	for _, text := range prominent {
+		if notFoundWords.MatchString(text) {
+			return text
 		}
 	}
-	return anchors
+	return ""
 }
 
-// appMounts selects the elements that frameworks render into.
-const appMounts = "#root, #app, #__next, #__nuxt, #___gatsby, #swagger-ui, app-root, redoc"
-
-func hasEmptyMount(doc *goquery.Document) bool {
-	mounts := doc.Find(appMounts + ", main")
-	return mounts.FilterFunction(func(_ int, mount *goquery.Selection) bool { return TextOf(mount) == "" }).Length() > 0
-}
-
-var refreshContent = regexp.MustCompile(`(?i)^\s*(\d+)[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)`)
-
-func refreshTarget(doc *goquery.Document) string {
-	match := refreshContent.FindStringSubmatch(doc.Find(`meta[http-equiv="refresh" i]`).AttrOr("content", ""))
-	if match == nil {
-		return ""
+// size estimates the page's memory, in bytes.
+func (p *page) size() int {
+	if p == nil {
+		return 0
 	}
-	if seconds, err := strconv.Atoi(match[1]); err != nil || seconds > maxRefreshSeconds {
-		return ""
-	}
-	return match[2]
+	const fixedBytes, blockBytes = 512, 16
+	return fixedBytes + len(p.title) + len(p.heading) + len(p.anchors) + blockBytes*(len(p.content.prose)+len(p.content.links))
 }

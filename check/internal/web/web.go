@@ -1,157 +1,140 @@
-// Package web says what an ordinary site's reply means for a link: a soft 404,
-// a bot wall, a sign-in page, a missing anchor or a permanent move.
+// Package web says what an ordinary site's reply means for a link. A status of
+// 200 is not taken at its word: the page may be a bot wall, a sign-in page or a
+// parked domain's, or what the site shows for any address, which a request for
+// a made-up address reveals. The package also checks anchors, and says which
+// redirects are moves that a link should follow.
 package web
 
 import (
 	"context"
 	"net/url"
-	"strings"
+	"slices"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
 )
 
-// headBytes is enough of a page for every verdict but that on an anchor.
-const headBytes = 256 << 10
+// What is remembered is bounded. A page or a probe that has been forgotten is fetched again.
+const (
+	pageMemoryBytes  = 48 << 20
+	probeMemoryBytes = 16 << 20
+)
 
 // A Checker fetches each page once, however many fragments of it are linked.
-// All its exported fields must be set.
+// It is safe for concurrent use, under one context.
 type Checker struct {
-	Client *fetch.Client
-	// NeedsAnchors reports whether some link may have a fragment of the page,
-	// which then has to be read to its end.
-	NeedsAnchors func(page string) bool
-	// Accepts reports whether the user counts this status from this host as ok.
-	Accepts func(hostname string, status int) bool
-	// GitHub checks an address that a redirect has led to.
-	GitHub func(context.Context, extract.GitHubAddress) verdict.Verdict
-
-	results memo.Map[string, *result]
+	client  *fetch.Client
+	accepts func(hostname string, status int) bool
+	pages   *memo.Recent[string, *outcome]
+	probes  *memo.Recent[probeKey, *reply]
 }
 
-// A result is a fetch, with its body reduced to what the verdicts need.
-type result struct {
-	*fetch.Response
-	err  error
-	wall string
-	page *page
+// New returns a Checker. accepts reports whether the user counts a status from a host as ok.
+func New(client *fetch.Client, accepts func(hostname string, status int) bool) *Checker {
+	return &Checker{
+		client: client, accepts: accepts,
+		pages:  memo.NewRecent(pageMemoryBytes, outcomeSize),
+		probes: memo.NewRecent(probeMemoryBytes, probeSize),
+	}
 }
 
-// Check returns the verdict on a link.
-func (c *Checker) Check(ctx context.Context, link *url.URL) verdict.Verdict {
-	got := c.load(ctx, link)
-	if got.err != nil {
-		return fetch.Explain(got.err)
-	}
-	if got.Stopped {
-		address, _ := extract.ParseGitHub(WithFragment(got.URL, link))
-		v := c.GitHub(ctx, address)
-		if to := got.MovedTo(); to != got.URL || v.Suggestion == "" {
-			v.Suggestion = ""
-			NoteMove(&v, link, to)
-		}
-		return v
-	}
+// An outcome is what is remembered of a page: its verdict, and what its links' fragments need.
+type outcome struct {
+	verdict verdict.Verdict
+	// landed is where the redirects ended, or nil after an error.
+	landed  *url.URL
+	movedTo *url.URL
+	// handsOver means that landed is for another checker, and that there is no verdict.
+	handsOver bool
+	anchors   anchors
+	// ownFragments are those that redirects chose, which win over a link's.
+	ownFragments []string
+	// deadPage is what a dead link shows today with status 200.
+	deadPage *page
+}
 
-	v := c.judge(ctx, link, got)
-	v.HTTPStatus, v.ResolvedURL = got.Status, WithFragment(got.URL, link)
-	if v.Status == verdict.OK {
-		if got.page != nil && got.OK() {
-			v.Title = got.page.title
-			noteAnchor(&v, link, got)
-		}
-		// A chain that ends where it began has only been to fetch a cookie.
-		if fetch.WithoutFragment(got.URL) != fetch.WithoutFragment(link) {
-			NoteMove(&v, link, got.MovedTo())
-		}
+func outcomeSize(address string, o *outcome) int {
+	const fixedBytes = 600
+	return fixedBytes + 3*len(address) + len(o.verdict.Title) + len(o.verdict.Detail) + len(o.anchors.set) + o.deadPage.size()
+}
+
+// A Handover is a link that redirects to GitHub or to a platform, whose own checker must judge it.
+type Handover struct {
+	// To has the link's fragment, unless a redirect chose another.
+	To *url.URL
+
+	link, movedTo *url.URL
+	movesAllWay   bool
+}
+
+// Finish turns the verdict on To into the verdict on the link.
+func (h *Handover) Finish(v verdict.Verdict) verdict.Verdict {
+	// A better address for To suits the link only if the link has moved there for good.
+	if !h.movesAllWay || v.Suggestion == "" {
+		v.Suggestion = ""
+		NoteMove(&v, h.link, h.movedTo)
 	}
 	return v
 }
 
-// judge returns the verdict on the page, leaving its anchors and moves aside.
-func (c *Checker) judge(ctx context.Context, link *url.URL, got *result) verdict.Verdict {
-	switch {
-	case !got.OK() && c.Accepts(got.URL.Hostname(), got.Status):
-		return verdict.Verdict{Status: verdict.OK}
-	case got.wall != "":
-		return verdict.For(verdict.BotWall, got.wall+" turned the request away")
-	case asksPassword(link, got) || IsSignIn(link, got.Response):
-		return verdict.For(verdict.LoginRequired, "it redirects to a sign-in page")
-	case got.OK():
-		if evidence := c.softNotFound(ctx, link, got); evidence != "" {
-			return verdict.For(verdict.Soft404, evidence)
+// Check returns the verdict on a link, or else a Handover.
+func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *Handover) {
+	o := c.outcomeOf(ctx, link)
+	if o.handsOver {
+		to := *o.landed
+		if to.Fragment == "" {
+			to.Fragment, to.RawFragment = link.Fragment, link.RawFragment
 		}
+		return verdict.Verdict{}, &Handover{To: &to, link: link, movedTo: o.movedTo, movesAllWay: o.movedTo == o.landed}
 	}
-	return got.Verdict()
+	v := o.verdict
+	if o.landed != nil {
+		v.ResolvedURL = WithFragment(o.landed, link)
+	}
+	if v.Status == verdict.OK {
+		if !slices.ContainsFunc(o.ownFragments, func(fragment string) bool { return fragment != link.Fragment }) {
+			o.anchors.note(&v, link)
+		}
+		NoteMove(&v, link, o.movedTo)
+	}
+	return v, nil
 }
 
-func (c *Checker) load(ctx context.Context, link *url.URL) *result {
-	address := fetch.WithoutFragment(link)
-	return c.results.Get(address, func() *result {
-		var got result
-		// The fragment that happened to come first must not colour what all of them share.
-		start := *link
-		start.Fragment, start.RawFragment = "", ""
-		got.Response, got.err = c.Client.Do(ctx, fetch.Request{
-			URL:  &start,
-			Want: func(resp *fetch.Response) int64 { return c.want(address, resp) },
-			Final: func(resp *fetch.Response) bool {
-				got.page, got.wall = nil, wallOf(resp)
-				return got.wall != "" || c.Accepts(resp.URL.Hostname(), resp.Status)
-			},
-			Refresh: func(resp *fetch.Response) string {
-				if got.page = readPage(resp); got.page == nil || got.wall != "" {
-					return ""
-				}
-				return got.page.refresh
-			},
-			StopAt: func(next *url.URL) bool {
-				_, onGitHub := extract.ParseGitHub(next.String())
-				return onGitHub
-			},
-		})
-		if got.err == nil {
-			if link.Path == madeUpPath && got.Verdict().Status == verdict.Broken {
-				got.page = readPage(got.Response)
-			}
-			got.Body, got.Header = nil, nil
-		}
-		if got.page != nil && !c.NeedsAnchors(address) {
-			got.page.anchors = nil
-		}
-		return &got
+func (c *Checker) outcomeOf(ctx context.Context, link *url.URL) *outcome {
+	return c.pages.Get(fetch.WithoutFragment(link), func() *outcome {
+		return c.judge(ctx, link, c.loadConfirmed(ctx, request{url: link}))
 	})
 }
 
-func (c *Checker) want(address string, resp *fetch.Response) int64 {
-	switch {
-	case !IsHTML(resp.Header):
-		return 0
-	case c.NeedsAnchors(address):
-		return fetch.MaxBodyBytes
+// Fetch returns a page with its headers and body, and remembers its verdict, so
+// that checking links to it afterwards fetches nothing. HTML is always read; want,
+// which may be nil, says how much to read of anything else. A redirect to GitHub
+// or to a platform is not followed: see [fetch.Response.Stopped].
+func (c *Checker) Fetch(ctx context.Context, u *url.URL, want func(*fetch.Response) int64) (*fetch.Response, error) {
+	req := request{url: u, keepsBody: true, wantOther: want}
+	var got *reply
+	c.pages.Get(fetch.WithoutFragment(u), func() *outcome {
+		got = c.loadConfirmed(ctx, req)
+		return c.judge(ctx, u, got)
+	})
+	if got == nil { // The page was checked before, and no body is kept.
+		got = c.loadConfirmed(ctx, req)
 	}
-	return headBytes
+	return got.Response, got.err
 }
 
-// NoteMove adds a permanent move to v. Two are told but not suggested: one from
-// https to http, and one from deep in a site to its home page, which is no substitute.
-func NoteMove(v *verdict.Verdict, link, to *url.URL) {
-	if to == nil || v.Status == verdict.Broken || fetch.WithoutFragment(to) == fetch.WithoutFragment(link) {
-		return
+// DeadPageTest returns a function that reports whether an archived copy of the
+// link's page is itself dead: parked, a wall, a notice, or what the link shows today.
+func (c *Checker) DeadPageTest(ctx context.Context, link *url.URL) func(capture *fetch.Response) bool {
+	today := c.outcomeOf(ctx, link).deadPage
+	return func(capture *fetch.Response) bool {
+		asServed := *capture
+		asServed.URL = link
+		p := readPage(&asServed, link)
+		if p == nil {
+			return false
+		}
+		return p.parked != nil || p.wall != nil || p.notice != "" && p.isBrief || today != nil && p.saysTheSame(today)
 	}
-	v.Note(verdict.PermanentRedirect, "it redirects permanently to "+fetch.WithoutFragment(to))
-	toHome := to.Host == link.Host && isHome(to) && depthOf(link) > 1 && !homePath.MatchString(link.Path)
-	if (link.Scheme != "https" || to.Scheme == "https") && !toHome {
-		v.Suggestion = WithFragment(to, link)
-	}
-}
-
-// WithFragment returns the address of to, which inherits the link's fragment as in a browser.
-func WithFragment(to, link *url.URL) string {
-	if address := to.String(); strings.Contains(address, "#") || link.Fragment == "" {
-		return address
-	}
-	return to.String() + "#" + link.EscapedFragment()
 }

@@ -86,7 +86,7 @@ func TestSoft404(t *testing.T) {
 	checktest.Expect(t, n, check.Options{}, map[string]string{
 		"https://soft.org/a": "suspect soft-404", "https://soft.org/b": "suspect soft-404", "https://soft.org/about-404": "ok",
 		"https://home.org/2019/post": "suspect soft-404", "https://echo.org/my-post": "suspect soft-404",
-		"https://strict.org/start": "ok", "https://strict.org/post": "ok", "https://app.org/a#b": "ok",
+		"https://strict.org/start": "ok", "https://strict.org/post": "ok", "https://app.org/a#b": "unverified catch-all",
 	})
 	checktest.AssertEqual(t, len(n.Requests("soft.org/linkvet")), 1)
 }

@@ -1,0 +1,82 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"mime"
+	"net/http"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html/charset"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+)
+
+const maxTitleRunes = 300
+
+// IsHTML reports whether a reply is HTML, or does not say what it is.
+func IsHTML(header http.Header) bool {
+	mediaType := mediaTypeOf(header)
+	return mediaType == "text/html" || mediaType == "application/xhtml+xml" || mediaType == ""
+}
+
+func mediaTypeOf(header http.Header) string {
+	mediaType, _, _ := mime.ParseMediaType(header.Get("Content-Type"))
+	return mediaType
+}
+
+// parsing bounds the bytes of HTML that are being parsed, which takes several times their size.
+var parsing = semaphore.NewWeighted(2 * fetch.MaxBodyBytes)
+
+// withText calls parse with a reply's body as UTF-8, once there is memory for that.
+func withText(resp *fetch.Response, parse func(io.Reader)) {
+	size := int64(len(resp.Body))
+	_ = parsing.Acquire(context.Background(), size) // It cannot fail, and waits only for other parsing.
+	defer parsing.Release(size)
+	parse(decode(resp.Body, resp.Header.Get("Content-Type")))
+}
+
+var charsetDeclaration = regexp.MustCompile(`(?i)<meta\s[^>]*charset`)
+
+// decode also honours a declaration past the first 1,024 bytes, which are all
+// that the library reads. Browsers start again when they meet one.
+func decode(body []byte, contentType string) io.Reader {
+	encoding, name, certain := charset.DetermineEncoding(body, contentType)
+	if isDefault := !certain && name == "windows-1252"; isDefault {
+		if utf8.Valid(body) {
+			return bytes.NewReader(body)
+		}
+		if at := charsetDeclaration.FindIndex(body); at != nil {
+			encoding, _, _ = charset.DetermineEncoding(body[at[0]:], contentType)
+		}
+	}
+	return encoding.NewDecoder().Reader(bytes.NewReader(bytes.TrimPrefix(body, []byte("\ufeff"))))
+}
+
+// WithDocument parses a reply's body and calls use with it, unless it cannot be parsed.
+func WithDocument(resp *fetch.Response, use func(*goquery.Document)) {
+	withText(resp, func(text io.Reader) {
+		if doc, err := goquery.NewDocumentFromReader(text); err == nil {
+			use(doc)
+		}
+	})
+}
+
+// Title returns a document's title on one line, cut to a sane length.
+func Title(doc *goquery.Document) string { return asTitle(doc.Find("title").First().Text()) }
+
+// TextOf returns a selection's text with its white space collapsed.
+func TextOf(selection *goquery.Selection) string { return oneLine(selection.Text()) }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func asTitle(text string) string {
+	text = strings.TrimSpace(text)
+	title := []rune(oneLine(text[:min(len(text), 16*maxTitleRunes)]))
+	return string(title[:min(len(title), maxTitleRunes)])
+}

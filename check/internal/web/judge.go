@@ -1,0 +1,103 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// judge reduces a reply to what is remembered of it.
+func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome {
+	if got.err != nil {
+		v := fetch.Explain(got.err)
+		if v.Reason == verdict.RedirectLoop && got.passedScript {
+			v = verdict.For(verdict.UnexpectedReply, "the redirects loop through a page with a script, which may end the loop in a browser")
+		}
+		return &outcome{verdict: v}
+	}
+	o := &outcome{landed: got.URL, movedTo: movedTo(link, got.Hops)}
+	if got.Stopped {
+		o.verdict = c.compareLandings(ctx, link, got)
+		o.handsOver = o.verdict.Status == ""
+		return o
+	}
+	o.verdict = c.verdictOn(ctx, link, got)
+	o.verdict.HTTPStatus = got.Status
+	switch {
+	case got.page == nil || !got.OK() || got.wall != "":
+	case o.verdict.Status == verdict.OK:
+		o.verdict.Title, o.anchors = got.page.title, anchorsOf(got)
+	case o.verdict.Status == verdict.Suspect:
+		o.deadPage = got.page
+	}
+	for _, hop := range got.Hops {
+		if hop.To.Fragment != "" {
+			o.ownFragments = append(o.ownFragments, hop.To.Fragment)
+		}
+	}
+	return o
+}
+
+// verdictOn judges the page, leaving its anchors and moves aside.
+func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
+	byStatus := got.Verdict()
+	parkedAt := matchAddress(parkedAddresses, link, got.URL)
+	switch {
+	case !got.OK() && c.accepts(got.URL.Hostname(), got.Status):
+		return verdict.Verdict{Status: verdict.OK}
+	case parkedAt != "" && byStatus.Status != verdict.Broken:
+		return verdict.For(verdict.Parked, parkedAt+": it redirects to "+fetch.WithoutFragment(got.URL))
+	case got.wall != "" && c.accepts(got.URL.Hostname(), got.Status):
+		return verdict.Verdict{Status: verdict.OK}
+	case got.wall != "":
+		return verdict.For(verdict.BotWall, got.wall+" turned the request away")
+	case asksPassword(link, got) || IsSignIn(link, got.Response):
+		return verdict.For(verdict.LoginRequired, "it redirects to a sign-in page")
+	case got.Status == http.StatusNotFound && c.isRoutedByScript(ctx, got):
+		return verdict.For(verdict.CatchAll, "the site answers 404, but with an application that shows the page if there is one")
+	case byStatus.Status == verdict.Broken:
+		return byStatus
+	case got.page != nil && got.page.parked != nil && (!got.page.parked.needsProbe || isHome(got.URL)):
+		return verdict.For(verdict.Parked, got.page.parked.name)
+	case !got.OK():
+		return byStatus
+	case got.BrokeOff && got.page != nil && got.page.isBrief:
+		return verdict.For(verdict.ConnectionFailed, "the page broke off before its content")
+	}
+	v := c.compareWithProbes(ctx, link, got)
+	switch {
+	case v.Status == "":
+		return byStatus
+	case got.page != nil && got.page.parked != nil:
+		return verdict.For(verdict.Parked, got.page.parked.name)
+	}
+	return v
+}
+
+// isRoutedByScript reports whether a 404 page is the site's application, which
+// is how a static host serves its deep links. A dead path gets the same answer.
+func (c *Checker) isRoutedByScript(ctx context.Context, got *reply) bool {
+	p := got.page
+	switch {
+	case p == nil:
+		return false
+	case p.passesPathOn:
+		return true
+	case !p.hasScript || p.notice != "" || !p.isShell && !p.isApp:
+		return false
+	}
+	// On a shared host the application's home is the first folder.
+	homes := []string{"/"}
+	if segments := segmentsOf(got.URL); len(segments) > 1 {
+		homes = append(homes, "/"+segments[0]+"/")
+	}
+	for _, home := range homes {
+		if app := c.sample(ctx, got, got.URL, home); app.isPage() && app.OK() && p.content.equals(&app.page.content) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,154 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/platform"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+const (
+	// confirmingAgent has the form that crawlers use. Some sites answer 404 to any other.
+	confirmingAgent = "Mozilla/5.0 (compatible; linkvet; +https://github.com/linkvet/linkvet)"
+	confirmAfter    = 150 * time.Millisecond
+)
+
+// A request says how to load one address.
+type request struct {
+	url *url.URL
+	// confirming sends confirmingAgent.
+	confirming bool
+	// keepsBody keeps the reply's headers and body, and wantOther then says how much to read of what is not HTML.
+	keepsBody bool
+	wantOther func(*fetch.Response) int64
+}
+
+// A reply is where a request and its redirects ended, or the error that ended them.
+type reply struct {
+	*fetch.Response
+	err  error
+	page *page // nil unless it is HTML
+	wall string
+	// confirming is that of the request, so that probes can be sent in the same way.
+	confirming bool
+	// passedScript means that a page on the way had a script, which a browser would have run.
+	passedScript bool
+}
+
+// loadConfirmed asks a second time if the answer is 404.
+func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
+	first := c.load(ctx, req)
+	if first.err != nil || first.Status != http.StatusNotFound || first.wall != "" || c.accepts(first.URL.Hostname(), first.Status) {
+		return first
+	}
+	select {
+	case <-time.After(confirmAfter):
+	case <-ctx.Done():
+		return &reply{err: ctx.Err()}
+	}
+	req.confirming = true
+	second := c.load(ctx, req)
+	// Some walls stop only agents that begin with "Mozilla". The 404 was then the site's own answer.
+	if second.err == nil && (second.wall != "" || second.Status == http.StatusForbidden) {
+		return first
+	}
+	return second
+}
+
+func (c *Checker) load(ctx context.Context, req request) *reply {
+	got := &reply{confirming: req.confirming}
+	var inspected *fetch.Response
+	inspect := func(resp *fetch.Response) {
+		if resp != inspected {
+			inspected, got.page = resp, readPage(resp, req.url)
+			got.wall = wallOf(resp, got.page)
+		}
+	}
+	// The fragment that happened to come first must not colour what all of them share.
+	start := *req.url
+	start.Fragment, start.RawFragment = "", ""
+	resp, err := c.client.Do(ctx, fetch.Request{
+		URL:    &start,
+		Want:   req.want,
+		StopAt: isCheckedElsewhere,
+		Prepare: func(r *http.Request) {
+			if req.confirming {
+				r.Header.Set("User-Agent", confirmingAgent)
+			}
+		},
+		Final: func(resp *fetch.Response) bool {
+			if resp.Status < http.StatusBadRequest {
+				return false
+			}
+			inspect(resp)
+			return got.wall != "" || c.accepts(resp.URL.Hostname(), resp.Status)
+		},
+		Refresh: func(resp *fetch.Response) string {
+			inspect(resp)
+			return got.refreshOf(resp)
+		},
+	})
+	if got.err = err; err != nil {
+		got.page = nil
+		return got
+	}
+	if resp != inspected {
+		got.page, got.wall = nil, ""
+	}
+	if got.wall == "" {
+		got.wall = matchAddress(wallAddresses, req.url, resp.URL)
+	}
+	if got.Response = resp; !req.keepsBody {
+		resp.Body, resp.Header = nil, nil
+	}
+	return got
+}
+
+// want reads every page whole, so that its verdict does not depend on which links to it are known so far.
+func (req request) want(resp *fetch.Response) int64 {
+	switch {
+	case IsHTML(resp.Header):
+		return fetch.MaxBodyBytes
+	case req.wantOther != nil:
+		return req.wantOther(resp)
+	}
+	return 0
+}
+
+func isCheckedElsewhere(u *url.URL) bool {
+	_, onGitHub := extract.ParseGitHub(fetch.Address(u))
+	_, onPlatform := platform.APIFor(u)
+	return onGitHub || onPlatform
+}
+
+// refreshOf returns the address that a reply refreshes to, or "". A wall's is never followed.
+func (r *reply) refreshOf(resp *fetch.Response) string {
+	to := refreshTarget(resp.URL, resp.Header.Get("Refresh"))
+	if to == nil && r.page != nil {
+		to = r.page.refresh
+	}
+	if to == nil || r.wall != "" {
+		return ""
+	}
+	r.passedScript = r.passedScript || r.page != nil && r.page.hasScript
+	return fetch.Address(to)
+}
+
+// unread says why the end of the page was not read, or is empty if it was.
+func (r *reply) unread() verdict.Reason {
+	switch {
+	case r.BrokeOff:
+		return verdict.ConnectionFailed
+	case !r.Complete:
+		return verdict.TooLarge
+	}
+	return ""
+}
+
+// isPage reports whether the reply is the site's own HTML, whatever its status.
+func (r *reply) isPage() bool { return r.err == nil && r.page != nil && r.wall == "" }

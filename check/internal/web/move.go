@@ -1,0 +1,92 @@
+package web
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/secret"
+)
+
+// NoteMove adds a permanent move to v. Two are told but not suggested: one from
+// https to http, and one from a page to an index or a home page.
+func NoteMove(v *verdict.Verdict, link, to *url.URL) {
+	if to == nil || v.Status == verdict.Broken || fetch.WithoutFragment(to) == fetch.WithoutFragment(link) {
+		return
+	}
+	v.Note(verdict.PermanentRedirect, "it redirects permanently to "+fetch.WithoutFragment(to))
+	isWorse := link.Scheme == "https" && to.Scheme != "https" || leadsToIndex(link, to) && (isHome(to) || !passesName(link, to))
+	if !isWorse && v.Reason != verdict.Soft404 {
+		v.Suggestion = WithFragment(to, link)
+	}
+}
+
+// WithFragment returns the address of to, which inherits the link's fragment as in a browser.
+func WithFragment(to, link *url.URL) string {
+	if to.Fragment != "" {
+		return fetch.Address(to)
+	}
+	inherited := *to
+	inherited.Fragment, inherited.RawFragment = link.Fragment, link.RawFragment
+	return fetch.Address(&inherited)
+}
+
+// movedTo returns where the redirects lead for as long as each is a move, or nil.
+func movedTo(link *url.URL, hops []fetch.Hop) *url.URL {
+	// A chain that ends where it began has only been to fetch a cookie.
+	if len(hops) == 0 || fetch.WithoutFragment(hops[len(hops)-1].To) == fetch.WithoutFragment(link) {
+		return nil
+	}
+	var to *url.URL
+	for from := link; len(hops) > 0 && hops[0].Permanent && !isAlias(from, hops[0]); from, hops = to, hops[1:] {
+		to = hops[0].To
+	}
+	return to
+}
+
+var (
+	// identifierHosts exist so that links need not name the place where a thing is today.
+	identifierHosts = regexp.MustCompile(`^(?:www\.|dx\.)?(?:doi\.org|hdl\.handle\.net|purl\.org|purl\.archive\.org|w3id\.org|n2t\.net|identifiers\.org)$`)
+	movingTarget    = regexp.MustCompile(`(?i)\b(?:latest|stable|current|nightly)\b`)
+	expiry          = regexp.MustCompile(`(?i)(?:^|&)(?:[\w-]*expires?|expiry|exp)=\d`)
+	languageTag     = regexp.MustCompile(`(?i)^(?:ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hu|it|ja|ko|nb|nl|no|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?$`)
+)
+
+// isAlias reports whether a redirect, permanent or not, leads from an address
+// that is meant to last to one that holds only for now or for this visitor.
+func isAlias(from *url.URL, hop fetch.Hop) bool {
+	to := hop.To
+	choosesByLanguage := hop.ByLanguage && (strings.TrimSuffix(from.Path, "/") != strings.TrimSuffix(to.Path, "/") || from.RawQuery != to.RawQuery)
+	return identifierHosts.MatchString(from.Host) && !identifierHosts.MatchString(to.Host) ||
+		namesMovingTarget(from) && !movingTarget.MatchString(to.Host+to.Path) ||
+		expires(to) && !expires(from) ||
+		(choosesByLanguage || namesLanguage(to)) && !namesLanguage(from)
+}
+
+// namesMovingTarget is true of /docs/latest/ and tool-latest.zip, but not of /posts/our-latest-news.
+func namesMovingTarget(u *url.URL) bool {
+	return slices.ContainsFunc(segmentsOf(u), func(segment string) bool {
+		isDownload := extensionOf(segment) != "" && !strings.Contains(extensionOf(segment), "htm")
+		word := movingTarget.FindString(segment)
+		return word == segment || word != "" && isDownload
+	})
+}
+
+// expires reports whether the address holds a signature, a session's id or a time limit.
+func expires(u *url.URL) bool {
+	pathAndQuery := u.EscapedPath() + "?" + u.RawQuery
+	return expiry.MatchString(u.RawQuery) || secret.Mask(pathAndQuery) != pathAndQuery
+}
+
+func namesLanguage(u *url.URL) bool {
+	parts := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' || r == '.' })
+	if labels := strings.Split(u.Hostname(), "."); len(labels) > 2 {
+		parts = append(parts, labels[0])
+	}
+	query := u.Query()
+	parts = slices.Concat(parts, query["hl"], query["lang"], query["language"], query["locale"])
+	return slices.ContainsFunc(parts, languageTag.MatchString)
+}

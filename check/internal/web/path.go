@@ -1,0 +1,123 @@
+package web
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// This file holds what can be guessed from the shape of an address.
+
+var (
+	homePath  = regexp.MustCompile(`(?i)^(?:/[a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)?(?:/home|/(?:index|default)\.\w+)?/?$`)
+	errorPath = regexp.MustCompile(`(?i)/(?:(?:errors?[-_/]?)?404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?/?$`)
+	indexFile = regexp.MustCompile(`(?i)^(?:index|default)\.\w+$`)
+	// sectionName matches the usual names of a page that lists others.
+	sectionName = regexp.MustCompile(`(?i)blogs?$|^(?:news|newsroom|posts|articles|archives?|stories|docs|documentation|wiki|forums?|community|search|home)$`)
+	// datedPath matches a path up to a year and a month, and perhaps a day.
+	datedPath = regexp.MustCompile(`^\D*/(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?/$`)
+	version   = regexp.MustCompile(`^(?:v\d+|v?\d+(?:\.[\dx]+)+)$`)
+	finalDate = regexp.MustCompile(`(?:^|/)(?:19|20)\d\d(?:/[01]?\d)?(?:/[0-3]?\d)?$`)
+	number    = regexp.MustCompile(`^\d+$|\d{3}`)
+)
+
+func isHome(u *url.URL) bool { return homePath.MatchString(u.Path) && u.RawQuery == "" }
+
+// segmentsOf returns the parts of the path, without a final index.html.
+func segmentsOf(u *url.URL) []string {
+	segments := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' })
+	if last := len(segments) - 1; last >= 0 && indexFile.MatchString(segments[last]) {
+		return segments[:last]
+	}
+	return segments
+}
+
+func wordsOf(text string) []string { return strings.FieldsFunc(strings.ToLower(text), isSeparator) }
+
+// nameOf returns the words that name the page: those of the path's last
+// segment, or of the query's values if the path is a home page's.
+func nameOf(u *url.URL) []string {
+	if segments := segmentsOf(u); !homePath.MatchString(u.Path) && len(segments) > 0 {
+		last := segments[len(segments)-1]
+		if extension := extensionOf(last); extension != last {
+			last = strings.TrimSuffix(last, extension)
+		}
+		return wordsOf(last)
+	}
+	var words []string
+	for pair := range strings.SplitSeq(u.RawQuery, "&") {
+		_, value, _ := strings.Cut(pair, "=")
+		words = append(words, wordsOf(value)...)
+	}
+	return words
+}
+
+var fileExtension = regexp.MustCompile(`^\.[A-Za-z][A-Za-z\d]{0,4}$`)
+
+func extensionOf(name string) string {
+	if extension := path.Ext(name); fileExtension.MatchString(extension) {
+		return extension
+	}
+	return ""
+}
+
+// hasWords reports whether the words stand together in the text.
+func hasWords(text string, words []string) bool {
+	return strings.Contains(" "+strings.Join(wordsOf(text), " ")+" ", " "+strings.Join(words, " ")+" ")
+}
+
+// losesName reports whether a redirect has led to a host and path that lack the link's name.
+func losesName(link, to *url.URL) bool {
+	name := nameOf(link)
+	if len(name) == 0 || strings.TrimSuffix(link.Path, "/") == strings.TrimSuffix(to.Path, "/") && link.RawQuery == to.RawQuery {
+		return false
+	}
+	subdomain, _, _ := strings.Cut(to.Host, ".")
+	return !hasWords(to.Path, name) && (to.Host == link.Host || !hasWords(subdomain, name))
+}
+
+// passesName reports whether the link's name has gone into the query or the
+// fragment, as when /123 leads to /show_bug.cgi?id=123.
+func passesName(link, to *url.URL) bool {
+	query, _ := url.QueryUnescape(to.RawQuery)
+	return hasWords(query+" "+to.Fragment, nameOf(link))
+}
+
+// namesOnePage reports whether the path looks like an article's, by a slug or an id.
+func namesOnePage(u *url.URL) bool {
+	const fewestSlugWords = 3
+	undated := finalDate.ReplaceAllString(strings.Join(segmentsOf(u), "/"), "")
+	isID := func(segment string) bool { return number.MatchString(segment) && !version.MatchString(segment) }
+	return !homePath.MatchString(u.Path) && (len(nameOf(u)) >= fewestSlugWords || slices.ContainsFunc(strings.Split(undated, "/"), isID))
+}
+
+// leadsToIndex reports whether a redirect seems to lead from one page to a list
+// of many, or to a home page, which is no substitute.
+func leadsToIndex(link, to *url.URL) bool {
+	if !losesName(link, to) || namesOnePage(to) {
+		return false
+	}
+	return homePath.MatchString(to.Path) || len(segmentsOf(to)) < len(segmentsOf(link)) || sectionName.MatchString(strings.Join(nameOf(to), ""))
+}
+
+// folderOf returns the folder in which a made-up name stands for a missing
+// sibling of u. It ends before any id, because many sites ignore what follows
+// one: /questions/123/anything is question 123.
+func folderOf(u *url.URL) string {
+	segments := segmentsOf(u)
+	segments = segments[:max(len(segments)-1, 0)]
+	join := func(count int) string {
+		return strings.Join(slices.Concat([]string{""}, segments[:count], []string{""}), "/")
+	}
+	if datedPath.MatchString(join(len(segments))) {
+		return join(len(segments))
+	}
+	for i, segment := range segments {
+		if strings.ContainsAny(segment, "0123456789") && !version.MatchString(segment) {
+			return join(i)
+		}
+	}
+	return join(len(segments))
+}
