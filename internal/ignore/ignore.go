@@ -109,7 +109,6 @@ func readWithin(top, name string) ([]byte, error) {
 
 // globalRules returns the user's own rules, from where gitignore(5) says that they are.
 var globalRules = sync.OnceValue(func() []byte {
-	//nolint:noctx // It reads one local file, and the answer serves the whole process.
 	configured, _ := exec.Command("git", "config", "--global", "--path", "core.excludesfile").Output()
 	name := strings.TrimSpace(string(configured))
 	if name == "" {

@@ -16,10 +16,11 @@ var isoTimes = []string{
 }
 
 var otherLayouts = []string{
-	"Mon, 2 Jan 2006 15:04:05 -0700", // email
-	"Mon, 2 Jan 2006 15:04:05",       // HTTP and RSS, less the "GMT"
-	"Mon Jan 2 15:04:05 2006 -0700",  // git log
-	"Mon Jan 2 15:04:05 -0700 2006",  // Twitter and Ruby
+	"Mon, 2 Jan 2006 15:04:05 -0700",                                         // email
+	"Mon, 2 Jan 2006 15:04:05",                                               // HTTP and RSS, less the "GMT"
+	"Mon Jan 2 15:04:05 2006 -0700",                                          // git log
+	"Mon Jan 2 15:04:05 -0700 2006",                                          // Twitter and Ruby
+	"2 Jan 2006 15:04:05", "2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006", // Wherever dots are used, the day comes first.
 	"2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2, 2006", "January 2, 2006", "20060102", "20060102150405", "20060102T150405Z0700",
 }
 

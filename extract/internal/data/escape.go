@@ -15,28 +15,64 @@ func endsInEscape(text []byte) bool {
 	return (len(text)-len(bytes.TrimRight(text, `\`)))%2 == 1
 }
 
-// unescapeJSON appends source[start:end] with JSON's escapes resolved. A
-// backslash that starts no escape stays, so any text will do.
-func unescapeJSON(source []byte, start, end int, out *scan.Decoded) {
-	unescape(source, start, end, out, '\\', jsonEscape)
+// An escaping is a format's way to write the characters that would end a value.
+// A piece of such text is one escape, or a run that has none.
+type escaping struct {
+	mark byte // starts each escape
+	// resolve returns what the escape at the start of the text stands for, and
+	// its size. A mark that starts no escape stands for itself, so any text will do.
+	resolve func(text []byte) (rune, int)
 }
 
-// unescape appends source[start:end], in which each escape starts with the mark.
-// resolve returns what the escape at the start of its argument stands for, and its size.
-func unescape(source []byte, start, end int, out *scan.Decoded, mark byte, resolve func([]byte) (rune, int)) {
-	for {
-		n := bytes.IndexByte(source[start:end], mark)
-		if n < 0 {
-			out.Add(source[start:end], scan.Between(start, end))
-			return
-		}
-		out.Add(source[start:start+n], scan.Between(start, start+n))
-		start += n
-		r, size := resolve(source[start:end])
-		var encoded [utf8.UTFMax]byte
-		out.Add(utf8.AppendRune(encoded[:0], r), scan.Between(start, start+size))
-		start += size
+var (
+	jsonEscapes   = &escaping{'\\', jsonEscape}
+	tsvEscapes    = &escaping{'\\', tsvEscape}
+	doubledQuotes = &escaping{'"', doubledQuote}
+)
+
+// appendPiece appends the first piece of the source, and returns its size there.
+func (e *escaping) appendPiece(text, source []byte) ([]byte, int) {
+	if source[0] == e.mark {
+		r, size := e.resolve(source)
+		return utf8.AppendRune(text, r), size
 	}
+	run, _, _ := bytes.Cut(source, []byte{e.mark})
+	return append(text, run...), len(run)
+}
+
+// pieceSize measures the first piece of the source, and no more than limit bytes of a run.
+func (e *escaping) pieceSize(source []byte, limit int) (inText, inSource int) {
+	if source[0] == e.mark {
+		r, size := e.resolve(source)
+		var encoded [utf8.UTFMax]byte
+		return utf8.EncodeRune(encoded[:], r), size
+	}
+	run, _, _ := bytes.Cut(source[:min(len(source), limit)], []byte{e.mark})
+	return len(run), len(run)
+}
+
+// decode adds a span of the source to out.
+func (e *escaping) decode(source []byte, at scan.Span, out *scan.Decoded) {
+	var piece []byte
+	for size := 0; at.Start < at.End; at.Start += size {
+		piece, size = e.appendPiece(piece[:0], source[at.Start:at.End])
+		out.Add(piece, scan.Between(at.Start, at.Start+size))
+	}
+}
+
+func doubledQuote(text []byte) (rune, int) {
+	if bytes.HasPrefix(text, []byte(`""`)) {
+		return '"', len(`""`)
+	}
+	return '"', 1
+}
+
+// tsvEscape resolves what databases and jq write for the characters that a cell cannot hold.
+func tsvEscape(text []byte) (rune, int) {
+	if len(text) > 1 && bytes.ContainsAny(text[1:2], `\nrt`) {
+		return jsonEscape(text)
+	}
+	return '\\', 1
 }
 
 func jsonEscape(text []byte) (r rune, size int) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/prose"
+	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
 // maxDepth is encoding/json's limit too.
@@ -23,13 +24,13 @@ type jsonParser struct {
 	// proved well formed. One object can hold a whole dump.
 	streams bool
 
-	field []byte // the keys that lead to the current value, joined by dots
-	depth int
-	text  value // reused from string to string
+	field   []byte // the keys that lead to the current value, joined by dots
+	depth   int
+	current value // reused from string to string
 }
 
 func newJSONParser(r *recorder, in *window) *jsonParser {
-	return &jsonParser{recorder: r, in: in, text: value{locate: in.locate}}
+	return &jsonParser{recorder: r, in: in, current: value{locate: in.locate}}
 }
 
 // peek returns the next byte that is not white space, or 0 at the end.
@@ -109,13 +110,13 @@ func (p *jsonParser) member() error {
 	p.decode(size)
 	// Some files use addresses as keys.
 	if len(p.Fields.text) == 0 {
-		p.scan(p.field, &p.text, prose.ScanValue)
+		p.scan(p.field, &p.current, prose.ScanValue)
 	}
 	outer := len(p.field)
 	if outer > 0 {
 		p.field = append(p.field, '.')
 	}
-	key := p.text.decoded.Text
+	key := p.current.text
 	p.field = append(p.field, key[:min(len(key), maxNameBytes)]...)
 	if p.in.consume(size); p.peek() != ':' {
 		return p.expected(`":"`)
@@ -159,7 +160,7 @@ func (p *jsonParser) string() error {
 	}
 	if p.wants(p.field) {
 		p.decode(size)
-		p.take(p.field, &p.text)
+		p.take(p.field, &p.current)
 	}
 	p.in.consume(size)
 	if p.streams && !p.Fields.haveRoles() {
@@ -170,9 +171,7 @@ func (p *jsonParser) string() error {
 
 // decode takes the string of this size that comes next.
 func (p *jsonParser) decode(size int) {
-	p.text.source = p.in.rest()
-	p.text.decoded.Reset()
-	unescapeJSON(p.text.source, 1, size-1, &p.text.decoded)
+	p.current.set(p.in.rest(), scan.Between(1, size-1), jsonEscapes)
 }
 
 var errOpenString = errors.New("a string is not closed")

@@ -1,9 +1,11 @@
 package data
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/prose"
@@ -58,6 +60,10 @@ func (p *jsonParser) document() (isLines bool, err error) {
 
 // ReadJSONLines reads a record from each line. A malformed one is read as text, with a warning.
 func ReadJSONLines(text *input.Reader, opts *Options) error {
+	// jq spreads records over lines unless it is told not to.
+	if first, _, _ := bytes.Cut(text.Head, []byte("\n")); slices.Contains([]string{"{", "["}, string(bytes.TrimSpace(first))) {
+		return ReadJSON(text, opts)
+	}
 	return record(opts, func(r *recorder) error { return readLines(r, newWindow(text)) })
 }
 
@@ -111,7 +117,7 @@ func eachLine(r *recorder, in *window, read func(line *window)) error {
 
 // readAsText scans a line that is not JSON, but may well have JSON's escapes.
 func readAsText(r *recorder, line *window, find func(*scan.Scanner)) {
-	text := value{source: line.rest(), locate: line.locate, isCut: true} // Unless it ends in a line break.
-	unescapeJSON(text.source, 0, len(text.source), &text.decoded)
+	text := value{locate: line.locate, isCut: true} // Unless it ends in a line break.
+	text.set(line.rest(), scan.Between(0, len(line.rest())), jsonEscapes)
 	r.scan(nil, &text, find)
 }

@@ -43,7 +43,7 @@ func validateJSON(s *scan.Scanner) error {
 		return nil
 	}
 	var text scan.Decoded
-	unescapeJSON(s.Text, 0, len(s.Text), &text)
+	jsonEscapes.decode(s.Text, s.All(), &text)
 	s.ScanDecoded(&text, prose.ScanSource)
 	err := json.Unmarshal(s.Text, new(json.RawMessage))
 	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -67,7 +67,7 @@ func cellSource(s *scan.Scanner, cell scan.Span) *scan.Decoded {
 		for endsInEscape(s.Text[:end]) {
 			end += 1 + bytes.IndexByte(s.Text[end+1:], '"')
 		}
-		unescapeJSON(s.Text, start, end, &content)
+		jsonEscapes.decode(s.Text, scan.Between(start, end), &content)
 		offset = end + 1
 	}
 }

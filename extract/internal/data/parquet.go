@@ -22,7 +22,7 @@ const ParquetMark = "PAR1"
 func ReadParquet(content *io.SectionReader, opts *Options) error {
 	return record(opts, func(r *recorder) error {
 		rows := parquetRows{recorder: r}
-		rows.text.locate = rows.locate
+		rows.current.locate = rows.locate
 		if err := rows.read(content); err != nil {
 			if errors.Is(err, input.ErrTooLarge) || errors.Is(err, errLargePage) {
 				return fmt.Errorf("record %d: %w", r.number+1, err)
@@ -38,8 +38,8 @@ type parquetRows struct {
 	*recorder
 	columns []*parquetColumn
 
-	text value // reused from value to value
-	// column is that of text.source[counted].
+	current value // reused from value to value
+	// column is that of current.source[counted].
 	column, counted int
 }
 
@@ -116,16 +116,15 @@ func (p *parquetRows) takeElement(c *parquetColumn, element int) {
 
 func (p *parquetRows) takeAll(c *parquetColumn, element int) {
 	for text := range c.valuesOf(element) {
-		p.text.source, p.counted = text, 0
-		p.text.decoded.Reset()
-		p.text.decoded.Add(text, scan.Between(0, len(text)))
-		if p.take(c.field, &p.text); p.Fields.isText(c.field) {
+		p.current.set(text, scan.Between(0, len(text)), nil)
+		p.counted = 0
+		if p.take(c.field, &p.current); p.Fields.isText(c.field) {
 			p.locate(len(text))
 		}
 	}
 }
 
 func (p *parquetRows) locate(offset int) input.Position {
-	p.column, p.counted = p.column+utf8.RuneCount(p.text.source[p.counted:offset]), offset
+	p.column, p.counted = p.column+utf8.RuneCount(p.current.source[p.counted:offset]), offset
 	return input.Position{Line: p.number, Column: p.column}
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/excerpt"
-	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 )
@@ -127,19 +126,9 @@ func clip(name []byte) string {
 	return strings.ToValidUTF8(string(name[:min(len(name), maxNameBytes)]), "\ufffd")
 }
 
-// A value is one field's text, with where it came from.
-type value struct {
-	decoded scan.Decoded
-	source  []byte // what decoded refers to
-	// locate returns the position of an offset in source. Offsets never decrease.
-	locate func(offset int) input.Position
-	// isCut means that the input ended within the value.
-	isCut bool
-}
-
 // take reads a value in whichever ways its field calls for.
 func (r *recorder) take(field []byte, v *value) {
-	r.describe(field, v.decoded.Text)
+	r.describe(field, v.text)
 	if r.Fields.isText(field) {
 		r.scan(field, v, prose.ScanValue)
 	}
@@ -147,7 +136,7 @@ func (r *recorder) take(field []byte, v *value) {
 
 func (r *recorder) scan(field []byte, v *value, find func(*scan.Scanner)) {
 	s := &r.scanner
-	s.Reset(v.decoded.Text)
+	s.Reset(v.text)
 	if find(s); len(s.Hits) == 0 {
 		return
 	}
@@ -155,9 +144,11 @@ func (r *recorder) scan(field []byte, v *value, find func(*scan.Scanner)) {
 		MarkCut(s)
 	}
 	slices.SortStableFunc(s.Hits, func(a, b scan.Hit) int { return cmp.Compare(a.Start, b.Start) })
-	name := clip(field)
+	name, starts := clip(field), v.cursor()
 	for _, hit := range s.Hits {
-		at := v.decoded.SourceOf(hit.Span)
+		start := starts.seek(hit.Start)
+		ends := starts // Hits can overlap.
+		at := scan.Between(start, ends.seek(hit.End))
 		link := Link{Hit: hit, Position: v.locate(at.Start), Text: hit.Target, Field: name}
 		if link.Text != string(v.source[at.Start:at.End]) {
 			link.Text = string(v.source[at.Start:at.End])

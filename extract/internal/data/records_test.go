@@ -49,6 +49,8 @@ func TestEveryFormatGivesTheSameRecords(t *testing.T) {
 		"pretty.json":     strings.ReplaceAll(strings.Join(records, "\n"), `, "`, ",\n\""),
 		"a.csv":           table,
 		"titled.csv":      "Exported issues\n,,,\n" + table,
+		"pretty.jsonl":    "[\n" + strings.Join(records, ",\n") + "\n]",
+		"mac.csv":         strings.Replace(strings.ReplaceAll(table, "\n", "\r"), "\rhttps", "\nhttps", 1),
 		"german.csv":      strings.ReplaceAll(table, ",", ";"),
 		"a.tsv":           strings.ReplaceAll(table, ",", "\t"),
 		"escaped.tsv":     "body\tid\trepo\tat\n\"See\" #1\\nhttps://a.org/x\tx\ta/b\t2020-01-02\nSee #2\t7\tc/d\nSee #3\n",
@@ -87,7 +89,7 @@ func TestTableWithoutAHeader(t *testing.T) {
 func TestRepositoryOfARecord(t *testing.T) {
 	opts := extract.Options{RepoField: "repo", TextFields: []string{"body"}, Repos: []extract.RepoRule{{Repo: "fall/back"}}}
 	for value, want := range map[string]string{
-		" a/b ": "a/b", "a/b.git": "a/b", "https://github.com/a/b/pull/1#top": "a/b", "api.github.com/repos/a/b": "a/b",
+		"a/b/": "a/b", "a/b.git": "a/b", "https://github.com/a/b/pull/1#top": "a/b", "api.github.com/repos/a/b": "a/b",
 		"git@github.com:a/b.git": "a/b", "git://github.com/a/b.git": "a/b", "git+https://github.com/a/b": "a/b",
 		"": "fall/back", "b": "fall/back", "github.com/a": "fall/back", "https://gitlab.com/a/b": "fall/back",
 	} {
@@ -105,7 +107,7 @@ func TestDates(t *testing.T) {
 			`"Wed Mar 4 13:00:00 2020 +0100"`, `"Wed, 04 Mar 2020 12:00:00 GMT"`, `"Wed Mar 04 12:00:00 +0000 2020"`,
 			`1583323200`, `"1583323200"`, `1583323200.0`, `1583323200000`, `1583323200000000`, `1.5833232e18`,
 		},
-		midnight:               {`"2020-03-04"`, `"2020/3/4"`, `20200304`, `"4 Mar 2020"`, `"March 4, 2020"`},
+		midnight:               {`"2020-03-04"`, `"2020/3/4"`, `20200304`, `"4 Mar 2020"`, `"04.03.2020"`, `"March 4, 2020"`},
 		"0001-01-01T00:00:00Z": {`"03/04/2020"`, `"yesterday"`, `2020`, `"2020-13-01"`, `""`, `null`},
 	} {
 		for _, form := range forms {

@@ -15,19 +15,19 @@ const maxTitleRows = 10
 
 // ReadCSV reads a record from each row below the header.
 func ReadCSV(text *input.Reader, opts *Options) error {
-	return readTable(rowSplitter{delimiter: DelimiterOf(text.Head), in: newWindow(text)}, opts)
+	return readTable(rowSplitter{delimiter: DelimiterOf(text.Head), rowEnd: rowEndOf(text.Head), in: newWindow(text)}, opts)
 }
 
 // ReadTSV is ReadCSV for tabs.
 func ReadTSV(text *input.Reader, opts *Options) error {
-	return readTable(rowSplitter{delimiter: '\t', isTSV: true, in: newWindow(text)}, opts)
+	return readTable(rowSplitter{delimiter: '\t', isTSV: true, rowEnd: rowEndOf(text.Head), in: newWindow(text)}, opts)
 }
 
 // A table hands the cells of delimited text to a recorder, under the names in its header.
 type table struct {
 	*recorder
 	rowSplitter
-	text value // reused from cell to cell
+	current value // reused from cell to cell
 
 	rows   int // that are not blank
 	header [][]byte
@@ -39,7 +39,7 @@ type table struct {
 
 func readTable(rows rowSplitter, opts *Options) error {
 	return record(opts, func(r *recorder) error {
-		t := table{recorder: r, rowSplitter: rows, text: value{locate: rows.in.locate}}
+		t := table{recorder: r, rowSplitter: rows, current: value{locate: rows.in.locate}}
 		defer func() { r.tell(t.tooWide) }()
 		for !r.stopped && t.in.has(0) {
 			size := t.split()
@@ -73,9 +73,9 @@ func (t *table) row(row []byte, line int) {
 	t.startRecord()
 	for i, c := range t.cells {
 		if field := t.fieldOf(i); t.wants(field) {
-			t.decode(c, &t.text)
-			t.text.isCut = c.End == len(t.in.rest()) && t.in.failure() != nil
-			t.take(field, &t.text)
+			t.decode(c, &t.current)
+			t.current.isCut = c.End == len(t.in.rest()) && t.in.failure() != nil
+			t.take(field, &t.current)
 		}
 	}
 	t.endRecord()
@@ -89,8 +89,8 @@ func (t *table) takeHeader(row []byte) bool {
 	}
 	names, hasLink := make([][]byte, len(t.cells)), bytes.Contains(row, []byte("://"))
 	for i, c := range t.cells {
-		t.decode(c, &t.text)
-		names[i] = bytes.Clone(bytes.TrimSpace(t.text.decoded.Text))
+		t.decode(c, &t.current)
+		names[i] = bytes.Clone(bytes.TrimSpace(t.current.text))
 		t.isSure = t.isSure || t.Fields.hasRole(names[i]) || len(t.Fields.text) > 0 && t.Fields.isText(names[i])
 		hasLink = hasLink || t.rows == 1 && holdsLink(names[i])
 	}

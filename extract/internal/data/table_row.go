@@ -12,6 +12,7 @@ import (
 type rowSplitter struct {
 	in        *window
 	delimiter byte
+	rowEnd    byte
 	// isTSV allows for quotes that are only text, and for backslash escapes.
 	isTSV bool
 
@@ -40,7 +41,7 @@ func (s *rowSplitter) split() int {
 			next.Start, next.closing, offset = open+1, closing, closing
 		}
 		if lineEnd < offset {
-			lineEnd, _ = s.in.index(offset, '\n')
+			lineEnd, _ = s.in.index(offset, s.rowEnd)
 		}
 		n := bytes.IndexByte(s.in.rest()[offset:lineEnd], s.delimiter)
 		if n < 0 || len(s.cells) == maxColumns {
@@ -94,27 +95,34 @@ func (s *rowSplitter) loneQuote(offset, limit int) (int, bool) {
 
 // decode puts a cell's text in v.
 func (s *rowSplitter) decode(c cell, v *value) {
-	v.source = s.in.rest()
-	v.decoded.Reset()
+	source := s.in.rest()
 	switch {
 	case c.closing > 0:
-		unescape(v.source, c.Start, c.closing, &v.decoded, '"', func([]byte) (rune, int) { return '"', len(`""`) })
-		if after := scan.Between(c.closing, c.End); len(bytes.TrimSpace(v.source[after.Start:after.End])) > len(`"`) {
-			v.decoded.Add(v.source[after.Start:after.End], after)
+		if len(bytes.TrimSpace(source[c.closing:c.End])) <= len(`"`) {
+			c.End = c.closing
 		}
+		v.set(source, c.Span, doubledQuotes)
 	case s.isTSV:
-		unescape(v.source, c.Start, c.End, &v.decoded, '\\', tsvEscape)
+		v.set(source, c.Span, tsvEscapes)
 	default:
-		v.decoded.Add(v.source[c.Start:c.End], c.Span)
+		v.set(source, c.Span, nil)
 	}
 }
 
-// tsvEscape resolves what databases and jq write for the characters that a cell cannot hold.
-func tsvEscape(text []byte) (rune, int) {
-	if len(text) > 1 && bytes.ContainsAny(text[1:2], `\nrt`) {
-		return jsonEscape(text)
+// rowEndOf returns the byte that ends a table's rows. Excel for Mac ends them
+// with CR, even where a cell has LF.
+func rowEndOf(head []byte) byte {
+	// A stray CR in a file of LFs is told by the LFs that stand outside quotes.
+	returns, feeds := 0, 0
+	for i, part := range bytes.Split(head, []byte(`"`)) {
+		if isQuoted := i%2 == 1; !isQuoted {
+			returns, feeds = returns+bytes.Count(part, []byte("\r")), feeds+bytes.Count(part, []byte("\n"))
+		}
 	}
-	return '\\', 1
+	if returns > 0 && feeds == 0 && bytes.IndexByte(head, '\n') >= 0 { // With no LF at all, the input has them changed.
+		return '\r'
+	}
+	return '\n'
 }
 
 // DelimiterOf returns the delimiter that most of a table's first lines have
