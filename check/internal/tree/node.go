@@ -15,16 +15,14 @@ import (
 
 // A node is a name whose folders are no symbolic links, though it may be one itself.
 type node struct {
-	name string
-	mode fs.FileMode
+	name, base string
+	mode       fs.FileMode
 
 	// once fills in a folder's listing, or a symbolic link's target.
 	once    sync.Once
 	listing *listing
 	target  string // a name, or "" outside the root
 }
-
-func (n *node) base() string { return n.name[strings.LastIndexByte(n.name, '/')+1:] }
 
 func (n *node) isLink() bool { return n.mode&fs.ModeSymlink != 0 }
 
@@ -43,7 +41,7 @@ type listing struct {
 var emptyListing listing
 
 func (l *listing) child(base string) *node {
-	i, found := slices.BinarySearchFunc(l.children, base, func(n *node, base string) int { return strings.Compare(n.base(), base) })
+	i, found := slices.BinarySearchFunc(l.children, base, func(n *node, base string) int { return strings.Compare(n.base, base) })
 	if !found {
 		return nil
 	}
@@ -57,7 +55,7 @@ func (l *listing) childAnyCase(base string) *node {
 	l.indexOnce.Do(func() {
 		l.byLowerCase = make(map[string]*node, len(l.children))
 		for _, child := range l.children {
-			key := strings.ToLower(child.base())
+			key := strings.ToLower(child.base)
 			if _, taken := l.byLowerCase[key]; taken {
 				child = nil
 			}
@@ -76,7 +74,7 @@ func (t *Tree) list(dir *node) *listing {
 		entries, err := os.ReadDir(t.pathOf(dir))
 		dir.listing = &listing{children: make([]*node, len(entries)), err: err}
 		for i, entry := range entries {
-			dir.listing.children[i] = &node{name: path.Join(dir.name, entry.Name()), mode: entry.Type()}
+			dir.listing.children[i] = &node{name: path.Join(dir.name, entry.Name()), base: entry.Name(), mode: entry.Type()}
 		}
 	})
 	return dir.listing

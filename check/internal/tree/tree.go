@@ -133,7 +133,7 @@ func (t *Tree) FindAnyCase(name string) (Entry, bool) {
 		if child == nil {
 			return Entry{}, false
 		}
-		spelled = path.Join(spelled, child.base())
+		spelled = path.Join(spelled, child.base)
 		var err error
 		if at, err = t.follow(child); err != nil {
 			return Entry{}, false
@@ -154,7 +154,7 @@ func (t *Tree) List(dir string) ([]Entry, error) {
 	entries := make([]Entry, 0, len(listed.children))
 	for _, child := range listed.children {
 		if target, err := t.follow(child); err == nil {
-			entries = append(entries, target.entry(path.Join(dir, child.base())))
+			entries = append(entries, target.entry(path.Join(dir, child.base)))
 		}
 	}
 	return entries, listed.err

@@ -78,6 +78,8 @@ func commentBody(s *scan.Scanner, comment scan.Span) scan.Span {
 func (h *State) scanEncodedText(s *scan.Scanner, at scan.Span) {
 	switch {
 	case h.InLink || h.InScript:
+	case h.inCode > 0 && !bytes.ContainsAny(s.Slice(at), ":#") && !bytes.Contains(s.Slice(at), []byte("&colon;")):
+		// Highlighted code is most of a manual, and only a full address counts in it.
 	case bytes.IndexByte(s.Slice(at), '&') < 0:
 		h.ScanText(s, at, scan.Style{})
 	default:

@@ -1,10 +1,12 @@
 package scan
 
 import (
+	"bytes"
 	"html"
-	"regexp"
 	"sort"
 	"strings"
+
+	"github.com/linkvet/linkvet/extract/internal/ascii"
 )
 
 // Decoded is text with a format's escapes resolved, which remembers where
@@ -46,7 +48,23 @@ func (d *Decoded) pieceAt(offset int) (found piece, end int) {
 	return d.pieces[next-1], d.pieces[next].offset
 }
 
-var entity = regexp.MustCompile(`&#?[0-9A-Za-z]+;`)
+// nextEntity returns the first complete character reference in a span.
+func (t Text) nextEntity(in Span) (Span, bool) {
+	for {
+		n := bytes.IndexByte(t.Slice(in), '&')
+		if n < 0 {
+			return Span{}, false
+		}
+		start := in.Start + n
+		name := start + 1
+		if name < in.End && t[name] == '#' {
+			name++
+		}
+		if in.Start = t.Skip(name, in.End, ascii.IsAlphanumeric); in.Start > name && in.Start < in.End && t[in.Start] == ';' {
+			return Span{start, in.Start + 1}, true
+		}
+	}
+}
 
 // DecodeEntities resolves complete character references only. Browsers leave
 // "&copy=1" alone in an address, where html.UnescapeString would not.
@@ -54,7 +72,7 @@ func DecodeEntities(text string) string {
 	if !strings.Contains(text, ";") {
 		return text
 	}
-	return entity.ReplaceAllStringFunc(text, decodeEntity)
+	return string(WithEntitiesDecoded([]byte(text), Span{0, len(text)}).Text)
 }
 
 func decodeEntity(reference string) string {
@@ -67,10 +85,13 @@ func decodeEntity(reference string) string {
 
 // WithEntitiesDecoded is DecodeEntities for a stretch of source that is still to be scanned.
 func WithEntitiesDecoded(source []byte, at Span) *Decoded {
-	var decoded Decoded
+	decoded := Decoded{Text: make([]byte, 0, at.End-at.Start)}
 	copied := at.Start
-	for _, match := range entity.FindAllIndex(source[at.Start:at.End], -1) {
-		reference := Span{at.Start + match[0], at.Start + match[1]}
+	for {
+		reference, found := Text(source).nextEntity(Span{copied, at.End})
+		if !found {
+			break
+		}
 		decoded.Add(source[copied:reference.Start], Span{copied, reference.Start})
 		decoded.Add([]byte(decodeEntity(string(source[reference.Start:reference.End]))), reference)
 		copied = reference.End
