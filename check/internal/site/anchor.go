@@ -53,7 +53,7 @@ func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 		return verdict.For(verdict.Unreadable, fmt.Sprintf("%s cannot be read: %v", p.file, c.err))
 	case c.anchors[name]:
 		return found
-	case c.incomplete || c.tagWords[lettersOf(name)]:
+	case c.incomplete || c.isNamedInTag(name):
 		return needsBuild("the build adds to %s, and may give it #%s", p.file, name)
 	case footnoteID.MatchString(name) || s.builtIDs != nil && s.builtIDs.MatchString(name) || s.idsInTemplates()[name]:
 		return needsBuild("the theme may give %s the anchor #%s", p.file, name)
@@ -144,6 +144,12 @@ func (c *contents) addTagWords(text []byte, inComments bool) {
 		}
 	}
 	delete(c.tagWords, "")
+}
+
+// isNamedInTag reports whether a tag is given the anchor's name, or all of it but a prefix such as "term-".
+func (c *contents) isNamedInTag(anchor string) bool {
+	_, rest, _ := strings.Cut(anchor, "-")
+	return c.tagWords[lettersOf(anchor)] || c.tagWords[lettersOf(rest)]
 }
 
 // lettersOf keeps what a text has in common with any slug that is made of it.

@@ -60,6 +60,8 @@ func (h *hugo) publish(s *site, p *page) {
 		p.unpublished = "its front matter says not to render it"
 	} else if p.meta.Get("draft").IsTrue() && !h.settings.Get("buildDrafts").IsTrue() {
 		p.unpublished = "it is a draft"
+	} else if !isBundle && path.Dir(p.name) != "." && s.files.IsFile(path.Join(path.Dir(p.file), "index.md")) {
+		p.unpublished = "the index.md beside it makes it a resource of that page"
 	}
 	s.servePermalink(p, h.addressOf(p, logical, isSection))
 	if isBundle {
@@ -142,6 +144,9 @@ func (h *hugo) serveResources(s *site, bundle *page) {
 func (h *hugo) serveLists(s *site, p *page, logical string) {
 	language := p.section.language
 	s.serveList("/")
+	if len(h.languages) > 1 { // The default language's folder redirects to the top.
+		s.serveList(folderAddress(h.settings.Get("defaultContentLanguage").Or("en")))
+	}
 	s.serveList(folderAddress(language))
 	if top, _, isNested := strings.Cut(logical[1:], "/"); isNested {
 		s.serveList(folderAddress(language, h.urlize(top)))

@@ -44,6 +44,7 @@ func openHugo(s *site) generator {
 	case "blackfriday":
 		s.slugs[0] = hyphenated
 	}
+	s.slugs = orWithSmartDashes(s.slugs...)
 	if parser.Get("autoDefinitionTermID").IsTrue() {
 		s.terms = definitionTerm
 	}
@@ -108,6 +109,9 @@ func (h *hugo) addFolders(s *site) {
 	for _, mount := range h.settings.Get("module", "mounts").Items() {
 		source := mount.Get("source").Text()
 		switch kind, under, _ := strings.Cut(mount.Get("target").Text(), "/"); {
+		case kind == "content" && s.files.IsFile(s.path(source)):
+			s.fileMaker = "a mount"
+			s.generated = append(s.generated, strings.ToLower(basePath(withoutExtension(under))))
 		case kind == "content":
 			languages := mount.Get("sites", "matrix", "languages").Texts()
 			if len(languages) == 0 {
@@ -162,7 +166,7 @@ func (h *hugo) addThemes(s *site) {
 		s.templates, s.overlays = append(s.templates, path.Join(dir, "layouts")), append(s.overlays, path.Join(dir, "static"))
 		h.assets = append(h.assets, path.Join(dir, "assets"))
 	}
-	s.components = s.paths(h.settings.Get("themesDir").Or("themes"))
+	s.components = s.paths(h.settings.Get("themesDir").Or("themes"), "content")
 	if h.hasUnseenTheme {
 		s.generated = append(s.generated, "/**/*.{css,js}", "/favicon*")
 	}

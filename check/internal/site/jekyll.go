@@ -61,7 +61,7 @@ func openJekyll(s *site) generator {
 		// GitHub Pages always has the plugin that follows links to Markdown files.
 		pageLinks: filesFromRoot,
 		generated: []string{"/feed/**", "/**/page[0-9]*"},
-		slugs:     []slugRule{outline.GitHubSlug},
+		slugs:     orWithSmartDashes(outline.GitHubSlug),
 		builtIDs:  jekyllIDs,
 		includes:  []includeRule{{pattern: jekyllInclude, dirs: []string{includes, besideFile}}},
 	}
@@ -72,7 +72,7 @@ func openJekyll(s *site) generator {
 		s.generated = append(s.generated, strings.TrimSuffix(tokens{}.fill(pattern.Text()), "/"))
 	}
 	if strings.EqualFold(settings.Get("kramdown", "input").Text(), "kramdown") {
-		s.slugs[0] = func(title string) string { return outline.GitHubSlug(notKramdown.ReplaceAllString(title, "")) }
+		s.slugs = []slugRule{func(title string) string { return outline.GitHubSlug(notKramdown.ReplaceAllString(title, "")) }}
 	}
 	return j
 }
@@ -145,20 +145,24 @@ func (j *jekyll) publish(s *site, p *page) {
 	}
 	t := j.tokensOf(p, collection, name)
 	pattern := j.setting(p, collection, "permalink").Or(j.collections.Get(collection, "permalink").Or(j.defaultPattern(collection, t)))
-	address := t.fill(cmp.Or(jekyllStyles[pattern], pattern))
-	if !strings.HasSuffix(address, "/") && path.Ext(address) != t["output_ext"] {
-		s.alias(p, address+t["output_ext"])
-	}
-	s.servePermalink(p, address)
+	s.servePermalink(p, withOutputExtension(t.fill(cmp.Or(jekyllStyles[pattern], pattern)), t["output_ext"]))
 	if strings.EqualFold(t["basename"], "README") { // GitHub Pages shows it for a folder with no index.
 		s.alias(p, folderAddress(path.Dir(name)))
 	}
 	for _, alias := range p.meta.Get("redirect_from").Texts() {
-		s.alias(p, tokens{}.fill(alias))
+		s.alias(p, withOutputExtension(tokens{}.fill(alias), ".html"))
 	}
 	if collection == "posts" {
 		j.posts[t["basename"]] = p
 	}
+}
+
+// withOutputExtension returns the file that Jekyll writes for an address such as /about.
+func withOutputExtension(address, extension string) string {
+	if strings.HasSuffix(address, "/") || path.Ext(address) == extension || fileExtension.MatchString(address) {
+		return address
+	}
+	return address + extension
 }
 
 func (j *jekyll) tokensOf(p *page, collection, name string) tokens {

@@ -36,7 +36,7 @@ func openMdBook(s *site) generator {
 		pageLinks:     filesInContent,
 		assetLinks:    filesInContent,
 		generated:     []string{"/{print,toc}.html", "/favicon.*", "/{css,fonts,theme}/**"},
-		slugs:         []slugRule{alphanumericSlug, outline.GitHubSlug},
+		slugs:         orWithSmartDashes(alphanumericSlug, outline.GitHubSlug),
 		includes:      []includeRule{{pattern: mdbookInclude, dirs: []string{besideFile}}},
 	}
 	for from, to := range html.Get("redirect").Fields() {

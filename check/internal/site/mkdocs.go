@@ -87,6 +87,9 @@ func openMkDocs(s *site) generator {
 	} else if separator := toc.Get("separator").Text(); separator != "" {
 		s.slugs[0] = func(title string) string { return strings.ReplaceAll(pythonSlug(asciiOnly(title)), "-", separator) }
 	}
+	if extensions.Get("smarty") != nil {
+		s.slugs = orWithSmartDashes(s.slugs...)
+	}
 	if extensions.Get("pymdownx.tabbed", "slugify") != nil {
 		s.terms = mkdocsTab
 	}

@@ -23,7 +23,14 @@ var headingReadings = []func(text, title string) string{
 	// An image or a component at either end may leave its space behind.
 	func(text, _ string) string { return text },
 	func(_, title string) string { return strings.TrimSpace(emojiOrShortcode.ReplaceAllString(title, "")) },
-	func(_, title string) string { return smartDashes.Replace(title) },
+}
+
+// orWithSmartDashes adds to the rules what they give if "--" has first become a dash.
+func orWithSmartDashes(rules ...slugRule) []slugRule {
+	for _, rule := range rules {
+		rules = append(rules, func(title string) string { return rule(smartDashes.Replace(title)) })
+	}
+	return rules
 }
 
 // asciiOnly takes the accents off letters, and drops all else that is not ASCII.

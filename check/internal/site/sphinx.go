@@ -120,7 +120,9 @@ func (x *sphinx) check(s *site, from *page, destination string) verdict.Verdict 
 	return v
 }
 
+var docutilsLetters = strings.NewReplacer("ß", "sz", "æ", "ae", "œ", "oe", "ø", "o", "đ", "d", "ı", "i", "ł", "l")
+
 // docutilsID is the id that a section or a label has in the HTML.
 func docutilsID(title string) string {
-	return strings.TrimLeft(hyphenated(asciiOnly(title)), "-0123456789")
+	return strings.TrimLeft(hyphenated(asciiOnly(docutilsLetters.Replace(strings.ToLower(title)))), "-0123456789")
 }

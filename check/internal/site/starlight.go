@@ -41,7 +41,7 @@ func openStarlight(s *site) generator {
 		usesFrontMatter: true,
 		assetLinks:      filesAnywhere,
 		generated:       []string{"/pagefind/**"},
-		slugs:           []slugRule{outline.GitHubSlug, func(title string) string { return strings.TrimSuffix(outline.GitHubSlug(title), "-") }},
+		slugs:           orWithSmartDashes(outline.GitHubSlug, earlyAstroSlug),
 		ids:             []string{"_top"},
 		builtIDs:        starlightIDs,
 		includes:        []includeRule{importRule(source)},
@@ -75,6 +75,9 @@ func openStarlight(s *site) generator {
 	}
 	return l
 }
+
+// earlyAstroSlug is the rule before Astro 6.
+func earlyAstroSlug(title string) string { return strings.TrimSuffix(outline.GitHubSlug(title), "-") }
 
 func (l *starlight) publish(s *site, p *page) {
 	stem, _ := withoutIndex(withoutExtension(p.name), "index")
