@@ -3,7 +3,6 @@ package extract
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -110,15 +109,9 @@ func (e *emitter) referenceURL(found scan.Hit, view View) string {
 	return "https://github.com/" + repo + "/" + string(view) + "/" + found.Target
 }
 
-// goFrame matches a function of a repository's top package in a Go stack trace.
-var goFrame = regexp.MustCompile(`^(https://github\.com/[\w-]+/[\w-]+)\.(?:\(\*|[\w.]+\((?:0x|\{|\.\.\.|\)))`)
-
 // schemelessTarget returns what an address that had no scheme stands for. Go's
-// import paths and stack frames look like addresses, and mean their repository.
+// import paths look like addresses, and mean their repository.
 func schemelessTarget(target string) (string, Kind) {
-	if match := goFrame.FindStringSubmatch(target); match != nil {
-		return match[1], kindOf(match[1])
-	}
 	parsed, onGitHub := ParseGitHub(target)
 	if !onGitHub {
 		return target, KindWeb

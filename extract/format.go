@@ -46,6 +46,8 @@ type syntax struct {
 	whole func(*scan.Scanner) error
 	// lines returns a function that is handed each line of a streamed input in turn.
 	lines func() func(*scan.Scanner)
+	// continues reports whether the lines so far make sense only with the next one.
+	continues func(scan.Text) bool
 	// records reads a data file.
 	records func(*input.Reader, *data.Options) error
 
@@ -58,7 +60,7 @@ type syntax struct {
 }
 
 var syntaxes = map[Format]syntax{
-	FormatText:      {lines: func() func(*scan.Scanner) { return new(prose.Plain).ScanLine }, scraped: true, comment: directive.AnyOpener},
+	FormatText:      {lines: plainLines, continues: prose.EndsInLabel, scraped: true, comment: directive.AnyOpener},
 	FormatMarkdown:  {whole: markdown.Scan, comment: directive.MarkupOpener},
 	FormatMDX:       {whole: markdown.ScanMDX, comment: directive.MarkupOpener},
 	FormatHTML:      {whole: html.Scan, comment: directive.MarkupOpener},
@@ -71,8 +73,11 @@ var syntaxes = map[Format]syntax{
 	FormatCSV:       {records: data.ReadCSV, scraped: true},
 	FormatTSV:       {records: data.ReadTSV, scraped: true},
 	FormatParquet:   {scraped: true},
-	FormatSource:    {lines: func() func(*scan.Scanner) { return prose.ScanSource }, comment: directive.AnyOpener},
+	FormatSource:    {lines: sourceLines, comment: directive.AnyOpener},
 }
+
+func plainLines() func(*scan.Scanner)  { return new(prose.Plain).ScanLine }
+func sourceLines() func(*scan.Scanner) { return prose.ScanSource }
 
 var formatsByExtension = map[string]Format{
 	".txt": FormatText, ".text": FormatText,

@@ -114,6 +114,9 @@ func (b *buffers) readWhole(size int64, e *emitter) error {
 func (b *buffers) readLines(scanLine func(*scan.Scanner), e *emitter) error {
 	for {
 		line, err := b.text.Line()
+		for err == nil && e.syntax.continues != nil && e.syntax.continues(line) {
+			line, err = b.text.ExtendLine()
+		}
 		if errors.Is(err, ErrTooLarge) {
 			return fmt.Errorf("line %d is %w", e.position.Line, err)
 		}

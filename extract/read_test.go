@@ -105,6 +105,11 @@ func TestStreamedFormatsYieldBeforeTheEnd(t *testing.T) {
 	}
 }
 
+func TestLabelThatSpansLines(t *testing.T) {
+	links := extracttest.Read(t, "a.txt", "[see #1\nand #2](https://a.org/x)\nsee #3", extract.Options{})
+	extracttest.Equal(t, extracttest.Positions(links), []string{"2:9 https://a.org/x", "3:5 #3 -> "})
+}
+
 func TestLinksOutliveTheReadBuffer(t *testing.T) {
 	first := extracttest.Read(t, "a.md", "[a](first.md) <https://a.org/first>", extract.Options{})
 	extracttest.Read(t, "b.md", strings.Repeat("x", 100), extract.Options{})

@@ -120,7 +120,7 @@ func repoIn(value string) string {
 	if !address.IsHTTP(value) {
 		value = "https://" + strings.Replace(value, "github.com:", "github.com/", 1)
 	}
-	parsed, _ := ParseGitHub(strings.Replace(value, "//api.github.com/repos/", "//github.com/", 1))
+	parsed, _ := ParseGitHub(value)
 	return parsed.Repo
 }
 

@@ -75,6 +75,11 @@ func (r *Reader) All(size int64) ([]byte, error) {
 // Line returns the next line with its line break. The last comes with io.EOF.
 func (r *Reader) Line() ([]byte, error) {
 	r.piece.Reset()
+	return r.ExtendLine()
+}
+
+// ExtendLine returns what the last call returned, with the next line after it.
+func (r *Reader) ExtendLine() ([]byte, error) {
 	for {
 		part, err := r.text.ReadSlice('\n')
 		if r.piece.Len()+len(bytes.TrimRight(part, "\r\n")) > MaxPieceBytes {
