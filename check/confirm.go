@@ -25,13 +25,12 @@ type checkers struct {
 	web    webChecker
 }
 
-func (c *checkers) check(t *target) verdict.Verdict {
+// check also reports whether a visitor without the token would have learned the same.
+func (c *checkers) check(t *target) (v verdict.Verdict, isPublic bool) {
 	if t.onGitHub != nil {
-		v, isPublic := c.gitHub.check(c.ctx, *t.onGitHub, t.date)
-		t.cacheable = t.cacheable && isPublic
-		return v
+		return c.gitHub.check(c.ctx, *t.onGitHub, t.date)
 	}
-	return c.web.check(c.ctx, t.onWeb)
+	return c.web.checkLink(c.ctx, t.onWeb)
 }
 
 // presentCheckers waits while the network is being given time to recover.
@@ -70,7 +69,7 @@ func (r *remoteChecks) confirmAll(ctx context.Context) {
 	for t := range r.unconfirmed {
 		switch {
 		case t.period.Await(lingering, t.mark):
-			if t.cacheable {
+			if t.cacheable && t.isPublic {
 				r.cache.Put(t.address, t.Verdict)
 			}
 			r.settle(ctx, t)

@@ -47,6 +47,7 @@ type target struct {
 	onGitHub  *extract.GitHubAddress
 	onWeb     *url.URL
 	cacheable bool
+	isPublic  bool
 
 	// period and mark say which probe of the network has to confirm the verdict.
 	period *health.Period
@@ -123,7 +124,7 @@ func (r *remoteChecks) check(ctx context.Context, t *target) {
 	defer r.endCheck(t.onGitHub != nil)
 	present, err := r.presentCheckers(ctx)
 	if err == nil {
-		t.Verdict = present.check(t)
+		t.Verdict, t.isPublic = present.check(t)
 	}
 	switch {
 	case err != nil || ctx.Err() != nil:

@@ -12,7 +12,7 @@ import (
 
 // attempt sends one request, holding the host's slot and a global one.
 func (v *visit) attempt(ctx context.Context, h *host, at *url.URL) (*Response, error) {
-	c := claim{section: sectionOf(at), refused: v.refused, noWait: v.req.NoWait}
+	c := claim{section: sectionOf(at), refused: v.refused}
 	sent, err := h.start(ctx, v.slots, c)
 	if err != nil {
 		return nil, err
@@ -28,14 +28,9 @@ func (v *visit) attempt(ctx context.Context, h *host, at *url.URL) (*Response, e
 	resp.final = v.req.Final != nil && v.req.Final(resp)
 	switch {
 	case resp.final:
-	case v.req.Throttled != nil:
-		if wait, refused := v.req.Throttled(resp); refused {
-			resp.askAgain = v.recordQuotaWait(h, wait)
-			resp.Throttled = !resp.askAgain
-		}
 	case resp.Status == http.StatusTooManyRequests || resp.Status == http.StatusServiceUnavailable:
 		resp.askAgain = v.recordRefusal(h, sent, resp)
-		resp.Throttled = !resp.askAgain
+		resp.final = !resp.askAgain
 	default:
 		h.recordServed(sent)
 	}

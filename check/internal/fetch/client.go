@@ -6,6 +6,7 @@ package fetch
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"time"
@@ -18,8 +19,6 @@ import (
 const (
 	// MaxBodyBytes caps a body after decompression.
 	MaxBodyBytes = 5 << 20
-	// MaxWait is the longest pause that a server can ask for.
-	MaxWait = time.Minute
 
 	userAgent = "linkvet (+https://github.com/linkvet/linkvet)"
 )
@@ -110,6 +109,19 @@ func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
 		return nil, err
 	}
 	defer done()
+	if req.NoWait {
+		var stop func()
+		ctx, stop = h.untilPaused(ctx)
+		defer stop()
+	}
+	resp, err := c.visitInTurn(ctx, h, req)
+	if err != nil && errors.Is(context.Cause(ctx), errNotWaitedFor) {
+		return nil, errNotWaitedFor
+	}
+	return resp, err
+}
+
+func (c *Client) visitInTurn(ctx context.Context, h *host, req Request) (*Response, error) {
 	if err := h.visits.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}

@@ -42,6 +42,8 @@ type host struct {
 	refusals refusals
 	timeouts int
 	givenUp  error
+	// impatient holds the requests with NoWait that are under way.
+	impatient map[context.Context]context.CancelCauseFunc
 }
 
 func newHost(period *health.Period, limits Limits) *host {
@@ -67,7 +69,6 @@ func (h *host) isAsGoodAsNew() bool {
 type claim struct {
 	section string
 	refused int // how often the address has been
-	noWait  bool
 }
 
 // slotsFor has a request that keeps being refused go alone, in case the limit is on connections.
@@ -139,16 +140,35 @@ func (h *host) untilStart(c claim) (time.Duration, error) {
 		return 0, h.givenUp
 	case reason != nil:
 		return 0, reason
-	case c.noWait && time.Until(h.pace.pausedUntil) > briefPause:
-		return 0, errNotWaitedFor
 	}
 	return time.Until(h.pace.nextStart(c.refused)), nil
 }
 
-func (h *host) pause(wait time.Duration) {
+// untilPaused returns a context that ends as soon as the host is paused for more than a moment.
+func (h *host) untilPaused(ctx context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.pace.pause(wait)
+	if h.impatient == nil {
+		h.impatient = map[context.Context]context.CancelCauseFunc{}
+	}
+	h.impatient[ctx] = cancel
+	h.turnAwayImpatient()
+	return ctx, func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		delete(h.impatient, ctx)
+		cancel(nil)
+	}
+}
+
+// turnAwayImpatient needs h.mu held.
+func (h *host) turnAwayImpatient() {
+	if time.Until(h.pace.pausedUntil) > briefPause {
+		for _, cancel := range h.impatient {
+			cancel(errNotWaitedFor)
+		}
+	}
 }
 
 // recordTimeouts counts the attempts in a row that ran out of time.

@@ -89,12 +89,16 @@ func (p *prober) probe(ctx context.Context) (condition health.Condition) {
 	if condition.PlainDown != nil {
 		p.usedPlain.Store(true)
 	}
-	// The substitute may have answered only because a blip had ended by then.
-	p.restricted = err != nil && p.anySubstituteAnswers(ctx) && (p.restricted || p.askKnownHost(ctx, "https", restrictedTimeout) != nil)
-	if !p.restricted {
+	switch {
+	case err == nil:
+	case !p.anySubstituteAnswers(ctx):
 		condition.Down = err
+	case !p.restricted && p.askKnownHost(ctx, "https", restrictedTimeout) == nil:
+		condition.Recovered = true
+	default:
+		condition.Restricted = true
 	}
-	condition.Restricted = p.restricted
+	p.restricted = condition.Restricted
 	return condition
 }
 

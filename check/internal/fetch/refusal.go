@@ -37,10 +37,9 @@ type refusals struct {
 	givenUp   map[string]error // by section
 }
 
-// waits are the refusals that one visit has met.
+// waits are the refusals that one address of a visit has met.
 type waits struct {
 	refused int
-	waited  time.Duration
 	// servedBefore is how many requests the host had served at the last refusal.
 	servedBefore int
 	// singledOut counts the times that the address was refused even alone, while others were served.
@@ -73,7 +72,7 @@ func (v *visit) recordRefusal(h *host, sent sending, resp *Response) (again bool
 	}
 	isLimit := resp.Status == http.StatusTooManyRequests
 	hasStopped := v.refused > 0 && !othersServed && (isLimit || v.singledOut == 0)
-	v.refused, v.waited, v.servedBefore = v.refused+1, v.waited+wait, r.served
+	v.refused, v.servedBefore = v.refused+1, r.served
 
 	if wait > v.opts.MaxWait || time.Since(r.since) > r.patience(v.opts.MaxWait, named) {
 		if v.refused == 1 {
@@ -87,9 +86,10 @@ func (v *visit) recordRefusal(h *host, sent sending, resp *Response) (again bool
 		h.pace.recordRefused(sent, wait)
 	}
 	h.pace.pause(wait)
+	h.turnAwayImpatient()
 
 	switch {
-	case v.req.NoWait || !v.hasPatience():
+	case v.req.NoWait:
 		return false
 	case v.singledOut >= maxSingledOut || v.singledOut > 0 && !isLimit && v.refused >= maxTries:
 		h.pace.forget()
@@ -108,8 +108,6 @@ func (r *refusals) patience(maxWait time.Duration, namesWaits bool) time.Duratio
 	}
 	return maxWait + maxWait/2
 }
-
-func (v *visit) hasPatience() bool { return v.req.Patience == 0 || v.waited <= v.req.Patience }
 
 func (r *refusals) add(resp *Response) {
 	if r.sections == nil {
@@ -135,16 +133,6 @@ func (r *refusals) loseLink() error {
 	maps.Copy(r.sections, r.givenUp)
 	*r = refusals{served: r.served, givenUp: r.sections}
 	return nil
-}
-
-// recordQuotaWait pauses the host for an API with quotas of its own, and reports whether the visit should try again.
-func (v *visit) recordQuotaWait(h *host, wait time.Duration) (again bool) {
-	v.refused, v.waited = v.refused+1, v.waited+wait
-	if wait > v.opts.MaxWait || v.refused > maxWaits || !v.hasPatience() {
-		return false
-	}
-	h.pause(wait)
-	return true
 }
 
 // RetryAfter reads the header in either form: seconds, or a date.

@@ -21,11 +21,6 @@ type Request struct {
 	Refresh func(*Response) string
 	// Final reports whether a reply stands even though its status invites a retry.
 	Final func(*Response) bool
-	// Throttled replaces the reading of Retry-After, for an API with quotas of
-	// its own. The caller then also decides when the host has refused enough.
-	Throttled func(*Response) (wait time.Duration, ok bool)
-	// Patience limits the sum of the pauses that the server can ask for.
-	Patience time.Duration
 	// NoRetry is for callers that have a better remedy than trying again.
 	NoRetry bool
 	// NoWait is for a request that can be done without: it fails as rate-limited
@@ -50,12 +45,10 @@ type Response struct {
 	Hops []Hop
 	// Stopped reports that [Request.StopAt] declined URL, which was not fetched.
 	Stopped bool
-	// Throttled reports that the server asked for more waiting than it can have.
-	Throttled bool
-
 	// BrokeOff reports that the connection or the time ended in the body, on every try.
 	BrokeOff bool
 
+	// final marks a reply that stands although its status invites a retry.
 	final bool
 	// askAgain marks a refusal after which the request is to be repeated.
 	askAgain bool

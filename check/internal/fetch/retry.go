@@ -23,14 +23,14 @@ func (v *visit) doWithRetries(ctx context.Context, at *url.URL) (*Response, erro
 		return nil, err
 	}
 	defer done()
-	v.waits = waits{waited: v.waited}
+	v.waits = waits{}
 	for retries := 0; ; {
 		resp, err := v.attemptOnSoundNetwork(ctx, h, at)
 		var wait time.Duration
 		switch {
 		case err == nil && resp.askAgain:
 			// A refusal costs no retry. If it named a wait, the host is paused already.
-			if _, named := RetryAfter(resp.Header); !named && v.req.Throttled == nil {
+			if _, named := RetryAfter(resp.Header); !named {
 				wait = backoff(v.refused - 1)
 			}
 		case retries < v.opts.Retries && !v.req.NoRetry && isTransient(resp, err):
@@ -51,7 +51,7 @@ func isTransient(resp *Response, err error) bool {
 	switch {
 	case err != nil:
 		return isWorthRetrying(err)
-	case resp.final || resp.Throttled:
+	case resp.final:
 		return false
 	}
 	return resp.BrokeOff && resp.OK() && !resp.stalled ||

@@ -22,10 +22,12 @@ type Condition struct {
 	// Restricted means that the known host is out of reach while others answer,
 	// as behind a firewall. Replies count, but a missing name proves nothing.
 	Restricted bool
+	// Recovered means that the network was down when the probe began, and works again.
+	Recovered bool
 }
 
 func (c Condition) isWorseThan(before Condition) bool {
-	return c.Down != nil || c.PlainDown != nil && before.PlainDown == nil || c.Restricted && !before.Restricted
+	return c.Down != nil || c.Recovered || c.PlainDown != nil && before.PlainDown == nil || c.Restricted && !before.Restricted
 }
 
 // A Mark is a place in the sequence of uses of the network.
