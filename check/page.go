@@ -41,9 +41,11 @@ func pageOf(resp *fetch.Response, err error) (extract.Page, error) {
 	switch {
 	case err != nil:
 		return extract.Page{}, errors.New(fetch.Explain(err).Detail)
+	case resp.Stopped:
+		return extract.Page{}, errors.New("it redirects to " + resp.URL.Host + ", whose pages are not crawled")
 	case !resp.OK():
 		return extract.Page{}, errors.New(resp.Verdict().Detail)
-	case !resp.Complete:
+	case !resp.Complete && (len(resp.Body) > 0 || resp.BrokeOff): // A crawl reads only HTML.
 		return extract.Page{}, fmt.Errorf("the page broke off, or is over the limit of %d MiB", fetch.MaxBodyBytes>>20)
 	}
 	page := extract.Page{URL: fetch.Address(resp.URL), Format: extract.FormatOf(resp.URL.Path), Body: resp.Body}
