@@ -72,7 +72,7 @@ func (f *Fields) Check() error {
 	case len(f.seen.missing) == 0:
 		return nil
 	case len(f.seen.present) == 0:
-		return fmt.Errorf("no record has the field %s: the inputs hold no records with fields", quoted(f.seen.missing, " or "))
+		return fmt.Errorf("no record has the field %s: the inputs are empty, or were not read as JSON, CSV, TSV or Parquet", quoted(f.seen.missing, " or "))
 	}
 	return fmt.Errorf("no record has the field %s: the fields are %s", quoted(f.seen.missing, " or "), f.seen.list())
 }

@@ -150,7 +150,7 @@ func TestFieldThatNoRecordHas(t *testing.T) {
 		{".", extract.Options{TextFields: []string{"body", "title", "labels", "user"}}, ""},
 		{".", extract.Options{TextFields: []string{"bdoy"}}, `no record has the field "bdoy": the fields are "body", "labels", "title", "user.login"`},
 		{"a.jsonl", extract.Options{IDField: "user"}, `no record has the field "user": the fields are "body", "labels", "user.login"`},
-		{"c.md", extract.Options{RepoField: "repo"}, `no record has the field "repo": the inputs hold no records with fields`},
+		{"c.md", extract.Options{RepoField: "repo"}, `no record has the field "repo": the inputs are empty, or were not read as JSON, CSV, TSV or Parquet`},
 	} {
 		_, errs := extracttest.Collect(extract.Files(t.Context(), []string{c.input}, c.opts))
 		got := ""

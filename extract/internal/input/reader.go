@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 )
 
 const (
@@ -98,9 +99,19 @@ func ReadAll(source io.Reader) ([]byte, error) {
 	if err := r.Reset(source); err != nil {
 		return nil, err
 	}
-	text, err := r.All(0)
+	text, err := r.All(sizeOf(source))
 	if errors.Is(err, ErrTooLarge) {
 		return nil, fmt.Errorf("the file is %w", err)
 	}
 	return text, err
+}
+
+// sizeOf returns a file's size, or 0 for any other reader.
+func sizeOf(source io.Reader) int64 {
+	if file, ok := source.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
 }
