@@ -44,15 +44,15 @@ func (g gitHubChecker) check(ctx context.Context, address extract.GitHubAddress,
 
 // stoppedEarly returns an error that wraps ErrRateLimited if the rest of GitHub's links were given up on.
 func (g gitHubChecker) stoppedEarly() error {
-	err := g.Err()
-	if err == nil {
+	reset, stopped := g.StoppedUntil()
+	if !stopped {
 		return nil
 	}
 	resume := "run the same command again then, and --cache will spare it what is done"
 	if g.opts.CacheFile == "" {
 		resume = "run again then, with --cache FILE so that each run keeps what it has done"
 	}
-	return fmt.Errorf("%w: %w, so the run stopped early; %s, or add --max-wait 1h to wait for the quota", ErrRateLimited, err, resume)
+	return fmt.Errorf("%w: the token's quota is spent until %s, so the run stopped early; %s, or add --max-wait 1h to wait for the quota", ErrRateLimited, reset, resume)
 }
 
 // rateLimitAdvice says what to do about the links that came back rate-limited.

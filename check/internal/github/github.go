@@ -81,8 +81,11 @@ func New(client *fetch.Client, opts Options) *Checker {
 	}
 }
 
-// Err says why the Checker has given up, if it has. From then on every link is rate-limited.
-func (c *Checker) Err() error { return c.api.Err() }
+// StoppedUntil reports whether the Checker has given up for lack of quota, and
+// the time of day at which that comes back. After a stop every link is rate-limited.
+func (c *Checker) StoppedUntil() (reset string, stopped bool) {
+	return c.api.ResetTime(), c.api.HasStopped()
+}
 
 // Check returns the verdict on an address that has no author, such as the end of a redirect.
 func (c *Checker) Check(ctx context.Context, address extract.GitHubAddress) verdict.Verdict {
@@ -111,8 +114,10 @@ type link struct {
 
 func (l *link) check(ctx context.Context) verdict.Verdict {
 	switch {
-	case l.Err() != nil:
-		return verdict.Verdict{Status: verdict.Unverified, Reason: verdict.RateLimited, Repo: l.Repo, Detail: l.Err().Error()}
+	case l.api.HasStopped():
+		v := api.QuotaSpent()
+		v.Repo = l.Repo
+		return v
 	case hostOf(l.URL) == api.Host:
 		return l.checkAPIAddress(ctx)
 	case l.Kind == extract.KindGist:

@@ -44,8 +44,8 @@ func (s *site) get(ctx context.Context, u *url.URL, p patience, want func(*fetch
 	resp, err := s.client.Do(ctx, fetch.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait})
 	var v verdict.Verdict
 	switch {
-	case s.api.Err() != nil:
-		return nil, verdict.For(verdict.RateLimited, s.api.Err().Error())
+	case err != nil && s.api.HasStopped():
+		return nil, api.QuotaSpent()
 	case err != nil:
 		v = fetch.Explain(err)
 	case web.IsSignIn(u, resp):

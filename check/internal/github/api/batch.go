@@ -77,7 +77,7 @@ func (c *Client) sendQuery(ctx context.Context, batch []*job) (took time.Duratio
 	switch {
 	case errors.Is(err, errSpent):
 		c.stopOrGoOn()
-	case err != nil && (ctx.Err() != nil || c.Err() != nil || fetch.Explain(err).Reason == verdict.NoNetwork):
+	case err != nil && (ctx.Err() != nil || c.HasStopped() || fetch.Explain(err).Reason == verdict.NoNetwork):
 	case err == nil && (resp.Status == http.StatusUnauthorized || resp.Status == http.StatusForbidden):
 		c.dropToken()
 	case err == nil && resp.OK() && json.Unmarshal(resp.Body, &reply) == nil && reply.Data != nil && !reply.hitResourceLimit():

@@ -24,10 +24,6 @@ const (
 	Concurrency = 4
 
 	version = "2022-11-28"
-
-	// mostLinksWithoutQuota is how many links may be left to slower means when
-	// GraphQL's quota is spent. More would take longer than a new quota takes.
-	mostLinksWithoutQuota = 500
 )
 
 // Options configure a Client. Only Token and MaxWait may be left out.
@@ -55,9 +51,9 @@ type Client struct {
 	repositories *memo.Recent[string, repositoryAnswer]
 	replies      *memo.Recent[replyKey, Reply]
 
-	// stopped ends, with a *StopError as its cause, when the client gives up.
+	// stopped ends when the client gives up.
 	stopped context.Context
-	stop    context.CancelCauseFunc
+	stop    context.CancelFunc
 
 	mu     sync.Mutex
 	token  string          // empty once GitHub has refused it
@@ -73,7 +69,7 @@ func New(client *fetch.Client, opts Options) *Client {
 		repositories: memo.NewRecent(8<<20, repositorySize),
 		replies:      memo.NewRecent(4<<20, replySize),
 	}
-	c.stopped, c.stop = context.WithCancelCause(context.Background())
+	c.stopped, c.stop = context.WithCancel(context.Background())
 	c.graphQuota = newQuota(&c.opts, "the GitHub token's GraphQL quota is spent until %s; going on without it until then")
 	c.restQuota = newQuota(&c.opts, "the GitHub token's REST quota is spent until %s; going on without it until then")
 	c.visitorQuota = newQuota(&c.opts, "GitHub's API quota for visitors is spent until %s, so some links stay unverified; set GITHUB_TOKEN to lift it")

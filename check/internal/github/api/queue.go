@@ -69,7 +69,7 @@ func (c *Client) submit(ctx context.Context, asked question) *job {
 
 // canAsk reports whether GraphQL can be asked about a repository, if need be after a wait.
 func (c *Client) canAsk(repo string) bool {
-	if !c.HasTokenFor(repo) || c.Err() != nil {
+	if !c.HasTokenFor(repo) || c.HasStopped() {
 		return false
 	}
 	if c.graphQuota.isOut() {

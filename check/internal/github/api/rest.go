@@ -89,11 +89,11 @@ func (c *Client) getOnce(ctx context.Context, q *quota, u *url.URL, accept Media
 		withToken := q != c.visitorQuota
 		resp, err := c.send(ctx, q, fetch.Request{URL: u, Prepare: func(r *http.Request) { c.setHeaders(r, accept, withToken) }})
 		switch {
-		case err != nil && c.Err() != nil:
-			return Reply{Verdict: verdict.For(verdict.RateLimited, c.Err().Error())}
+		case err != nil && c.HasStopped():
+			return Reply{Verdict: QuotaSpent()}
 		case errors.Is(err, errSpent):
 			q.warnOnce()
-			return Reply{Verdict: verdict.For(verdict.RateLimited, "GitHub's API quota is spent")}
+			return Reply{Verdict: QuotaSpent()}
 		case err != nil:
 			return Reply{Verdict: fetch.Explain(err)}
 		}
