@@ -107,12 +107,13 @@ func howNear(a, b []rune) (distance int, near bool) {
 
 // editDistance counts insertions, deletions, replacements and swaps of two neighbours.
 func editDistance(a, b []rune) int {
-	var older, previous, row [maxKeyRunes + 1]int
-	for j := range len(b) + 1 {
+	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
 		row[j] = j
 	}
 	for i := range a {
-		older, previous, row[0] = previous, row, i+1
+		older, previous, row = previous, row, older
+		row[0] = i + 1
 		for j := range b {
 			replaced := previous[j]
 			if a[i] != b[j] {

@@ -2,6 +2,7 @@ package html
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
@@ -194,10 +195,8 @@ func (z *tokenizer) readAttribute(start int) int {
 
 // lowerCase copies the name only if it has a capital.
 func lowerCase(name []byte) []byte {
-	for _, c := range name {
-		if ascii.IsUpper(c) {
-			return bytes.ToLower(name)
-		}
+	if slices.ContainsFunc(name, ascii.IsUpper) {
+		return bytes.ToLower(name)
 	}
 	return name
 }

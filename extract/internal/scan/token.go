@@ -100,7 +100,8 @@ func (t *tokenizer) continues(start, i int, inQuery bool) int {
 		// Markdown and LaTeX escape punctuation; anything else is a string's \n or \".
 		ends = !ascii.IsOneOf(next, `_%#&~$*.-()`)
 	case '\'':
-		ends = t.HasBefore(start, "'") || !ascii.IsWord(next) && next < utf8.RuneSelf && !(t.style.Prose && t.pathGoesOn(i+1, "-/%_+"))
+		goesOn := ascii.IsWord(next) || next >= utf8.RuneSelf || t.style.Prose && t.pathGoesOn(i+1, "-/%+")
+		ends = t.HasBefore(start, "'") || !goesOn
 	case '*':
 		ends = next == c || next == '/' && !ascii.IsWord(t.ByteAt(i+2))
 	case '~':
