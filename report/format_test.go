@@ -54,7 +54,7 @@ func TestNoFormatShowsAPasswordOrAControlCharacter(t *testing.T) {
 
 func TestLogsGetNoWorkflowCommandButOurs(t *testing.T) {
 	for format, own := range map[report.Format]int{
-		report.Text: 0, report.CSV: 0, report.JSON: 0, report.Markdown: 0, report.SARIF: 0, report.JUnit: 0, report.GitHub: 3,
+		report.HTML: 0, report.Text: 0, report.CSV: 0, report.JSON: 0, report.Markdown: 0, report.SARIF: 0, report.JUnit: 0, report.GitHub: 3,
 	} {
 		commands := 0
 		for line := range strings.FieldsFuncSeq(render(t, format, hostile()), func(r rune) bool { return r == '\n' || r == '\r' }) {

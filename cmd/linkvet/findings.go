@@ -29,7 +29,7 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 	if !opts.Offline {
 		opts.Token = tokenForGitHub(in)
 	}
-	checker, err := check.New(opts) //nolint:contextcheck // A Checker outlives any one context.
+	checker, err := check.New(opts)
 	if err != nil {
 		return err
 	}
@@ -50,8 +50,9 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 			break
 		}
 	}
-	// Saving the cache can fail again for the reason that the stream has given.
-	if err := checker.Close(); err != nil && !slices.ContainsFunc(errs, func(earlier error) bool { return earlier.Error() == err.Error() }) {
+	err = checker.Close() //nolint:contextcheck // The cache is saved even after an interrupt.
+	// It can fail again for the reason that the stream has given.
+	if err != nil && !slices.ContainsFunc(errs, func(earlier error) bool { return earlier.Error() == err.Error() }) {
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)

@@ -34,7 +34,7 @@ func maskCredentials(text string) string {
 		}
 		user, password, hasColon := strings.Cut(text[at:at+length], ":")
 		// An API key is given as the user name, with an empty password or a fixed one.
-		if tokenPrefix.MatchString(user) || looksRandom(user) || hasColon && (password == "" || password == "x-oauth-basic") {
+		if tokenPrefix.MatchString(user) || looksRandom(user) || hasColon && (password == "" || password == "x-oauth-basic") { //nolint:gosec // That is GitHub's fixed one.
 			e.hide(at, at+len(user))
 		}
 		e.hide(at+length-len(password), at+length)

@@ -14,7 +14,7 @@ var (
 	}
 	secretNames = []string{"sig", "pwd", "jwt", "hmac", "authorization", "phpsessid"}
 	// These often hold a plain word, so their value decides.
-	ambiguousNames = []string{"key", "code", "auth", "pass", "session", "sid", "ticket", "appid", "rlkey"}
+	ambiguousNames = []string{"key", "code", "auth", "pass", "session", "ticket", "appid", "rlkey"}
 )
 
 const maxNameBytes = 64

@@ -19,6 +19,30 @@ import (
 type Renames struct {
 	commits int
 	logs    map[string]*renameLog // by the repository's root
+	// last is the file that was asked about last, as a file's findings come together.
+	last source
+}
+
+// A source is a file with links in it.
+type source struct {
+	input string
+	// file and linkRoot are the real paths of the file, and of what "/" means in it.
+	file, linkRoot string
+	log            *renameLog // nil outside a repository
+}
+
+func (r *Renames) sourceOf(ctx context.Context, link *extract.Link) source {
+	if link.File == r.last.input {
+		return r.last
+	}
+	r.last = source{input: link.File, file: paths.Real(link.File), linkRoot: paths.Real(link.Root)}
+	if root, ok := paths.GitRoot(filepath.Dir(r.last.file)); ok {
+		if r.logs[root] == nil {
+			r.logs[root] = readRenames(ctx, root, r.commits)
+		}
+		r.last.log = r.logs[root]
+	}
+	return r.last
 }
 
 // NewRenames returns a Renames that looks back over so many commits, or over all if that is negative.
@@ -34,19 +58,15 @@ func (r *Renames) Suggest(ctx context.Context, f *check.Finding) {
 	}
 	end := strings.IndexAny(f.URL+"#", "?#")
 	written, rest := address.Unescape(f.URL[:end]), f.URL[end:]
-	source := paths.Real(f.File)
-	root, inRepository := paths.GitRoot(filepath.Dir(source))
-	if !inRepository || written == "" {
+	from := r.sourceOf(ctx, &f.Link)
+	log := from.log
+	if log == nil || len(log.events) == 0 || written == "" {
 		return
 	}
-	if r.logs[root] == nil {
-		r.logs[root] = readRenames(ctx, root, r.commits)
-	}
-	log := r.logs[root]
 
-	base, isRooted := filepath.Dir(source), strings.HasPrefix(written, "/")
+	base, isRooted := filepath.Dir(from.file), strings.HasPrefix(written, "/")
 	if isRooted {
-		base = paths.Real(f.Root)
+		base = from.linkRoot
 	}
 	target := path.Join(log.nameOf(base), written)
 	if log.exists(target) {
@@ -54,11 +74,11 @@ func (r *Renames) Suggest(ctx context.Context, f *check.Finding) {
 	}
 	found, why := log.follow(target), "git knows that it was renamed to "
 	if found == "" && !isRooted {
-		found, why = log.fromEarlierFolder(log.nameOf(source), written), "before this file was moved, the link led to "
+		found, why = log.fromEarlierFolder(log.nameOf(from.file), written), "before this file was moved, the link led to "
 	}
-	absolute := filepath.Join(root, filepath.FromSlash(found))
+	absolute := filepath.Join(log.root, filepath.FromSlash(found))
 	relative, err := filepath.Rel(base, absolute)
-	if found == "" || err != nil || !paths.IsWithin(paths.Real(f.Root), paths.Real(absolute)) {
+	if found == "" || err != nil || !paths.IsWithin(from.linkRoot, paths.Real(absolute)) {
 		return
 	}
 	f.Suggestion = spellLike(written, filepath.ToSlash(relative)) + rest
