@@ -166,3 +166,21 @@ func TestMergedShardsGiveTheUnshardedReport(t *testing.T) {
 	linkvet(t, exitClean, "merge --fail-on archived 1.json 2.json 3.json")
 	clitest.Contains(t, linkvet(t, exitUntrusted, "merge 1.json 3.json").stderr, "shard 2/3 is missing")
 }
+
+func TestSinceKeepsTheLinksThatAreCheckedOnDisk(t *testing.T) {
+	clitest.InRepository(t, clitest.Files{"gone.md": "", "site/index.html": "",
+		"a.md": "https://github.com/o/r/blob/main/gone.md https://a.org/docs/gone.html https://b.org/untouched"})
+	clitest.Must(t, os.Remove("gone.md"))
+	r := linkvet(t, exitFindings, "--since HEAD --offline --self o/r --remap https://a.org/docs/=site --format csv")
+	clitest.Equal(t, r.columns(t, "status"), []string{"broken", "broken"})
+}
+
+func TestMergeFailsOnDriftAsItsShardsWould(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"r.json": `{"format": "linkvet-report", "version": 1, "fail_on_drift": ["changed"], "findings": [
+		{"file": "a.md", "url": "https://github.com/o/r/blob/main/a#L1", "status": "ok", "drift": "changed"}]}`})
+	linkvet(t, exitFindings, "merge r.json --output again.json")
+	linkvet(t, exitFindings, "merge again.json")
+	linkvet(t, exitClean, "merge r.json --fail-on broken,removed")
+	linkvet(t, exitClean, "merge r.json --baseline known.json --update-baseline")
+	linkvet(t, exitClean, "merge r.json --baseline known.json")
+}

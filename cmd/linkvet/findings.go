@@ -33,15 +33,12 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 	if err != nil {
 		return err
 	}
-	if !opts.Offline {
-		inputs.options.OpenPage = checker.OpenPage
-	}
 	defer in.console.ShowProgress()()
 
 	var errs []error
 	renames := history.NewRenames(renameDepth[in.config.Command])
 	var f check.Finding // One for all the findings, since use takes its address.
-	for f, err = range checker.Stream(ctx, withDates(ctx, in, &opts, inputs.links(ctx))) {
+	for f, err = range findingsOf(ctx, in, inputs, checker, &opts) {
 		if err != nil {
 			errs = append(errs, err)
 			continue
@@ -56,6 +53,21 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
+}
+
+// findingsOf checks the inputs, after crawling from the pages among them if that was asked for.
+func findingsOf(ctx context.Context, in *invocation, inputs *inputReader, checker *check.Checker, opts *check.Options) iter.Seq2[check.Finding, error] {
+	startPages, others := in.config.SplitInputs()
+	read := func(ctx context.Context, pages []string, open func(context.Context, string) (extract.Page, error)) iter.Seq2[extract.Link, error] {
+		if !opts.Offline {
+			inputs.options.OpenPage = open
+		}
+		return withDates(ctx, in, opts, inputs.links(ctx, slices.Concat(others, pages)))
+	}
+	if len(startPages) > 0 {
+		return checker.Crawl(ctx, startPages, in.config.MaxPages, read)
+	}
+	return checker.Stream(ctx, read(ctx, nil, checker.OpenPage))
 }
 
 // tokenForGitHub withholds the token that a GitHub Enterprise server gives to its jobs, which is not github.com's to see.

@@ -40,6 +40,10 @@ func (f fakeWeb) RoundTrip(r *http.Request) (*http.Response, error) {
 	switch first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); first {
 	case "dead":
 		reply.WriteHeader(http.StatusNotFound)
+	case "site":
+		// Each page leads to the next, without end.
+		reply.Header().Set("Content-Type", "text/html")
+		reply.WriteString(`<a href="` + r.URL.Path + `x">next</a>`)
 	case "wall":
 		reply.WriteHeader(http.StatusForbidden)
 	case "old":

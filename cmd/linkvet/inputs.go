@@ -44,9 +44,9 @@ func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err er
 	return r, nil
 }
 
-func (r *inputReader) links(ctx context.Context) iter.Seq2[extract.Link, error] {
+func (r *inputReader) links(ctx context.Context, names []string) iter.Seq2[extract.Link, error] {
 	return func(yield func(extract.Link, error) bool) {
-		for link, err := range extract.Files(ctx, r.in.config.Inputs, r.options) {
+		for link, err := range extract.Files(ctx, names, r.options) {
 			if err == nil {
 				r.in.outputs.NoteInput(link.File)
 			}

@@ -6,7 +6,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
-	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -34,6 +34,7 @@ func TestExitStatus(t *testing.T) {
 		"--nonsense": "unknown flag", "--fail-on dead": `unknown status "dead"`, "--format pdf": `unknown format "pdf"`,
 		"--kind books": `unknown kind "books"`, "--exclude (": "missing closing )", "--repo name": "OWNER/NAME", "--shard 3/2": "not a shard",
 		"--timeout 5": "not a duration", "--concurrency 0": "at least 1", "--output a.pdf": "names no format", "--root none": "not a folder",
+		"--crawl": "needs a page", "--crawl --offline https://a.org/": "cannot be given with --offline", "fix --pin --offline": "has to ask GitHub",
 		"--update-baseline": "needs --baseline", "--baseline none.json": "create it with --update-baseline",
 		"none.md": "none.md: ", "empty": "no input files", "extract bad.json": "bad.json: malformed JSON", "merge a.md": "not a linkvet-report",
 	} {
@@ -45,6 +46,13 @@ func TestUnreadableInputStillReportsTheRest(t *testing.T) {
 	clitest.InProject(t, clitest.Files{"a.md": mixed})
 	r := linkvet(t, exitUntrusted, "--format csv none.md a.md")
 	clitest.Equal(t, r.columns(t, "status"), []string{"ok", "broken", "moved", "broken"})
+}
+
+func TestCrawlIsReportedBesideOtherInputs(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": "[a](a.md)"})
+	r := linkvet(t, exitClean, "--crawl --max-pages 2 --format csv https://a.org/site/ a.md")
+	clitest.Equal(t, r.columns(t, "file"), []string{"a.md", "https://a.org/site/", "https://a.org/site/x"})
+	clitest.Contains(t, r.stderr, "--max-pages")
 }
 
 func TestStandardInput(t *testing.T) {
@@ -102,15 +110,17 @@ func TestStepSummaryStaysUnderItsLimit(t *testing.T) {
 func TestFlagsAndLibraryShareTheirDefaults(t *testing.T) {
 	var s config.Settings
 	clitest.Must(t, kong.ApplyDefaults(&s))
-	clitest.Equal(t, []int{s.Retries, s.Concurrency, s.HostConcurrency}, []int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency})
+	clitest.Equal(t, []int{s.Retries, s.Concurrency, s.HostConcurrency, s.MaxPages}, []int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency, check.DefaultMaxPages})
 	clitest.Equal(t, []time.Duration{s.Timeout.Duration, s.CacheTTL.Duration, s.MaxWait.Duration}, []time.Duration{check.DefaultTimeout, check.DefaultCacheTTL, check.DefaultMaxWait})
 }
 
 func TestDocsNameEveryFlag(t *testing.T) {
 	page := clitest.ReadFile(t, "../../docs/usage.md")
-	for field := range reflect.TypeFor[config.Settings]().Fields() {
-		if key := field.Tag.Get("toml"); key != "-" && key != "hosts" {
-			clitest.Contains(t, page, "| `--"+key)
+	for _, command := range []string{"check", "fix"} {
+		for _, flag := range regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[a-z-]+)`).FindAllStringSubmatch(linkvet(t, exitClean, command+" --help").stdout, -1) {
+			if flag[1] != "--help" && flag[1] != "--version" {
+				clitest.Contains(t, page, "`"+flag[1])
+			}
 		}
 	}
 }

@@ -69,6 +69,8 @@ type Settings struct {
 	InputFormat inputFormat `toml:"input-format" for:"check extract" group:"input" placeholder:"F" help:"Format of standard input, such as markdown. The default is text."`
 	Root        string      `toml:"root" for:"check fix" group:"input" placeholder:"DIR" help:"What / means in a local link. The default is the git root, or else the input folder."`
 	Site        bool        `toml:"site" for:"check fix" group:"input" help:"The files are served as a site: accept links without an extension, and index files."`
+	Crawl       bool        `toml:"crawl" for:"check" group:"input" help:"Also read the pages that a page input leads to, within its origin and folder."`
+	MaxPages    int         `toml:"max-pages" for:"check" group:"input" default:"10000" help:"How many pages a crawl reads at most."`
 
 	TextField []string `toml:"text-field" for:"check extract fix" group:"records" placeholder:"NAME" sep:"none" help:"In records, read only this field. a.b goes into objects and through arrays. Repeatable."`
 	RepoField string   `toml:"repo-field" for:"check extract" group:"records" placeholder:"NAME" help:"The field with the record's repository."`

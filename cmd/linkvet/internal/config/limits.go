@@ -13,6 +13,7 @@ const (
 	maxConcurrency     = 512
 	maxHostConcurrency = 32
 	maxRetries         = 5
+	maxPages           = 100_000
 	maxTimeout         = time.Minute
 	maxInterval        = 10 * time.Second
 	// maxWait allows for GitHub's quota, which is renewed each hour.
@@ -29,6 +30,7 @@ func (s *Settings) capLimits(isGiven func(flag string) bool, warn func(string)) 
 	capAt(&s.Concurrency, maxConcurrency, "concurrency", lowered)
 	capAt(&s.HostConcurrency, maxHostConcurrency, "host-concurrency", lowered)
 	capAt(&s.Retries, maxRetries, "retries", lowered)
+	capAt(&s.MaxPages, maxPages, "max-pages", lowered)
 	capAt(&s.Timeout.Duration, maxTimeout, "timeout", lowered)
 	capAt(&s.MaxWait.Duration, maxWait, "max-wait", lowered)
 	for _, name := range slices.Sorted(maps.Keys(s.Hosts)) {

@@ -103,6 +103,18 @@ func (c *Config) CheckOptions() check.Options {
 	return opts
 }
 
+// SplitInputs returns the pages at which a crawl starts, if there is to be one, and the other inputs.
+func (c *Config) SplitInputs() (startPages, others []string) {
+	for _, input := range c.Inputs {
+		if c.Command == Check && c.Crawl && !c.Offline && address.IsHTTP(input) {
+			startPages = append(startPages, input)
+		} else {
+			others = append(others, input)
+		}
+	}
+	return startPages, others
+}
+
 // IsCheckedOnDisk reports whether a link is local, or --self or --remap may lead it to a file.
 func (c *Config) IsCheckedOnDisk(link *extract.Link) bool {
 	isOwnFile := func(self check.Self) bool {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -30,6 +31,12 @@ func (c *Config) validate() error {
 	require(!c.UpdateBaseline || c.Baseline != "", "--update-baseline needs --baseline FILE")
 	require(!c.IsGiven("columns") || !c.IsGiven("group-by"), "--group-by has columns of its own, so it cannot be given with --columns")
 	require(!c.Pin || !c.Offline, "--pin has to ask GitHub, so it cannot be given with --offline")
+	require(c.MaxPages > 0, "--max-pages must be at least 1")
+	// A config file's crawl = true is for those of its runs that have a page.
+	if c.Command == Check && c.Crawl && c.IsGiven("crawl") {
+		require(!c.Offline, "--crawl has to fetch pages, so it cannot be given with --offline")
+		require(slices.ContainsFunc(c.Inputs, address.IsHTTP), "--crawl needs a page to start from, such as https://example.org/docs/")
+	}
 	require(httpguts.ValidHeaderFieldValue(c.UserAgent), "--user-agent cannot hold control characters")
 	for name, host := range c.Hosts {
 		require(host.Concurrency >= 0 && host.Interval.Duration >= 0, "the limits for the host "+name+" cannot be negative")
