@@ -82,6 +82,12 @@ func (s *site) follow(from *page, destination string) verdict.Verdict {
 		}
 	}
 	v := s.followAddress(from, ref, s.addsBase)
+	// Even where it would be read as an address, a link to a page.md that is not there is dead.
+	name := from.fileNamed(ref)
+	if files == nil && from.address != "" && hasExtension(name, markdownExtensions) &&
+		!s.files.IsFile(name) && !s.files.IsFile(ref.path) {
+		files = []string{name}
+	}
 	switch {
 	case v.Status != verdict.OK && isTemplate(destination):
 		return plainRules
@@ -101,6 +107,14 @@ func (s *site) followExactly(from *page, destination string, inSite bool) verdic
 		return v
 	}
 	return s.explainMissingAddress(from, ref, inSite)
+}
+
+// fileNamed returns the file that a reference in the page would name, if it were a path.
+func (p *page) fileNamed(ref reference) string {
+	if ref.isAbsolute() {
+		return path.Join(p.section.dir, ref.path)
+	}
+	return path.Join(path.Dir(p.file), ref.path)
 }
 
 // reach says how far the generator looks for the file that a reference names.

@@ -17,6 +17,9 @@ var hugoKind = generatorKind{"Hugo", slices.Concat(
 ), openHugo}
 
 func openHugo(s *site) generator {
+	if path.Base(path.Dir(s.dir)) == "themes" { // A theme has a config too.
+		return nil
+	}
 	// Many tools have a config.toml, and most folders that have one are no site.
 	isGeneric := withoutExtension(s.configFile) == s.path("config")
 	if isGeneric && !s.files.IsDir(s.path("content")) && !s.files.IsDir(s.path("archetypes")) && !s.files.IsDir(s.path("layouts")) {
@@ -168,7 +171,7 @@ func (h *hugo) addThemes(s *site) {
 	}
 	s.components = s.paths(h.settings.Get("themesDir").Or("themes"), "content")
 	if h.hasUnseenTheme {
-		s.generated = append(s.generated, "/**/*.{css,js}", "/favicon*")
+		s.generated = append(s.generated, "/**/*.{css,js}")
 	}
 }
 

@@ -18,7 +18,7 @@ var (
 	// loneShortcode matches a shortcode on a line of its own.
 	loneShortcode  = regexp.MustCompile(`(?m)^\{\{[<%]\s*(\w[\w/-]*)[^{}]*\}\}\s*$`)
 	definitionTerm = regexp.MustCompile(`(?m)^[ \t]*(\S[^\r\n]*?)\s*\n[ \t]*: `)
-	bareWord       = regexp.MustCompile(`^[^/.#]+$`)
+	bareWord       = regexp.MustCompile(`^[\pL\pN_-]+$`)
 
 	hugoShortcodes = strings.Fields("details figure gist highlight instagram param qr ref relref tweet vimeo x youtube")
 )
@@ -29,7 +29,7 @@ func (h *hugo) check(s *site, from *page, destination string) verdict.Verdict {
 	}
 	v := s.follow(from, destination)
 	ref := parseReference(destination)
-	if v.Status == verdict.OK || v.Status == "" || ref.path == "" {
+	if v.Status == verdict.OK || ref.path == "" || isTemplate(destination) {
 		return v
 	}
 	target := h.pageNamed(from, ref.path)
@@ -39,12 +39,12 @@ func (h *hugo) check(s *site, from *page, destination string) verdict.Verdict {
 		return s.arrive(from, target, ref.fragment)
 	case isResource && h.resolvesLinks:
 		return found
-	case (target != nil || isResource) && h.hasUnseenTheme && !strings.Contains(v.Detail, "#"):
-		return needsBuild("the link names a source file, which the theme's render hook may resolve")
+	case (target != nil || isResource) && h.hasUnseenTheme:
+		return s.mayResolve(from, target, ref, "the theme's render hook")
+	case target != nil && v.Reason != verdict.NotInSource && v.Reason != verdict.NeedsBuild:
+		return notInSource("without a render hook, Hugo leaves the link as it is and serves nothing there")
 	case h.hasOwnHook && bareWord.MatchString(destination):
 		return needsBuild("the site's render hook may give %q a meaning", destination)
-	case target == nil && v.Reason == verdict.NotInSource && hasExtension(ref.path, markdownExtensions) && !s.files.IsFile(h.fileNamed(from, ref)):
-		return s.explainMissingSource(h.fileNamed(from, ref))
 	}
 	return v
 }
@@ -66,14 +66,7 @@ func (h *hugo) checkRef(s *site, from *page, ref reference) verdict.Verdict {
 	if from.address == "" {
 		return needsBuild("the path is relative to whichever page uses this template")
 	}
-	return s.explainMissingSource(h.fileNamed(from, ref))
-}
-
-func (h *hugo) fileNamed(from *page, ref reference) string {
-	if ref.isAbsolute() {
-		return path.Join(from.section.dir, ref.path)
-	}
-	return path.Join(path.Dir(from.file), ref.path)
+	return s.explainMissingSource(from.fileNamed(ref))
 }
 
 // pageNamed looks for a page as Hugo's GetPage does: beside the linking page,

@@ -7,10 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/linkvet/linkvet/check/internal/site/config"
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
@@ -79,7 +76,7 @@ func openJekyll(s *site) generator {
 
 func (j *jekyll) skips(name string) bool {
 	relative, _ := within(j.source, name)
-	matches := func(pattern string) bool { return doublestar.MatchUnvalidated(strings.Trim(pattern, "/"), relative) }
+	matches := func(pattern string) bool { return matchesPattern(strings.Trim(pattern, "/"), relative) }
 	base := path.Base(name)
 	switch {
 	case slices.ContainsFunc(j.settings.Get("include").Texts(), func(pattern string) bool { return pattern == base || matches(pattern) }):
@@ -115,7 +112,7 @@ func (j *jekyll) setting(p *page, collection, key string) *config.Value {
 		scope := strings.Trim(entry.Get("scope", "path").Text(), "/")
 		name, _ := within(j.collectionsDir, p.file)
 		if entry.Get("values", key) != nil && entry.Get("scope", "type").Or(collection) == collection && len(scope) >= longest &&
-			doublestar.MatchUnvalidated(path.Join(scope, "**"), cmp.Or(name, p.name)) {
+			matchesPattern(path.Join(scope, "**"), cmp.Or(name, p.name)) {
 			value, longest = entry.Get("values", key), len(scope)
 		}
 	}
@@ -148,6 +145,9 @@ func (j *jekyll) publish(s *site, p *page) {
 	s.servePermalink(p, withOutputExtension(t.fill(cmp.Or(jekyllStyles[pattern], pattern)), t["output_ext"]))
 	if strings.EqualFold(t["basename"], "README") { // GitHub Pages shows it for a folder with no index.
 		s.alias(p, folderAddress(path.Dir(name)))
+		if p.meta == nil {
+			p.address = folderAddress(path.Dir(name))
+		}
 	}
 	for _, alias := range p.meta.Get("redirect_from").Texts() {
 		s.alias(p, withOutputExtension(tokens{}.fill(alias), ".html"))
@@ -214,33 +214,4 @@ func (j *jekyll) defaultPattern(collection string, t tokens) string {
 		return "/:path/"
 	}
 	return "/:path/:basename" + ending
-}
-
-var (
-	liquidSite = regexp.MustCompile(`^(?:\{\{-?\s*site\.(?:url|baseurl|github\.url)\s*-?\}\}/??)+`)
-	liquidLink = regexp.MustCompile(`^/?\{%-?\s*(link|post_url)\s+["']?([^{}"']+?)["']?\s*-?%\}([^{}]*)$`)
-	liquidURL  = regexp.MustCompile(`^\{\{-?\s*["']([^"'{}]*)["']\s*(?:\|\s*(?:relative_url|absolute_url|prepend:\s*site\.(?:base)?url)\s*)+-?\}\}([^{}]*)$`)
-)
-
-// check fills in the Liquid tags whose paths are written out.
-func (j *jekyll) check(s *site, from *page, destination string) verdict.Verdict {
-	rest := liquidSite.ReplaceAllString(destination, "")
-	if match := liquidURL.FindStringSubmatch(rest); match != nil && !strings.Contains(match[1], "//") {
-		return s.followExactly(from, "/"+strings.TrimPrefix(match[1]+match[2], "/"), true)
-	}
-	if match := liquidLink.FindStringSubmatch(rest); match != nil {
-		name := path.Join(j.source, match[2])
-		target := cmp.Or(s.pages[name], s.pages[path.Join(j.collectionsDir, match[2])])
-		if match[1] == "post_url" {
-			name, target = "the post "+match[2], j.posts[path.Base(match[2])]
-		}
-		if target == nil {
-			return s.explainMissingSource(name)
-		}
-		return s.arrive(from, target, parseReference(match[3]).fragment)
-	}
-	if rest != destination && !isTemplate(rest) {
-		return s.followExactly(from, "/"+strings.TrimPrefix(rest, "/"), true)
-	}
-	return s.follow(from, destination)
 }

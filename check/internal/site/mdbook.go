@@ -35,7 +35,7 @@ func openMdBook(s *site) generator {
 		hasNeighbours: true,
 		pageLinks:     filesInContent,
 		assetLinks:    filesInContent,
-		generated:     []string{"/{print,toc}.html", "/favicon.*", "/{css,fonts,theme}/**"},
+		generated:     []string{"/{print,toc}.html", "/{css,fonts,theme}/**"},
 		slugs:         orWithSmartDashes(alphanumericSlug, outline.GitHubSlug),
 		includes:      []includeRule{{pattern: mdbookInclude, dirs: []string{besideFile}}},
 	}

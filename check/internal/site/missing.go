@@ -3,6 +3,7 @@ package site
 import (
 	"errors"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -69,11 +70,27 @@ func (s *site) explainMissingAddress(from *page, ref reference, inSite bool) ver
 	case len(addresses) == 0:
 		return needsBuild("the address leaves the site, for whatever is served beside it")
 	}
+	// GitHub Pages serves a project under its repository's name, which the config need not say.
+	project := "/" + filepath.Base(s.files.Root())
+	if rest, ok := strings.CutPrefix(ref.path, project+"/"); ok && s.base == "" && s.pageServedAt("/"+rest) != nil {
+		return needsBuild("the link holds if the site is served under %s/", project)
+	}
 	v := notInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1])
-	if name := path.Join(path.Dir(from.file), ref.path); !ref.isAbsolute() && s.files.IsFile(name) {
+	if name := from.fileNamed(ref); s.files.IsFile(name) {
 		v.AddDetail(name + " is there, but the link is read as an address")
 	}
 	return v
+}
+
+// mayResolve judges a link to a source file that only a plugin would make an address of.
+// target is nil if the file is no page.
+func (s *site) mayResolve(from, target *page, ref reference, plugin string) verdict.Verdict {
+	if target != nil {
+		if v := s.arrive(from, target, ref.fragment); v.Status != verdict.OK {
+			return v
+		}
+	}
+	return needsBuild("the link names a source file, which %s may resolve", plugin)
 }
 
 // maySupply returns a verdict if something that cannot be seen may serve the address.
@@ -93,15 +110,20 @@ func (s *site) maySupply(from *page, ref reference, inSite bool) verdict.Verdict
 
 // everywhere are the files that most generators, or their usual plugins, write.
 var everywhere = []string{
-	"/**/{sitemap,sitemap-*,feed,rss,atom}.xml", "/**/feed.json", "/**/llms{,-*}.txt", "/robots.txt", "/404{,.html}",
+	"/**/{sitemap,sitemap-*,feed,rss,atom}.xml", "/**/feed.json", "/**/llms{,-*}.txt", "/**/favicon.*", "/robots.txt", "/404{,.html}",
 }
 
 func (s *site) isGenerated(address string) bool {
 	if address != "/" {
 		address = strings.TrimSuffix(address, "/")
 	}
-	matches := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, address) }
+	matches := func(pattern string) bool { return matchesPattern(pattern, address) }
 	return slices.ContainsFunc(everywhere, matches) || slices.ContainsFunc(s.generated, matches)
+}
+
+// matchesPattern refuses a config's pattern that has many alternatives, which could take for ever.
+func matchesPattern(pattern, name string) bool {
+	return strings.Count(pattern, "{") <= 4 && doublestar.MatchUnvalidated(pattern, name)
 }
 
 // sourcesFor returns the files that would most plainly be served at an address.

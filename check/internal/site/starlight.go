@@ -16,13 +16,15 @@ var starlightKind = generatorKind{"Starlight", withExtensions("astro.config", sc
 type starlight struct {
 	docs *section
 	// locales are the folders of the translations, and defaultLocale that of what they translate, if it has one.
-	locales       []string
-	defaultLocale string
+	locales            []string
+	defaultLocale      string
+	hasMarkdownPlugins bool
 }
 
 var (
-	localeName   = regexp.MustCompile(`^[a-z]{2}(?:-[a-zA-Z]{2,4})?$`)
-	starlightIDs = regexp.MustCompile(`^(?:starlight__|tab-)`)
+	localeName      = regexp.MustCompile(`^[a-z]{2}(?:-[a-zA-Z]{2,4})?$`)
+	markdownPlugins = regexp.MustCompile(`(?:remark|rehype|mdast|hast)Plugins`)
+	starlightIDs    = regexp.MustCompile(`^(?:starlight__|tab-)`)
 )
 
 func openStarlight(s *site) generator {
@@ -53,6 +55,7 @@ func openStarlight(s *site) generator {
 			s.generated = append(s.generated, path.Join("/", base, "**"))
 		}
 	}
+	l.hasMarkdownPlugins = markdownPlugins.Match(text)
 	if bytes.Contains(text, []byte("starlight-blog")) {
 		s.generated = append(s.generated, "/**/blog", "/**/blog/{tags,authors}/*")
 	}
@@ -116,10 +119,14 @@ func (l *starlight) publishDoc(s *site, p *page, stem string) {
 	}
 }
 
-func (*starlight) check(s *site, from *page, destination string) verdict.Verdict {
+func (l *starlight) check(s *site, from *page, destination string) verdict.Verdict {
+	ref := parseReference(destination)
+	if target := s.pages[from.fileNamed(ref)]; target != nil && hasExtension(ref.path, markdownExtensions) && l.hasMarkdownPlugins {
+		return s.mayResolve(from, target, ref, "a Markdown plugin")
+	}
 	// Astro bundles an image from src, by a path from the top or by an alias.
-	if name := parseReference(destination).path; fileExtension.MatchString(name) && rootAlias.MatchString(name) {
-		name = rootAlias.ReplaceAllString(name, "")
+	if fileExtension.MatchString(ref.path) && rootAlias.MatchString(ref.path) {
+		name := rootAlias.ReplaceAllString(ref.path, "")
 		if s.files.IsFile(s.path("src", name)) || strings.HasPrefix(name, "src/") && s.files.IsFile(s.path(name)) {
 			return found
 		}

@@ -131,7 +131,8 @@ func (sk *skipper) mayHaveLinks(at scan.Span) bool {
 	if _, afterTag, ok := bytes.Cut(content, []byte("<")); ok && bytes.IndexByte(afterTag, '=') >= 0 {
 		return true
 	}
-	if bytes.Contains(content, []byte("://")) {
+	// Character references may spell any part of an address.
+	if bytes.Contains(content, []byte("://")) || bytes.Contains(content, []byte("&#")) || bytes.Contains(content, []byte(":&")) {
 		return true
 	}
 	sk.Reset(sk.Text)

@@ -23,7 +23,7 @@ var blockLines = rapid.Custom(func(t *rapid.T) string {
 			"", "", "", "text", "[a](a.md)", "[a](a.md)", "#12", "https://a.org/x", "[b]", "[b]: b.md",
 			"```", "````", "~~~", "~~~~", "```go", "``` `", "~~~ x", "<pre>", "</pre>", "<!--", "-->", "===",
 			"!!! note", `=== "[a](t.md)"`, ": text", "```{note}", "````{tip} [b]", "~~~{note}", "<div markdown>", "[a]({% link a.md %})",
-			"[a][none]", "[a]()",
+			"[a][none]", "[a]()", "<b>https:&#x2F;&#x2F;a.org</b>",
 		}).Draw(t, "content")
 	})
 	return strings.Join(rapid.SliceOfN(line, 4, 24).Draw(t, "lines"), "\n")

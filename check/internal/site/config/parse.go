@@ -9,6 +9,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -126,13 +127,13 @@ func (anchors yamlAnchors) value(node ast.Node) *Value {
 func FrontMatter(page []byte) *Value {
 	first, rest, _ := bytes.Cut(page, []byte("\n"))
 	mark, name := string(bytes.TrimSpace(first)), ""
-	switch mark {
-	case "{":
+	switch {
+	case mark == "{" || strings.HasPrefix(mark, `{"`):
 		settings, _ := Parse(".json", page)
 		return settings
-	case "---":
+	case mark == "---":
 		name = ".yaml"
-	case "+++":
+	case mark == "+++":
 		name = ".toml"
 	default:
 		return nil

@@ -1,0 +1,171 @@
+package site_test
+
+import (
+	"testing"
+
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+func TestMkDocs(t *testing.T) {
+	c := newCheckout(t, files{
+		"mkdocs.yml": `markdown_extensions:
+  - pymdownx.emoji:
+      emoji_index: !!python/name:material.extensions.emoji.twemoji
+  - toc: {slugify: !!python/name:pymdownx.slugs.uslugify }
+  - pymdownx.snippets: {base_path: [parts]}
+plugins:
+  - redirects: {redirect_maps: {old.md: use/bake.md}}
+`,
+		"docs/README.md": "", "docs/oven.png": "", "LICENSE.md": "", "parts/p.md": "## Included",
+		"docs/use/bake.md": "## Жар\n## Year { id=\"2.0\" }\n!!! note\n\n    ## Inside\n\n--8<-- \"p.md\"\n", "docs/use/clean.md": "",
+	})
+	c.expect("docs/use/clean.md", links{
+		"bake.md#жар": ok, "bake.md#2.0": ok, "bake.md#inside": ok, "bake.md/#included": ok, "../README.md": ok,
+		"../bake/": ok, "bake/": suspect, "../bake.md": plain, "/": ok, "/old/#inside": ok, "/use/": suspect,
+		"../oven.png": ok, "../../oven.png": ok, "none.png": plain, "../../LICENSE.md": suspect, "/none.md": broken,
+	})
+}
+
+func TestMkDocsPlugins(t *testing.T) {
+	c := newCheckout(t, files{
+		"mkdocs.yml": "INHERIT: base.yml\nplugins: {gen-files: {}, mkdocstrings: {}, autolinks: {}}", "base.yml": "use_directory_urls: false",
+		"docs/a.md": "", "docs/deep/b.md": "",
+	})
+	c.expect("docs/a.md", links{"deep/b.html": ok, "deep/b/": suspect, "b.md": ok, "reference/x.md": needsBuild, "c.md": suspect})
+	if got, _ := c.check("docs/a.md", extract.Link{Text: "[Door][oven.Door]", Flaw: extract.UndefinedLabel}); got != needsBuild {
+		t.Errorf("a label for mkdocstrings is %s", got)
+	}
+}
+
+func TestMdBook(t *testing.T) {
+	c := newCheckout(t, files{
+		"book.toml":       "[book]\nsrc = 'text'\n[output.html.redirect]\n'/old.html' = 'use/index.html'\n'/a.html#moved' = 'use/index.html'",
+		"text/SUMMARY.md": "- [A](./a.md)\n- [B](<use/README.md>)\n- [Later]()", "text/a.md": "", "text/use/README.md": "# Use", "text/unlisted.md": "",
+	})
+	c.expect("text/a.md", links{
+		"use/index.html#use": ok, "use/index.md": ok, "use/README.html": suspect, "index.html": ok, "old.md#use": ok, "a.html#moved": ok,
+		"unlisted.md": suspect, "none.md": plain, "none.html": suspect, "../std/index.html": needsBuild, "../other/a.md": needsBuild, "../a.md": plain,
+	})
+	for file, want := range map[string]outcome{"text/SUMMARY.md": outcome(verdict.Placeholder), "text/a.md": plain} {
+		if got, _ := c.check(file, extract.Link{Text: "[Later]()", Flaw: extract.EmptyAddress}); got != want {
+			t.Errorf("an empty address in %s is %s", file, got)
+		}
+	}
+}
+
+func TestVitePress(t *testing.T) {
+	newCheckout(t, files{
+		".vitepress/config/index.ts":  "import { shared } from './shared'\nexport default { ...shared, sidebar: { base: '/x/', items: [] } }",
+		".vitepress/config/shared.ts": "export const shared = define({ srcDir: 'src', base: '/oven/', rewrites: { 'en/:rest*': ':rest*' } })",
+		"src/en/use/a.md":             "<!--@include: @/parts/p.md-->", "src/en/use/index.md": "", "src/parts/p.md": "## Part",
+		"src/public/logo.svg": "", "src/tags/[tag].md": "", "art/x.png": "",
+	}).expect("src/en/use/index.md", links{
+		"/use/a#part": ok, "./a.html": ok, "/use/a.md": ok, "/use/": ok, "/use/a/": suspect, "/en/use/a": suspect, "/oven/use/a": ok,
+		"/logo.svg": ok, "/none.svg": suspect, "../../../art/x.png": ok, "/tags/bread": needsBuild, "/none.md": broken,
+	})
+}
+
+func TestStarlight(t *testing.T) {
+	const docs = "src/content/docs/"
+	newCheckout(t, files{
+		"astro.config.mjs": "import starlight from '@astrojs/starlight'\nimport moved from './moved.js'\nconst locales = { root: {}, de: {} }\n" +
+			"export default { redirects: moved, integrations: [starlight({ locales })] }",
+		"moved.js":               "export default { '/old': '/use/my-oven/' }",
+		docs + "Use/My Oven.mdx": "import Racks from '~/Racks.astro'\n\n<Racks/>", docs + "index.md": "## Start",
+		docs + "a.md": page("slug: chosen"), docs + "draft.md": page("draft: true"), docs + "de/nur.md": "",
+		"src/Racks.astro": "<h2 id={name}>", "src/pages/about.astro": "", "src/pages/tags/[tag].astro": "", "src/art.png": "", "public/a.pdf": "",
+	}).expect(docs+"index.md", links{
+		"/use/my-oven/": ok, "/de/use/my-oven/": ok, "/de/#start": ok, "/nur/": suspect, "/chosen/": ok, "/a/": suspect, "/draft/": suspect,
+		"#_top": ok, "/use/my-oven/#top-rack": needsBuild, "/old/": ok, "/about": ok, "/tags/bread/": needsBuild, "/a.pdf": ok,
+		"../../art.png": ok, "~/art.png": ok, "a.md": suspect, "none.md": plain,
+	})
+}
+
+func TestDocusaurus(t *testing.T) {
+	const french = "web/i18n/fr/docusaurus-plugin-content-docs/current/"
+	c := newCheckout(t, files{
+		"web/docusaurus.config.ts": `export default { baseUrl: '/oven/', presets: [['classic', { docs: { path: '../manual' } } satisfies Options]],
+			plugins: [['@docusaurus/plugin-content-docs', { id: 'api', path: 'api', routeBasePath: 'ref' }],
+				['client-redirects', { redirects: [{ from: ['/old'], to: '/ref/door' }] }]] }`,
+		"web/versions.json": `["2.0", "1.0"]`, "web/versioned_docs/version-2.0/new.md": "", "web/versioned_docs/version-1.0/was.md": "",
+		"manual/01-use/02-bake.md": "import Part from '../_part.mdx'\n\n<Part/>", "manual/01-use/README.md": "", "manual/_part.mdx": "## Part",
+		"manual/01-use/x.md": page("id: grill"), "manual/01-use/y.md": page("slug: /top"), "manual/1.2-notes.md": "", french + "only.md": "",
+		"web/api/door.md": "", "web/blog/2025-01-02-hello/index.md": "", "web/blog/b.md": page("slug: own"),
+		"web/src/pages/team.tsx": "", "web/static/a.png": "",
+	})
+	c.expect("manual/01-use/x.md", links{
+		"bake#part": ok, "./02-bake.md": ok, "01-use/README.md": ok, "/docs/next/use/": ok, "grill": ok, "x": suspect, "../top": ok,
+		"/docs/next/1.2-notes": ok, "/docs/new": ok, "/docs/1.0/was": ok, "/docs/was": suspect, "/oven/ref/door": ok, "/old": ok,
+		"/blog": ok, "/blog/2025/01/02/hello": ok, "/blog/own": ok, "/blog/tags/x": needsBuild, "/team": ok, "/a.png": ok,
+		"@site/static/a.png": ok, "../_part.mdx": suspect, "none.md": plain,
+	})
+	c.expect(french+"only.md", links{"/docs/next/only": ok, "/docs/next/top": ok, "01-use/x.md": ok})
+}
+
+func TestSphinx(t *testing.T) {
+	newCheckout(t, files{
+		"docs/conf.py":  "extensions = [\n  'myst_parser', 'sphinx.ext.autodoc']\nmyst_heading_anchors = 2",
+		"docs/use/a.md": "(Hot_Air)=\n## Doors & racks\n```{include} ../../NEWS.md\n:start-line: 1\n```\n",
+		"docs/use/b.md": "", "docs/c.rst": ".. _from-rst:\n", "docs/_static/a.png": "", "NEWS.md": "## News", "setup.py": "",
+	}).expect("docs/use/b.md", links{
+		"hot_air": ok, "#hot_air": ok, "from-rst": ok, "cold-air": suspect, "oven.Door": needsBuild,
+		"a": ok, "/use/a.md#doors--racks": ok, "a.html#hot-air": ok, "a.md#news": ok, "../c.rst": ok, "../c.html#any": needsBuild,
+		"/_static/a.png": ok, "../../setup.py": ok, "none.md": plain,
+	})
+}
+
+func TestJekyll(t *testing.T) {
+	c := newCheckout(t, files{
+		"_config.yml": "baseurl: /oven\npermalink: pretty\nexclude: [notes]\ncollections: {guides: {output: true}, data: {}}\n" +
+			"defaults: [{scope: {path: old}, values: {permalink: /archive/:basename}}]",
+		"index.html": page(), "about.md": page("redirect_from: /us") + "{% include part.md %}", "_includes/part.md": "## Part",
+		"_guides/use/Bake.md": page(), "_data/x.md": page(), "old/a.md": page(), "main.scss": page(), "README.md": "", "notes/a.md": "",
+		"news/_posts/2025-1-2-Hello there.md": page("categories: Big day"), "_posts/2025-01-03-hidden.md": page("published: false"),
+	})
+	c.expect("index.html", links{
+		"/oven/about/#part": ok, "/about/": suspect, "us": ok, "guides/use/Bake/": ok, "data/x/": suspect, "archive/a": ok, "main.css": ok,
+		"news/big/day/2025/01/02/Hello-there/": ok, "2025/01/03/hidden/": suspect, "notes/a.html": suspect, "about.md": ok,
+		"{{ site.baseurl }}/about/": ok, "{{ site.url }}{{ site.baseurl }}/none/": suspect, "{{ page.url }}": plain,
+		`{{ "about/" | relative_url }}#part`: ok, "{{ '/about/#none' | absolute_url }}": suspect,
+		"{{ site.baseurl }}{% link _guides/use/Bake.md %}": ok, "{% link about.md %}#none": suspect, "{% link none.md %}": broken,
+		"{% post_url 2025-1-2-Hello there %}": ok, "{% post_url 2025-01-02-none %}": broken,
+	})
+	c.expect("README.md", links{"about/": ok, "notes": plain, "#none": plain})
+	c.expect("notes/a.md", links{"../about/": plain})
+}
+
+func TestHugo(t *testing.T) {
+	c := newCheckout(t, files{
+		"config/_default/hugo.toml":       "baseURL = 'https://a.org/'\n[markup.goldmark.parser]\nautoDefinitionTermID = true",
+		"config/_default/permalinks.yaml": "posts: /:year/:slug/",
+		"content/_index.md":               "", "content/Use/Hot Air.md": "+++\naliases = ['/old/', 'fan']\ntags = ['Big Day']\n+++\n`maxTemp`\n: Degrees.",
+		"content/posts/a/index.md": page("date: 2025-01-02T10:00:00Z", "title: Hello, World"), "content/posts/a/Pic.png": "",
+		"content/b.md": `{"url": "/chosen.html"}`, "content/draft.md": page("draft: true"), "content/books/_content.gotmpl": "",
+		"content/list.md": "{{< racks >}}\n", "layouts/shortcodes/racks.html": `<h2 id="{{ .Name }}">`,
+		"content/terms.md": `A {{< term name="Grill" >}} and {{% include "Use/Hot Air" %}}`, "static/a.pdf": "",
+	})
+	c.expect("content/_index.md", links{
+		"/use/hot-air/#maxtemp": ok, "/Use/Hot Air/": suspect, "/use/": ok, "/old/": ok, "/use/fan/": ok, "/tags/big-day/": ok, "/tags/none/": suspect,
+		"/2025/hello-world/": ok, "/2025/hello-world/Pic.png": ok, "/posts/a/": suspect, "/chosen.html": ok, "/draft/": suspect, "/a.pdf": ok,
+		"/books/any/": needsBuild, "/list/#top-rack": needsBuild, "/terms/#term-grill": needsBuild, "/terms/#term-spit": suspect,
+		`{{< ref "b.md" >}}`: ok, `{{% relref "/posts/a" %}}`: ok, `{{< ref "hot air.md#none" >}}`: suspect, `{{< ref "none.md" >}}`: broken,
+		"b.md": suspect, "none.md": plain, "g": suspect,
+	})
+}
+
+func TestHugoRenderHooks(t *testing.T) {
+	newCheckout(t, files{"hugo.toml": "", "layouts/_markup/render-link.html": "", "content/use/a.md": "", "content/b.md": "# B", "assets/x.png": ""}).
+		expect("content/use/a.md", links{"../b.md#b": ok, "/b.md#none": suspect, "x.png": ok, "g": needsBuild, "/none/": suspect})
+	newCheckout(t, files{"hugo.yaml": "theme: absent", "content/a.md": "", "content/b.md": ""}).
+		expect("content/a.md", links{"b.md": needsBuild, "b.md#none": suspect, "/css/main.css": needsBuild})
+}
+
+func TestHugoLanguages(t *testing.T) {
+	c := newCheckout(t, files{
+		"hugo.toml": "[languages.en]\ncontentDir = 'content/en'\n[languages.fr]", "config/_default/languages.de.toml": "contentDir = 'content/de'",
+		"content/en/a.md": "# One", "content/en/a.fr.md": "# Un", "content/de/a.md": "# Eins",
+	})
+	c.expect("content/en/a.md", links{"/a/#one": ok, "/fr/a/#un": ok, "/de/a/#eins": ok, "/de/a/#one": suspect})
+	c.expect("content/en/a.fr.md", links{`{{< ref "a#un" >}}`: ok})
+}
