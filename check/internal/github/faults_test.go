@@ -148,3 +148,21 @@ func TestBlockForTheTermsOfServiceIsATakedown(t *testing.T) {
 	n := githubtest.GitHub{}.Network(checktest.Routes{"api.github.com/repos/": checktest.Reply(http.StatusForbidden, `{"block": {"reason": "tos"}}`)})
 	checktest.Expect(t, n, withToken, map[string]string{gh + "acme/spam": "broken taken-down"})
 }
+
+func TestOneThrottledPageCostsOneLink(t *testing.T) {
+	limit := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60")
+	for path, longest := range map[string]time.Duration{"search": 10 * time.Second, "acme/tool/pulse": 6 * time.Minute} {
+		n := githubtest.GitHub{}.Network(checktest.Routes{"github.com/" + path: limit})
+		o := checktest.Run(t, n, withToken, append([]string{gh + path}, checktest.Numbered(gh+"many/r%d/actions", 60)...)...)
+		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 60, "unverified rate-limited": 1})
+		if o.Took > longest || o.Err != nil {
+			t.Errorf("with /%s throttled it took %s, with the error %v", path, o.Took, o.Err)
+		}
+	}
+}
+
+func TestSecondOpinionDoesNotQueueBehindWaitingPages(t *testing.T) {
+	n := githubtest.GitHub{}.Network(checktest.Routes{"github.com/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60")})
+	o := checktest.RunFor(t, 10*time.Second, n, withToken, append([]string{tool + "#none"}, checktest.Numbered(gh+"many/r%d/actions", 10)...)...)
+	checktest.AssertEqual(t, o.Verdicts()[0], "suspect missing-anchor")
+}

@@ -174,7 +174,7 @@ var shapes = map[string]string{
 	"#1":                 "ok",
 	"#99":                "suspect unmatched-reference",
 	"1a2b3c4":            "ok",
-	"0000aaa1":           "suspect unmatched-reference",
+	"9e8d7c6b":           "suspect unmatched-reference",
 	"acme/tool#99":       "broken missing-issue",
 	"acme/attic@1a2b3c4": "archived archived-repository",
 

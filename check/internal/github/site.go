@@ -2,7 +2,9 @@ package github
 
 import (
 	"context"
+	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
@@ -41,7 +43,7 @@ func newSite(client *fetch.Client, apiClient *api.Client) *site {
 func (s *site) get(ctx context.Context, u *url.URL, p patience, want func(*fetch.Response) int64) (*fetch.Response, verdict.Verdict) {
 	ctx, cancel := s.api.UntilStopped(ctx)
 	defer cancel()
-	resp, err := s.client.Do(ctx, fetch.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait})
+	resp, err := s.client.Do(ctx, fetch.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait, Final: isSearchLimit})
 	var v verdict.Verdict
 	switch {
 	case err != nil && s.api.HasStopped():
@@ -57,6 +59,14 @@ func (s *site) get(ctx context.Context, u *url.URL, p patience, want func(*fetch
 		v.Detail = "GitHub is limiting requests from this address"
 	}
 	return resp, v
+}
+
+// searchPage matches the path of a search of the site or of a repository.
+var searchPage = regexp.MustCompile(`^(?:/[^/]+/[^/]+)?/search/?$`)
+
+// isSearchLimit keeps other pages from waiting for searches, whose limit is their own and far tighter.
+func isSearchLimit(resp *fetch.Response) bool {
+	return resp.Status == http.StatusTooManyRequests && resp.URL.Host != rawHost && searchPage.MatchString(resp.URL.Path)
 }
 
 func (s *site) page(ctx context.Context, address string, p patience) *page {

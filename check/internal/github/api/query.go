@@ -3,6 +3,7 @@ package api
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,9 +11,10 @@ import (
 
 // A query is a batch of questions, written out.
 type query struct {
-	groups     []*group
-	selections strings.Builder
-	// arguments has each distinct value once, as GitHub's work grows with their number.
+	groups []*group
+	// uses counts the repositories of which each field is asked.
+	uses map[string]int
+	// arguments names one variable for each distinct value.
 	arguments    map[argument]string
 	declarations []string
 }
@@ -21,13 +23,16 @@ type query struct {
 type group struct {
 	alias, repo string
 	jobs        []*job
+	// root is that field, and fields are what is asked of it if it is a repository.
+	root   string
+	fields []string
 }
 
 // An argument is a value in JSON, and its type in GraphQL.
 type argument struct{ graphType, value string }
 
 func newQuery(batch []*job) *query {
-	q := &query{arguments: map[argument]string{}}
+	q := &query{uses: map[string]int{}, arguments: map[argument]string{}}
 	byRepo := map[string]*group{}
 	for _, j := range batch {
 		g := byRepo[j.repo]
@@ -38,29 +43,33 @@ func newQuery(batch []*job) *query {
 		g.jobs = append(g.jobs, j)
 	}
 	for _, g := range q.groups {
-		q.addGroup(g)
+		q.fillIn(g)
 	}
 	return q
 }
 
-func (q *query) addGroup(g *group) {
+// fillIn writes out a group's fields, with variables for their arguments.
+func (q *query) fillIn(g *group) {
 	if g.repo == "" {
-		q.addField(g.alias, g.jobs[0].Field)
+		g.root = q.field(g.alias, g.jobs[0].Field)
 		return
 	}
 	owner, name, _ := strings.Cut(g.repo, "/")
-	q.addField(g.alias, Field{Selection: "repository(owner: $a, name: $b) { " + repositoryFields, A: owner, B: name})
+	g.root = q.field(g.alias, Field{Selection: "repository(owner: $a, name: $b)", A: owner, B: name})
+	g.fields = []string{repositoryFields}
 	for i, j := range g.jobs {
 		if j.Selection != "" {
-			q.addField(fieldAlias(i), j.Field)
+			g.fields = append(g.fields, q.field(fieldAlias(i), j.Field))
 		}
 	}
-	q.selections.WriteString("}\n")
+	for _, field := range g.fields {
+		q.uses[field]++
+	}
 }
 
 func fieldAlias(index int) string { return "f" + strconv.Itoa(index) }
 
-func (q *query) addField(alias string, f Field) {
+func (q *query) field(alias string, f Field) string {
 	selection := f.Selection
 	bind := func(placeholder, graphType string, value func() string) {
 		if strings.Contains(selection, placeholder) {
@@ -71,7 +80,7 @@ func (q *query) addField(alias string, f Field) {
 	bind("$b", "String!", func() string { return quote(f.B) })
 	bind("$n", "Int!", func() string { return strconv.Itoa(int(f.N)) })
 	bind("$t", "GitTimestamp!", func() string { return quote(f.T.UTC().Format(time.RFC3339)) })
-	fmt.Fprintf(&q.selections, "%s: %s\n", alias, selection)
+	return alias + ": " + selection
 }
 
 func (q *query) variableFor(a argument) string {
@@ -88,6 +97,30 @@ func quote(text string) string {
 	return string(quoted)
 }
 
+// text has a fragment for whatever is asked of several repositories, which leaves the server less to parse and validate.
+func (q *query) text() string {
+	var operation, fragments strings.Builder
+	names := map[string]string{}
+	for _, g := range q.groups {
+		selections := slices.Clone(g.fields)
+		for i, field := range g.fields {
+			if q.uses[field] == 1 {
+				continue
+			}
+			if names[field] == "" {
+				names[field] = "F" + strconv.Itoa(len(names))
+				fmt.Fprintf(&fragments, "fragment %s on Repository { %s }\n", names[field], field)
+			}
+			selections[i] = "..." + names[field]
+		}
+		if operation.WriteString(g.root); len(selections) > 0 {
+			fmt.Fprintf(&operation, " { %s }", strings.Join(selections, " "))
+		}
+		operation.WriteByte('\n')
+	}
+	return fmt.Sprintf("query(%s) {\n%s}\n%s", strings.Join(q.declarations, ", "), &operation, &fragments)
+}
+
 func (q *query) body() []byte {
 	variables := make(map[string]json.RawMessage, len(q.arguments))
 	for a, name := range q.arguments {
@@ -96,6 +129,6 @@ func (q *query) body() []byte {
 	body, _ := json.Marshal(struct { //nolint:errchkjson // It holds only strings, numbers and what quote made.
 		Query     string                     `json:"query"`
 		Variables map[string]json.RawMessage `json:"variables"`
-	}{"query(" + strings.Join(q.declarations, ", ") + ") {\n" + q.selections.String() + "}", variables})
+	}{q.text(), variables})
 	return body
 }

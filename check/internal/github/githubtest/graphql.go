@@ -37,6 +37,7 @@ func literal[T string | bool | int | int64](v T) resolver {
 // An execution answers one query.
 type execution struct {
 	GitHub
+	fragments ast.FragmentDefinitionList
 	variables map[string]json.RawMessage
 	path      []string // the quoted aliases that lead to the field in hand
 	errors    []string
@@ -62,7 +63,7 @@ func (g GitHub) ServeGraphQL(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	e := &execution{GitHub: g, variables: body.Variables}
+	e := &execution{GitHub: g, fragments: query.Fragments, variables: body.Variables}
 	data := e.render(value{typeName: "Query", fields: map[string]resolver{"repository": e.repository, "repositoryOwner": e.owner}}, query.Operations[0].SelectionSet)
 	checktest.Reply(http.StatusOK, `{"data": `+data+`, "errors": [`+strings.Join(e.errors, ",")+`]}`)(w, r)
 }
@@ -90,6 +91,8 @@ func (e *execution) members(object value, selections ast.SelectionSet) (members 
 			if s.TypeCondition == object.typeName {
 				members = append(members, e.members(object, s.SelectionSet)...)
 			}
+		case *ast.FragmentSpread:
+			members = append(members, e.members(object, e.fragments.ForName(s.Name).SelectionSet)...)
 		case *ast.Field:
 			resolve, ok := object.fields[s.Name]
 			if !ok {
