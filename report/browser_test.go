@@ -115,7 +115,7 @@ func driftIsShown(p *tab) {
 	p.click(`.replacement + .replacement .copy`)
 	p.expect(`navigator.clipboard.readText()`, shiftedToURL)
 
-	p.expect(`texts("figcaption")`, "Then from line 1, now from line 8", "Then", "Now", "Then (gone now)")
+	p.expect(`texts("figcaption")`, "Then at line 1, now at line 8", "Then", "Now", "Then (gone now)")
 	p.expect(`visible("[data-row='3'] .line").map((line) => [line.localName, line.dataset.number, line.textContent].join(" "))`,
 		"span 2 // The most.", "del 3 limit := 10", "span 5 // The most.", "ins 6 limit := 20")
 }
@@ -187,7 +187,7 @@ func anyRowCanBeReached(p *tab) {
 	}
 	p.expect(`texts("h1")`, "7,000 links need attention")
 	p.click(`#row-number`)
-	p.write("5950")
+	p.write("5,950")
 	p.pressEnter()
 	expectRow(5950)
 	p.click(`#next`)

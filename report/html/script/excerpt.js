@@ -10,7 +10,7 @@ const linesOf = (passage) => passage.text.replace(/\r?\n$/, "").split(/\r?\n/);
 function excerptElement({ then, now }) {
   if (!now) return element("div", "excerpt", passageElement("Then (gone now)", then, "del", []));
   if (now.text === then.text) {
-    return element("div", "excerpt", passageElement(`Then from line ${then.first_line}, now from line ${now.first_line}`, now, "ins", linesOf(then)));
+    return element("div", "excerpt", passageElement(`Then at line ${then.first_line}, now at line ${now.first_line}`, now, "ins", linesOf(then)));
   }
   return element("div", "excerpt", passageElement("Then", then, "del", linesOf(now)), passageElement("Now", now, "ins", linesOf(then)));
 }

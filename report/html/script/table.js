@@ -27,7 +27,7 @@ function setUpTable() {
   byId("next").addEventListener("click", () => goToRow(pageStart(view.row) + 1 + PAGE_SIZE));
   byId("jump").addEventListener("submit", (event) => {
     event.preventDefault();
-    goToRow(Math.trunc(inputById("row-number").valueAsNumber) || view.row);
+    goToRow(Number(inputById("row-number").value.replace(/\D/g, "")) || view.row);
     inputById("row-number").value = "";
   });
   table.addEventListener("keydown", moveByKey);

@@ -36,7 +36,7 @@ const recordText = (place) => [place.record && `record ${place.record}`, place.f
 /** @param {Target} target */
 function targetSearchText(target) {
   target.searchText ??= [
-    target.status, target.reason, driftText(target), target.address, target.detail, titleText(target), resolvedText(target),
+    target.tile, target.status, target.reason, driftText(target), target.address, target.detail, titleText(target), resolvedText(target),
     target.suggestion, target.drift_url, target.excerpt?.then.text, target.excerpt?.now?.text,
   ].join("\n").toLowerCase();
   return target.searchText;
