@@ -36,6 +36,19 @@ function button(className, action, ...children) {
 }
 
 /**
+ * Does a form's job, since the sandbox in which a CI service shows a report may forbid forms.
+ * @param {HTMLInputElement} input
+ * @param {() => void} action
+ */
+function onEnter(input, action) {
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+/**
  * Makes a link of an http(s) address, and plain text of any other.
  * @param {string} address
  */

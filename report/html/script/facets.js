@@ -24,6 +24,7 @@ function setUpFacets() {
       tallies.length > worst.length && button("inline", () => openChooser(facet, tallies), `All ${plural(tallies.length, one, many)}…`)));
   }
   byId("chooser-close").addEventListener("click", () => chooser.close());
+  onEnter(inputById("chooser-search"), () => byId("chooser-list").querySelector("button")?.click());
 }
 
 /**
@@ -77,13 +78,9 @@ function openChooser(facet, tallies) {
   byId("chooser-title").textContent = `Choose a ${one}`;
   search.value = "";
   search.oninput = drawChoices;
-  search.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
-    event.preventDefault();
-    byId("chooser-list").querySelector("button")?.click();
-  };
   drawChoices();
   chooser.showModal();
+  search.focus();
 }
 
 /**

@@ -1,6 +1,6 @@
 // Paper gets a table of its own, with all of the view's rows and every occurrence.
 
-// More than this is over a thousand pages, and would stall the browser.
+// This is about a thousand pages. Many more would stall the browser.
 const MOST_LINKS_PRINTED = 10_000;
 
 function setUpPrinting() {

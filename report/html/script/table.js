@@ -25,11 +25,8 @@ function setUpTable() {
   }
   byId("previous").addEventListener("click", () => goToRow(pageStart(view.row) + 1 - PAGE_SIZE));
   byId("next").addEventListener("click", () => goToRow(pageStart(view.row) + 1 + PAGE_SIZE));
-  byId("jump").addEventListener("submit", (event) => {
-    event.preventDefault();
-    goToRow(Number(inputById("row-number").value.replace(/\D/g, "")) || view.row);
-    inputById("row-number").value = "";
-  });
+  byId("go").addEventListener("click", goToTypedRow);
+  onEnter(inputById("row-number"), goToTypedRow);
   table.addEventListener("keydown", moveByKey);
 }
 
@@ -76,6 +73,12 @@ function groupHeading(facet, group) {
   const name = pathElement(group.name || `No ${facets[facet].one}`);
   const head = element("th", "", name, " ", element("span", "quiet", plural(group.links, "link")));
   return element("tr", "group", Object.assign(head, { colSpan: columnHeads.length, scope: "rowgroup" }));
+}
+
+function goToTypedRow() {
+  const input = inputById("row-number");
+  goToRow(Number(input.value.replace(/\D/g, "")) || view.row);
+  input.value = "";
 }
 
 /** @param {number} number */
