@@ -10,9 +10,6 @@ import (
 	"github.com/linkvet/linkvet/internal/address"
 )
 
-// AnchorName is [address.AnchorName].
-func AnchorName(fragment string) string { return address.AnchorName(fragment) }
-
 // An anchorSet holds a page's ids and names in one string, which is far smaller than a map.
 type anchorSet string
 
@@ -45,7 +42,7 @@ type anchors struct {
 }
 
 func anchorsOf(got *reply) anchors {
-	if got.page == nil || got.page.isScripted || !got.OK() {
+	if got.page.isScripted {
 		return anchors{}
 	}
 	return anchors{got.page.anchors, got.page.hasScript, got.unread()}

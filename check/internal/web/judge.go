@@ -30,6 +30,7 @@ func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome
 	case got.page == nil || !got.OK() || got.wall != "":
 	case o.verdict.Status == verdict.OK:
 		o.verdict.Title, o.anchors = got.page.title, anchorsOf(got)
+		o.landsOnIndex = got.page.isIndex && o.movedTo == got.URL && losesName(link, got.URL) && !namesOnePage(got.URL)
 	case o.verdict.Status == verdict.Suspect:
 		o.deadPage = got.page
 	}
@@ -46,12 +47,10 @@ func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verd
 	byStatus := got.Verdict()
 	parkedAt := matchAddress(parkedAddresses, link, got.URL)
 	switch {
-	case !got.OK() && c.accepts(got.URL.Hostname(), got.Status):
+	case (!got.OK() || got.wall != "") && c.accepts(got.URL.Hostname(), got.Status):
 		return verdict.Verdict{Status: verdict.OK}
 	case parkedAt != "" && byStatus.Status != verdict.Broken:
 		return verdict.For(verdict.Parked, parkedAt+": it redirects to "+fetch.WithoutFragment(got.URL))
-	case got.wall != "" && c.accepts(got.URL.Hostname(), got.Status):
-		return verdict.Verdict{Status: verdict.OK}
 	case got.wall != "":
 		return verdict.For(verdict.BotWall, got.wall+" turned the request away")
 	case asksPassword(link, got) || IsSignIn(link, got.Response):
@@ -71,7 +70,7 @@ func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verd
 	switch {
 	case v.Status == "":
 		return byStatus
-	case got.page != nil && got.page.parked != nil:
+	case v.Status == verdict.Suspect && got.page != nil && got.page.parked != nil:
 		return verdict.For(verdict.Parked, got.page.parked.name)
 	}
 	return v

@@ -18,8 +18,7 @@ func NoteMove(v *verdict.Verdict, link, to *url.URL) {
 		return
 	}
 	v.Note(verdict.PermanentRedirect, "it redirects permanently to "+fetch.WithoutFragment(to))
-	isWorse := link.Scheme == "https" && to.Scheme != "https" || leadsToIndex(link, to) && (isHome(to) || !passesName(link, to))
-	if !isWorse && v.Reason != verdict.Soft404 {
+	if isWorse := link.Scheme == "https" && to.Scheme != "https" || leadsToIndex(link, to); !isWorse {
 		v.Suggestion = WithFragment(to, link)
 	}
 }
@@ -63,7 +62,8 @@ func isAlias(from *url.URL, hop fetch.Hop) bool {
 	return identifierHosts.MatchString(from.Host) && !identifierHosts.MatchString(to.Host) ||
 		namesMovingTarget(from) && !movingTarget.MatchString(to.Host+to.Path) ||
 		expires(to) && !expires(from) ||
-		(choosesByLanguage || namesLanguage(to)) && !namesLanguage(from)
+		choosesByLanguage && languageOf(from) == "" ||
+		languageOf(to) != "" && languageOf(to) != languageOf(from)
 }
 
 // namesMovingTarget is true of /docs/latest/ and tool-latest.zip, but not of /posts/our-latest-news.
@@ -81,12 +81,16 @@ func expires(u *url.URL) bool {
 	return expiry.MatchString(u.RawQuery) || secret.Mask(pathAndQuery) != pathAndQuery
 }
 
-func namesLanguage(u *url.URL) bool {
+// languageOf returns the two letters of the language that an address names, or "".
+func languageOf(u *url.URL) string {
 	parts := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' || r == '.' })
 	if labels := strings.Split(u.Hostname(), "."); len(labels) > 2 {
 		parts = append(parts, labels[0])
 	}
 	query := u.Query()
 	parts = slices.Concat(parts, query["hl"], query["lang"], query["language"], query["locale"])
-	return slices.ContainsFunc(parts, languageTag.MatchString)
+	if i := slices.IndexFunc(parts, languageTag.MatchString); i >= 0 {
+		return strings.ToLower(parts[i][:len("en")])
+	}
+	return ""
 }

@@ -41,6 +41,8 @@ type page struct {
 	isScripted bool
 	// passesPathOn means that the page's script hands the address to an application.
 	passesPathOn bool
+	// quotesPath means that the text holds the page's own path.
+	quotesPath bool
 	// isIndex means that the page lists other pages by their headings.
 	isIndex                         bool
 	hasScript, hasPassword, noIndex bool
@@ -55,6 +57,10 @@ func readPage(resp *fetch.Response, asked *url.URL) *page {
 	withText(resp, func(text io.Reader) {
 		builder := newContentBuilder(asked, resp.URL)
 		m := scan(text, mediaTypeOf(resp.Header) == "application/xhtml+xml", builder)
+		if builder.proseBytes == 0 {
+			// All its text may have been mistaken for menus, and must still tell it from other pages.
+			builder.addSummary(string(m.text))
+		}
 		p = newPage(m, builder.finish(m.title), resp.URL)
 	})
 	return p
@@ -72,6 +78,7 @@ func newPage(m *markup, c content, at *url.URL) *page {
 	p.isScripted = m.hasScript && (m.textBytes < briefTextBytes || m.hasEmptyMount)
 	p.isShell = p.isBrief && p.notice == "" && isShell(m, c)
 	p.passesPathOn = m.textBytes < briefTextBytes && pathHandoff.Match(m.script)
+	p.quotesPath = !homePath.MatchString(at.Path) && bytes.Contains(m.text, []byte(at.Path))
 	p.wall, p.parked = firstMatch(wallPages, m, at), firstMatch(parkedPages, m, at)
 
 	base := cmp.Or(resolveOrNil(at, m.base), at)

@@ -15,7 +15,8 @@ var (
 	errorPath = regexp.MustCompile(`(?i)/(?:(?:errors?[-_/]?)?404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?/?$`)
 	indexFile = regexp.MustCompile(`(?i)^(?:index|default)\.\w+$`)
 	// sectionName matches the usual names of a page that lists others.
-	sectionName = regexp.MustCompile(`(?i)blogs?$|^(?:news|newsroom|posts|articles|archives?|stories|docs|documentation|wiki|forums?|community|search|home)$`)
+	sectionName = regexp.MustCompile(`(?i)blogs?$|^(?:news|newsroom|posts|articles|archives?|stories|writing|notes|journal|insights|` +
+		`docs|documentation|wiki|forums?|community|search|home)$`)
 	// datedPath matches a path up to a year and a month, and perhaps a day.
 	datedPath = regexp.MustCompile(`^\D*/(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?/$`)
 	version   = regexp.MustCompile(`^(?:v\d+|v?\d+(?:\.[\dx]+)+)$`)
@@ -88,18 +89,28 @@ func passesName(link, to *url.URL) bool {
 // namesOnePage reports whether the path looks like an article's, by a slug or an id.
 func namesOnePage(u *url.URL) bool {
 	const fewestSlugWords = 3
+	return hasID(u) || !homePath.MatchString(u.Path) && len(nameOf(u)) >= fewestSlugWords
+}
+
+// hasID reports whether the path has a number that is neither a version nor the date of an archive.
+func hasID(u *url.URL) bool {
 	undated := finalDate.ReplaceAllString(strings.Join(segmentsOf(u), "/"), "")
-	isID := func(segment string) bool { return number.MatchString(segment) && !version.MatchString(segment) }
-	return !homePath.MatchString(u.Path) && (len(nameOf(u)) >= fewestSlugWords || slices.ContainsFunc(strings.Split(undated, "/"), isID))
+	return slices.ContainsFunc(strings.Split(undated, "/"), func(segment string) bool {
+		return number.MatchString(segment) && !version.MatchString(segment)
+	})
 }
 
 // leadsToIndex reports whether a redirect seems to lead from one page to a list
 // of many, or to a home page, which is no substitute.
 func leadsToIndex(link, to *url.URL) bool {
-	if !losesName(link, to) || namesOnePage(to) {
+	from, landed := segmentsOf(link), segmentsOf(to)
+	switch {
+	case !losesName(link, to) || hasID(to):
 		return false
+	case homePath.MatchString(to.Path) || sectionName.MatchString(strings.Join(nameOf(to), "")):
+		return true
 	}
-	return homePath.MatchString(to.Path) || len(segmentsOf(to)) < len(segmentsOf(link)) || sectionName.MatchString(strings.Join(nameOf(to), ""))
+	return len(landed) < len(from) && (!namesOnePage(to) || slices.Equal(landed, from[:len(landed)]))
 }
 
 // folderOf returns the folder in which a made-up name stands for a missing

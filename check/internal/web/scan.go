@@ -120,7 +120,7 @@ func (s *scanner) note(tag *startTag, within zone) {
 	case atom.Article:
 		s.hasArticle = true
 	case atom.Input:
-		s.hasPassword = s.hasPassword || strings.EqualFold(tag.kind, "password")
+		s.hasPassword = s.hasPassword || strings.EqualFold(tag.kind, "password") && !within.has(inMenu)
 	case atom.Base:
 		setOnce(&s.base, tag.address)
 	case atom.Meta:

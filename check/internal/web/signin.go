@@ -32,5 +32,5 @@ func asksPassword(from *url.URL, got *reply) bool {
 		return false
 	}
 	query, _ := url.QueryUnescape(got.URL.RawQuery)
-	return got.page.isBrief || len(from.Path) > 1 && strings.Contains(query, from.Path)
+	return got.page.isBrief && !namesOnePage(got.URL) || len(from.Path) > 1 && strings.Contains(query, from.Path)
 }

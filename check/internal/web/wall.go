@@ -60,6 +60,8 @@ var wallPages = []sign{
 	{name: "Sina Visitor System", title: re(`^Sina Visitor System$`)},
 	{name: "Sucuri", script: re(`\bsucuri_cloudproxy_js\b`)},
 	{name: "a browser check", title: re(`^(?:Just a moment\.\.\.|Checking your browser\b.*|DDoS-Guard|Pardon Our Interruption)$`)},
+	{name: "a browser check", maxText: briefTextBytes, text: re(`(?i)\b(?:checking your browser|enable javascript and cookies to continue|` +
+		`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|.re) (?:a )?(?:human|not a (?:ro)?bot))\b`)},
 }
 
 func isRefusal(r *fetch.Response) bool {

@@ -45,6 +45,8 @@ type outcome struct {
 	// landed is where the redirects ended, or nil after an error.
 	landed  *url.URL
 	movedTo *url.URL
+	// landsOnIndex means that the page moved to one that lists others, whatever its address.
+	landsOnIndex bool
 	// handsOver means that landed is for another checker, and that there is no verdict.
 	handsOver bool
 	anchors   anchors
@@ -96,7 +98,9 @@ func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *H
 		if !slices.ContainsFunc(o.ownFragments, func(fragment string) bool { return fragment != link.Fragment }) {
 			o.anchors.note(&v, link)
 		}
-		NoteMove(&v, link, o.movedTo)
+		if NoteMove(&v, link, o.movedTo); o.landsOnIndex {
+			v.Suggestion = ""
+		}
 	}
 	return v, nil
 }

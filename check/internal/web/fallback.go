@@ -1,0 +1,114 @@
+package web
+
+import (
+	"context"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// A site's fallback is the page that it shows, with status 200, for an address that it lacks.
+
+// postQuery matches the queries by which blogs name a post at their root.
+var postQuery = regexp.MustCompile(`(?:^|&)(?:p|page_id|id|post)=\d`)
+
+// showsFallback reports whether the page is the one that its site shows for an address that it lacks.
+func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
+	p, at := got.page, got.URL
+	probe := c.probeHost(ctx, got, at)
+	found := isFallback(got, probe)
+	if !found && probe.isPage() && probe.OK() && !probe.standsFor(at) && p.content.resembles(&probe.page.content) {
+		second := c.sample(ctx, got, at, "/"+secondMadeUpName)
+		found = second.isPage() && second.page.content.resembles(&probe.page.content) &&
+			p.content.equalsExceptRandomParts(&probe.page.content, &second.page.content)
+	}
+	if !found && hasCauseToProbeFolder(got, probe) {
+		found = isFallback(got, c.probeFolder(ctx, got, at))
+	}
+	if found && homePath.MatchString(at.Path) && !postQuery.MatchString(at.RawQuery) {
+		// A query such as ?ref=news still means the home page.
+		home := c.sample(ctx, got, at, at.Path)
+		return home.isPage() && !p.content.resembles(&home.page.content)
+	}
+	return found
+}
+
+func isFallback(got, probe *reply) bool {
+	p := got.page
+	switch {
+	case !probe.isPage() || probe.standsFor(got.URL):
+		return false
+	case probe.OK():
+		return p.saysTheSame(probe.page)
+	}
+	// The site can answer 404, so its 200 counts, unless it shows that very notice.
+	return probe.Verdict().Status == verdict.Broken && (p.notice != "" || p.isBrief && !p.isShell && !p.isApp) && p.saysTheSame(probe.page)
+}
+
+// hasCauseToProbeFolder reports whether the page may come from a part of the site that has a fallback of its own.
+func hasCauseToProbeFolder(got, hostProbe *reply) bool {
+	p, at := got.page, got.URL
+	if p.notice != "" || p.isShell || p.quotesPath && !hostProbe.answersAll() {
+		return true
+	}
+	if slices.ContainsFunc(nameOf(at), func(word string) bool { return hasWords(p.title+" "+p.heading, []string{word}) }) {
+		return false
+	}
+	claimsIndex := p.canonical != nil && leadsToIndex(at, p.canonical) && len(segmentsOf(p.canonical)) <= 1
+	// If the host's probe has shown the site's notice, a brief page that differs from it is a short post.
+	return claimsIndex || p.isIndex || p.isBrief && (p.noIndex || !hostProbe.answersAll())
+}
+
+// answersAll reports whether a probe got a page with status 200, at the very address that it asked for.
+func (r *reply) answersAll() bool { return r.isPage() && r.OK() && len(r.Hops) == 0 }
+
+// standsFor reports whether the page that a probe got is really the page at u.
+// That one address has a right to the content that the site serves for all.
+func (r *reply) standsFor(u *url.URL) bool {
+	is := func(other *url.URL) bool {
+		return other != nil && !homePath.MatchString(other.Path) && other.RawQuery == u.RawQuery && slices.Equal(segmentsOf(other), segmentsOf(u))
+	}
+	return r.page.notice == "" && (is(r.URL) || is(r.page.canonical)) || r.page.isAbout(u)
+}
+
+// isAbout reports whether the title has the words of a slug, as on a site that ignores slugs.
+func (p *page) isAbout(u *url.URL) bool {
+	name, title := nameOf(u), wordsOf(p.title)
+	missing := slices.DeleteFunc(slices.Clone(name), func(word string) bool { return slices.Contains(title, word) })
+	return p.notice == "" && !p.isShell && len(name) > 1 && 3*len(missing) <= len(name) && !slices.Contains(title, "linkvet")
+}
+
+// saysTheSame compares a page with what a probe got.
+func (p *page) saysTheSame(probe *page) bool {
+	// A bare 404 may be the site's name.
+	if probe.notice != "" && notFoundWords.MatchString(strings.ReplaceAll(p.notice, "404", "")) && p.content.resembles(&probe.content) {
+		return true
+	}
+	// A long page with the address in its title was made for that address, as a tag's page is.
+	quotesAddress := p.content.title.whole != probe.content.title.whole
+	return p.content.equals(&probe.content) && (!quotesAddress || p.quotesPath || p.isBrief || p.notice != "")
+}
+
+func explainFallback(got *reply) verdict.Verdict {
+	switch p := got.page; {
+	case p == nil:
+		return verdict.For(verdict.Soft404, "it lands on "+fetch.WithoutFragment(got.URL)+likewise)
+	case p.isBrief && !got.Complete:
+		return verdict.For(verdict.TooLarge, "the page's content is not in as much of it as could be read")
+	case p.hasPassword && p.isBrief && p.notice == "" && !p.quotesPath:
+		return verdict.For(verdict.LoginRequired, "the site shows a sign-in form for any address")
+	case p.isShell && !p.hasScript:
+		return verdict.For(verdict.CatchAll, "the site serves the same blank page for any address")
+	case p.isShell || p.isApp && !p.isBrief && p.notice == "":
+		return verdict.For(verdict.CatchAll, "the site serves the same application for any address, and only its script knows which pages exist")
+	case p.notice != "":
+		return verdict.For(verdict.Soft404, `the page says "`+p.notice+`"`+likewise)
+	case p.title != "":
+		return verdict.For(verdict.Soft404, `it shows the page "`+p.title+`"`+likewise)
+	}
+	return verdict.For(verdict.Soft404, "it shows the same page as a made-up address on that site")
+}

@@ -1,0 +1,63 @@
+package web
+
+import (
+	"context"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// returnQuery matches the query by which a gate, such as one that asks for consent, knows where to go on to.
+var returnQuery = regexp.MustCompile(`(?i)(?:^|&)\w*(?:return|next|continue|redirect|goto|dest)\w*=`)
+
+// compareLandings finds a link that is redirected to where any lost visitor is sent.
+func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
+	to := got.URL
+	if len(got.Hops) == 0 || !losesName(link, to) || homePath.MatchString(link.Path) && !postQuery.MatchString(link.RawQuery) {
+		return verdict.Verdict{}
+	}
+	if p := got.page; p != nil && errorPath.MatchString(to.Path) && (p.notice != "" || p.isBrief) {
+		return verdict.For(verdict.Soft404, "it lands on the error page "+fetch.WithoutFragment(to))
+	}
+	// Deeper than a top folder, the folder's name may be what picks the page.
+	inSection := !strings.Contains(strings.Trim(folderOf(link), "/"), "/")
+	hasCause := leadsToIndex(link, to) || inSection && !namesOnePage(to)
+	isAlike := landsAlike(link, got, c.probeHost(ctx, got, link)) || hasCause && landsAlike(link, got, c.probeFolder(ctx, got, link))
+	switch {
+	case !isAlike:
+		return verdict.Verdict{}
+	case passesName(link, to) && returnQuery.MatchString(to.RawQuery):
+		return verdict.For(verdict.CatchAll, "the site sends every visitor to "+to.Host+to.Path+" first")
+	case passesName(link, to):
+		return explainFallback(got)
+	}
+	return verdict.For(verdict.Soft404, "it lands on "+fetch.WithoutFragment(to)+likewise)
+}
+
+func landsAlike(link *url.URL, got, probe *reply) bool {
+	if probe.err != nil || !probe.OK() && !probe.Stopped || probe.URL.Host != got.URL.Host || probe.URL.Path != got.URL.Path {
+		return false
+	}
+	p := got.page
+	if p == nil || probe.page == nil {
+		return p == probe.page && probe.URL.RawQuery == got.URL.RawQuery && probe.URL.Fragment == got.URL.Fragment
+	}
+	switch {
+	case probe.page.isAbout(link):
+		return false
+	case probe.URL.RawQuery == got.URL.RawQuery && !passesName(link, got.URL):
+		return p.content.title.equals(probe.page.content.title)
+	}
+	// The query may pick the page, or only hold a session's id. The content tells which.
+	isSameIndex := p.isIndex && !passesName(link, got.URL) && sameKeys(got.URL, probe.URL) && p.content.resembles(&probe.page.content)
+	return isSameIndex || p.saysTheSame(probe.page)
+}
+
+func sameKeys(a, b *url.URL) bool {
+	return slices.Equal(slices.Sorted(maps.Keys(a.Query())), slices.Sorted(maps.Keys(b.Query())))
+}
