@@ -30,11 +30,6 @@ func (r *remoteChecks) newWebChecker(gitHub gitHubChecker) webChecker {
 	}
 }
 
-func (w webChecker) check(ctx context.Context, link *url.URL) verdict.Verdict {
-	v, _ := w.checkLink(ctx, link)
-	return v
-}
-
 // checkLink also reports whether a visitor without a GitHub token would have learned the same.
 func (w webChecker) checkLink(ctx context.Context, link *url.URL) (v verdict.Verdict, isPublic bool) {
 	if v, ok := w.platforms.Check(ctx, link); ok {

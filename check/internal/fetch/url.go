@@ -11,6 +11,7 @@ import (
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/idna"
 
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 )
 
@@ -20,6 +21,8 @@ var (
 	parser    = whatwg.NewParser(whatwg.WithLaxHostParsing())
 	hostNames = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.StrictDomainName(false), idna.CheckHyphens(false))
 )
+
+var errMissingSlashes = &failure{verdict.InvalidURL, "the address lacks the two slashes after https:"}
 
 func isValidHost(hostname string) bool {
 	if strings.HasPrefix(hostname, "[") {
@@ -34,6 +37,11 @@ func isValidHost(hostname string) bool {
 // Parse reads an http(s) address as a browser does, by the WHATWG URL standard.
 // Use [Address] to turn the result back into text.
 func Parse(text string) (*url.URL, error) {
+	// On an https page, where links are read, a browser takes this for a path on the page's own host.
+	scheme, rest, _ := strings.Cut(strings.TrimSpace(text), ":")
+	if strings.EqualFold(scheme, "https") && len(rest)-len(strings.TrimLeft(rest, `/\`)) < len("//") {
+		return nil, errMissingSlashes
+	}
 	return toNetURL(parser.Parse(escapeInvalidUTF8(text)))
 }
 

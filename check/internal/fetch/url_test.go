@@ -8,13 +8,11 @@ import (
 	"testing"
 )
 
-// resolve is the former name, which transport_test.go still calls.
-var resolve = Resolve
-
 func TestParseReadsAsABrowserDoes(t *testing.T) {
 	for text, want := range map[string]string{
 		`https://a.org/docs\setup`:        "https://a.org/docs/setup",
 		`https:\\a.org\x`:                 "https://a.org/x",
+		"http:/a.org/x":                   "http://a.org/x",
 		"https:///a.org/x":                "https://a.org/x",
 		"https://a.org/web/%2e%2E/x/./y":  "https://a.org/x/y",
 		" HTTPS://A.org:443\t/x\n ":       "https://a.org/x",
@@ -29,7 +27,7 @@ func TestParseReadsAsABrowserDoes(t *testing.T) {
 		"https://a.org/x?":                "https://a.org/x?",
 		"https://me:p@ss@a.org/":          "https://me:p%40ss@a.org/",
 
-		"https://a.org:99999/": "", "https://": "", "https://a b.org/": "", "http://1.2.3.4.5/": "", "ftp://a.org/": "", "/x": "",
+		"https://a.org:99999/": "", "https://": "", "https://a b.org/": "", "http://1.2.3.4.5/": "", "ftp://a.org/": "", "/x": "", "https:/a.org/": "", "HTTPS:a.org": "",
 		"https://a|b.org/": "", "https://a%ff.org/": "", "https://xn--a.org/": "", "https://[x]/": "", "https://a\u2028b.org/": "",
 	} {
 		got := ""

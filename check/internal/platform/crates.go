@@ -5,11 +5,11 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -22,13 +22,13 @@ func (cratesIO) api() API {
 }
 
 // cratePath captures the name and a full version. Other pages, such as /versions, exist if the crate does.
-var cratePath = regexp.MustCompile(`^/crates/([\w-]+)(/\d+\.\d+\.\d+[\w.+-]*)?(?:/|$)`)
+var cratePath = lazy.Compile(`^/crates/([\w-]+)(/\d+\.\d+\.\d+[\w.+-]*)?(?:/|$)`)
 
 func (cratesIO) identify(u *url.URL) (subject, bool) {
 	if u.Host != "crates.io" && u.Host != "www.crates.io" {
 		return subject{}, false
 	}
-	match := cratePath.FindStringSubmatch(u.Path)
+	match := cratePath().FindStringSubmatch(u.Path)
 	if match == nil {
 		return subject{}, false
 	}

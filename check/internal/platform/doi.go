@@ -4,9 +4,9 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -16,7 +16,7 @@ type doi struct{}
 
 func (doi) api() API { return API{Host: "doi.org", Limits: fetch.Limits{Concurrency: 4}, BatchSize: 1} }
 
-var doiPath = regexp.MustCompile(`^/(?i:doi:)?(10\.[\d.]+/.+)$`)
+var doiPath = lazy.Compile(`^/(?i:doi:)?(10\.[\d.]+/.+)$`)
 
 func (doi) identify(u *url.URL) (subject, bool) {
 	if u.Host != "doi.org" && u.Host != "dx.doi.org" && u.Host != "www.doi.org" {

@@ -6,10 +6,10 @@ package platform
 import (
 	"context"
 	"net/url"
-	"regexp"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
 )
@@ -49,8 +49,8 @@ func find(u *url.URL) (platform, subject, bool) {
 }
 
 // firstGroup returns what the pattern's group captures in the text, or "".
-func firstGroup(pattern *regexp.Regexp, text string) string {
-	if match := pattern.FindStringSubmatch(text); match != nil {
+func firstGroup(pattern lazy.Regexp, text string) string {
+	if match := pattern().FindStringSubmatch(text); match != nil {
 		return match[1]
 	}
 	return ""

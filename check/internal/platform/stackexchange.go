@@ -6,13 +6,13 @@ import (
 	"html"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -25,13 +25,13 @@ func (stackExchange) api() API {
 }
 
 var (
-	stackExchangeSite = regexp.MustCompile(`^(?:[a-z\d.]+\.stackexchange\.com|(?:[a-z]{2}\.)?(?:meta\.)?` +
+	stackExchangeSite = lazy.Compile(`^(?:[a-z\d.]+\.stackexchange\.com|(?:[a-z]{2}\.)?(?:meta\.)?` +
 		`(?:(?:stackoverflow|superuser|serverfault|askubuntu|stackapps)\.com|mathoverflow\.net))$`)
-	notQuestionSite = regexp.MustCompile(`^(?:api|chat|data|area51|blog|openid)\.`)
+	notQuestionSite = lazy.Compile(`^(?:api|chat|data|area51|blog|openid)\.`)
 	// A longer number would overflow the API's integers, and fail its whole batch.
-	postPath       = regexp.MustCompile(`^/(?:questions|q|a|posts)/([1-9]\d{0,8})(?:/|$)`)
-	answerPath     = regexp.MustCompile(`^/questions/\d+/[^/]+/([1-9]\d{0,8})/?$`)
-	answerFragment = regexp.MustCompile(`^(?:answer-)?([1-9]\d{0,8})$`)
+	postPath       = lazy.Compile(`^/(?:questions|q|a|posts)/([1-9]\d{0,8})(?:/|$)`)
+	answerPath     = lazy.Compile(`^/questions/\d+/[^/]+/([1-9]\d{0,8})/?$`)
+	answerFragment = lazy.Compile(`^(?:answer-)?([1-9]\d{0,8})$`)
 )
 
 // identify prefers the answer that a link names to its question.

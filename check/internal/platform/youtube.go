@@ -4,9 +4,9 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -19,11 +19,11 @@ func (youTube) api() API {
 }
 
 var (
-	youTubeHost = regexp.MustCompile(`^(?:(?:www|m|music)\.)?youtube(?:-nocookie)?\.com$`)
-	videoPath   = regexp.MustCompile(`^/(?:embed|shorts|live|v)/([^/]+)/?$`)
+	youTubeHost = lazy.Compile(`^(?:(?:www|m|music)\.)?youtube(?:-nocookie)?\.com$`)
+	videoPath   = lazy.Compile(`^/(?:embed|shorts|live|v)/([^/]+)/?$`)
 	// Old links have parameters after an ampersand, with no question mark.
-	shortVideoPath = regexp.MustCompile(`^/([^/&]+)`)
-	videoID        = regexp.MustCompile(`^([\w-]{11})(?:$|[^\w-])`)
+	shortVideoPath = lazy.Compile(`^/([^/&]+)`)
+	videoID        = lazy.Compile(`^([\w-]{11})(?:$|[^\w-])`)
 )
 
 func (youTube) identify(u *url.URL) (subject, bool) {

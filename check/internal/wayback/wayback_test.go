@@ -1,11 +1,15 @@
 package wayback_test
 
 import (
+	"fmt"
 	"net/http"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/internal/checktest"
+	"github.com/linkvet/linkvet/extract"
 )
 
 func TestWayback(t *testing.T) {
@@ -33,4 +37,69 @@ func TestWaybackStopsAtItsFirst429(t *testing.T) {
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"broken not-found": 5})
 	checktest.AssertEqual(t, len(n.Requests("web.archive.org")), 1)
 	o.AssertOneWarning(t, "Internet Archive")
+}
+
+// archiveOf has a capture on the first day of each year, and fails the test if the index is asked for the latest only.
+func archiveOf(t *testing.T, site checktest.Routes, years map[int]http.HandlerFunc) *checktest.Network {
+	t.Helper()
+	rows := `["timestamp"]`
+	for year, capture := range years {
+		rows += fmt.Sprintf(`, ["%d0101000000"]`, year)
+		site[fmt.Sprintf("web.archive.org/web/%d0101000000id_/", year)] = capture
+	}
+	site["web.archive.org/cdx/search/cdx"] = func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Query().Get("limit"), "-") {
+			t.Error("a negative limit can miss captures")
+		}
+		time.Sleep(40 * time.Second)
+		checktest.Reply(http.StatusOK, "["+rows+"]")(w, r)
+	}
+	return site.Network()
+}
+
+func TestWhichCaptureIsOffered(t *testing.T) {
+	post := checktest.Page("Tiles", strings.Repeat("<p>A paragraph about tiles.</p>", 20))
+	parking, notice := checktest.Reply(http.StatusOK, `<html data-adblockkey="x">`), checktest.Page("Nie ma", "<h1>Nie ma</h1>")
+	type years = map[int]http.HandlerFunc
+	for name, c := range map[string]struct {
+		today       http.HandlerFunc
+		captures    years
+		cited, want int
+	}{
+		"the latest":               {http.NotFound, years{2010: post, 2015: post, 2020: post}, 0, 2020},
+		"the nearest":              {http.NotFound, years{2010: post, 2015: post, 2020: post}, 2014, 2015},
+		"before it was parked":     {parking, years{2010: post, 2020: parking, 2021: parking}, 0, 2010},
+		"between two parkings":     {parking, years{2005: parking, 2010: post, 2020: parking}, 0, 2010},
+		"the nearest that is good": {notice, years{2010: post, 2012: post, 2020: notice}, 2019, 2012},
+		"only dead ones":           {notice, years{2020: notice, 2021: parking}, 0, 0},
+		"an unreadable early one":  {notice, years{2010: http.NotFound, 2020: notice}, 0, 2010},
+		"an unreadable latest one": {notice, years{2020: http.NotFound}, 0, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			link := extract.Link{URL: "https://a.org/tiles", Kind: extract.KindWeb}
+			if c.cited != 0 {
+				link.Date = time.Date(c.cited, 1, 1, 0, 0, 0, 0, time.UTC)
+			}
+			want := ""
+			if c.want != 0 {
+				want = fmt.Sprintf("https://web.archive.org/web/%d0101000000/%s", c.want, link.URL)
+			}
+			o := checktest.RunLinks(t, archiveOf(t, checktest.Routes{"a.org/": c.today}, c.captures), check.Options{Wayback: true}, link)
+			checktest.AssertEqual(t, o.Findings[0].Suggestion, want)
+		})
+	}
+}
+
+func TestArchiveThatFailsIsLeftAlone(t *testing.T) {
+	n := checktest.Routes{"web.archive.org/": checktest.Reply(http.StatusServiceUnavailable, "")}.Network()
+	o := checktest.Run(t, n, check.Options{Wayback: true}, checktest.Numbered("https://a.org/%d", 20)...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"broken not-found": 20})
+	checktest.AssertEqual(t, len(n.Requests("web.archive.org")), 5)
+	o.AssertOneWarning(t, "not answering")
+}
+
+func TestSecretsAreNotSentToTheArchive(t *testing.T) {
+	n := checktest.Routes{}.Network()
+	checktest.Run(t, n, check.Options{Wayback: true}, "https://me:secret@a.org/x", "https://a.org/x?token=abc123")
+	checktest.AssertEqual(t, len(n.Requests("web.archive.org")), 0)
 }

@@ -2,9 +2,9 @@ package web
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/mend"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
@@ -31,7 +31,7 @@ func (s anchorSet) hint(name string) string {
 }
 
 // routeFragment matches what is more likely a route of the page's script than an id, such as narrow/stream/12.
-var routeFragment = regexp.MustCompile(`^[@#]|[/&|;]|\?.`)
+var routeFragment = lazy.Compile(`^[@#]|[/&|;]|\?.`)
 
 // anchors are what is remembered of a page for judging fragments. The zero value accepts any fragment.
 type anchors struct {

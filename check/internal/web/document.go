@@ -6,7 +6,6 @@ import (
 	"io"
 	"mime"
 	"net/http"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 )
 
 const maxTitleRunes = 300
@@ -41,7 +41,7 @@ func withText(resp *fetch.Response, parse func(io.Reader)) {
 	parse(decode(resp.Body, resp.Header.Get("Content-Type")))
 }
 
-var charsetDeclaration = regexp.MustCompile(`(?i)<meta\s[^>]*charset`)
+var charsetDeclaration = lazy.Compile(`(?i)<meta\s[^>]*charset`)
 
 // decode also honours a declaration past the first 1,024 bytes, which are all
 // that the library reads. Browsers start again when they meet one.
@@ -51,7 +51,7 @@ func decode(body []byte, contentType string) io.Reader {
 		if utf8.Valid(body) {
 			return bytes.NewReader(body)
 		}
-		if at := charsetDeclaration.FindIndex(body); at != nil {
+		if at := charsetDeclaration().FindIndex(body); at != nil {
 			encoding, _, _ = charset.DetermineEncoding(body[at[0]:], contentType)
 		}
 	}

@@ -3,25 +3,26 @@ package web
 import (
 	"context"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
 // A site's fallback is the page that it shows, with status 200, for an address that it lacks.
 
 // postQuery matches the queries by which blogs name a post at their root.
-var postQuery = regexp.MustCompile(`(?:^|&)(?:p|page_id|id|post)=\d`)
+var postQuery = lazy.Compile(`(?:^|&)(?:p|page_id|id|post)=\d`)
 
 // showsFallback reports whether the page is the one that its site shows for an address that it lacks.
 func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
 	p, at := got.page, got.URL
 	probe := c.probeHost(ctx, got, at)
 	found := isFallback(got, probe)
-	if !found && probe.isPage() && probe.OK() && !probe.standsFor(at) && p.content.resembles(&probe.page.content) {
+	if !found && probe.isPage() && probe.OK() && !probe.standsFor(at) && !p.isMadeToOrder(probe.page) && p.content.resembles(&probe.page.content) {
+		// They differ a little. A second probe shows whether the site draws those parts at random.
 		second := c.sample(ctx, got, at, "/"+secondMadeUpName)
 		found = second.isPage() && second.page.content.resembles(&probe.page.content) &&
 			p.content.equalsExceptRandomParts(&probe.page.content, &second.page.content)
@@ -88,9 +89,12 @@ func (p *page) saysTheSame(probe *page) bool {
 	if probe.notice != "" && notFoundWords.MatchString(strings.ReplaceAll(p.notice, "404", "")) && p.content.resembles(&probe.content) {
 		return true
 	}
-	// A long page with the address in its title was made for that address, as a tag's page is.
-	quotesAddress := p.content.title.whole != probe.content.title.whole
-	return p.content.equals(&probe.content) && (!quotesAddress || p.quotesPath || p.isBrief || p.notice != "")
+	return !p.isMadeToOrder(probe) && p.content.equals(&probe.content)
+}
+
+// isMadeToOrder reports whether the page is a long one that the site titles after any address, as it does a tag's page.
+func (p *page) isMadeToOrder(probe *page) bool {
+	return p.content.title.whole != probe.content.title.whole && !p.isBrief && !p.quotesPath && p.notice == ""
 }
 
 func explainFallback(got *reply) verdict.Verdict {

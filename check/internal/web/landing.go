@@ -4,16 +4,16 @@ import (
 	"context"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
 // returnQuery matches the query by which a gate, such as one that asks for consent, knows where to go on to.
-var returnQuery = regexp.MustCompile(`(?i)(?:^|&)\w*(?:return|next|continue|redirect|goto|dest)\w*=`)
+var returnQuery = lazy.Compile(`(?i)(?:^|&)\w*(?:return|next|continue|redirect|goto|dest)\w*=`)
 
 // compareLandings finds a link that is redirected to where any lost visitor is sent.
 func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {

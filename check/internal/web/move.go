@@ -2,11 +2,11 @@ package web
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/secret"
 )
@@ -48,10 +48,10 @@ func movedTo(link *url.URL, hops []fetch.Hop) *url.URL {
 
 var (
 	// identifierHosts exist so that links need not name the place where a thing is today.
-	identifierHosts = regexp.MustCompile(`^(?:www\.|dx\.)?(?:doi\.org|hdl\.handle\.net|purl\.org|purl\.archive\.org|w3id\.org|n2t\.net|identifiers\.org)$`)
-	movingTarget    = regexp.MustCompile(`(?i)\b(?:latest|stable|current|nightly)\b`)
-	expiry          = regexp.MustCompile(`(?i)(?:^|&)(?:[\w-]*expires?|expiry|exp)=\d`)
-	languageTag     = regexp.MustCompile(`(?i)^(?:ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hu|it|ja|ko|nb|nl|no|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?$`)
+	identifierHosts = lazy.Compile(`^(?:www\.|dx\.)?(?:doi\.org|hdl\.handle\.net|purl\.org|purl\.archive\.org|w3id\.org|n2t\.net|identifiers\.org)$`)
+	movingTarget    = lazy.Compile(`(?i)\b(?:latest|stable|current|nightly)\b`)
+	expiry          = lazy.Compile(`(?i)(?:^|&)(?:[\w-]*expires?|expiry|exp)=\d`)
+	languageTag     = lazy.Compile(`(?i)^(?:ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hu|it|ja|ko|nb|nl|no|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?$`)
 )
 
 // isAlias reports whether a redirect, permanent or not, leads from an address
@@ -70,7 +70,7 @@ func isAlias(from *url.URL, hop fetch.Hop) bool {
 func namesMovingTarget(u *url.URL) bool {
 	return slices.ContainsFunc(segmentsOf(u), func(segment string) bool {
 		isDownload := extensionOf(segment) != "" && !strings.Contains(extensionOf(segment), "htm")
-		word := movingTarget.FindString(segment)
+		word := movingTarget().FindString(segment)
 		return word == segment || word != "" && isDownload
 	})
 }

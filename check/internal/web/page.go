@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"io"
 	"net/url"
-	"regexp"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/internal/address"
 )
 
@@ -92,7 +92,7 @@ func newPage(m *markup, c content, at *url.URL) *page {
 }
 
 // pathHandoff matches the usual scripts in the 404.html of an application on GitHub Pages.
-var pathHandoff = regexp.MustCompile(`pathSegmentsToKeep|~and~|sessionStorage\.redirect\s*=`)
+var pathHandoff = lazy.Compile(`pathSegmentsToKeep|~and~|sessionStorage\.redirect\s*=`)
 
 func isShell(m *markup, c content) bool {
 	// These leave room for "Loading...", and in a mount for a sentence to that effect.
@@ -124,7 +124,7 @@ func refreshTarget(base *url.URL, instruction string) *url.URL {
 
 // notFoundWords never decide alone. They give cause for a closer look, and
 // name the evidence. Pages in other languages are found by comparison.
-var notFoundWords = regexp.MustCompile(`(?i)\b404\b|not (?:be )?found|(?:n.t|cannot|not|unable to) (?:seem to )?(?:find|be found|exist)|` +
+var notFoundWords = lazy.Compile(`(?i)\b404\b|not (?:be )?found|(?:n.t|cannot|not|unable to) (?:seem to )?(?:find|be found|exist)|` +
 	`no longer (?:exists|available)|no such (?:page|post|article)|nothing (?:was )?(?:found|here)|page (?:is )?(?:missing|unavailable)|` +
 	`nicht gefunden|introuvable|non trouv|no encontrad|não encontrad|non trovat|niet gevonden|не найден|見つかりません|不存在|找不到|未找到|찾을 수 없`)
 

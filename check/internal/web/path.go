@@ -3,25 +3,26 @@ package web
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/lazy"
 )
 
 // This file holds what can be guessed from the shape of an address.
 
 var (
-	homePath  = regexp.MustCompile(`(?i)^(?:/[a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)?(?:/home|/(?:index|default)\.\w+)?/?$`)
-	errorPath = regexp.MustCompile(`(?i)/(?:(?:errors?[-_/]?)?404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?/?$`)
-	indexFile = regexp.MustCompile(`(?i)^(?:index|default)\.\w+$`)
+	homePath  = lazy.Compile(`(?i)^(?:/[a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)?(?:/home|/(?:index|default)\.\w+)?/?$`)
+	errorPath = lazy.Compile(`(?i)/(?:(?:errors?[-_/]?)?404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?/?$`)
+	indexFile = lazy.Compile(`(?i)^(?:index|default)\.\w+$`)
 	// sectionName matches the usual names of a page that lists others.
-	sectionName = regexp.MustCompile(`(?i)blogs?$|^(?:news|newsroom|posts|articles|archives?|stories|writing|notes|journal|insights|` +
+	sectionName = lazy.Compile(`(?i)blogs?$|^(?:news|newsroom|posts|articles|archives?|stories|writing|notes|journal|insights|` +
 		`docs|documentation|wiki|forums?|community|search|home)$`)
 	// datedPath matches a path up to a year and a month, and perhaps a day.
-	datedPath = regexp.MustCompile(`^\D*/(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?/$`)
-	version   = regexp.MustCompile(`^(?:v\d+|v?\d+(?:\.[\dx]+)+)$`)
-	finalDate = regexp.MustCompile(`(?:^|/)(?:19|20)\d\d(?:/[01]?\d)?(?:/[0-3]?\d)?$`)
-	number    = regexp.MustCompile(`^\d+$|\d{3}`)
+	datedPath = lazy.Compile(`^\D*/(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?/$`)
+	version   = lazy.Compile(`^(?:v\d+|v?\d+(?:\.[\dx]+)+)$`)
+	finalDate = lazy.Compile(`(?:^|/)(?:19|20)\d\d(?:/[01]?\d)?(?:/[0-3]?\d)?$`)
+	number    = lazy.Compile(`^\d+$|\d{3}`)
 )
 
 func isHome(u *url.URL) bool { return homePath.MatchString(u.Path) && u.RawQuery == "" }
@@ -55,7 +56,7 @@ func nameOf(u *url.URL) []string {
 	return words
 }
 
-var fileExtension = regexp.MustCompile(`^\.[A-Za-z][A-Za-z\d]{0,4}$`)
+var fileExtension = lazy.Compile(`^\.[A-Za-z][A-Za-z\d]{0,4}$`)
 
 func extensionOf(name string) string {
 	if extension := path.Ext(name); fileExtension.MatchString(extension) {
@@ -94,7 +95,7 @@ func namesOnePage(u *url.URL) bool {
 
 // hasID reports whether the path has a number that is neither a version nor the date of an archive.
 func hasID(u *url.URL) bool {
-	undated := finalDate.ReplaceAllString(strings.Join(segmentsOf(u), "/"), "")
+	undated := finalDate().ReplaceAllString(strings.Join(segmentsOf(u), "/"), "")
 	return slices.ContainsFunc(strings.Split(undated, "/"), func(segment string) bool {
 		return number.MatchString(segment) && !version.MatchString(segment)
 	})

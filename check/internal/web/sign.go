@@ -2,9 +2,10 @@ package web
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/lazy"
 )
 
 // stubTextBytes is the most text that a page with a sign has, unless the sign says otherwise.
@@ -17,11 +18,11 @@ type sign struct {
 	// name says what the page is, as the subject or the clause of a detail.
 	name string
 
-	title, text *regexp.Regexp
+	title, text lazy.Regexp
 	// script is matched against the inline scripts.
-	script *regexp.Regexp
+	script lazy.Regexp
 	// resource and frame are matched against the addresses that the page loads.
-	resource, frame *regexp.Regexp
+	resource, frame lazy.Regexp
 	anchor          string
 	// namesHost means that the title or the heading is the host's name.
 	namesHost bool
@@ -38,10 +39,10 @@ type sign struct {
 // An addressSign tells a kind of page by the host and path that redirects lead to.
 type addressSign struct {
 	name    string
-	address *regexp.Regexp
+	address lazy.Regexp
 }
 
-var re = regexp.MustCompile
+var re = lazy.Compile
 
 func firstMatch(signs []sign, m *markup, at *url.URL) *sign {
 	for i := range signs {

@@ -3,17 +3,17 @@ package web
 import (
 	"net/url"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 )
 
 var (
 	// blogin.g is Blogger's warning about content.
-	signInPath = regexp.MustCompile(`(?i)/(?:(?:wp-)?log[-_]?[io]n(?:[-_]required)?|sign[-_]?in|servicelogin|authwall|blogin\.g|` +
+	signInPath = lazy.Compile(`(?i)/(?:(?:wp-)?log[-_]?[io]n(?:[-_]required)?|sign[-_]?in|servicelogin|authwall|blogin\.g|` +
 		`oauth2?/(?:v[\d.]+/)?auth(?:orize)?|sessions?/new)(?:\.php|\.aspx?|\.jsp|\.html?|/|$)`)
-	signInHost = regexp.MustCompile(`^(?:login|signin|sso|auth|accounts|consent)\.`)
+	signInHost = lazy.Compile(`^(?:login|signin|sso|auth|accounts|consent)\.`)
 )
 
 // IsSignIn reports whether redirects have led from a page to a demand to sign in.

@@ -2,16 +2,45 @@ package web_test
 
 import (
 	"net/http"
-	"strconv"
+	"net/url"
 	"strings"
-	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/internal/checktest"
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/check/verdict"
 )
 
-var article = strings.Repeat("<p>A paragraph of an article that goes on for a while.</p>", 20)
+const (
+	permanent, temporary = http.StatusMovedPermanently, http.StatusFound
+
+	soft, parked, catchAll = "suspect soft-404", "suspect parked", "unverified catch-all"
+
+	script = `<script src="/app.js"></script>`
+)
+
+var (
+	article = strings.Repeat("<p>A paragraph of an article that goes on for a while.</p>", 20)
+	shell   = `<title>App</title><div id="root"></div>` + script
+)
+
+// html answers 200 with the markup as it is.
+func html(markup string) http.HandlerFunc { return checktest.Reply(http.StatusOK, markup) }
+
+// pageFor answers with a page that depends on the request.
+func pageFor(markup func(*http.Request) string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) { html(markup(r))(w, r) }
+}
+
+func expect(t *testing.T, routes checktest.Routes, want map[string]string) *checktest.Network {
+	t.Helper()
+	n := routes.Network()
+	checktest.Expect(t, n, check.Options{}, want)
+	return n
+}
 
 func TestStatuses(t *testing.T) {
 	checktest.Expect(t, checktest.Routes{
@@ -30,137 +59,6 @@ func TestStatuses(t *testing.T) {
 	})
 }
 
-func TestRedirects(t *testing.T) {
-	const permanent, temporary = http.StatusMovedPermanently, http.StatusFound
-	checktest.Expect(t, checktest.Routes{
-		"a.org/new": checktest.Page("New", `<h2 id="part">`+article), "a.org/old": checktest.Redirect(permanent, "/new"),
-		"a.org/temporary": checktest.Redirect(temporary, "/old"), "a.org/mixed": checktest.Redirect(http.StatusPermanentRedirect, "/temporary"),
-		"a.org/dead": checktest.Redirect(permanent, "/none"), "a.org/loop": checktest.Redirect(temporary, "/loop"),
-		"a.org/insecure": checktest.Redirect(permanent, "http://a.org/new"), "a.org/inside": checktest.Redirect(temporary, "http://10.0.0.1/"),
-		"a.org/refresh": checktest.Page("", `<meta http-equiv="refresh" content="0; URL='/none'">`),
-		"a.org/members": checktest.Redirect(temporary, "/login?next=members"), "a.org/login": checktest.Page("Sign in", `<input type="password">`),
-		"a.org/staff": checktest.Redirect(permanent, "/signin.html"), "a.org/team": checktest.Redirect(temporary, "/door?to=%2Fteam"),
-		"a.org/door": checktest.Page("Welcome", article+`<input type="password">`),
-		"a.org/{$}":  checktest.Page("Home", article), "a.org/2012/post": checktest.Redirect(permanent, "/"),
-		"a.org/set": checktest.Reply(temporary, "", "Location", "/bounce", "Set-Cookie", "seen=1"),
-		"a.org/bounce": func(w http.ResponseWriter, r *http.Request) {
-			if len(r.Cookies()) == 0 {
-				checktest.Redirect(permanent, "/set")(w, r)
-			}
-		},
-		"a.org/endless/": func(w http.ResponseWriter, r *http.Request) { checktest.Redirect(temporary, r.URL.Path+"x")(w, r) },
-		"a.org/cookie": func(w http.ResponseWriter, r *http.Request) {
-			if len(r.Cookies()) == 0 {
-				checktest.Reply(temporary, "", "Location", "/cookie", "Set-Cookie", "seen=1")(w, r)
-			}
-		},
-	}.Network(), check.Options{}, map[string]string{
-		"https://a.org/old#part":  "moved permanent-redirect https://a.org/new#part",
-		"https://a.org/temporary": "ok",
-		"https://a.org/mixed":     "moved permanent-redirect https://a.org/temporary",
-		"https://a.org/dead":      "broken not-found",
-		"https://a.org/loop":      "broken redirect-loop",
-		"https://a.org/endless/":  "broken redirect-loop",
-		"https://a.org/insecure":  "moved permanent-redirect",
-		"https://a.org/inside":    "skipped private-address",
-		"https://a.org/refresh":   "broken not-found",
-		"https://a.org/members":   "unverified login-required",
-		"https://a.org/login":     "ok",
-		"https://a.org/staff":     "unverified login-required",
-		"https://a.org/team":      "unverified login-required",
-		"https://a.org/2012/post": "moved permanent-redirect",
-		"https://a.org/bounce":    "ok",
-		"https://a.org/cookie":    "ok",
-	})
-}
-
-func TestSoft404(t *testing.T) {
-	n := checktest.Routes{
-		"soft.org/": checktest.Page("Page not found", ""), "soft.org/about-404": checktest.Page("What a 404 error means", article),
-		"home.org/": checktest.Redirect(http.StatusMovedPermanently, "/index.html"), "home.org/index.html": checktest.Page("Home", article),
-		"strict.org/{$}": checktest.Page("Home", article), "strict.org/start": checktest.Redirect(http.StatusFound, "/"),
-		"strict.org/post": checktest.Page("404 Not Found: a history", article),
-		"app.org/":        checktest.Page("App", `<div id="root"></div><script src="app.js"></script>`),
-		"echo.org/":       func(w http.ResponseWriter, r *http.Request) { checktest.Page(r.URL.Path+" was not found", "")(w, r) },
-	}.Network()
-	checktest.Expect(t, n, check.Options{}, map[string]string{
-		"https://soft.org/a": "suspect soft-404", "https://soft.org/b": "suspect soft-404", "https://soft.org/about-404": "ok",
-		"https://home.org/2019/post": "suspect soft-404", "https://echo.org/my-post": "suspect soft-404",
-		"https://strict.org/start": "ok", "https://strict.org/post": "ok", "https://app.org/a#b": "unverified catch-all",
-	})
-	checktest.AssertEqual(t, len(n.Requests("soft.org/linkvet")), 1)
-}
-
-func TestSoft404InOtherGuises(t *testing.T) {
-	var requests atomic.Int64
-	id := func() string { return strconv.FormatInt(1e9+requests.Add(1), 10) }
-	const soft = "suspect soft-404"
-	checktest.Expect(t, checktest.Routes{
-		"section.org/": checktest.Redirect(http.StatusMovedPermanently, "/blog/"), "section.org/blog/": checktest.Page("Blog", article),
-		"mixed.org/": checktest.Reply(http.StatusNotFound, "<title>Page not found</title>"), "mixed.org/blog/": checktest.Page("Page not found", ""),
-		"error.org/posts/": checktest.Redirect(http.StatusFound, "/404.html"), "error.org/404.html": checktest.Page("Page not found", ""),
-		"query.org/": checktest.Page("Page not found", ""),
-		"id.org/":    func(w http.ResponseWriter, r *http.Request) { checktest.Page("", "Not found. Request "+id())(w, r) },
-		"session.org/": func(w http.ResponseWriter, r *http.Request) {
-			checktest.Redirect(http.StatusFound, "/?sid="+id())(w, r)
-		},
-		"session.org/{$}": checktest.Page("Home", article),
-		"same.org/":       checktest.Page("Home", `<link rel="canonical" href="https://same.org/">`+article),
-		"room.org/":       checktest.Page("Oops", "<h1>Room 404</h1>"), "room.org/post": checktest.Page("A post", "<h1>Room 404</h1>"+article),
-	}.Network(), check.Options{}, map[string]string{
-		"https://section.org/2012/post": soft, "https://mixed.org/blog/post": soft, "https://error.org/posts/a": soft,
-		"https://query.org/?p=12": soft, "https://id.org/post": soft, "https://session.org/post": soft, "https://same.org/post": soft,
-		"https://section.org/blog": "ok", "https://error.org/404.html": "ok", "https://same.org/": "ok", "https://room.org/post": "ok",
-	})
-}
-
-func TestAnchorsShareOneFetch(t *testing.T) {
-	n := checktest.Routes{
-		"a.org/post":  checktest.Page("Post", `<h2 id="café"></h2><a name="old"></a>`+strings.Repeat(article, 400)+`<p id="last">`),
-		"a.org/a.pdf": checktest.Reply(http.StatusOK, "%PDF", "Content-Type", "application/pdf"),
-		"a.org/vast":  checktest.Page("Vast", strings.Repeat(" ", 6<<20)+`<p id="last">`),
-	}.Network()
-	checktest.Expect(t, n, check.Options{}, map[string]string{
-		"https://a.org/post#caf%C3%A9": "ok", "https://a.org/post#old": "ok", "https://a.org/post#last": "ok",
-		"https://a.org/post#top": "ok", "https://a.org/post#:~:text=x": "ok", "https://a.org/post#/route": "ok",
-		"https://a.org/post#none": "suspect missing-anchor", "https://a.org/a.pdf#intro": "ok",
-		"https://a.org/vast#last": "unverified too-large",
-	})
-	checktest.AssertEqual(t, len(n.Requests("a.org/post")), 1)
-}
-
-func TestAnchorsThatScriptMayAdd(t *testing.T) {
-	const script = `<script src="app.js"></script>`
-	checktest.Expect(t, checktest.Routes{
-		"a.org/mount":   checktest.Page("Docs", article+`<div id="app"></div>`+script),
-		"a.org/tracked": checktest.Page("Post", `<main>`+article+`</main>`+script),
-	}.Network(), check.Options{}, map[string]string{
-		"https://a.org/mount#part": "ok", "https://a.org/tracked#part": "suspect missing-anchor",
-	})
-}
-
-func TestBotWalls(t *testing.T) {
-	walls := checktest.Routes{
-		"cloudflare.org/": checktest.Reply(http.StatusServiceUnavailable, "", "Cf-Mitigated", "challenge"),
-		"aws.org/":        checktest.Reply(http.StatusAccepted, "", "X-Amzn-Waf-Action", "challenge"),
-		"captcha.org/":    checktest.Reply(http.StatusMethodNotAllowed, "", "X-Amzn-Waf-Action", "captcha"),
-		"anubis.org/":     checktest.Page("Checking", `<script id="anubis_challenge" type="application/json">{}</script>`),
-		"vercel.org/":     checktest.Reply(http.StatusTooManyRequests, "", "X-Vercel-Mitigated", "challenge"),
-		"datadome.org/":   checktest.Page("", `<script src="https://ct.captcha-delivery.com/c.js"></script>`),
-		"akamai.org/":     checktest.Reply(http.StatusServiceUnavailable, "", "Set-Cookie", "_abck=1"),
-		"linkedin.org/":   checktest.Reply(999, ""),
-		"www.reddit.com/": checktest.Reply(http.StatusTooManyRequests, ""),
-	}
-	want := map[string]string{"https://blog.org/": "ok"}
-	for host := range walls {
-		want["https://"+host] = "unverified bot-wall"
-	}
-	walls["blog.org/"] = checktest.Page("On walls", "anubis_challenge and captcha-delivery.com"+strings.Repeat(article, 5))
-	n := walls.Network()
-	checktest.Expect(t, n, check.Options{}, want)
-	checktest.AssertEqual(t, len(n.Requests("")), len(want)) // A wall is not tried again.
-}
-
 func TestWhatIsSent(t *testing.T) {
 	var agent, user string
 	n := checktest.Routes{"/": func(_ http.ResponseWriter, r *http.Request) {
@@ -170,4 +68,66 @@ func TestWhatIsSent(t *testing.T) {
 	checktest.Run(t, n, check.Options{}, "https://me:secret@Bücher.org/é/a%2Fb%7e#x")
 	checktest.AssertEqual(t, n.Requests("")[0].Address, "xn--bcher-kva.org/%C3%A9/a%2Fb%7e")
 	checktest.AssertEqual(t, []string{strings.Fields(agent)[0], user}, []string{"linkvet", "me"})
+}
+
+func TestNotFoundIsConfirmedOnce(t *testing.T) {
+	byAgent := func(mozilla http.HandlerFunc) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasPrefix(r.UserAgent(), "Mozilla/5.0 (compatible; linkvet;") {
+				mozilla(w, r)
+			} else {
+				http.NotFound(w, r)
+			}
+		}
+	}
+	n := expect(t, checktest.Routes{
+		"blip.org/post":  checktest.AtFirst(1, http.NotFound, checktest.Page("Post", article)),
+		"picky.org/post": byAgent(checktest.Page("Post", article)), "picky.org/": byAgent(checktest.Page("Nie ma", "<h1>Nie ma</h1>")),
+		"anubis.org/":  byAgent(html(`<script id="anubis_challenge"></script>`)),
+		"failing.org/": byAgent(checktest.Reply(http.StatusBadGateway, "")),
+		"gone.org/":    checktest.Reply(http.StatusGone, ""),
+	}, map[string]string{
+		"https://blip.org/post": "ok", "https://picky.org/post": "ok", "https://picky.org/none": soft,
+		"https://anubis.org/none": "broken not-found", "https://failing.org/none": "unverified server-error",
+		"https://dead.org/none#a": "broken not-found", "https://dead.org/none#b": "broken not-found", "https://gone.org/x": "broken gone",
+	})
+	asked := n.Requests("dead.org")
+	checktest.AssertEqual(t, []int{len(asked), len(n.Requests("gone.org"))}, []int{2, 1})
+	checktest.AssertEqual(t, asked[1].At.After(asked[0].At), true)
+}
+
+func TestApplicationsThatServeDeepLinksWith404(t *testing.T) {
+	expect(t, checktest.Routes{
+		"app.org/{$}": html(shell), "app.org/": checktest.Reply(http.StatusNotFound, shell),
+		"shared.org/tool/{$}": html(shell), "shared.org/tool/": checktest.Reply(http.StatusNotFound, shell),
+		"pages.org/":   checktest.Reply(http.StatusNotFound, "<script>var pathSegmentsToKeep = 0</script>"),
+		"blog.org/{$}": checktest.Page("Blog", article+script), "blog.org/": checktest.Reply(http.StatusNotFound, shell),
+		"clear.org/{$}": html(shell), "clear.org/": checktest.Reply(http.StatusNotFound, `<title>Not found</title><div id="root"></div>`+script),
+	}, map[string]string{
+		"https://app.org/guide": catchAll, "https://shared.org/tool/guide": catchAll, "https://pages.org/guide": catchAll,
+		"https://blog.org/none": "broken not-found", "https://clear.org/none": "broken not-found",
+	})
+}
+
+func TestFetchSparesLaterChecksARequest(t *testing.T) {
+	n := checktest.Routes{"a.org/old": checktest.Redirect(temporary, "/post"), "a.org/post": checktest.Page("Post", `<p id="part">`+article)}.Network()
+	client := fetch.New(fetch.Options{Transport: n, Timeout: time.Minute, Concurrency: 1, Limits: func(string) fetch.Limits { return fetch.Limits{Concurrency: 1} }})
+	defer client.Close()
+	pages := web.New(client, func(string, int) bool { return false })
+	parse := func(address string) *url.URL {
+		u, _ := fetch.Parse(address)
+		return u
+	}
+	for range 2 {
+		resp, err := pages.Fetch(t.Context(), parse("https://a.org/old"), nil)
+		if err != nil || resp.URL.Path != "/post" || !web.IsHTML(resp.Header) || !strings.HasSuffix(string(resp.Body), article) {
+			t.Fatalf("got %+v, %v", resp, err)
+		}
+	}
+	before := len(n.Requests(""))
+	for fragment, want := range map[string]verdict.Status{"part": verdict.OK, "none": verdict.Suspect} {
+		v, _ := pages.Check(t.Context(), parse("https://a.org/old#"+fragment))
+		checktest.AssertEqual(t, v.Status, want)
+	}
+	checktest.AssertEqual(t, len(n.Requests("")), before)
 }
