@@ -15,25 +15,13 @@ import (
 
 const oneLink = "https://a.org/x\n"
 
-func filesWithLinks(t *testing.T, opts extract.Options, inputs ...string) (names []string) {
-	t.Helper()
-	links, errs := extracttest.Collect(extract.Files(t.Context(), inputs, opts))
-	if len(errs) > 0 {
-		t.Fatal(errs)
-	}
-	for _, link := range links {
-		names = append(names, link.File)
-	}
-	return names
-}
-
 func TestOrderHoldsAcrossManyFiles(t *testing.T) {
 	files := map[string]string{}
 	for i := range 60 {
 		files[fmt.Sprintf("%02d.txt", i)] = strings.Repeat(oneLink, 1+i%3*600)
 	}
 	extracttest.InTree(t, files)
-	names := filesWithLinks(t, extract.Options{}, ".")
+	names := extracttest.FilesWithLinks(t, extract.Options{}, ".")
 	if !slices.IsSorted(names) || len(names) != 60+20*600+20*1200 {
 		t.Errorf("%d links, sorted: %t", len(names), slices.IsSorted(names))
 	}

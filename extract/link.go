@@ -3,6 +3,7 @@
 //
 // Each format is parsed before it is searched, so a [Link] has both the
 // address with the format's escapes decoded and the exact bytes that spell it.
+// Data files are streamed as records, whose fields [Options] can name.
 // Links come in file, line and column order. The package never uses the network.
 package extract
 

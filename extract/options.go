@@ -75,11 +75,8 @@ func (o *Options) finding(fields *data.Fields) *input.Options {
 	return &input.Options{
 		IsDefault: func(name string) bool { return isDefaultInput(name, hasNamedFields) },
 		Include:   o.Include, Exclude: o.ExcludePaths, Root: o.Root,
-		OnOther: func(name string) {
-			if isData(name) {
-				o.skip(name, SkipData, "")
-			}
-		},
+		IsData:    isData,
+		OnData:    func(name string) { o.skip(name, SkipData, "") },
 		OnBadLink: func(name, why string) { o.skip(name, SkipSymlink, why) },
 		Warn:      func(err error) { o.warnf("%v", err) },
 	}

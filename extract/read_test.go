@@ -70,7 +70,7 @@ func TestBinaryIsAnErrorOnlyIfNamed(t *testing.T) {
 	extracttest.InTree(t, map[string]string{"a.txt": "\x00\x01\x02\x00\x03 https://a.org/x", "b.txt": "a\x00 https://a.org/x"})
 	var warnings []string
 	opts := extract.Options{Warn: func(message string) { warnings = append(warnings, message) }}
-	extracttest.Equal(t, filesWithLinks(t, opts, "."), []string{"b.txt"})
+	extracttest.Equal(t, extracttest.FilesWithLinks(t, opts, "."), []string{"b.txt"})
 	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "a.txt was passed over") {
 		t.Errorf("warnings are %q", warnings)
 	}

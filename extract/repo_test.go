@@ -63,7 +63,7 @@ func TestRepoMap(t *testing.T) {
 			"#1 -> https://github.com/a/a/issues/1", "#1 -> https://github.com/b/b/issues/1", "#1 -> https://github.com/all/rest/issues/1",
 		})
 	}
-	filesWithLinks(t, opts, "c.txt")
+	extracttest.FilesWithLinks(t, opts, "c.txt")
 	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "the repository map names none of the inputs") {
 		t.Errorf("warnings are %q", warnings)
 	}

@@ -19,7 +19,7 @@ func readAndSkipped(t *testing.T, opts extract.Options) (read []string, skipped 
 		defer mu.Unlock()
 		skipped[name] = reason
 	}
-	return filesWithLinks(t, opts, "."), skipped
+	return extracttest.FilesWithLinks(t, opts, "."), skipped
 }
 
 func TestEveryFileNotReadIsTold(t *testing.T) {
@@ -53,4 +53,12 @@ func TestSignatureKnowsEveryKind(t *testing.T) {
 	for _, kind := range extract.Kinds() {
 		extracttest.Equal(t, signature.Of([]byte("a.md:1:1: ["+kind+"] https://a.org/x\n")), signature.Links)
 	}
+}
+
+func TestDataFileIsToldOnceAndNotIfItIsRead(t *testing.T) {
+	extracttest.InTree(t, map[string]string{"d/a.json": "1", "d/b.json": "2"})
+	var skipped []string
+	opts := extract.Options{OnSkip: func(name string, _ extract.SkipReason) { skipped = append(skipped, name) }}
+	extracttest.FilesWithLinks(t, opts, ".", "d", "./d/a.json")
+	extracttest.Equal(t, skipped, []string{"d/b.json"})
 }

@@ -42,6 +42,19 @@ func Read(t *testing.T, name, source string, opts extract.Options) []extract.Lin
 	return links
 }
 
+// FilesWithLinks returns the file of each link in inputs that must be well formed.
+func FilesWithLinks(t *testing.T, opts extract.Options, inputs ...string) (names []string) {
+	t.Helper()
+	links, errs := Collect(extract.Files(t.Context(), inputs, opts))
+	if len(errs) > 0 {
+		t.Fatal(errs)
+	}
+	for _, link := range links {
+		names = append(names, link.File)
+	}
+	return names
+}
+
 var placeNames = map[extract.Place]string{
 	extract.InCode: " (code)", extract.InComment: " (comment)",
 	extract.InUnusedDefinition: " (unused)", extract.InIgnoredLines: " (ignored)",

@@ -38,13 +38,15 @@ type File struct {
 type Options struct {
 	// IsDefault reports whether a folder yields a file of this name without being asked to.
 	IsDefault func(name string) bool
+	// IsData reports whether a user would want to know that this file is not read.
+	IsData func(name string) bool
 	// Include and Exclude are globs of files to take besides, and to leave out.
 	Include, Exclude []string
 	// Root, if set, is the root of every file.
 	Root string
 
-	// OnOther is told of each file in a folder that is neither a default one nor included.
-	OnOther func(name string)
+	// OnData is told once of each file in a folder that passes IsData and is not among those found.
+	OnData func(name string)
 	// OnBadLink is told of each symbolic link that leads nowhere or out of the root.
 	OnBadLink func(name, why string)
 	// Warn is told of trouble that costs no file.
@@ -55,6 +57,7 @@ type Options struct {
 type finder struct {
 	opts     *Options
 	found    []File
+	unwanted []string // data files that a walk left out
 	errs     []error
 	workDir  string
 	gitRoots map[string]string // by absolute folder; empty outside a repository
@@ -75,6 +78,7 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 	for _, name := range inputs {
 		f.add(ctx, name)
 	}
+	f.tellUnwanted()
 	if len(f.found) == 0 && len(f.errs) == 0 && ctx.Err() == nil {
 		return nil, []error{fmt.Errorf("%w in %s", ErrNoFiles, strings.Join(inputs, ", "))}
 	}
@@ -88,6 +92,23 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 	}
 	slices.SortStableFunc(f.found, func(a, b File) int { return cmp.Or(strings.Compare(a.Name, b.Name), named(a)-named(b)) })
 	return slices.CompactFunc(f.found, func(a, b File) bool { return a.Name == b.Name }), f.errs
+}
+
+// tellUnwanted waits for all the inputs, as another may name a file that a walk left out.
+func (f *finder) tellUnwanted() {
+	if len(f.unwanted) == 0 {
+		return
+	}
+	settled := make(map[string]bool, len(f.found))
+	for _, file := range f.found {
+		settled[file.Name] = true
+	}
+	for _, name := range f.unwanted {
+		if !settled[name] {
+			settled[name] = true
+			f.opts.OnData(name)
+		}
+	}
 }
 
 func (f *finder) add(ctx context.Context, name string) {

@@ -13,18 +13,6 @@ import (
 
 const oneLink = "https://a.org/x\n"
 
-func filesWithLinks(t *testing.T, opts extract.Options, inputs ...string) (names []string) {
-	t.Helper()
-	links, errs := extracttest.Collect(extract.Files(t.Context(), inputs, opts))
-	if len(errs) > 0 {
-		t.Fatal(errs)
-	}
-	for _, link := range links {
-		names = append(names, link.File)
-	}
-	return names
-}
-
 func TestWhichFilesAreRead(t *testing.T) {
 	extracttest.InTree(t, map[string]string{
 		".git/x.md": oneLink, ".gitignore": "built/\n", "docs/.gitignore": "draft.md\n",
@@ -46,7 +34,7 @@ func TestWhichFilesAreRead(t *testing.T) {
 		"each once":      {[]string{"docs", "docs/c.rst", "docs/"}, extract.Options{}, []string{"docs/c.rst"}},
 		"standard input": {[]string{"-"}, extract.Options{Stdin: strings.NewReader("[a](b)"), Format: extract.FormatMarkdown}, []string{"-"}},
 	} {
-		t.Run(name, func(t *testing.T) { extracttest.Equal(t, filesWithLinks(t, c.opts, c.inputs...), c.want) })
+		t.Run(name, func(t *testing.T) { extracttest.Equal(t, extracttest.FilesWithLinks(t, c.opts, c.inputs...), c.want) })
 	}
 }
 
@@ -57,9 +45,9 @@ func TestSymbolicLinksInAFolder(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	extracttest.Equal(t, filesWithLinks(t, extract.Options{}, "site"), []string{"site/a.md"})
+	extracttest.Equal(t, extracttest.FilesWithLinks(t, extract.Options{}, "site"), []string{"site/a.md"})
 	t.Chdir("site")
-	extracttest.Equal(t, filesWithLinks(t, extract.Options{}, "*"), []string{"a.md", "same.md"})
+	extracttest.Equal(t, extracttest.FilesWithLinks(t, extract.Options{}, "*"), []string{"a.md", "same.md"})
 }
 
 func TestNoFiles(t *testing.T) {

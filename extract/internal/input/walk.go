@@ -56,8 +56,8 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 			w.addEntry(name, entry)
 		case entry.Type()&fs.ModeSymlink != 0 && isFolder(name):
 			w.staysWithin(w.top, name) // It is not followed in either case.
-		default:
-			w.opts.OnOther(filepath.ToSlash(name))
+		case w.opts.IsData(name):
+			w.unwanted = append(w.unwanted, filepath.ToSlash(name))
 		}
 	}
 }
