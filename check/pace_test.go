@@ -78,25 +78,27 @@ func TestPaceIsLearned(t *testing.T) {
 	const links, quick = 100, 5 * time.Millisecond
 	tooMany, unavailable := checktest.Reply(http.StatusTooManyRequests, ""), checktest.Reply(http.StatusServiceUnavailable, "")
 	waitASecond := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "1")
+	waitAMinute := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60")
 	for name, c := range map[string]struct {
 		network *checktest.Network
 		perLink time.Duration // what the limit itself needs
 	}{
-		"10 a second":              {limitedHost(perRequest(100*time.Millisecond), tooMany, quick), 100 * time.Millisecond},
-		"10 a second, with 503":    {limitedHost(perRequest(100*time.Millisecond), unavailable, quick), 100 * time.Millisecond},
-		"10 a second, with a wait": {limitedHost(perRequest(100*time.Millisecond), waitASecond, quick), 100 * time.Millisecond},
-		"10 a second, far away":    {limitedHost(perRequest(100*time.Millisecond), tooMany, 400*time.Millisecond), 100 * time.Millisecond},
-		"50 a second":              {limitedHost(perRequest(20*time.Millisecond), tooMany, quick), 20 * time.Millisecond},
-		"3 a second, with a wait":  {limitedHost(perRequest(333*time.Millisecond), waitASecond, quick), 333 * time.Millisecond},
-		"2 a second":               {limitedHost(perRequest(500*time.Millisecond), unavailable, quick), 500 * time.Millisecond},
-		"1 a second":               {limitedHost(perRequest(time.Second), tooMany, quick), time.Second},
-		"1 a second, with a wait":  {limitedHost(perRequest(time.Second), waitASecond, quick), time.Second},
-		"10 a minute":              {limitedHost(perRequest(6*time.Second), tooMany, quick), 6 * time.Second},
-		"20 in each second":        {limitedHost(perWindow(20, time.Second), tooMany, quick), 50 * time.Millisecond},
-		"60 in each minute":        {limitedHost(perWindow(60, time.Minute), tooMany, quick), time.Second},
-		"2 at once":                {limitedHost(atOnce(2), unavailable, 200*time.Millisecond), 100 * time.Millisecond},
-		"2 at once, quickly":       {limitedHost(atOnce(2), unavailable, 30*time.Millisecond), 15 * time.Millisecond},
-		"1 at once, slowly":        {limitedHost(atOnce(1), tooMany, 2*time.Second), 2 * time.Second},
+		"10 a second":                    {limitedHost(perRequest(100*time.Millisecond), tooMany, quick), 100 * time.Millisecond},
+		"10 a second, with 503":          {limitedHost(perRequest(100*time.Millisecond), unavailable, quick), 100 * time.Millisecond},
+		"10 a second, with a wait":       {limitedHost(perRequest(100*time.Millisecond), waitASecond, quick), 100 * time.Millisecond},
+		"10 a second, far away":          {limitedHost(perRequest(100*time.Millisecond), tooMany, 400*time.Millisecond), 100 * time.Millisecond},
+		"50 a second":                    {limitedHost(perRequest(20*time.Millisecond), tooMany, quick), 20 * time.Millisecond},
+		"3 a second, with a wait":        {limitedHost(perRequest(333*time.Millisecond), waitASecond, quick), 333 * time.Millisecond},
+		"2 a second":                     {limitedHost(perRequest(500*time.Millisecond), unavailable, quick), 500 * time.Millisecond},
+		"1 a second":                     {limitedHost(perRequest(time.Second), tooMany, quick), time.Second},
+		"1 a second, with a wait":        {limitedHost(perRequest(time.Second), waitASecond, quick), time.Second},
+		"10 a minute":                    {limitedHost(perRequest(6*time.Second), tooMany, quick), 6 * time.Second},
+		"20 in each second":              {limitedHost(perWindow(20, time.Second), tooMany, quick), 50 * time.Millisecond},
+		"60 in each minute":              {limitedHost(perWindow(60, time.Minute), tooMany, quick), time.Second},
+		"30 in each minute, with a wait": {limitedHost(perWindow(30, time.Minute), waitAMinute, quick), 2 * time.Second},
+		"2 at once":                      {limitedHost(atOnce(2), unavailable, 200*time.Millisecond), 100 * time.Millisecond},
+		"2 at once, quickly":             {limitedHost(atOnce(2), unavailable, 30*time.Millisecond), 15 * time.Millisecond},
+		"1 at once, slowly":              {limitedHost(atOnce(1), tooMany, 2*time.Second), 2 * time.Second},
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := checktest.Run(t, c.network, check.Options{Retries: -1}, checktest.Numbered("https://a.org/f%d", links)...)
@@ -188,6 +190,16 @@ func TestThrottledSectionSparesTheRestOfItsHost(t *testing.T) {
 		n.Latency = time.Millisecond
 		o := checktest.Run(t, n, check.Options{}, slices.Concat(checktest.Numbered("https://a.org/search?q=%d", 30), checktest.Numbered("https://a.org/posts/%d", 60))...)
 		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 60, "unverified rate-limited": 30})
+	}
+}
+
+func TestOneAddressPausesItsHostForLongOnlyOnce(t *testing.T) {
+	n := checktest.Routes{"/slow": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60"), "/posts/": file}.Network()
+	n.Latency = 100 * time.Millisecond
+	o := checktest.Run(t, n, check.Options{}, append([]string{"https://a.org/slow"}, checktest.Numbered("https://a.org/posts/%d", 60)...)...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 60, "unverified rate-limited": 1})
+	if o.Took > 90*time.Second {
+		t.Errorf("it took %s", o.Took)
 	}
 }
 

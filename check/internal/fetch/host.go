@@ -37,11 +37,12 @@ type host struct {
 	// failsOnSoundNetwork says that the network was probed after the host began to fail.
 	failsOnSoundNetwork atomic.Bool
 
-	mu       sync.Mutex
-	pace     pace
-	refusals refusals
-	timeouts int
-	givenUp  error
+	mu         sync.Mutex
+	pace       pace
+	refusals   refusals
+	lastServed time.Time // when the request was sent
+	timeouts   int
+	givenUp    error
 	// impatient holds the requests with NoWait that are under way.
 	impatient map[context.Context]context.CancelCauseFunc
 }

@@ -44,6 +44,8 @@ type waits struct {
 	servedBefore int
 	// singledOut counts the times that the address was refused even alone, while others were served.
 	singledOut int
+	// isLastTry is set when the host has gone on serving others during a wait that it asked of this address.
+	isLastTry bool
 }
 
 // sectionOf returns the first segment of a path. Sites often limit one part, such as /search.
@@ -56,6 +58,7 @@ func (h *host) recordServed(sent sending) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.pace.recordServed(sent)
+	h.lastServed = sent.at
 	h.refusals = refusals{served: h.refusals.served + 1, givenUp: h.refusals.givenUp}
 }
 
@@ -80,6 +83,12 @@ func (v *visit) recordRefusal(h *host, sent sending, resp *Response) (again bool
 		}
 		return false
 	}
+	if wait > longestPause && v.refused > 1 {
+		// So long a pause is not made twice for one address. If the limit is the
+		// host's, the next new address is refused too, and pauses it.
+		resp.ownWait = wait
+		return v.refused <= maxWaits && !v.isLastTry
+	}
 	if hasStopped && !named {
 		h.pace.recordStopped(sent)
 	} else if v.singledOut == 0 {
@@ -98,6 +107,13 @@ func (v *visit) recordRefusal(h *host, sent sending, resp *Response) (again bool
 		return v.refused <= maxWaits
 	}
 	return v.refused < maxTries || isLimit && r.served > 0
+}
+
+// hasServedSince goes by when requests were sent, since a refusal overtakes the replies that used up the limit.
+func (h *host) hasServedSince(moment time.Time) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.lastServed.After(moment)
 }
 
 // patience returns how long the host may refuse everything. A limit that is

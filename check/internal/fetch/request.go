@@ -52,6 +52,8 @@ type Response struct {
 	final bool
 	// askAgain marks a refusal after which the request is to be repeated.
 	askAgain bool
+	// ownWait is a wait that the refusal asked for, and that only this address sits out.
+	ownWait time.Duration
 	// stalled means that the time ran out in the body.
 	stalled bool
 	// release gives back the memory that was set aside for Body.

@@ -28,6 +28,11 @@ func (v *visit) doWithRetries(ctx context.Context, at *url.URL) (*Response, erro
 		resp, err := v.attemptOnSoundNetwork(ctx, h, at)
 		var wait time.Duration
 		switch {
+		case err == nil && resp.askAgain && resp.ownWait > 0:
+			refusedAt := time.Now()
+			if v.isLastTry = sleep(ctx, longestPause) == nil && h.hasServedSince(refusedAt); !v.isLastTry {
+				wait = resp.ownWait - longestPause
+			}
 		case err == nil && resp.askAgain:
 			// A refusal costs no retry. If it named a wait, the host is paused already.
 			if _, named := RetryAfter(resp.Header); !named {

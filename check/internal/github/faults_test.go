@@ -151,7 +151,7 @@ func TestBlockForTheTermsOfServiceIsATakedown(t *testing.T) {
 
 func TestOneThrottledPageCostsOneLink(t *testing.T) {
 	limit := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60")
-	for path, longest := range map[string]time.Duration{"search": 10 * time.Second, "acme/tool/pulse": 6 * time.Minute} {
+	for path, longest := range map[string]time.Duration{"search": 10 * time.Second, "acme/tool/pulse": 150 * time.Second} {
 		n := githubtest.GitHub{}.Network(checktest.Routes{"github.com/" + path: limit})
 		o := checktest.Run(t, n, withToken, append([]string{gh + path}, checktest.Numbered(gh+"many/r%d/actions", 60)...)...)
 		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 60, "unverified rate-limited": 1})
