@@ -20,19 +20,22 @@ var apiRoutes = []struct {
 	{regexp.MustCompile(`^(?:commits|git/commits|statuses)/([^/]+)(?:/(?:comments|status|statuses|check-runs|pulls))?$`), "commit/$1"},
 	{regexp.MustCompile(`^compare/(.+)$`), "compare/$1"},
 	{regexp.MustCompile(`^releases/tags/(.+)$`), "releases/tag/$1"},
+	{regexp.MustCompile(`^(?:tarball|zipball)/(.+)$`), "tree/$1"},
 	{regexp.MustCompile(`^releases/latest$`), "releases/latest"},
 }
 
 var (
 	// repositoryList matches the lists that exist whenever their repository does.
-	repositoryList = regexp.MustCompile(`^(?:|assignees|branches|collaborators|comments|commits|contents|contributors|deployments|downloads|events|forks|hooks|` +
-		`issues|issues/comments|issues/events|keys|labels|languages|merges|milestones|notifications|pulls|pulls/comments|releases|` +
-		`stargazers|subscribers|subscription|tags|teams|topics)$`)
+	repositoryList = regexp.MustCompile(`^(?:|assignees|branches|collaborators|comments|commits|contents|contributors|deployments|downloads|events|forks|` +
+		`git/(?:blobs|commits|refs|tags|trees)|hooks|issues|issues/comments|issues/events|keys|labels|languages|merges|milestones|notifications|` +
+		`pulls|pulls/comments|releases|stargazers|subscribers|subscription|tags|teams|topics)$`)
 	accountRoute = regexp.MustCompile(`^(?:users|orgs)/([^/]+)(?:/(?:events|followers|following|gists|hooks|issues|members|orgs|public_members|received_events|repos|starred|subscriptions))?$`)
 	gistRoute    = regexp.MustCompile(`^gists/([0-9a-f]+)(?:/(?:comments|commits|forks))?$`)
 )
 
 func (a *GitHubAddress) parseAPI(path string) {
+	// The API's replies are full of templates such as issues{/number}, whose rest is optional.
+	path, _, _ = strings.Cut(path, "{")
 	if inRepos, ok := strings.CutPrefix(path, "repos/"); ok {
 		if a.repoStart += len("repos/"); a.cutRepo(inRepos) {
 			a.parseRepositoryRoute(strings.Join(a.Path, "/"))

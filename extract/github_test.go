@@ -35,6 +35,8 @@ func TestParseGitHub(t *testing.T) {
 		{"https://api.github.com/repos/o/r/releases/tags/v1", extract.KindRelease, "o/r"},
 		{"https://api.github.com/repos/o/r/issues/comments/1", extract.KindGitHubPage, "o/r"},
 		{"https://api.github.com/users/o/repos", extract.KindProfile, ""},
+		{"https://api.github.com/repos/o/r/git/refs{/sha}", extract.KindRepo, "o/r"},
+		{"https://api.github.com/repos/o/r/issues/1/labels{/name}", extract.KindIssue, "o/r"},
 		{"https://api.github.com/gists/abc1", extract.KindGist, ""},
 		{"https://api.github.com/search/issues", extract.KindGitHubPage, ""},
 		{"https://github.com.evil.org/o/r", "", ""},

@@ -3,11 +3,12 @@ package github
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -27,7 +28,7 @@ func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
 	case l.Repo != "":
 		return l.withRepositoryFacts(ctx, l.checkResource(ctx))
 	default:
-		return unknownResource(l.api.Get(ctx, api.Request{Path: l.Path}))
+		return l.checkUnknownRoute(ctx, l.Path)
 	}
 	address, _ := extract.ParseGitHub(onSite)
 	meant := &link{Checker: l.Checker, GitHubAddress: address}
@@ -43,27 +44,33 @@ func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
 
 // publicResource matches what the API shows of a repository to anyone who can
 // see that. A link may come from a stranger, so the token asks for nothing else.
-var publicResource = regexp.MustCompile(`^(?:(?:issues|pulls)/comments|issues/events|comments|milestones|releases|releases/assets|actions/runs)/\d+(?:/(?:reactions|labels|assets))?$|` +
-	`^labels/.+|^git/(?:refs?|tags|trees|blobs)/.+|^branches/[^/]+$|^readme$|^license$`)
+// Its group leaves out a thing's lists, which exist if it does.
+var publicResource = lazy.Compile(`^((?:(?:issues|pulls)/comments|issues/events|comments|milestones|releases|releases/assets|actions/runs)/\d+|` +
+	`labels/.+|git/(?:refs?|tags|trees|blobs)/.+|branches/[^/]+|readme|license)(?:/(?:reactions|labels|assets))?$`)
 
 // checkResource checks something in a repository that has no page of the same name.
 func (l *link) checkResource(ctx context.Context) verdict.Verdict {
-	if !publicResource.MatchString(path.Join(l.Path...)) {
+	match := publicResource().FindStringSubmatch(path.Join(l.Path...))
+	if match == nil {
 		if repo := l.repository(ctx); repo.problem != nil || repo.private {
 			return ok() // The repository's own verdict says all that can be said.
 		}
-		return unknownResource(l.api.Get(ctx, api.Request{Path: slices.Concat([]string{"repos", l.Repo}, l.Path)}))
+		return l.checkUnknownRoute(ctx, slices.Concat([]string{"repos", l.Repo}, l.Path))
 	}
-	v := l.rest(ctx, api.Request{Path: l.Path}).Verdict
+	v := l.rest(ctx, api.Request{Path: match[1:]}).Verdict
 	if slices.Contains(l.Path, "comments") {
 		return explain404(v, verdict.MissingComment, l.Repo+" has no such comment")
 	}
 	return v
 }
 
-// unknownResource reads a visitor's reply from a route that may need a token, or another method than GET.
-func unknownResource(reply api.Reply) verdict.Verdict {
-	v := reply.Verdict
+// checkUnknownRoute asks as a visitor for what may need a token, or another method than GET.
+func (l *link) checkUnknownRoute(ctx context.Context, segments []string) verdict.Verdict {
+	u, err := fetch.Parse(l.URL)
+	if err != nil {
+		return fetch.Explain(err)
+	}
+	v := l.api.Get(ctx, api.Request{Path: segments, Query: u.Query()}).Verdict
 	if v.Reason == verdict.NotFound || v.Reason == verdict.BotWall {
 		v.Status, v.Reason = verdict.Unverified, verdict.LoginRequired
 		v.AddDetail("it does so too for what needs a token")

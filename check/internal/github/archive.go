@@ -1,11 +1,11 @@
 package github
 
 import (
-	"regexp"
 	"time"
 
 	"github.com/PuerkitoBio/goquery"
 
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/web"
 )
 
@@ -25,14 +25,14 @@ func (a archive) String() string {
 // userContent is where a repository's own words appear, which may quote the banner.
 const userContent = "article, .markdown-body, .BorderGrid, p.f4, a, script, template, textarea"
 
-var banner = regexp.MustCompile(`^This repository (?:was|has been) archived by the owner(?: on (\w+ \d+, \d{4})| before [^.]+)?\. It is now read-only\.$`)
+var banner = lazy.Compile(`^This repository (?:was|has been) archived by the owner(?: on (\w+ \d+, \d{4})| before [^.]+)?\. It is now read-only\.$`)
 
 // archiveOf reads the banner on a repository's page. It removes the user content from doc.
 func archiveOf(doc *goquery.Document) archive {
 	doc.Find(userContent).Remove()
 	var found archive
 	for _, element := range doc.Find(`body :containsOwn("archived by the owner")`).EachIter() {
-		if match := banner.FindStringSubmatch(web.TextOf(element)); match != nil {
+		if match := banner().FindStringSubmatch(web.TextOf(element)); match != nil {
 			found.archived = true
 			for _, layout := range []string{"Jan 2, 2006", "January 2, 2006"} {
 				if day, err := time.Parse(layout, match[1]); err == nil {

@@ -3,10 +3,10 @@ package github
 import (
 	"context"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -46,10 +46,10 @@ func (l *link) askRef(ctx context.Context, qualifiedName string) api.Outcome {
 	return outcome
 }
 
-var fullSHA = regexp.MustCompile(`^[0-9a-f]{40}$`)
+var fullSHA = lazy.Compile(`^[0-9a-f]{40}$`)
 
 func shortRef(ref string) string {
-	if fullSHA.MatchString(ref) {
+	if fullSHA().MatchString(ref) {
 		return ref[:7]
 	}
 	return ref
@@ -89,7 +89,7 @@ func (l *link) findCommit(ctx context.Context, name string) verdict.Verdict {
 func (l *link) restCommit(ctx context.Context, revision string) (string, verdict.Verdict) {
 	reply := l.rest(ctx, api.Request{Path: []string{"commits", revision}, Accept: api.SHA, TokenOnly: true})
 	switch {
-	case reply.Status == verdict.OK && fullSHA.Match(reply.Body):
+	case reply.Status == verdict.OK && fullSHA().Match(reply.Body):
 		return string(reply.Body), ok()
 	case reply.HTTPStatus == http.StatusUnprocessableEntity || reply.HTTPStatus == http.StatusConflict: // 409 is an empty repository.
 		return "", verdict.For(verdict.MissingRevision, "")
@@ -101,13 +101,13 @@ func withoutPatchSuffix(name string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".patch"), ".diff")
 }
 
-var comparisonDots = regexp.MustCompile(`\.{2,3}`)
+var comparisonDots = lazy.Compile(`\.{2,3}`)
 
 // checkComparison checks both ends. One in another fork is left to the page.
 func (l *link) checkComparison(ctx context.Context) verdict.Verdict {
 	ends := withoutPatchSuffix(strings.Join(l.Path, "/"))
 	found := ends != ""
-	for _, name := range comparisonDots.Split(ends, 2) {
+	for _, name := range comparisonDots().Split(ends, 2) {
 		found = found && l.askRevision(ctx, name) != nil
 	}
 	if found {

@@ -2,12 +2,12 @@ package github
 
 import (
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
 )
@@ -41,22 +41,22 @@ func (l *link) checkGist(ctx context.Context) verdict.Verdict {
 
 var (
 	// gistAnchor matches a file's anchor, and any lines that follow it.
-	gistAnchor = regexp.MustCompile(`(?s)^(.*?)(?:-(LC?\d+(?:-(?:LC?)?\d+)?))?$`)
+	gistAnchor = lazy.Compile(`(?s)^(.*?)(?:-(LC?\d+(?:-(?:LC?)?\d+)?))?$`)
 	// gistLineID matches the id that a page gives a line of a file.
-	gistLineID = regexp.MustCompile(`^(.*)-lc?(\d+)$`)
+	gistLineID = lazy.Compile(`^(.*)-lc?(\d+)$`)
 )
 
 // checkGistFile looks for a file and its lines among the page's ids. Only the letters
 // and digits of names are compared: how the rest is spelt is not documented.
 func (p *page) checkGistFile(fragment string) verdict.Verdict {
-	parts := gistAnchor.FindStringSubmatch(fragment)
+	parts := gistAnchor().FindStringSubmatch(fragment)
 	want, listsFiles, hasFile, lineCount := lettersAndDigits(parts[1]), false, false, 0
 	for id := range p.ids {
 		if !strings.HasPrefix(id, "file-") {
 			continue
 		}
 		listsFiles, hasFile = true, hasFile || lettersAndDigits(id) == want
-		if line := gistLineID.FindStringSubmatch(id); line != nil && lettersAndDigits(line[1]) == want {
+		if line := gistLineID().FindStringSubmatch(id); line != nil && lettersAndDigits(line[1]) == want {
 			number, _ := strconv.Atoi(line[2])
 			lineCount = max(lineCount, number)
 		}

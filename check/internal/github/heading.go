@@ -3,9 +3,9 @@ package github
 import (
 	"bytes"
 	"context"
-	"regexp"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
@@ -14,24 +14,24 @@ import (
 
 var (
 	// ownAnchor matches the fragments that GitHub's page supplies around a document.
-	ownAnchor = regexp.MustCompile(`^(?:readme|start-of-content|wiki-(?:body|wrapper|content|pages-box)|repo-content-\S+|\S+-ov-file|diff-[0-9a-f]{32}\S*|event-\d+|(?:user-content-)?fn(?:ref)?-\S+)$`)
+	ownAnchor = lazy.Compile(`^(?:readme|start-of-content|wiki-(?:body|wrapper|content|pages-box)|repo-content-\S+|\S+-ov-file|diff-[0-9a-f]{32}\S*|event-\d+|(?:user-content-)?fn(?:ref)?-\S+)$`)
 	// otherTab matches a repository's page that shows, say, the licence in place of the README.
-	otherTab = regexp.MustCompile(`[?&]tab=(\S+?)-ov-file`)
+	otherTab = lazy.Compile(`[?&]tab=(\S+?)-ov-file`)
 )
 
 // headingName returns the heading that the link's fragment needs, if it needs one.
 func (l *link) headingName() string {
-	if l.Fragment == "" || ownAnchor.MatchString(l.Fragment) {
+	if l.Fragment == "" || ownAnchor().MatchString(l.Fragment) {
 		return ""
 	}
-	if tab := otherTab.FindStringSubmatch(l.URL); tab != nil && tab[1] != "readme" {
+	if tab := otherTab().FindStringSubmatch(l.URL); tab != nil && tab[1] != "readme" {
 		return ""
 	}
 	return address.AnchorName(l.Fragment)
 }
 
 // otherMarkup matches the documents besides Markdown that GitHub renders with heading anchors.
-var otherMarkup = regexp.MustCompile(`(?i)\.(?:rst|adoc|asciidoc|asc|org|textile|rdoc|creole|mediawiki|wiki|pod)$`)
+var otherMarkup = lazy.Compile(`(?i)\.(?:rst|adoc|asciidoc|asc|org|textile|rdoc|creole|mediawiki|wiki|pod)$`)
 
 func isMarkdown(name string) bool {
 	format := extract.FormatOf(name)
@@ -69,7 +69,7 @@ func (l *link) checkHeading(ctx context.Context, at location, name string) verdi
 		return l.checkReadmeHeading(ctx, at, name, l.ownPage)
 	case isMarkdown(at.path):
 		return l.checkMarkdownHeading(ctx, at, name, l.ownPage)
-	case otherMarkup.MatchString(at.path):
+	case otherMarkup().MatchString(at.path):
 		return l.ownPage(ctx, mayWait).checkHeading(name, at.path)
 	}
 	return ok()

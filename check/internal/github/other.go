@@ -3,10 +3,10 @@ package github
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
@@ -35,17 +35,17 @@ func (l *link) checkSitePage(ctx context.Context) verdict.Verdict {
 
 // GitHub answers 404 to a visitor for these pages even where they exist.
 var (
-	hiddenInRepository = regexp.MustCompile(`^(?:settings|stargazers|watchers|invitations|graphs/traffic|network/(?:alerts|updates)|` +
+	hiddenInRepository = lazy.Compile(`^(?:settings|stargazers|watchers|invitations|graphs/traffic|network/(?:alerts|updates)|` +
 		`releases/(?:new|edit)|security/(?:dependabot|code-scanning|secret-scanning|advisories))(?:/|$)`)
-	hiddenOnSite = regexp.MustCompile(`^(?:settings|user-attachments|enterprises/[^/]+|organizations/[^/]+/settings|` +
+	hiddenOnSite = lazy.Compile(`^(?:settings|user-attachments|enterprises/[^/]+|organizations/[^/]+/settings|` +
 		`(?:orgs|users)/[^/]+/(?:projects|teams|people|security|invitation|sso))(?:/|$)`)
 )
 
 func (l *link) isHiddenFromVisitors() bool {
 	if l.Repo == "" {
-		return l.Kind == extract.KindGitHubPage && hiddenOnSite.MatchString(path.Join(l.Path...))
+		return l.Kind == extract.KindGitHubPage && hiddenOnSite().MatchString(path.Join(l.Path...))
 	}
-	return hiddenInRepository.MatchString(path.Join(string(l.View), path.Join(l.Path...)))
+	return hiddenInRepository().MatchString(path.Join(string(l.View), path.Join(l.Path...)))
 }
 
 // pageVerdict is the verdict on a link of which only the page can be asked.

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"html"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -41,14 +41,14 @@ func pageSize(key pageKey, p *page) int {
 }
 
 // idAttribute also matches inside the JSON in which GitHub embeds rendered documents.
-var idAttribute = regexp.MustCompile(` (?:id|name)=\\?"([^"\\]+)`)
+var idAttribute = lazy.Compile(` (?:id|name)=\\?"([^"\\]+)`)
 
 // readPage expects a successful reply.
 func readPage(resp *fetch.Response) *page {
 	p := &page{Verdict: resp.Verdict(), url: resp.URL, movedTo: resp.MovedTo(), ids: map[string]bool{}}
 	p.at, _ = extract.ParseGitHub(resp.URL.String())
 	showsDocument := false
-	for _, match := range idAttribute.FindAllSubmatch(resp.Body, -1) {
+	for _, match := range idAttribute().FindAllSubmatch(resp.Body, -1) {
 		id, isHeading := strings.CutPrefix(strings.ToLower(html.UnescapeString(string(match[1]))), "user-content-")
 		p.ids[id], showsDocument = true, showsDocument || isHeading
 	}

@@ -3,9 +3,9 @@ package github
 import (
 	"context"
 	"path"
-	"regexp"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -19,7 +19,7 @@ func (l *link) checkReadmeHeading(ctx context.Context, folder location, name str
 	switch readme.path, listed = l.findReadme(ctx, folder); {
 	case isMarkdown(readme.path):
 		return l.checkMarkdownHeading(ctx, readme, name, shownBy)
-	case !listed || otherMarkup.MatchString(readme.path):
+	case !listed || otherMarkup().MatchString(readme.path):
 		return shownBy(ctx, mayWait).checkHeading(name, "the README")
 	case shownBy(ctx, noWait).hasID(name):
 		return ok()
@@ -27,7 +27,7 @@ func (l *link) checkReadmeHeading(ctx context.Context, folder location, name str
 	return verdict.For(verdict.MissingAnchor, "there is no README with a heading for #"+name)
 }
 
-var readmeName = regexp.MustCompile(`(?i)^readme(?:\.\w+)?$`)
+var readmeName = lazy.Compile(`(?i)^readme(?:\.\w+)?$`)
 
 // findReadme returns the path of a folder's README, if it has one, and whether the API could tell.
 func (l *link) findReadme(ctx context.Context, folder location) (readme string, listed bool) {
@@ -38,7 +38,7 @@ func (l *link) findReadme(ctx context.Context, folder location) (readme string, 
 	for _, place := range places {
 		names, listed := l.listFolder(ctx, location{commit: folder.commit, ref: folder.ref, path: place})
 		for _, name := range names {
-			if readmeName.MatchString(name) && (readme == "" || isMarkdown(name)) {
+			if readmeName().MatchString(name) && (readme == "" || isMarkdown(name)) {
 				readme = path.Join(place, name)
 			}
 		}

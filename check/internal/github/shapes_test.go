@@ -160,6 +160,7 @@ var shapes = map[string]string{
 	api + "repos/acme/tool/pulls/2":                       "ok",
 	api + "repos/acme/tool/issues/comments/200":           "ok",
 	api + "repos/acme/tool/issues/comments/9":             "broken missing-comment",
+	api + "repos/acme/tool/issues/comments/200/reactions": "ok",
 	api + "repos/acme/tool/labels/bug":                    "ok",
 	api + "repos/acme/tool/labels/none":                   "broken not-found",
 	api + "repos/acme/tool/git/commits/0000aaa":           "broken missing-revision",

@@ -4,11 +4,11 @@ import (
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -62,11 +62,11 @@ func (s *site) get(ctx context.Context, u *url.URL, p patience, want func(*fetch
 }
 
 // searchPage matches the path of a search of the site or of a repository.
-var searchPage = regexp.MustCompile(`^(?:/[^/]+/[^/]+)?/search/?$`)
+var searchPage = lazy.Compile(`^(?:/[^/]+/[^/]+)?/search/?$`)
 
 // isSearchLimit keeps other pages from waiting for searches, whose limit is their own and far tighter.
 func isSearchLimit(resp *fetch.Response) bool {
-	return resp.Status == http.StatusTooManyRequests && resp.URL.Host != rawHost && searchPage.MatchString(resp.URL.Path)
+	return resp.Status == http.StatusTooManyRequests && resp.URL.Host != rawHost && searchPage().MatchString(resp.URL.Path)
 }
 
 func (s *site) page(ctx context.Context, address string, p patience) *page {
@@ -86,7 +86,7 @@ func (s *site) page(ctx context.Context, address string, p patience) *page {
 		if v.Status != verdict.OK {
 			return &page{Verdict: v}
 		}
-		return readPage(resp)
+		return readPage(resp) //nolint:contextcheck // Parsing waits only for other parsing.
 	})
 }
 

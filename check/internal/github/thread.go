@@ -3,12 +3,12 @@ package github
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -125,7 +125,7 @@ type restIssue struct {
 }
 
 // pullAuthor ends the subject of a pull request's page.
-var pullAuthor = regexp.MustCompile(` by \S+$`)
+var pullAuthor = lazy.Compile(` by \S+$`)
 
 // confirmThread finds what GraphQL cannot: transferred and deleted issues.
 func (l *link) confirmThread(ctx context.Context, number string, outcome api.Outcome) *thread {
@@ -154,7 +154,7 @@ func (l *link) confirmThread(ctx context.Context, number string, outcome api.Out
 func threadOf(p *page) *thread {
 	found := &thread{Verdict: p.Verdict, at: p.at}
 	if found.Title = p.subject(); strings.Contains(p.title, " · Pull Request #") {
-		found.Title = pullAuthor.ReplaceAllString(found.Title, "")
+		found.Title = pullAuthor().ReplaceAllString(found.Title, "")
 	}
 	return found
 }

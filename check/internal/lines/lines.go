@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 
+	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -18,11 +18,11 @@ type Range struct{ First, Last int }
 // anchor matches L3, L3-L5, L3C2-L5C9 and the doubled LL3 that GitHub once
 // wrote. GitHub takes any two lines for a range, whatever is between them, as in
 // L3L5 or L3:L5. In L3-5 the second number is not a line, and is ignored.
-var anchor = regexp.MustCompile(`^L+(\d+)(?:C\d+)?(?:[^\pL\d]*L+(\d+)(?:C\d+)?|-\d*)?$`)
+var anchor = lazy.Compile(`^L+(\d+)(?:C\d+)?(?:[^\pL\d]*L+(\d+)(?:C\d+)?|-\d*)?$`)
 
 // Parse reports whether the fragment is a line anchor.
 func Parse(fragment string) (Range, bool) {
-	match := anchor.FindStringSubmatch(fragment)
+	match := anchor().FindStringSubmatch(fragment)
 	if match == nil {
 		return Range{}, false
 	}

@@ -65,9 +65,9 @@ func New(client *fetch.Client, opts Options) *Client {
 	c := &Client{
 		http: client, opts: opts, token: opts.Token, barred: map[string]bool{},
 		queue:        newQueue(),
-		answers:      memo.NewRecent(12<<20, answerSize),
-		repositories: memo.NewRecent(8<<20, repositorySize),
-		replies:      memo.NewRecent(4<<20, replySize),
+		answers:      memo.NewRecent(6<<20, answerSize),
+		repositories: memo.NewRecent(4<<20, repositorySize),
+		replies:      memo.NewRecent(2<<20, replySize),
 	}
 	c.stopped, c.stop = context.WithCancel(context.Background())
 	c.graphQuota = newQuota(&c.opts, "the GitHub token's GraphQL quota is spent until %s; going on without it until then")

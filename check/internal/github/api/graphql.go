@@ -96,7 +96,7 @@ func answerSize(q question, a answer) int {
 	if a.outcome == Unanswered || len(a.value) > largestKept {
 		return memo.Discard
 	}
-	return entryBytes + len(q.repo) + len(q.A) + len(q.B) + len(a.value)
+	return entryBytes + len(q.repo) + len(q.Selection) + len(q.A) + len(q.B) + len(a.value)
 }
 
 func repositorySize(name string, a repositoryAnswer) int {

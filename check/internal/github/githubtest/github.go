@@ -22,8 +22,9 @@ const (
 	// GraphQL is the route of the GraphQL API, for a test to replace.
 	GraphQL = "POST api.github.com/graphql"
 
-	// OldSHA and HeadSHA are commits of every repository, from January and September 1999.
-	OldSHA  = "1a2b3c4d5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
+	// OldSHA is the first commit of every repository, from January 1999.
+	OldSHA = "1a2b3c4d5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
+	// HeadSHA is the latest, from September 1999.
 	HeadSHA = "f00dfeed5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
 
 	// pendingSHA was committed between the two, but reached the branch only with HeadSHA.
