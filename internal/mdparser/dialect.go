@@ -2,12 +2,13 @@ package mdparser
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // container has what the dialects' blocks share. Each becomes a block quote,
@@ -36,18 +37,18 @@ func openWithTitle(reader text.Reader, offset int) (ast.Node, parser.State) {
 type indentedContainer struct{ container }
 
 var (
-	titledOpener     = regexp.MustCompile(`^ {0,3}(?:(?:!!!|\?\?\?\+?) ?[\w"]|===[!+]{0,2} +")`)
-	definitionOpener = regexp.MustCompile(`^ {0,3}:[ \t]{1,3}`)
+	titledOpener     = lazyregexp.New(`^ {0,3}(?:(?:!!!|\?\?\?\+?) ?[\w"]|===[!+]{0,2} +")`)
+	definitionOpener = lazyregexp.New(`^ {0,3}:[ \t]{1,3}`)
 )
 
 func (indentedContainer) Trigger() []byte { return []byte("!?=:") }
 
 func (indentedContainer) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.Node, parser.State) {
 	line, _ := reader.PeekLine()
-	if opener := titledOpener.Find(line); opener != nil {
+	if opener := titledOpener().Find(line); opener != nil {
 		return openWithTitle(reader, len(opener)-1)
 	}
-	if opener := definitionOpener.Find(line); opener != nil && !util.IsBlank(line[len(opener):]) {
+	if opener := definitionOpener().Find(line); opener != nil && !util.IsBlank(line[len(opener):]) {
 		reader.Advance(len(opener))
 		return ast.NewBlockquote(), parser.HasChildren
 	}
@@ -71,7 +72,7 @@ type fencedContainer struct{ container }
 
 // proseFence lists the directives that hold prose, because a name that is not
 // known is more likely a language, as in R Markdown's ```{r}.
-var proseFence = regexp.MustCompile("^ {0,3}(?:`{3,}|~{3,}) *(?:mdx-code-block|\\{(?:" +
+var proseFence = lazyregexp.New("^ {0,3}(?:`{3,}|~{3,}) *(?:mdx-code-block|\\{(?:" +
 	`admonition|attention|caution|danger|error|hint|important|note|seealso|tip|todo|warning|` +
 	`deprecated|version-?(?:added|changed|removed)|` +
 	`aside|compound|container|div|epigraph|figure|figure-md|glossary|highlights|hlist|list-table|margin|only|pull-quote|sidebar|table|topic|` +
@@ -85,7 +86,7 @@ func proseFenceOpener(line []byte) []byte {
 	if !bytes.ContainsAny(line, "{-") { // This spares nearly every fence the pattern.
 		return nil
 	}
-	opener := proseFence.Find(line)
+	opener := proseFence().Find(line)
 	if bytes.IndexByte(opener, '`') >= 0 && bytes.IndexByte(line[len(opener):], '`') >= 0 {
 		return nil // It is a code span.
 	}
@@ -131,10 +132,10 @@ func (fencedContainer) Continue(node ast.Node, reader text.Reader, pc parser.Con
 // by which Python-Markdown and kramdown are told to read what it holds.
 type markdownInHTML struct{ parser.BlockParser }
 
-var markdownAttribute = regexp.MustCompile(`^\s*<\w+(?:\s[^<>]*)?\smarkdown(?:=["']?(?:1|block|span)["']?)?(?:\s+\w[\w-]*=[^<>]*|\s*)>`)
+var markdownAttribute = lazyregexp.New(`^\s*<\w+(?:\s[^<>]*)?\smarkdown(?:=["']?(?:1|block|span)["']?)?(?:\s+\w[\w-]*=[^<>]*|\s*)>`)
 
 func (m markdownInHTML) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if line, _ := reader.PeekLine(); bytes.Contains(line, []byte("markdown")) && markdownAttribute.Match(line) {
+	if line, _ := reader.PeekLine(); bytes.Contains(line, []byte("markdown")) && markdownAttribute().Match(line) {
 		return nil, parser.NoChildren
 	}
 	return m.BlockParser.Open(parent, reader, pc)

@@ -2,13 +2,14 @@ package mdparser
 
 import (
 	"bytes"
-	"regexp"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-var frontMatter = regexp.MustCompile(`(?s)\A(?:---[ \t\r]*\n\s*(?:#|[^\n:]+:).*?\n(?:---|\.\.\.)|\+\+\+[ \t\r]*\n.*?\n\+\+\+)[ \t\r]*(?:\n|\z)`)
+var frontMatter = lazyregexp.New(`(?s)\A(?:---[ \t\r]*\n\s*(?:#|[^\n:]+:).*?\n(?:---|\.\.\.)|\+\+\+[ \t\r]*\n.*?\n\+\+\+)[ \t\r]*(?:\n|\z)`)
 
 // FrontMatterEnd returns the length of a document's YAML or TOML front matter.
-func FrontMatterEnd(source []byte) int { return len(frontMatter.Find(source)) }
+func FrontMatterEnd(source []byte) int { return len(frontMatter().Find(source)) }
 
 // WithoutFrontMatter blanks the front matter, so that offsets stay as they are.
 // It does not change source.

@@ -1,12 +1,12 @@
 package mdparser
 
 import (
-	"regexp"
-
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // mdxBlocks differ from Markdown's in that components hold Markdown, and indent it.
@@ -34,10 +34,10 @@ func (a anyIndent) Continue(node ast.Node, reader text.Reader, pc parser.Context
 // opaqueHTML opens only the HTML blocks that can hold no Markdown.
 type opaqueHTML struct{ parser.BlockParser }
 
-var opaqueTag = regexp.MustCompile(`^\s*<(?:!--|(?:script|style|pre)\b)`)
+var opaqueTag = lazyregexp.New(`^\s*<(?:!--|(?:script|style|pre)\b)`)
 
 func (o opaqueHTML) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if line, _ := reader.PeekLine(); !opaqueTag.Match(line) {
+	if line, _ := reader.PeekLine(); !opaqueTag().Match(line) {
 		return nil, parser.NoChildren
 	}
 	return o.BlockParser.Open(parent, reader, pc)

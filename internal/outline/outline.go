@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/mdparser"
 )
 
@@ -36,19 +37,19 @@ type Heading struct {
 func (h Heading) Title() (title string, hasID bool) {
 	title = strings.TrimSpace(h.Text)
 	if strings.HasSuffix(title, "}") {
-		hasID = listedID.MatchString(title)
-		title = strings.TrimSpace(attributeList.ReplaceAllString(title, ""))
+		hasID = listedID().MatchString(title)
+		title = strings.TrimSpace(attributeList().ReplaceAllString(title, ""))
 	}
 	return title, hasID
 }
 
 var (
 	// listedID matches {#id}, Pandoc's {.class #id}, kramdown's {: #id}, MDX's {/* #id */} and { id="id" }.
-	listedID = regexp.MustCompile(`\{(?::|/\*)?[ \t]*(?:(?:[.-][\w-]*|[\w-]+="[^"\n]*")[ \t]*)*?(?:#|id=["']?)([^\s{}*"'\\]+)[^{}\n]*\}`)
+	listedID = lazyregexp.New(`\{(?::|/\*)?[ \t]*(?:(?:[.-][\w-]*|[\w-]+="[^"\n]*")[ \t]*)*?(?:#|id=["']?)([^\s{}*"'\\]+)[^{}\n]*\}`)
 	// attributeList matches such a list at the end of a heading, with or without an id.
-	attributeList = regexp.MustCompile(`\{(?::|/\*|[ \t]*(?:[#.]|[\w-]+=))[^{}]*\}$`)
+	attributeList = lazyregexp.New(`\{(?::|/\*|[ \t]*(?:[#.]|[\w-]+=))[^{}]*\}$`)
 	// componentID also finds the ids in JSX that is not well-formed HTML.
-	componentID = regexp.MustCompile(`\s(?:id|name)=\{?["']([^"'\n]+)`)
+	componentID = lazyregexp.New(`\s(?:id|name)=\{?["']([^"'\n]+)`)
 )
 
 // The parsers read emphasis too, since a heading's slug is made without its markup.
@@ -76,9 +77,9 @@ func Of(source []byte, syntax mdparser.Syntax) (Outline, error) {
 		return Outline{}, err
 	}
 	o := OfHTML(page.Bytes())
-	o.addMatches(listedID, source)
+	o.addMatches(listedID(), source)
 	if syntax == mdparser.MDX {
-		o.addMatches(componentID, source)
+		o.addMatches(componentID(), source)
 	}
 	return o, nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +12,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/mend"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/mdparser"
 	"github.com/linkvet/linkvet/internal/outline"
 )
@@ -32,7 +32,7 @@ type contents struct {
 }
 
 // footnoteID matches the ids of footnotes, which each generator spells and numbers in its own way.
-var footnoteID = regexp.MustCompile(`^(?:user-content-)?(?:fn(?:ref)?[-:\d]|footnote-)`)
+var footnoteID = lazyregexp.New(`^(?:user-content-)?(?:fn(?:ref)?[-:\d]|footnote-)`)
 
 func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 	name := address.AnchorName(fragment)
@@ -55,7 +55,7 @@ func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 		return found
 	case c.incomplete || c.isNamedInTag(name):
 		return needsBuild("the build adds to %s, and may give it #%s", p.file, name)
-	case footnoteID.MatchString(name) || s.builtIDs != nil && s.builtIDs.MatchString(name) || s.idsInTemplates()[name]:
+	case footnoteID().MatchString(name) || s.builtIDs != nil && s.builtIDs.MatchString(name) || s.idsInTemplates()[name]:
 		return needsBuild("the theme may give %s the anchor #%s", p.file, name)
 	}
 	nearest := c.nearest.get(func() *mend.AnchorIndex { return mend.NewAnchorIndex(maps.Keys(c.anchors)) })
@@ -118,7 +118,7 @@ func (s *site) addSlugs(c *contents, headings []outline.Heading) {
 			for _, heading := range headings {
 				if title, hasID := heading.Title(); !hasID {
 					c.add(repeats.Unique(slug(reading(heading.Text, title)), cmp.Or(s.repeatSeparator, "-")))
-					c.incomplete = c.incomplete || templateVariable.MatchString(title)
+					c.incomplete = c.incomplete || templateVariable().MatchString(title)
 				}
 			}
 		}
@@ -126,20 +126,20 @@ func (s *site) addSlugs(c *contents, headings []outline.Heading) {
 }
 
 var (
-	templateVariable = regexp.MustCompile(`\{\{-?\s*[\w$.]`)
+	templateVariable = lazyregexp.New(`\{\{-?\s*[\w$.]`)
 	// templateTag matches a Liquid or Jinja tag, a shortcode, or a component.
-	templateTag = regexp.MustCompile(`\{\{[<%][^{}]*\}\}|\{%[^{}]*%\}|<[A-Z][a-z][^<>]*>`)
-	htmlComment = regexp.MustCompile(`<!--[^\n]*?-->`)
-	tagArgument = regexp.MustCompile(`"[^"\n]+"|'[^'\n]+'|[^\s"'=]+`)
+	templateTag = lazyregexp.New(`\{\{[<%][^{}]*\}\}|\{%[^{}]*%\}|<[A-Z][a-z][^<>]*>`)
+	htmlComment = lazyregexp.New(`<!--[^\n]*?-->`)
+	tagArgument = lazyregexp.New(`"[^"\n]+"|'[^'\n]+'|[^\s"'=]+`)
 )
 
 func (c *contents) addTagWords(text []byte, inComments bool) {
-	tags := templateTag.FindAll(text, -1)
+	tags := templateTag().FindAll(text, -1)
 	if inComments {
-		tags = append(tags, htmlComment.FindAll(text, -1)...)
+		tags = append(tags, htmlComment().FindAll(text, -1)...)
 	}
 	for _, tag := range tags {
-		for _, argument := range tagArgument.FindAll(tag, -1) {
+		for _, argument := range tagArgument().FindAll(tag, -1) {
 			c.tagWords[lettersOf(string(argument))] = true
 		}
 	}

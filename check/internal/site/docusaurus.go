@@ -3,12 +3,12 @@ package site
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
@@ -29,7 +29,7 @@ type docusaurus struct {
 	trailingSlash bool
 }
 
-var docusaurusPluginName = regexp.MustCompile(`^(?:@docusaurus/plugin-|docusaurus-plugin-)?content-(docs|blog|pages)$`)
+var docusaurusPluginName = lazyregexp.New(`^(?:@docusaurus/plugin-|docusaurus-plugin-)?content-(docs|blog|pages)$`)
 
 func openDocusaurus(s *site) generator {
 	script := s.script(s.configText(s.configFile))
@@ -60,8 +60,8 @@ func openDocusaurus(s *site) generator {
 		// A preset or a plugin is a list of its name and its options.
 		if items := group.Items(); len(items) > 1 && strings.HasSuffix(items[0].Text(), "classic") {
 			preset = items[1]
-		} else if len(items) > 1 && docusaurusPluginName.MatchString(items[0].Text()) {
-			d.addPlugin(s, docusaurusPlugin(docusaurusPluginName.FindStringSubmatch(items[0].Text())[1]), items[1])
+		} else if len(items) > 1 && docusaurusPluginName().MatchString(items[0].Text()) {
+			d.addPlugin(s, docusaurusPlugin(docusaurusPluginName().FindStringSubmatch(items[0].Text())[1]), items[1])
 		}
 		for _, from := range group.Get("from").Texts() { // The plugin client-redirects.
 			s.redirects.add(from, group.Get("to").Text())
@@ -128,9 +128,9 @@ func (d *docusaurus) addSection(s *site, plugin docusaurusPlugin, dir, route, tr
 
 var (
 	// numberPrefix orders files, unless it looks like a date or a version.
-	numberPrefix    = regexp.MustCompile(`^\d+\s*[-_.]+\s*([^-_.\s].*)$`)
-	dateOrVersion   = regexp.MustCompile(`^\d+[-_.]\d`)
-	datedPost       = regexp.MustCompile(`^(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)$`)
+	numberPrefix    = lazyregexp.New(`^\d+\s*[-_.]+\s*([^-_.\s].*)$`)
+	dateOrVersion   = lazyregexp.New(`^\d+[-_.]\d`)
+	datedPost       = lazyregexp.New(`^(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*)$`)
 	reactExtensions = []string{".js", ".jsx", ".ts", ".tsx"}
 )
 
@@ -156,7 +156,7 @@ func (d *docusaurus) publish(s *site, p *page) {
 	} else if route = p.meta.Get("slug").Or(route); plugin == blogPlugin {
 		s.serveList(folderAddress(p.section.prefix))
 		if isIndex = false; p.meta.Get("slug") == nil {
-			route = datedPost.ReplaceAllString(route, "$2/$3/$4/$1$5")
+			route = datedPost().ReplaceAllString(route, "$2/$3/$4/$1$5")
 		}
 	}
 	address := folderAddress(p.section.prefix, route)
@@ -170,8 +170,8 @@ func (d *docusaurus) publish(s *site, p *page) {
 func docRoute(stem string, meta *config.Value) (route string, endsInSlash bool) {
 	parts := strings.Split(stem, "/")
 	for i, part := range parts {
-		if !dateOrVersion.MatchString(part) && !meta.Get("parse_number_prefixes").IsFalse() {
-			parts[i] = numberPrefix.ReplaceAllString(part, "$1")
+		if !dateOrVersion().MatchString(part) && !meta.Get("parse_number_prefixes").IsFalse() {
+			parts[i] = numberPrefix().ReplaceAllString(part, "$1")
 		}
 	}
 	dir, base := path.Split(path.Join(parts...))

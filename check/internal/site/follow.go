@@ -124,7 +124,7 @@ func (s *site) reach(ref reference) fileLinks {
 		return noFiles
 	case hasExtension(ref.path, s.extensions):
 		return s.pageLinks
-	case fileExtension.MatchString(ref.path) && !ref.isAbsolute():
+	case fileExtension().MatchString(ref.path) && !ref.isAbsolute():
 		return s.assetLinks
 	}
 	return noFiles

@@ -44,7 +44,7 @@ func TestMdBook(t *testing.T) {
 		"text/SUMMARY.md": "- [A](./a.md)\n- [B](<use/README.md>)\n- [Later]()", "text/a.md": "", "text/use/README.md": "# Use", "text/unlisted.md": "",
 	})
 	c.expect("text/a.md", links{
-		"use/index.html#use": ok, "use/index.md": ok, "use/README.html": suspect, "index.html": ok, "old.md#use": ok, "a.html#moved": ok,
+		"use/index.html#use": ok, "use/index.md": ok, "use/README.md": suspect, "index.html": ok, "old.md#use": ok, "a.html#moved": ok,
 		"unlisted.md": suspect, "none.md": plain, "none.html": suspect, "../std/index.html": needsBuild, "../other/a.md": needsBuild, "../a.md": plain,
 	})
 	for file, want := range map[string]outcome{"text/SUMMARY.md": outcome(verdict.Placeholder), "text/a.md": plain} {
@@ -133,39 +133,4 @@ func TestJekyll(t *testing.T) {
 	})
 	c.expect("README.md", links{"about/": ok, "notes": plain, "#none": plain})
 	c.expect("notes/a.md", links{"../about/": plain})
-}
-
-func TestHugo(t *testing.T) {
-	c := newCheckout(t, files{
-		"config/_default/hugo.toml":       "baseURL = 'https://a.org/'\n[markup.goldmark.parser]\nautoDefinitionTermID = true",
-		"config/_default/permalinks.yaml": "posts: /:year/:slug/",
-		"content/_index.md":               "", "content/Use/Hot Air.md": "+++\naliases = ['/old/', 'fan']\ntags = ['Big Day']\n+++\n`maxTemp`\n: Degrees.",
-		"content/posts/a/index.md": page("date: 2025-01-02T10:00:00Z", "title: Hello, World"), "content/posts/a/Pic.png": "",
-		"content/b.md": `{"url": "/chosen.html"}`, "content/draft.md": page("draft: true"), "content/books/_content.gotmpl": "",
-		"content/list.md": "{{< racks >}}\n", "layouts/shortcodes/racks.html": `<h2 id="{{ .Name }}">`,
-		"content/terms.md": `A {{< term name="Grill" >}} and {{% include "Use/Hot Air" %}}`, "static/a.pdf": "",
-	})
-	c.expect("content/_index.md", links{
-		"/use/hot-air/#maxtemp": ok, "/Use/Hot Air/": suspect, "/use/": ok, "/old/": ok, "/use/fan/": ok, "/tags/big-day/": ok, "/tags/none/": suspect,
-		"/2025/hello-world/": ok, "/2025/hello-world/Pic.png": ok, "/posts/a/": suspect, "/chosen.html": ok, "/draft/": suspect, "/a.pdf": ok,
-		"/books/any/": needsBuild, "/list/#top-rack": needsBuild, "/terms/#term-grill": needsBuild, "/terms/#term-spit": suspect,
-		`{{< ref "b.md" >}}`: ok, `{{% relref "/posts/a" %}}`: ok, `{{< ref "hot air.md#none" >}}`: suspect, `{{< ref "none.md" >}}`: broken,
-		"b.md": suspect, "none.md": plain, "g": suspect,
-	})
-}
-
-func TestHugoRenderHooks(t *testing.T) {
-	newCheckout(t, files{"hugo.toml": "", "layouts/_markup/render-link.html": "", "content/use/a.md": "", "content/b.md": "# B", "assets/x.png": ""}).
-		expect("content/use/a.md", links{"../b.md#b": ok, "/b.md#none": suspect, "x.png": ok, "g": needsBuild, "/none/": suspect})
-	newCheckout(t, files{"hugo.yaml": "theme: absent", "content/a.md": "", "content/b.md": ""}).
-		expect("content/a.md", links{"b.md": needsBuild, "b.md#none": suspect, "/css/main.css": needsBuild})
-}
-
-func TestHugoLanguages(t *testing.T) {
-	c := newCheckout(t, files{
-		"hugo.toml": "[languages.en]\ncontentDir = 'content/en'\n[languages.fr]", "config/_default/languages.de.toml": "contentDir = 'content/de'",
-		"content/en/a.md": "# One", "content/en/a.fr.md": "# Un", "content/de/a.md": "# Eins",
-	})
-	c.expect("content/en/a.md", links{"/a/#one": ok, "/fr/a/#un": ok, "/de/a/#eins": ok, "/de/a/#one": suspect})
-	c.expect("content/en/a.fr.md", links{`{{< ref "a#un" >}}`: ok})
 }

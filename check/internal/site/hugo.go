@@ -3,12 +3,12 @@ package site
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // hugo has three files: this one gives pages their addresses, hugo_config.go
@@ -24,11 +24,11 @@ type hugo struct {
 	hasUnseenTheme            bool
 }
 
-var notInHugoPath = regexp.MustCompile(`[^\pL\pN\pM./_#+~@*\s-]`)
+var notInHugoPath = lazyregexp.New(`[^\pL\pN\pM./_#+~@*\s-]`)
 
 // urlize is what Hugo does to each part of an address.
 func (h *hugo) urlize(text string) string {
-	text = strings.Join(strings.Fields(notInHugoPath.ReplaceAllString(text, "")), "-")
+	text = strings.Join(strings.Fields(notInHugoPath().ReplaceAllString(text, "")), "-")
 	if h.settings.Get("disablePathToLower").IsTrue() {
 		return text
 	}
@@ -79,7 +79,7 @@ func (h *hugo) publish(s *site, p *page) {
 
 // hugoAddress ends a path with "/" unless it names a file.
 func hugoAddress(name string) string {
-	if hasExtension(name, htmlExtensions) || fileExtension.MatchString(name) {
+	if hasExtension(name, htmlExtensions) || fileExtension().MatchString(name) {
 		return path.Join("/", name)
 	}
 	return folderAddress(name)
@@ -90,8 +90,8 @@ func (h *hugo) addressOf(p *page, logical string, isSection bool) string {
 	top, _, _ := strings.Cut(logical[1:], "/")
 	base, slug := path.Base(logical), p.meta.Get("slug").Text()
 	t := dateTokens(p.meta.Get("date").Or(p.meta.Get("publishDate").Or(base)))
-	if fromName := slices.Contains(h.settings.Get("frontmatter", "date").Texts(), ":filename"); fromName && slug == "" && datedName.MatchString(base) {
-		slug = datedName.ReplaceAllString(base, "$2")
+	if fromName := slices.Contains(h.settings.Get("frontmatter", "date").Texts(), ":filename"); fromName && slug == "" && datedName().MatchString(base) {
+		slug = datedName().ReplaceAllString(base, "$2")
 	}
 	t["title"], t["section"], t["sections"] = strings.ReplaceAll(p.meta.Get("title").Text(), "/", "-"), top, path.Dir(logical)
 	t["slug"], t["filename"], t["contentbasename"] = cmp.Or(slug, t["title"]), base, base

@@ -49,7 +49,7 @@ func openHugo(s *site) generator {
 	}
 	s.slugs = orWithSmartDashes(s.slugs...)
 	if parser.Get("autoDefinitionTermID").IsTrue() {
-		s.terms = definitionTerm
+		s.terms = definitionTerm()
 	}
 	h.addFolders(s)
 	h.addThemes(s)
@@ -58,7 +58,7 @@ func openHugo(s *site) generator {
 	h.hasOwnHook = h.template(s, "_markup/render-link.html", "_default/_markup/render-link.html") != ""
 	h.resolvesLinks = h.hasOwnHook || hook.Get("enableDefault").IsTrue() || len(h.languages) > 1 && !hook.Get("enableDefault").IsFalse() ||
 		slices.Contains([]string{"always", "fallback"}, hook.Get("useEmbedded").Text())
-	shortcodes := includeRule{pattern: hugoInclude, dirs: []string{besideFile, s.dir}, endings: []string{".md"}}
+	shortcodes := includeRule{pattern: hugoInclude(), dirs: []string{besideFile, s.dir}, endings: []string{".md"}}
 	for _, in := range s.content {
 		shortcodes.dirs = append(shortcodes.dirs, in.dir)
 	}

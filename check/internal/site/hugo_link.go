@@ -4,27 +4,27 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 var (
-	hugoRef = regexp.MustCompile(`^\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["` + "`" + `]?([^"` + "`" + `{}=]*?)["` + "`" + `]?\s*[>%]\}\}([^{}]*)$`)
+	hugoRef = lazyregexp.New(`^\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["` + "`" + `]?([^"` + "`" + `{}=]*?)["` + "`" + `]?\s*[>%]\}\}([^{}]*)$`)
 	// hugoInclude matches a shortcode that is given a path. Hugo has none of its own, but most themes do.
-	hugoInclude = regexp.MustCompile(`\{\{[<%]\s*[\w/-]*(?:include|read|insert|import)[\w-]*\s+(?:\w+=)?"([^"\n]+)"[^{}]*\}\}`)
+	hugoInclude = lazyregexp.New(`\{\{[<%]\s*[\w/-]*(?:include|read|insert|import)[\w-]*\s+(?:\w+=)?"([^"\n]+)"[^{}]*\}\}`)
 	// loneShortcode matches a shortcode on a line of its own.
-	loneShortcode  = regexp.MustCompile(`(?m)^\{\{[<%]\s*(\w[\w/-]*)[^{}]*\}\}\s*$`)
-	definitionTerm = regexp.MustCompile(`(?m)^[ \t]*(\S[^\r\n]*?)\s*\n[ \t]*: `)
-	bareWord       = regexp.MustCompile(`^[\pL\pN_-]+$`)
+	loneShortcode  = lazyregexp.New(`(?m)^\{\{[<%]\s*(\w[\w/-]*)[^{}]*\}\}\s*$`)
+	definitionTerm = lazyregexp.New(`(?m)^[ \t]*(\S[^\r\n]*?)\s*\n[ \t]*: `)
+	bareWord       = lazyregexp.New(`^[\pL\pN_-]+$`)
 
 	hugoShortcodes = strings.Fields("details figure gist highlight instagram param qr ref relref tweet vimeo x youtube")
 )
 
 func (h *hugo) check(s *site, from *page, destination string) verdict.Verdict {
-	if match := hugoRef.FindStringSubmatch(destination); match != nil {
+	if match := hugoRef().FindStringSubmatch(destination); match != nil {
 		return h.checkRef(s, from, parseReference(match[1]+match[2]))
 	}
 	v := s.follow(from, destination)
@@ -43,7 +43,7 @@ func (h *hugo) check(s *site, from *page, destination string) verdict.Verdict {
 		return s.mayResolve(from, target, ref, "the theme's render hook")
 	case target != nil && v.Reason != verdict.NotInSource && v.Reason != verdict.NeedsBuild:
 		return notInSource("without a render hook, Hugo leaves the link as it is and serves nothing there")
-	case h.hasOwnHook && bareWord.MatchString(destination):
+	case h.hasOwnHook && bareWord().MatchString(destination):
 		return needsBuild("the site's render hook may give %q a meaning", destination)
 	}
 	return v
@@ -107,7 +107,7 @@ func (h *hugo) isResource(s *site, from *page, name string) bool {
 // One with a closing tag only wraps text that can be seen.
 func (h *hugo) hasGeneratingShortcode(s *site, text []byte) bool {
 	seen := map[string]bool{}
-	for _, match := range loneShortcode.FindAllSubmatch(text, -1) {
+	for _, match := range loneShortcode().FindAllSubmatch(text, -1) {
 		name := string(match[1])
 		if seen[name] {
 			continue
@@ -118,7 +118,7 @@ func (h *hugo) hasGeneratingShortcode(s *site, text []byte) bool {
 		file := h.template(s, "_shortcodes/"+name+".html", "shortcodes/"+name+".html", "_shortcodes/"+name+".md", "shortcodes/"+name+".md")
 		code, _ := s.read(file, maxConfigBytes)
 		isUnseen := file == "" && !slices.Contains(hugoShortcodes, name)
-		if (isUnseen || anchorMaker.Match(code)) && !bytes.Contains(text, []byte("/"+name+" ")) {
+		if (isUnseen || anchorMaker().Match(code)) && !bytes.Contains(text, []byte("/"+name+" ")) {
 			return true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/mdparser"
 )
 
@@ -30,18 +31,18 @@ const (
 )
 
 // rootAlias matches the prefixes by which a path starts from the site's folder or its source.
-var rootAlias = regexp.MustCompile(`^(?:@site|@|~)?/`)
+var rootAlias = lazyregexp.New(`^(?:@site|@|~)?/`)
 
 // includedFile returns the file that a path in an include names, and whether it is there.
 func (s *site) includedFile(rule includeRule, includer, written string) (name string, exists bool) {
 	for _, dir := range rule.dirs {
-		if dir == besideFile && rootAlias.MatchString(written) {
+		if dir == besideFile && rootAlias().MatchString(written) {
 			continue
 		}
 		if dir == besideFile {
 			dir = path.Dir(includer)
 		}
-		stem := path.Join(dir, rootAlias.ReplaceAllString(written, ""))
+		stem := path.Join(dir, rootAlias().ReplaceAllString(written, ""))
 		for _, candidate := range append([]string{stem}, withExtensions(stem, rule.endings...)...) {
 			if s.files.IsFile(candidate) {
 				return candidate, true
@@ -92,7 +93,7 @@ func (e *expansion) expand(chain []string, text []byte) []byte {
 var (
 	componentExtensions = []string{".js", ".jsx", ".ts", ".tsx", ".astro", ".vue", ".svelte"}
 	// anchorMaker matches the code in a component or a template that writes an id or a heading.
-	anchorMaker = regexp.MustCompile(`\bid=["']?[{$]|:id=|<\w*Heading\b|(?m:^#+ )|\.RenderShortcodes|\.(?:Raw)?Content\b|readFile|location\.hash`)
+	anchorMaker = lazyregexp.New(`\bid=["']?[{$]|:id=|<\w*Heading\b|(?m:^#+ )|\.RenderShortcodes|\.(?:Raw)?Content\b|readFile|location\.hash`)
 )
 
 // textOf returns what an included file adds to a page.
@@ -108,7 +109,7 @@ func (e *expansion) textOf(chain []string, name string) []byte {
 	text, err := e.read(name, maxPageBytes)
 	e.size += len(text)
 	if err != nil || !isText {
-		e.incomplete = e.incomplete || err != nil || anchorMaker.Match(text)
+		e.incomplete = e.incomplete || err != nil || anchorMaker().Match(text)
 		return nil
 	}
 	text = e.expand(append(slices.Clip(chain), name), text[mdparser.FrontMatterEnd(text):])
@@ -148,10 +149,10 @@ func (s *site) filesIncludedBy(p *page) (names []string) {
 // importRule takes an MDX or Vue import for an include, as what is imported is nearly always shown.
 func importRule(root string) includeRule {
 	return includeRule{
-		pattern: importStatement,
+		pattern: importStatement(),
 		dirs:    []string{besideFile, root},
 		endings: slices.Concat(componentExtensions, strings.Fields("/index.js /index.jsx /index.ts /index.tsx")),
 	}
 }
 
-var importStatement = regexp.MustCompile(`import(?: [^'"\n]+ from |\()['"]([.@~][^'"\n]+)['"]\)?;?`)
+var importStatement = lazyregexp.New(`import(?: [^'"\n]+ from |\()['"]([.@~][^'"\n]+)['"]\)?;?`)

@@ -3,11 +3,11 @@ package site
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
@@ -30,10 +30,10 @@ var (
 		"none":    "/:categories/:title:output_ext",
 	}
 	jekyllOutputs = map[string]string{".scss": ".css", ".sass": ".css", ".coffee": ".js", ".adoc": ".html", ".textile": ".html"}
-	jekyllInclude = regexp.MustCompile(`\{%-?\s*include(?:_relative|_cached)?\s+([^\s{}]+)[^{}]*%\}`)
-	jekyllIDs     = regexp.MustCompile(`^markdown-toc|^(?:main|content|main-content|comments)$`)
-	notInTitle    = regexp.MustCompile(`[^\pL\pM\pN._~!$&'()+,;=@]+`)
-	notKramdown   = regexp.MustCompile(`^[^a-zA-Z]+|[^a-zA-Z0-9 -]`)
+	jekyllInclude = lazyregexp.New(`\{%-?\s*include(?:_relative|_cached)?\s+([^\s{}]+)[^{}]*%\}`)
+	jekyllIDs     = lazyregexp.New(`^markdown-toc|^(?:main|content|main-content|comments)$`)
+	notInTitle    = lazyregexp.New(`[^\pL\pM\pN._~!$&'()+,;=@]+`)
+	notKramdown   = lazyregexp.New(`^[^a-zA-Z]+|[^a-zA-Z0-9 -]`)
 )
 
 func openJekyll(s *site) generator {
@@ -59,8 +59,8 @@ func openJekyll(s *site) generator {
 		pageLinks: filesFromRoot,
 		generated: []string{"/feed/**", "/**/page[0-9]*"},
 		slugs:     orWithSmartDashes(outline.GitHubSlug),
-		builtIDs:  jekyllIDs,
-		includes:  []includeRule{{pattern: jekyllInclude, dirs: []string{includes, besideFile}}},
+		builtIDs:  jekyllIDs(),
+		includes:  []includeRule{{pattern: jekyllInclude(), dirs: []string{includes, besideFile}}},
 	}
 	if settings.Get("theme") != nil || settings.Get("remote_theme") != nil {
 		s.generated = append(s.generated, "/assets/**/*.{css,js}")
@@ -69,7 +69,7 @@ func openJekyll(s *site) generator {
 		s.generated = append(s.generated, strings.TrimSuffix(tokens{}.fill(pattern.Text()), "/"))
 	}
 	if strings.EqualFold(settings.Get("kramdown", "input").Text(), "kramdown") {
-		s.slugs = []slugRule{func(title string) string { return outline.GitHubSlug(notKramdown.ReplaceAllString(title, "")) }}
+		s.slugs = []slugRule{func(title string) string { return outline.GitHubSlug(notKramdown().ReplaceAllString(title, "")) }}
 	}
 	return j
 }
@@ -159,7 +159,7 @@ func (j *jekyll) publish(s *site, p *page) {
 
 // withOutputExtension returns the file that Jekyll writes for an address such as /about.
 func withOutputExtension(address, extension string) string {
-	if strings.HasSuffix(address, "/") || path.Ext(address) == extension || fileExtension.MatchString(address) {
+	if strings.HasSuffix(address, "/") || path.Ext(address) == extension || fileExtension().MatchString(address) {
 		return address
 	}
 	return address + extension
@@ -168,8 +168,8 @@ func withOutputExtension(address, extension string) string {
 func (j *jekyll) tokensOf(p *page, collection, name string) tokens {
 	base := withoutExtension(path.Base(name))
 	t := dateTokens(p.meta.Get("date").Or(base))
-	title := p.meta.Get("slug").Or(datedName.ReplaceAllString(base, "$2"))
-	t["title"], t["slug"], t["name"] = strings.Trim(notInTitle.ReplaceAllString(title, "-"), "-"), hyphenated(title), hyphenated(base)
+	title := p.meta.Get("slug").Or(datedName().ReplaceAllString(base, "$2"))
+	t["title"], t["slug"], t["name"] = strings.Trim(notInTitle().ReplaceAllString(title, "-"), "-"), hyphenated(title), hyphenated(base)
 	t["collection"], t["basename"], t["path"] = collection, base, withoutExtension(name)
 	if t["output_ext"] = cmp.Or(jekyllOutputs[path.Ext(name)], path.Ext(name)); hasExtension(name, markdownExtensions) {
 		t["output_ext"] = ".html"

@@ -3,25 +3,25 @@ package site
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 var (
-	liquidSite = regexp.MustCompile(`^(?:\{\{-?\s*site\.(?:url|baseurl|github\.url)\s*-?\}\}/??)+`)
-	liquidLink = regexp.MustCompile(`^/?\{%-?\s*(link|post_url)\s+["']?([^{}"']+?)["']?\s*-?%\}([^{}]*)$`)
-	liquidURL  = regexp.MustCompile(`^\{\{-?\s*["']([^"'{}]*)["']\s*(?:\|\s*(?:relative_url|absolute_url|prepend:\s*site\.(?:base)?url)\s*)+-?\}\}([^{}]*)$`)
+	liquidSite = lazyregexp.New(`^(?:\{\{-?\s*site\.(?:url|baseurl|github\.url)\s*-?\}\}/??)+`)
+	liquidLink = lazyregexp.New(`^/?\{%-?\s*(link|post_url)\s+["']?([^{}"']+?)["']?\s*-?%\}([^{}]*)$`)
+	liquidURL  = lazyregexp.New(`^\{\{-?\s*["']([^"'{}]*)["']\s*(?:\|\s*(?:relative_url|absolute_url|prepend:\s*site\.(?:base)?url)\s*)+-?\}\}([^{}]*)$`)
 )
 
 // check fills in the Liquid tags whose paths are written out.
 func (j *jekyll) check(s *site, from *page, destination string) verdict.Verdict {
-	rest := liquidSite.ReplaceAllString(destination, "")
-	if match := liquidURL.FindStringSubmatch(rest); match != nil && !strings.Contains(match[1], "//") {
+	rest := liquidSite().ReplaceAllString(destination, "")
+	if match := liquidURL().FindStringSubmatch(rest); match != nil && !strings.Contains(match[1], "//") {
 		return s.followExactly(from, "/"+strings.TrimPrefix(match[1]+match[2], "/"), true)
 	}
-	if match := liquidLink.FindStringSubmatch(rest); match != nil {
+	if match := liquidLink().FindStringSubmatch(rest); match != nil {
 		name := path.Join(j.source, match[2])
 		target := cmp.Or(s.pages[name], s.pages[path.Join(j.collectionsDir, match[2])])
 		if match[1] == "post_url" {

@@ -1,19 +1,19 @@
 package site
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-var labelDefinition = regexp.MustCompile(`\[([^\[\]\n]+)\]:`)
+var labelDefinition = lazyregexp.New(`\[([^\[\]\n]+)\]:`)
 
 func (c *contents) addLabels(text []byte) {
-	for _, match := range labelDefinition.FindAllSubmatch(text, -1) {
+	for _, match := range labelDefinition().FindAllSubmatch(text, -1) {
 		c.labels[labelKey(string(match[1]))] = true
-		c.incomplete = c.incomplete || templateVariable.Match(match[1])
+		c.incomplete = c.incomplete || templateVariable().Match(match[1])
 	}
 }
 

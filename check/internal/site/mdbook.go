@@ -2,10 +2,10 @@ package site
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
@@ -18,8 +18,8 @@ type mdbook struct {
 }
 
 var (
-	mdbookChapter = regexp.MustCompile(`\]\(\s*(?:<([^<>\n]+)>|([^()\n]+?))\s*\)|\]:\s*(\S+)`)
-	mdbookInclude = regexp.MustCompile(`\{\{\s*#include\s+([^\s:{}]+)[^{}]*\}\}`)
+	mdbookChapter = lazyregexp.New(`\]\(\s*(?:<([^<>\n]+)>|([^()\n]+?))\s*\)|\]:\s*(\S+)`)
+	mdbookInclude = lazyregexp.New(`\{\{\s*#include\s+([^\s:{}]+)[^{}]*\}\}`)
 )
 
 func openMdBook(s *site) generator {
@@ -37,14 +37,14 @@ func openMdBook(s *site) generator {
 		assetLinks:    filesInContent,
 		generated:     []string{"/{print,toc}.html", "/{css,fonts,theme}/**"},
 		slugs:         orWithSmartDashes(alphanumericSlug, outline.GitHubSlug),
-		includes:      []includeRule{{pattern: mdbookInclude, dirs: []string{besideFile}}},
+		includes:      []includeRule{{pattern: mdbookInclude(), dirs: []string{besideFile}}},
 	}
 	for from, to := range html.Get("redirect").Fields() {
 		s.redirects.add(path.Join("/", from), to.Text())
 	}
 	m := new(mdbook)
 	s.tableOfContents = path.Join(source, "SUMMARY.md")
-	for _, match := range mdbookChapter.FindAllStringSubmatch(string(s.configText(s.tableOfContents)), -1) {
+	for _, match := range mdbookChapter().FindAllStringSubmatch(string(s.configText(s.tableOfContents)), -1) {
 		name := path.Join(".", parseReference(match[1]+match[2]+match[3]).path)
 		if m.chapters == nil {
 			m.chapters, m.first = map[string]bool{}, name
@@ -76,7 +76,11 @@ func (m *mdbook) publish(s *site, p *page) {
 // that may redirect or be in another book.
 func (*mdbook) check(s *site, from *page, destination string) verdict.Verdict {
 	v := s.follow(from, destination)
-	if ref := parseReference(destination); v.Status != verdict.OK && path.Ext(ref.path) == ".md" {
+	ref := parseReference(destination)
+	if v.Status == verdict.OK && strings.EqualFold(path.Base(ref.path), "README.md") {
+		return notInSource("mdBook links to README.html, but publishes the chapter as index.html; link to index.md")
+	}
+	if v.Status != verdict.OK && path.Ext(ref.path) == ".md" {
 		ref.path = withoutExtension(ref.path) + ".html"
 		if served := s.followAddress(from, ref, false); served.Status != "" {
 			return served

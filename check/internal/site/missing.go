@@ -4,7 +4,6 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +11,11 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // fileExtension matches the extensions of what pages link to, but not the end of "v1.2" or "os.path".
-var fileExtension = regexp.MustCompile(`(?i)\.(?:a?png|jpe?g|gif|svg|webp|avif|ico|bmp|mp[34]|webm|mov|ogg|wav|pdf|zip|t?gz|` +
+var fileExtension = lazyregexp.New(`(?i)\.(?:a?png|jpe?g|gif|svg|webp|avif|ico|bmp|mp[34]|webm|mov|ogg|wav|pdf|zip|t?gz|` +
 	`css|[cm]?[jt]sx?|json|ya?ml|toml|xml|txt|csv|sh|py|go|rs|c|h|java|ipynb|(?:doc|xls|ppt)x?)$`)
 
 // explainMissingFile judges a link that names a source file which the site lacks.
@@ -129,7 +129,7 @@ func matchesPattern(pattern, name string) bool {
 // sourcesFor returns the files that would most plainly be served at an address.
 func (s *site) sourcesFor(address string) (names []string) {
 	stem := strings.TrimSuffix(strings.TrimSuffix(address, "/"), ".html")
-	isFile := fileExtension.MatchString(address)
+	isFile := fileExtension().MatchString(address)
 	for _, in := range s.content {
 		rest, ok := strings.CutPrefix(stem, in.prefix+"/")
 		if name := path.Join(in.dir, rest); ok && isFile {
@@ -149,11 +149,11 @@ func (s *site) sourcesFor(address string) (names []string) {
 	return names
 }
 
-var placeholder = regexp.MustCompile(`\[+\.\.\.[^\]]*\]+|\[[^\]]*\]|[*?{}\\\[]`)
+var placeholder = lazyregexp.New(`\[+\.\.\.[^\]]*\]+|\[[^\]]*\]|[*?{}\\\[]`)
 
 // routePattern returns the pattern for a route with parameters, such as /blog/[...slug].
 func routePattern(route string) string {
-	return placeholder.ReplaceAllStringFunc(route, func(part string) string {
+	return placeholder().ReplaceAllStringFunc(route, func(part string) string {
 		switch {
 		case len(part) == 1:
 			return `\` + part

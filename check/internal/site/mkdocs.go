@@ -2,12 +2,12 @@ package site
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
@@ -21,14 +21,14 @@ type mkdocs struct {
 }
 
 var (
-	mkdocsSnippet = regexp.MustCompile(`-+8<-+(?: +["']|[ \t\r]*\n\s*)((?:https?:)?[^"'\s:]+)[^\n]*`)
-	mkdocsInclude = regexp.MustCompile(`\{(?:%-?\s*include(?:-markdown)?\s+["']|!>?\s*)([^"'\s!]+)[^{}]*\}`)
+	mkdocsSnippet = lazyregexp.New(`-+8<-+(?: +["']|[ \t\r]*\n\s*)((?:https?:)?[^"'\s:]+)[^\n]*`)
+	mkdocsInclude = lazyregexp.New(`\{(?:%-?\s*include(?:-markdown)?\s+["']|!>?\s*)([^"'\s!]+)[^{}]*\}`)
 	// mkdocsGenerated matches a block of mkdocstrings, or a call of a macro.
-	mkdocsGenerated = regexp.MustCompile(`(?m)^\s*::: ?[\w.-]+\s*$|^\{\{ *[\w.]+(?:\(.*\))? *\}\}\s*$`)
-	mkdocsIDs       = regexp.MustCompile(`^__|^_\d+$|^only-(?:dark|light)$`)
+	mkdocsGenerated = lazyregexp.New(`(?m)^\s*::: ?[\w.-]+\s*$|^\{\{ *[\w.]+(?:\(.*\))? *\}\}\s*$`)
+	mkdocsIDs       = lazyregexp.New(`^__|^_\d+$|^only-(?:dark|light)$`)
 	// slashAfterSource matches the end of page.md/, which MkDocs reads as page.md.
-	slashAfterSource = regexp.MustCompile(`\.md/(#|$)`)
-	mkdocsTab        = regexp.MustCompile(`===[!+]* +"(.+)"`)
+	slashAfterSource = lazyregexp.New(`\.md/(#|$)`)
+	mkdocsTab        = lazyregexp.New(`===[!+]* +"(.+)"`)
 
 	// These plugins add files, resolve labels, and find a file by its name alone.
 	mkdocsFileMakers = strings.Fields("gen-files api-autonav autoapi mkapi monorepo multirepo simple gallery mkdoxy i18n")
@@ -61,12 +61,12 @@ func openMkDocs(s *site) generator {
 
 		slugs:           []slugRule{func(title string) string { return pythonSlug(asciiOnly(title)) }},
 		repeatSeparator: "_",
-		builtIDs:        mkdocsIDs,
+		builtIDs:        mkdocsIDs(),
 		includes: []includeRule{
-			{pattern: mkdocsSnippet, dirs: snippetDirs},
-			{pattern: mkdocsInclude, dirs: []string{besideFile, docs, s.dir}},
+			{pattern: mkdocsSnippet(), dirs: snippetDirs},
+			{pattern: mkdocsInclude(), dirs: []string{besideFile, docs, s.dir}},
 		},
-		makesAnchors:  mkdocsGenerated.Match,
+		makesAnchors:  mkdocsGenerated().Match,
 		readsComments: settings.Get("hooks") != nil,
 		labelResolver: firstPlugin(plugins, mkdocsResolvers),
 	}
@@ -91,13 +91,13 @@ func openMkDocs(s *site) generator {
 		s.slugs = orWithSmartDashes(s.slugs...)
 	}
 	if extensions.Get("pymdownx.tabbed", "slugify") != nil {
-		s.terms = mkdocsTab
+		s.terms = mkdocsTab()
 	}
 	if settings.Get("validation", "links", "absolute_links").Or(settings.Get("validation", "absolute_links").Text()) == "relative_to_docs" {
 		s.pageLinks, s.addsBase = filesFromRoot, true
 	}
 	if blog := plugins.Get("blog"); blog != nil {
-		s.generated = append(s.generated, path.Join("/", blog.Get("blog_dir").Or("blog"), "**"))
+		s.generated = append(s.generated, path.Join("/", blog.Get("blog_dir").Or("blog"), "{[0-9]*,archive,author,category,page}/**"))
 	}
 	if plugins.Get("mkdocs-jupyter") != nil || plugins.Get("mknotebooks") != nil {
 		s.extensions = append([]string{".ipynb"}, s.extensions...)
@@ -148,7 +148,7 @@ func (m *mkdocs) publish(s *site, p *page) {
 }
 
 func (m *mkdocs) check(s *site, from *page, destination string) verdict.Verdict {
-	v := s.follow(from, slashAfterSource.ReplaceAllString(destination, ".md$1"))
+	v := s.follow(from, slashAfterSource().ReplaceAllString(destination, ".md$1"))
 	if ref := parseReference(destination); v.Status != verdict.OK && m.byName[ref.path] != nil {
 		return s.arrive(from, m.byName[ref.path], ref.fragment)
 	}
@@ -156,16 +156,16 @@ func (m *mkdocs) check(s *site, from *page, destination string) verdict.Verdict 
 }
 
 var (
-	notWordOrSpace  = regexp.MustCompile(`[^\pL\pN_\s-]`)
-	spacesOrHyphens = regexp.MustCompile(`[\s-]+`)
+	notWordOrSpace  = lazyregexp.New(`[^\pL\pN_\s-]`)
+	spacesOrHyphens = lazyregexp.New(`[\s-]+`)
 )
 
 // pythonSlug is Python-Markdown's slugify_unicode.
 func pythonSlug(title string) string {
-	return spacesOrHyphens.ReplaceAllString(strings.ToLower(strings.TrimSpace(notWordOrSpace.ReplaceAllString(title, ""))), "-")
+	return spacesOrHyphens().ReplaceAllString(strings.ToLower(strings.TrimSpace(notWordOrSpace().ReplaceAllString(title, ""))), "-")
 }
 
 // caseKeepingSlug is the default of PyMdown's slugify.
 func caseKeepingSlug(title string) string {
-	return strings.ReplaceAll(notWordOrSpace.ReplaceAllString(title, ""), " ", "-")
+	return strings.ReplaceAll(notWordOrSpace().ReplaceAllString(title, ""), " ", "-")
 }

@@ -2,18 +2,19 @@ package site
 
 import (
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // Hugo and Jekyll both make a page's address from a pattern such as /:year/:month/:title/.
 
 var (
-	permalinkToken = regexp.MustCompile(`:[a-z_]+(?:\[[^\]]*\])?`)
+	permalinkToken = lazyregexp.New(`:[a-z_]+(?:\[[^\]]*\])?`)
 	// datedName matches a file name or a setting that starts with a date.
-	datedName = regexp.MustCompile(`^(\d{4}-\d\d?-\d\d?)[-_ T]?(.*)`)
+	datedName = lazyregexp.New(`^(\d{4}-\d\d?-\d\d?)[-_ T]?(.*)`)
 )
 
 // tokens are what the names in a pattern stand for.
@@ -21,7 +22,7 @@ type tokens map[string]string
 
 // dateTokens returns the parts of the date that text starts with, by the names of both generators.
 func dateTokens(text string) tokens {
-	day, err := time.Parse("2006-1-2", datedName.ReplaceAllString(text, "$1"))
+	day, err := time.Parse("2006-1-2", datedName().ReplaceAllString(text, "$1"))
 	if err != nil {
 		return tokens{}
 	}
@@ -36,7 +37,7 @@ func dateTokens(text string) tokens {
 
 // fill returns the address for a pattern. A name that is not known becomes "*".
 func (t tokens) fill(pattern string) string {
-	address := permalinkToken.ReplaceAllStringFunc(pattern, func(name string) string {
+	address := permalinkToken().ReplaceAllStringFunc(pattern, func(name string) string {
 		if value, ok := t[name[1:]]; ok {
 			return value
 		}

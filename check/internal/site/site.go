@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/internal/ignore"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // The limits on what is read of one file.
@@ -108,7 +108,7 @@ func (s *site) settings(name string) *config.Value {
 }
 
 // localImport matches the import of a module in the project. Its groups are the default export's name, and the path.
-var localImport = regexp.MustCompile(`(?:import\s+(\w*)[^'";]*?from\s*|(\w+)\s*=\s*require\()['"](\.[^'"\n]+)['"]`)
+var localImport = lazyregexp.New(`(?:import\s+(\w*)[^'";]*?from\s*|(\w+)\s*=\s*require\()['"](\.[^'"\n]+)['"]`)
 
 // maxImports limits the modules that are read along with a config.
 const maxImports = 32
@@ -117,7 +117,7 @@ const maxImports = 32
 func (s *site) script(text []byte) *config.Script {
 	var whole []byte
 	rule := includeRule{dirs: []string{besideFile}, endings: scriptExtensions}
-	for _, match := range localImport.FindAllStringSubmatch(string(text), maxImports) {
+	for _, match := range localImport().FindAllStringSubmatch(string(text), maxImports) {
 		name, exists := s.includedFile(rule, s.configFile, strings.TrimSuffix(match[3], ".js"))
 		if exists && hasExtension(name, scriptExtensions) && len(whole) < maxConfigBytes {
 			module, _ := s.read(name, maxConfigBytes) // Its settings then keep their defaults.

@@ -1,18 +1,19 @@
 package site
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A slugRule makes an anchor of a heading's text.
 type slugRule func(title string) string
 
 var (
-	emojiOrShortcode = regexp.MustCompile(`:[a-z][a-z0-9_+-]*:|\{\{[<%].*?[>%]\}\}`)
+	emojiOrShortcode = lazyregexp.New(`:[a-z][a-z0-9_+-]*:|\{\{[<%].*?[>%]\}\}`)
 	smartDashes      = strings.NewReplacer("---", "—", "--", "–")
 )
 
@@ -22,7 +23,7 @@ var headingReadings = []func(text, title string) string{
 	func(_, title string) string { return title },
 	// An image or a component at either end may leave its space behind.
 	func(text, _ string) string { return text },
-	func(_, title string) string { return strings.TrimSpace(emojiOrShortcode.ReplaceAllString(title, "")) },
+	func(_, title string) string { return strings.TrimSpace(emojiOrShortcode().ReplaceAllString(title, "")) },
 }
 
 // orWithSmartDashes adds to the rules what they give if "--" has first become a dash.
@@ -43,11 +44,11 @@ func asciiOnly(text string) string {
 	}, norm.NFKD.String(text))
 }
 
-var notAlphanumeric = regexp.MustCompile(`[^\pL\pN]+`)
+var notAlphanumeric = lazyregexp.New(`[^\pL\pN]+`)
 
 // hyphenated joins the words of a text with hyphens, in lower case.
 func hyphenated(text string) string {
-	return strings.Trim(notAlphanumeric.ReplaceAllString(strings.ToLower(text), "-"), "-")
+	return strings.Trim(notAlphanumeric().ReplaceAllString(strings.ToLower(text), "-"), "-")
 }
 
 // alphanumericSlug is the rule of Hugo and mdBook. It is GitHub's, less the combining marks.

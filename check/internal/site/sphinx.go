@@ -3,10 +3,10 @@ package site
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
@@ -21,23 +21,23 @@ type sphinx struct {
 }
 
 var (
-	usesMyST    = regexp.MustCompile(`(?m)^[^#\n]*["']myst_(?:parser|nb)["']`)
-	usesObjects = regexp.MustCompile(`autodoc|autoapi|intersphinx|breathe`)
-	sphinxPaths = regexp.MustCompile(`(?m)^html_(static|extra)_path\s*=\s*\[([^\]]*)\]`)
-	quoted      = regexp.MustCompile(`["']([^"'\n]+)["']`)
+	usesMyST    = lazyregexp.New(`(?m)^[^#\n]*["']myst_(?:parser|nb)["']`)
+	usesObjects = lazyregexp.New(`autodoc|autoapi|intersphinx|breathe`)
+	sphinxPaths = lazyregexp.New(`(?m)^html_(static|extra)_path\s*=\s*\[([^\]]*)\]`)
+	quoted      = lazyregexp.New(`["']([^"'\n]+)["']`)
 	// sphinxLabel matches (label)=, a directive's :name:, {#id} and reStructuredText's ".. _label:".
-	sphinxLabel = regexp.MustCompile(`(?m)^\s*(?:\((.+)\)=|:?(?:name|label): +(.+?)|\.\. _` + "`?(.+?)`?" + `:)\s*$|\{#([\w:.-]+)`)
-	mystTarget  = regexp.MustCompile(`(?m)^\s*(?:\(|:name: +|\.\. _)(.+?)(?:\)=|:)?\s*$`)
-	mystInclude = regexp.MustCompile("(?s)(?:```+|:::+)\\{include\\}\\s+(\\S+).*?(?:```+|\\n\\s*:::+)")
+	sphinxLabel = lazyregexp.New(`(?m)^\s*(?:\((.+)\)=|:?(?:name|label): +(.+?)|\.\. _` + "`?(.+?)`?" + `:)\s*$|\{#([\w:.-]+)`)
+	mystTarget  = lazyregexp.New(`(?m)^\s*(?:\(|:name: +|\.\. _)(.+?)(?:\)=|:)?\s*$`)
+	mystInclude = lazyregexp.New("(?s)(?:```+|:::+)\\{include\\}\\s+(\\S+).*?(?:```+|\\n\\s*:::+)")
 	// mystGenerated matches the directives that write sections or objects.
-	mystGenerated = regexp.MustCompile(`(?m)^\s*(?:\.\. |` + "[`:]{3,}" + `\{)(?:auto\w+|py:\w+|click|argparse|doxygen\w+|towncrier[\w-]*)`)
-	objectName    = regexp.MustCompile(`^[\w.:]+[.:]\w+$|^[A-Z]\w+$`)
-	sphinxIDs     = regexp.MustCompile(`^(?:id\d+$|term-|module-|cmdoption-|envvar-|equation-)`)
+	mystGenerated = lazyregexp.New(`(?m)^\s*(?:\.\. |` + "[`:]{3,}" + `\{)(?:auto\w+|py:\w+|click|argparse|doxygen\w+|towncrier[\w-]*)`)
+	objectName    = lazyregexp.New(`^[\w.:]+[.:]\w+$|^[A-Z]\w+$`)
+	sphinxIDs     = lazyregexp.New(`^(?:id\d+$|term-|module-|cmdoption-|envvar-|equation-)`)
 )
 
 func openSphinx(s *site) generator {
 	text := s.configText(s.configFile)
-	if !usesMyST.Match(text) {
+	if !usesMyST().Match(text) {
 		return nil
 	}
 	s.rules = rules{
@@ -49,10 +49,10 @@ func openSphinx(s *site) generator {
 		assetLinks:   filesAnywhere,
 		generated:    []string{"/{genindex,modindex,py-modindex,search}{,.html}", "/_{images,modules,sources,downloads}/**", "/objects.inv"},
 		slugs:        []slugRule{docutilsID},
-		terms:        mystTarget,
-		builtIDs:     sphinxIDs,
-		includes:     []includeRule{{pattern: mystInclude, dirs: []string{besideFile, s.dir}}},
-		makesAnchors: mystGenerated.Match,
+		terms:        mystTarget(),
+		builtIDs:     sphinxIDs(),
+		includes:     []includeRule{{pattern: mystInclude(), dirs: []string{besideFile, s.dir}}},
+		makesAnchors: mystGenerated().Match,
 		// Read the Docs serves each version and language in a folder of its own.
 		hasNeighbours: true,
 		addsBase:      true,
@@ -60,8 +60,8 @@ func openSphinx(s *site) generator {
 	if bytes.Contains(text, []byte("myst_heading_anchors")) {
 		s.slugs = append(s.slugs, outline.GitHubSlug)
 	}
-	for _, setting := range sphinxPaths.FindAllSubmatch(text, -1) {
-		for _, dir := range quoted.FindAllSubmatch(setting[2], -1) {
+	for _, setting := range sphinxPaths().FindAllSubmatch(text, -1) {
+		for _, dir := range quoted().FindAllSubmatch(setting[2], -1) {
 			if string(setting[1]) == "extra" {
 				s.overlays = append(s.overlays, s.path(string(dir[1])))
 			} else if string(dir[1]) != "_static" {
@@ -73,7 +73,7 @@ func openSphinx(s *site) generator {
 		s.fileMaker = "an extension"
 	}
 	return &sphinx{
-		labels: map[string]bool{}, hasObjects: usesObjects.Match(text), hasSectionLabels: bytes.Contains(text, []byte("autosectionlabel")),
+		labels: map[string]bool{}, hasObjects: usesObjects().Match(text), hasSectionLabels: bytes.Contains(text, []byte("autosectionlabel")),
 	}
 }
 
@@ -92,7 +92,7 @@ func (x *sphinx) publish(s *site, p *page) {
 		text, _ = outline.NotebookText(text)
 	}
 	text, _ = s.withIncludes(p.file, text)
-	for _, match := range sphinxLabel.FindAllSubmatch(text, -1) {
+	for _, match := range sphinxLabel().FindAllSubmatch(text, -1) {
 		x.labels[labelKey(string(bytes.Join(match[1:], nil)))] = true
 	}
 }
@@ -113,7 +113,7 @@ func (x *sphinx) check(s *site, from *page, destination string) verdict.Verdict 
 	if v.Reason != verdict.NotInSource || strings.Contains(name, "/") || ref.path != "" && ref.fragment != "" {
 		return v
 	}
-	if x.hasObjects && objectName.MatchString(name) && !hasExtension(name, htmlExtensions) || x.hasSectionLabels && strings.ContainsAny(name, " :") {
+	if x.hasObjects && objectName().MatchString(name) && !hasExtension(name, htmlExtensions) || x.hasSectionLabels && strings.ContainsAny(name, " :") {
 		return needsBuild("an extension may define the target %s", name)
 	}
 	v.AddDetail("no page defines it as a label")

@@ -3,11 +3,11 @@ package site
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
@@ -22,9 +22,9 @@ type starlight struct {
 }
 
 var (
-	localeName      = regexp.MustCompile(`^[a-z]{2}(?:-[a-zA-Z]{2,4})?$`)
-	markdownPlugins = regexp.MustCompile(`(?:remark|rehype|mdast|hast)Plugins`)
-	starlightIDs    = regexp.MustCompile(`^(?:starlight__|tab-)`)
+	localeName      = lazyregexp.New(`^[a-z]{2}(?:-[a-zA-Z]{2,4})?$`)
+	markdownPlugins = lazyregexp.New(`(?:remark|rehype|mdast|hast)Plugins`)
+	starlightIDs    = lazyregexp.New(`^(?:starlight__|tab-)`)
 )
 
 func openStarlight(s *site) generator {
@@ -45,7 +45,7 @@ func openStarlight(s *site) generator {
 		generated:       []string{"/pagefind/**"},
 		slugs:           orWithSmartDashes(outline.GitHubSlug, earlyAstroSlug),
 		ids:             []string{"_top"},
-		builtIDs:        starlightIDs,
+		builtIDs:        starlightIDs(),
 		includes:        []includeRule{importRule(source)},
 	}
 	for _, group := range script.Groups {
@@ -55,7 +55,7 @@ func openStarlight(s *site) generator {
 			s.generated = append(s.generated, path.Join("/", base, "**"))
 		}
 	}
-	l.hasMarkdownPlugins = markdownPlugins.Match(text)
+	l.hasMarkdownPlugins = markdownPlugins().Match(text)
 	if bytes.Contains(text, []byte("starlight-blog")) {
 		s.generated = append(s.generated, "/**/blog", "/**/blog/{tags,authors}/*")
 	}
@@ -68,7 +68,7 @@ func openStarlight(s *site) generator {
 	if len(l.locales) == 0 && bytes.Contains(text, []byte("locales")) { // They are computed, so go by the folders.
 		entries, _ := s.files.List(l.docs.dir)
 		for _, entry := range entries {
-			if name := path.Base(entry.Name); entry.IsDir() && localeName.MatchString(name) {
+			if name := path.Base(entry.Name); entry.IsDir() && localeName().MatchString(name) {
 				l.locales = append(l.locales, name)
 			}
 		}
@@ -125,8 +125,8 @@ func (l *starlight) check(s *site, from *page, destination string) verdict.Verdi
 		return s.mayResolve(from, target, ref, "a Markdown plugin")
 	}
 	// Astro bundles an image from src, by a path from the top or by an alias.
-	if fileExtension.MatchString(ref.path) && rootAlias.MatchString(ref.path) {
-		name := rootAlias.ReplaceAllString(ref.path, "")
+	if fileExtension().MatchString(ref.path) && rootAlias().MatchString(ref.path) {
+		name := rootAlias().ReplaceAllString(ref.path, "")
 		if s.files.IsFile(s.path("src", name)) || strings.HasPrefix(name, "src/") && s.files.IsFile(s.path(name)) {
 			return found
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
@@ -27,8 +28,8 @@ type rewrite struct {
 }
 
 var (
-	vitepressInclude = regexp.MustCompile(`<!--\s*@include:\s*([^\s#{]+?\.md)[^\n]*?-->`)
-	routeParameter   = regexp.MustCompile(`:(\w+)(\\?[*+])?`)
+	vitepressInclude = lazyregexp.New(`<!--\s*@include:\s*([^\s#{]+?\.md)[^\n]*?-->`)
+	routeParameter   = lazyregexp.New(`:(\w+)(\\?[*+])?`)
 )
 
 func openVitePress(s *site) generator {
@@ -43,7 +44,7 @@ func openVitePress(s *site) generator {
 		assetLinks: filesAnywhere,
 		slugs:      []slugRule{vitepressSlug},
 		ids:        []string{"app", "VPContent"},
-		includes:   []includeRule{{pattern: vitepressInclude, dirs: []string{besideFile, source}}, importRule(source)},
+		includes:   []includeRule{{pattern: vitepressInclude(), dirs: []string{besideFile, source}}, importRule(source)},
 	}
 	for _, group := range script.Groups {
 		if group.Get("items") == nil { // A part of the sidebar has a base too.
@@ -55,14 +56,14 @@ func openVitePress(s *site) generator {
 	}
 	v := new(vitepress)
 	for from, to := range script.Find("rewrites").Fields() {
-		pattern := routeParameter.ReplaceAllStringFunc(regexp.QuoteMeta(from), func(parameter string) string {
+		pattern := routeParameter().ReplaceAllStringFunc(regexp.QuoteMeta(from), func(parameter string) string {
 			if name := strings.TrimRight(parameter[1:], `\*+`); name != parameter[1:] {
 				return "(?P<" + name + ">.*)"
 			}
 			return "(?P<" + parameter[1:] + ">[^/]+)"
 		})
 		if compiled, err := regexp.Compile("^" + pattern + "$"); err == nil && to.Text() != "" {
-			v.rewrites = append(v.rewrites, rewrite{compiled, routeParameter.ReplaceAllString(to.Text(), "$${$1}")})
+			v.rewrites = append(v.rewrites, rewrite{compiled, routeParameter().ReplaceAllString(to.Text(), "$${$1}")})
 		}
 	}
 	return v
@@ -95,13 +96,13 @@ func (*vitepress) check(s *site, from *page, destination string) verdict.Verdict
 }
 
 var (
-	vitepressDropped   = regexp.MustCompile(`[\x{300}-\x{36f}\x00-\x1f]`)
-	vitepressSeparator = regexp.MustCompile("[\\s~`!@#$%^&*()\\-_+=\\[\\]{}|\\\\;:\"'“”‘’<>,.?/]+")
+	vitepressDropped   = lazyregexp.New(`[\x{300}-\x{36f}\x00-\x1f]`)
+	vitepressSeparator = lazyregexp.New("[\\s~`!@#$%^&*()\\-_+=\\[\\]{}|\\\\;:\"'“”‘’<>,.?/]+")
 )
 
 func vitepressSlug(title string) string {
-	slug := vitepressDropped.ReplaceAllString(norm.NFKD.String(title), "")
-	slug = strings.Trim(vitepressSeparator.ReplaceAllString(slug, "-"), "-")
+	slug := vitepressDropped().ReplaceAllString(norm.NFKD.String(title), "")
+	slug = strings.Trim(vitepressSeparator().ReplaceAllString(slug, "-"), "-")
 	if slug != "" && '0' <= slug[0] && slug[0] <= '9' {
 		slug = "_" + slug
 	}

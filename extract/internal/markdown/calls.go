@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // formula follows Pandoc: no space stands inside the dollars of an inline formula.
-var formula = regexp.MustCompile(`\$\$[^$]+\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$`)
+var formula = lazyregexp.New(`\$\$[^$]+\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$`)
 
 // dropCalls removes the likes of f[x](y) from what the pattern matches, where
 // they are not links. A destination that reads like a path is kept even there.

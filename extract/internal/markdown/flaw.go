@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"unicode"
 	"unicode/utf8"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // maxFlawBytes is the most that is read on either side of the "][" or "](" of a flawed link.
@@ -45,15 +45,15 @@ func standsAlone(source scan.Text, at scan.Span) bool {
 
 var (
 	// characterClass matches the inside of a regular expression's [a-z0-9].
-	characterClass = regexp.MustCompile(`^\^|^[^\w\s]*(?:_?(?:a-[fz]|A-[FZ]|[01]-\d)[^\w\s]*)+_?$`)
-	paragraphBreak = regexp.MustCompile(`\n\s*\n`)
+	characterClass = lazyregexp.New(`^\^|^[^\w\s]*(?:_?(?:a-[fz]|A-[FZ]|[01]-\d)[^\w\s]*)+_?$`)
+	paragraphBreak = lazyregexp.New(`\n\s*\n`)
 )
 
 // readsAsLink tells a link from citations, as in [1][2], from footnotes, patterns and pairs of letters.
 func readsAsLink(text, label []byte) bool {
 	return bytes.ContainsFunc(text, unicode.IsLetter) && (utf8.RuneCount(text) > 1 || utf8.RuneCount(label) > 1) &&
-		!characterClass.Match(text) && !characterClass.Match(label) && !bytes.HasSuffix(text, []byte(`\`)) &&
-		!paragraphBreak.Match(text) && !paragraphBreak.Match(label)
+		!characterClass().Match(text) && !characterClass().Match(label) && !bytes.HasSuffix(text, []byte(`\`)) &&
+		!paragraphBreak().Match(text) && !paragraphBreak().Match(label)
 }
 
 // undefinedLabels reports what looks like a reference link in a run of text.
@@ -76,16 +76,17 @@ func (d *document) undefinedLabels(run scan.Span) {
 }
 
 var (
-	bullet         = regexp.MustCompile(`(?:^|\s)[-*+] +$`)
-	definitionLine = regexp.MustCompile(`(?m)^ *\[[^\[\]\n]+\]: *\S+\s*$`)
+	bullet         = lazyregexp.New(`(?:^|\s)[-*+] +$`)
+	definitionLine = lazyregexp.New(`(?m)^ *\[[^\[\]\n]+\]: *\S+\s*$`)
 )
 
 // isPairOfTags tells a list item such as "* [name][urgent] text" in a document that has no definitions.
 func (d *document) isPairOfTags(at scan.Span) bool {
-	return d.ByteAt(at.End) == ' ' && bullet.Match(d.Before(at.Start, len("\n*   "))) && !d.hasDefinitions()
+	return d.ByteAt(at.End) == ' ' && bullet().Match(d.Before(at.Start, len("\n*   "))) &&
+		bytes.IndexByte(d.Slice(at), '`') < 0 && !d.hasDefinitions()
 }
 
-var emptyDestination = regexp.MustCompile(`\]\(\s*(?:<>\s*)?\)`)
+var emptyDestination = lazyregexp.New(`\]\(\s*(?:<>\s*)?\)`)
 
 // emptyAddress reports [text](). A badge is often given no address on purpose, and f[x]() is a call.
 func (d *document) emptyAddress(link ast.Node) {
@@ -93,7 +94,7 @@ func (d *document) emptyAddress(link ast.Node) {
 	if text == nil || text.Kind() == ast.KindImage || start < 0 || d.tags.InLink {
 		return
 	}
-	if at := emptyDestination.FindIndex(d.After(start, maxFlawBytes)); at != nil && standsAlone(d.Text, scan.Between(start, start+at[1])) {
+	if at := emptyDestination().FindIndex(d.After(start, maxFlawBytes)); at != nil && standsAlone(d.Text, scan.Between(start, start+at[1])) {
 		d.Hits = append(d.Hits, scan.Hit{Span: scan.Between(start, start+at[1]), Form: scan.EmptyAddress, Label: d.labelOf(link)})
 	}
 }

@@ -45,7 +45,7 @@ func Scan(s *scan.Scanner) error {
 func (d *document) scan() {
 	d.ScanText(scan.Between(0, mdparser.FrontMatterEnd(d.Text)), scan.Style{})
 	d.used = map[text.Index]string{}
-	d.hasDefinitions = sync.OnceValue(func() bool { return definitionLine.Match(d.Text) })
+	d.hasDefinitions = sync.OnceValue(func() bool { return definitionLine().Match(d.Text) })
 	isTemplate := hasTemplateTags(d.Text)
 	d.blocks(d.parse(isTemplate))
 	for _, definition := range d.definitions {
@@ -59,7 +59,7 @@ func (d *document) scan() {
 	if isTemplate {
 		placeTemplateBlocks(d.Scanner)
 	}
-	dropCalls(d.Scanner, formula)
+	dropCalls(d.Scanner, formula())
 }
 
 func (d *document) parse(isTemplate bool) ast.Node {

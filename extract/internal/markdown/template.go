@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A site generator fills in template tags before it reads Markdown. So
@@ -15,11 +16,11 @@ const templateTag = `\{\{[^{}\n]*\}\}|\{%[^{}\n]*%\}`
 
 var (
 	// taggedDestination matches from a link's "](" or a definition's "]:" to its last template tag.
-	taggedDestination = regexp.MustCompile(`\](?:\(|:)[ \t]*((?:[^\s(){}<>\[\]]*(?:` + templateTag + `))+)`)
+	taggedDestination = lazyregexp.New(`\](?:\(|:)[ \t]*((?:[^\s(){}<>\[\]]*(?:` + templateTag + `))+)`)
 	// literalPath matches the tags that lead to a path in the site. What others stand for is anyone's guess.
-	literalPath     = regexp.MustCompile(`\{%-?\s*(?:link|post_url)\s|\{\{[<%]\s*(?:rel)?ref\s|(?:relative|absolute)_url|site\.(?:base|github\.)?url\b`)
-	highlightedCode = regexp.MustCompile(`(?s)\{(?:%-?|\{<)\s*highlight\s.*?(?:endhighlight|/\s*highlight)\s*(?:-?%|>\})\}`)
-	liquidComment   = regexp.MustCompile(`(?s)\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}`)
+	literalPath     = lazyregexp.New(`\{%-?\s*(?:link|post_url)\s|\{\{[<%]\s*(?:rel)?ref\s|(?:relative|absolute)_url|site\.(?:base|github\.)?url\b`)
+	highlightedCode = lazyregexp.New(`(?s)\{(?:%-?|\{<)\s*highlight\s.*?(?:endhighlight|/\s*highlight)\s*(?:-?%|>\})\}`)
+	liquidComment   = lazyregexp.New(`(?s)\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}`)
 )
 
 func hasTemplateTags(source []byte) bool {
@@ -35,8 +36,8 @@ func withPlainDestinations(source []byte) []byte {
 		if !hasTemplateTags(line) {
 			continue
 		}
-		for _, at := range taggedDestination.FindAllSubmatchIndex(line, -1) {
-			if destination := line[at[2]:at[3]]; literalPath.Match(destination) {
+		for _, at := range taggedDestination().FindAllSubmatchIndex(line, -1) {
+			if destination := line[at[2]:at[3]]; literalPath().Match(destination) {
 				copy(destination, bytes.Repeat([]byte("x"), len(destination)))
 			}
 		}
@@ -47,10 +48,10 @@ func withPlainDestinations(source []byte) []byte {
 // placeTemplateBlocks marks the links that a template shows as code, or leaves out.
 func placeTemplateBlocks(s *scan.Scanner) {
 	if bytes.Contains(s.Text, []byte("highlight")) {
-		placeWithin(s, highlightedCode, scan.InCode)
+		placeWithin(s, highlightedCode(), scan.InCode)
 	}
 	if bytes.Contains(s.Text, []byte("endcomment")) {
-		placeWithin(s, liquidComment, scan.InComment)
+		placeWithin(s, liquidComment(), scan.InComment)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +14,8 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // maxDepth is far past the nesting of any real config.
@@ -38,7 +39,7 @@ func Parse(name string, source []byte) (*Value, error) {
 		err := json.NewDecoder(bytes.NewReader(source)).Decode(&table)
 		return fromDecoded(table), err
 	}
-	source = emptyTag.ReplaceAll(source, []byte("$1"))
+	source = emptyTag().ReplaceAll(source, []byte("$1"))
 	// The syntax tree has no trouble with tags such as !ENV, and expands no aliases.
 	file, err := parser.ParseBytes(source, 0, parser.AllowDuplicateMapKey())
 	if err != nil {
@@ -53,9 +54,9 @@ func Parse(name string, source []byte) (*Value, error) {
 }
 
 // emptyTag matches MkDocs' tag for a function, which has no value. The parser would take the next lines for one.
-var emptyTag = regexp.MustCompile(`!!(python/name:\S+)(?: +(?:''|""))?`)
+var emptyTag = lazyregexp.New(`!!(python/name:\S+)(?: +(?:''|""))?`)
 
-var nestedLists = regexp.MustCompile(fmt.Sprintf(`(?:[-?] +){%d}`, maxDepth))
+var nestedLists = lazyregexp.New(fmt.Sprintf(`(?:[-?] +){%d}`, maxDepth))
 
 // nestsTooDeep guards the parsers, whose time and memory grow with the square of the depth.
 func nestsTooDeep(source []byte) bool {
@@ -70,7 +71,7 @@ func nestsTooDeep(source []byte) bool {
 			depth = max(depth-1, 0)
 		}
 	}
-	return nestedLists.Match(source)
+	return nestedLists().Match(source)
 }
 
 // fromDecoded converts what the TOML and JSON libraries give.

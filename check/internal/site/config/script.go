@@ -1,8 +1,9 @@
 package config
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A Script is what can be known of a config in JavaScript or TypeScript without
@@ -23,13 +24,13 @@ type nested struct {
 // Find returns the least nested value that has the key, wherever it is.
 func (s *Script) Find(key string) *Value { return s.outermost[key].value }
 
-var scriptToken = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?(?:\*/|\z)|'(?:[^'\\\n]|\\.)*'?|"(?:[^"\\\n]|\\.)*"?|` +
+var scriptToken = lazyregexp.New(`(?s)//[^\n]*|/\*.*?(?:\*/|\z)|'(?:[^'\\\n]|\\.)*'?|"(?:[^"\\\n]|\\.)*"?|` +
 	"`(?:[^`\\\\]|\\\\.)*`?" + `|[\w$]+|\\.|[=!]==?|=>|\S`)
 
 // ParseScript reads any text, and passes over what it does not understand.
 func ParseScript(source []byte) *Script {
 	p := scriptParser{Script: Script{outermost: map[string]nested{}}}
-	for _, token := range scriptToken.FindAllString(string(source), -1) {
+	for _, token := range scriptToken().FindAllString(string(source), -1) {
 		if !strings.HasPrefix(token, "//") && !strings.HasPrefix(token, "/*") {
 			p.tokens = append(p.tokens, token)
 		}
