@@ -47,6 +47,7 @@ func TestMdBook(t *testing.T) {
 		"use/index.html#use": ok, "use/index.md": ok, "use/README.md": suspect, "index.html": ok, "old.md#use": ok, "a.html#moved": ok,
 		"unlisted.md": suspect, "none.md": plain, "none.html": suspect, "../std/index.html": needsBuild, "../other/a.md": needsBuild, "../a.md": plain,
 	})
+	c.expect("text/SUMMARY.md", links{"use/README.md": ok})
 	for file, want := range map[string]outcome{"text/SUMMARY.md": outcome(verdict.Placeholder), "text/a.md": plain} {
 		if got, _ := c.check(file, extract.Link{Text: "[Later]()", Flaw: extract.EmptyAddress}); got != want {
 			t.Errorf("an empty address in %s is %s", file, got)

@@ -50,7 +50,7 @@ module:
 		"themes/plain/hugo.toml": "", "themes/plain/layouts/list.html": "", "themes/plain/static/logo.png": "",
 	})
 	c.expect("manual/a.md", links{
-		"/docs/a.html": ok, "/docs/a/": suspect, "/cooks/ann/": ok, "/tags/": suspect, "/a.pdf": ok, "/logo.png": ok,
+		"/docs/a.html": ok, "/docs/b.html": suspect, "/cooks/ann/": ok, "/tags/": suspect, "/a.pdf": ok, "/logo.png": ok,
 		"/recipes/bread/": needsBuild, `{{< ref "/recipes/bread.md" >}}`: needsBuild, `{{< ref "/docs" >}}`: ok, `{{< ref "#none" >}}`: suspect,
 	})
 	c.expect("themes/plain/layouts/list.html", links{"/a.pdf": ok, `{{< ref "b.md" >}}`: needsBuild})

@@ -77,7 +77,7 @@ func (m *mdbook) publish(s *site, p *page) {
 func (*mdbook) check(s *site, from *page, destination string) verdict.Verdict {
 	v := s.follow(from, destination)
 	ref := parseReference(destination)
-	if v.Status == verdict.OK && strings.EqualFold(path.Base(ref.path), "README.md") {
+	if v.Status == verdict.OK && from.file != s.tableOfContents && strings.EqualFold(path.Base(ref.path), "README.md") {
 		return notInSource("mdBook links to README.html, but publishes the chapter as index.html; link to index.md")
 	}
 	if v.Status != verdict.OK && path.Ext(ref.path) == ".md" {
