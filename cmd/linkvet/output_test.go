@@ -90,8 +90,8 @@ func TestDataFilesThatAreNotReadAreCounted(t *testing.T) {
 	clitest.Contains(t, linkvet(t, exitClean, "extract").stderr, "data files passed over: 2")
 }
 
-func TestExtractSelectsLinks(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": mixed})
+func TestExtractSelectsLinksByFlagsAlone(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": mixed, "linkvet.toml": "exclude = ['none']\nkind = ['gist']", ".lycheeignore": "dead"})
 	for flags, want := range map[string]string{
 		"--kind local": "none.md\n", "--kind blog --exclude a.org": "https://b.org/old\n", "--only dead --only none": "https://a.org/dead\nnone.md\n",
 	} {

@@ -43,6 +43,10 @@ func (c *Config) readFile(name string, warn func(string)) (file *Settings, err e
 		// These are meant for reports.
 		file.Format, file.Output, file.Columns, file.GroupBy = outputFormat{}, nil, nil, grouping{}
 	}
+	if c.Command == Extract {
+		// What a project does not want checked is still one of its links.
+		file.Kind, file.Exclude, file.Only = nil, nil, nil
+	}
 	if c.IsGiven("columns") {
 		file.GroupBy = grouping{}
 	}

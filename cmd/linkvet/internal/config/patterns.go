@@ -41,9 +41,12 @@ func stepsOf(expression *syntax.Regexp) int {
 }
 
 func (c *Config) compilePatterns() error {
-	ignored, err := readLycheeIgnore(c.Project)
-	if err != nil {
-		return err
+	var ignored []pattern
+	if c.Command != Extract {
+		var err error
+		if ignored, err = readLycheeIgnore(c.Project); err != nil {
+			return err
+		}
 	}
 	steps := 0
 	for _, p := range slices.Concat(c.Exclude, ignored, c.Only, c.IgnoreAnchor) {
