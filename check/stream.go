@@ -13,7 +13,7 @@ import (
 const (
 	// maxRowsAhead bounds the links that are read while an earlier one waits for
 	// its verdict. It takes a host with this many links in a row to hold up another.
-	maxRowsAhead = 1 << 17
+	maxRowsAhead = 1 << 16
 	// rowsInTransit lets reading and yielding overlap.
 	rowsInTransit = 512
 )
