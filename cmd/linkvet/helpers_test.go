@@ -43,7 +43,7 @@ func (f fakeWeb) RoundTrip(r *http.Request) (*http.Response, error) {
 	case "site":
 		// Each page leads to the next, without end.
 		reply.Header().Set("Content-Type", "text/html")
-		reply.WriteString(`<a href="` + r.URL.Path + `x">next</a>`)
+		reply.Body.WriteString(`<a href="` + r.URL.Path + `x">next</a>`)
 	case "wall":
 		reply.WriteHeader(http.StatusForbidden)
 	case "old":

@@ -98,3 +98,10 @@ func TestMaskingTwiceChangesNothingMore(t *testing.T) {
 		}
 	}
 }
+
+func TestMaskQuotesHidesASecretOutsideItsAddress(t *testing.T) {
+	const text, want = "h.example refuses admin: hunter1, or hunter 2", "h.example refuses admin: ***, or ***"
+	if got := secret.MaskQuotes(text, "https://admin:hunter1/x@h.example/?token=hunter%202"); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
