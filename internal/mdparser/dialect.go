@@ -83,7 +83,7 @@ var proseFence = lazyregexp.New("^ {0,3}(?:`{3,}|~{3,}) *(?:mdx-code-block|\\{(?
 func OpensProseFence(line []byte) bool { return proseFenceOpener(line) != nil }
 
 func proseFenceOpener(line []byte) []byte {
-	if !bytes.ContainsAny(line, "{-") { // This spares nearly every fence the pattern.
+	if bytes.IndexByte(line, '{') < 0 && !bytes.Contains(line, []byte("mdx-")) { // This spares nearly every fence the pattern.
 		return nil
 	}
 	opener := proseFence().Find(line)

@@ -75,7 +75,12 @@ func New(syntax Syntax, more ...parser.Option) parser.Parser {
 type definitionFinder struct{}
 
 func (definitionFinder) Transform(paragraph *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	if lines := paragraph.Source(); len(lines) > 0 && bytes.IndexByte(reader.Source()[lines[0].Start:lines[0].Stop], '[') >= 0 {
+	lines := paragraph.Source()
+	if len(lines) == 0 {
+		return
+	}
+	content := bytes.TrimSpace(reader.Source()[lines[0].Start:lines[len(lines)-1].Stop])
+	if bytes.HasPrefix(content, []byte("[")) && bytes.Contains(content, []byte("]:")) {
 		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, pc)
 	}
 }

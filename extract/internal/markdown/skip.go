@@ -132,7 +132,8 @@ func (sk *skipper) mayHaveLinks(at scan.Span) bool {
 		return true
 	}
 	// Character references may spell any part of an address.
-	if bytes.Contains(content, []byte("://")) || bytes.Contains(content, []byte("&#")) || bytes.Contains(content, []byte(":&")) {
+	if bytes.Contains(content, []byte("://")) || bytes.IndexByte(content, '&') >= 0 &&
+		(bytes.Contains(content, []byte("&#")) || bytes.Contains(content, []byte(":&"))) {
 		return true
 	}
 	sk.Reset(sk.Text)

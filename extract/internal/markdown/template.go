@@ -19,7 +19,7 @@ var (
 	taggedDestination = lazyregexp.New(`\](?:\(|:)[ \t]*((?:[^\s(){}<>\[\]]*(?:` + templateTag + `))+)`)
 	// literalPath matches the tags that lead to a path in the site. What others stand for is anyone's guess.
 	literalPath     = lazyregexp.New(`\{%-?\s*(?:link|post_url)\s|\{\{[<%]\s*(?:rel)?ref\s|(?:relative|absolute)_url|site\.(?:base|github\.)?url\b`)
-	highlightedCode = lazyregexp.New(`(?s)\{(?:%-?|\{<)\s*highlight\s.*?(?:endhighlight|/\s*highlight)\s*(?:-?%|>\})\}`)
+	highlightedCode = lazyregexp.New(`(?s)\{(?:%-?|\{<)\s*highlight\s.*?(?:end|/)highlight\s*(?:-?%|>\})\}`)
 	liquidComment   = lazyregexp.New(`(?s)\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}`)
 )
 
@@ -47,7 +47,7 @@ func withPlainDestinations(source []byte) []byte {
 
 // placeTemplateBlocks marks the links that a template shows as code, or leaves out.
 func placeTemplateBlocks(s *scan.Scanner) {
-	if bytes.Contains(s.Text, []byte("highlight")) {
+	if bytes.Contains(s.Text, []byte("endhighlight")) || bytes.Contains(s.Text, []byte("/highlight")) {
 		placeWithin(s, highlightedCode(), scan.InCode)
 	}
 	if bytes.Contains(s.Text, []byte("endcomment")) {
