@@ -13,12 +13,27 @@ import (
 // An anchorSet holds a page's ids and names in one string, which is far smaller than a map.
 type anchorSet string
 
-// HTML replaces this character in attributes, so no anchor holds it.
+// anchorSeparator is a character that HTML does not allow in an attribute.
 const anchorSeparator = "\x00"
 
-func newAnchorSet(names []string) anchorSet {
-	return anchorSet(anchorSeparator + strings.Join(names, anchorSeparator) + anchorSeparator)
+// maxAnchorBytes has room for some 20,000 anchors. Every page that is being checked may take this much.
+const maxAnchorBytes = 512 << 10
+
+// An anchorList gathers an anchorSet.
+type anchorList struct {
+	names  []byte
+	isFull bool
 }
+
+func (l *anchorList) add(name string) {
+	if len(l.names)+len(name) > maxAnchorBytes {
+		l.isFull = true
+	} else if name != "" {
+		l.names = append(append(l.names, name...), anchorSeparator...)
+	}
+}
+
+func (l *anchorList) set() anchorSet { return anchorSet(anchorSeparator + string(l.names)) }
 
 func (s anchorSet) has(name string) bool {
 	return strings.Contains(string(s), anchorSeparator+name+anchorSeparator)
@@ -37,7 +52,7 @@ var routeFragment = lazy.Compile(`^[@#]|[/&|;]|\?.`)
 type anchors struct {
 	set       anchorSet
 	hasScript bool
-	// unread says why the end of the page was not read, if it was not.
+	// unread says why some anchors may be unknown, if they may.
 	unread verdict.Reason
 }
 

@@ -11,8 +11,11 @@ import (
 	"unicode/utf8"
 )
 
-// maxBlocks bounds a list of blocks. The rest are folded into the last.
-const maxBlocks = 1000
+// Pages that agree this far are the same page, so the rest is not compared.
+const (
+	maxBlocks     = 1000
+	maxBlockBytes = 16 << 10
+)
 
 // content is a page as it is compared with another: hashes of its blocks of
 // text, without its menus and without the words that change between requests.
@@ -82,19 +85,21 @@ func (b *contentBuilder) addHeading(text []byte) { b.addVisible(&b.headlines, te
 
 func (b *contentBuilder) addVisible(h *hasher, text []byte) {
 	b.proseBytes += len(bytes.TrimSpace(text))
-	b.prose = appendBlock(b.prose, h.hash(text))
+	b.prose = h.appendBlock(b.prose, text)
 }
 
 func (b *contentBuilder) addSummary(text string) {
-	b.summary = appendBlock(b.summary, b.body.hash([]byte(text)))
+	b.summary = b.body.appendBlock(b.summary, []byte(text))
 }
 
-func (b *contentBuilder) addLink(text []byte) { b.links = appendBlock(b.links, b.body.hash(text)) }
+func (b *contentBuilder) addLink(text []byte) { b.links = b.body.appendBlock(b.links, text) }
 
 func (b *contentBuilder) addMedia(address string) {
-	address, _, _ = strings.Cut(address, "?")
-	sum := crc32.ChecksumIEEE([]byte(address))
-	b.links = appendBlock(b.links, block{sum, sum})
+	if len(b.links) < maxBlocks {
+		address, _, _ = strings.Cut(address, "?")
+		sum := crc32.ChecksumIEEE([]byte(address))
+		b.links = append(b.links, block{sum, sum})
+	}
 }
 
 // dropBody forgets what the body has given so far.
@@ -104,18 +109,6 @@ func (b *contentBuilder) finish(title string) content {
 	b.title = b.headlines.hash([]byte(title))
 	b.prose = append(b.prose, b.summary...)
 	return b.content
-}
-
-func appendBlock(list []block, b block) []block {
-	switch {
-	case b == block{}:
-		return list
-	case len(list) < maxBlocks:
-		return append(list, b)
-	}
-	last := &list[len(list)-1]
-	last.whole, last.withoutAddress = last.whole*31+b.whole, last.withoutAddress*31+b.withoutAddress
-	return list
 }
 
 // A hasher hashes the words of a text, in lower case and without the volatile
@@ -141,6 +134,15 @@ func newHasher(shortestVolatile int, asked []*url.URL) hasher {
 	}
 	slices.SortStableFunc(h.quotes, func(a, b []byte) int { return len(b) - len(a) })
 	return h
+}
+
+func (h *hasher) appendBlock(list []block, text []byte) []block {
+	if len(list) < maxBlocks {
+		if b := h.hash(text); b != (block{}) {
+			return append(list, b)
+		}
+	}
+	return list
 }
 
 // hash returns the zero block for a text with no words.

@@ -139,12 +139,12 @@ func (r *reply) refreshOf(resp *fetch.Response) string {
 	return fetch.Address(to)
 }
 
-// unread says why the end of the page was not read, or is empty if it was.
+// unread says why some of the page's anchors may be unknown, or is empty if none is.
 func (r *reply) unread() verdict.Reason {
 	switch {
 	case r.BrokeOff:
 		return verdict.ConnectionFailed
-	case !r.Complete:
+	case !r.Complete || r.page.hasMoreAnchors:
 		return verdict.TooLarge
 	}
 	return ""

@@ -23,6 +23,8 @@ type page struct {
 	title, heading string
 	content        content
 	anchors        anchorSet
+	// hasMoreAnchors means that there were too many to keep.
+	hasMoreAnchors bool
 	// notice is the text by which the page says "not found", if it seems to.
 	notice string
 	// refresh is where the page sends its reader on to, and canonical is the
@@ -68,7 +70,7 @@ func readPage(resp *fetch.Response, asked *url.URL) *page {
 
 func newPage(m *markup, c content, at *url.URL) *page {
 	p := &page{
-		title: m.title, heading: m.heading, content: c, anchors: newAnchorSet(m.anchors),
+		title: m.title, heading: m.heading, content: c, anchors: m.anchors.set(), hasMoreAnchors: m.anchors.isFull,
 		hasScript: m.hasScript, hasPassword: m.hasPassword, noIndex: m.noIndex,
 	}
 	const fewestEntries = 3

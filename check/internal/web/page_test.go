@@ -17,8 +17,11 @@ func TestAnchorsShareOneFetch(t *testing.T) {
 		"a.org/post":  checktest.Page("Post", `<h2 id="café"></h2><a name="old"></a>`+strings.Repeat(article, 400)+`<p id="last">`),
 		"a.org/a.pdf": checktest.Reply(http.StatusOK, "%PDF", "Content-Type", "application/pdf"),
 		"a.org/vast":  checktest.Page("Vast", strings.Repeat(" ", 6<<20)+`<p id="last">`),
+		"a.org/dense": checktest.Page("Dense", strings.Repeat(`<p id="`+strings.Repeat("x", 1000)+`">Text.`, 600)+`<p id="`+strings.Repeat("y", 1000)+`">`),
 	}.Network()
 	checktest.Expect(t, n, check.Options{}, map[string]string{
+		"https://a.org/dense#" + strings.Repeat("y", 1000): "unverified too-large",
+
 		"https://a.org/post#caf%C3%A9": "ok", "https://a.org/post#old": "ok", "https://a.org/post#last": "ok",
 		"https://a.org/post#top": "ok", "https://a.org/post#:~:text=x": "ok", "https://a.org/post#/route": "ok",
 		"https://a.org/post#none": "suspect missing-anchor", "https://a.org/a.pdf#intro": "ok",

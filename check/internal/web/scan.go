@@ -22,7 +22,7 @@ type markup struct {
 	base, canonical string
 	// refresh and noscriptRefresh are the contents of meta elements.
 	refresh, noscriptRefresh string
-	anchors                  []string
+	anchors                  anchorList
 	// resources are the addresses of scripts, style sheets, images and frames.
 	resources, frames []string
 	// text and script are the beginnings of the visible text and of the inline scripts.
@@ -101,9 +101,7 @@ func (s *scanner) start(selfClosing bool) {
 
 // note records what a start tag says about the page.
 func (s *scanner) note(tag *startTag, within zone) {
-	if tag.id != "" {
-		s.anchors = append(s.anchors, tag.id)
-	}
+	s.anchors.add(tag.id)
 	s.hasMount = s.hasMount || within.has(inMount)
 	if within.has(inMain) && !s.inMain {
 		// A page that marks its main content has said that the rest is its theme.
@@ -112,9 +110,7 @@ func (s *scanner) note(tag *startTag, within zone) {
 	}
 	switch tag.atom {
 	case atom.A:
-		if tag.name != "" {
-			s.anchors = append(s.anchors, tag.name)
-		}
+		s.anchors.add(tag.name)
 	case atom.Html:
 		s.hasParkingKey = s.hasParkingKey || tag.hasParkingKey
 	case atom.Article:
@@ -213,7 +209,7 @@ func (s *scanner) addText() {
 		s.text = appendSample(s.text, trimmed)
 	}
 	if s.isContent(z) && (len(trimmed) > 0 || len(s.block) > 0) {
-		s.block = append(s.block, text...)
+		s.block = append(s.block, text[:min(len(text), maxBlockBytes-len(s.block))]...)
 		s.blockHasProse = s.blockHasProse || len(trimmed) > 0 && !z.has(inLink)
 		s.blockHasHeading = s.blockHasHeading || z.has(inHeading)
 	}

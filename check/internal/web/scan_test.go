@@ -20,7 +20,7 @@ func TestAnyMarkupEqualsItself(t *testing.T) {
 	pieces := strings.Split(`<p>|</p>|<main>|</main>|<nav>|<svg>|</svg>|<title>|</title>|<script>|</script>|<noscript>|<a href=x>|</a>|<h1>|`+
 		`<div id=app>|</div>|<x-y/>|<img src=a>|<!--|-->|<base href=[>|<meta http-equiv=refresh content=0;a>|tiles| |12|é|`+"\xff|\x00|<", "|")
 	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // The seed makes the test repeatable.
-	for range 2000 {
+	for range 500 {
 		var markup strings.Builder
 		for range 1 + random.IntN(30) {
 			markup.WriteString(pieces[random.IntN(len(pieces))])

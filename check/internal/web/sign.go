@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ const stubTextBytes = 1000
 // must hold, and the page must be short, so an article that quotes a sign or
 // writes about it does not match.
 type sign struct {
-	// name says what the page is, as the subject or the clause of a detail.
+	// name goes into the detail: a wall's name, or what has become of a parked site.
 	name string
 
 	title, text lazy.Regexp
@@ -54,17 +55,13 @@ func firstMatch(signs []sign, m *markup, at *url.URL) *sign {
 }
 
 func (s *sign) matches(m *markup, at *url.URL) bool {
-	limit := s.maxText
-	if limit == 0 {
-		limit = stubTextBytes
-	}
 	isHost := func(text string) bool {
 		return strings.TrimPrefix(strings.ToLower(text), "www.") == strings.TrimPrefix(at.Hostname(), "www.")
 	}
-	return m.textBytes <= limit &&
+	return m.textBytes <= cmp.Or(s.maxText, stubTextBytes) &&
 		(!s.hasParkingKey || m.hasParkingKey) &&
 		(!s.namesHost || isHost(m.title) || isHost(m.heading)) &&
-		(s.anchor == "" || slices.Contains(m.anchors, s.anchor)) &&
+		(s.anchor == "" || m.anchors.set().has(s.anchor)) &&
 		(s.title == nil || !m.hasArticle && s.title.MatchString(m.title)) &&
 		(s.text == nil || !m.hasArticle && s.text.Match(m.text)) &&
 		(s.script == nil || s.script.Match(m.script)) &&
