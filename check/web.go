@@ -84,7 +84,7 @@ func (r *remoteChecks) suggestCapture(ctx context.Context, t *target, done func(
 	r.webWorkers.Add(queue, 1, func() {
 		defer done()
 		if present, err := r.presentCheckers(ctx); err == nil {
-			t.Suggestion = present.web.findCapture(present.ctx, t)
+			t.Suggestion = present.web.findCapture(present.ctx, t) //nolint:contextcheck // It is ctx, ended early if the network fails.
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -30,8 +31,8 @@ func isValidHost(hostname string) bool {
 		return err == nil
 	}
 	_, err := hostNames.ToASCII(hostname)
-	isForbidden := func(r rune) bool { return r >= utf8.RuneSelf || whatwg.ForbiddenDomainCodePoint.Test(uint(r)) }
-	return err == nil && hostname != "" && !strings.ContainsFunc(hostname, isForbidden)
+	isForbidden := func(c byte) bool { return c >= utf8.RuneSelf || whatwg.ForbiddenDomainCodePoint.Test(uint(c)) }
+	return err == nil && hostname != "" && !slices.ContainsFunc([]byte(hostname), isForbidden)
 }
 
 // Parse reads an http(s) address as a browser does, by the WHATWG URL standard.

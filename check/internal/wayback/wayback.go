@@ -83,7 +83,7 @@ func candidates(captures []timestamp, q Query) []timestamp {
 // isGood reads a capture. One that cannot be read gets the benefit of the doubt,
 // unless it is the latest of a link that answers today.
 func (a *Archive) isGood(ctx context.Context, q Query, page string, taken timestamp, isLatest bool) bool {
-	good := !(isLatest && q.AnswersToday)
+	good := !isLatest || !q.AnswersToday
 	// With id_ the Archive serves the page as it was, without its own banner.
 	raw, err := fetch.Parse("https://" + Host + "/web/" + taken.String() + "id_/" + page)
 	if err != nil {

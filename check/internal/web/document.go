@@ -34,9 +34,11 @@ func mediaTypeOf(header http.Header) string {
 var parsing = semaphore.NewWeighted(2 * fetch.MaxBodyBytes)
 
 // withText calls parse with a reply's body as UTF-8, once there is memory for that.
+//
+//nolint:contextcheck // It waits only for other parsing, which is brief.
 func withText(resp *fetch.Response, parse func(io.Reader)) {
 	size := int64(len(resp.Body))
-	_ = parsing.Acquire(context.Background(), size) // It cannot fail, and waits only for other parsing.
+	_ = parsing.Acquire(context.Background(), size) // It cannot fail.
 	defer parsing.Release(size)
 	parse(decode(resp.Body, resp.Header.Get("Content-Type")))
 }
