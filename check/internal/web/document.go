@@ -35,7 +35,7 @@ var parsing = semaphore.NewWeighted(2 * fetch.MaxBodyBytes)
 
 // withText calls parse with a reply's body as UTF-8, once there is memory for that.
 //
-//nolint:contextcheck // It waits only for other parsing, which is brief.
+//nolint:contextcheck,nolintlint // It waits only briefly, for other parsing. contextcheck reads this line itself.
 func withText(resp *fetch.Response, parse func(io.Reader)) {
 	size := int64(len(resp.Body))
 	_ = parsing.Acquire(context.Background(), size) // It cannot fail.
