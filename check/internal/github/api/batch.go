@@ -17,7 +17,7 @@ const (
 	graphPath = "/graphql"
 
 	// maxFailures in a row mean that GraphQL is down, not that a batch is heavy.
-	// It leaves room for both batches to be halved all the way.
+	// It leaves room for every batch in flight to be halved several times.
 	maxFailures = 18
 	// downTime is how long GraphQL is then left alone.
 	downTime = 2 * time.Minute
@@ -31,8 +31,9 @@ func (c *Client) sendBatch(ctx context.Context, batch []*job) {
 	}
 	took, failed := c.sendQuery(ctx, batch)
 	c.queue.mu.Lock()
-	if failed {
+	if c.queue.timeUsed += took; failed {
 		c.queue.size.noteTrouble(weight)
+		c.queue.timeUsed += earlyTime // A failure may have been a timeout, and is no time to press.
 	} else if took > 0 {
 		c.queue.size.noteAnswer(weight, took)
 	}

@@ -54,7 +54,16 @@ func TestBatchesGrowWhileAnswersAreQuick(t *testing.T) {
 	o := checktest.Run(t, n, withToken, checktest.Numbered(gh+"many/r%d/issues/1", 1550)...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 1550})
 	checktest.AssertEqual(t, *sizes, append([]int{50}, slices.Repeat([]int{100}, 15)...))
-	checktest.AssertEqual(t, n.Peak(), 2)
+}
+
+func TestOnlyTheStartOfARunHasMoreThanTwoBatchesInFlight(t *testing.T) {
+	n, _ := sizedGraphQL(func(int) http.HandlerFunc { return after(time.Second) })
+	checktest.Run(t, n, withToken, repositories(2050)...)
+	perSecond := make([]int, 10)
+	for _, r := range n.TokenUses() {
+		perSecond[r.At.Second()]++
+	}
+	checktest.AssertEqual(t, perSecond, []int{1, 4, 4, 4, 2, 2, 2, 2, 0, 0})
 }
 
 func TestBatchesShrinkWhenAnswersAreSlow(t *testing.T) {

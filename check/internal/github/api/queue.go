@@ -10,8 +10,12 @@ import (
 )
 
 const (
-	// GitHub advises against concurrent calls; two hide most of the latency.
-	maxInFlight = 2
+	// GitHub limits the time that it spends on a token in each minute, and so
+	// advises against concurrent calls. Two hide most of the latency. A run may
+	// have more until it has used earlyTime, which is well within that limit.
+	maxInFlight   = 2
+	earlyInFlight = Concurrency
+	earlyTime     = 10 * time.Second
 	// quietTime without a new question is what makes a short batch leave.
 	quietTime = 10 * time.Millisecond
 	// A short batch costs as much as a full one. After the first few they are
@@ -32,6 +36,8 @@ type queue struct {
 	// accepted stays false until the token has worked. Until then one batch is
 	// sent at a time, since repeating a bad token locks its owner out.
 	accepted bool
+	// timeUsed adds up how long GitHub has taken over the batches.
+	timeUsed time.Duration
 	// failures counts the queries that failed in a row. Too many make GraphQL count as down until downUntil.
 	failures  int
 	downUntil time.Time
@@ -39,6 +45,13 @@ type queue struct {
 
 func newQueue() queue {
 	return queue{shortBatches: rate.NewLimiter(rate.Every(shortBatchInterval), shortBatchBurst), size: newBatchSize()}
+}
+
+func (q *queue) maxWorkers() int {
+	if q.timeUsed < earlyTime {
+		return earlyInFlight
+	}
+	return maxInFlight
 }
 
 // A job is a question on its way. Its answers are set, if ever, before done is closed.
@@ -84,7 +97,7 @@ func (c *Client) canAsk(repo string) bool {
 // startWorkerIfNeeded expects the caller to hold the queue's lock.
 func (c *Client) startWorkerIfNeeded(ctx context.Context) {
 	q := &c.queue
-	if q.workers == 0 || q.accepted && q.workers < maxInFlight && q.weight >= q.size.limit {
+	if q.workers == 0 || q.accepted && q.workers < q.maxWorkers() && q.weight >= q.size.limit {
 		q.workers++
 		go c.work(ctx)
 	}
@@ -113,7 +126,7 @@ func (c *Client) nextBatch(ctx context.Context) []*job {
 			break
 		}
 	}
-	if len(q.pending) == 0 {
+	if len(q.pending) == 0 || q.workers > q.maxWorkers() {
 		q.workers--
 		return nil
 	}
