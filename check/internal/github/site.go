@@ -86,7 +86,7 @@ func (s *site) page(ctx context.Context, address string, p patience) *page {
 		if v.Status != verdict.OK {
 			return &page{Verdict: v}
 		}
-		return readPage(resp) //nolint:contextcheck // Parsing waits only for other parsing.
+		return readPage(resp)
 	})
 }
 
