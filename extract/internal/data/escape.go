@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
-
-	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
 // endsInEscape reports whether a quote after the text would be an escaped one.
@@ -49,15 +47,6 @@ func (e *escaping) pieceSize(source []byte, limit int) (inText, inSource int) {
 	}
 	run, _, _ := bytes.Cut(source[:min(len(source), limit)], []byte{e.mark})
 	return len(run), len(run)
-}
-
-// decode adds a span of the source to out.
-func (e *escaping) decode(source []byte, at scan.Span, out *scan.Decoded) {
-	var piece []byte
-	for size := 0; at.Start < at.End; at.Start += size {
-		piece, size = e.appendPiece(piece[:0], source[at.Start:at.End])
-		out.Add(piece, scan.Between(at.Start, at.Start+size))
-	}
 }
 
 func doubledQuote(text []byte) (rune, int) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/extract/internal/prose"
@@ -24,9 +25,9 @@ func ScanNotebook(s *scan.Scanner) error {
 		return errors.New(`not a notebook of format 4: it has no "cells"`)
 	}
 	for _, cell := range jsonChildren(s, cells) {
-		content := cellSource(s, cell)
+		source, _ := jsonMember(s, cell, "source")
 		cellType, _ := jsonMember(s, cell, "cell_type")
-		s.ScanDecoded(content, func(sub *scan.Scanner) {
+		scanJoined(s, jsonStrings(s.Text, source), func(sub *scan.Scanner) {
 			if string(s.Slice(cellType)) == `"markdown"` {
 				_ = markdown.Scan(sub) // Any text is Markdown.
 			} else if len(sub.Text) > 0 {
@@ -42,9 +43,7 @@ func validateJSON(s *scan.Scanner) error {
 	if json.Valid(s.Text) || len(bytes.TrimSpace(s.Text)) == 0 {
 		return nil
 	}
-	var text scan.Decoded
-	jsonEscapes.decode(s.Text, s.All(), &text)
-	s.ScanDecoded(&text, prose.ScanSource)
+	scanJoined(s, slices.Values([]scan.Span{s.All()}), prose.ScanSource)
 	err := json.Unmarshal(s.Text, new(json.RawMessage))
 	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(s.Text[:syntaxErr.Offset], []byte{'\n'})
@@ -53,22 +52,24 @@ func validateJSON(s *scan.Scanner) error {
 	return fmt.Errorf("malformed JSON: %w", err)
 }
 
-// cellSource decodes a cell's source, which is a string or a list of them.
-func cellSource(s *scan.Scanner, cell scan.Span) *scan.Decoded {
-	var content scan.Decoded
-	source, _ := jsonMember(s, cell, "source")
-	for offset := source.Start; ; {
-		n := bytes.IndexByte(s.Text[offset:source.End], '"')
-		if n < 0 {
-			return &content
+// jsonStrings yields the content of each string in a valid value. A cell's source is one string, or a list of them.
+func jsonStrings(text []byte, within scan.Span) iter.Seq[scan.Span] {
+	return func(yield func(scan.Span) bool) {
+		for offset := within.Start; ; {
+			n := bytes.IndexByte(text[offset:within.End], '"')
+			if n < 0 {
+				return
+			}
+			start := offset + n + 1
+			end := start + bytes.IndexByte(text[start:], '"')
+			for endsInEscape(text[:end]) {
+				end += 1 + bytes.IndexByte(text[end+1:], '"')
+			}
+			if !yield(scan.Between(start, end)) {
+				return
+			}
+			offset = end + 1
 		}
-		start := offset + n + 1
-		end := start + bytes.IndexByte(s.Text[start:], '"')
-		for endsInEscape(s.Text[:end]) {
-			end += 1 + bytes.IndexByte(s.Text[end+1:], '"')
-		}
-		jsonEscapes.decode(s.Text, scan.Between(start, end), &content)
-		offset = end + 1
 	}
 }
 

@@ -22,9 +22,6 @@ type piece struct {
 	source Span
 }
 
-// Reset empties d, and keeps its memory.
-func (d *Decoded) Reset() { d.Text, d.pieces = d.Text[:0], d.pieces[:0] }
-
 // Add appends the text that a span of the source stands for.
 func (d *Decoded) Add(text []byte, source Span) {
 	if len(text) > 0 {
