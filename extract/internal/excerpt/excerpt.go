@@ -5,6 +5,7 @@
 package excerpt
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 
@@ -18,36 +19,70 @@ const (
 	maxChars = 160
 	// marginBytes is how far past an excerpt to look for the rest of an address.
 	marginBytes = 1 << 10
+	// maxWordBytes is the most that is given up so as not to cut a word.
+	maxWordBytes = 24
+	ellipsis     = "…"
 )
 
 // Label returns a link's label on one line, and cut to the length of an excerpt.
 func Label(text string) string {
 	text = text[:min(len(text), utf8.UTFMax*maxChars+marginBytes)]
 	label := scan.Text(secret.Mask(strings.Join(strings.Fields(text), " ")))
-	return clean(label, centred(label, scan.Span{}))
+	return line{Text: label}.excerpt(scan.Span{})
 }
 
-// Around returns the part of its line that a link stands in the middle of. It
-// takes the same time however long the line is.
+// Around returns the part of its line that a link stands in the middle of, with
+// an ellipsis where it is cut. It takes the same time however long the line is.
 func Around(text scan.Text, link scan.Span) string {
 	at := centred(text, link)
 	start := text.SkipBack(at.Start, at.Start-marginBytes, isInAddress)
 	if start == at.Start-marginBytes {
 		// The word's start is out of sight, so nothing says that it is no secret.
 		start = text.Skip(at.Start, link.Start, isInAddress)
-		at.Start = start
 	}
-	words := string(text[start:text.Skip(at.End, min(len(text), at.End+marginBytes), isInAddress)])
+	end := text.Skip(at.End, min(len(text), at.End+marginBytes), isInAddress)
+	words := string(text[start:end])
 	masked := secret.Mask(words)
+	part := line{scan.Text(masked), start > 0 && text[start-1] != '\n', !endsLine(text, end)}
 	if masked == words {
-		return clean(text, at)
+		return part.excerpt(scan.Between(link.Start-start, min(link.End, end)-start))
 	}
 	linkStart := min(len(masked), len(secret.Mask(words[:link.Start-start])))
 	for linkStart < len(masked) && !utf8.RuneStart(masked[linkStart]) {
 		linkStart++
 	}
-	text = scan.Text(masked)
-	return clean(text, centred(text, scan.Between(linkStart, text.Skip(linkStart, len(text), isInAddress))))
+	return part.excerpt(scan.Between(linkStart, part.Skip(linkStart, len(masked), isInAddress)))
+}
+
+func endsLine(text scan.Text, offset int) bool {
+	return offset == len(text) || text[offset] == '\n' || text.HasAt(offset, "\r\n")
+}
+
+// A line is all or part of a line of text.
+type line struct {
+	scan.Text
+	lacksStart, lacksEnd bool
+}
+
+// excerpt returns the text around a link. A link that fits is never shortened to make room for an ellipsis.
+func (l line) excerpt(link scan.Span) string {
+	at, before, after := centred(l.Text, link), "", ""
+	if (l.lacksStart || at.Start > 0) && at.Start < link.Start {
+		at.Start, _ = forward(l.Text[:link.Start], at.Start, 1)
+		before = ellipsis
+		if n := bytes.IndexByte(l.Text[at.Start-1:min(link.Start, at.Start+maxWordBytes)], ' '); n >= 0 {
+			at.Start += n
+		}
+	}
+	if (l.lacksEnd || !endsLine(l.Text, at.End)) && at.End != link.End {
+		at.End, _ = backward(l.Text, at.End, 1)
+		after = ellipsis
+		from := min(at.End, max(link.End, at.End-maxWordBytes))
+		if n := bytes.LastIndexByte(l.Text[from:at.End+1], ' '); n >= 0 {
+			at.End = from + n
+		}
+	}
+	return before + strings.ToValidUTF8(string(l.Slice(l.Trimmed(at))), "\ufffd") + after
 }
 
 // isInAddress reports whether an address can run on through c.
@@ -60,10 +95,6 @@ func centred(text scan.Text, link scan.Span) scan.Span {
 	start, before := backward(text, link.Start, maxChars-size-after)
 	end, _ = forward(text, end, maxChars-size-before)
 	return scan.Between(start, end)
-}
-
-func clean(text scan.Text, at scan.Span) string {
-	return strings.ToValidUTF8(string(text.Slice(text.Trimmed(at))), "\ufffd")
 }
 
 // forward steps over up to limit characters of a line, and returns where it got and how many they were.

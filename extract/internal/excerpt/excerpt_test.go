@@ -16,11 +16,15 @@ func around(before, link, after string) string {
 func TestAround(t *testing.T) {
 	many := strings.Repeat
 	for name, c := range map[string]struct{ got, want string }{
-		"centred":      {around(many("é", 200), "#1", many("ü", 200)), many("é", 79) + "#1" + many("ü", 79)},
-		"at the start": {around("above\n", "#1", many("ü", 200)), "#1" + many("ü", 158)},
-		"at the end":   {around(many("é", 200), "#1", "\nbelow"), many("é", 158) + "#1"},
-		"long link":    {around("see ", many("a", 200), " now"), many("a", 160)},
-		"stray byte":   {around("\xff ", "#1", ""), "\ufffd #1"},
+		"centred":             {around(many("é", 200), "#1", many("ü", 200)), "…" + many("é", 78) + "#1" + many("ü", 78) + "…"},
+		"at the start":        {around("above\n", "#1", many("ü", 200)), "#1" + many("ü", 157) + "…"},
+		"at the end":          {around(many("é", 200), "#1", "\nbelow"), "…" + many("é", 157) + "#1"},
+		"long link":           {around("see ", many("a", 200), " now"), many("a", 159) + "…"},
+		"link that just fits": {around("see ", many("a", 160), " now"), many("a", 160)},
+		"whole words":         {around(many("kettles ", 30), "#1", many(" kettles", 30)), "…" + many("kettles ", 9) + "#1" + many(" kettles", 9) + "…"},
+		"whole line":          {around("a\r\nsee ", "#1", " now\r\nb"), "see #1 now"},
+		"long label":          {excerpt.Label(many("kettles ", 30)), many("kettles ", 19) + "kettles…"},
+		"stray byte":          {around("\xff ", "#1", ""), "\ufffd #1"},
 	} {
 		if c.got != c.want {
 			t.Errorf("%s: got %q, want %q", name, c.got, c.want)
