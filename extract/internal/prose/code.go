@@ -46,7 +46,7 @@ func (f *fences) appendCode(code scan.Spans, text scan.Text, line scan.Span) sca
 				code = append(code, scan.Between(opened, run.End))
 			}
 			*f = fences{seesAll: f.seesAll}
-		case run.End-run.Start >= minFenceBytes && !f.closes:
+		case run.End-run.Start >= minFenceBytes && !f.closes && !f.isMentioned(text, run):
 			if !f.inCode {
 				opened = run.Start
 			}
@@ -67,6 +67,17 @@ func (f *fences) open(text scan.Text, run scan.Span) {
 	// GitHub shows a task list's fence as a list of issues.
 	f.mark, f.size, f.inCode = text[run.Start], run.End-run.Start, !text.HasAt(run.End, "[tasklist]")
 	f.closes = f.seesAll && f.closesAfter(text, run.End)
+}
+
+// isMentioned is true of backticks that a sentence only speaks of, so that the
+// next fence, in a later paragraph, opens code and does not close it.
+func (f *fences) isMentioned(text scan.Text, run scan.Span) bool {
+	if !f.seesAll || startsLine(text, run.Start) || !text.HasBefore(run.Start, " ") || !ascii.IsOneOf(text.ByteAt(run.End), " .,)") {
+		return false
+	}
+	rest, _, hasNext := bytes.Cut(text.After(run.End, maxFenceBytes), text.Slice(run))
+	restOfLine, _, _ := bytes.Cut(rest, []byte("\n"))
+	return hasNext && len(bytes.TrimSpace(restOfLine)) > 0 && (bytes.Contains(rest, []byte("\n\n")) || bytes.Contains(rest, []byte("\n\r\n")))
 }
 
 // isClosedBy is false of a fence that names a language, which opens another.

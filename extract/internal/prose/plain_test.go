@@ -37,20 +37,21 @@ func inValue(t *testing.T, text string, opts extract.Options) []extract.Link {
 
 func TestWholeValues(t *testing.T) {
 	for text, want := range map[string]string{
-		"```\na\n\n#1 1a2b3c4\n```\n#2":              "#2",
-		"~~~sh\na\n\n#1\n```\n#2\n~~~\n#3":           "#3",
-		"````\n```\n\n#1\n```\n#2\n````\n#3":         "#3",
-		"```\n#1\n\n#2":                              "#2",
-		"```\n#1\n\n#2\n```go\n#3\n\n#4\n```\n#5":    "#2 #5",
-		"a ```#1``` #2\n~~~~~^^^\n#3":                "#2 #3",
-		"```[tasklist]\n- [ ] #1\n```\n#2":           "#1 #2",
-		"```\nCommit: 1a2b3c4\nid 2a2b3c4\n```":      "1a2b3c4",
-		"since `1a2b3c4`, the cache has `2a2b3c4`":   "1a2b3c4",
-		"1a2b3c4\n\nis the cause":                    "1a2b3c4",
-		" 1a2b3c4\n":                                 "",
-		"[see #1\nand #2](https://a.org/x) #3":       "https://a.org/x #3",
-		"[#1\n\n#2](https://a.org/x)":                "#1 #2 https://a.org/x",
-		"<a\nhref='https://a.org/x'>#1\n#2</a> (#3)": "https://a.org/x #3",
+		"```\na\n\n#1 1a2b3c4\n```\n#2":               "#2",
+		"~~~sh\na\n\n#1\n```\n#2\n~~~\n#3":            "#3",
+		"````\n```\n\n#1\n```\n#2\n````\n#3":          "#3",
+		"Type ``` and wait\n\n#1\n\n```\n#2\n```\n#3": "#1 #3",
+		"```\n#1\n\n#2":                               "#2",
+		"```\n#1\n\n#2\n```go\n#3\n\n#4\n```\n#5":     "#2 #5",
+		"a ```#1``` #2\n~~~~~^^^\n#3":                 "#2 #3",
+		"```[tasklist]\n- [ ] #1\n```\n#2":            "#1 #2",
+		"```\nCommit: 1a2b3c4\nid 2a2b3c4\n```":       "1a2b3c4",
+		"since `1a2b3c4`, the cache has `2a2b3c4`":    "1a2b3c4",
+		"1a2b3c4\n\nis the cause":                     "1a2b3c4",
+		" 1a2b3c4\n":                                  "",
+		"[see #1\nand #2](https://a.org/x) #3":        "https://a.org/x #3",
+		"[#1\n\n#2](https://a.org/x)":                 "#1 #2 https://a.org/x",
+		"<a\nhref='https://a.org/x'>#1\n#2</a> (#3)":  "https://a.org/x #3",
 	} {
 		var got []string
 		for _, link := range inValue(t, text, extract.Options{}) {

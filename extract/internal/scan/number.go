@@ -40,23 +40,28 @@ func (m referenceMatcher) isOrdinal(found Hit) bool {
 
 // outputTail matches what follows a number in the output of programs.
 var outputTail = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:~\d|[ \t]+(?:` + strings.Join([]string{
-		`0x[0-9a-fA-F]+|<signal handler`,                                          // gdb and the sanitizers
-		`at (?:[.~]*/|[A-Z]:\\|\S+:\d|\.\.\.|…|REPL\[)`,                           // Julia
-		`[\w:.<>~]+ ?\(.*\) (?:at|from) \S*[./]`,                                  // gdb with symbols
-		`[\w.<>]+ \(\w+:\S+\)`,                                                    // Dart
-		`/\S+\(\d+\)|\{main\}|\[internal function\]`,                              // PHP
-		`pc [0-9a-f]{8}`,                                                          // Android
-		`SMP\b|PREEMPT|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d`,         // uname
-		`(?:INITED|NEW|REDUCE|RELOAD|pulse) +cov:`,                                // libFuzzer
-		`\d+\.\d+ |DONE |CACHED|CANCELED|\[(?:(?:\S+ +)?\d+/\d+|internal|auth)\]`, // Docker
+	return regexp.MustCompile(`^(?:~\d|\+\w+ SMP\b|, (?:queue|name|stop reason) = |[ \t]+(?:` + strings.Join([]string{
+		`0x[0-9a-fA-F]+|<signal handler`,                // gdb and the sanitizers
+		`at (?:[.~]*/|[A-Z]:\\|\S+:\d|\.\.\.|…|REPL\[)`, // Julia
+		`[\w:.<>~]+ ?\(.*\) (?:at|from) \S*[./]`,        // gdb with symbols
+		`[\w.<>]+ \(\w+:\S+\)`,                          // Dart
+		`/\S+\(\d+\)|\{main\}|\[internal function\]`,    // PHP
+		`pc [0-9a-f]{8}`,                                // Android
+		`(?:[A-Z]+ )?SMP PREEMPT|SMP\b|PREEMPT|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d`, // uname
+		`(?:INITED|NEW|REDUCE|RELOAD|pulse) +cov:`,                                                // libFuzzer
+		`\d+\.\d+ |DONE |CACHED|CANCELED|\[(?:(?:\S+ +)?\d+/\d+|internal|auth)\]`,                 // Docker
 		`ERROR: |sha256:|(?:extracting|writing image) sha256:|transferring \w+:|exporting (?:layers|to )|(?:resolve|naming to) docker\.io/`,
 	}, "|") + `))`)
 })
 
 // frameEnd matches the end of a stack frame, whose function can be spelt in any way.
 var frameEnd = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\(\S+\+0x[0-9a-f]+\)|\) (?:const )?(?:at |from )?\S+\.\w+:\d+(?::\d+)?$`)
+	return regexp.MustCompile(`\(\S+\+0x[0-9a-f]+\)|\) (?:const )?(?:at |from )?\S+\.\w+:\d+(?::\d+)?$|^ \w*_\w* \S+\.\w+:\d+(?::\d+)?$`)
+})
+
+// kernelVersion matches what stands before a kernel's build number, in a crash or in BSD's uname.
+var kernelVersion = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:(?:Not tainted|Tainted:[A-Z ]+) \d+\.\d+\S*|BSD \d+\.\d+(?:-(?:RELEASE|STABLE|CURRENT)\S*| \([A-Z.]+\))) $`)
 })
 
 // maxFrameBytes allows for the names of C++ templates.
@@ -67,7 +72,7 @@ func (m referenceMatcher) isInOutput(found Hit) bool {
 	if m.HasAt(found.End, "}") && m.HasBefore(found.Start, ")") || m.HasBefore(found.Start, "{unnamed type") {
 		return true // C++ numbers its closures, as in {lambda(int)#1}.
 	}
-	if outputTail().Match(after) {
+	if outputTail().Match(after) || m.followsKernelVersion(found.Start) {
 		return true
 	}
 	before := bytes.Trim(m.lineBefore(found.Start), " \t>")
@@ -78,6 +83,11 @@ func (m referenceMatcher) isInOutput(found Hit) bool {
 	frame := bytes.TrimSuffix(bytes.TrimPrefix(before, []byte("[")), []byte("]"))
 	isFrame := len(frame) == len(before)-len("[]") && len(frame) > 0 && ascii.Every(frame, ascii.IsDigit)
 	return isFrame && (len(after) == 0 || ascii.IsOneOf(after[0], "(;") || bytes.HasPrefix(bytes.TrimSpace(after), []byte("@")))
+}
+
+func (m referenceMatcher) followsKernelVersion(offset int) bool {
+	before := m.lineBefore(offset)
+	return (bytes.Contains(before, []byte("ainted")) || bytes.Contains(before, []byte("BSD"))) && kernelVersion().Match(before)
 }
 
 var (

@@ -3,7 +3,9 @@ package scan
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/ghname"
@@ -35,6 +37,8 @@ var (
 	register = regexp.MustCompile(`^(?:[re](?:[abcd]x|[sd]i|[sbi]p|flags)|[rxw]\d\d?|[cd]r\d|sp|lr|pc|ip|fp|sl|[fg]s|cpsr|pst)$`)
 )
 
+var kernelRelease = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w+ \d+\.\d+\.\d`) })
+
 // clueSeparators may stand between a word and the value that it names.
 const clueSeparators = " \t\r\n:=`*\"'([-|"
 
@@ -46,10 +50,12 @@ func (t Text) ClueBefore(offset int) Clue {
 	}
 	earlier, _ := t.wordBefore(start, " -")
 	switch {
-	case commitWords[word] || kindWords[word] && (commitWords[earlier] || earlier == "git"):
+	case commitWords[word] || kindWords[word] && (commitWords[earlier] || earlier == "git") || earlier == "bisected" && word == "to":
 		return NamesCommit
 	case earlier == "running" && word == "in" || earlier == "successfully" && word == "built" || t.HasBefore(offset, "---> "):
 		return NamesOther // Docker
+	case word == "linux" && kernelRelease().Match(t.After(offset, clueBytes)):
+		return NamesOther // a container's name, in uname
 	case fittingWords[word]:
 		return FitsCommit
 	case bytes.IndexByte(t[start:offset], '\n') >= 0:
@@ -95,7 +101,7 @@ func (m referenceMatcher) followsBranch(sha Span) bool {
 
 // notSHA matches what is spelt in hex digits by accident: numbers such as
 // 1234567, 1e10000, 0b101010 and 100000f32, and the names of algorithms.
-var notSHA = regexp.MustCompile(`^(?:\d+(?:e\d+|f32|f64)?|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
+var notSHA = regexp.MustCompile(`^(?:\d+(?:e\d{1,3}|f32|f64)?|\de\d+|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
 
 // bareSHA matches the SHA whose first digit is at digit. Needing a digit is
 // what rules out words such as "defaced".
@@ -147,11 +153,11 @@ func isSizeOfID(at Span) bool {
 
 // isMachineWord is true of an address in memory, and of a register's value.
 func (m referenceMatcher) isMachineWord(at Span) bool {
-	if m.HasAt(at.Start, "0000") || m.HasAt(at.Start, "ffff") {
+	if m.HasAt(at.Start, "0000") || m.HasAt(at.Start, "ffff") || m.HasBefore(at.Start, "[<") {
 		return true
 	}
 	name, _ := m.wordBefore(at.Start, " \t:")
-	return (at.End-at.Start == 8 || at.End-at.Start == 16) && register.MatchString(name)
+	return slices.Contains([]int{8, 12, 16}, at.End-at.Start) && register.MatchString(name)
 }
 
 // isDataValue is true of a whole string in JSON or in an attribute.
