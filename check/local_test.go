@@ -40,6 +40,11 @@ func TestGeneratorSyntaxIsAPlaceholder(t *testing.T) {
 	})
 }
 
+func TestACompressedFilesLinesAreNotCounted(t *testing.T) {
+	t.Chdir(treetest.Write(t, treetest.Files{"a.md": "", "log.gz": "\x1f\x8b\x08\x00\n\n"}))
+	expectOffline(t, check.Options{}, "a.md", map[string]string{"log.gz": "ok", "log.gz#L1": "unverified unreadable", "log.gz#L9": "unverified unreadable"})
+}
+
 func TestRemapToAFolder(t *testing.T) {
 	t.Chdir(treetest.Write(t, treetest.Files{
 		"README.md": "", "public/index.html": "", "public/notes.md": "", "public/care/index.html": `<p id="rinse">`,

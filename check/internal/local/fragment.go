@@ -1,6 +1,8 @@
 package local
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -78,6 +80,11 @@ func (c *Checker) pageAt(key fileKey) *page {
 	})
 }
 
+// magicBytes is how much of a file tells that it is packed.
+const magicBytes = 4
+
+var errPacked = errors.New("it is compressed, so it has no lines to cite")
+
 func (c *Checker) linesAt(key fileKey) lineCount {
 	return c.lines.Get(key, func() lineCount {
 		file, err := key.files.Open(key.real)
@@ -85,7 +92,11 @@ func (c *Checker) linesAt(key fileKey) lineCount {
 			return lineCount{err: err}
 		}
 		defer file.Close()
-		count, err := lines.Count(file)
+		content := bufio.NewReader(file)
+		if head, _ := content.Peek(magicBytes); extract.IsPacked(head) {
+			return lineCount{err: errPacked}
+		}
+		count, err := lines.Count(content)
 		return lineCount{count, err}
 	})
 }
