@@ -36,7 +36,8 @@ type batch struct {
 // compressed or not, less what git ignores and what linkvet itself wrote.
 //
 // An input that cannot be read yields an error that names it, and the rest are
-// still read. When ctx ends, its error is the last thing yielded.
+// still read. A binary file is such an input, unless a folder or a glob led to
+// it. When ctx ends, its error is the last thing yielded.
 func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, error] {
 	return func(yield func(Link, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)

@@ -87,10 +87,11 @@ func (o *Options) newFields() *data.Fields {
 }
 
 func (o *Options) sourceOf(file input.File, fields *data.Fields) source {
+	in := source{File: file, format: FormatOf(file.Name), fields: fields, mustBeText: file.Named}
 	if file.Name == input.Stdin {
-		return source{File: file, format: cmp.Or(o.Format, FormatText), fields: fields}
+		in.format = cmp.Or(o.Format, FormatText)
 	}
-	return source{File: file, format: FormatOf(file.Name), fields: fields}
+	return in
 }
 
 func (o *Options) warnf(format string, args ...any) {

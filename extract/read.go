@@ -19,7 +19,8 @@ import (
 var ErrTooLarge = input.ErrTooLarge
 
 // Read yields the links in r, which is called name and may be compressed. If r
-// is unreadable, binary or malformed, the last pair yielded is an error that names it.
+// is unreadable or malformed, the last pair yielded is an error that names it.
+// Binary input is passed over, with a warning to [Options.Warn].
 func Read(r io.Reader, name string, opts Options) iter.Seq2[Link, error] {
 	return func(yield func(Link, error) bool) {
 		in := source{File: input.File{Name: name, Root: opts.Root, Named: true}, format: cmp.Or(opts.Format, FormatOf(name)), fields: opts.newFields()}
@@ -39,6 +40,8 @@ type source struct {
 	format  Format
 	fields  *data.Fields
 	pageURL *url.URL // for a fetched page
+	// mustBeText makes binary input an error, where it would be passed over.
+	mustBeText bool
 }
 
 // errStopped means that the consumer wants no more links.
@@ -86,9 +89,9 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	return err
 }
 
-// refuse deals with an input that is not what its name says. That is an error only if the user named it.
+// refuse deals with an input that is not what its name says.
 func (in source) refuse(opts *Options, why string) error {
-	if in.Named {
+	if in.mustBeText {
 		return errors.New("cannot be read: " + why)
 	}
 	opts.passOver(in.Name, SkipBinary, why)

@@ -79,6 +79,14 @@ func TestBinaryIsAnErrorOnlyIfNamed(t *testing.T) {
 	}
 }
 
+func TestReadPassesOverBinaryInput(t *testing.T) {
+	var told []string
+	tell := func(text string) { told = append(told, text) }
+	links, errs := extracttest.Collect(extract.Read(strings.NewReader("\x00\x01\x02\x03 https://a.org/x"), "a.png", extract.Options{Warn: tell, OnPassedOver: tell}))
+	extracttest.Equal(t, len(links)+len(errs), 0)
+	extracttest.Equal(t, told, []string{"a.png was passed over: it is binary, or UTF-16 without a byte order mark", "a.png"})
+}
+
 // endless never ends a line, or itself.
 type endless struct{}
 

@@ -5,8 +5,8 @@ type SkipReason string
 
 // The reasons for not reading a file.
 const (
-	// SkipData is for data that a folder does not yield unasked, as JSON, or
-	// that cannot be read at all, as a ZIP archive or a spreadsheet.
+	// SkipData is for data that a folder does not yield unasked, as JSON or a compressed
+	// copy of a file that is read, or that cannot be read at all, as a ZIP archive or a spreadsheet.
 	SkipData SkipReason = "data"
 	// SkipBinary is for a file that is not what its name says.
 	SkipBinary SkipReason = "binary"

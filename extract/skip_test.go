@@ -62,3 +62,11 @@ func TestDataFileIsToldOnceAndNotIfItIsRead(t *testing.T) {
 	extracttest.FilesWithLinks(t, opts, ".", "d", "./d/a.json")
 	extracttest.Equal(t, skipped, []string{"d/b.json"})
 }
+
+func TestCompressedCopyIsReadOnlyIfNamed(t *testing.T) {
+	extracttest.InTree(t, map[string]string{"a.html": oneLink, "a.html.gz": extracttest.Gzip(oneLink), "b.html.gz": extracttest.Gzip(oneLink)})
+	read, skipped := readAndSkipped(t, extract.Options{})
+	extracttest.Equal(t, read, []string{"a.html", "b.html.gz"})
+	extracttest.Equal(t, skipped, map[string]extract.SkipReason{"a.html.gz": extract.SkipData})
+	extracttest.Equal(t, extracttest.FilesWithLinks(t, extract.Options{}, ".", "a.html.gz"), []string{"a.html", "a.html.gz", "b.html.gz"})
+}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,7 +56,7 @@ type Options struct {
 type finder struct {
 	opts     *Options
 	found    []File
-	unwanted []string // data files that a walk left out
+	unwanted []string // data files that were come across and left out
 	errs     []error
 	workDir  string
 	gitRoots map[string]string // by absolute folder; empty outside a repository
@@ -78,6 +77,7 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 	for _, name := range inputs {
 		f.add(ctx, name)
 	}
+	f.dropCompressedCopies()
 	f.tellUnwanted()
 	if len(f.found) == 0 && len(f.errs) == 0 && ctx.Err() == nil {
 		return nil, []error{fmt.Errorf("%w in %s", ErrNoFiles, strings.Join(inputs, ", "))}
@@ -94,15 +94,30 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 	return slices.CompactFunc(f.found, func(a, b File) bool { return a.Name == b.Name }), f.errs
 }
 
+// dropCompressedCopies leaves out a.html.gz if a.html is read. Sites are built with both, for the server to choose from.
+func (f *finder) dropCompressedCopies() {
+	names := f.foundNames()
+	f.found = slices.DeleteFunc(f.found, func(file File) bool {
+		plain, isCompressed := TrimCompression(file.Name)
+		isCopy := isCompressed && !file.Named && names[plain]
+		if isCopy {
+			f.unwanted = append(f.unwanted, file.Name)
+		}
+		return isCopy
+	})
+}
+
+func (f *finder) foundNames() map[string]bool {
+	names := make(map[string]bool, len(f.found))
+	for _, file := range f.found {
+		names[file.Name] = true
+	}
+	return names
+}
+
 // tellUnwanted waits for all the inputs, as another may name a file that a walk left out.
 func (f *finder) tellUnwanted() {
-	if len(f.unwanted) == 0 {
-		return
-	}
-	settled := make(map[string]bool, len(f.found))
-	for _, file := range f.found {
-		settled[file.Name] = true
-	}
+	settled := f.foundNames()
 	for _, name := range f.unwanted {
 		if !settled[name] {
 			settled[name] = true
@@ -195,24 +210,6 @@ func (f *finder) gitRoot(dir string) string {
 		f.gitRoots[dir] = root
 	}
 	return root
-}
-
-func matchAny(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return MatchGlob(glob, name) })
-}
-
-// MatchGlob reports whether the glob matches the file or a folder above it.
-func MatchGlob(glob, name string) bool {
-	glob = strings.TrimSuffix(filepath.ToSlash(glob), "/")
-	if !strings.Contains(glob, "/") {
-		glob = "**/" + glob
-	} else if !filepath.IsAbs(glob) {
-		glob = path.Clean(glob)
-	} else if absolute, err := filepath.Abs(name); err == nil {
-		name = absolute
-	}
-	name = filepath.ToSlash(filepath.Clean(name))
-	return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
 }
 
 // Error names the input once, and not the system call.
