@@ -25,6 +25,8 @@ func fuzz(f *testing.F, names ...string) {
 		f.Add(sample)
 	}
 	f.Add(`"\ud83d\ude00 <a srcset='a 1x' href=https://a.org/{{x}}/<y>> o/r@1a2b3c4 GH-1 www.a.org <!-- linkvet-ignore -->"`)
+	opts := extracttest.WithRepo
+	opts.Describe = true
 	f.Fuzz(func(t *testing.T, source string) {
 		// Ranges in UTF-16, in an archive, and in a file whose lines end in CR, are into the decoded text.
 		if strings.HasPrefix(source, "\xff\xfe") || strings.HasPrefix(source, "\xfe\xff") || extract.IsPacked([]byte(source)) {
@@ -34,7 +36,7 @@ func fuzz(f *testing.F, names ...string) {
 			source = "\n" + source
 		}
 		for _, name := range names {
-			links, _ := extracttest.Collect(extract.Read(strings.NewReader(source), name, extracttest.WithRepo))
+			links, _ := extracttest.Collect(extract.Read(strings.NewReader(source), name, opts))
 			if problem := extracttest.CheckRanges(source, links); problem != "" {
 				t.Errorf("%s: %s", name, problem)
 			}

@@ -9,8 +9,8 @@ package signature
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A Role is what linkvet wrote a file as.
@@ -52,10 +52,10 @@ func Of(head []byte) Role {
 }
 
 var (
-	jsonHeader = lazily(`\A\{\s*"format":\s*"linkvet-(\w+)",\s*"version":\s*\d`)
+	jsonHeader = lazyregexp.New(`\A\{\s*"format":\s*"linkvet-(\w+)",\s*"version":\s*\d`)
 	jsonRoles  = map[string]Role{"report": Report, "links": Links, "baseline": Baseline, "cache": Cache}
 
-	markedReport = lazily(`\A(?:(?i:<!doctype html>\s*|<\?xml.*\?>\s*)?` + Comment +
+	markedReport = lazyregexp.New(`\A(?:(?i:<!doctype html>\s*|<\?xml.*\?>\s*)?` + Comment +
 		`|\{[^\[]*"runs":\s*\[\s*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"linkvet")`) // SARIF
 )
 
@@ -71,9 +71,4 @@ func ofMarked(head []byte) Role {
 		return Report
 	}
 	return None
-}
-
-// lazily keeps a pattern that most runs never need out of the start-up time.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

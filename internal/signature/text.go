@@ -1,6 +1,10 @@
 package signature
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+)
 
 const (
 	statuses = `broken|suspect|archived|unverified|moved|skipped|ok`
@@ -14,14 +18,14 @@ const (
 )
 
 var (
-	listedLink = lazily(`^` + position + `(?:\[(?:` + kinds + `)\] (?:` + webAddress + `|\S*[#@]\w+|(?i:gh-\d+|[\da-f]+))|\[local\] ` + anyAddress + `)$`)
+	listedLink = lazyregexp.New(`^` + position + `(?:\[(?:` + kinds + `)\] (?:` + webAddress + `|\S*[#@]\w+|(?i:gh-\d+|[\da-f]+))|\[local\] ` + anyAddress + `)$`)
 
-	finding    = lazily(`^` + position + `(?:` + statuses + `) ` + anyAddress + `$`)
-	evidence   = lazily(`^    (?:.* )?\[(?:[a-z\d]+(?:-[a-z\d]+)*|drift: \w+)(?:, [a-z: ]+)*\]$`)
-	summary    = lazily(`^\d+ links?(?: in \d+ files?)?: \d+ broken, \d+ suspect, \d+ archived, `)
-	annotation = lazily(`^::(?:error|warning|notice) (?:file=.*,)?title=linkvet(?:%3A \w+)?::`)
+	finding    = lazyregexp.New(`^` + position + `(?:` + statuses + `) ` + anyAddress + `$`)
+	evidence   = lazyregexp.New(`^    (?:.* )?\[(?:[a-z\d]+(?:-[a-z\d]+)*|drift: \w+)(?:, [a-z: ]+)*\]$`)
+	summary    = lazyregexp.New(`^\d+ links?(?: in \d+ files?)?: \d+ broken, \d+ suspect, \d+ archived, `)
+	annotation = lazyregexp.New(`^::(?:error|warning|notice) (?:file=.*,)?title=linkvet(?:%3A \w+)?::`)
 
-	colour = lazily(`\x1b\[[\d;]*m`)
+	colour = lazyregexp.New(`\x1b\[[\d;]*m`)
 )
 
 // ofText knows what linkvet prints on a terminal or in a workflow's log.

@@ -3,12 +3,12 @@ package css
 
 import (
 	"bytes"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // Scan reads a whole style sheet. Any text is valid, so it never fails.
@@ -132,14 +132,14 @@ func (r *reader) add(at scan.Span) {
 	}
 }
 
-var escape = regexp.MustCompile(`(?s)\\(?:[[:xdigit:]]{1,6}\s?|\r\n|.)`)
+var escape = lazyregexp.New(`(?s)\\(?:[[:xdigit:]]{1,6}\s?|\r\n|.)`)
 
 // unescape follows CSS Syntax Level 3, section 4.3.7.
 func unescape(text string) string {
 	if !strings.Contains(text, `\`) {
 		return text
 	}
-	return escape.ReplaceAllStringFunc(text, func(escaped string) string {
+	return escape().ReplaceAllStringFunc(text, func(escaped string) string {
 		if code, err := strconv.ParseInt(strings.TrimSpace(escaped[1:]), 16, 32); err == nil {
 			return string(rune(code))
 		}

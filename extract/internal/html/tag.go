@@ -2,13 +2,13 @@ package html
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A tag is a start tag or an end tag. Its names are in lower case.
@@ -68,14 +68,14 @@ func (t *tag) isCardImage() bool {
 	return t.is("meta") && slices.ContainsFunc(cardImages, func(name string) bool { return t.has("property", name) || t.has("name", name) })
 }
 
-var connectionHint = regexp.MustCompile(`(?i)\b(?:preconnect|dns-prefetch)\b`)
+var connectionHint = lazyregexp.New(`(?i)\b(?:preconnect|dns-prefetch)\b`)
 
 // isLink reports whether an attribute's whole value is an address to check.
 // formPosts says that the open form is submitted by POST.
 func (t *tag) isLink(attribute []byte, formPosts bool) bool {
 	switch string(attribute) {
 	case "href", "xlink:href":
-		return !t.is("link") || !connectionHint.Match(t.raw("rel"))
+		return !t.is("link") || !connectionHint().Match(t.raw("rel"))
 	case "src", "poster", "cite", "longdesc":
 		return true
 	case "content":

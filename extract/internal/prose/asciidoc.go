@@ -2,17 +2,17 @@ package prose
 
 import (
 	"bytes"
-	"regexp"
 	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 var (
-	adocDelimiter = regexp.MustCompile("^(?:-{4,}|\\.{4,}|/{4,}|```)$|^```\\w")
+	adocDelimiter = lazyregexp.New("^(?:-{4,}|\\.{4,}|/{4,}|```)$|^```\\w")
 	// adocInline matches code, or a macro: "link:" with any target, or a URL with a label.
-	adocInline = regexp.MustCompile("`[^`]+`" +
+	adocInline = lazyregexp.New("`[^`]+`" +
 		`|(?:link:(?:\+\+((?:\+?[^+])+)\+\+|\$\$([^$]+)\$\$|pass:\w*\[([^\]]+)\]|([^\s\[]+))|(https?://[^\s\[|]+))` +
 		`\[(?:[^\]]*?\blink="?(https?://[^\s,"\]]+))?[^\]]*\]`)
 )
@@ -29,7 +29,7 @@ func ScanAsciiDoc(s *scan.Scanner) error {
 			closer = nil
 		case closer != nil && closer[0] != '/':
 			s.ScanCode(line)
-		case closer == nil && adocDelimiter.Match(text) && !underlines(text, above):
+		case closer == nil && adocDelimiter().Match(text) && !underlines(text, above):
 			if closer = text; text[0] == '`' {
 				closer = text[:len("```")]
 			}
@@ -51,7 +51,7 @@ func underlines(row, title []byte) bool {
 func adocText(s *scan.Scanner, line scan.Span) {
 	body := scan.Style{Prose: true, Macros: true, Entities: true}
 	offset := line.Start
-	for _, match := range adocInline.FindAllSubmatchIndex(s.Slice(line), -1) {
+	for _, match := range adocInline().FindAllSubmatchIndex(s.Slice(line), -1) {
 		markup := scan.Between(line.Start+match[0], line.Start+match[1])
 		s.ScanText(scan.Between(offset, markup.Start), body)
 		if s.HasAt(markup.Start, "`") {

@@ -2,12 +2,12 @@ package prose
 
 import (
 	"bytes"
-	"regexp"
 	"sort"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A labelledLink is [label](destination), [label]: destination, or an <a> element.
@@ -88,8 +88,8 @@ func isBlank(text scan.Text, line scan.Span) bool {
 }
 
 var (
-	anchorStart = regexp.MustCompile(`<[aA]\s[^<>]*?(?i:href)=["']?(http)[^<>]*>`)
-	anchorEnd   = regexp.MustCompile(`</[aA]>|<[aA]\s`)
+	anchorStart = lazyregexp.New(`<[aA]\s[^<>]*?(?i:href)=["']?(http)[^<>]*>`)
+	anchorEnd   = lazyregexp.New(`</[aA]>|<[aA]\s`)
 )
 
 // htmlLinks returns the <a> elements that lead to the web, and that close.
@@ -97,19 +97,19 @@ func htmlLinks(text scan.Text) (links []labelledLink) {
 	if !bytes.Contains(text, []byte("</a>")) && !bytes.Contains(text, []byte("</A>")) {
 		return nil
 	}
-	for _, tag := range anchorStart.FindAllSubmatchIndex(text, -1) {
-		if end := anchorEnd.FindIndex(text.After(tag[1], maxLabelBytes)); end != nil && text.HasAt(tag[1]+end[0], "</") {
+	for _, tag := range anchorStart().FindAllSubmatchIndex(text, -1) {
+		if end := anchorEnd().FindIndex(text.After(tag[1], maxLabelBytes)); end != nil && text.HasAt(tag[1]+end[0], "</") {
 			links = append(links, labelledLink{scan.Between(tag[1], tag[1]+end[0]), tag[2]})
 		}
 	}
 	return links
 }
 
-var labelMarkup = regexp.MustCompile("!\\[([^]]*)\\]\\([^)]*\\)|`|\\*\\*|\\\\([[:punct:]])")
+var labelMarkup = lazyregexp.New("!\\[([^]]*)\\]\\([^)]*\\)|`|\\*\\*|\\\\([[:punct:]])")
 
 // visibleText returns a label without its Markdown and its tags. An image gives what it shows.
 func visibleText(label []byte) string {
-	return html.LabelAfter(labelMarkup.ReplaceAll(label, []byte("$1$2")), 0)
+	return html.LabelAfter(labelMarkup().ReplaceAll(label, []byte("$1$2")), 0)
 }
 
 // EndsInLabel reports whether the last of some lines leaves a link's label open,

@@ -2,23 +2,23 @@ package prose
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 var (
-	rstTarget    = regexp.MustCompile("^(?:\\.\\. +_(?:`[^`]+`|(?:[^:\\\\]|\\\\.)+):|__)(?:\\s|$)")
-	rstImage     = regexp.MustCompile(`^(?:\.\. +(?:\|[^|]+\| +)?(?:image|figure)::|:target:)\s`)
-	rstCode      = regexp.MustCompile(`^\.\. +(?:code|code-block|sourcecode|doctest|testcode|math)::`)
-	rstRawHTML   = regexp.MustCompile(`^\.\. +raw:: +html$`)
-	rstDirective = regexp.MustCompile(`^\.\. +(?:\[[^\]]+\]|(?:\|[^|]+\| +)?[\w:.+-]+::)`)
+	rstTarget    = lazyregexp.New("^(?:\\.\\. +_(?:`[^`]+`|(?:[^:\\\\]|\\\\.)+):|__)(?:\\s|$)")
+	rstImage     = lazyregexp.New(`^(?:\.\. +(?:\|[^|]+\| +)?(?:image|figure)::|:target:)\s`)
+	rstCode      = lazyregexp.New(`^\.\. +(?:code|code-block|sourcecode|doctest|testcode|math)::`)
+	rstRawHTML   = lazyregexp.New(`^\.\. +raw:: +html$`)
+	rstDirective = lazyregexp.New(`^\.\. +(?:\[[^\]]+\]|(?:\|[^|]+\| +)?[\w:.+-]+::)`)
 	// rstInline matches a literal, or interpreted text with the underscores that make it a link.
-	rstInline   = regexp.MustCompile("(?s)``.+?``|`[^`]+`_{0,2}")
-	rstEmbedded = regexp.MustCompile("<([^<>]+)>`_{1,2}$")
+	rstInline   = lazyregexp.New("(?s)``.+?``|`[^`]+`_{0,2}")
+	rstEmbedded = lazyregexp.New("<([^<>]+)>`_{1,2}$")
 )
 
 // ScanRST reads reStructuredText, whose blocks are told apart by indentation.
@@ -36,17 +36,17 @@ func rstBlock(s *scan.Scanner, line scan.Span) int {
 	if len(text) == 0 {
 		return line.End
 	}
-	if marker := rstTarget.Find(text); marker != nil {
+	if marker := rstTarget().Find(text); marker != nil {
 		end := rstBody(s, line.End, indent, false)
 		rstDestination(s, scan.Between(content.Start+len(marker), end))
 		return end
 	}
-	if marker := rstImage.Find(text); marker != nil {
+	if marker := rstImage().Find(text); marker != nil {
 		end := rstArgumentEnd(s, line, indent)
 		rstDestination(s, scan.Between(content.Start+len(marker), end))
 		return end
 	}
-	if rstRawHTML.Match(text) {
+	if rstRawHTML().Match(text) {
 		block := scan.Between(line.End, rstBody(s, line.End, indent, true))
 		var markup scan.Decoded
 		markup.Add(s.Slice(block), block)
@@ -54,7 +54,7 @@ func rstBlock(s *scan.Scanner, line scan.Span) int {
 		return block.End
 	}
 	isMarkup := string(text) == ".." || bytes.HasPrefix(text, []byte(".. "))
-	if isCode := rstCode.Match(text); isCode || isMarkup && !rstDirective.Match(text) {
+	if isCode := rstCode().Match(text); isCode || isMarkup && !rstDirective().Match(text) {
 		block := scan.Between(line.Start, rstBody(s, line.End, indent, true))
 		if isCode {
 			s.ScanCode(block)
@@ -78,7 +78,7 @@ func rstParagraphEnd(s *scan.Scanner, line scan.Span) scan.Span {
 	for {
 		next := s.LineAt(line.End)
 		text := s.Slice(s.Trimmed(next))
-		if len(text) == 0 || bytes.HasPrefix(text, []byte(".. ")) || rstImage.Match(text) {
+		if len(text) == 0 || bytes.HasPrefix(text, []byte(".. ")) || rstImage().Match(text) {
 			return line
 		}
 		line = next
@@ -112,12 +112,12 @@ func rstBody(s *scan.Scanner, offset, indent int, acrossBlanks bool) int {
 
 func rstText(s *scan.Scanner, paragraph scan.Span) {
 	offset := paragraph.Start
-	for _, match := range rstInline.FindAllIndex(s.Slice(paragraph), -1) {
+	for _, match := range rstInline().FindAllIndex(s.Slice(paragraph), -1) {
 		markup := scan.Between(paragraph.Start+match[0], paragraph.Start+match[1])
 		s.ScanText(scan.Between(offset, markup.Start), scan.Style{Prose: true})
 		if s.HasAt(markup.Start, "``") {
 			s.ScanCode(markup)
-		} else if target := rstEmbedded.FindSubmatchIndex(s.Slice(markup)); target != nil {
+		} else if target := rstEmbedded().FindSubmatchIndex(s.Slice(markup)); target != nil {
 			rstDestination(s, scan.Between(markup.Start+target[2], markup.Start+target[3]))
 		} else {
 			s.ScanText(markup, scan.Style{})

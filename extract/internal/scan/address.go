@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/xurls/v2"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // urlPattern is far too slow for whole files, so it is only shown single tokens.
@@ -44,12 +45,12 @@ func (m *addressMatcher) withScheme(colon, limit int) (Hit, bool) {
 	return Hit{}, false
 }
 
-var wwwHost = regexp.MustCompile(`^www\.(?:[\pL\pN-]+\.)+\pL{2,}`)
+var wwwHost = lazyregexp.New(`^www\.(?:[\pL\pN-]+\.)+\pL{2,}`)
 
 const maxHostBytes = 253
 
 // goSymbol matches a name in a repository's top Go package: an exported one, or a function in a stack trace.
-var goSymbol = regexp.MustCompile(`^https://github\.com/[\w-]+/(?:[a-z0-9_-]+\.[A-Z]+[a-z][^/]*$|[\w-]+\.(?:\(\*|[\w.]+\((?:0x|\{|\.\.\.|\))))`)
+var goSymbol = lazyregexp.New(`^https://github\.com/[\w-]+/(?:[a-z0-9_-]+\.[A-Z]+[a-z][^/]*$|[\w-]+\.(?:\(\*|[\w.]+\((?:0x|\{|\.\.\.|\))))`)
 
 // schemeless matches the address whose host has its first dot at dot.
 func (m *addressMatcher) schemeless(dot, limit int) (Hit, bool) {
@@ -67,7 +68,7 @@ func (m *addressMatcher) schemeless(dot, limit int) (Hit, bool) {
 	}
 	found, ok := m.bareURL(host.Start, limit)
 	found.Form, found.Target = Schemeless, "https://"+found.Target
-	if goSymbol.MatchString(found.Target) {
+	if goSymbol().MatchString(found.Target) {
 		const site = "https://github.com/"
 		found.Target = found.Target[:len(site)+strings.IndexByte(found.Target[len(site):], '.')]
 	}
@@ -80,7 +81,7 @@ func (m *addressMatcher) knownHost(dot int) (Span, bool) {
 		return Span{}, false
 	}
 	if start := dot - len("www"); m.HasAt(start, "www") {
-		size := len(wwwHost.Find(m.After(start, maxHostBytes)))
+		size := len(wwwHost().Find(m.After(start, maxHostBytes)))
 		return Span{start, start + size}, size > 0
 	}
 	if start := dot - len("gist"); m.HasAt(start, "gist.github.com") {

@@ -2,54 +2,54 @@ package scan
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // This file has the rules for characters that end one bare address and belong to another.
 
 // possessive matches "'s" after a host or a repository. In other paths it can be meant.
-var possessive = regexp.MustCompile(`^(?:https?://)?(?:[^/]+|(?:www\.)?github\.com/[^/]+(?:/[^/]+)?)(['’]s)$`)
+var possessive = lazyregexp.New(`^(?:https?://)?(?:[^/]+|(?:www\.)?github\.com/[^/]+(?:/[^/]+)?)(['’]s)$`)
 
 func (m *addressMatcher) trimPossessive(at Span) int {
 	if m.HasBefore(at.End, "'s") || m.HasBefore(at.End, "’s") {
-		if match := possessive.FindSubmatchIndex(m.Slice(at)); match != nil {
+		if match := possessive().FindSubmatchIndex(m.Slice(at)); match != nil {
 			return at.Start + match[2]
 		}
 	}
 	return at.End
 }
 
-var openEmphasis = regexp.MustCompile(`(?:^|[\s(*"])_+(?:[^\s_][^_\n]*)?$`)
+var openEmphasis = lazyregexp.New(`(?:^|[\s(*"])_+(?:[^\s_][^_\n]*)?$`)
 
 // trimEmphasis returns the address's end without the underscores that close an
 // emphasis. With no emphasis open they stay: identifiers do end in one.
 func (m *addressMatcher) trimEmphasis(at Span) int {
 	const lookBack = 200
-	if m.HasBefore(at.End, "_") && !m.HasBefore(at.End, `\_`) && openEmphasis.Match(m.Before(at.Start, lookBack)) {
+	if m.HasBefore(at.End, "_") && !m.HasBefore(at.End, `\_`) && openEmphasis().Match(m.Before(at.Start, lookBack)) {
 		return m.SkipBack(at.End, at.Start, func(c byte) bool { return c == '_' || isClosingPunctuation(c) })
 	}
 	return at.End
 }
 
-var openStrikethrough = regexp.MustCompile(`(?:^|[\s(*_])~(?:[^\s~/][^~]*)?$`)
+var openStrikethrough = lazyregexp.New(`(?:^|[\s(*_])~(?:[^\s~/][^~]*)?$`)
 
 // trimStrikethrough is like trimEmphasis, for GitHub's ~struck text~.
 func (m *addressMatcher) trimStrikethrough(at Span) int {
-	if m.HasBefore(at.End, "~") && openStrikethrough.Match(m.lineBefore(at.Start)) {
+	if m.HasBefore(at.End, "~") && openStrikethrough().Match(m.lineBefore(at.Start)) {
 		return m.SkipBack(at.End-1, at.Start, isClosingPunctuation)
 	}
 	return at.End
 }
 
 var (
-	scriptPosition = regexp.MustCompile(`^[^/]*//[^/]+/[^?#]*\.(?:[cm]?[jt]sx?|vue|svelte|html)(?:\?[^#]*?)?(:\d+(?::\d+)?)$`)
-	framePosition  = regexp.MustCompile(`^[^/]*//[^/]+/.*?(:\d+:\d+)$`)
-	frameStart     = regexp.MustCompile(`^\s*at (?:.* \()?$|^\S*@$`)
+	scriptPosition = lazyregexp.New(`^[^/]*//[^/]+/[^?#]*\.(?:[cm]?[jt]sx?|vue|svelte|html)(?:\?[^#]*?)?(:\d+(?::\d+)?)$`)
+	framePosition  = lazyregexp.New(`^[^/]*//[^/]+/.*?(:\d+:\d+)$`)
+	frameStart     = lazyregexp.New(`^\s*at (?:.* \()?$|^\S*@$`)
 )
 
 // trimPosition leaves off the line and column that a browser's stack trace puts after a script.
@@ -57,9 +57,9 @@ func (m *addressMatcher) trimPosition(at Span) int {
 	if digits := m.SkipBack(at.End, at.Start, ascii.IsDigit); digits == at.End || !m.HasBefore(digits, ":") {
 		return at.End
 	}
-	match := scriptPosition.FindSubmatchIndex(m.Slice(at))
-	if match == nil && frameStart.Match(m.lineBefore(at.Start)) {
-		match = framePosition.FindSubmatchIndex(m.Slice(at))
+	match := scriptPosition().FindSubmatchIndex(m.Slice(at))
+	if match == nil && frameStart().Match(m.lineBefore(at.Start)) {
+		match = framePosition().FindSubmatchIndex(m.Slice(at))
 	}
 	if match == nil {
 		return at.End
@@ -103,13 +103,13 @@ func (t *tokenizer) joinsLetters(r rune, i int) bool {
 
 // endsInASCIIName matches an address whose last part cannot go on in another
 // script: a host, a name or a number on GitHub, or a file's extension.
-var endsInASCIIName = regexp.MustCompile(`(?i)^(?:https?://)?(?:[\w.-]+\.[a-z]{2,}|[\w.-]+:\d+|` +
+var endsInASCIIName = lazyregexp.New(`(?i)^(?:https?://)?(?:[\w.-]+\.[a-z]{2,}|[\w.-]+:\d+|` +
 	`github\.com/[\w-]+(?:/[\w.-]+(?:/(?:issues|pull|discussions|commit)/\w+)?)?|[^?#]+\.(?:html?|php|md|pdf))$`)
 
 // startsUnspacedWord reports whether the sentence goes on at i, in a language that needs no space first.
 func (t *tokenizer) startsUnspacedWord(start, i int) bool {
 	r, _ := utf8.DecodeRune(t.Text[i:])
-	if !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) || !endsInASCIIName.Match(t.Text[start:i]) {
+	if !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) || !endsInASCIIName().Match(t.Text[start:i]) {
 		return false
 	}
 	// One label of a host can mix scripts, as in www.abc中文.com.

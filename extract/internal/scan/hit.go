@@ -2,10 +2,10 @@ package scan
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A Hit is a link as a scanner sees it, before it has a line and a kind.
@@ -48,7 +48,7 @@ const (
 	InUnusedDefinition
 )
 
-var strayPercent = regexp.MustCompile(`%([[:xdigit:]]?(?:[^[:xdigit:]%]|$))`)
+var strayPercent = lazyregexp.New(`%([[:xdigit:]]?(?:[^[:xdigit:]%]|$))`)
 
 // Resolve makes a relative link relative to base.
 func (h *Hit) Resolve(base *url.URL) {
@@ -61,7 +61,7 @@ func (h *Hit) Resolve(base *url.URL) {
 		}
 		return
 	}
-	if resolved, err := base.Parse(strayPercent.ReplaceAllString(h.Target, "%25$1")); err == nil {
+	if resolved, err := base.Parse(strayPercent().ReplaceAllString(h.Target, "%25$1")); err == nil {
 		h.Target = resolved.String()
 		if address.IsHTTP(h.Target) {
 			h.Form = Absolute

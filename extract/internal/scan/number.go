@@ -2,11 +2,10 @@ package scan
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // isOtherNumber reports whether what looks like #12 numbers something that is no issue.
@@ -39,30 +38,24 @@ func (m referenceMatcher) isOrdinal(found Hit) bool {
 }
 
 // outputTail matches what follows a number in the output of programs.
-var outputTail = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:~\d|\+\w+ SMP\b|, (?:queue|name|stop reason) = |[ \t]+(?:` + strings.Join([]string{
-		`0x[0-9a-fA-F]+|<signal handler`,                // gdb and the sanitizers
-		`at (?:[.~]*/|[A-Z]:\\|\S+:\d|\.\.\.|…|REPL\[)`, // Julia
-		`[\w:.<>~]+ ?\(.*\) (?:at|from) \S*[./]`,        // gdb with symbols
-		`[\w.<>]+ \(\w+:\S+\)`,                          // Dart
-		`/\S+\(\d+\)|\{main\}|\[internal function\]`,    // PHP
-		`pc [0-9a-f]{8}`,                                // Android
-		`(?:[A-Z]+ )?SMP PREEMPT|SMP\b|PREEMPT|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d`, // uname
-		`(?:INITED|NEW|REDUCE|RELOAD|pulse) +cov:`,                                                // libFuzzer
-		`\d+\.\d+ |DONE |CACHED|CANCELED|\[(?:(?:\S+ +)?\d+/\d+|internal|auth)\]`,                 // Docker
-		`ERROR: |sha256:|(?:extracting|writing image) sha256:|transferring \w+:|exporting (?:layers|to )|(?:resolve|naming to) docker\.io/`,
-	}, "|") + `))`)
-})
+var outputTail = lazyregexp.New(`^(?:~\d|\+\w+ SMP\b|, (?:queue|name|stop reason) = |[ \t]+(?:` + strings.Join([]string{
+	`0x[0-9a-fA-F]+|<signal handler`,                // gdb and the sanitizers
+	`at (?:[.~]*/|[A-Z]:\\|\S+:\d|\.\.\.|…|REPL\[)`, // Julia
+	`[\w:.<>~]+ ?\(.*\) (?:at|from) \S*[./]`,        // gdb with symbols
+	`[\w.<>]+ \(\w+:\S+\)`,                          // Dart
+	`/\S+\(\d+\)|\{main\}|\[internal function\]`,    // PHP
+	`pc [0-9a-f]{8}`,                                // Android
+	`(?:[A-Z]+ )?SMP PREEMPT|SMP\b|PREEMPT|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d`, // uname
+	`(?:INITED|NEW|REDUCE|RELOAD|pulse) +cov:`,                                                // libFuzzer
+	`\d+\.\d+ |DONE |CACHED|CANCELED|\[(?:(?:\S+ +)?\d+/\d+|internal|auth)\]`,                 // Docker
+	`ERROR: |sha256:|(?:extracting|writing image) sha256:|transferring \w+:|exporting (?:layers|to )|(?:resolve|naming to) docker\.io/`,
+}, "|") + `))`)
 
 // frameEnd matches the end of a stack frame, whose function can be spelt in any way.
-var frameEnd = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\(\S+\+0x[0-9a-f]+\)|\) (?:const )?(?:at |from )?\S+\.\w+:\d+(?::\d+)?$|^ \w*_\w* \S+\.\w+:\d+(?::\d+)?$`)
-})
+var frameEnd = lazyregexp.New(`\(\S+\+0x[0-9a-f]+\)|\) (?:const )?(?:at |from )?\S+\.\w+:\d+(?::\d+)?$|^ \w*_\w* \S+\.\w+:\d+(?::\d+)?$`)
 
 // kernelVersion matches what stands before a kernel's build number, in a crash or in BSD's uname.
-var kernelVersion = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:(?:Not tainted|Tainted:[A-Z ]+) \d+\.\d+\S*|BSD \d+\.\d+(?:-(?:RELEASE|STABLE|CURRENT)\S*| \([A-Z.]+\))) $`)
-})
+var kernelVersion = lazyregexp.New(`(?:(?:Not tainted|Tainted:[A-Z ]+) \d+\.\d+\S*|BSD \d+\.\d+(?:-(?:RELEASE|STABLE|CURRENT)\S*| \([A-Z.]+\))) $`)
 
 // maxFrameBytes allows for the names of C++ templates.
 const maxFrameBytes = 1 << 10
@@ -94,7 +87,7 @@ var (
 	colourWords = words("background bg fill stroke solid hex gray grey shade")
 	// joiningWords may stand between such a word and the colour.
 	joiningWords = words("is of to from and or code value")
-	issueClue    = regexp.MustCompile(`(?i)\b(?:issues?|prs?|request|bug|fix\w*|clos\w+|resolv\w+|see|refs?|by|in|of)\W*$|\($`)
+	issueClue    = lazyregexp.New(`(?i)\b(?:issues?|prs?|request|bug|fix\w*|clos\w+|resolv\w+|see|refs?|by|in|of)\W*$|\($`)
 )
 
 // followsColourWord matches as in "color: " and "background is #fff or ".
@@ -120,7 +113,7 @@ func (m referenceMatcher) isColour(found Hit) bool {
 	grey := len(digits) == 3 && strings.Count(digits, digits[:1]) == 3 || len(digits) == 6 && strings.Count(digits, digits[:2]) == 3
 	doubled := len(digits) == 6 && digits[0] == digits[1] && digits[2] == digits[3] && digits[4] == digits[5]
 	if !m.followsColourWord(found.Start) {
-		return (grey || doubled) && !issueClue.Match(m.Before(found.Start, clueBytes/3))
+		return (grey || doubled) && !issueClue().Match(m.Before(found.Start, clueBytes/3))
 	}
 	// A squashed commit's title ends in its pull request, whatever word is before it.
 	if m.HasBefore(found.Start, " (") && m.HasAt(found.End, ")") {

@@ -2,13 +2,12 @@ package scan
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/ghname"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A Clue is what the words before a hex string say about it.
@@ -34,10 +33,10 @@ var (
 		id ids buildid uuid guid index shasum checksum digest md5 md5sum sha1sum sha256 sha256sum crc crc32 etag fingerprint signature
 		key token secret nonce salt seed serial session trace span address addr pointer offset handle code
 		container image layer blob hostname host txid`)
-	register = regexp.MustCompile(`^(?:[re](?:[abcd]x|[sd]i|[sbi]p|flags)|[rxw]\d\d?|[cd]r\d|sp|lr|pc|ip|fp|sl|[fg]s|cpsr|pst)$`)
+	register = lazyregexp.New(`^(?:[re](?:[abcd]x|[sd]i|[sbi]p|flags)|[rxw]\d\d?|[cd]r\d|sp|lr|pc|ip|fp|sl|[fg]s|cpsr|pst)$`)
 )
 
-var kernelRelease = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w+ \d+\.\d+\.\d`) })
+var kernelRelease = lazyregexp.New(`^\w+ \d+\.\d+\.\d`)
 
 // clueSeparators may stand between a word and the value that it names.
 const clueSeparators = " \t\r\n:=`*\"'([-|"
@@ -83,13 +82,13 @@ func (m referenceMatcher) commitReference(sign int) (Hit, bool) {
 }
 
 // branchName also matches a repository without its owner, but not Java's com.acme.Type@1b6d3586.
-var branchName = regexp.MustCompile(`(?:^|[\s(\[*"'` + "`" + `])([a-z][a-z0-9_-]*(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|HEAD)@$`)
+var branchName = lazyregexp.New(`(?:^|[\s(\[*"'` + "`" + `])([a-z][a-z0-9_-]*(?:\.[\dx]+)*|\d+(?:\.[\dx]+)+|HEAD)@$`)
 
 const containerIDDigits = 12
 
 func (m referenceMatcher) followsBranch(sha Span) bool {
-	match := branchName.FindSubmatch(m.lineBefore(sha.Start))
-	if match == nil || notSHA.Match(m.Slice(sha)) {
+	match := branchName().FindSubmatch(m.lineBefore(sha.Start))
+	if match == nil || notSHA().Match(m.Slice(sha)) {
 		return false
 	}
 	if name := string(match[1]); name == "main" || name == "master" || name == "HEAD" {
@@ -101,7 +100,7 @@ func (m referenceMatcher) followsBranch(sha Span) bool {
 
 // notSHA matches what is spelt in hex digits by accident: numbers such as
 // 1234567, 1e10000, 0b101010 and 100000f32, and the names of algorithms.
-var notSHA = regexp.MustCompile(`^(?:\d+(?:e\d{1,3}|f32|f64)?|\de\d+|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
+var notSHA = lazyregexp.New(`^(?:\d+(?:e\d{1,3}|f32|f64)?|\de\d+|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
 
 // bareSHA matches the SHA whose first digit is at digit. Needing a digit is
 // what rules out words such as "defaced".
@@ -132,12 +131,12 @@ func (m referenceMatcher) isCommit(sha Span) bool {
 	switch {
 	case clue == NamesCommit:
 		return !isRound(m.Slice(sha))
-	case clue == NamesOther || before == ':' || before == '=' || notSHA.Match(m.Slice(sha)) || m.isMachineWord(sha):
+	case clue == NamesOther || before == ':' || before == '=' || notSHA().Match(m.Slice(sha)) || m.isMachineWord(sha):
 		return false
 	case clue == FitsCommit:
 		return true
 	}
-	return !isSizeOfID(sha) && !m.isDataValue(sha) && !m.isInDump(sha) && !dockerLayer.Match(m.After(sha.End, clueBytes))
+	return !isSizeOfID(sha) && !m.isDataValue(sha) && !m.isInDump(sha) && !dockerLayer().Match(m.After(sha.End, clueBytes))
 }
 
 // isRound is true of a quantity, as in "commit 1000000 rows".
@@ -157,7 +156,7 @@ func (m referenceMatcher) isMachineWord(at Span) bool {
 		return true
 	}
 	name, _ := m.wordBefore(at.Start, " \t:")
-	return slices.Contains([]int{8, 12, 16}, at.End-at.Start) && register.MatchString(name)
+	return slices.Contains([]int{8, 12, 16}, at.End-at.Start) && register().MatchString(name)
 }
 
 // isDataValue is true of a whole string in JSON or in an attribute.
@@ -169,15 +168,15 @@ func (m referenceMatcher) isDataValue(at Span) bool {
 	return m.HasBefore(opener, "=") || m.HasBefore(opener, `":`) || m.HasBefore(opener, `':`)
 }
 
-var wordsInARow = regexp.MustCompile(`\b[0-9a-f]{8} [0-9a-f]{8} [0-9a-f]{8}\b`)
+var wordsInARow = lazyregexp.New(`\b[0-9a-f]{8} [0-9a-f]{8} [0-9a-f]{8}\b`)
 
 // isInDump is true of one in a row of three or more 32-bit words.
 func (m referenceMatcher) isInDump(at Span) bool {
 	const reach = len(" 01234567 01234567 ")
-	return at.End-at.Start == 8 && wordsInARow.Match(m.Text[max(0, at.Start-reach):min(len(m.Text), at.End+reach)])
+	return at.End-at.Start == 8 && wordsInARow().Match(m.Text[max(0, at.Start-reach):min(len(m.Text), at.End+reach)])
 }
 
-var dockerLayer = regexp.MustCompile(`^: (?:Pull|Download|Waiting|Verifying|Extracting|Already exists|Preparing|Push|Layer already|Mounted from)`)
+var dockerLayer = lazyregexp.New(`^: (?:Pull|Download|Waiting|Verifying|Extracting|Already exists|Preparing|Push|Layer already|Mounted from)`)
 
 func (m referenceMatcher) sha(start int) (Span, bool) {
 	end := m.Skip(start, min(len(m.Text), start+ghname.MaxSHADigits), ascii.IsLowerHex)

@@ -2,11 +2,11 @@ package scan
 
 import (
 	"bytes"
-	"regexp"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 const (
@@ -155,8 +155,8 @@ func (t *tokenizer) opensLabel(bracket int, inQuery bool) bool {
 }
 
 var (
-	templateHole = regexp.MustCompile(`^(?:\{\{.*?\}\}|\{%.*?%\}|\$\{[^}\n]*\}|<[A-Za-z][\w -]*>)`)
-	layoutTag    = regexp.MustCompile(`^<(?i:a|b|br|div|em|hr|i|img|li|p|span|strong|sup|td|tr)[ >]`)
+	templateHole = lazyregexp.New(`^(?:\{\{.*?\}\}|\{%.*?%\}|\$\{[^}\n]*\}|<[A-Za-z][\w -]*>)`)
+	layoutTag    = lazyregexp.New(`^<(?i:a|b|br|div|em|hr|i|img|li|p|span|strong|sup|td|tr)[ >]`)
 )
 
 // templateAt returns the length of the template hole at i, or 0.
@@ -166,10 +166,10 @@ func (t *tokenizer) templateAt(i int) int {
 		return 0
 	}
 	ahead := t.After(i, maxTemplateBytes)
-	if layoutTag.Match(ahead) {
+	if layoutTag().Match(ahead) {
 		return 0
 	}
-	return len(templateHole.Find(ahead))
+	return len(templateHole().Find(ahead))
 }
 
 // templateLimit returns how far a template may run on from end, the end of a
