@@ -45,6 +45,13 @@ func TestACompressedFilesLinesAreNotCounted(t *testing.T) {
 	expectOffline(t, check.Options{}, "a.md", map[string]string{"log.gz": "ok", "log.gz#L1": "unverified unreadable", "log.gz#L9": "unverified unreadable"})
 }
 
+func TestASiteTakesNoSourceLinkThatIsALevelTooHigh(t *testing.T) {
+	t.Chdir(treetest.Write(t, treetest.Files{"docs/top.md": "", "docs/a/page.md": ""}))
+	expectOffline(t, check.Options{Site: true}, "docs/a/page.md", map[string]string{
+		"../top.md": "ok", "../../top/": "ok", "../../top.md": noPath, "../../top.md/": noPath,
+	})
+}
+
 func TestRemapToAFolder(t *testing.T) {
 	t.Chdir(treetest.Write(t, treetest.Files{
 		"README.md": "", "public/index.html": "", "public/notes.md": "", "public/care/index.html": `<p id="rinse">`,

@@ -33,7 +33,7 @@ func withExtensions(stem string, extensions []string) (names []string) {
 }
 
 func isSourceFile(name string) bool {
-	return slices.Contains(sourceExtensions, strings.ToLower(path.Ext(name)))
+	return slices.Contains(sourceExtensions, strings.ToLower(path.Ext(path.Base(name))))
 }
 
 func isIndexFile(name string) bool {
