@@ -58,7 +58,8 @@ type Options struct {
 	// OnFile, if set, is called with each input's name before it is read.
 	OnFile func(name string)
 	// OnPassedOver, if set, is called with the name of an input that proves to be
-	// binary or linkvet's own output. It may be called from several goroutines.
+	// binary, linkvet's own output, or records with none of the TextFields. It may
+	// be called from several goroutines.
 	OnPassedOver func(name string)
 	// OnSkip, if set, is called with every file of a folder or a glob that might
 	// hold links and is not read. That includes those of OnPassedOver, and not

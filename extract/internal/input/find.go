@@ -44,7 +44,8 @@ type Options struct {
 	// Root, if set, is the root of every file.
 	Root string
 
-	// OnData is told once of each file in a folder that passes IsData and is not among those found.
+	// OnData is told once of each file that is not among those found, if it is a
+	// compressed copy of one, or is in a folder and passes IsData.
 	OnData func(name string)
 	// OnBadLink is told of each symbolic link that leads nowhere or out of the root.
 	OnBadLink func(name, why string)
