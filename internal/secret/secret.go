@@ -6,7 +6,6 @@
 package secret
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -123,9 +122,7 @@ func MaskQuotes(text, address string) string {
 	for part := range strings.FieldsFuncSeq(address, isDelimiter) {
 		if len(part) >= shortestQuote && !slices.Contains(public, part) {
 			text = strings.ReplaceAll(text, part, Placeholder)
-			if decoded, err := url.PathUnescape(part); err == nil {
-				text = strings.ReplaceAll(text, decoded, Placeholder)
-			}
+			text = strings.ReplaceAll(text, unescape(part), Placeholder)
 		}
 	}
 	return text

@@ -32,6 +32,7 @@ func TestMaskHidesSecrets(t *testing.T) {
 		"https://h.example/?token=abc&page=2#top":              "https://h.example/?token=***&page=2#top",
 		"https://h.example/?a=1&amp;Private_Token=abc":         "https://h.example/?a=1&amp;Private_Token=***",
 		"moved to /f?X-Amz-Signature=abc, which is gone":       "moved to /f?X-Amz-Signature=***, which is gone",
+		"https://h.example/?user%5Bpassword%5D=abc":            "https://h.example/?user%5Bpassword%5D=***",
 		"https://h.example/#access_token=abc":                  "https://h.example/#access_token=***",
 		"https://h.example/?sv=1&sig=a%2Bb%3D":                 "https://h.example/?sv=1&sig=***",
 		"https://h.example/?key=AIzaSy0123456789abcdef":        "https://h.example/?key=***",
