@@ -46,6 +46,18 @@ func TestConfigReplacesItsOwnFilesOnTheNextRun(t *testing.T) {
 	}
 }
 
+func TestConfigCanNameAnEmptyFileToBecomeTheBaseline(t *testing.T) {
+	for _, c := range []struct{ name, setting, flags string }{
+		{"known.json", "update-baseline = true", ""},
+		{".linkvet-known", "update-baseline = true", ""},
+		{"known", "", "--update-baseline"},
+	} {
+		clitest.InProject(t, clitest.Files{"a.md": "[a](gone.md)", c.name: "", "linkvet.toml": "baseline = '" + c.name + "'\n" + c.setting})
+		linkvet(t, exitClean, c.flags)
+		clitest.Contains(t, clitest.ReadFile(t, c.name), "gone.md")
+	}
+}
+
 func TestSymbolicLinkCannotAimAFlagAtAnotherFile(t *testing.T) {
 	clitest.InProject(t, clitest.Files{"outside/x": "", "repo/.git/config": "precious", "repo/Makefile": "precious", "repo/a.md": "https://a.org/"})
 	t.Chdir("repo")

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -63,7 +64,7 @@ func checkRole(c *config.Config, flag, name string, roles ...signature.Role) err
 	}
 	head, exists := headOf(name)
 	switch {
-	case !exists || slices.Contains(roles, signature.Of(head)):
+	case !exists || slices.Contains(roles, signature.Of(head)) || isPlaceholder(c, name, roles[0]):
 		return nil
 	case !c.IsGiven(flag):
 		return fmt.Errorf("%s is not a %s that linkvet wrote, so a config file cannot replace it: delete it, or name it with --%s", name, roles[0], flag)
@@ -71,6 +72,17 @@ func checkRole(c *config.Config, flag, name string, roles ...signature.Role) err
 		return fmt.Errorf("%s leads by a symbolic link to a file that is not a %s; name its target instead", name, roles[0])
 	}
 	return nil
+}
+
+// isPlaceholder reports whether a file is an empty one that was made to become a baseline or a cache.
+// An empty file can also matter as it is, as __init__.py does, so its name or a flag must show the purpose.
+func isPlaceholder(c *config.Config, name string, role signature.Role) bool {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > 0 || role == signature.Report {
+		return false
+	}
+	base := strings.ToLower(filepath.Base(name))
+	return strings.HasPrefix(filepath.Ext(base), ".json") || strings.Contains(base, "linkvet") || strings.Contains(base, string(role)) ||
+		role == signature.Baseline && c.IsGiven("update-baseline")
 }
 
 // headOf returns the first bytes of a file, or none if it is not a regular file or cannot be read.
