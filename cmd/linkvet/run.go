@@ -88,7 +88,8 @@ func buildVersion() string {
 
 // problemsOf lists the errors that err joins, one to a line.
 func problemsOf(err error) []string {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+	// An error with two %w unwraps in the same way, but has words of its own.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && err.Error() == errors.Join(joined.Unwrap()...).Error() {
 		var problems []string
 		for _, each := range joined.Unwrap() {
 			problems = append(problems, problemsOf(each)...)

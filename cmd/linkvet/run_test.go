@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -154,4 +155,9 @@ func BenchmarkOfflineCSV(b *testing.B) {
 			b.Fatalf("exit status %d", status)
 		}
 	}
+}
+
+func TestProblemsAreSplitOnlyWhereTheyWereJoined(t *testing.T) {
+	a, b := errors.New("a"), errors.New("b")
+	clitest.Equal(t, problemsOf(errors.Join(a, fmt.Errorf("both %w and %w", a, b))), []string{"a", "both a and b"})
 }
