@@ -116,3 +116,17 @@ func TestFixPrintsNoSecretAndRunsNoWorkflowCommand(t *testing.T) {
 	clitest.Contains(t, r.stdout, "+https://a.org/new https://b.org/?token=***\n")
 	clitest.Contains(t, r.stderr, "only --write can apply it")
 }
+
+func TestFixFollowsAFolderUnlessItWasSplit(t *testing.T) {
+	clitest.InRepository(t, clitest.Files{
+		"a.md":      "[a](old/) [b](./old/deep) [c](split)\n",
+		"old/1.txt": "one\n", "old/deep/2.txt": "two\n", "old-not/3.txt": "three\n", "split/4.txt": "four\n", "split/5.txt": "five\n",
+	})
+	clitest.Git(t, "mv", "old", "new")
+	clitest.Git(t, "mv", "old-not", "other")
+	clitest.Git(t, "mv", "split/4.txt", "new")
+	clitest.Git(t, "mv", "split/5.txt", "other")
+	clitest.Must(t, os.RemoveAll("split"))
+	linkvet(t, exitClean, "fix --offline --write a.md")
+	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "[a](new/) [b](./new/deep) [c](split)\n")
+}

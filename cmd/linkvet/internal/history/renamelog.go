@@ -1,7 +1,9 @@
 package history
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,6 +21,8 @@ type renameLog struct {
 	events []event
 	// from and to index the events by each of their names.
 	from, to map[string][]int
+	// sorted holds the keys of from, once a folder has been asked for.
+	sorted []string
 }
 
 // An event is a rename, or a deletion if it has no new name.
@@ -72,8 +76,12 @@ func (l *renameLog) exists(name string) bool {
 	return err == nil && filepath.IsLocal(name)
 }
 
-// follow returns today's name of the last file that was called name, or "" if it is gone.
+// follow returns today's name of the last file or folder that was called name, or "" if it is gone.
 func (l *renameLog) follow(name string) string {
+	return cmp.Or(l.followFile(name), l.followFolder(name))
+}
+
+func (l *renameLog) followFile(name string) string {
 	if len(l.from[name]) == 0 {
 		return ""
 	}
@@ -90,6 +98,33 @@ func (l *renameLog) follow(name string) string {
 		return ""
 	}
 	return name
+}
+
+// followFolder returns today's name of a folder, or "" unless its files all went to the same one.
+// git knows only files, so those that were deleted, or given another name, have no say.
+func (l *renameLog) followFolder(name string) string {
+	found := ""
+	for _, file := range l.filesUnder(name) {
+		folder, ok := strings.CutSuffix(l.followFile(file), file[len(name):])
+		if !ok {
+			continue
+		}
+		if found != "" && found != folder {
+			return ""
+		}
+		found = folder
+	}
+	return found
+}
+
+// filesUnder returns the files in a folder, at any depth, that were renamed or deleted.
+func (l *renameLog) filesUnder(folder string) []string {
+	if l.sorted == nil {
+		l.sorted = slices.Sorted(maps.Keys(l.from))
+	}
+	first, _ := slices.BinarySearch(l.sorted, folder+"/")
+	end, _ := slices.BinarySearch(l.sorted, folder+string('/'+1))
+	return l.sorted[first:end]
 }
 
 // fromEarlierFolder returns today's name of what a relative path meant before source was moved, or "".

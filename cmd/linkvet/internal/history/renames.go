@@ -50,8 +50,8 @@ func NewRenames(commits int) *Renames {
 	return &Renames{commits: commits, logs: map[string]*renameLog{}}
 }
 
-// Suggest gives a link to a missing file a suggestion, if git knows that the
-// file was renamed, or that the file with the link was moved away from it.
+// Suggest gives a link to a missing file or folder a suggestion, if git knows
+// that it was renamed, or that the file with the link was moved away from it.
 func (r *Renames) Suggest(ctx context.Context, f *check.Finding) {
 	if f.Kind != extract.KindLocal || f.Reason != verdict.MissingPath || f.Suggestion != "" || f.File == "-" {
 		return
@@ -85,8 +85,11 @@ func (r *Renames) Suggest(ctx context.Context, f *check.Finding) {
 	f.AddDetail(why + found)
 }
 
-// spellLike returns the address of a path, with the leading "/" or "./" of the one that it replaces.
+// spellLike returns the address of a path, with the leading "/" or "./" and the final "/" of the one that it replaces.
 func spellLike(old, name string) string {
+	if strings.HasSuffix(old, "/") {
+		name += "/"
+	}
 	switch {
 	case strings.HasPrefix(old, "/"):
 		name = "/" + name
