@@ -5,10 +5,8 @@ import (
 	"errors"
 	"iter"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
@@ -25,7 +23,8 @@ var renameDepth = map[config.Command]int{config.Check: 1000, config.Fix: -1}
 func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use func(*check.Finding) bool) error {
 	opts := in.config.CheckOptions()
 	opts.Transport = in.transport
-	opts.Warn, opts.Note, opts.Progress, opts.Waiting = in.console.Warn, in.console.Say, in.console.Progress, in.console.Waiting
+	dates := &dater{in: in, opts: &opts}
+	opts.Warn, opts.Note, opts.Progress, opts.Waiting = dates.warn, in.console.Say, in.console.Progress, in.console.Waiting
 	if !opts.Offline {
 		opts.Token = tokenForGitHub(in)
 	}
@@ -38,7 +37,7 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 	var errs []error
 	renames := history.NewRenames(renameDepth[in.config.Command])
 	var f check.Finding // One for all the findings, since use takes its address.
-	for f, err = range findingsOf(ctx, in, inputs, checker, &opts) {
+	for f, err = range findingsOf(ctx, in, inputs, checker, dates) {
 		if err != nil {
 			errs = append(errs, err)
 			continue
@@ -56,13 +55,13 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 }
 
 // findingsOf checks the inputs, after crawling from the pages among them if that was asked for.
-func findingsOf(ctx context.Context, in *invocation, inputs *inputReader, checker *check.Checker, opts *check.Options) iter.Seq2[check.Finding, error] {
+func findingsOf(ctx context.Context, in *invocation, inputs *inputReader, checker *check.Checker, dates *dater) iter.Seq2[check.Finding, error] {
 	startPages, others := in.config.SplitInputs()
 	read := func(ctx context.Context, pages []string, open func(context.Context, string) (extract.Page, error)) iter.Seq2[extract.Link, error] {
-		if !opts.Offline {
+		if !in.config.Offline {
 			inputs.options.OpenPage = open
 		}
-		return withDates(ctx, in, opts, inputs.links(ctx, slices.Concat(others, pages)))
+		return dates.add(ctx, inputs.links(ctx, slices.Concat(others, pages)))
 	}
 	if len(startPages) > 0 {
 		return checker.Crawl(ctx, startPages, in.config.MaxPages, read)
@@ -78,38 +77,4 @@ func tokenForGitHub(in *invocation) string {
 		return ""
 	}
 	return token
-}
-
-// withDates asks git when a link was written, for the links whose check depends on that.
-func withDates(ctx context.Context, in *invocation, opts *check.Options, links iter.Seq2[extract.Link, error]) iter.Seq2[extract.Link, error] {
-	if opts.Offline || !opts.Drift && !opts.Pin && !opts.Wayback {
-		return links
-	}
-	dates := history.NewDates(time.Now(), func(err error) {
-		// With --drift or --pin the checker says that a date is missing, and that says enough outside a repository.
-		if !errors.Is(err, history.ErrNoRepository) || !opts.Drift && !opts.Pin {
-			in.console.Warn(err.Error())
-		}
-	})
-	return func(yield func(extract.Link, error) bool) {
-		for link, err := range links {
-			// A dump's history says when its records were collected, not when they were written.
-			isDumped := link.Record != "" && in.config.NamesFields()
-			if err == nil && link.Date.IsZero() && !isDumped && needsDate(&link, opts) && in.config.Selects(&link) {
-				link.Date = dates.Of(ctx, &link)
-			}
-			if !yield(link, err) {
-				return
-			}
-		}
-	}
-}
-
-var citesLines = regexp.MustCompile(`#L\d`)
-
-func needsDate(link *extract.Link, opts *check.Options) bool {
-	if link.Kind == extract.KindLocal || link.URL == "" || link.Place != extract.InBody && !opts.IncludeCode {
-		return false
-	}
-	return opts.Wayback || link.Kind == extract.KindFile && citesLines.MatchString(link.URL)
 }

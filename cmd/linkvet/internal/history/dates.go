@@ -23,15 +23,13 @@ import (
 // maxBlamedBytes keeps git from following a large dump through its history.
 const maxBlamedBytes = 64 << 20
 
-// ErrNoRepository is the commonest cause for a link to have no date.
-var ErrNoRepository = errors.New("it is not a file in a git repository")
-
-// The other causes.
+// The causes for a link to have no date.
 var (
-	errShallow     = errors.New("the clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0")
-	errIgnored     = errors.New("git ignores it")
-	errNoLines     = errors.New("it is compressed, or too large for git blame: use --date-field")
-	errBlameFailed = errors.New("git blame failed")
+	errNoRepository = errors.New("it is not a file in a git repository")
+	errShallow      = errors.New("the clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0")
+	errIgnored      = errors.New("git ignores it")
+	errNoLines      = errors.New("it is compressed, or too large for git blame: use --date-field")
+	errBlameFailed  = errors.New("git blame failed")
 )
 
 // Dates tells when links were written. It is not safe for concurrent use.
@@ -96,7 +94,7 @@ func (d *Dates) blame(ctx context.Context, input string) (b blame, err error) {
 	info, err := os.Stat(file)
 	root, inRepository := paths.GitRoot(filepath.Dir(file))
 	if err != nil || input == "-" || !info.Mode().IsRegular() || !inRepository {
-		return b, ErrNoRepository
+		return b, errNoRepository
 	}
 	if d.repositories[root] == nil {
 		d.repositories[root] = inspect(ctx, root)
