@@ -38,6 +38,7 @@ var faults = map[string]fault{
 	"404 for everything": {reply: http.NotFound},
 	"200 for everything": {reply: file},
 	"403 for everything": {reply: checktest.Reply(http.StatusForbidden, "")},
+	"502 for everything": {reply: checktest.Reply(http.StatusBadGateway, "")},
 	"407 for everything": {reply: checktest.Reply(http.StatusProxyAuthRequired, "")},
 }
 
@@ -146,8 +147,22 @@ func TestLinksAreCheckedAgainAfterABlip(t *testing.T) {
 	}
 }
 
+func TestBlipBetweenTwoProbesIsNoticed(t *testing.T) {
+	links := checktest.Numbered("https://a.org/live?%d", 1000)
+	for from := 18 * time.Second; from < 22*time.Second; from += time.Second {
+		o := checktest.Run(t, faults["404 for everything"].between(from, from+900*time.Millisecond), fewAtOnce, links...)
+		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": len(links)})
+	}
+}
+
+func TestBusyGitHubIsNoSickNetwork(t *testing.T) {
+	n := faults["502 for everything"].with(func(r *http.Request, now time.Duration) bool { return r.URL.Host == "github.com" && now > time.Second })
+	o := checktest.Run(t, n, fewAtOnce, append(mixedLinks("https"), "https://gone.org/")...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 400, "broken not-found": 40, "broken no-such-host": 1})
+}
+
 func TestPortalThatInterceptsOnlyHTTP(t *testing.T) {
-	for _, name := range []string{"404 for everything", "200 for everything"} {
+	for _, name := range []string{"404 for everything", "200 for everything", "502 for everything"} {
 		n := faults[name].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Scheme == "http" })
 		o := checktest.Run(t, n, fewAtOnce, slices.Concat(mixedLinks("http"), mixedLinks("https"))...)
 		checktest.AssertEqual(t, o.Tally(), map[string]int{"unverified no-network": 440, "ok": 400, "broken not-found": 40})

@@ -57,10 +57,11 @@ func ownFault(err error) string {
 	return ""
 }
 
-// mayBeTheNetwork leaves out the errors that arise before anything is sent.
+// mayBeTheNetwork leaves out the errors that arise before anything is sent. A
+// private address stays in, as a portal's resolver gives its own for every name.
 func mayBeTheNetwork(err error) bool {
 	known, ok := errors.AsType[*failure](err)
-	return !ok || known == errTimeout || known == errProxyRefused
+	return !ok || known == errTimeout || known == errProxyRefused || known == errPrivateAddress
 }
 
 func isMissingName(err error) bool {

@@ -8,12 +8,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/linkvet/linkvet/check/internal/health"
 )
@@ -27,9 +24,6 @@ const (
 	probeTimeout = 10 * time.Second
 	// restrictedTimeout is for the known host, once it has been found out of reach.
 	restrictedTimeout = 2 * time.Second
-	// substituteWait is how long the first requests of a run have to turn up a substitute.
-	substituteWait = 2 * time.Second
-	maxSubstitutes = 4
 )
 
 // A prober finds the network's condition. It asks the known host over a new
@@ -42,34 +36,13 @@ type prober struct {
 	restricted   bool
 
 	mu            sync.Mutex
-	lastServed    time.Time // when some host last answered with no error of its own
+	lastServed    map[string]time.Time // by scheme: when some host last answered with no error of its own
 	substitutes   []*url.URL
 	hasSubstitute chan struct{} // closed with the first
 }
 
 func newProber(transport http.RoundTripper, trustReplies bool) *prober {
-	return &prober{transport: transport, trustReplies: trustReplies, hasSubstitute: make(chan struct{})}
-}
-
-// recordReply takes no substitute from a redirect, which is how a portal leads to its own pages.
-func (p *prober) recordReply(resp *Response, wasAskedFor bool) {
-	if resp.URL.Scheme == "http" {
-		p.usedPlain.Store(true)
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if resp.Status < http.StatusInternalServerError {
-		p.lastServed = time.Now()
-	}
-	if !wasAskedFor || !resp.OK() || resp.URL.User != nil || resp.URL.Hostname() == knownHost {
-		return
-	}
-	if len(p.substitutes) == 0 {
-		close(p.hasSubstitute)
-	}
-	if !slices.ContainsFunc(p.substitutes, func(u *url.URL) bool { return u.Host == resp.URL.Host }) {
-		p.substitutes = append([]*url.URL{resp.URL}, p.substitutes[:min(len(p.substitutes), maxSubstitutes-1)]...)
-	}
+	return &prober{transport: transport, trustReplies: trustReplies, lastServed: map[string]time.Time{}, hasSubstitute: make(chan struct{})}
 }
 
 func (p *prober) probe(ctx context.Context) (condition health.Condition) {
@@ -116,19 +89,13 @@ func (p *prober) askKnownHost(ctx context.Context, scheme string, timeout time.D
 		return err
 	}
 	// A busy host is not a false one. But where nothing else is served either, it is a proxy that has failed.
-	isItself := resp.Status == http.StatusTooManyRequests || resp.Status >= http.StatusInternalServerError && p.hasJustBeenServed() ||
+	isItself := resp.Status == http.StatusTooManyRequests || resp.Status >= http.StatusInternalServerError && p.othersAreServed(ctx, scheme) ||
 		resp.OK() && bytes.Contains(bytes.ToLower(resp.Body), []byte("user-agent:")) ||
 		scheme == "http" && resp.Header.Get("Location") == "https://"+knownHost+robots.Path
 	if isItself {
 		return nil
 	}
 	return p.tellsPagesApart(ctx, resp)
-}
-
-func (p *prober) hasJustBeenServed() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return time.Since(p.lastServed) < probeTimeout
 }
 
 // tellsPagesApart expects a reply for a page that exists, and fails unless the host also knows one that does not.
@@ -142,31 +109,6 @@ func (p *prober) tellsPagesApart(ctx context.Context, existing *Response) error 
 		return &wrongReply{fmt.Sprintf("a page that %s lacks was answered with %d", host, missing.Status)}
 	}
 	return err
-}
-
-func (p *prober) anySubstituteAnswers(ctx context.Context) bool {
-	select {
-	case <-p.hasSubstitute:
-	case <-time.After(substituteWait):
-	case <-ctx.Done():
-	}
-	p.mu.Lock()
-	substitutes := p.substitutes
-	p.mu.Unlock()
-
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	errAnswered := errors.New("answered") // The first to answer ends the others.
-	group, ctx := errgroup.WithContext(ctx)
-	for _, u := range substitutes {
-		group.Go(func() error {
-			if resp, err := p.get(ctx, u); err == nil && (p.trustReplies || p.tellsPagesApart(ctx, resp) == nil) {
-				return errAnswered
-			}
-			return nil
-		})
-	}
-	return group.Wait() != nil
 }
 
 // get sends one request, outside every queue, and returns an error in words for the user.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -16,8 +15,6 @@ const (
 	maxTries      = 5
 	maxWaits      = 10
 	maxSingledOut = 3
-	// shortestWait keeps "Retry-After: 0" from spending every wait at once.
-	shortestWait = 250 * time.Millisecond
 	// strangerPatience is how long a host that has never served may refuse everything.
 	strangerPatience = 20 * time.Second
 
@@ -149,25 +146,4 @@ func (r *refusals) loseLink() error {
 	maps.Copy(r.sections, r.givenUp)
 	*r = refusals{served: r.served, givenUp: r.sections}
 	return nil
-}
-
-// RetryAfter reads the header in either form: seconds, or a date.
-func RetryAfter(header http.Header) (time.Duration, bool) {
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		return max(time.Duration(seconds)*time.Second, shortestWait), true
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return max(Until(header, date), shortestWait), true
-	}
-	return 0, false
-}
-
-// Until returns the time left to a moment that a server named. It goes by the
-// server's own clock, as ours may differ.
-func Until(header http.Header, moment time.Time) time.Duration {
-	if now, err := http.ParseTime(header.Get("Date")); err == nil {
-		return moment.Sub(now)
-	}
-	return time.Until(moment)
 }

@@ -58,6 +58,7 @@ type Monitor struct {
 	used, doubted Mark
 	probing       bool
 	finishing     bool
+	failures      failureStreak
 	history
 }
 
@@ -98,6 +99,7 @@ func (m *Monitor) Mark() Mark {
 func (m *Monitor) Doubt() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.failures.add(m.used - m.doubted)
 	m.doubted = m.used
 	m.notify()
 }

@@ -30,9 +30,29 @@ func (h *history) isFresh() bool {
 	return h.hasWorked && time.Since(h.lastProbe) <= min(roundTrips*h.lastTook, time.Second)
 }
 
+// A failureStreak counts failures with next to nothing else between them. That
+// is how a blip begins, which could be over before the next probe is due.
+type failureStreak struct {
+	length        int
+	callsForProbe bool
+	lastCall      time.Time
+}
+
+// add is told how many uses there have been since the last failure.
+func (s *failureStreak) add(usesBetween Mark) {
+	const mostUsesBetween, suspiciousLength = 4, 8
+	if usesBetween > mostUsesBetween {
+		s.length = 0
+	}
+	// A list of mostly dead links must not flood the known host with probes.
+	if s.length++; s.length == suspiciousLength && time.Since(s.lastCall) >= longestGap {
+		s.callsForProbe, s.lastCall = true, time.Now()
+	}
+}
+
 // untilNextProbe needs m.mu held.
 func (m *Monitor) untilNextProbe() time.Duration {
-	if m.finishing || m.firstProbe.IsZero() {
+	if m.finishing || m.failures.callsForProbe || m.firstProbe.IsZero() {
 		return 0
 	}
 	gap := min(max(m.lastProbe.Sub(m.firstProbe)/2, shortestGap), longestGap)
@@ -65,7 +85,7 @@ func (m *Monitor) awaitNextProbe() (mark Mark, due bool) {
 	for m.hasUnconfirmed() && m.ctx.Err() == nil {
 		wait, changed := m.untilNextProbe(), m.changed
 		if wait <= 0 {
-			m.finishing = false
+			m.finishing, m.failures.callsForProbe = false, false
 			return m.used, true
 		}
 		m.mu.Unlock()

@@ -1,0 +1,88 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// substituteWait is how long the first requests of a run have to turn up a substitute.
+	substituteWait = 2 * time.Second
+	maxSubstitutes = 4
+)
+
+// recordReply takes no substitute from a redirect, which is how a portal leads to its own pages.
+func (p *prober) recordReply(resp *Response, wasAskedFor bool) {
+	if resp.URL.Scheme == "http" {
+		p.usedPlain.Store(true)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if resp.Status < http.StatusInternalServerError {
+		p.lastServed[resp.URL.Scheme] = time.Now()
+	}
+	if !wasAskedFor || !resp.OK() || resp.URL.User != nil || resp.URL.Hostname() == knownHost {
+		return
+	}
+	if len(p.substitutes) == 0 {
+		close(p.hasSubstitute)
+	}
+	if !slices.ContainsFunc(p.substitutes, func(u *url.URL) bool { return u.Host == resp.URL.Host }) {
+		p.substitutes = append([]*url.URL{resp.URL}, p.substitutes[:min(len(p.substitutes), maxSubstitutes-1)]...)
+	}
+}
+
+// anySubstituteAnswers reports whether a host that has answered in this run is still itself.
+func (p *prober) anySubstituteAnswers(ctx context.Context) bool {
+	select {
+	case <-p.hasSubstitute:
+	case <-time.After(substituteWait):
+	case <-ctx.Done():
+	}
+	p.mu.Lock()
+	substitutes := p.substitutes
+	p.mu.Unlock()
+	return holdsForAny(ctx, substitutes, func(ctx context.Context, u *url.URL) bool {
+		resp, err := p.get(ctx, u)
+		return err == nil && (p.trustReplies || p.tellsPagesApart(ctx, resp) == nil)
+	})
+}
+
+// othersAreServed asks the substitutes again, since a proxy may have failed a
+// moment after their last reply. Without any, it goes by the latest replies.
+func (p *prober) othersAreServed(ctx context.Context, scheme string) bool {
+	p.mu.Lock()
+	substitutes := slices.DeleteFunc(slices.Clone(p.substitutes), func(u *url.URL) bool { return u.Scheme != scheme })
+	lastServed := p.lastServed[scheme]
+	p.mu.Unlock()
+	if len(substitutes) == 0 {
+		return time.Since(lastServed) < probeTimeout
+	}
+	return holdsForAny(ctx, substitutes, func(ctx context.Context, u *url.URL) bool {
+		resp, err := p.get(ctx, u)
+		return err == nil && resp.Status < http.StatusInternalServerError
+	})
+}
+
+// holdsForAny tries all the addresses at once. The first that passes ends the others.
+func holdsForAny(ctx context.Context, addresses []*url.URL, passes func(context.Context, *url.URL) bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	errPassed := errors.New("passed")
+	group, ctx := errgroup.WithContext(ctx)
+	for _, u := range addresses {
+		group.Go(func() error {
+			if passes(ctx, u) {
+				return errPassed
+			}
+			return nil
+		})
+	}
+	return group.Wait() != nil
+}
