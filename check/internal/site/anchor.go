@@ -24,6 +24,8 @@ type contents struct {
 	labels map[string]bool
 	// tagWords are the arguments of its template tags and components, as [lettersOf] gives them.
 	tagWords map[string]bool
+	// titles are its headings in the same form, if the site has its own rule for slugs.
+	titles map[string]bool
 	// incomplete is set if the build adds text to the page that cannot be seen.
 	incomplete bool
 	err        error
@@ -41,7 +43,7 @@ func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 		return found
 	case p.file == "" || p.address == "" && p.unpublished == "":
 		return needsBuild("a template decides whether the page has #%s", name)
-	case !hasExtension(p.file, markdownExtensions) && !hasExtension(p.file, htmlExtensions) && path.Ext(p.file) != ".ipynb":
+	case !isMarkdownOrHTML(p.file) && path.Ext(p.file) != ".ipynb":
 		if p.isSource {
 			return needsBuild("the anchors of %s are known only once it is built", p.file)
 		}
@@ -55,6 +57,8 @@ func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 		return found
 	case c.incomplete || c.isNamedInTag(name):
 		return needsBuild("the build adds to %s, and may give it #%s", p.file, name)
+	case c.titles[lettersOf(name)]:
+		return needsBuild("the site's own rule for slugs may give %s the anchor #%s", p.file, name)
 	case footnoteID().MatchString(name) || s.builtIDs != nil && s.builtIDs.MatchString(name) || s.idsInTemplates()[name]:
 		return needsBuild("the theme may give %s the anchor #%s", p.file, name)
 	}
@@ -64,7 +68,7 @@ func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 
 func (s *site) contentsOf(p *page) *contents {
 	return p.contents.get(func() *contents {
-		c := &contents{anchors: map[string]bool{}, labels: map[string]bool{}, tagWords: map[string]bool{}}
+		c := &contents{anchors: map[string]bool{}, labels: map[string]bool{}, tagWords: map[string]bool{}, titles: map[string]bool{}}
 		c.err = s.readContents(p, c)
 		return c
 	})
@@ -112,6 +116,13 @@ func (c *contents) add(anchor string) {
 }
 
 func (s *site) addSlugs(c *contents, headings []outline.Heading) {
+	if s.hasOwnSlugs {
+		for _, heading := range headings {
+			if title, hasID := heading.Title(); !hasID {
+				c.titles[lettersOf(title)] = true
+			}
+		}
+	}
 	for _, slug := range s.slugs {
 		for _, reading := range headingReadings {
 			repeats := outline.Repeats{}

@@ -48,10 +48,12 @@ func (c *Checker) Check(files *tree.Tree, link extract.Link) (verdict.Verdict, b
 		return plainRules, false
 	}
 	from := c.pages.Get(place{files, name}, func() *page { return c.pageAt(files, name) })
-	if from == nil {
-		return plainRules, false
+	var v verdict.Verdict
+	if from != nil {
+		v = from.site.checkLink(from, link)
+	} else {
+		v = checkViteEntry(place{files, name}, link.URL)
 	}
-	v := from.site.checkLink(from, link)
 	return v, v.Status != ""
 }
 

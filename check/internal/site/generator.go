@@ -77,6 +77,8 @@ type rules struct {
 
 	// slugs make an anchor of a heading. There are several where the config leaves a doubt.
 	slugs []slugRule
+	// hasOwnSlugs is set if the config makes anchors by a function of its own, so that slugs are guesses.
+	hasOwnSlugs bool
 	// repeatSeparator stands between a repeated slug and its number. It is "-" if empty.
 	repeatSeparator string
 	// allMDX is set if .md files are read as MDX too.

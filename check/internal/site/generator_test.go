@@ -135,3 +135,27 @@ func TestJekyll(t *testing.T) {
 	c.expect("README.md", links{"about/": ok, "notes": plain, "#none": plain})
 	c.expect("notes/a.md", links{"../about/": plain})
 }
+
+func TestMkDocsIncludesEachSnippetOfABlock(t *testing.T) {
+	c := newCheckout(t, files{
+		"mkdocs.yml": "", "docs/a.md": "--8<--\r\none.md\r\n\r\n; off.md\r\ndocs/in/two.md:part\r\n--8<--\r\n## After\r\n",
+		"one.md": "# One", "off.md": "# Off", "docs/in/two.md": "# Two",
+	})
+	c.expect("docs/a.md", links{"#one": ok, "#two": ok, "#after": ok, "#off": suspect})
+	c.expect("docs/in/two.md", links{"#one": ok})
+}
+
+func TestVitePressWithItsOwnSlugs(t *testing.T) {
+	newCheckout(t, files{
+		".vitepress/config.ts": "export default {markdown: {anchor: {slugify}}}", "a.md": "## Oven (v2)\n## Door {#hatch}",
+	}).expect("a.md", links{"#oven-v2": ok, "#Oven-v2-": needsBuild, "#Oven-v3-": suspect, "#Door": suspect})
+}
+
+func TestAViteAppsPage(t *testing.T) {
+	c := newCheckout(t, files{
+		"app/vite.config.ts": "", "app/index.html": "", "app/README.md": "", "app/src/main.ts": "", "app/public/logo.svg": "", "index.html": "",
+	})
+	c.expect("app/index.html", links{"/src/main.ts": ok, "/logo.svg": ok, "/none.svg": suspect, "none.svg": plain})
+	c.expect("app/README.md", links{"/logo.svg": plain})
+	c.expect("index.html", links{"/logo.svg": plain})
+}

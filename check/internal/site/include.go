@@ -16,6 +16,8 @@ import (
 type includeRule struct {
 	// pattern matches what is replaced. Its first group is the file's path.
 	pattern *regexp.Regexp
+	// listed is set if that group is a list. It matches each path in the list, in its own first group.
+	listed *regexp.Regexp
 	// dirs are where the path is looked up. besideFile stands for the including file's folder.
 	dirs []string
 	// endings are tried after the path as it is written.
@@ -23,6 +25,17 @@ type includeRule struct {
 }
 
 const besideFile = ""
+
+// pathsIn returns the paths that a match of the rule's pattern names.
+func (r includeRule) pathsIn(match [][]byte) (paths []string) {
+	if r.listed == nil {
+		return []string{string(match[1])}
+	}
+	for _, item := range r.listed.FindAllSubmatch(match[1], maxIncludes) {
+		paths = append(paths, string(item[1]))
+	}
+	return paths
+}
 
 // The limits on filling in one page, past which it counts as incomplete.
 const (
@@ -76,18 +89,25 @@ type expansion struct {
 // expand fills in the text of the last file in a chain of includes.
 func (e *expansion) expand(chain []string, text []byte) []byte {
 	for _, rule := range e.includes {
-		text = rule.pattern.ReplaceAllFunc(text, func(directive []byte) []byte {
-			written := string(rule.pattern.FindSubmatch(directive)[1])
-			name, exists := e.includedFile(rule, chain[len(chain)-1], written)
-			if exists {
-				return e.textOf(chain, name)
-			}
-			isPage := hasExtension(name, markdownExtensions) || hasExtension(name, htmlExtensions)
-			e.incomplete = e.incomplete || isPage && (address.IsHTTP(written) || e.isGitIgnored(name))
-			return directive
-		})
+		text = rule.pattern.ReplaceAllFunc(text, func(directive []byte) []byte { return e.fill(chain, rule, directive) })
 	}
 	return text
+}
+
+// fill returns the text that a directive stands for, or the directive if none of its files is there.
+func (e *expansion) fill(chain []string, rule includeRule, directive []byte) []byte {
+	var texts [][]byte
+	for _, written := range rule.pathsIn(rule.pattern.FindSubmatch(directive)) {
+		if name, exists := e.includedFile(rule, chain[len(chain)-1], written); exists {
+			texts = append(texts, e.textOf(chain, name))
+		} else if isMarkdownOrHTML(name) && (address.IsHTTP(written) || e.isGitIgnored(name)) {
+			e.incomplete = true
+		}
+	}
+	if texts == nil {
+		return directive
+	}
+	return slices.Concat(texts...)
 }
 
 var (
@@ -98,7 +118,7 @@ var (
 
 // textOf returns what an included file adds to a page.
 func (e *expansion) textOf(chain []string, name string) []byte {
-	isText := hasExtension(name, markdownExtensions) || hasExtension(name, htmlExtensions)
+	isText := isMarkdownOrHTML(name)
 	if !isText && !hasExtension(name, componentExtensions) || slices.Contains(chain, name) {
 		return nil
 	}
@@ -138,8 +158,10 @@ func (s *site) filesIncludedBy(p *page) (names []string) {
 	text, _ := s.read(p.file, maxPageBytes) // One that cannot be read includes nothing.
 	for _, rule := range s.includes {
 		for _, match := range rule.pattern.FindAllSubmatch(text, -1) {
-			if name, exists := s.includedFile(rule, p.file, string(match[1])); exists {
-				names = append(names, name)
+			for _, written := range rule.pathsIn(match) {
+				if name, exists := s.includedFile(rule, p.file, written); exists {
+					names = append(names, name)
+				}
 			}
 		}
 	}

@@ -21,8 +21,11 @@ type mkdocs struct {
 }
 
 var (
-	mkdocsSnippet = lazyregexp.New(`-+8<-+(?: +["']|[ \t\r]*\n\s*)((?:https?:)?[^"'\s:]+)[^\n]*`)
-	mkdocsInclude = lazyregexp.New(`\{(?:%-?\s*include(?:-markdown)?\s+["']|!>?\s*)([^"'\s!]+)[^{}]*\}`)
+	mkdocsSnippet = lazyregexp.New(`-+8<-+ +["']((?:https?:)?[^"'\s:]+)[^\n]*`)
+	// mkdocsSnippets matches the block form, which has a path on each line.
+	mkdocsSnippets = lazyregexp.New(`(?ms)-+8<-+[ \t\r]*\n(.*?)-+8<-+[ \t\r]*$`)
+	listedSnippet  = lazyregexp.New(`(?m)^[ \t]*((?:https?:)?[^\s:;]+)`)
+	mkdocsInclude  = lazyregexp.New(`\{(?:%-?\s*include(?:-markdown)?\s+["']|!>?\s*)([^"'\s!]+)[^{}]*\}`)
 	// mkdocsGenerated matches a block of mkdocstrings, or a call of a macro.
 	mkdocsGenerated = lazyregexp.New(`(?m)^\s*::: ?[\w.-]+\s*$|^\{\{ *[\w.]+(?:\(.*\))? *\}\}\s*$`)
 	mkdocsIDs       = lazyregexp.New(`^__|^_\d+$|^only-(?:dark|light)$`)
@@ -64,6 +67,7 @@ func openMkDocs(s *site) generator {
 		builtIDs:        mkdocsIDs(),
 		includes: []includeRule{
 			{pattern: mkdocsSnippet(), dirs: snippetDirs},
+			{pattern: mkdocsSnippets(), listed: listedSnippet(), dirs: snippetDirs},
 			{pattern: mkdocsInclude(), dirs: []string{besideFile, docs, s.dir}},
 		},
 		makesAnchors:  mkdocsGenerated().Match,

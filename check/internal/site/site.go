@@ -171,6 +171,10 @@ func hasExtension(name string, extensions []string) bool {
 	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
 }
 
+func isMarkdownOrHTML(name string) bool {
+	return hasExtension(name, markdownExtensions) || hasExtension(name, htmlExtensions)
+}
+
 // withExtensions returns the names that a file may have.
 func withExtensions(stem string, extensions ...string) (names []string) {
 	for _, extension := range extensions {

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"regexp"
@@ -33,7 +34,8 @@ var (
 )
 
 func openVitePress(s *site) generator {
-	script := s.script(s.configText(s.configFile))
+	text := s.configText(s.configFile)
+	script := s.script(text)
 	source := s.path(script.Find("srcDir").Text())
 	s.rules = rules{
 		content:    []*section{{dir: source}},
@@ -51,7 +53,7 @@ func openVitePress(s *site) generator {
 			s.base = cmp.Or(s.base, basePath(group.Get("base").Text()))
 		}
 	}
-	if script.Find("slugify") != nil {
+	if s.hasOwnSlugs = bytes.Contains(text, []byte("slugify")) || script.Find("slugify") != nil; s.hasOwnSlugs {
 		s.slugs = append(s.slugs, outline.GitHubSlug, hyphenated)
 	}
 	v := new(vitepress)
