@@ -69,7 +69,7 @@ func (r *remoteChecks) confirmAll(ctx context.Context) {
 	for t := range r.unconfirmed {
 		switch {
 		case t.period.Await(lingering, t.mark):
-			if t.cacheable && t.isPublic {
+			if t.cacheable && t.isPublic && !r.opts.hasHeadersFor(t.ResolvedURL) {
 				r.cache.Put(t.address, t.Verdict)
 			}
 			r.settle(ctx, t)

@@ -48,3 +48,12 @@ func (o *Options) headersFor(u *url.URL) (headers http.Header) {
 	}
 	return headers
 }
+
+// hasHeadersFor is for where a redirect has ended, as a header may have unlocked that page.
+func (o *Options) hasHeadersFor(address string) bool {
+	if len(o.Headers) == 0 {
+		return false
+	}
+	u, err := url.Parse(address)
+	return err == nil && o.headersFor(u) != nil
+}

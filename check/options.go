@@ -71,8 +71,9 @@ type Options struct {
 	CacheFile             string
 	CacheTTL, CacheBroken time.Duration
 
-	// Drift compares the lines that links cite with the default branch. A link
-	// to a branch needs its Date, which says what its author saw.
+	// Drift compares the lines that a permalink cites with the default branch, and
+	// those of a link to a branch with that branch today. The latter needs its
+	// Date, which says what its author saw.
 	Drift bool
 	// Pin suggests, for a link that cites lines on a branch, the commit that its author saw.
 	Pin bool

@@ -198,6 +198,16 @@ func TestHeaderReachesItsHostOnly(t *testing.T) {
 	checktest.AssertEqual(t, strings.Contains(readFile(t, opts.CacheFile), "away"), false)
 }
 
+func TestRedirectToAHostWithAHeaderIsNotCached(t *testing.T) {
+	n := checktest.Routes{"/short": checktest.Redirect(http.StatusFound, "https://a.org/locked"), "/": file}.Network()
+	opts := withCache(t, "")
+	opts.Headers = []check.Header{{Host: "a.org", Name: "X-Key", Value: "1"}}
+	checktest.Expect(t, n, opts, map[string]string{"https://b.org/open": "ok"})
+	checktest.Run(t, n, opts, "https://b.org/short")
+	cached := readFile(t, opts.CacheFile)
+	checktest.AssertEqual(t, []bool{strings.Contains(cached, "open"), strings.Contains(cached, "short")}, []bool{true, false})
+}
+
 func TestMalformedHeaderIsNotQuoted(t *testing.T) {
 	for _, text := range []string{"Authorization: hunter2", "a.org=hunter2", "https://a.org=X: hunter2", "*.a.org=X: hunter2", "a.org=X: hunter2\r\nY: z"} {
 		if err := new(check.Header).UnmarshalText([]byte(text)); err == nil || strings.Contains(err.Error(), "hunter2") {
