@@ -147,7 +147,8 @@ func TestMkDocsIncludesEachSnippetOfABlock(t *testing.T) {
 
 func TestVitePressWithItsOwnSlugs(t *testing.T) {
 	newCheckout(t, files{
-		".vitepress/config.ts": "export default {markdown: {anchor: {slugify}}}", "a.md": "## Oven (v2)\n## Door {#hatch}",
+		".vitepress/config.ts": "import {markdown} from './shared'\nexport default {markdown}",
+		".vitepress/shared.ts": "export const markdown = {anchor: {slugify}}", "a.md": "## Oven (v2)\n## Door {#hatch}",
 	}).expect("a.md", links{"#oven-v2": ok, "#Oven-v2-": needsBuild, "#Oven-v3-": suspect, "#Door": suspect})
 }
 

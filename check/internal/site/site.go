@@ -113,8 +113,11 @@ var localImport = lazyregexp.New(`(?:import\s+(\w*)[^'";]*?from\s*|(\w+)\s*=\s*r
 // maxImports limits the modules that are read along with a config.
 const maxImports = 32
 
-// script reads a config in JavaScript, after the modules that it imports its parts from.
-func (s *site) script(text []byte) *config.Script {
+// script reads a config in JavaScript.
+func (s *site) script(text []byte) *config.Script { return config.ParseScript(s.withModules(text)) }
+
+// withModules puts before a config the modules that it imports its parts from.
+func (s *site) withModules(text []byte) []byte {
 	var whole []byte
 	rule := includeRule{dirs: []string{besideFile}, endings: scriptExtensions}
 	for _, match := range localImport().FindAllStringSubmatch(string(text), maxImports) {
@@ -125,7 +128,7 @@ func (s *site) script(text []byte) *config.Script {
 			whole = append(whole, strings.NewReplacer("export default", named, "module.exports =", named).Replace(string(module))+";\n"...)
 		}
 	}
-	return config.ParseScript(append(whole, text...))
+	return append(whole, text...)
 }
 
 // optionalSettings reads a file that only adds to what is known, so that trouble with it is not worth a word.

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
@@ -34,8 +35,8 @@ var (
 )
 
 func openVitePress(s *site) generator {
-	text := s.configText(s.configFile)
-	script := s.script(text)
+	text := s.withModules(s.configText(s.configFile))
+	script := config.ParseScript(text)
 	source := s.path(script.Find("srcDir").Text())
 	s.rules = rules{
 		content:    []*section{{dir: source}},
@@ -53,7 +54,7 @@ func openVitePress(s *site) generator {
 			s.base = cmp.Or(s.base, basePath(group.Get("base").Text()))
 		}
 	}
-	if s.hasOwnSlugs = bytes.Contains(text, []byte("slugify")) || script.Find("slugify") != nil; s.hasOwnSlugs {
+	if s.hasOwnSlugs = bytes.Contains(text, []byte("slugify")); s.hasOwnSlugs {
 		s.slugs = append(s.slugs, outline.GitHubSlug, hyphenated)
 	}
 	v := new(vitepress)
