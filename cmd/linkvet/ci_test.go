@@ -184,3 +184,10 @@ func TestMergeFailsOnDriftAsItsShardsWould(t *testing.T) {
 	linkvet(t, exitClean, "merge r.json --baseline known.json --update-baseline")
 	linkvet(t, exitClean, "merge r.json --baseline known.json")
 }
+
+func TestSinceIgnoresTheContextThatTheEnvironmentAsksOfGit(t *testing.T) {
+	clitest.InRepository(t, clitest.Files{"a.md": "https://a.org/old\n"})
+	clitest.Files{"a.md": "https://a.org/old\nhttps://a.org/new\n"}.Write(t)
+	t.Setenv("GIT_DIFF_OPTS", "-u9")
+	clitest.Equal(t, linkvet(t, exitClean, "extract --since HEAD --columns url").stdout, "url\nhttps://a.org/new\n")
+}

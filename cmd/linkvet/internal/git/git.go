@@ -61,8 +61,9 @@ func (c Command) run(ctx context.Context, read func(io.Reader) error) error {
 	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.quotePath=true"}, c.Args...)...) //nolint:gosec // See Command.
 	var stderr bytes.Buffer
 	command.Dir, command.Stdin, command.Stderr = c.Dir, strings.NewReader(c.Stdin), &stderr
+	command.Env = append(os.Environ(), "GIT_DIFF_OPTS=") // It would override a diff's --unified.
 	if c.NoFetch {
-		command.Env = append(os.Environ(), "GIT_NO_LAZY_FETCH=1")
+		command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1")
 	}
 	stdout, err := command.StdoutPipe()
 	if err == nil {
