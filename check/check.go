@@ -42,7 +42,7 @@ func Compare(a, b *Finding) int {
 // An error means that the run cannot be trusted, not that it has no findings:
 // whatever was learned is returned with it. It joins all that the stream yielded.
 func Links(ctx context.Context, links iter.Seq2[extract.Link, error], opts Options) ([]Finding, error) {
-	c, err := New(opts) //nolint:contextcheck // A Checker outlives any one context.
+	c, err := New(opts)
 	if err != nil {
 		return nil, err
 	}
@@ -55,5 +55,5 @@ func Links(ctx context.Context, links iter.Seq2[extract.Link, error], opts Optio
 			findings = append(findings, finding)
 		}
 	}
-	return findings, errors.Join(append(errs, c.Close())...)
+	return findings, errors.Join(append(errs, c.Close())...) //nolint:contextcheck // An interrupted run saves the cache too.
 }

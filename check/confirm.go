@@ -70,7 +70,7 @@ func (r *remoteChecks) confirmAll(ctx context.Context) {
 		switch {
 		case t.period.Await(lingering, t.mark):
 			if t.cacheable && t.isPublic && !r.opts.hasHeadersFor(t.ResolvedURL) {
-				r.cache.Put(t.address, t.Verdict)
+				r.cache.Put(t.address, t.Verdict) //nolint:contextcheck // An interrupted run saves the cache too.
 			}
 			r.settle(ctx, t)
 		case ctx.Err() != nil:

@@ -51,7 +51,7 @@ func (r *remoteChecks) crawl(ctx context.Context, startPages []string, maxPages 
 			Client: r.client,
 			// The checker remembers what it fetches, so it does so in its own context.
 			Open: func(_ context.Context, u *url.URL) (extract.Page, error) {
-				return pageOf(present.web.pages.Fetch(present.ctx, u, nil))
+				return pageOf(present.web.pages.Fetch(present.ctx, u, nil)) //nolint:contextcheck // See above.
 			},
 			Follows:     r.opts.mayCrawl,
 			MaxPages:    maxPages,

@@ -14,12 +14,12 @@ import (
 // OpenPage is [Checker.OpenPage] with a Checker of its own, which shares its limits with no other.
 func OpenPage(ctx context.Context, address string, opts Options) (extract.Page, error) {
 	opts.CacheFile = ""
-	c, err := New(opts) //nolint:contextcheck // A Checker outlives any one context.
+	c, err := New(opts)
 	if err != nil {
 		return extract.Page{}, err
 	}
 	page, err := c.OpenPage(ctx, address)
-	return page, errors.Join(err, c.Close())
+	return page, errors.Join(err, c.Close()) //nolint:contextcheck // There is no cache to save.
 }
 
 // OpenPage fetches a page whose links are to be checked, under the same limits

@@ -46,11 +46,11 @@ func (c *Checker) stream(ctx context.Context, source func(context.Context, *remo
 		if !wantsMore {
 			cancel()
 			close(abandoned)
-			for range rows { //nolint:revive // The router is waited for.
+			for range rows { // The router is waited for.
 			}
 		}
 		r.local.wait()
-		for _, err := range append(r.remote.wait(), c.cache.Flush(), ctx.Err()) {
+		for _, err := range append(r.remote.wait(), c.cache.Flush(), ctx.Err()) { //nolint:contextcheck // An interrupted run saves the cache too.
 			wantsMore = wantsMore && (err == nil || yield(Finding{}, err))
 		}
 	}

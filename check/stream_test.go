@@ -66,6 +66,7 @@ func collect(findings iter.Seq2[check.Finding, error]) (o checktest.Outcome) {
 func TestFindingsComeInOrderAsSoonAsTheyCan(t *testing.T) {
 	n := checktest.Routes{"slow.org/": after(2*time.Second, file), "/": after(time.Second, file)}.Network()
 	withChecker(t, n, check.Options{}, func(t *testing.T, c *check.Checker) {
+		t.Helper()
 		var got []string
 		start := time.Now()
 		for finding, err := range c.Stream(t.Context(), linksTo("https://a.org/", "https://slow.org/", "https://b.org/")) {
@@ -80,6 +81,7 @@ func TestFindingsComeInOrderAsSoonAsTheyCan(t *testing.T) {
 
 func TestFindingsDoNotWaitForTheEndOfInput(t *testing.T) {
 	withChecker(t, checktest.Routes{"/": file}.Network(), check.Options{}, func(t *testing.T, c *check.Checker) {
+		t.Helper()
 		read := 0
 		endless := func(yield func(extract.Link, error) bool) {
 			for yield(extract.NewLink("https://example.com/"), nil) {
@@ -87,7 +89,7 @@ func TestFindingsDoNotWaitForTheEndOfInput(t *testing.T) {
 			}
 		}
 		seen := 0
-		for range c.Stream(t.Context(), endless) {
+		for range c.Stream(t.Context(), endless) { //nolint:errcheck // The stream is abandoned.
 			if seen++; seen == 100_000 {
 				break
 			}
@@ -101,8 +103,9 @@ func TestFindingsDoNotWaitForTheEndOfInput(t *testing.T) {
 func TestLeavingAStreamStopsItsChecks(t *testing.T) {
 	n := checktest.Routes{"quick.org/": file, "/": checktest.Hang}.Network()
 	withChecker(t, n, check.Options{}, func(t *testing.T, c *check.Checker) {
+		t.Helper()
 		start := time.Now()
-		for range c.Stream(t.Context(), linksTo(append([]string{"https://quick.org/"}, checktest.Numbered("https://a.org/%d", 5000)...)...)) {
+		for range c.Stream(t.Context(), linksTo(append([]string{"https://quick.org/"}, checktest.Numbered("https://a.org/%d", 5000)...)...)) { //nolint:errcheck // The stream is abandoned.
 			break
 		}
 		checktest.AssertEqual(t, time.Since(start), 0)
@@ -135,6 +138,7 @@ func (i ignoringContext) RoundTrip(r *http.Request) (*http.Response, error) {
 func TestDeadlineInterruptsAPacedRequest(t *testing.T) {
 	opts := check.Options{Hosts: map[string]check.Host{"a.org": {Interval: time.Minute}}}
 	withChecker(t, checktest.Routes{"/": file}.Network(), opts, func(t *testing.T, c *check.Checker) {
+		t.Helper()
 		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 		defer cancel()
 		o := collect(c.Stream(ctx, linksTo("https://a.org/1", "https://a.org/2")))
@@ -147,6 +151,7 @@ func TestPagesAndStreamsShareAHostsLimits(t *testing.T) {
 	n := checktest.Routes{"/": file}.Network()
 	n.Latency = time.Second
 	withChecker(t, n, check.Options{HostConcurrency: 2}, func(t *testing.T, c *check.Checker) {
+		t.Helper()
 		var group sync.WaitGroup
 		for _, address := range checktest.Numbered("https://a.org/%d", 6) {
 			group.Go(func() {
@@ -165,6 +170,7 @@ func TestPagesAndStreamsShareAHostsLimits(t *testing.T) {
 
 func TestGoroutinesDoNotFollowTheHosts(t *testing.T) {
 	withChecker(t, checktest.Routes{"/": checktest.Hang}.Network(), check.Options{}, func(t *testing.T, c *check.Checker) {
+		t.Helper()
 		ctx, cancel := context.WithCancel(t.Context())
 		var goroutines int
 		time.AfterFunc(time.Second, func() { goroutines = runtime.NumGoroutine(); cancel() })

@@ -56,7 +56,7 @@ func (p *prober) probe(ctx context.Context) (condition health.Condition) {
 	}
 	err := p.askKnownHost(ctx, "https", timeout)
 	plain.Wait()
-	if _, answered := errors.AsType[*wrongReply](condition.PlainDown); !answered || err != nil {
+	if _, answered := errors.AsType[*wrongReplyError](condition.PlainDown); !answered || err != nil {
 		condition.PlainDown = nil // Where http gets no reply, it gets no false one either.
 	}
 	if condition.PlainDown != nil {
@@ -75,10 +75,10 @@ func (p *prober) probe(ctx context.Context) (condition health.Condition) {
 	return condition
 }
 
-// A wrongReply is one that the host itself would not have sent.
-type wrongReply struct{ text string }
+// A wrongReplyError is one that the host itself would not have sent.
+type wrongReplyError struct{ text string }
 
-func (w *wrongReply) Error() string { return w.text }
+func (w *wrongReplyError) Error() string { return w.text }
 
 func (p *prober) askKnownHost(ctx context.Context, scheme string, timeout time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -102,11 +102,11 @@ func (p *prober) askKnownHost(ctx context.Context, scheme string, timeout time.D
 func (p *prober) tellsPagesApart(ctx context.Context, existing *Response) error {
 	host := existing.URL.Host
 	if !existing.OK() {
-		return &wrongReply{fmt.Sprintf("a page that %s has was answered with %d", host, existing.Status)}
+		return &wrongReplyError{fmt.Sprintf("a page that %s has was answered with %d", host, existing.Status)}
 	}
 	missing, err := p.get(ctx, &url.URL{Scheme: existing.URL.Scheme, Host: host, Path: missingPath})
 	if err == nil && missing.Status < http.StatusBadRequest {
-		return &wrongReply{fmt.Sprintf("a page that %s lacks was answered with %d", host, missing.Status)}
+		return &wrongReplyError{fmt.Sprintf("a page that %s lacks was answered with %d", host, missing.Status)}
 	}
 	return err
 }
