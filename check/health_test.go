@@ -205,6 +205,12 @@ func TestHowMuchMayGoUnchecked(t *testing.T) {
 	}
 }
 
+func TestProbesCountTowardsTheConcurrency(t *testing.T) {
+	n := ordinaryWeb()
+	checktest.Run(t, n, fewAtOnce, checktest.Numbered("https://a.org/live?%d", 200)...)
+	checktest.AssertEqual(t, n.Peak(), fewAtOnce.Concurrency)
+}
+
 func TestProbesAreFew(t *testing.T) {
 	n := ordinaryWeb()
 	o := checktest.Run(t, n, check.AsRealNetwork(check.Options{Concurrency: 1}), checktest.Numbered("https://a.org/live?%d", 6000)...)

@@ -80,7 +80,7 @@ func New(opts Options) *Client {
 		opts.Transport, c.prober.transport = c.connections, newConnections{r}
 	}
 	c.opts, c.slots = opts, semaphore.NewWeighted(int64(opts.Concurrency))
-	c.Health = health.NewMonitor(c.prober.probe, opts.Waiting)
+	c.Health = health.NewMonitor(c.probeWithinLimit, opts.Waiting)
 	return c
 }
 

@@ -3,8 +3,10 @@ package fetch
 import (
 	"context"
 	"net/url"
+	"sync"
 	"time"
 
+	"github.com/linkvet/linkvet/check/internal/health"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -80,4 +82,20 @@ func (c *Client) watchSilence(at *url.URL) (stop func() bool) {
 			c.Health.Use()
 		}
 	}).Stop
+}
+
+// probeWithinLimit counts a probe's requests, one for each scheme, among those in
+// flight. It neither waits for their slots nor keeps them for more than a moment,
+// so that a probe and requests that hang cannot hold each other up.
+func (c *Client) probeWithinLimit(ctx context.Context) health.Condition {
+	const moment = time.Second
+	slots := int64(min(2, c.opts.Concurrency))
+	waiting, cancel := context.WithTimeout(ctx, moment)
+	defer cancel()
+	if c.slots.Acquire(waiting, slots) == nil {
+		release := sync.OnceFunc(func() { c.slots.Release(slots) })
+		defer release()
+		defer time.AfterFunc(moment, release).Stop()
+	}
+	return c.prober.probe(ctx)
 }
