@@ -30,22 +30,21 @@ func (h *history) isFresh() bool {
 	return h.hasWorked && time.Since(h.lastProbe) <= min(roundTrips*h.lastTook, time.Second)
 }
 
-// A failureStreak counts failures with next to nothing else between them. That
+// A failureStreak weighs failures with little else between them. That
 // is how a blip begins, which could be over before the next probe is due.
 type failureStreak struct {
-	length        int
+	weight        int64
 	callsForProbe bool
 	lastCall      time.Time
 }
 
 // add is told how many uses there have been since the last failure.
 func (s *failureStreak) add(usesBetween Mark) {
-	const mostUsesBetween, suspiciousLength = 4, 8
-	if usesBetween > mostUsesBetween {
-		s.length = 0
-	}
+	// A failure can take several uses, and those of parallel checks come in bursts.
+	const usesPerFailure, suspicious = 5, 16
+	s.weight = min(max(s.weight-int64(usesBetween), 0)+usesPerFailure, 2*suspicious) //nolint:gosec // No run has that many uses.
 	// A list of mostly dead links must not flood the known host with probes.
-	if s.length++; s.length == suspiciousLength && time.Since(s.lastCall) >= longestGap {
+	if s.weight >= suspicious && time.Since(s.lastCall) >= longestGap {
 		s.callsForProbe, s.lastCall = true, time.Now()
 	}
 }
