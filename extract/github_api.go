@@ -28,7 +28,7 @@ var (
 	// repositoryList matches the lists that exist whenever their repository does.
 	repositoryList = regexp.MustCompile(`^(?:|assignees|branches|collaborators|comments|commits|contents|contributors|deployments|downloads|events|forks|` +
 		`git/(?:blobs|commits|refs|tags|trees)|hooks|issues|issues/comments|issues/events|keys|labels|languages|merges|milestones|notifications|` +
-		`pulls|pulls/comments|releases|stargazers|subscribers|subscription|tags|teams|topics)$`)
+		`pulls|pulls/comments|releases|stargazers|subscribers|subscription|tags|tarball|teams|topics|zipball)$`)
 	accountRoute = regexp.MustCompile(`^(?:users|orgs)/([^/]+)(?:/(?:events|followers|following|gists|hooks|issues|members|orgs|public_members|received_events|repos|starred|subscriptions))?$`)
 	gistRoute    = regexp.MustCompile(`^gists/([0-9a-f]+)(?:/(?:comments|commits|forks))?$`)
 )

@@ -37,6 +37,7 @@ func TestParseGitHub(t *testing.T) {
 		{"https://api.github.com/users/o/repos", extract.KindProfile, ""},
 		{"https://api.github.com/repos/o/r/git/refs{/sha}", extract.KindRepo, "o/r"},
 		{"https://api.github.com/repos/o/r/issues/1/labels{/name}", extract.KindIssue, "o/r"},
+		{"https://api.github.com/repos/o/r/tarball", extract.KindRepo, "o/r"},
 		{"https://api.github.com/gists/abc1", extract.KindGist, ""},
 		{"https://api.github.com/search/issues", extract.KindGitHubPage, ""},
 		{"https://github.com.evil.org/o/r", "", ""},

@@ -106,12 +106,26 @@ var comparisonDots = lazy.Compile(`\.{2,3}`)
 // checkComparison checks both ends. One in another fork is left to the page.
 func (l *link) checkComparison(ctx context.Context) verdict.Verdict {
 	ends := withoutPatchSuffix(strings.Join(l.Path, "/"))
-	found := ends != ""
+	detail := "an end of the comparison " + ends + " does not exist"
 	for _, name := range comparisonDots().Split(ends, 2) {
-		found = found && l.askRevision(ctx, name) != nil
+		if name == "" || l.askRevision(ctx, name) == nil {
+			return l.confirmRevisionPage(ctx, name, detail)
+		}
 	}
-	if found {
-		return ok()
+	return ok()
+}
+
+// confirmRevisionPage checks a page that needs a revision which GraphQL did not
+// find. If the page cannot be had at once, REST may still prove the miss.
+func (l *link) confirmRevisionPage(ctx context.Context, revision, detail string) verdict.Verdict {
+	// A page understands more than REST does, such as OWNER:BRANCH and main@{1day}.
+	if revision != "" && !strings.ContainsAny(revision, ":@^~") && l.tokenSees(ctx) {
+		if page := l.ownPage(ctx, noWait); isDecided(page.Verdict) {
+			return explain404(l.pageVerdict(page), verdict.MissingRevision, detail)
+		}
+		if _, v := l.restCommit(ctx, revision); v.Status == verdict.Broken {
+			return verdict.For(verdict.MissingRevision, detail)
+		}
 	}
-	return explain404(l.checkRepositoryPage(ctx), verdict.MissingRevision, "an end of the comparison "+ends+" does not exist")
+	return explain404(l.checkRepositoryPage(ctx), verdict.MissingRevision, detail)
 }

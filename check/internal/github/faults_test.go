@@ -166,3 +166,9 @@ func TestSecondOpinionDoesNotQueueBehindWaitingPages(t *testing.T) {
 	o := checktest.RunFor(t, 10*time.Second, n, withToken, append([]string{tool + "#none"}, checktest.Numbered(gh+"many/r%d/actions", 10)...)...)
 	checktest.AssertEqual(t, o.Verdicts()[0], "suspect missing-anchor")
 }
+
+func TestMissingRevisionsNeedNoPage(t *testing.T) {
+	n := githubtest.GitHub{}.Network(checktest.Routes{"github.com/": checktest.Reply(http.StatusTooManyRequests, "")})
+	o := checktest.Run(t, n, withToken, tool+"/releases/tag/v9.9", tool+"/compare/v1.0...none")
+	checktest.AssertEqual(t, o.Verdicts(), []string{"broken missing-revision", "broken missing-revision"})
+}

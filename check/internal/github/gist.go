@@ -41,7 +41,7 @@ func (l *link) checkGist(ctx context.Context) verdict.Verdict {
 
 var (
 	// gistAnchor matches a file's anchor, and any lines that follow it.
-	gistAnchor = lazy.Compile(`(?s)^(.*?)(?:-(LC?\d+(?:-(?:LC?)?\d+)?))?$`)
+	gistAnchor = lazy.Compile(`(?s)^(.*?)(?:-(L+C?\d[-:LC\d]*))?$`)
 	// gistLineID matches the id that a page gives a line of a file.
 	gistLineID = lazy.Compile(`^(.*)-lc?(\d+)$`)
 )

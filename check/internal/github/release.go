@@ -17,7 +17,7 @@ func (l *link) checkRelease(ctx context.Context) verdict.Verdict {
 		if l.hasTag(ctx, tag) {
 			return ok()
 		}
-		return explain404(l.checkRepositoryPage(ctx), verdict.MissingRevision, l.Repo+" has no release or tag "+tag)
+		return l.confirmRevisionPage(ctx, tag, l.Repo+" has no release or tag "+tag)
 	case l.Path[0] == "download" && len(l.Path) > 2:
 		tag, asset := strings.Join(l.Path[1:len(l.Path)-1], "/"), l.Path[len(l.Path)-1]
 		if l.hasAsset(ctx, tag, asset) {

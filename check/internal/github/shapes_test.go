@@ -147,6 +147,8 @@ var shapes = map[string]string{
 	gist + "acme/abc123#gistcomment-9":         "broken missing-comment",
 	gist + "acme/abc123#file-run-sh-L1-L2":     "ok",
 	gist + "acme/abc123#file-run-sh-L2-L3":     "broken line-out-of-range",
+	gist + "acme/abc123#file-run-sh-L1C2-L2C4": "ok",
+	gist + "acme/abc123#file-run-sh-L1L3":      "broken line-out-of-range",
 	gist + "acme/b16#file-log-L900":            "unverified too-large",
 	gist + "acme/def456":                       "broken not-found",
 	gist + "former-name/abc123":                "broken not-found " + gist + "acme/abc123",
