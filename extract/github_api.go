@@ -7,30 +7,31 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/ghname"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // apiRoutes map what follows /repos/OWNER/NAME in the REST API to what follows
 // the repository on the site. A thread's or a commit's lists exist if it does.
 var apiRoutes = []struct {
-	route *regexp.Regexp
+	route func() *regexp.Regexp
 	page  string
 }{
-	{regexp.MustCompile(`^issues/(\d+)(?:/(?:comments|events|labels|reactions|timeline|assignees))?$`), "issues/$1"},
-	{regexp.MustCompile(`^pulls/(\d+)(?:/(?:comments|commits|files|reviews|requested_reviewers))?$`), "pull/$1"},
-	{regexp.MustCompile(`^(?:commits|git/commits|statuses)/([^/]+)(?:/(?:comments|status|statuses|check-runs|pulls))?$`), "commit/$1"},
-	{regexp.MustCompile(`^compare/(.+)$`), "compare/$1"},
-	{regexp.MustCompile(`^releases/tags/(.+)$`), "releases/tag/$1"},
-	{regexp.MustCompile(`^(?:tarball|zipball)/(.+)$`), "tree/$1"},
-	{regexp.MustCompile(`^releases/latest$`), "releases/latest"},
+	{lazyregexp.New(`^issues/(\d+)(?:/(?:comments|events|labels|reactions|timeline|assignees))?$`), "issues/$1"},
+	{lazyregexp.New(`^pulls/(\d+)(?:/(?:comments|commits|files|reviews|requested_reviewers))?$`), "pull/$1"},
+	{lazyregexp.New(`^(?:commits|git/commits|statuses)/([^/]+)(?:/(?:comments|status|statuses|check-runs|pulls))?$`), "commit/$1"},
+	{lazyregexp.New(`^compare/(.+)$`), "compare/$1"},
+	{lazyregexp.New(`^releases/tags/(.+)$`), "releases/tag/$1"},
+	{lazyregexp.New(`^(?:tarball|zipball)/(.+)$`), "tree/$1"},
+	{lazyregexp.New(`^releases/latest$`), "releases/latest"},
 }
 
 var (
 	// repositoryList matches the lists that exist whenever their repository does.
-	repositoryList = regexp.MustCompile(`^(?:|assignees|branches|collaborators|comments|commits|contents|contributors|deployments|downloads|events|forks|` +
+	repositoryList = lazyregexp.New(`^(?:|assignees|branches|collaborators|comments|commits|contents|contributors|deployments|downloads|events|forks|` +
 		`git/(?:blobs|commits|refs|tags|trees)|hooks|issues|issues/comments|issues/events|keys|labels|languages|merges|milestones|notifications|` +
 		`pulls|pulls/comments|releases|stargazers|subscribers|subscription|tags|tarball|teams|topics|zipball)$`)
-	accountRoute = regexp.MustCompile(`^(?:users|orgs)/([^/]+)(?:/(?:events|followers|following|gists|hooks|issues|members|orgs|public_members|received_events|repos|starred|subscriptions))?$`)
-	gistRoute    = regexp.MustCompile(`^gists/([0-9a-f]+)(?:/(?:comments|commits|forks))?$`)
+	accountRoute = lazyregexp.New(`^(?:users|orgs)/([^/]+)(?:/(?:events|followers|following|gists|hooks|issues|members|orgs|public_members|received_events|repos|starred|subscriptions))?$`)
+	gistRoute    = lazyregexp.New(`^gists/([0-9a-f]+)(?:/(?:comments|commits|forks))?$`)
 )
 
 func (a *GitHubAddress) parseAPI(path string) {
@@ -44,15 +45,15 @@ func (a *GitHubAddress) parseAPI(path string) {
 	}
 	a.Path = segments(path)
 	route := strings.Join(a.Path, "/")
-	if match := accountRoute.FindStringSubmatch(route); match != nil && ghname.IsOwner(match[1]) && !isSitePage(match[1]) {
+	if match := accountRoute().FindStringSubmatch(route); match != nil && ghname.IsOwner(match[1]) && !isSitePage(match[1]) {
 		a.Kind, a.Owner, a.Path = KindProfile, match[1], match[1:]
-	} else if match := gistRoute.FindStringSubmatch(route); match != nil {
+	} else if match := gistRoute().FindStringSubmatch(route); match != nil {
 		a.Kind, a.Path = KindGist, match[1:]
 	}
 }
 
 func (a *GitHubAddress) parseRepositoryRoute(route string) {
-	if repositoryList.MatchString(route) {
+	if repositoryList().MatchString(route) {
 		a.Kind, a.Path = KindRepo, nil
 		return
 	}
@@ -61,8 +62,8 @@ func (a *GitHubAddress) parseRepositoryRoute(route string) {
 		return
 	}
 	for _, r := range apiRoutes {
-		if r.route.MatchString(route) {
-			a.setView(strings.Split(r.route.ReplaceAllString(route, r.page), "/"))
+		if r.route().MatchString(route) {
+			a.setView(strings.Split(r.route().ReplaceAllString(route, r.page), "/"))
 			return
 		}
 	}
