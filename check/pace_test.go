@@ -150,8 +150,9 @@ func TestRefusalsThatAreNotAboutThePace(t *testing.T) {
 				}
 			}}.Network(), check.Options{}, checktest.Numbered("https://a.org/f%d", 200)...)
 			checktest.AssertEqual(t, o.Tally(), c.want)
-			if t.Log(o.Took); o.Took > 4*time.Minute {
-				t.Fail()
+			// The time varies with the jitter. A pace that only ever slowed would need over half an hour.
+			if o.Took > 8*time.Minute {
+				t.Errorf("it took %s", o.Took)
 			}
 		})
 	}

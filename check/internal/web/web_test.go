@@ -124,10 +124,10 @@ func TestFetchSparesLaterChecksARequest(t *testing.T) {
 			t.Fatalf("got %+v, %v", resp, err)
 		}
 	}
-	before := len(n.Requests(""))
+	before := len(n.Requests("a.org"))
 	for fragment, want := range map[string]verdict.Status{"part": verdict.OK, "none": verdict.Suspect} {
 		v, _ := pages.Check(t.Context(), parse("https://a.org/old#"+fragment))
 		checktest.AssertEqual(t, v.Status, want)
 	}
-	checktest.AssertEqual(t, len(n.Requests("")), before)
+	checktest.AssertEqual(t, len(n.Requests("a.org")), before)
 }
