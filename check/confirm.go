@@ -30,7 +30,7 @@ func (c *checkers) check(t *target) (v verdict.Verdict, isPublic bool) {
 	if t.onGitHub != nil {
 		return c.gitHub.check(c.ctx, *t.onGitHub, t.date)
 	}
-	return c.web.checkLink(c.ctx, t.onWeb)
+	return c.web.check(c.ctx, t.onWeb)
 }
 
 // presentCheckers waits while the network is being given time to recover.

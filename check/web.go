@@ -30,8 +30,8 @@ func (r *remoteChecks) newWebChecker(gitHub gitHubChecker) webChecker {
 	}
 }
 
-// checkLink also reports whether a visitor without a GitHub token would have learned the same.
-func (w webChecker) checkLink(ctx context.Context, link *url.URL) (v verdict.Verdict, isPublic bool) {
+// check also reports whether a visitor without a GitHub token would have learned the same.
+func (w webChecker) check(ctx context.Context, link *url.URL) (v verdict.Verdict, isPublic bool) {
 	if v, ok := w.platforms.Check(ctx, link); ok {
 		return v, true
 	}

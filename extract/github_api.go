@@ -3,7 +3,6 @@ package extract
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/ghname"
@@ -13,7 +12,7 @@ import (
 // apiRoutes map what follows /repos/OWNER/NAME in the REST API to what follows
 // the repository on the site. A thread's or a commit's lists exist if it does.
 var apiRoutes = []struct {
-	route func() *regexp.Regexp
+	route lazyregexp.Regexp
 	page  string
 }{
 	{lazyregexp.New(`^issues/(\d+)(?:/(?:comments|events|labels|reactions|timeline|assignees))?$`), "issues/$1"},

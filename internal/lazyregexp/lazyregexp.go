@@ -7,7 +7,10 @@ import (
 	"sync"
 )
 
-// New returns a function that gives the compiled pattern, and panics if it is malformed.
-func New(pattern string) func() *regexp.Regexp {
+// A Regexp returns its compiled pattern, and panics if that is malformed.
+type Regexp func() *regexp.Regexp
+
+// New returns the pattern, not yet compiled.
+func New(pattern string) Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // checkAPIAddress checks an address on api.github.com, which means the thing that it names.
@@ -45,7 +45,7 @@ func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
 // publicResource matches what the API shows of a repository to anyone who can
 // see that. A link may come from a stranger, so the token asks for nothing else.
 // Its group leaves out a thing's lists, which exist if it does.
-var publicResource = lazy.Compile(`^((?:(?:issues|pulls)/comments|issues/events|comments|milestones|releases|releases/assets|actions/runs)/\d+|` +
+var publicResource = lazyregexp.New(`^((?:(?:issues|pulls)/comments|issues/events|comments|milestones|releases|releases/assets|actions/runs)/\d+|` +
 	`labels/.+|git/(?:refs?|tags|trees|blobs)/.+|branches/[^/]+|readme|license)(?:/(?:reactions|labels|assets))?$`)
 
 // checkResource checks something in a repository that has no page of the same name.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // An archive says whether and when a repository was archived.
@@ -25,7 +25,7 @@ func (a archive) String() string {
 // userContent is where a repository's own words appear, which may quote the banner.
 const userContent = "article, .markdown-body, .BorderGrid, p.f4, a, script, template, textarea"
 
-var banner = lazy.Compile(`^This repository (?:was|has been) archived by the owner(?: on (\w+ \d+, \d{4})| before [^.]+)?\. It is now read-only\.$`)
+var banner = lazyregexp.New(`^This repository (?:was|has been) archived by the owner(?: on (\w+ \d+, \d{4})| before [^.]+)?\. It is now read-only\.$`)
 
 // archiveOf reads the banner on a repository's page. It removes the user content from doc.
 func archiveOf(doc *goquery.Document) archive {

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A commitNode is a commit, or a ref or an annotated tag that leads to one through its target.
@@ -46,7 +46,7 @@ func (l *link) askRef(ctx context.Context, qualifiedName string) api.Outcome {
 	return outcome
 }
 
-var fullSHA = lazy.Compile(`^[0-9a-f]{40}$`)
+var fullSHA = lazyregexp.New(`^[0-9a-f]{40}$`)
 
 func shortRef(ref string) string {
 	if fullSHA().MatchString(ref) {
@@ -101,7 +101,7 @@ func withoutPatchSuffix(name string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".patch"), ".diff")
 }
 
-var comparisonDots = lazy.Compile(`\.{2,3}`)
+var comparisonDots = lazyregexp.New(`\.{2,3}`)
 
 // checkComparison checks both ends. One in another fork is left to the page.
 func (l *link) checkComparison(ctx context.Context) verdict.Verdict {

@@ -7,9 +7,9 @@ import (
 	"unicode"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // checkGist goes as a visitor, since the token of a workflow is refused even public gists.
@@ -41,9 +41,9 @@ func (l *link) checkGist(ctx context.Context) verdict.Verdict {
 
 var (
 	// gistAnchor matches a file's anchor, and any lines that follow it.
-	gistAnchor = lazy.Compile(`(?s)^(.*?)(?:-(L+C?\d[-:LC\d]*))?$`)
+	gistAnchor = lazyregexp.New(`(?s)^(.*?)(?:-(L+C?\d[-:LC\d]*))?$`)
 	// gistLineID matches the id that a page gives a line of a file.
-	gistLineID = lazy.Compile(`^(.*)-lc?(\d+)$`)
+	gistLineID = lazyregexp.New(`^(.*)-lc?(\d+)$`)
 )
 
 // checkGistFile looks for a file and its lines among the page's ids. Only the letters

@@ -5,18 +5,18 @@ import (
 	"context"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 var (
 	// ownAnchor matches the fragments that GitHub's page supplies around a document.
-	ownAnchor = lazy.Compile(`^(?:readme|start-of-content|wiki-(?:body|wrapper|content|pages-box)|repo-content-\S+|\S+-ov-file|diff-[0-9a-f]{32}\S*|event-\d+|(?:user-content-)?fn(?:ref)?-\S+)$`)
+	ownAnchor = lazyregexp.New(`^(?:readme|start-of-content|wiki-(?:body|wrapper|content|pages-box)|repo-content-\S+|\S+-ov-file|diff-[0-9a-f]{32}\S*|event-\d+|(?:user-content-)?fn(?:ref)?-\S+)$`)
 	// otherTab matches a repository's page that shows, say, the licence in place of the README.
-	otherTab = lazy.Compile(`[?&]tab=(\S+?)-ov-file`)
+	otherTab = lazyregexp.New(`[?&]tab=(\S+?)-ov-file`)
 )
 
 // headingName returns the heading that the link's fragment needs, if it needs one.
@@ -31,7 +31,7 @@ func (l *link) headingName() string {
 }
 
 // otherMarkup matches the documents besides Markdown that GitHub renders with heading anchors.
-var otherMarkup = lazy.Compile(`(?i)\.(?:rst|adoc|asciidoc|asc|org|textile|rdoc|creole|mediawiki|wiki|pod)$`)
+var otherMarkup = lazyregexp.New(`(?i)\.(?:rst|adoc|asciidoc|asc|org|textile|rdoc|creole|mediawiki|wiki|pod)$`)
 
 func isMarkdown(name string) bool {
 	format := extract.FormatOf(name)

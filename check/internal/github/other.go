@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // lists are pages that every repository has, or redirects from.
@@ -35,9 +35,9 @@ func (l *link) checkSitePage(ctx context.Context) verdict.Verdict {
 
 // GitHub answers 404 to a visitor for these pages even where they exist.
 var (
-	hiddenInRepository = lazy.Compile(`^(?:settings|stargazers|watchers|invitations|graphs/traffic|network/(?:alerts|updates)|` +
+	hiddenInRepository = lazyregexp.New(`^(?:settings|stargazers|watchers|invitations|graphs/traffic|network/(?:alerts|updates)|` +
 		`releases/(?:new|edit)|security/(?:dependabot|code-scanning|secret-scanning|advisories))(?:/|$)`)
-	hiddenOnSite = lazy.Compile(`^(?:settings|user-attachments|enterprises/[^/]+|organizations/[^/]+/settings|` +
+	hiddenOnSite = lazyregexp.New(`^(?:settings|user-attachments|enterprises/[^/]+|organizations/[^/]+/settings|` +
 		`(?:orgs|users)/[^/]+/(?:projects|teams|people|security|invitation|sso))(?:/|$)`)
 )
 

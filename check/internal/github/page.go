@@ -9,11 +9,11 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A page is what is kept of one. Its Verdict goes by the status alone.
@@ -41,7 +41,7 @@ func pageSize(key pageKey, p *page) int {
 }
 
 // idAttribute also matches inside the JSON in which GitHub embeds rendered documents.
-var idAttribute = lazy.Compile(` (?:id|name)=\\?"([^"\\]+)`)
+var idAttribute = lazyregexp.New(` (?:id|name)=\\?"([^"\\]+)`)
 
 // readPage expects a successful reply.
 func readPage(resp *fetch.Response) *page {

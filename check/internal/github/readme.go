@@ -5,8 +5,8 @@ import (
 	"path"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // checkReadmeHeading looks for a heading in the README that a folder's page shows.
@@ -27,7 +27,7 @@ func (l *link) checkReadmeHeading(ctx context.Context, folder location, name str
 	return verdict.For(verdict.MissingAnchor, "there is no README with a heading for #"+name)
 }
 
-var readmeName = lazy.Compile(`(?i)^readme(?:\.\w+)?$`)
+var readmeName = lazyregexp.New(`(?i)^readme(?:\.\w+)?$`)
 
 // findReadme returns the path of a folder's README, if it has one, and whether the API could tell.
 func (l *link) findReadme(ctx context.Context, folder location) (readme string, listed bool) {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // site is GitHub as a visitor sees it: pages and raw files. No token comes near it.
@@ -62,7 +62,7 @@ func (s *site) get(ctx context.Context, u *url.URL, p patience, want func(*fetch
 }
 
 // searchPage matches the path of a search of the site or of a repository.
-var searchPage = lazy.Compile(`^(?:/[^/]+/[^/]+)?/search/?$`)
+var searchPage = lazyregexp.New(`^(?:/[^/]+/[^/]+)?/search/?$`)
 
 // isSearchLimit keeps other pages from waiting for searches, whose limit is their own and far tighter.
 func isSearchLimit(resp *fetch.Response) bool {

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A thread is an issue, a pull request or a discussion that was found.
@@ -125,7 +125,7 @@ type restIssue struct {
 }
 
 // pullAuthor ends the subject of a pull request's page.
-var pullAuthor = lazy.Compile(` by \S+$`)
+var pullAuthor = lazyregexp.New(` by \S+$`)
 
 // confirmThread finds what GraphQL cannot: transferred and deleted issues.
 func (l *link) confirmThread(ctx context.Context, number string, outcome api.Outcome) *thread {

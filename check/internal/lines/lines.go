@@ -8,8 +8,8 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A Range is the lines from First to Last, counted from 1.
@@ -18,7 +18,7 @@ type Range struct{ First, Last int }
 // anchor matches L3, L3-L5, L3C2-L5C9 and the doubled LL3 that GitHub once
 // wrote. GitHub takes any two lines for a range, whatever is between them, as in
 // L3L5 or L3:L5. In L3-5 the second number is not a line, and is ignored.
-var anchor = lazy.Compile(`^L+(\d+)(?:C\d+)?(?:[^\pL\d]*L+(\d+)(?:C\d+)?|-\d*)?$`)
+var anchor = lazyregexp.New(`^L+(\d+)(?:C\d+)?(?:[^\pL\d]*L+(\d+)(?:C\d+)?|-\d*)?$`)
 
 // Parse reports whether the fragment is a line anchor.
 func Parse(fragment string) (Range, bool) {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // cratesIO serves its application for every path. Its API allows one request a
@@ -22,7 +22,7 @@ func (cratesIO) api() API {
 }
 
 // cratePath captures the name and a full version. Other pages, such as /versions, exist if the crate does.
-var cratePath = lazy.Compile(`^/crates/([\w-]+)(/\d+\.\d+\.\d+[\w.+-]*)?(?:/|$)`)
+var cratePath = lazyregexp.New(`^/crates/([\w-]+)(/\d+\.\d+\.\d+[\w.+-]*)?(?:/|$)`)
 
 func (cratesIO) identify(u *url.URL) (subject, bool) {
 	if u.Host != "crates.io" && u.Host != "www.crates.io" {

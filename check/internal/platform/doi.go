@@ -6,8 +6,8 @@ import (
 	"net/url"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // doi leads to publishers, most of whom turn programs away. The handle API
@@ -16,7 +16,7 @@ type doi struct{}
 
 func (doi) api() API { return API{Host: "doi.org", Limits: fetch.Limits{Concurrency: 4}, BatchSize: 1} }
 
-var doiPath = lazy.Compile(`^/(?i:doi:)?(10\.[\d.]+/.+)$`)
+var doiPath = lazyregexp.New(`^/(?i:doi:)?(10\.[\d.]+/.+)$`)
 
 func (doi) identify(u *url.URL) (subject, bool) {
 	if u.Host != "doi.org" && u.Host != "dx.doi.org" && u.Host != "www.doi.org" {

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A platform is a site with an API of its own.
@@ -49,7 +49,7 @@ func find(u *url.URL) (platform, subject, bool) {
 }
 
 // firstGroup returns what the pattern's group captures in the text, or "".
-func firstGroup(pattern lazy.Regexp, text string) string {
+func firstGroup(pattern lazyregexp.Regexp, text string) string {
 	if match := pattern().FindStringSubmatch(text); match != nil {
 		return match[1]
 	}

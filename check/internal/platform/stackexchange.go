@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // stackExchange turns programs away from its pages. Its API allows an address
@@ -25,19 +25,19 @@ func (stackExchange) api() API {
 }
 
 var (
-	stackExchangeSite = lazy.Compile(`^(?:[a-z\d.]+\.stackexchange\.com|(?:[a-z]{2}\.)?(?:meta\.)?` +
+	stackExchangeSite = lazyregexp.New(`^(?:[a-z\d.]+\.stackexchange\.com|(?:[a-z]{2}\.)?(?:meta\.)?` +
 		`(?:(?:stackoverflow|superuser|serverfault|askubuntu|stackapps)\.com|mathoverflow\.net))$`)
-	notQuestionSite = lazy.Compile(`^(?:api|chat|data|area51|blog|openid)\.`)
+	notQuestionSite = lazyregexp.New(`^(?:api|chat|data|area51|blog|openid)\.`)
 	// A longer number would overflow the API's integers, and fail its whole batch.
-	postPath       = lazy.Compile(`^/(?:questions|q|a|posts)/([1-9]\d{0,8})(?:/|$)`)
-	answerPath     = lazy.Compile(`^/questions/\d+/[^/]+/([1-9]\d{0,8})/?$`)
-	answerFragment = lazy.Compile(`^(?:answer-)?([1-9]\d{0,8})$`)
+	postPath       = lazyregexp.New(`^/(?:questions|q|a|posts)/([1-9]\d{0,8})(?:/|$)`)
+	answerPath     = lazyregexp.New(`^/questions/\d+/[^/]+/([1-9]\d{0,8})/?$`)
+	answerFragment = lazyregexp.New(`^(?:answer-)?([1-9]\d{0,8})$`)
 )
 
 // identify prefers the answer that a link names to its question.
 func (stackExchange) identify(u *url.URL) (subject, bool) {
 	site := strings.TrimPrefix(u.Host, "www.")
-	if !stackExchangeSite.MatchString(site) || notQuestionSite.MatchString(site) {
+	if !stackExchangeSite().MatchString(site) || notQuestionSite().MatchString(site) {
 		return subject{}, false
 	}
 	post := firstGroup(postPath, u.Path)

@@ -6,8 +6,8 @@ import (
 	"net/url"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // youTube answers 200 for a deleted video. Its oEmbed endpoint does not.
@@ -19,11 +19,11 @@ func (youTube) api() API {
 }
 
 var (
-	youTubeHost = lazy.Compile(`^(?:(?:www|m|music)\.)?youtube(?:-nocookie)?\.com$`)
-	videoPath   = lazy.Compile(`^/(?:embed|shorts|live|v)/([^/]+)/?$`)
+	youTubeHost = lazyregexp.New(`^(?:(?:www|m|music)\.)?youtube(?:-nocookie)?\.com$`)
+	videoPath   = lazyregexp.New(`^/(?:embed|shorts|live|v)/([^/]+)/?$`)
 	// Old links have parameters after an ampersand, with no question mark.
-	shortVideoPath = lazy.Compile(`^/([^/&]+)`)
-	videoID        = lazy.Compile(`^([\w-]{11})(?:$|[^\w-])`)
+	shortVideoPath = lazyregexp.New(`^/([^/&]+)`)
+	videoID        = lazyregexp.New(`^([\w-]{11})(?:$|[^\w-])`)
 )
 
 func (youTube) identify(u *url.URL) (subject, bool) {
@@ -31,7 +31,7 @@ func (youTube) identify(u *url.URL) (subject, bool) {
 	switch {
 	case u.Host == "youtu.be":
 		id = firstGroup(shortVideoPath, u.Path)
-	case !youTubeHost.MatchString(u.Host):
+	case !youTubeHost().MatchString(u.Host):
 		return subject{}, false
 	case u.Path == "/watch" || u.Path == "/watch/":
 		id = u.Query().Get("v")

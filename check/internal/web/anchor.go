@@ -4,10 +4,10 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/internal/mend"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // An anchorSet holds a page's ids and names in one string, which is far smaller than a map.
@@ -46,7 +46,7 @@ func (s anchorSet) hint(name string) string {
 }
 
 // routeFragment matches what is more likely a route of the page's script than an id, such as narrow/stream/12.
-var routeFragment = lazy.Compile(`^[@#]|[/&|;]|\?.`)
+var routeFragment = lazyregexp.New(`^[@#]|[/&|;]|\?.`)
 
 // anchors are what is remembered of a page for judging fragments. The zero value accepts any fragment.
 type anchors struct {
@@ -69,7 +69,7 @@ func (a anchors) note(v *verdict.Verdict, link *url.URL) {
 	switch {
 	case name == "" || a.set == "":
 	case a.set.has(name) || a.set.has(link.RawFragment) && link.RawFragment != "" || a.set.has("user-content-"+name):
-	case a.hasScript && routeFragment.MatchString(name):
+	case a.hasScript && routeFragment().MatchString(name):
 	case a.unread != "":
 		v.Note(a.unread, "the anchor "+name+" is not in as much of the page as could be read")
 	default:

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 const maxTitleRunes = 300
@@ -43,7 +43,7 @@ func withText(resp *fetch.Response, parse func(io.Reader)) {
 	parse(decode(resp.Body, resp.Header.Get("Content-Type")))
 }
 
-var charsetDeclaration = lazy.Compile(`(?i)<meta\s[^>]*charset`)
+var charsetDeclaration = lazyregexp.New(`(?i)<meta\s[^>]*charset`)
 
 // decode also honours a declaration past the first 1,024 bytes, which are all
 // that the library reads. Browsers start again when they meet one.

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A site's fallback is the page that it shows, with status 200, for an address that it lacks.
 
 // postQuery matches the queries by which blogs name a post at their root.
-var postQuery = lazy.Compile(`(?:^|&)(?:p|page_id|id|post)=\d`)
+var postQuery = lazyregexp.New(`(?:^|&)(?:p|page_id|id|post)=\d`)
 
 // showsFallback reports whether the page is the one that its site shows for an address that it lacks.
 func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
@@ -30,7 +30,7 @@ func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
 	if !found && hasCauseToProbeFolder(got, probe) {
 		found = isFallback(got, c.probeFolder(ctx, got, at))
 	}
-	if found && homePath.MatchString(at.Path) && !postQuery.MatchString(at.RawQuery) {
+	if found && homePath().MatchString(at.Path) && !postQuery().MatchString(at.RawQuery) {
 		// A query such as ?ref=news still means the home page.
 		home := c.sample(ctx, got, at, at.Path)
 		return home.isPage() && !p.content.resembles(&home.page.content)
@@ -71,7 +71,7 @@ func (r *reply) answersAll() bool { return r.isPage() && r.OK() && len(r.Hops) =
 // That one address has a right to the content that the site serves for all.
 func (r *reply) standsFor(u *url.URL) bool {
 	is := func(other *url.URL) bool {
-		return other != nil && !homePath.MatchString(other.Path) && other.RawQuery == u.RawQuery && slices.Equal(segmentsOf(other), segmentsOf(u))
+		return other != nil && !homePath().MatchString(other.Path) && other.RawQuery == u.RawQuery && slices.Equal(segmentsOf(other), segmentsOf(u))
 	}
 	return r.page.notice == "" && (is(r.URL) || is(r.page.canonical)) || r.page.isAbout(u)
 }
@@ -86,7 +86,7 @@ func (p *page) isAbout(u *url.URL) bool {
 // saysTheSame compares a page with what a probe got.
 func (p *page) saysTheSame(probe *page) bool {
 	// A bare 404 may be the site's name.
-	if probe.notice != "" && notFoundWords.MatchString(strings.ReplaceAll(p.notice, "404", "")) && p.content.resembles(&probe.content) {
+	if probe.notice != "" && notFoundWords().MatchString(strings.ReplaceAll(p.notice, "404", "")) && p.content.resembles(&probe.content) {
 		return true
 	}
 	return !p.isMadeToOrder(probe) && p.content.equals(&probe.content)

@@ -8,20 +8,20 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // returnQuery matches the query by which a gate, such as one that asks for consent, knows where to go on to.
-var returnQuery = lazy.Compile(`(?i)(?:^|&)\w*(?:return|next|continue|redirect|goto|dest)\w*=`)
+var returnQuery = lazyregexp.New(`(?i)(?:^|&)\w*(?:return|next|continue|redirect|goto|dest)\w*=`)
 
 // compareLandings finds a link that is redirected to where any lost visitor is sent.
 func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
 	to := got.URL
-	if len(got.Hops) == 0 || !losesName(link, to) || homePath.MatchString(link.Path) && !postQuery.MatchString(link.RawQuery) {
+	if len(got.Hops) == 0 || !losesName(link, to) || homePath().MatchString(link.Path) && !postQuery().MatchString(link.RawQuery) {
 		return verdict.Verdict{}
 	}
-	if p := got.page; p != nil && errorPath.MatchString(to.Path) && (p.notice != "" || p.isBrief) {
+	if p := got.page; p != nil && errorPath().MatchString(to.Path) && (p.notice != "" || p.isBrief) {
 		return verdict.For(verdict.Soft404, "it lands on the error page "+fetch.WithoutFragment(to))
 	}
 	// Deeper than a top folder, the folder's name may be what picks the page.
@@ -31,7 +31,7 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 	switch {
 	case !isAlike:
 		return verdict.Verdict{}
-	case passesName(link, to) && returnQuery.MatchString(to.RawQuery):
+	case passesName(link, to) && returnQuery().MatchString(to.RawQuery):
 		return verdict.For(verdict.CatchAll, "the site sends every visitor to "+to.Host+to.Path+" first")
 	case passesName(link, to):
 		return explainFallback(got)

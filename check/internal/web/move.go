@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/secret"
 )
 
@@ -48,10 +48,10 @@ func movedTo(link *url.URL, hops []fetch.Hop) *url.URL {
 
 var (
 	// identifierHosts exist so that links need not name the place where a thing is today.
-	identifierHosts = lazy.Compile(`^(?:www\.|dx\.)?(?:doi\.org|hdl\.handle\.net|purl\.org|purl\.archive\.org|w3id\.org|n2t\.net|identifiers\.org)$`)
-	movingTarget    = lazy.Compile(`(?i)\b(?:latest|stable|current|nightly)\b`)
-	expiry          = lazy.Compile(`(?i)(?:^|&)(?:[\w-]*expires?|expiry|exp)=\d`)
-	languageTag     = lazy.Compile(`(?i)^(?:ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hu|it|ja|ko|nb|nl|no|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?$`)
+	identifierHosts = lazyregexp.New(`^(?:www\.|dx\.)?(?:doi\.org|hdl\.handle\.net|purl\.org|purl\.archive\.org|w3id\.org|n2t\.net|identifiers\.org)$`)
+	movingTarget    = lazyregexp.New(`(?i)\b(?:latest|stable|current|nightly)\b`)
+	expiry          = lazyregexp.New(`(?i)(?:^|&)(?:[\w-]*expires?|expiry|exp)=\d`)
+	languageTag     = lazyregexp.New(`(?i)^(?:ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hu|it|ja|ko|nb|nl|no|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?$`)
 )
 
 // isAlias reports whether a redirect, permanent or not, leads from an address
@@ -59,8 +59,8 @@ var (
 func isAlias(from *url.URL, hop fetch.Hop) bool {
 	to := hop.To
 	choosesByLanguage := hop.ByLanguage && (strings.TrimSuffix(from.Path, "/") != strings.TrimSuffix(to.Path, "/") || from.RawQuery != to.RawQuery)
-	return identifierHosts.MatchString(from.Host) && !identifierHosts.MatchString(to.Host) ||
-		namesMovingTarget(from) && !movingTarget.MatchString(to.Host+to.Path) ||
+	return identifierHosts().MatchString(from.Host) && !identifierHosts().MatchString(to.Host) ||
+		namesMovingTarget(from) && !movingTarget().MatchString(to.Host+to.Path) ||
 		expires(to) && !expires(from) ||
 		choosesByLanguage && languageOf(from) == "" ||
 		languageOf(to) != "" && languageOf(to) != languageOf(from)
@@ -78,7 +78,7 @@ func namesMovingTarget(u *url.URL) bool {
 // expires reports whether the address holds a signature, a session's id or a time limit.
 func expires(u *url.URL) bool {
 	pathAndQuery := u.EscapedPath() + "?" + u.RawQuery
-	return expiry.MatchString(u.RawQuery) || secret.Mask(pathAndQuery) != pathAndQuery
+	return expiry().MatchString(u.RawQuery) || secret.Mask(pathAndQuery) != pathAndQuery
 }
 
 // languageOf returns the two letters of the language that an address names, or "".
@@ -89,7 +89,7 @@ func languageOf(u *url.URL) string {
 	}
 	query := u.Query()
 	parts = slices.Concat(parts, query["hl"], query["lang"], query["language"], query["locale"])
-	if i := slices.IndexFunc(parts, languageTag.MatchString); i >= 0 {
+	if i := slices.IndexFunc(parts, languageTag().MatchString); i >= 0 {
 		return strings.ToLower(parts[i][:len("en")])
 	}
 	return ""

@@ -7,8 +7,8 @@ import (
 	"net/url"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 const (
@@ -79,8 +79,8 @@ func newPage(m *markup, c content, at *url.URL) *page {
 	p.isApp = m.hasScript && m.hasMount
 	p.isScripted = m.hasScript && (m.textBytes < briefTextBytes || m.hasEmptyMount)
 	p.isShell = p.isBrief && p.notice == "" && isShell(m, c)
-	p.passesPathOn = m.textBytes < briefTextBytes && pathHandoff.Match(m.script)
-	p.quotesPath = !homePath.MatchString(at.Path) && bytes.Contains(m.text, []byte(at.Path))
+	p.passesPathOn = m.textBytes < briefTextBytes && pathHandoff().Match(m.script)
+	p.quotesPath = !homePath().MatchString(at.Path) && bytes.Contains(m.text, []byte(at.Path))
 	p.wall, p.parked = firstMatch(wallPages, m, at), firstMatch(parkedPages, m, at)
 
 	base := cmp.Or(resolveOrNil(at, m.base), at)
@@ -94,7 +94,7 @@ func newPage(m *markup, c content, at *url.URL) *page {
 }
 
 // pathHandoff matches the usual scripts in the 404.html of an application on GitHub Pages.
-var pathHandoff = lazy.Compile(`pathSegmentsToKeep|~and~|sessionStorage\.redirect\s*=`)
+var pathHandoff = lazyregexp.New(`pathSegmentsToKeep|~and~|sessionStorage\.redirect\s*=`)
 
 func isShell(m *markup, c content) bool {
 	// These leave room for "Loading...", and in a mount for a sentence to that effect.
@@ -126,7 +126,7 @@ func refreshTarget(base *url.URL, instruction string) *url.URL {
 
 // notFoundWords never decide alone. They give cause for a closer look, and
 // name the evidence. Pages in other languages are found by comparison.
-var notFoundWords = lazy.Compile(`(?i)\b404\b|not (?:be )?found|(?:n.t|cannot|not|unable to) (?:seem to )?(?:find|be found|exist)|` +
+var notFoundWords = lazyregexp.New(`(?i)\b404\b|not (?:be )?found|(?:n.t|cannot|not|unable to) (?:seem to )?(?:find|be found|exist)|` +
 	`no longer (?:exists|available)|no such (?:page|post|article)|nothing (?:was )?(?:found|here)|page (?:is )?(?:missing|unavailable)|` +
 	`nicht gefunden|introuvable|non trouv|no encontrad|não encontrad|non trovat|niet gevonden|не найден|見つかりません|不存在|找不到|未找到|찾을 수 없`)
 
@@ -137,7 +137,7 @@ func notFoundNotice(m *markup) string {
 		prominent = append(prominent, asTitle(string(m.text)))
 	}
 	for _, text := range prominent {
-		if notFoundWords.MatchString(text) {
+		if notFoundWords().MatchString(text) {
 			return text
 		}
 	}

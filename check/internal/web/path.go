@@ -6,31 +6,31 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/lazy"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // This file holds what can be guessed from the shape of an address.
 
 var (
-	homePath  = lazy.Compile(`(?i)^(?:/[a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)?(?:/home|/(?:index|default)\.\w+)?/?$`)
-	errorPath = lazy.Compile(`(?i)/(?:(?:errors?[-_/]?)?404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?/?$`)
-	indexFile = lazy.Compile(`(?i)^(?:index|default)\.\w+$`)
+	homePath  = lazyregexp.New(`(?i)^(?:/[a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)?(?:/home|/(?:index|default)\.\w+)?/?$`)
+	errorPath = lazyregexp.New(`(?i)/(?:(?:errors?[-_/]?)?404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?/?$`)
+	indexFile = lazyregexp.New(`(?i)^(?:index|default)\.\w+$`)
 	// sectionName matches the usual names of a page that lists others.
-	sectionName = lazy.Compile(`(?i)blogs?$|^(?:news|newsroom|posts|articles|archives?|stories|writing|notes|journal|insights|` +
+	sectionName = lazyregexp.New(`(?i)blogs?$|^(?:news|newsroom|posts|articles|archives?|stories|writing|notes|journal|insights|` +
 		`docs|documentation|wiki|forums?|community|search|home)$`)
 	// datedPath matches a path up to a year and a month, and perhaps a day.
-	datedPath = lazy.Compile(`^\D*/(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?/$`)
-	version   = lazy.Compile(`^(?:v\d+|v?\d+(?:\.[\dx]+)+)$`)
-	finalDate = lazy.Compile(`(?:^|/)(?:19|20)\d\d(?:/[01]?\d)?(?:/[0-3]?\d)?$`)
-	number    = lazy.Compile(`^\d+$|\d{3}`)
+	datedPath = lazyregexp.New(`^\D*/(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?/$`)
+	version   = lazyregexp.New(`^(?:v\d+|v?\d+(?:\.[\dx]+)+)$`)
+	finalDate = lazyregexp.New(`(?:^|/)(?:19|20)\d\d(?:/[01]?\d)?(?:/[0-3]?\d)?$`)
+	number    = lazyregexp.New(`^\d+$|\d{3}`)
 )
 
-func isHome(u *url.URL) bool { return homePath.MatchString(u.Path) && u.RawQuery == "" }
+func isHome(u *url.URL) bool { return homePath().MatchString(u.Path) && u.RawQuery == "" }
 
 // segmentsOf returns the parts of the path, without a final index.html.
 func segmentsOf(u *url.URL) []string {
 	segments := strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' })
-	if last := len(segments) - 1; last >= 0 && indexFile.MatchString(segments[last]) {
+	if last := len(segments) - 1; last >= 0 && indexFile().MatchString(segments[last]) {
 		return segments[:last]
 	}
 	return segments
@@ -41,7 +41,7 @@ func wordsOf(text string) []string { return strings.FieldsFunc(strings.ToLower(t
 // nameOf returns the words that name the page: those of the path's last
 // segment, or of the query's values if the path is a home page's.
 func nameOf(u *url.URL) []string {
-	if segments := segmentsOf(u); !homePath.MatchString(u.Path) && len(segments) > 0 {
+	if segments := segmentsOf(u); !homePath().MatchString(u.Path) && len(segments) > 0 {
 		last := segments[len(segments)-1]
 		if extension := extensionOf(last); extension != last {
 			last = strings.TrimSuffix(last, extension)
@@ -56,10 +56,10 @@ func nameOf(u *url.URL) []string {
 	return words
 }
 
-var fileExtension = lazy.Compile(`^\.[A-Za-z][A-Za-z\d]{0,4}$`)
+var fileExtension = lazyregexp.New(`^\.[A-Za-z][A-Za-z\d]{0,4}$`)
 
 func extensionOf(name string) string {
-	if extension := path.Ext(name); fileExtension.MatchString(extension) {
+	if extension := path.Ext(name); fileExtension().MatchString(extension) {
 		return extension
 	}
 	return ""
@@ -90,14 +90,14 @@ func passesName(link, to *url.URL) bool {
 // namesOnePage reports whether the path looks like an article's, by a slug or an id.
 func namesOnePage(u *url.URL) bool {
 	const fewestSlugWords = 3
-	return hasID(u) || !homePath.MatchString(u.Path) && len(nameOf(u)) >= fewestSlugWords
+	return hasID(u) || !homePath().MatchString(u.Path) && len(nameOf(u)) >= fewestSlugWords
 }
 
 // hasID reports whether the path has a number that is neither a version nor the date of an archive.
 func hasID(u *url.URL) bool {
 	undated := finalDate().ReplaceAllString(strings.Join(segmentsOf(u), "/"), "")
 	return slices.ContainsFunc(strings.Split(undated, "/"), func(segment string) bool {
-		return number.MatchString(segment) && !version.MatchString(segment)
+		return number().MatchString(segment) && !version().MatchString(segment)
 	})
 }
 
@@ -108,7 +108,7 @@ func leadsToIndex(link, to *url.URL) bool {
 	switch {
 	case !losesName(link, to) || hasID(to):
 		return false
-	case homePath.MatchString(to.Path) || sectionName.MatchString(strings.Join(nameOf(to), "")):
+	case homePath().MatchString(to.Path) || sectionName().MatchString(strings.Join(nameOf(to), "")):
 		return true
 	}
 	return len(landed) < len(from) && (!namesOnePage(to) || slices.Equal(landed, from[:len(landed)]))
@@ -123,11 +123,11 @@ func folderOf(u *url.URL) string {
 	join := func(count int) string {
 		return strings.Join(slices.Concat([]string{""}, segments[:count], []string{""}), "/")
 	}
-	if datedPath.MatchString(join(len(segments))) {
+	if datedPath().MatchString(join(len(segments))) {
 		return join(len(segments))
 	}
 	for i, segment := range segments {
-		if strings.ContainsAny(segment, "0123456789") && !version.MatchString(segment) {
+		if strings.ContainsAny(segment, "0123456789") && !version().MatchString(segment) {
 			return join(i)
 		}
 	}

@@ -59,7 +59,7 @@ func (c *Checker) probeFolder(ctx context.Context, got *reply, u *url.URL) *repl
 // compareWithProbes returns the verdict on a link that the site answers as it
 // does a made-up one. Otherwise it returns the zero Verdict.
 func (c *Checker) compareWithProbes(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
-	if isHome(link) || errorPath.MatchString(link.Path) {
+	if isHome(link) || errorPath().MatchString(link.Path) {
 		return verdict.Verdict{}
 	}
 	if v := c.compareLandings(ctx, link, got); v.Status != "" || got.page == nil || isHome(got.URL) {

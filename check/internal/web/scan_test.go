@@ -3,12 +3,12 @@ package web
 import (
 	"math/rand/v2"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 func replyWith(markup string) *fetch.Response {
@@ -34,7 +34,7 @@ func TestAnyMarkupEqualsItself(t *testing.T) {
 
 func TestSignsCompile(t *testing.T) {
 	for _, s := range slices.Concat(wallPages, parkedPages) {
-		for _, pattern := range []func() *regexp.Regexp{s.title, s.text, s.script, s.resource, s.frame} {
+		for _, pattern := range []lazyregexp.Regexp{s.title, s.text, s.script, s.resource, s.frame} {
 			if pattern != nil && pattern() == nil {
 				t.Errorf("%s has no pattern", s.name)
 			}

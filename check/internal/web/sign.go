@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/lazy"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // stubTextBytes is the most text that a page with a sign has, unless the sign says otherwise.
@@ -19,11 +19,11 @@ type sign struct {
 	// name goes into the detail: a wall's name, or what has become of a parked site.
 	name string
 
-	title, text lazy.Regexp
+	title, text lazyregexp.Regexp
 	// script is matched against the inline scripts.
-	script lazy.Regexp
+	script lazyregexp.Regexp
 	// resource and frame are matched against the addresses that the page loads.
-	resource, frame lazy.Regexp
+	resource, frame lazyregexp.Regexp
 	anchor          string
 	// namesHost means that the title or the heading is the host's name.
 	namesHost bool
@@ -40,10 +40,10 @@ type sign struct {
 // An addressSign tells a kind of page by the host and path that redirects lead to.
 type addressSign struct {
 	name    string
-	address lazy.Regexp
+	address lazyregexp.Regexp
 }
 
-var re = lazy.Compile
+var re = lazyregexp.New
 
 func firstMatch(signs []sign, m *markup, at *url.URL) *sign {
 	for i := range signs {
@@ -62,11 +62,11 @@ func (s *sign) matches(m *markup, at *url.URL) bool {
 		(!s.hasParkingKey || m.hasParkingKey) &&
 		(!s.namesHost || isHost(m.title) || isHost(m.heading)) &&
 		(s.anchor == "" || m.anchors.set().has(s.anchor)) &&
-		(s.title == nil || !m.hasArticle && s.title.MatchString(m.title)) &&
-		(s.text == nil || !m.hasArticle && s.text.Match(m.text)) &&
-		(s.script == nil || s.script.Match(m.script)) &&
-		(s.resource == nil || slices.ContainsFunc(m.resources, s.resource.MatchString)) &&
-		(s.frame == nil || slices.ContainsFunc(m.frames, s.frame.MatchString))
+		(s.title == nil || !m.hasArticle && s.title().MatchString(m.title)) &&
+		(s.text == nil || !m.hasArticle && s.text().Match(m.text)) &&
+		(s.script == nil || s.script().Match(m.script)) &&
+		(s.resource == nil || slices.ContainsFunc(m.resources, s.resource().MatchString)) &&
+		(s.frame == nil || slices.ContainsFunc(m.frames, s.frame().MatchString))
 }
 
 // matchAddress returns the name of the sign that redirects have led to, or "".
@@ -76,7 +76,7 @@ func matchAddress(signs []addressSign, asked, landed *url.URL) string {
 		return ""
 	}
 	for _, s := range signs {
-		if s.address.MatchString(landed.Hostname()+landed.Path) && !s.address.MatchString(asked.Hostname()+asked.Path) {
+		if s.address().MatchString(landed.Hostname()+landed.Path) && !s.address().MatchString(asked.Hostname()+asked.Path) {
 			return s.name
 		}
 	}

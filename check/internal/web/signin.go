@@ -6,21 +6,21 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/lazy"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 var (
 	// blogin.g is Blogger's warning about content.
-	signInPath = lazy.Compile(`(?i)/(?:(?:wp-)?log[-_]?[io]n(?:[-_]required)?|sign[-_]?in|servicelogin|authwall|blogin\.g|` +
+	signInPath = lazyregexp.New(`(?i)/(?:(?:wp-)?log[-_]?[io]n(?:[-_]required)?|sign[-_]?in|servicelogin|authwall|blogin\.g|` +
 		`oauth2?/(?:v[\d.]+/)?auth(?:orize)?|sessions?/new)(?:\.php|\.aspx?|\.jsp|\.html?|/|$)`)
-	signInHost = lazy.Compile(`^(?:login|signin|sso|auth|accounts|consent)\.`)
+	signInHost = lazyregexp.New(`^(?:login|signin|sso|auth|accounts|consent)\.`)
 )
 
 // IsSignIn reports whether redirects have led from a page to a demand to sign in.
 func IsSignIn(from *url.URL, resp *fetch.Response) bool {
 	looksLike := func(u *url.URL) bool {
 		// Without a query, /auth is as likely to be a chapter of a manual.
-		return signInPath.MatchString(u.Path) || signInHost.MatchString(u.Host) || path.Base(u.Path) == "auth" && u.RawQuery != ""
+		return signInPath().MatchString(u.Path) || signInHost().MatchString(u.Host) || path.Base(u.Path) == "auth" && u.RawQuery != ""
 	}
 	return len(resp.Hops) > 0 && looksLike(resp.URL) && !looksLike(from)
 }
