@@ -161,6 +161,21 @@ func TestBusyGitHubIsNoSickNetwork(t *testing.T) {
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 400, "broken not-found": 40, "broken no-such-host": 1})
 }
 
+func TestProxyThatAnswers429ForEveryHost(t *testing.T) {
+	limited := fault{reply: checktest.Reply(http.StatusTooManyRequests, "")}
+	for _, from := range []time.Duration{0, 5 * time.Second} {
+		if o := checktest.Run(t, limited.between(from, time.Hour), fewAtOnce, mixedLinks("https")...); !errors.Is(o.Err, check.ErrNoNetwork) {
+			t.Errorf("from %s: the error is %v, and the verdicts are %v", from, o.Err, o.Tally())
+		}
+	}
+	// GitHub and two more hosts may each have a limit of their own.
+	n := limited.with(func(r *http.Request, _ time.Duration) bool {
+		return slices.Contains([]string{"github.com", "h1.org", "h2.org"}, r.URL.Host)
+	})
+	o := checktest.Run(t, n, fewAtOnce, append(mixedLinks("https"), "https://gone.org/")...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 398, "unverified rate-limited": 2, "broken not-found": 40, "broken no-such-host": 1})
+}
+
 func TestPortalThatInterceptsOnlyHTTP(t *testing.T) {
 	for _, name := range []string{"404 for everything", "200 for everything", "502 for everything"} {
 		n := faults[name].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Scheme == "http" })

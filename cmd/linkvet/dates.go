@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"regexp"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -12,9 +11,6 @@ import (
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/history"
 	"github.com/linkvet/linkvet/extract"
 )
-
-// noDateWarning is part of what the checker says when it needs a date that a link lacks.
-const noDateWarning = "without a date"
 
 // A dater asks git when links were written, and sees to it that missing dates are warned of once.
 // Only git knows why a date is missing, and only the checker knows whether --drift or --pin needs it.
@@ -63,7 +59,7 @@ func (d *dater) noteCause(cause error) {
 // warn passes on the checker's warnings, with the cause added to the one about dates.
 func (d *dater) warn(message string) {
 	switch cause := d.cause.Load(); {
-	case cause == nil || !strings.Contains(message, noDateWarning):
+	case cause == nil || message != check.NoDateWarning:
 		d.in.console.Warn(message)
 	case !d.opts.Wayback:
 		d.in.console.Warn(message + "; " + (*cause).Error())

@@ -36,7 +36,8 @@ type prober struct {
 	restricted   bool
 
 	mu            sync.Mutex
-	lastServed    map[string]time.Time // by scheme: when some host last answered with no error of its own
+	lastServed    map[string]time.Time // by scheme: when some host last gave a reply that was no refusal
+	limiting      []string             // a few hosts outside GitHub that have answered 429
 	substitutes   []*url.URL
 	hasSubstitute chan struct{} // closed with the first
 }
@@ -89,7 +90,8 @@ func (p *prober) askKnownHost(ctx context.Context, scheme string, timeout time.D
 		return err
 	}
 	// A busy host is not a false one. But where nothing else is served either, it is a proxy that has failed.
-	isItself := resp.Status == http.StatusTooManyRequests || resp.Status >= http.StatusInternalServerError && p.othersAreServed(ctx, scheme) ||
+	isItself := resp.Status == http.StatusTooManyRequests && !p.othersAreLimiting() ||
+		isRefusal(resp.Status) && p.othersAreServed(ctx, scheme) ||
 		resp.OK() && bytes.Contains(bytes.ToLower(resp.Body), []byte("user-agent:")) ||
 		scheme == "http" && resp.Header.Get("Location") == "https://"+knownHost+robots.Path
 	if isItself {

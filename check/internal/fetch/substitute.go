@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -15,7 +16,14 @@ const (
 	// substituteWait is how long the first requests of a run have to turn up a substitute.
 	substituteWait = 2 * time.Second
 	maxSubstitutes = 4
+	// fewestLimiting hosts have to answer 429, besides GitHub's, before a proxy is suspected of it.
+	fewestLimiting = 2
 )
+
+// isRefusal reports whether a status is one that a failed proxy could give for any host.
+func isRefusal(status int) bool {
+	return status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+}
 
 // recordReply takes no substitute from a redirect, which is how a portal leads to its own pages.
 func (p *prober) recordReply(resp *Response, wasAskedFor bool) {
@@ -24,8 +32,12 @@ func (p *prober) recordReply(resp *Response, wasAskedFor bool) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if resp.Status < http.StatusInternalServerError {
+	switch host := resp.URL.Hostname(); {
+	case !isRefusal(resp.Status):
 		p.lastServed[resp.URL.Scheme] = time.Now()
+	case resp.Status != http.StatusTooManyRequests || strings.Contains(host, "github"):
+	case len(p.limiting) < fewestLimiting && !slices.Contains(p.limiting, host):
+		p.limiting = append(p.limiting, host)
 	}
 	if !wasAskedFor || !resp.OK() || resp.URL.User != nil || resp.URL.Hostname() == knownHost {
 		return
@@ -54,6 +66,12 @@ func (p *prober) anySubstituteAnswers(ctx context.Context) bool {
 	})
 }
 
+func (p *prober) othersAreLimiting() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.limiting) == fewestLimiting
+}
+
 // othersAreServed asks the substitutes again, since a proxy may have failed a
 // moment after their last reply. Without any, it goes by the latest replies.
 func (p *prober) othersAreServed(ctx context.Context, scheme string) bool {
@@ -66,7 +84,7 @@ func (p *prober) othersAreServed(ctx context.Context, scheme string) bool {
 	}
 	return holdsForAny(ctx, substitutes, func(ctx context.Context, u *url.URL) bool {
 		resp, err := p.get(ctx, u)
-		return err == nil && resp.Status < http.StatusInternalServerError
+		return err == nil && !isRefusal(resp.Status)
 	})
 }
 

@@ -59,6 +59,9 @@ func (l *link) noteHistory(ctx context.Context, v *verdict.Verdict, at location,
 	}
 }
 
+// NoDateWarning is given once, at the first link that needs a date and has none.
+const NoDateWarning = "links to lines on a branch are neither compared nor pinned without a date, which comes from git's full history or --date-field"
+
 // locateThen returns the file as the link's author saw it, if the cited lines were in it.
 func (l *link) locateThen(ctx context.Context, v *verdict.Verdict, now location, cited lines.Range) (then location, found bool) {
 	const unknown = "what the author saw could not be looked up"
@@ -74,9 +77,7 @@ func (l *link) locateThen(ctx context.Context, v *verdict.Verdict, now location,
 	case now.commit == "" || !l.isBranch(ctx, now):
 		return then, false
 	case l.written.IsZero():
-		l.warnNoDate.Do(func() {
-			l.opts.Warn("links to lines on a branch are neither compared nor pinned without a date, which comes from git's full history or --date-field")
-		})
+		l.warnNoDate.Do(func() { l.opts.Warn(NoDateWarning) })
 		return then, false
 	}
 	day := l.written.UTC().Format(time.DateOnly)
