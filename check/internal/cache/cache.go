@@ -45,7 +45,9 @@ type Cache struct {
 	path string
 	opts Options
 
-	// fileMu is held while the file is read or written, which can take a while.
+	// writeMu is held by the one writer, also while it waits for another run's lock.
+	writeMu sync.Mutex
+	// fileMu is held while the file is read or written.
 	fileMu sync.Mutex
 	index  *index
 
@@ -113,8 +115,10 @@ func isSafeToKeep(e entry) bool {
 	// Such a status is ok only by this run's settings.
 	accepted := e.Status != verdict.Broken && e.HTTPStatus >= http.StatusBadRequest
 	return !accepted && e.Drift == "" && !slices.ContainsFunc([]string{e.URL, e.ResolvedURL, e.Suggestion}, hasUser) &&
-		!slices.ContainsFunc([]string{e.URL, e.ResolvedURL, e.Suggestion, e.Title, e.Detail}, func(text string) bool { return secret.Mask(text) != text })
+		!slices.ContainsFunc([]string{e.URL, e.ResolvedURL, e.Suggestion, e.Title, e.Detail}, showsSecret)
 }
+
+func showsSecret(text string) bool { return secret.Mask(text) != text }
 
 func hasUser(address string) bool {
 	if !strings.Contains(address, "@") {
@@ -129,8 +133,8 @@ func (c *Cache) Flush() error {
 	if c == nil {
 		return nil
 	}
-	c.fileMu.Lock()
-	defer c.fileMu.Unlock()
+	c.writeMu.Lock()
+	defer c.writeMu.Unlock()
 	entries := c.takePending()
 	if len(entries) == 0 {
 		return nil
@@ -155,14 +159,14 @@ func (c *Cache) takePending() (entries []entry) {
 	return entries
 }
 
-// Close writes what is pending, and leaves a file that is mostly live entries.
+// Close writes what is pending, and leaves a file that is mostly live entries. No Get may be under way.
 func (c *Cache) Close() error {
 	if c == nil {
 		return nil
 	}
 	err := c.Flush()
-	c.fileMu.Lock()
-	defer c.fileMu.Unlock()
+	c.writeMu.Lock()
+	defer c.writeMu.Unlock()
 	defer c.index.reset()
 	if err == nil && c.index.needsRewrite() {
 		err = c.whileLocked(c.rewrite)

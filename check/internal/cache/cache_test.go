@@ -9,6 +9,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/linkvet/linkvet/check/internal/cache"
 	"github.com/linkvet/linkvet/check/verdict"
 )
@@ -137,6 +139,35 @@ func TestSecretsAreNotKept(t *testing.T) {
 	if content := read(t, path); strings.Contains(content, "hunter2") {
 		t.Error(content)
 	}
+}
+
+func TestSecretsThatTheFirstReleaseKeptAreRemoved(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "cache")
+	fill(t, path, 20, ok)
+	must(t, os.WriteFile(path, []byte(strings.Replace(read(t, path), address(7), address(7)+"?token=hunter2", 1)), 0o600))
+	if found := fresh(t, path, 20); found != 19 || strings.Contains(read(t, path), "hunter2") {
+		t.Errorf("%d entries hold in:\n%s", found, read(t, path))
+	}
+}
+
+func TestLookUpDoesNotWaitForAnotherRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "cache")
+		fill(t, path, 1, ok)
+		otherRun, c := flock.New(path+".lock"), open(t, path)
+		must(t, otherRun.Lock())
+		c.Put(address(1), ok)
+		time.Sleep(5 * time.Second)
+		if _, found := c.Get(address(0)); !found {
+			t.Error("the entry is lost")
+		}
+		must(t, otherRun.Close())
+		time.Sleep(time.Second)
+		must(t, c.Close())
+		if found := fresh(t, path, 2); found != 2 {
+			t.Errorf("%d entries, want 2", found)
+		}
+	})
 }
 
 func TestSymbolicLinksAreRefused(t *testing.T) {

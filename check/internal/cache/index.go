@@ -37,6 +37,8 @@ type index struct {
 	lines  int
 	// damaged means that some lines cannot be read, and foreign that the file does not begin as a cache does.
 	damaged, foreign bool
+	// hasSecrets means that an earlier release has kept entries that this one would not.
+	hasSecrets bool
 	// endsMidLine means that the last line lacks its line break, as after a crash.
 	endsMidLine bool
 }
@@ -58,7 +60,7 @@ func (x *index) reset() {
 
 // needsRewrite lets a quarter of the lines be expired or superseded.
 func (x *index) needsRewrite() bool {
-	return x.size == 0 || x.damaged || x.foreign || 4*len(x.places) < 3*x.lines
+	return x.size == 0 || x.damaged || x.foreign || x.hasSecrets || 4*len(x.places) < 3*x.lines
 }
 
 // update reads what has been appended to the file, or all of it if it has been replaced.
@@ -132,11 +134,21 @@ func (x *index) addLine(line []byte) {
 		x.damaged = true
 		return
 	}
+	if holdsSecret(line) {
+		x.hasSecrets = true
+		return
+	}
 	key := maphash.Bytes(addressSeed, address)
 	next := place{x.size, int32(len(line)), uint32(checked.Unix())} //nolint:gosec // Both are in range for a fresh entry.
 	if age := time.Since(checked); age >= 0 && age < x.maxAge && next.checked >= x.places[key].checked {
 		x.places[key] = next
 	}
+}
+
+// holdsSecret decodes only the lines that look as if they do.
+func holdsSecret(line []byte) bool {
+	var e entry
+	return showsSecret(string(line)) && json.Unmarshal(line, &e) == nil && !isSafeToKeep(e)
 }
 
 // keyOf spares most lines the decoding, which for a million would take many seconds.

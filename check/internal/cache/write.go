@@ -46,6 +46,8 @@ func (c *Cache) whileLocked(write func() error) (err error) {
 	}
 	defer lock.Close()
 
+	c.fileMu.Lock()
+	defer c.fileMu.Unlock()
 	if err := c.index.update(c.path); err != nil {
 		return err
 	}
