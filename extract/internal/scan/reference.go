@@ -3,6 +3,7 @@ package scan
 import (
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/ghname"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // maxBareIssueDigits is past any repository's count; longer numbers are ids or colours.
@@ -23,8 +24,15 @@ func (m referenceMatcher) issueReference(hash int) (Hit, bool) {
 		return found, true
 	}
 	glued := ascii.IsWord(m.ByteAt(hash-1)) || ascii.IsOneOf(m.ByteAt(hash-1), `&/#\$=`) || m.HasBefore(hash, "](")
-	return found, !glued && len(found.Target) <= maxBareIssueDigits && !m.isOtherNumber(found)
+	return found, (!glued || m.isGluedOnPurpose(hash)) && len(found.Target) <= maxBareIssueDigits && !m.isOtherNumber(found)
 }
+
+// isGluedOnPurpose matches what stands before the last "#" in PR#16 and in #14/#15.
+func (m referenceMatcher) isGluedOnPurpose(hash int) bool {
+	return gluedPrefix().Match(m.Before(hash, clueBytes/3))
+}
+
+var gluedPrefix = lazyregexp.New(`(?i)(?:^|[\s(\[])(?:pr|issue|(?:#\d+/)+)$`)
 
 // ghReference matches GH-12 around its first digit.
 func (m referenceMatcher) ghReference(digit int) (Hit, bool) {

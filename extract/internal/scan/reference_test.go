@@ -67,6 +67,8 @@ func TestNumbersThatAreNoIssues(t *testing.T) {
 
 		"Support FreeBSD 14.0 #6":            "#6",
 		"#12 touches parser.c:40":            "#12",
+		"See PR#16, not Foo#17":              "#16",
+		"Both #14/#15, but not docs/#16":     "#14 #15",
 		"Fix the build #7":                   "#7",
 		"The last step #2041 is done":        "#2041",
 		"[1] #12 has the details":            "#12",
