@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"code.dny.dev/ssrf"
+
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/internal/checktest"
 	"github.com/linkvet/linkvet/check/internal/github/githubtest"
@@ -204,6 +206,21 @@ func TestPrivateHostsNeedNoInternet(t *testing.T) {
 	checktest.AssertEqual(t, len(n.Requests("github.com")), 0)
 	want["https://a.org/live"] = "unverified no-network"
 	checktest.Expect(t, n, opts, want)
+}
+
+func TestResolverThatGivesPrivateAddresses(t *testing.T) {
+	private := fault{err: func(*http.Request) error { return &net.OpError{Op: "dial", Err: ssrf.ErrProhibitedIP} }}
+	links := []string{"https://a.org/live", "https://b.org/live", "http://localhost/"}
+
+	o := checktest.Run(t, private.with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host == "a.org" }), fewAtOnce, links...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 1, "skipped private-address": 2})
+	checktest.AssertEqual(t, o.Err, nil)
+
+	o = checktest.Run(t, private.between(0, time.Hour), fewAtOnce, append(links, tool)...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"skipped private-address": 4})
+	if !errors.Is(o.Err, check.ErrNoNetwork) || !strings.Contains(o.Err.Error(), "(3 of 3)") {
+		t.Errorf("with every name private, the error is %v", o.Err)
+	}
 }
 
 func TestHowMuchMayGoUnchecked(t *testing.T) {

@@ -55,6 +55,10 @@ type target struct {
 	tries  int
 }
 
+func (t *target) hasPublicName() bool {
+	return t.onWeb == nil || !fetch.IsPrivateHost(t.onWeb.Hostname())
+}
+
 func (c *Checker) startRemoteChecks(ctx context.Context, settled signal) *remoteChecks {
 	c.client.Health.Retry()
 	r := &remoteChecks{Checker: c, settled: settled, results: map[targetKey]*result{}}
@@ -165,7 +169,7 @@ func (r *remoteChecks) endOfInput() {
 
 // settle makes the verdict final, after a capture has been looked for if it calls for one.
 func (r *remoteChecks) settle(ctx context.Context, t *target) {
-	r.unchecked.add(t)
+	r.unchecked.add(t, r.client.NoNetwork())
 	finish := func() {
 		r.settled.settle(t.result)
 		r.unsettled.Done()

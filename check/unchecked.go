@@ -19,14 +19,16 @@ type uncheckedTally struct {
 	networkFault string
 }
 
-func (u *uncheckedTally) add(t *target) {
+func (u *uncheckedTally) add(t *target, networkIsDown bool) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if t.Status != verdict.Skipped {
+	// A portal's resolver gives its own, private address for every name.
+	byNetwork := t.Reason == verdict.NoNetwork || networkIsDown && t.Reason == verdict.PrivateAddress && t.hasPublicName()
+	if t.Status != verdict.Skipped || byNetwork {
 		u.all++
 	}
 	switch {
-	case t.Reason == verdict.NoNetwork:
+	case byNetwork:
 		if u.byNetwork++; u.byNetwork == 1 || t.Detail < u.networkFault {
 			u.networkFault = t.Detail
 		}

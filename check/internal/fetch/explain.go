@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"time"
 
+	"code.dny.dev/ssrf"
+
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -26,6 +28,7 @@ func (f *failure) Error() string { return f.text }
 var (
 	errInvalidURL     = &failure{verdict.InvalidURL, "the address is malformed"}
 	errPrivateAddress = &failure{verdict.PrivateAddress, "the host is on a private network; --allow-private checks it"}
+	errOnlyPrivate    = &failure{verdict.PrivateAddress, "even " + knownHost + " resolves to a private address, as behind a portal; if you trust this network, pass --allow-private"}
 	errRedirectLoop   = &failure{verdict.RedirectLoop, "the redirects never reach a page"}
 	errNoSuchHost     = &failure{verdict.NoSuchHost, "the host name does not exist"}
 	errNoNetwork      = networkFailure("the network does not work")
@@ -57,11 +60,10 @@ func ownFault(err error) string {
 	return ""
 }
 
-// mayBeTheNetwork leaves out the errors that arise before anything is sent. A
-// private address stays in, as a portal's resolver gives its own for every name.
+// mayBeTheNetwork leaves out the errors that arise before anything is dialled.
 func mayBeTheNetwork(err error) bool {
 	known, ok := errors.AsType[*failure](err)
-	return !ok || known == errTimeout || known == errProxyRefused || known == errPrivateAddress
+	return !ok || known == errTimeout || known == errProxyRefused
 }
 
 func isMissingName(err error) bool {
@@ -71,6 +73,9 @@ func isMissingName(err error) bool {
 
 // Explain returns what an error from this package means for a link.
 func Explain(err error) verdict.Verdict {
+	if errors.Is(err, ssrf.ErrProhibitedIP) {
+		err = errPrivateAddress
+	}
 	if known, ok := errors.AsType[*failure](err); ok {
 		return verdict.For(known.reason, err.Error())
 	}
@@ -114,7 +119,8 @@ func explainCertificate(err *tls.CertificateVerificationError) verdict.Verdict {
 
 func isWorthRetrying(err error) bool {
 	reason := Explain(err).Reason
-	return errors.Is(err, errTimeout) || reason == verdict.ConnectionFailed || reason == verdict.DNSFailure || ownFault(err) != ""
+	return errors.Is(err, errTimeout) || reason == verdict.ConnectionFailed || reason == verdict.DNSFailure ||
+		reason == verdict.NoNetwork && ownFault(err) != ""
 }
 
 // Verdict returns what the reply's status alone says of a link.

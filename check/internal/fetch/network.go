@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"sync"
 	"time"
@@ -58,6 +59,8 @@ func (v *visit) attemptOnSoundNetwork(ctx context.Context, h *host, at *url.URL)
 // unreachable returns why a request must not be sent, if the network has been given up on for it.
 func (c *Client) unreachable(at *url.URL) error {
 	switch condition := c.Health.Condition(); {
+	case errors.Is(condition.Down, errOnlyPrivate):
+		return errOnlyPrivate
 	case condition.Down != nil:
 		return networkFailure("the network does not work: " + condition.Down.Error())
 	case condition.PlainDown != nil && at.Scheme == "http":

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/health"
+	"github.com/linkvet/linkvet/check/verdict"
 )
 
 const (
@@ -124,6 +125,8 @@ func (p *prober) get(ctx context.Context, u *url.URL) (*Response, error) {
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil, errors.New(u.Host + " does not answer")
+	case err != nil && Explain(err).Reason == verdict.PrivateAddress:
+		return nil, errOnlyPrivate
 	case err != nil:
 		return nil, fmt.Errorf("%s cannot be reached (%s)", u.Host, Explain(err).Detail)
 	}

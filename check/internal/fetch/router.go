@@ -3,7 +3,6 @@ package fetch
 import (
 	"context"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -98,11 +97,7 @@ func send(transport *http.Transport, request *http.Request) (*http.Response, err
 	if transport.Proxy != nil {
 		request = forProxy(request)
 	}
-	reply, err := transport.RoundTrip(request)
-	if errors.Is(err, ssrf.ErrProhibitedIP) {
-		return nil, errPrivateAddress
-	}
-	return reply, err
+	return transport.RoundTrip(request)
 }
 
 // newConnections gives each request a connection of its own.

@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"compress/zlib"
 	"context"
-	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -84,7 +83,7 @@ func TestGuardDecidesAfterDNS(t *testing.T) {
 	var reached atomic.Int32
 	server := serve(t, func(http.ResponseWriter, *http.Request) { reached.Add(1) })
 	byName := strings.Replace(server.URL, "127.0.0.1", "localhost", 1)
-	if err := sendThrough(t.Context(), newPool(t, false), byName); !errors.Is(err, errPrivateAddress) || reached.Load() != 0 {
+	if err := sendThrough(t.Context(), newPool(t, false), byName); err == nil || Explain(err).Reason != verdict.PrivateAddress || reached.Load() != 0 {
 		t.Errorf("guarded: %d requests, and the error %v", reached.Load(), err)
 	}
 	if err := sendThrough(t.Context(), newPool(t, true), byName); err != nil || reached.Load() != 1 {
@@ -103,7 +102,7 @@ func TestProxyIsUsedButNotAsAWayInside(t *testing.T) {
 		}
 		return nil, &net.DNSError{IsNotFound: true}
 	}
-	if err := sendThrough(t.Context(), through, "http://inside.test/"); !errors.Is(err, errPrivateAddress) {
+	if err := sendThrough(t.Context(), through, "http://inside.test/"); err == nil || Explain(err).Reason != verdict.PrivateAddress {
 		t.Errorf("the error for a private name is %v", err)
 	}
 	if err := sendThrough(t.Context(), through, "http://outside.test/"); err != nil || <-asked != "outside.test" {
