@@ -163,11 +163,13 @@ func TestBusyGitHubIsNoSickNetwork(t *testing.T) {
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 400, "broken not-found": 40, "broken no-such-host": 1})
 }
 
-func TestProxyThatAnswers429ForEveryHost(t *testing.T) {
+func TestProxyThatRefusesEveryHost(t *testing.T) {
 	limited := fault{reply: checktest.Reply(http.StatusTooManyRequests, "")}
-	for _, from := range []time.Duration{0, 5 * time.Second} {
-		if o := checktest.Run(t, limited.between(from, time.Hour), fewAtOnce, mixedLinks("https")...); !errors.Is(o.Err, check.ErrNoNetwork) {
-			t.Errorf("from %s: the error is %v, and the verdicts are %v", from, o.Err, o.Tally())
+	for _, f := range []fault{limited, {reply: checktest.Reply(http.StatusServiceUnavailable, "")}} {
+		for _, from := range []time.Duration{0, 5 * time.Second} {
+			if o := checktest.Run(t, f.between(from, time.Hour), fewAtOnce, mixedLinks("https")...); !errors.Is(o.Err, check.ErrNoNetwork) {
+				t.Errorf("from %s: the error is %v, and the verdicts are %v", from, o.Err, o.Tally())
+			}
 		}
 	}
 	// GitHub and two more hosts may each have a limit of their own.
@@ -176,6 +178,22 @@ func TestProxyThatAnswers429ForEveryHost(t *testing.T) {
 	})
 	o := checktest.Run(t, n, fewAtOnce, append(mixedLinks("https"), "https://gone.org/")...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 398, "unverified rate-limited": 2, "broken not-found": 40, "broken no-such-host": 1})
+}
+
+func TestLimitThatCoversTheProbesToo(t *testing.T) {
+	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
+		n := limitedHost(perRequest(100*time.Millisecond), checktest.Reply(status, ""), time.Millisecond)
+		limited := n.Handler
+		n.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Host == "github.com" {
+				w.WriteHeader(status)
+			} else {
+				limited.ServeHTTP(w, r)
+			}
+		})
+		o := checktest.Run(t, n, fewAtOnce, checktest.Numbered("https://a.org/f%d0", 60)...)
+		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 60})
+	}
 }
 
 func TestPortalThatInterceptsOnlyHTTP(t *testing.T) {

@@ -28,7 +28,7 @@ func (v *visit) attempt(ctx context.Context, h *host, at *url.URL) (*Response, e
 	resp.final = v.req.Final != nil && v.req.Final(resp)
 	switch {
 	case resp.final:
-	case resp.Status == http.StatusTooManyRequests || resp.Status == http.StatusServiceUnavailable:
+	case asksToSlowDown(resp.Status):
 		resp.askAgain = v.recordRefusal(h, sent, resp)
 		resp.final = !resp.askAgain
 	default:

@@ -90,9 +90,7 @@ func (p *prober) askKnownHost(ctx context.Context, scheme string, timeout time.D
 	if err != nil || p.trustReplies {
 		return err
 	}
-	// A busy host is not a false one. But where nothing else is served either, it is a proxy that has failed.
-	isItself := resp.Status == http.StatusTooManyRequests && !p.othersAreLimiting() ||
-		isRefusal(resp.Status) && p.othersAreServed(ctx, scheme) ||
+	isItself := isRefusal(resp.Status) && p.isOnlyBusy(ctx, resp) ||
 		resp.OK() && bytes.Contains(bytes.ToLower(resp.Body), []byte("user-agent:")) ||
 		scheme == "http" && resp.Header.Get("Location") == "https://"+knownHost+robots.Path
 	if isItself {

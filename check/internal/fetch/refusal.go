@@ -45,6 +45,10 @@ type waits struct {
 	isLastTry bool
 }
 
+func asksToSlowDown(status int) bool {
+	return status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
+}
+
 // sectionOf returns the first segment of a path. Sites often limit one part, such as /search.
 func sectionOf(u *url.URL) string {
 	section, _, _ := strings.Cut(strings.TrimPrefix(u.Path, "/"), "/")

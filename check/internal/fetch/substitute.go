@@ -18,6 +18,8 @@ const (
 	maxSubstitutes = 4
 	// fewestLimiting hosts have to answer 429, besides GitHub's, before a proxy is suspected of it.
 	fewestLimiting = 2
+	// servedLately is less than the time for which a refused link is asked again.
+	servedLately = 2 * time.Second
 )
 
 // isRefusal reports whether a status is one that a failed proxy could give for any host.
@@ -66,22 +68,22 @@ func (p *prober) anySubstituteAnswers(ctx context.Context) bool {
 	})
 }
 
-func (p *prober) othersAreLimiting() bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return len(p.limiting) == fewestLimiting
-}
-
-// othersAreServed asks the substitutes again, since a proxy may have failed a
-// moment after their last reply. Without any, it goes by the latest replies.
-func (p *prober) othersAreServed(ctx context.Context, scheme string) bool {
+// isOnlyBusy tells a refusal by the known host from a proxy that has failed, behind which nothing is served.
+func (p *prober) isOnlyBusy(ctx context.Context, refusal *Response) bool {
+	scheme := refusal.URL.Scheme
 	p.mu.Lock()
 	substitutes := slices.DeleteFunc(slices.Clone(p.substitutes), func(u *url.URL) bool { return u.Scheme != scheme })
-	lastServed := p.lastServed[scheme]
+	sinceServed, othersLimit := time.Since(p.lastServed[scheme]), len(p.limiting) == fewestLimiting
 	p.mu.Unlock()
-	if len(substitutes) == 0 {
-		return time.Since(lastServed) < probeTimeout
+	switch {
+	case refusal.Status == http.StatusTooManyRequests && !othersLimit:
+		return true
+	case len(substitutes) == 0:
+		return sinceServed < probeTimeout
+	case asksToSlowDown(refusal.Status) && sinceServed < servedLately:
+		return true // The checks may be using up a limit that would refuse the substitutes too.
 	}
+	// A proxy may have failed a moment after their last reply.
 	return holdsForAny(ctx, substitutes, func(ctx context.Context, u *url.URL) bool {
 		resp, err := p.get(ctx, u)
 		return err == nil && !isRefusal(resp.Status)
