@@ -13,8 +13,8 @@ import (
 
 // A site's fallback is the page that it shows, with status 200, for an address that it lacks.
 
-// postQuery matches the queries by which blogs name a post at their root.
-var postQuery = lazyregexp.New(`(?:^|&)(?:p|page_id|id|post)=\d`)
+// idQuery matches the queries by which blogs and forums name a post.
+var idQuery = lazyregexp.New(`(?P<key>(?:^|&)(?:p|page_id|id|post|postid|topic|thread|article)=)\d+`)
 
 // showsFallback reports whether the page is the one that its site shows for an address that it lacks.
 func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
@@ -27,10 +27,14 @@ func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
 		found = second.isPage() && second.page.content.resembles(&probe.page.content) &&
 			p.content.equalsExceptRandomParts(&probe.page.content, &second.page.content)
 	}
-	if !found && hasCauseToProbeFolder(got, probe) {
-		found = isFallback(got, c.probeFolder(ctx, got, at))
+	if folder := folderToProbe(got, probe); !found && folder != "" {
+		found = isFallback(got, c.probeFolder(ctx, got, at, folder))
 	}
-	if found && homePath().MatchString(at.Path) && !postQuery().MatchString(at.RawQuery) {
+	// Without a notice, the same page for another id may only mean that the site ignores the id.
+	if !found && p.notice != "" && idQuery().MatchString(at.RawQuery) {
+		found = isFallback(got, c.probeID(ctx, got))
+	}
+	if found && homePath().MatchString(at.Path) && !idQuery().MatchString(at.RawQuery) {
 		// A query such as ?ref=news still means the home page.
 		home := c.sample(ctx, got, at, at.Path)
 		return home.isPage() && !p.content.resembles(&home.page.content)
@@ -50,18 +54,24 @@ func isFallback(got, probe *reply) bool {
 	return probe.Verdict().Status == verdict.Broken && (p.notice != "" || p.isBrief && !p.isShell && !p.isApp) && p.saysTheSame(probe.page)
 }
 
-// hasCauseToProbeFolder reports whether the page may come from a part of the site that has a fallback of its own.
-func hasCauseToProbeFolder(got, hostProbe *reply) bool {
+// folderToProbe returns the part of the site that may have given the page as a fallback of its own, or "".
+func folderToProbe(got, hostProbe *reply) string {
 	p, at := got.page, got.URL
-	if p.notice != "" || p.isShell || p.quotesPath && !hostProbe.answersAll() {
-		return true
-	}
-	if slices.ContainsFunc(nameOf(at), func(word string) bool { return hasWords(p.title+" "+p.heading, []string{word}) }) {
-		return false
-	}
+	folder, name := folderOf(at), nameOf(at)
 	claimsIndex := p.canonical != nil && leadsToIndex(at, p.canonical) && len(segmentsOf(p.canonical)) <= 1
+	switch {
+	case p.notice != "" || p.isShell || p.quotesPath && !hostProbe.answersAll():
+		return folder
+	case slices.ContainsFunc(name, func(word string) bool { return hasWords(p.title+" "+p.heading, []string{word}) }):
+		return ""
 	// If the host's probe has shown the site's notice, a brief page that differs from it is a short post.
-	return claimsIndex || p.isIndex || p.isBrief && (p.noIndex || !hostProbe.answersAll())
+	case claimsIndex || p.isIndex || p.isBrief && (p.noIndex || !hostProbe.answersAll()):
+		return folder
+	case folder != "/" && slices.ContainsFunc(name, isWord) && !hostProbe.answersAll():
+		// A title with no word of the address is little cause, so one probe has to serve the whole top folder.
+		return "/" + segmentsOf(at)[0] + "/"
+	}
+	return ""
 }
 
 // answersAll reports whether a probe got a page with status 200, at the very address that it asked for.

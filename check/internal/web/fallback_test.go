@@ -101,11 +101,25 @@ func TestFallbacksOfOneFolder(t *testing.T) {
 		"a.org/docs/": pageFor(func(r *http.Request) string { return inTheme("Brak", "<p>Brak strony "+r.URL.Path+"</p>") }),
 		"a.org/blog/": checktest.Page("Notes", index), "a.org/app/": html(shell),
 		"a.org/old/": checktest.Redirect(permanent, "/blog/"),
+		"a.org/sv/":  html(inTheme("Min blogg", "<p>Sidan finns inte.</p>")), "a.org/sv/2014/hej": html(inTheme("Min blogg", "<p>God jul.</p>")),
 	}, map[string]string{
+		"https://a.org/sv/2014/kakel": soft, "https://a.org/sv/2014/hej": "ok",
 		"https://a.org/wiki/Strips": soft, "https://a.org/wiki/Tiles": "ok", "https://a.org/docs/setup": soft,
 		"https://a.org/blog/tiles": soft, "https://a.org/blog/": "ok", "https://a.org/old/2016/12/tiles/": soft,
 		"https://a.org/app/route": catchAll, "https://a.org/app/": "ok",
 	})
+}
+
+func TestFallbackForAnIDInTheQuery(t *testing.T) {
+	expect(t, checktest.Routes{
+		"a.org/view.php": pageFor(func(r *http.Request) string {
+			if r.URL.Query().Get("id") == "1" {
+				return inTheme("Why a page is not found", "<p>It has moved.</p>")
+			}
+			return inTheme("Article not found", "")
+		}),
+		"a.org/about.php": checktest.Page("About", article),
+	}, map[string]string{"https://a.org/view.php?id=1": "ok", "https://a.org/view.php?view=full&id=2": soft, "https://a.org/about.php?id=2": "ok"})
 }
 
 func TestLivePagesThatResembleFallbacks(t *testing.T) {

@@ -18,7 +18,7 @@ var returnQuery = lazyregexp.New(`(?i)(?:^|&)\w*(?:return|next|continue|redirect
 // compareLandings finds a link that is redirected to where any lost visitor is sent.
 func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
 	to := got.URL
-	if len(got.Hops) == 0 || !losesName(link, to) || homePath().MatchString(link.Path) && !postQuery().MatchString(link.RawQuery) {
+	if len(got.Hops) == 0 || !losesName(link, to) || homePath().MatchString(link.Path) && !idQuery().MatchString(link.RawQuery) {
 		return verdict.Verdict{}
 	}
 	if p := got.page; p != nil && errorPath().MatchString(to.Path) && (p.notice != "" || p.isBrief) {
@@ -27,7 +27,7 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 	// Deeper than a top folder, the folder's name may be what picks the page.
 	inSection := !strings.Contains(strings.Trim(folderOf(link), "/"), "/")
 	hasCause := leadsToIndex(link, to) || inSection && !namesOnePage(to)
-	isAlike := landsAlike(link, got, c.probeHost(ctx, got, link)) || hasCause && landsAlike(link, got, c.probeFolder(ctx, got, link))
+	isAlike := landsAlike(link, got, c.probeHost(ctx, got, link)) || hasCause && landsAlike(link, got, c.probeFolder(ctx, got, link, folderOf(link)))
 	switch {
 	case !isAlike:
 		return verdict.Verdict{}

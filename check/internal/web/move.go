@@ -50,8 +50,9 @@ var (
 	// identifierHosts exist so that links need not name the place where a thing is today.
 	identifierHosts = lazyregexp.New(`^(?:www\.|dx\.)?(?:doi\.org|hdl\.handle\.net|purl\.org|purl\.archive\.org|w3id\.org|n2t\.net|identifiers\.org)$`)
 	movingTarget    = lazyregexp.New(`(?i)\b(?:latest|stable|current|nightly)\b`)
-	expiry          = lazyregexp.New(`(?i)(?:^|&)(?:[\w-]*expires?|expiry|exp)=\d`)
-	languageTag     = lazyregexp.New(`(?i)^(?:ar|bg|cs|da|de|el|en|es|fa|fi|fr|he|hu|it|ja|ko|nb|nl|no|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh)(?:[-_](?:[a-z]{2}|han[st]))?$`)
+	expiry          = lazyregexp.New(`(?i)(?:^|&)(?:[\w-]*expires?|expiry|exp)=\d|(?:^|&)e=\d{10}\b`)
+	languageTag     = lazyregexp.New(`(?i)^(?:(?:ar|bg|bn|ca|cs|da|de|el|en|es|et|fa|fi|fr|he|hi|hu|it|ja|ko|lt|lv|nb|nl|no|pl|pt|ro|ru|sk|sl|sr|sv|th|tr|uk|vi|zh)` +
+		`(?:[-_](?:[a-z]{2}|han[st]|419))?|(?:hr|id|ms)[-_][a-z]{2})$`)
 )
 
 // isAlias reports whether a redirect, permanent or not, leads from an address

@@ -18,6 +18,7 @@ const (
 var parkedAddresses = []addressSign{
 	{isSuspended, re(`/cgi-sys/suspendedpage\.cgi$`)},
 	{isFresh, re(`/cgi-sys/defaultwebpage\.cgi$`)},
+	{isFresh, re(`/wp-admin/(?:install|setup-config)\.php$`)},
 	{isUnclaimed, re(`^wordpress\.com/typo/?$`)},
 	{isForSale, re(`^(?:www\.)?hugedomains\.com/domain_profile\.cfm$`)},
 	{isForSale, re(`^(?:www\.)?(?:(?:afternic|godaddy)\.com/forsale|forsale\.godaddy\.com|dan\.com/buy-domain|sedo\.com/search/details)\b`)},
@@ -43,6 +44,8 @@ var parkedPages = []sign{
 	{name: isFresh, title: re(`^(?:Test Page for the (?:Apache |Nginx )?HTTP Server\b|(?:Apache )?HTTP Server Test Page\b)`), maxText: longStub},
 	{name: isFresh, title: re(`^Caddy works!$`), text: re(`Your web server is working`), maxText: longStub},
 	{name: isFresh, title: re(`^(?:Caddy works!|IIS Windows(?: Server)?|IIS\d)$`)},
+	{name: isFresh, title: re(`^(?:Domain Default page|Web Server's Default Page)$`), maxText: longStub},
+	{name: isFresh, title: re(`^Apache Tomcat\b`), text: re(`you've successfully installed Tomcat`), maxText: longStub},
 	{name: isFresh, title: re(`^Welcome page$`), text: re(`(?i)lighttpd|Placeholder page`), maxText: longStub},
 
 	{name: isForSale, needsProbe: true, title: re(`(?i)^(?:(?:the |this )?domain(?: name)?(?: \S+\.\S+)?|\S+\.[a-z]{2,}) (?:is |may be )?for sale\b`), maxText: longStub},

@@ -18,6 +18,8 @@ var (
 	// sectionName matches the usual names of a page that lists others.
 	sectionName = lazyregexp.New(`(?i)blogs?$|^(?:news|newsroom|posts|articles|archives?|stories|writing|notes|journal|insights|` +
 		`docs|documentation|wiki|forums?|community|search|home)$`)
+	// listPath matches a page of a list, and the list of a tag, a category or an author.
+	listPath = lazyregexp.New(`(?i)/(?:(?:tags?|category|categories|authors?)/[^/]+|page/\d{1,2})/?$`)
 	// datedPath matches a path up to a year and a month, and perhaps a day.
 	datedPath = lazyregexp.New(`^\D*/(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?/$`)
 	version   = lazyregexp.New(`^(?:v\d+|v?\d+(?:\.[\dx]+)+)$`)
@@ -37,6 +39,9 @@ func segmentsOf(u *url.URL) []string {
 }
 
 func wordsOf(text string) []string { return strings.FieldsFunc(strings.ToLower(text), isSeparator) }
+
+// isWord tells a word of a slug from an id or an initial.
+func isWord(word string) bool { return len(word) > 2 && !strings.ContainsAny(word, "0123456789") }
 
 // nameOf returns the words that name the page: those of the path's last
 // segment, or of the query's values if the path is a home page's.
@@ -88,9 +93,11 @@ func passesName(link, to *url.URL) bool {
 }
 
 // namesOnePage reports whether the path looks like an article's, by a slug or an id.
-func namesOnePage(u *url.URL) bool {
+func namesOnePage(u *url.URL) bool { return hasID(u) || hasSlug(u) }
+
+func hasSlug(u *url.URL) bool {
 	const fewestSlugWords = 3
-	return hasID(u) || !homePath().MatchString(u.Path) && len(nameOf(u)) >= fewestSlugWords
+	return !homePath().MatchString(u.Path) && len(nameOf(u)) >= fewestSlugWords
 }
 
 // hasID reports whether the path has a number that is neither a version nor the date of an archive.
@@ -106,12 +113,18 @@ func hasID(u *url.URL) bool {
 func leadsToIndex(link, to *url.URL) bool {
 	from, landed := segmentsOf(link), segmentsOf(to)
 	switch {
-	case !losesName(link, to) || hasID(to):
+	case !losesName(link, to):
+		return false
+	case listPath().MatchString(to.Path):
+		return !listPath().MatchString(link.Path)
+	case hasID(to):
 		return false
 	case homePath().MatchString(to.Path) || sectionName().MatchString(strings.Join(nameOf(to), "")):
 		return true
 	}
-	return len(landed) < len(from) && (!namesOnePage(to) || slices.Equal(landed, from[:len(landed)]))
+	sharesWord := slices.ContainsFunc(nameOf(to), func(word string) bool { return slices.Contains(nameOf(link), word) })
+	losesSlug := hasSlug(link) && !hasSlug(to) && !sharesWord
+	return losesSlug || len(landed) < len(from) && (!namesOnePage(to) || slices.Equal(landed, from[:len(landed)]))
 }
 
 // folderOf returns the folder in which a made-up name stands for a missing

@@ -15,8 +15,10 @@ import (
 // for a page that it lacks. The address depends on the link alone, never on the
 // links that came before it, and says who asked and why.
 const (
-	madeUpName       = "linkvet-no-such-page-5c1f9e27"
-	secondMadeUpName = "linkvet-no-such-page-8d3b6a04"
+	madeUpName = "linkvet-no-such-page-5c1f9e27"
+	// The second has other words, so that a page of similar addresses lists other ones.
+	secondMadeUpName = "linkvet-made-up-address-8d3b6a04"
+	madeUpID         = "2047483647"
 
 	likewise = ", as a made-up address on that site does"
 )
@@ -33,7 +35,10 @@ func probeSize(key probeKey, r *reply) int {
 
 // sample returns what the site of u answers at a path, when asked in the way that gave got.
 func (c *Checker) sample(ctx context.Context, got *reply, u *url.URL, path string) *reply {
-	at := &url.URL{Scheme: u.Scheme, User: u.User, Host: u.Host, Path: path}
+	return c.ask(ctx, got, &url.URL{Scheme: u.Scheme, User: u.User, Host: u.Host, Path: path})
+}
+
+func (c *Checker) ask(ctx context.Context, got *reply, at *url.URL) *reply {
 	return c.probes.Get(probeKey{fetch.Address(at), got.confirming}, func() *reply {
 		answer := c.load(ctx, request{url: at, confirming: got.confirming})
 		if answer.page != nil {
@@ -48,12 +53,19 @@ func (c *Checker) probeHost(ctx context.Context, got *reply, u *url.URL) *reply 
 }
 
 // probeFolder ends its address as u's ends, since servers often route by that.
-func (c *Checker) probeFolder(ctx context.Context, got *reply, u *url.URL) *reply {
+func (c *Checker) probeFolder(ctx context.Context, got *reply, u *url.URL, folder string) *reply {
 	ending := extensionOf(path.Base(u.Path))
 	if strings.HasSuffix(u.Path, "/") {
 		ending = "/"
 	}
-	return c.sample(ctx, got, u, folderOf(u)+madeUpName+ending)
+	return c.sample(ctx, got, u, folder+madeUpName+ending)
+}
+
+// probeID asks for the same page with a made-up id in its query.
+func (c *Checker) probeID(ctx context.Context, got *reply) *reply {
+	at := *got.URL
+	at.RawQuery, at.Fragment, at.RawFragment = idQuery().ReplaceAllString(at.RawQuery, "${key}"+madeUpID), "", ""
+	return c.ask(ctx, got, &at)
 }
 
 // compareWithProbes returns the verdict on a link that the site answers as it

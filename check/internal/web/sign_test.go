@@ -68,12 +68,15 @@ func TestParkedSites(t *testing.T) {
 		"cPanel":      checktest.Redirect(temporary, "/cgi-sys/suspendedpage.cgi"),
 		"nginx":       checktest.Page("Welcome to nginx!", "<h1>Welcome to nginx!</h1>"),
 		"Apache":      checktest.Page("Apache2 Debian Default Page: It works", "<p>This is the default welcome page.</p>"+article),
+		"Plesk":       checktest.Page("Domain Default page", "<h1>a.org</h1>"),
+		"Tomcat":      checktest.Page("Apache Tomcat/9.0.1", "<h2>If you're seeing this, you've successfully installed Tomcat.</h2>"+article),
+		"WordPress":   checktest.Redirect(temporary, "/wp-admin/install.php"),
 		"httpd":       html("<h1>It works!</h1>"),
 		"lighttpd":    checktest.Page("Welcome page", "<h1>Placeholder page</h1>"+article),
 	} {
 		t.Run(name, func(t *testing.T) {
 			expect(t, checktest.Routes{
-				"a.org/": site, "a.org/cgi-sys/": checktest.Page("Kontakt", ""), "wordpress.com/": checktest.Page("Sign up", article),
+				"a.org/": site, "a.org/wp-admin/": checktest.Page("Asennus", ""), "a.org/cgi-sys/": checktest.Page("Kontakt", ""), "wordpress.com/": checktest.Page("Sign up", article),
 				"www.hugedomains.com/": checktest.Reply(http.StatusForbidden, "", "Cf-Mitigated", "challenge"),
 			}, map[string]string{"https://a.org/": parked, "https://a.org/2014/post": parked})
 		})
