@@ -8,6 +8,7 @@ import (
 	"net/url"
 
 	"github.com/linkvet/linkvet/check/internal/crawl"
+	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/extract"
 )
 
@@ -47,11 +48,12 @@ func (r *remoteChecks) crawl(ctx context.Context, startPages []string, maxPages 
 		if err != nil {
 			return err
 		}
+		shared := fetch.NewSharedReplies()
 		site = crawl.Run(bound, startPages, crawl.Options{
 			Client: r.client,
 			// The checker remembers what it fetches, so it does so in its own context.
 			Open: func(_ context.Context, u *url.URL) (extract.Page, error) {
-				return pageOf(present.web.pages.Fetch(present.ctx, u, nil)) //nolint:contextcheck // See above.
+				return pageOf(present.web.pages.Fetch(present.ctx, u, shared)) //nolint:contextcheck // See above.
 			},
 			Follows:     r.opts.mayCrawl,
 			MaxPages:    maxPages,

@@ -78,6 +78,17 @@ func TestCrawlKeepsToItsFolderAndFetchesEachPageOnce(t *testing.T) {
 	checktest.AssertEqual(t, o.Warnings, nil)
 }
 
+func TestPageThatRedirectsLeadToIsFetchedOnce(t *testing.T) {
+	toGuide := checktest.Redirect(http.StatusMovedPermanently, "/guide/")
+	n := checktest.Routes{"/{$}": linkingTo("guide", "guide/"), "/guide": toGuide, "/old": toGuide, "/guide/{$}": linkingTo("/old#none")}.Network()
+	pages, o := crawl(t, n, check.Options{}, 0, "https://a.org/")
+	checktest.AssertEqual(t, pages, []string{"/", "/guide/"})
+	checktest.AssertEqual(t, o.Verdicts(), []string{
+		"moved permanent-redirect https://a.org/guide/", "ok", "suspect missing-anchor https://a.org/guide/#none",
+	})
+	checktest.AssertEqual(t, len(n.Requests("a.org/guide/")), 1)
+}
+
 func TestRobotsKeepsPagesUnreadButChecked(t *testing.T) {
 	site := checktest.Routes{"/{$}": linkingTo("open", "closed"), "/open": linkingTo(), "/closed": linkingTo("unread")}
 	for name, c := range map[string]struct {

@@ -54,7 +54,7 @@ func (v *visit) roundTrip(parent context.Context, at *url.URL) (*Response, error
 	if reply.StatusCode == http.StatusProxyAuthRequired {
 		return nil, errProxyRefused
 	}
-	v.keepCookies(at, reply)
+	v.cookies.keep(at, reply.Header)
 
 	resp := &Response{URL: at, Status: reply.StatusCode, Header: reply.Header, release: func() {}}
 	if want := v.wantedBytes(resp); want > 0 {

@@ -28,6 +28,8 @@ type Request struct {
 	NoWait bool
 	// Timeout replaces the client's, for a service that is known to be slow.
 	Timeout time.Duration
+	// Shared, if set, is consulted on every hop that sends no cookie.
+	Shared *SharedReplies
 }
 
 // WholeBody is a [Request.Want] that reads up to the cap.

@@ -44,7 +44,7 @@ func (v *visit) follow(ctx context.Context) (*Response, error) {
 			return nil, errRedirectLoop
 		}
 
-		resp, err := v.doWithRetries(ctx, at)
+		resp, err := v.replyAt(ctx, at)
 		if err != nil {
 			return nil, err
 		}
@@ -135,8 +135,4 @@ func (v *visit) newRequest(ctx context.Context, at *url.URL) (*http.Request, err
 		v.req.Prepare(request)
 	}
 	return request, nil
-}
-
-func (v *visit) keepCookies(at *url.URL, reply *http.Response) {
-	v.cookies.keep(at, reply.Header)
 }

@@ -82,19 +82,12 @@ func (s *site) page(ctx context.Context, address string, p patience) *page {
 		key.address = parsed.WithRepo(strings.ToLower(parsed.Repo))
 	}
 	return s.pages.Get(key, func() *page {
-		resp, v := s.get(ctx, u, p, wantHTML)
+		resp, v := s.get(ctx, u, p, web.WantHTML)
 		if v.Status != verdict.OK {
 			return &page{Verdict: v}
 		}
 		return readPage(resp)
 	})
-}
-
-func wantHTML(resp *fetch.Response) int64 {
-	if web.IsHTML(resp.Header) {
-		return fetch.MaxBodyBytes
-	}
-	return 0
 }
 
 // patience is for a page or a raw file about something that the API also knows.

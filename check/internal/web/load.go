@@ -23,9 +23,9 @@ type request struct {
 	url *url.URL
 	// confirming sends confirmingAgent.
 	confirming bool
-	// keepsBody keeps the reply's headers and body, and wantOther then says how much to read of what is not HTML.
+	// keepsBody keeps the reply's headers and body.
 	keepsBody bool
-	wantOther func(*fetch.Response) int64
+	shared    *fetch.SharedReplies
 }
 
 // A reply is where a request and its redirects ended, or the error that ended them.
@@ -51,7 +51,7 @@ func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
 	case <-ctx.Done():
 		return &reply{err: ctx.Err()}
 	}
-	req.confirming = true
+	req.confirming, req.shared = true, nil
 	second := c.load(ctx, req)
 	// Some walls stop only agents that begin with "Mozilla". The 404 was then the site's own answer.
 	if second.err == nil && (second.wall != "" || second.Status == http.StatusForbidden) {
@@ -74,7 +74,8 @@ func (c *Checker) load(ctx context.Context, req request) *reply {
 	start.Fragment, start.RawFragment = "", ""
 	resp, err := c.client.Do(ctx, fetch.Request{
 		URL:    &start,
-		Want:   req.want,
+		Want:   WantHTML,
+		Shared: req.shared,
 		StopAt: isCheckedElsewhere,
 		Prepare: func(r *http.Request) {
 			if req.confirming {
@@ -109,13 +110,10 @@ func (c *Checker) load(ctx context.Context, req request) *reply {
 	return got
 }
 
-// want reads every page whole, so that its verdict does not depend on which links to it are known so far.
-func (req request) want(resp *fetch.Response) int64 {
-	switch {
-	case IsHTML(resp.Header):
+// WantHTML reads every page whole, so that its verdict does not depend on which links to it are known so far.
+func WantHTML(resp *fetch.Response) int64 {
+	if IsHTML(resp.Header) {
 		return fetch.MaxBodyBytes
-	case req.wantOther != nil:
-		return req.wantOther(resp)
 	}
 	return 0
 }

@@ -112,11 +112,10 @@ func (c *Checker) outcomeOf(ctx context.Context, link *url.URL) *outcome {
 }
 
 // Fetch returns a page with its headers and body, and remembers its verdict, so
-// that checking links to it afterwards fetches nothing. HTML is always read; want,
-// which may be nil, says how much to read of anything else. A redirect to GitHub
-// or to a platform is not followed: see [fetch.Response.Stopped].
-func (c *Checker) Fetch(ctx context.Context, u *url.URL, want func(*fetch.Response) int64) (*fetch.Response, error) {
-	req := request{url: u, keepsBody: true, wantOther: want}
+// that checking links to it afterwards fetches nothing. Only HTML is read. A redirect
+// to GitHub or to a platform is not followed: see [fetch.Response.Stopped].
+func (c *Checker) Fetch(ctx context.Context, u *url.URL, shared *fetch.SharedReplies) (*fetch.Response, error) {
+	req := request{url: u, keepsBody: true, shared: shared}
 	var got *reply
 	c.pages.Get(fetch.WithoutFragment(u), func() *outcome {
 		got = c.loadConfirmed(ctx, req)
