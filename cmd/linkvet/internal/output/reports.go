@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -30,6 +31,8 @@ type Reports struct {
 	holdsFindings bool
 	failed        bool
 	stopFlushing  func()
+	// held is in chunks, since one slice would be copied whole each time that it grew.
+	held [][]check.Finding
 
 	mu sync.Mutex // guards what follows, and standard output
 	// live is nil if the format of standard output does not stream.
@@ -71,7 +74,7 @@ func (r *Reports) flush() {
 func (r *Reports) Add(f *check.Finding) bool {
 	r.failed = r.failed || r.forFiles.Fails(f)
 	if r.holdsFindings {
-		r.forFiles.Findings = append(r.forFiles.Findings, *f)
+		r.hold(f)
 	}
 	for _, stream := range r.streams {
 		_ = stream.Write(f) // The outputs keep their own errors.
@@ -85,6 +88,15 @@ func (r *Reports) Add(f *check.Finding) bool {
 	return r.outputs.stdout.err == nil || len(r.outputs.files) > 0
 }
 
+func (r *Reports) hold(f *check.Finding) {
+	const chunkSize = 1024
+	if len(r.held) == 0 || len(r.held[len(r.held)-1]) == chunkSize {
+		r.held = append(r.held, make([]check.Finding, 0, chunkSize))
+	}
+	last := &r.held[len(r.held)-1]
+	*last = append(*last, *f)
+}
+
 // Failed reports whether any finding so far fails the run.
 func (r *Reports) Failed() bool { return r.failed }
 
@@ -95,6 +107,7 @@ func (r *Reports) Abandon() { r.stopFlushing() }
 func (r *Reports) Finish(files, passedOver int, problems []string) error {
 	r.stopFlushing()
 	r.forFiles.Files, r.forFiles.PassedOver, r.forFiles.Problems = files, passedOver, problems
+	r.forFiles.Findings, r.held = slices.Concat(r.held...), nil
 	r.forStdout = r.forFiles
 	r.forStdout.Color = r.outputs.stdout.takesColor
 
