@@ -15,7 +15,7 @@ func TestMissingDatesAreWarnedOfOnceWithTheirCause(t *testing.T) {
 		var stderr strings.Builder
 		dates := &dater{in: &invocation{console: output.NewConsole(&stderr)}, opts: &opts}
 		dates.noteCause(errors.New("the clone is shallow"))
-		dates.warn("nothing is compared " + noDateWarning)
+		dates.warn(check.NoDateWarning)
 		clitest.Equal(t, strings.Count(stderr.String(), "\n"), 1)
 		clitest.Contains(t, stderr.String(), "the clone is shallow")
 	}
