@@ -121,6 +121,9 @@ func EndsInLabel(lines scan.Text) bool {
 	if bytes.Count(lines, []byte("[")) > bytes.Count(lines, []byte("]")) {
 		return true
 	}
+	if !bytes.Contains(lines, []byte("<a")) { // This is far quicker than a search from the end.
+		return false
+	}
 	tag := bytes.LastIndex(lines, []byte("<a"))
-	return tag >= 0 && ascii.IsSpace(lines.ByteAt(tag+len("<a"))) && !bytes.Contains(lines[tag:], []byte("</a>"))
+	return ascii.IsSpace(lines.ByteAt(tag+len("<a"))) && !bytes.Contains(lines[tag:], []byte("</a>"))
 }
