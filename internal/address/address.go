@@ -20,7 +20,7 @@ func Unescape(text string) string {
 // relative address. It is much faster than net/url, and accepts a malformed address.
 func Hostname(address string) string {
 	scheme, host, _ := strings.Cut(address, "://")
-	if strings.ContainsAny(scheme, "/?#") {
+	if !isScheme(scheme) {
 		return ""
 	}
 	if end := strings.IndexAny(host, `/\?#`); end >= 0 {
@@ -31,4 +31,21 @@ func Hostname(address string) string {
 		host = host[:colon]
 	}
 	return strings.ToLower(host)
+}
+
+// HasScheme reports whether an address starts with a scheme and a colon.
+func HasScheme(address string) bool {
+	scheme, _, found := strings.Cut(address, ":")
+	return found && isScheme(scheme)
+}
+
+// isScheme follows RFC 3986, section 3.1.
+func isScheme(text string) bool {
+	for i, c := range []byte(text) {
+		isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+		if !isLetter && (i == 0 || strings.IndexByte("0123456789+-.", c) < 0) {
+			return false
+		}
+	}
+	return text != ""
 }

@@ -22,8 +22,16 @@ func TestUnescape(t *testing.T) {
 func TestHostname(t *testing.T) {
 	expect(t, address.Hostname, map[string]string{
 		"https://me:a@b@A.org:8080/x@y": "a.org", "http://[::1]:80": "[::1]", `https://a.org\x`: "a.org",
-		"docs/a.md": "", "a.md?from=https://a.org": "",
+		"docs/a.md": "", "a.md?from=https://a.org": "", "(https://a.org/x)": "", "git+ssh://a.org/x": "a.org",
 	})
+}
+
+func TestHasScheme(t *testing.T) {
+	for text, want := range map[string]bool{"mailto:a": true, "Git+ssh://a": true, "2024:a.md": false, "a/b:c": false, ":a": false, "a": false} {
+		if got := address.HasScheme(text); got != want {
+			t.Errorf("%q gives %t", text, got)
+		}
+	}
 }
 
 func TestAnchorName(t *testing.T) {

@@ -125,7 +125,7 @@ func (s *Scanner) AddDestination(at Span, target string, place Place) {
 	case address.IsHTTP(target) || lacksSlashes(target):
 	case strings.HasPrefix(target, "//"):
 		found.Target = "https:" + target
-	case hasScheme(target):
+	case address.HasScheme(target):
 		return
 	default:
 		found.Form = Relative
@@ -162,12 +162,4 @@ func (s *Scanner) SetLabel(first int, label string) {
 func lacksSlashes(target string) bool {
 	scheme, rest, _ := strings.Cut(target, ":")
 	return rest != "" && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
-}
-
-// hasScheme follows RFC 3986, section 3.1.
-func hasScheme(target string) bool {
-	scheme, _, ok := strings.Cut(target, ":")
-	return ok && scheme != "" && ascii.IsLetter(scheme[0]) && ascii.Every(scheme, func(c byte) bool {
-		return ascii.IsAlphanumeric(c) || c == '+' || c == '-' || c == '.'
-	})
 }
