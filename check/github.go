@@ -42,7 +42,7 @@ func (r *remoteChecks) newGitHubChecker() gitHubChecker {
 
 // check also reports whether a visitor would have learned the same.
 func (g gitHubChecker) check(ctx context.Context, address extract.GitHubAddress, date time.Time) (v verdict.Verdict, isPublic bool) {
-	v, isPrivate := g.CheckAt(ctx, address, date)
+	v, isPrivate := g.Check(ctx, address, date)
 	return v, !isPrivate
 }
 

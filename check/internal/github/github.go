@@ -87,14 +87,9 @@ func (c *Checker) StoppedUntil() (reset string, stopped bool) {
 	return c.api.ResetTime(), c.api.HasStopped()
 }
 
-// Check returns the verdict on an address that has no author, such as the end of a redirect.
-func (c *Checker) Check(ctx context.Context, address extract.GitHubAddress) verdict.Verdict {
-	return (&link{Checker: c, GitHubAddress: address}).check(ctx)
-}
-
-// CheckAt returns the verdict on an address that was written at a date, which is
+// Check returns the verdict on an address that was written at a date, which is
 // zero if unknown. It also reports whether only the token can see the repository.
-func (c *Checker) CheckAt(ctx context.Context, address extract.GitHubAddress, date time.Time) (v verdict.Verdict, isPrivate bool) {
+func (c *Checker) Check(ctx context.Context, address extract.GitHubAddress, date time.Time) (v verdict.Verdict, isPrivate bool) {
 	l := &link{Checker: c, GitHubAddress: address, written: &date}
 	v = l.check(ctx)
 	return v, l.isPrivate
@@ -104,7 +99,7 @@ func (c *Checker) CheckAt(ctx context.Context, address extract.GitHubAddress, da
 type link struct {
 	*Checker
 	extract.GitHubAddress
-	// written is when its author wrote it, or nil if it has none.
+	// written is when its author wrote it, or nil for an address that stands in for the one written.
 	written *time.Time
 	// repo is nil until the repository has been looked up.
 	repo *repository
