@@ -38,18 +38,17 @@ func (n *network) fails(t *testing.T) (stands bool) {
 	return period.Await(t.Context(), n.Mark())
 }
 
-func withNetwork(t *testing.T, test func(*testing.T, *network)) {
+func newNetwork(t *testing.T) *network {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
-		n := new(network)
-		n.Monitor = health.NewMonitor(n.probe, func(time.Time) {})
-		defer n.Close()
-		test(t, n)
-	})
+	n := new(network)
+	n.Monitor = health.NewMonitor(n.probe, func(time.Time) {})
+	t.Cleanup(n.Close)
+	return n
 }
 
 func TestOnlyAUseBringsAProbe(t *testing.T) {
-	withNetwork(t, func(t *testing.T, n *network) {
+	synctest.Test(t, func(t *testing.T) {
+		n := newNetwork(t)
 		time.Sleep(time.Hour)
 		n.Use()
 		if time.Sleep(time.Hour); n.probes.Load() != 1 {
@@ -59,7 +58,8 @@ func TestOnlyAUseBringsAProbe(t *testing.T) {
 }
 
 func TestFailureStandsOnlyIfALaterProbeSucceeds(t *testing.T) {
-	withNetwork(t, func(t *testing.T, n *network) {
+	synctest.Test(t, func(t *testing.T) {
+		n := newNetwork(t)
 		if !n.fails(t) {
 			t.Error("a failure on a sound network does not stand")
 		}
@@ -74,7 +74,8 @@ func TestFailureStandsOnlyIfALaterProbeSucceeds(t *testing.T) {
 
 func TestNetworkThatHasWorkedIsWaitedForLonger(t *testing.T) {
 	for hasWorked, want := range map[bool]time.Duration{false: 5 * time.Second, true: 30 * time.Second} {
-		withNetwork(t, func(t *testing.T, n *network) {
+		synctest.Test(t, func(t *testing.T) {
+			n := newNetwork(t)
 			if hasWorked {
 				n.fails(t)
 			}
