@@ -45,6 +45,12 @@ func TestClosedPipeCostsNoFile(t *testing.T) {
 	}
 }
 
+func TestClosedPipeEndsTheHelpQuietly(t *testing.T) {
+	process, stdout := start(t, "--help")
+	stdout.Close()
+	clitest.Equal(t, exitStatusOf(process), exitClean)
+}
+
 func TestFindingsAreWrittenAsTheyArriveAndSurviveSignals(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT} {
 		clitest.InProject(t, clitest.Files{"a.md": "[x](none.md) https://a.org/slow"})

@@ -15,6 +15,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -105,7 +106,7 @@ func parse(line *commandLine, args []string, version string, stdout io.Writer) (
 	}
 	parsed, err := parser.Parse(args)
 	switch {
-	case answered:
+	case answered, errors.Is(err, syscall.EPIPE): // The reader of the help has seen enough.
 		return nil, ErrAnswered
 	case err != nil:
 		return nil, fmt.Errorf("%w; see linkvet --help", err)
