@@ -57,21 +57,22 @@ func TestFileThatChangedAfterThePlanIsLeft(t *testing.T) {
 }
 
 func TestLabelMovesWithTheAddressThatItRepeats(t *testing.T) {
-	// A % stands where "old" must become "newer".
+	// A % stands where "old" must become "newer", and a + for an escaped space.
 	for _, c := range [][2]string{
 		{"a.md", "[https://a.org/%](https://a.org/%) [a.org/%](https://a.org/%/#x) [**https://a.org/%**](<https://a.org/%>)"},
 		{"a.md", "[`%.md`](%.md#top) [%.md](./%.md) [the old one](%.md) [old](%.md) [b.org/old](https://a.org/%)"},
 		{"a.md", "[https://a.org/%][r] and [a.org/%][R], not [a.org/old][s]\n\n[r]: https://a.org/%\n[s]: https://b.org/\n"},
 		{"a.html", `<a href="https://www.a.org/%" rel=x>a.org/%</a> <a href='https://a.org/%'><code>https://a.org/%</code></a>`},
+		{"a.md", `[my %.md](./my+%.md) [my old notes](my+%.md) <a href="my+%.md"> my %.md </a>`},
 		{"a.rst", "`https://a.org/% <https://a.org/%>`_\n"},
 		{"a.adoc", "https://a.org/%[a.org/%]\n"},
 	} {
-		clitest.InProject(t, clitest.Files{c[0]: strings.ReplaceAll(c[1], "%", "old")})
+		clitest.InProject(t, clitest.Files{c[0]: strings.NewReplacer("%", "old", "+", "%20").Replace(c[1])})
 		planner, findings := read(t, c[0])
 		patches, skipped := planner.Plan(findings)
 		clitest.Equal(t, skipped, nil)
 		clitest.Must(t, patches[0].Apply())
-		clitest.Equal(t, clitest.ReadFile(t, c[0]), strings.ReplaceAll(c[1], "%", "newer"))
+		clitest.Equal(t, clitest.ReadFile(t, c[0]), strings.NewReplacer("%", "newer", "+", "%20").Replace(c[1]))
 	}
 }
 

@@ -23,6 +23,8 @@ var shortenings = []func(string) string{
 	func(address string) string {
 		return strings.TrimPrefix(strings.TrimSuffix(withoutScheme(address), "/"), "www.")
 	},
+	// Other escapes stay, since what they stand for may be markup.
+	func(address string) string { return strings.ReplaceAll(withoutScheme(address), "%20", " ") },
 }
 
 func withoutScheme(address string) string {
@@ -38,7 +40,7 @@ func withoutFragment(address string) string {
 }
 
 // Each pattern's first group is a label. Markdown's may be in emphasis or a code span.
-const markdownLabel = "\\[[`*_]*([^\\s\\[\\]`]+?)[`*_]*\\]"
+const markdownLabel = "\\[[`*_]*([^\\n\\[\\]`]+?)[`*_]*\\]"
 
 var (
 	labelsBefore = []*regexp.Regexp{
@@ -46,8 +48,8 @@ var (
 		regexp.MustCompile("`([^\\s`]+)\\s+<\\z"),    // `label <address>`_
 	}
 	labelsAfter = []*regexp.Regexp{
-		regexp.MustCompile(`\A["' ]?[^<>]*>\s*(?:<\w+>)*([^\s<>]+)\s*(?:</\w+>)*</[aA]>`), // <a href="address">label</a>
-		regexp.MustCompile(`\A\[([^\s\[\]]+)\]`),                                          // address[label]
+		regexp.MustCompile(`\A["' ]?[^<>]*>\s*(?:<\w+>)*([^\n<>]+?)\s*(?:</\w+>)*</[aA]>`), // <a href="address">label</a>
+		regexp.MustCompile(`\A\[([^\s\[\]]+)\]`),                                           // address[label]
 	}
 	definitionBefore = regexp.MustCompile(`\[([^\[\]\n]+)\]:\s*<?\z`)         // [name]: address
 	referenceUse     = regexp.MustCompile(markdownLabel + `\[([^\[\]\n]+)\]`) // [label][name]
