@@ -55,6 +55,16 @@ func TestMdBook(t *testing.T) {
 	}
 }
 
+func TestMdBookWithAPreprocessor(t *testing.T) {
+	for command, want := range map[string][2]outcome{"python3 rules.py": {needsBuild, needsBuild}, "mdbook-mermaid": {suspect, plain}} {
+		c := newCheckout(t, files{"book.toml": "[preprocessor.x]\ncommand = '" + command + "'", "src/a.md": ""})
+		c.expect("src/a.md", links{"oven.door": want[0], "none.html": suspect, "use/none": suspect, "#none": suspect, "none.md": plain})
+		if got, _ := c.check("src/a.md", extract.Link{Text: "[Door][oven.door]", Flaw: extract.UndefinedLabel}); got != want[1] {
+			t.Errorf("with %s a label is %s", command, got)
+		}
+	}
+}
+
 func TestVitePress(t *testing.T) {
 	newCheckout(t, files{
 		".vitepress/config/index.ts":  "import { shared } from './shared'\nexport default { ...shared, sidebar: { base: '/x/', items: [] } }",

@@ -42,6 +42,12 @@ func openMdBook(s *site) generator {
 	for from, to := range html.Get("redirect").Fields() {
 		s.redirects.add(path.Join("/", from), to.Text())
 	}
+	for _, preprocessor := range settings.Get("preprocessor").Fields() {
+		// A published one is run by its name alone. One that runs a file is the book's own code.
+		if strings.ContainsAny(preprocessor.Get("command").Text(), " /") {
+			s.labelResolver = "the book's own preprocessor"
+		}
+	}
 	m := new(mdbook)
 	s.tableOfContents = path.Join(source, "SUMMARY.md")
 	for _, match := range mdbookChapter().FindAllStringSubmatch(string(s.configText(s.tableOfContents)), -1) {
@@ -80,6 +86,9 @@ func (*mdbook) check(s *site, from *page, destination string) verdict.Verdict {
 	if v.Status == verdict.OK && from.file != s.tableOfContents && strings.EqualFold(path.Base(ref.path), "README.md") {
 		return notInSource("mdBook links to README.html, but publishes the chapter as index.html; link to index.md")
 	}
+	if v.Reason == verdict.NotInSource && s.labelResolver != "" && isBareName(ref.path) {
+		return needsBuild("%s may resolve the name", s.labelResolver)
+	}
 	if v.Status != verdict.OK && path.Ext(ref.path) == ".md" {
 		ref.path = withoutExtension(ref.path) + ".html"
 		if served := s.followAddress(from, ref, false); served.Status != "" {
@@ -91,4 +100,9 @@ func (*mdbook) check(s *site, from *page, destination string) verdict.Verdict {
 		}
 	}
 	return v
+}
+
+// isBareName reports whether a destination such as "items.enum" looks like no path of a page or a file.
+func isBareName(name string) bool {
+	return name != "" && !strings.Contains(name, "/") && !isMarkdownOrHTML(name) && !fileExtension().MatchString(name)
 }
