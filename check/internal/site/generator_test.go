@@ -85,11 +85,12 @@ func TestStarlight(t *testing.T) {
 		"moved.js":               "export default { '/old': '/use/my-oven/' }",
 		docs + "Use/My Oven.mdx": "import Racks from '~/Racks.astro'\n\n<Racks/>", docs + "index.md": "## Start",
 		docs + "a.md": page("slug: chosen"), docs + "draft.md": page("draft: true"), docs + "de/nur.md": "",
+		docs + "parts.mdx": "import Parts from '@widgets/Parts.astro'", "src/widgets/Parts.astro": "<Fragment set:html={list} />",
 		"src/Racks.astro": "<h2 id={name}>", "src/pages/about.astro": "", "src/pages/tags/[tag].astro": "", "src/art.png": "", "public/a.pdf": "",
 	}).expect(docs+"index.md", links{
 		"/use/my-oven/": ok, "/de/use/my-oven/": ok, "/de/#start": ok, "/nur/": suspect, "/chosen/": ok, "/a/": suspect, "/draft/": suspect,
 		"#_top": ok, "/use/my-oven/#top-rack": needsBuild, "/old/": ok, "/about": ok, "/tags/bread/": needsBuild, "/a.pdf": ok,
-		"../../art.png": ok, "~/art.png": ok, "a.md": suspect, "none.md": plain,
+		"../../art.png": ok, "~/art.png": ok, "a.md": suspect, "none.md": plain, "/parts/#hinge": needsBuild,
 	})
 }
 

@@ -44,7 +44,8 @@ const (
 )
 
 // rootAlias matches the prefixes by which a path starts from the site's folder or its source.
-var rootAlias = lazyregexp.New(`^(?:@site|@|~)?/`)
+// A project's own alias, as in @components/Tabs, is by custom the name of a folder there.
+var rootAlias = lazyregexp.New(`^(?:(?:@site|@|~)?/|[@~]\b)`)
 
 // includedFile returns the file that a path in an include names, and whether it is there.
 func (s *site) includedFile(rule includeRule, includer, written string) (name string, exists bool) {
@@ -112,8 +113,9 @@ func (e *expansion) fill(chain []string, rule includeRule, directive []byte) []b
 
 var (
 	componentExtensions = []string{".js", ".jsx", ".ts", ".tsx", ".astro", ".vue", ".svelte"}
-	// anchorMaker matches the code in a component or a template that writes an id or a heading.
-	anchorMaker = lazyregexp.New(`\bid=["']?[{$]|:id=|<\w*Heading\b|(?m:^#+ )|\.RenderShortcodes|\.(?:Raw)?Content\b|readFile|location\.hash`)
+	// anchorMaker matches the code in a component or a template that writes an id, a heading or raw HTML.
+	anchorMaker = lazyregexp.New(`\bid=["']?[{$]|:id=|<\w*Heading\b|(?m:^#+ )|\.RenderShortcodes|\.(?:Raw)?Content\b|readFile|location\.hash|` +
+		`\bset:html=|\bv-html=|dangerouslySetInnerHTML`)
 )
 
 // textOf returns what an included file adds to a page.
