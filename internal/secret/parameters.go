@@ -1,9 +1,10 @@
 package secret
 
 import (
-	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // Names are compared in lower case and by their letters and digits alone, so
@@ -58,20 +59,13 @@ var separators = []string{"?", "&", "#", ";", "%3F", "%3f", "%26", `\u0026`}
 func nameAtEnd(text string) string {
 	for start := len(text); start > 0 && len(text)-start <= maxNameBytes; start-- {
 		if slices.ContainsFunc(separators, func(s string) bool { return strings.HasSuffix(text[:start], s) }) {
-			return strings.Map(keepAlphanumeric, strings.ToLower(unescape(text[start:])))
+			return strings.Map(keepAlphanumeric, strings.ToLower(address.Unescape(text[start:])))
 		}
 		if c := rune(text[start-1]); keepAlphanumeric(c|' ') < 0 && !strings.ContainsRune(`_-.[]%\`, c) {
 			break
 		}
 	}
 	return ""
-}
-
-func unescape(text string) string {
-	if decoded, err := url.PathUnescape(text); err == nil {
-		return decoded
-	}
-	return text
 }
 
 func keepAlphanumeric(r rune) rune {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // Placeholder stands where a secret was.
@@ -109,20 +111,20 @@ func maskWebhooks(text string) string {
 	return text
 }
 
-// MaskQuotes hides the secrets of address wherever text quotes them, whole or in
+// MaskQuotes hides the secrets of url wherever text quotes them, whole or in
 // part. An error message or a page's title can do so outside any address.
-func MaskQuotes(text, address string) string {
+func MaskQuotes(text, url string) string {
 	const shortestQuote = 5
-	masked := Mask(address)
-	if masked == address {
+	masked := Mask(url)
+	if masked == url {
 		return text
 	}
 	isDelimiter := func(r rune) bool { return strings.ContainsRune(`/\?#@:&=;`, r) }
 	public := strings.FieldsFunc(masked, isDelimiter)
-	for part := range strings.FieldsFuncSeq(address, isDelimiter) {
+	for part := range strings.FieldsFuncSeq(url, isDelimiter) {
 		if len(part) >= shortestQuote && !slices.Contains(public, part) {
 			text = strings.ReplaceAll(text, part, Placeholder)
-			text = strings.ReplaceAll(text, unescape(part), Placeholder)
+			text = strings.ReplaceAll(text, address.Unescape(part), Placeholder)
 		}
 	}
 	return text
