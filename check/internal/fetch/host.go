@@ -114,7 +114,7 @@ func (h *host) awaitTurn(ctx context.Context, global *semaphore.Weighted, c clai
 	for {
 		wait, err := h.untilStart(c)
 		if err == nil {
-			err = sleep(ctx, wait)
+			err = Sleep(ctx, wait)
 		}
 		if err == nil {
 			err = global.Acquire(ctx, 1)

@@ -30,7 +30,7 @@ func (v *visit) doWithRetries(ctx context.Context, at *url.URL) (*Response, erro
 		switch {
 		case err == nil && resp.askAgain && resp.ownWait > 0:
 			refusedAt := time.Now()
-			if v.isLastTry = sleep(ctx, longestPause) == nil && h.hasServedSince(refusedAt); !v.isLastTry {
+			if v.isLastTry = Sleep(ctx, longestPause) == nil && h.hasServedSince(refusedAt); !v.isLastTry {
 				wait = resp.ownWait - longestPause
 			}
 		case err == nil && resp.askAgain:
@@ -46,7 +46,7 @@ func (v *visit) doWithRetries(ctx context.Context, at *url.URL) (*Response, erro
 		if err == nil {
 			resp.release()
 		}
-		if err := sleep(ctx, wait); err != nil {
+		if err := Sleep(ctx, wait); err != nil {
 			return nil, err
 		}
 	}
@@ -69,7 +69,8 @@ func backoff(retry int) time.Duration {
 	return ceiling/2 + rand.N(ceiling/2) //nolint:gosec // Jitter needs no secrecy.
 }
 
-func sleep(ctx context.Context, d time.Duration) error {
+// Sleep waits for d. If the context ends first, it returns that error.
+func Sleep(ctx context.Context, d time.Duration) error {
 	if d <= 0 {
 		return ctx.Err()
 	}

@@ -81,16 +81,8 @@ func (s *session) awaitPause(ctx context.Context) bool {
 	if wait > s.maxWait {
 		return false
 	}
-	sleep(ctx, wait)
+	_ = fetch.Sleep(ctx, wait) // A context that has ended also fails the request that follows.
 	return true
-}
-
-// sleep ends early with the context, which then also fails the request that follows.
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
 }
 
 func alive(title string) verdict.Verdict { return verdict.Verdict{Status: verdict.OK, Title: title} }

@@ -46,10 +46,8 @@ func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
 	if first.err != nil || first.Status != http.StatusNotFound || first.wall != "" || c.accepts(first.URL.Hostname(), first.Status) {
 		return first
 	}
-	select {
-	case <-time.After(confirmAfter):
-	case <-ctx.Done():
-		return &reply{err: ctx.Err()}
+	if err := fetch.Sleep(ctx, confirmAfter); err != nil {
+		return &reply{err: err}
 	}
 	req.confirming, req.shared = true, nil
 	second := c.load(ctx, req)

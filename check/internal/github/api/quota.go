@@ -47,9 +47,8 @@ func (q *quota) await(ctx context.Context) error {
 			return nil
 		}
 		q.announceWait()
-		select {
-		case <-time.After(left + clockSlack):
-		case <-ctx.Done():
+		if err := fetch.Sleep(ctx, left+clockSlack); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()
