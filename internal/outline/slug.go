@@ -25,6 +25,17 @@ func Lower(text string) string {
 	return strings.ToLower(strings.ReplaceAll(text, "İ", "i\u0307"))
 }
 
+// Letters keeps a text's letters and digits, in lower case. That is what it has
+// in common with any slug that is made of it.
+func Letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}
+
 // Repeats numbers the slugs that a document has more than once. It counts how often each was asked for.
 type Repeats map[string]int
 

@@ -21,16 +21,9 @@ var (
 	// serverIndexes are the names that web servers show for a folder.
 	serverIndexes = []string{"index.html", "index.htm", "index.xhtml", "index.shtml", "index.php"}
 	// sourceIndexes and readmes are matched in any letter case.
-	sourceIndexes = slices.Concat(withExtensions("index", sourceExtensions), withExtensions("_index", pageExtensions))
-	readmes       = withExtensions("readme", slices.Concat(sourceExtensions, []string{".html", ".htm", ".txt", ""}))
+	sourceIndexes = slices.Concat(tree.WithExtensions("index", sourceExtensions...), tree.WithExtensions("_index", pageExtensions...))
+	readmes       = tree.WithExtensions("readme", slices.Concat(sourceExtensions, []string{".html", ".htm", ".txt", ""})...)
 )
-
-func withExtensions(stem string, extensions []string) (names []string) {
-	for _, extension := range extensions {
-		names = append(names, stem+extension)
-	}
-	return names
-}
 
 func isSourceFile(name string) bool {
 	return slices.Contains(sourceExtensions, strings.ToLower(path.Ext(path.Base(name))))
@@ -64,7 +57,7 @@ func (t *target) findSource() (tree.Entry, bool) {
 
 // pageNamed returns the page whose name is stem and an extension.
 func (t *target) pageNamed(stem string) (tree.Entry, bool) {
-	return t.firstFile(path.Dir(stem), withExtensions(path.Base(stem), pageExtensions))
+	return t.firstFile(path.Dir(stem), tree.WithExtensions(path.Base(stem), pageExtensions...))
 }
 
 func (t *target) firstFile(dir string, bases []string) (tree.Entry, bool) {

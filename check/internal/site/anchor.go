@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/linkvet/linkvet/check/internal/mend"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -22,7 +21,7 @@ type contents struct {
 	anchors map[string]bool
 	// labels are those that it defines for links, as [labelKey] gives them.
 	labels map[string]bool
-	// tagWords are the arguments of its template tags and components, as [lettersOf] gives them.
+	// tagWords are the arguments of its template tags and components, as [outline.Letters] gives them.
 	tagWords map[string]bool
 	// titles are its headings in the same form, if the site has its own rule for slugs.
 	titles map[string]bool
@@ -57,7 +56,7 @@ func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 		return found
 	case c.incomplete || c.isNamedInTag(name):
 		return needsBuild("the build adds to %s, and may give it #%s", p.file, name)
-	case c.titles[lettersOf(name)]:
+	case c.titles[outline.Letters(name)]:
 		return needsBuild("the site's own rule for slugs may give %s the anchor #%s", p.file, name)
 	case footnoteID().MatchString(name) || s.builtIDs != nil && s.builtIDs.MatchString(name) || s.idsInTemplates()[name]:
 		return needsBuild("the theme may give %s the anchor #%s", p.file, name)
@@ -119,7 +118,7 @@ func (s *site) addSlugs(c *contents, headings []outline.Heading) {
 	if s.hasOwnSlugs {
 		for _, heading := range headings {
 			if title, hasID := heading.Title(); !hasID {
-				c.titles[lettersOf(title)] = true
+				c.titles[outline.Letters(title)] = true
 			}
 		}
 	}
@@ -151,7 +150,7 @@ func (c *contents) addTagWords(text []byte, inComments bool) {
 	}
 	for _, tag := range tags {
 		for _, argument := range tagArgument().FindAll(tag, -1) {
-			c.tagWords[lettersOf(string(argument))] = true
+			c.tagWords[outline.Letters(string(argument))] = true
 		}
 	}
 	delete(c.tagWords, "")
@@ -160,17 +159,7 @@ func (c *contents) addTagWords(text []byte, inComments bool) {
 // isNamedInTag reports whether a tag is given the anchor's name, or all of it but a prefix such as "term-".
 func (c *contents) isNamedInTag(anchor string) bool {
 	_, rest, _ := strings.Cut(anchor, "-")
-	return c.tagWords[lettersOf(anchor)] || c.tagWords[lettersOf(rest)]
-}
-
-// lettersOf keeps what a text has in common with any slug that is made of it.
-func lettersOf(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
+	return c.tagWords[outline.Letters(anchor)] || c.tagWords[outline.Letters(rest)]
 }
 
 func (s *site) idsInTemplates() map[string]bool {

@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
-var docusaurusKind = generatorKind{"Docusaurus", withExtensions("docusaurus.config", scriptExtensions...), openDocusaurus}
+var docusaurusKind = generatorKind{"Docusaurus", tree.WithExtensions("docusaurus.config", scriptExtensions...), openDocusaurus}
 
 // A docusaurusPlugin is one of the plugins that publish content.
 type docusaurusPlugin string

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/tree"
 )
 
 var hugoFormats = []string{".toml", ".yaml", ".yml", ".json"}
 
 var hugoKind = generatorKind{"Hugo", slices.Concat(
-	withExtensions("hugo", hugoFormats...), withExtensions("config/_default/hugo", hugoFormats...),
-	withExtensions("config/_default/config", hugoFormats...), withExtensions("config", hugoFormats...),
+	tree.WithExtensions("hugo", hugoFormats...), tree.WithExtensions("config/_default/hugo", hugoFormats...),
+	tree.WithExtensions("config/_default/config", hugoFormats...), tree.WithExtensions("config", hugoFormats...),
 ), openHugo}
 
 func openHugo(s *site) generator {

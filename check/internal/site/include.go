@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/mdparser"
@@ -57,7 +58,7 @@ func (s *site) includedFile(rule includeRule, includer, written string) (name st
 			dir = path.Dir(includer)
 		}
 		stem := path.Join(dir, rootAlias().ReplaceAllString(written, ""))
-		for _, candidate := range append([]string{stem}, withExtensions(stem, rule.endings...)...) {
+		for _, candidate := range append([]string{stem}, tree.WithExtensions(stem, rule.endings...)...) {
 			if s.files.IsFile(candidate) {
 				return candidate, true
 			}

@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
-var jekyllKind = generatorKind{"Jekyll", withExtensions("_config", ".yml", ".yaml", ".toml"), openJekyll}
+var jekyllKind = generatorKind{"Jekyll", tree.WithExtensions("_config", ".yml", ".yaml", ".toml"), openJekyll}
 
 type jekyll struct {
 	settings, collections  *config.Value

@@ -178,14 +178,6 @@ func isMarkdownOrHTML(name string) bool {
 	return hasExtension(name, markdownExtensions) || hasExtension(name, htmlExtensions)
 }
 
-// withExtensions returns the names that a file may have.
-func withExtensions(stem string, extensions ...string) (names []string) {
-	for _, extension := range extensions {
-		names = append(names, stem+extension)
-	}
-	return names
-}
-
 var (
 	markdownExtensions = []string{".md", ".mdx", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdoc"}
 	htmlExtensions     = []string{".html", ".htm"}

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
-var starlightKind = generatorKind{"Starlight", withExtensions("astro.config", scriptExtensions...), openStarlight}
+var starlightKind = generatorKind{"Starlight", tree.WithExtensions("astro.config", scriptExtensions...), openStarlight}
 
 type starlight struct {
 	docs *section

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -34,7 +35,7 @@ func checkViteEntry(file place, destination string) verdict.Verdict {
 func viteFolderOf(file place) (dir string, exists bool) {
 	for dir = file.name; dir != "."; {
 		dir = path.Dir(dir)
-		if slices.ContainsFunc(withExtensions(path.Join(dir, "vite.config"), scriptExtensions...), file.files.IsFile) {
+		if slices.ContainsFunc(tree.WithExtensions(path.Join(dir, "vite.config"), scriptExtensions...), file.files.IsFile) {
 			return dir, true
 		}
 	}

@@ -11,14 +11,15 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/outline"
 )
 
 var vitepressKind = generatorKind{"VitePress", slices.Concat(
-	withExtensions(".vitepress/config", scriptExtensions...),
-	withExtensions(".vitepress/config/index", scriptExtensions...),
+	tree.WithExtensions(".vitepress/config", scriptExtensions...),
+	tree.WithExtensions(".vitepress/config/index", scriptExtensions...),
 ), openVitePress}
 
 type vitepress struct{ rewrites []rewrite }

@@ -171,3 +171,11 @@ func segments(name string) iter.Seq[string] {
 		}
 	}
 }
+
+// WithExtensions returns the names that a file may have.
+func WithExtensions(stem string, extensions ...string) (names []string) {
+	for _, extension := range extensions {
+		names = append(names, stem+extension)
+	}
+	return names
+}
