@@ -30,6 +30,7 @@ type Checker struct {
 
 	configured, nearby memo.Map[place, []*site]
 	pages              memo.Map[place, *page]
+	viteFolders        memo.Map[place, string]
 	ignored            memo.Map[*tree.Tree, *ignore.Rules]
 }
 
@@ -52,7 +53,7 @@ func (c *Checker) Check(files *tree.Tree, link extract.Link) (verdict.Verdict, b
 	if from != nil {
 		v = from.site.checkLink(from, link)
 	} else {
-		v = checkViteEntry(place{files, name}, link.URL)
+		v = c.checkViteEntry(place{files, name}, link.URL)
 	}
 	return v, v.Status != ""
 }

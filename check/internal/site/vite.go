@@ -11,13 +11,16 @@ import (
 // checkViteEntry judges a link that starts with "/" in an HTML page of a Vite
 // app, where "/" is not the top of the checkout. An app is not a site: its other
 // files and links are left to the plain rules.
-func checkViteEntry(file place, destination string) verdict.Verdict {
-	ref := parseReference(destination)
-	if !hasExtension(file.name, htmlExtensions) || !ref.isAbsolute() || isTemplate(destination) {
+func (c *Checker) checkViteEntry(file place, destination string) verdict.Verdict {
+	if !hasExtension(file.name, htmlExtensions) || isTemplate(destination) {
 		return plainRules
 	}
-	dir, inApp := viteFolderOf(file)
-	if !inApp {
+	ref := parseReference(destination)
+	if !ref.isAbsolute() {
+		return plainRules
+	}
+	dir := c.viteFolderOf(place{file.files, path.Dir(file.name)})
+	if dir == "" {
 		return plainRules
 	}
 	for _, root := range []string{dir, path.Join(dir, "public")} {
@@ -31,13 +34,15 @@ func checkViteEntry(file place, destination string) verdict.Verdict {
 	return notInSource("Vite finds no %s beside the page or in its public folder", ref.path)
 }
 
-// viteFolderOf returns the nearest folder above a file that has a Vite config.
-func viteFolderOf(file place) (dir string, exists bool) {
-	for dir = file.name; dir != "."; {
-		dir = path.Dir(dir)
-		if slices.ContainsFunc(tree.WithExtensions(path.Join(dir, "vite.config"), scriptExtensions...), file.files.IsFile) {
-			return dir, true
+// viteFolderOf returns the nearest folder, from dir upwards, that has a Vite config, or "".
+func (c *Checker) viteFolderOf(dir place) string {
+	return c.viteFolders.Get(dir, func() string {
+		switch {
+		case slices.ContainsFunc(tree.WithExtensions(path.Join(dir.name, "vite.config"), scriptExtensions...), dir.files.IsFile):
+			return dir.name
+		case dir.name == ".":
+			return ""
 		}
-	}
-	return "", false
+		return c.viteFolderOf(place{dir.files, path.Dir(dir.name)})
+	})
 }
