@@ -1,8 +1,6 @@
 package check
 
 import (
-	"maps"
-	"net/http"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/cache"
@@ -48,7 +46,8 @@ func New(opts Options) (*Checker, error) {
 		Concurrency:  opts.Concurrency,
 		AllowPrivate: opts.AllowPrivate,
 		Limits:       c.opts.limits,
-		Prepare:      c.addUsersHeaders,
+		UserAgent:    opts.UserAgent,
+		Headers:      c.opts.headersFor,
 		Waiting:      func(until time.Time) { opts.Waiting("the network", until) },
 	})
 	// Starting more checks than can send would only let their connections go stale between requests.
@@ -62,12 +61,4 @@ func New(opts Options) (*Checker, error) {
 func (c *Checker) Close() error {
 	c.client.Close()
 	return c.cache.Close()
-}
-
-// addUsersHeaders runs on every hop, so no redirect can carry a header to another host.
-func (c *Checker) addUsersHeaders(request *http.Request) {
-	if c.opts.UserAgent != "" {
-		request.Header.Set("User-Agent", c.opts.UserAgent)
-	}
-	maps.Copy(request.Header, c.opts.headersFor(request.URL))
 }

@@ -69,7 +69,7 @@ func (r *remoteChecks) confirmAll(ctx context.Context) {
 	for t := range r.unconfirmed {
 		switch {
 		case t.period.Await(lingering, t.mark):
-			if t.cacheable && t.isPublic && !r.opts.hasHeadersFor(t.ResolvedURL) {
+			if t.cacheable && t.isPublic && !r.wasUnlocked(t) {
 				r.cache.Put(t.address, t.Verdict) //nolint:contextcheck // An interrupted run saves the cache too.
 			}
 			r.settle(ctx, t)

@@ -10,6 +10,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/crawl"
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // DefaultMaxPages is how many pages [Checker.Crawl] reads, unless it is told otherwise.
@@ -26,6 +27,7 @@ type PageReader func(ctx context.Context, pages []string, open func(context.Cont
 func (c *Checker) Crawl(ctx context.Context, startPages []string, maxPages int, read PageReader) iter.Seq2[Finding, error] {
 	return c.stream(ctx, func(ctx context.Context, r *remoteChecks) iter.Seq2[extract.Link, error] {
 		return func(yield func(extract.Link, error) bool) {
+			r.crawls = true
 			site, err := r.crawl(ctx, startPages, cmp.Or(max(maxPages, 0), DefaultMaxPages))
 			if err != nil {
 				yield(extract.Link{}, err)
@@ -67,5 +69,10 @@ func (r *remoteChecks) crawl(ctx context.Context, startPages []string, maxPages 
 
 // mayCrawl leaves out Kinds and Only: they choose what to check, and the pages that hold such links still have to be read.
 func (o *Options) mayCrawl(link extract.Link) bool {
-	return link.Place == extract.InBody && !matchesAny(o.Exclude, link) && !isTemplate(link.URL)
+	return link.Place == extract.InBody && !matchesAny(o.Exclude, link) && !isTemplate(link.URL) && !isOwnNoFollow(link)
+}
+
+// isOwnNoFollow reports whether a page asks crawlers to leave a link into its own site alone.
+func isOwnNoFollow(link extract.Link) bool {
+	return link.NoFollow && address.IsHTTP(link.File) && address.Hostname(link.File) == address.Hostname(link.URL)
 }

@@ -2,11 +2,17 @@ package check
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/github"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // A Header is an HTTP header for one host.
@@ -15,6 +21,8 @@ type Header struct {
 	// default port of http and of https.
 	Host        string
 	Name, Value string
+	// InClear also sends it over plain http to a public host, where anyone on the way can read it.
+	InClear bool
 }
 
 // UnmarshalText parses "HOST=Name: value". Its errors never quote the text, which often holds a secret.
@@ -33,6 +41,9 @@ func (h *Header) UnmarshalText(text []byte) error {
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
 func (h Header) isFor(u *url.URL) bool {
+	if u.Scheme != "https" && !h.InClear && !fetch.IsPrivateHost(u.Hostname()) {
+		return false
+	}
 	return strings.EqualFold(h.Host, u.Host) || u.Port() == "" && strings.EqualFold(h.Host, u.Host+":"+defaultPorts[u.Scheme])
 }
 
@@ -49,11 +60,11 @@ func (o *Options) headersFor(u *url.URL) (headers http.Header) {
 	return headers
 }
 
-// hasHeadersFor is for where a redirect has ended, as a header may have unlocked that page.
-func (o *Options) hasHeadersFor(address string) bool {
-	if len(o.Headers) == 0 {
-		return false
+// wasUnlocked reports whether a header may have shaped a target's verdict, which then holds for no other run.
+func (c *Checker) wasUnlocked(t *target) bool {
+	hosts := append(slices.Collect(maps.Keys(github.Limits)), address.Hostname(t.ResolvedURL))
+	if t.onWeb != nil {
+		hosts = append(hosts, t.onWeb.Hostname())
 	}
-	u, err := url.Parse(address)
-	return err == nil && o.headersFor(u) != nil
+	return len(c.opts.Headers) > 0 && slices.ContainsFunc(hosts, c.client.HasUnlocked)
 }

@@ -89,6 +89,9 @@ func isGeneratorSyntax(url string) bool {
 
 // check tries the rules of a site's generator before those for plain files.
 func (l *localChecks) check(link extract.Link) verdict.Verdict {
+	if link.Flaw == extract.Undecodable {
+		return flawVerdicts[link.Flaw]
+	}
 	if mapped := l.files.Remaps.Map(link); mapped.View != 0 {
 		return l.checkMapped(link, mapped)
 	}

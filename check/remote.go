@@ -17,6 +17,8 @@ import (
 type remoteChecks struct {
 	*Checker
 	settled signal
+	// crawls is set before the first link, if the links come from a crawl.
+	crawls bool
 	// results belongs to the goroutine that routes the links.
 	results map[targetKey]*result
 

@@ -20,6 +20,10 @@ func (r *router) route(ctx context.Context, next *row) {
 	if next.result = r.opts.leftOut(link); next.result != nil {
 		return
 	}
+	if r.remote.crawls && isOwnNoFollow(link) {
+		next.result = notFollowed
+		return
+	}
 	if page, fragment, ok := strings.Cut(link.URL, "#"); ok && matchesAny(r.opts.IgnoreAnchors, link) {
 		link.URL, next.ignoredFragment = page+"#", fragment
 		if page != "" {

@@ -22,6 +22,7 @@ var (
 	unusedDefinition = resultOf(verdict.For(verdict.UnusedDefinition, "nothing uses this definition"))
 	template         = resultOf(verdict.For(verdict.Placeholder, "it is a template, not an address"))
 	reservedName     = resultOf(verdict.For(verdict.Placeholder, "the host name is reserved for examples"))
+	notFollowed      = resultOf(verdict.For(verdict.ActsOnVisit, "the site marks this link of its own nofollow, as it does those that act"))
 	offline          = resultOf(verdict.For(verdict.Offline, "remote links are not checked offline"))
 	noRepository     = resultOf(verdict.For(verdict.NoRepository, "no repository was given to look it up in"))
 )
@@ -56,6 +57,8 @@ func (o *Options) cannotBeAsked(link extract.Link) *result {
 		return reservedName
 	case o.Offline:
 		return offline
+	case link.Flaw != extract.NoFlaw:
+		return resultOf(flawVerdicts[link.Flaw])
 	case link.URL == "":
 		return noRepository
 	}

@@ -35,3 +35,33 @@ func TestOpenPage(t *testing.T) {
 		t.Errorf("the error for a missing page is %v", err)
 	}
 }
+
+func TestAddressThatActsIsAskedForOnNoHop(t *testing.T) {
+	const key = "Zq7Kd2Lm9Xw4Rt6Yb8Nc"
+	n := checktest.Routes{"/click": checktest.Redirect(http.StatusFound, "https://b.org/unsubscribe/"+key), "/": file}.Network()
+	opts := check.Options{Headers: []check.Header{{Host: "mine.org", Name: "Cookie", Value: "s=1"}}}
+	checktest.Expect(t, n, opts, map[string]string{
+		"https://github.com/notifications/unsubscribe-auth/" + key: "skipped acts-on-visit",
+		"https://a.org/click":                "skipped acts-on-visit",
+		"https://mine.org/account/sign_out":  "skipped acts-on-visit",
+		"https://other.org/account/sign_out": "ok",
+	})
+	checktest.AssertEqual(t, len(n.Requests("b.org"))+len(n.Requests("mine.org"))+len(n.Requests("github.com/notifications")), 0)
+}
+
+func TestAddressThatTouchesAnUndecodableByteIsUnverified(t *testing.T) {
+	n := checktest.Routes{"/": file}.Network()
+	o := checktest.Run(t, n, check.Options{}, "https://a.org/caf\xe9s", "https://a.org/caf\ufffd", "caf\xe9 https://b.org/cafe \xe9")
+	checktest.AssertEqual(t, o.Verdicts(), []string{"unverified truncated", "unverified truncated", "ok"})
+	checktest.AssertEqual(t, strings.Contains(o.Findings[0].Detail, "encoding") && len(n.Requests("a.org")) == 0, true)
+}
+
+func TestSuggestionGainsNoTrackingParameter(t *testing.T) {
+	n := checktest.Routes{
+		"/old":  checktest.Redirect(http.StatusMovedPermanently, "/new?utm_source=old&lang=go&utm_medium=mail"),
+		"/same": checktest.AtFirst(1, checktest.Redirect(http.StatusMovedPermanently, "/same?gclid=1"), file), "/": file,
+	}.Network()
+	checktest.Expect(t, n, check.Options{}, map[string]string{
+		"https://a.org/old?utm_medium=mail": "moved permanent-redirect https://a.org/new?lang=go&utm_medium=mail", "https://a.org/same": "ok",
+	})
+}

@@ -204,14 +204,31 @@ func TestHeaderReachesItsHostOnly(t *testing.T) {
 	checktest.AssertEqual(t, strings.Contains(readFile(t, opts.CacheFile), "away"), false)
 }
 
-func TestRedirectToAHostWithAHeaderIsNotCached(t *testing.T) {
-	n := checktest.Routes{"/short": checktest.Redirect(http.StatusFound, "https://a.org/locked"), "/": file}.Network()
+func TestRedirectThroughAHostWithAHeaderIsNotCached(t *testing.T) {
+	n := checktest.Routes{
+		"/short": checktest.Redirect(http.StatusFound, "https://a.org/door"), "/door": checktest.Redirect(http.StatusFound, "https://c.org/locked"), "/": file,
+	}.Network()
 	opts := withCache(t, "")
 	opts.Headers = []check.Header{{Host: "a.org", Name: "X-Key", Value: "1"}}
-	checktest.Expect(t, n, opts, map[string]string{"https://b.org/open": "ok"})
-	checktest.Run(t, n, opts, "https://b.org/short")
+	checktest.Run(t, n, opts, "https://d.org/open", "https://b.org/short")
 	cached := readFile(t, opts.CacheFile)
 	checktest.AssertEqual(t, []bool{strings.Contains(cached, "open"), strings.Contains(cached, "short")}, []bool{true, false})
+}
+
+func TestHeaderGoesInClearOnlyWhereThatIsSafeOrAskedFor(t *testing.T) {
+	n := checktest.Routes{"/down": checktest.Redirect(http.StatusFound, "http://a.org/"), "/": file}.Network()
+	opts := check.Options{AllowPrivate: true}
+	for _, host := range []string{"a.org", "asked.org", "wiki.internal"} {
+		opts.Headers = append(opts.Headers, check.Header{Host: host, Name: "Authorization", Value: "Bearer x", InClear: host == "asked.org"})
+	}
+	checktest.Run(t, n, opts, "https://a.org/down", "http://a.org/", "http://asked.org/", "http://wiki.internal/")
+	sent := map[string]bool{}
+	for _, request := range n.Requests("") {
+		if strings.HasSuffix(request.Address, "/") {
+			sent[request.Address] = sent[request.Address] || request.HasToken
+		}
+	}
+	checktest.AssertEqual(t, sent, map[string]bool{"a.org/": false, "asked.org/": true, "wiki.internal/": true})
 }
 
 func TestMalformedHeaderIsNotQuoted(t *testing.T) {

@@ -70,7 +70,13 @@ func (e *emitter) link(found scan.Hit) (Link, bool) {
 	if e.pageURL != nil {
 		found.Resolve(e.pageURL)
 	}
-	link := Link{File: e.Name, URL: found.Target, Place: places[found.Place], Truncated: found.Truncated}
+	link := Link{
+		File: e.Name, URL: found.Target, Place: places[found.Place],
+		Truncated: found.Truncated, Fenced: found.Fenced, NoFollow: found.NoFollow,
+	}
+	if found.Garbled {
+		link.Flaw = Undecodable
+	}
 	switch found.Form {
 	case scan.Relative:
 		link.Kind, link.Root = KindLocal, e.Root

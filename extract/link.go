@@ -40,7 +40,12 @@ type Link struct {
 	Place Place
 	// Truncated reports that an ellipsis follows, so the link may be cut off.
 	Truncated bool
-	// Flaw says why a Markdown link has no URL. See [Options.Flawed].
+	// Fenced marks an address in the code of plain text. Scraping leaves fences
+	// open, so it is checked like any other, but it is not for rewriting.
+	Fenced bool
+	// NoFollow marks an HTML link whose rel asks crawlers to leave it alone.
+	NoFollow bool
+	// Flaw says why the link has no URL, or one that cannot be relied on.
 	Flaw Flaw
 
 	// Record identifies the record of a data file that holds the link: its id, or
@@ -108,14 +113,15 @@ func Kinds() []Kind {
 	}
 }
 
-// A Flaw is the reason why something that was meant as a link has no address.
+// A Flaw is the reason why something that was meant as a link has no usable address.
 type Flaw uint8
 
-// The flaws of a Markdown link.
+// The flaws of a link. For those of Markdown, see [Options.Flawed].
 const (
 	NoFlaw         Flaw = iota
 	UndefinedLabel      // [text][label], where nothing defines the label
 	EmptyAddress        // [text]()
+	Undecodable         // the address touches a byte that is not UTF-8
 )
 
 // Place says where in its document a link stands.

@@ -26,6 +26,8 @@ func clean(text string) string {
 	}, text)
 }
 
+func cleanProse(text string) string { return clean(secret.MaskProse(text)) }
+
 func isPrintableASCII(text string) bool {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c > '~' {

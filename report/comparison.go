@@ -9,9 +9,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
 // A Comparison holds a run against a baseline, one finding at a time. It
@@ -23,6 +26,8 @@ type Comparison struct {
 	today map[fileAndAddress][]outcome
 	// accepted is nil unless the baseline is to be updated.
 	accepted map[Entry]bool
+	// masked has the listed addresses with a masked parameter, by their file and what precedes their query.
+	masked map[fileAndAddress][]string
 }
 
 type fileAndAddress struct{ file, address string }
@@ -36,11 +41,15 @@ type outcome struct {
 // ignored. With accept, the run's own findings count as known too, and
 // [Comparison.Update] records them.
 func (b *Baseline) Compare(r *Report, accept bool) *Comparison {
-	c := &Comparison{baseline: b, report: r, today: map[fileAndAddress][]outcome{}}
+	c := &Comparison{baseline: b, report: r, today: map[fileAndAddress][]outcome{}, masked: map[fileAndAddress][]string{}}
 	if accept {
 		c.accepted = map[Entry]bool{}
 	}
-	for e := range b.entries {
+	for _, e := range b.sorted() {
+		if page, query := address.CutPath(e.Address); strings.Contains(query, secret.Placeholder) {
+			key := fileAndAddress{e.File, page}
+			c.masked[key] = append(c.masked[key], e.Address)
+		}
 		c.today[fileAndAddress{e.File, e.Address}] = nil
 		for _, reference := range referencesTo(e) {
 			c.today[reference] = nil
@@ -62,7 +71,7 @@ func (r *Report) entryOf(f *check.Finding) Entry {
 
 // Mark takes note of a finding, and sets its Known.
 func (c *Comparison) Mark(f *check.Finding) {
-	status := c.report.entryOf(f)
+	status := c.asListed(c.report.entryOf(f))
 	drift := Entry{status.File, status.Address, verdict.OK, f.Drift}
 	link, found := fileAndAddress{status.File, status.Address}, outcome{f.Status, f.Drift}
 	if outcomes, listed := c.today[link]; listed && !slices.Contains(outcomes, found) {
@@ -82,6 +91,21 @@ func (c *Comparison) Mark(f *check.Finding) {
 	statusKnown := f.Status != verdict.OK && c.lists(status)
 	driftKnown := f.Drift != "" && c.lists(drift)
 	f.Known = (statusKnown || driftKnown) && (statusKnown || !statusFails) && (driftKnown || !driftFails)
+}
+
+// asListed spells an address as the baseline does, whose release may have masked a value that is shown today.
+func (c *Comparison) asListed(e Entry) Entry {
+	if _, listed := c.today[fileAndAddress{e.File, e.Address}]; listed {
+		return e
+	}
+	page, _ := address.CutPath(e.Address)
+	for _, masked := range c.masked[fileAndAddress{e.File, page}] {
+		if secret.Covers(masked, e.Address) {
+			e.Address = masked
+			break
+		}
+	}
+	return e
 }
 
 func (c *Comparison) lists(e Entry) bool { return c.baseline.entries[e] || c.accepted[e] }

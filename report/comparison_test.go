@@ -9,10 +9,11 @@ import (
 	"github.com/linkvet/linkvet/report"
 )
 
-func TestBaselineThatMaskedLessStillMatches(t *testing.T) {
+func TestBaselineThatMaskedOtherwiseStillMatches(t *testing.T) {
 	for stored, address := range map[string]string{
 		"https://a.org/?token=abc":          "https://a.org/?token=abc",
 		"https://u:ab/cd@a.org/":            "https://u:ab/cd@a.org/",
+		"https://a.org/?code=***&v=1":       "https://a.org/?code=fn%20main()%20%7B1%7D&v=1",
 		"https://me@example.org:pw@a.org/":  "https://me@example.org:pw@a.org/",
 		"https://u:***@a.org/":              "https://u:p@ss@a.org/",
 		"https://u:***@b/c@a.org/":          "https://u:a@b/c@a.org/",

@@ -60,16 +60,17 @@ func rowOf(f *check.Finding) row {
 	}
 	if r.Excerpt != nil {
 		excerpt := *r.Excerpt // Other findings share the original.
-		excerpt.Then.Text, excerpt.Now.Text = clean(excerpt.Then.Text), clean(excerpt.Now.Text)
+		excerpt.Then.Text, excerpt.Now.Text = cleanProse(excerpt.Then.Text), cleanProse(excerpt.Now.Text)
 		r.Excerpt = &excerpt
 	}
 	return r
 }
 
+// finding masks the prose again, since the release that stored the row may have masked less.
 func (r *row) finding() check.Finding {
 	link := extract.Link{
 		File: r.File, Line: r.Line, Column: r.Column, Text: r.Text, Kind: r.Kind, URL: r.URL,
-		Record: r.Record, Field: r.Field, Label: r.Label, Context: r.Context,
+		Record: r.Record, Field: r.Field, Label: cleanProse(r.Label), Context: cleanProse(r.Context),
 	}
 	return check.Finding{Link: link, Verdict: r.Verdict, Known: r.Known}
 }

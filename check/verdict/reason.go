@@ -18,6 +18,7 @@ const (
 	Placeholder      Reason = "placeholder"
 	PrivateAddress   Reason = "private-address"
 	OutsideRoot      Reason = "outside-root"
+	ActsOnVisit      Reason = "acts-on-visit"
 
 	NotFound          Reason = "not-found"
 	Gone              Reason = "gone"
@@ -81,6 +82,7 @@ var reasons = map[Reason]struct {
 	Placeholder:      {Skipped, "a template or a name reserved for examples"},
 	PrivateAddress:   {Skipped, "the host is on a private network"},
 	OutsideRoot:      {Skipped, "the path leaves the root folder"},
+	ActsOnVisit:      {Skipped, "opening the address would do something"},
 
 	NotFound:          {Broken, "the server says that there is no such page"},
 	Gone:              {Broken, "the page or issue was deleted"},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,12 +70,16 @@ func findingsOf(ctx context.Context, in *invocation, inputs *inputReader, checke
 	return checker.Stream(ctx, read(ctx, nil, checker.OpenPage))
 }
 
-// tokenForGitHub withholds the token that a GitHub Enterprise server gives to its jobs, which is not github.com's to see.
+// tokenForGitHub withholds the token that another server gives to its jobs, which is not github.com's to see.
+// GitHub Enterprise, Forgejo and Gitea all put theirs in GITHUB_TOKEN.
 func tokenForGitHub(in *invocation) string {
-	token, server := strings.TrimSpace(in.token()), os.Getenv("GITHUB_SERVER_URL")
-	if server != "" && server != "https://github.com" && strings.HasPrefix(token, "ghs_") {
+	token, server := strings.TrimSpace(in.token()), strings.TrimSuffix(os.Getenv("GITHUB_SERVER_URL"), "/")
+	isJobs := strings.HasPrefix(token, "ghs_") || token == strings.TrimSpace(os.Getenv("GITHUB_TOKEN")) && !personalToken.MatchString(token)
+	if server != "" && server != "https://github.com" && token != "" && isJobs {
 		in.console.Warn("the job's token belongs to " + server + ", so it is not used; set GH_TOKEN to a personal token for github.com")
 		return ""
 	}
 	return token
 }
+
+var personalToken = regexp.MustCompile(`^(?:gh[pou]_|github_pat_)`)

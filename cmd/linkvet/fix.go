@@ -71,7 +71,7 @@ func printDiff(in *invocation, patch fix.Patch) error {
 	if err != nil {
 		return err
 	}
-	diff := secret.Mask(exact)
+	diff := secret.MaskProse(exact)
 	if diff != exact {
 		in.console.Warn("the diff of " + patch.Name + " has a secret masked, so only --write can apply it")
 	}

@@ -133,11 +133,16 @@ func TestReadmeShowsWhatTheExampleGives(t *testing.T) {
 	clitest.Contains(t, clitest.ReadFile(t, "README.md"), findings)
 }
 
-func TestEnterpriseJobsTokenIsWithheld(t *testing.T) {
-	for _, c := range []struct{ server, token, want string }{
-		{"https://github.com", "ghs_job", "ghs_job"}, {"https://git.corp.example", "ghp_personal", "ghp_personal"}, {"https://git.corp.example", "ghs_job", ""},
+func TestAnotherServersJobTokenIsWithheld(t *testing.T) {
+	for _, c := range []struct{ server, inEnvironment, token, want string }{
+		{"https://github.com", "ghs_job", "ghs_job", "ghs_job"},
+		{"https://git.corp.example", "ghp_personal", "ghp_personal", "ghp_personal"},
+		{"https://git.corp.example", "", "ghs_job", ""},
+		{"https://forge.example", "0a1b2c", "0a1b2c", ""},
+		{"https://forge.example", "0a1b2c", "another", "another"},
 	} {
 		t.Setenv("GITHUB_SERVER_URL", c.server)
+		t.Setenv("GITHUB_TOKEN", c.inEnvironment)
 		in := &invocation{system: system{token: func() string { return c.token }}, console: output.NewConsole(io.Discard)}
 		clitest.Equal(t, tokenForGitHub(in), c.want)
 	}

@@ -1,5 +1,10 @@
 package address
 
+import (
+	"iter"
+	"strings"
+)
+
 // CutPath cuts an address before its query or fragment.
 func CutPath(address string) (path, rest string) {
 	for i := range len(address) {
@@ -8,4 +13,15 @@ func CutPath(address string) (path, rest string) {
 		}
 	}
 	return address, ""
+}
+
+// Parameters yields the names and values of a query, as they are written.
+func Parameters(query string) iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		for pair := range strings.SplitSeq(query, "&") {
+			if name, value, _ := strings.Cut(pair, "="); pair != "" && !yield(name, value) {
+				return
+			}
+		}
+	}
 }

@@ -16,8 +16,6 @@ var (
 	publicHost = regexp.MustCompile(`(?i)^(([\pL\d_-]+\.)+\pL[\pL\d-]+\.?|localhost|\d+(\.\d+){3}|\[[\da-f:.]+\])(:\d+)?$`)
 	// shortHost also fits a user name before a password that starts with digits.
 	shortHost = regexp.MustCompile(`^[\w.-]+(:\d+)?$`)
-	// tokenPrefix marks the tokens of GitHub, GitLab, npm, PyPI, Slack, Hugging Face and Stripe.
-	tokenPrefix = regexp.MustCompile(`^(gh[pousr]_|github_pat_|gl(pat|dt|ptt|cbt)-|npm_|pypi-|xox[a-z]-|hf_|[rs]k_(live|test)_)`)
 )
 
 // maskCredentials hides what stands between the two slashes and the host.
@@ -34,7 +32,7 @@ func maskCredentials(text string) string {
 		}
 		user, password, hasColon := strings.Cut(text[at:at+length], ":")
 		// An API key is given as the user name, with an empty password or a fixed one.
-		if tokenPrefix.MatchString(user) || looksRandom(user) || hasColon && (password == "" || password == "x-oauth-basic") { //nolint:gosec // That is GitHub's fixed one.
+		if tokenPrefix().MatchString(user) || looksRandom(user) || hasColon && (password == "" || password == "x-oauth-basic") { //nolint:gosec // That is GitHub's fixed one.
 			e.hide(at, at+len(user))
 		}
 		e.hide(at+length-len(password), at+length)

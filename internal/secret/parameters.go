@@ -39,12 +39,24 @@ func maskParameters(text string) string {
 		if encoded {
 			start = at + len("%3D")
 		}
-		if value := valueAtStart(text[start:], encoded, isSecret); isSecret || looksRandom(value) {
+		if value := valueAtStart(text[start:], encoded, isSecret); isSecret || looksRandom(value) && address.HasKeyAlphabet(address.Unescape(value)) {
 			e.hide(start, start+len(value))
 			at = start + len(value) - 1
 		}
 	}
 	return e.result()
+}
+
+// IsName reports whether a variable, a field or a flag of this name holds a secret.
+func IsName(name string) bool {
+	name = strings.ToLower(name)
+	for _, ending := range []string{"key", "pass", "pwd", "auth"} {
+		if qualifier, ok := strings.CutSuffix(name, ending); ok && qualifier != "" && !isAlphanumeric(qualifier[len(qualifier)-1]) {
+			return true
+		}
+	}
+	name = strings.Map(keepAlphanumeric, name)
+	return isSecretName(name) || name == "pass" || name == "cookie"
 }
 
 func isSecretName(name string) bool {

@@ -17,7 +17,8 @@ import (
 const Placeholder = "***"
 
 // Mask returns text with a [Placeholder] for each secret in the addresses within
-// it. Text without one is returned as it is, and masking twice changes nothing more.
+// it, and for each token that its shape gives away. Text without one is returned
+// as it is, and masking twice changes nothing more.
 func Mask(text string) string {
 	// Hiding one secret can bring the two ends of another together.
 	for {
@@ -36,7 +37,7 @@ func maskOnce(text string) string {
 	if strings.Contains(text, "=") || strings.Contains(text, "%3") {
 		text = maskParameters(text)
 	}
-	return maskWebhooks(text)
+	return maskTokens(maskActions(maskWebhooks(text)))
 }
 
 // An editor replaces parts of a text from left to right, and copies it only if it has to.
@@ -76,7 +77,7 @@ const (
 	punctuation = `.,;:!')]\`
 )
 
-// looksRandom tells a generated key from a word or a name.
+// looksRandom is enough where the place suggests a secret. Elsewhere it takes [address.LooksGenerated].
 func looksRandom(text string) bool {
 	const withDigits, withoutDigits = 16, 32
 	if strings.ContainsFunc(text, unicode.IsDigit) && strings.ContainsFunc(text, unicode.IsLetter) {
@@ -128,4 +129,14 @@ func MaskQuotes(text, url string) string {
 		}
 	}
 	return text
+}
+
+// Covers reports whether masked is text with placeholders for some of its parts.
+func Covers(masked, text string) bool {
+	shown := strings.Split(masked, Placeholder)
+	text, ok := strings.CutPrefix(text, shown[0])
+	for i := 1; ok && i < len(shown)-1; i++ {
+		_, text, ok = strings.Cut(text, shown[i])
+	}
+	return ok && len(shown) > 1 && strings.HasSuffix(text, shown[len(shown)-1])
 }

@@ -2,6 +2,7 @@ package secret_test
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -38,6 +39,12 @@ func TestMaskHidesSecrets(t *testing.T) {
 		"https://h.example/?key=AIzaSy0123456789abcdef":        "https://h.example/?key=***",
 		"https://h.example/in?next=%2Fa%3Ftoken%3Dabc%26b%3D1": "https://h.example/in?next=%2Fa%3Ftoken%3D***%26b%3D1",
 		"https://hooks.slack.com/services/T01/B02/abcdef12345": "https://hooks.slack.com/services/***",
+
+		"https://h.example/ghp_0123456789abcdefABCDEF/a?x=AKIAIOSFODNN7EXAMPLE": "https://h.example/***/a?x=***",
+		"https://h.example/?u=%2Fglpat-0123456789abcdefABCD":                    "https://h.example/?u=%2F***",
+		"https://h.example/v/eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0.c2ln":          "https://h.example/v/***",
+		"(https://h.example/unsubscribe/0a1b2c3d4e5f6a7b8c9d).":                 "(https://h.example/unsubscribe/***).",
+		"https://h.example/unsubscribe?list=news&to=me%40example.org":           "https://h.example/unsubscribe?list=news&to=***",
 	} {
 		if got := secret.Mask(text); got != want {
 			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
@@ -65,6 +72,8 @@ func TestMaskLeavesInnocentTextAlone(t *testing.T) {
 		"https://h.example/?q=token&key=name&code=404&pageToken=abc&token=",
 		"token=abc and me@example.org // a comment",
 		"https://api.telegram.org/bots",
+		"https://play.example/?code=fn%20main()%20%7B%20let%20x%20%3D%201%3B%20%7D&version=stable",
+		"https://h.example/sk-learn-in-ten-minutes/npm_config_registry_default/hf_hub_download_and_cache",
 	} {
 		if got := secret.Mask(text); got != text {
 			t.Errorf("Mask(%q) = %q", text, got)
@@ -104,5 +113,21 @@ func TestMaskQuotesHidesASecretOutsideItsAddress(t *testing.T) {
 	const text, want = "h.example refuses admin: hunter1, or hunter 2", "h.example refuses admin: ***, or ***"
 	if got := secret.MaskQuotes(text, "https://admin:hunter1/x@h.example/?token=hunter%202"); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestMaskProse(t *testing.T) {
+	// What stands between the guillemets is to be hidden.
+	for _, marked := range []string{
+		"export API_KEY=«abc» https://a.org/", `{"password": "«two words»", "url": "https://a.org/"}`, "**Password:** «hunter», at https://a.org/",
+		"curl -u admin:«hunter» https://a.org/", "curl -H 'Authorization: Bearer «abc»' https://a.org/", "tool --token «abc» https://a.org/",
+		"The password is «hunter2».", "use «Zq7Kd2Lm9Xw4Rt6Yb8Nc» there", "user=me DB_PASS='«x»'",
+		"The password is wrong, and the token expired.", "token: ${{ secrets.TOKEN }}", "The key: keep it short. Author: Lee",
+		"fixed in 0a1b2c3d4e5f60718293a4b5c6d7e8f901234567, see https://a.org/d/Zq7Kd2Lm9Xw4Rt6Yb8Nc?page_token=2", "git push -u origin main",
+	} {
+		text, want := strings.NewReplacer("«", "", "»", "").Replace(marked), regexp.MustCompile("«.*?»").ReplaceAllString(marked, "***")
+		if got := secret.MaskProse(text); got != want || secret.MaskProse(got) != got {
+			t.Errorf("MaskProse(%q) = %q, want %q", text, got, want)
+		}
 	}
 }

@@ -150,3 +150,11 @@ func TestStartPageThatCannotBeReadIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestCrawlLeavesItsSitesNoFollowLinksAlone(t *testing.T) {
+	home := checktest.Page("Home", `<a href="/vote?up=1" rel="NoFollow ugc">+1</a> <a href="https://b.org/" rel=nofollow>b</a>`)
+	n := checktest.Routes{"/{$}": home}.Network()
+	_, o := crawl(t, n, check.Options{}, 0, "https://a.org/")
+	checktest.AssertEqual(t, o.Verdicts(), []string{"skipped acts-on-visit", "ok"})
+	checktest.AssertEqual(t, len(n.Requests("a.org/vote")), 0)
+}

@@ -44,7 +44,10 @@ func (v *visit) roundTrip(parent context.Context, at *url.URL) (*Response, error
 	if err != nil {
 		return nil, err
 	}
-	v.opts.Prepare(request)
+	if v.opts.UserAgent != "" {
+		request.Header.Set("User-Agent", v.opts.UserAgent)
+	}
+	v.credentials.add(request, v.req.URL)
 	stop := v.watchSilence(at)
 	reply, err := v.opts.Transport.RoundTrip(request)
 	if stop(); err != nil {

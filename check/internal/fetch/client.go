@@ -39,8 +39,10 @@ type Options struct {
 	AllowPrivate bool
 	// Limits returns the limits for a lower-case host name.
 	Limits func(hostname string) Limits
-	// Prepare sees each outgoing request last, on every hop and retry.
-	Prepare func(*http.Request)
+	// UserAgent replaces the User-Agent of every request.
+	UserAgent string
+	// Headers returns the user's headers for an address, or nil.
+	Headers func(*url.URL) http.Header
 	// Waiting is told until when a sick network will be waited for.
 	Waiting func(until time.Time)
 }
@@ -57,6 +59,7 @@ type Client struct {
 	Health *health.Monitor
 
 	opts        Options
+	credentials credentials
 	slots       *semaphore.Weighted
 	hosts       hostTable
 	bodies      *bodyBudget
@@ -66,13 +69,14 @@ type Client struct {
 
 // New returns a client. Call Close when done with it.
 func New(opts Options) *Client {
-	if opts.Prepare == nil {
-		opts.Prepare = func(*http.Request) {}
+	if opts.Headers == nil {
+		opts.Headers = func(*url.URL) http.Header { return nil }
 	}
 	if opts.Waiting == nil {
 		opts.Waiting = func(time.Time) {}
 	}
 	c := &Client{hosts: hostTable{limits: opts.Limits}, bodies: newBodyBudget(), prober: newProber(opts.Transport, opts.TrustReplies)}
+	c.credentials.headersFor = opts.Headers
 	if opts.Transport == nil {
 		opts.Concurrency = min(opts.Concurrency, affordableConcurrency())
 		r := newRouter(opts.AllowPrivate, opts.Timeout)

@@ -15,8 +15,8 @@ const (
 
 // doWithRetries fetches one address until it has a reply worth keeping, or is out of tries.
 func (v *visit) doWithRetries(ctx context.Context, at *url.URL) (*Response, error) {
-	if !v.opts.AllowPrivate && IsPrivateHost(at.Hostname()) {
-		return nil, errPrivateAddress
+	if err := v.Refusal(at); err != nil {
+		return nil, err
 	}
 	h, done, err := v.useHost(ctx, at)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/secret"
 )
@@ -14,13 +15,29 @@ import (
 // NoteMove adds a permanent move to v. Two are told but not suggested: one from
 // https to http, and one from a page to an index or a home page.
 func NoteMove(v *verdict.Verdict, link, to *url.URL) {
-	if to == nil || v.Status == verdict.Broken || fetch.WithoutFragment(to) == fetch.WithoutFragment(link) {
+	if to == nil || v.Status == verdict.Broken {
+		return
+	}
+	to = withoutAddedTracking(to, link)
+	if fetch.WithoutFragment(to) == fetch.WithoutFragment(link) {
 		return
 	}
 	v.Note(verdict.PermanentRedirect, "it redirects permanently to "+fetch.WithoutFragment(to))
 	if isWorse := link.Scheme == "https" && to.Scheme != "https" || leadsToIndex(link, to); !isWorse {
 		v.Suggestion = WithFragment(to, link)
 	}
+}
+
+// withoutAddedTracking leaves out the parameters by which a redirect only labels its visitors.
+func withoutAddedTracking(to, link *url.URL) *url.URL {
+	own := link.Query()
+	pairs := slices.DeleteFunc(strings.Split(to.RawQuery, "&"), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return address.IsTracking(name) && !own.Has(name)
+	})
+	plain := *to
+	plain.RawQuery = strings.Join(pairs, "&")
+	return &plain
 }
 
 // WithFragment returns the address of to, which inherits the link's fragment as in a browser.

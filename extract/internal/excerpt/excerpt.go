@@ -19,6 +19,8 @@ const (
 	maxChars = 160
 	// marginBytes is how far past an excerpt to look for the rest of an address.
 	marginBytes = 1 << 10
+	// nameBytes is how far before an excerpt to look for the name of a secret in it.
+	nameBytes = 64
 	// maxWordBytes is the most that is given up so as not to cut a word.
 	maxWordBytes = 24
 	ellipsis     = "…"
@@ -27,7 +29,7 @@ const (
 // Label returns a link's label on one line, and cut to the length of an excerpt.
 func Label(text string) string {
 	text = text[:min(len(text), utf8.UTFMax*maxChars+marginBytes)]
-	label := scan.Text(secret.Mask(strings.Join(strings.Fields(text), " ")))
+	label := scan.Text(secret.MaskProse(strings.Join(strings.Fields(text), " ")))
 	return line{Text: label}.excerpt(scan.Span{})
 }
 
@@ -35,19 +37,20 @@ func Label(text string) string {
 // an ellipsis where it is cut. It takes the same time however long the line is.
 func Around(text scan.Text, link scan.Span) string {
 	at := centred(text, link)
-	start := text.SkipBack(at.Start, at.Start-marginBytes, isInAddress)
-	if start == at.Start-marginBytes {
+	named := text.SkipBack(at.Start, at.Start-nameBytes, func(c byte) bool { return c != '\n' })
+	start := text.SkipBack(named, named-marginBytes, isInAddress)
+	if start == named-marginBytes {
 		// The word's start is out of sight, so nothing says that it is no secret.
 		start = text.Skip(at.Start, link.Start, isInAddress)
 	}
 	end := text.Skip(at.End, min(len(text), at.End+marginBytes), isInAddress)
 	words := string(text[start:end])
-	masked := secret.Mask(words)
+	masked := secret.MaskProse(words)
 	part := line{scan.Text(masked), start > 0 && text[start-1] != '\n', !endsLine(text, end)}
 	if masked == words {
 		return part.excerpt(scan.Between(link.Start-start, min(link.End, end)-start))
 	}
-	linkStart := min(len(masked), len(secret.Mask(words[:link.Start-start])))
+	linkStart := min(len(masked), len(secret.MaskProse(words[:link.Start-start])))
 	for linkStart < len(masked) && !utf8.RuneStart(masked[linkStart]) {
 		linkStart++
 	}

@@ -52,6 +52,9 @@ func (h *State) Scan(s *scan.Scanner) {
 		case startTagToken:
 			first := len(s.Hits)
 			h.open(s, &z.tag)
+			for i := first; i < len(s.Hits); i++ {
+				s.Hits[i].NoFollow = z.tag.isNoFollow()
+			}
 			if s.Describe && len(s.Hits) > first {
 				s.SetLabel(first, z.label())
 			}

@@ -120,3 +120,5 @@ func srcsetURLs(text scan.Text, value scan.Span) (urls []scan.Span) {
 		i = text.Skip(candidate.End, value.End, func(c byte) bool { return c != ',' })
 	}
 }
+
+func (t *tag) isNoFollow() bool { return bytes.Contains(lowerCase(t.raw("rel")), []byte("nofollow")) }

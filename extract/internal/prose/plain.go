@@ -38,6 +38,9 @@ func (p *Plain) scan(s *scan.Scanner, value scan.Span) {
 	s.DropHits(first, func(found scan.Hit) bool {
 		return found.Form != scan.Absolute && code.Cover(found.Start) && !isQuotedCommit(s.Text, found)
 	})
+	for i := first; i < len(s.Hits); i++ {
+		s.Hits[i].Fenced = code.Cover(s.Hits[i].Start)
+	}
 	applyLabels(s, first, markdownLinks(s.Text))
 	applyLabels(s, first, htmlLinks(s.Text))
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"mvdan.cc/xurls/v2"
 
@@ -119,7 +120,8 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 	if m.style.Entities {
 		target = DecodeEntities(target)
 	}
-	return Hit{Span: Span{start, end}, Target: target, Truncated: tok.tooLong}, true
+	next, size := utf8.DecodeRune(m.Text[tok.End:])
+	return Hit{Span: Span{start, end}, Target: target, Truncated: tok.tooLong, Garbled: next == utf8.RuneError && size > 0}, true
 }
 
 // simplified hides from xurls what the token has already accepted, and xurls

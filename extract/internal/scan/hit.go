@@ -21,6 +21,11 @@ type Hit struct {
 	Form      Form
 	Place     Place
 	Truncated bool
+	// Garbled means that the address holds, or ends at, a byte that could not be decoded.
+	Garbled bool
+	// Fenced marks a full address in the code of plain text, which is checked all the same.
+	Fenced   bool
+	NoFollow bool
 }
 
 // Form is how a link is written.

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/internal/address"
@@ -118,7 +119,7 @@ func (s *Scanner) ScanCode(at Span) {
 // AddDestination records a link that the format itself delimits.
 // Schemes other than http(s), such as mailto, are not links to check.
 func (s *Scanner) AddDestination(at Span, target string, place Place) {
-	found := Hit{Span: at, Target: target, Place: place}
+	found := Hit{Span: at, Target: target, Place: place, Garbled: strings.ContainsRune(target, utf8.RuneError)}
 	switch {
 	case target == "" || at.Start == at.End:
 		return

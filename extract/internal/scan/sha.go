@@ -8,6 +8,7 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/ghname"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
 // A Clue is what the words before a hex string say about it.
@@ -51,6 +52,8 @@ func (t Text) ClueBefore(offset int) Clue {
 	switch {
 	case commitWords[word] || kindWords[word] && (commitWords[earlier] || earlier == "git") || earlier == "bisected" && word == "to":
 		return NamesCommit
+	case namesSecret(word) || (kindWords[word] || word == "to") && namesSecret(earlier):
+		return NamesOther
 	case earlier == "running" && word == "in" || earlier == "successfully" && word == "built" || t.HasBefore(offset, "---> "):
 		return NamesOther // Docker
 	case word == "linux" && kernelRelease().Match(t.After(offset, clueBytes)):
@@ -63,6 +66,11 @@ func (t Text) ClueBefore(offset int) Clue {
 		return NamesOther
 	}
 	return NoClue
+}
+
+// namesSecret keeps a key from being sent to GitHub as a commit.
+func namesSecret(word string) bool {
+	return word == "key" || word == "bearer" || word == "auth" || secret.IsName(word)
 }
 
 // commitReference matches owner/repo@sha or branch@sha around the "@".

@@ -20,6 +20,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // A Command is one of the things that linkvet can be asked to do.
@@ -166,6 +167,9 @@ func (c *Config) parseHeaders() error {
 			// The value has probably become an input, whose name an error would show.
 			return errors.New("--header: the value is missing: put 'HOST=Name: value' in quotes")
 		}
+		header.InClear = slices.ContainsFunc(c.Inputs, func(input string) bool {
+			return strings.HasPrefix(strings.ToLower(input), "http://") && address.Hostname(input) == address.Hostname("http://"+header.Host)
+		})
 		c.headers = append(c.headers, header)
 	}
 	return nil

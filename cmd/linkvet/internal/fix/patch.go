@@ -114,7 +114,7 @@ func (p Patch) Diff() (diff string, err error) {
 		if diff, err = udiff.ToUnified(diffName("a/"+name), diffName("b/"+name), string(p.before), p.replacements(), context); err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
-		if secret.Mask(diff) == diff {
+		if secret.MaskProse(diff) == diff {
 			break
 		}
 	}

@@ -1,0 +1,184 @@
+package address
+
+import (
+	"strings"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+)
+
+// An Action is what an address does for whoever opens it. The zero Action is none.
+//
+// An address acts if it names a deed and has the authority for it: a key of its
+// own, or the visitor's session. So /unsubscribe/KEY acts, and a manual's
+// /api/unsubscribe does not.
+type Action struct {
+	Verb string
+	// Keys are the parts of the address that give the authority, as they are written.
+	Keys []string
+}
+
+// A verbClass says how much it takes for an address with the verb to act.
+type verbClass uint8
+
+const (
+	noVerb verbClass = iota
+	// commands act only as the value of a parameter such as "action", as a wiki's editor does.
+	commands
+	// signsIn needs a token by that name, since a sign-in page is given other generated values.
+	signsIn
+	// changes need a key or a session.
+	changes
+	// leaves act on anything that names a person, even a number.
+	leaves
+	// signsOut needs nothing at the top of a site.
+	signsOut
+)
+
+var verbs = classify(map[verbClass]string{
+	commands: "edit editsection draft revert rollback purge watch unwatch save add like",
+	signsIn:  "login signin magic",
+	changes: `confirm confirmation verify verification validate activate activation deactivate accept decline approve reject
+		reset cancel delete remove destroy trash revoke disable unlock subscribe follow unfollow mute vote upvote rsvp
+		trigger sendmessage beacon`,
+	leaves:   "unsubscribe unsub optout addtocart",
+	signsOut: "logout logoff signout",
+})
+
+func classify(lists map[verbClass]string) map[string]verbClass {
+	classes := map[string]verbClass{}
+	for class, list := range lists {
+		for verb := range strings.FieldsSeq(list) {
+			classes[verb] = class
+		}
+	}
+	return classes
+}
+
+var (
+	commandName = lazyregexp.New(`(?i)^(?:action|act|do|cmd|op|task|mode)$`)
+	keyName     = lazyregexp.New(`(?i)(?:token|key|code|nonce|hash|sig|signature)$`)
+	scriptEnd   = lazyregexp.New(`\.(?:php|aspx?|jsp|cgi|do|action|html?)$`)
+	revision    = lazyregexp.New(`^[0-9a-f]{40}$`)
+)
+
+// ActionOf returns what opening an http(s) address would do. hasSession says that the request has the user's credentials.
+func ActionOf(address string, hasSession bool) Action {
+	_, location, _ := strings.Cut(address, "://")
+	location, _, _ = strings.Cut(location, "#")
+	path, query, _ := strings.Cut(location, "?")
+	before, name, after := cutAtLastName(path)
+
+	verb, class, isWhole := verbIn(name)
+	if command := commandIn(query); command != "" {
+		return Action{command, keysIn(query, changes)}
+	}
+	if class <= commands {
+		return Action{}
+	}
+	if !isWhole {
+		class = min(class, changes)
+	}
+	keys := keysIn(query, class)
+	if class > signsIn {
+		keys = append(keys, keysAround(before, after, class)...)
+	}
+	isAtTop := !strings.Contains(before, "/")
+	if len(keys) > 0 || isWhole && (hasSession && class >= changes || isAtTop && class == signsOut) {
+		return Action{verb, keys}
+	}
+	return Action{}
+}
+
+// cutAtLastName finds the last segment that is no id or key. before begins with the host.
+func cutAtLastName(path string) (before, name, after string) {
+	const longestID = 2 // Django puts a user's number in base64.
+	for end := len(path); ; {
+		slash := strings.LastIndexByte(path[:end], '/')
+		if slash < 0 {
+			return path, "", ""
+		}
+		name = path[slash+1 : end]
+		if len(name) > longestID && !namesPerson(name) && !LooksGenerated(Unescape(name)) {
+			return path[:slash], name, path[end:]
+		}
+		end = slash
+	}
+}
+
+// verbIn finds a verb that is all of a name, as in sign_out.php, or one of its two words.
+func verbIn(name string) (verb string, class verbClass, isWhole bool) {
+	const longestName = 40
+	if len(name) > longestName {
+		return "", noVerb, false
+	}
+	if name = strings.ToLower(name); strings.Contains(name, ".") {
+		name = scriptEnd().ReplaceAllString(name, "")
+	}
+	name = strings.ReplaceAll(name, "_", "-")
+	if verb = strings.ReplaceAll(name, "-", ""); verbs[verb] != noVerb {
+		return verb, verbs[verb], true
+	}
+	first, second, _ := strings.Cut(name, "-")
+	if strings.Contains(second, "-") {
+		return "", noVerb, false
+	}
+	if verb = first; verbs[second] > verbs[first] {
+		verb = second
+	}
+	return verb, verbs[verb], false
+}
+
+// commandIn returns the verb of a query such as do=edit or unsubscribe=1, or "".
+func commandIn(query string) string {
+	for name, value := range Parameters(query) {
+		if verb, class, isWhole := verbIn(name); isWhole && class >= leaves {
+			return verb
+		}
+		if verb, class, isWhole := verbIn(value); (class > signsIn || isWhole && class == commands) && commandName().MatchString(name) {
+			return verb
+		}
+	}
+	return ""
+}
+
+func keysIn(query string, class verbClass) (keys []string) {
+	for name, value := range Parameters(query) {
+		var isKey bool
+		switch {
+		case value == "" || IsTracking(name) || name == "ref":
+		case class == signsIn:
+			isKey = strings.HasSuffix(strings.ToLower(name), "token")
+		default:
+			isKey = keyName().MatchString(name) || isKeyFor(class, value)
+		}
+		if isKey {
+			keys = append(keys, value)
+		}
+	}
+	return keys
+}
+
+// keysAround returns the keys that follow the verb in a path, or stand just before it.
+func keysAround(before, after string, class verbClass) (keys []string) {
+	if slash := strings.LastIndexByte(before, '/'); slash >= 0 {
+		// After a commit, the verb is the name of a file.
+		if previous := before[slash+1:]; LooksGenerated(Unescape(previous)) && !revision().MatchString(previous) {
+			keys = append(keys, previous)
+		}
+	}
+	for segment := range strings.SplitSeq(after, "/") {
+		if isKeyFor(class, segment) {
+			keys = append(keys, segment)
+		}
+	}
+	return keys
+}
+
+func isKeyFor(class verbClass, value string) bool {
+	return LooksGenerated(Unescape(value)) || class >= leaves && namesPerson(value)
+}
+
+// namesPerson is true of a number and of an email address.
+func namesPerson(value string) bool {
+	return value != "" && strings.Trim(value, "0123456789") == "" || strings.Index(Unescape(value), "@") > 0
+}
