@@ -12,7 +12,7 @@ inputs:
     description: Files, folders or globs to check, or reports to merge, one to a line.
     default: .
   args:
-    description: Further flags, separated by white space. Quotes have no meaning; put a value with spaces in linkvet.toml.
+    description: Further flags, separated by white space. Put a value with spaces in quotes.
   since:
     description: Check only the lines changed since the merge base with this ref. The checkout needs fetch-depth 0.
   baseline:
@@ -60,9 +60,34 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
       run: |
-        read -r -d '' -a args <<<"$INPUT_ARGS" || true
+        # Quotes group words as in a shell. Nothing else is special, so a pattern keeps its backslashes.
+        args=() word='' quote='' in_word=''
+        for ((i = 0; i <= ${#INPUT_ARGS}; i++)); do
+          c=${INPUT_ARGS:i:1}
+          if [[ -n $quote && $c == "$quote" ]]; then
+            quote=''
+          elif [[ -z $quote && $c == [\"\'] ]]; then
+            quote=$c in_word=yes
+          elif [[ -n $quote || $c == [![:space:]] ]]; then
+            word+=$c in_word=yes
+          elif [[ -n $in_word ]]; then
+            args+=("$word")
+            word='' in_word=''
+          fi
+        done
+        if [[ -n $quote ]]; then
+          echo "::error title=linkvet::args has a quote that is never closed"
+          exit 2
+        fi
         IFS=$'\n' read -r -d '' -a paths <<<"$INPUT_PATHS" || true
-        status=0
-        "$RUNNER_TEMP/linkvet/bin/linkvet" "$INPUT_COMMAND" "${args[@]}" -- "${paths[@]}" || status=$?
+
+        # A cancelled job signals this shell alone. linkvet has to hear of it, and be waited for, to write its reports.
+        trap 'kill -TERM "$!" 2>/dev/null || true' INT TERM
+        "$RUNNER_TEMP/linkvet/bin/linkvet" "$INPUT_COMMAND" "${args[@]}" -- "${paths[@]}" &
+        while true; do
+          status=0
+          wait "$!" || status=$?
+          kill -0 "$!" 2>/dev/null || break
+        done
         echo "exit-status=$status" >>"$GITHUB_OUTPUT"
         exit "$status"

@@ -77,12 +77,6 @@ func TestDamagedCacheCostsAWarning(t *testing.T) {
 	checktest.AssertEqual(t, readFile(t, opts.CacheFile), sample)
 }
 
-func TestFileThatIsNoCacheIsKept(t *testing.T) {
-	opts := withCache(t, "my notes")
-	checktest.Run(t, siteWithAMove(), opts, sampleLinks...)
-	checktest.AssertEqual(t, readFile(t, opts.CacheFile+".damaged"), "my notes")
-}
-
 func checkText(t *testing.T, text string, opts check.Options) error {
 	t.Helper()
 	opts.Transport = checktest.Routes{"/": fine}.Network()
@@ -90,13 +84,14 @@ func checkText(t *testing.T, text string, opts check.Options) error {
 	return err
 }
 
-func TestNewerCacheIsRefusedAndLeftAlone(t *testing.T) {
-	const newer = `{"format":"linkvet-cache","version":2}` + "\n"
-	opts := withCache(t, newer)
-	if err := checkText(t, "https://a.org/", opts); err == nil || !strings.Contains(err.Error(), "upgrade linkvet") {
-		t.Errorf("the error is %v", err)
+func TestNewerCacheOrAnotherFileIsRefusedAndLeftAlone(t *testing.T) {
+	for content, want := range map[string]string{`{"format":"linkvet-cache","version":2}` + "\n": "upgrade linkvet", "my notes": "is not a cache"} {
+		opts := withCache(t, content)
+		if err := checkText(t, "https://a.org/", opts); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the error is %v", err)
+		}
+		checktest.AssertEqual(t, readFile(t, opts.CacheFile), content)
 	}
-	checktest.AssertEqual(t, readFile(t, opts.CacheFile), newer)
 }
 
 func TestCacheBrokenSparesDeadLinksForAWhile(t *testing.T) {

@@ -17,11 +17,11 @@ import (
 	"github.com/linkvet/linkvet/extract"
 )
 
-// Errors for a run that checked too little to be trusted: it left all its remote
-// targets unchecked, or more than 20 that are also more than a tenth of them.
+// Errors for a run that left too many of its remote targets unchecked to be trusted.
 var (
 	ErrNoNetwork   = errors.New("the network is absent or does not work, so remote links are unverified")
 	ErrRateLimited = errors.New("GitHub's rate limit left links unverified")
+	ErrUnchecked   = errors.New("a service that fails or refuses requests left links unverified")
 )
 
 // A Finding is one occurrence of a link, and the verdict on it.

@@ -11,10 +11,6 @@ import (
 	"github.com/linkvet/linkvet/extract"
 )
 
-// NoDateWarning is what [Options.Warn] is told if Drift or Pin needs a date that
-// a link lacks. A caller that knows why the date is missing can add that.
-const NoDateWarning = github.NoDateWarning
-
 // gitHubChecksAtOnce is enough to keep GraphQL's batches full, and to find the
 // links of one repository near each other.
 const gitHubChecksAtOnce = 1000

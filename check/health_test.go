@@ -245,7 +245,7 @@ func TestHowMuchMayGoUnchecked(t *testing.T) {
 	for _, c := range []struct {
 		refused, served int
 		trusted         bool
-	}{{1, 0, false}, {20, 1, true}, {21, 188, false}, {21, 189, true}} {
+	}{{1, 0, false}, {19, 1, false}, {20, 20, true}, {21, 188, false}, {21, 189, true}} {
 		n := faults["407 for everything"].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host == "barred.org" })
 		links := slices.Concat(checktest.Numbered("https://barred.org/%d", c.refused), checktest.Numbered("https://a.org/live?%d", c.served))
 		o := checktest.Run(t, n, check.AsRealNetwork(check.Options{}), links...)
@@ -273,4 +273,23 @@ func TestCallersTransportIsBelieved(t *testing.T) {
 	n := faults["200 for everything"].between(0, time.Hour)
 	checktest.Expect(t, n, check.Options{}, map[string]string{"https://a.org/x": "ok"})
 	checktest.AssertEqual(t, len(n.Requests("github.com")), 0)
+}
+
+func TestOneFailingServiceMayNotLeaveMostUnchecked(t *testing.T) {
+	for _, c := range []struct {
+		format         string
+		failed, served int
+		trusted        bool
+	}{
+		{"https://github.com/o/r%d", 2, 1, false}, {"https://github.com/o/r%d", 2, 2, true},
+		{"https://b.org/%d", 19, 1, false}, {"https://b.org/%d", 10, 0, true}, {"https://b%d.org/", 30, 0, true},
+	} {
+		for _, status := range []int{http.StatusForbidden, http.StatusTooManyRequests, http.StatusInternalServerError} {
+			n := checktest.Routes{"a.org/": file, "/": checktest.Reply(status, "")}.Network()
+			links := slices.Concat(checktest.Numbered(c.format, c.failed), checktest.Numbered("https://a.org/%d", c.served))
+			if o := checktest.Run(t, n, check.Options{}, links...); (o.Err == nil) != c.trusted {
+				t.Errorf("%+v with %d: the error is %v", c, status, o.Err)
+			}
+		}
+	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/local"
 	"github.com/linkvet/linkvet/check/internal/remap"
 	"github.com/linkvet/linkvet/check/internal/site"
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
@@ -29,7 +30,7 @@ type localCheck struct {
 
 func startLocalChecks(opts *Options, settled signal) *localChecks {
 	l := &localChecks{
-		files: local.Checker{Site: opts.Site},
+		files: local.Checker{Site: opts.Site, Trees: tree.Set{Tracked: opts.Tracked}},
 		sites: site.Checker{Note: opts.Note},
 		queue: make(chan localCheck, rowsInTransit),
 	}

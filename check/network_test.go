@@ -108,7 +108,7 @@ func TestHostThatKeepsStallingIsGivenUpOn(t *testing.T) {
 		var host stalling
 		links := extract.Read(strings.NewReader(strings.Join(checktest.Numbered("https://a.org/%d", 500), " ")), "a.txt", extract.Options{})
 		findings, err := check.Links(t.Context(), links, check.Options{Transport: &host})
-		if sent := host.sent.Load(); err != nil || sent > 24 {
+		if sent := host.sent.Load(); !errors.Is(err, check.ErrUnchecked) || sent > 24 {
 			t.Fatalf("%d requests, and the error %v", sent, err)
 		}
 		checktest.AssertEqual(t, checktest.VerdictOf(findings[499]), "unverified timeout")

@@ -38,6 +38,8 @@ type Options struct {
 	Offline bool
 	// Site also accepts a local link at which a site generator would serve a file.
 	Site bool
+	// Tracked takes a local file that git does not track for missing, as it will be in a clone.
+	Tracked bool
 	// Remaps and Self check some remote addresses on disk, or at another address.
 	Remaps []Remap
 	Self   []Self

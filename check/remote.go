@@ -64,6 +64,7 @@ func (t *target) hasPublicName() bool {
 func (c *Checker) startRemoteChecks(ctx context.Context, settled signal) *remoteChecks {
 	c.client.Health.Retry()
 	r := &remoteChecks{Checker: c, settled: settled, results: map[targetKey]*result{}}
+	r.unchecked.outages = map[service]outage{}
 	// There is room for every target that can be unsettled, so no check waits to hand one over.
 	r.unconfirmed = make(chan *target, maxRowsAhead+2*rowsInTransit)
 	go r.confirmAll(ctx)

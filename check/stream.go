@@ -24,7 +24,7 @@ const (
 //
 // An error comes with a zero Finding, and means that the run cannot be trusted.
 // Those of links come in their place. At the end come [ErrNoNetwork],
-// [ErrRateLimited], a failure to write the cache, and the error of ctx, after
+// [ErrRateLimited], [ErrUnchecked], a failure to write the cache, and the error of ctx, after
 // whose end the links not yet checked are unverified.
 //
 // Stream ranges over links on another goroutine, and waits for that to end.

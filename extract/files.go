@@ -44,6 +44,9 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 		defer cancel()
 		fields := opts.newFields()
 		found, errs := input.Find(ctx, inputs, opts.finding(fields))
+		if err := opts.tellOf(found); err != nil {
+			found, errs = nil, append(errs, err)
+		}
 		opts.warnOfUnusedMap(found)
 		hasInputs := len(found) > 0
 		for _, err := range errs {
@@ -73,6 +76,17 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 			yield(Link{}, err)
 		}
 	}
+}
+
+func (o *Options) tellOf(found []input.File) error {
+	if o.OnFind == nil {
+		return nil
+	}
+	names := make([]string, len(found))
+	for i, file := range found {
+		names[i] = file.Name
+	}
+	return o.OnFind(names)
 }
 
 // startWorkers runs jobs until the channel is closed. Parsing needs a deep

@@ -30,6 +30,12 @@ type Options struct {
 	Include []string
 	// ExcludePaths lists globs of files to leave out of folders and globs.
 	ExcludePaths []string
+
+	// ForceExclude leaves out the files that are named, too, if ExcludePaths match them.
+	ForceExclude bool
+
+	// Tracked leaves the files that git does not track out of folders.
+	Tracked bool
 	// Root is the folder that a leading "/" means in local links.
 	// The default is the file's git root, or else the input folder.
 	Root string
@@ -44,26 +50,28 @@ type Options struct {
 	// through arrays. It is an error to name a field, here or below, that no
 	// record of any input has.
 	TextFields []string
-	// RepoField names the field with the record's repository: OWNER/NAME, or an
+	// RepoFields name the field with the record's repository: OWNER/NAME, or an
 	// address within it on github.com or api.github.com. It wins over RepoMap and Repos.
-	RepoField string
-	// IDField and DateField name the fields that fill [Link.Record] and [Link.Date].
-	IDField, DateField string
+	// Here and below, the first field that a record has counts.
+	RepoFields []string
+
+	// IDFields and DateFields name the fields that fill [Link.Record] and [Link.Date].
+	IDFields, DateFields []string
 
 	// Stdin is what the input "-" reads. The default is os.Stdin.
 	Stdin io.Reader
 	// OpenPage fetches an http(s) input. If it is nil, such an input is an error.
 	OpenPage func(ctx context.Context, address string) (Page, error)
 
+	// OnFind, if set, is told of all the inputs before any is read. Its error ends the reading.
+	OnFind func(names []string) error
+
 	// OnFile, if set, is called with each input's name before it is read.
 	OnFile func(name string)
-	// OnPassedOver, if set, is called with the name of an input that proves to be
-	// binary, linkvet's own output, or records with none of the TextFields. It may
-	// be called from several goroutines.
-	OnPassedOver func(name string)
+
 	// OnSkip, if set, is called with every file of a folder or a glob that might
-	// hold links and is not read. That includes those of OnPassedOver, and not
-	// what git ignores or ExcludePaths leaves out. It may be called from several goroutines.
+	// hold links and is not read, also if that shows only after OnFile. It is not told
+	// of what git ignores or ExcludePaths leaves out. It may be called from several goroutines.
 	OnSkip func(name string, reason SkipReason)
 	// Warn, if set, is told of files that were passed over, in whole or in part.
 	// It may be called from several goroutines.
@@ -76,6 +84,7 @@ func (o *Options) finding(fields *data.Fields) *input.Options {
 	return &input.Options{
 		IsDefault: func(name string) bool { return isDefaultInput(name, hasNamedFields) },
 		Include:   o.Include, Exclude: o.ExcludePaths, Root: o.Root,
+		ForceExclude: o.ForceExclude, Tracked: o.Tracked,
 		IsData:    isData,
 		OnData:    func(name string) { o.skip(name, SkipData, "") },
 		OnBadLink: func(name, why string) { o.skip(name, SkipSymlink, why) },
@@ -84,11 +93,11 @@ func (o *Options) finding(fields *data.Fields) *input.Options {
 }
 
 func (o *Options) newFields() *data.Fields {
-	return data.NewFields(o.TextFields, o.IDField, o.RepoField, o.DateField)
+	return data.NewFields(o.TextFields, o.IDFields, o.RepoFields, o.DateFields)
 }
 
 func (o *Options) sourceOf(file input.File, fields *data.Fields) source {
-	in := source{File: file, format: FormatOf(file.Name), fields: fields, mustBeText: file.Named}
+	in := source{File: file, format: FormatOf(file.Name), fields: fields}
 	if file.Name == input.Stdin {
 		in.format = cmp.Or(o.Format, FormatText)
 	}

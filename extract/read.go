@@ -19,8 +19,7 @@ import (
 var ErrTooLarge = input.ErrTooLarge
 
 // Read yields the links in r, which is called name and may be compressed. If r
-// is unreadable or malformed, the last pair yielded is an error that names it.
-// Binary input is passed over, with a warning to [Options.Warn].
+// is unreadable, binary or malformed, the last pair yielded is an error that names it.
 func Read(r io.Reader, name string, opts Options) iter.Seq2[Link, error] {
 	return func(yield func(Link, error) bool) {
 		in := source{File: input.File{Name: name, Root: opts.Root, Named: true}, format: cmp.Or(opts.Format, FormatOf(name)), fields: opts.newFields()}
@@ -40,8 +39,6 @@ type source struct {
 	format  Format
 	fields  *data.Fields
 	pageURL *url.URL // for a fetched page
-	// mustBeText makes binary input an error, where it would be passed over.
-	mustBeText bool
 }
 
 // errStopped means that the consumer wants no more links.
@@ -74,7 +71,7 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	case input.IsBinary(b.text.Head):
 		return in.refuse(opts, "it is binary, or UTF-16 without a byte order mark")
 	case !in.Named && signature.Of(b.text.Head) != signature.None:
-		opts.passOver(in.Name, SkipOwnOutput, "")
+		opts.skip(in.Name, SkipOwnOutput, "")
 		return nil
 	case syn.records != nil:
 		return in.allowNoText(opts, syn.records(&b.text, e.recordOptions(opts)))
@@ -91,10 +88,10 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 
 // refuse deals with an input that is not what its name says.
 func (in source) refuse(opts *Options, why string) error {
-	if in.mustBeText {
+	if in.Named {
 		return errors.New("cannot be read: " + why)
 	}
-	opts.passOver(in.Name, SkipBinary, why)
+	opts.skip(in.Name, SkipBinary, why)
 	return nil
 }
 

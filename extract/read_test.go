@@ -2,6 +2,7 @@ package extract_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -79,12 +80,10 @@ func TestBinaryIsAnErrorOnlyIfNamed(t *testing.T) {
 	}
 }
 
-func TestReadPassesOverBinaryInput(t *testing.T) {
-	var told []string
-	tell := func(text string) { told = append(told, text) }
-	links, errs := extracttest.Collect(extract.Read(strings.NewReader("\x00\x01\x02\x03 https://a.org/x"), "a.png", extract.Options{Warn: tell, OnPassedOver: tell}))
-	extracttest.Equal(t, len(links)+len(errs), 0)
-	extracttest.Equal(t, told, []string{"a.png was passed over: it is binary, or UTF-16 without a byte order mark", "a.png"})
+func TestReadRefusesBinaryInput(t *testing.T) {
+	links, errs := extracttest.Collect(extract.Read(strings.NewReader("\x00\x01\x02\x03 https://a.org/x"), "a.png", extract.Options{}))
+	extracttest.Equal(t, len(links), 0)
+	extracttest.Equal(t, fmt.Sprint(errs), "[a.png: cannot be read: it is binary, or UTF-16 without a byte order mark]")
 }
 
 // endless never ends a line, or itself.

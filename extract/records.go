@@ -57,7 +57,7 @@ func (in source) allowNoText(opts *Options, err error) error {
 	if in.Named {
 		why = err.Error()
 	}
-	opts.passOver(in.Name, SkipNoText, why)
+	opts.skip(in.Name, SkipNoText, why)
 	return nil
 }
 

@@ -27,11 +27,3 @@ func (o *Options) skip(name string, reason SkipReason, why string) {
 		o.OnSkip(name, reason)
 	}
 }
-
-// passOver is skip for a file that has already been announced to OnFile.
-func (o *Options) passOver(name string, reason SkipReason, why string) {
-	o.skip(name, reason, why)
-	if o.OnPassedOver != nil {
-		o.OnPassedOver(name)
-	}
-}

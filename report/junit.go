@@ -38,9 +38,13 @@ type junitCase struct {
 	Output    string        `xml:"system-out,omitempty"`
 }
 
+// A junitOutcome has its message twice, since some viewers show only the attribute, and GitLab only the content.
 type junitOutcome struct {
 	Message string `xml:"message,attr"`
+	Content string `xml:",chardata"`
 }
+
+func outcomeSaying(message string) *junitOutcome { return &junitOutcome{message, message} }
 
 // writeJUnit writes a suite for each file and a test for each link.
 func writeJUnit(out *bufio.Writer, r *Report) error {
@@ -52,16 +56,16 @@ func writeJUnit(out *bufio.Writer, r *Report) error {
 		test := junitCase{Name: fmt.Sprintf("%d:%d %s", row.Line, row.Column, Printable(row.Text)), ClassName: file, File: file, Line: row.Line}
 		switch {
 		case r.Fails(f):
-			test.Failure = &junitOutcome{row.message()}
+			test.Failure = outcomeSaying(row.message())
 		case f.Known || f.Status == verdict.Skipped || f.Status == verdict.Unverified:
-			test.Skipped = &junitOutcome{row.message()}
+			test.Skipped = outcomeSaying(row.message())
 		case needsAttention(&f.Verdict):
 			test.Output = row.message()
 		}
 		all.add(test)
 	}
 	for _, problem := range r.problems() {
-		all.add(junitCase{Name: problem, ClassName: "linkvet", Error: &junitOutcome{problem}})
+		all.add(junitCase{Name: problem, ClassName: "linkvet", Error: outcomeSaying(problem)})
 	}
 
 	out.WriteString(xml.Header + signature)

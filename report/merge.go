@@ -19,7 +19,7 @@ func Merge(parts []Report) (Report, error) {
 	if err := checkShards(parts); err != nil {
 		return Report{}, err
 	}
-	merged := Report{FailOn: parts[0].FailOn, FailOnDrift: parts[0].FailOnDrift, Dir: parts[0].Dir}
+	merged := Report{FailOn: parts[0].FailOn, FailOnDrift: parts[0].FailOnDrift, Dir: parts[0].Dir, Columns: parts[0].Columns}
 	for _, part := range parts {
 		merged.Files = max(merged.Files, part.Files)
 		merged.PassedOver = max(merged.PassedOver, part.PassedOver)
@@ -40,8 +40,12 @@ func checkShards(parts []Report) error {
 	if count == 0 && len(parts) > 1 {
 		return errors.New("a report that is not a shard cannot be merged with another")
 	}
+	// A shard that was interrupted, or stored without one, has no fingerprint.
+	marked := slices.MaxFunc(parts, func(a, b Report) int { return len(a.Fingerprint) - len(b.Fingerprint) })
 	for i, part := range parts[1:] {
 		switch {
+		case part.Fingerprint != "" && part.Fingerprint != marked.Fingerprint:
+			return fmt.Errorf("shards %s and %s are not of the same run: their inputs or flags differ", marked.Shard, part.Shard)
 		case part.Shard.Count != count || !slices.Equal(part.FailOn, parts[0].FailOn) || !slices.Equal(part.FailOnDrift, parts[0].FailOnDrift):
 			return fmt.Errorf("shards %s and %s are not of the same run", parts[0].Shard, part.Shard)
 		case part.Shard == parts[i].Shard:

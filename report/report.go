@@ -37,6 +37,8 @@ type Report struct {
 	Root, Dir string
 	// Shard is the part of a run that the report covers.
 	Shard check.Shard
+	// Fingerprint sums up the inputs and settings of a sharded run, so that [Merge] can tell the shards of another.
+	Fingerprint string
 
 	// Verbose makes the text format list ok and skipped links too.
 	Verbose bool

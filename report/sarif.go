@@ -153,9 +153,10 @@ func (r *Report) sarifResultOf(f *check.Finding) sarifResult {
 	return result
 }
 
+// fileURI names a page as host/path, since code scanning refuses a whole upload for one location with a scheme.
 func fileURI(file string) string {
 	if page, err := url.Parse(file); err == nil && page.Host != "" {
-		return page.String()
+		return strings.ReplaceAll(page.Host+page.RequestURI(), ":", "%3A")
 	}
 	return (&url.URL{Path: file}).String()
 }

@@ -22,6 +22,8 @@ type Verdict struct {
 	Title string `json:"title,omitempty"`
 	State State  `json:"state,omitempty"`
 	Drift Drift  `json:"drift,omitempty"`
+	// Uncompared says why cited lines have no Drift, or were not pinned, though that was asked for.
+	Uncompared Lack `json:"-"`
 	// DriftURL is where shifted lines are today.
 	DriftURL string `json:"drift_url,omitempty"`
 	// Excerpt holds the cited lines if they have drifted, but never a private repository's.
@@ -110,6 +112,17 @@ const (
 	Shifted Drift = "shifted" // the same lines at other numbers
 	Changed Drift = "changed"
 	Removed Drift = "removed" // the lines, or the whole file
+)
+
+// A Lack is what was missing to tell what a link's author saw, or what has become of it.
+type Lack uint8
+
+// What can be lacking.
+const (
+	LacksNothing Lack = iota
+	LacksDate
+	LacksToken
+	LacksAnswer // from GitHub
 )
 
 // An Excerpt shows cited lines as their author saw them, and as they are today.

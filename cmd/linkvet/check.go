@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 )
 
 var errNoReader = errors.New("standard output no longer takes the report, so the run was stopped")
@@ -45,6 +46,10 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 	if len(problems) == 0 && in.config.Since == "" && in.config.Shard == (check.Shard{}) && len(in.config.TextField) == 0 {
 		seenWhole = account.read
 	}
-	err = errors.Join(baseline.Finish(ctx, seenWhole), reports.Finish(len(account.read), account.passedOver, problems))
+	end := output.Ending{Files: len(account.read), PassedOver: account.passedOver, Problems: problems}
+	if ctx.Err() == nil {
+		end.Fingerprint = inputs.fingerprint()
+	}
+	err = errors.Join(baseline.Finish(ctx, seenWhole), reports.Finish(end))
 	return statusOf(reports, problems), err
 }

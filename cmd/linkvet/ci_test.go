@@ -191,3 +191,14 @@ func TestSinceIgnoresTheContextThatTheEnvironmentAsksOfGit(t *testing.T) {
 	t.Setenv("GIT_DIFF_OPTS", "-u9")
 	clitest.Equal(t, linkvet(t, exitClean, "extract --since HEAD --columns url").stdout, "url\nhttps://a.org/new\n")
 }
+
+func TestMergeKeepsTheColumnsAndRefusesAnotherRunsShard(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.jsonl": `{"id": 7, "text": "https://a.org/ https://b.org/"}`, "b.txt": "https://c.org/"})
+	linkvet(t, exitClean, "--id-field id --shard 1/2 --output 1.json a.jsonl")
+	for flags, want := range map[string]exitStatus{"b.txt": exitUntrusted, "--id-field id --exclude b.org a.jsonl": exitUntrusted} {
+		linkvet(t, exitClean, "--shard 2/2 --output 2.json "+flags)
+		clitest.Contains(t, linkvet(t, want, "merge 1.json 2.json").stderr, "inputs or flags differ")
+	}
+	linkvet(t, exitClean, "--id-field id --shard 2/2 --output 2.json a.jsonl")
+	clitest.Equal(t, linkvet(t, exitClean, "merge --format csv 1.json 2.json").stdout, linkvet(t, exitClean, "--id-field id --format csv a.jsonl").stdout)
+}

@@ -94,3 +94,19 @@ func TestConfigInTheDocsIsValid(t *testing.T) {
 	clitest.InProject(t, clitest.Files{"a.md": mixed, "linkvet.toml": config})
 	linkvet(t, exitClean, "--update-baseline")
 }
+
+func TestTypedFlagWorksOrFails(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.jsonl": `{"a": "o/a", "b": "o/b", "text": "#1"}` + "\n" + `{"b": "o/b", "text": "#2"}`})
+	for _, line := range []string{
+		"merge --kind gist r.json", "extract --group-by host", "fix --drift", "--repo-map a --repo-map b", "--format json --columns url",
+		"--max-pages 5", "--cache-ttl 1h", "--input-format markdown", "--offline --fail-on changed",
+	} {
+		clitest.Contains(t, linkvet(t, exitUntrusted, line).stderr, "--")
+	}
+	want := "url\nhttps://github.com/o/a/issues/1\nhttps://github.com/o/b/issues/2\n"
+	clitest.Equal(t, linkvet(t, exitClean, "extract --columns url --repo-field a --repo-field b").stdout, want)
+
+	t.Setenv("LINKVET_GROUP_BY", "host")
+	clitest.Files{"linkvet.toml": "drift = true\nid-field = 'b'\nrepo-field = ['a', 'b']"}.Write(t)
+	clitest.Contains(t, runOn(t.Context(), fakeWeb{}, "", "extract", "--kind", "gist, issue-ref").stdout, "o/b/issues/2")
+}

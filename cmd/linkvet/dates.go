@@ -2,23 +2,31 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"iter"
+	"maps"
 	"regexp"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/history"
 	"github.com/linkvet/linkvet/extract"
 )
 
-// A dater asks git when links were written, and sees to it that missing dates are warned of once.
+// A dater asks git when links were written, and keeps account of the cited lines that could not be compared.
 // Only git knows why a date is missing, and only the checker knows whether --drift or --pin needs it.
 type dater struct {
 	in   *invocation
 	opts *check.Options
 	// cause is the latest reason that git gave for a missing date.
 	cause atomic.Pointer[error]
+	// compared and lacking count the findings that cite lines.
+	compared int
+	lacking  map[verdict.Lack]int
 }
 
 // add dates the links whose check depends on that.
@@ -56,12 +64,34 @@ func (d *dater) noteCause(cause error) {
 	}
 }
 
-// warn passes on the checker's warnings, with the cause added to the one about dates.
-func (d *dater) warn(message string) {
-	switch cause := d.cause.Load(); {
-	case cause == nil || message != check.NoDateWarning:
-		d.in.console.Warn(message)
-	case !d.opts.Wayback:
-		d.in.console.Warn(message + "; " + (*cause).Error())
+func (d *dater) count(f *check.Finding) {
+	if f.Drift != "" {
+		d.compared++
+	} else if f.Uncompared != verdict.LacksNothing {
+		d.lacking[f.Uncompared]++
 	}
+}
+
+// finish warns of the lines that were not compared. If the run is a gate on drift and they are most, that is an error.
+func (d *dater) finish() error {
+	noDate := "they have no date, which comes from git's full history or --date-field"
+	if cause := d.cause.Load(); cause != nil && !d.opts.Wayback {
+		noDate += "; " + (*cause).Error()
+	}
+	causes := [...]string{
+		verdict.LacksDate: noDate, verdict.LacksToken: "there is no GitHub token; set GITHUB_TOKEN", verdict.LacksAnswer: "GitHub did not answer",
+	}
+	var errs []error
+	lacking := 0
+	for _, lack := range slices.Sorted(maps.Keys(d.lacking)) {
+		lacking += d.lacking[lack]
+		errs = append(errs, fmt.Errorf("links that cite lines were neither compared nor pinned (%d), since %s", d.lacking[lack], causes[lack]))
+	}
+	if d.opts.Drift && d.in.config.FailsOnDrift() && lacking > d.compared {
+		return errors.Join(errs...)
+	}
+	for _, err := range errs {
+		d.in.console.Warn(err.Error())
+	}
+	return nil
 }

@@ -6,17 +6,25 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 )
+
+func TestGateOnDriftDoesNotPassWithoutComparing(t *testing.T) {
+	clitest.InRepository(t, clitest.Files{"a.md": "https://github.com/o/r/blob/main/a.go#L1"})
+	clitest.Contains(t, linkvet(t, exitUntrusted, "--fail-on changed").stderr, "error: links that cite lines were neither compared")
+	clitest.Contains(t, linkvet(t, exitClean, "--drift").stderr, "warning: links that cite lines were neither compared")
+}
 
 func TestMissingDatesAreWarnedOfOnceWithTheirCause(t *testing.T) {
 	for _, opts := range []check.Options{{Drift: true}, {Drift: true, Wayback: true}} {
 		var stderr strings.Builder
-		dates := &dater{in: &invocation{console: output.NewConsole(&stderr)}, opts: &opts}
+		in := &invocation{config: new(config.Config), console: output.NewConsole(output.NewStream(t.Context(), &stderr))}
+		dates := &dater{in: in, opts: &opts, lacking: map[verdict.Lack]int{verdict.LacksDate: 2}}
 		dates.noteCause(errors.New("the clone is shallow"))
-		dates.warn(check.NoDateWarning)
-		clitest.Equal(t, strings.Count(stderr.String(), "\n"), 1)
-		clitest.Contains(t, stderr.String(), "the clone is shallow")
+		clitest.Must(t, dates.finish())
+		clitest.Equal(t, strings.Count(stderr.String(), "the clone is shallow"), 1)
 	}
 }

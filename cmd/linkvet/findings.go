@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/history"
 	"github.com/linkvet/linkvet/extract"
@@ -23,9 +24,9 @@ var renameDepth = map[config.Command]int{config.Check: 1000, config.Fix: -1}
 // An error means that the run cannot be trusted, not that it had no findings.
 func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use func(*check.Finding) bool) error {
 	opts := in.config.CheckOptions()
-	opts.Transport = in.transport
-	dates := &dater{in: in, opts: &opts}
-	opts.Warn, opts.Note, opts.Progress, opts.Waiting = dates.warn, in.console.Say, in.console.Progress, in.console.Waiting
+	opts.Transport, opts.CacheFile = in.transport, in.outputs.CacheFile()
+	dates := &dater{in: in, opts: &opts, lacking: map[verdict.Lack]int{}}
+	opts.Warn, opts.Note, opts.Progress, opts.Waiting = in.console.Warn, in.console.Say, in.console.Progress, in.console.Waiting
 	if !opts.Offline {
 		opts.Token = tokenForGitHub(in)
 	}
@@ -43,7 +44,9 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 			errs = append(errs, err)
 			continue
 		}
-		if renames.Suggest(ctx, &f); !use(&f) {
+		renames.Suggest(ctx, &f)
+		dates.count(&f)
+		if !use(&f) {
 			break
 		}
 	}
@@ -52,7 +55,7 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 	if err != nil && !slices.ContainsFunc(errs, func(earlier error) bool { return earlier.Error() == err.Error() }) {
 		errs = append(errs, err)
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, dates.finish())...)
 }
 
 // findingsOf checks the inputs, after crawling from the pages among them if that was asked for.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/fix"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 	"github.com/linkvet/linkvet/internal/secret"
 	"github.com/linkvet/linkvet/report"
 )
@@ -75,7 +74,7 @@ func printDiff(in *invocation, patch fix.Patch) error {
 	if diff != exact {
 		in.console.Warn("the diff of " + patch.Name + " has a secret masked, so only --write can apply it")
 	}
-	if output.IsTerminal(in.stdout) {
+	if in.out.IsTerminal() {
 		lines := strings.Split(diff, "\n")
 		for i, line := range lines {
 			lines[i] = report.Printable(line)
@@ -86,7 +85,7 @@ func printDiff(in *invocation, patch fix.Patch) error {
 		// git apply passes over these two lines, and no text can hold its own hash to end the pause early.
 		diff = fmt.Sprintf("::stop-commands::%[1]x\n%[2]s::%[1]x::\n", sha256.Sum256([]byte(diff)), diff)
 	}
-	if _, err = io.WriteString(in.stdout, diff); errors.Is(err, syscall.EPIPE) {
+	if _, err = io.WriteString(in.out, diff); errors.Is(err, syscall.EPIPE) {
 		return nil
 	}
 	return err

@@ -78,14 +78,15 @@ func TestFixListsWhatItCannotRewrite(t *testing.T) {
 		"wide.txt": "\xff\xfe" + strings.Join(strings.Split("https://a.org/old", ""), "\x00") + "\x00",
 		"cut.txt":  "https://a.org/old...",
 		"run.sh":   "curl https://a.org/odd",
-		"grid.rst": "| https://a.org/old | x |",
+		"grid.rst": "| https://a.org/kept?a | x |",
+		"log.txt":  "```\nGET https://a.org/old\n```\n",
 		"login.md": "https://me:secret@a.org/old",
 	}
 	clitest.InProject(t, all)
 	stderr := linkvet(t, exitClean, "fix --write --include *.sh").stderr
 	for name, why := range map[string]string{
 		"wide.txt": "the file is UTF-16", "cut.txt": "it may be cut off", "run.sh": "cannot be written safely", "login.md": "it holds credentials",
-		"grid.rst": "no longer line up",
+		"grid.rst": "the columns of a table", "log.txt": "it is in code",
 	} {
 		clitest.Contains(t, stderr, why)
 		clitest.Equal(t, clitest.ReadFile(t, name), all[name])

@@ -44,6 +44,8 @@ func (f fakeWeb) RoundTrip(r *http.Request) (*http.Response, error) {
 		// Each page leads to the next, without end.
 		reply.Header().Set("Content-Type", "text/html")
 		reply.Body.WriteString(`<a href="` + r.URL.Path + `x">next</a>`)
+	case "o":
+		reply.Body.WriteString("a line of a file on GitHub")
 	case "wall":
 		reply.WriteHeader(http.StatusForbidden)
 	case "old":

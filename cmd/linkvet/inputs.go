@@ -2,29 +2,35 @@ package main
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
+	"hash"
 	"iter"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 
+	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/changes"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
 // An inputReader finds the links that --since and --shard leave, and keeps account of the files.
 type inputReader struct {
 	in      *invocation
 	options extract.Options
-	changed *changes.Set // nil without --since
+	changed *changes.Links // nil without --since
+	// digest sums up the links of all shards, and is nil without --shard.
+	digest hash.Hash
 	// onFile, if set, is told of each input before it is read.
 	onFile func(name string)
 
 	mu     sync.Mutex
 	opened []string
-	// unread holds the inputs that were opened, but proved to be binary or linkvet's own.
+	// unread holds the files that were passed over, which may be after they were opened.
 	unread     map[string]bool
 	passedOver int
 }
@@ -35,11 +41,20 @@ func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err er
 		return nil, err
 	}
 	r.options.Stdin, r.options.Warn = in.stdin, in.console.Warn
-	r.options.OnFile, r.options.OnPassedOver, r.options.OnSkip = r.noteOpened, r.noteUnread, r.noteSkipped
+	r.options.OnFind, r.options.OnFile, r.options.OnSkip = in.outputs.ProtectInputs, r.noteOpened, r.noteSkipped
+	for _, name := range in.outputs.EarlierReports() {
+		r.options.ExcludePaths = append(r.options.ExcludePaths, in.config.Project.GlobOf(name))
+	}
 	if in.config.Since != "" {
-		if r.changed, err = changes.Since(ctx, in.config.Since); err != nil {
+		changed, err := changes.Since(ctx, in.config.Since)
+		if err != nil {
 			return nil, fmt.Errorf("--since: %w", err)
 		}
+		r.changed = changed.Links(r.options)
+	}
+	if in.config.Shard != (check.Shard{}) {
+		r.digest = sha256.New()
+		fmt.Fprintln(r.digest, in.config.Rules())
 	}
 	return r, nil
 }
@@ -47,21 +62,31 @@ func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err er
 func (r *inputReader) links(ctx context.Context, names []string) iter.Seq2[extract.Link, error] {
 	return func(yield func(extract.Link, error) bool) {
 		for link, err := range extract.Files(ctx, names, r.options) {
-			if err == nil {
-				r.in.outputs.NoteInput(link.File)
-			}
-			if (err != nil || r.isWanted(&link)) && !yield(link, err) {
+			if (err != nil || r.isWanted(ctx, &link)) && !yield(link, err) {
 				return
 			}
 		}
 	}
 }
 
-func (r *inputReader) isWanted(link *extract.Link) bool {
+func (r *inputReader) isWanted(ctx context.Context, link *extract.Link) bool {
 	// A deleted file breaks the links to it on lines that nobody touched.
-	touched := r.changed == nil || r.in.config.IsCheckedOnDisk(link) ||
-		r.changed.Touches(link.File, link.Line, link.Line+strings.Count(link.Text, "\n"))
-	return touched && r.in.config.Shard.Contains(*link)
+	if r.changed != nil && !r.in.config.IsCheckedOnDisk(link) && !r.changed.IsNew(ctx, link) {
+		return false
+	}
+	// Shards may have their checkouts in different places, and a page may differ from one request to the next.
+	if r.digest != nil && !address.IsHTTP(link.File) {
+		fmt.Fprintln(r.digest, path.Base(link.File), link.Line, link.Column, secret.Mask(link.URL))
+	}
+	return r.in.config.Shard.Contains(*link)
+}
+
+// fingerprint is the same for the shards of one run, once each has read all its inputs.
+func (r *inputReader) fingerprint() string {
+	if r.digest == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.8x", r.digest.Sum(nil))
 }
 
 func (r *inputReader) noteOpened(name string) {
@@ -74,17 +99,12 @@ func (r *inputReader) noteOpened(name string) {
 	}
 }
 
-func (r *inputReader) noteUnread(name string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.unread[name] = true
-}
-
 // noteSkipped counts data files. linkvet's own are left out, or each run would change the next one's summary.
 func (r *inputReader) noteSkipped(name string, reason extract.SkipReason) {
 	isData := reason == extract.SkipBinary || reason == extract.SkipNoText || reason == extract.SkipData && (path.Ext(name) != ".json" || !output.IsOwn(name))
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.unread[name] = true
 	if isData {
 		r.passedOver++
 	}

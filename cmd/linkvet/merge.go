@@ -17,7 +17,13 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 	if err != nil {
 		return 0, err
 	}
+	if err := in.outputs.ProtectInputs(filesOf(merged)); err != nil {
+		return 0, err
+	}
 	head := in.config.NewReport()
+	if len(in.config.Columns) == 0 && len(merged.Columns) > 0 {
+		head.Columns = merged.Columns
+	}
 	head.Dir, head.Shard = merged.Dir, merged.Shard
 	if !in.config.IsGiven("fail-on") {
 		head.FailOn, head.FailOnDrift = merged.FailOn, merged.FailOnDrift
@@ -34,12 +40,21 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 	}
 	for i := range merged.Findings {
 		f := &merged.Findings[i]
-		in.outputs.NoteInput(f.File)
 		baseline.Mark(f)
 		reports.Add(f)
 	}
-	err = errors.Join(baseline.Finish(ctx, nil), reports.Finish(merged.Files, merged.PassedOver, merged.Problems))
+	err = errors.Join(baseline.Finish(ctx, nil), reports.Finish(output.Ending{Files: merged.Files, PassedOver: merged.PassedOver, Problems: merged.Problems}))
 	return statusOf(reports, merged.Problems), err
+}
+
+// filesOf returns the inputs of the run that a report is about, as far as they have links.
+func filesOf(r report.Report) (names []string) {
+	for i := range r.Findings {
+		if name := r.Findings[i].File; len(names) == 0 || name != names[len(names)-1] {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func mergeReports(names []string) (report.Report, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -118,4 +119,27 @@ func TestMergeShapesTheCSV(t *testing.T) {
 		clitest.Equal(t, linkvet(t, exitFindings, "merge r.json "+flags).stdout, linkvet(t, exitFindings, flags).stdout)
 	}
 	clitest.Contains(t, linkvet(t, exitFindings, "merge r.json --columns context").stdout, "now.")
+}
+
+func TestNoFileOfTheUsersIsTakenOverOrCostsARequest(t *testing.T) {
+	all := clitest.Files{"d.csv": "title,body\nhi,https://a.org/\n", "notes.md": "No links yet.", "README.md": "https://a.org/"}
+	clitest.InProject(t, all)
+	clitest.Must(t, os.Link("notes.md", "../twin.md"))
+	silent := fakeWeb{func(r *http.Request) { t.Errorf("%s was asked for", r.URL) }}
+	for _, line := range []string{
+		"--text-field title --output d.csv d.csv", "--output notes.md", "--output ../twin.md", "--cache README.md", "--output none/r.csv",
+		"--baseline README.md --update-baseline", "--baseline none/b.json --update-baseline", "--baseline x.json --cache x.json --update-baseline",
+	} {
+		clitest.Equal(t, runOn(t.Context(), silent, "", strings.Fields(line)...).status, exitUntrusted)
+		for name, content := range all {
+			clitest.Equal(t, clitest.ReadFile(t, name), content)
+		}
+	}
+}
+
+func TestSecretBesideALinkReachesNoReport(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": "password = hunter2 " + strings.Repeat("and so ", 9) + "[token=hunter2](https://a.org/)"})
+	for _, format := range []string{"json", "html", "csv --columns all"} {
+		clitest.Equal(t, strings.Contains(linkvet(t, exitClean, "--format "+format).stdout, "hunter2"), false)
+	}
 }

@@ -66,3 +66,13 @@ func TestFindingsAreWrittenAsTheyArriveAndSurviveSignals(t *testing.T) {
 		clitest.Equal(t, clitest.ReadFile(t, "r.csv"), "reason,kind\nmissing-path,local\ninterrupted,web\n")
 	}
 }
+
+func TestSignalEndsARunWhoseReaderHasStalled(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": strings.Repeat("[x](none.md)\n\n", 20_000)})
+	process, stdout := start(t, "--offline --output r.json")
+	_, err := stdout.Read(make([]byte, 1))
+	clitest.Must(t, err)
+	clitest.Must(t, process.Process.Signal(syscall.SIGTERM))
+	clitest.Equal(t, exitStatusOf(process), exitUntrusted)
+	clitest.Contains(t, clitest.ReadFile(t, "r.json"), "interrupted")
+}

@@ -31,6 +31,7 @@ type system struct {
 type invocation struct {
 	system
 	config  *config.Config
+	out     *output.Stream // standard output
 	console *output.Console
 	outputs *output.Outputs
 }
@@ -40,7 +41,7 @@ var commands = map[config.Command]func(context.Context, *invocation) (exitStatus
 }
 
 func run(ctx context.Context, args []string, sys system) exitStatus {
-	console := output.NewConsole(sys.stderr)
+	console := output.NewConsole(output.NewStream(ctx, sys.stderr))
 	status, err := dispatch(ctx, args, sys, console)
 	if err != nil && !errors.Is(err, config.ErrAnswered) {
 		console.Errors(problemsOf(err))
@@ -54,12 +55,13 @@ func dispatch(ctx context.Context, args []string, sys system, console *output.Co
 	if err != nil {
 		return 0, err
 	}
-	outputs, err := output.Open(settings, sys.stdout, console)
+	out := output.NewStream(ctx, sys.stdout)
+	outputs, err := output.Open(settings, out, console)
 	if err != nil {
 		return 0, err
 	}
 	defer outputs.Close()
-	return commands[settings.Command](ctx, &invocation{sys, settings, console, outputs})
+	return commands[settings.Command](ctx, &invocation{sys, settings, out, console, outputs})
 }
 
 // statusOf returns the exit status of a run that has written its reports.

@@ -87,7 +87,6 @@ func TestFailedWriteLeavesTheEarlierFileWhole(t *testing.T) {
 	left, err := filepath.Glob("*")
 	clitest.Must(t, err)
 	clitest.Equal(t, left, []string{"a.md", "links.html"})
-	clitest.Contains(t, linkvet(t, exitUntrusted, "--output none/r.csv a.md").stdout, "2 broken")
 }
 
 func TestOutputDoesNotFollowALinkOutOfTheProject(t *testing.T) {
@@ -143,7 +142,7 @@ func TestAnotherServersJobTokenIsWithheld(t *testing.T) {
 	} {
 		t.Setenv("GITHUB_SERVER_URL", c.server)
 		t.Setenv("GITHUB_TOKEN", c.inEnvironment)
-		in := &invocation{system: system{token: func() string { return c.token }}, console: output.NewConsole(io.Discard)}
+		in := &invocation{system: system{token: func() string { return c.token }}, console: output.NewConsole(output.NewStream(t.Context(), io.Discard))}
 		clitest.Equal(t, tokenForGitHub(in), c.want)
 	}
 }

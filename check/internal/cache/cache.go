@@ -57,14 +57,14 @@ type Cache struct {
 }
 
 // Open reads the cache at path, if there is one. Damage costs only a warning;
-// a cache from a newer linkvet is an error, so that it is not overwritten.
+// a cache from a newer linkvet, or any other file, is an error, so that it is not overwritten.
 func Open(path string, opts Options) (*Cache, error) {
 	c := &Cache{path: path, opts: opts, index: &index{maxAge: max(opts.TTL, opts.BrokenTTL)}}
 	if err := errors.Join(requireRegular(c.lockPath()), c.index.update(path)); err != nil {
 		c.index.reset()
 		return nil, fmt.Errorf("reading the cache: %w", err)
 	}
-	if c.index.damaged || c.index.foreign {
+	if c.index.damaged {
 		opts.Warn(fmt.Sprintf("the cache %s is damaged; what it lost is checked again", path))
 	}
 	return c, nil

@@ -114,6 +114,8 @@ func TestFileAsItMayBeFound(t *testing.T) {
 		"spaced out":    {strings.NewReplacer(`":`, `": `).Replace, 5},
 		"no last break": {strings.TrimSpace, 5},
 		"cut by a kill": {func(s string) string { return s[:len(s)-9] }, 4},
+		"a BOM":         {func(s string) string { return "\ufeff" + s }, 5},
+		"half a header": {func(s string) string { return s[:20] }, 1},
 		"a vast line":   {func(s string) string { return s + strings.Repeat("x", 3<<20) }, 5},
 	} {
 		path := filepath.Join(t.TempDir(), "cache")

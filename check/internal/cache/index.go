@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"strings"
 	"time"
 )
 
@@ -35,8 +36,8 @@ type index struct {
 	size   int64    // how much of it has been read
 	places map[uint64]place
 	lines  int
-	// damaged means that some lines cannot be read, and foreign that the file does not begin as a cache does.
-	damaged, foreign bool
+	// damaged means that some lines cannot be read.
+	damaged bool
 	// hasSecrets means that an earlier release has kept entries that this one would not.
 	hasSecrets bool
 	// endsMidLine means that the last line lacks its line break, as after a crash.
@@ -60,7 +61,7 @@ func (x *index) reset() {
 
 // needsRewrite lets a quarter of the lines be expired or superseded.
 func (x *index) needsRewrite() bool {
-	return x.size == 0 || x.damaged || x.foreign || x.hasSecrets || 4*len(x.places) < 3*x.lines
+	return x.size == 0 || x.damaged || x.hasSecrets || 4*len(x.places) < 3*x.lines
 }
 
 // update reads what has been appended to the file, or all of it if it has been replaced.
@@ -79,7 +80,7 @@ func (x *index) update(path string) error {
 		x.file, x.places = file, map[uint64]place{}
 	}
 	lines := bufio.NewReaderSize(io.NewSectionReader(x.file, x.size, math.MaxInt64), maxLineBytes)
-	for !x.foreign {
+	for {
 		line, err := lines.ReadSlice('\n')
 		switch {
 		case err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull):
@@ -95,7 +96,6 @@ func (x *index) update(path string) error {
 		}
 		x.size, x.endsMidLine = x.size+int64(len(line)), line[len(line)-1] != '\n'
 	}
-	return nil
 }
 
 // isOf reports whether path is still the file that was read, and has not been cut short.
@@ -116,9 +116,16 @@ func requireRegular(path string) error {
 	return nil
 }
 
+// readHeader allows that a crash has cut the header short.
 func (x *index) readHeader(line []byte) error {
 	var head header
-	if x.foreign = json.Unmarshal(line, &head) != nil || head.Format != formatName; !x.foreign && head.Version > version {
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	switch err := json.Unmarshal(line, &head); {
+	case err != nil && len(line) > len(`{"format"`) && strings.HasPrefix(headerLine, string(line)):
+		x.damaged = true
+	case err != nil || head.Format != formatName:
+		return errors.New("is not a cache that linkvet wrote: name another file, such as .linkvet-cache")
+	case head.Version > version:
 		return fmt.Errorf("has version %d, and this linkvet reads up to %d: upgrade linkvet, or name another file", head.Version, version)
 	}
 	return nil

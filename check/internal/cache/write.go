@@ -51,31 +51,7 @@ func (c *Cache) whileLocked(write func() error) (err error) {
 	if err := c.index.update(c.path); err != nil {
 		return err
 	}
-	if c.index.foreign {
-		if err := c.setAside(); err != nil {
-			return err
-		}
-	}
 	return write()
-}
-
-// setAside keeps a file that is no cache, since its path may have been a slip of the hand.
-func (c *Cache) setAside() error {
-	c.index.reset()
-	kept := c.path + ".damaged"
-	for n := 2; exists(kept); n++ {
-		kept = fmt.Sprintf("%s.damaged-%d", c.path, n)
-	}
-	if err := os.Rename(c.path, kept); err != nil {
-		return err
-	}
-	c.opts.Warn(fmt.Sprintf("%s was not a cache, and is kept as %s", c.path, kept))
-	return nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func (c *Cache) append(entries []entry) error {

@@ -59,25 +59,21 @@ func (l *link) noteHistory(ctx context.Context, v *verdict.Verdict, at location,
 	}
 }
 
-// NoDateWarning is given once, at the first link that needs a date and has none.
-const NoDateWarning = "links to lines on a branch are neither compared nor pinned without a date, which comes from git's full history or --date-field"
-
 // locateThen returns the file as the link's author saw it, if the cited lines were in it.
 func (l *link) locateThen(ctx context.Context, v *verdict.Verdict, now location, cited lines.Range) (then location, found bool) {
 	const unknown = "what the author saw could not be looked up"
 	switch {
 	case l.opts.Token == "":
-		l.warnNoToken.Do(func() {
-			l.opts.Warn("links to lines on a branch are neither compared nor pinned without a GitHub token; set GITHUB_TOKEN")
-		})
+		v.Uncompared = verdict.LacksToken
 		return then, false
 	case !now.answered:
+		v.Uncompared = verdict.LacksAnswer
 		v.AddDetail(unknown)
 		return then, false
 	case now.commit == "" || !l.isBranch(ctx, now):
 		return then, false
 	case l.written.IsZero():
-		l.warnNoDate.Do(func() { l.opts.Warn(NoDateWarning) })
+		v.Uncompared = verdict.LacksDate
 		return then, false
 	}
 	day := l.written.UTC().Format(time.DateOnly)
@@ -88,6 +84,7 @@ func (l *link) locateThen(ctx context.Context, v *verdict.Verdict, now location,
 	}
 	switch {
 	case !answered:
+		v.Uncompared = verdict.LacksAnswer
 		v.AddDetail(unknown)
 	case commit == "":
 		v.AddDetail(fmt.Sprintf("%s has no commit as old as the link, of %s", now.ref, day))
@@ -119,6 +116,9 @@ func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now loca
 	before, after := l.source(ctx, then), l.source(ctx, now)
 	isGone := after.Reason == verdict.NotFound && (now.entry == nil || now.isFolder())
 	if cited.Last > before.lineCount || !isGone && (after.Status != verdict.OK || !after.complete || after.binary) {
+		if before.Status == verdict.Unverified || after.Status == verdict.Unverified {
+			v.Uncompared = verdict.LacksAnswer
+		}
 		v.AddDetail("the lines could not be compared with " + branch)
 		return
 	}

@@ -115,14 +115,14 @@ func TestPin(t *testing.T) {
 }
 
 func TestNothingIsGuessedWithoutADateOrAToken(t *testing.T) {
-	for lack, c := range map[string]struct {
+	for lack, c := range map[verdict.Lack]struct {
 		token string
 		date  time.Time
-	}{"without a date": {token: githubtest.Token}, "without a GitHub token": {date: june}} {
+	}{verdict.LacksDate: {token: githubtest.Token}, verdict.LacksToken: {date: june}} {
 		opts := check.Options{Token: c.token, Drift: true, Pin: true}
 		o := checktest.RunLinks(t, githubtest.GitHub{}.Network(nil), opts, writtenAt(c.date, onMain+"/src/core.go#L12", onMain+"/src/core.go#L20")...)
 		checktest.AssertEqual(t, append(drifts(o), o.Verdicts()...), []string{"ok", "ok", "ok", "ok"})
-		o.AssertOneWarning(t, lack)
+		checktest.AssertEqual(t, o.Findings[0].Uncompared, lack)
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"cmp"
 	"context"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -62,8 +61,7 @@ type Checker struct {
 	sources   *memo.Recent[fileKey, *source]
 	headings  *memo.Recent[fileKey, headings]
 
-	comparisons             *semaphore.Weighted
-	warnNoDate, warnNoToken sync.Once
+	comparisons *semaphore.Weighted
 }
 
 // entryBytes is roughly what a memo's entry takes besides its text.

@@ -32,6 +32,8 @@ func (n *node) entry(name string) Entry { return Entry{Name: name, Real: n.name,
 type listing struct {
 	children []*node // sorted by name
 	err      error
+	// untracked are the names that were left out of children.
+	untracked []string
 
 	// byLowerCase is made at the first miss. Names that differ only in case map to nil.
 	indexOnce   sync.Once
@@ -72,10 +74,15 @@ func (t *Tree) list(dir *node) *listing {
 	}
 	dir.once.Do(func() {
 		entries, err := os.ReadDir(t.pathOf(dir))
-		dir.listing = &listing{children: make([]*node, len(entries)), err: err}
-		for i, entry := range entries {
-			dir.listing.children[i] = &node{name: path.Join(dir.name, entry.Name()), base: entry.Name(), mode: entry.Type()}
+		l := &listing{children: make([]*node, 0, len(entries)), err: err}
+		for _, entry := range entries {
+			if name := path.Join(dir.name, entry.Name()); t.tracked == nil || t.tracked.Covers(name) {
+				l.children = append(l.children, &node{name: name, base: entry.Name(), mode: entry.Type()})
+			} else {
+				l.untracked = append(l.untracked, entry.Name())
+			}
 		}
+		dir.listing = l
 	})
 	return dir.listing
 }
@@ -95,7 +102,8 @@ func (t *Tree) find(name string) (*node, error) {
 		}
 		child := listed.child(segment)
 		if child == nil {
-			return nil, &MissingError{Name: name}
+			_, untracked := slices.BinarySearch(listed.untracked, segment)
+			return nil, &MissingError{Name: name, Untracked: untracked}
 		}
 		var err error
 		if at, err = t.follow(child); errors.Is(err, fs.ErrNotExist) {

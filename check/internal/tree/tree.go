@@ -8,6 +8,7 @@
 package tree
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"iter"
@@ -16,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/internal/git"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -28,9 +30,14 @@ type MissingError struct {
 	Name string
 	// DeadLink is the symbolic link on the way that leads nowhere, if that is the cause.
 	DeadLink string
+	// Untracked means that the name is on disk, but would not be in a clone.
+	Untracked bool
 }
 
 func (e *MissingError) Error() string {
+	if e.Untracked {
+		return e.Name + " is not tracked by git, so only this machine has it"
+	}
 	if e.DeadLink != "" {
 		return e.Name + " does not exist: the symbolic link " + e.DeadLink + " leads nowhere"
 	}
@@ -54,6 +61,9 @@ func (e Entry) IsFile() bool { return e.Name != "" && e.mode.IsRegular() }
 
 // A Set gives out one Tree for each root. The zero Set is ready to use.
 type Set struct {
+	// Tracked keeps the tree of a checkout to the files that git tracks.
+	Tracked bool
+
 	bySpelling, byRoot memo.Map[string, *Tree]
 }
 
@@ -61,7 +71,12 @@ type Set struct {
 func (s *Set) At(dir string) *Tree {
 	return s.bySpelling.Get(dir, func() *Tree {
 		fresh := New(dir)
-		return s.byRoot.Get(fresh.root, func() *Tree { return fresh })
+		return s.byRoot.Get(fresh.root, func() *Tree {
+			if s.Tracked {
+				fresh.keepToTracked()
+			}
+			return fresh
+		})
 	})
 }
 
@@ -69,6 +84,8 @@ func (s *Set) At(dir string) *Tree {
 type Tree struct {
 	root string
 	top  *node
+	// tracked, if set, has the only names that exist.
+	tracked *git.Index
 	// folderNames has the names of folders by their paths on disk, and "" for one outside the root.
 	folderNames memo.Map[string, string]
 }
@@ -76,6 +93,13 @@ type Tree struct {
 // New returns the tree at a folder. It reads nothing yet.
 func New(dir string) *Tree {
 	return &Tree{root: paths.Real(dir), top: &node{name: ".", mode: fs.ModeDir}}
+}
+
+// keepToTracked leaves a folder outside any checkout as it is.
+func (t *Tree) keepToTracked() {
+	if index, err := git.ReadIndex(context.Background(), t.root); err == nil {
+		t.tracked = index
+	}
 }
 
 // Root returns the root's absolute path, which has no symbolic links.

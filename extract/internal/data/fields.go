@@ -18,14 +18,20 @@ const (
 	roleID role = iota
 	roleRepo
 	roleDate
-	roleCount
 )
+
+// A describer is a field that has a role.
+type describer struct {
+	name string
+	role role
+}
 
 // Fields are the names that a user gave, and a tally of those that the records
 // turned out to have. They are safe for concurrent use.
 type Fields struct {
-	text  []string
-	roles [roleCount]string
+	text []string
+	// describers are in the order in which they count.
+	describers []describer
 
 	mu   sync.Mutex
 	seen tally
@@ -33,15 +39,23 @@ type Fields struct {
 
 // NewFields takes the names of the fields to scan, or none for all, and those
 // of the fields that describe a record, which may be empty.
-func NewFields(text []string, id, repo, date string) *Fields {
-	f := &Fields{text: text, roles: [roleCount]string{roleID: id, roleRepo: repo, roleDate: date}}
+func NewFields(text, id, repo, date []string) *Fields {
+	f := &Fields{text: text}
+	for which, names := range [...][]string{roleID: id, roleRepo: repo, roleDate: date} {
+		for _, name := range names {
+			f.describers = append(f.describers, describer{name, role(which)})
+		}
+	}
 	f.seen.missing = f.named()
 	return f
 }
 
 // named returns every name that was given.
 func (f *Fields) named() []string {
-	names := slices.DeleteFunc(slices.Concat(f.text, f.roles[:]), func(name string) bool { return name == "" })
+	names := slices.Clone(f.text)
+	for _, d := range f.describers {
+		names = append(names, d.name)
+	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
@@ -54,10 +68,10 @@ func (f *Fields) isText(field []byte) bool {
 	return len(f.text) == 0 || slices.ContainsFunc(f.text, func(name string) bool { return isAtOrBelow(field, name) })
 }
 
-func (f *Fields) haveRoles() bool { return f.roles != [roleCount]string{} }
+func (f *Fields) haveRoles() bool { return len(f.describers) > 0 }
 
 func (f *Fields) hasRole(field []byte) bool {
-	return len(field) > 0 && slices.ContainsFunc(f.roles[:], func(name string) bool { return name == string(field) })
+	return len(field) > 0 && slices.ContainsFunc(f.describers, func(d describer) bool { return d.name == string(field) })
 }
 
 func isAtOrBelow[Field, Name string | []byte](field Field, name Name) bool {

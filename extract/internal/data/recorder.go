@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/linkvet/linkvet/extract/internal/excerpt"
 	"github.com/linkvet/linkvet/extract/internal/prose"
@@ -30,7 +31,8 @@ type recorder struct {
 	// as the number of links that came before it. A comment's date holds for
 	// that comment alone, and its thread's repository for all comments.
 	scopes []int
-	facts  [roleCount]fact
+	// facts has one for each of the describers.
+	facts []fact
 	// pending links wait for facts. yielded is how many came before them.
 	pending []Link
 	yielded int
@@ -66,7 +68,7 @@ func (r *recorder) tell(t trouble) {
 
 // record runs read with a recorder, and then gives up whatever links it still holds.
 func record(opts *Options, read func(*recorder) error) error {
-	r := &recorder{Options: opts, seen: tally{missing: opts.Fields.named()}}
+	r := &recorder{Options: opts, seen: tally{missing: opts.Fields.named()}, facts: make([]fact, len(opts.Fields.describers))}
 	r.scanner.Describe = opts.Describe
 	err := read(r)
 	if r.endRecord(); r.stopped {
@@ -87,7 +89,8 @@ func (r *recorder) startRecord() {
 
 func (r *recorder) endRecord() {
 	r.flush()
-	r.scopes, r.facts = r.scopes[:0], [roleCount]fact{}
+	r.scopes = r.scopes[:0]
+	clear(r.facts)
 }
 
 func (r *recorder) openScope() { r.scopes = append(r.scopes, r.yielded+len(r.pending)) }
@@ -96,12 +99,12 @@ func (r *recorder) openScope() { r.scopes = append(r.scopes, r.yielded+len(r.pen
 // whether the rest of the record has nothing more to say about the pending links.
 func (r *recorder) closeScope(field []byte) bool {
 	last, isSettled := len(r.scopes)-1, true
-	for i, name := range r.Fields.roles {
+	for i, d := range r.Fields.describers {
 		if known := r.facts[i]; known.value != "" && known.scope == last {
-			r.apply(role(i))
+			r.apply(d.role, known)
 			r.facts[i] = fact{}
 		}
-		isSettled = isSettled && (name == "" || r.facts[i].value != "" || isAtOrBelow(name, field))
+		isSettled = isSettled && (r.facts[i].value != "" || isAtOrBelow(d.name, field))
 	}
 	r.scopes = r.scopes[:last]
 	return isSettled
@@ -115,8 +118,8 @@ func (r *recorder) wants(field []byte) bool {
 
 // describe takes a value for what it says about the record, if its field has a role.
 func (r *recorder) describe(field, value []byte) {
-	for i, name := range r.Fields.roles {
-		if name != "" && name == string(field) && r.facts[i].value == "" {
+	for i, d := range r.Fields.describers {
+		if d.name == string(field) && r.facts[i].value == "" {
 			r.facts[i] = fact{clip(bytes.TrimSpace(value)), len(r.scopes) - 1}
 		}
 	}
@@ -168,26 +171,27 @@ func MarkCut(s *scan.Scanner) {
 	}
 }
 
-// apply gives a fact to the pending links of its scope.
-func (r *recorder) apply(which role) {
-	known := r.facts[which]
+// apply gives a fact to the pending links of its scope that have none of its role yet.
+func (r *recorder) apply(which role, known fact) {
 	if known.value == "" {
 		return
 	}
 	links := r.pending[max(0, r.scopes[known.scope]-r.yielded):]
+	var date time.Time
+	if which == roleDate && len(links) > 0 {
+		var ok bool
+		if date, ok = parseDate(known.value); !ok {
+			r.badDates.add("the date %q of record %d is not used: write it as 2006-01-02 or 2006-01-02T15:04:05Z", known.value, r.number)
+		}
+	}
 	for i := range links {
-		switch link := &links[i]; {
-		case which == roleID:
+		switch link := &links[i]; which {
+		case roleID:
 			link.Record = cmp.Or(link.Record, known.value)
-		case which == roleRepo:
+		case roleRepo:
 			link.Repo = cmp.Or(link.Repo, known.value)
-		case i > 0:
-			link.Date = links[0].Date
-		default:
-			var ok bool
-			if link.Date, ok = parseDate(known.value); !ok {
-				r.badDates.add("the date %q of record %d is not used: write it as 2006-01-02 or 2006-01-02T15:04:05Z", known.value, r.number)
-			}
+		case roleDate:
+			link.Date = cmp.Or(link.Date, date)
 		}
 	}
 }
@@ -197,8 +201,8 @@ func (r *recorder) flush() {
 	if len(r.pending) == 0 {
 		return
 	}
-	for which := range roleCount {
-		r.apply(which)
+	for i, d := range r.Fields.describers {
+		r.apply(d.role, r.facts[i])
 	}
 	number := strconv.Itoa(r.number)
 	for i := 0; i < len(r.pending) && !r.stopped; i++ {

@@ -18,7 +18,7 @@ import (
 
 func TestMain(m *testing.M) { extracttest.Main(m) }
 
-var issueFields = extract.Options{TextFields: []string{"body"}, IDField: "id", RepoField: "repo", DateField: "at"}
+var issueFields = extract.Options{TextFields: []string{"body"}, IDFields: []string{"id"}, RepoFields: []string{"repo"}, DateFields: []string{"at"}}
 
 // rows gives each link as its record, field, address and day.
 func rows(links []extract.Link) (all []string) {
@@ -64,7 +64,7 @@ func TestEveryFormatGivesTheSameRecords(t *testing.T) {
 	}
 }
 
-var threadFields = extract.Options{TextFields: []string{"title", "comments.body"}, IDField: "comments.id", RepoField: "meta.repo", DateField: "comments.at"}
+var threadFields = extract.Options{TextFields: []string{"title", "comments.body"}, IDFields: []string{"comments.id"}, RepoFields: []string{"meta.repo"}, DateFields: []string{"comments.at"}}
 
 var threadRows = []string{"1 title a/b/issues/1", "c1 comments.body a/b/issues/2 2020-01-02", "1 comments.body a/b/issues/3", "c3 comments.body a/b/issues/4"}
 
@@ -87,7 +87,7 @@ func TestTableWithoutAHeader(t *testing.T) {
 }
 
 func TestRepositoryOfARecord(t *testing.T) {
-	opts := extract.Options{RepoField: "repo", TextFields: []string{"body"}, Repos: []extract.RepoRule{{Repo: "fall/back"}}}
+	opts := extract.Options{RepoFields: []string{"repo"}, TextFields: []string{"body"}, Repos: []extract.RepoRule{{Repo: "fall/back"}}}
 	for value, want := range map[string]string{
 		"a/b/": "a/b", "a/b.git": "a/b", "https://github.com/a/b/pull/1#top": "a/b", "api.github.com/repos/a/b": "a/b",
 		"git@github.com:a/b.git": "a/b", "git://github.com/a/b.git": "a/b", "git+https://github.com/a/b": "a/b",
@@ -111,7 +111,7 @@ func TestDates(t *testing.T) {
 		"0001-01-01T00:00:00Z": {`"03/04/2020"`, `"yesterday"`, `2020`, `"2020-13-01"`, `""`, `null`},
 	} {
 		for _, form := range forms {
-			link := extracttest.Read(t, "a.jsonl", `{"a": "https://a.org/x", "at": `+form+`}`, extract.Options{DateField: "at"})[0]
+			link := extracttest.Read(t, "a.jsonl", `{"a": "https://a.org/x", "at": `+form+`}`, extract.Options{DateFields: []string{"at"}})[0]
 			if got := link.Date.Format(time.RFC3339); got != want {
 				t.Errorf("%s is read as %s", form, got)
 			}
@@ -130,7 +130,7 @@ func TestEachKindOfTroubleIsToldOnce(t *testing.T) {
 		var warnings []string
 		opts := extract.Options{TextFields: []string{"body"}, Warn: func(message string) { warnings = append(warnings, message) }}
 		if strings.HasSuffix(name, ".csv") {
-			opts.DateField = "at"
+			opts.DateFields = []string{"at"}
 		}
 		if links := extracttest.Read(t, name, c.source, opts); len(links) != 1 || len(warnings) != 1 || !strings.HasPrefix(warnings[0], c.want) {
 			t.Errorf("%s: %d links, and the warnings %q", name, len(links), warnings)
@@ -149,8 +149,8 @@ func TestFieldThatNoRecordHas(t *testing.T) {
 	}{
 		{".", extract.Options{TextFields: []string{"body", "title", "labels", "user"}}, ""},
 		{".", extract.Options{TextFields: []string{"bdoy"}}, `no record has the field "bdoy": the fields are "body", "labels", "title", "user.login"`},
-		{"a.jsonl", extract.Options{IDField: "user"}, `no record has the field "user": the fields are "body", "labels", "user.login"`},
-		{"c.md", extract.Options{RepoField: "repo"}, `no record has the field "repo": the inputs are empty, or were not read as JSON, CSV, TSV or Parquet`},
+		{"a.jsonl", extract.Options{IDFields: []string{"user"}}, `no record has the field "user": the fields are "body", "labels", "user.login"`},
+		{"c.md", extract.Options{RepoFields: []string{"repo"}}, `no record has the field "repo": the inputs are empty, or were not read as JSON, CSV, TSV or Parquet`},
 	} {
 		_, errs := extracttest.Collect(extract.Files(t.Context(), []string{c.input}, c.opts))
 		got := ""
@@ -176,9 +176,9 @@ func (r *repeating) Read(p []byte) (int, error) {
 func TestArraysAndObjectsAreStreamed(t *testing.T) {
 	const record = `{"body": "See #1", "repo": "a/b"},`
 	for opening, opts := range map[string]extract.Options{
-		`[`:                        {RepoField: "repo"},
-		`{"items": [`:              {RepoField: "items.repo"},
-		`{"of": "a/b", "items": [`: {RepoField: "of"},
+		`[`:                        {RepoFields: []string{"repo"}},
+		`{"items": [`:              {RepoFields: []string{"items.repo"}},
+		`{"of": "a/b", "items": [`: {RepoFields: []string{"of"}},
 		`{"a": {"b": [`:            {Repos: []extract.RepoRule{{Repo: "a/b"}}},
 	} {
 		endless := io.MultiReader(strings.NewReader(opening), io.LimitReader(&repeating{text: record}, 1<<20), iotest.ErrReader(errors.New("read too far")))

@@ -41,6 +41,10 @@ type Options struct {
 	IsData func(name string) bool
 	// Include and Exclude are globs of files to take besides, and to leave out.
 	Include, Exclude []string
+	// ForceExclude applies Exclude to the files that are named too.
+	ForceExclude bool
+	// Tracked keeps a folder to the files that git tracks.
+	Tracked bool
 	// Root, if set, is the root of every file.
 	Root string
 
@@ -59,8 +63,10 @@ type finder struct {
 	found    []File
 	unwanted []string // data files that were come across and left out
 	errs     []error
-	workDir  string
-	gitRoots map[string]string // by absolute folder; empty outside a repository
+	// excludedAny means that a named file was left out, which may rightly leave none.
+	excludedAny bool
+	workDir     string
+	gitRoots    map[string]string // by absolute folder; empty outside a repository
 }
 
 // Find returns the files to read, sorted and each once.
@@ -80,7 +86,7 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 	}
 	f.dropCompressedCopies()
 	f.tellUnwanted()
-	if len(f.found) == 0 && len(f.errs) == 0 && ctx.Err() == nil {
+	if len(f.found) == 0 && len(f.errs) == 0 && !f.excludedAny && ctx.Err() == nil {
 		return nil, []error{fmt.Errorf("%w in %s", ErrNoFiles, strings.Join(inputs, ", "))}
 	}
 
@@ -135,6 +141,8 @@ func (f *finder) add(ctx context.Context, name string) {
 	}
 	info, err := os.Stat(name)
 	switch {
+	case f.opts.ForceExclude && matchAny(f.opts.Exclude, name):
+		f.excludedAny = true
 	case err != nil && strings.ContainsAny(name, "*?[{"):
 		f.addGlob(ctx, name)
 	case err != nil:

@@ -7,7 +7,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
+	"github.com/linkvet/linkvet/internal/git"
 	"github.com/linkvet/linkvet/internal/ignore"
 	"github.com/linkvet/linkvet/internal/paths"
 )
@@ -24,6 +26,8 @@ type walk struct {
 	// top is the folder that ignore rules are relative to, and that symbolic links may not leave.
 	top     string
 	ignored *ignore.Rules
+	// tracked is nil unless only the files that git tracks are wanted.
+	tracked *git.Index
 }
 
 func (f *finder) addFolder(ctx context.Context, name string) {
@@ -31,7 +35,13 @@ func (f *finder) addFolder(ctx context.Context, name string) {
 	w.top = cmp.Or(f.gitRoot(w.folder), w.folder)
 	w.ignored = ignore.New(w.top, f.opts.Warn)
 	relative, _ := filepath.Rel(w.top, w.folder) // The top is the folder, or above it.
-	if w.ignored.Ignores(filepath.ToSlash(relative), true) {
+	if f.opts.Tracked {
+		var err error
+		if w.tracked, err = git.ReadIndex(ctx, w.top); err != nil {
+			f.errs = append(f.errs, Error(name, err))
+			return
+		}
+	} else if w.ignored.Ignores(filepath.ToSlash(relative), true) {
 		// Someone who names an ignored folder, such as a built site, wants it read.
 		w.top, w.ignored, relative = w.folder, ignore.New(w.folder, f.opts.Warn), "."
 	}
@@ -49,7 +59,8 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 		switch {
 		case ctx.Err() != nil:
 			return
-		case entry.Name() == ".git" || w.ignored.Ignores(below, entry.IsDir()) || matchAny(w.opts.Exclude, name):
+		case entry.Name() == ".git" || w.isNotTheProjects(below, entry.IsDir()) || matchAny(w.opts.Exclude, name):
+		case entry.IsDir() && w.gitRoot(w.folder) != "" && isLinkedWorktree(name):
 		case entry.IsDir():
 			w.list(ctx, name, below)
 		case w.wants(name):
@@ -60,6 +71,24 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 			w.unwanted = append(w.unwanted, filepath.ToSlash(name))
 		}
 	}
+}
+
+func (w *walk) isNotTheProjects(name string, isDir bool) bool {
+	if w.tracked != nil {
+		return !w.tracked.Covers(name)
+	}
+	return w.ignored.Ignores(name, isDir)
+}
+
+// isLinkedWorktree reports whether a folder holds another branch of a repository. A submodule's .git leads to "modules".
+func isLinkedWorktree(dir string) bool {
+	const longestPointer = 4 << 10
+	name := filepath.Join(dir, ".git")
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > longestPointer {
+		return false
+	}
+	pointer, err := os.ReadFile(name)
+	return err == nil && filepath.Base(filepath.Dir(strings.TrimSpace(string(pointer)))) == "worktrees"
 }
 
 func isFolder(name string) bool {

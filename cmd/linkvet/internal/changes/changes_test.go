@@ -17,7 +17,7 @@ func touched(t *testing.T, ref, file string) (lines []int) {
 	set, err := changes.Since(t.Context(), ref)
 	clitest.Must(t, err)
 	for line := 1; line <= 8; line++ {
-		if set.Touches(file, line, line) {
+		if set.Touches(t.Context(), file, line, line) {
 			lines = append(lines, line)
 		}
 	}
@@ -72,6 +72,7 @@ func TestBumpedSubmoduleIsSeenWhateverTheSettings(t *testing.T) {
 	clitest.Equal(t, touched(t, "HEAD", "sub/a.md"), nil)
 
 	clitest.Files{"sub/a.md": "a\nb\n"}.Write(t)
+	clitest.Equal(t, touched(t, "HEAD", "sub/a.md"), []int{2})
 	clitest.Git(t, "-C", "sub", "commit", "--quiet", "--all", "--message", "more")
 	clitest.Commit(t, nil)
 	for _, setting := range [][]string{

@@ -47,7 +47,8 @@ type Config struct {
 	Write, Pin bool
 	Project    Project
 
-	given                       map[string]bool
+	// given has the flags on the command line or in the environment, and typed only the former.
+	given, typed                map[string]bool
 	exclude, only, ignoreAnchor []*regexp.Regexp
 	headers                     []check.Header
 }
@@ -63,14 +64,12 @@ func Load(args []string, version string, stdout io.Writer, warn func(string)) (*
 	if err != nil {
 		return nil, err
 	}
-	c := &Config{Command: Command(parsed.Selected().Name), Write: line.Fix.Write, Pin: line.Fix.Pin, given: map[string]bool{}}
+	c := &Config{Command: Command(parsed.Selected().Name), Write: line.Fix.Write, Pin: line.Fix.Pin, given: map[string]bool{}, typed: map[string]bool{}}
 	if c.Inputs = slices.Concat(line.Check.Inputs, line.Extract.Inputs, line.Fix.Inputs, line.Merge.Reports); len(c.Inputs) == 0 {
 		c.Inputs = []string{"."}
 	}
-	for _, step := range parsed.Path {
-		if step.Flag != nil {
-			c.given[step.Flag.Name] = true
-		}
+	if err := c.noteFlags(parsed); err != nil {
+		return nil, err
 	}
 	if c.Project, err = findProject(); err != nil {
 		return nil, err
@@ -86,7 +85,7 @@ func Load(args []string, version string, stdout io.Writer, warn func(string)) (*
 	if err := c.validate(); err != nil {
 		return nil, err
 	}
-	return c, errors.Join(c.compilePatterns(), c.parseHeaders(), c.settleCSV(warn))
+	return c, errors.Join(c.compilePatterns(), c.parseHeaders(), c.settleCSV())
 }
 
 func parse(line *commandLine, args []string, version string, stdout io.Writer) (*kong.Context, error) {
@@ -115,15 +114,39 @@ func parse(line *commandLine, args []string, version string, stdout io.Writer) (
 	return parsed, nil
 }
 
-// printHelp lists only the flags that the command uses. It accepts the others
-// all the same, so that one environment and one config file can serve every command.
+// noteFlags refuses a typed flag that would have no effect. The environment and the config file serve every command.
+func (c *Config) noteFlags(parsed *kong.Context) error {
+	for _, step := range parsed.Path {
+		flag := step.Flag
+		if flag == nil {
+			continue
+		}
+		c.given[flag.Name] = true
+		switch {
+		case step.Resolved:
+		case !isFor(flag, c.Command):
+			return fmt.Errorf("%s does not take --%s; see linkvet %[1]s --help", c.Command, flag.Name)
+		case c.typed[flag.Name] && flag.Target.Kind() != reflect.Slice && !flag.IsBool():
+			return fmt.Errorf("--%s takes one value, and is given twice", flag.Name)
+		default:
+			c.typed[flag.Name] = true
+		}
+	}
+	return nil
+}
+
+func isFor(flag *kong.Flag, command Command) bool {
+	return !flag.Tag.Has("for") || slices.Contains(strings.Fields(flag.Tag.Get("for")), string(command))
+}
+
+// printHelp lists only the flags that the command takes.
 func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
-	command := string(Check)
+	command := Check
 	if selected := parsed.Selected(); selected != nil {
-		command = selected.Name
+		command = Command(selected.Name)
 	}
 	for _, flag := range parsed.Model.Flags {
-		flag.Hidden = flag.Tag.Has("for") && !slices.Contains(strings.Fields(flag.Tag.Get("for")), command)
+		flag.Hidden = !isFor(flag, command)
 	}
 	return kong.DefaultHelpPrinter(options, parsed)
 }

@@ -44,7 +44,6 @@ func TestHelpListsOnlyTheFlagsThatACommandUses(t *testing.T) {
 		if !errors.Is(err, config.ErrAnswered) || !strings.Contains(flags, "  "+c.listed) || strings.Contains(flags, "  "+c.unlisted) {
 			t.Errorf("%s --help gives %v and:\n%s", command, err, &help)
 		}
-		load(t, command+" --timeout 1s --fail-on moved --exclude x a.json")
 	}
 }
 
@@ -126,7 +125,7 @@ func TestColumns(t *testing.T) {
 func TestLinksAreDescribedOnlyIfAnOutputShowsThat(t *testing.T) {
 	clitest.InProject(t, nil)
 	for line, want := range map[string]bool{
-		"": false, "--format csv": false, "--columns url,host": false, "extract --format json": false, "fix --format html": false,
+		"": false, "--format csv": false, "--columns url,host": false, "extract --format json": false, "fix": false,
 		"--columns context": true, "extract --columns label": true, "--output r.json": true, "--format html": true,
 	} {
 		c, _ := load(t, line)

@@ -55,7 +55,7 @@ type inputs struct {
 }
 
 // Settings are the flags, which are also the keys of the config file.
-// The "for" tag names the commands that use a flag, and whose help lists it.
+// The "for" tag names the commands that take a flag, and whose help lists it.
 type Settings struct {
 	Format  outputFormat `toml:"format" for:"check extract merge" group:"report" placeholder:"F" help:"Format of standard output: text (the default), csv or json; for a report, also markdown, html, sarif, junit or github."`
 	Output  []string     `toml:"output" for:"check extract merge" group:"report" placeholder:"FILE" sep:"none" help:"Also write FILE, in the format of its extension. Repeatable."`
@@ -64,19 +64,21 @@ type Settings struct {
 	FailOn  []failure    `toml:"fail-on" for:"check merge" group:"report" placeholder:"STATUS" default:"broken" help:"Statuses, or kinds of drift, that give exit status 1. The default is broken."`
 	Verbose bool         `toml:"verbose" for:"check merge" group:"report" short:"v" help:"Also list ok and skipped links."`
 
-	Include     []string    `toml:"include" for:"check extract fix" group:"input" placeholder:"GLOB" sep:"none" help:"Also read these files from folders. Repeatable."`
-	ExcludePath []string    `toml:"exclude-path" for:"check extract fix" group:"input" placeholder:"GLOB" sep:"none" help:"Leave these files out. Repeatable."`
-	InputFormat inputFormat `toml:"input-format" for:"check extract" group:"input" placeholder:"F" help:"Format of standard input, such as markdown. The default is text."`
-	Root        string      `toml:"root" for:"check fix" group:"input" placeholder:"DIR" help:"What / means in a local link. The default is the git root, or else the input folder."`
-	Site        bool        `toml:"site" for:"check fix" group:"input" help:"The files are served as a site: accept links without an extension, and index files."`
-	Crawl       bool        `toml:"crawl" for:"check" group:"input" help:"Also read the pages that a page input leads to, within its origin and folder."`
-	MaxPages    int         `toml:"max-pages" for:"check" group:"input" default:"10000" help:"How many pages a crawl reads at most."`
+	Include      []string    `toml:"include" for:"check extract fix" group:"input" placeholder:"GLOB" sep:"none" help:"Also read these files from folders. Repeatable."`
+	ExcludePath  []string    `toml:"exclude-path" for:"check extract fix" group:"input" placeholder:"GLOB" sep:"none" help:"Leave these files out. Repeatable."`
+	ForceExclude bool        `toml:"force-exclude" for:"check extract fix" group:"input" help:"Apply --exclude-path to the files that are named, too."`
+	Tracked      bool        `toml:"tracked" for:"check extract fix" group:"input" help:"Go by the files that git tracks, in folders and as the targets of links."`
+	InputFormat  inputFormat `toml:"input-format" for:"check extract" group:"input" placeholder:"F" help:"Format of standard input, such as markdown. The default is text."`
+	Root         string      `toml:"root" for:"check fix" group:"input" placeholder:"DIR" help:"What / means in a local link. The default is the git root, or else the input folder."`
+	Site         bool        `toml:"site" for:"check extract fix" group:"input" help:"The files are served as a site: accept links without an extension, and index files."`
+	Crawl        bool        `toml:"crawl" for:"check" group:"input" help:"Also read the pages that a page input leads to, within its origin and folder."`
+	MaxPages     int         `toml:"max-pages" for:"check" group:"input" default:"10000" help:"How many pages a crawl reads at most."`
 
-	TextField []string `toml:"text-field" for:"check extract fix" group:"records" placeholder:"NAME" sep:"none" help:"In records, read only this field. a.b goes into objects and through arrays. Repeatable."`
-	RepoField string   `toml:"repo-field" for:"check extract" group:"records" placeholder:"NAME" help:"The field with the record's repository."`
-	IDField   string   `toml:"id-field" for:"check extract" group:"records" name:"id-field" placeholder:"NAME" help:"The field with the record's id. It adds the columns record and field."`
-	DateField string   `toml:"date-field" for:"check fix" group:"records" placeholder:"NAME" help:"The field that says when the record's text was written."`
-	RepoMap   string   `toml:"repo-map" for:"check extract" group:"records" placeholder:"FILE" help:"A CSV of file,repo that gives each file its repository."`
+	TextField []string   `toml:"text-field" for:"check extract fix" group:"records" placeholder:"NAME" sep:"none" help:"In records, read only this field. a.b goes into objects and through arrays. Repeatable."`
+	RepoField fieldNames `toml:"repo-field" for:"check extract fix" group:"records" placeholder:"NAME" help:"The field with the record's repository. Repeatable."`
+	IDField   fieldNames `toml:"id-field" for:"check extract fix" group:"records" name:"id-field" placeholder:"NAME" help:"The field with the record's id. It adds the columns record and field. Repeatable."`
+	DateField fieldNames `toml:"date-field" for:"check extract fix" group:"records" placeholder:"NAME" help:"The field that says when the record's text was written. Repeatable."`
+	RepoMap   string     `toml:"repo-map" for:"check extract fix" group:"records" placeholder:"FILE" help:"A CSV of file,repo that gives each file its repository."`
 
 	Repo         []extract.RepoRule `toml:"repo" for:"check extract fix" group:"links" placeholder:"[GLOB=]OWNER/NAME" sep:"none" help:"The repository that #12 and bare SHAs mean. Repeatable."`
 	Kind         []kindSet          `toml:"kind" for:"check extract fix" group:"links" placeholder:"KIND" help:"Take only these kinds of link, such as github, gist, blog or local."`
@@ -85,8 +87,8 @@ type Settings struct {
 	IgnoreAnchor []pattern          `toml:"ignore-anchor" for:"check fix" group:"links" placeholder:"PATTERN" sep:"none" help:"For addresses that match, check the page but not its anchor. Repeatable."`
 	Remap        []check.Remap      `toml:"remap" for:"check fix" group:"links" placeholder:"PREFIX=TARGET" sep:"none" help:"Check addresses under PREFIX in a folder, or under another prefix. Repeatable."`
 	Self         []check.Self       `toml:"self" for:"check fix" group:"links" placeholder:"OWNER/NAME[@BRANCH]" sep:"none" help:"Check links to this repository's files in the working tree. Repeatable."`
-	IncludeCode  bool               `toml:"include-code" for:"check fix" group:"links" help:"Also check addresses in code and comments."`
-	Offline      bool               `toml:"offline" for:"check fix" group:"links" help:"Check local links only."`
+	IncludeCode  bool               `toml:"include-code" for:"check extract fix" group:"links" help:"Also check addresses in code and comments."`
+	Offline      bool               `toml:"offline" for:"check extract fix merge" group:"links" help:"Check local links only."`
 
 	Timeout         duration `toml:"timeout" for:"check fix" group:"network" default:"15s" help:"Time limit for one request."`
 	Retries         int      `toml:"retries" for:"check fix" group:"network" default:"2" help:"Further tries after a passing failure."`

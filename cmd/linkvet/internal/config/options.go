@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,13 +30,15 @@ func (c *Config) ExtractOptions() (extract.Options, error) {
 		RepoMap:      repoMap,
 		Include:      include,
 		ExcludePaths: c.ExcludePath,
+		ForceExclude: c.ForceExclude,
+		Tracked:      c.Tracked,
 		Root:         c.Root,
 		Describe:     c.needsDescriptions(),
 		Flawed:       c.Command == Check,
 		TextFields:   c.TextField,
-		RepoField:    c.RepoField,
-		IDField:      c.IDField,
-		DateField:    c.DateField,
+		RepoFields:   c.RepoField,
+		IDFields:     c.IDField,
+		DateFields:   c.DateField,
 	}, nil
 }
 
@@ -57,18 +58,11 @@ func (c *Config) readRepoMap() (repos map[string]string, err error) {
 
 // NamesFields reports whether the inputs are said to be records, whose text may be much older than their file.
 func (c *Config) NamesFields() bool {
-	return len(c.TextField) > 0 || cmp.Or(c.RepoField, c.IDField, c.DateField) != ""
+	return len(c.TextField)+len(c.RepoField)+len(c.IDField)+len(c.DateField) > 0
 }
 
-// ExcludeFile keeps one file out of the input folders.
-func (c *Config) ExcludeFile(name string) {
-	c.ExcludePath = append(c.ExcludePath, literalGlob(c.Project.Absolute(name)))
-}
-
-// CheckOptions returns the settings for checking links. The caller adds the token and the callbacks.
+// CheckOptions returns the settings for checking links. The caller adds the token, the cache and the callbacks.
 func (c *Config) CheckOptions() check.Options {
-	// A run cannot fail on drift that it does not look for.
-	failsOnDrift := slices.ContainsFunc(c.FailOn, func(f failure) bool { return f.drift != "" })
 	opts := check.Options{
 		Exclude:         c.exclude,
 		Only:            c.only,
@@ -76,6 +70,7 @@ func (c *Config) CheckOptions() check.Options {
 		IncludeCode:     c.IncludeCode,
 		Offline:         c.Offline,
 		Site:            c.Site,
+		Tracked:         c.Tracked,
 		Remaps:          c.Remap,
 		Self:            c.Self,
 		Timeout:         c.Timeout.Duration,
@@ -87,10 +82,9 @@ func (c *Config) CheckOptions() check.Options {
 		AllowPrivate:    c.AllowPrivate,
 		Headers:         c.headers,
 		UserAgent:       c.UserAgent,
-		CacheFile:       c.Cache,
 		CacheTTL:        c.CacheTTL.Duration,
 		CacheBroken:     c.CacheBroken.Duration,
-		Drift:           c.Command == Check && (c.Drift || failsOnDrift),
+		Drift:           c.Command == Check && (c.Drift || c.FailsOnDrift()),
 		Pin:             c.Pin,
 		Wayback:         c.Wayback,
 	}
@@ -101,6 +95,11 @@ func (c *Config) CheckOptions() check.Options {
 		opts.Hosts[strings.ToLower(name)] = check.Host{Concurrency: host.Concurrency, Interval: host.Interval.Duration, Accept: host.Accept}
 	}
 	return opts
+}
+
+// FailsOnDrift reports whether --fail-on names a kind of drift, which a check then has to look for.
+func (c *Config) FailsOnDrift() bool {
+	return slices.ContainsFunc(c.FailOn, func(f failure) bool { return f.drift != "" })
 }
 
 // SplitInputs returns the pages at which a crawl starts, if there is to be one, and the other inputs.
@@ -136,3 +135,6 @@ func zeroAsNone[T int | time.Duration](value T) T {
 	}
 	return value
 }
+
+// GlobOf returns the glob that matches one file alone.
+func (p Project) GlobOf(name string) string { return literalGlob(p.Absolute(name)) }

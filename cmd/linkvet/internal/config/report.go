@@ -2,15 +2,18 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/secret"
 	"github.com/linkvet/linkvet/report"
 )
 
 // settleCSV sees to it that --columns and --group-by are not given in vain.
-func (c *Config) settleCSV(warn func(string)) error {
-	if c.Command == Fix || !c.IsGiven("columns") && !c.IsGiven("group-by") {
+func (c *Config) settleCSV() error {
+	if c.Command == Fix || !c.IsGiven("columns") && (c.Command == Extract || !c.IsGiven("group-by")) {
 		return nil
 	}
 	if columns := c.CSVColumns(); c.Command == Extract {
@@ -20,10 +23,10 @@ func (c *Config) settleCSV(warn func(string)) error {
 	}
 	switch {
 	case slices.Contains(c.Formats(), report.CSV):
-	case c.IsGiven("format"):
-		warn("--columns and --group-by shape only CSV: add --format csv or --output FILE.csv")
-	default:
+	case !c.IsGiven("format"):
 		c.Format.Format = report.CSV
+	case c.typed["columns"] || c.typed["group-by"]:
+		return errors.New("--columns and --group-by shape only CSV: add --format csv or --output FILE.csv")
 	}
 	return nil
 }
@@ -55,7 +58,7 @@ func (c *Config) CSVColumns() []report.Column {
 		}
 	}
 	if columns == nil {
-		if columns = available(report.DefaultColumns()); c.IDField != "" {
+		if columns = available(report.DefaultColumns()); len(c.IDField) > 0 {
 			columns = append(columns, "record", "field")
 		}
 	}
@@ -85,4 +88,11 @@ func (c *Config) NewReport() report.Report {
 		}
 	}
 	return r
+}
+
+// Rules spells out the settings that decide which links are checked, and how. The shards of a run agree on them.
+func (c *Config) Rules() string {
+	pages := slices.DeleteFunc(slices.Clone(c.Inputs), func(input string) bool { return !address.IsHTTP(input) })
+	return secret.Mask(fmt.Sprintln(pages, c.Crawl, c.Kind, c.exclude, c.only, c.ignoreAnchor, c.Self, len(c.Remap),
+		c.IncludeCode, c.Offline, c.Site, c.Tracked, c.Drift, c.Wayback))
 }

@@ -31,6 +31,11 @@ func (c *Config) validate() error {
 	require(!c.UpdateBaseline || c.Baseline != "", "--update-baseline needs --baseline FILE")
 	require(!c.IsGiven("columns") || !c.IsGiven("group-by"), "--group-by has columns of its own, so it cannot be given with --columns")
 	require(!c.Pin || !c.Offline, "--pin has to ask GitHub, so it cannot be given with --offline")
+	require(!c.typed["offline"] || !c.typed["drift"] && !c.typed["wayback"] && (!c.typed["fail-on"] || !c.FailsOnDrift() || c.Command == Merge),
+		"drift and captures have to be asked for on the network, so they cannot be given with --offline")
+	require(!c.typed["max-pages"] || c.Crawl, "--max-pages needs --crawl")
+	require(!c.typed["cache-ttl"] && !c.typed["cache-broken"] || c.Cache != "", "--cache-ttl and --cache-broken need --cache FILE")
+	require(!c.typed["input-format"] || slices.Contains(c.Inputs, "-"), "--input-format is for standard input: add - to the inputs")
 	require(c.MaxPages > 0, "--max-pages must be at least 1")
 	// A config file's crawl = true is for those of its runs that have a page.
 	if c.Command == Check && c.Crawl && c.IsGiven("crawl") {

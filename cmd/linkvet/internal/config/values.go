@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"time"
@@ -23,10 +24,10 @@ type column struct{ name report.Column }
 const allColumns report.Column = "all"
 
 func (c *column) UnmarshalText(text []byte) error {
-	if c.name = report.Column(text); c.name == allColumns {
+	if c.name = report.Column(bytes.TrimSpace(text)); c.name == allColumns {
 		return nil
 	}
-	return c.name.UnmarshalText(text)
+	return c.name.UnmarshalText([]byte(c.name))
 }
 
 // A failure is one name in --fail-on: a status, or a kind of drift.
@@ -36,6 +37,7 @@ type failure struct {
 }
 
 func (f *failure) UnmarshalText(text []byte) error {
+	text = bytes.TrimSpace(text)
 	kinds := []verdict.Drift{verdict.Shifted, verdict.Changed, verdict.Removed}
 	if drift := verdict.Drift(text); slices.Contains(kinds, drift) {
 		f.drift = drift
@@ -59,7 +61,7 @@ func (d *duration) UnmarshalText(text []byte) (err error) {
 type kindSet struct{ kinds []extract.Kind }
 
 func (k *kindSet) UnmarshalText(text []byte) error {
-	switch kind := extract.Kind(text); {
+	switch kind := extract.Kind(bytes.TrimSpace(text)); {
 	case kind == "github":
 		k.kinds = slices.DeleteFunc(extract.Kinds(), func(kind extract.Kind) bool {
 			return kind == extract.KindGist || kind == extract.KindWeb || kind == extract.KindLocal
@@ -70,6 +72,16 @@ func (k *kindSet) UnmarshalText(text []byte) error {
 		k.kinds = []extract.Kind{kind}
 	default:
 		return fmt.Errorf("unknown kind %q: use github, blog or one of %v", text, extract.Kinds())
+	}
+	return nil
+}
+
+// fieldNames are those of a flag that may be repeated. The config file has one name, or a list.
+type fieldNames []string
+
+func (f *fieldNames) UnmarshalText(text []byte) error {
+	if len(text) > 0 {
+		*f = append(*f, string(text))
 	}
 	return nil
 }

@@ -95,3 +95,29 @@ func TestSignedAddressIsNotWritten(t *testing.T) {
 	_, skipped := planner.Plan(findings)
 	clitest.Equal(t, skipped, []fix.Skip{{Finding: findings[0], Why: "the suggestion holds a secret"}})
 }
+
+func TestRepairChangesNothingButItsLink(t *testing.T) {
+	// A % stands where "old" must become "newer". Everywhere else it stays.
+	for _, c := range [][2]string{
+		{"a.md", "## [old.md](%.md)\n\n## See https://a.org/old\n\n[%.md](%.md)\n"},
+		{"a.md", "[a.org/%][r]\n\n```\n[a.org/old][r]\n```\n\n`[a.org/old][r]`\n\n[r]: https://a.org/%\n"},
+		{"a.rst", "See `old.md <%.md>`_, and again `old.md`_.\n\nhttps://a.org/old\n=================\n"},
+		{"a.rst", "=================  ====\nhttps://a.org/old  x\ny                  https://a.org/%\n=================  ====\n\nhttps://a.org/% z\n"},
+		{"a.adoc", "== https://a.org/old[Tools]\n\nhttps://a.org/%[Tools]\n"},
+	} {
+		clitest.InProject(t, clitest.Files{c[0]: strings.ReplaceAll(c[1], "%", "old")})
+		planner, findings := read(t, c[0])
+		patches, _ := planner.Plan(findings)
+		clitest.Must(t, patches[0].Apply())
+		clitest.Equal(t, clitest.ReadFile(t, c[0]), strings.ReplaceAll(c[1], "%", "newer"))
+	}
+}
+
+func TestLocalLinkIsNotRepairedFromAnotherFolder(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": "[a](old.md) https://a.org/old", "docs/b.md": ""})
+	clitest.Symlink(t, "../a.md", "docs/a.md")
+	planner, findings := read(t, "docs/a.md")
+	patches, _ := planner.Plan(findings)
+	clitest.Must(t, patches[0].Apply())
+	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "[a](old.md) https://a.org/newer")
+}

@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/mdparser"
+	"github.com/linkvet/linkvet/internal/outline"
 )
 
 // A label is text that shows a link's address to the reader, in full or shortened.
@@ -58,11 +61,10 @@ var (
 // A labelFinder finds the labels in one file.
 type labelFinder struct {
 	content []byte
+	format  extract.Format
 	// uses holds the labels of Markdown's reference links, by their names in lower case. It is filled on first use.
 	uses map[string][][2]int
 }
-
-func newLabelFinder(content []byte) *labelFinder { return &labelFinder{content: content} }
 
 // of returns the labels of a link that repeat its address.
 func (l *labelFinder) of(f check.Finding) (labels []label) {
@@ -97,12 +99,20 @@ func (l *labelFinder) of(f check.Finding) (labels []label) {
 	return labels
 }
 
+// usesOf finds none outside Markdown. In a notebook, a name holds for one cell only.
 func (l *labelFinder) usesOf(name []byte) [][2]int {
-	if l.uses == nil {
+	syntax, isMarkdown := map[extract.Format]mdparser.Syntax{extract.FormatMarkdown: mdparser.Markdown, extract.FormatMDX: mdparser.MDX}[l.format]
+	if l.uses == nil && isMarkdown {
 		l.uses = map[string][][2]int{}
+		code := outline.CodeOf(l.content, syntax)
 		for _, match := range referenceUse.FindAllSubmatchIndex(l.content, -1) {
-			key := string(bytes.ToLower(l.content[match[4]:match[5]]))
-			l.uses[key] = append(l.uses[key], [2]int{match[2], match[3]})
+			for len(code) > 0 && code[0].End <= match[0] {
+				code = code[1:]
+			}
+			if len(code) == 0 || code[0].Start > match[0] {
+				key := string(bytes.ToLower(l.content[match[4]:match[5]]))
+				l.uses[key] = append(l.uses[key], [2]int{match[2], match[3]})
+			}
 		}
 	}
 	return l.uses[string(bytes.ToLower(name))]

@@ -15,7 +15,6 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
-	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/paths"
 	"github.com/linkvet/linkvet/internal/secret"
 )
@@ -71,21 +70,9 @@ func (p Patch) after() (content []byte, starts map[int64]int64) {
 	return append(content, p.before[copied:]...), starts
 }
 
-// misread returns the edits that do not read back from the new content as the address meant.
-func (p Patch) misread() (wrong []int) {
-	content, starts := p.after()
-	read := map[int64]spelling{}
-	for link, err := range extract.Read(bytes.NewReader(content), p.Name, extract.Options{}) {
-		if err == nil {
-			read[link.Start] = spelling{link.Text, link.URL}
-		}
-	}
-	for i, e := range p.edits {
-		if read[starts[e.Start]] != e.spellings[0] {
-			wrong = append(wrong, i)
-		}
-	}
-	return wrong
+func (p Patch) with(edits ...edit) Patch {
+	p.edits = slices.Concat(p.edits, edits)
+	return p
 }
 
 // Apply replaces the file, unless it has changed since the patch was planned.

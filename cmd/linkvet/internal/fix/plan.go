@@ -1,7 +1,8 @@
 // Package fix replaces addresses in files with their suggestions.
 //
 // It does not model every format's quoting. It writes a replacement, reads the
-// file again with the same extractor, and keeps only what reads back as meant.
+// file again with the same extractor, and keeps it only if the file then has
+// the same links and anchors, but for the address that was repaired.
 package fix
 
 import (
@@ -9,6 +10,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
@@ -90,6 +92,8 @@ func objection(f check.Finding) string {
 	switch {
 	case f.Truncated:
 		return "it may be cut off"
+	case f.Fenced:
+		return "it is in code"
 	case secret.Mask(f.Suggestion) != f.Suggestion && secret.Mask(f.URL) == f.URL:
 		return "the suggestion holds a secret"
 	case f.Kind == extract.KindLocal:
@@ -134,42 +138,51 @@ func (p *Planner) read(name string) (string, []byte, error) {
 	return path, content, nil
 }
 
-func inGridTable(content []byte, offset int64) bool {
-	line, _, _ := bytes.Cut(content[bytes.LastIndexByte(content[:offset], '\n')+1:], []byte{'\n'})
-	line = bytes.TrimSpace(line)
-	return bytes.HasPrefix(line, []byte("|")) && bytes.HasSuffix(line, []byte("|"))
-}
-
-// planFile tries each link's spellings in turn, until all that remain read back.
+// planFile keeps the repairs that read back as meant, and that change nothing else.
 func planFile(patch Patch, findings []check.Finding) (Patch, []Skip) {
 	var skipped []Skip
-	labels := newLabelFinder(patch.before)
+	var edits []edit
+	labels := &labelFinder{content: patch.before, format: extract.FormatOf(patch.Name)}
+	isElsewhere := paths.Real(filepath.Dir(patch.Name)) != filepath.Dir(patch.path)
 	for _, f := range findings {
 		switch {
 		case f.End > int64(len(patch.before)) || string(patch.before[f.Start:f.End]) != f.Text:
 			skipped = append(skipped, Skip{f, errChanged.Error()})
-		case extract.FormatOf(patch.Name) == extract.FormatRST && inGridTable(patch.before, f.Start):
-			skipped = append(skipped, Skip{f, "the table's borders would no longer line up"})
+		case f.Kind == extract.KindLocal && isElsewhere:
+			skipped = append(skipped, Skip{f, "the file is a symbolic link, and the address means something else in its own folder"})
 		default:
-			patch.edits = append(patch.edits, edit{f, spellings(f), labels.of(f)})
+			edits = append(edits, edit{f, spellings(f), labels.of(f)})
 		}
 	}
+	edits, unspelt := patch.spell(edits)
+	for _, e := range unspelt {
+		skipped = append(skipped, Skip{e.Finding, "the suggestion cannot be written safely here"})
+	}
+	patch, refused := patch.extend(edits, readingOf(patch.Name, patch.before))
+	for _, e := range refused {
+		skipped = append(skipped, Skip{e.Finding, "that would also change a heading, the columns of a table, or another link"})
+	}
+	return patch, skipped
+}
+
+// spell tries each edit's spellings in turn, until all that remain read back.
+func (p Patch) spell(edits []edit) (spelt, unspelt []edit) {
 	for {
-		var kept []edit
-		for _, e := range patch.edits {
+		spelt = nil
+		for _, e := range edits {
 			if len(e.spellings) == 0 {
-				skipped = append(skipped, Skip{e.Finding, "the suggestion cannot be written safely here"})
+				unspelt = append(unspelt, e)
 			} else if e.spellings[0].text != e.Text {
-				kept = append(kept, e)
+				spelt = append(spelt, e)
 			}
 		}
-		patch.edits = kept
-		wrong := patch.misread()
+		wrong := p.with(spelt...).misread()
 		if len(wrong) == 0 {
-			return patch, skipped
+			return spelt, unspelt
 		}
+		edits = spelt
 		for _, i := range wrong {
-			patch.edits[i].spellings = patch.edits[i].spellings[1:]
+			edits[i].spellings = edits[i].spellings[1:]
 		}
 	}
 }

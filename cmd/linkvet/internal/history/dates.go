@@ -15,8 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/git"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/gitline"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/git"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -52,7 +53,7 @@ func NewDates(now time.Time, warn func(error)) *Dates {
 // A blame holds the dates of one file's lines.
 type blame struct {
 	input string
-	lines git.LineMap
+	lines gitline.Map
 	spans []span // in order, and none if the file has no dates
 }
 
@@ -114,7 +115,7 @@ func (d *Dates) blame(ctx context.Context, input string) (b blame, err error) {
 		return b, errNoLines
 	}
 	var ok bool
-	if b.lines, ok = git.MapLines(file); !ok {
+	if b.lines, ok = gitline.Read(file); !ok {
 		return b, errNoLines
 	}
 	b.spans, err = d.runBlame(ctx, root, name)
@@ -155,7 +156,7 @@ func (d *Dates) runBlame(ctx context.Context, root, name string) ([]span, error)
 	var commit string
 	dates := map[string]time.Time{} // git gives a commit's date only with its first span.
 	// A line that was only indented or moved was not written anew.
-	command := git.Command{Dir: root, Args: []string{"blame", "--incremental", "--no-textconv", "-w", "-M", "--", name}}
+	command := git.Command{Dir: root, Args: []string{"blame", "--incremental", "--no-textconv", "-w", "-M", "--", name}, MayFetch: true}
 	err := command.EachLine(ctx, func(line string) {
 		if match := blameHeader.FindStringSubmatch(line); match != nil {
 			first, _ := strconv.Atoi(match[2])

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/git"
+	"github.com/linkvet/linkvet/internal/git"
 )
 
 // A renameLog lists what became of files. Names are slash-separated paths from the root.
@@ -38,12 +38,12 @@ func readRenames(ctx context.Context, root string, commits int) *renameLog {
 	if err != nil {
 		return log
 	}
-	options := []string{"--raw", "--no-abbrev", "--find-renames", "--diff-filter=DR"}
+	options := []string{"--raw", "--no-abbrev", "--find-renames", "--diff-filter=DR", "--ignore-submodules"}
 	for _, command := range []git.Command{
 		{Args: append(append([]string{"diff-index"}, options...), "HEAD", "--")}, // what is not committed yet
 		{Args: append([]string{"diff-tree", "--stdin", "-r"}, options...), Stdin: list + "\n"},
 	} {
-		command.Dir, command.NoFetch = root, true
+		command.Dir = root
 		_ = command.EachLine(ctx, log.add)
 	}
 	return log

@@ -8,12 +8,9 @@ package output
 import (
 	"fmt"
 	"io"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/term"
 
 	"github.com/linkvet/linkvet/report"
 )
@@ -26,7 +23,7 @@ const (
 // A Console is standard error: notes, warnings, errors and, on a terminal, one
 // line of progress. Its methods may be called from several goroutines.
 type Console struct {
-	out        io.Writer
+	out        *Stream
 	isTerminal bool
 
 	files, done, total atomic.Int64
@@ -39,18 +36,9 @@ type Console struct {
 }
 
 // NewConsole returns a console that writes to out.
-func NewConsole(out io.Writer) *Console {
-	return &Console{out: out, isTerminal: takesEscapes(out), waits: map[string]time.Time{}}
+func NewConsole(out *Stream) *Console {
+	return &Console{out: out, isTerminal: out.takesEscapes(), waits: map[string]time.Time{}}
 }
-
-// IsTerminal reports whether a person reads w as it is written.
-func IsTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-// takesEscapes reports whether w can show colour and redraw a line.
-func takesEscapes(w io.Writer) bool { return IsTerminal(w) && os.Getenv("TERM") != "dumb" }
 
 // Say prints a message on a line of its own, with its secrets masked.
 func (c *Console) Say(message string) {
@@ -112,10 +100,8 @@ func (c *Console) draw() {
 	}
 	line := []rune(c.progressLine(time.Now()))
 	// A line that wraps could not be erased.
-	if file, ok := c.out.(*os.File); ok {
-		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-			line = line[:min(len(line), width-1)]
-		}
+	if width := c.out.width(); width > 0 {
+		line = line[:min(len(line), width-1)]
 	}
 	c.showsProgress = true
 	fmt.Fprint(c.out, eraseLine, string(line))

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -10,7 +11,7 @@ import (
 
 func TestWaitIsSaidOnceWithoutATerminal(t *testing.T) {
 	var log strings.Builder
-	c := NewConsole(&log)
+	c := NewConsole(NewStream(t.Context(), &log))
 	until := time.Date(2030, 1, 1, 12, 30, 0, 0, time.UTC)
 	c.Waiting("GitHub's quota", until)
 	c.Waiting("GitHub's quota", until.Add(time.Second))
@@ -18,7 +19,7 @@ func TestWaitIsSaidOnceWithoutATerminal(t *testing.T) {
 }
 
 func TestProgressLineShowsAWaitWhileItLasts(t *testing.T) {
-	c, now := NewConsole(&strings.Builder{}), time.Now()
+	c, now := NewConsole(NewStream(t.Context(), io.Discard)), time.Now()
 	c.Progress(3, 10)
 	c.Waiting("a.org", now.Add(time.Second))
 	c.Waiting("GitHub's quota", now.Add(90*time.Second))
@@ -28,7 +29,7 @@ func TestProgressLineShowsAWaitWhileItLasts(t *testing.T) {
 
 func TestProgressLineNeverErasesPartOfAReport(t *testing.T) {
 	var screen strings.Builder
-	c := NewConsole(&screen)
+	c := NewConsole(NewStream(t.Context(), &screen))
 	for _, part := range []string{"a.md:", "1\n"} {
 		c.draw()
 		_, err := sharedScreen{&screen, c}.Write([]byte(part))

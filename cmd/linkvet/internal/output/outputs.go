@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 	"syscall"
 
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
@@ -20,39 +19,24 @@ type Outputs struct {
 	console *Console
 	stdout  stdout
 	files   []*file
-	// lastInput spares NoteInput a look at every link.
-	lastInput string
 }
 
-// Open refuses, before any work is done, the outputs that would destroy
-// something. It may change c, to keep the run away from such a file. Close the result.
-func Open(c *config.Config, out io.Writer, console *Console) (*Outputs, error) {
-	if err := protectFiles(c, console); err != nil {
+// Open refuses, before any work is done, the outputs that cannot be written
+// or would destroy something. Close the result.
+func Open(c *config.Config, out *Stream, console *Console) (*Outputs, error) {
+	if err := protectFiles(c); err != nil {
 		return nil, err
 	}
 	o := &Outputs{config: c, console: console}
 	o.stdout.out, o.stdout.format = out, c.Formats()[0]
-	o.stdout.takesColor = takesEscapes(out) && os.Getenv("NO_COLOR") == ""
-	if IsTerminal(out) {
+	o.stdout.takesColor = out.takesEscapes() && os.Getenv("NO_COLOR") == ""
+	if out.IsTerminal() {
 		o.stdout.out = sharedScreen{out, console}
 	}
-	for i, name := range c.Output {
+	for i, name := range outputNames(c) {
 		o.files = append(o.files, &file{name: name, format: c.Formats()[1+i], project: c.Project})
 	}
 	return o, nil
-}
-
-// NoteInput is told of each link's file, so that no output replaces it. Only one goroutine may call it.
-func (o *Outputs) NoteInput(name string) {
-	if len(o.files) == 0 || name == o.lastInput {
-		return
-	}
-	o.lastInput = name
-	for _, f := range o.files {
-		if f.project.Absolute(f.name) == f.project.Absolute(name) {
-			f.isInput.Store(true)
-		}
-	}
 }
 
 // Close discards whatever was written to the files and not saved.
@@ -91,7 +75,6 @@ type file struct {
 	name    string
 	format  report.Format
 	project config.Project
-	isInput atomic.Bool
 	draft   *os.File
 	err     error
 }
@@ -136,15 +119,8 @@ func (f *file) saveDraft() error {
 }
 
 func (f *file) save(write func(io.Writer) error) error {
-	if f.isInput.Load() {
-		return fmt.Errorf("%s is one of the inputs, so it was not overwritten", f.name)
-	}
-	return replace(f.project, f.name, write)
-}
-
-func replace(project config.Project, name string, write func(io.Writer) error) error {
-	if err := project.CheckLinks(name); err != nil {
+	if err := f.project.CheckLinks(f.name); err != nil {
 		return err
 	}
-	return safefile.Write(name, write)
+	return safefile.Write(f.name, write)
 }

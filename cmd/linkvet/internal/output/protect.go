@@ -2,45 +2,99 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
 	"github.com/linkvet/linkvet/internal/paths"
 	"github.com/linkvet/linkvet/internal/signature"
 	"github.com/linkvet/linkvet/report"
 )
 
-// protectFiles applies one rule to each path that the run may write: where the
-// checkout chose the file, only one that linkvet wrote in that role is replaced.
-func protectFiles(c *config.Config, console *Console) error {
+// protectFiles refuses the paths that the run cannot write, or could only at a loss.
+func protectFiles(c *config.Config) error {
 	var errs []error
-	if c.Command == config.Fix {
-		c.Output = nil
-	}
-	for _, name := range c.Output {
-		if err := checkOutput(c, name); err != nil {
-			errs = append(errs, fmt.Errorf("--output: %w", err))
-		} else if head, _ := headOf(name); c.IsGiven("columns") && hasHeader(head, c.CSVColumns()) {
-			c.ExcludeFile(name) // Nothing else tells such a report from a table of the user's.
+	refuse := func(flag string, err error) {
+		if err != nil {
+			errs = append(errs, fmt.Errorf("--%s: %w", flag, err))
 		}
+	}
+	for _, name := range outputNames(c) {
+		refuse("output", checkOutput(c, name))
 	}
 	if c.UpdateBaseline && (c.Command == config.Check || c.Command == config.Merge) {
-		errs = append(errs, checkRole(c, "baseline", c.Baseline, signature.Baseline))
+		refuse("baseline", cmp.Or(checkRole(c, "baseline", c.Baseline, signature.Baseline), safefile.CheckWritable(c.Baseline)))
 	}
-	if c.Cache != "" && (c.Command == config.Check || c.Command == config.Fix) {
-		// The run can do without a cache, so this costs only time.
-		if err := checkRole(c, "cache", c.Cache, signature.Cache); err != nil {
-			console.Warn("the cache is not used: " + err.Error())
-			c.Cache = ""
-		}
+	if c.Cache != "" && c.Baseline != "" && paths.Real(c.Cache) == paths.Real(c.Baseline) {
+		refuse("cache", fmt.Errorf("%s is also the baseline", c.Cache))
 	}
 	return errors.Join(errs...)
+}
+
+// outputNames leaves out those that the environment gives fix, which writes no report.
+func outputNames(c *config.Config) []string {
+	if c.Command == config.Fix {
+		return nil
+	}
+	return c.Output
+}
+
+// CacheFile returns the cache to use, or "". One that the checkout aims at
+// another file is dropped with a warning, since a run can do without.
+func (o *Outputs) CacheFile() string {
+	if o.config.Cache == "" {
+		return ""
+	}
+	if err := checkRole(o.config, "cache", o.config.Cache, signature.Cache); err != nil {
+		o.console.Warn("the cache is not used: " + err.Error())
+		return ""
+	}
+	return o.config.Cache
+}
+
+// EarlierReports returns the outputs that hold a CSV with the very columns that were
+// asked for. Nothing else tells such a report from a table of the user's, so it is no input.
+func (o *Outputs) EarlierReports() (names []string) {
+	for _, f := range o.files {
+		if head, _ := headOf(f.name); o.config.IsGiven("columns") && hasHeader(head, o.config.CSVColumns()) {
+			names = append(names, f.name)
+		}
+	}
+	return names
+}
+
+// ProtectInputs fails if an output would replace one of the inputs, under whatever name.
+func (o *Outputs) ProtectInputs(inputs []string) error {
+	for _, f := range o.files {
+		output, err := os.Stat(f.name)
+		if err != nil || output.Size() == 0 {
+			continue
+		}
+		// A folder may hold the last report, which is then passed over.
+		isOwn := IsOwn(f.name)
+		for _, name := range inputs {
+			if isFile(name, output) && (!isOwn || slices.ContainsFunc(o.config.Inputs, func(named string) bool { return isFile(named, output) })) {
+				return fmt.Errorf("--output: %s is one of the inputs, and would be lost: choose another name", f.name)
+			}
+		}
+	}
+	return nil
+}
+
+func isFile(input string, file fs.FileInfo) bool {
+	info, err := os.Stat(input)
+	if input == "-" {
+		info, err = os.Stdin.Stat()
+	}
+	return err == nil && os.SameFile(info, file)
 }
 
 func checkOutput(c *config.Config, name string) error {
@@ -53,7 +107,7 @@ func checkOutput(c *config.Config, name string) error {
 	if err := report.CheckReplaceable(bytes.NewReader(head)); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	return checkRole(c, "output", name, signature.Report, signature.Links)
+	return cmp.Or(checkRole(c, "output", name, signature.Report, signature.Links), safefile.CheckWritable(name))
 }
 
 // checkRole refuses a path that the config file gave, or that a symbolic link

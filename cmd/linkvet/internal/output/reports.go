@@ -103,10 +103,18 @@ func (r *Reports) Failed() bool { return r.failed }
 // Abandon leaves the files as they were. After Finish it does nothing.
 func (r *Reports) Abandon() { r.stopFlushing() }
 
-// Finish ends every report with what is known only now. The files come first, since standard output may block.
-func (r *Reports) Finish(files, passedOver int, problems []string) error {
+// An Ending holds the members of a [report.Report] that are known only when the run is over.
+type Ending struct {
+	Files, PassedOver int
+	Fingerprint       string
+	Problems          []string
+}
+
+// Finish ends every report. The files come first, since standard output may block.
+func (r *Reports) Finish(end Ending) error {
 	r.stopFlushing()
-	r.forFiles.Files, r.forFiles.PassedOver, r.forFiles.Problems = files, passedOver, problems
+	r.forFiles.Files, r.forFiles.PassedOver = end.Files, end.PassedOver
+	r.forFiles.Fingerprint, r.forFiles.Problems = end.Fingerprint, end.Problems
 	r.forFiles.Findings, r.held = slices.Concat(r.held...), nil
 	r.forStdout = r.forFiles
 	r.forStdout.Color = r.outputs.stdout.takesColor
@@ -128,7 +136,7 @@ func (r *Reports) Finish(files, passedOver int, problems []string) error {
 	} else {
 		errs = append(errs, report.Write(stdout, stdout.format, r.forStdout))
 	}
-	r.outputs.console.Errors(problems)
+	r.outputs.console.Errors(end.Problems)
 	return errors.Join(append(errs, stdout.failure())...)
 }
 

@@ -20,14 +20,28 @@ const TemporaryPattern = ".linkvet-*.tmp"
 // Write replaces the file with what write produces. An existing file keeps its
 // mode, and a symbolic link stays one; a new file gets the usual mode.
 func Write(name string, write func(io.Writer) error) error {
-	if err := replace(name, write); err != nil {
-		// A path in the error would be that of the temporary file.
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return fmt.Errorf("writing %s: %w", name, err)
+	return explain(name, replace(name, write))
+}
+
+var errOnlyTrying = errors.New("only trying")
+
+// CheckWritable returns the error that [Write] would meet before it has any content. It changes nothing.
+func CheckWritable(name string) error {
+	if err := replace(name, func(io.Writer) error { return errOnlyTrying }); !errors.Is(err, errOnlyTrying) {
+		return explain(name, err)
 	}
 	return nil
+}
+
+func explain(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	// A path in the error would be that of the temporary file.
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("writing %s: %w", name, err)
 }
 
 func replace(name string, write func(io.Writer) error) error {

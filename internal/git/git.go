@@ -1,4 +1,5 @@
-// Package git runs git, and translates between its line numbers and linkvet's.
+// Package git runs git in a checkout that may have come from a stranger, so
+// that it starts none of the programs which the checkout's settings name.
 package git
 
 import (
@@ -8,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -23,14 +23,14 @@ type Command struct {
 	Dir   string
 	Args  []string
 	Stdin string
-	// NoFetch keeps a partial clone from downloading what it lacks.
-	NoFetch bool
+	// MayFetch lets a partial clone download what it lacks.
+	MayFetch bool
 }
 
 // Output runs git in a folder, and returns its output without the last line end.
 func Output(ctx context.Context, dir string, args ...string) (string, error) {
 	var out bytes.Buffer
-	err := Command{Dir: dir, Args: args}.run(ctx, func(r io.Reader) error {
+	err := Command{Dir: dir, Args: args}.Run(ctx, func(r io.Reader) error {
 		_, err := out.ReadFrom(r)
 		return err
 	})
@@ -39,7 +39,7 @@ func Output(ctx context.Context, dir string, args ...string) (string, error) {
 
 // EachLine runs the command, and passes on the start of each line that it prints.
 func (c Command) EachLine(ctx context.Context, use func(line string)) error {
-	return c.run(ctx, func(r io.Reader) error {
+	return c.Run(ctx, func(r io.Reader) error {
 		lines := bufio.NewReaderSize(r, maxLineBytes)
 		for atStart := true; ; {
 			part, hasMore, err := lines.ReadLine()
@@ -56,15 +56,12 @@ func (c Command) EachLine(ctx context.Context, use func(line string)) error {
 	})
 }
 
-func (c Command) run(ctx context.Context, read func(io.Reader) error) error {
-	// With quotePath, every name fits on one line whatever the user's settings; see Unquote.
-	command := exec.CommandContext(ctx, "git", append([]string{"-c", "core.quotePath=true"}, c.Args...)...) //nolint:gosec // See Command.
+// Run runs the command. read has to take all that it prints.
+func (c Command) Run(ctx context.Context, read func(io.Reader) error) error {
+	command := exec.CommandContext(ctx, "git", c.Args...) //nolint:gosec // See Command.
 	var stderr bytes.Buffer
 	command.Dir, command.Stdin, command.Stderr = c.Dir, strings.NewReader(c.Stdin), &stderr
-	command.Env = append(os.Environ(), "GIT_DIFF_OPTS=") // It would override a diff's --unified.
-	if c.NoFetch {
-		command.Env = append(command.Env, "GIT_NO_LAZY_FETCH=1")
-	}
+	command.Env = environment(ctx, c.Dir, c.MayFetch)
 	stdout, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()

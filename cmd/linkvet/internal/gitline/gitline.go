@@ -1,4 +1,5 @@
-package git
+// Package gitline translates linkvet's line numbers into git's.
+package gitline
 
 import (
 	"bufio"
@@ -13,23 +14,23 @@ import (
 	"github.com/linkvet/linkvet/extract"
 )
 
-// maxLoneCRs bounds a LineMap's memory.
+// maxLoneCRs bounds a Map's memory.
 const maxLoneCRs = 1 << 20
 
-// A LineMap gives git's number for each line of a file. A CR alone ends a line for linkvet, and not for git.
-type LineMap struct {
+// A Map gives git's number for each line of a file. A CR alone ends a line for linkvet, and not for git.
+type Map struct {
 	// endedByCR holds the numbers of those lines, in order.
 	endedByCR []int
 }
 
 // Line returns git's number for one of linkvet's.
-func (m LineMap) Line(line int) int {
+func (m Map) Line(line int) int {
 	before, _ := slices.BinarySearch(m.endedByCR, line)
 	return line - before
 }
 
-// MapLines reads a file. It reports false if git's lines say nothing of linkvet's, as in a compressed file.
-func MapLines(name string) (m LineMap, ok bool) {
+// Read reads a file. It reports false if git's lines say nothing of linkvet's, as in a compressed file.
+func Read(name string) (m Map, ok bool) {
 	file, err := os.Open(name)
 	if err != nil {
 		return m, false

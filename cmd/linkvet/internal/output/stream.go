@@ -1,0 +1,73 @@
+package output
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// readerPatience is how long a run that was asked to stop waits for a write to be taken.
+const readerPatience = 2 * time.Second
+
+var errStalled = errors.New("its reader had stopped reading when the run was interrupted")
+
+// A Stream is standard output or standard error. A reader such as a pager can
+// hold it up for as long as it likes, but not keep the run from stopping.
+// One goroutine at a time may write to it.
+type Stream struct {
+	out     io.Writer
+	file    *os.File // nil if out is none
+	stop    <-chan struct{}
+	stalled bool
+}
+
+// NewStream returns a Stream that gives up on a stalled reader once ctx has ended.
+func NewStream(ctx context.Context, out io.Writer) *Stream {
+	file, _ := out.(*os.File)
+	return &Stream{out: out, file: file, stop: ctx.Done()}
+}
+
+func (s *Stream) Write(p []byte) (int, error) {
+	if s.stalled {
+		return 0, errStalled
+	}
+	written, content := make(chan error, 1), bytes.Clone(p) // The write may outlast this call.
+	go func() {
+		_, err := s.out.Write(content)
+		written <- err
+	}()
+	var err error
+	select {
+	case err = <-written:
+	case <-s.stop:
+		select {
+		case err = <-written:
+		case <-time.After(readerPatience):
+			s.stalled, err = true, errStalled
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}
+
+// IsTerminal reports whether a person reads the stream as it is written.
+func (s *Stream) IsTerminal() bool { return s.file != nil && term.IsTerminal(int(s.file.Fd())) }
+
+// takesEscapes reports whether the stream can show colour and redraw a line.
+func (s *Stream) takesEscapes() bool { return s.IsTerminal() && os.Getenv("TERM") != "dumb" }
+
+// width returns a terminal's columns, or 0 if they are unknown.
+func (s *Stream) width() int {
+	if s.file == nil {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(s.file.Fd()))
+	return width
+}

@@ -1,0 +1,56 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// A setting overrides whatever a config file says.
+type setting struct{ key, value string }
+
+var fixedSettings = []setting{
+	{"core.quotePath", "true"}, // Every name then fits on one line; see Unquote.
+	{"core.fsmonitor", "false"},
+	{"core.hooksPath", os.DevNull},
+}
+
+// programKey matches the settings whose value git would run.
+var programKey = regexp.MustCompile(`(?i)(?:command|cmd|program|helper|askpass|gitproxy|textconv|external|pager)$`)
+
+// overrides returns the settings that leave a checkout no program to name.
+func overrides(ctx context.Context, dir string) []setting {
+	list := exec.CommandContext(ctx, "git", "config", "--list", "--name-only", "--show-scope", "--null")
+	list.Dir = dir
+	listed, _ := list.Output() // The command that follows fails in the same way, and says why.
+	all := append([]setting(nil), fixedSettings...)
+	fields := strings.Split(string(listed), "\x00")
+	for i := 0; i+1 < len(fields); i += 2 {
+		scope, key := fields[i], fields[i+1]
+		// Even the user's own filter, such as Git LFS, takes further programs from the checkout.
+		if strings.HasPrefix(key, "filter.") || (scope == "local" || scope == "worktree") && programKey.MatchString(key) {
+			all = append(all, setting{key, ""})
+		}
+	}
+	return all
+}
+
+// environment passes the settings as variables, since -c would split a key that holds "=".
+func environment(ctx context.Context, dir string, mayFetch bool) []string {
+	env := append(os.Environ(), "GIT_DIFF_OPTS=", "GIT_OPTIONAL_LOCKS=0") // The first would override a diff's --unified.
+	if mayFetch {
+		env = append(env, "GIT_ALLOW_PROTOCOL=https:ssh") // The others run programs on this machine.
+	} else {
+		env = append(env, "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1")
+	}
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+	for _, s := range overrides(ctx, dir) {
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, s.value))
+		count++
+	}
+	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count))
+}
