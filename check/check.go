@@ -13,22 +13,23 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
 // Errors for a run that left too many of its remote targets unchecked to be trusted.
 var (
-	ErrNoNetwork   = errors.New("the network is absent or does not work, so remote links are unverified")
-	ErrRateLimited = errors.New("GitHub's rate limit left links unverified")
-	ErrUnchecked   = errors.New("a service that fails or refuses requests left links unverified")
+	ErrNoNetwork   = remote.ErrNoNetwork
+	ErrRateLimited = remote.ErrRateLimited
+	ErrUnchecked   = remote.ErrUnchecked
 )
 
 // A Finding is one occurrence of a link, and the verdict on it.
 type Finding struct {
 	extract.Link
 	verdict.Verdict
-	// Known marks a finding that a baseline lists. This package never sets it.
+	// Known marks a finding that a baseline lists. Package report sets it.
 	Known bool
 }
 

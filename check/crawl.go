@@ -1,78 +1,63 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"iter"
-	"net/url"
 
 	"github.com/linkvet/linkvet/check/internal/crawl"
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
 )
 
-// DefaultMaxPages is how many pages [Checker.Crawl] reads, unless it is told otherwise.
-const DefaultMaxPages = 10_000
+// CrawlOptions configure [Checker.Crawl]. The zero value is ready to use.
+type CrawlOptions struct {
+	// MaxPages ends the crawl, with a warning. Without it, a crawl that goes past 10,000 pages ends with an error.
+	MaxPages int
+	// IgnoreRobots reads the pages that robots.txt disallows, for a crawl of one's own site.
+	IgnoreRobots bool
+	// Shard is the part of the links to check. Every shard reads all the pages.
+	Shard Shard
+	// Extract says how the pages are read, by its Repos, Describe and OnFile.
+	Extract extract.Options
+}
 
-// A PageReader yields the links to check once a crawl has read its pages. It
-// is meant to pass pages to [extract.Files], with open as [extract.Options.OpenPage].
-type PageReader func(ctx context.Context, pages []string, open func(context.Context, string) (extract.Page, error)) iter.Seq2[extract.Link, error]
-
-// Crawl reads the start pages, and the pages that they lead to under their own
-// origin and folder, up to maxPages in all. It takes further pages from the
-// sitemap, and enters none that robots.txt disallows. Then it is like
-// [Checker.Stream] for the links that read yields, and fetches no page again.
-func (c *Checker) Crawl(ctx context.Context, startPages []string, maxPages int, read PageReader) iter.Seq2[Finding, error] {
-	return c.stream(ctx, func(ctx context.Context, r *remoteChecks) iter.Seq2[extract.Link, error] {
+// Crawl is like [Checker.Stream] for the links on the start pages, and on the pages
+// that those lead to under their own origin and folder, or that a sitemap lists there.
+// The pages come level by level. Whatever could not be read is yielded as an error.
+func (c *Checker) Crawl(ctx context.Context, startPages []string, opts CrawlOptions) iter.Seq2[Finding, error] {
+	return c.stream(ctx, func(ctx context.Context, r *router) iter.Seq2[extract.Link, error] {
+		r.crawls = true
+		links := r.remote.Crawl(ctx, startPages, crawl.Options{
+			MaxPages: opts.MaxPages, IgnoreRobots: opts.IgnoreRobots, Extract: opts.Extract, Follow: r.follow, Warn: c.opts.Warn,
+		})
 		return func(yield func(extract.Link, error) bool) {
-			r.crawls = true
-			site, err := r.crawl(ctx, startPages, cmp.Or(max(maxPages, 0), DefaultMaxPages))
-			if err != nil {
-				yield(extract.Link{}, err)
+			if c.opts.Offline {
+				yield(extract.Link{}, errors.New("a site cannot be crawled offline"))
 				return
 			}
-			for _, warning := range site.Warnings {
-				c.opts.Warn(warning)
+			for link, err := range links {
+				if (err != nil || opts.Shard.Contains(link)) && !yield(link, err) {
+					return
+				}
 			}
-			read(ctx, site.Pages, site.Open)(yield)
 		}
 	})
 }
 
-func (r *remoteChecks) crawl(ctx context.Context, startPages []string, maxPages int) (site *crawl.Site, err error) {
-	if r.opts.Offline {
-		return nil, errors.New("a site cannot be crawled offline")
+// follow returns the address at which a crawl may read a link's page, or "". It leaves out Kinds
+// and Only: they choose what to check, and the pages that hold such links still have to be read.
+func (r *router) follow(link extract.Link) string {
+	if link.Place != extract.InBody || link.Flaw != extract.NoFlaw || isOwnNoFollow(link) || matchesAny(r.opts.Exclude, link) || isTemplate(link.URL) {
+		return ""
 	}
-	err = r.onSoundNetwork(ctx, func(bound context.Context) error {
-		present, err := r.presentCheckers(ctx)
-		if err != nil {
-			return err
-		}
-		shared := fetch.NewSharedReplies()
-		site = crawl.Run(bound, startPages, crawl.Options{
-			Client: r.client,
-			// The checker remembers what it fetches, so it does so in its own context.
-			Open: func(_ context.Context, u *url.URL) (extract.Page, error) {
-				return pageOf(present.web.pages.Fetch(present.ctx, u, shared)) //nolint:contextcheck // See above.
-			},
-			Follows:     r.opts.mayCrawl,
-			MaxPages:    maxPages,
-			Concurrency: r.opts.Concurrency,
-			Progress:    r.opts.Progress,
-		})
-		return ctx.Err()
-	})
-	return site, err
-}
-
-// mayCrawl leaves out Kinds and Only: they choose what to check, and the pages that hold such links still have to be read.
-func (o *Options) mayCrawl(link extract.Link) bool {
-	return link.Place == extract.InBody && !matchesAny(o.Exclude, link) && !isTemplate(link.URL) && !isOwnNoFollow(link)
+	if link, onDisk := r.local.rewrite(link); !onDisk {
+		return link.URL
+	}
+	return ""
 }
 
 // isOwnNoFollow reports whether a page asks crawlers to leave a link into its own site alone.
 func isOwnNoFollow(link extract.Link) bool {
-	return link.NoFollow && address.IsHTTP(link.File) && address.Hostname(link.File) == address.Hostname(link.URL)
+	return link.NoFollow && address.Hostname(link.File) == address.Hostname(link.URL)
 }

@@ -2,17 +2,13 @@ package check
 
 import (
 	"errors"
-	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/github"
-	"github.com/linkvet/linkvet/internal/address"
 )
 
 // A Header is an HTTP header for one host.
@@ -47,24 +43,17 @@ func (h Header) isFor(u *url.URL) bool {
 	return strings.EqualFold(h.Host, u.Host) || u.Port() == "" && strings.EqualFold(h.Host, u.Host+":"+defaultPorts[u.Scheme])
 }
 
-// headersFor returns the user's headers for an address, or nil.
-func (o *Options) headersFor(u *url.URL) (headers http.Header) {
-	for _, h := range o.Headers {
+type headers []Header
+
+// forAddress returns nil if none is for it.
+func (all headers) forAddress(u *url.URL) (found http.Header) {
+	for _, h := range all {
 		if h.isFor(u) {
-			if headers == nil {
-				headers = http.Header{}
+			if found == nil {
+				found = http.Header{}
 			}
-			headers.Add(h.Name, h.Value)
+			found.Add(h.Name, h.Value)
 		}
 	}
-	return headers
-}
-
-// wasUnlocked reports whether a header may have shaped a target's verdict, which then holds for no other run.
-func (c *Checker) wasUnlocked(t *target) bool {
-	hosts := append(slices.Collect(maps.Keys(github.Limits)), address.Hostname(t.ResolvedURL))
-	if t.onWeb != nil {
-		hosts = append(hosts, t.onWeb.Hostname())
-	}
-	return len(c.opts.Headers) > 0 && slices.ContainsFunc(hosts, c.client.HasUnlocked)
+	return found
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -49,7 +50,7 @@ func ordinaryWeb() *checktest.Network {
 	n := githubtest.GitHub{}.Network(checktest.Routes{
 		"/live": file, "github.com/robots.txt": checktest.Reply(http.StatusOK, "User-agent: *\n"),
 	})
-	n.Latency = 100 * time.Millisecond
+	n.Latency, n.ShowsTests = 100*time.Millisecond, true
 	n.Fail = func(r *http.Request) error {
 		if r.URL.Host == "gone.org" {
 			return noSuchName(r)
@@ -95,13 +96,13 @@ func mixedLinks(scheme string) (links []string) {
 	return links
 }
 
-var fewAtOnce = check.AsRealNetwork(check.Options{Concurrency: 4})
+var fewAtOnce = check.Options{Concurrency: 4}
 
 func TestSickNetworkProvesNothing(t *testing.T) {
 	for name, f := range faults {
 		for _, token := range []string{"", githubtest.Token} {
 			t.Run(fmt.Sprint(name, ",token=", token != ""), func(t *testing.T) {
-				opts := check.AsRealNetwork(withCache(t, ""))
+				opts := withCache(t, "")
 				opts.Token, opts.CacheBroken = token, time.Hour
 				links := slices.Concat(checktest.Numbered("https://a.org/%d", 100), checktest.Numbered(gh+"many/r%d", 100))
 				o := checktest.Run(t, f.between(0, time.Hour), opts, links...)
@@ -115,8 +116,15 @@ func TestSickNetworkProvesNothing(t *testing.T) {
 	}
 }
 
+// laterFaults can begin in the middle of a run. Nothing can begin to forge good replies over verified TLS.
+func laterFaults() map[string]fault {
+	later := maps.Clone(faults)
+	delete(later, "200 for everything")
+	return later
+}
+
 func TestNetworkThatFailsMidRun(t *testing.T) {
-	for name, f := range faults {
+	for name, f := range laterFaults() {
 		t.Run(name, func(t *testing.T) {
 			o := checktest.Run(t, f.between(5*time.Second, time.Hour), fewAtOnce, mixedLinks("https")...)
 			for _, finding := range o.Findings {
@@ -125,7 +133,7 @@ func TestNetworkThatFailsMidRun(t *testing.T) {
 					t.Errorf("%s is %s", finding.URL, got)
 				}
 			}
-			if !errors.Is(o.Err, check.ErrNoNetwork) || o.Took > 65*time.Second || o.Tally()["ok"] == 0 {
+			if !errors.Is(o.Err, check.ErrNoNetwork) || o.Took > 90*time.Second || o.Tally()["ok"] == 0 {
 				t.Errorf("after %s the error is %v, and the verdicts are %v", o.Took, o.Err, o.Tally())
 			}
 		})
@@ -133,10 +141,10 @@ func TestNetworkThatFailsMidRun(t *testing.T) {
 }
 
 func TestLinksAreCheckedAgainAfterABlip(t *testing.T) {
-	for name, f := range faults {
+	for name, f := range laterFaults() {
 		for _, blip := range [][2]time.Duration{{0, 2 * time.Second}, {3 * time.Second, 6 * time.Second}, {3 * time.Second, 25 * time.Second}} {
 			if blip[0] == 0 && name == "packets vanish" {
-				continue // A network that has never answered is not waited for past its first probe.
+				continue // A network that has never answered is not waited for past its first test.
 			}
 			t.Run(fmt.Sprint(name, blip), func(t *testing.T) {
 				o := checktest.Run(t, f.between(blip[0], blip[1]), fewAtOnce, append(mixedLinks("https"), "https://gone.org/", tool)...)
@@ -149,7 +157,7 @@ func TestLinksAreCheckedAgainAfterABlip(t *testing.T) {
 	}
 }
 
-func TestBlipBetweenTwoProbesIsNoticed(t *testing.T) {
+func TestBlipBetweenTwoTestsIsNoticed(t *testing.T) {
 	links := checktest.Numbered("https://a.org/live?%d", 1000)
 	for from := 18 * time.Second; from < 22*time.Second; from += time.Second {
 		o := checktest.Run(t, faults["404 for everything"].between(from, from+900*time.Millisecond), fewAtOnce, links...)
@@ -180,10 +188,11 @@ func TestProxyThatRefusesEveryHost(t *testing.T) {
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 398, "unverified rate-limited": 2, "broken not-found": 40, "broken no-such-host": 1})
 }
 
-func TestLimitThatCoversTheProbesToo(t *testing.T) {
+func TestLimitThatCoversTheTestsToo(t *testing.T) {
 	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
 		n := limitedHost(perRequest(100*time.Millisecond), checktest.Reply(status, ""), time.Millisecond)
 		limited := n.Handler
+		n.ShowsTests = true
 		n.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Host == "github.com" {
 				w.WriteHeader(status)
@@ -206,7 +215,7 @@ func TestPortalThatInterceptsOnlyHTTP(t *testing.T) {
 }
 
 func TestFirewallThatBarsGitHub(t *testing.T) {
-	for _, name := range []string{"no names", "packets vanish", "403 for everything", "404 for everything"} {
+	for _, name := range []string{"no names", "403 for everything", "404 for everything"} {
 		n := faults[name].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host == "github.com" })
 		o := checktest.Run(t, n, fewAtOnce, append(mixedLinks("https"), "https://gone.org/", tool)...)
 		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 400, "broken not-found": 40, "unverified no-network": 2})
@@ -216,9 +225,17 @@ func TestFirewallThatBarsGitHub(t *testing.T) {
 	}
 }
 
+func TestFirewallThatDropsGitHubsPackets(t *testing.T) {
+	n := faults["packets vanish"].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host == "github.com" })
+	o := checktest.Run(t, n, fewAtOnce, append(mixedLinks("https"), "https://gone.org/", tool)...)
+	want := map[string]int{"ok": 400, "broken not-found": 40, "unverified no-network": 1, "unverified timeout": 1}
+	checktest.AssertEqual(t, o.Tally(), want)
+	checktest.AssertEqual(t, o.Err, nil)
+}
+
 func TestPrivateHostsNeedNoInternet(t *testing.T) {
 	n := faults["no route"].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host != "wiki.internal" })
-	opts := check.AsRealNetwork(check.Options{AllowPrivate: true})
+	opts := check.Options{AllowPrivate: true}
 	want := map[string]string{"http://wiki.internal/live": "ok", "http://wiki.internal/dead": "broken not-found"}
 	checktest.Expect(t, n, opts, want)
 	checktest.AssertEqual(t, len(n.Requests("github.com")), 0)
@@ -248,31 +265,39 @@ func TestHowMuchMayGoUnchecked(t *testing.T) {
 	}{{1, 0, false}, {19, 1, false}, {20, 20, true}, {21, 188, false}, {21, 189, true}} {
 		n := faults["407 for everything"].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host == "barred.org" })
 		links := slices.Concat(checktest.Numbered("https://barred.org/%d", c.refused), checktest.Numbered("https://a.org/live?%d", c.served))
-		o := checktest.Run(t, n, check.AsRealNetwork(check.Options{}), links...)
+		o := checktest.Run(t, n, check.Options{}, links...)
 		if errors.Is(o.Err, check.ErrNoNetwork) == c.trusted || (len(o.Warnings) == 1) != c.trusted {
 			t.Errorf("%+v: the error is %v, and the warnings are %q", c, o.Err, o.Warnings)
 		}
 	}
 }
 
-func TestProbesCountTowardsTheConcurrency(t *testing.T) {
+func TestNetworkTestsCountTowardsTheConcurrency(t *testing.T) {
 	n := ordinaryWeb()
 	checktest.Run(t, n, fewAtOnce, checktest.Numbered("https://a.org/live?%d", 200)...)
 	checktest.AssertEqual(t, n.Peak(), fewAtOnce.Concurrency)
 }
 
-func TestProbesAreFew(t *testing.T) {
+func TestNetworkTestsAreFew(t *testing.T) {
 	n := ordinaryWeb()
-	o := checktest.Run(t, n, check.AsRealNetwork(check.Options{Concurrency: 1}), checktest.Numbered("https://a.org/live?%d", 6000)...)
-	if probes := len(n.Requests("github.com")); probes > int(o.Took/(4*time.Second))+10 {
-		t.Errorf("%d probes in %s", probes, o.Took)
+	o := checktest.Run(t, n, check.Options{Concurrency: 1}, checktest.Numbered("https://a.org/live?%d", 6000)...)
+	if tests := len(n.Requests("github.com")); tests > int(o.Took/(4*time.Second))+10 {
+		t.Errorf("%d tests in %s", tests, o.Took)
 	}
 }
 
-func TestCallersTransportIsBelieved(t *testing.T) {
-	n := faults["200 for everything"].between(0, time.Hour)
-	checktest.Expect(t, n, check.Options{}, map[string]string{"https://a.org/x": "ok"})
-	checktest.AssertEqual(t, len(n.Requests("github.com")), 0)
+func TestSlowGitHubVoidsNoGoodReply(t *testing.T) {
+	n := faults["packets vanish"].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host == "github.com" })
+	n.Latency = 12 * time.Second
+	o := checktest.Run(t, n, check.Options{}, checktest.Numbered("https://h%d.org/live", 300)...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 300})
+	checktest.AssertEqual(t, len(n.Requests("h")), 300)
+}
+
+func TestWatchingTheNetworkFloodsNoHost(t *testing.T) {
+	n := faults["no names"].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host != "a.org" })
+	checktest.Run(t, n, check.Options{Concurrency: 1}, append([]string{"https://a.org/live"}, checktest.Numbered("https://h%d.org/", 3000)...)...)
+	checktest.AssertEqual(t, len(n.Requests("a.org")) <= 2, true)
 }
 
 func TestOneFailingServiceMayNotLeaveMostUnchecked(t *testing.T) {

@@ -58,9 +58,7 @@ func startLocalChecks(opts *Options, settled signal) *localChecks {
 func (l *localChecks) rewrite(link extract.Link) (_ extract.Link, onDisk bool) {
 	mapped := l.files.Remaps.Map(link)
 	if mapped.View == remap.Remote {
-		moved := extract.NewLink(mapped.Address)
-		link.URL, link.Kind = moved.URL, moved.Kind
-		return link, false
+		return link.WithURL(mapped.Address), false
 	}
 	return link, mapped.View != 0 || link.Kind == extract.KindLocal
 }

@@ -97,6 +97,9 @@ func TestHostThatKeepsTimingOutIsGivenUpOn(t *testing.T) {
 type stalling struct{ sent atomic.Int64 }
 
 func (s *stalling) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.URL.Host != "a.org" {
+		return checktest.Routes{}.Network().RoundTrip(r)
+	}
 	s.sent.Add(1)
 	body, writer := io.Pipe()
 	context.AfterFunc(r.Context(), func() { writer.CloseWithError(r.Context().Err()) })

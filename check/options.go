@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"net/http"
 	"regexp"
-	"slices"
-	"strings"
 	"time"
 
+	"github.com/linkvet/linkvet/check/internal/cache"
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/github"
+	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/extract"
 )
 
@@ -47,8 +48,8 @@ type Options struct {
 	// Token is a GitHub token. It is sent to https://api.github.com only.
 	Token string
 	// Transport replaces the network. Private addresses are then recognised only
-	// as written, not after DNS: guarding the dial is up to the Transport. Its
-	// replies are taken to be from the hosts that were asked, not from a portal.
+	// as written, not after DNS: guarding the dial is up to the Transport. It is
+	// tested as any network is, by a request for https://github.com/robots.txt.
 	Transport http.RoundTripper
 	// Timeout limits one attempt at one request.
 	Timeout time.Duration
@@ -92,9 +93,6 @@ type Options struct {
 	Progress func(done, total int)
 	// Waiting is told when the run starts to wait for something, such as "GitHub's quota", and until when.
 	Waiting func(what string, until time.Time)
-
-	// doubtsTransport lets tests put a portal behind a Transport.
-	doubtsTransport bool
 }
 
 // Host holds the settings for one host. Zero fields leave the defaults in place.
@@ -127,27 +125,23 @@ func (o *Options) setDefaults() {
 	}
 }
 
-// host returns the most specific settings for a host name.
-func (o *Options) host(hostname string) Host {
-	settings, found := o.Hosts[hostname]
-	for !found && strings.Contains(hostname, ".") {
-		_, hostname, _ = strings.Cut(hostname, ".")
-		settings, found = o.Hosts["*."+hostname]
+func (o *Options) forRemote() remote.Options {
+	opts := remote.Options{
+		Client: fetch.Options{
+			Transport: o.Transport, Timeout: o.Timeout, MaxWait: o.MaxWait, Retries: max(o.Retries, 0), Concurrency: o.Concurrency,
+			AllowPrivate: o.AllowPrivate, UserAgent: o.UserAgent, Headers: headers(o.Headers).forAddress,
+			Waiting: func(until time.Time) { o.Waiting("the network", until) },
+		},
+		Hosts: remote.Hosts{Concurrency: o.HostConcurrency, ByName: map[string]remote.Host{}},
+		Cache: cache.Options{TTL: o.CacheTTL, BrokenTTL: o.CacheBroken, Warn: o.Warn},
+		Token: o.Token, Citations: github.Citations{Drift: o.Drift, Pin: o.Pin}, Wayback: o.Wayback,
+		Warn: o.Warn, Progress: o.Progress, Waiting: o.Waiting,
 	}
-	return settings
-}
-
-func (o *Options) limits(hostname string) fetch.Limits {
-	limits := fetch.Limits{Concurrency: o.HostConcurrency}
-	for _, knownLimits := range []func(string) (fetch.Limits, bool){gitHubLimits, o.serviceLimits} {
-		if known, ok := knownLimits(hostname); ok {
-			limits = fetch.Limits{Concurrency: min(known.Concurrency, o.HostConcurrency), Interval: known.Interval}
-		}
+	if !o.Offline {
+		opts.CacheFile = o.CacheFile
 	}
-	own := o.host(hostname)
-	return fetch.Limits{Concurrency: cmp.Or(max(own.Concurrency, 0), limits.Concurrency), Interval: cmp.Or(own.Interval, limits.Interval)}
-}
-
-func (o *Options) accepts(hostname string, status int) bool {
-	return slices.Contains(o.host(hostname).Accept, status)
+	for name, host := range o.Hosts {
+		opts.Hosts.ByName[name] = remote.Host(host)
+	}
+	return opts
 }

@@ -1,6 +1,7 @@
 package check_test
 
 import (
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strconv"
@@ -216,5 +217,24 @@ func TestIntervalHoldsWhenTheGlobalSlotsAreFull(t *testing.T) {
 		if gap := sent[i].At.Sub(sent[i-1].At); gap < time.Second {
 			t.Errorf("request %d came %s after the one before", i, gap)
 		}
+	}
+}
+
+func TestBadBackendIsNoLimit(t *testing.T) {
+	var mu sync.Mutex
+	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // A fixed seed is the point.
+	n := checktest.Routes{"/": func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		if random.IntN(10) < 3 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		} else {
+			file(w, r)
+		}
+	}}.Network()
+	n.Latency = 20 * time.Millisecond
+	o := checktest.Run(t, n, check.Options{}, checktest.Numbered("https://a.org/%d", 450)...)
+	if o.Tally()["ok"] < 440 || o.Took > 90*time.Second {
+		t.Errorf("%v in %s", o.Tally(), o.Took)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // A Remap checks the addresses under a prefix in a folder, or under another
@@ -70,7 +70,7 @@ func (s *Self) UnmarshalText(text []byte) error {
 }
 
 func isRepo(name string) bool {
-	parsed, _ := extract.ParseGitHub("https://github.com/" + name)
+	parsed, _ := ghlink.Parse("https://github.com/" + name)
 	return name != "" && parsed.Repo == name
 }
 

@@ -1,17 +1,25 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
 )
 
 // A router sends each link to the rule or the checks that give its verdict.
 type router struct {
 	opts   *Options
 	local  *localChecks
-	remote *remoteChecks
+	remote *remote.Run
+	// crawls means that the links come from a crawl.
+	crawls  bool
+	settled signal
+	// results has those of the remote targets, so that each is checked once.
+	results map[remote.Key]*result
 }
 
 // route gives the row its result, which may not be done yet.
@@ -20,23 +28,34 @@ func (r *router) route(ctx context.Context, next *row) {
 	if next.result = r.opts.leftOut(link); next.result != nil {
 		return
 	}
-	if r.remote.crawls && isOwnNoFollow(link) {
+	if r.crawls && isOwnNoFollow(link) {
 		next.result = notFollowed
 		return
 	}
 	if page, fragment, ok := strings.Cut(link.URL, "#"); ok && matchesAny(r.opts.IgnoreAnchors, link) {
-		link.URL, next.ignoredFragment = page+"#", fragment
-		if page != "" {
-			link.URL = page
-		}
+		link, next.ignoredFragment = link.WithURL(cmp.Or(page, "#")), fragment
 	}
 	written := link.URL
 	link, onDisk := r.local.rewrite(link)
 	if next.remapped = link.URL != written; onDisk {
 		next.result = r.local.start(link)
 	} else if next.result = r.opts.cannotBeAsked(link); next.result == nil {
-		next.result = r.remote.start(ctx, link)
+		next.result = r.startRemote(ctx, link)
 	}
+}
+
+func (r *router) startRemote(ctx context.Context, link extract.Link) *result {
+	key := r.remote.KeyOf(link)
+	if known := r.results[key]; known != nil {
+		return known
+	}
+	started := new(result)
+	r.results[key] = started
+	r.remote.Check(ctx, link, func(v verdict.Verdict) {
+		started.Verdict = v
+		r.settled.settle(started)
+	})
+	return started
 }
 
 // finding fits the target's verdict to the occurrence. A miss is softened

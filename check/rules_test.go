@@ -26,12 +26,17 @@ func TestRulesMakeNoRequest(t *testing.T) {
 
 func TestOpenPage(t *testing.T) {
 	opts := check.Options{Transport: checktest.Routes{"a.org/old": checktest.Redirect(http.StatusFound, "/new"), "a.org/new": checktest.Reply(http.StatusOK, "<a>")}.Network()}
-	got, err := check.OpenPage(t.Context(), "https://a.org/old", opts)
+	c, err := check.New(opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	got, err := c.OpenPage(t.Context(), "https://a.org/old")
 	if err != nil {
 		t.Fatal(err)
 	}
 	checktest.AssertEqual(t, got, extract.Page{URL: "https://a.org/new", Format: extract.FormatHTML, Body: []byte("<a>")})
-	if _, err := check.OpenPage(t.Context(), "https://a.org/none", opts); err == nil || !strings.Contains(err.Error(), "404") {
+	if _, err := c.OpenPage(t.Context(), "https://a.org/none"); err == nil || !strings.Contains(err.Error(), "404") {
 		t.Errorf("the error for a missing page is %v", err)
 	}
 }

@@ -22,8 +22,8 @@ func (s Shard) Contains(link extract.Link) bool {
 		return true
 	}
 	key := link.File
-	if onGitHub, ok := extract.ParseGitHub(link.URL); ok {
-		key = strings.ToLower(cmp.Or(onGitHub.Repo, "github.com"))
+	if link.GitHub != nil {
+		key = strings.ToLower(cmp.Or(link.GitHub.Repo, "github.com"))
 	} else if link.Kind != extract.KindLocal && link.URL != "" {
 		key = address.Hostname(link.URL)
 	}

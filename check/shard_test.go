@@ -12,7 +12,7 @@ import (
 func shardsOf(address string) (indexes []int) {
 	const count = 4
 	for index := 1; index <= count; index++ {
-		if (check.Shard{Index: index, Count: count}).Contains(extract.Link{URL: address}) {
+		if (check.Shard{Index: index, Count: count}).Contains(extract.NewLink(address)) {
 			indexes = append(indexes, index)
 		}
 	}

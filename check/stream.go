@@ -6,6 +6,7 @@ import (
 	"iter"
 	"sync/atomic"
 
+	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -29,18 +30,21 @@ const (
 //
 // Stream ranges over links on another goroutine, and waits for that to end.
 func (c *Checker) Stream(ctx context.Context, links iter.Seq2[extract.Link, error]) iter.Seq2[Finding, error] {
-	return c.stream(ctx, func(context.Context, *remoteChecks) iter.Seq2[extract.Link, error] { return links })
+	return c.stream(ctx, func(context.Context, *router) iter.Seq2[extract.Link, error] { return links })
 }
 
 // stream takes its links from a source that can fetch pages as part of the run.
-func (c *Checker) stream(ctx context.Context, source func(context.Context, *remoteChecks) iter.Seq2[extract.Link, error]) iter.Seq2[Finding, error] {
+func (c *Checker) stream(ctx context.Context, source func(context.Context, *router) iter.Seq2[extract.Link, error]) iter.Seq2[Finding, error] {
 	return func(yield func(Finding, error) bool) {
 		runCtx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		settled := make(signal, 1)
-		r := router{opts: &c.opts, local: startLocalChecks(&c.opts, settled), remote: c.startRemoteChecks(runCtx, settled)}
+		r := &router{
+			opts: &c.opts, local: startLocalChecks(&c.opts, settled), remote: c.remote.Start(),
+			settled: settled, results: map[remote.Key]*result{},
+		}
 		rows, abandoned := make(chan *row, rowsInTransit), make(chan struct{})
-		go r.routeAll(runCtx, source(runCtx, r.remote), rows, abandoned)
+		go r.routeAll(runCtx, source(runCtx, r), rows, abandoned)
 
 		wantsMore := yieldInOrder(rows, settled, yield)
 		if !wantsMore {
@@ -50,7 +54,7 @@ func (c *Checker) stream(ctx context.Context, source func(context.Context, *remo
 			}
 		}
 		r.local.wait()
-		for _, err := range append(r.remote.wait(), c.cache.Flush(), ctx.Err()) { //nolint:contextcheck // An interrupted run saves the cache too.
+		for _, err := range append(r.remote.Wait(), ctx.Err()) { //nolint:contextcheck // An interrupted run saves the cache too.
 			wantsMore = wantsMore && (err == nil || yield(Finding{}, err))
 		}
 	}
@@ -123,7 +127,6 @@ func yieldInOrder(rows <-chan *row, settled signal, yield func(Finding, error) b
 // routeAll sends a row for each link, until there are no more or the stream is abandoned.
 func (r *router) routeAll(ctx context.Context, links iter.Seq2[extract.Link, error], rows chan<- *row, abandoned <-chan struct{}) {
 	defer close(rows)
-	defer r.remote.endOfInput()
 	for link, err := range links {
 		next := &row{link: link, err: err}
 		if err == nil {

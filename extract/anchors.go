@@ -9,8 +9,8 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/internal/address"
-	"github.com/linkvet/linkvet/internal/mdparser"
-	"github.com/linkvet/linkvet/internal/outline"
+	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // Anchors are the fragments that a document can be linked at.
@@ -35,13 +35,13 @@ func ReadAnchors(r io.Reader, format Format) (*Anchors, error) {
 		return nil, err
 	}
 	if format == FormatNotebook {
-		if source, err = outline.NotebookText(source); err != nil {
+		if source, err = document.NotebookText(source); err != nil {
 			return nil, nil //nolint:nilnil,nilerr // What cannot be parsed may have any anchor.
 		}
 	}
 	a := &Anchors{names: map[string]bool{}, onGitHub: format != FormatHTML}
 	if format == FormatHTML {
-		a.redirect = html.Anchors(source, func(name string) {
+		a.redirect = html.Anchors(textio.Page(source, ""), func(name string) {
 			a.add(name)
 			a.add(address.Unescape(name)) // Browsers try a fragment undecoded too.
 		})
@@ -81,26 +81,26 @@ func (a *Anchors) key(name string) string {
 	if !a.onGitHub {
 		return name
 	}
-	return strings.TrimPrefix(withoutEmojiGlue.Replace(outline.Lower(name)), "user-content-")
+	return strings.TrimPrefix(withoutEmojiGlue.Replace(document.Lower(name)), "user-content-")
 }
 
 func (a *Anchors) addMarkdown(source []byte, format Format) error {
-	syntax := mdparser.Markdown
+	syntax := FormatMarkdown
 	if format == FormatMDX {
-		syntax = mdparser.MDX
+		syntax = FormatMDX
 	}
-	document, err := outline.Of(source, syntax)
-	for _, id := range document.IDs {
+	outline, err := document.OutlineOf(source, syntax)
+	for _, id := range outline.IDs {
 		a.add(id)
 	}
-	repeats := outline.Repeats{}
-	for _, heading := range document.Headings {
-		a.add(repeats.Unique(outline.GitHubSlug(heading.Text), "-"))
+	repeats := document.Repeats{}
+	for _, heading := range outline.Headings {
+		a.add(repeats.Unique(document.GitHubSlug(heading.Text), "-"))
 		// Renderers differ on the space that an image or a custom id leaves behind.
 		title, _ := heading.Title()
-		a.add(outline.GitHubSlug(title))
+		a.add(document.GitHubSlug(title))
 		if format == FormatNotebook {
-			a.add(outline.JupyterSlug(title))
+			a.add(document.JupyterSlug(title))
 		}
 	}
 	return err

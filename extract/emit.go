@@ -10,6 +10,7 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/excerpt"
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // An emitter turns the hits in consecutive pieces of one input into Links.
@@ -88,13 +89,18 @@ func (e *emitter) link(found scan.Hit) (Link, bool) {
 		link.Kind, link.Root, link.Flaw = KindLocal, e.Root, flaws[found.Form]
 		return link, e.flawed && e.pageURL == nil
 	case scan.IssueRef:
-		link.Kind, link.URL = KindIssueRef, e.referenceURL(found, ViewIssues)
+		link = link.WithURL(e.referenceURL(found, ghlink.ViewIssues))
+		link.Kind = KindIssueRef
 	case scan.CommitRef:
-		link.Kind, link.URL = KindCommitRef, e.referenceURL(found, ViewCommit)
+		link = link.WithURL(e.referenceURL(found, ghlink.ViewCommit))
+		link.Kind = KindCommitRef
 	case scan.Absolute:
-		link.Kind = kindOf(link.URL)
+		// Even a malformed address is none of a file's.
+		if link = link.WithURL(link.URL); link.Kind == KindLocal {
+			link.Kind = KindWeb
+		}
 	case scan.Schemeless:
-		link.URL, link.Kind = schemelessTarget(link.URL)
+		link = withoutPackage(link.WithURL(link.URL))
 	}
 	return link, link.URL != "" || e.syntax.scraped
 }
@@ -107,7 +113,7 @@ func joinUnparsed(page *url.URL, target string) string {
 	return page.ResolveReference(&url.URL{Path: "./"}).String() + target
 }
 
-func (e *emitter) referenceURL(found scan.Hit, view View) string {
+func (e *emitter) referenceURL(found scan.Hit, view ghlink.View) string {
 	repo := cmp.Or(found.Repo, e.repo)
 	if repo == "" {
 		return ""
@@ -115,15 +121,12 @@ func (e *emitter) referenceURL(found scan.Hit, view View) string {
 	return "https://github.com/" + repo + "/" + string(view) + "/" + found.Target
 }
 
-// schemelessTarget returns what an address that had no scheme stands for. Go's
-// import paths look like addresses, and mean their repository.
-func schemelessTarget(target string) (string, Kind) {
-	parsed, onGitHub := ParseGitHub(target)
-	if !onGitHub {
-		return target, KindWeb
+// withoutPackage is for an address that had no scheme. Go's import paths look like addresses, and mean their repository.
+func withoutPackage(link Link) Link {
+	if link.GitHub != nil {
+		if repo, isImport := link.GitHub.ImportedRepo(); isImport {
+			return link.WithURL("https://github.com/" + repo)
+		}
 	}
-	if repo, isImport := parsed.importedRepo(); isImport {
-		return "https://github.com/" + repo, KindRepo
-	}
-	return target, parsed.Kind
+	return link
 }

@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -16,27 +14,28 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 // Format is the syntax of an input.
-type Format string
+type Format = document.Format
 
 // The input formats.
 const (
-	FormatText      Format = "text"
-	FormatMarkdown  Format = "markdown"
-	FormatMDX       Format = "mdx"
-	FormatHTML      Format = "html"
-	FormatCSS       Format = "css"
-	FormatRST       Format = "rst"
-	FormatAsciiDoc  Format = "asciidoc"
-	FormatNotebook  Format = "notebook"
-	FormatJSON      Format = "json"
-	FormatJSONLines Format = "jsonl"
-	FormatCSV       Format = "csv"
-	FormatTSV       Format = "tsv"
-	FormatParquet   Format = "parquet"
-	FormatSource    Format = "source" // program code, YAML, TOML, LaTeX and the like
+	FormatText      = document.Text
+	FormatMarkdown  = document.Markdown
+	FormatMDX       = document.MDX
+	FormatHTML      = document.HTML
+	FormatCSS       = document.CSS
+	FormatRST       = document.RST
+	FormatAsciiDoc  = document.AsciiDoc
+	FormatNotebook  = document.Notebook
+	FormatJSON      = document.JSON
+	FormatJSONLines = document.JSONLines
+	FormatCSV       = document.CSV
+	FormatTSV       = document.TSV
+	FormatParquet   = document.Parquet
+	FormatSource    = document.Source // program code, YAML, TOML, LaTeX and the like
 )
 
 // A syntax says how a format is read. It has one of whole, lines and records,
@@ -79,38 +78,13 @@ var syntaxes = map[Format]syntax{
 func plainLines() func(*scan.Scanner)  { return new(prose.Plain).ScanLine }
 func sourceLines() func(*scan.Scanner) { return prose.ScanSource }
 
-var formatsByExtension = map[string]Format{
-	".txt": FormatText, ".text": FormatText,
-	".md": FormatMarkdown, ".markdown": FormatMarkdown, ".mdown": FormatMarkdown, ".mkd": FormatMarkdown,
-	".qmd": FormatMarkdown, ".rmd": FormatMarkdown, ".mdx": FormatMDX,
-	".html": FormatHTML, ".htm": FormatHTML, ".xhtml": FormatHTML, ".css": FormatCSS,
-	".rst": FormatRST, ".adoc": FormatAsciiDoc, ".asciidoc": FormatAsciiDoc,
-	".ipynb": FormatNotebook, ".json": FormatJSON, ".jsonl": FormatJSONLines, ".ndjson": FormatJSONLines,
-	".csv": FormatCSV, ".tsv": FormatTSV, ".parquet": FormatParquet,
-}
-
-// FormatOf returns the format that a file's name implies: plain text if it has
-// no extension, and source code if the extension is unknown. A final .gz or
-// .zst does not count.
-func FormatOf(name string) Format {
-	name, _ = input.TrimCompression(name)
-	extension := strings.ToLower(path.Ext(name))
-	if format, ok := formatsByExtension[extension]; ok {
-		return format
-	}
-	if extension == "" && !slices.Contains([]string{"Makefile", "Dockerfile"}, path.Base(name)) {
-		return FormatText
-	}
-	return FormatSource
-}
-
 // isDefaultInput reports whether a folder yields the file without being asked to.
 // Most JSON is configuration and lock files, so it takes a sign that this is a dump.
 // In a source tree, the paths in CSS are for a bundler to resolve.
 func isDefaultInput(name string, hasNamedFields bool) bool {
-	name, isCompressed := input.TrimCompression(name)
-	format, known := formatsByExtension[strings.ToLower(path.Ext(name))]
-	return known && format != FormatCSS && (format != FormatJSON || isCompressed || hasNamedFields)
+	name, isCompressed := document.TrimCompression(name)
+	format := document.FormatOf(name)
+	return path.Ext(name) != "" && format != FormatSource && format != FormatCSS && (format != FormatJSON || isCompressed || hasNamedFields)
 }
 
 // dataExtensions are those of dumps and archives, whether or not they can be read.
@@ -121,17 +95,4 @@ var dataExtensions = strings.Fields(`
 // isData reports whether a user may well expect a file that a folder does not yield to be read.
 func isData(name string) bool {
 	return slices.Contains(dataExtensions, strings.ToLower(path.Ext(name)))
-}
-
-// UnmarshalText accepts a format's name or one of its extensions.
-func (f *Format) UnmarshalText(text []byte) error {
-	name := strings.ToLower(string(text))
-	if _, ok := syntaxes[Format(name)]; ok {
-		*f = Format(name)
-	} else if format, ok := formatsByExtension["."+name]; ok {
-		*f = format
-	} else {
-		return fmt.Errorf("unknown input format %q: use one of %v", text, slices.Sorted(maps.Keys(syntaxes)))
-	}
-	return nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 func TestFormatOf(t *testing.T) {
@@ -13,6 +14,6 @@ func TestFormatOf(t *testing.T) {
 		"a.yaml": extract.FormatSource, "a.ndjson": extract.FormatJSONLines, "a.css": extract.FormatCSS,
 		"a.jsonl.GZ": extract.FormatJSONLines, "a.csv.zst": extract.FormatCSV, "log.gz": extract.FormatText,
 	} {
-		extracttest.Equal(t, extract.FormatOf(name), want)
+		extracttest.Equal(t, document.FormatOf(name), want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 func FuzzText(f *testing.F)      { fuzz(f, "a.txt") }
@@ -29,7 +30,7 @@ func fuzz(f *testing.F, names ...string) {
 	opts.Describe = true
 	f.Fuzz(func(t *testing.T, source string) {
 		// Ranges in UTF-16, in an archive, and in a file whose lines end in CR, are into the decoded text.
-		if strings.HasPrefix(source, "\xff\xfe") || strings.HasPrefix(source, "\xfe\xff") || extract.IsPacked([]byte(source)) {
+		if strings.HasPrefix(source, "\xff\xfe") || strings.HasPrefix(source, "\xfe\xff") || document.IsPacked([]byte(source)) {
 			t.Skip()
 		}
 		if strings.Contains(source, "\r") {
@@ -40,7 +41,7 @@ func fuzz(f *testing.F, names ...string) {
 			if problem := extracttest.CheckRanges(source, links); problem != "" {
 				t.Errorf("%s: %s", name, problem)
 			}
-			if _, err := extract.ReadAnchors(strings.NewReader(source), extract.FormatOf(name)); err != nil {
+			if _, err := extract.ReadAnchors(strings.NewReader(source), document.FormatOf(name)); err != nil {
 				t.Errorf("%s: %v", name, err)
 			}
 		}

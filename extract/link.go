@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // A Link is one occurrence of an address or a reference.
@@ -36,8 +37,10 @@ type Link struct {
 	// repository is unknown.
 	URL string
 
-	Kind  Kind
-	Place Place
+	Kind Kind
+	// GitHub is URL taken apart, or nil if that is not on GitHub.
+	GitHub *ghlink.Address
+	Place  Place
 	// Truncated reports that an ellipsis follows, so the link may be cut off.
 	Truncated bool
 	// Fenced marks an address in the code of plain text. Scraping leaves fences
@@ -64,19 +67,21 @@ type Link struct {
 // NewLink returns the link to an address that comes from no file. An address
 // without http:// or https:// is taken for a local path.
 func NewLink(url string) Link {
-	link := Link{Text: url, URL: url, Kind: KindLocal}
-	if address.IsHTTP(url) {
-		link.Kind = kindOf(url)
-	}
-	return link
+	return Link{Text: url}.WithURL(url)
 }
 
-// kindOf returns the kind of an http(s) address.
-func kindOf(url string) Kind {
-	if parsed, ok := ParseGitHub(url); ok {
-		return parsed.Kind
+// WithURL returns the link as it would be if it led to another address.
+func (l Link) WithURL(url string) Link {
+	l.URL, l.GitHub = url, ghlink.Of(url)
+	switch {
+	case l.GitHub != nil:
+		l.Kind = Kind(l.GitHub.Kind)
+	case address.IsHTTP(url):
+		l.Kind = KindWeb
+	default:
+		l.Kind = KindLocal
 	}
-	return KindWeb
+	return l
 }
 
 // IsBareReference reports whether l is a reference such as #12 or a lone SHA,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 // Options configure [Files] and [Read]. The zero value is ready to use.
@@ -97,7 +98,7 @@ func (o *Options) newFields() *data.Fields {
 }
 
 func (o *Options) sourceOf(file input.File, fields *data.Fields) source {
-	in := source{File: file, format: FormatOf(file.Name), fields: fields}
+	in := source{File: file, format: document.FormatOf(file.Name), fields: fields}
 	if file.Name == input.Stdin {
 		in.format = cmp.Or(o.Format, FormatText)
 	}

@@ -12,7 +12,9 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/signature"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // ErrTooLarge is wrapped by the error for a document or a line past the size limit.
@@ -22,7 +24,7 @@ var ErrTooLarge = input.ErrTooLarge
 // is unreadable, binary or malformed, the last pair yielded is an error that names it.
 func Read(r io.Reader, name string, opts Options) iter.Seq2[Link, error] {
 	return func(yield func(Link, error) bool) {
-		in := source{File: input.File{Name: name, Root: opts.Root, Named: true}, format: cmp.Or(opts.Format, FormatOf(name)), fields: opts.newFields()}
+		in := source{File: input.File{Name: name, Root: opts.Root, Named: true}, format: cmp.Or(opts.Format, document.FormatOf(name)), fields: opts.newFields()}
 		err := in.read(r, &opts, func(link Link) bool { return yield(link, nil) })
 		if err == nil {
 			err = in.fields.Check()
@@ -99,6 +101,9 @@ func (b *buffers) readWhole(size int64, e *emitter) error {
 	text, readErr := b.text.All(size)
 	if errors.Is(readErr, ErrTooLarge) {
 		return fmt.Errorf("this format is parsed whole, and the file is %w: split it", readErr)
+	}
+	if e.format == FormatHTML {
+		text = textio.Page(text, "")
 	}
 	b.scanner.Reset(text)
 	err := e.syntax.whole(&b.scanner)

@@ -12,14 +12,9 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/excerpt"
 	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/textio"
 )
-
-// IsPacked reports whether a file with this content is compressed or Parquet.
-// The offsets of its links are then not the file's, so it cannot be edited in place.
-func IsPacked(content []byte) bool {
-	mark := []byte(data.ParquetMark)
-	return input.IsCompressed(content) || bytes.HasPrefix(content, mark) && bytes.HasSuffix(content, mark)
-}
 
 // recordOptions has the data package's links turned into the emitter's.
 func (e *emitter) recordOptions(opts *Options) *data.Options {
@@ -67,8 +62,8 @@ func (e *emitter) readParquet(r io.Reader, opts *Options) error {
 	if err != nil {
 		return err
 	}
-	mark := make([]byte, len(data.ParquetMark))
-	if n, _ := content.ReadAt(mark, 0); string(mark[:n]) != data.ParquetMark {
+	mark := make([]byte, len(document.ParquetMark))
+	if n, _ := content.ReadAt(mark, 0); string(mark[:n]) != document.ParquetMark {
 		return e.refuse(opts, "it is not a Parquet file, though it may be a Git LFS pointer to one")
 	}
 	return data.ReadParquet(content, e.recordOptions(opts))
@@ -86,8 +81,8 @@ func seekable(r io.Reader) (*io.SectionReader, error) {
 			return io.NewSectionReader(file, 0, info.Size()), nil
 		}
 	}
-	content, err := io.ReadAll(io.LimitReader(stream, input.MaxPieceBytes+1))
-	if len(content) > input.MaxPieceBytes {
+	content, err := textio.ReadAtMost(stream, input.MaxPieceBytes)
+	if errors.Is(err, ErrTooLarge) {
 		err = fmt.Errorf("piped or compressed Parquet is held in memory, and this is %w: save it as a plain file", ErrTooLarge)
 	}
 	return io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), err

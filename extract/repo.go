@@ -14,9 +14,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/linkvet/linkvet/extract/internal/data"
-	"github.com/linkvet/linkvet/extract/internal/ghname"
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // A RepoRule names the repository that bare references mean.
@@ -31,7 +31,7 @@ func (r *RepoRule) UnmarshalText(text []byte) error {
 	if at := strings.LastIndexByte(repo, '='); at >= 0 {
 		glob, repo = repo[:at], repo[at+1:]
 	}
-	if !ghname.IsOwnerAndRepo(repo) {
+	if !ghlink.IsOwnerAndRepo(repo) {
 		return fmt.Errorf("%q is not of the form [GLOB=]OWNER/NAME", text)
 	}
 	if !doublestar.ValidatePattern(glob) {
@@ -111,7 +111,7 @@ func (c *mapColumns) add(repos map[string]string, row []string) error {
 // repoIn returns the repository that a value names, or "". The value is
 // OWNER/NAME, an address on GitHub or in its API, or what git clones from.
 func repoIn(value string) string {
-	if repo := strings.TrimSuffix(strings.TrimSuffix(value, "/"), ".git"); ghname.IsOwnerAndRepo(repo) {
+	if repo := strings.TrimSuffix(strings.TrimSuffix(value, "/"), ".git"); ghlink.IsOwnerAndRepo(repo) {
 		return repo
 	}
 	if _, location, hasScheme := strings.Cut(value, "://"); hasScheme && !address.IsHTTP(value) {
@@ -120,7 +120,7 @@ func repoIn(value string) string {
 	if !address.IsHTTP(value) {
 		value = "https://" + strings.Replace(value, "github.com:", "github.com/", 1)
 	}
-	parsed, _ := ParseGitHub(value)
+	parsed, _ := ghlink.Parse(value)
 	return parsed.Repo
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/linkvet/linkvet/internal/printable"
 )
 
 const (
@@ -33,7 +35,7 @@ func writeAnnotations(out *bufio.Writer, r *Report) error {
 		}
 		row := rowOf(f)
 		message := []rune(row.message())
-		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d", level, escapeProperty.Replace(Printable(r.fromRoot(row.File))), row.Line, row.Column)
+		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d", level, escapeProperty.Replace(printable.Line(r.fromRoot(row.File))), row.Line, row.Column)
 		if !strings.Contains(row.Text, "\n") {
 			fmt.Fprintf(out, ",endColumn=%d", row.Column+utf8.RuneCountInString(row.Text))
 		}

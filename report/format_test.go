@@ -158,13 +158,14 @@ func TestColourOnlyOnRequest(t *testing.T) {
 	assertEqual(t, strings.Contains(render(t, report.Text, r), "\x1b[1;31mbroken\x1b[0m"), true)
 }
 
-func TestFailed(t *testing.T) {
+func TestWhatFails(t *testing.T) {
 	r := sample()
-	assertEqual(t, r.Failed(), true)
-	r.Findings[1].Known = true
-	assertEqual(t, r.Failed(), false)
-	r.FailOn = []verdict.Status{verdict.Archived}
-	assertEqual(t, r.Failed(), true)
+	dead := &r.Findings[1]
+	assertEqual(t, r.Fails(dead), true)
+	r.FailOn = []report.Failure{"archived"}
+	assertEqual(t, r.Fails(dead), false)
+	r.FailOn, dead.Known = nil, true
+	assertEqual(t, r.Fails(dead), false)
 }
 
 func TestLinkLists(t *testing.T) {

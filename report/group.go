@@ -14,6 +14,7 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // A Grouping makes the [CSV] format have one row for each thing of a sort.
@@ -31,7 +32,7 @@ var groupNames = map[Grouping]func(*row) string{
 	ByTarget: targetOf,
 	ByHost:   func(r *row) string { return address.Hostname(r.URL) },
 	ByRepo: func(r *row) string {
-		written, _ := extract.ParseGitHub(r.URL)
+		written, _ := ghlink.Parse(r.URL)
 		return cmp.Or(r.Repo, written.Repo)
 	},
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -18,8 +19,8 @@ var formats = []report.Format{report.Text, report.CSV, report.JSON, report.Markd
 
 func finding(file string, line int, address string, v verdict.Verdict) check.Finding {
 	link := extract.Link{File: file, Line: line, Column: 3, Text: address, URL: address, Kind: extract.KindWeb}
-	if onGitHub, ok := extract.ParseGitHub(address); ok {
-		link.Kind = onGitHub.Kind
+	if onGitHub, ok := ghlink.Parse(address); ok {
+		link.Kind = extract.Kind(onGitHub.Kind)
 	}
 	return check.Finding{Link: link, Verdict: v}
 }
@@ -27,7 +28,6 @@ func finding(file string, line int, address string, v verdict.Verdict) check.Fin
 var (
 	fine     = verdict.Verdict{Status: verdict.OK, HTTPStatus: 200}
 	notFound = verdict.For(verdict.NotFound, "a.org answered 404 Not Found")
-	timedOut = verdict.For(verdict.Timeout, "no answer within 15s")
 )
 
 // sample has every status, and a value in every column.
@@ -38,7 +38,7 @@ func sample() report.Report {
 		Link:    extract.Link{File: "notes.txt", Line: 1, Column: 5, Text: "#12", Kind: extract.KindIssueRef},
 		Verdict: verdict.For(verdict.NoRepository, "no repository was given to look it up in"),
 	}
-	return report.Report{Files: 3, Dir: "site", FailOn: []verdict.Status{verdict.Broken}, Findings: []check.Finding{
+	return report.Report{Files: 3, Dir: "site", FailOn: []report.Failure{"broken"}, Findings: []check.Finding{
 		finding("a.md", 1, "https://a.org/", fine),
 		finding("a.md", 2, "https://a.org/dead", notFound),
 		finding("a.md", 3, "https://b.org/old#x", verdict.Verdict{
@@ -85,13 +85,6 @@ func readFile(t *testing.T, name string) string {
 	return string(content)
 }
 
-func writeFile(t *testing.T, name, content string) {
-	t.Helper()
-	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-}
-
 func assertEqual[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -109,6 +102,13 @@ func assertError(t *testing.T, err error, part string) {
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func writeFile(t *testing.T, name, content string) {
+	t.Helper()
+	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
 }

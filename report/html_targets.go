@@ -10,6 +10,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/printable"
 )
 
 // An htmlTarget is the links that share an address and a verdict.
@@ -38,7 +39,7 @@ type htmlPlace struct {
 // JSON is safe inside a script element, since encoding/json escapes "<".
 func (t htmlTarget) JSON() (template.JS, error) {
 	encoded, err := json.Marshal(t)
-	return template.JS(withoutCommandsInJSON(encoded)), err //nolint:gosec // See above.
+	return template.JS(printable.WithoutCommandsInJSON(encoded)), err //nolint:gosec // See above.
 }
 
 func htmlTargetOf(r *row) htmlTarget {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/printable"
 )
 
 type junitCounts struct {
@@ -52,8 +53,8 @@ func writeJUnit(out *bufio.Writer, r *Report) error {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		row := rowOf(f)
-		file := Printable(r.fromRoot(row.File))
-		test := junitCase{Name: fmt.Sprintf("%d:%d %s", row.Line, row.Column, Printable(row.Text)), ClassName: file, File: file, Line: row.Line}
+		file := printable.Line(r.fromRoot(row.File))
+		test := junitCase{Name: fmt.Sprintf("%d:%d %s", row.Line, row.Column, printable.Line(row.Text)), ClassName: file, File: file, Line: row.Line}
 		switch {
 		case r.Fails(f):
 			test.Failure = outcomeSaying(row.message())

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/stored"
 )
 
 // A LinkWriter lists unchecked links as they come, in constant memory.
@@ -16,30 +18,31 @@ type LinkWriter struct {
 	finish func()
 }
 
-// NewLinkWriter returns a writer for [Text], [CSV] or [JSON]. Close it when done.
-func NewLinkWriter(w io.Writer, format Format) (*LinkWriter, error) {
+// NewLinkWriter returns a writer for [Text], [JSON], or [CSV] with these columns or else the usual ones. Close it when done.
+func NewLinkWriter(w io.Writer, format Format, columns ...Column) (*LinkWriter, error) {
 	out := bufio.NewWriterSize(w, bufferBytes)
 	switch format { //nolint:exhaustive // The other formats are about verdicts.
 	case Text, "":
 		return &LinkWriter{out, func(r linkRow) error {
-			_, err := fmt.Fprintf(out, "%s: [%s] %s\n", Printable(r.position()), r.Kind, Printable(r.address()))
+			_, err := fmt.Fprintf(out, "%s: [%s] %s\n", printable.Line(r.position()), r.Kind, printable.Line(r.address()))
 			return err
 		}, func() {}}, nil
 	case CSV:
-		return NewLinkTable(out, namesOf(linkColumns))
+		if len(columns) == 0 {
+			columns = namesOf(linkColumns)
+		}
+		return newLinkTable(out, columns)
 	case JSON:
-		list, err := openList[linkRow](out, header{"linkvet-links", linksVersion}, "links")
-		return &LinkWriter{out, list.add, list.close}, err
+		list, err := stored.OpenList[linkRow](out, stored.Links, "links")
+		return &LinkWriter{out, list.Add, list.Close}, err
 	}
 	return nil, fmt.Errorf("a list of links cannot be written as %s: use text, csv or json", format)
 }
 
-// NewLinkTable returns a writer for [CSV] with these columns. Close it when done.
-func NewLinkTable(w io.Writer, columns []Column) (*LinkWriter, error) {
+func newLinkTable(out *bufio.Writer, columns []Column) (*LinkWriter, error) {
 	if i := slices.IndexFunc(columns, Column.NeedsVerdict); i >= 0 {
 		return nil, fmt.Errorf("a list of links has no column %q, since its links are not checked", columns[i])
 	}
-	out := bufio.NewWriterSize(w, bufferBytes)
 	t, err := newRowTable(out, columns)
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/printable"
 	marks "github.com/linkvet/linkvet/internal/signature"
 )
 
@@ -64,7 +65,7 @@ func writeMarkdown(out *bufio.Writer, r *Report) error {
 
 // code returns a code span: the one place where GitHub makes no mention, link or markup of text.
 func code(text string) string {
-	text = Printable(text)
+	text = printable.Line(text)
 	longest, run := 0, 0
 	for _, r := range text {
 		if run++; r != '`' {

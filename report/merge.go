@@ -19,7 +19,7 @@ func Merge(parts []Report) (Report, error) {
 	if err := checkShards(parts); err != nil {
 		return Report{}, err
 	}
-	merged := Report{FailOn: parts[0].FailOn, FailOnDrift: parts[0].FailOnDrift, Dir: parts[0].Dir, Columns: parts[0].Columns}
+	merged := Report{FailOn: parts[0].FailOn, Dir: parts[0].Dir, Columns: parts[0].Columns}
 	for _, part := range parts {
 		merged.Files = max(merged.Files, part.Files)
 		merged.PassedOver = max(merged.PassedOver, part.PassedOver)
@@ -46,7 +46,7 @@ func checkShards(parts []Report) error {
 		switch {
 		case part.Fingerprint != "" && part.Fingerprint != marked.Fingerprint:
 			return fmt.Errorf("shards %s and %s are not of the same run: their inputs or flags differ", marked.Shard, part.Shard)
-		case part.Shard.Count != count || !slices.Equal(part.FailOn, parts[0].FailOn) || !slices.Equal(part.FailOnDrift, parts[0].FailOnDrift):
+		case part.Shard.Count != count || !slices.Equal(part.FailOn, parts[0].FailOn):
 			return fmt.Errorf("shards %s and %s are not of the same run", parts[0].Shard, part.Shard)
 		case part.Shard == parts[i].Shard:
 			return fmt.Errorf("shard %s is given twice", part.Shard)

@@ -1,5 +1,5 @@
-// Package report writes findings in every format that linkvet has, reads saved
-// reports back, and keeps the baseline of known findings.
+// Package report writes findings in every format that linkvet has, and reads saved
+// reports back.
 //
 // The same report always gives the same bytes. In every format, text from
 // inputs and servers stays text, and secrets in addresses are masked.
@@ -10,22 +10,19 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/paths"
 )
 
 // A Report is the outcome of a run. Only Findings need be set.
 type Report struct {
 	Findings []check.Finding
-	// FailOn lists the statuses that fail the run, and FailOnDrift the kinds of
-	// drift. If both are empty, broken links fail it.
-	FailOn      []verdict.Status
-	FailOnDrift []verdict.Drift
+	// FailOn lists what fails the run. The default is a broken link.
+	FailOn []Failure
 	// Problems say why the run cannot be trusted, if it cannot.
 	Problems []string
 	// Files is how many inputs were read, and PassedOver how many data files in
@@ -52,46 +49,7 @@ type Report struct {
 	GroupBy Grouping
 }
 
-// Failed reports whether any finding fails the run.
-func (r *Report) Failed() bool {
-	for i := range r.Findings {
-		if r.Fails(&r.Findings[i]) {
-			return true
-		}
-	}
-	return false
-}
-
-// Fails reports whether this finding fails the run.
-func (r *Report) Fails(f *check.Finding) bool {
-	return !f.Known && (r.failsOn(f.Status) || r.failsOnDrift(f.Drift))
-}
-
-func (r *Report) failsOnDrift(drift verdict.Drift) bool { return slices.Contains(r.FailOnDrift, drift) }
-
-func (r *Report) failsOn(status verdict.Status) bool {
-	return slices.Contains(r.FailOn, status) || len(r.FailOn)+len(r.FailOnDrift) == 0 && status == verdict.Broken
-}
-
-// fromRoot returns an input's name as a path from the repository's root.
-func (r *Report) fromRoot(file string) string {
-	if isFile(file) && !filepath.IsAbs(file) {
-		if file = path.Join(r.Dir, file); r.Root == "" || filepath.IsLocal(file) {
-			return file
-		}
-		// The path may lead back in, from a working folder outside.
-		if relative, err := filepath.Rel(r.Root, filepath.Join(r.Root, file)); err == nil {
-			return filepath.ToSlash(relative)
-		}
-	}
-	if relative, err := filepath.Rel(r.Root, file); r.Root != "" && err == nil && filepath.IsLocal(relative) {
-		return filepath.ToSlash(relative)
-	}
-	return file
-}
-
-// isFile is false for the name of a page or of standard input.
-func isFile(name string) bool { return name != "-" && !strings.Contains(name, "://") }
+func (r *Report) fromRoot(file string) string { return paths.FromRoot(r.Root, r.Dir, file) }
 
 // Format is a way to write a report.
 type Format string

@@ -8,6 +8,7 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/printable"
 	"github.com/linkvet/linkvet/internal/secret"
 )
 
@@ -35,11 +36,11 @@ type row struct {
 
 func linkRowOf(l *extract.Link) linkRow {
 	r := linkRow{
-		File: clean(l.File), Line: l.Line, Column: l.Column, Kind: l.Kind, URL: clean(l.URL),
-		Record: clean(l.Record), Field: clean(l.Field), Label: clean(l.Label), Context: clean(l.Context),
+		File: printable.Clean(l.File), Line: l.Line, Column: l.Column, Kind: l.Kind, URL: printable.Clean(l.URL),
+		Record: printable.Clean(l.Record), Field: printable.Clean(l.Field), Label: printable.Clean(l.Label), Context: printable.Clean(l.Context),
 	}
 	if r.Text = r.URL; l.Text != l.URL {
-		r.Text = clean(l.Text)
+		r.Text = printable.Clean(l.Text)
 	}
 	if r.URL != l.URL {
 		if strings.Count(r.Text, secret.Placeholder) < strings.Count(r.URL, secret.Placeholder) {
@@ -54,13 +55,13 @@ func linkRowOf(l *extract.Link) linkRow {
 func rowOf(f *check.Finding) row {
 	r := row{linkRowOf(&f.Link), f.Verdict, f.Known}
 	for _, field := range [...]*string{&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail} {
-		if *field = clean(*field); r.URL != f.URL {
+		if *field = printable.Clean(*field); r.URL != f.URL {
 			*field = secret.MaskQuotes(*field, f.URL)
 		}
 	}
 	if r.Excerpt != nil {
 		excerpt := *r.Excerpt // Other findings share the original.
-		excerpt.Then.Text, excerpt.Now.Text = cleanProse(excerpt.Then.Text), cleanProse(excerpt.Now.Text)
+		excerpt.Then.Text, excerpt.Now.Text = printable.CleanProse(excerpt.Then.Text), printable.CleanProse(excerpt.Now.Text)
 		r.Excerpt = &excerpt
 	}
 	return r
@@ -70,7 +71,7 @@ func rowOf(f *check.Finding) row {
 func (r *row) finding() check.Finding {
 	link := extract.Link{
 		File: r.File, Line: r.Line, Column: r.Column, Text: r.Text, Kind: r.Kind, URL: r.URL,
-		Record: r.Record, Field: r.Field, Label: cleanProse(r.Label), Context: cleanProse(r.Context),
+		Record: r.Record, Field: r.Field, Label: printable.CleanProse(r.Label), Context: printable.CleanProse(r.Context),
 	}
 	return check.Finding{Link: link, Verdict: r.Verdict, Known: r.Known}
 }
@@ -104,5 +105,5 @@ func (r *row) message() string {
 	if r.Suggestion != "" {
 		message += "; use " + r.Suggestion
 	}
-	return Printable(message)
+	return printable.Line(message)
 }

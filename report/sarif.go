@@ -115,13 +115,14 @@ func writeSARIF(out *bufio.Writer, r *Report) error {
 	}
 	run.Invocations = []sarifInvocation{invocation}
 
-	repeats := map[Entry]int{}
+	repeats := map[string]int{}
 	for _, f := range notable {
 		// With no line in it, the fingerprint follows an alert through edits.
-		entry := r.entryOf(f)
-		repeats[entry]++
+		row := rowOf(f)
+		link := r.fromRoot(row.File) + "\n" + row.address()
+		repeats[link]++
 		result := r.sarifResultOf(f)
-		result.Fingerprints.Link = fmt.Sprintf("%.8x:%d", sha256.Sum256([]byte(entry.File+"\n"+entry.Address)), repeats[entry])
+		result.Fingerprints.Link = fmt.Sprintf("%.8x:%d", sha256.Sum256([]byte(link)), repeats[link])
 		run.Results = append(run.Results, result)
 	}
 

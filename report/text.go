@@ -6,6 +6,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/printable"
 )
 
 // An ansi is the parameter of a terminal's colour sequence.
@@ -91,11 +92,11 @@ func (s *textStream) finish() error {
 
 func (r *Report) writeFinding(out *bufio.Writer, row row) {
 	status := r.paint(statusColors[row.Status], string(row.Status))
-	fmt.Fprintf(out, "%s: %s %s\n", r.paint(bold, Printable(row.position())), status, Printable(row.Text))
+	fmt.Fprintf(out, "%s: %s %s\n", r.paint(bold, printable.Line(row.position())), status, printable.Line(row.Text))
 	if evidence := row.evidence(); evidence != "" {
-		fmt.Fprintf(out, "    %s\n", r.paint(dim, Printable(evidence)))
+		fmt.Fprintf(out, "    %s\n", r.paint(dim, printable.Line(evidence)))
 	}
 	if row.Suggestion != "" {
-		fmt.Fprintf(out, "    use %s\n", Printable(row.Suggestion))
+		fmt.Fprintf(out, "    use %s\n", printable.Line(row.Suggestion))
 	}
 }

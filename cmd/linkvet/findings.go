@@ -13,7 +13,6 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/history"
-	"github.com/linkvet/linkvet/extract"
 )
 
 // renameDepth is how many commits are searched for a rename. A check must stay
@@ -58,19 +57,26 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 	return errors.Join(append(errs, dates.finish())...)
 }
 
-// findingsOf checks the inputs, after crawling from the pages among them if that was asked for.
+// findingsOf checks the inputs, and then crawls from the pages among them if that was asked for.
 func findingsOf(ctx context.Context, in *invocation, inputs *inputReader, checker *check.Checker, dates *dater) iter.Seq2[check.Finding, error] {
+	if !in.config.Offline {
+		inputs.options.OpenPage = checker.OpenPage
+	}
 	startPages, others := in.config.SplitInputs()
-	read := func(ctx context.Context, pages []string, open func(context.Context, string) (extract.Page, error)) iter.Seq2[extract.Link, error] {
-		if !in.config.Offline {
-			inputs.options.OpenPage = open
+	return func(yield func(check.Finding, error) bool) {
+		if len(others) > 0 {
+			for f, err := range checker.Stream(ctx, dates.add(ctx, inputs.links(ctx, others))) {
+				if !yield(f, err) {
+					return
+				}
+			}
 		}
-		return dates.add(ctx, inputs.links(ctx, slices.Concat(others, pages)))
+		if len(startPages) > 0 && ctx.Err() == nil {
+			checker.Crawl(ctx, startPages, check.CrawlOptions{
+				MaxPages: in.config.MaxPages, IgnoreRobots: in.config.IgnoreRobots, Shard: in.config.Shard, Extract: inputs.options,
+			})(yield)
+		}
 	}
-	if len(startPages) > 0 {
-		return checker.Crawl(ctx, startPages, in.config.MaxPages, read)
-	}
-	return checker.Stream(ctx, read(ctx, nil, checker.OpenPage))
 }
 
 // tokenForGitHub withholds the token that another server gives to its jobs, which is not github.com's to see.

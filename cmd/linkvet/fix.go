@@ -12,8 +12,8 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/fix"
+	"github.com/linkvet/linkvet/internal/printable"
 	"github.com/linkvet/linkvet/internal/secret"
-	"github.com/linkvet/linkvet/report"
 )
 
 // runFix prints the repairs as a diff, or applies them.
@@ -77,7 +77,7 @@ func printDiff(in *invocation, patch fix.Patch) error {
 	if in.out.IsTerminal() {
 		lines := strings.Split(diff, "\n")
 		for i, line := range lines {
-			lines[i] = report.Printable(line)
+			lines[i] = printable.Line(line)
 		}
 		diff = strings.Join(lines, "\n")
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/csv"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -32,6 +33,9 @@ type fakeWeb struct {
 }
 
 func (f fakeWeb) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.URL.Host == "github.com" && r.URL.Path == "/robots.txt" {
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader("User-agent: *"))}, nil
+	}
 	if f.before != nil {
 		f.before(r)
 	}

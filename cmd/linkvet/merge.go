@@ -26,7 +26,7 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 	}
 	head.Dir, head.Shard = merged.Dir, merged.Shard
 	if !in.config.IsGiven("fail-on") {
-		head.FailOn, head.FailOnDrift = merged.FailOn, merged.FailOnDrift
+		head.FailOn = merged.FailOn
 	}
 	var baseline *output.Baseline
 	if in.config.IsGiven("baseline") || in.config.IsGiven("update-baseline") {

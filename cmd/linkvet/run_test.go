@@ -110,7 +110,7 @@ func TestStepSummaryStaysUnderItsLimit(t *testing.T) {
 func TestFlagsAndLibraryShareTheirDefaults(t *testing.T) {
 	var s config.Settings
 	clitest.Must(t, kong.ApplyDefaults(&s))
-	clitest.Equal(t, []int{s.Retries, s.Concurrency, s.HostConcurrency, s.MaxPages}, []int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency, check.DefaultMaxPages})
+	clitest.Equal(t, []int{s.Retries, s.Concurrency, s.HostConcurrency}, []int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency})
 	clitest.Equal(t, []time.Duration{s.Timeout.Duration, s.CacheTTL.Duration, s.MaxWait.Duration}, []time.Duration{check.DefaultTimeout, check.DefaultCacheTTL, check.DefaultMaxWait})
 }
 

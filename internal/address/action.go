@@ -105,7 +105,7 @@ func cutAtLastName(path string) (before, name, after string) {
 	}
 }
 
-// verbIn finds a verb that is all of a name, as in sign_out.php, or one of its two words.
+// verbIn finds a verb that is all of a name, as in sign_out.php, or that begins it or is the second of its two words.
 func verbIn(name string) (verb string, class verbClass, isWhole bool) {
 	const longestName = 40
 	if len(name) > longestName {
@@ -118,12 +118,9 @@ func verbIn(name string) (verb string, class verbClass, isWhole bool) {
 	if verb = strings.ReplaceAll(name, "-", ""); verbs[verb] != noVerb {
 		return verb, verbs[verb], true
 	}
-	first, second, _ := strings.Cut(name, "-")
-	if strings.Contains(second, "-") {
-		return "", noVerb, false
-	}
-	if verb = first; verbs[second] > verbs[first] {
-		verb = second
+	verb, rest, _ := strings.Cut(name, "-")
+	if verbs[rest] > verbs[verb] {
+		verb = rest
 	}
 	return verb, verbs[verb], false
 }

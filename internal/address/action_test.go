@@ -10,7 +10,7 @@ import (
 func TestActionOf(t *testing.T) {
 	const always, signedIn, never = "always", "signed in", "never"
 	for when, list := range map[string]string{
-		always: `/notifications/unsubscribe-auth/KEY /notifications/beacon/KEY.gif /unsubscribe?u=7&id=KEY /list/unsub.php?e=a%40b.org
+		always: `/notifications/unsubscribe-auth/KEY /notifications/beacon/KEY.gif /o/r/unsubscribe_via_email/KEY /unsubscribe?u=7&id=KEY /list/unsub.php?e=a%40b.org
 			/-/sent/KEY/unsubscribe /email/opt-out/4711 /news?unsubscribe=1 /logout /sign_out.php /wp-login.php?action=logout&_wpnonce=1f
 			/doku.php?id=start&do=edit /shop?add-to-cart=12 /users/confirmation?confirmation_token=abc /verify-email/KEY
 			/reset/MQ/KEY/ /email/verify/12/KEY /auth/login?token=abc /admin.php?op=delete_user&id=4`,

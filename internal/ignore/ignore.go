@@ -8,7 +8,6 @@ package ignore
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path"
@@ -17,6 +16,8 @@ import (
 	"sync"
 
 	"github.com/git-pkgs/gitignore"
+
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 const (
@@ -83,8 +84,6 @@ func (r *Rules) add(name, dir string) {
 	switch {
 	case !info.Mode().IsRegular():
 		err = errors.New("it is not a regular file")
-	case info.Size() > maxFileBytes:
-		err = fmt.Errorf("it is over the limit of %d MiB", maxFileBytes>>20)
 	case info.Size() > r.bytesLeft:
 		err = fmt.Errorf("the ignore files together are over the limit of %d MiB", maxTotalBytes>>20)
 	default:
@@ -104,7 +103,7 @@ func readWithin(top, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, maxFileBytes))
+	return textio.ReadAtMost(file, maxFileBytes)
 }
 
 // globalRules returns the user's own rules, from where gitignore(5) says that they are.

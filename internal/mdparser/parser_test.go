@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/mdparser"
 )
 
@@ -60,7 +61,7 @@ func TestWithoutFrontMatterKeepsOffsets(t *testing.T) {
 		if isFrontMatter {
 			want = strings.Repeat("\n", len(head)) + body
 		}
-		if got := mdparser.WithoutFrontMatter([]byte(head + body)); string(got) != want {
+		if got := document.WithoutFrontMatter([]byte(head + body)); string(got) != want {
 			t.Errorf("%q gives %q, want %q", head, got, want)
 		}
 	}

@@ -5,7 +5,9 @@ package paths
 
 import (
 	"os"
+	"path"
 	"path/filepath"
+	"strings"
 )
 
 // maxLinks is where Linux gives up on a chain of symbolic links too.
@@ -62,4 +64,25 @@ func GitRoot(dir string) (root string, ok bool) {
 			return "", false
 		}
 	}
+}
+
+// IsFile is false for the name of a page or of standard input.
+func IsFile(input string) bool { return input != "-" && !strings.Contains(input, "://") }
+
+// FromRoot returns an input's name as a slash-separated path from a repository's
+// root, which may be unknown. dir is the working folder as such a path.
+func FromRoot(root, dir, input string) string {
+	if IsFile(input) && !filepath.IsAbs(input) {
+		if input = path.Join(dir, input); root == "" || filepath.IsLocal(input) {
+			return input
+		}
+		// The path may lead back in, from a working folder outside.
+		if relative, err := filepath.Rel(root, filepath.Join(root, input)); err == nil {
+			return filepath.ToSlash(relative)
+		}
+	}
+	if relative, err := filepath.Rel(root, input); root != "" && err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return input
 }

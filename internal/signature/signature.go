@@ -11,6 +11,7 @@ import (
 	"bytes"
 
 	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // A Role is what linkvet wrote a file as.
@@ -35,7 +36,7 @@ const (
 // Of returns the role of a file, given its first HeadBytes, or all of it if it is shorter.
 func Of(head []byte) Role {
 	isCut := len(head) >= HeadBytes
-	head = bytes.TrimLeft(head[:min(len(head), HeadBytes)], "\ufeff \t\r\n")
+	head = bytes.TrimLeft(head[:min(len(head), HeadBytes)], textio.UTF8BOM+" \t\r\n")
 	if isCut && bytes.IndexByte(head, '\n') >= 0 {
 		head = head[:bytes.LastIndexByte(head, '\n')]
 	}

@@ -13,6 +13,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 const (
@@ -119,7 +121,7 @@ func requireRegular(path string) error {
 // readHeader allows that a crash has cut the header short.
 func (x *index) readHeader(line []byte) error {
 	var head header
-	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	line = bytes.TrimSpace(textio.Decode(line))
 	switch err := json.Unmarshal(line, &head); {
 	case err != nil && len(line) > len(`{"format"`) && strings.HasPrefix(headerLine, string(line)):
 		x.damaged = true

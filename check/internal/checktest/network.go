@@ -3,6 +3,7 @@
 package checktest
 
 import (
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -17,6 +18,9 @@ type Network struct {
 	// Fail, if set, may return an error in place of a reply.
 	Fail    func(*http.Request) error
 	Latency time.Duration
+	// ShowsTests treats the requests that test the network like any other.
+	// Without it they find the network sound at once, and are not logged.
+	ShowsTests bool
 
 	mu             sync.Mutex
 	log            []Request
@@ -32,6 +36,9 @@ type Request struct {
 
 // RoundTrip implements [http.RoundTripper].
 func (n *Network) RoundTrip(r *http.Request) (*http.Response, error) {
+	if !n.ShowsTests && r.URL.Host == "github.com" && r.URL.Path == "/robots.txt" {
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader("User-agent: *"))}, nil
+	}
 	defer n.begin(r)()
 	if n.Fail != nil {
 		if err := n.Fail(r); err != nil {

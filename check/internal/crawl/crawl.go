@@ -3,190 +3,197 @@
 // It stays under the start page's origin and folder, adds what the sitemap
 // lists there, and enters nothing that robots.txt disallows. It goes level by
 // level and in the order of each page's links, so the same site gives the same
-// pages whatever the timing, also when a limit cuts the crawl short.
+// links whatever the timing, also when a limit cuts the crawl short. What it
+// cannot read, it yields as an error.
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"net/url"
-	"slices"
-
-	"github.com/klauspost/compress/s2"
-	"golang.org/x/sync/errgroup"
+	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/extract"
 )
 
-// Options configure a crawl. All must be set.
+// defaultMaxPages ends the crawl of a site that has no end, such as a calendar.
+const defaultMaxPages = 10_000
+
+// A Source is how a crawl reaches the network.
+type Source interface {
+	Page(context.Context, *url.URL) web.Fetched
+	// File reads up to limit bytes of whatever is at an address.
+	File(ctx context.Context, u *url.URL, limit int64) (*fetch.Response, error)
+	// KeepTo is told the hosts that are crawled, before the first link is yielded.
+	KeepTo(hosts []string)
+}
+
+// Options configure a crawl. Follow, Warn and Ahead must be set.
 type Options struct {
-	// Client fetches robots.txt and sitemaps.
-	Client *fetch.Client
-	// Open fetches a page. A file that is not HTML may come without its body.
-	Open func(context.Context, *url.URL) (extract.Page, error)
-	// Follows reports whether the user lets a link be fetched.
-	Follows     func(extract.Link) bool
-	MaxPages    int
-	Concurrency int
-	Progress    func(done, total int)
-}
-
-// A Site is the pages that a crawl has read.
-type Site struct {
-	// Pages has the start pages as they were given, and the others as their redirects ended.
-	Pages []string
-	// Warnings say what was left unread.
-	Warnings []string
-
-	stored map[string]storedPage
-}
-
-// A storedPage is compressed, which takes far less memory than its links would.
-type storedPage struct {
-	extract.Page
-	err error
-}
-
-// Open returns one of the site's pages. It is what [extract.Options.OpenPage] needs.
-func (s *Site) Open(_ context.Context, address string) (page extract.Page, err error) {
-	stored, ok := s.stored[address]
-	switch {
-	case !ok:
-		return page, fmt.Errorf("the crawl has not read %s", address)
-	case stored.err != nil:
-		return page, stored.err
-	}
-	page = stored.Page
-	page.Body, err = s2.Decode(nil, stored.Body)
-	return page, err
-}
-
-func (s *Site) add(name string, page storedPage) {
-	s.Pages, s.stored[name] = append(s.Pages, name), page
-}
-
-func (s *Site) warn(warning string) {
-	if !slices.Contains(s.Warnings, warning) {
-		s.Warnings = append(s.Warnings, warning)
-	}
+	// MaxPages is a limit that the user has chosen, so that reaching it is no error.
+	MaxPages     int
+	IgnoreRobots bool
+	Extract      extract.Options
+	// Follow returns the address at which a link's page may be read, or "".
+	Follow func(extract.Link) string
+	Warn   func(message string)
+	// Ahead is how many pages are fetched at once.
+	Ahead int
 }
 
 type crawler struct {
 	Options
-	site *Site
-	// found has every address that was put in a queue or turned down, and read those whose page is in the site.
+	source Source
+	yield  func(extract.Link, error) bool
+	// stopped means that no more is wanted.
+	stopped bool
+	// found has every address that was put in a queue or turned down, and read those whose links were yielded.
 	found, read map[string]bool
-	fetched     int
 }
 
-// Run crawls from each start page in turn. A start page that cannot be read is
-// among the site's pages, with its error. Run ends early if ctx does.
-func Run(ctx context.Context, startPages []string, opts Options) *Site {
-	c := &crawler{Options: opts, site: &Site{stored: map[string]storedPage{}}, found: map[string]bool{}, read: map[string]bool{}}
-	// The start pages come first, so that the limit cannot crowd one out.
-	var scopes []*scope
-	for _, address := range startPages {
-		if s := c.openStartPage(ctx, address); s != nil {
-			scopes = append(scopes, s)
-		}
-	}
-	for _, s := range scopes {
-		c.crawl(ctx, s)
-	}
-	return c.site
-}
-
-// openStartPage reads the page whatever robots.txt says, since the user has named it.
-func (c *crawler) openStartPage(ctx context.Context, address string) *scope {
-	u, err := fetch.Parse(address)
-	if err != nil {
-		c.site.add(address, storedPage{err: err})
-		return nil
-	}
-	c.found[fetch.WithoutFragment(u)] = true
-	start := c.visit(ctx, u)
-	if start.err != nil {
-		c.site.add(address, start.storedPage)
-		return nil
-	}
-	if name := fetch.WithoutFragment(start.final); !c.read[name] {
-		c.found[name], c.read[name] = true, true
-		c.site.add(address, start.storedPage)
-	}
-	return newScope(start.final, start.links)
-}
-
-func (c *crawler) crawl(ctx context.Context, s *scope) {
-	s.readRobots(ctx, c.Client, c.site.warn)
-	queue := c.admit(s, s.startLinks)
-	listed := c.admit(s, s.sitemapPages(ctx, c.Client, c.site.warn))
-	onlyListed := map[*url.URL]bool{}
-	for _, u := range listed {
-		queue, onlyListed[u] = append(queue, u), true
-	}
-	var unreadable []string
-	for len(queue) > 0 && len(c.site.Pages) < c.MaxPages && ctx.Err() == nil {
-		level := queue[:min(len(queue), c.MaxPages-len(c.site.Pages))]
-		queue = queue[len(level):]
-		for i, page := range c.visitAll(ctx, level) {
-			if page.err != nil && onlyListed[level[i]] {
-				unreadable = append(unreadable, fetch.WithoutFragment(level[i]))
-			} else if page.err == nil && c.keep(s, page) {
-				queue = append(queue, c.admit(s, page.links)...)
+// Links yields the links on each page in turn.
+func Links(ctx context.Context, source Source, startPages []string, opts Options) iter.Seq2[extract.Link, error] {
+	return func(yield func(extract.Link, error) bool) {
+		c := &crawler{Options: opts, source: source, yield: yield, found: map[string]bool{}, read: map[string]bool{}}
+		// The start pages come first, so that the limit cannot crowd one out.
+		var sites []*site
+		hosts := []string{}
+		for _, address := range startPages {
+			if s := c.openSite(ctx, address); s != nil {
+				sites, hosts = append(sites, s), append(hosts, s.folder.Host)
 			}
 		}
-		c.fetched += len(level)
-		c.Progress(c.fetched, c.fetched+len(queue))
-	}
-	if len(queue) > 0 {
-		c.site.warn(fmt.Sprintf("the crawl stopped at --max-pages %d, so the links on further pages were not checked", c.MaxPages))
-	}
-	if s.disallowed > 0 {
-		c.site.warn(fmt.Sprintf("robots.txt keeps the crawl out of addresses under %s (%d in all), so the links on those pages were not checked", s, s.disallowed))
-	}
-	if len(unreadable) > 0 {
-		c.site.warn(fmt.Sprintf("the sitemap lists pages that cannot be read, such as %s (%d in all)", unreadable[0], len(unreadable)))
-	}
-}
-
-// keep adds a page to the site, unless its redirects have led out of bounds or to a page that is there already.
-func (c *crawler) keep(s *scope, page visitedPage) bool {
-	name := fetch.WithoutFragment(page.final)
-	if page.Format != extract.FormatHTML || c.read[name] || !s.contains(page.final) || !s.allows(page.final) {
-		return false
-	}
-	c.found[name], c.read[name] = true, true
-	c.site.add(name, page.storedPage)
-	return true
-}
-
-// admit returns the addresses that are new and may be entered.
-func (c *crawler) admit(s *scope, addresses []*url.URL) (admitted []*url.URL) {
-	for _, u := range addresses {
-		name := fetch.WithoutFragment(u)
-		if c.found[name] || !s.contains(u) || !c.Follows(extract.NewLink(name)) {
-			continue
+		source.KeepTo(hosts)
+		for _, s := range sites {
+			c.take(s, s.start)
 		}
-		if c.found[name] = true; s.allows(u) {
-			admitted = append(admitted, u)
-		} else {
-			s.disallowed++
+		for _, s := range sites {
+			c.crawl(ctx, s)
 		}
 	}
-	return admitted
 }
 
-func (c *crawler) visitAll(ctx context.Context, addresses []*url.URL) []visitedPage {
-	pages := make([]visitedPage, len(addresses))
-	var group errgroup.Group
-	group.SetLimit(c.Concurrency)
-	for i, u := range addresses {
-		group.Go(func() error {
-			pages[i] = c.visit(ctx, u)
-			return nil
-		})
+func (c *crawler) emit(link extract.Link, err error) {
+	c.stopped = c.stopped || !c.yield(link, err)
+}
+
+// fail leaves out what an interrupt has caused, which is told once for the run.
+func (c *crawler) fail(ctx context.Context, format string, args ...any) {
+	if ctx.Err() == nil {
+		c.emit(extract.Link{}, fmt.Errorf(format, args...))
 	}
-	_ = group.Wait() // Each page holds its own error.
-	return pages
+}
+
+// openSite reads a start page whatever robots.txt says, since the user has named it. It returns nil if that fails.
+func (c *crawler) openSite(ctx context.Context, address string) *site {
+	start, err := c.visitStart(ctx, address)
+	if err != nil {
+		c.countPage(address)
+		c.fail(ctx, "%s: %w", address, err)
+		return nil
+	}
+	s := newSite(start)
+	if s.robots, err = readRobots(ctx, c.source, s.at("/robots.txt")); c.IgnoreRobots {
+		s.robots.rules = nil
+	} else if err != nil {
+		c.fail(ctx, "robots.txt cannot be read, so nothing more under %s may be crawled: %w; if the site is yours, pass --ignore-robots", s, err)
+		s.isClosed = true
+	}
+	return s
+}
+
+// crawl fetches the next few pages at once, and takes them in order.
+func (c *crawler) crawl(ctx context.Context, s *site) {
+	if s.isClosed || c.stopped {
+		return
+	}
+	c.readSitemaps(ctx, s)
+	limit := cmp.Or(max(c.MaxPages, 0), defaultMaxPages)
+	var underWay []<-chan visit
+	for {
+		for len(s.queue) > 0 && len(underWay) < c.Ahead && len(c.read)+len(underWay) < limit && ctx.Err() == nil && !c.stopped {
+			next, done := s.queue[0], make(chan visit, 1)
+			s.queue, underWay = s.queue[1:], append(underWay, done)
+			go func() { done <- c.visit(ctx, s, next) }()
+		}
+		if len(underWay) == 0 {
+			break
+		}
+		v := <-underWay[0]
+		underWay = underWay[1:]
+		if v.listing != nil && v.Verdict.Status.NeedsAttention() {
+			c.emit(*v.listing, nil)
+		}
+		if err := v.failure(); err != nil {
+			c.fail(ctx, "%s cannot be read, so its links were not checked: %w", fetch.Address(v.url), err)
+		}
+		c.take(s, v)
+	}
+	c.tellWhatWasLeft(ctx, s, limit)
+}
+
+// take yields a page's links, and queues the pages that they lead to.
+func (c *crawler) take(s *site, v visit) {
+	if v.name == "" || c.read[fetch.WithoutFragment(v.Landed)] {
+		return
+	}
+	landed := fetch.WithoutFragment(v.Landed)
+	c.found[fetch.WithoutFragment(v.url)], c.found[landed], c.read[landed] = true, true, true
+	c.countPage(v.name)
+	s.pages++
+	s.hasContent = s.hasContent || !v.IsShell
+	for _, link := range v.links {
+		c.emit(link, nil)
+		if u := c.admit(s, link); u != nil {
+			s.queue = append(s.queue, entry{url: u})
+		}
+	}
+}
+
+func (c *crawler) countPage(name string) {
+	if c.Extract.OnFile != nil {
+		c.Extract.OnFile(name)
+	}
+}
+
+// admit returns the address of a link's page, if that is new and may be entered.
+func (c *crawler) admit(s *site, link extract.Link) *url.URL {
+	written, _, _ := strings.Cut(c.Follow(link), "#")
+	if c.found[written] || !s.mayBeOnHost(written) {
+		return nil
+	}
+	u, err := fetch.Parse(written)
+	if err != nil || !s.contains(u) || c.found[fetch.WithoutFragment(u)] {
+		return nil
+	}
+	c.found[written], c.found[fetch.WithoutFragment(u)] = true, true
+	if !s.allows(u) {
+		s.disallowed++
+		return nil
+	}
+	return u
+}
+
+func (c *crawler) tellWhatWasLeft(ctx context.Context, s *site, limit int) {
+	const unchecked = "so the links on further pages were not checked"
+	switch {
+	case ctx.Err() != nil || c.stopped:
+		return
+	case len(s.queue) > 0 && c.MaxPages > 0:
+		c.Warn(fmt.Sprintf("the crawl stopped at --max-pages %d, %s", limit, unchecked))
+	case len(s.queue) > 0:
+		c.fail(ctx, "the crawl stopped at %d pages, %s: choose a limit with --max-pages", limit, unchecked)
+	case s.pages > 0 && !s.hasContent:
+		c.fail(ctx, "the pages under %s are drawn by a script, which linkvet does not run, %s", s, unchecked)
+	}
+	keptOut := fmt.Sprintf("robots.txt keeps the crawl out of addresses under %s (%d in all), %s", s, s.disallowed, unchecked)
+	if s.disallowed > 0 && s.pages <= 1 {
+		c.fail(ctx, "%s; if the site is yours, pass --ignore-robots", keptOut)
+	} else if s.disallowed > 0 {
+		c.Warn(keptOut)
+	}
 }

@@ -3,12 +3,10 @@ package crawl_test
 import (
 	"bytes"
 	"compress/gzip"
-	"context"
+	"errors"
 	"fmt"
-	"iter"
 	"net/http"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -19,7 +17,7 @@ import (
 	"github.com/linkvet/linkvet/extract"
 )
 
-func crawl(t *testing.T, n *checktest.Network, opts check.Options, maxPages int, start ...string) (pages []string, o checktest.Outcome) {
+func crawl(t *testing.T, n *checktest.Network, opts check.Options, how check.CrawlOptions, start ...string) (pages []string, o checktest.Outcome) {
 	t.Helper()
 	opts.Transport, opts.Warn = n, func(warning string) { o.Warnings = append(o.Warnings, warning) }
 	synctest.Test(t, func(t *testing.T) {
@@ -28,13 +26,10 @@ func crawl(t *testing.T, n *checktest.Network, opts check.Options, maxPages int,
 			t.Fatal(err)
 		}
 		defer c.Close()
-		read := func(ctx context.Context, crawled []string, open func(context.Context, string) (extract.Page, error)) iter.Seq2[extract.Link, error] {
-			pages = crawled
-			return extract.Files(ctx, crawled, extract.Options{OpenPage: open})
-		}
-		for finding, err := range c.Crawl(t.Context(), start, maxPages, read) {
+		how.Extract = extract.Options{OnFile: func(name string) { pages = append(pages, name) }}
+		for finding, err := range c.Crawl(t.Context(), start, how) {
 			if err != nil {
-				o.Err = err
+				o.Err = errors.Join(o.Err, err)
 			} else {
 				o.Findings = append(o.Findings, finding)
 			}
@@ -69,7 +64,7 @@ func TestCrawlKeepsToItsFolderAndFetchesEachPageOnce(t *testing.T) {
 		"a.org/docs/away": checktest.Redirect(http.StatusFound, "/shop"),
 		"a.org/docs-old/": linkingTo("unread"), "a.org/shop": linkingTo("unread"), "b.org/docs/{$}": linkingTo("unread"),
 	}.Network()
-	pages, o := crawl(t, n, check.Options{}, 0, "https://a.org/docs")
+	pages, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/docs")
 	checktest.AssertEqual(t, pages, []string{"/docs", "/docs/one", "/docs/deep/two"})
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 9, "suspect missing-anchor": 1, "broken not-found": 1, "skipped placeholder": 1})
 	for _, page := range []string{"one", "deep/two", "logo.png", "away"} {
@@ -81,7 +76,7 @@ func TestCrawlKeepsToItsFolderAndFetchesEachPageOnce(t *testing.T) {
 func TestPageThatRedirectsLeadToIsFetchedOnce(t *testing.T) {
 	toGuide := checktest.Redirect(http.StatusMovedPermanently, "/guide/")
 	n := checktest.Routes{"/{$}": linkingTo("guide", "guide/"), "/guide": toGuide, "/old": toGuide, "/guide/{$}": linkingTo("/old#none")}.Network()
-	pages, o := crawl(t, n, check.Options{}, 0, "https://a.org/")
+	pages, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/")
 	checktest.AssertEqual(t, pages, []string{"/", "/guide/"})
 	checktest.AssertEqual(t, o.Verdicts(), []string{
 		"moved permanent-redirect https://a.org/guide/", "ok", "suspect missing-anchor https://a.org/guide/#none",
@@ -89,22 +84,43 @@ func TestPageThatRedirectsLeadToIsFetchedOnce(t *testing.T) {
 	checktest.AssertEqual(t, len(n.Requests("a.org/guide/")), 1)
 }
 
+func assertFails(t *testing.T, o checktest.Outcome, want string) {
+	t.Helper()
+	if o.Err == nil || !strings.Contains(o.Err.Error(), want) {
+		t.Errorf("the error is %v, want one with %q", o.Err, want)
+	}
+}
+
+func siteWithRobots(robots http.HandlerFunc) *checktest.Network {
+	return checktest.Routes{
+		"/{$}": linkingTo("open", "closed"), "/open": linkingTo(), "/closed": linkingTo(), "/robots.txt": robots,
+	}.Network()
+}
+
 func TestRobotsKeepsPagesUnreadButChecked(t *testing.T) {
-	site := checktest.Routes{"/{$}": linkingTo("open", "closed"), "/open": linkingTo(), "/closed": linkingTo("unread")}
-	for name, c := range map[string]struct {
-		robots http.HandlerFunc
-		pages  []string
-	}{
-		"for everyone": {text("User-agent: *\nDisallow: /closed"), []string{"/", "/open"}},
-		"for linkvet":  {text("User-agent: *\nDisallow: /\n\nUser-agent: linkvet\nDisallow: /closed"), []string{"/", "/open"}},
-		"everything":   {text("\ufeffUser-agent: *\r\nDisallow: /\r\n"), []string{"/"}},
-		"unavailable":  {checktest.Reply(http.StatusInternalServerError, ""), []string{"/"}},
+	for _, robots := range []string{
+		"User-agent: *\nDisallow: /closed",
+		"User-agent: *\nDisallow: /\n\nUser-agent: linkvet\nDisallow: /closed",
+		"Disallow: /open\nCrawl-delay: soon\nUser-agent: *\nDisallow: /closed",
 	} {
-		site["/robots.txt"] = c.robots
-		pages, o := crawl(t, site.Network(), check.Options{}, 0, "https://a.org/")
-		if !slices.Equal(pages, c.pages) || o.Tally()["ok"] != 2 || !strings.Contains(strings.Join(o.Warnings, ""), "robots.txt keeps") {
-			t.Errorf("%s: read %v, with the verdicts %v and the warnings %q", name, pages, o.Tally(), o.Warnings)
-		}
+		pages, o := crawl(t, siteWithRobots(text(robots)), check.Options{}, check.CrawlOptions{}, "https://a.org/")
+		checktest.AssertEqual(t, pages, []string{"/", "/open"})
+		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 2})
+		o.AssertOneWarning(t, "robots.txt keeps")
+	}
+}
+
+func TestCrawlThatRobotsKeepsOutFails(t *testing.T) {
+	for _, robots := range []http.HandlerFunc{
+		text("\ufeffUser-agent: *\r\nDisallow: /\r\n"), checktest.Reply(http.StatusInternalServerError, ""),
+	} {
+		pages, o := crawl(t, siteWithRobots(robots), check.Options{}, check.CrawlOptions{}, "https://a.org/")
+		checktest.AssertEqual(t, pages, []string{"/"})
+		assertFails(t, o, "--ignore-robots")
+
+		pages, o = crawl(t, siteWithRobots(robots), check.Options{}, check.CrawlOptions{IgnoreRobots: true}, "https://a.org/")
+		checktest.AssertEqual(t, pages, []string{"/", "/open", "/closed"})
+		checktest.AssertEqual(t, o.Err, nil)
 	}
 }
 
@@ -118,10 +134,56 @@ func TestSitemapsAddPages(t *testing.T) {
 		"/docs/{$}": linkingTo(), "/docs/orphan": linkingTo(), "/pages.xml.gz": text(zipped.String()),
 		"/sitemap.xml": text(`<sitemapindex><sitemap><loc>https://a.org/pages.xml.gz</loc></sitemap><sitemap><loc>https://a.org/sitemap.xml</loc></sitemap></sitemapindex>`),
 	}.Network()
-	pages, o := crawl(t, n, check.Options{}, 0, "https://a.org/docs/")
+	pages, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/docs/")
 	checktest.AssertEqual(t, pages, []string{"/docs/", "/docs/orphan?a=1&b=2"})
 	checktest.AssertEqual(t, len(n.Requests("b.org"))+len(n.Requests("a.org/shop")), 0)
-	o.AssertOneWarning(t, "such as https://a.org/docs/dead")
+	checktest.AssertEqual(t, o.Verdicts(), []string{"broken not-found"})
+	checktest.AssertEqual(t, o.Findings[0].File, "https://a.org/pages.xml.gz")
+}
+
+func TestEveryFormOfSitemapIsRead(t *testing.T) {
+	for _, sitemap := range []string{
+		"https://a.org/orphan\r\n",
+		`<rss><channel><item><link>https://a.org/orphan</link></item></channel></rss>`,
+		`<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="https://a.org/orphan"/></entry></feed>`,
+	} {
+		n := checktest.Routes{
+			"/{$}": linkingTo(), "/orphan": linkingTo(), "/map": text(sitemap), "/robots.txt": text("Sitemap: https://a.org/map"),
+		}.Network()
+		pages, _ := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/")
+		checktest.AssertEqual(t, pages, []string{"/", "/orphan"})
+	}
+}
+
+func TestWhatCannotBeReadIsAnError(t *testing.T) {
+	for want, routes := range map[string]checktest.Routes{
+		"the sitemap https://a.org/sitemap.xml cannot be read": {"/sitemap.xml": checktest.Reply(http.StatusBadGateway, "")},
+		"the sitemap https://a.org/lost.xml cannot be read":    {"/robots.txt": text("Sitemap: https://a.org/lost.xml")},
+		"https://a.org/next cannot be read":                    {"/next": checktest.Reply(http.StatusInternalServerError, "")},
+		"5 MiB":                                                {"/next": checktest.Page("Long", strings.Repeat("word ", 2<<20))},
+		"drawn by a script":                                    {"/{$}": checktest.Page("App", `<div id="root"></div><script src="/app.js"></script>`)},
+		"sign-in": {
+			"/{$}":   checktest.Redirect(http.StatusFound, "/login?next=/"),
+			"/login": checktest.Page("Sign in", `<form><input type="password"></form>`),
+		},
+	} {
+		if routes["/{$}"] == nil {
+			routes["/{$}"] = linkingTo("next")
+		}
+		_, o := crawl(t, routes.Network(), check.Options{}, check.CrawlOptions{}, "https://a.org/")
+		assertFails(t, o, want)
+	}
+}
+
+func TestPreviewWhoseLinksNameTheLiveHostIsCrawled(t *testing.T) {
+	n := checktest.Routes{
+		"a.org/{$}": linkingTo("https://live.org/post"), "a.org/post": linkingTo(), "a.org/orphan": linkingTo(),
+		"a.org/sitemap.xml": text("<urlset><url><loc>https://live.org/orphan</loc></url></urlset>"),
+	}.Network()
+	opts := check.Options{Remaps: []check.Remap{{Prefix: "https://live.org/", Target: "https://a.org/"}}}
+	pages, _ := crawl(t, n, opts, check.CrawlOptions{}, "https://a.org/")
+	checktest.AssertEqual(t, pages, []string{"/", "/post", "/orphan"})
+	checktest.AssertEqual(t, len(n.Requests("live.org")), 0)
 }
 
 func TestMaxPagesEndsAnEndlessSite(t *testing.T) {
@@ -129,7 +191,7 @@ func TestMaxPagesEndsAnEndlessSite(t *testing.T) {
 		day, _ := strconv.Atoi(r.URL.RawQuery)
 		linkingTo(fmt.Sprint("?", 2*day+1), fmt.Sprint("?", 2*day+2))(w, r)
 	}}.Network()
-	pages, o := crawl(t, n, check.Options{}, 4, "https://a.org/")
+	pages, o := crawl(t, n, check.Options{}, check.CrawlOptions{MaxPages: 4}, "https://a.org/")
 	checktest.AssertEqual(t, pages, []string{"/", "/?1", "/?2", "/?3"})
 	o.AssertOneWarning(t, "--max-pages 4")
 }
@@ -137,7 +199,7 @@ func TestMaxPagesEndsAnEndlessSite(t *testing.T) {
 func TestExcludedPagesAreNotFetchedButOnlyStopsNoCrawl(t *testing.T) {
 	n := checktest.Routes{"/{$}": linkingTo("logout", "post"), "/post": linkingTo("https://b.org/dead")}.Network()
 	opts := check.Options{Exclude: []*regexp.Regexp{regexp.MustCompile("logout")}, Only: []*regexp.Regexp{regexp.MustCompile(`b\.org`)}}
-	_, o := crawl(t, n, opts, 0, "https://a.org/")
+	_, o := crawl(t, n, opts, check.CrawlOptions{}, "https://a.org/")
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"skipped excluded": 2, "broken not-found": 1})
 	checktest.AssertEqual(t, len(n.Requests("a.org/logout")), 0)
 }
@@ -145,7 +207,7 @@ func TestExcludedPagesAreNotFetchedButOnlyStopsNoCrawl(t *testing.T) {
 func TestStartPageThatCannotBeReadIsAnError(t *testing.T) {
 	n := checktest.Routes{}.Network()
 	for start, want := range map[string]string{"https://a.org/": "404", "http://10.0.0.1/": "private network"} {
-		if _, o := crawl(t, n, check.Options{}, 0, start); o.Err == nil || !strings.Contains(o.Err.Error(), want) {
+		if _, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, start); o.Err == nil || !strings.Contains(o.Err.Error(), want) {
 			t.Errorf("%s: the error is %v", start, o.Err)
 		}
 	}
@@ -154,7 +216,7 @@ func TestStartPageThatCannotBeReadIsAnError(t *testing.T) {
 func TestCrawlLeavesItsSitesNoFollowLinksAlone(t *testing.T) {
 	home := checktest.Page("Home", `<a href="/vote?up=1" rel="NoFollow ugc">+1</a> <a href="https://b.org/" rel=nofollow>b</a>`)
 	n := checktest.Routes{"/{$}": home}.Network()
-	_, o := crawl(t, n, check.Options{}, 0, "https://a.org/")
+	_, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/")
 	checktest.AssertEqual(t, o.Verdicts(), []string{"skipped acts-on-visit", "ok"})
 	checktest.AssertEqual(t, len(n.Requests("a.org/vote")), 0)
 }

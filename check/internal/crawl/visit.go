@@ -1,52 +1,86 @@
 package crawl
 
 import (
-	"bytes"
 	"context"
-	"net/url"
-	"strings"
-
-	"github.com/klauspost/compress/s2"
+	"errors"
+	"slices"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
-// A visitedPage is a page with the addresses on its own host that it newly leads to.
-type visitedPage struct {
-	storedPage
-	final *url.URL
-	links []*url.URL
+// A visit is what an address gave.
+type visit struct {
+	entry
+	web.Fetched
+	// name is that of the page in its links. It is empty if there is no page to take.
+	name  string
+	links []extract.Link
 }
 
-// visit only reads the crawler's state, so several can run at once.
-func (c *crawler) visit(ctx context.Context, u *url.URL) (v visitedPage) {
-	if v.Page, v.err = c.Open(ctx, u); v.err != nil {
-		return v
+// visit changes nothing, so several can run at once.
+func (c *crawler) visit(ctx context.Context, s *site, e entry) visit {
+	v := visit{entry: e, Fetched: c.source.Page(ctx, e.url)}
+	if v.Landed != nil && (!s.contains(v.Landed) || !s.allows(v.Landed)) {
+		return visit{entry: e, Fetched: web.Fetched{Verdict: verdict.Verdict{Status: v.Verdict.Status}}}
 	}
-	if v.final, v.err = fetch.Parse(v.URL); v.err != nil {
-		return v
+	if v.Page.URL != "" {
+		c.readLinks(ctx, &v, fetch.WithoutFragment(v.Landed))
 	}
-	if v.Format == extract.FormatHTML {
-		v.links = c.newLinks(ctx, v.Page, v.final.Host)
-	}
-	v.Body = bytes.Clone(s2.Encode(nil, v.Body)) // The copy has no spare capacity.
 	return v
 }
 
-func (c *crawler) newLinks(ctx context.Context, page extract.Page, host string) (links []*url.URL) {
-	opts := extract.Options{OpenPage: func(context.Context, string) (extract.Page, error) { return page, nil }}
-	seen := map[string]bool{}
-	// An error in the page is reported when it is read for its findings.
-	for link, err := range extract.Files(ctx, []string{page.URL}, opts) {
-		address, _, _ := strings.Cut(link.URL, "#")
-		if err != nil || seen[address] || c.found[address] || !c.Follows(link) {
-			continue
+// visitStart also reads a file that is not HTML, such as a sitemap.
+func (c *crawler) visitStart(ctx context.Context, address string) (v visit, err error) {
+	if v.url, err = fetch.Parse(address); err != nil {
+		return v, err
+	}
+	v.Fetched = c.source.Page(ctx, v.url)
+	switch {
+	case v.Page.URL != "" || v.Err != nil:
+	case v.Verdict.Status == "":
+		v.Err = errors.New("it redirects to " + v.Landed.Host + ", whose pages are not crawled")
+	case v.Verdict.Status != verdict.OK:
+		v.Err = errors.New(v.Verdict.Detail)
+	default:
+		resp, err := c.source.File(ctx, v.Landed, maxSitemapBytes)
+		if err != nil {
+			return v, errors.New(fetch.Explain(err).Detail)
 		}
-		seen[address] = true
-		if u, err := fetch.Parse(address); err == nil && u.Host == host {
-			links = append(links, u)
+		v.Page, v.Err = web.PageOf(resp)
+	}
+	if v.Err == nil {
+		c.readLinks(ctx, &v, address)
+	}
+	return v, v.Err
+}
+
+// readLinks is the one pass over a page that lists them, both to be checked and to be followed.
+func (c *crawler) readLinks(ctx context.Context, v *visit, name string) {
+	page := v.Page
+	v.name, v.Page.Body = name, nil
+	opts := extract.Options{
+		Repos: c.Extract.Repos, Describe: c.Extract.Describe,
+		OpenPage: func(context.Context, string) (extract.Page, error) { return page, nil },
+	}
+	for link, err := range extract.Files(ctx, []string{name}, opts) {
+		if err != nil {
+			v.Err = err
+		} else {
+			v.links = append(v.links, link)
 		}
 	}
-	return links
+}
+
+// failures leave it open whether an address is a page, and what that links to.
+var failures = []verdict.Reason{verdict.ServerError, verdict.RateLimited, verdict.Timeout, verdict.ConnectionFailed}
+
+// failure returns why a page of the site was not read, or nil. A dead or private address has no page to read.
+func (v *visit) failure() error {
+	if v.Err == nil && v.name == "" && slices.Contains(failures, v.Verdict.Reason) {
+		return errors.New(v.Verdict.Detail)
+	}
+	return v.Err
 }

@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
@@ -34,17 +33,16 @@ func newBodyBudget() *bodyBudget {
 	return &bodyBudget{[]bodySize{{256 << 10, semaphore.NewWeighted(48)}, {1 << 20, semaphore.NewWeighted(12)}}}
 }
 
-// read sets resp.Body to up to want bytes. The permits are held until resp.release.
-func (b *bodyBudget) read(ctx context.Context, limit *timeLimit, resp *Response, body io.ReadCloser, want int64) error {
+// read sets resp.Body to up to want bytes. The permits are held until release.
+func (b *bodyBudget) read(ctx context.Context, limit *timeLimit, resp *Response, body io.ReadCloser, want int64) (release func(), err error) {
 	defer body.Close()
 	var held []*semaphore.Weighted
-	resp.release = sync.OnceFunc(func() {
+	release = func() {
 		for _, permits := range held {
 			permits.Release(1)
 		}
-	})
+	}
 	var content []byte
-	var err error
 	for _, size := range b.sizes {
 		if content, err = readUpTo(content, body, min(size.above, want+1)); err != nil || size.above > want {
 			break
@@ -59,9 +57,9 @@ func (b *bodyBudget) read(ctx context.Context, limit *timeLimit, resp *Response,
 	}
 	resp.Body, resp.Complete = content[:min(int64(len(content)), want)], errors.Is(err, io.EOF) && int64(len(content)) <= want
 	if errors.Is(err, io.EOF) {
-		return nil
+		return release, nil
 	}
-	return err
+	return release, err
 }
 
 // readUpTo appends until content has that size. It returns io.EOF if the body ends first.

@@ -21,7 +21,8 @@ func TestBytesInFlightAreBounded(t *testing.T) {
 				ctx, limit := withTimeLimit(t.Context(), time.Second)
 				defer limit.cancel()
 				var resp Response
-				if err := budget.read(ctx, limit, &resp, io.NopCloser(bytes.NewReader(page)), MaxBodyBytes); err != nil || len(resp.Body) != len(page) {
+				release, err := budget.read(ctx, limit, &resp, io.NopCloser(bytes.NewReader(page)), MaxBodyBytes)
+				if err != nil || len(resp.Body) != len(page) {
 					t.Errorf("%d bytes, and the error %v", len(resp.Body), err)
 				}
 				if held.Add(1) > 12 {
@@ -29,7 +30,7 @@ func TestBytesInFlightAreBounded(t *testing.T) {
 				}
 				time.Sleep(time.Minute)
 				held.Add(-1)
-				resp.release()
+				release()
 			})
 		}
 		group.Wait()

@@ -14,6 +14,8 @@ import (
 
 	"code.dny.dev/ssrf"
 
+	"github.com/linkvet/linkvet/check/internal/gate"
+	"github.com/linkvet/linkvet/check/internal/health"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -28,16 +30,12 @@ func (f *failure) Error() string { return f.text }
 var (
 	errInvalidURL     = &failure{verdict.InvalidURL, "the address is malformed"}
 	errPrivateAddress = &failure{verdict.PrivateAddress, "the host is on a private network; --allow-private checks it"}
-	errOnlyPrivate    = &failure{verdict.PrivateAddress, "even " + knownHost + " resolves to a private address, as behind a portal; if you trust this network, pass --allow-private"}
+	errOnlyPrivate    = &failure{verdict.PrivateAddress, "even " + health.KnownHost + " resolves to a private address, as behind a portal; if you trust this network, pass --allow-private"}
 	errRedirectLoop   = &failure{verdict.RedirectLoop, "the redirects never reach a page"}
 	errNoSuchHost     = &failure{verdict.NoSuchHost, "the host name does not exist"}
 	errNoNetwork      = networkFailure("the network does not work")
 	errProxyRefused   = networkFailure("the proxy refused the request")
-	errNotWaitedFor   = &failure{verdict.RateLimited, "the host has asked for a pause"}
 	errTimeout        = &failure{verdict.Timeout, "no answer"}
-	errKeepsTimingOut = &failure{verdict.Timeout, "no answer, time after time, so the host was given up on"}
-	errUnavailable    = &failure{verdict.ServerError, "the host keeps answering 503 Service Unavailable, so it was given up on"}
-	errRateLimited    = &failure{verdict.RateLimited, "the host keeps answering 429 Too Many Requests, so it was given up on"}
 )
 
 // networkFailure is for a request that our own side has kept from an answer.
@@ -60,12 +58,6 @@ func ownFault(err error) string {
 	return ""
 }
 
-// mayBeTheNetwork leaves out the errors that arise before anything is dialled.
-func mayBeTheNetwork(err error) bool {
-	known, ok := errors.AsType[*failure](err)
-	return !ok || known == errTimeout || known == errProxyRefused
-}
-
 func isMissingName(err error) bool {
 	dnsErr, ok := errors.AsType[*net.DNSError](err)
 	return ok && dnsErr.IsNotFound && ownFault(err) == ""
@@ -78,6 +70,12 @@ func Explain(err error) verdict.Verdict {
 	}
 	if known, ok := errors.AsType[*failure](err); ok {
 		return verdict.For(known.reason, err.Error())
+	}
+	if closed, ok := errors.AsType[*gate.ClosedError](err); ok {
+		return verdict.For(closed.Reason, err.Error())
+	}
+	if errors.Is(err, health.ErrUnsteady) {
+		return verdict.For(verdict.NoNetwork, err.Error())
 	}
 	if fault := ownFault(err); fault != "" {
 		return verdict.For(verdict.NoNetwork, fault)
@@ -115,12 +113,6 @@ func explainCertificate(err *tls.CertificateVerificationError) verdict.Verdict {
 		}
 	}
 	return verdict.For(verdict.UntrustedCertificate, "the certificate's chain does not lead to a root known here; browsers may still accept it")
-}
-
-func isWorthRetrying(err error) bool {
-	reason := Explain(err).Reason
-	return errors.Is(err, errTimeout) || reason == verdict.ConnectionFailed || reason == verdict.DNSFailure ||
-		reason == verdict.NoNetwork && ownFault(err) != ""
 }
 
 // Verdict returns what the reply's status alone says of a link.

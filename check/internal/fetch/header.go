@@ -5,9 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
-
-	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/internal/address"
 )
 
 // credentials are the user's headers, and a record of where they have been used.
@@ -29,16 +26,4 @@ func (c *credentials) add(request *http.Request, start *url.URL) {
 func (c *Client) HasUnlocked(hostname string) bool {
 	_, unlocked := c.credentials.unlocked.Load(hostname)
 	return unlocked
-}
-
-// Refusal returns why an address must not be asked for, or nil. It is put to every hop of every request.
-func (c *Client) Refusal(u *url.URL) error {
-	if !c.opts.AllowPrivate && IsPrivateHost(u.Hostname()) {
-		return errPrivateAddress
-	}
-	hasSession := u.User != nil || c.credentials.headersFor(u) != nil
-	if verb := address.ActionOf(Address(u), hasSession).Verb; verb != "" {
-		return &failure{verdict.ActsOnVisit, "opening it would act on " + u.Hostname() + " (" + verb + "), so that is left to its owner"}
-	}
-	return nil
 }

@@ -38,7 +38,7 @@ func newRouter(allowPrivate bool, requestTimeout time.Duration) *router {
 		proxyFor:     httpproxy.FromEnvironment().ProxyFunc(),
 		lookUp:       net.DefaultResolver.LookupNetIP,
 		allowPrivate: allowPrivate,
-		dialTimeout:  max(requestTimeout, probeTimeout) + time.Second, // The request's own limit comes first.
+		dialTimeout:  requestTimeout + time.Second, // The request's own limit comes first.
 	}
 }
 

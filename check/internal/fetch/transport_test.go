@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
+	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,6 +20,7 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -31,6 +33,13 @@ func serve(t *testing.T, handler http.HandlerFunc) *httptest.Server {
 	return server
 }
 
+func newClient(opts Options) *Client {
+	opts.Concurrency, opts.AllowPrivate = 1, true
+	opts.Limits = func(string) gate.Limits { return gate.Limits{Concurrency: 1} }
+	opts.Headers = func(*url.URL) http.Header { return nil }
+	return New(opts)
+}
+
 func get(t *testing.T, address string, opts Options) (*Response, error) {
 	t.Helper()
 	u, err := Parse(address)
@@ -40,8 +49,7 @@ func get(t *testing.T, address string, opts Options) (*Response, error) {
 	if opts.Timeout == 0 {
 		opts.Timeout = time.Minute
 	}
-	opts.Concurrency, opts.AllowPrivate, opts.Limits = 1, true, func(string) Limits { return Limits{Concurrency: 1} }
-	client := New(opts)
+	client := newClient(opts)
 	defer client.Close()
 	return client.Do(t.Context(), Request{URL: u, Want: WholeBody})
 }

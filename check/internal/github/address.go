@@ -5,14 +5,14 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 func urlOn(host string, segments ...string) string {
 	return (&url.URL{Scheme: "https", Host: host, Path: "/" + strings.Join(segments, "/")}).String()
 }
 
-// hostOf returns the lower-case host name of an address that [extract.ParseGitHub] has accepted.
+// hostOf returns the lower-case host name of an address that [ghlink.Parse] has accepted.
 func hostOf(address string) string {
 	_, host, _ := strings.Cut(address, "://")
 	if end := strings.IndexAny(host, "/?#"); end >= 0 {
@@ -25,7 +25,7 @@ func hostOf(address string) string {
 func (l *link) isOnRawHost() bool { return strings.HasPrefix(hostOf(l.URL), "raw.") }
 
 // resolvedURL returns the address of a page in the present repository, with the link's fragment.
-func (l *link) resolvedURL(ctx context.Context, view extract.View, name string) string {
+func (l *link) resolvedURL(ctx context.Context, view ghlink.View, name string) string {
 	return urlOn(siteHost, l.repository(ctx).name, string(view), name) + l.suffixFrom("#")
 }
 
@@ -36,8 +36,8 @@ func (l *link) urlAt(ctx context.Context, at location) string {
 	if l.isOnRawHost() {
 		return urlOn(rawHost, repo, rest) + l.suffixFrom("?#")
 	}
-	if view == extract.ViewBlob && at.isFolder() {
-		view = extract.ViewTree
+	if view == ghlink.ViewBlob && at.isFolder() {
+		view = ghlink.ViewTree
 	}
 	return urlOn(siteHost, repo, string(view), rest) + l.suffixFrom("?#")
 }

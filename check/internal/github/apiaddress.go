@@ -9,7 +9,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -17,11 +17,11 @@ import (
 func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
 	var onSite string
 	switch {
-	case l.Kind == extract.KindGist:
+	case l.Kind == ghlink.Gist:
 		onSite = urlOn(gistHost, l.Path...)
-	case l.Kind == extract.KindProfile:
+	case l.Kind == ghlink.Profile:
 		onSite = urlOn(siteHost, l.Owner)
-	case l.Kind == extract.KindRepo:
+	case l.Kind == ghlink.Repo:
 		onSite = urlOn(siteHost, l.Repo)
 	case l.View != "":
 		onSite = urlOn(siteHost, slices.Concat([]string{l.Repo, string(l.View)}, l.Path)...)
@@ -30,8 +30,8 @@ func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
 	default:
 		return l.checkUnknownRoute(ctx, l.Path)
 	}
-	address, _ := extract.ParseGitHub(onSite)
-	meant := &link{Checker: l.Checker, GitHubAddress: address}
+	address, _ := ghlink.Parse(onSite)
+	meant := &link{Checker: l.Checker, Address: address}
 	v := meant.check(ctx)
 	l.isPrivate = meant.isPrivate
 	// A page is no replacement for an API's address, so only a new name is suggested.

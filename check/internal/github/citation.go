@@ -8,7 +8,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/github/drift"
 	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // maxComparisons bounds the files that are in memory at once to be compared.
@@ -23,8 +23,8 @@ type Citations struct {
 }
 
 // ApplyTo reports whether they add to the verdict on an address. Such a verdict holds for no other run.
-func (c Citations) ApplyTo(address extract.GitHubAddress) bool {
-	if !c.Drift && (!c.Pin || address.Kind != extract.KindFile) {
+func (c Citations) ApplyTo(address ghlink.Address) bool {
+	if !c.Drift && (!c.Pin || address.Kind != ghlink.File) {
 		return false
 	}
 	_, citesLines := citedLines(address)
@@ -32,8 +32,8 @@ func (c Citations) ApplyTo(address extract.GitHubAddress) bool {
 }
 
 // DependOnDate reports whether the verdict on an address depends on when it was written.
-func (c Citations) DependOnDate(address extract.GitHubAddress) bool {
-	return address.Kind == extract.KindFile && c.ApplyTo(address)
+func (c Citations) DependOnDate(address ghlink.Address) bool {
+	return address.Kind == ghlink.File && c.ApplyTo(address)
 }
 
 // noteHistory adds drift and a pinned address to the verdict on cited lines. It changes no status.
@@ -41,13 +41,13 @@ func (l *link) noteHistory(ctx context.Context, v *verdict.Verdict, at location,
 	if repo := l.repository(ctx); repo.private || repo.problem != nil {
 		return
 	}
-	if l.Kind == extract.KindPermalink {
+	if l.Kind == ghlink.Permalink {
 		if l.opts.Drift && v.Status == verdict.OK {
 			l.noteDrift(ctx, v, at, l.lookUp(ctx, location{ref: "HEAD", path: at.path}), cited)
 		}
 		return
 	}
-	if l.written == nil || !l.opts.DependOnDate(l.GitHubAddress) {
+	if l.written == nil || !l.opts.DependOnDate(l.Address) {
 		return
 	}
 	then, found := l.locateThen(ctx, v, at, cited)
@@ -127,7 +127,7 @@ func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now loca
 	case isGone:
 		v.AddDetail(now.path + " is no longer on " + branch)
 	case v.Drift == verdict.Shifted:
-		v.DriftURL = urlOn(siteHost, l.repository(ctx).name, string(extract.ViewBlob), now.revision(), now.path)
+		v.DriftURL = urlOn(siteHost, l.repository(ctx).name, string(ghlink.ViewBlob), now.revision(), now.path)
 		if isMarkdown(now.path) {
 			v.DriftURL += "?plain=1"
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // A commentKind is one of GitHub's anchors for comments, and where to look for them.
@@ -91,12 +91,12 @@ func (n *commentNode) holds(id string) bool {
 }
 
 // checkLateComment looks for a comment that was not among the first of its thread.
-func (l *link) checkLateComment(ctx context.Context, c comment, at extract.GitHubAddress) verdict.Verdict {
+func (l *link) checkLateComment(ctx context.Context, c comment, at ghlink.Address) verdict.Verdict {
 	number := at.Path[0]
 	switch {
-	case at.View == extract.ViewDiscussions && c.restPath == "":
+	case at.View == ghlink.ViewDiscussions && c.restPath == "":
 		return l.checkDiscussionComment(ctx, c, number)
-	case at.View == extract.ViewDiscussions:
+	case at.View == ghlink.ViewDiscussions:
 		return verdict.For(verdict.UnexpectedReply, "the thread is now a discussion, whose comments have other ids")
 	case c.restPath == "":
 		return c.missingFrom("#" + number)
@@ -112,7 +112,7 @@ type restComment struct {
 
 // confirmComment asks REST, unless a visitor's page shows the comment. Pages
 // load some comments late, so one that is not there may still exist.
-func (l *link) confirmComment(ctx context.Context, c comment, parentName string, view extract.View, parent string) verdict.Verdict {
+func (l *link) confirmComment(ctx context.Context, c comment, parentName string, view ghlink.View, parent string) verdict.Verdict {
 	if !l.tokenSees(ctx) && l.viewPage(ctx, view, parent, mayWait).hasID(cmp.Or(c.pagePrefix, c.prefix)+c.id) {
 		return ok()
 	}
@@ -125,10 +125,10 @@ func (l *link) confirmComment(ctx context.Context, c comment, parentName string,
 		return verdict.For(cmp.Or(reply.Reason, verdict.UnexpectedReply), "the comment could not be looked up: "+reply.Detail)
 	}
 	// REST finds a comment anywhere in the repository.
-	if owner := path.Base(found.IssueURL + found.PullRequestURL); view != extract.ViewCommit && owner != "." && owner != parent {
+	if owner := path.Base(found.IssueURL + found.PullRequestURL); view != ghlink.ViewCommit && owner != "." && owner != parent {
 		return verdict.For(verdict.MissingComment, "comment "+c.id+" is on #"+owner+", not on "+parentName)
 	}
-	if view == extract.ViewCommit && isHex(parent) && !strings.HasPrefix(found.CommitID, strings.ToLower(parent)) {
+	if view == ghlink.ViewCommit && isHex(parent) && !strings.HasPrefix(found.CommitID, strings.ToLower(parent)) {
 		return verdict.For(verdict.MissingComment, "comment "+c.id+" is on the commit "+shortRef(found.CommitID))
 	}
 	return ok()
@@ -159,7 +159,7 @@ func (l *link) checkDiscussionComment(ctx context.Context, c comment, number str
 			break
 		}
 	}
-	if l.viewPage(ctx, extract.ViewDiscussions, number, l.patience(ctx)).hasID(c.prefix + c.id) {
+	if l.viewPage(ctx, ghlink.ViewDiscussions, number, l.patience(ctx)).hasID(c.prefix + c.id) {
 		return ok()
 	}
 	if l.tokenSees(ctx) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -64,22 +64,22 @@ func (l *link) checkCommit(ctx context.Context) verdict.Verdict {
 	name := withoutPatchSuffix(l.Path[0])
 	v := l.findCommit(ctx, name)
 	if comment, ok := parseComment(l.Fragment, commitComments); ok && v.Status == verdict.OK {
-		return combine(v, l.confirmComment(ctx, comment, name, extract.ViewCommit, name))
+		return combine(v, l.confirmComment(ctx, comment, name, ghlink.ViewCommit, name))
 	}
 	return v
 }
 
 func (l *link) findCommit(ctx context.Context, name string) verdict.Verdict {
 	if node := l.askRevision(ctx, name); node != nil {
-		return verdict.Verdict{Status: verdict.OK, Title: node.MessageHeadline, ResolvedURL: l.resolvedURL(ctx, extract.ViewCommit, node.OID)}
+		return verdict.Verdict{Status: verdict.OK, Title: node.MessageHeadline, ResolvedURL: l.resolvedURL(ctx, ghlink.ViewCommit, node.OID)}
 	}
 	detail := "the commit " + name + " is not in " + l.Repo
 	if sha, v := l.restCommit(ctx, name); v.Status == verdict.OK {
-		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.resolvedURL(ctx, extract.ViewCommit, sha)}
+		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.resolvedURL(ctx, ghlink.ViewCommit, sha)}
 	} else if v.Status == verdict.Broken {
 		return verdict.For(verdict.MissingRevision, detail)
 	}
-	page := l.viewPage(ctx, extract.ViewCommit, name, l.patience(ctx))
+	page := l.viewPage(ctx, ghlink.ViewCommit, name, l.patience(ctx))
 	v := explain404(page.Verdict, verdict.MissingRevision, detail)
 	v.Title = page.subject()
 	return v

@@ -9,7 +9,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // checkFile checks a blob, tree, blame or raw link.
@@ -17,7 +17,7 @@ func (l *link) checkFile(ctx context.Context) verdict.Verdict {
 	at := l.locate(ctx)
 	v := l.checkPath(ctx, &at)
 	exists := v.Status == verdict.OK || v.Status == verdict.Moved
-	if cited, citesLines := citedLines(l.GitHubAddress); citesLines && !at.isFolder() {
+	if cited, citesLines := citedLines(l.Address); citesLines && !at.isFolder() {
 		if exists {
 			v = combine(v, l.checkLines(ctx, at, cited))
 		}
@@ -29,11 +29,11 @@ func (l *link) checkFile(ctx context.Context) verdict.Verdict {
 }
 
 // isBrowsed reports whether a view is blob or tree, which redirect to each other.
-func isBrowsed(view extract.View) bool { return view == extract.ViewBlob || view == extract.ViewTree }
+func isBrowsed(view ghlink.View) bool { return view == ghlink.ViewBlob || view == ghlink.ViewTree }
 
 // citedLines returns the lines that a link to a file points at. A raw file has no anchors.
-func citedLines(a extract.GitHubAddress) (lines.Range, bool) {
-	if a.Kind != extract.KindFile && a.Kind != extract.KindPermalink || a.View == extract.ViewRaw {
+func citedLines(a ghlink.Address) (lines.Range, bool) {
+	if a.Kind != ghlink.File && a.Kind != ghlink.Permalink || a.View == ghlink.ViewRaw {
 		return lines.Range{}, false
 	}
 	return lines.Parse(a.Fragment)
@@ -60,7 +60,7 @@ func (l *link) checkPath(ctx context.Context, at *location) verdict.Verdict {
 	if at.isFolder() && l.isOnRawHost() {
 		return verdict.For(verdict.MissingPath, at.missingPath())
 	}
-	if l.Kind == extract.KindPermalink && l.View != extract.ViewRaw {
+	if l.Kind == ghlink.Permalink && l.View != ghlink.ViewRaw {
 		v.ResolvedURL = l.resolvedURL(ctx, l.View, path.Join(at.commit, at.path))
 	}
 	return l.withRename(ctx, v, *at)
@@ -70,7 +70,7 @@ func (l *link) checkPath(ctx context.Context, at *location) verdict.Verdict {
 func (l *link) isInDoubt(ctx context.Context, at location) bool {
 	switch {
 	case at.entry == nil: // Some longer ref may have the path.
-		return l.Kind == extract.KindFile && (at.commit == "" || !l.isWholeRef(ctx, at))
+		return l.Kind == ghlink.File && (at.commit == "" || !l.isWholeRef(ctx, at))
 	case at.formerRef != "" && l.isOnRawHost(): // Raw files follow a renamed branch only at times.
 		return true
 	}
@@ -98,7 +98,7 @@ func (l *link) withRename(ctx context.Context, v verdict.Verdict, at location) v
 
 // confirmAsVisitor goes by the raw file, which is light but says nothing of folders, and then by the page.
 func (l *link) confirmAsVisitor(ctx context.Context, at *location) verdict.Verdict {
-	if l.View != extract.ViewTree {
+	if l.View != ghlink.ViewTree {
 		if file := l.source(ctx, *at); file.Reason != verdict.NotFound {
 			return l.withRename(ctx, file.Verdict, *at)
 		}
@@ -116,16 +116,16 @@ func (l *link) confirmAsVisitor(ctx context.Context, at *location) verdict.Verdi
 // verdictFromPage learns from the redirects to a live page whether it is a folder's, and whether its branch was renamed.
 func (l *link) verdictFromPage(ctx context.Context, page *page, at *location) verdict.Verdict {
 	if at.entry == nil {
-		*at = splitsOf(l.GitHubAddress)[0]
+		*at = splitsOf(l.Address)[0]
 	}
 	sameView := page.at.View == l.View || isBrowsed(page.at.View) && isBrowsed(l.View)
 	sameRepo := strings.EqualFold(page.at.Repo, l.repository(ctx).name)
-	if sameView && sameRepo && l.Kind == extract.KindFile && page.at.Kind == extract.KindFile && !slices.Equal(page.at.Path, l.Path) {
-		former := splitsOf(l.GitHubAddress)[0].ref
+	if sameView && sameRepo && l.Kind == ghlink.File && page.at.Kind == ghlink.File && !slices.Equal(page.at.Path, l.Path) {
+		former := splitsOf(l.Address)[0].ref
 		*at = splitsOf(page.at)[0]
 		at.formerRef = former
 	}
-	if page.at.View == extract.ViewTree {
+	if page.at.View == ghlink.ViewTree {
 		at.entry = &treeEntry{Type: treeObject}
 	}
 	return l.withRename(ctx, page.Verdict, *at)
@@ -137,8 +137,8 @@ func (l *link) explainMissingFile(ctx context.Context, notFound verdict.Verdict,
 		return explain404(notFound, verdict.MissingPath, at.missingPath())
 	}
 	if !at.answered {
-		for _, split := range splitsOf(l.GitHubAddress) {
-			if tree := l.viewPage(ctx, extract.ViewTree, split.ref, l.patience(ctx)); tree.Status == verdict.OK {
+		for _, split := range splitsOf(l.Address) {
+			if tree := l.viewPage(ctx, ghlink.ViewTree, split.ref, l.patience(ctx)); tree.Status == verdict.OK {
 				return explain404(notFound, verdict.MissingPath, split.missingPath())
 			} else if tree.Reason != verdict.NotFound {
 				return notFound

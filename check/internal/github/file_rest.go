@@ -8,7 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // confirmOverREST looks for a path that GraphQL did not find, and brings at up
@@ -22,7 +22,7 @@ func (l *link) confirmOverREST(ctx context.Context, at *location) verdict.Verdic
 			return ok()
 		}
 	}
-	if at.path == "" && l.View != extract.ViewTree {
+	if at.path == "" && l.View != ghlink.ViewTree {
 		return verdict.For(verdict.MissingPath, at.missingPath())
 	}
 	reply := l.contents(ctx, *at, api.JSON)
@@ -58,9 +58,9 @@ const maxBranchSegments = 3
 
 // findRef looks for a ref that GraphQL did not find. REST, unlike GraphQL, follows a renamed branch.
 func (l *link) findRef(ctx context.Context, at *location) verdict.Verdict {
-	splits := splitsOf(l.GitHubAddress)
+	splits := splitsOf(l.Address)
 	for _, split := range splits[:min(len(splits), maxBranchSegments)] {
-		if l.Kind == extract.KindPermalink || split.ref == "HEAD" || split.path == "" && l.View != extract.ViewTree {
+		if l.Kind == ghlink.Permalink || split.ref == "HEAD" || split.path == "" && l.View != ghlink.ViewTree {
 			break
 		}
 		reply := l.rest(ctx, api.Request{Path: []string{"branches", split.branch()}, TokenOnly: true})

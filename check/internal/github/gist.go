@@ -8,8 +8,8 @@ import (
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/outline"
 )
 
 // checkGist goes as a visitor, since the token of a workflow is refused even public gists.
@@ -50,13 +50,13 @@ var (
 // and digits of names are compared: how the rest is spelt is not documented.
 func (p *page) checkGistFile(fragment string) verdict.Verdict {
 	parts := gistAnchor().FindStringSubmatch(fragment)
-	want, listsFiles, hasFile, lineCount := outline.Letters(parts[1]), false, false, 0
+	want, listsFiles, hasFile, lineCount := document.Letters(parts[1]), false, false, 0
 	for id := range p.ids {
 		if !strings.HasPrefix(id, "file-") {
 			continue
 		}
-		listsFiles, hasFile = true, hasFile || outline.Letters(id) == want
-		if line := gistLineID().FindStringSubmatch(id); line != nil && outline.Letters(line[1]) == want {
+		listsFiles, hasFile = true, hasFile || document.Letters(id) == want
+		if line := gistLineID().FindStringSubmatch(id); line != nil && document.Letters(line[1]) == want {
 			number, _ := strconv.Atoi(line[2])
 			lineCount = max(lineCount, number)
 		}

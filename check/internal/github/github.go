@@ -17,10 +17,11 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 const (
@@ -30,7 +31,7 @@ const (
 )
 
 // Limits go gently on GitHub's hosts, whose thresholds for visitors are not published.
-var Limits = map[string]fetch.Limits{
+var Limits = map[string]gate.Limits{
 	siteHost: {Concurrency: 4, Interval: 50 * time.Millisecond},
 	gistHost: {Concurrency: 4, Interval: 50 * time.Millisecond},
 	rawHost:  {Concurrency: 4, Interval: 25 * time.Millisecond},
@@ -79,16 +80,14 @@ func New(client *fetch.Client, opts Options) *Checker {
 	}
 }
 
-// StoppedUntil reports whether the Checker has given up for lack of quota, and
-// the time of day at which that comes back. After a stop every link is rate-limited.
-func (c *Checker) StoppedUntil() (reset string, stopped bool) {
-	return c.api.ResetTime(), c.api.HasStopped()
-}
+// StoppedBecause returns why the Checker has given up on GitHub, and until when that holds, or "".
+// After a stop every link is rate-limited.
+func (c *Checker) StoppedBecause() string { return c.api.StoppedBecause() }
 
 // Check returns the verdict on an address that was written at a date, which is
 // zero if unknown. It also reports whether only the token can see the repository.
-func (c *Checker) Check(ctx context.Context, address extract.GitHubAddress, date time.Time) (v verdict.Verdict, isPrivate bool) {
-	l := &link{Checker: c, GitHubAddress: address, written: &date}
+func (c *Checker) Check(ctx context.Context, address ghlink.Address, date time.Time) (v verdict.Verdict, isPrivate bool) {
+	l := &link{Checker: c, Address: address, written: &date}
 	v = l.check(ctx)
 	return v, l.isPrivate
 }
@@ -96,7 +95,7 @@ func (c *Checker) Check(ctx context.Context, address extract.GitHubAddress, date
 // A link is one address being checked.
 type link struct {
 	*Checker
-	extract.GitHubAddress
+	ghlink.Address
 	// written is when its author wrote it, or nil for an address that stands in for the one written.
 	written *time.Time
 	// repo is nil until the repository has been looked up.
@@ -108,20 +107,20 @@ type link struct {
 func (l *link) check(ctx context.Context) verdict.Verdict {
 	switch {
 	case l.api.HasStopped():
-		v := api.QuotaSpent()
+		v := l.api.StoppedVerdict()
 		v.Repo = l.Repo
 		return v
 	case hostOf(l.URL) == api.Host:
 		return l.checkAPIAddress(ctx)
-	case l.Kind == extract.KindGist:
+	case l.Kind == ghlink.Gist:
 		return l.checkGist(ctx)
-	case l.Kind == extract.KindProfile:
+	case l.Kind == ghlink.Profile:
 		return l.checkProfile(ctx)
 	case l.Repo == "":
 		return l.checkSitePage(ctx)
 	}
 	v := l.withRepositoryFacts(ctx, l.checkInRepository(ctx))
-	if l.Kind == extract.KindGitHubPage && v.Reason == verdict.MissingRepository {
+	if l.Kind == ghlink.Page && v.Reason == verdict.MissingRepository {
 		// What looks like OWNER/NAME may be a section of GitHub's own site.
 		if page := l.site.page(ctx, l.URL, l.patience(ctx)); page.Status == verdict.OK {
 			return l.pageVerdict(page)
@@ -133,19 +132,19 @@ func (l *link) check(ctx context.Context) verdict.Verdict {
 // checkInRepository returns the verdict on what the link means within its repository.
 func (l *link) checkInRepository(ctx context.Context) verdict.Verdict {
 	switch {
-	case l.Kind == extract.KindRepo:
+	case l.Kind == ghlink.Repo:
 		return l.checkHome(ctx)
-	case l.Kind == extract.KindFile || l.Kind == extract.KindPermalink:
+	case l.Kind == ghlink.File || l.Kind == ghlink.Permalink:
 		return l.checkFile(ctx)
-	case l.Kind == extract.KindIssue:
+	case l.Kind == ghlink.Issue:
 		return l.checkThread(ctx)
-	case l.Kind == extract.KindCommit:
+	case l.Kind == ghlink.Commit:
 		return l.checkCommit(ctx)
-	case l.Kind == extract.KindRelease:
+	case l.Kind == ghlink.Release:
 		return l.checkRelease(ctx)
-	case l.View == extract.ViewCompare:
+	case l.View == ghlink.ViewCompare:
 		return l.checkComparison(ctx)
-	case l.View == extract.ViewWiki:
+	case l.View == ghlink.ViewWiki:
 		return l.checkWiki(ctx)
 	}
 	return l.checkRepositoryPage(ctx)

@@ -9,6 +9,7 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -33,10 +34,7 @@ func (l *link) headingName() string {
 // otherMarkup matches the documents besides Markdown that GitHub renders with heading anchors.
 var otherMarkup = lazyregexp.New(`(?i)\.(?:rst|adoc|asciidoc|asc|org|textile|rdoc|creole|mediawiki|wiki|pod)$`)
 
-func isMarkdown(name string) bool {
-	format := extract.FormatOf(name)
-	return format == extract.FormatMarkdown || format == extract.FormatMDX
-}
+func isMarkdown(name string) bool { return document.FormatOf(name).IsMarkdown() }
 
 // headings are those of a Markdown file, or of as much of it as could be read.
 type headings struct {
@@ -108,16 +106,16 @@ func (l *link) askHeadings(ctx context.Context, at location) headings {
 }
 
 // checkHeading returns what the page says of a heading in the document that it shows.
-func (p *page) checkHeading(name, document string) verdict.Verdict {
+func (p *page) checkHeading(name, shown string) verdict.Verdict {
 	switch {
 	case p.Status != verdict.OK || p.hasID(name):
 		return p.Verdict
 	case p.rendered:
-		return missingHeading(name, document)
+		return missingHeading(name, shown)
 	}
 	return verdict.For(verdict.UnexpectedReply, "GitHub's page shows no document in which to look for #"+name)
 }
 
-func missingHeading(name, document string) verdict.Verdict {
-	return verdict.For(verdict.MissingAnchor, document+" has no heading for #"+name)
+func missingHeading(name, shown string) verdict.Verdict {
+	return verdict.For(verdict.MissingAnchor, shown+" has no heading for #"+name)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // maxRefSegments is how many segments are tried as the ref. Longer refs are
@@ -56,9 +56,9 @@ func (at location) missingPath() string {
 }
 
 // splitsOf returns the ways in which an address can be a ref and a path, shortest ref first.
-func splitsOf(a extract.GitHubAddress) []location {
+func splitsOf(a ghlink.Address) []location {
 	first, last := 1, maxRefSegments
-	if a.Kind == extract.KindPermalink {
+	if a.Kind == ghlink.Permalink {
 		last = 1
 	} else if a.Path[0] == "refs" && len(a.Path) > 2 {
 		first, last = first+2, last+2 // refs/heads/ or refs/tags/
@@ -74,7 +74,7 @@ func splitsOf(a extract.GitHubAddress) []location {
 // lacks the path settles nothing: the tag v2 can stand beside the branch v2/dev.
 func (l *link) locate(ctx context.Context) location {
 	var best location
-	for i, split := range splitsOf(l.GitHubAddress) {
+	for i, split := range splitsOf(l.Address) {
 		at := l.lookUp(ctx, split)
 		if at.entry != nil || at.commit != "" && l.isWholeRef(ctx, at) {
 			return at
@@ -92,7 +92,7 @@ func (l *link) locate(ctx context.Context) location {
 
 // isWholeRef reports whether no longer ref need be considered. Git allows no branch below another.
 func (l *link) isWholeRef(ctx context.Context, at location) bool {
-	return at.path == "" || l.Kind == extract.KindPermalink || l.isBranch(ctx, at)
+	return at.path == "" || l.Kind == ghlink.Permalink || l.isBranch(ctx, at)
 }
 
 func (l *link) isBranch(ctx context.Context, at location) bool {
@@ -102,7 +102,7 @@ func (l *link) isBranch(ctx context.Context, at location) bool {
 // lookUp returns the location with what GraphQL knows of it.
 func (l *link) lookUp(ctx context.Context, at location) location {
 	fields := "file(path: $b) { type }"
-	switch _, citesLines := citedLines(l.GitHubAddress); {
+	switch _, citesLines := citedLines(l.Address); {
 	case at.path == "":
 		fields = ""
 	case citesLines && l.opts.Drift:
@@ -114,7 +114,7 @@ func (l *link) lookUp(ctx context.Context, at location) location {
 	if at.answered = outcome != api.Unanswered; node == nil {
 		return at
 	}
-	if at.commit, at.entry = node.OID, node.File; at.path == "" && l.View == extract.ViewTree {
+	if at.commit, at.entry = node.OID, node.File; at.path == "" && l.View == ghlink.ViewTree {
 		at.entry = &treeEntry{Type: treeObject}
 	}
 	return at

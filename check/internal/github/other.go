@@ -8,12 +8,12 @@ import (
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // lists are pages that every repository has, or redirects from.
-var lists = []extract.View{extract.ViewIssues, "pulls", "branches", "tags"}
+var lists = []ghlink.View{ghlink.ViewIssues, "pulls", "branches", "tags"}
 
 // checkRepositoryPage checks a page in a repository that has no shape of its own.
 func (l *link) checkRepositoryPage(ctx context.Context) verdict.Verdict {
@@ -43,7 +43,7 @@ var (
 
 func (l *link) isHiddenFromVisitors() bool {
 	if l.Repo == "" {
-		return l.Kind == extract.KindGitHubPage && hiddenOnSite().MatchString(path.Join(l.Path...))
+		return l.Kind == ghlink.Page && hiddenOnSite().MatchString(path.Join(l.Path...))
 	}
 	return hiddenInRepository().MatchString(path.Join(string(l.View), path.Join(l.Path...)))
 }

@@ -12,15 +12,15 @@ import (
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A page is what is kept of one. Its Verdict goes by the status alone.
 type page struct {
 	verdict.Verdict
-	url     *url.URL              // where the redirects ended
-	at      extract.GitHubAddress // the same, taken apart; zero if they left GitHub
+	url     *url.URL       // where the redirects ended
+	at      ghlink.Address // the same, taken apart; zero if they left GitHub
 	movedTo *url.URL
 
 	title   string
@@ -46,7 +46,7 @@ var idAttribute = lazyregexp.New(` (?:id|name)=\\?"([^"\\]+)`)
 // readPage expects a successful reply.
 func readPage(resp *fetch.Response) *page {
 	p := &page{Verdict: resp.Verdict(), url: resp.URL, movedTo: resp.MovedTo(), ids: map[string]bool{}}
-	p.at, _ = extract.ParseGitHub(resp.URL.String())
+	p.at, _ = ghlink.Parse(resp.URL.String())
 	showsDocument := false
 	for _, match := range idAttribute().FindAllSubmatch(resp.Body, -1) {
 		id, isHeading := strings.CutPrefix(strings.ToLower(html.UnescapeString(string(match[1]))), "user-content-")
@@ -55,7 +55,7 @@ func readPage(resp *fetch.Response) *page {
 	web.WithDocument(resp, func(doc *goquery.Document) {
 		showsDocument = showsDocument || doc.Find(".markdown-body").Length() > 0
 		p.title = web.Title(doc)
-		if p.at.Kind == extract.KindRepo {
+		if p.at.Kind == ghlink.Repo {
 			p.archive = archiveOf(doc)
 		}
 	})

@@ -66,7 +66,14 @@ func (c *Checker) confirmRepository(ctx context.Context, name string, outcome ap
 		said = verdict.For(verdict.NotFound, "")
 	}
 	if said.Status != verdict.Broken {
-		return c.visitRepository(ctx, name, mayWait)
+		repo := c.visitRepository(ctx, name, mayWait)
+		if repo.problem != nil && repo.problem.Reason == verdict.MissingRepository && c.api.HasToken() {
+			// The token may see it, as it does whenever it can be used.
+			said.AddDetail("a visitor cannot see " + name + ", which may be private")
+			said.HTTPStatus = 0
+			return repository{problem: &said}
+		}
+		return repo
 	}
 	// A weak token misses what any visitor can see, and what looks like an owner may be a section of the site.
 	if said.Reason == verdict.NotFound && (outcome != api.NotFound || !isDecided(reply.Verdict) || !c.hasAccount(ctx, owner)) {

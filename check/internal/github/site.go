@@ -11,7 +11,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -43,11 +43,11 @@ func newSite(client *fetch.Client, apiClient *api.Client) *site {
 func (s *site) get(ctx context.Context, u *url.URL, p patience, want func(*fetch.Response) int64) (*fetch.Response, verdict.Verdict) {
 	ctx, cancel := s.api.UntilStopped(ctx)
 	defer cancel()
-	resp, err := s.client.Do(ctx, fetch.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait, Final: isSearchLimit})
+	resp, err := s.client.Do(ctx, fetch.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait, Inspect: spareOthersASearchLimit})
 	var v verdict.Verdict
 	switch {
 	case err != nil && s.api.HasStopped():
-		return nil, api.QuotaSpent()
+		return nil, s.api.StoppedVerdict()
 	case err != nil:
 		v = fetch.Explain(err)
 	case web.IsSignIn(u, resp):
@@ -64,9 +64,9 @@ func (s *site) get(ctx context.Context, u *url.URL, p patience, want func(*fetch
 // searchPage matches the path of a search of the site or of a repository.
 var searchPage = lazyregexp.New(`^(?:/[^/]+/[^/]+)?/search/?$`)
 
-// isSearchLimit keeps other pages from waiting for searches, whose limit is their own and far tighter.
-func isSearchLimit(resp *fetch.Response) bool {
-	return resp.Status == http.StatusTooManyRequests && resp.URL.Host != rawHost && searchPage().MatchString(resp.URL.Path)
+// spareOthersASearchLimit keeps other pages from waiting for searches, whose limit is their own and far tighter.
+func spareOthersASearchLimit(resp *fetch.Response) fetch.Reading {
+	return fetch.Reading{IsFinal: resp.Status == http.StatusTooManyRequests && resp.URL.Host != rawHost && searchPage().MatchString(resp.URL.Path)}
 }
 
 func (s *site) page(ctx context.Context, address string, p patience) *page {
@@ -78,7 +78,7 @@ func (s *site) page(ctx context.Context, address string, p patience) *page {
 	u.Scheme, u.User, u.Fragment, u.RawFragment = "https", nil, "", ""
 	u.Host = strings.TrimPrefix(strings.TrimPrefix(u.Hostname(), "www."), "redirect.")
 	key := pageKey{u.String(), p}
-	if parsed, _ := extract.ParseGitHub(key.address); parsed.Kind == extract.KindRepo {
+	if parsed, _ := ghlink.Parse(key.address); parsed.Kind == ghlink.Repo {
 		key.address = parsed.WithRepo(strings.ToLower(parsed.Repo))
 	}
 	return s.pages.Get(key, func() *page {
@@ -94,7 +94,7 @@ func (s *site) page(ctx context.Context, address string, p patience) *page {
 func (l *link) patience(ctx context.Context) patience { return patience(!l.tokenSees(ctx)) }
 
 // viewPage fetches a page of the link's repository, if a visitor can see it at all.
-func (l *link) viewPage(ctx context.Context, view extract.View, name string, p patience) *page {
+func (l *link) viewPage(ctx context.Context, view ghlink.View, name string, p patience) *page {
 	return l.visit(ctx, urlOn(siteHost, l.repository(ctx).name, string(view), name), p)
 }
 

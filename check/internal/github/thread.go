@@ -9,14 +9,14 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A thread is an issue, a pull request or a discussion that was found.
 type thread struct {
 	verdict.Verdict
-	at extract.GitHubAddress
+	at ghlink.Address
 	// listsComment reports that the link's comment is among the first ones.
 	listsComment bool
 }
@@ -56,7 +56,7 @@ func (l *link) checkThread(ctx context.Context) verdict.Verdict {
 	if v.Status != verdict.OK {
 		return explain404(v, verdict.MissingIssue, l.Repo+" has no issue, pull request or discussion "+number)
 	}
-	if found.at.Kind != extract.KindIssue {
+	if found.at.Kind != ghlink.Issue {
 		return verdict.For(verdict.UnexpectedReply, "GitHub redirects to a page that is not the thread")
 	}
 	v.ResolvedURL = urlOn(siteHost, slices.Concat([]string{found.at.Repo, string(found.at.View), found.at.Path[0]}, l.Path[1:])...) + l.suffixFrom("#")
@@ -89,7 +89,7 @@ func (l *link) askThread(ctx context.Context, number string, comment comment) (*
 		{Selection: issueSelection(comment.onIssue, comment.onPull), N: int32(n), Weight: comment.weight},
 		{Selection: discussionSelection, N: int32(n)},
 	}
-	if l.View == extract.ViewDiscussions {
+	if l.View == ghlink.ViewDiscussions {
 		slices.Reverse(fields)
 	}
 	weakest := api.NotFound
@@ -111,7 +111,7 @@ func (l *link) askThread(ctx context.Context, number string, comment comment) (*
 }
 
 func newThread(address, title string, state verdict.State) *thread {
-	at, _ := extract.ParseGitHub(address)
+	at, _ := ghlink.Parse(address)
 	return &thread{Verdict: verdict.Verdict{Status: verdict.OK, Title: title, State: state}, at: at}
 }
 
@@ -138,10 +138,10 @@ func (l *link) confirmThread(ctx context.Context, number string, outcome api.Out
 	}
 	found := &thread{Verdict: reply.Verdict}
 	// REST does not know discussions, and GraphQL does not follow one that was transferred.
-	if reply.Status != verdict.Broken || outcome != api.NotFound || l.View == extract.ViewDiscussions {
+	if reply.Status != verdict.Broken || outcome != api.NotFound || l.View == ghlink.ViewDiscussions {
 		page := l.viewPage(ctx, l.View, number, l.patience(ctx))
 		apiStands := reply.Status == verdict.Broken && (reply.Reason == verdict.Gone || !isDecided(page.Verdict))
-		if !apiStands || page.at.View == extract.ViewDiscussions {
+		if !apiStands || page.at.View == ghlink.ViewDiscussions {
 			found = threadOf(page)
 		}
 	}

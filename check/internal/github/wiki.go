@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // checkWiki checks a wiki's page or file. No API has wikis, and a missing page is not
@@ -17,7 +17,7 @@ func (l *link) checkWiki(ctx context.Context) verdict.Verdict {
 	switch {
 	case page.Status != verdict.OK || page.url.Host == rawHost: // A file is served from there.
 		return page.Verdict
-	case page.at.View != extract.ViewWiki:
+	case page.at.View != ghlink.ViewWiki:
 		return verdict.For(verdict.NotFound, l.Repo+" has no wiki")
 	case len(page.at.Path) == 0 && name != "" && !strings.EqualFold(name, "Home"):
 		return l.explainMissingWikiPage(ctx, name)

@@ -3,6 +3,8 @@ package health_test
 import (
 	"context"
 	"errors"
+	"net/http"
+	"net/url"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -11,63 +13,65 @@ import (
 	"github.com/linkvet/linkvet/check/internal/health"
 )
 
-// A network answers probes a moment after they are sent.
+// A network answers tests a moment after they are sent.
 type network struct {
 	*health.Monitor
 	isDown atomic.Bool
-	probes atomic.Int64
+	tests  atomic.Int64
 }
 
-func (n *network) probe(context.Context) (condition health.Condition) {
-	n.probes.Add(1)
-	if time.Sleep(10 * time.Millisecond); n.isDown.Load() {
-		condition.Down = errors.New("no route")
+func (n *network) ask(context.Context, *url.URL) (health.Answer, error) {
+	n.tests.Add(1)
+	time.Sleep(10 * time.Millisecond)
+	if n.isDown.Load() {
+		return health.Answer{}, errors.New("no route")
 	}
-	return condition
+	return health.Answer{Status: http.StatusOK, Body: []byte("User-agent: *")}, nil
 }
 
-// fails uses the network without success, and reports whether that failure stands.
-func (n *network) fails(t *testing.T) (stands bool) {
+// use runs one request that has a status, or none, and returns how often it was made.
+func (n *network) use(t *testing.T, status int) (tries int) {
 	t.Helper()
-	period, err := n.Period(t.Context())
+	err := n.Run(t.Context(), func(period *health.Period) bool {
+		tries++
+		period.Use()(health.Exchange{URL: &url.URL{Scheme: "https", Host: "a.org"}, Status: status, Verified: status != 0})
+		return status != http.StatusOK
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	n.Use()
-	n.Doubt()
-	return period.Await(t.Context(), n.Mark())
+	return tries
 }
 
 func newNetwork(t *testing.T) *network {
 	t.Helper()
 	n := new(network)
-	n.Monitor = health.NewMonitor(n.probe, func(time.Time) {})
+	n.Monitor = health.NewMonitor(health.Options{Ask: n.ask, Timeout: 15 * time.Second, Waiting: func(time.Time) {}})
 	t.Cleanup(n.Close)
 	return n
 }
 
-func TestOnlyAUseBringsAProbe(t *testing.T) {
+func TestGoodRepliesNeedOnlyTheFirstTest(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		n := newNetwork(t)
-		time.Sleep(time.Hour)
-		n.Use()
-		if time.Sleep(time.Hour); n.probes.Load() != 1 {
-			t.Errorf("%d probes for one use", n.probes.Load())
+		for range 100 {
+			n.use(t, http.StatusOK)
+			time.Sleep(time.Minute)
+		}
+		if tests := n.tests.Load(); tests != 1 {
+			t.Errorf("%d tests", tests)
 		}
 	})
 }
 
-func TestFailureStandsOnlyIfALaterProbeSucceeds(t *testing.T) {
+func TestFailureStandsOnlyIfALaterTestSucceeds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		n := newNetwork(t)
-		if !n.fails(t) {
-			t.Error("a failure on a sound network does not stand")
-		}
-		if n.isDown.Store(true); n.fails(t) {
-			t.Error("an earlier probe has vouched for a failure")
-		}
-		if n.isDown.Store(false); !n.fails(t) || n.Condition().Down != nil {
-			t.Errorf("after the recovery the condition is %+v", n.Condition())
+		sound := n.use(t, 0)
+		n.isDown.Store(true)
+		time.AfterFunc(3*time.Second, func() { n.isDown.Store(false) })
+		if inABlip := n.use(t, 0); sound != 1 || inABlip != 2 {
+			t.Errorf("%d tries on a sound network, and %d in a blip", sound, inABlip)
 		}
 	})
 }
@@ -77,17 +81,13 @@ func TestNetworkThatHasWorkedIsWaitedForLonger(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			n := newNetwork(t)
 			if hasWorked {
-				n.fails(t)
+				n.use(t, http.StatusOK)
 			}
 			n.isDown.Store(true)
-			n.fails(t)
 			start := time.Now()
-			// Once the network is given up on, nothing is sent, so there is nothing to confirm.
-			if stands := n.fails(t); !stands || n.Condition().Down == nil || time.Since(start).Truncate(time.Second) != want {
-				t.Errorf("after %s the condition is %+v, want it down after %s", time.Since(start), n.Condition(), want)
-			}
-			if n.Retry(); n.Condition().Down != nil {
-				t.Error("the network has no new chance")
+			n.use(t, 0)
+			if took := time.Since(start); took < want || took > want+2*time.Second || n.Condition().Down == nil {
+				t.Errorf("it waited %s, and the condition is %+v", took, n.Condition())
 			}
 		})
 	}

@@ -1,12 +1,18 @@
 package health
 
-import "time"
+import (
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/pause"
+)
 
 const (
-	// Probes come often at first, when a run may be about to end, and then settle
-	// at a rate that the known host can bear for hours. Doubt halves the gap.
-	shortestGap = 500 * time.Millisecond
-	longestGap  = 4 * time.Second
+	// Tests come often at first, when a run may be about to end, and then settle
+	// at a rate that the known host can bear for hours.
+	shortestGap = 250 * time.Millisecond
+	longestGap  = 2 * time.Second
+	// lull is how long no work has been under way when nothing is gained by putting a test off.
+	lull = 10 * time.Millisecond
 
 	// patience is how long a sick network is waited for. One that has never
 	// worked is most likely absent, and gets firstPatience.
@@ -15,97 +21,94 @@ const (
 	recoveryGap   = time.Second
 )
 
-// history is what the timing of probes goes by.
+// history is what the timing of tests goes by.
 type history struct {
-	firstProbe, lastProbe time.Time // when they started
-	lastTook              time.Duration
-	hasWorked             bool
+	firstTest, lastTest time.Time // when they started
+	hasWorked           bool
+	// failedInRow counts requests, and streaks the times that it has brought a test forward.
+	failedInRow, streaks int
+	isUrgent             bool
 }
 
-// isFresh reports whether the last probe began only a few round trips ago. At
-// the end of a run it then also vouches for successes that came after it, as
-// waiting for another would tell little more. It never vouches for a failure.
-func (h *history) isFresh() bool {
-	const roundTrips = 5
-	return h.hasWorked && time.Since(h.lastProbe) <= min(roundTrips*h.lastTook, time.Second)
-}
-
-// A failureStreak weighs failures with little else between them. That
-// is how a blip begins, which could be over before the next probe is due.
-type failureStreak struct {
-	weight        int64
-	callsForProbe bool
-	lastCall      time.Time
-}
-
-// add is told how many uses there have been since the last failure.
-func (s *failureStreak) add(usesBetween Mark) {
-	// A failure can take several uses, and those of parallel checks come in bursts.
-	const usesPerFailure, suspicious = 5, 16
-	s.weight = min(max(s.weight-int64(usesBetween), 0)+usesPerFailure, 2*suspicious) //nolint:gosec // No run has that many uses.
-	// A list of mostly dead links must not flood the known host with probes.
-	if s.weight >= suspicious && time.Since(s.lastCall) >= longestGap {
-		s.callsForProbe, s.lastCall = true, time.Now()
+// watchForBlip brings a test forward when many requests fail in a row, since a blip could be over by the
+// next one. Links also die in rows, so each time takes a longer one. It needs m.mu held.
+func (m *Monitor) watchForBlip(failed bool) {
+	const shortestStreak, mostDoublings = 8, 3
+	if !failed {
+		m.failedInRow = 0
+		return
+	}
+	m.failedInRow++
+	if m.failedInRow == shortestStreak<<min(m.streaks, mostDoublings) {
+		m.streaks, m.isUrgent = m.streaks+1, true
+		m.test(m.used)
 	}
 }
 
-// untilNextProbe needs m.mu held.
-func (m *Monitor) untilNextProbe() time.Duration {
-	if m.finishing || m.failures.callsForProbe || m.firstProbe.IsZero() {
-		return 0
+// test sees to it that a test follows a use. It needs m.mu held.
+func (m *Monitor) test(use mark) {
+	m.wanted = max(m.wanted, use)
+	if !m.isTesting && m.isTestWanted() {
+		m.isTesting = true
+		m.running.Go(m.testWhileWanted)
 	}
-	gap := min(max(m.lastProbe.Sub(m.firstProbe)/2, shortestGap), longestGap)
-	if m.doubted > m.period.confirmed {
-		gap /= 2
-	}
-	return time.Until(m.lastProbe.Add(gap))
 }
 
-func (m *Monitor) probeWhileInUse() {
+// isTestWanted needs m.mu held.
+func (m *Monitor) isTestWanted() bool {
+	return m.period != nil && m.wanted > m.period.confirmed && m.condition.Down == nil && m.ctx.Err() == nil
+}
+
+func (m *Monitor) testWhileWanted() {
 	for {
-		mark, due := m.awaitNextProbe()
+		use, due := m.awaitNextTest()
 		if !due {
 			return
 		}
-		start := time.Now()
-		if before, now := m.Condition(), m.probe(m.ctx); now.isWorseThan(before) {
+		start, before := time.Now(), m.Condition()
+		if now := m.examine(before); m.isWorse(now, before) {
 			m.awaitRecovery(start, now)
 		} else {
-			m.confirm(mark, start, now)
+			m.confirm(use, start, now)
 		}
 	}
 }
 
-// awaitNextProbe returns the last use that the probe will follow. If there is
-// nothing to confirm, the probing is over until the next use.
-func (m *Monitor) awaitNextProbe() (mark Mark, due bool) {
+// awaitNextTest returns the last use that the test will follow. If none is wanted, the testing is over for now.
+func (m *Monitor) awaitNextTest() (use mark, due bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for m.hasUnconfirmed() && m.ctx.Err() == nil {
-		wait, changed := m.untilNextProbe(), m.changed
-		if wait <= 0 {
-			m.finishing, m.failures.callsForProbe = false, false
+	for m.isTestWanted() {
+		gap := min(max(m.lastTest.Sub(m.firstTest)/4, shortestGap), longestGap)
+		isIdle := m.working <= 0 && time.Since(m.idleSince) >= lull
+		if m.firstTest.IsZero() || m.isUrgent || isIdle || time.Since(m.lastTest) >= gap {
+			m.isUrgent = false
 			return m.used, true
 		}
 		m.mu.Unlock()
-		m.sleep(wait, changed)
+		_ = pause.For(m.ctx, lull) // The loop ends with the context.
 		m.mu.Lock()
 	}
-	m.probing, m.finishing = false, false
+	m.isTesting = false
 	return 0, false
 }
 
-func (m *Monitor) confirm(mark Mark, start time.Time, now Condition) {
+// isWorse reports whether what has been learned since the last test may be wrong.
+func (m *Monitor) isWorse(now, before Condition) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.firstProbe.IsZero() {
-		m.firstProbe = start
+	return now.Down != nil || now.recovered || now.PlainDown != nil && before.PlainDown == nil ||
+		now.Barred && !before.Barred || now.Restricted && !before.Restricted && m.hasWorked
+}
+
+func (m *Monitor) confirm(use mark, start time.Time, now Condition) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.firstTest.IsZero() {
+		m.firstTest = start
 	}
-	m.lastProbe, m.lastTook, m.hasWorked = start, time.Since(start), true
-	m.period.confirmed, m.condition.Restricted = max(m.period.confirmed, mark), now.Restricted
-	if m.finishing && m.doubted <= mark && m.isFresh() {
-		m.period.confirmed = m.used
-	}
+	m.lastTest, m.hasWorked = start, true
+	m.period.confirmed, m.condition.Restricted = max(m.period.confirmed, use), now.Restricted
 	m.notify()
 }
 
@@ -114,33 +117,25 @@ func (m *Monitor) confirm(mark Mark, start time.Time, now Condition) {
 func (m *Monitor) awaitRecovery(sickSince time.Time, now Condition) {
 	m.mu.Lock()
 	m.period.end()
-	m.period = nil
+	m.period, m.lastUnverified = nil, m.used // What was verified before is no witness of what follows.
 	m.notify()
-	deadline, hasWorked := sickSince.Add(firstPatience), m.hasWorked
-	if hasWorked {
-		deadline = sickSince.Add(patience)
+	deadline, wasOpen := sickSince.Add(firstPatience), m.hasWorked && !m.condition.Restricted
+	if m.hasWorked {
+		deadline = time.Now().Add(patience)
 	}
 	m.mu.Unlock()
 
 	isWorthWaiting := func() bool {
-		return (now.Down != nil || now.PlainDown != nil || now.Restricted && hasWorked) && time.Now().Before(deadline) && m.ctx.Err() == nil
+		return (now.Down != nil || now.PlainDown != nil || now.Restricted && wasOpen) && time.Now().Before(deadline)
 	}
 	if isWorthWaiting() {
-		m.waiting(deadline)
+		m.opts.Waiting(deadline)
 	}
-	for isWorthWaiting() {
-		m.sleep(recoveryGap, nil)
-		now = m.probe(m.ctx)
+	for isWorthWaiting() && pause.For(m.ctx, recoveryGap) == nil {
+		now = m.examine(now)
 	}
+
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.startPeriod(now)
-}
-
-func (m *Monitor) sleep(wait time.Duration, interrupt <-chan struct{}) {
-	select {
-	case <-time.After(wait):
-	case <-interrupt:
-	case <-m.ctx.Done():
-	}
 }

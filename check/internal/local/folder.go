@@ -11,12 +11,13 @@ import (
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 var (
 	// sourceExtensions are those of files that a generator turns into pages.
-	sourceExtensions = []string{".md", ".mdx", ".markdown", ".rst", ".adoc", ".ipynb", ".qmd"}
-	pageExtensions   = slices.Concat([]string{".html", ".htm"}, sourceExtensions)
+	sourceExtensions = document.Endings(document.Markdown, document.MDX, document.RST, document.AsciiDoc, document.Notebook)
+	pageExtensions   = slices.Concat(document.Endings(document.HTML), sourceExtensions)
 
 	// serverIndexes are the names that web servers show for a folder.
 	serverIndexes = []string{"index.html", "index.htm", "index.xhtml", "index.shtml", "index.php"}

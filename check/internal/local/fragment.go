@@ -13,6 +13,7 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 type fileKey struct {
@@ -75,7 +76,7 @@ func (c *Checker) pageAt(key fileKey) *page {
 			return &page{err: err}
 		}
 		defer file.Close()
-		anchors, err := extract.ReadAnchors(file, extract.FormatOf(key.real))
+		anchors, err := extract.ReadAnchors(file, document.FormatOf(key.real))
 		return &page{anchors, err, sync.OnceValue(func() *mend.AnchorIndex { return mend.NewAnchorIndex(anchors.All()) })}
 	})
 }
@@ -93,7 +94,7 @@ func (c *Checker) linesAt(key fileKey) lineCount {
 		}
 		defer file.Close()
 		content := bufio.NewReader(file)
-		if head, _ := content.Peek(magicBytes); extract.IsPacked(head) {
+		if head, _ := content.Peek(magicBytes); document.IsPacked(head) {
 			return lineCount{err: errPacked}
 		}
 		count, err := lines.Count(content)

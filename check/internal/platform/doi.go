@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -14,7 +14,7 @@ import (
 // proves that the name is registered, which is what a citation needs.
 type doi struct{}
 
-func (doi) api() API { return API{Host: "doi.org", Limits: fetch.Limits{Concurrency: 4}, BatchSize: 1} }
+func (doi) api() API { return API{Host: "doi.org", Limits: gate.Limits{Concurrency: 4}, BatchSize: 1} }
 
 var doiPath = lazyregexp.New(`^/(?i:doi:)?(10\.[\d.]+/.+)$`)
 

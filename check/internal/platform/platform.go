@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -29,7 +30,7 @@ var platforms = []platform{youTube{}, stackExchange{}, cratesIO{}, doi{}}
 // An API says where a platform is asked, and how hard it may be pressed.
 type API struct {
 	Host   string
-	Limits fetch.Limits
+	Limits gate.Limits
 	// BatchSize is how many links one request can ask about.
 	BatchSize int
 }
@@ -65,13 +66,13 @@ func APIFor(u *url.URL) (API, bool) {
 }
 
 // LimitsOf returns the limits for a host, if it serves one of the APIs.
-func LimitsOf(hostname string) (fetch.Limits, bool) {
+func LimitsOf(hostname string) (gate.Limits, bool) {
 	for _, p := range platforms {
 		if api := p.api(); api.Host == hostname {
 			return api.Limits, true
 		}
 	}
-	return fetch.Limits{}, false
+	return gate.Limits{}, false
 }
 
 // A Checker asks about each thing once, however its links are spelt.
@@ -90,7 +91,8 @@ type question struct {
 func New(client *fetch.Client, maxWait time.Duration) *Checker {
 	c := &Checker{batchers: map[platform]*batcher{}}
 	for _, p := range platforms {
-		c.batchers[p] = newBatcher(p, &session{client: client, host: p.api().Host, maxWait: maxWait})
+		allowance := gate.NewAllowance(gate.Terms{Concurrency: p.api().Limits.Concurrency, MaxWait: maxWait})
+		c.batchers[p] = newBatcher(p, &session{client, p.api().Host, allowance})
 	}
 	return c
 }

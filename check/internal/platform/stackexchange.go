@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -21,7 +21,7 @@ import (
 type stackExchange struct{}
 
 func (stackExchange) api() API {
-	return API{Host: "api.stackexchange.com", Limits: fetch.Limits{Concurrency: 1, Interval: 100 * time.Millisecond}, BatchSize: 100}
+	return API{Host: "api.stackexchange.com", Limits: gate.Limits{Concurrency: 1, Interval: 100 * time.Millisecond}, BatchSize: 100}
 }
 
 var (
@@ -63,12 +63,12 @@ func (stackExchange) lookUp(ctx context.Context, s *session, site string, ids []
 		return verdicts
 	}
 	const day = 24 * time.Hour
-	s.pause(time.Duration(list.Backoff) * time.Second)
+	s.allowance.Pause(time.Duration(list.Backoff) * time.Second)
 	if list.QuotaRemaining != nil && *list.QuotaRemaining <= 0 {
-		s.pause(day)
+		s.allowance.Pause(day)
 	}
 	if list.ErrorName == "throttle_violation" {
-		s.pause(day)
+		s.allowance.Pause(day)
 		return slices.Repeat([]verdict.Verdict{s.rateLimited()}, len(ids))
 	}
 

@@ -12,6 +12,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -111,7 +112,7 @@ func (t *Table) mapLocal(link extract.Link) Destination {
 
 // IsForBrowsers reports whether a file is a page or a style sheet, which GitHub does not render.
 func IsForBrowsers(file string) bool {
-	format := extract.FormatOf(file)
+	format := document.FormatOf(file)
 	return format == extract.FormatHTML || format == extract.FormatCSS
 }
 

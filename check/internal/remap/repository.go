@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -33,7 +33,7 @@ func (t *Table) inCheckout(a webAddress, file string) Destination {
 	if len(t.repositories) == 0 {
 		return Destination{}
 	}
-	link, onGitHub := extract.ParseGitHub(a.origin + a.path + a.rest)
+	link, onGitHub := ghlink.Parse(a.origin + a.path + a.rest)
 	for _, r := range t.repositories {
 		if !onGitHub || !strings.EqualFold(link.Repo, r.name) {
 			continue
@@ -41,7 +41,7 @@ func (t *Table) inCheckout(a webAddress, file string) Destination {
 		if name, ok := r.fileOf(link, a.rest); ok {
 			escaped := url.URL{Path: "./" + name}
 			found := Destination{View: OnGitHub, Folder: t.checkoutFor(filepath.Dir(file)), Address: escaped.EscapedPath() + a.rest, Repo: r.name}
-			if link.View == extract.ViewRaw {
+			if link.View == ghlink.ViewRaw {
 				found.View = RawOnGitHub
 			}
 			return found
@@ -51,14 +51,14 @@ func (t *Table) inCheckout(a webAddress, file string) Destination {
 }
 
 // fileOf returns the path that a link names, if that is on one of the branches.
-func (r repository) fileOf(link extract.GitHubAddress, rest string) (name string, ok bool) {
-	if link.Kind == extract.KindRepo {
+func (r repository) fileOf(link ghlink.Address, rest string) (name string, ok bool) {
+	if link.Kind == ghlink.Repo {
 		// The front page shows the default branch's README. Whether the repository
 		// itself is alive, and what its other tabs hold, only GitHub knows.
 		showsReadme := strings.HasPrefix(strings.TrimPrefix(rest, "?tab=readme-ov-file"), "#") && !strings.HasSuffix(link.Fragment, "-ov-file")
 		return "", showsReadme && link.Fragment != "" && slices.Contains(defaultBranches, r.branches[0])
 	}
-	if link.Kind != extract.KindFile && link.Kind != extract.KindPermalink {
+	if link.Kind != ghlink.File && link.Kind != ghlink.Permalink {
 		return "", false
 	}
 	refAndPath := strings.TrimPrefix(strings.Join(link.Path, "/"), "refs/heads/")

@@ -27,7 +27,7 @@ type Scheduler struct {
 
 type queue struct {
 	host           string
-	tasks          []func()
+	tasks          []Task
 	running, limit int
 	inIdle, inBusy bool
 }
@@ -43,8 +43,11 @@ func New(workers int, admit func()) *Scheduler {
 	}
 }
 
+// A Task may call freeWorker once it has only to wait, and then no longer counts as running.
+type Task func(freeWorker func())
+
 // Add queues a task for a host, of whose tasks up to limit run at once.
-func (s *Scheduler) Add(host string, limit int, task func()) {
+func (s *Scheduler) Add(host string, limit int, task Task) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	q := s.queues[host]
@@ -121,11 +124,17 @@ func (s *Scheduler) nextQueue() *queue {
 	return nil
 }
 
-func (s *Scheduler) run(q *queue, task func()) {
-	task()
+func (s *Scheduler) run(q *queue, task Task) {
+	freeWorker := sync.OnceFunc(func() { s.finish(q) })
+	defer freeWorker()
+	task(freeWorker)
+}
+
+func (s *Scheduler) finish(q *queue) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if q.running--; q.running > 0 {
+	q.running--
+	if q.running > 0 {
 		s.extras.Release(1)
 	}
 	s.workers.Release(1)

@@ -15,7 +15,7 @@ func TestWorkersAreBoundedHoweverManyHosts(t *testing.T) {
 		var started atomic.Int64
 		s := schedule.New(100, func() {})
 		for i := range 5000 {
-			s.Add(strconv.Itoa(i), 8, func() { started.Add(1); time.Sleep(time.Second) })
+			s.Add(strconv.Itoa(i), 8, func(func()) { started.Add(1); time.Sleep(time.Second) })
 		}
 		if synctest.Wait(); started.Load() != 100 {
 			t.Errorf("%d tasks started at once", started.Load())
@@ -31,7 +31,7 @@ func TestHostKeepsItsLimit(t *testing.T) {
 		var started atomic.Int64
 		s := schedule.New(100, func() {})
 		for range 9 {
-			s.Add("a", 3, func() { started.Add(1); time.Sleep(time.Second) })
+			s.Add("a", 3, func(func()) { started.Add(1); time.Sleep(time.Second) })
 		}
 		for _, want := range []int64{3, 6, 9} {
 			if synctest.Wait(); started.Load() != want {
@@ -48,12 +48,12 @@ func TestStuckHostsLeaveWorkersForOthers(t *testing.T) {
 		defer close(stuck)
 		s := schedule.New(100, func() {})
 		for i := range 40 * 50 {
-			s.Add(strconv.Itoa(i%40), 8, func() { <-stuck })
+			s.Add(strconv.Itoa(i%40), 8, func(func()) { <-stuck })
 		}
 		synctest.Wait()
 		var done atomic.Int64
 		for range 30 {
-			s.Add("quick", 8, func() { done.Add(1) })
+			s.Add("quick", 8, func(func()) { done.Add(1) })
 		}
 		if synctest.Wait(); done.Load() != 30 {
 			t.Errorf("%d of the quick host's tasks ran", done.Load())

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -10,10 +11,10 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/mend"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/mdparser"
-	"github.com/linkvet/linkvet/internal/outline"
 )
 
 // contents is what a page offers, with its includes filled in.
@@ -21,7 +22,7 @@ type contents struct {
 	anchors map[string]bool
 	// labels are those that it defines for links, as [labelKey] gives them.
 	labels map[string]bool
-	// tagWords are the arguments of its template tags and components, as [outline.Letters] gives them.
+	// tagWords are the arguments of its template tags and components, as [document.Letters] gives them.
 	tagWords map[string]bool
 	// titles are its headings in the same form, if the site has its own rule for slugs.
 	titles map[string]bool
@@ -56,7 +57,7 @@ func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 		return found
 	case c.incomplete || c.isNamedInTag(name):
 		return needsBuild("the build adds to %s, and may give it #%s", p.file, name)
-	case c.titles[outline.Letters(name)]:
+	case c.titles[document.Letters(name)]:
 		return needsBuild("the site's own rule for slugs may give %s the anchor #%s", p.file, name)
 	case footnoteID().MatchString(name) || s.builtIDs != nil && s.builtIDs.MatchString(name) || s.idsInTemplates()[name]:
 		return needsBuild("the theme may give %s the anchor #%s", p.file, name)
@@ -76,7 +77,7 @@ func (s *site) contentsOf(p *page) *contents {
 func (s *site) readContents(p *page, c *contents) error {
 	text, err := s.read(p.file, maxPageBytes)
 	if err == nil && path.Ext(p.file) == ".ipynb" {
-		text, err = outline.NotebookText(text)
+		text, err = document.NotebookText(text)
 	}
 	if err != nil {
 		return err
@@ -87,24 +88,26 @@ func (s *site) readContents(p *page, c *contents) error {
 		c.addTagWords(text, s.readsComments)
 		c.addLabels(text)
 	}
-	var document outline.Outline
-	switch {
-	case hasExtension(p.file, htmlExtensions):
-		document.IDs = outline.OfHTML(text).IDs
-	case s.allMDX || path.Ext(p.file) == ".mdx":
-		document, err = outline.Of(text, mdparser.MDX)
+	var outline document.Outline
+	switch format := document.FormatOf(p.file); {
+	case format == document.HTML:
+		var anchors *extract.Anchors
+		anchors, err = extract.ReadAnchors(bytes.NewReader(text), format)
+		outline.IDs = slices.Collect(anchors.All())
+	case s.allMDX || format == document.MDX:
+		outline, err = document.OutlineOf(text, document.MDX)
 	default:
-		document, err = outline.Of(text, mdparser.Markdown)
+		outline, err = document.OutlineOf(text, document.Markdown)
 	}
 	if s.terms != nil {
 		for _, match := range s.terms.FindAllSubmatch(text, -1) {
-			document.Headings = append(document.Headings, outline.Heading{Text: string(match[1])})
+			outline.Headings = append(outline.Headings, document.Heading{Text: string(match[1])})
 		}
 	}
-	for _, id := range document.IDs {
+	for _, id := range outline.IDs {
 		c.add(id)
 	}
-	s.addSlugs(c, document.Headings)
+	s.addSlugs(c, outline.Headings)
 	return err
 }
 
@@ -114,17 +117,17 @@ func (c *contents) add(anchor string) {
 	c.incomplete = c.incomplete || strings.Contains(anchor, "{{")
 }
 
-func (s *site) addSlugs(c *contents, headings []outline.Heading) {
+func (s *site) addSlugs(c *contents, headings []document.Heading) {
 	if s.hasOwnSlugs {
 		for _, heading := range headings {
 			if title, hasID := heading.Title(); !hasID {
-				c.titles[outline.Letters(title)] = true
+				c.titles[document.Letters(title)] = true
 			}
 		}
 	}
 	for _, slug := range s.slugs {
 		for _, reading := range headingReadings {
-			repeats := outline.Repeats{}
+			repeats := document.Repeats{}
 			for _, heading := range headings {
 				if title, hasID := heading.Title(); !hasID {
 					c.add(repeats.Unique(slug(reading(heading.Text, title)), cmp.Or(s.repeatSeparator, "-")))
@@ -150,7 +153,7 @@ func (c *contents) addTagWords(text []byte, inComments bool) {
 	}
 	for _, tag := range tags {
 		for _, argument := range tagArgument().FindAll(tag, -1) {
-			c.tagWords[outline.Letters(string(argument))] = true
+			c.tagWords[document.Letters(string(argument))] = true
 		}
 	}
 	delete(c.tagWords, "")
@@ -159,7 +162,7 @@ func (c *contents) addTagWords(text []byte, inComments bool) {
 // isNamedInTag reports whether a tag is given the anchor's name, or all of it but a prefix such as "term-".
 func (c *contents) isNamedInTag(anchor string) bool {
 	_, rest, _ := strings.Cut(anchor, "-")
-	return c.tagWords[outline.Letters(anchor)] || c.tagWords[outline.Letters(rest)]
+	return c.tagWords[document.Letters(anchor)] || c.tagWords[document.Letters(rest)]
 }
 
 func (s *site) idsInTemplates() map[string]bool {
@@ -169,7 +172,7 @@ func (s *site) idsInTemplates() map[string]bool {
 			for file := range s.files.Files(dir, nil) {
 				if hasExtension(file.Name, htmlExtensions) {
 					text, _ := s.read(file.Name, maxConfigBytes) // One that cannot be read offers no ids.
-					for _, id := range outline.OfHTML(text).IDs {
+					for _, id := range document.OutlineOfHTML(text).IDs {
 						ids[id] = true
 					}
 				}

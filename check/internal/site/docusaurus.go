@@ -9,8 +9,8 @@ import (
 	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/outline"
 )
 
 var docusaurusKind = generatorKind{"Docusaurus", tree.WithExtensions("docusaurus.config", scriptExtensions...), openDocusaurus}
@@ -44,7 +44,7 @@ func openDocusaurus(s *site) generator {
 		pageLinks:       filesFromRoot,
 		assetLinks:      filesAnywhere,
 		generated:       []string{"/search"},
-		slugs:           []slugRule{outline.GitHubSlug},
+		slugs:           []slugRule{document.GitHubSlug},
 		allMDX:          true,
 		includes:        []includeRule{importRule(s.dir)},
 	}

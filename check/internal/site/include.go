@@ -9,8 +9,8 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/mdparser"
 )
 
 // An includeRule is one way in which a page takes in another file.
@@ -135,7 +135,7 @@ func (e *expansion) textOf(chain []string, name string) []byte {
 		e.incomplete = e.incomplete || err != nil || anchorMaker().Match(text)
 		return nil
 	}
-	text = e.expand(append(slices.Clip(chain), name), text[mdparser.FrontMatterEnd(text):])
+	text = e.expand(append(slices.Clip(chain), name), text[document.FrontMatterOf(text).End:])
 	return slices.Concat([]byte("\n"), bytes.TrimSpace(text), []byte("\n"))
 }
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/outline"
 )
 
 var jekyllKind = generatorKind{"Jekyll", tree.WithExtensions("_config", ".yml", ".yaml", ".toml"), openJekyll}
@@ -59,7 +59,7 @@ func openJekyll(s *site) generator {
 		// GitHub Pages always has the plugin that follows links to Markdown files.
 		pageLinks: filesFromRoot,
 		generated: []string{"/feed/**", "/**/page[0-9]*"},
-		slugs:     orWithSmartDashes(outline.GitHubSlug),
+		slugs:     orWithSmartDashes(document.GitHubSlug),
 		builtIDs:  jekyllIDs(),
 		includes:  []includeRule{{pattern: jekyllInclude(), dirs: []string{includes, besideFile}}},
 	}
@@ -70,7 +70,7 @@ func openJekyll(s *site) generator {
 		s.generated = append(s.generated, strings.TrimSuffix(tokens{}.fill(pattern.Text()), "/"))
 	}
 	if strings.EqualFold(settings.Get("kramdown", "input").Text(), "kramdown") {
-		s.slugs = []slugRule{func(title string) string { return outline.GitHubSlug(notKramdown().ReplaceAllString(title, "")) }}
+		s.slugs = []slugRule{func(title string) string { return document.GitHubSlug(notKramdown().ReplaceAllString(title, "")) }}
 	}
 	return j
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/outline"
 )
 
 var mdbookKind = generatorKind{"mdBook", []string{"book.toml"}, openMdBook}
@@ -36,7 +36,7 @@ func openMdBook(s *site) generator {
 		pageLinks:     filesInContent,
 		assetLinks:    filesInContent,
 		generated:     []string{"/{print,toc}.html", "/{css,fonts,theme}/**"},
-		slugs:         orWithSmartDashes(alphanumericSlug, outline.GitHubSlug),
+		slugs:         orWithSmartDashes(alphanumericSlug, document.GitHubSlug),
 		includes:      []includeRule{{pattern: mdbookInclude(), dirs: []string{besideFile}}},
 	}
 	for from, to := range html.Get("redirect").Fields() {

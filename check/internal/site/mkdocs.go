@@ -7,8 +7,8 @@ import (
 	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/outline"
 )
 
 var mkdocsKind = generatorKind{"MkDocs", []string{"mkdocs.yml", "mkdocs.yaml"}, openMkDocs}
@@ -87,7 +87,7 @@ func openMkDocs(s *site) generator {
 		s.overlays = s.templates
 	}
 	if toc := extensions.Get("toc"); toc.Get("slugify") != nil || extensions.Get("markdown.extensions.toc", "slugify") != nil {
-		s.slugs = []slugRule{pythonSlug, outline.GitHubSlug, caseKeepingSlug}
+		s.slugs = []slugRule{pythonSlug, document.GitHubSlug, caseKeepingSlug}
 	} else if separator := toc.Get("separator").Text(); separator != "" {
 		s.slugs[0] = func(title string) string { return strings.ReplaceAll(pythonSlug(asciiOnly(title)), "-", separator) }
 	}

@@ -10,13 +10,12 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/ignore"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // The limits on what is read of one file.
@@ -74,14 +73,14 @@ func (s *site) head(name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), limit))
+	return io.ReadAll(io.LimitReader(textio.NewReader(file), limit))
 }
 
 // read returns the whole text of a file.
 func (s *site) read(name string, limit int64) ([]byte, error) {
 	text, err := s.head(name, limit+1)
 	if int64(len(text)) > limit {
-		return nil, fmt.Errorf("%w of %d MiB", tree.ErrTooLarge, limit>>20)
+		return nil, fmt.Errorf("the file is %w", textio.TooLargeError{Limit: limit})
 	}
 	return text, err
 }
@@ -179,7 +178,7 @@ func isMarkdownOrHTML(name string) bool {
 }
 
 var (
-	markdownExtensions = []string{".md", ".mdx", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdoc"}
-	htmlExtensions     = []string{".html", ".htm"}
+	markdownExtensions = document.Endings(document.Markdown, document.MDX)
+	htmlExtensions     = document.Endings(document.HTML)
 	scriptExtensions   = []string{".js", ".ts", ".mjs", ".mts", ".cjs", ".cts"}
 )

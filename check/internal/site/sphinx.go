@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/outline"
 )
 
 var sphinxKind = generatorKind{"Sphinx with MyST", []string{"conf.py"}, openSphinx}
@@ -58,7 +58,7 @@ func openSphinx(s *site) generator {
 		addsBase:      true,
 	}
 	if bytes.Contains(text, []byte("myst_heading_anchors")) {
-		s.slugs = append(s.slugs, outline.GitHubSlug)
+		s.slugs = append(s.slugs, document.GitHubSlug)
 	}
 	for _, setting := range sphinxPaths().FindAllSubmatch(text, -1) {
 		for _, dir := range quoted().FindAllSubmatch(setting[2], -1) {
@@ -89,7 +89,7 @@ func (x *sphinx) publish(s *site, p *page) {
 
 	text, _ := s.read(p.file, maxPageBytes) // One that cannot be read has no labels.
 	if path.Ext(p.name) == ".ipynb" {
-		text, _ = outline.NotebookText(text)
+		text, _ = document.NotebookText(text)
 	}
 	text, _ = s.withIncludes(p.file, text)
 	for _, match := range sphinxLabel().FindAllSubmatch(text, -1) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/outline"
 )
 
 var starlightKind = generatorKind{"Starlight", tree.WithExtensions("astro.config", scriptExtensions...), openStarlight}
@@ -44,7 +44,7 @@ func openStarlight(s *site) generator {
 		usesFrontMatter: true,
 		assetLinks:      filesAnywhere,
 		generated:       []string{"/pagefind/**"},
-		slugs:           orWithSmartDashes(outline.GitHubSlug, earlyAstroSlug),
+		slugs:           orWithSmartDashes(document.GitHubSlug, earlyAstroSlug),
 		ids:             []string{"_top"},
 		builtIDs:        starlightIDs(),
 		includes:        []includeRule{importRule(source)},
@@ -81,7 +81,7 @@ func openStarlight(s *site) generator {
 }
 
 // earlyAstroSlug is the rule before Astro 6.
-func earlyAstroSlug(title string) string { return strings.TrimSuffix(outline.GitHubSlug(title), "-") }
+func earlyAstroSlug(title string) string { return strings.TrimSuffix(document.GitHubSlug(title), "-") }
 
 func (l *starlight) publish(s *site, p *page) {
 	stem, _ := withoutIndex(withoutExtension(p.name), "index")
@@ -102,7 +102,7 @@ func (l *starlight) publish(s *site, p *page) {
 func (l *starlight) publishDoc(s *site, p *page, stem string) {
 	parts := strings.Split(stem, "/")
 	for i, part := range parts {
-		parts[i] = outline.GitHubSlug(part)
+		parts[i] = document.GitHubSlug(part)
 	}
 	if p.meta.Get("draft").IsTrue() {
 		p.unpublished = "it is a draft"

@@ -13,8 +13,8 @@ import (
 	"github.com/linkvet/linkvet/check/internal/site/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/outline"
 )
 
 var vitepressKind = generatorKind{"VitePress", slices.Concat(
@@ -56,7 +56,7 @@ func openVitePress(s *site) generator {
 		}
 	}
 	if s.hasOwnSlugs = bytes.Contains(text, []byte("slugify")); s.hasOwnSlugs {
-		s.slugs = append(s.slugs, outline.GitHubSlug, hyphenated)
+		s.slugs = append(s.slugs, document.GitHubSlug, hyphenated)
 	}
 	v := new(vitepress)
 	for from, to := range script.Find("rewrites").Fields() {

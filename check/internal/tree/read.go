@@ -2,18 +2,15 @@ package tree
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
-// The errors for a file that is there but is not read.
-var (
-	ErrTooLarge = errors.New("the file is over the size limit")
-	ErrNotAFile = errors.New("not a regular file")
-)
+// ErrNotAFile is the error for a folder, a pipe or a device.
+var ErrNotAFile = errors.New("not a regular file")
 
 // Open opens a regular file. It never opens a pipe or a device, which could block.
 func (t *Tree) Open(name string) (*os.File, error) {
@@ -28,16 +25,12 @@ func (t *Tree) Open(name string) (*os.File, error) {
 	return os.OpenInRoot(t.root, filepath.FromSlash(found.Real))
 }
 
-// ReadFile returns the bytes of a regular file, or [ErrTooLarge] if it has more than limit.
+// ReadFile returns the bytes of a regular file, or a [textio.TooLargeError] if it has more than limit.
 func (t *Tree) ReadFile(name string, limit int64) ([]byte, error) {
 	file, err := t.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(content)) > limit {
-		return nil, fmt.Errorf("%w of %d bytes", ErrTooLarge, limit)
-	}
-	return content, err
+	return textio.ReadAtMost(file, limit)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/internal/tree/treetest"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 func newTree(t *testing.T) *tree.Tree {
@@ -89,7 +90,7 @@ func TestReadFile(t *testing.T) {
 	if got, err := files.ReadFile("README.md", 5); string(got) != "12345" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
-	for name, want := range map[string]error{"README.md": tree.ErrTooLarge, "docs": tree.ErrNotAFile, "out.md": tree.ErrOutsideRoot} {
+	for name, want := range map[string]error{"README.md": textio.TooLargeError{Limit: 4}, "docs": tree.ErrNotAFile, "out.md": tree.ErrOutsideRoot} {
 		if _, err := files.ReadFile(name, 4); !errors.Is(err, want) {
 			t.Errorf("%q gives %v, want %v", name, err, want)
 		}

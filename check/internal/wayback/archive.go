@@ -69,14 +69,8 @@ func (a *Archive) get(ctx context.Context, u *url.URL, read func(*fetch.Response
 	for try := 0; try < maxTries && a.failures < maxFailures; try++ {
 		resp, err := a.client.Do(ctx, fetch.Request{
 			URL: u, Want: fetch.WholeBody, Timeout: timeout, NoRetry: true,
-			StopAt: func(next *url.URL) bool { return next.Host != Host },
-			Final:  func(resp *fetch.Response) bool { return !resp.OK() },
-			Refresh: func(resp *fetch.Response) string {
-				if resp.OK() && !resp.BrokeOff {
-					read(resp)
-				}
-				return ""
-			},
+			StopAt:  func(next *url.URL) bool { return next.Host != Host },
+			Inspect: func(resp *fetch.Response) fetch.Reading { return fetch.Reading{IsFinal: !resp.OK()} },
 		})
 		switch {
 		case ctx.Err() != nil:
@@ -90,6 +84,9 @@ func (a *Archive) get(ctx context.Context, u *url.URL, read func(*fetch.Response
 			}
 		default:
 			a.failures = 0
+			if resp.OK() {
+				read(resp)
+			}
 			return
 		}
 	}

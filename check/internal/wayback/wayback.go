@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/internal/secret"
 )
 
@@ -16,7 +17,7 @@ import (
 const Host = "web.archive.org"
 
 // Limits keep to 24 requests a minute. The Archive blocks addresses that press on past its 429s.
-var Limits = fetch.Limits{Concurrency: 1, Interval: 2500 * time.Millisecond}
+var Limits = gate.Limits{Concurrency: 1, Interval: 2500 * time.Millisecond}
 
 // A Query asks for a capture of one link.
 type Query struct {

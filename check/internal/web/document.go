@@ -2,19 +2,18 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"mime"
 	"net/http"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/PuerkitoBio/goquery"
-	"golang.org/x/net/html/charset"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 const maxTitleRunes = 300
@@ -30,6 +29,11 @@ func mediaTypeOf(header http.Header) string {
 	return mediaType
 }
 
+// textOf returns a page's body as UTF-8.
+func textOf(resp *fetch.Response) []byte {
+	return textio.Page(resp.Body, cmp.Or(resp.Header.Get("Content-Type"), "text/html"))
+}
+
 // parsing bounds the bytes of HTML that are being parsed, which takes several times their size.
 var parsing = semaphore.NewWeighted(2 * fetch.MaxBodyBytes)
 
@@ -40,24 +44,7 @@ func withText(resp *fetch.Response, parse func(io.Reader)) {
 	size := int64(len(resp.Body))
 	_ = parsing.Acquire(context.Background(), size) // It cannot fail.
 	defer parsing.Release(size)
-	parse(decode(resp.Body, resp.Header.Get("Content-Type")))
-}
-
-var charsetDeclaration = lazyregexp.New(`(?i)<meta\s[^>]*charset`)
-
-// decode also honours a declaration past the first 1,024 bytes, which are all
-// that the library reads. Browsers start again when they meet one.
-func decode(body []byte, contentType string) io.Reader {
-	encoding, name, certain := charset.DetermineEncoding(body, contentType)
-	if isDefault := !certain && name == "windows-1252"; isDefault {
-		if utf8.Valid(body) {
-			return bytes.NewReader(body)
-		}
-		if at := charsetDeclaration().FindIndex(body); at != nil {
-			encoding, _, _ = charset.DetermineEncoding(body[at[0]:], contentType)
-		}
-	}
-	return encoding.NewDecoder().Reader(bytes.NewReader(bytes.TrimPrefix(body, []byte("\ufeff"))))
+	parse(textio.NewReader(bytes.NewReader(textOf(resp))))
 }
 
 // WithDocument parses a reply's body and calls use with it, unless it cannot be parsed.

@@ -18,7 +18,10 @@ func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome
 		}
 		return &outcome{verdict: v}
 	}
-	o := &outcome{landed: got.URL, movedTo: movedTo(link, got.Hops)}
+	o := &outcome{landed: got.URL, movedTo: movedTo(link, got.Hops), confirming: got.confirming}
+	if got.page != nil && got.OK() {
+		o.isHTML, o.isShell = true, got.page.isShell && got.page.hasScript
+	}
 	if got.Stopped {
 		o.verdict = c.compareLandings(ctx, link, got)
 		o.handsOver = o.verdict.Status == ""

@@ -1,15 +1,17 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/pause"
 	"github.com/linkvet/linkvet/check/internal/platform"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 const (
@@ -23,9 +25,6 @@ type request struct {
 	url *url.URL
 	// confirming sends confirmingAgent.
 	confirming bool
-	// keepsBody keeps the reply's headers and body.
-	keepsBody bool
-	shared    *fetch.SharedReplies
 }
 
 // A reply is where a request and its redirects ended, or the error that ended them.
@@ -46,10 +45,10 @@ func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
 	if first.err != nil || first.Status != http.StatusNotFound || first.wall != "" || c.accepts(first.URL.Hostname(), first.Status) {
 		return first
 	}
-	if err := fetch.Sleep(ctx, confirmAfter); err != nil {
+	if err := pause.For(ctx, confirmAfter); err != nil {
 		return &reply{err: err}
 	}
-	req.confirming, req.shared = true, nil
+	req.confirming = true
 	second := c.load(ctx, req)
 	// Some walls stop only agents that begin with "Mozilla". The 404 was then the site's own answer.
 	if second.err == nil && (second.wall != "" || second.Status == http.StatusForbidden) {
@@ -61,51 +60,35 @@ func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
 func (c *Checker) load(ctx context.Context, req request) *reply {
 	got := &reply{confirming: req.confirming}
 	var inspected *fetch.Response
-	inspect := func(resp *fetch.Response) {
-		if resp != inspected {
-			inspected, got.page = resp, readPage(resp, req.url)
-			got.wall = wallOf(resp, got.page)
-		}
+	ask := c.requestFor(req)
+	ask.Inspect = func(resp *fetch.Response) fetch.Reading {
+		inspected, got.page = resp, readPage(resp, req.url)
+		got.wall = wallOf(resp, got.page)
+		isFinal := !resp.OK() && (got.wall != "" || c.accepts(resp.URL.Hostname(), resp.Status))
+		return fetch.Reading{IsFinal: isFinal, Refresh: got.refreshOf(resp)}
 	}
+	resp, err := c.client.Do(ctx, ask)
+	if err != nil || resp != inspected {
+		got.page, got.wall = nil, ""
+	}
+	if err != nil {
+		got.err = err
+		return got
+	}
+	got.Response, got.wall = resp, cmp.Or(got.wall, matchAddress(wallAddresses, req.url, resp.URL))
+	resp.Body, resp.Header = nil, nil
+	return got
+}
+
+func (c *Checker) requestFor(req request) fetch.Request {
 	// The fragment that happened to come first must not colour what all of them share.
 	start := *req.url
 	start.Fragment, start.RawFragment = "", ""
-	resp, err := c.client.Do(ctx, fetch.Request{
-		URL:    &start,
-		Want:   WantHTML,
-		Shared: req.shared,
-		StopAt: isCheckedElsewhere,
-		Prepare: func(r *http.Request) {
-			if req.confirming {
-				r.Header.Set("User-Agent", confirmingAgent)
-			}
-		},
-		Final: func(resp *fetch.Response) bool {
-			if resp.Status < http.StatusBadRequest {
-				return false
-			}
-			inspect(resp)
-			return got.wall != "" || c.accepts(resp.URL.Hostname(), resp.Status)
-		},
-		Refresh: func(resp *fetch.Response) string {
-			inspect(resp)
-			return got.refreshOf(resp)
-		},
-	})
-	if got.err = err; err != nil {
-		got.page = nil
-		return got
+	ask := fetch.Request{URL: &start, Want: WantHTML, Shared: c.store, StopAt: isCheckedElsewhere}
+	if req.confirming {
+		ask.Header = http.Header{"User-Agent": {confirmingAgent}}
 	}
-	if resp != inspected {
-		got.page, got.wall = nil, ""
-	}
-	if got.wall == "" {
-		got.wall = matchAddress(wallAddresses, req.url, resp.URL)
-	}
-	if got.Response = resp; !req.keepsBody {
-		resp.Body, resp.Header = nil, nil
-	}
-	return got
+	return ask
 }
 
 // WantHTML reads every page whole, so that its verdict does not depend on which links to it are known so far.
@@ -117,22 +100,22 @@ func WantHTML(resp *fetch.Response) int64 {
 }
 
 func isCheckedElsewhere(u *url.URL) bool {
-	_, onGitHub := extract.ParseGitHub(fetch.Address(u))
+	_, onGitHub := ghlink.Parse(fetch.Address(u))
 	_, onPlatform := platform.APIFor(u)
 	return onGitHub || onPlatform
 }
 
-// refreshOf returns the address that a reply refreshes to, or "". A wall's is never followed.
-func (r *reply) refreshOf(resp *fetch.Response) string {
+// refreshOf returns the address that a reply refreshes to, or nil. A wall's is never followed.
+func (r *reply) refreshOf(resp *fetch.Response) *url.URL {
 	to := refreshTarget(resp.URL, resp.Header.Get("Refresh"))
 	if to == nil && r.page != nil {
 		to = r.page.refresh
 	}
 	if to == nil || r.wall != "" {
-		return ""
+		return nil
 	}
 	r.passedScript = r.passedScript || r.page != nil && r.page.hasScript
-	return fetch.Address(to)
+	return to
 }
 
 // unread says why some of the page's anchors may be unknown, or is empty if none is.

@@ -25,15 +25,16 @@ const (
 // It is safe for concurrent use, under one context.
 type Checker struct {
 	client  *fetch.Client
+	store   *fetch.Store
 	accepts func(hostname string, status int) bool
 	pages   *memo.Recent[string, *outcome]
 	probes  *memo.Recent[probeKey, *reply]
 }
 
-// New returns a Checker. accepts reports whether the user counts a status from a host as ok.
-func New(client *fetch.Client, accepts func(hostname string, status int) bool) *Checker {
+// New returns a Checker. store is nil unless pages are crawled. accepts reports whether the user counts a status from a host as ok.
+func New(client *fetch.Client, store *fetch.Store, accepts func(hostname string, status int) bool) *Checker {
 	return &Checker{
-		client: client, accepts: accepts,
+		client: client, store: store, accepts: accepts,
 		pages:  memo.NewRecent(pageMemoryBytes, outcomeSize),
 		probes: memo.NewRecent(probeMemoryBytes, probeSize),
 	}
@@ -47,6 +48,8 @@ type outcome struct {
 	movedTo *url.URL
 	// landsOnIndex means that the page moved to one that lists others, whatever its address.
 	landsOnIndex bool
+	// confirming is that of the request which decided. isHTML and isShell describe its reply.
+	confirming, isHTML, isShell bool
 	// handsOver means that landed is for another checker, and that there is no verdict.
 	handsOver bool
 	anchors   anchors
@@ -109,22 +112,6 @@ func (c *Checker) outcomeOf(ctx context.Context, link *url.URL) *outcome {
 	return c.pages.Get(fetch.WithoutFragment(link), func() *outcome {
 		return c.judge(ctx, link, c.loadConfirmed(ctx, request{url: link}))
 	})
-}
-
-// Fetch returns a page with its headers and body, and remembers its verdict, so
-// that checking links to it afterwards fetches nothing. Only HTML is read. A redirect
-// to GitHub or to a platform is not followed: see [fetch.Response.Stopped].
-func (c *Checker) Fetch(ctx context.Context, u *url.URL, shared *fetch.SharedReplies) (*fetch.Response, error) {
-	req := request{url: u, keepsBody: true, shared: shared}
-	var got *reply
-	c.pages.Get(fetch.WithoutFragment(u), func() *outcome {
-		got = c.loadConfirmed(ctx, req)
-		return c.judge(ctx, u, got)
-	})
-	if got == nil { // The page was checked before, and no body is kept.
-		got = c.loadConfirmed(ctx, req)
-	}
-	return got.Response, got.err
 }
 
 // DeadPageTest returns a function that reports whether an archived copy of the

@@ -10,6 +10,7 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/internal/checktest"
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 )
@@ -111,17 +112,21 @@ func TestApplicationsThatServeDeepLinksWith404(t *testing.T) {
 
 func TestFetchSparesLaterChecksARequest(t *testing.T) {
 	n := checktest.Routes{"a.org/old": checktest.Redirect(temporary, "/post"), "a.org/post": checktest.Page("Post", `<p id="part">`+article)}.Network()
-	client := fetch.New(fetch.Options{Transport: n, Timeout: time.Minute, Concurrency: 1, Limits: func(string) fetch.Limits { return fetch.Limits{Concurrency: 1} }})
+	client := fetch.New(fetch.Options{
+		Transport: n, Timeout: time.Minute, Concurrency: 1,
+		Limits:  func(string) gate.Limits { return gate.Limits{Concurrency: 1} },
+		Headers: func(*url.URL) http.Header { return nil },
+	})
 	defer client.Close()
-	pages := web.New(client, func(string, int) bool { return false })
+	pages := web.New(client, fetch.NewStore(func(string) bool { return true }), func(string, int) bool { return false })
 	parse := func(address string) *url.URL {
 		u, _ := fetch.Parse(address)
 		return u
 	}
 	for range 2 {
-		resp, err := pages.Fetch(t.Context(), parse("https://a.org/old"), nil)
-		if err != nil || resp.URL.Path != "/post" || !web.IsHTML(resp.Header) || !strings.HasSuffix(string(resp.Body), article) {
-			t.Fatalf("got %+v, %v", resp, err)
+		got := pages.Fetch(t.Context(), parse("https://a.org/old"))
+		if got.Err != nil || got.Page.URL != "https://a.org/post" || !strings.HasSuffix(string(got.Page.Body), article) {
+			t.Fatalf("got %+v", got)
 		}
 	}
 	before := len(n.Requests("a.org"))

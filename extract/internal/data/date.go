@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // isoTimes are what can follow 2006-01-02. Go takes a fraction after any seconds.

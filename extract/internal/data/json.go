@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // maxDepth is encoding/json's limit too.

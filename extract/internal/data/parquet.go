@@ -13,9 +13,6 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
-// ParquetMark is what a Parquet file starts and ends with.
-const ParquetMark = "PAR1"
-
 // ReadParquet reads a record from each row, and only the columns that it needs.
 // A link's line is its record's number, and its column counts characters
 // through the record's text fields.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 func asParquet[Row any](t *testing.T, records []Row, options ...parquet.WriterOption) string {
@@ -44,7 +45,7 @@ func TestParquet(t *testing.T) {
 	extracttest.Equal(t, rows(extracttest.Read(t, "a.parquet.gz", extracttest.Gzip(file), issueFields)), issueRows)
 	extracttest.Equal(t, extracttest.Positions(extracttest.Read(t, "a.parquet", file, extract.Options{})),
 		[]string{"1:5 #1 -> ", "1:8 https://a.org/x", "1:27 #9 -> ", "2:5 #2 -> ", "3:5 #3 -> "})
-	extracttest.Equal(t, extract.IsPacked([]byte(file)), true)
+	extracttest.Equal(t, document.IsPacked([]byte(file)), true)
 }
 
 func TestNestedParquet(t *testing.T) {

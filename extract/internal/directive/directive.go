@@ -6,8 +6,8 @@ import (
 	"math"
 	"regexp"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 const marker = "linkvet-ignore"

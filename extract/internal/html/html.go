@@ -6,10 +6,10 @@ import (
 	"bytes"
 	"net/url"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/css"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // State is what the tags so far mean for the text that follows.

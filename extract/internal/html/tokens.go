@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 type tokenKind uint8

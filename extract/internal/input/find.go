@@ -15,6 +15,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -105,7 +106,7 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 func (f *finder) dropCompressedCopies() {
 	names := f.foundNames()
 	f.found = slices.DeleteFunc(f.found, func(file File) bool {
-		plain, isCompressed := TrimCompression(file.Name)
+		plain, isCompressed := document.TrimCompression(file.Name)
 		isCopy := isCompressed && !file.Named && names[plain]
 		if isCopy {
 			f.unwanted = append(f.unwanted, file.Name)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 const (
@@ -14,11 +16,10 @@ const (
 	MaxPieceBytes = 64 << 20
 	// headBytes is how much is looked at to tell what kind of file this is.
 	headBytes = 8 << 10
-	utf8BOM   = "\ufeff"
 )
 
 // ErrTooLarge is wrapped by the error for a document or a line past the size limit.
-var ErrTooLarge = fmt.Errorf("over the limit of %d MiB", MaxPieceBytes>>20)
+var ErrTooLarge = error(textio.TooLargeError{Limit: MaxPieceBytes})
 
 // A Reader gives an input as UTF-8: whole, line by line or as a stream. What it returns is
 // valid until the next call, and its memory serves the next input too.
@@ -44,14 +45,14 @@ func (r *Reader) Reset(source io.Reader) error {
 		return err
 	}
 	r.unpacked.Reset(content)
-	mark, err := r.unpacked.Peek(len(utf8BOM))
+	mark, err := r.unpacked.Peek(len(textio.UTF8BOM))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if r.Start = (Position{Line: 1, Column: 1}); string(mark) == utf8BOM {
-		r.Start.Offset = int64(len(utf8BOM))
+	if r.Start = (Position{Line: 1, Column: 1}); string(mark) == textio.UTF8BOM {
+		r.Start.Offset = int64(len(textio.UTF8BOM))
 	}
-	r.decoded.Reset(decode(&r.unpacked))
+	r.decoded.Reset(textio.NewReader(&r.unpacked))
 	r.Head, _ = r.decoded.Peek(headBytes) // The decoder keeps its error until the text before it has been read.
 	r.text = withLineFeeds(&r.decoded, r.Head)
 	return nil

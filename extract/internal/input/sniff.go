@@ -3,7 +3,7 @@ package input
 import (
 	"bytes"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // IsBinary tells a binary file from text with a stray NUL, which scraped text has.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -18,7 +19,7 @@ func dropCalls(s *scan.Scanner, pattern *regexp.Regexp) {
 	mayBeCall := func(found scan.Hit) bool {
 		return found.Form == scan.UndefinedLabel || found.Form == scan.EmptyAddress ||
 			found.Form == scan.Relative && s.HasBefore(found.Start, "](") &&
-				!strings.ContainsAny(found.Target, "/#") && !scan.HasDocumentExtension(found.Target)
+				!strings.ContainsAny(found.Target, "/#") && !document.HasKnownEnding(found.Target)
 	}
 	if slices.ContainsFunc(s.Hits, mayBeCall) {
 		within := outsideCode(s, pattern)

@@ -7,27 +7,27 @@ import (
 )
 
 // labelOf returns the text that a reader sees for a link, or an image's description.
-func (d *document) labelOf(link ast.Node) string {
-	if !d.Describe {
+func (w *walker) labelOf(link ast.Node) string {
+	if !w.Describe {
 		return ""
 	}
 	var label strings.Builder
-	d.writeText(&label, link)
+	w.writeText(&label, link)
 	return withoutEmphasis(label.String())
 }
 
-func (d *document) writeText(label *strings.Builder, parent ast.Node) {
+func (w *walker) writeText(label *strings.Builder, parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch inline := node.(type) {
 		case *ast.Text:
-			label.WriteString(inline.Value.Value(d.Text))
+			label.WriteString(inline.Value.Value(w.Text))
 			if inline.SoftLineBreak() || inline.HardLineBreak() {
 				label.WriteByte(' ')
 			}
 		case *ast.CodeSpan:
-			label.WriteString(inline.Value.Value(d.Text))
+			label.WriteString(inline.Value.Value(w.Text))
 		default:
-			d.writeText(label, node)
+			w.writeText(label, node)
 		}
 	}
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -58,19 +58,19 @@ func readsAsLink(text, label []byte) bool {
 
 // undefinedLabels reports what looks like a reference link in a run of text.
 // Had its label a definition, the parser would have made a link of it.
-func (d *document) undefinedLabels(run scan.Span) {
-	for !d.tags.InLink {
-		reference, next, ok := nextReference(d.Text, run)
+func (w *walker) undefinedLabels(run scan.Span) {
+	for !w.tags.InLink {
+		reference, next, ok := nextReference(w.Text, run)
 		if !ok {
 			return
 		}
 		run.Start = next
-		if reference.End <= run.End && !d.isPairOfTags(reference) {
+		if reference.End <= run.End && !w.isPairOfTags(reference) {
 			found := scan.Hit{Span: reference, Form: scan.UndefinedLabel}
-			if d.Describe {
-				found.Label = string(d.Text[reference.Start+1 : next-len("][")])
+			if w.Describe {
+				found.Label = string(w.Text[reference.Start+1 : next-len("][")])
 			}
-			d.Hits = append(d.Hits, found)
+			w.Hits = append(w.Hits, found)
 		}
 	}
 }
@@ -81,20 +81,20 @@ var (
 )
 
 // isPairOfTags tells a list item such as "* [name][urgent] text" in a document that has no definitions.
-func (d *document) isPairOfTags(at scan.Span) bool {
-	return d.ByteAt(at.End) == ' ' && bullet().Match(d.Before(at.Start, len("\n*   "))) &&
-		bytes.IndexByte(d.Slice(at), '`') < 0 && !d.hasDefinitions()
+func (w *walker) isPairOfTags(at scan.Span) bool {
+	return w.ByteAt(at.End) == ' ' && bullet().Match(w.Before(at.Start, len("\n*   "))) &&
+		bytes.IndexByte(w.Slice(at), '`') < 0 && !w.hasDefinitions()
 }
 
 var emptyDestination = lazyregexp.New(`\]\(\s*(?:<>\s*)?\)`)
 
 // emptyAddress reports [text](). A badge is often given no address on purpose, and f[x]() is a call.
-func (d *document) emptyAddress(link ast.Node) {
+func (w *walker) emptyAddress(link ast.Node) {
 	start, text := link.Pos(), link.FirstChild()
-	if text == nil || text.Kind() == ast.KindImage || start < 0 || d.tags.InLink {
+	if text == nil || text.Kind() == ast.KindImage || start < 0 || w.tags.InLink {
 		return
 	}
-	if at := emptyDestination().FindIndex(d.After(start, maxFlawBytes)); at != nil && standsAlone(d.Text, scan.Between(start, start+at[1])) {
-		d.Hits = append(d.Hits, scan.Hit{Span: scan.Between(start, start+at[1]), Form: scan.EmptyAddress, Label: d.labelOf(link)})
+	if at := emptyDestination().FindIndex(w.After(start, maxFlawBytes)); at != nil && standsAlone(w.Text, scan.Between(start, start+at[1])) {
+		w.Hits = append(w.Hits, scan.Hit{Span: scan.Between(start, start+at[1]), Form: scan.EmptyAddress, Label: w.labelOf(link)})
 	}
 }

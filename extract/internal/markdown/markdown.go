@@ -16,11 +16,11 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/directive"
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/scan"
-	"github.com/linkvet/linkvet/internal/mdparser"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
-// A document walks its syntax tree, and hands each part to the scanner.
-type document struct {
+// A walker goes through a document's syntax tree, and hands each part to the scanner.
+type walker struct {
 	*scan.Scanner
 	parser parser.Parser
 	// parseAll turns off the skipping of stretches that have no links.
@@ -38,121 +38,121 @@ type document struct {
 // Scan reads a document in GitHub's Markdown. Any text is valid, so it never fails.
 func Scan(s *scan.Scanner) error {
 	// Telling an ignore comment from a quoted one needs all the code, with links or without.
-	(&document{Scanner: s, parser: linkParser(), parseAll: directive.IsMentioned(s.Text)}).scan()
+	(&walker{Scanner: s, parser: linkParser(), parseAll: directive.IsMentioned(s.Text)}).scan()
 	return nil
 }
 
-func (d *document) scan() {
-	d.ScanText(scan.Between(0, mdparser.FrontMatterEnd(d.Text)), scan.Style{})
-	d.used = map[text.Index]string{}
-	d.hasDefinitions = sync.OnceValue(func() bool { return definitionLine().Match(d.Text) })
-	isTemplate := hasTemplateTags(d.Text)
-	d.blocks(d.parse(isTemplate))
-	for _, definition := range d.definitions {
+func (w *walker) scan() {
+	w.ScanText(scan.Between(0, document.FrontMatterOf(w.Text).End), scan.Style{})
+	w.used = map[text.Index]string{}
+	w.hasDefinitions = sync.OnceValue(func() bool { return definitionLine().Match(w.Text) })
+	isTemplate := hasTemplateTags(w.Text)
+	w.blocks(w.parse(isTemplate))
+	for _, definition := range w.definitions {
 		place := scan.InUnusedDefinition
-		label, isUsed := d.used[definition.Destination.Index()]
+		label, isUsed := w.used[definition.Destination.Index()]
 		if isUsed {
 			place = scan.InBody
 		}
-		d.link(definition.Destination, place, label)
+		w.link(definition.Destination, place, label)
 	}
 	if isTemplate {
-		placeTemplateBlocks(d.Scanner)
+		placeTemplateBlocks(w.Scanner)
 	}
-	dropCalls(d.Scanner, formula())
+	dropCalls(w.Scanner, formula())
 }
 
-func (d *document) parse(isTemplate bool) ast.Node {
-	source, state := mdparser.WithoutFrontMatter(d.Text), parser.NewContext()
+func (w *walker) parse(isTemplate bool) ast.Node {
+	source, state := document.WithoutFrontMatter(w.Text), parser.NewContext()
 	if isTemplate {
 		source = withPlainDestinations(source)
 	}
-	if !d.parseAll {
+	if !w.parseAll {
 		state.Set(skipperKey, newSkipper(source))
 	}
-	return d.parser.Parse(source, parser.WithContext(state))
+	return w.parser.Parse(source, parser.WithContext(state))
 }
 
-func (d *document) blocks(parent ast.Node) {
+func (w *walker) blocks(parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch block := node.(type) {
 		case *ast.HTMLBlock:
-			d.htmlLines(block.Value.Segments())
+			w.htmlLines(block.Value.Segments())
 		case *ast.LinkReferenceDefinition:
-			d.definition(block)
+			w.definition(block)
 		default:
 			// A tag left open must not hide the rest of the document.
-			d.tags = html.State{}
-			d.block(node)
-			d.tags = html.State{}
+			w.tags = html.State{}
+			w.block(node)
+			w.tags = html.State{}
 		}
 	}
 }
 
 // definition takes "[//]: # (text)" for the comment that it is meant as.
-func (d *document) definition(block *ast.LinkReferenceDefinition) {
+func (w *walker) definition(block *ast.LinkReferenceDefinition) {
 	title := block.Title.Indices()
-	if target := block.Destination.Value(d.Text); (target == "#" || target == "") && len(title) > 0 && !block.Title.IsOwned() {
-		d.ScanText(scan.Between(title[0].Start, title[len(title)-1].Stop), scan.Style{Place: scan.InComment})
+	if target := block.Destination.Value(w.Text); (target == "#" || target == "") && len(title) > 0 && !block.Title.IsOwned() {
+		w.ScanText(scan.Between(title[0].Start, title[len(title)-1].Stop), scan.Style{Place: scan.InComment})
 	}
-	d.definitions = append(d.definitions, block)
+	w.definitions = append(w.definitions, block)
 }
 
-func (d *document) block(node ast.Node) {
+func (w *walker) block(node ast.Node) {
 	if code, ok := node.(*ast.CodeBlock); ok {
-		d.codeBlock(code)
+		w.codeBlock(code)
 	} else if _, isContainer := node.FirstChild().(ast.BlockNode); isContainer {
-		d.blocks(node)
+		w.blocks(node)
 	} else {
-		d.inlines(node)
+		w.inlines(node)
 	}
 }
 
-func (d *document) codeBlock(block *ast.CodeBlock) {
+func (w *walker) codeBlock(block *ast.CodeBlock) {
 	lines := block.Value.Segments()
 	if info := block.Info.Index(); !block.Info.IsEmpty() && !block.Info.IsOwned() {
-		d.ScanCode(spanOf(info))
+		w.ScanCode(spanOf(info))
 	}
 	if len(lines) > 0 {
-		d.ScanCode(scan.Between(lines[0].Start, lines[len(lines)-1].Stop))
+		w.ScanCode(scan.Between(lines[0].Start, lines[len(lines)-1].Stop))
 	}
 }
 
-func (d *document) inlines(parent ast.Node) {
+func (w *walker) inlines(parent ast.Node) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch inline := node.(type) {
 		case *ast.Text:
 			var run scan.Span
 			run, node = textRun(inline)
-			d.tags.ScanText(d.Scanner, run, scan.Style{Entities: true})
-			d.undefinedLabels(run)
+			w.tags.ScanText(w.Scanner, run, scan.Style{Entities: true})
+			w.undefinedLabels(run)
 		case *ast.CodeSpan:
-			if parts := inline.Value.Indices(); len(parts) > 0 && !inline.Value.IsOwned() && !d.tags.InLink {
-				d.ScanCode(scan.Between(parts[0].Start, parts[len(parts)-1].Stop))
+			if parts := inline.Value.Indices(); len(parts) > 0 && !inline.Value.IsOwned() && !w.tags.InLink {
+				w.ScanCode(scan.Between(parts[0].Start, parts[len(parts)-1].Stop))
 			}
 		case *ast.AutoLink:
 			if !inline.Destination.IsOwned() { // An email address is.
-				d.link(inline.Destination, scan.InBody, "")
+				w.link(inline.Destination, scan.InBody, "")
 			}
 		case *ast.Link:
-			d.inlineLink(inline, inline.Destination, inline.Reference)
-			outer := d.tags
-			d.tags.InLink = true
-			d.inlines(inline)
-			d.tags = outer
+			w.inlineLink(inline, inline.Destination, inline.Reference)
+			outer := w.tags
+			w.tags.InLink = true
+			w.inlines(inline)
+			w.tags = outer
 		case *ast.Image:
-			d.inlineLink(inline, inline.Destination, inline.Reference)
+			w.inlineLink(inline, inline.Destination, inline.Reference)
 		case *ast.RawHTML:
 			var lines []text.Segment
 			for _, part := range inline.Value.Indices() {
 				lines = append(lines, text.NewSegment(part.Start, part.Stop))
 			}
-			first := len(d.Hits)
-			d.htmlLines(lines)
-			if d.Describe && d.tags.InLink && len(lines) > 0 {
-				d.SetLabel(first, html.LabelAfter(d.Text, lines[len(lines)-1].Stop))
+			first := len(w.Hits)
+			w.htmlLines(lines)
+			if w.Describe && w.tags.InLink && len(lines) > 0 {
+				w.SetLabel(first, html.LabelAfter(w.Text, lines[len(lines)-1].Stop))
 			}
-			d.tags.InScript = false // In a sentence, GitHub shows <script> as it is.
+			w.tags.InScript = false // In a sentence, GitHub shows <script> as it is.
 		}
 	}
 }
@@ -170,34 +170,34 @@ func textRun(first *ast.Text) (run scan.Span, last ast.Node) {
 }
 
 // inlineLink reports a link where its address is: here, or at its definition.
-func (d *document) inlineLink(node ast.Node, destination text.SingleLineValue, reference *ast.ReferenceLink) {
+func (w *walker) inlineLink(node ast.Node, destination text.SingleLineValue, reference *ast.ReferenceLink) {
 	switch {
 	case reference == nil && destination.IsEmpty():
-		d.emptyAddress(node)
+		w.emptyAddress(node)
 	case reference == nil:
-		d.link(destination, scan.InBody, d.labelOf(node))
-	case d.used[destination.Index()] == "":
-		d.used[destination.Index()] = d.labelOf(node)
+		w.link(destination, scan.InBody, w.labelOf(node))
+	case w.used[destination.Index()] == "":
+		w.used[destination.Index()] = w.labelOf(node)
 	}
 }
 
-func (d *document) link(destination text.SingleLineValue, place scan.Place, label string) {
-	first := len(d.Hits)
+func (w *walker) link(destination text.SingleLineValue, place scan.Place, label string) {
+	first := len(w.Hits)
 	// The value shares the source's memory, which the next file will reuse.
-	d.AddDestination(spanOf(destination.Index()), strings.Clone(destination.Value(d.Text)), place)
-	d.SetLabel(first, label)
+	w.AddDestination(spanOf(destination.Index()), strings.Clone(destination.Value(w.Text)), place)
+	w.SetLabel(first, label)
 }
 
 // htmlLines scans lines of HTML, without the quote or list markers between them.
-func (d *document) htmlLines(lines []text.Segment) {
+func (w *walker) htmlLines(lines []text.Segment) {
 	var markup scan.Decoded
 	for _, line := range lines {
-		if line.Stop > d.Floor {
-			markup.Add(d.Text[line.Start:line.Stop], scan.Between(line.Start, line.Stop))
+		if line.Stop > w.Floor {
+			markup.Add(w.Text[line.Start:line.Stop], scan.Between(line.Start, line.Stop))
 		}
 	}
 	if bytes.IndexByte(markup.Text, '<') >= 0 {
-		d.ScanDecoded(&markup, d.tags.Scan)
+		w.ScanDecoded(&markup, w.tags.Scan)
 	}
 }
 

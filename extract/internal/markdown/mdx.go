@@ -19,7 +19,7 @@ var (
 
 // ScanMDX reads a document in MDX. It never fails.
 func ScanMDX(s *scan.Scanner) error {
-	(&document{Scanner: s, parser: mdxParser(), parseAll: true}).scan()
+	(&walker{Scanner: s, parser: mdxParser(), parseAll: true}).scan()
 	dropCalls(s, mdxScript())
 	placeWithin(s, mdxComment(), scan.InComment)
 	return nil

@@ -3,8 +3,8 @@ package prose
 import (
 	"bytes"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 const minFenceBytes = len("```")

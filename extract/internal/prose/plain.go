@@ -2,8 +2,8 @@
 package prose
 
 import (
-	"github.com/linkvet/linkvet/extract/internal/ghname"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // Plain scans prose that may hold scraps of Markdown, cut off anywhere.
@@ -54,7 +54,7 @@ func isQuotedCommit(text scan.Text, found scan.Hit) bool {
 	}
 	clue := text.ClueBefore(found.Start)
 	alone := text.HasBefore(found.Start, "`") && text.HasAt(found.End, "`")
-	return clue == scan.NamesCommit || alone && (clue == scan.FitsCommit || len(found.Target) == ghname.MaxSHADigits)
+	return clue == scan.NamesCommit || alone && (clue == scan.FitsCommit || len(found.Target) == ghlink.MaxSHADigits)
 }
 
 // ScanSource takes a program or its configuration, where only full URLs are links.

@@ -9,7 +9,7 @@ import (
 
 	"mvdan.cc/xurls/v2"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 

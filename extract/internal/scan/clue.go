@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // clueBytes is how far around a number to look for what it means.

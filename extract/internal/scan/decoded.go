@@ -6,7 +6,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // Decoded is text with a format's escapes resolved, which remembers where

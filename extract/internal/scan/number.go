@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 

@@ -1,8 +1,9 @@
 package scan
 
 import (
-	"github.com/linkvet/linkvet/extract/internal/ascii"
-	"github.com/linkvet/linkvet/extract/internal/ghname"
+	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -53,13 +54,13 @@ func (m referenceMatcher) issueNumber(start int) (Span, bool) {
 
 // repoBefore matches the owner/repo that ends at end.
 func (m referenceMatcher) repoBefore(end int) (Span, bool) {
-	slash := m.SkipBack(end, end-ghname.MaxRepoBytes, ghname.IsRepoByte) - 1
+	slash := m.SkipBack(end, end-ghlink.MaxRepoBytes, ghlink.IsRepoByte) - 1
 	if slash+1 == end || m.ByteAt(slash) != '/' {
 		return Span{}, false
 	}
-	start := m.SkipBack(slash, slash-ghname.MaxOwnerBytes, func(c byte) bool { return ascii.IsAlphanumeric(c) || c == '-' })
+	start := m.SkipBack(slash, slash-ghlink.MaxOwnerBytes, func(c byte) bool { return ascii.IsAlphanumeric(c) || c == '-' })
 	name := string(m.Text[slash+1 : end])
 	c := m.ByteAt(start - 1)
 	inPath := ascii.IsAlphanumeric(c) || ascii.IsOneOf(c, `/\.@-`) || c == '_' && ascii.IsWord(m.ByteAt(start-2))
-	return Span{start, end}, ascii.IsAlphanumeric(m.ByteAt(start)) && !inPath && ghname.IsRepo(name) && !HasDocumentExtension(name)
+	return Span{start, end}, ascii.IsAlphanumeric(m.ByteAt(start)) && !inPath && ghlink.IsRepo(name) && !document.HasKnownEnding(name)
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
-	"github.com/linkvet/linkvet/extract/internal/ghname"
+	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/secret"
 )
@@ -113,7 +113,7 @@ var notSHA = lazyregexp.New(`^(?:\d+(?:e\d{1,3}|f32|f64)?|\de\d+|0b[01]+|ed25519
 // bareSHA matches the SHA whose first digit is at digit. Needing a digit is
 // what rules out words such as "defaced".
 func (m referenceMatcher) bareSHA(digit int) (Hit, bool) {
-	start := m.SkipBack(digit, digit-ghname.MaxSHADigits, ascii.IsLowerHex)
+	start := m.SkipBack(digit, digit-ghlink.MaxSHADigits, ascii.IsLowerHex)
 	sha, ok := m.sha(start)
 	if !ok || ascii.IsWord(m.ByteAt(start-1)) || !m.isCommit(sha) {
 		return Hit{}, false
@@ -187,8 +187,8 @@ func (m referenceMatcher) isInDump(at Span) bool {
 var dockerLayer = lazyregexp.New(`^: (?:Pull|Download|Waiting|Verifying|Extracting|Already exists|Preparing|Push|Layer already|Mounted from)`)
 
 func (m referenceMatcher) sha(start int) (Span, bool) {
-	end := m.Skip(start, min(len(m.Text), start+ghname.MaxSHADigits), ascii.IsLowerHex)
+	end := m.Skip(start, min(len(m.Text), start+ghlink.MaxSHADigits), ascii.IsLowerHex)
 	next := m.ByteAt(end)
 	runsOn := ascii.IsWord(next) || ascii.IsOneOf(next, "-./@=") && ascii.IsAlphanumeric(m.ByteAt(end+1))
-	return Span{start, end}, end-start >= ghname.MinSHADigits && !runsOn
+	return Span{start, end}, end-start >= ghlink.MinSHADigits && !runsOn
 }

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"sort"
 
-	"github.com/linkvet/linkvet/extract/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // A Span is a half-open range of byte offsets.

@@ -4,12 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -31,9 +33,8 @@ func (c *Client) sendBatch(ctx context.Context, batch []*job) {
 	}
 	took, failed := c.sendQuery(ctx, batch)
 	c.queue.mu.Lock()
-	if c.queue.timeUsed += took; failed {
+	if failed {
 		c.queue.size.noteTrouble(weight)
-		c.queue.timeUsed += earlyTime // A failure may have been a timeout, and is no time to press.
 	} else if took > 0 {
 		c.queue.size.noteAnswer(weight, took)
 	}
@@ -58,32 +59,29 @@ func (c *Client) sendHalves(ctx context.Context, batch []*job) {
 
 // sendQuery returns how long GitHub took to answer, if it did, or else whether a smaller query might do better.
 func (c *Client) sendQuery(ctx context.Context, batch []*job) (took time.Duration, failed bool) {
-	batch = slices.DeleteFunc(slices.Clone(batch), func(j *job) bool { return !c.canAsk(j.repo) })
+	batch = slices.DeleteFunc(slices.Clone(batch), func(j *job) bool { return !c.canAsk(j.question) })
 	if len(batch) == 0 {
 		return 0, false
 	}
 	q := newQuery(batch)
-	var sent time.Time
 	resp, err := c.send(ctx, c.graphQuota, fetch.Request{
 		URL:     &url.URL{Scheme: "https", Host: Host, Path: graphPath},
 		Body:    q.body(),
 		NoRetry: len(batch) > 1,
-		Prepare: func(r *http.Request) {
-			r.Header.Set("Content-Type", "application/json")
-			c.setHeaders(r, JSON, true)
-			sent = time.Now()
-		},
+		Header:  http.Header{"Content-Type": {"application/json"}, "Accept": {string(JSON)}},
 	})
 	var reply graphReply
+	isReply := err == nil && resp.OK() && json.Unmarshal(resp.Body, &reply) == nil
 	switch {
-	case errors.Is(err, errSpent):
+	case errors.Is(err, gate.ErrNoAllowance):
 		c.stopOrGoOn()
 	case err != nil && (ctx.Err() != nil || c.HasStopped() || fetch.Explain(err).Reason == verdict.NoNetwork):
-	case err == nil && (resp.Status == http.StatusUnauthorized || resp.Status == http.StatusForbidden):
-		c.dropToken()
-	case err == nil && resp.OK() && json.Unmarshal(resp.Body, &reply) == nil && reply.Data != nil && !reply.hitResourceLimit():
+	case !c.HasToken():
+	case isReply && reply.Data == nil && reply.messageOf(lacksScope) != "":
+		c.sendBySelection(ctx, batch, reply.messageOf(lacksScope))
+	case isReply && reply.Data != nil && reply.messageOf(tooHeavy) == "":
 		c.accept(q, &reply)
-		return max(time.Since(sent), time.Nanosecond), false
+		return max(resp.Took, time.Nanosecond), false
 	default:
 		c.noteFailure()
 		return 0, true
@@ -91,10 +89,25 @@ func (c *Client) sendQuery(ctx context.Context, batch []*job) (took time.Duratio
 	return 0, false
 }
 
+// sendBySelection finds the kind of question for which the token lacks a scope. GitHub refuses a whole query for one.
+func (c *Client) sendBySelection(ctx context.Context, batch []*job, message string) {
+	bySelection := map[string][]*job{}
+	for _, j := range batch {
+		bySelection[j.Selection] = append(bySelection[j.Selection], j)
+	}
+	if len(bySelection) == 1 {
+		c.dropSelection(batch[0].Selection, message)
+		return
+	}
+	for _, selection := range slices.Sorted(maps.Keys(bySelection)) {
+		c.sendBatch(ctx, bySelection[selection])
+	}
+}
+
 // accept hands each job its part of the reply.
 func (c *Client) accept(q *query, reply *graphReply) {
 	c.queue.mu.Lock()
-	c.queue.accepted, c.queue.failures = true, 0
+	c.queue.failures = 0
 	c.queue.mu.Unlock()
 	for _, g := range q.groups {
 		if g.repo == "" {

@@ -2,9 +2,11 @@ package api_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -56,14 +58,58 @@ func TestBatchesGrowWhileAnswersAreQuick(t *testing.T) {
 	checktest.AssertEqual(t, *sizes, append([]int{50}, slices.Repeat([]int{100}, 15)...))
 }
 
-func TestOnlyTheStartOfARunHasMoreThanTwoBatchesInFlight(t *testing.T) {
-	n, _ := sizedGraphQL(func(int) http.HandlerFunc { return after(time.Second) })
-	checktest.Run(t, n, withToken, repositories(2050)...)
-	perSecond := make([]int, 10)
-	for _, r := range n.TokenUses() {
-		perSecond[r.At.Second()]++
+// busiestMinute returns the most requests that started within any sixty seconds.
+func busiestMinute(requests []checktest.Request) (most int) {
+	first := 0
+	for last, r := range requests {
+		for r.At.Sub(requests[first].At) >= time.Minute {
+			first++
+		}
+		most = max(most, last-first+1)
 	}
-	checktest.AssertEqual(t, perSecond, []int{1, 4, 4, 4, 2, 2, 2, 2, 0, 0})
+	return most
+}
+
+func TestGraphQLKeepsToItsTimeInEachMinute(t *testing.T) {
+	const reply = 2500 * time.Millisecond
+	n, _ := sizedGraphQL(func(int) http.HandlerFunc { return after(reply) })
+	o := checktest.Run(t, n, withToken, repositories(8000)...)
+	if used := time.Duration(busiestMinute(n.TokenUses())) * reply; used > time.Minute || o.Took > 4*time.Minute {
+		t.Errorf("%s were used in one minute, and it took %s", used, o.Took)
+	}
+}
+
+func TestRESTKeepsToItsRequestsInEachMinute(t *testing.T) {
+	n := githubtest.GitHub{}.Network(nil)
+	n.Latency = 20 * time.Millisecond
+	o := checktest.Run(t, n, withToken, checktest.Numbered(tool+"/issues/9%04d", 2000)...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"broken missing-issue": 2000})
+	if most := busiestMinute(n.Requests("api.github.com/repos")); most > 900 || most < 800 {
+		t.Errorf("%d requests in one minute", most)
+	}
+}
+
+func tooFast(wait string) http.HandlerFunc {
+	return checktest.Reply(http.StatusForbidden, `{"message": "You have exceeded a secondary rate limit."}`, "Retry-After", wait)
+}
+
+func TestRefusalOfThePaceLowersIt(t *testing.T) {
+	answer := checktest.AtFirst(1, tooFast("5"), after(time.Second))
+	n, _ := sizedGraphQL(func(int) http.HandlerFunc { return answer })
+	o := checktest.Run(t, n, withToken, repositories(6000)...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 6000})
+	if most := busiestMinute(n.TokenUses()); most > 30 || len(o.Warnings) > 0 {
+		t.Errorf("%d queries in one minute, and the warnings %q", most, o.Warnings)
+	}
+}
+
+func TestRefusalOfThePaceIsNoSpentQuota(t *testing.T) {
+	n, _ := sizedGraphQL(func(int) http.HandlerFunc { return tooFast("600") })
+	checktest.Run(t, n, withToken, tool).AssertOneWarning(t, "too fast")
+	o := checktest.Run(t, n, withToken, repositories(700)...)
+	if said := fmt.Sprint(o.Err, o.Warnings, o.Findings[699].Detail); strings.Contains(said, "spent") || o.Err == nil {
+		t.Errorf("the run says %s", said)
+	}
 }
 
 func TestBatchesShrinkWhenAnswersAreSlow(t *testing.T) {
@@ -97,7 +143,7 @@ func TestHeavyBatchIsHalved(t *testing.T) {
 func TestBatchesGrowBackAfterAHiccup(t *testing.T) {
 	n := githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: checktest.AtFirst(1, checktest.Reply(http.StatusBadGateway, ""), after(time.Second))})
 	checktest.Run(t, n, withToken, repositories(6000)...)
-	if points := len(n.TokenUses()); points > 6000/90 {
+	if points := len(n.TokenUses()); points > 6000/80 {
 		t.Errorf("%d queries", points)
 	}
 }

@@ -7,9 +7,6 @@ package api
 
 import (
 	"context"
-	"errors"
-	"net/http"
-	"strings"
 	"sync"
 	"time"
 
@@ -55,98 +52,41 @@ type Client struct {
 	stopped context.Context
 	stop    context.CancelFunc
 
-	mu     sync.Mutex
-	token  string          // empty once GitHub has refused it
-	barred map[string]bool // owners that refuse the token, in lower case
+	mu    sync.Mutex
+	token string // empty once GitHub has refused it
+	// tokenHasWorked means that GitHub has taken it in this run.
+	tokenHasWorked bool
+	barred         map[string]bool // owners that refuse the token, in lower case
+	// outOfScope has the selections that the token may not make.
+	outOfScope map[string]bool
 }
 
 // New returns a Client that makes its requests through client.
 func New(client *fetch.Client, opts Options) *Client {
 	c := &Client{
-		http: client, opts: opts, token: opts.Token, barred: map[string]bool{},
+		http: client, opts: opts, token: opts.Token, barred: map[string]bool{}, outOfScope: map[string]bool{},
 		queue:        newQueue(),
 		answers:      memo.NewRecent(6<<20, answerSize),
 		repositories: memo.NewRecent(4<<20, repositorySize),
 		replies:      memo.NewRecent(2<<20, replySize),
 	}
 	c.stopped, c.stop = context.WithCancel(context.Background())
-	c.graphQuota = newQuota(&c.opts, "the GitHub token's GraphQL quota is spent until %s; going on without it until then")
-	c.restQuota = newQuota(&c.opts, "the GitHub token's REST quota is spent until %s; going on without it until then")
-	c.visitorQuota = newQuota(&c.opts, "GitHub's API quota for visitors is spent until %s, so some links stay unverified; set GITHUB_TOKEN to lift it")
+	const goesOn = "; going on without it until then"
+	c.graphQuota = c.newQuota("the GitHub token's GraphQL quota", goesOn, graphPerMinute, true)
+	c.restQuota = c.newQuota("the GitHub token's REST quota", goesOn, restPerMinute, true)
+	c.visitorQuota = c.newQuota("GitHub's API quota for visitors", ", so some links stay unverified; set GITHUB_TOKEN to lift it", restPerMinute, false)
 	return c
-}
-
-// HasTokenFor reports whether there is a token to use for an owner, or for an OWNER/NAME.
-func (c *Client) HasTokenFor(name string) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.token != "" && !c.barred[strings.ToLower(ownerOf(name))]
 }
 
 // TokenIsSpent reports whether neither GraphQL nor REST will answer the token for now.
 func (c *Client) TokenIsSpent() bool { return c.graphQuota.isOut() && c.restQuota.isOut() }
 
-func ownerOf(repo string) string {
-	owner, _, _ := strings.Cut(repo, "/")
-	return owner
-}
-
-// dropToken is for good: to repeat a bad token locks its owner out.
-func (c *Client) dropToken() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.token != "" {
-		c.token = ""
-		c.opts.Warn("GitHub refused the token; going on without it")
-	}
-}
-
-func (c *Client) dropTokenFor(owner string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if key := strings.ToLower(owner); !c.barred[key] {
-		c.barred[key] = true
-		c.opts.Warn(owner + " does not accept the GitHub token; its links are checked without it")
-	}
-}
-
-// errSpent means that a request was not answered for lack of quota.
-var errSpent = errors.New("the quota is spent")
-
-// send makes a request against a quota, and repeats it after every refusal that it may wait out.
+// send makes a request against a quota. Its error is [gate.ErrNoAllowance] if that is out.
 func (c *Client) send(ctx context.Context, q *quota, req fetch.Request) (*fetch.Response, error) {
-	// A stop ends the waiting, but not a request that has been paid for.
-	waiting, cancel := c.UntilStopped(ctx)
-	defer cancel()
-	req.Want = fetch.WholeBody
-	req.Final = func(resp *fetch.Response) bool { return askedWait(resp) > 0 }
-	for {
-		if err := q.await(waiting); err != nil {
-			return nil, err
-		}
-		resp, err := c.http.Do(ctx, req)
-		if err != nil {
-			return nil, err
-		}
-		if wait := askedWait(resp); wait > 0 {
-			q.noteRefusal(wait)
-			continue
-		}
-		q.noteAnswer()
-		if resp.Status == http.StatusUnauthorized && q != c.visitorQuota {
-			c.dropToken()
-		}
-		return resp, nil
+	req.Want, req.Inspect, req.Allowance = fetch.WholeBody, readLimit, q.Allowance
+	req.Header.Set("X-Github-Api-Version", version)
+	if q.usesToken {
+		return c.sendWithToken(ctx, req)
 	}
-}
-
-// setHeaders runs on every hop, so no redirect can carry the token elsewhere.
-func (c *Client) setHeaders(r *http.Request, accept MediaType, withToken bool) {
-	r.Header.Set("Accept", string(accept))
-	r.Header.Set("X-Github-Api-Version", version)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if withToken && c.token != "" && r.URL.Scheme == "https" && r.URL.Host == Host {
-		r.Header.Set("Authorization", "Bearer "+c.token)
-	}
+	return c.http.Do(ctx, req)
 }

@@ -10,12 +10,6 @@ import (
 )
 
 const (
-	// GitHub limits the time that it spends on a token in each minute, and so
-	// advises against concurrent calls. Two hide most of the latency. A run may
-	// have more until it has used earlyTime, which is well within that limit.
-	maxInFlight   = 2
-	earlyInFlight = Concurrency
-	earlyTime     = 10 * time.Second
 	// quietTime without a new question is what makes a short batch leave.
 	quietTime = 10 * time.Millisecond
 	// A short batch costs as much as a full one. After the first few they are
@@ -33,11 +27,6 @@ type queue struct {
 	weight  int // of all pending jobs
 	workers int
 	size    batchSize
-	// accepted stays false until the token has worked. Until then one batch is
-	// sent at a time, since repeating a bad token locks its owner out.
-	accepted bool
-	// timeUsed adds up how long GitHub has taken over the batches.
-	timeUsed time.Duration
 	// failures counts the queries that failed in a row. Too many make GraphQL count as down until downUntil.
 	failures  int
 	downUntil time.Time
@@ -45,13 +34,6 @@ type queue struct {
 
 func newQueue() queue {
 	return queue{shortBatches: rate.NewLimiter(rate.Every(shortBatchInterval), shortBatchBurst), size: newBatchSize()}
-}
-
-func (q *queue) maxWorkers() int {
-	if q.timeUsed < earlyTime {
-		return earlyInFlight
-	}
-	return maxInFlight
 }
 
 // A job is a question on its way. Its answers are set, if ever, before done is closed.
@@ -67,7 +49,7 @@ func (j *job) weight() int { return max(j.Weight, 1) }
 // submit returns the question's job when it is done.
 func (c *Client) submit(ctx context.Context, asked question) *job {
 	j := &job{question: asked, done: make(chan struct{})}
-	if !c.canAsk(asked.repo) {
+	if !c.canAsk(asked) {
 		return j
 	}
 	q := &c.queue
@@ -80,9 +62,9 @@ func (c *Client) submit(ctx context.Context, asked question) *job {
 	return j
 }
 
-// canAsk reports whether GraphQL can be asked about a repository, if need be after a wait.
-func (c *Client) canAsk(repo string) bool {
-	if !c.HasTokenFor(repo) || c.HasStopped() {
+// canAsk reports whether GraphQL can be asked a question, if need be after a wait.
+func (c *Client) canAsk(q question) bool {
+	if !c.HasTokenFor(q.repo) || !c.isInScope(q.Selection) || c.HasStopped() {
 		return false
 	}
 	if c.graphQuota.isOut() {
@@ -97,7 +79,8 @@ func (c *Client) canAsk(repo string) bool {
 // startWorkerIfNeeded expects the caller to hold the queue's lock.
 func (c *Client) startWorkerIfNeeded(ctx context.Context) {
 	q := &c.queue
-	if q.workers == 0 || q.accepted && q.workers < q.maxWorkers() && q.weight >= q.size.limit {
+	// Until the token has worked, one batch is sent at a time.
+	if _, hasWorked := c.presentToken(); q.workers == 0 || hasWorked && q.workers < Concurrency && q.weight >= q.size.limit {
 		q.workers++
 		go c.work(ctx)
 	}
@@ -126,7 +109,7 @@ func (c *Client) nextBatch(ctx context.Context) []*job {
 			break
 		}
 	}
-	if len(q.pending) == 0 || q.workers > q.maxWorkers() {
+	if len(q.pending) == 0 {
 		q.workers--
 		return nil
 	}

@@ -100,7 +100,7 @@ func TestSmallRunGoesOnWithoutTheQuota(t *testing.T) {
 		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 500})
 		checktest.AssertEqual(t, len(n.Requests("api.github.com/graphql")), 1)
 		o.AssertOneWarning(t, "going on without it")
-		if o.Took > time.Minute || o.Err != nil {
+		if o.Took > 2*time.Minute || o.Err != nil {
 			t.Errorf("it took %s, with the error %v", o.Took, o.Err)
 		}
 	}

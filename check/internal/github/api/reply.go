@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -67,8 +68,18 @@ func (r *graphReply) errorAt(path ...string) string {
 	return found
 }
 
-func (r *graphReply) hitResourceLimit() bool {
-	return slices.ContainsFunc(r.Errors, func(e graphError) bool { return e.Type == "RESOURCE_LIMITS_EXCEEDED" })
+// The types of error that concern a whole query.
+const (
+	tooHeavy   = "RESOURCE_LIMITS_EXCEEDED"
+	lacksScope = "INSUFFICIENT_SCOPES"
+)
+
+// messageOf returns what the first error of a type says, or "" if there is none.
+func (r *graphReply) messageOf(errorType string) string {
+	if i := slices.IndexFunc(r.Errors, func(e graphError) bool { return e.Type == errorType }); i >= 0 {
+		return cmp.Or(r.Errors[i].Message, errorType)
+	}
+	return ""
 }
 
 // isGraphRateLimit reports whether a reply with status 200 is a refusal after all.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
 )
@@ -55,7 +56,7 @@ func Decode[T any](r Reply) *T {
 // Get asks with the token where it can, and otherwise, if the request allows, without.
 func (c *Client) Get(ctx context.Context, req Request) Reply {
 	u := &url.URL{Scheme: "https", Host: Host, Path: "/" + strings.Join(req.Path, "/"), RawQuery: req.Query.Encode()}
-	reply := Reply{Verdict: verdict.For(verdict.NeedsToken, "GitHub's API cannot be asked without a token")}
+	reply := Reply{Verdict: verdict.For(verdict.NeedsToken, "GitHub's API cannot be asked without a token that it takes")}
 	if req.Owner != "" && c.HasTokenFor(req.Owner) {
 		reply = c.getOnce(ctx, c.restQuota, u, cmp.Or(req.Accept, JSON))
 		isDenied := reply.Reason == verdict.LoginRequired || reply.Reason == verdict.BotWall
@@ -84,16 +85,15 @@ func replySize(key replyKey, r Reply) int {
 
 func (c *Client) getOnce(ctx context.Context, q *quota, u *url.URL, accept MediaType) Reply {
 	return c.replies.Get(replyKey{q, u.String(), accept}, func() Reply {
-		q.turns <- struct{}{}
-		defer func() { <-q.turns }()
-		withToken := q != c.visitorQuota
-		resp, err := c.send(ctx, q, fetch.Request{URL: u, Prepare: func(r *http.Request) { c.setHeaders(r, accept, withToken) }})
+		ctx, cancel := c.UntilStopped(ctx)
+		defer cancel()
+		resp, err := c.send(ctx, q, fetch.Request{URL: u, Header: http.Header{"Accept": {string(accept)}}})
 		switch {
 		case err != nil && c.HasStopped():
-			return Reply{Verdict: QuotaSpent()}
-		case errors.Is(err, errSpent):
+			return Reply{Verdict: c.StoppedVerdict()}
+		case errors.Is(err, gate.ErrNoAllowance):
 			q.warnOnce()
-			return Reply{Verdict: QuotaSpent()}
+			return Reply{Verdict: q.verdict()}
 		case err != nil:
 			return Reply{Verdict: fetch.Explain(err)}
 		}

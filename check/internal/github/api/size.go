@@ -35,7 +35,7 @@ func (s *batchSize) noteAnswer(weight int, took time.Duration) {
 	case weight >= maxBatchSize:
 		s.hold = 0
 	default:
-		s.limit = min(2*s.limit, maxBatchSize)
+		s.limit = max(s.limit, min(2*weight, maxBatchSize))
 	}
 }
 

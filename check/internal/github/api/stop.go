@@ -10,17 +10,20 @@ import (
 // GraphQL's quota is spent. More would only run into the limits on REST and pages.
 const mostLinksWithoutQuota = 500
 
-// QuotaSpent returns the verdict on a link that went unchecked for lack of quota.
-func QuotaSpent() verdict.Verdict {
-	return verdict.For(verdict.RateLimited, "GitHub's API quota is spent")
-}
+// StoppedVerdict returns the verdict on a link that the client has given up on.
+func (c *Client) StoppedVerdict() verdict.Verdict { return c.graphQuota.verdict() }
 
 // HasStopped reports whether the client has given up for good: GraphQL's quota
 // is spent, it may not wait, and too many links remain to check them otherwise.
 func (c *Client) HasStopped() bool { return c.stopped.Err() != nil }
 
-// ResetTime returns the time of day at which GraphQL's quota comes back.
-func (c *Client) ResetTime() string { return clockTime(c.graphQuota.resetTime()) }
+// StoppedBecause returns why the client has given up, or "" if it has not.
+func (c *Client) StoppedBecause() string {
+	if !c.HasStopped() {
+		return ""
+	}
+	return c.graphQuota.trouble()
+}
 
 // UntilStopped returns a context that also ends when the client gives up.
 func (c *Client) UntilStopped(ctx context.Context) (context.Context, context.CancelFunc) {

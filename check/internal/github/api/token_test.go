@@ -1,6 +1,8 @@
 package api_test
 
 import (
+	"bytes"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -38,4 +40,30 @@ func TestTokenGoesOnlyToTheAPIOverHTTPS(t *testing.T) {
 			t.Errorf("the token went to %s", r.Address)
 		}
 	}
+}
+
+func TestStray401CostsNoTokenThatHasWorked(t *testing.T) {
+	refusal := checktest.Reply(http.StatusUnauthorized, "")
+	for refusals, warnings := range map[int]int{2: 0, 1000: 1} {
+		answer := checktest.AtFirst(1, after(0), checktest.AtFirst(refusals, refusal, after(0)))
+		n, _ := sizedGraphQL(func(int) http.HandlerFunc { return answer })
+		o := checktest.Run(t, n, withToken, repositories(150)...)
+		checktest.AssertEqual(t, []int{len(o.Warnings), len(n.TokenUses())}, []int{warnings, 4})
+	}
+}
+
+func TestLackOfAScopeIsShownAndCostsOneKindOfQuestion(t *testing.T) {
+	n := githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if bytes.Contains(body, []byte("issueOrPullRequest")) {
+			checktest.Reply(http.StatusOK, `{"errors": [{"type": "INSUFFICIENT_SCOPES", "message": "It needs read:org."}]}`)(w, r)
+		} else {
+			after(0)(w, r)
+		}
+	}})
+	o := checktest.Run(t, n, withToken, append(repositories(40), tool+"/issues/1")...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 41})
+	o.AssertOneWarning(t, "It needs read:org.")
+	checktest.AssertEqual(t, len(n.Requests("api.github.com/graphql")) <= 5, true)
 }

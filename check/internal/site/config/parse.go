@@ -8,13 +8,13 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -125,27 +125,14 @@ func (anchors yamlAnchors) value(node ast.Node) *Value {
 
 // FrontMatter returns the settings at the top of a page, or nil if it has none.
 // Settings that cannot be parsed count as empty.
-func FrontMatter(page []byte) *Value {
-	first, rest, _ := bytes.Cut(page, []byte("\n"))
-	mark, name := string(bytes.TrimSpace(first)), ""
-	switch {
-	case mark == "{" || strings.HasPrefix(mark, `{"`):
-		settings, _ := Parse(".json", page)
-		return settings
-	case mark == "---":
-		name = ".yaml"
-	case mark == "+++":
-		name = ".toml"
-	default:
-		return nil
+func FrontMatter(page []byte) (settings *Value) {
+	if front := document.FrontMatterOf(page); front.Ending != "" {
+		settings, _ = Parse(front.Ending, front.Settings)
+	} else if opensJSON().Match(page) {
+		settings, _ = Parse(".json", page)
 	}
-	length := 0
-	for line := range bytes.Lines(rest) {
-		if closer := string(bytes.TrimRight(line, " \t\r\n")); closer == mark || closer == "..." {
-			settings, _ := Parse(name, rest[:length])
-			return settings
-		}
-		length += len(line)
-	}
-	return nil
+	return settings
 }
+
+// opensJSON matches the start of Hugo's front matter in JSON.
+var opensJSON = lazyregexp.New(`\A\{(?:"|[ \t\r]*\n)`)

@@ -191,7 +191,7 @@ func (c *Config) parseHeaders() error {
 			return errors.New("--header: the value is missing: put 'HOST=Name: value' in quotes")
 		}
 		header.InClear = slices.ContainsFunc(c.Inputs, func(input string) bool {
-			return strings.HasPrefix(strings.ToLower(input), "http://") && address.Hostname(input) == address.Hostname("http://"+header.Host)
+			return address.IsPlainHTTP(input) && address.Hostname(input) == address.Hostname("http://"+header.Host)
 		})
 		c.headers = append(c.headers, header)
 	}

@@ -19,7 +19,7 @@ Examples:
 	linkvet --drift --output audit.html      see whether cited code has changed
 	linkvet fix --write post.md              replace the addresses that have moved
 
-The flags in the groups below can also be set in the environment: --cache-ttl is LINKVET_CACHE_TTL. All of them but --config, --allow-private, --header and --user-agent can be set in linkvet.toml. The GitHub token comes from GH_TOKEN, GITHUB_TOKEN or the gh login.
+The flags in the groups below can also be set in the environment: --cache-ttl is LINKVET_CACHE_TTL. All of them but --config, --allow-private, --header, --user-agent and --ignore-robots can be set in linkvet.toml. The GitHub token comes from GH_TOKEN, GITHUB_TOKEN or the gh login.
 
 The exit status is 0 if nothing matches --fail-on, 1 if something does, and 2 if the run cannot be trusted.`
 
@@ -72,7 +72,8 @@ type Settings struct {
 	Root         string      `toml:"root" for:"check fix" group:"input" placeholder:"DIR" help:"What / means in a local link. The default is the git root, or else the input folder."`
 	Site         bool        `toml:"site" for:"check extract fix" group:"input" help:"The files are served as a site: accept links without an extension, and index files."`
 	Crawl        bool        `toml:"crawl" for:"check" group:"input" help:"Also read the pages that a page input leads to, within its origin and folder."`
-	MaxPages     int         `toml:"max-pages" for:"check" group:"input" default:"10000" help:"How many pages a crawl reads at most."`
+	MaxPages     int         `toml:"max-pages" for:"check" group:"input" placeholder:"N" help:"End a crawl after N pages. Without it, one that goes past 10,000 is an error."`
+	IgnoreRobots bool        `toml:"-" for:"check" group:"input" help:"Crawl the pages that robots.txt disallows. It is for a site of your own."`
 
 	TextField []string   `toml:"text-field" for:"check extract fix" group:"records" placeholder:"NAME" sep:"none" help:"In records, read only this field. a.b goes into objects and through arrays. Repeatable."`
 	RepoField fieldNames `toml:"repo-field" for:"check extract fix" group:"records" placeholder:"NAME" help:"The field with the record's repository. Repeatable."`

@@ -99,7 +99,7 @@ func (c *Config) CheckOptions() check.Options {
 
 // FailsOnDrift reports whether --fail-on names a kind of drift, which a check then has to look for.
 func (c *Config) FailsOnDrift() bool {
-	return slices.ContainsFunc(c.FailOn, func(f failure) bool { return f.drift != "" })
+	return slices.ContainsFunc(c.FailOn, failure.IsDrift)
 }
 
 // SplitInputs returns the pages at which a crawl starts, if there is to be one, and the other inputs.
@@ -117,8 +117,7 @@ func (c *Config) SplitInputs() (startPages, others []string) {
 // IsCheckedOnDisk reports whether a link is local, or --self or --remap may lead it to a file.
 func (c *Config) IsCheckedOnDisk(link *extract.Link) bool {
 	isOwnFile := func(self check.Self) bool {
-		parsed, _ := extract.ParseGitHub(link.URL)
-		return parsed.Kind == extract.KindFile && strings.EqualFold(parsed.Repo, self.Repo)
+		return link.Kind == extract.KindFile && strings.EqualFold(link.GitHub.Repo, self.Repo)
 	}
 	isInFolder := func(remap check.Remap) bool {
 		return leadsToFolder(remap) && strings.HasPrefix(strings.ToLower(link.URL), strings.ToLower(strings.TrimSuffix(remap.Prefix, "/")))

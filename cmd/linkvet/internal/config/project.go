@@ -2,17 +2,14 @@ package config
 
 import (
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // maxSettingsBytes limits linkvet.toml and .lycheeignore.
@@ -110,11 +107,7 @@ func (p Project) ReadFile(name string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	tooLarge := fmt.Errorf("%s is over the limit of %d MiB", name, limit>>20)
-	switch {
-	case info.Size() > limit:
-		return nil, tooLarge
-	case info.Mode()&fs.ModeType != 0 && paths.IsWithin(p.Root, p.Absolute(name)):
+	if info.Mode()&fs.ModeType != 0 && paths.IsWithin(p.Root, p.Absolute(name)) {
 		return nil, fmt.Errorf("%s is not a regular file", name)
 	}
 	file, err := os.Open(name)
@@ -122,19 +115,15 @@ func (p Project) ReadFile(name string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if int64(len(content)) > limit {
-		return nil, tooLarge
+	content, err := textio.ReadAtMost(file, limit)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return content, err
+	return content, nil
 }
 
 // readSettings returns the text of a small file, as UTF-8.
 func (p Project) readSettings(name string) ([]byte, error) {
 	content, err := p.ReadFile(name, maxSettingsBytes)
-	if err != nil {
-		return nil, err
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return text, err
+	return textio.Decode(content), err
 }

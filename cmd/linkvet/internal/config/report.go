@@ -81,11 +81,7 @@ func (c *Config) NewReport() report.Report {
 		Verbose: c.Verbose, Columns: c.CSVColumns(), GroupBy: c.GroupBy.Grouping,
 	}
 	for _, f := range c.FailOn {
-		if f.drift != "" {
-			r.FailOnDrift = append(r.FailOnDrift, f.drift)
-		} else {
-			r.FailOn = append(r.FailOn, f.status)
-		}
+		r.FailOn = append(r.FailOn, f.Failure)
 	}
 	return r
 }

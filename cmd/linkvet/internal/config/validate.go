@@ -33,10 +33,10 @@ func (c *Config) validate() error {
 	require(!c.Pin || !c.Offline, "--pin has to ask GitHub, so it cannot be given with --offline")
 	require(!c.typed["offline"] || !c.typed["drift"] && !c.typed["wayback"] && (!c.typed["fail-on"] || !c.FailsOnDrift() || c.Command == Merge),
 		"drift and captures have to be asked for on the network, so they cannot be given with --offline")
-	require(!c.typed["max-pages"] || c.Crawl, "--max-pages needs --crawl")
+	require(!c.typed["max-pages"] && !c.typed["ignore-robots"] || c.Crawl, "--max-pages and --ignore-robots need --crawl")
 	require(!c.typed["cache-ttl"] && !c.typed["cache-broken"] || c.Cache != "", "--cache-ttl and --cache-broken need --cache FILE")
 	require(!c.typed["input-format"] || slices.Contains(c.Inputs, "-"), "--input-format is for standard input: add - to the inputs")
-	require(c.MaxPages > 0, "--max-pages must be at least 1")
+	require(c.MaxPages > 0 || c.MaxPages == 0 && !c.IsGiven("max-pages"), "--max-pages must be at least 1")
 	// A config file's crawl = true is for those of its runs that have a page.
 	if c.Command == Check && c.Crawl && c.IsGiven("crawl") {
 		require(!c.Offline, "--crawl has to fetch pages, so it cannot be given with --offline")

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/report"
 )
@@ -30,21 +29,11 @@ func (c *column) UnmarshalText(text []byte) error {
 	return c.name.UnmarshalText([]byte(c.name))
 }
 
-// A failure is one name in --fail-on: a status, or a kind of drift.
-type failure struct {
-	status verdict.Status
-	drift  verdict.Drift
-}
+// A failure is one name in --fail-on.
+type failure struct{ report.Failure }
 
 func (f *failure) UnmarshalText(text []byte) error {
-	text = bytes.TrimSpace(text)
-	kinds := []verdict.Drift{verdict.Shifted, verdict.Changed, verdict.Removed}
-	if drift := verdict.Drift(text); slices.Contains(kinds, drift) {
-		f.drift = drift
-	} else if err := f.status.UnmarshalText(text); err != nil {
-		return fmt.Errorf("%w, or for drift one of %v", err, kinds)
-	}
-	return nil
+	return f.Failure.UnmarshalText(bytes.TrimSpace(text))
 }
 
 // duration gives the config file the spelling that flags have, such as "15s".

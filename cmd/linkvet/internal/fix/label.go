@@ -7,8 +7,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/mdparser"
-	"github.com/linkvet/linkvet/internal/outline"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 // A label is text that shows a link's address to the reader, in full or shortened.
@@ -101,10 +100,9 @@ func (l *labelFinder) of(f check.Finding) (labels []label) {
 
 // usesOf finds none outside Markdown. In a notebook, a name holds for one cell only.
 func (l *labelFinder) usesOf(name []byte) [][2]int {
-	syntax, isMarkdown := map[extract.Format]mdparser.Syntax{extract.FormatMarkdown: mdparser.Markdown, extract.FormatMDX: mdparser.MDX}[l.format]
-	if l.uses == nil && isMarkdown {
+	if l.uses == nil && l.format.IsMarkdown() {
 		l.uses = map[string][][2]int{}
-		code := outline.CodeOf(l.content, syntax)
+		code := document.CodeOf(l.content, l.format)
 		for _, match := range referenceUse.FindAllSubmatchIndex(l.content, -1) {
 			for len(code) > 0 && code[0].End <= match[0] {
 				code = code[1:]

@@ -15,8 +15,10 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/paths"
 	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // maxFileBytes limits what is held in memory, twice, to be rewritten.
@@ -129,11 +131,15 @@ func (p *Planner) read(name string) (string, []byte, error) {
 	if now, err := os.Stat(path); err != nil || now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) {
 		return "", nil, errChanged
 	}
-	if extract.IsPacked(content) {
+	if document.IsPacked(content) {
 		return "", nil, errors.New("the file is compressed")
 	}
-	if bytes.HasPrefix(content, []byte{0xff, 0xfe}) || bytes.HasPrefix(content, []byte{0xfe, 0xff}) {
-		return "", nil, errors.New("the file is UTF-16")
+	text := textio.Decode(content)
+	if document.FormatOf(name) == document.HTML {
+		text = textio.Page(text, "")
+	}
+	if !bytes.HasSuffix(content, text) {
+		return "", nil, errors.New("the file is UTF-16, or declares a charset other than UTF-8")
 	}
 	return path, content, nil
 }
@@ -142,7 +148,7 @@ func (p *Planner) read(name string) (string, []byte, error) {
 func planFile(patch Patch, findings []check.Finding) (Patch, []Skip) {
 	var skipped []Skip
 	var edits []edit
-	labels := &labelFinder{content: patch.before, format: extract.FormatOf(patch.Name)}
+	labels := &labelFinder{content: patch.before, format: document.FormatOf(patch.Name)}
 	isElsewhere := paths.Real(filepath.Dir(patch.Name)) != filepath.Dir(patch.path)
 	for _, f := range findings {
 		switch {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 // A spelling is a way to write a suggestion, and the address that it should read back as.
@@ -25,7 +26,7 @@ var latexEscapes = strings.NewReplacer("%", `\%`, "#", `\#`)
 
 // spellings lists the ways to write the suggestion, the plainest first.
 func spellings(f check.Finding) []spelling {
-	format, isLaTeX := extract.FormatOf(f.File), strings.EqualFold(path.Ext(f.File), ".tex")
+	format, isLaTeX := document.FormatOf(f.File), strings.EqualFold(path.Ext(f.File), ".tex")
 	if format == extract.FormatSource && strings.ContainsAny(f.Suggestion, without(codeSyntax, f.Text)) {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 // A reading is what a file's content gives its readers: where it leads, and what can be linked to.
@@ -21,7 +22,7 @@ func readingOf(name string, content []byte) (r reading) {
 			r.links = append(r.links, link)
 		}
 	}
-	format := extract.FormatOf(name)
+	format := document.FormatOf(name)
 	anchors, _ := extract.ReadAnchors(bytes.NewReader(content), format) // It fails alike before and after.
 	r.targets = append(slices.Sorted(anchors.All()), layoutOf(content, format)...)
 	return r

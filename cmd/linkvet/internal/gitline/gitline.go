@@ -8,10 +8,8 @@ import (
 	"os"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // maxLoneCRs bounds a Map's memory.
@@ -39,7 +37,7 @@ func Read(name string) (m Map, ok bool) {
 	if isPacked(file) {
 		return m, false
 	}
-	text := bufio.NewReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	text := bufio.NewReader(textio.NewReader(file))
 	for line, previous := 1, byte(0); len(m.endedByCR) <= maxLoneCRs; {
 		c, err := text.ReadByte()
 		if err != nil {
@@ -66,5 +64,5 @@ func isPacked(file *os.File) bool {
 	}
 	_, headErr := file.ReadAt(ends[:markBytes], 0)
 	_, tailErr := file.ReadAt(ends[markBytes:], info.Size()-markBytes)
-	return headErr == nil && tailErr == nil && extract.IsPacked(ends[:])
+	return headErr == nil && tailErr == nil && document.IsPacked(ends[:])
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/baseline"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
 	"github.com/linkvet/linkvet/internal/paths"
@@ -28,7 +29,7 @@ type Baseline struct {
 	config     *config.Config
 	console    *Console
 	run        report.Report
-	comparison *report.Comparison
+	comparison *baseline.Comparison
 	hasMarked  bool
 }
 
@@ -46,7 +47,7 @@ func (o *Outputs) OpenBaseline(head report.Report) (*Baseline, error) {
 	return b, nil
 }
 
-func (b *Baseline) read() (*report.Baseline, error) {
+func (b *Baseline) read() (*baseline.Baseline, error) {
 	name := b.config.Baseline
 	content, err := b.config.Project.ReadFile(name, maxBaselineBytes)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
@@ -55,9 +56,9 @@ func (b *Baseline) read() (*report.Baseline, error) {
 	case err != nil && !missing:
 		return nil, err
 	case len(content) == 0:
-		return &report.Baseline{}, nil
+		return &baseline.Baseline{}, nil
 	}
-	stored, err := report.ReadBaseline(bytes.NewReader(content))
+	stored, err := baseline.Read(bytes.NewReader(content))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -114,7 +115,7 @@ func (b *Baseline) Finish(ctx context.Context, wholeInputs []string) error {
 }
 
 // update reads the file afresh under its lock, as another run may have changed it meanwhile.
-func (b *Baseline) update(ctx context.Context, stale []report.Entry) error {
+func (b *Baseline) update(ctx context.Context, stale []baseline.Entry) error {
 	name := b.config.Baseline
 	if err := b.config.Project.CheckLinks(name); err != nil {
 		return err

@@ -3,7 +3,6 @@ package output
 import (
 	"errors"
 	"fmt"
-	"io"
 	"iter"
 
 	"github.com/linkvet/linkvet/extract"
@@ -13,13 +12,13 @@ import (
 // List writes links to every output as they come. It stops early only when nothing takes them any more.
 // After an input has failed, the files get the links that were found; if it found none, they are left alone.
 func (o *Outputs) List(links iter.Seq2[extract.Link, error]) error {
-	first, err := o.newList(&o.stdout, o.stdout.format)
+	first, err := report.NewLinkWriter(&o.stdout, o.stdout.format, o.config.CSVColumns()...)
 	if err != nil {
 		return err
 	}
 	lists := []*report.LinkWriter{first}
 	for _, f := range o.files {
-		list, err := o.newList(f, f.format)
+		list, err := report.NewLinkWriter(f, f.format, o.config.CSVColumns()...)
 		if err != nil {
 			return fmt.Errorf("writing %s: %w", f.name, err)
 		}
@@ -49,11 +48,4 @@ func (o *Outputs) List(links iter.Seq2[extract.Link, error]) error {
 		}
 	}
 	return errors.Join(append(errs, first.Close(), o.stdout.failure())...)
-}
-
-func (o *Outputs) newList(w io.Writer, format report.Format) (*report.LinkWriter, error) {
-	if format == report.CSV {
-		return report.NewLinkTable(w, o.config.CSVColumns())
-	}
-	return report.NewLinkWriter(w, format)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
 	"github.com/linkvet/linkvet/internal/paths"
 	"github.com/linkvet/linkvet/internal/signature"
+	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -104,7 +105,7 @@ func checkOutput(c *config.Config, name string) error {
 		}
 	}
 	head, _ := headOf(name)
-	if err := report.CheckReplaceable(bytes.NewReader(head)); err != nil {
+	if err := stored.CheckReplaceable(bytes.NewReader(head)); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return cmp.Or(checkRole(c, "output", name, signature.Report, signature.Links), safefile.CheckWritable(name))

@@ -1,0 +1,61 @@
+package crawl
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
+)
+
+// A site is the origin and folder of a start page, after its redirects, and how far its crawl has got.
+type site struct {
+	start  visit
+	folder url.URL
+	robots robots
+	// isClosed means that robots.txt could not be had, which allows nothing.
+	isClosed bool
+
+	queue []entry
+	// pages counts those that were read, and disallowed the addresses that robots.txt has turned down.
+	pages, disallowed int
+	// hasContent means that some page was more than a script's shell.
+	hasContent bool
+}
+
+// An entry is an address to visit.
+type entry struct {
+	url *url.URL
+	// listing is its place in a sitemap, if that is where it was found.
+	listing *extract.Link
+}
+
+func newSite(start visit) *site {
+	at := start.Landed
+	folder := "/" + strings.TrimPrefix(at.Path[:strings.LastIndexByte(at.Path, '/')+1], "/")
+	return &site{start: start, folder: url.URL{Scheme: at.Scheme, User: at.User, Host: at.Host, Path: folder}}
+}
+
+func (s *site) String() string { return s.folder.Redacted() }
+
+// at returns the address of a path on the site's origin.
+func (s *site) at(path string) *url.URL {
+	u := s.folder
+	u.Path = path
+	return &u
+}
+
+// mayBeOnHost spares most other addresses the parser. Only that knows an international name.
+func (s *site) mayBeOnHost(link string) bool {
+	return link != "" && (address.Hostname(link) == address.Hostname(s.folder.Scheme+"://"+s.folder.Host) || strings.Contains(s.folder.Host, "xn--"))
+}
+
+func (s *site) isOnOrigin(u *url.URL) bool {
+	return u.Scheme == s.folder.Scheme && u.Host == s.folder.Host
+}
+
+func (s *site) contains(u *url.URL) bool {
+	return s.isOnOrigin(u) && strings.HasPrefix(u.Path+"/", s.folder.Path)
+}
+
+func (s *site) allows(u *url.URL) bool { return s.robots.allows(u.RequestURI()) }

@@ -1,0 +1,121 @@
+package health
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+)
+
+const (
+	// KnownHost is the one host that linkvet expects every network to reach.
+	KnownHost = "github.com"
+	// missingPath exists on no host.
+	missingPath = "/linkvet-network-check-7d3a91c4"
+	// restrictedTimeout is for the known host, once it has been found out of reach.
+	restrictedTimeout = 2 * time.Second
+)
+
+// A Condition is what a test found. The zero Condition is a sound network.
+type Condition struct {
+	// Down says why nothing that the network answers can be believed.
+	Down error
+	// PlainDown says the same of http alone, where https works.
+	PlainDown error
+	// Restricted means that the known host is out of reach while others answer,
+	// as behind a firewall. Replies count, but a missing name proves nothing.
+	Restricted bool
+	// Barred means that, besides, something else answers in the known host's place.
+	Barred bool
+	// recovered means that the network was down when the test began, and works again.
+	recovered bool
+}
+
+// An Answer is the reply to a test's request.
+type Answer struct {
+	Status   int
+	Location string
+	Body     []byte // its beginning
+}
+
+func (a Answer) isOK() bool { return a.Status/100 == 2 }
+
+// isRefusal reports whether a status is one that a failed proxy could give for any host.
+func isRefusal(status int) bool {
+	return status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+}
+
+// A wrongAnswerError is a reply that the host itself would not have sent, unless it is busy.
+type wrongAnswerError struct {
+	host   string
+	status int
+}
+
+func (e *wrongAnswerError) Error() string {
+	if e.status < http.StatusMultipleChoices {
+		return fmt.Sprintf("a page that %s lacks was answered with %d", e.host, e.status)
+	}
+	return fmt.Sprintf("a page that %s has was answered with %d", e.host, e.status)
+}
+
+// examine makes one test.
+func (m *Monitor) examine(before Condition) (now Condition) {
+	timeout, began := m.opts.Timeout, m.beginTest()
+	if before.Restricted {
+		timeout = min(timeout, restrictedTimeout)
+	}
+	var plain sync.WaitGroup
+	var plainErr error
+	if began.usedPlain || before.PlainDown != nil {
+		plain.Go(func() { plainErr = m.askKnownHost("http", timeout) })
+	}
+	err := m.askKnownHost("https", timeout)
+	plain.Wait()
+
+	wrong, answered := errors.AsType[*wrongAnswerError](err)
+	isBusy := answered && isRefusal(wrong.status)
+	switch {
+	case err == nil:
+		// Where http gets no reply, it gets no false one either.
+		if _, answered := errors.AsType[*wrongAnswerError](plainErr); answered && !m.isOnlyBusy(plainErr, "http") {
+			now.PlainDown = plainErr
+		}
+	case m.isOnlyBusy(err, "https"):
+	case answered && wrong.status < http.StatusMultipleChoices, !m.isWitnessed(began, answered):
+		now.Down = err
+	case !before.Restricted && m.askKnownHost("https", restrictedTimeout) == nil:
+		now.recovered = true // The witness may have come only when a blip was over.
+	case !isBusy:
+		now.Restricted, now.Barred = true, answered
+	}
+	return now
+}
+
+func (m *Monitor) askKnownHost(scheme string, timeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(m.ctx, timeout)
+	defer cancel()
+	robots := &url.URL{Scheme: scheme, Host: KnownHost, Path: "/robots.txt"}
+	answer, err := m.opts.Ask(ctx, robots)
+	isItself := answer.isOK() && bytes.Contains(bytes.ToLower(answer.Body), []byte("user-agent:")) ||
+		scheme == "http" && answer.Location == "https://"+KnownHost+robots.Path
+	if err != nil || isItself {
+		return err
+	}
+	return m.tellsPagesApart(ctx, robots, answer)
+}
+
+// tellsPagesApart is given the answer for a page that exists, and fails unless the host also knows one that does not.
+func (m *Monitor) tellsPagesApart(ctx context.Context, page *url.URL, answer Answer) error {
+	if !answer.isOK() {
+		return &wrongAnswerError{page.Host, answer.Status}
+	}
+	missing, err := m.opts.Ask(ctx, &url.URL{Scheme: page.Scheme, Host: page.Host, Path: missingPath})
+	if err == nil && missing.Status < http.StatusBadRequest {
+		return &wrongAnswerError{page.Host, min(missing.Status, answer.Status)}
+	}
+	return err
+}

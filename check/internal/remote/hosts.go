@@ -1,0 +1,75 @@
+package remote
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/gate"
+	"github.com/linkvet/linkvet/check/internal/github"
+	"github.com/linkvet/linkvet/check/internal/platform"
+	"github.com/linkvet/linkvet/check/internal/wayback"
+)
+
+// Hosts are the user's settings for hosts.
+type Hosts struct {
+	// Concurrency is for those that have none of their own.
+	Concurrency int
+	// ByName is in lower case. "*.example.com" stands for every name under example.com.
+	ByName map[string]Host
+}
+
+// Host holds the settings for one host. Zero fields leave the defaults in place.
+type Host struct {
+	Concurrency int
+	Interval    time.Duration
+	Accept      []int
+}
+
+// of returns the most specific settings for a host name.
+func (h Hosts) of(hostname string) Host {
+	settings, found := h.ByName[hostname]
+	for !found && strings.Contains(hostname, ".") {
+		_, hostname, _ = strings.Cut(hostname, ".")
+		settings, found = h.ByName["*."+hostname]
+	}
+	return settings
+}
+
+func (h Hosts) accepts(hostname string, status int) bool {
+	return slices.Contains(h.of(hostname).Accept, status)
+}
+
+// limitsOf lets the user's settings for a host win over those that its service is known to need.
+func (s *Service) limitsOf(hostname string) gate.Limits {
+	limits := gate.Limits{Concurrency: s.opts.Hosts.Concurrency}
+	if known, ok := s.knownLimitsOf(hostname); ok {
+		limits = gate.Limits{Concurrency: min(known.Concurrency, limits.Concurrency), Interval: known.Interval}
+	}
+	own := s.opts.Hosts.of(hostname)
+	return gate.Limits{Concurrency: cmp.Or(max(own.Concurrency, 0), limits.Concurrency), Interval: cmp.Or(own.Interval, limits.Interval)}
+}
+
+func (s *Service) knownLimitsOf(hostname string) (gate.Limits, bool) {
+	if limits, ok := github.Limits[hostname]; ok {
+		return limits, true
+	}
+	if hostname == wayback.Host && s.opts.Wayback {
+		return wayback.Limits, true
+	}
+	return platform.LimitsOf(hostname)
+}
+
+// queueFor returns the queue in which a link to the web waits, and how many of that queue are checked at once.
+func (s *Service) queueFor(link *url.URL) (queue string, limit int) {
+	api, ok := platform.APIFor(link)
+	switch {
+	case !ok:
+		return link.Host, s.limitsOf(link.Hostname()).Concurrency
+	case api.BatchSize > 1: // A batch is for one site, and fills only if that many of its links are under way.
+		return "batches for " + link.Host, api.BatchSize
+	}
+	return api.Host, s.limitsOf(api.Host).Concurrency
+}

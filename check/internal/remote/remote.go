@@ -1,0 +1,72 @@
+// Package remote takes a link on the network to its verdict. run.go has the whole
+// way: the cache, a queue, the checker for the link's kind on a sound network, and
+// perhaps a capture from the Internet Archive.
+package remote
+
+import (
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/cache"
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/github"
+	"github.com/linkvet/linkvet/check/internal/schedule"
+)
+
+const (
+	// fewestWebWorkers leaves hundreds of workers free while a hundred hosts are paused.
+	fewestWebWorkers = 1024
+	// gitHubChecksAtOnce is enough to keep GraphQL's batches full, and to find the
+	// links of one repository near each other.
+	gitHubChecksAtOnce = 1000
+)
+
+// Options configure a Service. The limits and the functions must be set.
+type Options struct {
+	// Client lacks Limits, which come from Hosts.
+	Client fetch.Options
+	Hosts  Hosts
+	// CacheFile may be empty.
+	CacheFile string
+	Cache     cache.Options
+
+	Token     string
+	Citations github.Citations
+	Wayback   bool
+
+	Warn     func(message string)
+	Progress func(done, total int)
+	Waiting  func(what string, until time.Time)
+}
+
+// A Service owns one HTTP client, one cache and the workers, so that every limit
+// holds across all its runs. It is safe for concurrent use.
+type Service struct {
+	opts   Options
+	client *fetch.Client
+	cache  *cache.Cache
+	// GitHub's checks mostly wait for a batch, so they have workers of their own.
+	webWorkers, gitHubWorkers *schedule.Scheduler
+}
+
+// New fails if the cache cannot be opened. Call Close when done with the result.
+func New(opts Options) (s *Service, err error) {
+	s = &Service{opts: opts}
+	if opts.CacheFile != "" {
+		if s.cache, err = cache.Open(opts.CacheFile, opts.Cache); err != nil {
+			return nil, err
+		}
+	}
+	opts.Client.Limits = s.limitsOf
+	s.client = fetch.New(opts.Client)
+	// Starting more checks than can send would only let their connections go stale between requests.
+	s.webWorkers = schedule.New(max(4*opts.Client.Concurrency, fewestWebWorkers), s.client.AwaitFreeSlot)
+	// One queue can have half of a scheduler's workers.
+	s.gitHubWorkers = schedule.New(2*gitHubChecksAtOnce, func() {})
+	return s, nil
+}
+
+// Close saves the cache and closes the connections. Every run must have ended.
+func (s *Service) Close() error {
+	s.client.Close()
+	return s.cache.Close()
+}

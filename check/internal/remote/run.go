@@ -1,0 +1,121 @@
+package remote
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/health"
+	"github.com/linkvet/linkvet/check/internal/wayback"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+)
+
+// A Run checks the targets of one stream of links. All its calls must have the same context.
+type Run struct {
+	*Service
+	unsettled sync.WaitGroup
+	unchecked uncheckedTally
+	// started and checking count the targets for the progress line.
+	started, checking, checkingOnGitHub atomic.Int64
+
+	mu      sync.Mutex
+	present *checkers
+	// crawls is set by a crawl, and crawled has its hosts once they are known.
+	crawls  bool
+	crawled []string
+}
+
+// Start begins a run. Call Wait on the result.
+func (s *Service) Start() *Run {
+	s.client.Health.Retry()
+	return &Run{Service: s, unchecked: uncheckedTally{outages: map[service]outage{}}}
+}
+
+// Check has done called with the verdict on a link, at once or from another goroutine.
+func (r *Run) Check(ctx context.Context, link extract.Link, done func(verdict.Verdict)) {
+	t, err := newTarget(link, done)
+	if err != nil {
+		done(fetch.Explain(err))
+		return
+	}
+	r.unsettled.Add(1)
+	if cached, ok := r.cache.Get(t.address); ok && r.suitsCache(t) {
+		t.Verdict = cached
+		r.settle(ctx, t)
+		return
+	}
+
+	r.started.Add(1)
+	r.checking.Add(1)
+	task := func(freeWorker func()) { r.check(ctx, t, freeWorker) }
+	if t.onGitHub != nil {
+		r.checkingOnGitHub.Add(1)
+		r.gitHubWorkers.Add("", gitHubChecksAtOnce, task)
+	} else {
+		queue, limit := r.queueFor(t.onWeb)
+		r.webWorkers.Add(queue, limit, task)
+	}
+}
+
+// check lets the next target have the worker while this one waits to be confirmed.
+func (r *Run) check(ctx context.Context, t *target, freeWorker func()) {
+	endCheck := sync.OnceFunc(func() {
+		r.countChecked(t)
+		freeWorker()
+	})
+	err := r.client.Health.Run(ctx, func(period *health.Period) bool {
+		defer endCheck()
+		r.checkersFor(ctx, period).check(t)
+		return isInDoubt(t.Verdict, t.address)
+	})
+	endCheck()
+	if err != nil {
+		t.Verdict = fetch.Explain(err)
+	} else if r.suitsCache(t) && !r.wasUnlocked(t) {
+		r.cache.Put(t.address, t.Verdict) //nolint:contextcheck // An interrupted run saves the cache too.
+	}
+	r.settle(ctx, t)
+}
+
+func (r *Run) countChecked(t *target) {
+	if t.onGitHub != nil {
+		r.checkingOnGitHub.Add(-1)
+	}
+	checking := r.checking.Add(-1)
+	started := r.started.Load()
+	r.opts.Progress(int(max(started-checking, 0)), int(started))
+}
+
+// settle makes the verdict final, after a capture has been looked for if it calls for one.
+func (r *Run) settle(ctx context.Context, t *target) {
+	r.unchecked.add(t, r.client.Health.Condition().Down != nil)
+	finish := func() {
+		t.done(t.Verdict)
+		r.unsettled.Done()
+	}
+	if !r.opts.Wayback || !wantsCapture(t.Verdict) {
+		finish()
+		return
+	}
+	// A capture changes no status, so the Archive's failures cannot either.
+	r.webWorkers.Add("captures from "+wayback.Host, 1, func(func()) {
+		defer finish()
+		if period, err := r.client.Health.Period(ctx); err == nil {
+			t.Suggestion = r.checkersFor(ctx, period).findCapture(t)
+		}
+	})
+}
+
+// Wait returns when every verdict is in and in the cache, with the reasons why the run cannot be trusted.
+func (r *Run) Wait() (errs []error) {
+	r.unsettled.Wait()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.present != nil {
+		r.present.cancel()
+		errs = r.unchecked.judge(r.gitHubLimit(), r.opts.Warn)
+	}
+	return append(errs, r.cache.Flush())
+}

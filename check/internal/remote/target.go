@@ -1,0 +1,73 @@
+package remote
+
+import (
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/github"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ghlink"
+)
+
+// A Key is the same for the links that share a verdict. It has a date only where that depends on one.
+type Key struct {
+	address string
+	date    int64 // Unix seconds
+}
+
+// KeyOf returns the key of a link's target.
+func (s *Service) KeyOf(link extract.Link) Key {
+	key := Key{address: link.URL}
+	if !link.Date.IsZero() && (s.opts.Wayback || link.GitHub != nil && s.opts.Citations.DependOnDate(*link.GitHub)) {
+		key.date = link.Date.Unix()
+	}
+	return key
+}
+
+// A target is a remote address on its way to a verdict. It has either onGitHub or onWeb.
+type target struct {
+	verdict.Verdict
+	address  string
+	date     time.Time
+	onGitHub *ghlink.Address
+	onWeb    *url.URL
+	// isPrivate means that a visitor without the token would not have learned the same.
+	isPrivate bool
+	done      func(verdict.Verdict)
+}
+
+func newTarget(link extract.Link, done func(verdict.Verdict)) (t *target, err error) {
+	t = &target{address: link.URL, date: link.Date, onGitHub: link.GitHub, done: done}
+	if t.onGitHub == nil {
+		t.onWeb, err = fetch.Parse(link.URL)
+	}
+	return t, err
+}
+
+// isInDoubt reports whether a verdict could be the work of a sick network.
+func isInDoubt(v verdict.Verdict, asked string) bool {
+	isAlive := v.Status == verdict.OK || v.Status == verdict.Moved || v.Status == verdict.Archived
+	return !isAlive || v.HTTPStatus >= http.StatusBadRequest || address.IsPlainHTTP(asked) || address.IsPlainHTTP(v.ResolvedURL)
+}
+
+// suitsCache reports whether another run, with other settings, would give the target the same verdict.
+func (s *Service) suitsCache(t *target) bool {
+	if t.onGitHub != nil {
+		return !s.opts.Citations.ApplyTo(*t.onGitHub)
+	}
+	return s.opts.Client.Headers(t.onWeb) == nil
+}
+
+// wasUnlocked reports whether the token or one of the user's headers may have shaped the target's verdict.
+func (s *Service) wasUnlocked(t *target) bool {
+	for host := range github.Limits {
+		if s.client.HasUnlocked(host) {
+			return true
+		}
+	}
+	return t.isPrivate || t.onWeb != nil && s.client.HasUnlocked(t.onWeb.Hostname()) || s.client.HasUnlocked(address.Hostname(t.ResolvedURL))
+}

@@ -1,0 +1,177 @@
+package baseline
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/report"
+)
+
+// A Comparison holds a run against a baseline, one finding at a time. It
+// remembers only the links that the baseline lists, or is to list.
+type Comparison struct {
+	baseline *Baseline
+	report   *report.Report
+	// today has a key for each listed link, with what this run found it to be.
+	today map[fileAndAddress][]outcome
+	// accepted is nil unless the baseline is to be updated.
+	accepted map[Entry]bool
+	// masked has the listed addresses with a masked parameter, by their file and what precedes their query.
+	masked map[fileAndAddress][]string
+}
+
+type fileAndAddress struct{ file, address string }
+
+type outcome struct {
+	status verdict.Status
+	drift  verdict.Drift
+}
+
+// Compare starts a comparison with the run that r describes; r.Findings is
+// ignored. With accept, the run's own findings count as known too, and
+// [Comparison.Update] records them.
+func (b *Baseline) Compare(r *report.Report, accept bool) *Comparison {
+	c := &Comparison{baseline: b, report: r, today: map[fileAndAddress][]outcome{}, masked: map[fileAndAddress][]string{}}
+	if accept {
+		c.accepted = map[Entry]bool{}
+	}
+	for _, e := range b.sorted() {
+		if page, query := address.CutPath(e.Address); strings.Contains(query, secret.Placeholder) {
+			key := fileAndAddress{e.File, page}
+			c.masked[key] = append(c.masked[key], e.Address)
+		}
+		c.today[fileAndAddress{e.File, e.Address}] = nil
+		for _, reference := range referencesTo(e) {
+			c.today[reference] = nil
+		}
+	}
+	return c
+}
+
+// referencesTo lists the bare references that may stand for an entry's address.
+// In a run that lacks their repository, they go by their own text.
+func referencesTo(e Entry) []fileAndAddress {
+	number := path.Base(e.Address)
+	return []fileAndAddress{{e.File, number}, {e.File, "#" + number}, {e.File, "GH-" + number}}
+}
+
+func (c *Comparison) entryOf(f *check.Finding) Entry {
+	return Entry{File: c.nameOf(f.File), Address: printable.Clean(cmp.Or(f.URL, f.Text)), Status: f.Status}
+}
+
+// Mark takes note of a finding, and sets its Known.
+func (c *Comparison) Mark(f *check.Finding) {
+	status := c.asListed(c.entryOf(f))
+	drift := Entry{status.File, status.Address, verdict.OK, f.Drift}
+	link, found := fileAndAddress{status.File, status.Address}, outcome{f.Status, f.Drift}
+	if outcomes, listed := c.today[link]; listed && !slices.Contains(outcomes, found) {
+		c.today[link] = append(outcomes, found)
+	}
+
+	statusFails, driftFails := c.report.FailsOn(report.Failure(f.Status)), c.report.FailsOn(report.Failure(f.Drift))
+	if c.accepted != nil && f.Reason != verdict.Interrupted && f.Reason != verdict.NoNetwork {
+		// Unverified links come and go, so they are accepted only if they would fail the run.
+		if f.Status.NeedsAttention() && (f.Status != verdict.Unverified || statusFails) {
+			c.accepted[status] = true
+		}
+		if driftFails {
+			c.accepted[drift] = true
+		}
+	}
+	statusKnown := f.Status != verdict.OK && c.lists(status)
+	driftKnown := f.Drift != "" && c.lists(drift)
+	f.Known = (statusKnown || driftKnown) && (statusKnown || !statusFails) && (driftKnown || !driftFails)
+}
+
+// asListed spells an address as the baseline does, whose release may have masked a value that is shown today.
+func (c *Comparison) asListed(e Entry) Entry {
+	if _, listed := c.today[fileAndAddress{e.File, e.Address}]; listed {
+		return e
+	}
+	page, _ := address.CutPath(e.Address)
+	for _, masked := range c.masked[fileAndAddress{e.File, page}] {
+		if secret.Covers(masked, e.Address) {
+			e.Address = masked
+			break
+		}
+	}
+	return e
+}
+
+func (c *Comparison) lists(e Entry) bool { return c.baseline.entries[e] || c.accepted[e] }
+
+// Stale returns the entries that the run proves are no longer needed: their
+// link now has another definite status or drift, or is gone from its file.
+//
+// A link's absence proves that only if the run saw all of its file, or the file
+// is gone too. wholeInputs names the inputs that it did see all of, and is
+// empty after a partial run.
+func (c *Comparison) Stale(wholeInputs []string) []Entry {
+	whole := map[string]bool{}
+	for _, name := range wholeInputs {
+		whole[c.nameOf(name)] = true
+	}
+	return slices.DeleteFunc(c.baseline.sorted(), func(e Entry) bool {
+		if outcomes := c.today[fileAndAddress{e.File, e.Address}]; len(outcomes) > 0 {
+			return !disproves(outcomes, e)
+		}
+		isGone := whole[e.File] || len(whole) > 0 && c.isDeleted(e.File)
+		return !isGone || slices.ContainsFunc(referencesTo(e), func(reference fileAndAddress) bool {
+			return slices.ContainsFunc(c.today[reference], outcome.isUnverified)
+		})
+	})
+}
+
+func (o outcome) isUnverified() bool { return o.status == verdict.Unverified }
+
+// disproves reports whether the link's occurrences were checked, and none was found to be as the entry says.
+func disproves(outcomes []outcome, e Entry) bool {
+	checked := false
+	for _, o := range outcomes {
+		switch {
+		case o.isUnverified(), e.Drift == "" && o.status == e.Status, e.Drift != "" && o.drift == e.Drift:
+			return false
+		case e.Drift == "" && o.status != verdict.Skipped, o.drift != "":
+			checked = true
+		}
+	}
+	return checked
+}
+
+func (c *Comparison) isDeleted(file string) bool {
+	if !paths.IsFile(file) || filepath.IsAbs(file) {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(c.report.Root, file))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// Update drops the stale entries from b, and adds the findings that were
+// accepted. b may be a later state of the baseline that was compared, so that
+// what another run has added meanwhile is kept.
+func (c *Comparison) Update(b *Baseline, stale []Entry) {
+	if b.entries == nil {
+		b.entries = map[Entry]bool{}
+	}
+	for _, e := range stale {
+		delete(b.entries, e)
+	}
+	maps.Copy(b.entries, c.accepted)
+}
+
+func (c *Comparison) nameOf(input string) string {
+	return paths.FromRoot(c.report.Root, c.report.Dir, printable.Clean(input))
+}

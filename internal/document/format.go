@@ -1,0 +1,103 @@
+// Package document says what kind of file this is: its format, and for Markdown
+// its front matter, its headings and ids, and its code. GitHub and each site
+// generator make anchors from that outline by rules of their own.
+package document
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Format is the syntax of a file.
+type Format string
+
+// The formats.
+const (
+	Text      Format = "text"
+	Markdown  Format = "markdown"
+	MDX       Format = "mdx"
+	HTML      Format = "html"
+	CSS       Format = "css"
+	RST       Format = "rst"
+	AsciiDoc  Format = "asciidoc"
+	Notebook  Format = "notebook"
+	JSON      Format = "json"
+	JSONLines Format = "jsonl"
+	CSV       Format = "csv"
+	TSV       Format = "tsv"
+	Parquet   Format = "parquet"
+	Source    Format = "source" // program code, YAML, TOML, LaTeX and the like
+)
+
+// endings has the usual one of each format first.
+var endings = map[Format][]string{
+	Text:     {".txt", ".text"},
+	Markdown: {".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdoc", ".qmd", ".rmd"},
+	MDX:      {".mdx"},
+	HTML:     {".html", ".htm", ".xhtml"},
+	CSS:      {".css"},
+	RST:      {".rst"},
+	AsciiDoc: {".adoc", ".asciidoc"},
+	Notebook: {".ipynb"},
+	JSON:     {".json"}, JSONLines: {".jsonl", ".ndjson"},
+	CSV: {".csv"}, TSV: {".tsv"}, Parquet: {".parquet"},
+	Source: nil,
+}
+
+var formatsByEnding = func() map[string]Format {
+	formats := map[string]Format{}
+	for format, list := range endings {
+		for _, ending := range list {
+			formats[ending] = format
+		}
+	}
+	return formats
+}()
+
+// Endings returns those of the formats' files, each with its dot.
+func Endings(formats ...Format) (all []string) {
+	for _, format := range formats {
+		all = append(all, endings[format]...)
+	}
+	return all
+}
+
+// FormatOf returns the format that a file's name implies: plain text if it has
+// no ending, and source code if the ending is unknown. A final .gz or .zst does not count.
+func FormatOf(name string) Format {
+	name, _ = TrimCompression(name)
+	ending := strings.ToLower(path.Ext(name))
+	if format, ok := formatsByEnding[ending]; ok {
+		return format
+	}
+	if ending == "" && !slices.Contains([]string{"Makefile", "Dockerfile"}, path.Base(name)) {
+		return Text
+	}
+	return Source
+}
+
+// HasKnownEnding reports whether a name in a text reads as a document's, and so not as a repository's or a variable's.
+// Many of those end in .css or .json.
+func HasKnownEnding(name string) bool {
+	format, known := formatsByEnding[strings.ToLower(path.Ext(name))]
+	return known && format != CSS && format != JSON && format != Parquet
+}
+
+// IsMarkdown reports whether the format is Markdown or MDX.
+func (f Format) IsMarkdown() bool { return f == Markdown || f == MDX }
+
+// UnmarshalText accepts a format's name or one of its endings.
+func (f *Format) UnmarshalText(text []byte) error {
+	name := strings.ToLower(string(text))
+	if _, ok := endings[Format(name)]; ok {
+		*f = Format(name)
+	} else if format, ok := formatsByEnding["."+name]; ok {
+		*f = format
+	} else {
+		return fmt.Errorf("unknown input format %q: use one of %v", text, slices.Sorted(maps.Keys(endings)))
+	}
+	return nil
+}

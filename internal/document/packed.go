@@ -1,0 +1,34 @@
+package document
+
+import (
+	"bytes"
+	"path"
+	"strings"
+)
+
+// ParquetMark is what a Parquet file starts and ends with.
+const ParquetMark = "PAR1"
+
+// TrimCompression returns the name without a final .gz or .zst, and reports whether it had one.
+func TrimCompression(name string) (string, bool) {
+	switch extension := path.Ext(name); strings.ToLower(extension) {
+	case ".gz", ".zst", ".zstd":
+		return strings.TrimSuffix(name, extension), true
+	}
+	return name, false
+}
+
+// IsPacked reports whether a file with this content is compressed or Parquet.
+// The offsets of its links are then not the file's, so it cannot be edited in place.
+func IsPacked(content []byte) bool {
+	mark := []byte(ParquetMark)
+	return IsGzip(content) || IsZstd(content) || bytes.HasPrefix(content, mark) && bytes.HasSuffix(content, mark)
+}
+
+// IsGzip goes by a file's first bytes.
+func IsGzip(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b")) }
+
+// IsZstd also knows a skippable frame, which pzstd writes first (RFC 8878, section 3.1.2).
+func IsZstd(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")) || len(head) >= 4 && head[0]&0xf0 == 0x50 && string(head[1:4]) == "\x2a\x4d\x18"
+}

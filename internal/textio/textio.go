@@ -1,0 +1,78 @@
+// Package textio turns bytes into text, and bounds how many are read.
+package textio
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+)
+
+// UTF8BOM is the byte order mark with which Windows may start a file.
+const UTF8BOM = "\ufeff"
+
+// NewReader yields UTF-8 as it is, stray bytes included, and UTF-16 with a byte order mark as UTF-8. It drops the mark.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
+
+// Decode is [NewReader] for bytes that are at hand.
+func Decode(content []byte) []byte {
+	text, _ := io.ReadAll(NewReader(bytes.NewReader(content))) // What cannot be decoded is replaced.
+	return text
+}
+
+var charsetDeclaration = lazyregexp.New(`(?i)<meta\s[^>]*charset`)
+
+// Page returns an HTML page as UTF-8, by the charset that it or its Content-Type
+// declares. A file, which has no Content-Type, stays as it is if it declares none.
+func Page(page []byte, contentType string) []byte {
+	if utf8.Valid(page) {
+		return page
+	}
+	// The library looks at the first 1,024 bytes. Browsers start again when they meet a later declaration.
+	declaration := page
+	if at := charsetDeclaration().FindIndex(page); at != nil {
+		declaration = page[at[0]:]
+	} else if contentType == "" {
+		return page
+	}
+	encoding, name, certain := charset.DetermineEncoding(page, contentType)
+	if !certain {
+		encoding, name, _ = charset.DetermineEncoding(declaration, contentType)
+	}
+	text, err := encoding.NewDecoder().Bytes(page)
+	if name == "utf-8" || err != nil {
+		return page
+	}
+	return text
+}
+
+// A TooLargeError says that there was more than a limit allows.
+type TooLargeError struct {
+	Limit int64 // in bytes, and a whole number of MiB
+}
+
+func (e TooLargeError) Error() string { return fmt.Sprintf("over the limit of %d MiB", e.Limit>>20) }
+
+// ReadAtMost returns all that r has, or the first limit bytes and a [TooLargeError].
+// A file that is too large is refused unread.
+func ReadAtMost(r io.Reader, limit int64) ([]byte, error) {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > limit {
+			return nil, TooLargeError{limit}
+		}
+	}
+	content, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if int64(len(content)) > limit {
+		return content[:limit], TooLargeError{limit}
+	}
+	return content, err
+}

@@ -1,0 +1,36 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// A Failure is a status, or a kind of drift, that can fail a run.
+type Failure string
+
+var driftFailures = []Failure{Failure(verdict.Shifted), Failure(verdict.Changed), Failure(verdict.Removed)}
+
+// IsDrift reports whether f is a kind of drift, and not a status.
+func (f Failure) IsDrift() bool { return slices.Contains(driftFailures, f) }
+
+// UnmarshalText accepts the name of a status, or "shifted", "changed" or "removed".
+func (f *Failure) UnmarshalText(text []byte) error {
+	if err := new(verdict.Status).UnmarshalText(text); err != nil && !Failure(text).IsDrift() {
+		return fmt.Errorf("%w, or for drift one of %v", err, driftFailures)
+	}
+	*f = Failure(text)
+	return nil
+}
+
+// FailsOn reports whether a finding that is not known fails the run for this.
+func (r *Report) FailsOn(f Failure) bool {
+	return slices.Contains(r.FailOn, f) || len(r.FailOn) == 0 && f == Failure(verdict.Broken)
+}
+
+// Fails reports whether this finding fails the run.
+func (r *Report) Fails(f *check.Finding) bool {
+	return !f.Known && (r.FailsOn(Failure(f.Status)) || r.FailsOn(Failure(f.Drift)))
+}
