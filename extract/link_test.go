@@ -5,13 +5,14 @@ import (
 
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 func TestNewLink(t *testing.T) {
 	for address, kind := range map[string]extract.Kind{
 		"https://a.org/x": extract.KindWeb, "https://github.com/o/r/pull/1": extract.KindIssue, "docs/a.md": extract.KindLocal,
 	} {
-		extracttest.Equal(t, extract.NewLink(address), extract.Link{Text: address, URL: address, Kind: kind})
+		extracttest.Equal(t, extract.NewLink(address), extract.Link{Text: address, URL: address, Kind: kind, GitHub: ghlink.Of(address)})
 	}
 }
 

@@ -15,7 +15,6 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-          fetch-depth: 0 # The API is compared with the released commit's.
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod

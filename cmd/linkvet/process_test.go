@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -52,14 +53,19 @@ func TestClosedPipeEndsTheHelpQuietly(t *testing.T) {
 }
 
 func TestFindingsAreWrittenAsTheyArriveAndSurviveSignals(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT} {
+	// Under nohup a child would inherit the ignoring of SIGHUP, unless this process handles it.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
+
+	for _, stop := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT} {
 		clitest.InProject(t, clitest.Files{"a.md": "[x](none.md) https://a.org/slow"})
 		process, stdout := start(t, "--columns reason,kind --output r.csv")
 		first, err := bufio.NewReader(stdout).ReadString('\n')
 		clitest.Must(t, err)
 		clitest.Contains(t, first, "broken none.md")
 		for range 3 {
-			_ = process.Process.Signal(signal) // It may have ended already.
+			_ = process.Process.Signal(stop) // It may have ended already.
 			time.Sleep(time.Millisecond)
 		}
 		clitest.Equal(t, exitStatusOf(process), exitUntrusted)

@@ -145,7 +145,7 @@ func (c *crawler) take(s *site, v visit) {
 	c.found[fetch.WithoutFragment(v.url)], c.found[landed], c.read[landed] = true, true, true
 	c.countPage(v.name)
 	s.pages++
-	s.hasContent = s.hasContent || !v.IsShell
+	s.hasLinksOfItsOwn = s.hasLinksOfItsOwn || !v.IsShell && len(v.links) > 0
 	for _, link := range v.links {
 		c.emit(link, nil)
 		if u := c.admit(s, link); u != nil {
@@ -187,7 +187,7 @@ func (c *crawler) tellWhatWasLeft(ctx context.Context, s *site, limit int) {
 		c.Warn(fmt.Sprintf("the crawl stopped at --max-pages %d, %s", limit, unchecked))
 	case len(s.queue) > 0:
 		c.fail(ctx, "the crawl stopped at %d pages, %s: choose a limit with --max-pages", limit, unchecked)
-	case s.pages > 0 && !s.hasContent:
+	case s.start.IsShell && !s.hasLinksOfItsOwn:
 		c.fail(ctx, "the pages under %s are drawn by a script, which linkvet does not run, %s", s, unchecked)
 	}
 	keptOut := fmt.Sprintf("robots.txt keeps the crawl out of addresses under %s (%d in all), %s", s, s.disallowed, unchecked)

@@ -19,8 +19,8 @@ type site struct {
 	queue []entry
 	// pages counts those that were read, and disallowed the addresses that robots.txt has turned down.
 	pages, disallowed int
-	// hasContent means that some page was more than a script's shell.
-	hasContent bool
+	// hasLinksOfItsOwn means that some page with links was more than a script's shell.
+	hasLinksOfItsOwn bool
 }
 
 // An entry is an address to visit.

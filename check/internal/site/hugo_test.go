@@ -3,15 +3,7 @@ package site_test
 import "testing"
 
 func TestHugo(t *testing.T) {
-	c := newCheckout(t, files{
-		"config/_default/hugo.toml":       "baseURL = 'https://a.org/'\n[markup.goldmark.parser]\nautoDefinitionTermID = true",
-		"config/_default/permalinks.yaml": "posts: /:year/:slug/",
-		"content/_index.md":               "", "content/Use/Hot Air.md": "+++\naliases = ['/old/', 'fan']\ntags = ['Big Day']\n+++\n`maxTemp`\n: Degrees.",
-		"content/posts/a/index.md": page("date: 2025-01-02T10:00:00Z", "title: Hello, World"), "content/posts/a/Pic.png": "",
-		"content/b.md": `{"url": "/chosen.html"}`, "content/draft.md": page("draft: true"), "content/books/_content.gotmpl": "",
-		"content/list.md": "{{< racks >}}\n", "layouts/shortcodes/racks.html": `<h2 id="{{ .Name }}">`,
-		"content/terms.md": `A {{< term name="Grill" >}} and {{% include "Use/Hot Air" %}}`, "static/a.pdf": "",
-	})
+	c := openCheckout(t, "hugo")
 	c.expect("content/_index.md", links{
 		"/use/hot-air/#maxtemp": ok, "/Use/Hot Air/": suspect, "/use/": ok, "/old/": ok, "/use/fan/": ok, "/tags/big-day/": ok, "/tags/none/": suspect,
 		"/2025/hello-world/": ok, "/2025/hello-world/Pic.png": ok, "/posts/a/": suspect, "/chosen.html": ok, "/draft/": suspect, "/a.pdf": ok,
@@ -29,26 +21,13 @@ func TestHugoRenderHooks(t *testing.T) {
 }
 
 func TestHugoLanguages(t *testing.T) {
-	c := newCheckout(t, files{
-		"hugo.toml": "[languages.en]\ncontentDir = 'content/en'\n[languages.fr]", "config/_default/languages.de.toml": "contentDir = 'content/de'",
-		"content/en/a.md": "# One", "content/en/a.fr.md": "# Un", "content/de/a.md": "# Eins",
-	})
+	c := openCheckout(t, "hugo-languages")
 	c.expect("content/en/a.md", links{"/a/#one": ok, "/fr/a/#un": ok, "/de/a/#eins": ok, "/de/a/#one": suspect})
 	c.expect("content/en/a.fr.md", links{`{{< ref "a#un" >}}`: ok})
 }
 
 func TestHugoMountsAndThemes(t *testing.T) {
-	c := newCheckout(t, files{
-		"config.yaml": `baseURL: https://a.org/
-theme: plain
-uglyURLs: true
-taxonomies: {cook: cooks}
-module:
-  mounts: [{source: manual, target: content/docs}, {source: files, target: static}]
-  imports: [{path: a.org/recipes, mounts: [{source: all, target: content/recipes}]}]`,
-		"layouts/single.html": "", "manual/a.md": page("cooks: [Ann]"), "files/a.pdf": "",
-		"themes/plain/hugo.toml": "", "themes/plain/layouts/list.html": "", "themes/plain/static/logo.png": "",
-	})
+	c := openCheckout(t, "hugo-mounts-and-themes")
 	c.expect("manual/a.md", links{
 		"/docs/a.html": ok, "/docs/b.html": suspect, "/cooks/ann/": ok, "/tags/": suspect, "/a.pdf": ok, "/logo.png": ok,
 		"/recipes/bread/": needsBuild, `{{< ref "/recipes/bread.md" >}}`: needsBuild, `{{< ref "/docs" >}}`: ok, `{{< ref "#none" >}}`: suspect,

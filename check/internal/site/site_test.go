@@ -43,6 +43,12 @@ func newCheckout(t *testing.T, content files) *checkout {
 	return &checkout{T: t, files: tree.New(treetest.Write(t, content))}
 }
 
+// openCheckout unpacks an archive in testdata.
+func openCheckout(t *testing.T, name string) *checkout {
+	t.Helper()
+	return newCheckout(t, treetest.Read(t, "testdata/"+name+".txtar"))
+}
+
 func (c *checkout) check(file string, link extract.Link) (outcome, string) {
 	link.File, link.Kind = filepath.Join(c.files.Root(), file), extract.KindLocal
 	v, isSites := c.checker.Check(c.files, link)
@@ -65,11 +71,7 @@ func (c *checkout) expect(file string, want links) {
 func page(settings ...string) string { return "---\n" + strings.Join(settings, "\n") + "\n---\n" }
 
 func TestEachFileHasTheRulesOfItsNearestSite(t *testing.T) {
-	c := newCheckout(t, files{
-		"README.md": "", "mkdocs.yml": "site_name: Outer", "docs/index.md": "", "docs/oven.md": "",
-		"docs/inner/book.toml": "", "docs/inner/src/a.md": "", "docs/inner/README.md": "",
-		"web/mkdocs.yml": "docs_dir: ../manual", "manual/a.md": "", "site/index.html": "",
-	})
+	c := openCheckout(t, "each-file-has-the-rules-of-its-nearest-site")
 	c.expect("README.md", links{"/oven/": plain})
 	c.expect("site/index.html", links{"/oven/": plain})
 	c.expect("docs/index.md", links{"/oven/": ok})
@@ -113,10 +115,7 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 }
 
 func TestWhatTheBuildMaySupply(t *testing.T) {
-	c := newCheckout(t, files{
-		".gitignore": "/docs/api\n*.html\n", "mkdocs.yml": "site_url: https://a.org/oven/\ntheme: {custom_dir: theme}",
-		"theme/main.html": `<div id="banner">`, "docs/index.md": "", "docs/sub/a.md": "::: oven.Door\n",
-	})
+	c := openCheckout(t, "what-the-build-may-supply")
 	c.expect("docs/index.md", links{
 		"api/door.md#hinge": needsBuild, "api/door/": needsBuild, "gone.html": suspect, "gone.md": plain,
 		"sub/a.md#oven.Door": needsBuild, "#banner": needsBuild, "#footer": suspect,
@@ -133,22 +132,14 @@ func TestAProjectUnderItsRepositorysName(t *testing.T) {
 }
 
 func TestRedirectsOfHosts(t *testing.T) {
-	newCheckout(t, files{
-		".vitepress/config.js": "", "new/a.md": "## Here",
-		"public/_redirects": "# comment\n/old /new/a 301\n/was/* /new/:splat\n/gone /new/a 404\n/* /new/a 200\n/loop /loop\n/chat https://a.org\n",
-		"netlify.toml":      "[[redirects]]\nfrom = '/older'\nto = '/old'",
-		"vercel.json":       `{"redirects": [{"source": "/v/:rest*", "destination": "/new/:rest*"}]}`,
-	}).expect("new/a.md", links{
+	openCheckout(t, "redirects-of-hosts").expect("new/a.md", links{
 		"/old#here": ok, "/old#there": suspect, "/older/": ok, "/was/a": ok, "/was/b": suspect, "/v/a": ok,
 		"/gone": suspect, "/other": suspect, "/loop": suspect, "/chat": needsBuild,
 	})
 }
 
 func TestIncludes(t *testing.T) {
-	c := newCheckout(t, files{
-		"book.toml": "", "src/a.md": "# Twice\n{{#include parts/b.md:2:}}\n", "src/top.md": "",
-		"src/parts/b.md": "# Twice\n{{#include c.md}}\n{{#include b.md}}", "src/parts/c.md": "# Deep\n\n[shared]: top.md",
-	})
+	c := openCheckout(t, "includes")
 	c.expect("src/top.md", links{"a.md#twice-1": ok, "a.md#deep": ok, "a.md#twice-2": suspect})
 	c.expect("src/parts/b.md", links{"top.md": ok, "none.md": plain})
 	for text, want := range map[string]outcome{"[a][Shared]": ok, "[shared][]": ok, "[a][other]": plain} {

@@ -169,3 +169,12 @@ func TestLimitedRESTLeavesCommentsUnverified(t *testing.T) {
 		})
 	}
 }
+
+func TestPrivateRepositoryWhileQuotasAreSpent(t *testing.T) {
+	routes := checktest.Routes{githubtest.GraphQL: spent(http.StatusOK, `{"errors": [{"type": "RATE_LIMITED"}]}`, time.Hour)}
+	secret := gh + "acme/secret"
+	checktest.Expect(t, githubtest.GitHub{}.Network(routes), withToken, map[string]string{secret: "suspect private-repository"})
+
+	routes["api.github.com/repos/"] = spent(http.StatusForbidden, `{"message": "API rate limit exceeded"}`, time.Hour)
+	checktest.Expect(t, githubtest.GitHub{}.Network(routes), withToken, map[string]string{secret: "unverified rate-limited"})
+}

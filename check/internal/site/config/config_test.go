@@ -11,6 +11,7 @@ import (
 func TestEveryFormatGivesTheSameValues(t *testing.T) {
 	for name, source := range map[string]string{
 		"a.yml":  "key: !ENV KEY\nshared: &tags [a, b]\nsite:\n  baseURL: /x\n  baseURL: /x\n  tags: *tags\n  draft: true\n  date: 2025-01-02",
+		"b.yml":  "base: &base {baseURL: !!str /x, draft: false}\nsite:\n  draft: true\n  <<: [*base, {tags: [a, b]}]\n  date: 2025-01-02",
 		"a.toml": "[site]\nbaseURL = '/x'\ntags = ['a', 'b']\ndraft = true\ndate = 2025-01-02",
 		"a.json": `{"site": {"baseURL": "/x", "tags": ["a", "b"], "draft": true, "date": "2025-01-02"}}`,
 	} {

@@ -3,15 +3,11 @@ package config
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/linkvet/linkvet/internal/document"
@@ -39,22 +35,8 @@ func Parse(name string, source []byte) (*Value, error) {
 		err := json.NewDecoder(bytes.NewReader(source)).Decode(&table)
 		return fromDecoded(table), err
 	}
-	source = emptyTag().ReplaceAll(source, []byte("$1"))
-	// The syntax tree has no trouble with tags such as !ENV, and expands no aliases.
-	file, err := parser.ParseBytes(source, 0, parser.AllowDuplicateMapKey())
-	if err != nil {
-		return new(Value), errors.New(yaml.FormatError(err, false, false))
-	}
-	for _, document := range file.Docs {
-		if document.Body != nil {
-			return yamlAnchors{}.value(document.Body), nil
-		}
-	}
-	return new(Value), nil
+	return parseYAML(source)
 }
-
-// emptyTag matches MkDocs' tag for a function, which has no value. The parser would take the next lines for one.
-var emptyTag = lazyregexp.New(`!!(python/name:\S+)(?: +(?:''|""))?`)
 
 var nestedLists = lazyregexp.New(fmt.Sprintf(`(?:[-?] +){%d}`, maxDepth))
 
@@ -89,36 +71,6 @@ func fromDecoded(decoded any) *Value {
 		}
 	default:
 		v.text = fmt.Sprint(decoded)
-	}
-	return v
-}
-
-// yamlAnchors are the values that a later alias can name.
-type yamlAnchors map[string]*Value
-
-func (anchors yamlAnchors) value(node ast.Node) *Value {
-	v := new(Value)
-	switch node := node.(type) {
-	case *ast.MappingNode:
-		for _, pair := range node.Values {
-			v.Set(anchors.value(pair.Key).text, anchors.value(pair.Value))
-		}
-	case *ast.SequenceNode:
-		for _, item := range node.Values {
-			v.items = append(v.items, anchors.value(item))
-		}
-	case *ast.AnchorNode:
-		v = anchors.value(node.Value)
-		anchors[node.Name.GetToken().Value] = v
-	case *ast.AliasNode:
-		if named := anchors[node.Value.GetToken().Value]; named != nil {
-			return named
-		}
-	case *ast.TagNode, *ast.NullNode: // A tag's value is the generator's to compute.
-	case *ast.LiteralNode:
-		v.text = node.Value.Value
-	case ast.ScalarNode:
-		v.text = node.GetToken().Value
 	}
 	return v
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 )
 
 // Files has contents by slash-separated name. A content of "-> TARGET" makes a symbolic link.
@@ -29,4 +31,18 @@ func Write(tb testing.TB, files Files) string {
 		}
 	}
 	return dir
+}
+
+// Read returns the files in a txtar archive.
+func Read(tb testing.TB, name string) Files {
+	tb.Helper()
+	archive, err := txtar.ParseFile(name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	files := Files{}
+	for _, file := range archive.Files {
+		files[file.Name] = string(file.Data)
+	}
+	return files
 }

@@ -121,3 +121,12 @@ func TestLocalLinkIsNotRepairedFromAnotherFolder(t *testing.T) {
 	clitest.Must(t, patches[0].Apply())
 	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "[a](old.md) https://a.org/newer")
 }
+
+func TestRepairNeverLeavesHTTPS(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old"})
+	planner, findings := read(t, "a.md")
+	findings[0].Suggestion = "http://a.org/new"
+	patches, skipped := planner.Plan(findings)
+	clitest.Equal(t, len(patches), 0)
+	clitest.Equal(t, skipped[0].Why, "the suggestion is not https")
+}
