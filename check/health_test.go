@@ -89,7 +89,8 @@ func (f fault) between(from, until time.Duration) *checktest.Network {
 // mixedLinks are 400 live links, with a dead one after every nine.
 func mixedLinks(scheme string) (links []string) {
 	for i := range 400 {
-		if links = append(links, fmt.Sprintf("%s://h%d.org/live", scheme, i)); i%10 == 9 {
+		links = append(links, fmt.Sprintf("%s://h%d.org/live", scheme, i))
+		if i%10 == 9 {
 			links = append(links, fmt.Sprintf("%s://h%d.org/dead", scheme, i))
 		}
 	}
@@ -219,7 +220,8 @@ func TestFirewallThatBarsGitHub(t *testing.T) {
 		n := faults[name].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host == "github.com" })
 		o := checktest.Run(t, n, fewAtOnce, append(mixedLinks("https"), "https://gone.org/", tool)...)
 		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 400, "broken not-found": 40, "unverified no-network": 2})
-		if o.AssertOneWarning(t, "(2 of 442)"); o.Err != nil {
+		o.AssertOneWarning(t, "(2 of 442)")
+		if o.Err != nil {
 			t.Errorf("%s: %v", name, o.Err)
 		}
 	}

@@ -67,7 +67,8 @@ func limitedHost(allow limit, refusal http.HandlerFunc, while time.Duration) *ch
 		time.Sleep(while)
 		mu.Lock()
 		defer mu.Unlock()
-		if done(); strings.HasSuffix(r.URL.Path, "7") {
+		done()
+		if strings.HasSuffix(r.URL.Path, "7") {
 			http.NotFound(w, r)
 		} else {
 			file(w, r)
@@ -116,7 +117,8 @@ func TestPaceIsLearned(t *testing.T) {
 func TestPaceRecoversWhenTheLimitIsLifted(t *testing.T) {
 	strict, asked := perRequest(time.Second), 0
 	n := limitedHost(func() (bool, func()) {
-		if asked++; asked < 40 {
+		asked++
+		if asked < 40 {
 			return strict()
 		}
 		return true, func() {}
@@ -144,7 +146,8 @@ func TestRefusalsThatAreNotAboutThePace(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := checktest.Run(t, checktest.Routes{"/": func(w http.ResponseWriter, r *http.Request) {
-				if time.Sleep(10 * time.Millisecond); c.refuses(r) {
+				time.Sleep(10 * time.Millisecond)
+				if c.refuses(r) {
 					unavailable(w, r)
 				} else {
 					file(w, r)

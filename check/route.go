@@ -25,7 +25,8 @@ type router struct {
 // route gives the row its result, which may not be done yet.
 func (r *router) route(ctx context.Context, next *row) {
 	link := next.link
-	if next.result = r.opts.leftOut(link); next.result != nil {
+	next.result = r.opts.leftOut(link)
+	if next.result != nil {
 		return
 	}
 	if r.crawls && isOwnNoFollow(link) {
@@ -37,7 +38,8 @@ func (r *router) route(ctx context.Context, next *row) {
 	}
 	written := link.URL
 	link, onDisk := r.local.rewrite(link)
-	if next.remapped = link.URL != written; onDisk {
+	next.remapped = link.URL != written
+	if onDisk {
 		next.result = r.local.start(link)
 	} else if next.result = r.opts.cannotBeAsked(link); next.result == nil {
 		next.result = r.startRemote(ctx, link)

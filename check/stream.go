@@ -102,7 +102,8 @@ func yieldInOrder(rows <-chan *row, settled signal, yield func(Finding, error) b
 	for rows != nil || len(waiting) > 0 {
 		if len(waiting) > 0 && (waiting[0].err != nil || waiting[0].result.done.Load()) {
 			first := waiting[0]
-			if waiting[0], waiting = nil, waiting[1:]; !yield(first.finding(), first.err) {
+			waiting[0], waiting = nil, waiting[1:]
+			if !yield(first.finding(), first.err) {
 				return false
 			}
 			continue

@@ -56,7 +56,8 @@ func after(wait time.Duration, handler http.HandlerFunc) http.HandlerFunc {
 
 func collect(findings iter.Seq2[check.Finding, error]) (o checktest.Outcome) {
 	for finding, err := range findings {
-		if o.Err = errors.Join(o.Err, err); err == nil {
+		o.Err = errors.Join(o.Err, err)
+		if err == nil {
 			o.Findings = append(o.Findings, finding)
 		}
 	}
@@ -90,7 +91,8 @@ func TestFindingsDoNotWaitForTheEndOfInput(t *testing.T) {
 		}
 		seen := 0
 		for range c.Stream(t.Context(), endless) { //nolint:errcheck // The stream is abandoned.
-			if seen++; seen == 100_000 {
+			seen++
+			if seen == 100_000 {
 				break
 			}
 		}
@@ -174,7 +176,8 @@ func TestGoroutinesDoNotFollowTheHosts(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		var goroutines int
 		time.AfterFunc(time.Second, func() { goroutines = runtime.NumGoroutine(); cancel() })
-		if collect(c.Stream(ctx, linksTo(checktest.Numbered("https://h%d.org/", 20_000)...))); goroutines > 3000 {
+		collect(c.Stream(ctx, linksTo(checktest.Numbered("https://h%d.org/", 20_000)...)))
+		if goroutines > 3000 {
 			t.Errorf("%d goroutines", goroutines)
 		}
 	})

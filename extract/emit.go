@@ -43,7 +43,8 @@ func (e *emitter) emit(s *scan.Scanner) bool {
 
 		link.Line, link.Column = e.position.Line, e.position.Column
 		link.Start, link.End = e.position.Offset, e.position.Offset+int64(found.End-found.Start)
-		if link.Text = link.URL; link.Text != string(s.Slice(found.Span)) {
+		link.Text = link.URL
+		if link.Text != string(s.Slice(found.Span)) {
 			link.Text = string(s.Slice(found.Span))
 		}
 		if s.Describe {
@@ -96,7 +97,8 @@ func (e *emitter) link(found scan.Hit) (Link, bool) {
 		link.Kind = KindCommitRef
 	case scan.Absolute:
 		// Even a malformed address is none of a file's.
-		if link = link.WithURL(link.URL); link.Kind == KindLocal {
+		link = link.WithURL(link.URL)
+		if link.Kind == KindLocal {
 			link.Kind = KindWeb
 		}
 	case scan.Schemeless:

@@ -126,7 +126,8 @@ func (b *buffers) readLines(scanLine func(*scan.Scanner), e *emitter) error {
 			return fmt.Errorf("line %d is %w", e.position.Line, err)
 		}
 		b.scanner.Reset(line)
-		if scanLine(&b.scanner); err != nil && !errors.Is(err, io.EOF) {
+		scanLine(&b.scanner)
+		if err != nil && !errors.Is(err, io.EOF) {
 			data.MarkCut(&b.scanner)
 		}
 		switch {

@@ -28,7 +28,8 @@ func writeAnnotations(out *bufio.Writer, r *Report) error {
 	for _, f := range r.notable() {
 		level := "error"
 		if !r.Fails(f) {
-			if warnings++; f.Known || warnings > maxWarnings {
+			warnings++
+			if f.Known || warnings > maxWarnings {
 				break
 			}
 			level = "warning"

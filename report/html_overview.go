@@ -70,7 +70,8 @@ func (r *Report) overview() htmlOverview {
 	}
 	for _, t := range tiles {
 		// "0 drifted" would mislead if nothing was compared.
-		if t.Count = counts[t.Name]; t.Name != tileDrifted || compared {
+		t.Count = counts[t.Name]
+		if t.Name != tileDrifted || compared {
 			o.Tiles = append(o.Tiles, t)
 		}
 	}

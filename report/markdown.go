@@ -17,7 +17,8 @@ func writeMarkdown(out *bufio.Writer, r *Report) error {
 	const roomForLastLine = 100
 	written := 0
 	fits := func(text string) bool {
-		if written += len(text); r.MaxBytes > 0 && written+roomForLastLine > r.MaxBytes {
+		written += len(text)
+		if r.MaxBytes > 0 && written+roomForLastLine > r.MaxBytes {
 			return false
 		}
 		out.WriteString(text)
@@ -68,7 +69,8 @@ func code(text string) string {
 	text = printable.Line(text)
 	longest, run := 0, 0
 	for _, r := range text {
-		if run++; r != '`' {
+		run++
+		if r != '`' {
 			run = 0
 		}
 		longest = max(longest, run)

@@ -39,7 +39,8 @@ func linkRowOf(l *extract.Link) linkRow {
 		File: printable.Clean(l.File), Line: l.Line, Column: l.Column, Kind: l.Kind, URL: printable.Clean(l.URL),
 		Record: printable.Clean(l.Record), Field: printable.Clean(l.Field), Label: printable.Clean(l.Label), Context: printable.Clean(l.Context),
 	}
-	if r.Text = r.URL; l.Text != l.URL {
+	r.Text = r.URL
+	if l.Text != l.URL {
 		r.Text = printable.Clean(l.Text)
 	}
 	if r.URL != l.URL {
@@ -55,7 +56,8 @@ func linkRowOf(l *extract.Link) linkRow {
 func rowOf(f *check.Finding) row {
 	r := row{linkRowOf(&f.Link), f.Verdict, f.Known}
 	for _, field := range [...]*string{&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail} {
-		if *field = printable.Clean(*field); r.URL != f.URL {
+		*field = printable.Clean(*field)
+		if r.URL != f.URL {
 			*field = secret.MaskQuotes(*field, f.URL)
 		}
 	}

@@ -78,7 +78,8 @@ func (r *Report) passedOver() string {
 func (r *Report) summary(t *totals, decorate func(status verdict.Status, text string) string) string {
 	parts := make([]string, len(byUrgency))
 	for i, status := range byUrgency {
-		if parts[i] = fmt.Sprintf("%d %s", t.statuses[i], status); t.statuses[i] > 0 && decorate != nil {
+		parts[i] = fmt.Sprintf("%d %s", t.statuses[i], status)
+		if t.statuses[i] > 0 && decorate != nil {
 			parts[i] = decorate(status, parts[i])
 		}
 	}

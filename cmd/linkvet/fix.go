@@ -31,7 +31,8 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 		}
 		return true
 	})
-	if inputs.tellPassedOver(); ctx.Err() != nil || !inputs.account().anyOpened {
+	inputs.tellPassedOver()
+	if ctx.Err() != nil || !inputs.account().anyOpened {
 		return 0, err
 	}
 
@@ -44,7 +45,8 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 		} else if err = in.config.Project.CheckLinks(patch.Name); err == nil {
 			err = patch.Apply()
 		}
-		if errs = append(errs, err); err == nil {
+		errs = append(errs, err)
+		if err == nil {
 			replaced += patch.Len()
 		}
 	}

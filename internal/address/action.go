@@ -111,11 +111,13 @@ func verbIn(name string) (verb string, class verbClass, isWhole bool) {
 	if len(name) > longestName {
 		return "", noVerb, false
 	}
-	if name = strings.ToLower(name); strings.Contains(name, ".") {
+	name = strings.ToLower(name)
+	if strings.Contains(name, ".") {
 		name = scriptEnd().ReplaceAllString(name, "")
 	}
 	name = strings.ReplaceAll(name, "_", "-")
-	if verb = strings.ReplaceAll(name, "-", ""); verbs[verb] != noVerb {
+	verb = strings.ReplaceAll(name, "-", "")
+	if verbs[verb] != noVerb {
 		return verb, verbs[verb], true
 	}
 	verb, rest, _ := strings.Cut(name, "-")

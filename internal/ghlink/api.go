@@ -36,7 +36,8 @@ func (a *Address) parseAPI(path string) {
 	// The API's replies are full of templates such as issues{/number}, whose rest is optional.
 	path, _, _ = strings.Cut(path, "{")
 	if inRepos, ok := strings.CutPrefix(path, "repos/"); ok {
-		if a.RepoStart += len("repos/"); a.cutRepo(inRepos) {
+		a.RepoStart += len("repos/")
+		if a.cutRepo(inRepos) {
 			a.parseRepositoryRoute(strings.Join(a.Path, "/"))
 			return
 		}

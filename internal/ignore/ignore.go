@@ -51,7 +51,8 @@ func New(top string, warn func(error)) *Rules {
 // Ignores reports whether a file or folder is ignored, itself or by a folder
 // above it. It need not exist. name is slash-separated and relative to the top.
 func (r *Rules) Ignores(name string, isDir bool) bool {
-	if name = path.Clean(name); name == "." || !filepath.IsLocal(name) {
+	name = path.Clean(name)
+	if name == "." || !filepath.IsLocal(name) {
 		return false
 	}
 	r.mu.Lock()

@@ -73,7 +73,8 @@ func IsFile(input string) bool { return input != "-" && !strings.Contains(input,
 // root, which may be unknown. dir is the working folder as such a path.
 func FromRoot(root, dir, input string) string {
 	if IsFile(input) && !filepath.IsAbs(input) {
-		if input = path.Join(dir, input); root == "" || filepath.IsLocal(input) {
+		input = path.Join(dir, input)
+		if root == "" || filepath.IsLocal(input) {
 			return input
 		}
 		// The path may lead back in, from a working folder outside.

@@ -16,7 +16,8 @@ func Clean(text string) string {
 	if text == "" {
 		return ""
 	}
-	if text = secret.Mask(text); isPrintableASCII(text) {
+	text = secret.Mask(text)
+	if isPrintableASCII(text) {
 		return text
 	}
 	return strings.Map(func(r rune) rune {

@@ -104,7 +104,8 @@ func (c *Cache) Put(address string, v verdict.Verdict) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.pending = append(c.pending, e); c.timer == nil {
+	c.pending = append(c.pending, e)
+	if c.timer == nil {
 		c.timer = time.AfterFunc(flushDelay, func() {
 			_ = c.Flush() // What it fails to write stays pending, and the last Flush says why.
 		})

@@ -71,7 +71,8 @@ func TestEntriesAreWrittenBeforeTheRunEnds(t *testing.T) {
 		defer running.Close()
 		for n := range 3 {
 			running.Put(address(n), ok)
-			if time.Sleep(2 * time.Second); fresh(t, path, 3) != n+1 {
+			time.Sleep(2 * time.Second)
+			if fresh(t, path, 3) != n+1 {
 				t.Errorf("entry %d is not in the file", n)
 			}
 		}

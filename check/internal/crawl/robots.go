@@ -82,7 +82,8 @@ func parseRobots(text string) (r robots) {
 		}
 	}
 	own, isNamed := byAgent[agent]
-	if r.rules = own; !isNamed {
+	r.rules = own
+	if !isNamed {
 		r.rules = byAgent["*"]
 	}
 	return r

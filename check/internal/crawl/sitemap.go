@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/html/charset"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/textio"
@@ -89,14 +90,10 @@ func (c *crawler) candidates(named []extract.Link) (all []candidate) {
 // readSitemap returns what comes before any error. A guess that finds no sitemap is no error.
 func (c *crawler) readSitemap(ctx context.Context, at candidate) (sitemap, error) {
 	resp, err := c.source.File(ctx, at.url, maxSitemapBytes)
-	switch {
-	case err != nil && (at.isNamed || slices.Contains(failures, fetch.Explain(err).Reason)):
-		return sitemap{}, errors.New(fetch.Explain(err).Detail)
-	case err != nil:
-		return sitemap{}, nil
-	case !resp.OK() && (at.isNamed || slices.Contains(failures, resp.Verdict().Reason)):
-		return sitemap{}, errors.New(resp.Verdict().Detail)
-	case !resp.OK():
+	if v := verdictOf(resp, err); v.Status != verdict.OK {
+		if at.isNamed || slices.Contains(failures, v.Reason) {
+			return sitemap{}, errors.New(v.Detail)
+		}
 		return sitemap{}, nil
 	}
 	listed, err := parseSitemap(resp.Body)
@@ -107,6 +104,13 @@ func (c *crawler) readSitemap(ctx context.Context, at candidate) (sitemap, error
 		return listed, fmt.Errorf("it broke off, or is %w", textio.TooLargeError{Limit: maxSitemapBytes})
 	}
 	return listed, err
+}
+
+func verdictOf(resp *fetch.Response, err error) verdict.Verdict {
+	if err != nil {
+		return fetch.Explain(err)
+	}
+	return resp.Verdict()
 }
 
 var errNoSitemap = errors.New("it is neither a sitemap, nor a feed, nor a list of addresses")

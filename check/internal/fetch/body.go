@@ -70,7 +70,8 @@ func readUpTo(content []byte, body io.Reader, size int64) ([]byte, error) {
 			content = slices.Grow(content, min(left, max(firstBytes, 3*len(content))))
 		}
 		n, err := body.Read(content[len(content):min(cap(content), int(size))])
-		if content = content[:len(content)+n]; err != nil {
+		content = content[:len(content)+n]
+		if err != nil {
 			return content, err
 		}
 	}

@@ -86,7 +86,8 @@ func (p *connectionPool) begin(request *http.Request) (o *origin, isFirst bool, 
 	name := request.URL.Scheme + "://" + request.URL.Host
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if o = p.origins[name]; o == nil {
+	o = p.origins[name]
+	if o == nil {
 		o, isFirst = &origin{name: name, closers: map[*connection]func(){}, connected: make(chan struct{})}, true
 		if o.transport, err = p.router.newTransport(request.URL); err != nil {
 			return nil, false, err

@@ -141,7 +141,8 @@ func TestIdleConnectionsAreCapped(t *testing.T) {
 		var closed sync.WaitGroup
 		for i := range 3 * pool.limit {
 			server := httptest.NewUnstartedServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
-			if server.EnableHTTP2 = http2; i < 2*pool.limit {
+			server.EnableHTTP2 = http2
+			if i < 2*pool.limit {
 				closed.Add(1)
 				server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
 					if state == http.StateClosed {

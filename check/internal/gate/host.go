@@ -167,7 +167,8 @@ func (h *host) awaitNextTry(ctx context.Context, t *ticket, refusal Reply, next 
 		if err := pause.For(ctx, longestPause); err != nil {
 			return err
 		}
-		if t.isLastTry = h.hasServedSince(refusedAt); t.isLastTry {
+		t.isLastTry = h.hasServedSince(refusedAt)
+		if t.isLastTry {
 			return nil
 		}
 		return pause.For(ctx, refusal.RetryAfter-longestPause)

@@ -94,7 +94,8 @@ func (p *pace) recordServed(sent sending) {
 		}
 		p.backoff, p.cycleServed, p.steadyUntil, p.steadyFor = 0, 0, time.Time{}, 0
 	}
-	if p.cycleServed++; p.cycleServed == 1 {
+	p.cycleServed++
+	if p.cycleServed == 1 {
 		p.cycleStart = sent.at
 	}
 	if sent.slowDowns != p.slowDowns {
@@ -104,7 +105,8 @@ func (p *pace) recordServed(sent sending) {
 	// A faster pace has to be served before the next is tried.
 	if sent.interval == p.learned && p.served >= p.steadyFor && !time.Now().Before(p.steadyUntil) {
 		p.step *= speedUp
-		if p.learned = scale(p.learned, p.step); p.learned < shortestInterval {
+		p.learned = scale(p.learned, p.step)
+		if p.learned < shortestInterval {
 			p.learned = 0
 		}
 	}
@@ -115,7 +117,8 @@ func (p *pace) recordRefused(sent sending, pause time.Duration) {
 	if sent.slowDowns != p.slowDowns || p.learned > 0 && p.served == 0 {
 		return // It tells nothing of the present pace.
 	}
-	if p.futile++; sent.interval <= p.lastRefused {
+	p.futile++
+	if sent.interval <= p.lastRefused {
 		p.futile = 0
 	}
 	p.lastRefused = sent.interval

@@ -145,7 +145,8 @@ func (r *refusals) add(section string, isLimit bool) {
 
 // loseLink returns the reason to give the whole host up, if there is one now.
 func (r *refusals) loseLink() error {
-	if r.linksLost++; r.linksLost < maxLinksLost {
+	r.linksLost++
+	if r.linksLost < maxLinksLost {
 		return nil
 	}
 	if len(r.sections) == maxLinksLost {

@@ -36,7 +36,8 @@ func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
 	l.isPrivate = meant.isPrivate
 	// A page is no replacement for an API's address, so only a new name is suggested.
 	isRenamed := meant.repo != nil && v.Repo == meant.repo.name && !strings.EqualFold(v.Repo, l.Repo)
-	if v.Suggestion = ""; isRenamed && v.Status != verdict.Broken {
+	v.Suggestion = ""
+	if isRenamed && v.Status != verdict.Broken {
 		v.Suggestion = l.WithRepo(v.Repo)
 	}
 	return v

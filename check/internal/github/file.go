@@ -43,7 +43,8 @@ func citedLines(a ghlink.Address) (lines.Range, bool) {
 func (l *link) checkPath(ctx context.Context, at *location) verdict.Verdict {
 	v := ok()
 	if at.entry == nil {
-		if v = l.confirmOverREST(ctx, at); !isDecided(v) {
+		v = l.confirmOverREST(ctx, at)
+		if !isDecided(v) {
 			return l.confirmAsVisitor(ctx, at)
 		}
 	}

@@ -18,7 +18,8 @@ func (l *link) confirmOverREST(ctx context.Context, at *location) verdict.Verdic
 		if v := l.findRef(ctx, at); v.Status != verdict.OK {
 			return v
 		}
-		if *at = l.lookUp(ctx, *at); at.entry != nil {
+		*at = l.lookUp(ctx, *at)
+		if at.entry != nil {
 			return ok()
 		}
 	}
@@ -65,7 +66,8 @@ func (l *link) findRef(ctx context.Context, at *location) verdict.Verdict {
 		}
 		reply := l.rest(ctx, api.Request{Path: []string{"branches", split.branch()}, TokenOnly: true})
 		if found := api.Decode[restBranch](reply); found != nil && found.Name != "" {
-			if *at = split; found.Name != split.branch() {
+			*at = split
+			if found.Name != split.branch() {
 				at.formerRef, at.ref = split.ref, strings.TrimSuffix(split.ref, split.branch())+found.Name
 			}
 			at.commit = found.Commit.SHA

@@ -162,7 +162,8 @@ func (l *link) withRepositoryFacts(ctx context.Context, v verdict.Verdict) verdi
 		return problem
 	}
 	v.Repo, v.ArchivedAt = repo.name, repo.archive.day
-	if l.isPrivate = repo.private; repo.private {
+	l.isPrivate = repo.private
+	if repo.private {
 		// A stranger's pull request must not be able to read titles out of the log.
 		v.Title, v.State, v.ResolvedURL, v.Detail = "", "", "", v.Reason.Meaning()
 		v.Note(verdict.PrivateRepository, repo.name+" is private, so readers get a 404")

@@ -64,7 +64,8 @@ func liveOptions(t *testing.T, needsToken bool) check.Options {
 	// A warning would mean that GraphQL refused a query, and something else covered for it.
 	opts := check.Options{Warn: func(message string) { t.Error(message) }}
 	if needsToken {
-		if opts.Token = os.Getenv("GITHUB_TOKEN"); opts.Token == "" {
+		opts.Token = os.Getenv("GITHUB_TOKEN")
+		if opts.Token == "" {
 			t.Skip("GITHUB_TOKEN is not set")
 		}
 	}

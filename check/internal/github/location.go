@@ -111,10 +111,12 @@ func (l *link) lookUp(ctx context.Context, at location) location {
 		fields = "file(path: $b) { type lineCount }"
 	}
 	node, outcome := l.askCommit(ctx, at.revision(), api.Field{Selection: fields, B: at.path})
-	if at.answered = outcome != api.Unanswered; node == nil {
+	at.answered = outcome != api.Unanswered
+	if node == nil {
 		return at
 	}
-	if at.commit, at.entry = node.OID, node.File; at.path == "" && l.View == ghlink.ViewTree {
+	at.commit, at.entry = node.OID, node.File
+	if at.path == "" && l.View == ghlink.ViewTree {
 		at.entry = &treeEntry{Type: treeObject}
 	}
 	return at

@@ -12,7 +12,8 @@ import (
 // checkReadmeHeading looks for a heading in the README that a folder's page shows.
 func (l *link) checkReadmeHeading(ctx context.Context, folder location, name string, shownBy pageFetcher) verdict.Verdict {
 	readme := folder
-	if readme.path = path.Join(folder.path, "README.md"); l.askHeadings(ctx, readme).has(name) {
+	readme.path = path.Join(folder.path, "README.md")
+	if l.askHeadings(ctx, readme).has(name) {
 		return ok()
 	}
 	var listed bool

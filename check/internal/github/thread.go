@@ -153,7 +153,8 @@ func (l *link) confirmThread(ctx context.Context, number string, outcome api.Out
 
 func threadOf(p *page) *thread {
 	found := &thread{Verdict: p.Verdict, at: p.at}
-	if found.Title = p.subject(); strings.Contains(p.title, " · Pull Request #") {
+	found.Title = p.subject()
+	if strings.Contains(p.title, " · Pull Request #") {
 		found.Title = pullAuthor().ReplaceAllString(found.Title, "")
 	}
 	return found

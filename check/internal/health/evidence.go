@@ -94,7 +94,8 @@ func (p *Period) record(e Exchange) {
 	}
 	if e.Repeatable {
 		others := slices.DeleteFunc(m.witnesses, func(u *url.URL) bool { return u.Host == host })
-		m.witnesses, m.hadWitness = append(others[max(len(others)-maxWitnesses+1, 0):], e.URL), true
+		m.witnesses = others[max(len(others)-maxWitnesses+1, 0):]
+		m.witnesses, m.hadWitness = append(m.witnesses, e.URL), true
 	}
 }
 

@@ -35,7 +35,8 @@ func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects
 	default:
 		v = c.checkTarget(&t)
 	}
-	if v.Repo = to.Repo; v.Status == verdict.Broken {
+	v.Repo = to.Repo
+	if v.Status == verdict.Broken {
 		v.Detail = "in the working tree, " + v.Detail
 	}
 	return v

@@ -81,12 +81,14 @@ func (c *Checker) newOrigin(file string, root *tree.Tree) *origin {
 	if found, inside := locateIn(files, root.Root()); inside {
 		o.root = found
 	}
-	if o.project = files; c.gitRoot(files.Root()) == "" && paths.IsWithin(c.Trees.At(".").Root(), files.Root()) {
+	o.project = files
+	if c.gitRoot(files.Root()) == "" && paths.IsWithin(c.Trees.At(".").Root(), files.Root()) {
 		o.project = c.Trees.At(".")
 	}
 	o.inBrowser = remap.IsForBrowsers(file)
 	o.servedAsFolder = !o.inBrowser && !isIndexFile(name)
-	if o.own, o.err = files.Find(name); o.err != nil {
+	o.own, o.err = files.Find(name)
+	if o.err != nil {
 		// The file was read for its links, so it may be read again wherever it really is.
 		dir, base := filepath.Split(paths.Real(file))
 		o.ownTree = c.Trees.At(dir)

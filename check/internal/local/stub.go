@@ -29,7 +29,8 @@ func (c *Checker) followStub(t *target, stub tree.Entry, redirect string) verdic
 	}
 	next.File, next.Root = location{t.root.files, stub.Name}.path(), t.root.path()
 	v := c.check(next, t.redirects+1)
-	if v.Suggestion, v.Repo = "", ""; v.Status != verdict.OK && t.redirects == 0 {
+	v.Suggestion, v.Repo = "", ""
+	if v.Status != verdict.OK && t.redirects == 0 {
 		v.Detail = fmt.Sprintf("%s redirects to %s: %s", stub.Name, redirect, v.Detail)
 	}
 	return v

@@ -31,7 +31,8 @@ func TestCase(t *testing.T) {
 			link.URL = c.url
 		}
 		var v verdict.Verdict
-		if mend.Case(&v, files, c.name, link, ".md"); v.Suggestion != c.want {
+		mend.Case(&v, files, c.name, link, ".md")
+		if v.Suggestion != c.want {
 			t.Errorf("%s: got %q, want %q", c.text, v.Suggestion, c.want)
 		}
 	}

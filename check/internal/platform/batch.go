@@ -48,11 +48,13 @@ func (b *batcher) ask(ctx context.Context, named subject) verdict.Verdict {
 func (b *batcher) join(named subject) (joined *batch, index int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if joined = b.open[named.group]; joined == nil {
+	joined = b.open[named.group]
+	if joined == nil {
 		joined = &batch{full: make(chan struct{}), done: make(chan struct{})}
 		b.open[named.group] = joined
 	}
-	if joined.ids = append(joined.ids, named.id); len(joined.ids) == b.platform.api().BatchSize {
+	joined.ids = append(joined.ids, named.id)
+	if len(joined.ids) == b.platform.api().BatchSize {
 		delete(b.open, named.group)
 		close(joined.full)
 	}

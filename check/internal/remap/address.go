@@ -18,7 +18,8 @@ type webAddress struct {
 
 func parse(url string) webAddress {
 	var a webAddress
-	if a.path, a.rest = address.CutPath(url); address.IsHTTP(url) {
+	a.path, a.rest = address.CutPath(url)
+	if address.IsHTTP(url) {
 		_, location, _ := strings.Cut(a.path, "://")
 		host, _, _ := strings.Cut(location, "/")
 		end := len(a.path) - len(location) + len(host)
@@ -49,7 +50,8 @@ func (a webAddress) cut(prefix webAddress) (below string, ok bool) {
 	for wanted := prefix.path; wanted != ""; {
 		var want, got string
 		want, wanted = cutSegment(wanted)
-		if got, below = cutSegment(below); address.Unescape(got) != address.Unescape(want) {
+		got, below = cutSegment(below)
+		if address.Unescape(got) != address.Unescape(want) {
 			return "", false
 		}
 	}

@@ -61,7 +61,8 @@ type Destination struct {
 // root, to target, which is a URL or a folder.
 func (t *Table) AddPrefix(prefix, target string) {
 	r := rule{prefix: parse(prefix)}
-	if r.prefix.path = strings.TrimRight(r.prefix.path, "/"); address.IsHTTP(target) {
+	r.prefix.path = strings.TrimRight(r.prefix.path, "/")
+	if address.IsHTTP(target) {
 		r.target = strings.TrimRight(target, "/")
 	} else {
 		r.folder = paths.Real(target)
@@ -96,7 +97,8 @@ func (t *Table) mapLocal(link extract.Link) Destination {
 	}
 	resolved := webAddress{path: written, rest: rest, fromLocalLink: true}
 	if folder != nil {
-		if resolved.origin = folder.origin; !fromRoot {
+		resolved.origin = folder.origin
+		if !fromRoot {
 			resolved.path = folder.path + "/" + written
 		}
 	}

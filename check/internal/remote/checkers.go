@@ -59,11 +59,13 @@ func (c *checkers) check(t *target) {
 		return
 	}
 	var isOnPlatform bool
-	if t.Verdict, isOnPlatform = c.platforms.Check(c.ctx, t.onWeb); isOnPlatform {
+	t.Verdict, isOnPlatform = c.platforms.Check(c.ctx, t.onWeb)
+	if isOnPlatform {
 		return
 	}
 	var handover *web.Handover
-	if t.Verdict, handover = c.pages.Check(c.ctx, t.onWeb); handover == nil {
+	t.Verdict, handover = c.pages.Check(c.ctx, t.onWeb)
+	if handover == nil {
 		return
 	}
 	// The link's date does not say where it redirected to on that day.

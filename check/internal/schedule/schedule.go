@@ -79,7 +79,8 @@ func (s *Scheduler) update(q *queue) {
 
 func (s *Scheduler) dispatch() {
 	for {
-		if s.admit(); !s.startNext() {
+		s.admit()
+		if !s.startNext() {
 			return
 		}
 	}

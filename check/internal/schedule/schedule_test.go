@@ -17,10 +17,12 @@ func TestWorkersAreBoundedHoweverManyHosts(t *testing.T) {
 		for i := range 5000 {
 			s.Add(strconv.Itoa(i), 8, func(func()) { started.Add(1); time.Sleep(time.Second) })
 		}
-		if synctest.Wait(); started.Load() != 100 {
+		synctest.Wait()
+		if started.Load() != 100 {
 			t.Errorf("%d tasks started at once", started.Load())
 		}
-		if time.Sleep(50 * time.Second); started.Load() != 5000 {
+		time.Sleep(50 * time.Second)
+		if started.Load() != 5000 {
 			t.Errorf("%d tasks ran", started.Load())
 		}
 	})
@@ -34,7 +36,8 @@ func TestHostKeepsItsLimit(t *testing.T) {
 			s.Add("a", 3, func(func()) { started.Add(1); time.Sleep(time.Second) })
 		}
 		for _, want := range []int64{3, 6, 9} {
-			if synctest.Wait(); started.Load() != want {
+			synctest.Wait()
+			if started.Load() != want {
 				t.Errorf("%d tasks have started, want %d", started.Load(), want)
 			}
 			time.Sleep(time.Second)
@@ -55,7 +58,8 @@ func TestStuckHostsLeaveWorkersForOthers(t *testing.T) {
 		for range 30 {
 			s.Add("quick", 8, func(func()) { done.Add(1) })
 		}
-		if synctest.Wait(); done.Load() != 30 {
+		synctest.Wait()
+		if done.Load() != 30 {
 			t.Errorf("%d of the quick host's tasks ran", done.Load())
 		}
 	})

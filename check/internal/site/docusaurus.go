@@ -156,7 +156,8 @@ func (d *docusaurus) publish(s *site, p *page) {
 		route, isIndex = docRoute(stem, p.meta)
 	} else if route = p.meta.Get("slug").Or(route); plugin == blogPlugin {
 		s.serveList(folderAddress(p.section.prefix))
-		if isIndex = false; p.meta.Get("slug") == nil {
+		isIndex = false
+		if p.meta.Get("slug") == nil {
 			route = datedPost().ReplaceAllString(route, "$2/$3/$4/$1$5")
 		}
 	}

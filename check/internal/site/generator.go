@@ -23,9 +23,11 @@ type generatorKind struct {
 
 func (k generatorKind) openAt(dir place) *site {
 	for _, name := range k.configs {
-		if name = path.Join(dir.name, name); dir.files.IsFile(name) {
+		name = path.Join(dir.name, name)
+		if dir.files.IsFile(name) {
 			s := &site{name: k.name, files: dir.files, dir: dir.name, configFile: name}
-			if s.generator = k.open(s); s.generator != nil {
+			s.generator = k.open(s)
+			if s.generator != nil {
 				return s
 			}
 		}

@@ -99,7 +99,10 @@ func TestJekyll(t *testing.T) {
 }
 
 func TestMkDocsIncludesEachSnippetOfABlock(t *testing.T) {
-	c := openCheckout(t, "mkdocs-includes-each-snippet-of-a-block")
+	c := newCheckout(t, files{
+		"mkdocs.yml": "", "docs/a.md": "--8<--\r\none.md\r\n\r\n; off.md\r\ndocs/in/two.md:part\r\n--8<--\r\n## After\r\n",
+		"one.md": "# One", "off.md": "# Off", "docs/in/two.md": "# Two",
+	})
 	c.expect("docs/a.md", links{"#one": ok, "#two": ok, "#after": ok, "#off": suspect})
 	c.expect("docs/in/two.md", links{"#one": ok})
 }

@@ -180,7 +180,8 @@ func (h *hugo) addThemes(s *site) {
 func (h *hugo) template(s *site, names ...string) string {
 	for _, dir := range s.templates {
 		for _, name := range names {
-			if name = path.Join(dir, name); s.files.IsFile(name) {
+			name = path.Join(dir, name)
+			if s.files.IsFile(name) {
 				return name
 			}
 		}

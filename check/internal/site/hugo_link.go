@@ -112,7 +112,8 @@ func (h *hugo) hasGeneratingShortcode(s *site, text []byte) bool {
 		if seen[name] {
 			continue
 		}
-		if seen[name] = true; len(seen) > maxIncludes {
+		seen[name] = true
+		if len(seen) > maxIncludes {
 			return true
 		}
 		file := h.template(s, "_shortcodes/"+name+".html", "shortcodes/"+name+".html", "_shortcodes/"+name+".md", "shortcodes/"+name+".md")

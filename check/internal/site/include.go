@@ -125,7 +125,8 @@ func (e *expansion) textOf(chain []string, name string) []byte {
 	if !isText && !hasExtension(name, componentExtensions) || slices.Contains(chain, name) {
 		return nil
 	}
-	if e.count++; e.count > maxIncludes || e.size > maxPageBytes || len(chain) > maxIncludeDepth {
+	e.count++
+	if e.count > maxIncludes || e.size > maxPageBytes || len(chain) > maxIncludeDepth {
 		e.incomplete = true
 		return nil
 	}

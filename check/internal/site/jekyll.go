@@ -126,7 +126,8 @@ func (j *jekyll) publish(s *site, p *page) {
 	// Without front matter Jekyll copies a file, but GitHub Pages renders Markdown.
 	if p.meta == nil && collection != "posts" {
 		p.readOnGitHub = !hasExtension(name, htmlExtensions)
-		if p.isSource = isMarkdown; collection == "pages" {
+		p.isSource = isMarkdown
+		if collection == "pages" {
 			s.serve(p, "/"+name)
 		} else {
 			s.serve(p, path.Join("/", collection, name))
@@ -172,7 +173,8 @@ func (j *jekyll) tokensOf(p *page, collection, name string) tokens {
 	title := p.meta.Get("slug").Or(datedName().ReplaceAllString(base, "$2"))
 	t["title"], t["slug"], t["name"] = strings.Trim(notInTitle().ReplaceAllString(title, "-"), "-"), hyphenated(title), hyphenated(base)
 	t["collection"], t["basename"], t["path"] = collection, base, withoutExtension(name)
-	if t["output_ext"] = cmp.Or(jekyllOutputs[path.Ext(name)], path.Ext(name)); hasExtension(name, markdownExtensions) {
+	t["output_ext"] = cmp.Or(jekyllOutputs[path.Ext(name)], path.Ext(name))
+	if hasExtension(name, markdownExtensions) {
 		t["output_ext"] = ".html"
 	}
 	if collection == "pages" {
@@ -188,7 +190,8 @@ func (j *jekyll) tokensOf(p *page, collection, name string) tokens {
 	}
 	var plain, slugs []string
 	for _, category := range categories {
-		if category = strings.ToLower(category); !slices.Contains(plain, category) {
+		category = strings.ToLower(category)
+		if !slices.Contains(plain, category) {
 			plain, slugs = append(plain, category), append(slugs, hyphenated(category))
 		}
 	}

@@ -69,7 +69,8 @@ func (s *site) followRedirects(from *page, ref reference) verdict.Verdict {
 			dir, _ := path.Split(ref.path)
 			next.path = path.Join(dir, next.path)
 		}
-		if ref.path = next.path; next.fragment != "" {
+		ref.path = next.path
+		if next.fragment != "" {
 			ref.fragment = "" // The redirect's own takes its place.
 		}
 		if target := s.pageServedAt(ref.path); target != nil {

@@ -55,7 +55,8 @@ func openVitePress(s *site) generator {
 			s.base = cmp.Or(s.base, basePath(group.Get("base").Text()))
 		}
 	}
-	if s.hasOwnSlugs = bytes.Contains(text, []byte("slugify")); s.hasOwnSlugs {
+	s.hasOwnSlugs = bytes.Contains(text, []byte("slugify"))
+	if s.hasOwnSlugs {
 		s.slugs = append(s.slugs, document.GitHubSlug, hyphenated)
 	}
 	v := new(vitepress)

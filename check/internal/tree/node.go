@@ -131,7 +131,8 @@ func (t *Tree) follow(link *node) (*node, error) {
 			return nil, listed.err
 		}
 		// A link that is left in a resolved path is part of a loop.
-		if at = listed.child(segment); at == nil || at.isLink() {
+		at = listed.child(segment)
+		if at == nil || at.isLink() {
 			return nil, fs.ErrNotExist
 		}
 	}

@@ -79,7 +79,8 @@ func (a *Archive) get(ctx context.Context, u *url.URL, read func(*fetch.Response
 			a.failures = maxFailures
 			a.warn("the Internet Archive is limiting requests, so no more captures are looked up")
 		case err != nil || resp.Status >= http.StatusInternalServerError || resp.BrokeOff:
-			if a.failures++; a.failures == maxFailures {
+			a.failures++
+			if a.failures == maxFailures {
 				a.warn("the Internet Archive is not answering, so no more captures are looked up")
 			}
 		default:

@@ -101,7 +101,8 @@ func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *H
 		if !slices.ContainsFunc(o.ownFragments, func(fragment string) bool { return fragment != link.Fragment }) {
 			o.anchors.note(&v, link)
 		}
-		if NoteMove(&v, link, o.movedTo); o.landsOnIndex {
+		NoteMove(&v, link, o.movedTo)
+		if o.landsOnIndex {
 			v.Suggestion = ""
 		}
 	}

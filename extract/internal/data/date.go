@@ -30,7 +30,8 @@ func parseDate(text string) (time.Time, bool) {
 	text = strings.TrimSuffix(strings.TrimSuffix(text, " UTC"), " GMT")
 	if len(text) >= len("2006-1-2") && ascii.Every(text[:len("2006")], ascii.IsDigit) && ascii.IsOneOf(text[len("2006")], "-/.") {
 		day, clock, hasClock := strings.Cut(strings.Replace(text, "T", " ", 1), " ")
-		if day = strings.ReplaceAll(day, text[len("2006"):len("2006-")], "-"); hasClock {
+		day = strings.ReplaceAll(day, text[len("2006"):len("2006-")], "-")
+		if hasClock {
 			day += " " + clock
 		}
 		return parseAs(day, "2006-1-2", isoTimes)

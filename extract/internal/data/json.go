@@ -76,7 +76,8 @@ func (p *jsonParser) value() error {
 
 // list parses the items from an opening bracket to its closer.
 func (p *jsonParser) list(closer byte, item func() error) error {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		return fmt.Errorf("it nests deeper than %d levels", maxDepth)
 	}
 	p.in.consume(1)
@@ -118,7 +119,8 @@ func (p *jsonParser) member() error {
 	}
 	key := p.current.text
 	p.field = append(p.field, key[:min(len(key), maxNameBytes)]...)
-	if p.in.consume(size); p.peek() != ':' {
+	p.in.consume(size)
+	if p.peek() != ':' {
 		return p.expected(`":"`)
 	}
 	p.in.consume(1)
@@ -180,7 +182,8 @@ var errOpenString = errors.New("a string is not closed")
 func (p *jsonParser) stringSize() (int, error) {
 	for end := 0; ; {
 		var found bool
-		if end, found = p.in.index(end+1, '"'); !found {
+		end, found = p.in.index(end+1, '"')
+		if !found {
 			return 0, errOpenString
 		}
 		if content := p.in.rest()[:end]; !endsInEscape(content) {

@@ -115,7 +115,8 @@ func (p *parquetRows) takeAll(c *parquetColumn, element int) {
 	for text := range c.valuesOf(element) {
 		p.current.set(text, scan.Between(0, len(text)), nil)
 		p.counted = 0
-		if p.take(c.field, &p.current); p.Fields.isText(c.field) {
+		p.take(c.field, &p.current)
+		if p.Fields.isText(c.field) {
 			p.locate(len(text))
 		}
 	}

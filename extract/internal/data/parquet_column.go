@@ -45,7 +45,8 @@ func leavesOf(group *parquet.Column, field []byte, list *parquet.Column) (leaves
 			outermost = child
 		}
 		if !isListWrapper(group, child) {
-			if name = slices.Clone(field); len(name) > 0 {
+			name = slices.Clone(field)
+			if len(name) > 0 {
 				name = append(name, '.')
 			}
 			name = append(name, child.Name()...)
@@ -115,7 +116,8 @@ func (c *parquetColumn) fill() error {
 			c.reader = c.page.Values()
 		}
 		n, err := c.reader.ReadValues(c.batch[:])
-		if c.unread = c.batch[:n]; errors.Is(err, io.EOF) || err == nil && n == 0 {
+		c.unread = c.batch[:n]
+		if errors.Is(err, io.EOF) || err == nil && n == 0 {
 			c.reader = nil
 		} else if err != nil {
 			return err

@@ -53,7 +53,8 @@ type trouble struct {
 }
 
 func (t *trouble) add(format string, args ...any) {
-	if t.count++; t.count == 1 {
+	t.count++
+	if t.count == 1 {
 		t.first = fmt.Sprintf(format, args...)
 	}
 }
@@ -71,7 +72,8 @@ func record(opts *Options, read func(*recorder) error) error {
 	r := &recorder{Options: opts, seen: tally{missing: opts.Fields.named()}, facts: make([]fact, len(opts.Fields.describers))}
 	r.scanner.Describe = opts.Describe
 	err := read(r)
-	if r.endRecord(); r.stopped {
+	r.endRecord()
+	if r.stopped {
 		return ErrStopped
 	}
 	r.tell(r.badDates)
@@ -140,7 +142,8 @@ func (r *recorder) take(field []byte, v *value) {
 func (r *recorder) scan(field []byte, v *value, find func(*scan.Scanner)) {
 	s := &r.scanner
 	s.Reset(v.text)
-	if find(s); len(s.Hits) == 0 {
+	find(s)
+	if len(s.Hits) == 0 {
 		return
 	}
 	if v.isCut {

@@ -64,7 +64,8 @@ func (t *table) row(row []byte, line int) {
 	if len(bytes.Trim(row, ",;\t\r\n ")) == 0 {
 		return
 	}
-	if t.rows++; !t.isSure && t.rows <= maxTitleRows && t.takeHeader(row) {
+	t.rows++
+	if !t.isSure && t.rows <= maxTitleRows && t.takeHeader(row) {
 		return
 	}
 	if t.isSure && len(t.cells) > len(t.header) && len(bytes.Trim(row[t.cells[len(t.header)].Start:], ",;\t\r\n \"")) > 0 {

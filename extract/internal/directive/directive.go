@@ -23,7 +23,8 @@ func indexMarker(text []byte) int {
 		if n < 0 {
 			break
 		}
-		if offset += n; bytes.HasPrefix(text[offset-rarest:], []byte(marker)) {
+		offset += n
+		if bytes.HasPrefix(text[offset-rarest:], []byte(marker)) {
 			return offset - rarest
 		}
 	}

@@ -95,7 +95,8 @@ func (h *State) ScanText(s *scan.Scanner, at scan.Span, st scan.Style) {
 	if h.InLink || h.InScript {
 		return
 	}
-	if st.Prose = h.inCode == 0; !st.Prose {
+	st.Prose = h.inCode == 0
+	if !st.Prose {
 		st.Place = scan.InCode
 	}
 	s.ScanText(at, st)

@@ -87,7 +87,8 @@ func (z *tokenizer) hasAnyCase(i int, want string) bool {
 func (z *tokenizer) commentEnd(start int) int {
 	// The dashes that open a comment also close it, in <!--> and <!--->.
 	for i := start + len("<!--"); i < len(z.text); i++ {
-		if i = z.index(i, '>'); z.text.HasBefore(i, "--") || z.text.HasBefore(i, "--!") && i >= start+len("<!----!") {
+		i = z.index(i, '>')
+		if z.text.HasBefore(i, "--") || z.text.HasBefore(i, "--!") && i >= start+len("<!----!") {
 			return i + 1
 		}
 	}

@@ -49,7 +49,8 @@ func (r *Reader) Reset(source io.Reader) error {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if r.Start = (Position{Line: 1, Column: 1}); string(mark) == textio.UTF8BOM {
+	r.Start = (Position{Line: 1, Column: 1})
+	if string(mark) == textio.UTF8BOM {
 		r.Start.Offset = int64(len(textio.UTF8BOM))
 	}
 	r.decoded.Reset(textio.NewReader(&r.unpacked))

@@ -30,7 +30,8 @@ func ScanAsciiDoc(s *scan.Scanner) error {
 		case closer != nil && closer[0] != '/':
 			s.ScanCode(line)
 		case closer == nil && adocDelimiter().Match(text) && !underlines(text, above):
-			if closer = text; text[0] == '`' {
+			closer = text
+			if text[0] == '`' {
 				closer = text[:len("```")]
 			}
 		case closer != nil || bytes.HasPrefix(text, []byte("//")):

@@ -70,7 +70,8 @@ func markdownLinks(text scan.Text) (links []labelledLink) {
 			open = open[:0]
 		case c == ']' && len(open) > 0:
 			label := scan.Between(open[len(open)-1], i)
-			if open = open[:len(open)-1]; label.End-label.Start > maxLabelBytes {
+			open = open[:len(open)-1]
+			if label.End-label.Start > maxLabelBytes {
 				continue
 			}
 			if text.HasAt(i, "](") {

@@ -137,11 +137,13 @@ func simplified(token []byte) []byte {
 	depth := 0
 	for i, c := range token {
 		if ascii.IsOneOf(c, "([{") {
-			if depth++; depth > 1 {
+			depth++
+			if depth > 1 {
 				token[i] = '_'
 			}
 		} else if ascii.IsOneOf(c, ")]}") {
-			if depth--; depth > 0 {
+			depth--
+			if depth > 0 {
 				token[i] = '_'
 			}
 		}

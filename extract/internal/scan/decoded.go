@@ -57,7 +57,8 @@ func (t Text) nextEntity(in Span) (Span, bool) {
 		if name < in.End && t[name] == '#' {
 			name++
 		}
-		if in.Start = t.Skip(name, in.End, ascii.IsAlphanumeric); in.Start > name && in.Start < in.End && t[in.Start] == ';' {
+		in.Start = t.Skip(name, in.End, ascii.IsAlphanumeric)
+		if in.Start > name && in.Start < in.End && t[in.Start] == ';' {
 			return Span{start, in.Start + 1}, true
 		}
 	}

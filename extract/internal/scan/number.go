@@ -94,7 +94,8 @@ var (
 func (m referenceMatcher) followsColourWord(offset int) bool {
 	for limit := offset - clueBytes; offset > limit; {
 		var word string
-		if word, offset = m.wordBefore(offset, " \t:=,\"'("); word != "" && m.HasBefore(offset, "#") {
+		word, offset = m.wordBefore(offset, " \t:=,\"'(")
+		if word != "" && m.HasBefore(offset, "#") {
 			offset--
 		} else if !joiningWords[word] {
 			word = strings.TrimSuffix(word, "s")

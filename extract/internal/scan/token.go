@@ -66,7 +66,8 @@ func (t *tokenizer) token(start, limit int) token {
 			inQuery = true
 		}
 		if c >= utf8.RuneSelf && onlyASCII {
-			if onlyASCII = false; t.startsUnspacedWord(start, i) {
+			onlyASCII = false
+			if t.startsUnspacedWord(start, i) {
 				return tok
 			}
 		}

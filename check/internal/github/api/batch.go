@@ -128,7 +128,8 @@ func (c *Client) noteFailure() {
 	q := &c.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.failures++; q.failures == maxFailures {
+	q.failures++
+	if q.failures == maxFailures {
 		c.opts.Warn("GitHub's GraphQL API keeps failing; going on without it until it answers again")
 	}
 	if q.failures >= maxFailures {

@@ -113,7 +113,8 @@ func (q *query) text() string {
 			}
 			selections[i] = "..." + names[field]
 		}
-		if operation.WriteString(g.root); len(selections) > 0 {
+		operation.WriteString(g.root)
+		if len(selections) > 0 {
 			fmt.Fprintf(&operation, " { %s }", strings.Join(selections, " "))
 		}
 		operation.WriteByte('\n')

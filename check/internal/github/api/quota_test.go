@@ -122,7 +122,8 @@ func TestTokenIsTakenUpAgainWhenItsHourIsOver(t *testing.T) {
 		for _, f := range findings {
 			states = append(states, f.State)
 		}
-		if checktest.AssertEqual(t, states, []verdict.State{verdict.Open, "", "", verdict.Open}); err != nil {
+		checktest.AssertEqual(t, states, []verdict.State{verdict.Open, "", "", verdict.Open})
+		if err != nil {
 			t.Error(err)
 		}
 	})

@@ -30,7 +30,8 @@ func (r *graphReply) distribute(g *group) repositoryAnswer {
 		}
 	}
 	for i, j := range g.jobs {
-		if j.repository = repository; repository.facts != nil {
+		j.repository = repository
+		if repository.facts != nil {
 			j.answer = r.answerAt(fields[fieldAlias(i)], g.alias, fieldAlias(i))
 		}
 	}
@@ -61,7 +62,8 @@ func (r *graphReply) errorAt(path ...string) string {
 		if !slices.EqualFunc(start, path, func(got json.RawMessage, want string) bool { return string(got) == strconv.Quote(want) }) {
 			continue
 		}
-		if found = other; len(e.Path) == len(path) && e.Type != "" {
+		found = other
+		if len(e.Path) == len(path) && e.Type != "" {
 			return e.Type
 		}
 	}

@@ -25,7 +25,8 @@ type Result struct {
 // For a file that is gone, now is empty.
 func Compare(then, now []byte, cited lines.Range) Result {
 	var r Result
-	if r.Drift, r.Now = classify(linesOf(then), linesOf(now), cited); r.Drift != verdict.Current {
+	r.Drift, r.Now = classify(linesOf(then), linesOf(now), cited)
+	if r.Drift != verdict.Current {
 		r.Excerpt = &verdict.Excerpt{Then: passage(then, cited), Now: passage(now, r.Now)}
 	}
 	return r

@@ -20,7 +20,8 @@ func passage(text []byte, r lines.Range) verdict.Passage {
 	var shown []string
 	number := 0
 	for content := range bytes.Lines(text) {
-		if number++; number < r.First {
+		number++
+		if number < r.First {
 			continue
 		}
 		if number > r.Last {

@@ -50,7 +50,8 @@ func restResource(repo fakeRepo, resource, ref string) http.HandlerFunc {
 		return checktest.Reply(http.StatusUnprocessableEntity, "")
 	}
 	if name, ok := strings.CutPrefix(resource, "branches/"); ok {
-		if name = cmp.Or(renamedBranches[name], name); fakeRefs[name] == HeadSHA {
+		name = cmp.Or(renamedBranches[name], name)
+		if fakeRefs[name] == HeadSHA {
 			return JSON(`{"name": "%s", "commit": {"sha": "%s"}}`, name, HeadSHA)
 		}
 	}

@@ -46,7 +46,8 @@ func nestsTooDeep(source []byte) bool {
 	for _, c := range source {
 		switch c {
 		case '[', '{':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return true
 			}
 		case ']', '}':

@@ -66,7 +66,8 @@ func (p *scriptParser) group(depth int) *Value {
 	for p.peek(0) != "" {
 		switch token := p.peek(0); {
 		case isOneOf(token, ")]}"):
-			if p.next(); depth > 0 {
+			p.next()
+			if depth > 0 {
 				return group
 			}
 		case isOneOf(p.peek(1), ":=") && !isOneOf(token, "([{"):

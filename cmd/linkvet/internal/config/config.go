@@ -65,7 +65,8 @@ func Load(args []string, version string, stdout io.Writer, warn func(string)) (*
 		return nil, err
 	}
 	c := &Config{Command: Command(parsed.Selected().Name), Write: line.Fix.Write, Pin: line.Fix.Pin, given: map[string]bool{}, typed: map[string]bool{}}
-	if c.Inputs = slices.Concat(line.Check.Inputs, line.Extract.Inputs, line.Fix.Inputs, line.Merge.Reports); len(c.Inputs) == 0 {
+	c.Inputs = slices.Concat(line.Check.Inputs, line.Extract.Inputs, line.Fix.Inputs, line.Merge.Reports)
+	if len(c.Inputs) == 0 {
 		c.Inputs = []string{"."}
 	}
 	if err := c.noteFlags(parsed); err != nil {

@@ -76,7 +76,8 @@ func TestHeadersComeOnlyFromTheUserAndAreNeverEchoed(t *testing.T) {
 	refusals := []error{refusal("--header", "Authorization: hunter2"), refusal("--header=a.org=Authorization:", "hunter2")}
 	clitest.Files{"linkvet.toml": "header = ['a.org=X-Key: hunter2']"}.Write(t)
 	for _, err := range append(refusals, refusal()) {
-		if clitest.Fails(t, err, "header"); err != nil && strings.Contains(err.Error(), "hunter2") {
+		clitest.Fails(t, err, "header")
+		if err != nil && strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("the error shows the header: %v", err)
 		}
 	}

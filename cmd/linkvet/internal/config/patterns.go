@@ -50,7 +50,8 @@ func (c *Config) compilePatterns() error {
 	}
 	steps := 0
 	for _, p := range slices.Concat(c.Exclude, ignored, c.Only, c.IgnoreAnchor) {
-		if steps += p.steps; steps > maxPatternSteps {
+		steps += p.steps
+		if steps > maxPatternSteps {
 			return errors.New("the patterns of exclude, only, ignore-anchor and " + lycheeIgnoreName + " are too large together: use fewer, or smaller counts in { }")
 		}
 	}
@@ -79,7 +80,8 @@ func readLycheeIgnore(p Project) ([]pattern, error) {
 	}
 	var patterns []pattern
 	for i, line := range lineEnd.Split(string(text), -1) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		var next pattern

@@ -58,7 +58,8 @@ func (c *Config) CSVColumns() []report.Column {
 		}
 	}
 	if columns == nil {
-		if columns = available(report.DefaultColumns()); len(c.IDField) > 0 {
+		columns = available(report.DefaultColumns())
+		if len(c.IDField) > 0 {
 			columns = append(columns, "record", "field")
 		}
 	}

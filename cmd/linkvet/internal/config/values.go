@@ -23,7 +23,8 @@ type column struct{ name report.Column }
 const allColumns report.Column = "all"
 
 func (c *column) UnmarshalText(text []byte) error {
-	if c.name = report.Column(bytes.TrimSpace(text)); c.name == allColumns {
+	c.name = report.Column(bytes.TrimSpace(text))
+	if c.name == allColumns {
 		return nil
 	}
 	return c.name.UnmarshalText([]byte(c.name))

@@ -46,7 +46,8 @@ func rstColumns(lines []string) (rows []string) {
 	for i, line := range lines {
 		switch row := strings.TrimSpace(line); {
 		case simpleBorder.MatchString(line):
-			if border = line; i+1 == len(lines) || lines[i+1] == "" {
+			border = line
+			if i+1 == len(lines) || lines[i+1] == "" {
 				border = ""
 			}
 		case strings.HasPrefix(row, "|") && strings.HasSuffix(row, "|"):

@@ -78,7 +78,8 @@ func (p *Planner) Plan(findings []check.Finding) (patches []Patch, skipped []Ski
 		if !planned[path] {
 			planned[path] = true
 			patch, left := planFile(Patch{Name: name, path: path, before: content}, byFile[name])
-			if skipped = append(skipped, left...); patch.Len() > 0 {
+			skipped = append(skipped, left...)
+			if patch.Len() > 0 {
 				patches = append(patches, patch)
 			}
 		}

@@ -47,7 +47,8 @@ func Read(name string) (m Map, ok bool) {
 			m.endedByCR = append(m.endedByCR, line)
 			line++
 		}
-		if previous = c; c == '\n' {
+		previous = c
+		if c == '\n' {
 			line++
 		}
 	}

@@ -164,7 +164,8 @@ func (d *Dates) runBlame(ctx context.Context, root, name string) ([]span, error)
 			spans = append(spans, span{first, dates[commit]})
 		} else if value, ok := strings.CutPrefix(line, "author-time "); ok && len(spans) > 0 {
 			seconds, _ := strconv.ParseInt(value, 10, 64)
-			if dates[commit] = time.Unix(seconds, 0).UTC(); strings.Trim(commit, "0") == "" {
+			dates[commit] = time.Unix(seconds, 0).UTC()
+			if strings.Trim(commit, "0") == "" {
 				dates[commit] = d.now // The line is not committed.
 			}
 			spans[len(spans)-1].date = dates[commit]

@@ -106,7 +106,8 @@ func TestRenamesAreFollowed(t *testing.T) {
 		{"a.md", "../setup.md", ""},
 	} {
 		f := check.Finding{Link: extract.Link{File: c.file, Root: ".", URL: c.address, Kind: extract.KindLocal}, Verdict: verdict.For(verdict.MissingPath, "")}
-		if renames.Suggest(t.Context(), &f); f.Suggestion != c.want {
+		renames.Suggest(t.Context(), &f)
+		if f.Suggestion != c.want {
 			t.Errorf("%s in %s: the suggestion is %q, want %q", c.address, c.file, f.Suggestion, c.want)
 		}
 	}
