@@ -38,7 +38,10 @@ func withCache(t *testing.T, content string) check.Options {
 }
 
 func siteWithAMove() *checktest.Network {
-	return githubtest.GitHub{}.Network(checktest.Routes{"a.org/old": checktest.Redirect(http.StatusMovedPermanently, "/new"), "a.org/new": checktest.Page("New", ""), "slow.org/": checktest.Hang})
+	return githubtest.GitHub{}.Network(checktest.Routes{
+		"a.org/old": checktest.Redirect(http.StatusMovedPermanently, "/new"),
+		"a.org/new": checktest.Page("New", ""), "slow.org/": checktest.Hang,
+	})
 }
 
 var sampleLinks = []string{"https://a.org/old", gh + "acme/attic/issues/3"}
@@ -53,13 +56,15 @@ func TestCacheOfVersion1OpensWhole(t *testing.T) {
 func TestCacheKeepsNoFailureAndNoSecret(t *testing.T) {
 	opts := withCache(t, "")
 	opts.Hosts = map[string]check.Host{"lenient.org": {Accept: []int{404}}}
-	checktest.Run(t, siteWithAMove(), opts, append(sampleLinks, "https://lenient.org/", "https://a.org/none", "https://me:secret@a.org/new", gh+"acme/secret", "https://slow.org/")...)
+	checktest.Run(t, siteWithAMove(), opts, append(sampleLinks, "https://lenient.org/", "https://a.org/none",
+		"https://me:secret@a.org/new", gh+"acme/secret", "https://slow.org/")...)
 	checktest.AssertEqual(t, readFile(t, opts.CacheFile), readFile(t, "testdata/cache-v1.jsonl"))
 }
 
 func TestCachedResultsExpire(t *testing.T) {
 	n := siteWithAMove()
-	checktest.Run(t, n, withCache(t, strings.ReplaceAll(readFile(t, "testdata/cache-v1.jsonl"), "2000-01-01", "1999-12-30")), sampleLinks[0])
+	checktest.Run(t, n, withCache(t,
+		strings.ReplaceAll(readFile(t, "testdata/cache-v1.jsonl"), "2000-01-01", "1999-12-30")), sampleLinks[0])
 	checktest.AssertEqual(t, len(n.Requests("a.org/old")), 1)
 }
 
@@ -85,7 +90,9 @@ func checkText(t *testing.T, text string, opts check.Options) error {
 }
 
 func TestNewerCacheOrAnotherFileIsRefusedAndLeftAlone(t *testing.T) {
-	for content, want := range map[string]string{`{"format":"linkvet-cache","version":2}` + "\n": "upgrade linkvet", "my notes": "is not a cache"} {
+	for content, want := range map[string]string{
+		`{"format":"linkvet-cache","version":2}` + "\n": "upgrade linkvet", "my notes": "is not a cache",
+	} {
 		opts := withCache(t, content)
 		if err := checkText(t, "https://a.org/", opts); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v", err)

@@ -48,7 +48,8 @@ func (c *Checker) Crawl(ctx context.Context, startPages []string, opts CrawlOpti
 // follow returns the address at which a crawl may read a link's page, or "". It leaves out Kinds
 // and Only: they choose what to check, and the pages that hold such links still have to be read.
 func (r *router) follow(link extract.Link) string {
-	if link.Place != extract.InBody || link.Flaw != extract.NoFlaw || isOwnNoFollow(link) || matchesAny(r.opts.Exclude, link) || isTemplate(link.URL) {
+	if link.Place != extract.InBody || link.Flaw != extract.NoFlaw || isOwnNoFollow(link) ||
+		matchesAny(r.opts.Exclude, link) || isTemplate(link.URL) {
 		return ""
 	}
 	if link, onDisk := r.local.rewrite(link); !onDisk {

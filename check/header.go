@@ -40,7 +40,8 @@ func (h Header) isFor(u *url.URL) bool {
 	if u.Scheme != "https" && !h.InClear && !fetch.IsPrivateHost(u.Hostname()) {
 		return false
 	}
-	return strings.EqualFold(h.Host, u.Host) || u.Port() == "" && strings.EqualFold(h.Host, u.Host+":"+defaultPorts[u.Scheme])
+	return strings.EqualFold(h.Host, u.Host) ||
+		u.Port() == "" && strings.EqualFold(h.Host, u.Host+":"+defaultPorts[u.Scheme])
 }
 
 type headers []Header

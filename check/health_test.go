@@ -143,12 +143,15 @@ func TestNetworkThatFailsMidRun(t *testing.T) {
 
 func TestLinksAreCheckedAgainAfterABlip(t *testing.T) {
 	for name, f := range laterFaults() {
-		for _, blip := range [][2]time.Duration{{0, 2 * time.Second}, {3 * time.Second, 6 * time.Second}, {3 * time.Second, 25 * time.Second}} {
+		for _, blip := range [][2]time.Duration{
+			{0, 2 * time.Second}, {3 * time.Second, 6 * time.Second}, {3 * time.Second, 25 * time.Second},
+		} {
 			if blip[0] == 0 && name == "packets vanish" {
 				continue // A network that has never answered is not waited for past its first test.
 			}
 			t.Run(fmt.Sprint(name, blip), func(t *testing.T) {
-				o := checktest.Run(t, f.between(blip[0], blip[1]), fewAtOnce, append(mixedLinks("https"), "https://gone.org/", tool)...)
+				o := checktest.Run(t, f.between(blip[0], blip[1]), fewAtOnce,
+					append(mixedLinks("https"), "https://gone.org/", tool)...)
 				checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 401, "broken not-found": 40, "broken no-such-host": 1})
 				if o.Err != nil || len(o.Warnings) > 0 {
 					t.Errorf("the error is %v, and the warnings are %q", o.Err, o.Warnings)
@@ -167,7 +170,9 @@ func TestBlipBetweenTwoTestsIsNoticed(t *testing.T) {
 }
 
 func TestBusyGitHubIsNoSickNetwork(t *testing.T) {
-	n := faults["502 for everything"].with(func(r *http.Request, now time.Duration) bool { return r.URL.Host == "github.com" && now > time.Second })
+	n := faults["502 for everything"].with(func(r *http.Request, now time.Duration) bool {
+		return r.URL.Host == "github.com" && now > time.Second
+	})
 	o := checktest.Run(t, n, fewAtOnce, append(mixedLinks("https"), "https://gone.org/")...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 400, "broken not-found": 40, "broken no-such-host": 1})
 }
@@ -176,7 +181,8 @@ func TestProxyThatRefusesEveryHost(t *testing.T) {
 	limited := fault{reply: checktest.Reply(http.StatusTooManyRequests, "")}
 	for _, f := range []fault{limited, {reply: checktest.Reply(http.StatusServiceUnavailable, "")}} {
 		for _, from := range []time.Duration{0, 5 * time.Second} {
-			if o := checktest.Run(t, f.between(from, time.Hour), fewAtOnce, mixedLinks("https")...); !errors.Is(o.Err, check.ErrNoNetwork) {
+			if o := checktest.Run(t, f.between(from, time.Hour), fewAtOnce,
+				mixedLinks("https")...); !errors.Is(o.Err, check.ErrNoNetwork) {
 				t.Errorf("from %s: the error is %v, and the verdicts are %v", from, o.Err, o.Tally())
 			}
 		}
@@ -186,7 +192,8 @@ func TestProxyThatRefusesEveryHost(t *testing.T) {
 		return slices.Contains([]string{"github.com", "h1.org", "h2.org"}, r.URL.Host)
 	})
 	o := checktest.Run(t, n, fewAtOnce, append(mixedLinks("https"), "https://gone.org/")...)
-	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 398, "unverified rate-limited": 2, "broken not-found": 40, "broken no-such-host": 1})
+	checktest.AssertEqual(t, o.Tally(),
+		map[string]int{"ok": 398, "unverified rate-limited": 2, "broken not-found": 40, "broken no-such-host": 1})
 }
 
 func TestLimitThatCoversTheTestsToo(t *testing.T) {
@@ -249,7 +256,8 @@ func TestResolverThatGivesPrivateAddresses(t *testing.T) {
 	private := fault{err: func(*http.Request) error { return &net.OpError{Op: "dial", Err: ssrf.ErrProhibitedIP} }}
 	links := []string{"https://a.org/live", "https://b.org/live", "http://localhost/"}
 
-	o := checktest.Run(t, private.with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host == "a.org" }), fewAtOnce, links...)
+	o := checktest.Run(t, private.with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host == "a.org" }),
+		fewAtOnce, links...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 1, "skipped private-address": 2})
 	checktest.AssertEqual(t, o.Err, nil)
 
@@ -265,8 +273,11 @@ func TestHowMuchMayGoUnchecked(t *testing.T) {
 		refused, served int
 		trusted         bool
 	}{{1, 0, false}, {19, 1, false}, {20, 20, true}, {21, 188, false}, {21, 189, true}} {
-		n := faults["407 for everything"].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host == "barred.org" })
-		links := slices.Concat(checktest.Numbered("https://barred.org/%d", c.refused), checktest.Numbered("https://a.org/live?%d", c.served))
+		n := faults["407 for everything"].with(func(r *http.Request, _ time.Duration) bool {
+			return r.URL.Host == "barred.org"
+		})
+		links := slices.Concat(checktest.Numbered("https://barred.org/%d", c.refused),
+			checktest.Numbered("https://a.org/live?%d", c.served))
 		o := checktest.Run(t, n, check.Options{}, links...)
 		if errors.Is(o.Err, check.ErrNoNetwork) == c.trusted || (len(o.Warnings) == 1) != c.trusted {
 			t.Errorf("%+v: the error is %v, and the warnings are %q", c, o.Err, o.Warnings)
@@ -298,7 +309,8 @@ func TestSlowGitHubVoidsNoGoodReply(t *testing.T) {
 
 func TestWatchingTheNetworkFloodsNoHost(t *testing.T) {
 	n := faults["no names"].with(func(r *http.Request, _ time.Duration) bool { return r.URL.Host != "a.org" })
-	checktest.Run(t, n, check.Options{Concurrency: 1}, append([]string{"https://a.org/live"}, checktest.Numbered("https://h%d.org/", 3000)...)...)
+	checktest.Run(t, n, check.Options{Concurrency: 1},
+		append([]string{"https://a.org/live"}, checktest.Numbered("https://h%d.org/", 3000)...)...)
 	checktest.AssertEqual(t, len(n.Requests("a.org")) <= 2, true)
 }
 

@@ -82,7 +82,8 @@ var environmentVariable = regexp.MustCompile(`^%[A-Z_]{3,}%`)
 // the address, as they do @ref, {filename} and crate::Item.
 func isGeneratorSyntax(url string) bool {
 	written, _ := address.CutPath(url)
-	return written != "" && (strings.ContainsAny(written[:1], "@{$`|") || strings.Contains(written, "::") || strings.Contains(written, "*") ||
+	return written != "" && (strings.ContainsAny(written[:1], "@{$`|") ||
+		strings.Contains(written, "::") || strings.Contains(written, "*") ||
 		written[0] == '%' && environmentVariable.MatchString(written))
 }
 

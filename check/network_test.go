@@ -33,7 +33,8 @@ var (
 
 func TestEachTargetIsCheckedOnce(t *testing.T) {
 	n := checktest.Routes{"/": fine}.Network()
-	checktest.AssertEqual(t, checktest.Run(t, n, check.Options{}, slices.Repeat([]string{"https://a.org/x"}, 50)...).Tally(), map[string]int{"ok": 50})
+	checktest.AssertEqual(t, checktest.Run(t, n, check.Options{},
+		slices.Repeat([]string{"https://a.org/x"}, 50)...).Tally(), map[string]int{"ok": 50})
 	checktest.AssertEqual(t, len(n.Requests("")), 1)
 }
 
@@ -42,7 +43,8 @@ func TestPassingFailuresAreRetried(t *testing.T) {
 		n := checktest.Routes{"/": checktest.AtFirst(2, checktest.Reply(http.StatusBadGateway, ""), fine)}.Network()
 		checktest.Expect(t, n, check.Options{Retries: retries}, map[string]string{"https://a.org/": want})
 	}
-	checktest.Expect(t, checktest.Routes{"a.org/": checktest.AtFirst(1, checktest.Hang, fine)}.Network(), check.Options{}, map[string]string{"https://a.org/": "ok"})
+	checktest.Expect(t, checktest.Routes{"a.org/": checktest.AtFirst(1, checktest.Hang, fine)}.Network(),
+		check.Options{}, map[string]string{"https://a.org/": "ok"})
 
 	n := checktest.Routes{"/": fine}.Network()
 	n.Fail = func(r *http.Request) error {
@@ -65,7 +67,8 @@ func TestRetryAfterPausesTheWholeHost(t *testing.T) {
 				checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", value())(w, r)
 			}
 			n := checktest.Routes{"/": checktest.AtFirst(1, limit, fine)}.Network()
-			o := checktest.Run(t, n, check.Options{Retries: -1, HostConcurrency: 1}, checktest.Numbered("https://a.org/%d", 3)...)
+			o := checktest.Run(t, n, check.Options{Retries: -1, HostConcurrency: 1},
+				checktest.Numbered("https://a.org/%d", 3)...)
 			checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 3})
 			sent := n.Requests("")
 			checktest.AssertEqual(t, sent[1].At.Sub(sent[0].At), 30*time.Second)
@@ -78,8 +81,11 @@ func TestWaitsAreLimited(t *testing.T) {
 		refusals   int
 		wait, want string
 	}{{10, "1", "ok"}, {11, "1", "unverified rate-limited"}, {1, "3600", "unverified rate-limited"}} {
-		n := checktest.Routes{"/": checktest.AtFirst(c.refusals, checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", c.wait), fine)}.Network()
-		if o := checktest.Expect(t, n, check.Options{Retries: -1}, map[string]string{"https://a.org/": c.want}); o.Took > time.Minute {
+		n := checktest.Routes{
+			"/": checktest.AtFirst(c.refusals, checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", c.wait), fine),
+		}.Network()
+		if o := checktest.Expect(t, n, check.Options{Retries: -1},
+			map[string]string{"https://a.org/": c.want}); o.Took > time.Minute {
 			t.Errorf("it waited %s", o.Took)
 		}
 	}
@@ -87,7 +93,8 @@ func TestWaitsAreLimited(t *testing.T) {
 
 func TestHostThatKeepsTimingOutIsGivenUpOn(t *testing.T) {
 	n := checktest.Routes{"a.org/": checktest.Hang}.Network()
-	checktest.AssertEqual(t, checktest.Run(t, n, check.Options{}, checktest.Numbered("https://a.org/%d", 500)...).Tally(), map[string]int{"unverified timeout": 500})
+	checktest.AssertEqual(t, checktest.Run(t, n, check.Options{}, checktest.Numbered("https://a.org/%d", 500)...).Tally(),
+		map[string]int{"unverified timeout": 500})
 	if sent := len(n.Requests("a.org")); sent > 24 {
 		t.Errorf("%d requests", sent)
 	}
@@ -109,7 +116,8 @@ func (s *stalling) RoundTrip(r *http.Request) (*http.Response, error) {
 func TestHostThatKeepsStallingIsGivenUpOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var host stalling
-		links := extract.Read(strings.NewReader(strings.Join(checktest.Numbered("https://a.org/%d", 500), " ")), "a.txt", extract.Options{})
+		links := extract.Read(strings.NewReader(strings.Join(checktest.Numbered("https://a.org/%d", 500), " ")),
+			"a.txt", extract.Options{})
 		findings, err := check.Links(t.Context(), links, check.Options{Transport: &host})
 		if sent := host.sent.Load(); !errors.Is(err, check.ErrUnchecked) || sent > 24 {
 			t.Fatalf("%d requests, and the error %v", sent, err)
@@ -119,9 +127,12 @@ func TestHostThatKeepsStallingIsGivenUpOn(t *testing.T) {
 }
 
 func TestSlowHostHoldsUpNoOther(t *testing.T) {
-	n := checktest.Routes{"slow.org/": func(http.ResponseWriter, *http.Request) { time.Sleep(2 * time.Second) }, "/": fine}.Network()
+	n := checktest.Routes{
+		"slow.org/": func(http.ResponseWriter, *http.Request) { time.Sleep(2 * time.Second) }, "/": fine,
+	}.Network()
 	links := slices.Concat(checktest.Numbered("https://slow.org/%d", 3000), checktest.Numbered("https://fast%d.org/", 100))
-	checktest.AssertEqual(t, checktest.Run(t, n, check.Options{Concurrency: 16}, links...).Tally(), map[string]int{"ok": 3100})
+	checktest.AssertEqual(t, checktest.Run(t, n, check.Options{Concurrency: 16}, links...).Tally(),
+		map[string]int{"ok": 3100})
 	start := n.Requests("")[0].At
 	for _, r := range n.Requests("fast") {
 		if r.At != start {
@@ -151,13 +162,19 @@ func TestLimitsHoldAcrossRedirects(t *testing.T) {
 
 func TestInterval(t *testing.T) {
 	opts := check.Options{Hosts: map[string]check.Host{"a.org": {Interval: 2 * time.Second}}}
-	checktest.AssertEqual(t, checktest.Run(t, checktest.Routes{"/": fine}.Network(), opts, checktest.Numbered("https://a.org/%d", 4)...).Took, 6*time.Second)
+	checktest.AssertEqual(t, checktest.Run(t, checktest.Routes{"/": fine}.Network(), opts,
+		checktest.Numbered("https://a.org/%d", 4)...).Took, 6*time.Second)
 }
 
 func TestInterruptKeepsWhatIsKnown(t *testing.T) {
-	n := githubtest.GitHub{}.Network(checktest.Routes{"fast.org/": fine, "slow.org/": checktest.Hang, githubtest.GraphQL: checktest.Hang, "paused.org/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "50")})
-	o := checktest.RunFor(t, 2*time.Second, n, withToken, "https://fast.org/", "https://slow.org/", "https://paused.org/", tool)
-	checktest.AssertEqual(t, o.Verdicts(), []string{"ok", "unverified interrupted", "unverified interrupted", "unverified interrupted"})
+	n := githubtest.GitHub{}.Network(checktest.Routes{
+		"fast.org/": fine, "slow.org/": checktest.Hang, githubtest.GraphQL: checktest.Hang,
+		"paused.org/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "50"),
+	})
+	o := checktest.RunFor(t, 2*time.Second, n, withToken, "https://fast.org/",
+		"https://slow.org/", "https://paused.org/", tool)
+	checktest.AssertEqual(t, o.Verdicts(),
+		[]string{"ok", "unverified interrupted", "unverified interrupted", "unverified interrupted"})
 	if !errors.Is(o.Err, context.Canceled) || o.Took > 3*time.Second {
 		t.Errorf("after %s the error is %v", o.Took, o.Err)
 	}

@@ -128,7 +128,8 @@ func (o *Options) setDefaults() {
 func (o *Options) forRemote() remote.Options {
 	opts := remote.Options{
 		Client: fetch.Options{
-			Transport: o.Transport, Timeout: o.Timeout, MaxWait: o.MaxWait, Retries: max(o.Retries, 0), Concurrency: o.Concurrency,
+			Transport: o.Transport, Timeout: o.Timeout, MaxWait: o.MaxWait,
+			Retries: max(o.Retries, 0), Concurrency: o.Concurrency,
 			AllowPrivate: o.AllowPrivate, UserAgent: o.UserAgent, Headers: headers(o.Headers).forAddress,
 			Waiting: func(until time.Time) { o.Waiting("the network", until) },
 		},

@@ -78,20 +78,35 @@ func limitedHost(allow limit, refusal http.HandlerFunc, while time.Duration) *ch
 
 func TestPaceIsLearned(t *testing.T) {
 	const links, quick = 100, 5 * time.Millisecond
-	tooMany, unavailable := checktest.Reply(http.StatusTooManyRequests, ""), checktest.Reply(http.StatusServiceUnavailable, "")
+	tooMany, unavailable := checktest.Reply(http.StatusTooManyRequests,
+		""), checktest.Reply(http.StatusServiceUnavailable, "")
 	waitASecond := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "1")
 	waitAMinute := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60")
 	for name, c := range map[string]struct {
 		network *checktest.Network
 		perLink time.Duration // what the limit itself needs
 	}{
-		"10 a second":                    {limitedHost(perRequest(100*time.Millisecond), tooMany, quick), 100 * time.Millisecond},
-		"10 a second, with 503":          {limitedHost(perRequest(100*time.Millisecond), unavailable, quick), 100 * time.Millisecond},
-		"10 a second, with a wait":       {limitedHost(perRequest(100*time.Millisecond), waitASecond, quick), 100 * time.Millisecond},
-		"10 a second, far away":          {limitedHost(perRequest(100*time.Millisecond), tooMany, 400*time.Millisecond), 100 * time.Millisecond},
-		"50 a second":                    {limitedHost(perRequest(20*time.Millisecond), tooMany, quick), 20 * time.Millisecond},
-		"3 a second, with a wait":        {limitedHost(perRequest(333*time.Millisecond), waitASecond, quick), 333 * time.Millisecond},
-		"2 a second":                     {limitedHost(perRequest(500*time.Millisecond), unavailable, quick), 500 * time.Millisecond},
+		"10 a second": {
+			limitedHost(perRequest(100*time.Millisecond), tooMany, quick), 100 * time.Millisecond,
+		},
+		"10 a second, with 503": {
+			limitedHost(perRequest(100*time.Millisecond), unavailable, quick), 100 * time.Millisecond,
+		},
+		"10 a second, with a wait": {
+			limitedHost(perRequest(100*time.Millisecond), waitASecond, quick), 100 * time.Millisecond,
+		},
+		"10 a second, far away": {
+			limitedHost(perRequest(100*time.Millisecond), tooMany, 400*time.Millisecond), 100 * time.Millisecond,
+		},
+		"50 a second": {
+			limitedHost(perRequest(20*time.Millisecond), tooMany, quick), 20 * time.Millisecond,
+		},
+		"3 a second, with a wait": {
+			limitedHost(perRequest(333*time.Millisecond), waitASecond, quick), 333 * time.Millisecond,
+		},
+		"2 a second": {
+			limitedHost(perRequest(500*time.Millisecond), unavailable, quick), 500 * time.Millisecond,
+		},
 		"1 a second":                     {limitedHost(perRequest(time.Second), tooMany, quick), time.Second},
 		"1 a second, with a wait":        {limitedHost(perRequest(time.Second), waitASecond, quick), time.Second},
 		"10 a minute":                    {limitedHost(perRequest(6*time.Second), tooMany, quick), 6 * time.Second},
@@ -168,10 +183,14 @@ func TestHostThatServesNothingIsGivenUpOn(t *testing.T) {
 		want    string
 		longest time.Duration
 	}{
-		"429":              {checktest.Reply(http.StatusTooManyRequests, ""), "unverified rate-limited", 45 * time.Second},
-		"503":              {checktest.Reply(http.StatusServiceUnavailable, ""), "unverified server-error", 45 * time.Second},
-		"a minute at once": {checktest.Reply(http.StatusServiceUnavailable, "", "Retry-After", "60"), "unverified server-error", 3 * time.Minute},
-		"an hour":          {checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "3600"), "unverified rate-limited", time.Second},
+		"429": {checktest.Reply(http.StatusTooManyRequests, ""), "unverified rate-limited", 45 * time.Second},
+		"503": {checktest.Reply(http.StatusServiceUnavailable, ""), "unverified server-error", 45 * time.Second},
+		"a minute at once": {
+			checktest.Reply(http.StatusServiceUnavailable, "", "Retry-After", "60"), "unverified server-error", 3 * time.Minute,
+		},
+		"an hour": {
+			checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "3600"), "unverified rate-limited", time.Second,
+		},
 	} {
 		for _, links := range []string{"https://a.org/%d", "https://a.org/posts/%d"} {
 			n := checktest.Routes{"/": c.refusal}.Network()
@@ -193,15 +212,19 @@ func TestThrottledSectionSparesTheRestOfItsHost(t *testing.T) {
 		}
 		n := checktest.Routes{"/search": refusal, "/posts/": file}.Network()
 		n.Latency = time.Millisecond
-		o := checktest.Run(t, n, check.Options{}, slices.Concat(checktest.Numbered("https://a.org/search?q=%d", 30), checktest.Numbered("https://a.org/posts/%d", 60))...)
+		o := checktest.Run(t, n, check.Options{}, slices.Concat(checktest.Numbered("https://a.org/search?q=%d", 30),
+			checktest.Numbered("https://a.org/posts/%d", 60))...)
 		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 60, "unverified rate-limited": 30})
 	}
 }
 
 func TestOneAddressPausesItsHostForLongOnlyOnce(t *testing.T) {
-	n := checktest.Routes{"/slow": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60"), "/posts/": file}.Network()
+	n := checktest.Routes{
+		"/slow": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60"), "/posts/": file,
+	}.Network()
 	n.Latency = 100 * time.Millisecond
-	o := checktest.Run(t, n, check.Options{}, append([]string{"https://a.org/slow"}, checktest.Numbered("https://a.org/posts/%d", 60)...)...)
+	o := checktest.Run(t, n, check.Options{},
+		append([]string{"https://a.org/slow"}, checktest.Numbered("https://a.org/posts/%d", 60)...)...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 60, "unverified rate-limited": 1})
 	if o.Took > 90*time.Second {
 		t.Errorf("it took %s", o.Took)
@@ -214,7 +237,8 @@ func TestIntervalHoldsWhenTheGlobalSlotsAreFull(t *testing.T) {
 		file(w, r)
 	}}.Network()
 	opts := check.Options{Concurrency: 4, Hosts: map[string]check.Host{"paced.org": {Interval: time.Second}}}
-	checktest.Run(t, n, opts, slices.Concat(checktest.Numbered("https://paced.org/%d", 8), checktest.Numbered("https://slow%d.org/", 12))...)
+	checktest.Run(t, n, opts,
+		slices.Concat(checktest.Numbered("https://paced.org/%d", 8), checktest.Numbered("https://slow%d.org/", 12))...)
 	sent := n.Requests("paced.org")
 	for i := 1; i < len(sent); i++ {
 		if gap := sent[i].At.Sub(sent[i-1].At); gap < time.Second {

@@ -36,7 +36,8 @@ func (r *Remap) UnmarshalText(text []byte) error {
 }
 
 func (r Remap) validate() error {
-	isPath := strings.HasPrefix(r.Prefix, "/") && !strings.HasPrefix(r.Prefix, "//") && !strings.ContainsAny(r.Prefix, "?#")
+	isPath := strings.HasPrefix(r.Prefix, "/") && !strings.HasPrefix(r.Prefix, "//") &&
+		!strings.ContainsAny(r.Prefix, "?#")
 	switch {
 	case !isPath && !isWebPrefix(r.Prefix):
 		return fmt.Errorf("the prefix %q must start with https://, http:// or /, and have no query or fragment", r.Prefix)

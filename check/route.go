@@ -41,7 +41,9 @@ func (r *router) route(ctx context.Context, next *row) {
 	next.remapped = link.URL != written
 	if onDisk {
 		next.result = r.local.start(link)
-	} else if next.result = r.opts.cannotBeAsked(link); next.result == nil {
+	} else if refused := r.opts.cannotBeAsked(link); refused != nil {
+		next.result = refused
+	} else {
 		next.result = r.startRemote(ctx, link)
 	}
 }

@@ -22,9 +22,10 @@ var (
 	unusedDefinition = resultOf(verdict.For(verdict.UnusedDefinition, "nothing uses this definition"))
 	template         = resultOf(verdict.For(verdict.Placeholder, "it is a template, not an address"))
 	reservedName     = resultOf(verdict.For(verdict.Placeholder, "the host name is reserved for examples"))
-	notFollowed      = resultOf(verdict.For(verdict.ActsOnVisit, "the site marks this link of its own nofollow, as it does those that act"))
-	offline          = resultOf(verdict.For(verdict.Offline, "remote links are not checked offline"))
-	noRepository     = resultOf(verdict.For(verdict.NoRepository, "no repository was given to look it up in"))
+	notFollowed      = resultOf(verdict.For(verdict.ActsOnVisit,
+		"the site marks this link of its own nofollow, as it does those that act"))
+	offline      = resultOf(verdict.For(verdict.Offline, "remote links are not checked offline"))
+	noRepository = resultOf(verdict.For(verdict.NoRepository, "no repository was given to look it up in"))
 )
 
 // leftOut returns the verdict on a link that the user does not want checked, or nil.
@@ -67,11 +68,14 @@ func (o *Options) cannotBeAsked(link extract.Link) *result {
 
 // matchesAny goes by the text of a link that has no address.
 func matchesAny(patterns []*regexp.Regexp, link extract.Link) bool {
-	return slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern.MatchString(cmp.Or(link.URL, link.Text)) })
+	return slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool {
+		return pattern.MatchString(cmp.Or(link.URL, link.Text))
+	})
 }
 
 // templateHole matches ${x}, {{x}}, {x}, <x>, $(x), $NAME, format verbs and a wildcard host.
-var templateHole = regexp.MustCompile(`\$[{(]|\{[{%]|\{[\w.:-]*\}|<[A-Za-z][\w -]*>|<[%?]|[/=.]\$[A-Z_]{2,}|[/=:]%[sv]|[/=:]%d(?:[^0-9A-Fa-f]|$)|://[^/]*[*$]`)
+var templateHole = regexp.MustCompile(`\$[{(]|\{[{%]|\{[\w.:-]*\}|<[A-Za-z][\w -]*>|<[%?]|` +
+	`[/=.]\$[A-Z_]{2,}|[/=:]%[sv]|[/=:]%d(?:[^0-9A-Fa-f]|$)|://[^/]*[*$]`)
 
 func isTemplate(address string) bool {
 	return strings.ContainsAny(address, "${<%*") && templateHole.MatchString(address)
@@ -80,9 +84,10 @@ func isTemplate(address string) bool {
 // isReserved follows RFC 2606.
 func isReserved(hostname string) bool {
 	hostname = "." + strings.TrimSuffix(hostname, ".")
-	return slices.ContainsFunc([]string{".example.com", ".example.org", ".example.net", ".example", ".test", ".invalid"}, func(name string) bool {
-		return strings.HasSuffix(hostname, name)
-	})
+	return slices.ContainsFunc([]string{".example.com", ".example.org", ".example.net", ".example", ".test", ".invalid"},
+		func(name string) bool {
+			return strings.HasSuffix(hostname, name)
+		})
 }
 
 // flawVerdicts are for the links that have no usable address, unless a site supplies one.
@@ -90,5 +95,6 @@ var flawVerdicts = map[extract.Flaw]verdict.Verdict{
 	extract.UndefinedLabel: verdict.For(verdict.UndefinedLabel, "nothing defines the label, so readers see the brackets"),
 	extract.EmptyAddress:   verdict.For(verdict.EmptyAddress, "there is nothing between the parentheses"),
 	extract.Undecodable: verdict.For(verdict.Truncated,
-		"the address touches a byte that is not UTF-8, so the file has another encoding, such as Windows-1252: save it as UTF-8"),
+		"the address touches a byte that is not UTF-8, so the file has another encoding, "+
+			"such as Windows-1252: save it as UTF-8"),
 }

@@ -34,7 +34,9 @@ func (c *Checker) Stream(ctx context.Context, links iter.Seq2[extract.Link, erro
 }
 
 // stream takes its links from a source that can fetch pages as part of the run.
-func (c *Checker) stream(ctx context.Context, source func(context.Context, *router) iter.Seq2[extract.Link, error]) iter.Seq2[Finding, error] {
+func (c *Checker) stream(
+	ctx context.Context, source func(context.Context, *router) iter.Seq2[extract.Link, error],
+) iter.Seq2[Finding, error] {
 	return func(yield func(Finding, error) bool) {
 		runCtx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -126,7 +128,9 @@ func yieldInOrder(rows <-chan *row, settled signal, yield func(Finding, error) b
 }
 
 // routeAll sends a row for each link, until there are no more or the stream is abandoned.
-func (r *router) routeAll(ctx context.Context, links iter.Seq2[extract.Link, error], rows chan<- *row, abandoned <-chan struct{}) {
+func (r *router) routeAll(
+	ctx context.Context, links iter.Seq2[extract.Link, error], rows chan<- *row, abandoned <-chan struct{},
+) {
 	defer close(rows)
 	for link, err := range links {
 		next := &row{link: link, err: err}

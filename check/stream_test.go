@@ -107,7 +107,8 @@ func TestLeavingAStreamStopsItsChecks(t *testing.T) {
 	withChecker(t, n, check.Options{}, func(t *testing.T, c *check.Checker) {
 		t.Helper()
 		start := time.Now()
-		for range c.Stream(t.Context(), linksTo(append([]string{"https://quick.org/"}, checktest.Numbered("https://a.org/%d", 5000)...)...)) { //nolint:errcheck // The stream is abandoned.
+		for range c.Stream(t.Context(),
+			linksTo(append([]string{"https://quick.org/"}, checktest.Numbered("https://a.org/%d", 5000)...)...)) { //nolint:errcheck // The stream is abandoned.
 			break
 		}
 		checktest.AssertEqual(t, time.Since(start), 0)
@@ -119,7 +120,9 @@ func TestCancelledCheckLeavesNothingBehind(t *testing.T) {
 	// The reply of a request that was cut short looks like any other.
 	cutShort := func(w http.ResponseWriter, r *http.Request) { cancel(); http.NotFound(w, r) }
 	opts := withCache(t, "")
-	opts.CacheBroken, opts.Transport = time.Hour, ignoringContext{checktest.Routes{"a.org/x": checktest.AtFirst(1, cutShort, file)}.Network()}
+	opts.CacheBroken, opts.Transport = time.Hour, ignoringContext{
+		checktest.Routes{"a.org/x": checktest.AtFirst(1, cutShort, file)}.Network(),
+	}
 	c, err := check.New(opts)
 	if err != nil {
 		t.Fatal(err)
@@ -194,7 +197,9 @@ func TestHeaderReachesItsHostOnly(t *testing.T) {
 			next(w, r)
 		}
 	}
-	n := checktest.Routes{"/away": record(checktest.Redirect(http.StatusFound, "https://b.org/")), "/": record(file)}.Network()
+	n := checktest.Routes{
+		"/away": record(checktest.Redirect(http.StatusFound, "https://b.org/")), "/": record(file),
+	}.Network()
 	opts := withCache(t, "")
 	opts.UserAgent, opts.Headers = "ours", make([]check.Header, 1)
 	if err := opts.Headers[0].UnmarshalText([]byte("A.org=X-Key: a=b: c")); err != nil {
@@ -209,20 +214,23 @@ func TestHeaderReachesItsHostOnly(t *testing.T) {
 
 func TestRedirectThroughAHostWithAHeaderIsNotCached(t *testing.T) {
 	n := checktest.Routes{
-		"/short": checktest.Redirect(http.StatusFound, "https://a.org/door"), "/door": checktest.Redirect(http.StatusFound, "https://c.org/locked"), "/": file,
+		"/short": checktest.Redirect(http.StatusFound, "https://a.org/door"),
+		"/door":  checktest.Redirect(http.StatusFound, "https://c.org/locked"), "/": file,
 	}.Network()
 	opts := withCache(t, "")
 	opts.Headers = []check.Header{{Host: "a.org", Name: "X-Key", Value: "1"}}
 	checktest.Run(t, n, opts, "https://d.org/open", "https://b.org/short")
 	cached := readFile(t, opts.CacheFile)
-	checktest.AssertEqual(t, []bool{strings.Contains(cached, "open"), strings.Contains(cached, "short")}, []bool{true, false})
+	checktest.AssertEqual(t, []bool{strings.Contains(cached, "open"), strings.Contains(cached, "short")},
+		[]bool{true, false})
 }
 
 func TestHeaderGoesInClearOnlyWhereThatIsSafeOrAskedFor(t *testing.T) {
 	n := checktest.Routes{"/down": checktest.Redirect(http.StatusFound, "http://a.org/"), "/": file}.Network()
 	opts := check.Options{AllowPrivate: true}
 	for _, host := range []string{"a.org", "asked.org", "wiki.internal"} {
-		opts.Headers = append(opts.Headers, check.Header{Host: host, Name: "Authorization", Value: "Bearer x", InClear: host == "asked.org"})
+		opts.Headers = append(opts.Headers,
+			check.Header{Host: host, Name: "Authorization", Value: "Bearer x", InClear: host == "asked.org"})
 	}
 	checktest.Run(t, n, opts, "https://a.org/down", "http://a.org/", "http://asked.org/", "http://wiki.internal/")
 	sent := map[string]bool{}
@@ -235,7 +243,10 @@ func TestHeaderGoesInClearOnlyWhereThatIsSafeOrAskedFor(t *testing.T) {
 }
 
 func TestMalformedHeaderIsNotQuoted(t *testing.T) {
-	for _, text := range []string{"Authorization: hunter2", "a.org=hunter2", "https://a.org=X: hunter2", "*.a.org=X: hunter2", "a.org=X: hunter2\r\nY: z"} {
+	for _, text := range []string{
+		"Authorization: hunter2", "a.org=hunter2", "https://a.org=X: hunter2",
+		"*.a.org=X: hunter2", "a.org=X: hunter2\r\nY: z",
+	} {
 		if err := new(check.Header).UnmarshalText([]byte(text)); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: %v", text, err)
 		}
@@ -245,7 +256,9 @@ func TestMalformedHeaderIsNotQuoted(t *testing.T) {
 func TestOnlyAndIgnoreAnchors(t *testing.T) {
 	post := checktest.Page("A post", strings.Repeat("<p>Some words of a post that has no ids.", 30))
 	n := checktest.Routes{"/post": post, "/old": checktest.Redirect(http.StatusMovedPermanently, "/post")}.Network()
-	opts := check.Options{Only: []*regexp.Regexp{regexp.MustCompile(`//[ab]\.`)}, IgnoreAnchors: []*regexp.Regexp{regexp.MustCompile(`//a\.`)}}
+	opts := check.Options{
+		Only: []*regexp.Regexp{regexp.MustCompile(`//[ab]\.`)}, IgnoreAnchors: []*regexp.Regexp{regexp.MustCompile(`//a\.`)},
+	}
 	checktest.Expect(t, n, opts, map[string]string{
 		"https://a.org/post#none": "ok", "https://a.org/none#x": "broken not-found",
 		"https://a.org/old#none":  "moved permanent-redirect https://a.org/post#none",

@@ -36,15 +36,18 @@ func TestAnchorsInMDXComponents(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	extracttest.Equal(t, []bool{anchors.Has("one"), anchors.Has("two"), anchors.Has("three"), anchors.Has("four")}, []bool{true, true, true, false})
+	extracttest.Equal(t, []bool{anchors.Has("one"), anchors.Has("two"), anchors.Has("three"), anchors.Has("four")},
+		[]bool{true, true, true, false})
 }
 
 func TestAnchorsInHTMLAreExact(t *testing.T) {
-	anchors, err := extract.ReadAnchors(strings.NewReader(`<h1>Title</h1><p id="Para"><input name="q">`), extract.FormatHTML)
+	anchors, err := extract.ReadAnchors(strings.NewReader(`<h1>Title</h1><p id="Para"><input name="q">`),
+		extract.FormatHTML)
 	if err != nil {
 		t.Fatal(err)
 	}
-	extracttest.Equal(t, []bool{anchors.Has("Para"), anchors.Has("para"), anchors.Has("title"), anchors.Has("q")}, []bool{true, false, false, false})
+	extracttest.Equal(t, []bool{anchors.Has("Para"), anchors.Has("para"), anchors.Has("title"), anchors.Has("q")},
+		[]bool{true, false, false, false})
 }
 
 func TestAnchorsOfUnusualLetters(t *testing.T) {
@@ -62,7 +65,9 @@ func TestAnchorsInNotebooks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for fragment, want := range map[string]bool{"Load-(and-clean)": true, "load-and-clean": true, "Plot": true, "Comment": false} {
+	for fragment, want := range map[string]bool{
+		"Load-(and-clean)": true, "load-and-clean": true, "Plot": true, "Comment": false,
+	} {
 		if got := anchors.Has(fragment); got != want {
 			t.Errorf("Has(%q) = %t", fragment, got)
 		}

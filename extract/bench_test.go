@@ -29,7 +29,9 @@ func BenchmarkFormats(b *testing.B) {
 	for _, c := range []struct{ name, unit string }{
 		{"a.md", paragraphs + "See [the notes](https://github.com/o/r/blob/main/a.md#b) and #1234.\n\n"},
 		{"a.txt", paragraphs + "See https://github.com/o/r/blob/main/a.md#b and #1234.\n\n"},
-		{"a.html", strings.Repeat("<p>"+sentences+"</p>\n", 4) + `<p><a href="https://a.org/x">See</a> <img src="a.png"></p>`},
+		{
+			"a.html", strings.Repeat("<p>"+sentences+"</p>\n", 4) + `<p><a href="https://a.org/x">See</a> <img src="a.png"></p>`,
+		},
 		{"a.jsonl", fmt.Sprintf("{\"body\": %q}\n", paragraphs+"See https://a.org/x and #1234.")},
 		{"a.csv", `1,"` + paragraphs + "See https://a.org/x and #1234.\"\n"},
 	} {

@@ -123,7 +123,8 @@ func (e *emitter) referenceURL(found scan.Hit, view ghlink.View) string {
 	return "https://github.com/" + repo + "/" + string(view) + "/" + found.Target
 }
 
-// withoutPackage is for an address that had no scheme. Go's import paths look like addresses, and mean their repository.
+// withoutPackage is for an address that had no scheme. Go's import paths look like addresses, and
+// mean their repository.
 func withoutPackage(link Link) Link {
 	if link.GitHub != nil {
 		if repo, isImport := link.GitHub.ImportedRepo(); isImport {

@@ -29,7 +29,8 @@ func TestOrderHoldsAcrossManyFiles(t *testing.T) {
 
 func TestOneBadInputSparesTheRest(t *testing.T) {
 	extracttest.InTree(t, map[string]string{"a.json": "{", "b.md": oneLink})
-	links, errs := extracttest.Collect(extract.Files(t.Context(), []string{"a.json", "gone.md", "*.rst", "b.md"}, extract.Options{}))
+	links, errs := extracttest.Collect(extract.Files(t.Context(),
+		[]string{"a.json", "gone.md", "*.rst", "b.md"}, extract.Options{}))
 	extracttest.Equal(t, len(links), 1)
 	for _, name := range []string{"a.json: malformed", "gone.md: ", "*.rst: no file matches"} {
 		if !strings.Contains(errors.Join(errs...).Error(), name) {
@@ -40,7 +41,10 @@ func TestOneBadInputSparesTheRest(t *testing.T) {
 
 func TestPageInput(t *testing.T) {
 	opts := extract.Options{OpenPage: func(context.Context, string) (extract.Page, error) {
-		return extract.Page{URL: "https://a.org/new/", Format: extract.FormatHTML, Body: []byte(`<a href="x"></a><a href="{{ y }}"></a><a href="/<z>">`)}, nil
+		return extract.Page{
+			URL: "https://a.org/new/", Format: extract.FormatHTML,
+			Body: []byte(`<a href="x"></a><a href="{{ y }}"></a><a href="/<z>">`),
+		}, nil
 	}}
 	links, _ := extracttest.Collect(extract.Files(t.Context(), []string{"https://a.org/old"}, opts))
 	extracttest.Equal(t, extracttest.Describe(links), []string{
@@ -56,7 +60,8 @@ func TestCancellationDoesNotWaitForAStuckReader(t *testing.T) {
 	}
 	defer writer.Close()
 	ctx, cancel := context.WithCancel(t.Context())
-	_, errs := extracttest.Collect(extract.Files(ctx, []string{"-"}, extract.Options{Stdin: stuck, OnFile: func(string) { cancel() }}))
+	_, errs := extracttest.Collect(extract.Files(ctx, []string{"-"},
+		extract.Options{Stdin: stuck, OnFile: func(string) { cancel() }}))
 	if len(errs) != 1 || !errors.Is(errs[0], context.Canceled) {
 		t.Errorf("errors are %v", errs)
 	}

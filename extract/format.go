@@ -84,7 +84,8 @@ func sourceLines() func(*scan.Scanner) { return prose.ScanSource }
 func isDefaultInput(name string, hasNamedFields bool) bool {
 	name, isCompressed := document.TrimCompression(name)
 	format := document.FormatOf(name)
-	return path.Ext(name) != "" && format != FormatSource && format != FormatCSS && (format != FormatJSON || isCompressed || hasNamedFields)
+	return path.Ext(name) != "" && format != FormatSource && format != FormatCSS &&
+		(format != FormatJSON || isCompressed || hasNamedFields)
 }
 
 // dataExtensions are those of dumps and archives, whether or not they can be read.

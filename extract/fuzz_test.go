@@ -25,12 +25,14 @@ func fuzz(f *testing.F, names ...string) {
 	for _, sample := range samples {
 		f.Add(sample)
 	}
-	f.Add(`"\ud83d\ude00 <a srcset='a 1x' href=https://a.org/{{x}}/<y>> o/r@1a2b3c4 GH-1 www.a.org <!-- linkvet-ignore -->"`)
+	f.Add(`"\ud83d\ude00 <a srcset='a 1x' href=https://a.org/{{x}}/<y>> ` +
+		`o/r@1a2b3c4 GH-1 www.a.org <!-- linkvet-ignore -->"`)
 	opts := extracttest.WithRepo
 	opts.Describe = true
 	f.Fuzz(func(t *testing.T, source string) {
 		// Ranges in UTF-16, in an archive, and in a file whose lines end in CR, are into the decoded text.
-		if strings.HasPrefix(source, "\xff\xfe") || strings.HasPrefix(source, "\xfe\xff") || document.IsPacked([]byte(source)) {
+		if strings.HasPrefix(source, "\xff\xfe") || strings.HasPrefix(source, "\xfe\xff") ||
+			document.IsPacked([]byte(source)) {
 			t.Skip()
 		}
 		if strings.Contains(source, "\r") {

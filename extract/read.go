@@ -24,7 +24,10 @@ var ErrTooLarge = input.ErrTooLarge
 // is unreadable, binary or malformed, the last pair yielded is an error that names it.
 func Read(r io.Reader, name string, opts Options) iter.Seq2[Link, error] {
 	return func(yield func(Link, error) bool) {
-		in := source{File: input.File{Name: name, Root: opts.Root, Named: true}, format: cmp.Or(opts.Format, document.FormatOf(name)), fields: opts.newFields()}
+		in := source{
+			File:   input.File{Name: name, Root: opts.Root, Named: true},
+			format: cmp.Or(opts.Format, document.FormatOf(name)), fields: opts.newFields(),
+		}
 		err := in.read(r, &opts, func(link Link) bool { return yield(link, nil) })
 		if err == nil {
 			err = in.fields.Check()

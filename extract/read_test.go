@@ -54,7 +54,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 				if len(want) == 0 {
 					t.Fatal("the sample has no links")
 				}
-				extracttest.Equal(t, extracttest.Positions(extracttest.Read(t, strings.ToUpper(name), save(clean), extracttest.WithRepo)), want)
+				extracttest.Equal(t,
+					extracttest.Positions(extracttest.Read(t, strings.ToUpper(name), save(clean), extracttest.WithRepo)), want)
 			})
 		}
 	}
@@ -63,12 +64,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestPositionsCountCodePointsAndRangesBytes(t *testing.T) {
 	got := extracttest.Read(t, "a.txt", "\ufeffone\r\né😀 https://a.org/x", extract.Options{})
 	extracttest.Equal(t, got, []extract.Link{{
-		File: "a.txt", Line: 2, Column: 4, Start: 15, End: 30, Text: "https://a.org/x", URL: "https://a.org/x", Kind: extract.KindWeb,
+		File: "a.txt", Line: 2, Column: 4, Start: 15, End: 30, Text: "https://a.org/x",
+		URL: "https://a.org/x", Kind: extract.KindWeb,
 	}})
 }
 
 func TestBinaryIsAnErrorOnlyIfNamed(t *testing.T) {
-	extracttest.InTree(t, map[string]string{"a.txt": "\x00\x01\x02\x00\x03 https://a.org/x", "b.txt": "a\x00 https://a.org/x"})
+	extracttest.InTree(t, map[string]string{
+		"a.txt": "\x00\x01\x02\x00\x03 https://a.org/x", "b.txt": "a\x00 https://a.org/x",
+	})
 	var warnings []string
 	opts := extract.Options{Warn: func(message string) { warnings = append(warnings, message) }}
 	extracttest.Equal(t, extracttest.FilesWithLinks(t, opts, "."), []string{"b.txt"})
@@ -81,7 +85,8 @@ func TestBinaryIsAnErrorOnlyIfNamed(t *testing.T) {
 }
 
 func TestReadRefusesBinaryInput(t *testing.T) {
-	links, errs := extracttest.Collect(extract.Read(strings.NewReader("\x00\x01\x02\x03 https://a.org/x"), "a.png", extract.Options{}))
+	links, errs := extracttest.Collect(extract.Read(strings.NewReader("\x00\x01\x02\x03 https://a.org/x"),
+		"a.png", extract.Options{}))
 	extracttest.Equal(t, len(links), 0)
 	extracttest.Equal(t, fmt.Sprint(errs), "[a.png: cannot be read: it is binary, or UTF-16 without a byte order mark]")
 }
@@ -92,8 +97,11 @@ type endless struct{}
 func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat("a", len(p))), nil }
 
 func TestOverTheSizeLimit(t *testing.T) {
-	for name, want := range map[string]string{"a.md": "a.md: this format is parsed whole", "a.txt": "a.txt: line 2 is over the limit of 64 MiB"} {
-		_, errs := extracttest.Collect(extract.Read(io.MultiReader(strings.NewReader("one\n"), endless{}), name, extract.Options{}))
+	for name, want := range map[string]string{
+		"a.md": "a.md: this format is parsed whole", "a.txt": "a.txt: line 2 is over the limit of 64 MiB",
+	} {
+		_, errs := extracttest.Collect(extract.Read(io.MultiReader(strings.NewReader("one\n"), endless{}),
+			name, extract.Options{}))
 		if len(errs) != 1 || !errors.Is(errs[0], extract.ErrTooLarge) || !strings.HasPrefix(errs[0].Error(), want) {
 			t.Errorf("errors are %v, want %q", errs, want)
 		}

@@ -83,7 +83,8 @@ func seekable(r io.Reader) (*io.SectionReader, error) {
 	}
 	content, err := textio.ReadAtMost(stream, input.MaxPieceBytes)
 	if errors.Is(err, ErrTooLarge) {
-		err = fmt.Errorf("piped or compressed Parquet is held in memory, and this is %w: save it as a plain file", ErrTooLarge)
+		err = fmt.Errorf("piped or compressed Parquet is held in memory, and this is %w: save it as a plain file",
+			ErrTooLarge)
 	}
 	return io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), err
 }

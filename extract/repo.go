@@ -142,8 +142,10 @@ func (o *Options) repoFor(name string) string {
 
 // warnOfUnusedMap catches a map whose paths start from another folder.
 func (o *Options) warnOfUnusedMap(files []input.File) {
-	if len(o.RepoMap) > 0 && len(files) > 0 && !slices.ContainsFunc(files, func(file input.File) bool { return o.mappedRepo(file.Name) != "" }) {
-		o.warnf("the repository map names none of the inputs: its paths must start from the working folder, as %s does", files[0].Name)
+	if len(o.RepoMap) > 0 && len(files) > 0 &&
+		!slices.ContainsFunc(files, func(file input.File) bool { return o.mappedRepo(file.Name) != "" }) {
+		o.warnf("the repository map names none of the inputs: its paths must start from the working folder, as %s does",
+			files[0].Name)
 	}
 }
 

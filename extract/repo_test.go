@@ -17,7 +17,8 @@ func TestBareReferenceWithoutRepository(t *testing.T) {
 
 func TestRepositoryByGlob(t *testing.T) {
 	opts := extract.Options{Repos: []extract.RepoRule{{Repo: "all/rest"}, {Glob: "corpus/go-*", Repo: "golang/go"}}}
-	extracttest.Equal(t, extracttest.Read(t, "corpus/go-1.txt", "#1", opts)[0].URL, "https://github.com/golang/go/issues/1")
+	extracttest.Equal(t, extracttest.Read(t, "corpus/go-1.txt", "#1", opts)[0].URL,
+		"https://github.com/golang/go/issues/1")
 	extracttest.Equal(t, extracttest.Read(t, "corpus/c.txt", "#1", opts)[0].URL, "https://github.com/all/rest/issues/1")
 }
 
@@ -60,7 +61,8 @@ func TestRepoMap(t *testing.T) {
 	for _, folder := range []string{".", workDir} {
 		links, _ := extracttest.Collect(extract.Files(t.Context(), []string{folder}, opts))
 		extracttest.Equal(t, extracttest.Describe(links), []string{
-			"#1 -> https://github.com/a/a/issues/1", "#1 -> https://github.com/b/b/issues/1", "#1 -> https://github.com/all/rest/issues/1",
+			"#1 -> https://github.com/a/a/issues/1", "#1 -> https://github.com/b/b/issues/1",
+			"#1 -> https://github.com/all/rest/issues/1",
 		})
 	}
 	extracttest.FilesWithLinks(t, opts, "c.txt")

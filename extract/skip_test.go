@@ -26,7 +26,8 @@ func TestEveryFileNotReadIsTold(t *testing.T) {
 	extracttest.InTree(t, map[string]string{
 		"a.json.gz": extracttest.Gzip(`"https://a.org/x"`), "b.txt.zst": extracttest.Zstd(oneLink),
 		"lint.txt": "a.yml:3:1: [warning] see https://a.org/x\n", "main.go": oneLink,
-		"c.json": `"https://a.org/x"`, "d.tar.gz": "", "e.txt": "\x00\x01\x02\x03", "f.parquet": "version https://git-lfs.github.com/spec/v1",
+		"c.json": `"https://a.org/x"`, "d.tar.gz": "", "e.txt": "\x00\x01\x02\x03",
+		"f.parquet": "version https://git-lfs.github.com/spec/v1",
 		"links.txt": "a.md:3:1: [web] https://a.org/x\n",
 	})
 	for link, target := range map[string]string{"dead.md": "none", "up": ".."} {
@@ -37,13 +38,16 @@ func TestEveryFileNotReadIsTold(t *testing.T) {
 	read, skipped := readAndSkipped(t, extract.Options{})
 	extracttest.Equal(t, read, []string{"a.json.gz", "b.txt.zst", "lint.txt"})
 	extracttest.Equal(t, skipped, map[string]extract.SkipReason{
-		"c.json": extract.SkipData, "d.tar.gz": extract.SkipData, "e.txt": extract.SkipBinary, "f.parquet": extract.SkipBinary,
+		"c.json": extract.SkipData, "d.tar.gz": extract.SkipData,
+		"e.txt": extract.SkipBinary, "f.parquet": extract.SkipBinary,
 		"links.txt": extract.SkipOwnOutput, "dead.md": extract.SkipSymlink, "up": extract.SkipSymlink,
 	})
 }
 
 func TestNamingAFieldReadsAFoldersJSON(t *testing.T) {
-	extracttest.InTree(t, map[string]string{"1.json": `{"body": "https://a.org/x"}`, "package.json": `{"homepage": "https://a.org/y"}`})
+	extracttest.InTree(t, map[string]string{
+		"1.json": `{"body": "https://a.org/x"}`, "package.json": `{"homepage": "https://a.org/y"}`,
+	})
 	read, skipped := readAndSkipped(t, extract.Options{TextFields: []string{"body"}})
 	extracttest.Equal(t, read, []string{"1.json"})
 	extracttest.Equal(t, skipped, map[string]extract.SkipReason{"package.json": extract.SkipNoText})
@@ -64,9 +68,12 @@ func TestDataFileIsToldOnceAndNotIfItIsRead(t *testing.T) {
 }
 
 func TestCompressedCopyIsReadOnlyIfNamed(t *testing.T) {
-	extracttest.InTree(t, map[string]string{"a.html": oneLink, "a.html.gz": extracttest.Gzip(oneLink), "b.html.gz": extracttest.Gzip(oneLink)})
+	extracttest.InTree(t, map[string]string{
+		"a.html": oneLink, "a.html.gz": extracttest.Gzip(oneLink), "b.html.gz": extracttest.Gzip(oneLink),
+	})
 	read, skipped := readAndSkipped(t, extract.Options{})
 	extracttest.Equal(t, read, []string{"a.html", "b.html.gz"})
 	extracttest.Equal(t, skipped, map[string]extract.SkipReason{"a.html.gz": extract.SkipData})
-	extracttest.Equal(t, extracttest.FilesWithLinks(t, extract.Options{}, ".", "a.html.gz"), []string{"a.html", "a.html.gz", "b.html.gz"})
+	extracttest.Equal(t, extracttest.FilesWithLinks(t, extract.Options{}, ".", "a.html.gz"),
+		[]string{"a.html", "a.html.gz", "b.html.gz"})
 }

@@ -36,11 +36,13 @@ func writeAnnotations(out *bufio.Writer, r *Report) error {
 		}
 		row := rowOf(f)
 		message := []rune(row.message())
-		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d", level, escapeProperty.Replace(printable.Line(r.fromRoot(row.File))), row.Line, row.Column)
+		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d", level,
+			escapeProperty.Replace(printable.Line(r.fromRoot(row.File))), row.Line, row.Column)
 		if !strings.Contains(row.Text, "\n") {
 			fmt.Fprintf(out, ",endColumn=%d", row.Column+utf8.RuneCountInString(row.Text))
 		}
-		fmt.Fprintf(out, ",title=linkvet%%3A %s::%s\n", row.Status, escapeMessage.Replace(string(message[:min(len(message), maxMessageRunes)])))
+		fmt.Fprintf(out, ",title=linkvet%%3A %s::%s\n", row.Status,
+			escapeMessage.Replace(string(message[:min(len(message), maxMessageRunes)])))
 	}
 	for _, problem := range r.problems() {
 		fmt.Fprintf(out, "::error title=linkvet::%s\n", escapeMessage.Replace(problem))

@@ -36,7 +36,8 @@ func TestHTMLInABrowser(t *testing.T) {
 
 func tilesAddUp(p *tab) {
 	p.expect(`texts("h1")`, "7 links need attention")
-	p.expect(`texts(".tile strong, .tile span").join(" ")`, "2 broken 0 suspect 1 archived 0 unverified 1 moved 3 drifted 2 ok 1 skipped")
+	p.expect(`texts(".tile strong, .tile span").join(" ")`,
+		"2 broken 0 suspect 1 archived 0 unverified 1 moved 3 drifted 2 ok 1 skipped")
 	p.expect(`texts(".scope")`, "Needs attention 7", "Everything 10")
 	p.expect(`texts("#count")`, "7 links that need attention, in 6 rows. Links to the same address share a row.")
 	p.expect(`addresses()`, deadURL, archivedURL, renamedURL, shiftedURL, changedURL, removedURL)
@@ -97,7 +98,8 @@ func searchNarrows(p *tab) {
 		p.expect(`addresses()`, c.address)
 	}
 	p.search("a.org")
-	p.expect(`texts(".places li")`, "post.md:1:3 “the manual” Read [the manual](…) first.", "dump.jsonl:9:3 record 77, field body")
+	p.expect(`texts(".places li")`, "post.md:1:3 “the manual” Read [the manual](…) first.",
+		"dump.jsonl:9:3 record 77, field body")
 
 	// The ok and the skipped links have an "h" too. They are offered, not added.
 	p.search("h")
@@ -111,12 +113,14 @@ func driftIsShown(p *tab) {
 	p.click(`#all-drift`)
 	p.expect(`addresses()`, renamedURL, shiftedURL, changedURL, removedURL)
 	p.expect(`texts("[data-row='1'] .copy")`, "Copy suggestion", "Copy new address")
-	p.browser.call(p.t, "", "Browser.grantPermissions", `{"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}`)
+	p.browser.call(p.t, "", "Browser.grantPermissions",
+		`{"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}`)
 	p.click(`.replacement + .replacement .copy`)
 	p.expect(`navigator.clipboard.readText()`, shiftedToURL)
 
 	p.expect(`texts("figcaption")`, "Then at line 1, now at line 8", "Then", "Now", "Then (gone now)")
-	p.expect(`visible("[data-row='3'] .line").map((line) => [line.localName, line.dataset.number, line.textContent].join(" "))`,
+	p.expect(`visible("[data-row='3'] .line").map((line) => [line.localName, `+
+		`line.dataset.number, line.textContent].join(" "))`,
 		"span 2 // The most.", "del 3 limit := 10", "span 5 // The most.", "ins 6 limit := 20")
 }
 
@@ -153,7 +157,8 @@ func anyFileCanBeChosen(p *tab) {
 func longPathsDiffer(p *tab) {
 	p.resize(375, 480)
 	p.expect(`texts("#rankings bdi").slice(0, 3)`, longFolder+"one.md", longFolder+"three.md", longFolder+"two.md")
-	p.expect(`visible("html, #rankings button, #rankings bdi").filter((node) => node.scrollWidth > node.clientWidth).length`, "0")
+	p.expect(`visible("html, #rankings button, `+
+		`#rankings bdi").filter((node) => node.scrollWidth > node.clientWidth).length`, "0")
 	p.click(`#rankings [value$="two.md"]`)
 	p.expect(`positions()`, longFolder+"two.md:1:3")
 	p.expect(`visible(".chip, #count, .address").map(inSight)`, "true", "true", "true")
@@ -183,7 +188,8 @@ func printsEverything(p *tab) {
 func anyRowCanBeReached(p *tab) {
 	expectRow := func(number int) {
 		p.t.Helper()
-		p.expect(`[focusedRow(), inSight(document.activeElement), addresses().length]`, fmt.Sprint("https://a.org/", number-1), "true", "100")
+		p.expect(`[focusedRow(), inSight(document.activeElement), addresses().length]`,
+			fmt.Sprint("https://a.org/", number-1), "true", "100")
 	}
 	p.expect(`texts("h1")`, "7,000 links need attention")
 	p.click(`#row-number`)

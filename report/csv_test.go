@@ -44,7 +44,8 @@ func TestChosenColumnsSurviveAJSONReport(t *testing.T) {
 	must(t, err)
 	assertEqual(t, r.Findings[0], f)
 	r.Columns = []report.Column{"record", "field", "host", "label", "context", "status"}
-	assertEqual(t, render(t, report.CSV, r), "record,field,host,label,context,status\nw-1,body,a.org,'=this,see ## [this],ok\n")
+	assertEqual(t, render(t, report.CSV, r),
+		"record,field,host,label,context,status\nw-1,body,a.org,'=this,see ## [this],ok\n")
 	r.Columns = []report.Column{"reason"}
 	assertEqual(t, render(t, report.CSV, r), "reason\n\"\"\n")
 	r.Columns = []report.Column{"colour"}
@@ -84,7 +85,9 @@ func TestNoFormatShowsASecretThatIsQuotedElsewhere(t *testing.T) {
 	const address = "https://u:hunter1/hunter2@h.example/?token=hunter3"
 	v := verdict.For(verdict.NotFound, `invalid port ":hunter1" after host`)
 	v.Title = "No such token: hunter3"
-	v.DriftURL, v.Excerpt = "https://h.example/?sig=hunter5", &verdict.Excerpt{Then: verdict.Passage{Text: "get('https://u:hunter6@h.example')"}}
+	v.DriftURL, v.Excerpt = "https://h.example/?sig=hunter5", &verdict.Excerpt{
+		Then: verdict.Passage{Text: "get('https://u:hunter6@h.example')"},
+	}
 	f := finding("https://p.example/?sig=hunter4", 1, address, v)
 	f.Text = strings.ReplaceAll(address, ":", "&#58;")
 	f.Label, f.Context = "hunter2@h.example", "see "+f.Text

@@ -23,7 +23,9 @@ var update = flag.Bool("update", false, "rewrite the golden files")
 
 func TestGolden(t *testing.T) {
 	// HTML has the browser test, and SARIF its schema.
-	for _, format := range []report.Format{report.Text, report.CSV, report.JSON, report.Markdown, report.JUnit, report.GitHub} {
+	for _, format := range []report.Format{
+		report.Text, report.CSV, report.JSON, report.Markdown, report.JUnit, report.GitHub,
+	} {
 		name, got := "testdata/golden/"+string(format)+".golden", render(t, format, sample())
 		if *update {
 			writeFile(t, name, got)
@@ -32,7 +34,8 @@ func TestGolden(t *testing.T) {
 	}
 }
 
-const hostileText = "=1+1 \x1b[2J\u202e ##[error]x\n::error::x\r\u00a0 ::error::x ``@team [a](javascript:x) </script><img src=x onerror=alert(1)> {0} ]]> \xff"
+const hostileText = "=1+1 \x1b[2J\u202e ##[error]x\n" +
+	"::error::x\r\u00a0 ::error::x ``@team [a](javascript:x) </script><img src=x onerror=alert(1)> {0} ]]> \xff"
 
 func hostile() report.Report {
 	v := verdict.For(verdict.NotFound, hostileText)
@@ -54,10 +57,12 @@ func TestNoFormatShowsAPasswordOrAControlCharacter(t *testing.T) {
 
 func TestLogsGetNoWorkflowCommandButOurs(t *testing.T) {
 	for format, own := range map[report.Format]int{
-		report.HTML: 0, report.Text: 0, report.CSV: 0, report.JSON: 0, report.Markdown: 0, report.SARIF: 0, report.JUnit: 0, report.GitHub: 3,
+		report.HTML: 0, report.Text: 0, report.CSV: 0, report.JSON: 0, report.Markdown: 0,
+		report.SARIF: 0, report.JUnit: 0, report.GitHub: 3,
 	} {
 		commands := 0
-		for line := range strings.FieldsFuncSeq(render(t, format, hostile()), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		for line := range strings.FieldsFuncSeq(render(t, format, hostile()),
+			func(r rune) bool { return r == '\n' || r == '\r' }) {
 			if strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {
 				commands++
 			}
@@ -72,7 +77,9 @@ func TestLogsGetNoWorkflowCommandButOurs(t *testing.T) {
 
 func TestCSVGuardsFormulas(t *testing.T) {
 	for _, title := range []string{"=A1", "+1", "-1", "@A1", "\tx", "\rx"} {
-		r := report.Report{Findings: []check.Finding{finding("a.md", 1, "https://a.org/", verdict.Verdict{Status: verdict.OK, Title: title})}}
+		r := report.Report{
+			Findings: []check.Finding{finding("a.md", 1, "https://a.org/", verdict.Verdict{Status: verdict.OK, Title: title})},
+		}
 		rows, err := csv.NewReader(strings.NewReader(render(t, report.CSV, r))).ReadAll()
 		if err != nil {
 			t.Fatal(err)
@@ -106,7 +113,8 @@ func TestMarkdownKeepsForeignTextInCodeSpans(t *testing.T) {
 func TestMarkdownFitsItsLimit(t *testing.T) {
 	r := many(1000)
 	r.MaxBytes = 5000
-	if out := render(t, report.Markdown, r); len(out) > r.MaxBytes || !strings.HasSuffix(out, "more findings did not fit here.\n") {
+	if out := render(t, report.Markdown, r); len(out) > r.MaxBytes ||
+		!strings.HasSuffix(out, "more findings did not fit here.\n") {
 		t.Errorf("%d bytes:\n%s", len(out), out)
 	}
 }
@@ -116,7 +124,8 @@ func TestJUnitIsWellFormed(t *testing.T) {
 		Failures int `xml:"failures,attr"`
 		Errors   int `xml:"errors,attr"`
 	}
-	if err := xml.Unmarshal([]byte(render(t, report.JUnit, hostile())), &suites); err != nil || suites.Failures != 2 || suites.Errors != 1 {
+	if err := xml.Unmarshal([]byte(render(t, report.JUnit, hostile())), &suites); err != nil ||
+		suites.Failures != 2 || suites.Errors != 1 {
 		t.Errorf("got %+v, %v", suites, err)
 	}
 }
@@ -177,7 +186,10 @@ func TestLinkLists(t *testing.T) {
 	} {
 		var out strings.Builder
 		list, err := report.NewLinkWriter(&out, format)
-		if err != nil || list.Write(extract.Link{File: "a.md", Line: 1, Column: 3, Text: "https://a.org/", URL: "https://a.org/", Kind: extract.KindWeb}) != nil || list.Close() != nil {
+		if err != nil ||
+			list.Write(extract.Link{
+				File: "a.md", Line: 1, Column: 3, Text: "https://a.org/", URL: "https://a.org/", Kind: extract.KindWeb,
+			}) != nil || list.Close() != nil {
 			t.Fatal(format, err)
 		}
 		assertEqual(t, out.String(), want)

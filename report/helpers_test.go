@@ -15,7 +15,9 @@ import (
 	"github.com/linkvet/linkvet/report"
 )
 
-var formats = []report.Format{report.Text, report.CSV, report.JSON, report.Markdown, report.HTML, report.SARIF, report.JUnit, report.GitHub}
+var formats = []report.Format{
+	report.Text, report.CSV, report.JSON, report.Markdown, report.HTML, report.SARIF, report.JUnit, report.GitHub,
+}
 
 func finding(file string, line int, address string, v verdict.Verdict) check.Finding {
 	link := extract.Link{File: file, Line: line, Column: 3, Text: address, URL: address, Kind: extract.KindWeb}
@@ -42,7 +44,8 @@ func sample() report.Report {
 		finding("a.md", 1, "https://a.org/", fine),
 		finding("a.md", 2, "https://a.org/dead", notFound),
 		finding("a.md", 3, "https://b.org/old#x", verdict.Verdict{
-			Status: verdict.Moved, Reason: verdict.PermanentRedirect, HTTPStatus: 200, Title: "Café", ResolvedURL: "https://b.org/new#x",
+			Status: verdict.Moved, Reason: verdict.PermanentRedirect, HTTPStatus: 200,
+			Title: "Café", ResolvedURL: "https://b.org/new#x",
 			Suggestion: "https://b.org/new#x", Detail: "it redirects permanently to https://b.org/new",
 		}),
 		finding("a.md", 4, "https://github.com/o/r/pull/1", verdict.Verdict{
@@ -52,8 +55,10 @@ func sample() report.Report {
 		finding("docs/b.md", 1, "https://github.com/o/s/blob/1a2b3c4/a.go#L2", verdict.Verdict{
 			Status: verdict.OK, Repo: "o/s", Drift: verdict.Changed, Detail: "the lines have changed on the default branch",
 		}),
-		finding("docs/b.md", 2, "https://b.org/#none", verdict.For(verdict.MissingAnchor, "the page has no element with the id or name none")),
-		finding("docs/b.md", 3, "https://example.com/", verdict.For(verdict.Placeholder, "the host name is reserved for examples")),
+		finding("docs/b.md", 2, "https://b.org/#none",
+			verdict.For(verdict.MissingAnchor, "the page has no element with the id or name none")),
+		finding("docs/b.md", 3, "https://example.com/",
+			verdict.For(verdict.Placeholder, "the host name is reserved for examples")),
 		known, reference,
 	}}
 }
@@ -62,7 +67,8 @@ func sample() report.Report {
 func many(count int) report.Report {
 	var r report.Report
 	for i := range count {
-		r.Findings = append(r.Findings, finding(fmt.Sprintf("%03d.md", i*100/count), i+1, fmt.Sprintf("https://a.org/%d", i), notFound))
+		r.Findings = append(r.Findings,
+			finding(fmt.Sprintf("%03d.md", i*100/count), i+1, fmt.Sprintf("https://a.org/%d", i), notFound))
 	}
 	return r
 }

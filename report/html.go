@@ -35,7 +35,8 @@ type htmlPage struct {
 }
 
 func writeHTML(out *bufio.Writer, r *Report) error {
-	tmpl, err := template.New("report.tmpl").Funcs(template.FuncMap{"withThousands": withThousands}).ParseFS(htmlFiles, "html/report.tmpl")
+	tmpl, err := template.New("report.tmpl").Funcs(template.FuncMap{"withThousands": withThousands}).ParseFS(htmlFiles,
+		"html/report.tmpl")
 	if err != nil {
 		return err
 	}

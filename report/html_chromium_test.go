@@ -84,7 +84,9 @@ func startBrowser(t *testing.T) *browser {
 func (b *browser) call(t *testing.T, session, method, params string) json.RawMessage {
 	t.Helper()
 	b.lastID++
-	command, err := json.Marshal(message{ID: b.lastID, SessionID: session, Method: method, Params: json.RawMessage(params)})
+	command, err := json.Marshal(message{
+		ID: b.lastID, SessionID: session, Method: method, Params: json.RawMessage(params),
+	})
 	must(t, err)
 	_, err = b.commands.Write(append(command, 0))
 	must(t, err)

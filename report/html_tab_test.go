@@ -67,7 +67,9 @@ func (p *tab) await(event, method, params string) {
 	p.t.Helper()
 	before := len(p.browser.events)
 	p.call(method, params)
-	for !slices.ContainsFunc(p.browser.events[before:], func(m message) bool { return m.Method == event && m.SessionID == p.session }) {
+	for !slices.ContainsFunc(p.browser.events[before:], func(m message) bool {
+		return m.Method == event && m.SessionID == p.session
+	}) {
 		p.browser.receive(p.t, event)
 	}
 }
@@ -92,13 +94,15 @@ func (p *tab) back(event string) {
 		CurrentIndex int
 		Entries      []struct{ ID int }
 	}](p.t, p.call("Page.getNavigationHistory", `{}`))
-	p.await(event, "Page.navigateToHistoryEntry", fmt.Sprintf(`{"entryId": %d}`, history.Entries[history.CurrentIndex-1].ID))
+	p.await(event, "Page.navigateToHistoryEntry",
+		fmt.Sprintf(`{"entryId": %d}`, history.Entries[history.CurrentIndex-1].ID))
 	p.expect(`document.readyState`, "complete")
 }
 
 func (p *tab) resize(width, height int) {
 	p.t.Helper()
-	p.call("Emulation.setDeviceMetricsOverride", fmt.Sprintf(`{"width": %d, "height": %d, "deviceScaleFactor": 1, "mobile": false}`, width, height))
+	p.call("Emulation.setDeviceMetricsOverride",
+		fmt.Sprintf(`{"width": %d, "height": %d, "deviceScaleFactor": 1, "mobile": false}`, width, height))
 }
 
 // eval returns an expression's value as text, with " | " between an array's items.
@@ -133,7 +137,8 @@ func (p *tab) click(selector string) {
 	p.t.Helper()
 	x, y, _ := strings.Cut(p.eval(`centreOf(`+quote(selector)+`)`), " | ")
 	for _, event := range []string{"mousePressed", "mouseReleased"} {
-		p.call("Input.dispatchMouseEvent", fmt.Sprintf(`{"type": %q, "x": %s, "y": %s, "button": "left", "clickCount": 1}`, event, x, y))
+		p.call("Input.dispatchMouseEvent",
+			fmt.Sprintf(`{"type": %q, "x": %s, "y": %s, "button": "left", "clickCount": 1}`, event, x, y))
 	}
 }
 
@@ -141,7 +146,8 @@ func (p *tab) click(selector string) {
 func (p *tab) write(text string) {
 	p.t.Helper()
 	for _, character := range text {
-		p.call("Input.dispatchKeyEvent", fmt.Sprintf(`{"type": "keyDown", "key": %s, "text": %[1]s}`, quote(string(character))))
+		p.call("Input.dispatchKeyEvent",
+			fmt.Sprintf(`{"type": "keyDown", "key": %s, "text": %[1]s}`, quote(string(character))))
 	}
 }
 

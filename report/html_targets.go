@@ -43,7 +43,9 @@ func (t htmlTarget) JSON() (template.JS, error) {
 }
 
 func htmlTargetOf(r *row) htmlTarget {
-	t := htmlTarget{Address: r.address(), Kind: r.Kind, Host: groupNames[ByHost](r), Tile: tileOf(&r.Verdict), Verdict: r.Verdict}
+	t := htmlTarget{
+		Address: r.address(), Kind: r.Kind, Host: groupNames[ByHost](r), Tile: tileOf(&r.Verdict), Verdict: r.Verdict,
+	}
 	t.Repo = groupNames[ByRepo](r)
 	if t.ResolvedURL == t.Address || t.ResolvedURL == t.Suggestion || t.Status == verdict.Broken {
 		t.ResolvedURL = ""

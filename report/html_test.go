@@ -34,18 +34,26 @@ func audited() report.Report {
 	inRecord.Record, inRecord.Field = "77", "body"
 	return report.Report{Findings: []check.Finding{
 		labelled,
-		finding("post.md", 2, archivedURL, verdict.Verdict{Status: verdict.Archived, Repo: "o/r", Title: "Mend it", State: verdict.Merged}),
+		finding("post.md", 2, archivedURL,
+			verdict.Verdict{Status: verdict.Archived, Repo: "o/r", Title: "Mend it", State: verdict.Merged}),
 		finding("post.md", 3, renamedURL, verdict.Verdict{
-			Status: verdict.Moved, Repo: "o/r", Suggestion: "https://github.com/o/r/blob/1a2b3c4/a.go#L1", Drift: verdict.Shifted, DriftURL: shiftedToURL,
+			Status: verdict.Moved, Repo: "o/r", Suggestion: "https://github.com/o/r/blob/1a2b3c4/a.go#L1",
+			Drift: verdict.Shifted, DriftURL: shiftedToURL,
 		}),
 		finding("post.md", 4, shiftedURL, verdict.Verdict{
-			Status: verdict.OK, Repo: "o/s", Drift: verdict.Shifted, Excerpt: &verdict.Excerpt{Then: passage(1, "run()"), Now: passage(8, "run()")},
+			Status: verdict.OK, Repo: "o/s", Drift: verdict.Shifted, Excerpt: &verdict.Excerpt{
+				Then: passage(1, "run()"), Now: passage(8, "run()"),
+			},
 		}),
 		finding("post.md", 5, changedURL, verdict.Verdict{
 			Status: verdict.OK, Repo: "O/S", Drift: verdict.Changed,
-			Excerpt: &verdict.Excerpt{Then: passage(2, "// The most.\nlimit := 10"), Now: passage(5, "// The most.\nlimit := 20")},
+			Excerpt: &verdict.Excerpt{
+				Then: passage(2, "// The most.\nlimit := 10"), Now: passage(5, "// The most.\nlimit := 20"),
+			},
 		}),
-		finding("post.md", 6, removedURL, verdict.Verdict{Status: verdict.OK, Drift: verdict.Removed, Excerpt: &verdict.Excerpt{Then: passage(4, "stop()")}}),
+		finding("post.md", 6, removedURL, verdict.Verdict{
+			Status: verdict.OK, Drift: verdict.Removed, Excerpt: &verdict.Excerpt{Then: passage(4, "stop()")},
+		}),
 		finding("post.md", 7, currentURL, verdict.Verdict{Status: verdict.OK, Repo: "o/s", Drift: verdict.Current}),
 		finding("post.md", 8, "https://b.org/", fine),
 		allSkipped().Findings[0],
@@ -85,7 +93,9 @@ func baselined() report.Report {
 }
 
 func allSkipped() report.Report {
-	return report.Report{Findings: []check.Finding{finding("z.md", 1, "https://example.com/", verdict.For(verdict.Placeholder, ""))}}
+	return report.Report{
+		Findings: []check.Finding{finding("z.md", 1, "https://example.com/", verdict.For(verdict.Placeholder, ""))},
+	}
 }
 
 func hostileEverywhere() report.Report {

@@ -28,7 +28,8 @@ type jsonHead struct {
 
 func writeJSON(out *bufio.Writer, r *Report) error {
 	head := jsonHead{
-		Header: stored.Report, Shard: r.Shard, Fingerprint: r.Fingerprint, Dir: r.Dir, Files: r.Files, PassedOver: r.PassedOver,
+		Header: stored.Report, Shard: r.Shard, Fingerprint: r.Fingerprint,
+		Dir: r.Dir, Files: r.Files, PassedOver: r.PassedOver,
 		Problems: r.problems(), Counts: r.counts(),
 	}
 	for _, failure := range r.FailOn {
@@ -67,7 +68,8 @@ func Read(r io.Reader) (Report, error) {
 		return Report{}, err
 	}
 	report := Report{
-		Shard: saved.Shard, Fingerprint: saved.Fingerprint, Columns: saved.Columns, Dir: saved.Dir, Files: saved.Files, PassedOver: saved.PassedOver,
+		Shard: saved.Shard, Fingerprint: saved.Fingerprint, Columns: saved.Columns,
+		Dir: saved.Dir, Files: saved.Files, PassedOver: saved.PassedOver,
 		FailOn: slices.Concat(saved.FailOn, saved.FailOnDrift), Problems: saved.Problems,
 	}
 	for i := range saved.Findings {

@@ -54,7 +54,10 @@ func writeJUnit(out *bufio.Writer, r *Report) error {
 		f := &r.Findings[i]
 		row := rowOf(f)
 		file := printable.Line(r.fromRoot(row.File))
-		test := junitCase{Name: fmt.Sprintf("%d:%d %s", row.Line, row.Column, printable.Line(row.Text)), ClassName: file, File: file, Line: row.Line}
+		test := junitCase{
+			Name:      fmt.Sprintf("%d:%d %s", row.Line, row.Column, printable.Line(row.Text)),
+			ClassName: file, File: file, Line: row.Line,
+		}
 		switch {
 		case r.Fails(f):
 			test.Failure = outcomeSaying(row.message())

@@ -18,7 +18,8 @@ type LinkWriter struct {
 	finish func()
 }
 
-// NewLinkWriter returns a writer for [Text], [JSON], or [CSV] with these columns or else the usual ones. Close it when done.
+// NewLinkWriter returns a writer for [Text], [JSON], or [CSV] with these columns or else the usual
+// ones. Close it when done.
 func NewLinkWriter(w io.Writer, format Format, columns ...Column) (*LinkWriter, error) {
 	out := bufio.NewWriterSize(w, bufferBytes)
 	switch format { //nolint:exhaustive // The other formats are about verdicts.

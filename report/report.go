@@ -102,7 +102,8 @@ func FormatOf(name string) (Format, error) {
 	if format, ok := formatsByExtension[filepath.Ext(lower)]; ok {
 		return format, nil
 	}
-	return "", fmt.Errorf("%s: the extension names no format: use one of %v", name, slices.Sorted(maps.Keys(formatsByExtension)))
+	return "", fmt.Errorf("%s: the extension names no format: use one of %v",
+		name, slices.Sorted(maps.Keys(formatsByExtension)))
 }
 
 // UnmarshalText accepts the name of a format.

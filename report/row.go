@@ -37,7 +37,8 @@ type row struct {
 func linkRowOf(l *extract.Link) linkRow {
 	r := linkRow{
 		File: printable.Clean(l.File), Line: l.Line, Column: l.Column, Kind: l.Kind, URL: printable.Clean(l.URL),
-		Record: printable.Clean(l.Record), Field: printable.Clean(l.Field), Label: printable.Clean(l.Label), Context: printable.Clean(l.Context),
+		Record: printable.Clean(l.Record), Field: printable.Clean(l.Field),
+		Label: printable.Clean(l.Label), Context: printable.Clean(l.Context),
 	}
 	r.Text = r.URL
 	if l.Text != l.URL {
@@ -55,7 +56,9 @@ func linkRowOf(l *extract.Link) linkRow {
 
 func rowOf(f *check.Finding) row {
 	r := row{linkRowOf(&f.Link), f.Verdict, f.Known}
-	for _, field := range [...]*string{&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail} {
+	for _, field := range [...]*string{
+		&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail,
+	} {
 		*field = printable.Clean(*field)
 		if r.URL != f.URL {
 			*field = secret.MaskQuotes(*field, f.URL)

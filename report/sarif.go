@@ -96,12 +96,17 @@ func writeSARIF(out *bufio.Writer, r *Report) error {
 	for _, reason := range verdict.Reasons() {
 		meaning := strings.ToUpper(reason.Meaning()[:1]) + reason.Meaning()[1:]
 		help := fmt.Sprintf("%s. linkvet's docs/verdicts.md says what to do about %s.", meaning, reason)
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{string(reason), sarifText{meaning}, sarifText{meaning + "."}, sarifText{help}})
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
+			sarifRule{string(reason), sarifText{meaning}, sarifText{meaning + "."}, sarifText{help}})
 	}
 
 	const drifted = "The cited lines have moved or changed on the default branch"
 	run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
-		sarifRule{driftRule, sarifText{drifted}, sarifText{drifted + "."}, sarifText{drifted + ". Check that the text around the link still holds."}})
+		sarifRule{
+			driftRule, sarifText{drifted}, sarifText{drifted + "."}, sarifText{
+				drifted + ". Check that the text around the link still holds.",
+			},
+		})
 
 	notable := slices.DeleteFunc(r.notable(), func(f *check.Finding) bool { return f.Reason == "" && f.Drift == "" })
 	notes := r.problems()
@@ -133,7 +138,9 @@ func writeSARIF(out *bufio.Writer, r *Report) error {
 
 func (r *Report) sarifResultOf(f *check.Finding) sarifResult {
 	row := rowOf(f)
-	result := sarifResult{RuleID: cmp.Or(string(row.Reason), driftRule), Level: "note", Message: sarifText{escapeSARIF.Replace(row.message())}}
+	result := sarifResult{
+		RuleID: cmp.Or(string(row.Reason), driftRule), Level: "note", Message: sarifText{escapeSARIF.Replace(row.message())},
+	}
 	switch {
 	case f.Known:
 		result.BaselineState = "unchanged"

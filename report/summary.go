@@ -88,7 +88,8 @@ func (r *Report) summary(t *totals, decorate func(status verdict.Status, text st
 		summary += fmt.Sprintf(" (%d known from the baseline)", t.known)
 	}
 	if len(t.drift) > 0 {
-		summary += fmt.Sprintf("; drift: %d shifted, %d changed, %d removed", t.drift[verdict.Shifted], t.drift[verdict.Changed], t.drift[verdict.Removed])
+		summary += fmt.Sprintf("; drift: %d shifted, %d changed, %d removed", t.drift[verdict.Shifted],
+			t.drift[verdict.Changed], t.drift[verdict.Removed])
 	}
 	return summary + r.passedOver()
 }

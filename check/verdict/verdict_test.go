@@ -27,7 +27,8 @@ func TestDocsGiveAdviceOnEveryStatusAndReason(t *testing.T) {
 	}
 	documented, statuses := map[verdict.Reason]verdict.Status{}, 0
 	var section verdict.Status
-	for _, match := range regexp.MustCompile("(?m)^## `(\\w+)`|^\\| `([\\w-]+)` \\| [^|]+ \\| [^|]+ \\|").FindAllStringSubmatch(string(page), -1) {
+	for _, match := range regexp.MustCompile("(?m)^## `(\\w+)`|^\\| `([\\w-]+)` \\| "+
+		"[^|]+ \\| [^|]+ \\|").FindAllStringSubmatch(string(page), -1) {
 		if match[1] != "" {
 			section, statuses = verdict.Status(match[1]), statuses+1
 		} else {

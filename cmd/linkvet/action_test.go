@@ -24,7 +24,8 @@ func startAction(t *testing.T, script, args string) (*exec.Cmd, io.Reader) {
 	clitest.Must(t, os.Chmod(stand, 0o700))                                            //nolint:gosec // It has to run.
 	command := exec.CommandContext(t.Context(), "bash", "-eo", "pipefail", "-c", step) //nolint:gosec // It is the project's own.
 	command.Env = append(os.Environ(),
-		"RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+filepath.Join(temp, "output"), "INPUT_COMMAND=check", "INPUT_PATHS=a b", "INPUT_ARGS="+args)
+		"RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+filepath.Join(temp, "output"),
+		"INPUT_COMMAND=check", "INPUT_PATHS=a b", "INPUT_ARGS="+args)
 	stdout, err := command.StdoutPipe()
 	clitest.Must(t, err)
 	clitest.Must(t, command.Start())
@@ -33,7 +34,8 @@ func startAction(t *testing.T, script, args string) (*exec.Cmd, io.Reader) {
 
 func TestActionSplitsItsArgumentsAndRunsNone(t *testing.T) {
 	for args, want := range map[string]string{
-		`--exclude '^https://a\.org|b c' --only="$(id) *"` + "\n-v ''": `check,--exclude,^https://a\.org|b c,--only=$(id) *,-v,,--,a b,`,
+		`--exclude '^https://a\.org|b c' --only="$(id) *"` +
+			"\n-v ''": `check,--exclude,^https://a\.org|b c,--only=$(id) *,-v,,--,a b,`,
 		"":              "check,--,a b,",
 		"--exclude 'it": "::error title=linkvet::args has a quote that is never closed\n",
 	} {

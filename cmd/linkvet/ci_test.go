@@ -41,7 +41,9 @@ func TestBaselineHoldsHoweverAFileIsNamed(t *testing.T) {
 }
 
 func TestBaselineHoldsFromOutsideItsCheckout(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"repo/.git/HEAD": "", "repo/docs/a.md": "https://a.org/dead", "repo/z.md": "https://a.org/dead"})
+	clitest.InProject(t, clitest.Files{
+		"repo/.git/HEAD": "", "repo/docs/a.md": "https://a.org/dead", "repo/z.md": "https://a.org/dead",
+	})
 	t.Chdir("repo")
 	linkvet(t, exitClean, "--baseline known.json --update-baseline")
 	known := clitest.ReadFile(t, "known.json")
@@ -87,14 +89,18 @@ func TestMergeAppliesABaseline(t *testing.T) {
 
 func TestOutputDestroysNothing(t *testing.T) {
 	all := clitest.Files{
-		"a.md": mixed, "newer.json": `{"format": "linkvet-report", "version": 2}`, "known.json": `{"format": "linkvet-baseline", "version": 1}`,
+		"a.md": mixed, "newer.json": `{"format": "linkvet-report", "version": 2}`,
+		"known.json": `{"format": "linkvet-baseline", "version": 1}`,
 	}
 	clitest.InProject(t, all)
-	for name, why := range map[string]string{"a.md": "is one of the inputs", "newer.json": "upgrade linkvet", "known.json": "it is a baseline"} {
+	for name, why := range map[string]string{
+		"a.md": "is one of the inputs", "newer.json": "upgrade linkvet", "known.json": "it is a baseline",
+	} {
 		clitest.Contains(t, linkvet(t, exitUntrusted, "--output "+name).stderr, why)
 		clitest.Equal(t, clitest.ReadFile(t, name), all[name])
 	}
-	clitest.Contains(t, linkvet(t, exitUntrusted, "--cache c.json --output ./c.json").stderr, "also the baseline or the cache")
+	clitest.Contains(t, linkvet(t, exitUntrusted, "--cache c.json --output ./c.json").stderr,
+		"also the baseline or the cache")
 }
 
 func TestOutputSparesAnInputWhateverTheCommand(t *testing.T) {
@@ -119,7 +125,10 @@ func inBranch(t *testing.T) {
 	t.Helper()
 	clitest.InProject(t, nil)
 	clitest.Git(t, "init", "--quiet", "--initial-branch", "main")
-	clitest.Commit(t, clitest.Files{"docs/é b.md": "https://a.org/untouched\n[x](gone.md)\n", "docs/gone.md": "", "docs/c.md": "https://a.org/left-on-main\n"})
+	clitest.Commit(t, clitest.Files{
+		"docs/é b.md": "https://a.org/untouched\n[x](gone.md)\n", "docs/gone.md": "",
+		"docs/c.md": "https://a.org/left-on-main\n",
+	})
 	clitest.Git(t, "branch", "topic")
 	clitest.Commit(t, clitest.Files{"docs/c.md": ""})
 	clitest.Git(t, "checkout", "--quiet", "topic")
@@ -129,7 +138,9 @@ func inBranch(t *testing.T) {
 
 func TestSince(t *testing.T) {
 	inBranch(t)
-	clitest.Files{"docs/c.md": "https://a.org/left-on-main\nhttps://a.org/uncommitted\n", "docs/d.md": "https://a.org/untracked"}.Write(t)
+	clitest.Files{
+		"docs/c.md": "https://a.org/left-on-main\nhttps://a.org/uncommitted\n", "docs/d.md": "https://a.org/untracked",
+	}.Write(t)
 	t.Chdir("docs")
 	clitest.Equal(t, linkvet(t, exitFindings, "--since main --format csv").columns(t, "url"), []string{
 		"https://a.org/uncommitted", "https://a.org/untracked", "https://a.org/committed", "gone.md",
@@ -157,7 +168,8 @@ func TestMergedShardsGiveTheUnshardedReport(t *testing.T) {
 	}
 	clitest.InProject(t, all)
 	for i := 1; i <= 3; i++ {
-		runOn(t.Context(), fakeWeb{}, "", "--fail-on=moved", fmt.Sprintf("--shard=%d/3", i), fmt.Sprintf("--output=%d.json", i))
+		runOn(t.Context(), fakeWeb{}, "", "--fail-on=moved", fmt.Sprintf("--shard=%d/3", i),
+			fmt.Sprintf("--output=%d.json", i))
 	}
 	for format := range strings.FieldsSeq("text csv json markdown html sarif junit github") {
 		whole := linkvet(t, exitFindings, "--fail-on moved --format "+format)
@@ -176,7 +188,8 @@ func TestSinceKeepsTheLinksThatAreCheckedOnDisk(t *testing.T) {
 }
 
 func TestMergeFailsOnDriftAsItsShardsWould(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"r.json": `{"format": "linkvet-report", "version": 1, "fail_on_drift": ["changed"], "findings": [
+	clitest.InProject(t,
+		clitest.Files{"r.json": `{"format": "linkvet-report", "version": 1, "fail_on_drift": ["changed"], "findings": [
 		{"file": "a.md", "url": "https://github.com/o/r/blob/main/a#L1", "status": "ok", "drift": "changed"}]}`})
 	linkvet(t, exitFindings, "merge r.json --output again.json")
 	linkvet(t, exitFindings, "merge again.json")
@@ -193,12 +206,17 @@ func TestSinceIgnoresTheContextThatTheEnvironmentAsksOfGit(t *testing.T) {
 }
 
 func TestMergeKeepsTheColumnsAndRefusesAnotherRunsShard(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.jsonl": `{"id": 7, "text": "https://a.org/ https://b.org/"}`, "b.txt": "https://c.org/"})
+	clitest.InProject(t, clitest.Files{
+		"a.jsonl": `{"id": 7, "text": "https://a.org/ https://b.org/"}`, "b.txt": "https://c.org/",
+	})
 	linkvet(t, exitClean, "--id-field id --shard 1/2 --output 1.json a.jsonl")
-	for flags, want := range map[string]exitStatus{"b.txt": exitUntrusted, "--id-field id --exclude b.org a.jsonl": exitUntrusted} {
+	for flags, want := range map[string]exitStatus{
+		"b.txt": exitUntrusted, "--id-field id --exclude b.org a.jsonl": exitUntrusted,
+	} {
 		linkvet(t, exitClean, "--shard 2/2 --output 2.json "+flags)
 		clitest.Contains(t, linkvet(t, want, "merge 1.json 2.json").stderr, "inputs or flags differ")
 	}
 	linkvet(t, exitClean, "--id-field id --shard 2/2 --output 2.json a.jsonl")
-	clitest.Equal(t, linkvet(t, exitClean, "merge --format csv 1.json 2.json").stdout, linkvet(t, exitClean, "--id-field id --format csv a.jsonl").stdout)
+	clitest.Equal(t, linkvet(t, exitClean, "merge --format csv 1.json 2.json").stdout,
+		linkvet(t, exitClean, "--id-field id --format csv a.jsonl").stdout)
 }

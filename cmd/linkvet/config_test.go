@@ -9,12 +9,15 @@ import (
 )
 
 func TestFlagsBeatTheEnvironmentWhichBeatsTheConfig(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": mixed, "linkvet.toml": "format = 'json'\nfail-on = ['suspect']\noffline = true"})
+	clitest.InProject(t, clitest.Files{
+		"a.md": mixed, "linkvet.toml": "format = 'json'\nfail-on = ['suspect']\noffline = true",
+	})
 	clitest.Contains(t, linkvet(t, exitClean, "").stdout, `"format": "linkvet-report"`)
 	t.Setenv("LINKVET_FORMAT", "junit")
 	t.Setenv("LINKVET_FAIL_ON", "")
 	clitest.Contains(t, linkvet(t, exitClean, "").stdout, "<testsuites")
-	clitest.Equal(t, linkvet(t, exitClean, "--format csv --offline=false").columns(t, "status"), []string{"ok", "broken", "moved", "broken"})
+	clitest.Equal(t, linkvet(t, exitClean, "--format csv --offline=false").columns(t, "status"),
+		[]string{"ok", "broken", "moved", "broken"})
 }
 
 func TestConfigIsRelativeToItsOwnFolder(t *testing.T) {
@@ -36,7 +39,8 @@ func TestConfigIsRelativeToItsOwnFolder(t *testing.T) {
 	t.Chdir("repo/docs")
 	r := linkvet(t, exitClean, "--format csv")
 	clitest.Equal(t, r.columns(t, "url", "status"), []string{
-		"https://github.com/o/r/issues/1 skipped", "https://a.org/wall ok", "https://a.org/dead/1 skipped", "https://a.org/dead/2 skipped",
+		"https://github.com/o/r/issues/1 skipped", "https://a.org/wall ok",
+		"https://a.org/dead/1 skipped", "https://a.org/dead/2 skipped",
 	})
 	clitest.Equal(t, clitest.ReadFile(t, "../r.csv"), r.stdout)
 }
@@ -96,9 +100,12 @@ func TestConfigInTheDocsIsValid(t *testing.T) {
 }
 
 func TestTypedFlagWorksOrFails(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.jsonl": `{"a": "o/a", "b": "o/b", "text": "#1"}` + "\n" + `{"b": "o/b", "text": "#2"}`})
+	clitest.InProject(t, clitest.Files{
+		"a.jsonl": `{"a": "o/a", "b": "o/b", "text": "#1"}` + "\n" + `{"b": "o/b", "text": "#2"}`,
+	})
 	for _, line := range []string{
-		"merge --kind gist r.json", "extract --group-by host", "fix --drift", "--repo-map a --repo-map b", "--format json --columns url",
+		"merge --kind gist r.json", "extract --group-by host", "fix --drift",
+		"--repo-map a --repo-map b", "--format json --columns url",
 		"--max-pages 5", "--cache-ttl 1h", "--input-format markdown", "--offline --fail-on changed",
 	} {
 		clitest.Contains(t, linkvet(t, exitUntrusted, line).stderr, "--")

@@ -79,13 +79,15 @@ func (d *dater) finish() error {
 		noDate += "; " + (*cause).Error()
 	}
 	causes := [...]string{
-		verdict.LacksDate: noDate, verdict.LacksToken: "there is no GitHub token; set GITHUB_TOKEN", verdict.LacksAnswer: "GitHub did not answer",
+		verdict.LacksDate: noDate, verdict.LacksToken: "there is no GitHub token; set GITHUB_TOKEN",
+		verdict.LacksAnswer: "GitHub did not answer",
 	}
 	var errs []error
 	lacking := 0
 	for _, lack := range slices.Sorted(maps.Keys(d.lacking)) {
 		lacking += d.lacking[lack]
-		errs = append(errs, fmt.Errorf("links that cite lines were neither compared nor pinned (%d), since %s", d.lacking[lack], causes[lack]))
+		errs = append(errs, fmt.Errorf("links that cite lines were neither compared nor pinned (%d), since %s",
+			d.lacking[lack], causes[lack]))
 	}
 	if d.opts.Drift && d.in.config.FailsOnDrift() && lacking > d.compared {
 		return errors.Join(errs...)

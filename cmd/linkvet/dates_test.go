@@ -14,7 +14,8 @@ import (
 
 func TestGateOnDriftDoesNotPassWithoutComparing(t *testing.T) {
 	clitest.InRepository(t, clitest.Files{"a.md": "https://github.com/o/r/blob/main/a.go#L1"})
-	clitest.Contains(t, linkvet(t, exitUntrusted, "--fail-on changed").stderr, "error: links that cite lines were neither compared")
+	clitest.Contains(t, linkvet(t, exitUntrusted, "--fail-on changed").stderr,
+		"error: links that cite lines were neither compared")
 	clitest.Contains(t, linkvet(t, exitClean, "--drift").stderr, "warning: links that cite lines were neither compared")
 }
 

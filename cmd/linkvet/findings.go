@@ -25,7 +25,8 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 	opts := in.config.CheckOptions()
 	opts.Transport, opts.CacheFile = in.transport, in.outputs.CacheFile()
 	dates := &dater{in: in, opts: &opts, lacking: map[verdict.Lack]int{}}
-	opts.Warn, opts.Note, opts.Progress, opts.Waiting = in.console.Warn, in.console.Say, in.console.Progress, in.console.Waiting
+	opts.Warn, opts.Note, opts.Progress, opts.Waiting = in.console.Warn,
+		in.console.Say, in.console.Progress, in.console.Waiting
 	if !opts.Offline {
 		opts.Token = tokenForGitHub(in)
 	}
@@ -58,7 +59,9 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 }
 
 // findingsOf checks the inputs, and then crawls from the pages among them if that was asked for.
-func findingsOf(ctx context.Context, in *invocation, inputs *inputReader, checker *check.Checker, dates *dater) iter.Seq2[check.Finding, error] {
+func findingsOf(
+	ctx context.Context, in *invocation, inputs *inputReader, checker *check.Checker, dates *dater,
+) iter.Seq2[check.Finding, error] {
 	if !in.config.Offline {
 		inputs.options.OpenPage = checker.OpenPage
 	}
@@ -83,9 +86,11 @@ func findingsOf(ctx context.Context, in *invocation, inputs *inputReader, checke
 // GitHub Enterprise, Forgejo and Gitea all put theirs in GITHUB_TOKEN.
 func tokenForGitHub(in *invocation) string {
 	token, server := strings.TrimSpace(in.token()), strings.TrimSuffix(os.Getenv("GITHUB_SERVER_URL"), "/")
-	isJobs := strings.HasPrefix(token, "ghs_") || token == strings.TrimSpace(os.Getenv("GITHUB_TOKEN")) && !personalToken.MatchString(token)
+	isJobs := strings.HasPrefix(token, "ghs_") ||
+		token == strings.TrimSpace(os.Getenv("GITHUB_TOKEN")) && !personalToken.MatchString(token)
 	if server != "" && server != "https://github.com" && token != "" && isJobs {
-		in.console.Warn("the job's token belongs to " + server + ", so it is not used; set GH_TOKEN to a personal token for github.com")
+		in.console.Warn("the job's token belongs to " + server +
+			", so it is not used; set GH_TOKEN to a personal token for github.com")
 		return ""
 	}
 	return token

@@ -51,7 +51,8 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 		}
 	}
 	for _, skip := range skipped {
-		in.console.Say(fmt.Sprintf("not repaired: %s:%d:%d: %s: %s; use %s", skip.File, skip.Line, skip.Column, skip.URL, skip.Why, skip.Suggestion))
+		in.console.Say(fmt.Sprintf("not repaired: %s:%d:%d: %s: %s; use %s", skip.File,
+			skip.Line, skip.Column, skip.URL, skip.Why, skip.Suggestion))
 	}
 	switch {
 	case in.config.Write:

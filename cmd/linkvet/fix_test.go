@@ -11,7 +11,10 @@ import (
 
 // repairs gives each file before and after. The fake web sends /odd to /new_(1)?a=1&b=2.
 var repairs = map[string][2]string{
-	"a b.md":  {"\ufeffé [a](https://a.org/old#x)\r\nhttps://a.org/old. \xff https://a.org/dead", "\ufeffé [a](https://a.org/new#x)\r\nhttps://a.org/new. \xff https://a.org/dead"},
+	"a b.md": {
+		"\ufeffé [a](https://a.org/old#x)\r\nhttps://a.org/old. \xff https://a.org/dead",
+		"\ufeffé [a](https://a.org/new#x)\r\nhttps://a.org/new. \xff https://a.org/dead",
+	},
 	"odd.md":  {"[a](https://a.org/odd)\n", "[a](https://a.org/new_(1)?a=1&b=2)\n"},
 	"a.html":  {`<a href="https://a.org/odd">`, `<a href="https://a.org/new_(1)?a=1&amp;b=2">`},
 	"a.jsonl": {`{"a": "https:\/\/a.org\/old"}` + "\n", `{"a": "https:\/\/a.org\/new"}` + "\n"},
@@ -85,7 +88,8 @@ func TestFixListsWhatItCannotRewrite(t *testing.T) {
 	clitest.InProject(t, all)
 	stderr := linkvet(t, exitClean, "fix --write --include *.sh").stderr
 	for name, why := range map[string]string{
-		"wide.txt": "the file is UTF-16", "cut.txt": "it may be cut off", "run.sh": "cannot be written safely", "login.md": "it holds credentials",
+		"wide.txt": "the file is UTF-16", "cut.txt": "it may be cut off",
+		"run.sh": "cannot be written safely", "login.md": "it holds credentials",
 		"grid.rst": "the columns of a table", "log.txt": "it is in code",
 	} {
 		clitest.Contains(t, stderr, why)
@@ -94,10 +98,13 @@ func TestFixListsWhatItCannotRewrite(t *testing.T) {
 }
 
 func TestFixMendsLocalLinks(t *testing.T) {
-	clitest.InRepository(t, clitest.Files{"a.md": "[a](Notes.md) [setup.md](setup.md#install)", "notes.md": "notes", "setup.md": "# Install", "docs/x.md": ""})
+	clitest.InRepository(t, clitest.Files{
+		"a.md": "[a](Notes.md) [setup.md](setup.md#install)", "notes.md": "notes", "setup.md": "# Install", "docs/x.md": "",
+	})
 	clitest.Git(t, "mv", "setup.md", "docs")
 	clitest.Commit(t, nil)
-	clitest.Equal(t, linkvet(t, exitFindings, "--format csv").columns(t, "suggestion"), []string{"notes.md", "docs/setup.md#install"})
+	clitest.Equal(t, linkvet(t, exitFindings, "--format csv").columns(t, "suggestion"),
+		[]string{"notes.md", "docs/setup.md#install"})
 	linkvet(t, exitClean, "fix --offline --write")
 	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "[a](notes.md) [docs/setup.md](docs/setup.md#install)")
 	linkvet(t, exitClean, "--offline")
@@ -121,7 +128,8 @@ func TestFixPrintsNoSecretAndRunsNoWorkflowCommand(t *testing.T) {
 func TestFixFollowsAFolderUnlessItWasSplit(t *testing.T) {
 	clitest.InRepository(t, clitest.Files{
 		"a.md":      "[a](old/) [b](./old/deep) [c](split)\n",
-		"old/1.txt": "one\n", "old/deep/2.txt": "two\n", "old-not/3.txt": "three\n", "split/4.txt": "four\n", "split/5.txt": "five\n",
+		"old/1.txt": "one\n", "old/deep/2.txt": "two\n", "old-not/3.txt": "three\n",
+		"split/4.txt": "four\n", "split/5.txt": "five\n",
 	})
 	clitest.Git(t, "mv", "old", "new")
 	clitest.Git(t, "mv", "old-not", "other")

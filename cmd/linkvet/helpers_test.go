@@ -21,7 +21,8 @@ func TestMain(m *testing.M) {
 	if os.Getenv(runAsCommand) != "" {
 		// Its network is a fake that never answers.
 		silent := fakeWeb{func(r *http.Request) { <-r.Context().Done() }}
-		os.Exit(int(run(watchSignals(), os.Args[1:], system{os.Stdin, os.Stdout, os.Stderr, func() string { return "" }, silent})))
+		os.Exit(int(run(watchSignals(), os.Args[1:],
+			system{os.Stdin, os.Stdout, os.Stderr, func() string { return "" }, silent})))
 	}
 	clitest.Main(m)
 }

@@ -101,7 +101,8 @@ func (r *inputReader) noteOpened(name string) {
 
 // noteSkipped counts data files. linkvet's own are left out, or each run would change the next one's summary.
 func (r *inputReader) noteSkipped(name string, reason extract.SkipReason) {
-	isData := reason == extract.SkipBinary || reason == extract.SkipNoText || reason == extract.SkipData && (path.Ext(name) != ".json" || !output.IsOwn(name))
+	isData := reason == extract.SkipBinary || reason == extract.SkipNoText ||
+		reason == extract.SkipData && (path.Ext(name) != ".json" || !output.IsOwn(name))
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.unread[name] = true

@@ -43,7 +43,8 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 		baseline.Mark(f)
 		reports.Add(f)
 	}
-	err = errors.Join(baseline.Finish(ctx, nil), reports.Finish(output.Ending{Files: merged.Files, PassedOver: merged.PassedOver, Problems: merged.Problems}))
+	err = errors.Join(baseline.Finish(ctx, nil),
+		reports.Finish(output.Ending{Files: merged.Files, PassedOver: merged.PassedOver, Problems: merged.Problems}))
 	return statusOf(reports, merged.Problems), err
 }
 

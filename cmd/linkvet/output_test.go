@@ -10,7 +10,9 @@ import (
 )
 
 func TestConfigReplacesOnlyWhatLinkvetWroteInThatRole(t *testing.T) {
-	all := clitest.Files{"a.md": "[a](a.md)", "package.json": `{"name": "x"}`, "Makefile": "all:\n", "empty.txt": "", "urls.csv": "url\n"}
+	all := clitest.Files{
+		"a.md": "[a](a.md)", "package.json": `{"name": "x"}`, "Makefile": "all:\n", "empty.txt": "", "urls.csv": "url\n",
+	}
 	clitest.InProject(t, all)
 	linkvet(t, exitClean, "--output report.json")
 	all["report.json"] = clitest.ReadFile(t, "report.json")
@@ -53,20 +55,25 @@ func TestConfigCanNameAnEmptyFileToBecomeTheBaseline(t *testing.T) {
 		{".linkvet-known", "update-baseline = true", ""},
 		{"known", "", "--update-baseline"},
 	} {
-		clitest.InProject(t, clitest.Files{"a.md": "[a](gone.md)", c.name: "", "linkvet.toml": "baseline = '" + c.name + "'\n" + c.setting})
+		clitest.InProject(t, clitest.Files{
+			"a.md": "[a](gone.md)", c.name: "", "linkvet.toml": "baseline = '" + c.name + "'\n" + c.setting,
+		})
 		linkvet(t, exitClean, c.flags)
 		clitest.Contains(t, clitest.ReadFile(t, c.name), "gone.md")
 	}
 }
 
 func TestSymbolicLinkCannotAimAFlagAtAnotherFile(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"outside/x": "", "repo/.git/config": "precious", "repo/Makefile": "precious", "repo/a.md": "https://a.org/"})
+	clitest.InProject(t, clitest.Files{
+		"outside/x": "", "repo/.git/config": "precious", "repo/Makefile": "precious", "repo/a.md": "https://a.org/",
+	})
 	t.Chdir("repo")
 	for name, target := range map[string]string{"a.csv": "Makefile", "b.csv": ".git/config", "away": "../outside"} {
 		clitest.Symlink(t, target, name)
 	}
 	for flags, want := range map[string]exitStatus{
-		"--output a.csv": exitUntrusted, "--output b.csv": exitUntrusted, "--baseline away/x": exitUntrusted, "--repo-map away/x": exitUntrusted,
+		"--output a.csv": exitUntrusted, "--output b.csv": exitUntrusted,
+		"--baseline away/x": exitUntrusted, "--repo-map away/x": exitUntrusted,
 		"--cache away/cache": exitClean, "--cache a.csv": exitClean,
 	} {
 		clitest.Contains(t, linkvet(t, want, flags+" a.md").stderr, "symbolic link")
@@ -104,9 +111,12 @@ func TestDataFilesThatAreNotReadAreCounted(t *testing.T) {
 }
 
 func TestExtractSelectsLinksByFlagsAlone(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": mixed, "linkvet.toml": "exclude = ['none']\nkind = ['gist']", ".lycheeignore": "dead"})
+	clitest.InProject(t, clitest.Files{
+		"a.md": mixed, "linkvet.toml": "exclude = ['none']\nkind = ['gist']", ".lycheeignore": "dead",
+	})
 	for flags, want := range map[string]string{
-		"--kind local": "none.md\n", "--kind blog --exclude a.org": "https://b.org/old\n", "--only dead --only none": "https://a.org/dead\nnone.md\n",
+		"--kind local": "none.md\n", "--kind blog --exclude a.org": "https://b.org/old\n",
+		"--only dead --only none": "https://a.org/dead\nnone.md\n",
 	} {
 		clitest.Equal(t, linkvet(t, exitClean, "extract --columns url "+flags).stdout, "url\n"+want)
 	}
@@ -122,13 +132,17 @@ func TestMergeShapesTheCSV(t *testing.T) {
 }
 
 func TestNoFileOfTheUsersIsTakenOverOrCostsARequest(t *testing.T) {
-	all := clitest.Files{"d.csv": "title,body\nhi,https://a.org/\n", "notes.md": "No links yet.", "README.md": "https://a.org/"}
+	all := clitest.Files{
+		"d.csv": "title,body\nhi,https://a.org/\n", "notes.md": "No links yet.", "README.md": "https://a.org/",
+	}
 	clitest.InProject(t, all)
 	clitest.Must(t, os.Link("notes.md", "../twin.md"))
 	silent := fakeWeb{func(r *http.Request) { t.Errorf("%s was asked for", r.URL) }}
 	for _, line := range []string{
-		"--text-field title --output d.csv d.csv", "--output notes.md", "--output ../twin.md", "--cache README.md", "--output none/r.csv",
-		"--baseline README.md --update-baseline", "--baseline none/b.json --update-baseline", "--baseline x.json --cache x.json --update-baseline",
+		"--text-field title --output d.csv d.csv", "--output notes.md",
+		"--output ../twin.md", "--cache README.md", "--output none/r.csv",
+		"--baseline README.md --update-baseline", "--baseline none/b.json --update-baseline",
+		"--baseline x.json --cache x.json --update-baseline",
 	} {
 		clitest.Equal(t, runOn(t.Context(), silent, "", strings.Fields(line)...).status, exitUntrusted)
 		for name, content := range all {
@@ -138,7 +152,9 @@ func TestNoFileOfTheUsersIsTakenOverOrCostsARequest(t *testing.T) {
 }
 
 func TestSecretBesideALinkReachesNoReport(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "password = hunter2 " + strings.Repeat("and so ", 9) + "[token=hunter2](https://a.org/)"})
+	clitest.InProject(t, clitest.Files{
+		"a.md": "password = hunter2 " + strings.Repeat("and so ", 9) + "[token=hunter2](https://a.org/)",
+	})
 	for _, format := range []string{"json", "html", "csv --columns all"} {
 		clitest.Equal(t, strings.Contains(linkvet(t, exitClean, "--format "+format).stdout, "hunter2"), false)
 	}

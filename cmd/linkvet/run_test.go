@@ -23,7 +23,9 @@ import (
 const mixed = "https://a.org/ https://a.org/dead https://b.org/old [x](none.md)\n"
 
 func TestExitStatus(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": mixed, "fine.md": "https://a.org/wall https://a.org/old", "bad.json": "{", "empty/main.go": ""})
+	clitest.InProject(t, clitest.Files{
+		"a.md": mixed, "fine.md": "https://a.org/wall https://a.org/old", "bad.json": "{", "empty/main.go": "",
+	})
 	for line, want := range map[string]exitStatus{
 		"fine.md": exitClean, "check fine.md": exitClean, "": exitFindings, "--fail-on moved,suspect fine.md": exitFindings,
 		"--kind blog --exclude dead a.md": exitClean, "--kind github a.md": exitClean, "--offline a.md": exitFindings,
@@ -33,11 +35,15 @@ func TestExitStatus(t *testing.T) {
 	}
 	for line, message := range map[string]string{
 		"--nonsense": "unknown flag", "--fail-on dead": `unknown status "dead"`, "--format pdf": `unknown format "pdf"`,
-		"--kind books": `unknown kind "books"`, "--exclude (": "missing closing )", "--repo name": "OWNER/NAME", "--shard 3/2": "not a shard",
-		"--timeout 5": "not a duration", "--concurrency 0": "at least 1", "--output a.pdf": "names no format", "--root none": "not a folder",
-		"--crawl": "needs a page", "--crawl --offline https://a.org/": "cannot be given with --offline", "fix --pin --offline": "has to ask GitHub",
-		"--update-baseline": "needs --baseline", "--baseline none.json": "create it with --update-baseline",
-		"none.md": "none.md: ", "empty": "no input files", "extract bad.json": "bad.json: malformed JSON", "merge a.md": "not a linkvet-report",
+		"--kind books": `unknown kind "books"`, "--exclude (": "missing closing )",
+		"--repo name": "OWNER/NAME", "--shard 3/2": "not a shard",
+		"--timeout 5": "not a duration", "--concurrency 0": "at least 1",
+		"--output a.pdf": "names no format", "--root none": "not a folder",
+		"--crawl": "needs a page", "--crawl --offline https://a.org/": "cannot be given with --offline",
+		"fix --pin --offline": "has to ask GitHub",
+		"--update-baseline":   "needs --baseline", "--baseline none.json": "create it with --update-baseline",
+		"none.md": "none.md: ", "empty": "no input files", "extract bad.json": "bad.json: malformed JSON",
+		"merge a.md": "not a linkvet-report",
 	} {
 		clitest.Contains(t, linkvet(t, exitUntrusted, line).stderr, message)
 	}
@@ -74,7 +80,9 @@ func TestInterruptReportsWhatIsKnown(t *testing.T) {
 func TestOwnOutputIsNeverAnInput(t *testing.T) {
 	clitest.InProject(t, clitest.Files{"a.md": mixed})
 	const flags = "--include * --cache c.jsonl --baseline b.json "
-	linkvet(t, exitClean, flags+"--update-baseline --output r.csv --output r.json --output r.md --output r.html --output r.sarif --output r.xml --output r.txt")
+	linkvet(t, exitClean,
+		flags+"--update-baseline --output r.csv --output r.json --output r.md --output "+
+			"r.html --output r.sarif --output r.xml --output r.txt")
 	linkvet(t, exitClean, "extract --output l.csv --output l.json --output l.txt a.md")
 	clitest.Files{"annotations.txt": linkvet(t, exitFindings, "--format github a.md").stdout, "a.md": ""}.Write(t)
 	clitest.Equal(t, linkvet(t, exitClean, flags+"--format csv").columns(t, "file"), nil)
@@ -99,7 +107,9 @@ func TestOutputDoesNotFollowALinkOutOfTheProject(t *testing.T) {
 
 func TestStepSummaryStaysUnderItsLimit(t *testing.T) {
 	const stepSummaryBytes = 1 << 20
-	clitest.InProject(t, clitest.Files{"a.md": strings.Repeat("[x](none.md)\n", 500), "summary": strings.Repeat(".", stepSummaryBytes-2000)})
+	clitest.InProject(t, clitest.Files{
+		"a.md": strings.Repeat("[x](none.md)\n", 500), "summary": strings.Repeat(".", stepSummaryBytes-2000),
+	})
 	t.Setenv("GITHUB_STEP_SUMMARY", "summary")
 	clitest.Contains(t, linkvet(t, exitFindings, "--format github a.md").stdout, "::error file=a.md,line=1,")
 	summary := clitest.ReadFile(t, "summary")
@@ -110,14 +120,17 @@ func TestStepSummaryStaysUnderItsLimit(t *testing.T) {
 func TestFlagsAndLibraryShareTheirDefaults(t *testing.T) {
 	var s config.Settings
 	clitest.Must(t, kong.ApplyDefaults(&s))
-	clitest.Equal(t, []int{s.Retries, s.Concurrency, s.HostConcurrency}, []int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency})
-	clitest.Equal(t, []time.Duration{s.Timeout.Duration, s.CacheTTL.Duration, s.MaxWait.Duration}, []time.Duration{check.DefaultTimeout, check.DefaultCacheTTL, check.DefaultMaxWait})
+	clitest.Equal(t, []int{s.Retries, s.Concurrency, s.HostConcurrency},
+		[]int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency})
+	clitest.Equal(t, []time.Duration{s.Timeout.Duration, s.CacheTTL.Duration, s.MaxWait.Duration},
+		[]time.Duration{check.DefaultTimeout, check.DefaultCacheTTL, check.DefaultMaxWait})
 }
 
 func TestDocsNameEveryFlag(t *testing.T) {
 	page := clitest.ReadFile(t, "../../docs/usage.md")
 	for _, command := range []string{"check", "fix"} {
-		for _, flag := range regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[a-z-]+)`).FindAllStringSubmatch(linkvet(t, exitClean, command+" --help").stdout, -1) {
+		for _, flag := range regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[a-z-]+)`).FindAllStringSubmatch(linkvet(t,
+			exitClean, command+" --help").stdout, -1) {
 			if flag[1] != "--help" && flag[1] != "--version" {
 				clitest.Contains(t, page, "`"+flag[1])
 			}
@@ -142,7 +155,10 @@ func TestAnotherServersJobTokenIsWithheld(t *testing.T) {
 	} {
 		t.Setenv("GITHUB_SERVER_URL", c.server)
 		t.Setenv("GITHUB_TOKEN", c.inEnvironment)
-		in := &invocation{system: system{token: func() string { return c.token }}, console: output.NewConsole(output.NewStream(t.Context(), io.Discard))}
+		in := &invocation{
+			system:  system{token: func() string { return c.token }},
+			console: output.NewConsole(output.NewStream(t.Context(), io.Discard)),
+		}
 		clitest.Equal(t, tokenForGitHub(in), c.want)
 	}
 }
@@ -154,7 +170,8 @@ func BenchmarkOfflineCSV(b *testing.B) {
 	}
 	b.Chdir(b.TempDir())
 	for b.Loop() {
-		status := run(b.Context(), []string{"--offline", "--format=csv", "-"}, system{stdin: strings.NewReader(text.String()), stdout: io.Discard, stderr: io.Discard})
+		status := run(b.Context(), []string{"--offline", "--format=csv", "-"},
+			system{stdin: strings.NewReader(text.String()), stdout: io.Discard, stderr: io.Discard})
 		if status != exitClean {
 			b.Fatalf("exit status %d", status)
 		}

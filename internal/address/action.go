@@ -61,7 +61,8 @@ var (
 	revision    = lazyregexp.New(`^[0-9a-f]{40}$`)
 )
 
-// ActionOf returns what opening an http(s) address would do. hasSession says that the request has the user's credentials.
+// ActionOf returns what opening an http(s) address would do. hasSession says that the request has
+// the user's credentials.
 func ActionOf(address string, hasSession bool) Action {
 	_, location, _ := strings.Cut(address, "://")
 	location, _, _ = strings.Cut(location, "#")
@@ -133,7 +134,8 @@ func commandIn(query string) string {
 		if verb, class, isWhole := verbIn(name); isWhole && class >= leaves {
 			return verb
 		}
-		if verb, class, isWhole := verbIn(value); (class > signsIn || isWhole && class == commands) && commandName().MatchString(name) {
+		if verb, class, isWhole := verbIn(value); (class > signsIn || isWhole && class == commands) &&
+			commandName().MatchString(name) {
 			return verb
 		}
 	}

@@ -27,7 +27,9 @@ func TestHostname(t *testing.T) {
 }
 
 func TestHasScheme(t *testing.T) {
-	for text, want := range map[string]bool{"mailto:a": true, "Git+ssh://a": true, "2024:a.md": false, "a/b:c": false, ":a": false, "a": false} {
+	for text, want := range map[string]bool{
+		"mailto:a": true, "Git+ssh://a": true, "2024:a.md": false, "a/b:c": false, ":a": false, "a": false,
+	} {
 		if got := address.HasScheme(text); got != want {
 			t.Errorf("%q gives %t", text, got)
 		}

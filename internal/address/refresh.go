@@ -14,7 +14,8 @@ type Refresh struct {
 	Offset int
 }
 
-var refreshPattern = regexp.MustCompile(`(?i)^\s*(?:(\d+)|\.)[\d.]*(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))`)
+var refreshPattern = regexp.MustCompile(
+	`(?i)^\s*(?:(\d+)|\.)[\d.]*(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))`)
 
 // ParseRefresh follows the HTML standard's declarative refresh steps, in which
 // a quote ends the target only if it began with one. It reports false for an

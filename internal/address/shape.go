@@ -31,7 +31,8 @@ func LooksGenerated(text string) bool {
 
 func isJoiner(r rune) bool { return strings.ContainsRune("-_.~+/=", r) }
 
-var trackingName = lazyregexp.New(`(?i)^(?:(?:utm|mtm|pk|mc|hsa)_\w+|\w*clid|_ga|_gl|_hs\w+|mkt_tok|igshid|ref_src|redirect(?:ed)?_?from)$`)
+var trackingName = lazyregexp.New(
+	`(?i)^(?:(?:utm|mtm|pk|mc|hsa)_\w+|\w*clid|_ga|_gl|_hs\w+|mkt_tok|igshid|ref_src|redirect(?:ed)?_?from)$`)
 
 // IsTracking reports whether a parameter only tells a site where its visitor came from.
 func IsTracking(name string) bool { return trackingName().MatchString(name) }

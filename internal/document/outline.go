@@ -43,7 +43,8 @@ func (h Heading) Title() (title string, hasID bool) {
 
 var (
 	// listedID matches {#id}, Pandoc's {.class #id}, kramdown's {: #id}, MDX's {/* #id */} and { id="id" }.
-	listedID = lazyregexp.New(`\{(?::|/\*)?[ \t]*(?:(?:[.-][\w-]*|[\w-]+="[^"\n]*")[ \t]*)*?(?:#|id=["']?)([^\s{}*"'\\]+)[^{}\n]*\}`)
+	listedID = lazyregexp.New(
+		`\{(?::|/\*)?[ \t]*(?:(?:[.-][\w-]*|[\w-]+="[^"\n]*")[ \t]*)*?(?:#|id=["']?)([^\s{}*"'\\]+)[^{}\n]*\}`)
 	// attributeList matches such a list at the end of a heading, with or without an id.
 	attributeList = lazyregexp.New(`\{(?::|/\*|[ \t]*(?:[#.]|[\w-]+=))[^{}]*\}$`)
 	// componentID also finds the ids in JSX that is not well-formed HTML.

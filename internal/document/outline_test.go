@@ -8,12 +8,15 @@ import (
 )
 
 func TestOfFindsHeadingsAndIDs(t *testing.T) {
-	const source = "---\ntitle: Oven\n---\n# The *big* `door`\n\n```\n# Code\n```\n\n<h3 id=\"tray\">Tray</h3>\n\nHeat {#warm}\n---\n"
+	const source = "---\ntitle: Oven\n---\n# The *big* `door`\n\n```\n# Code\n" +
+		"```\n\n<h3 id=\"tray\">Tray</h3>\n\nHeat {#warm}\n---\n"
 	got, err := document.OutlineOf([]byte(source), document.Markdown)
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []document.Heading{{Level: 1, Text: "The big door"}, {Level: 3, Text: "Tray"}, {Level: 2, Text: "Heat {#warm}"}}
+	want := []document.Heading{
+		{Level: 1, Text: "The big door"}, {Level: 3, Text: "Tray"}, {Level: 2, Text: "Heat {#warm}"},
+	}
 	if !slices.Equal(got.Headings, want) {
 		t.Errorf("the headings are %v, want %v", got.Headings, want)
 	}
@@ -41,7 +44,9 @@ func TestTitleDropsAnAttributeList(t *testing.T) {
 }
 
 func TestGitHubSlug(t *testing.T) {
-	for heading, want := range map[string]string{"2. Lids & spouts": "2-lids--spouts", "Café_Жар!": "café_жар", "-a-": "-a-"} {
+	for heading, want := range map[string]string{
+		"2. Lids & spouts": "2-lids--spouts", "Café_Жар!": "café_жар", "-a-": "-a-",
+	} {
 		if got := document.GitHubSlug(heading); got != want {
 			t.Errorf("%q gives %q, want %q", heading, got, want)
 		}

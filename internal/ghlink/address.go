@@ -186,7 +186,8 @@ func (a Address) ImportedRepo() (string, bool) {
 }
 
 func segments(path string) []string {
-	return slices.DeleteFunc(strings.Split(address.Unescape(path), "/"), func(segment string) bool { return segment == "" })
+	return slices.DeleteFunc(strings.Split(address.Unescape(path), "/"),
+		func(segment string) bool { return segment == "" })
 }
 
 func isDotSegment(segment string) bool { return segment == "." || segment == ".." }

@@ -16,7 +16,10 @@ var apiRoutes = []struct {
 }{
 	{lazyregexp.New(`^issues/(\d+)(?:/(?:comments|events|labels|reactions|timeline|assignees))?$`), "issues/$1"},
 	{lazyregexp.New(`^pulls/(\d+)(?:/(?:comments|commits|files|reviews|requested_reviewers))?$`), "pull/$1"},
-	{lazyregexp.New(`^(?:commits|git/commits|statuses)/([^/]+)(?:/(?:comments|status|statuses|check-runs|pulls))?$`), "commit/$1"},
+	{
+		lazyregexp.New(`^(?:commits|git/commits|statuses)/([^/]+)(?:/(?:comments|status|statuses|check-runs|pulls))?$`),
+		"commit/$1",
+	},
 	{lazyregexp.New(`^compare/(.+)$`), "compare/$1"},
 	{lazyregexp.New(`^releases/tags/(.+)$`), "releases/tag/$1"},
 	{lazyregexp.New(`^(?:tarball|zipball)/(.+)$`), "tree/$1"},
@@ -25,11 +28,14 @@ var apiRoutes = []struct {
 
 var (
 	// repositoryList matches the lists that exist whenever their repository does.
-	repositoryList = lazyregexp.New(`^(?:|assignees|branches|collaborators|comments|commits|contents|contributors|deployments|downloads|events|forks|` +
-		`git/(?:blobs|commits|refs|tags|trees)|hooks|issues|issues/comments|issues/events|keys|labels|languages|merges|milestones|notifications|` +
+	repositoryList = lazyregexp.New(`^(?:|assignees|branches|collaborators|comments|` +
+		`commits|contents|contributors|deployments|downloads|events|forks|` +
+		`git/(?:blobs|commits|refs|tags|trees)|hooks|issues|issues/comments|issues/events|` +
+		`keys|labels|languages|merges|milestones|notifications|` +
 		`pulls|pulls/comments|releases|stargazers|subscribers|subscription|tags|tarball|teams|topics|zipball)$`)
-	accountRoute = lazyregexp.New(`^(?:users|orgs)/([^/]+)(?:/(?:events|followers|following|gists|hooks|issues|members|orgs|public_members|received_events|repos|starred|subscriptions))?$`)
-	gistRoute    = lazyregexp.New(`^gists/([0-9a-f]+)(?:/(?:comments|commits|forks))?$`)
+	accountRoute = lazyregexp.New(`^(?:users|orgs)/([^/]+)(?:/(?:events|followers|following|gists|hooks|` +
+		`issues|members|orgs|public_members|received_events|repos|starred|subscriptions))?$`)
+	gistRoute = lazyregexp.New(`^gists/([0-9a-f]+)(?:/(?:comments|commits|forks))?$`)
 )
 
 func (a *Address) parseAPI(path string) {

@@ -16,7 +16,8 @@ const (
 
 // IsOwner reports whether name can be that of a user or an organisation.
 func IsOwner(name string) bool {
-	return name != "" && len(name) <= MaxOwnerBytes && ascii.Every(name, func(c byte) bool { return ascii.IsWord(c) || c == '-' })
+	return name != "" && len(name) <= MaxOwnerBytes &&
+		ascii.Every(name, func(c byte) bool { return ascii.IsWord(c) || c == '-' })
 }
 
 // IsRepo reports whether name can be the NAME in OWNER/NAME.

@@ -49,7 +49,8 @@ func environment(ctx context.Context, dir string, mayFetch bool) []string {
 	}
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
 	for _, s := range overrides(ctx, dir) {
-		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, s.value))
+		env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, s.key),
+			fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, s.value))
 		count++
 	}
 	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count))

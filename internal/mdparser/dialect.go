@@ -75,7 +75,8 @@ type fencedContainer struct{ container }
 var proseFence = lazyregexp.New("^ {0,3}(?:`{3,}|~{3,}) *(?:mdx-code-block|\\{(?:" +
 	`admonition|attention|caution|danger|error|hint|important|note|seealso|tip|todo|warning|` +
 	`deprecated|version-?(?:added|changed|removed)|` +
-	`aside|compound|container|div|epigraph|figure|figure-md|glossary|highlights|hlist|list-table|margin|only|pull-quote|sidebar|table|topic|` +
+	`aside|compound|container|div|epigraph|figure|figure-md|glossary|highlights|` +
+	`hlist|list-table|margin|only|pull-quote|sidebar|table|topic|` +
 	`card|card-carousel|dropdown|grid|grid-item|grid-item-card|group-tab|panels|tab|tab-item|tab-set|tabbed|tabs|toggle|` +
 	`exercise|solution|prf:\w+)\})`)
 
@@ -83,7 +84,8 @@ var proseFence = lazyregexp.New("^ {0,3}(?:`{3,}|~{3,}) *(?:mdx-code-block|\\{(?
 func OpensProseFence(line []byte) bool { return proseFenceOpener(line) != nil }
 
 func proseFenceOpener(line []byte) []byte {
-	if bytes.IndexByte(line, '{') < 0 && !bytes.Contains(line, []byte("mdx-")) { // This spares nearly every fence the pattern.
+	// This spares nearly every fence the pattern.
+	if bytes.IndexByte(line, '{') < 0 && !bytes.Contains(line, []byte("mdx-")) {
 		return nil
 	}
 	opener := proseFence().Find(line)
@@ -121,7 +123,8 @@ func (fencedContainer) Continue(node ast.Node, reader text.Reader, pc parser.Con
 	fences, _ := pc.Get(fencesKey).(openFences)
 	line, _ := reader.PeekLine()
 	width, offset := util.IndentWidth(line, reader.LineOffset())
-	if marks := fences[node]; width < 4 && bytes.HasPrefix(line[offset:], marks) && util.IsBlank(bytes.TrimLeft(line[offset:], string(marks[:1]))) {
+	if marks := fences[node]; width < 4 && bytes.HasPrefix(line[offset:], marks) &&
+		util.IsBlank(bytes.TrimLeft(line[offset:], string(marks[:1]))) {
 		reader.AdvanceToEOL()
 		return parser.Close
 	}
@@ -132,7 +135,8 @@ func (fencedContainer) Continue(node ast.Node, reader text.Reader, pc parser.Con
 // by which Python-Markdown and kramdown are told to read what it holds.
 type markdownInHTML struct{ parser.BlockParser }
 
-var markdownAttribute = lazyregexp.New(`^\s*<\w+(?:\s[^<>]*)?\smarkdown(?:=["']?(?:1|block|span)["']?)?(?:\s+\w[\w-]*=[^<>]*|\s*)>`)
+var markdownAttribute = lazyregexp.New(
+	`^\s*<\w+(?:\s[^<>]*)?\smarkdown(?:=["']?(?:1|block|span)["']?)?(?:\s+\w[\w-]*=[^<>]*|\s*)>`)
 
 func (m markdownInHTML) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	if line, _ := reader.PeekLine(); bytes.Contains(line, []byte("markdown")) && markdownAttribute().Match(line) {

@@ -19,7 +19,9 @@ func TestReal(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	for name, want := range map[string]string{".": ".", "alias": "dir", "alias/new": "dir/new", "alias/dangling": "new/file"} {
+	for name, want := range map[string]string{
+		".": ".", "alias": "dir", "alias/new": "dir/new", "alias/dangling": "new/file",
+	} {
 		if got := paths.Real(name); got != filepath.Join(top, want) {
 			t.Errorf("Real(%q) = %q, want %q below %q", name, got, want, top)
 		}
@@ -30,7 +32,9 @@ func TestReal(t *testing.T) {
 }
 
 func TestIsWithin(t *testing.T) {
-	for name, want := range map[string]bool{"/a/b": true, "/a/b/c": true, "/a/bc": false, "/a": false, "/a/b/../c": false} {
+	for name, want := range map[string]bool{
+		"/a/b": true, "/a/b/c": true, "/a/bc": false, "/a": false, "/a/b/../c": false,
+	} {
 		if paths.IsWithin(filepath.FromSlash("/a/b"), filepath.FromSlash(name)) != want {
 			t.Errorf("IsWithin(/a/b, %s) = %t", name, !want)
 		}

@@ -32,7 +32,8 @@ func maskCredentials(text string) string {
 		}
 		user, password, hasColon := strings.Cut(text[at:at+length], ":")
 		// An API key is given as the user name, with an empty password or a fixed one.
-		if tokenPrefix().MatchString(user) || looksRandom(user) || hasColon && (password == "" || password == "x-oauth-basic") { //nolint:gosec // That is GitHub's fixed one.
+		if tokenPrefix().MatchString(user) || looksRandom(user) ||
+			hasColon && (password == "" || password == "x-oauth-basic") { //nolint:gosec // That is GitHub's fixed one.
 			e.hide(at, at+len(user))
 		}
 		e.hide(at+length-len(password), at+length)
@@ -62,7 +63,8 @@ func credentialsLength(rest string) int {
 		}
 		next += 1 + found
 		skipped := rest[len(authority):next]
-		if strings.ContainsAny(skipped, addressEnds) || strings.Contains(skipped, "://") || couldBeHost && strings.ContainsAny(skipped[1:], "/=") {
+		if strings.ContainsAny(skipped, addressEnds) || strings.Contains(skipped, "://") ||
+			couldBeHost && strings.ContainsAny(skipped[1:], "/=") {
 			break // That is other text, or a path or a query, as in http://api:8080/users/me@example.org.
 		}
 		later := strings.TrimRight(authorityOf(rest[next+1:]), punctuation)
@@ -81,7 +83,8 @@ func credentialsLength(rest string) int {
 func authorityOf(rest string) string {
 	authority := untilAny(rest, "/?# \t\r\n")
 	host := strings.LastIndexByte(authority, '@') + 1
-	if quoted := untilAny(authority, addressEnds); len(quoted) < host && publicHost.MatchString(quoted[strings.LastIndexByte(quoted, '@')+1:]) {
+	if quoted := untilAny(authority, addressEnds); len(quoted) < host &&
+		publicHost.MatchString(quoted[strings.LastIndexByte(quoted, '@')+1:]) {
 		return quoted
 	}
 	return authority[:host+len(untilAny(authority[host:], addressEnds))]

@@ -39,7 +39,8 @@ func maskParameters(text string) string {
 		if encoded {
 			start = at + len("%3D")
 		}
-		if value := valueAtStart(text[start:], encoded, isSecret); isSecret || looksRandom(value) && address.HasKeyAlphabet(address.Unescape(value)) {
+		if value := valueAtStart(text[start:], encoded, isSecret); isSecret ||
+			looksRandom(value) && address.HasKeyAlphabet(address.Unescape(value)) {
 			e.hide(start, start+len(value))
 			at = start + len(value) - 1
 		}
@@ -51,7 +52,8 @@ func maskParameters(text string) string {
 func IsName(name string) bool {
 	name = strings.ToLower(name)
 	for _, ending := range []string{"key", "pass", "pwd", "auth"} {
-		if qualifier, ok := strings.CutSuffix(name, ending); ok && qualifier != "" && !isAlphanumeric(qualifier[len(qualifier)-1]) {
+		if qualifier, ok := strings.CutSuffix(name, ending); ok && qualifier != "" &&
+			!isAlphanumeric(qualifier[len(qualifier)-1]) {
 			return true
 		}
 	}

@@ -11,10 +11,13 @@ const value = `("[^"\n]+"|'[^'\n]+'|[^\s"'` + "`" + `]+)`
 
 var (
 	// assignment matches the likes of api_key = x, "password": "x", --token x and "the password is x".
-	assignment = lazyregexp.New(`(?i)(?:^|[^\w.-])(--?)?([\w.-]*(?:token|secret|pass|pwd|key|credential|auth|cookie|session)[\w.-]*)[*"'` + "`" + `\]]*` +
-		`([ \t]*(?::=|=>|[:=])[* \t]*|[ \t]+(?:is[ \t]+)?)(?:(?:bearer|basic|token)[ \t]+)?` + "`?" + value)
+	assignment = lazyregexp.New(
+		`(?i)(?:^|[^\w.-])(--?)?([\w.-]*(?:token|secret|pass|pwd|key|credential|auth|cookie|session)[\w.-]*)[*"'` +
+			"`" + `\]]*` +
+			`([ \t]*(?::=|=>|[:=])[* \t]*|[ \t]+(?:is[ \t]+)?)(?:(?:bearer|basic|token)[ \t]+)?` + "`?" + value)
 	// login matches the password that curl and its like are given, and a header's credentials.
-	login = lazyregexp.New(`(?:^|\s)(?:-[uUa]|--user|--proxy-user|--auth)[ =]?["']?[^\s:"']*:([^\s"']+)|\bBearer ([\w.~+/=-]*\d[\w.~+/=-]*)`)
+	login = lazyregexp.New(`(?:^|\s)(?:-[uUa]|--user|--proxy-user|` +
+		`--auth)[ =]?["']?[^\s:"']*:([^\s"']+)|\bBearer ([\w.~+/=-]*\d[\w.~+/=-]*)`)
 	// standIn matches what only refers to a secret, such as $TOKEN and <password>, and the rest of Token::Name.
 	standIn = lazyregexp.New(`^["']?(?:[$<{%:]|\*\*\*|https?://)`)
 	word    = lazyregexp.New(`[^\s"'<>()\[\]{},;` + "`" + `]{16,}`)
@@ -62,7 +65,8 @@ func isUnlikeAWord(text string) bool {
 func maskLogins(text string) string {
 	e := editor{text: text}
 	for _, match := range login().FindAllStringSubmatchIndex(text, -1) {
-		if start, end := max(match[2], match[4]), max(match[3], match[5]); !standIn().MatchString(text[start:end]) && text[start] != '/' {
+		if start, end := max(match[2], match[4]), max(match[3], match[5]); !standIn().MatchString(text[start:end]) &&
+			text[start] != '/' {
 			e.hide(start, end)
 		}
 	}

@@ -96,7 +96,10 @@ func BenchmarkMask(b *testing.B) {
 }
 
 func TestMaskingTwiceChangesNothingMore(t *testing.T) {
-	pieces := []string{"https://", "//", "u", "h.example", ":", "80", "@", "/", "#", "?", "token", "=", "%3D", "&", " ", `"`, ".", "0123456789abcdef"}
+	pieces := []string{
+		"https://", "//", "u", "h.example", ":", "80", "@", "/", "#", "?", "token",
+		"=", "%3D", "&", " ", `"`, ".", "0123456789abcdef",
+	}
 	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // A fixed seed is the point.
 	for range 50_000 {
 		var text strings.Builder
@@ -119,13 +122,17 @@ func TestMaskQuotesHidesASecretOutsideItsAddress(t *testing.T) {
 func TestMaskProse(t *testing.T) {
 	// What stands between the guillemets is to be hidden.
 	for _, marked := range []string{
-		"export API_KEY=«abc» https://a.org/", `{"password": "«two words»", "url": "https://a.org/"}`, "**Password:** «hunter», at https://a.org/",
-		"curl -u admin:«hunter» https://a.org/", "curl -H 'Authorization: Bearer «abc»' https://a.org/", "tool --token «abc» https://a.org/",
+		"export API_KEY=«abc» https://a.org/", `{"password": "«two words»", "url": "https://a.org/"}`,
+		"**Password:** «hunter», at https://a.org/",
+		"curl -u admin:«hunter» https://a.org/", "curl -H 'Authorization: Bearer «abc»' https://a.org/",
+		"tool --token «abc» https://a.org/",
 		"The password is «hunter2».", "use «Zq7Kd2Lm9Xw4Rt6Yb8Nc» there", "user=me DB_PASS='«x»'",
 		"The password is wrong, and the token expired.", "token: ${{ secrets.TOKEN }}", "The key: keep it short. Author: Lee",
-		"fixed in 0a1b2c3d4e5f60718293a4b5c6d7e8f901234567, see https://a.org/d/Zq7Kd2Lm9Xw4Rt6Yb8Nc?page_token=2", "git push -u origin main",
+		"fixed in 0a1b2c3d4e5f60718293a4b5c6d7e8f901234567, see https://a.org/d/Zq7Kd2Lm9Xw4Rt6Yb8Nc?page_token=2",
+		"git push -u origin main",
 	} {
-		text, want := strings.NewReplacer("«", "", "»", "").Replace(marked), regexp.MustCompile("«.*?»").ReplaceAllString(marked, "***")
+		text, want := strings.NewReplacer("«", "", "»", "").Replace(marked),
+			regexp.MustCompile("«.*?»").ReplaceAllString(marked, "***")
 		if got := secret.MaskProse(text); got != want || secret.MaskProse(got) != got {
 			t.Errorf("MaskProse(%q) = %q, want %q", text, got, want)
 		}

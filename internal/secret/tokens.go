@@ -9,13 +9,15 @@ import (
 
 // tokenPrefixes are how issuers mark their tokens, so that a leak can be recognised: GitHub, GitLab,
 // npm, PyPI, Slack, Hugging Face, Stripe, OpenAI, Google, AWS, DigitalOcean, Shopify and SendGrid.
-const tokenPrefixes = `gh[pousr]_|github_pat_|gl(?:pat|dt|ptt|cbt|rt)-|npm_|pypi-|xox[a-z]-|hf_|[rs]k_(?:live|test)_|sk-|` +
+const tokenPrefixes = `gh[pousr]_|github_pat_|gl(?:pat|dt|ptt|cbt|rt)-|` +
+	`npm_|pypi-|xox[a-z]-|hf_|[rs]k_(?:live|test)_|sk-|` +
 	`AIza|ya29\.|A[KS]IA|do[opr]_v1_|shp[a-z]{2}_|SG\.`
 
 var (
 	tokenPrefix = lazyregexp.New(`^(?:` + tokenPrefixes + `)`)
 	// issuedToken also matches a JSON Web Token.
-	issuedToken = lazyregexp.New(`^(?:(?:` + tokenPrefixes + `)(?:[\w-]{16,}(?:\.[\w-]{16,})*)|eyJ[\w-]{8,}\.eyJ[\w-]+\.[\w-]*)`)
+	issuedToken = lazyregexp.New(`^(?:(?:` + tokenPrefixes +
+		`)(?:[\w-]{16,}(?:\.[\w-]{16,})*)|eyJ[\w-]{8,}\.eyJ[\w-]+\.[\w-]*)`)
 )
 
 // maskTokens hides the tokens that are known by their shape alone, wherever they stand.
@@ -23,7 +25,8 @@ func maskTokens(text string) string {
 	const shortestToken, initials = 18, "gnpxhrsAydSe"
 	e := editor{text: text}
 	for at := 0; at+shortestToken <= len(text); at++ {
-		if strings.IndexByte(initials, text[at]) < 0 || !startsWord(text, at) || !isOneWord(text[at+len("ya29."):at+shortestToken]) {
+		if strings.IndexByte(initials, text[at]) < 0 || !startsWord(text, at) ||
+			!isOneWord(text[at+len("ya29."):at+shortestToken]) {
 			continue
 		}
 		// A slug such as sk-learn-in-ten-minutes has a prefix too.
@@ -37,7 +40,8 @@ func maskTokens(text string) string {
 
 // startsWord allows that an escape such as %3D or \n has ended the word before.
 func startsWord(text string, at int) bool {
-	return at == 0 || !isAlphanumeric(text[at-1]) || at >= len("%3D") && text[at-len("%3D")] == '%' || at >= len(`\n`) && text[at-len(`\n`)] == '\\'
+	return at == 0 || !isAlphanumeric(text[at-1]) || at >= len("%3D") && text[at-len("%3D")] == '%' ||
+		at >= len(`\n`) && text[at-len(`\n`)] == '\\'
 }
 
 func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|' ' && c|' ' <= 'z' }

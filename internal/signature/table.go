@@ -9,8 +9,9 @@ import (
 
 var (
 	linkColumns    = strings.Fields("file line column text kind url record field host label context")
-	verdictColumns = strings.Fields("status reason http_status resolved_url repo archived_at title state drift suggestion known detail")
-	groupColumns   = strings.Fields("links " + strings.ReplaceAll(statuses, "|", " "))
+	verdictColumns = strings.Fields(
+		"status reason http_status resolved_url repo archived_at title state drift suggestion known detail")
+	groupColumns = strings.Fields("links " + strings.ReplaceAll(statuses, "|", " "))
 
 	// tellingColumns are names that other tables seldom have. A user's list of
 	// "url,title" or "url,status" must still be read, so it takes two of them.
@@ -46,7 +47,8 @@ func ofTable(head []byte) Role {
 }
 
 func isColumn(name string) bool {
-	return slices.Contains(linkColumns, name) || slices.Contains(verdictColumns, name) || slices.Contains(groupColumns, name)
+	return slices.Contains(linkColumns, name) || slices.Contains(verdictColumns, name) ||
+		slices.Contains(groupColumns, name)
 }
 
 func isHeader(names []string) bool {

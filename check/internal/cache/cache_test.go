@@ -137,7 +137,8 @@ func TestSecretsAreNotKept(t *testing.T) {
 	c.Put("https://a.org/?token=hunter2", ok)
 	c.Put("https://hunter2@a.org/", ok)
 	c.Put(address(0), verdict.Verdict{Status: verdict.OK, ResolvedURL: "https://b.org/f?X-Amz-Signature=hunter2"})
-	c.Put(address(1), verdict.For(verdict.PermanentRedirect, "it redirects permanently to https://b.org/?access_token=hunter2"))
+	c.Put(address(1), verdict.For(verdict.PermanentRedirect,
+		"it redirects permanently to https://b.org/?access_token=hunter2"))
 	must(t, c.Close())
 	if content := read(t, path); strings.Contains(content, "hunter2") {
 		t.Error(content)
@@ -179,7 +180,8 @@ func TestSymbolicLinksAreRefused(t *testing.T) {
 		if err := os.Symlink("elsewhere", filepath.Join(dir, link)); err != nil {
 			t.Skip(err)
 		}
-		if _, err := cache.Open(filepath.Join(dir, "cache"), cache.Options{TTL: day}); err == nil || !strings.Contains(err.Error(), "symbolic link") {
+		if _, err := cache.Open(filepath.Join(dir, "cache"), cache.Options{TTL: day}); err == nil ||
+			!strings.Contains(err.Error(), "symbolic link") {
 			t.Errorf("%s: the error is %v", link, err)
 		}
 	}
@@ -187,7 +189,9 @@ func TestSymbolicLinksAreRefused(t *testing.T) {
 
 func BenchmarkOpen(b *testing.B) {
 	path := filepath.Join(b.TempDir(), "cache")
-	fill(b, path, 1_000_000, verdict.Verdict{Status: verdict.OK, HTTPStatus: 200, ResolvedURL: address(123456), Title: "The title of a post"})
+	fill(b, path, 1_000_000, verdict.Verdict{
+		Status: verdict.OK, HTTPStatus: 200, ResolvedURL: address(123456), Title: "The title of a post",
+	})
 	for b.Loop() {
 		must(b, open(b, path).Close())
 	}

@@ -128,7 +128,8 @@ func (x *index) readHeader(line []byte) error {
 	case err != nil || head.Format != formatName:
 		return errors.New("is not a cache that linkvet wrote: name another file, such as .linkvet-cache")
 	case head.Version > version:
-		return fmt.Errorf("has version %d, and this linkvet reads up to %d: upgrade linkvet, or name another file", head.Version, version)
+		return fmt.Errorf("has version %d, and this linkvet reads up to %d: upgrade linkvet, or name another file",
+			head.Version, version)
 	}
 	return nil
 }

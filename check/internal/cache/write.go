@@ -95,7 +95,8 @@ func (c *Cache) rewrite() error {
 func (x *index) copyLive(w io.Writer) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	out.WriteString(headerLine)
-	for _, at := range slices.SortedFunc(maps.Values(x.places), func(a, b place) int { return cmp.Compare(a.offset, b.offset) }) {
+	for _, at := range slices.SortedFunc(maps.Values(x.places),
+		func(a, b place) int { return cmp.Compare(a.offset, b.offset) }) {
 		line, err := x.read(at)
 		if err != nil {
 			return err

@@ -57,7 +57,9 @@ func (n *Network) RoundTrip(r *http.Request) (*http.Response, error) {
 func (n *Network) begin(r *http.Request) (end func()) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.log = append(n.log, Request{r.URL.Host + r.URL.EscapedPath(), strings.HasPrefix(r.Header.Get("Authorization"), "Bearer "), time.Now()})
+	n.log = append(n.log, Request{
+		r.URL.Host + r.URL.EscapedPath(), strings.HasPrefix(r.Header.Get("Authorization"), "Bearer "), time.Now(),
+	})
 	n.inFlight++
 	n.peak = max(n.peak, n.inFlight)
 	return func() {

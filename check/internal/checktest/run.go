@@ -36,7 +36,8 @@ func Run(t *testing.T, n *Network, opts check.Options, lines ...string) Outcome 
 func RunFor(t *testing.T, while time.Duration, n *Network, opts check.Options, lines ...string) Outcome {
 	t.Helper()
 	text := strings.NewReader(strings.Join(lines, "\n"))
-	o := runLinks(t, while, n, opts, extract.Read(text, "links.txt", extract.Options{Repos: []extract.RepoRule{{Repo: "acme/tool"}}}))
+	o := runLinks(t, while, n, opts,
+		extract.Read(text, "links.txt", extract.Options{Repos: []extract.RepoRule{{Repo: "acme/tool"}}}))
 	if len(o.Findings) != len(lines) {
 		t.Fatalf("%d findings for %d lines; error: %v", len(o.Findings), len(lines), o.Err)
 	}
@@ -55,7 +56,9 @@ func RunLinks(t *testing.T, n *Network, opts check.Options, links ...extract.Lin
 	})
 }
 
-func runLinks(t *testing.T, while time.Duration, n *Network, opts check.Options, links iter.Seq2[extract.Link, error]) (o Outcome) {
+func runLinks(
+	t *testing.T, while time.Duration, n *Network, opts check.Options, links iter.Seq2[extract.Link, error],
+) (o Outcome) {
 	t.Helper()
 	var mu sync.Mutex
 	opts.Transport, opts.Warn = n, func(message string) {

@@ -100,7 +100,8 @@ func (c *crawler) openSite(ctx context.Context, address string) *site {
 	if s.robots, err = readRobots(ctx, c.source, s.at("/robots.txt")); c.IgnoreRobots {
 		s.robots.rules = nil
 	} else if err != nil {
-		c.fail(ctx, "robots.txt cannot be read, so nothing more under %s may be crawled: %w; if the site is yours, pass --ignore-robots", s, err)
+		c.fail(ctx, "robots.txt cannot be read, so nothing more under %s may be crawled: "+
+			"%w; if the site is yours, pass --ignore-robots", s, err)
 		s.isClosed = true
 	}
 	return s
@@ -115,7 +116,8 @@ func (c *crawler) crawl(ctx context.Context, s *site) {
 	limit := cmp.Or(max(c.MaxPages, 0), defaultMaxPages)
 	var underWay []<-chan visit
 	for {
-		for len(s.queue) > 0 && len(underWay) < c.Ahead && len(c.read)+len(underWay) < limit && ctx.Err() == nil && !c.stopped {
+		for len(s.queue) > 0 && len(underWay) < c.Ahead && len(c.read)+len(underWay) < limit &&
+			ctx.Err() == nil && !c.stopped {
 			next, done := s.queue[0], make(chan visit, 1)
 			s.queue, underWay = s.queue[1:], append(underWay, done)
 			go func() { done <- c.visit(ctx, s, next) }()
@@ -190,7 +192,8 @@ func (c *crawler) tellWhatWasLeft(ctx context.Context, s *site, limit int) {
 	case s.start.IsShell && !s.hasLinksOfItsOwn:
 		c.fail(ctx, "the pages under %s are drawn by a script, which linkvet does not run, %s", s, unchecked)
 	}
-	keptOut := fmt.Sprintf("robots.txt keeps the crawl out of addresses under %s (%d in all), %s", s, s.disallowed, unchecked)
+	keptOut := fmt.Sprintf("robots.txt keeps the crawl out of addresses under %s (%d in all), %s",
+		s, s.disallowed, unchecked)
 	if s.disallowed > 0 && s.pages <= 1 {
 		c.fail(ctx, "%s; if the site is yours, pass --ignore-robots", keptOut)
 	} else if s.disallowed > 0 {

@@ -17,7 +17,9 @@ import (
 	"github.com/linkvet/linkvet/extract"
 )
 
-func crawl(t *testing.T, n *checktest.Network, opts check.Options, how check.CrawlOptions, start ...string) (pages []string, o checktest.Outcome) {
+func crawl(
+	t *testing.T, n *checktest.Network, opts check.Options, how check.CrawlOptions, start ...string,
+) (pages []string, o checktest.Outcome) {
 	t.Helper()
 	opts.Transport, opts.Warn = n, func(warning string) { o.Warnings = append(o.Warnings, warning) }
 	synctest.Test(t, func(t *testing.T) {
@@ -57,7 +59,8 @@ func text(body string) http.HandlerFunc {
 
 func TestCrawlKeepsToItsFolderAndFetchesEachPageOnce(t *testing.T) {
 	n := checktest.Routes{
-		"a.org/docs/{$}":  linkingTo("one", "one#here", "one#none", "/docs-old/", "https://b.org/docs/", "away", "logo.png", "{{x}}"),
+		"a.org/docs/{$}": linkingTo("one", "one#here", "one#none", "/docs-old/",
+			"https://b.org/docs/", "away", "logo.png", "{{x}}"),
 		"a.org/docs/one":  linkingTo("./", "deep/two", "dead"),
 		"/docs/deep/two":  linkingTo("../one"),
 		"/docs/logo.png":  checktest.Reply(http.StatusOK, `<a href="x">`, "Content-Type", "image/png"),
@@ -66,7 +69,8 @@ func TestCrawlKeepsToItsFolderAndFetchesEachPageOnce(t *testing.T) {
 	}.Network()
 	pages, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/docs")
 	checktest.AssertEqual(t, pages, []string{"/docs", "/docs/one", "/docs/deep/two"})
-	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 9, "suspect missing-anchor": 1, "broken not-found": 1, "skipped placeholder": 1})
+	checktest.AssertEqual(t, o.Tally(),
+		map[string]int{"ok": 9, "suspect missing-anchor": 1, "broken not-found": 1, "skipped placeholder": 1})
 	for _, page := range []string{"one", "deep/two", "logo.png", "away"} {
 		checktest.AssertEqual(t, len(n.Requests("a.org/docs/"+page)), 1)
 	}
@@ -75,7 +79,9 @@ func TestCrawlKeepsToItsFolderAndFetchesEachPageOnce(t *testing.T) {
 
 func TestPageThatRedirectsLeadToIsFetchedOnce(t *testing.T) {
 	toGuide := checktest.Redirect(http.StatusMovedPermanently, "/guide/")
-	n := checktest.Routes{"/{$}": linkingTo("guide", "guide/"), "/guide": toGuide, "/old": toGuide, "/guide/{$}": linkingTo("/old#none")}.Network()
+	n := checktest.Routes{
+		"/{$}": linkingTo("guide", "guide/"), "/guide": toGuide, "/old": toGuide, "/guide/{$}": linkingTo("/old#none"),
+	}.Network()
 	pages, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/")
 	checktest.AssertEqual(t, pages, []string{"/", "/guide/"})
 	checktest.AssertEqual(t, o.Verdicts(), []string{
@@ -127,12 +133,14 @@ func TestCrawlThatRobotsKeepsOutFails(t *testing.T) {
 func TestSitemapsAddPages(t *testing.T) {
 	var zipped bytes.Buffer
 	writer := gzip.NewWriter(&zipped)
-	fmt.Fprint(writer, `<?xml version="1.0" encoding="ISO-8859-1"?><urlset><url><loc> https://a.org/docs/orphan?a=1&amp;b=2 </loc></url>
+	fmt.Fprint(writer,
+		`<?xml version="1.0" encoding="ISO-8859-1"?><urlset><url><loc> https://a.org/docs/orphan?a=1&amp;b=2 </loc></url>
 		<url><loc>https://a.org/docs/dead</loc></url><url><loc>https://a.org/shop</loc></url><url><loc>https://b.org/docs/x</loc></url></urlset>`)
 	writer.Close()
 	n := checktest.Routes{
 		"/docs/{$}": linkingTo(), "/docs/orphan": linkingTo(), "/pages.xml.gz": text(zipped.String()),
-		"/sitemap.xml": text(`<sitemapindex><sitemap><loc>https://a.org/pages.xml.gz</loc></sitemap><sitemap><loc>https://a.org/sitemap.xml</loc></sitemap></sitemapindex>`),
+		"/sitemap.xml": text(
+			`<sitemapindex><sitemap><loc>https://a.org/pages.xml.gz</loc></sitemap><sitemap><loc>https://a.org/sitemap.xml</loc></sitemap></sitemapindex>`),
 	}.Network()
 	pages, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/docs/")
 	checktest.AssertEqual(t, pages, []string{"/docs/", "/docs/orphan?a=1&b=2"})
@@ -148,7 +156,8 @@ func TestEveryFormOfSitemapIsRead(t *testing.T) {
 		`<feed xmlns="http://www.w3.org/2005/Atom"><entry><link href="https://a.org/orphan"/></entry></feed>`,
 	} {
 		n := checktest.Routes{
-			"/{$}": linkingTo(), "/orphan": linkingTo(), "/map": text(sitemap), "/robots.txt": text("Sitemap: https://a.org/map"),
+			"/{$}": linkingTo(), "/orphan": linkingTo(), "/map": text(sitemap),
+			"/robots.txt": text("Sitemap: https://a.org/map"),
 		}.Network()
 		pages, _ := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/")
 		checktest.AssertEqual(t, pages, []string{"/", "/orphan"})
@@ -159,9 +168,15 @@ func TestWhatCannotBeReadIsAnError(t *testing.T) {
 	for want, routes := range map[string]checktest.Routes{
 		"the sitemap https://a.org/sitemap.xml cannot be read": {"/sitemap.xml": checktest.Reply(http.StatusBadGateway, "")},
 		"the sitemap https://a.org/lost.xml cannot be read":    {"/robots.txt": text("Sitemap: https://a.org/lost.xml")},
-		"https://a.org/next cannot be read":                    {"/next": checktest.Reply(http.StatusInternalServerError, "")},
-		"5 MiB":                                                {"/next": checktest.Page("Long", strings.Repeat("word ", 2<<20))},
-		"drawn by a script":                                    {"/{$}": checktest.Page("App", `<div id="root"></div><script src="/app.js"></script>`)},
+		"https://a.org/next cannot be read": {
+			"/next": checktest.Reply(http.StatusInternalServerError, ""),
+		},
+		"5 MiB": {
+			"/next": checktest.Page("Long", strings.Repeat("word ", 2<<20)),
+		},
+		"drawn by a script": {
+			"/{$}": checktest.Page("App", `<div id="root"></div><script src="/app.js"></script>`),
+		},
 		"sign-in": {
 			"/{$}":   checktest.Redirect(http.StatusFound, "/login?next=/"),
 			"/login": checktest.Page("Sign in", `<form><input type="password"></form>`),
@@ -198,7 +213,9 @@ func TestMaxPagesEndsAnEndlessSite(t *testing.T) {
 
 func TestExcludedPagesAreNotFetchedButOnlyStopsNoCrawl(t *testing.T) {
 	n := checktest.Routes{"/{$}": linkingTo("logout", "post"), "/post": linkingTo("https://b.org/dead")}.Network()
-	opts := check.Options{Exclude: []*regexp.Regexp{regexp.MustCompile("logout")}, Only: []*regexp.Regexp{regexp.MustCompile(`b\.org`)}}
+	opts := check.Options{
+		Exclude: []*regexp.Regexp{regexp.MustCompile("logout")}, Only: []*regexp.Regexp{regexp.MustCompile(`b\.org`)},
+	}
 	_, o := crawl(t, n, opts, check.CrawlOptions{}, "https://a.org/")
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"skipped excluded": 2, "broken not-found": 1})
 	checktest.AssertEqual(t, len(n.Requests("a.org/logout")), 0)
@@ -207,14 +224,16 @@ func TestExcludedPagesAreNotFetchedButOnlyStopsNoCrawl(t *testing.T) {
 func TestStartPageThatCannotBeReadIsAnError(t *testing.T) {
 	n := checktest.Routes{}.Network()
 	for start, want := range map[string]string{"https://a.org/": "404", "http://10.0.0.1/": "private network"} {
-		if _, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, start); o.Err == nil || !strings.Contains(o.Err.Error(), want) {
+		if _, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, start); o.Err == nil ||
+			!strings.Contains(o.Err.Error(), want) {
 			t.Errorf("%s: the error is %v", start, o.Err)
 		}
 	}
 }
 
 func TestCrawlLeavesItsSitesNoFollowLinksAlone(t *testing.T) {
-	home := checktest.Page("Home", `<a href="/vote?up=1" rel="NoFollow ugc">+1</a> <a href="https://b.org/" rel=nofollow>b</a>`)
+	home := checktest.Page("Home",
+		`<a href="/vote?up=1" rel="NoFollow ugc">+1</a> <a href="https://b.org/" rel=nofollow>b</a>`)
 	n := checktest.Routes{"/{$}": home}.Network()
 	_, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/")
 	checktest.AssertEqual(t, o.Verdicts(), []string{"skipped acts-on-visit", "ok"})

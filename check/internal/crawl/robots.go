@@ -34,7 +34,8 @@ type rule struct {
 	allows  bool
 }
 
-// readRobots follows RFC 9309, section 2.3.1: a file that is not there allows everything, and one that cannot be had is an error.
+// readRobots follows RFC 9309, section 2.3.1: a file that is not there allows everything, and one
+// that cannot be had is an error.
 func readRobots(ctx context.Context, source Source, u *url.URL) (robots, error) {
 	resp, err := source.File(ctx, u, maxRobotsBytes)
 	switch {
@@ -89,12 +90,14 @@ func parseRobots(text string) (r robots) {
 	return r
 }
 
-// allows goes by the longest rule that matches a path and query. Of two as long, the one that allows wins (section 2.2.2).
+// allows goes by the longest rule that matches a path and query. Of two as long, the one that
+// allows wins (section 2.2.2).
 func (r robots) allows(target string) bool {
 	target = normalise(strings.NewReplacer("*", "%2A", "$", "%24").Replace(target))
 	best := rule{allows: true}
 	for _, next := range r.rules {
-		if (len(next.pattern) > len(best.pattern) || len(next.pattern) == len(best.pattern) && next.allows) && matches(next.pattern, target) {
+		if (len(next.pattern) > len(best.pattern) || len(next.pattern) == len(best.pattern) && next.allows) &&
+			matches(next.pattern, target) {
 			best = next
 		}
 	}
@@ -120,7 +123,8 @@ func normalise(text string) string {
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
 		c, wasEscaped := text[i], false
-		if decoded, err := hex.DecodeString(text[min(i+1, len(text)):min(i+3, len(text))]); c == '%' && err == nil && len(decoded) == 1 {
+		decoded, err := hex.DecodeString(text[min(i+1, len(text)):min(i+3, len(text))])
+		if c == '%' && err == nil && len(decoded) == 1 {
 			c, wasEscaped, i = decoded[0], true, i+2
 		}
 		if ascii.IsWord(c) || ascii.IsOneOf(c, "-.~") || !wasEscaped && ascii.IsOneOf(c, ":/?@!$&'()*+,;=") {

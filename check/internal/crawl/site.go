@@ -47,7 +47,8 @@ func (s *site) at(path string) *url.URL {
 
 // mayBeOnHost spares most other addresses the parser. Only that knows an international name.
 func (s *site) mayBeOnHost(link string) bool {
-	return link != "" && (address.Hostname(link) == address.Hostname(s.folder.Scheme+"://"+s.folder.Host) || strings.Contains(s.folder.Host, "xn--"))
+	return link != "" && (address.Hostname(link) == address.Hostname(s.folder.Scheme+"://"+s.folder.Host) ||
+		strings.Contains(s.folder.Host, "xn--"))
 }
 
 func (s *site) isOnOrigin(u *url.URL) bool {

@@ -34,7 +34,9 @@ func newBodyBudget() *bodyBudget {
 }
 
 // read sets resp.Body to up to want bytes. The permits are held until release.
-func (b *bodyBudget) read(ctx context.Context, limit *timeLimit, resp *Response, body io.ReadCloser, want int64) (release func(), err error) {
+func (b *bodyBudget) read(
+	ctx context.Context, limit *timeLimit, resp *Response, body io.ReadCloser, want int64,
+) (release func(), err error) {
 	defer body.Close()
 	var held []*semaphore.Weighted
 	release = func() {
@@ -55,7 +57,8 @@ func (b *bodyBudget) read(ctx context.Context, limit *timeLimit, resp *Response,
 	if err == nil {
 		content, err = readUpTo(content, body, want+1)
 	}
-	resp.Body, resp.Complete = content[:min(int64(len(content)), want)], errors.Is(err, io.EOF) && int64(len(content)) <= want
+	resp.Body, resp.Complete = content[:min(int64(len(content)), want)], errors.Is(err, io.EOF) &&
+		int64(len(content)) <= want
 	if errors.Is(err, io.EOF) {
 		return release, nil
 	}
@@ -93,7 +96,8 @@ func decoded(reply *http.Response) io.ReadCloser {
 	case "zstd":
 		const maxWindow = 8 << 20 // RFC 9659
 		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow)); err == nil {
+		if decoder, err = zstd.NewReader(body, zstd.WithDecoderConcurrency(1),
+			zstd.WithDecoderMaxWindow(maxWindow)); err == nil {
 			body = decoder.IOReadCloser()
 		}
 	}

@@ -26,7 +26,8 @@ func issue(t *testing.T, issuer *tls.Certificate, address string, lifeLeft time.
 	}
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: rand.Text()}, IPAddresses: []net.IP{net.ParseIP(address)},
-		NotBefore: time.Now().Add(-48 * time.Hour), NotAfter: time.Now().Add(lifeLeft), IsCA: true, BasicConstraintsValid: true,
+		NotBefore: time.Now().Add(-48 * time.Hour), NotAfter: time.Now().Add(lifeLeft),
+		IsCA: true, BasicConstraintsValid: true,
 	}
 	if issuer == nil {
 		issuer = &tls.Certificate{Leaf: template, PrivateKey: private}
@@ -51,17 +52,21 @@ func TestCertificates(t *testing.T) {
 		certificate *tls.Certificate
 		want        verdict.Reason
 	}{
-		"sound":                {issue(t, root, loopback, time.Hour), ""},
-		"expired":              {issue(t, root, loopback, -time.Hour), verdict.BadCertificate},
-		"another host's":       {issue(t, root, "127.0.0.2", time.Hour), verdict.BadCertificate},
-		"self-signed":          {issue(t, nil, loopback, time.Hour), verdict.BadCertificate},
-		"missing intermediate": {issue(t, issue(t, root, loopback, time.Hour), loopback, time.Hour), verdict.UntrustedCertificate},
+		"sound":          {issue(t, root, loopback, time.Hour), ""},
+		"expired":        {issue(t, root, loopback, -time.Hour), verdict.BadCertificate},
+		"another host's": {issue(t, root, "127.0.0.2", time.Hour), verdict.BadCertificate},
+		"self-signed":    {issue(t, nil, loopback, time.Hour), verdict.BadCertificate},
+		"missing intermediate": {
+			issue(t, issue(t, root, loopback, time.Hour), loopback, time.Hour), verdict.UntrustedCertificate,
+		},
 	} {
 		server := httptest.NewUnstartedServer(http.NotFoundHandler())
-		server.TLS, server.Config.ErrorLog = &tls.Config{Certificates: []tls.Certificate{*c.certificate}}, log.New(io.Discard, "", 0)
+		server.TLS, server.Config.ErrorLog = &tls.Config{Certificates: []tls.Certificate{*c.certificate}},
+			log.New(io.Discard, "", 0)
 		server.StartTLS()
 		var got verdict.Reason
-		if _, err := get(t, server.URL, Options{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}); err != nil {
+		if _, err := get(t, server.URL,
+			Options{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}); err != nil {
 			got = Explain(err).Reason
 		}
 		server.Close()

@@ -90,9 +90,13 @@ func New(opts Options) *Client {
 	once := exchange{opts.Transport, opts.Timeout, opts.UserAgent, c.credentials, newBodyBudget()}
 	direct := once
 	direct.transport = forTests
-	c.Health = health.NewMonitor(health.Options{Ask: tester{direct, c.inFlight}.ask, Timeout: opts.Timeout, Waiting: opts.Waiting})
+	c.Health = health.NewMonitor(health.Options{
+		Ask: tester{direct, c.inFlight}.ask, Timeout: opts.Timeout, Waiting: opts.Waiting,
+	})
 
-	var stack layer = &gating{next: once, health: c.Health, opts: gate.Options{Limits: opts.Limits, InFlight: c.inFlight, MaxWait: opts.MaxWait}}
+	var stack layer = &gating{
+		next: once, health: c.Health, opts: gate.Options{Limits: opts.Limits, InFlight: c.inFlight, MaxWait: opts.MaxWait},
+	}
 	stack = watching{stack, c.Health}
 	stack = retries{stack, opts.Retries}
 	stack = sharing{stack}

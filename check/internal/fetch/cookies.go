@@ -36,7 +36,8 @@ func (j *cookieJar) keep(u *url.URL, header http.Header) {
 		} else {
 			name = ""
 		}
-		cookie, err := http.ParseSetCookie("_" + hex.EncodeToString([]byte(name)) + "=" + hex.EncodeToString([]byte(pair)) + ";" + attributes)
+		cookie, err := http.ParseSetCookie("_" + hex.EncodeToString([]byte(name)) +
+			"=" + hex.EncodeToString([]byte(pair)) + ";" + attributes)
 		if err != nil || pair == "" || len(pair) > maxCookieBytes || !httpguts.ValidHeaderFieldValue(pair) {
 			continue
 		}

@@ -30,12 +30,15 @@ func (f *failure) Error() string { return f.text }
 var (
 	errInvalidURL     = &failure{verdict.InvalidURL, "the address is malformed"}
 	errPrivateAddress = &failure{verdict.PrivateAddress, "the host is on a private network; --allow-private checks it"}
-	errOnlyPrivate    = &failure{verdict.PrivateAddress, "even " + health.KnownHost + " resolves to a private address, as behind a portal; if you trust this network, pass --allow-private"}
-	errRedirectLoop   = &failure{verdict.RedirectLoop, "the redirects never reach a page"}
-	errNoSuchHost     = &failure{verdict.NoSuchHost, "the host name does not exist"}
-	errNoNetwork      = networkFailure("the network does not work")
-	errProxyRefused   = networkFailure("the proxy refused the request")
-	errTimeout        = &failure{verdict.Timeout, "no answer"}
+	errOnlyPrivate    = &failure{
+		verdict.PrivateAddress, "even " + health.KnownHost +
+			" resolves to a private address, as behind a portal; if you trust this network, pass --allow-private",
+	}
+	errRedirectLoop = &failure{verdict.RedirectLoop, "the redirects never reach a page"}
+	errNoSuchHost   = &failure{verdict.NoSuchHost, "the host name does not exist"}
+	errNoNetwork    = networkFailure("the network does not work")
+	errProxyRefused = networkFailure("the proxy refused the request")
+	errTimeout      = &failure{verdict.Timeout, "no answer"}
 )
 
 // networkFailure is for a request that our own side has kept from an answer.
@@ -112,7 +115,8 @@ func explainCertificate(err *tls.CertificateVerificationError) verdict.Verdict {
 			return verdict.For(verdict.BadCertificate, "the certificate is self-signed")
 		}
 	}
-	return verdict.For(verdict.UntrustedCertificate, "the certificate's chain does not lead to a root known here; browsers may still accept it")
+	return verdict.For(verdict.UntrustedCertificate,
+		"the certificate's chain does not lead to a root known here; browsers may still accept it")
 }
 
 // Verdict returns what the reply's status alone says of a link.
@@ -136,7 +140,8 @@ func (r *Response) Verdict() verdict.Verdict {
 	default:
 		reason = verdict.UnexpectedReply
 	}
-	v := verdict.For(reason, strings.TrimSpace(fmt.Sprintf("%s answered %d %s", r.URL.Hostname(), r.Status, http.StatusText(r.Status))))
+	v := verdict.For(reason,
+		strings.TrimSpace(fmt.Sprintf("%s answered %d %s", r.URL.Hostname(), r.Status, http.StatusText(r.Status))))
 	v.HTTPStatus = r.Status
 	return v
 }

@@ -16,7 +16,9 @@ type pausing struct{}
 
 func (pausing) RoundTrip(*http.Request) (*http.Response, error) {
 	time.Sleep(time.Second)
-	return &http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"60"}}, Body: http.NoBody}, nil
+	return &http.Response{
+		StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"60"}}, Body: http.NoBody,
+	}, nil
 }
 
 func TestNoWaitLeavesTheQueueWhenItsHostIsPaused(t *testing.T) {
@@ -29,7 +31,8 @@ func TestNoWaitLeavesTheQueueWhenItsHostIsPaused(t *testing.T) {
 		patient.Go(func() { _, _ = c.Do(t.Context(), Request{URL: u}) })
 		synctest.Wait()
 		for range 2 { // The first is in the queue when the pause begins, and the second comes during it.
-			if _, err := c.Do(t.Context(), Request{URL: u, NoWait: true}); Explain(err).Reason != verdict.RateLimited || time.Since(start) != time.Second {
+			if _, err := c.Do(t.Context(), Request{URL: u, NoWait: true}); Explain(err).Reason != verdict.RateLimited ||
+				time.Since(start) != time.Second {
 				t.Errorf("after %s the error is %v", time.Since(start), err)
 			}
 		}

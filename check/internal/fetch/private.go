@@ -12,7 +12,8 @@ var guard = ssrf.New(ssrf.WithAnyPort())
 
 // localName matches the names that only a private network resolves, and the
 // odd spellings of IPv4 addresses, such as 0x7f.1, that a proxy might accept.
-var localName = regexp.MustCompile(`(?i)^[^.]*$|\.(?:localhost|local|localdomain|internal|lan|home\.arpa|\d+|0x[0-9a-f]*)$`)
+var localName = regexp.MustCompile(
+	`(?i)^[^.]*$|\.(?:localhost|local|localdomain|internal|lan|home\.arpa|\d+|0x[0-9a-f]*)$`)
 
 // IsPrivateHost reports whether a host is plainly not on the internet, with no look-up.
 func IsPrivateHost(hostname string) bool {

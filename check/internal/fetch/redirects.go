@@ -64,7 +64,9 @@ func (r redirects) objection(u *url.URL) error {
 	}
 	hasSession := u.User != nil || r.credentials.headersFor(u) != nil
 	if verb := address.ActionOf(Address(u), hasSession).Verb; verb != "" {
-		return &failure{verdict.ActsOnVisit, "opening it would act on " + u.Hostname() + " (" + verb + "), so that is left to its owner"}
+		return &failure{
+			verdict.ActsOnVisit, "opening it would act on " + u.Hostname() + " (" + verb + "), so that is left to its owner",
+		}
 	}
 	return nil
 }

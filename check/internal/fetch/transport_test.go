@@ -75,7 +75,8 @@ func newPool(t *testing.T, allowPrivate bool) *connectionPool {
 
 func TestIsPrivateHost(t *testing.T) {
 	for want, hosts := range map[bool]string{
-		true: "127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 ::1 fe80::1%eth0 fd00::1 ::ffff:10.0.0.1 " +
+		true: "127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 " +
+			"0.0.0.0 ::1 fe80::1%eth0 fd00::1 ::ffff:10.0.0.1 " +
 			"localhost a.localhost. printer.local db.internal intranet 2130706433 0x7f.1 127.1",
 		false: "8.8.8.8 172.32.0.1 2606:4700::1 a.org localhost.org 1.2.3.org",
 	} {
@@ -91,7 +92,8 @@ func TestGuardDecidesAfterDNS(t *testing.T) {
 	var reached atomic.Int32
 	server := serve(t, func(http.ResponseWriter, *http.Request) { reached.Add(1) })
 	byName := strings.Replace(server.URL, "127.0.0.1", "localhost", 1)
-	if err := sendThrough(t.Context(), newPool(t, false), byName); err == nil || Explain(err).Reason != verdict.PrivateAddress || reached.Load() != 0 {
+	if err := sendThrough(t.Context(), newPool(t, false), byName); err == nil ||
+		Explain(err).Reason != verdict.PrivateAddress || reached.Load() != 0 {
 		t.Errorf("guarded: %d requests, and the error %v", reached.Load(), err)
 	}
 	if err := sendThrough(t.Context(), newPool(t, true), byName); err != nil || reached.Load() != 1 {
@@ -110,7 +112,8 @@ func TestProxyIsUsedButNotAsAWayInside(t *testing.T) {
 		}
 		return nil, &net.DNSError{IsNotFound: true}
 	}
-	if err := sendThrough(t.Context(), through, "http://inside.test/"); err == nil || Explain(err).Reason != verdict.PrivateAddress {
+	if err := sendThrough(t.Context(), through, "http://inside.test/"); err == nil ||
+		Explain(err).Reason != verdict.PrivateAddress {
 		t.Errorf("the error for a private name is %v", err)
 	}
 	if err := sendThrough(t.Context(), through, "http://outside.test/"); err != nil || <-asked != "outside.test" {
@@ -120,7 +123,8 @@ func TestProxyIsUsedButNotAsAWayInside(t *testing.T) {
 
 func TestProxyIsToldFromTheHost(t *testing.T) {
 	for status, want := range map[int]verdict.Reason{
-		http.StatusForbidden: verdict.NoNetwork, http.StatusProxyAuthRequired: verdict.NoNetwork, http.StatusBadGateway: verdict.ConnectionFailed,
+		http.StatusForbidden: verdict.NoNetwork, http.StatusProxyAuthRequired: verdict.NoNetwork,
+		http.StatusBadGateway: verdict.ConnectionFailed,
 	} {
 		proxy := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) })
 		t.Setenv("HTTPS_PROXY", proxy.URL)

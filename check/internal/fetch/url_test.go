@@ -27,8 +27,10 @@ func TestParseReadsAsABrowserDoes(t *testing.T) {
 		"https://a.org/x?":                "https://a.org/x?",
 		"https://me:p@ss@a.org/":          "https://me:p%40ss@a.org/",
 
-		"https://a.org:99999/": "", "https://": "", "https://a b.org/": "", "http://1.2.3.4.5/": "", "ftp://a.org/": "", "/x": "", "https:/a.org/": "", "HTTPS:a.org": "",
-		"https://a|b.org/": "", "https://a%ff.org/": "", "https://xn--a.org/": "", "https://[x]/": "", "https://a\u2028b.org/": "",
+		"https://a.org:99999/": "", "https://": "", "https://a b.org/": "", "http://1.2.3.4.5/": "",
+		"ftp://a.org/": "", "/x": "", "https:/a.org/": "", "HTTPS:a.org": "",
+		"https://a|b.org/": "", "https://a%ff.org/": "", "https://xn--a.org/": "",
+		"https://[x]/": "", "https://a\u2028b.org/": "",
 	} {
 		got := ""
 		if u, err := Parse(text); err == nil {

@@ -44,7 +44,8 @@ func (w watching) do(ctx context.Context, c *call) (*Response, error) {
 		err = errNoSuchHost
 	}
 	if isProof(err) && w.health.Condition().Restricted {
-		return nil, networkFailure(Explain(err).Detail + ", but that proves nothing where " + health.KnownHost + " is out of reach too")
+		return nil, networkFailure(Explain(err).Detail + ", but that proves nothing where " +
+			health.KnownHost + " is out of reach too")
 	}
 	return resp, err
 }
@@ -57,7 +58,8 @@ func (w watching) send(ctx context.Context, period *health.Period, c *call) (*Re
 	resp, err := w.next.do(ctx, c)
 	if err == nil {
 		outcome.Status, outcome.Verified = resp.Status, resp.verified
-		outcome.Repeatable = c.Body == nil && c.Allowance == nil && c.cookies.headerFor(c.at) == "" && (resp.verified || c.at == c.URL)
+		outcome.Repeatable = c.Body == nil && c.Allowance == nil &&
+			c.cookies.headerFor(c.at) == "" && (resp.verified || c.at == c.URL)
 	}
 	end(outcome)
 	return resp, err
@@ -107,7 +109,8 @@ func (t tester) ask(ctx context.Context, u *url.URL) (health.Answer, error) {
 		defer release()
 		defer time.AfterFunc(moment, release).Stop()
 	}
-	resp, err := t.exchange.do(ctx, &call{&Request{URL: u, Want: func(*Response) int64 { return errorBodyBytes }}, u, new(cookieJar)})
+	resp, err := t.exchange.do(ctx,
+		&call{&Request{URL: u, Want: func(*Response) int64 { return errorBodyBytes }}, u, new(cookieJar)})
 	switch {
 	case err == nil:
 		return health.Answer{Status: resp.Status, Location: resp.Header.Get("Location"), Body: resp.Body}, nil

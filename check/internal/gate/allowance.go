@@ -58,7 +58,9 @@ type Allowance struct {
 
 // NewAllowance returns an Allowance of which nothing is used.
 func NewAllowance(terms Terms) *Allowance {
-	return &Allowance{terms: terms, turns: semaphore.NewWeighted(int64(terms.Concurrency)), minute: minute{limit: terms.PerMinute}}
+	return &Allowance{
+		terms: terms, turns: semaphore.NewWeighted(int64(terms.Concurrency)), minute: minute{limit: terms.PerMinute},
+	}
 }
 
 // Closed reports whether the allowance has nothing left and is not to be waited

@@ -58,8 +58,12 @@ func (e *ClosedError) Error() string { return e.text }
 var (
 	errNotWaitedFor   = &ClosedError{verdict.RateLimited, "the host has asked for a pause"}
 	errKeepsTimingOut = &ClosedError{verdict.Timeout, "no answer, time after time, so the host was given up on"}
-	errUnavailable    = &ClosedError{verdict.ServerError, "the host keeps answering 503 Service Unavailable, so it was given up on"}
-	errRateLimited    = &ClosedError{verdict.RateLimited, "the host keeps answering 429 Too Many Requests, so it was given up on"}
+	errUnavailable    = &ClosedError{
+		verdict.ServerError, "the host keeps answering 503 Service Unavailable, so it was given up on",
+	}
+	errRateLimited = &ClosedError{
+		verdict.RateLimited, "the host keeps answering 429 Too Many Requests, so it was given up on",
+	}
 )
 
 // IsRefusal reports whether a status asks a client to slow down. A gate has tried again as often as is useful.

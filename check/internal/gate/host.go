@@ -50,7 +50,8 @@ func newHost(opts *Options, limits Limits) *host {
 	concurrency := int64(limits.Concurrency)
 	return &host{
 		opts: opts, concurrency: concurrency, pace: pace{least: limits.Interval},
-		places: semaphore.NewWeighted(concurrency), company: semaphore.NewWeighted(concurrency), turn: semaphore.NewWeighted(1),
+		places: semaphore.NewWeighted(concurrency), company: semaphore.NewWeighted(concurrency),
+		turn: semaphore.NewWeighted(1),
 	}
 }
 

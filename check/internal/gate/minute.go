@@ -44,7 +44,8 @@ func (m *minute) start() time.Duration {
 		m.halvings, m.calmSince = m.halvings-1, time.Now()
 	}
 	use := Use{len(m.finished) + m.inFlight + 1, m.took + time.Duration(m.inFlight+1)*m.expected}
-	isOver := m.limit.Requests > 0 && use.Requests > m.limit.Requests>>m.halvings || m.limit.Time > 0 && use.Time > m.limit.Time>>m.halvings
+	isOver := m.limit.Requests > 0 && use.Requests > m.limit.Requests>>m.halvings ||
+		m.limit.Time > 0 && use.Time > m.limit.Time>>m.halvings
 	if isOver && len(m.finished) > 0 {
 		return time.Minute - time.Since(m.finished[0].at)
 	}

@@ -130,8 +130,11 @@ func (p *pace) recordRefused(sent sending, pause time.Duration) {
 		if p.served == 1 {
 			factor = sharpSlowDown
 		}
-		p.learned = min(max(scale(max(p.learned, p.least), factor), min(p.lastServed, scale(p.learned, sharpSlowDown))), longestPause)
-		p.steadyUntil, p.steadyFor = time.Now().Add(min(max(steadyPauses*pause, shortestSteady), longestSteady)), steadyRequests
+		slower := scale(max(p.learned, p.least), factor)
+		knownToWork := min(p.lastServed, scale(p.learned, sharpSlowDown))
+		p.learned = min(max(slower, knownToWork), longestPause)
+		steady := min(max(steadyPauses*pause, shortestSteady), longestSteady)
+		p.steadyUntil, p.steadyFor = time.Now().Add(steady), steadyRequests
 	}
 	p.slowDowns, p.served, p.lastServed, p.step = p.slowDowns+1, 0, 0, 1
 }

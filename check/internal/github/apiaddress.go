@@ -46,8 +46,9 @@ func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
 // publicResource matches what the API shows of a repository to anyone who can
 // see that. A link may come from a stranger, so the token asks for nothing else.
 // Its group leaves out a thing's lists, which exist if it does.
-var publicResource = lazyregexp.New(`^((?:(?:issues|pulls)/comments|issues/events|comments|milestones|releases|releases/assets|actions/runs)/\d+|` +
-	`labels/.+|git/(?:refs?|tags|trees|blobs)/.+|branches/[^/]+|readme|license)(?:/(?:reactions|labels|assets))?$`)
+var publicResource = lazyregexp.New(
+	`^((?:(?:issues|pulls)/comments|issues/events|comments|milestones|releases|releases/assets|actions/runs)/\d+|` +
+		`labels/.+|git/(?:refs?|tags|trees|blobs)/.+|branches/[^/]+|readme|license)(?:/(?:reactions|labels|assets))?$`)
 
 // checkResource checks something in a repository that has no page of the same name.
 func (l *link) checkResource(ctx context.Context) verdict.Verdict {

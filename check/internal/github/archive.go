@@ -25,7 +25,8 @@ func (a archive) String() string {
 // userContent is where a repository's own words appear, which may quote the banner.
 const userContent = "article, .markdown-body, .BorderGrid, p.f4, a, script, template, textarea"
 
-var banner = lazyregexp.New(`^This repository (?:was|has been) archived by the owner(?: on (\w+ \d+, \d{4})| before [^.]+)?\. It is now read-only\.$`)
+var banner = lazyregexp.New(`^This repository (?:was|has been) archived by the owner(?: ` +
+	`on (\w+ \d+, \d{4})| before [^.]+)?\. It is now read-only\.$`)
 
 // archiveOf reads the banner on a repository's page. It removes the user content from doc.
 func archiveOf(doc *goquery.Document) archive {

@@ -60,7 +60,9 @@ func (l *link) noteHistory(ctx context.Context, v *verdict.Verdict, at location,
 }
 
 // locateThen returns the file as the link's author saw it, if the cited lines were in it.
-func (l *link) locateThen(ctx context.Context, v *verdict.Verdict, now location, cited lines.Range) (then location, found bool) {
+func (l *link) locateThen(
+	ctx context.Context, v *verdict.Verdict, now location, cited lines.Range,
+) (then location, found bool) {
 	const unknown = "what the author saw could not be looked up"
 	switch {
 	case l.opts.Token == "":

@@ -51,7 +51,9 @@ func TestDriftOfPermalinks(t *testing.T) {
 		o := checktest.Run(t, n, check.Options{Token: token, Drift: true},
 			pinned+"/src/core.go#L2-L3", pinned+"/src/core.go#L12-L13", pinned+"/src/core.go#L20", pinned+"/src/core.go#L30",
 			pinned+"/src/gone.go#L1", pinned+"/src/core.go", pinned+"/src/core.go#L99", pinned+"/README.md#L1")
-		checktest.AssertEqual(t, drifts(o), []string{"ok current", "ok shifted", "ok changed", "ok removed", "ok removed", "ok", "broken", "ok current"})
+		checktest.AssertEqual(t, drifts(o), []string{
+			"ok current", "ok shifted", "ok changed", "ok removed", "ok removed", "ok", "broken", "ok current",
+		})
 		checktest.AssertEqual(t, o.Findings[1].DriftURL, tool+"/blob/"+head+"/src/core.go#L13-L14")
 		checktest.AssertEqual(t, o.Findings[1].Detail, "the lines are now at "+o.Findings[1].DriftURL)
 		for _, revision := range []string{githubtest.OldSHA, head} {
@@ -62,20 +64,24 @@ func TestDriftOfPermalinks(t *testing.T) {
 
 func TestDriftFromWhatTheAuthorSaw(t *testing.T) {
 	links := append(writtenAt(june,
-		onMain+"/src/core.go#L2", onMain+"/src/core.go#L12", onMain+"/src/core.go#L20", onMain+"/src/gone.go#L1", onMain+"/src/short.go#L8",
-		tool+"/blob/master/src/core.go#L12", tool+"/blame/HEAD/src/core.go#L30", tool+"/blob/v1.0/src/core.go#L12", onMain+"/src/new.go#L1",
+		onMain+"/src/core.go#L2", onMain+"/src/core.go#L12", onMain+"/src/core.go#L20", onMain+
+			"/src/gone.go#L1", onMain+"/src/short.go#L8",
+		tool+"/blob/master/src/core.go#L12", tool+"/blame/HEAD/src/core.go#L30", tool+
+			"/blob/v1.0/src/core.go#L12", onMain+"/src/new.go#L1",
 	), writtenAt(october, onMain+"/src/core.go#L12")...)
 	limit := checktest.Reply(http.StatusTooManyRequests, "")
 	for _, faults := range []checktest.Routes{nil, {"github.com/": limit, "raw.githubusercontent.com/": limit}} {
 		o := checktest.RunLinks(t, githubtest.GitHub{}.Network(faults), withDrift, links...)
 		checktest.AssertEqual(t, drifts(o), []string{
-			"ok current", "ok shifted", "ok changed", "broken removed", "broken shifted", "moved shifted", "ok removed", "ok", "ok", "ok current",
+			"ok current", "ok shifted", "ok changed", "broken removed", "broken shifted",
+			"moved shifted", "ok removed", "ok", "ok", "ok current",
 		})
 		checktest.AssertEqual(t, o.Findings[2].Verdict, verdict.Verdict{
 			Status: verdict.OK, Repo: "acme/tool", ResolvedURL: onMain + "/src/core.go#L20", Drift: verdict.Changed,
 			Detail: "on 1999-06-01, main was at 1a2b3c4; the lines have changed on main",
 			Excerpt: &verdict.Excerpt{
-				Then: verdict.Passage{FirstLine: 20, Text: "statement number 20"}, Now: verdict.Passage{FirstLine: 21, Text: "a rewritten line"},
+				Then: verdict.Passage{FirstLine: 20, Text: "statement number 20"},
+				Now:  verdict.Passage{FirstLine: 21, Text: "a rewritten line"},
 			},
 		})
 		checktest.AssertEqual(t, o.Findings[4].DriftURL, atHead+"/src/short.go#L3")
@@ -120,7 +126,8 @@ func TestNothingIsGuessedWithoutADateOrAToken(t *testing.T) {
 		date  time.Time
 	}{verdict.LacksDate: {token: githubtest.Token}, verdict.LacksToken: {date: june}} {
 		opts := check.Options{Token: c.token, Drift: true, Pin: true}
-		o := checktest.RunLinks(t, githubtest.GitHub{}.Network(nil), opts, writtenAt(c.date, onMain+"/src/core.go#L12", onMain+"/src/core.go#L20")...)
+		o := checktest.RunLinks(t, githubtest.GitHub{}.Network(nil), opts,
+			writtenAt(c.date, onMain+"/src/core.go#L12", onMain+"/src/core.go#L20")...)
 		checktest.AssertEqual(t, append(drifts(o), o.Verdicts()...), []string{"ok", "ok", "ok", "ok"})
 		checktest.AssertEqual(t, o.Findings[0].Uncompared, lack)
 	}
@@ -129,7 +136,8 @@ func TestNothingIsGuessedWithoutADateOrAToken(t *testing.T) {
 func TestPrivateLinesAreNeitherShownNorPinned(t *testing.T) {
 	const secret = gh + "acme/secret/blob/"
 	opts := check.Options{Token: githubtest.Token, Drift: true, Pin: true}
-	o := checktest.RunLinks(t, githubtest.GitHub{}.Network(nil), opts, writtenAt(june, secret+"main/src/core.go#L12", secret+githubtest.OldSHA+"/src/core.go#L12")...)
+	o := checktest.RunLinks(t, githubtest.GitHub{}.Network(nil), opts,
+		writtenAt(june, secret+"main/src/core.go#L12", secret+githubtest.OldSHA+"/src/core.go#L12")...)
 	for _, f := range o.Findings {
 		checktest.AssertEqual(t, f.Verdict, verdict.Verdict{
 			Status: verdict.Suspect, Reason: verdict.PrivateRepository, Repo: "acme/secret", ResolvedURL: f.URL,
@@ -142,15 +150,20 @@ func TestCitationsStayOutOfTheCache(t *testing.T) {
 	cache := filepath.Join(t.TempDir(), "cache")
 	run := func(opts check.Options) check.Finding {
 		opts.CacheFile = cache
-		return checktest.RunLinks(t, githubtest.GitHub{}.Network(nil), opts, writtenAt(june, onMain+"/src/core.go#L12")...).Findings[0]
+		return checktest.RunLinks(t, githubtest.GitHub{}.Network(nil), opts,
+			writtenAt(june, onMain+"/src/core.go#L12")...).Findings[0]
 	}
-	got := []string{run(withPin).Suggestion, run(withToken).Suggestion, run(withPin).Suggestion, string(run(withDrift).Drift), string(run(withToken).Drift)}
+	got := []string{
+		run(withPin).Suggestion, run(withToken).Suggestion, run(withPin).Suggestion,
+		string(run(withDrift).Drift), string(run(withToken).Drift),
+	}
 	checktest.AssertEqual(t, got, []string{pinned + "/src/core.go#L12", "", pinned + "/src/core.go#L12", "shifted", ""})
 }
 
 func TestCitationsShareBatches(t *testing.T) {
 	n := githubtest.GitHub{}.Network(nil)
-	o := checktest.RunLinks(t, n, withDrift, writtenAt(october, checktest.Numbered(gh+"many/r%d/blob/main/src/core.go#L3", 200)...)...)
+	o := checktest.RunLinks(t, n, withDrift,
+		writtenAt(october, checktest.Numbered(gh+"many/r%d/blob/main/src/core.go#L3", 200)...)...)
 	if sent := len(n.Requests("")); sent > 15 || o.Findings[199].Drift != verdict.Current {
 		t.Errorf("%d requests, and the drift %q", sent, o.Findings[199].Drift)
 	}

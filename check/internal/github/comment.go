@@ -43,12 +43,15 @@ var (
 		{prefix: "issuecomment-", onIssue: firstComments, onPull: firstComments, restPath: "issues/comments", weight: 2},
 		{prefix: "pullrequestreview-", onPull: firstReviews, restPath: "pulls/%s/reviews", weight: 2},
 		{prefix: "discussion_r", onPull: firstReviewComments, restPath: "pulls/comments", weight: 10},
-		{prefix: "r", pagePrefix: "discussion_r", onPull: firstReviewComments, restPath: "pulls/comments", weight: 10}, // on the files tab
+		// on the files tab
+		{prefix: "r", pagePrefix: "discussion_r", onPull: firstReviewComments, restPath: "pulls/comments", weight: 10},
 		discussionComments[0],
 	}
 	discussionComments = []commentKind{{prefix: "discussioncomment-"}}
-	commitComments     = []commentKind{{prefix: "commitcomment-", restPath: "comments"}, {prefix: "r", restPath: "comments"}}
-	gistComments       = []commentKind{{prefix: "gistcomment-"}}
+	commitComments     = []commentKind{
+		{prefix: "commitcomment-", restPath: "comments"}, {prefix: "r", restPath: "comments"},
+	}
+	gistComments = []commentKind{{prefix: "gistcomment-"}}
 )
 
 // parseComment reports whether the fragment is a comment's anchor. Every other
@@ -112,7 +115,9 @@ type restComment struct {
 
 // confirmComment asks REST, unless a visitor's page shows the comment. Pages
 // load some comments late, so one that is not there may still exist.
-func (l *link) confirmComment(ctx context.Context, c comment, parentName string, view ghlink.View, parent string) verdict.Verdict {
+func (l *link) confirmComment(
+	ctx context.Context, c comment, parentName string, view ghlink.View, parent string,
+) verdict.Verdict {
 	if !l.tokenSees(ctx) && l.viewPage(ctx, view, parent, mayWait).hasID(cmp.Or(c.pagePrefix, c.prefix)+c.id) {
 		return ok()
 	}
@@ -125,7 +130,8 @@ func (l *link) confirmComment(ctx context.Context, c comment, parentName string,
 		return verdict.For(cmp.Or(reply.Reason, verdict.UnexpectedReply), "the comment could not be looked up: "+reply.Detail)
 	}
 	// REST finds a comment anywhere in the repository.
-	if owner := path.Base(found.IssueURL + found.PullRequestURL); view != ghlink.ViewCommit && owner != "." && owner != parent {
+	if owner := path.Base(found.IssueURL + found.PullRequestURL); view != ghlink.ViewCommit &&
+		owner != "." && owner != parent {
 		return verdict.For(verdict.MissingComment, "comment "+c.id+" is on #"+owner+", not on "+parentName)
 	}
 	if view == ghlink.ViewCommit && isHex(parent) && !strings.HasPrefix(found.CommitID, strings.ToLower(parent)) {
@@ -134,12 +140,15 @@ func (l *link) confirmComment(ctx context.Context, c comment, parentName string,
 	return ok()
 }
 
-const discussionPage = `nodes { databaseId replies(first: 100) { nodes { databaseId } pageInfo { hasNextPage } } } pageInfo { hasNextPage endCursor }`
+const discussionPage = `nodes { databaseId replies(first: ` +
+	`100) { nodes { databaseId } pageInfo { hasNextPage } } } pageInfo { hasNextPage endCursor }`
 
 // checkDiscussionComment pages through the discussion: no API finds its comments by id.
 func (l *link) checkDiscussionComment(ctx context.Context, c comment, number string) verdict.Verdict {
 	n, _ := strconv.ParseInt(number, 10, 32)
-	next := api.Field{Selection: `discussion(number: $n) { comments(first: 50) { ` + discussionPage + ` } }`, N: int32(n), Weight: 10}
+	next := api.Field{
+		Selection: `discussion(number: $n) { comments(first: 50) { ` + discussionPage + ` } }`, N: int32(n), Weight: 10,
+	}
 	for sawAll := true; ; {
 		node, _ := api.Ask[commentNode](ctx, l.api, l.Repo, next)
 		if node == nil || node.Comments == nil {
@@ -152,7 +161,8 @@ func (l *link) checkDiscussionComment(ctx context.Context, c comment, number str
 			return child == nil || child.DatabaseID == "" || child.Replies == nil || child.Replies.PageInfo.HasNextPage
 		})
 		if info := node.Comments.PageInfo; info.HasNextPage && info.EndCursor != next.A {
-			next.Selection, next.A = `discussion(number: $n) { comments(first: 50, after: $a) { `+discussionPage+` } }`, info.EndCursor
+			next.Selection, next.A = `discussion(number: $n) { comments(first: 50, after: $a) { `+
+				discussionPage+` } }`, info.EndCursor
 		} else if sawAll && !info.HasNextPage {
 			return c.missingFrom("#" + number)
 		} else {
@@ -165,5 +175,6 @@ func (l *link) checkDiscussionComment(ctx context.Context, c comment, number str
 	if l.tokenSees(ctx) {
 		return verdict.For(verdict.TooLarge, "the comment is not among those of the discussion that could be listed")
 	}
-	return verdict.For(verdict.NeedsToken, "the comment is not on the discussion's first page, and the rest could not be listed")
+	return verdict.For(verdict.NeedsToken,
+		"the comment is not on the discussion's first page, and the rest could not be listed")
 }

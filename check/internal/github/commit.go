@@ -42,7 +42,8 @@ func (l *link) askRevision(ctx context.Context, name string) *commitNode {
 }
 
 func (l *link) askRef(ctx context.Context, qualifiedName string) api.Outcome {
-	_, outcome := api.Ask[struct{}](ctx, l.api, l.Repo, api.Field{Selection: `ref(qualifiedName: $a) { name }`, A: qualifiedName})
+	_, outcome := api.Ask[struct{}](ctx, l.api, l.Repo,
+		api.Field{Selection: `ref(qualifiedName: $a) { name }`, A: qualifiedName})
 	return outcome
 }
 
@@ -71,7 +72,9 @@ func (l *link) checkCommit(ctx context.Context) verdict.Verdict {
 
 func (l *link) findCommit(ctx context.Context, name string) verdict.Verdict {
 	if node := l.askRevision(ctx, name); node != nil {
-		return verdict.Verdict{Status: verdict.OK, Title: node.MessageHeadline, ResolvedURL: l.resolvedURL(ctx, ghlink.ViewCommit, node.OID)}
+		return verdict.Verdict{
+			Status: verdict.OK, Title: node.MessageHeadline, ResolvedURL: l.resolvedURL(ctx, ghlink.ViewCommit, node.OID),
+		}
 	}
 	detail := "the commit " + name + " is not in " + l.Repo
 	if sha, v := l.restCommit(ctx, name); v.Status == verdict.OK {
@@ -91,7 +94,8 @@ func (l *link) restCommit(ctx context.Context, revision string) (string, verdict
 	switch {
 	case reply.Status == verdict.OK && fullSHA().Match(reply.Body):
 		return string(reply.Body), ok()
-	case reply.HTTPStatus == http.StatusUnprocessableEntity || reply.HTTPStatus == http.StatusConflict: // 409 is an empty repository.
+		// 409 is an empty repository.
+	case reply.HTTPStatus == http.StatusUnprocessableEntity || reply.HTTPStatus == http.StatusConflict:
 		return "", verdict.For(verdict.MissingRevision, "")
 	}
 	return "", verdict.For(verdict.UnexpectedReply, reply.Detail)

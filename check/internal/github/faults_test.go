@@ -14,20 +14,24 @@ import (
 )
 
 func TestNullIsNotProof(t *testing.T) {
-	checktest.Expect(t, githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: githubtest.JSON(`{"data": {}}`)}), withToken, map[string]string{
-		gh + "acme": "ok", tool + "/issues/1#issuecomment-5000000001": "ok", pinned + "/src/core.go#L40": "ok",
-		tool + "/commit/1a2b3c4": "ok", tool + "/releases/tag/v1.0": "ok", tool + "#tool": "ok",
-	})
+	checktest.Expect(t, githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: githubtest.JSON(`{"data": {}}`)}),
+		withToken, map[string]string{
+			gh + "acme": "ok", tool + "/issues/1#issuecomment-5000000001": "ok", pinned + "/src/core.go#L40": "ok",
+			tool + "/commit/1a2b3c4": "ok", tool + "/releases/tag/v1.0": "ok", tool + "#tool": "ok",
+		})
 }
 
 func TestWeakTokenProvesNothing(t *testing.T) {
-	checktest.Expect(t, githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: githubtest.JSON(`{"data": {}}`), "api.github.com/": func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") != "" {
-			http.NotFound(w, r)
-		} else {
-			githubtest.GitHub{}.ServeREST(w, r)
-		}
-	}}), withToken, map[string]string{tool + "/issues/3#issuecomment-3200": "ok", pinned + "/none": "broken missing-path"})
+	checktest.Expect(t, githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: githubtest.JSON(`{"data": {}}`),
+		"api.github.com/": func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Authorization") != "" {
+				http.NotFound(w, r)
+			} else {
+				githubtest.GitHub{}.ServeREST(w, r)
+			}
+		}}), withToken, map[string]string{
+		tool + "/issues/3#issuecomment-3200": "ok", pinned + "/none": "broken missing-path",
+	})
 }
 
 func TestHangingAPIIsGivenUpOn(t *testing.T) {
@@ -45,7 +49,9 @@ func TestPersistent429FromPagesEndsTheRunUntrusted(t *testing.T) {
 		"with Retry-After": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "20"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			n := githubtest.GitHub{}.Network(checktest.Routes{"github.com/": checktest.AtFirst(5, githubtest.GitHub{}.ServePage, limit)})
+			n := githubtest.GitHub{}.Network(checktest.Routes{
+				"github.com/": checktest.AtFirst(5, githubtest.GitHub{}.ServePage, limit),
+			})
 			o := checktest.Run(t, n, check.Options{}, checktest.Numbered(gh+"many/r%d", 200)...)
 			checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 5, "unverified rate-limited": 195})
 			if sent := len(n.Requests("")); !errors.Is(o.Err, check.ErrRateLimited) || sent > 50 || o.Took > 5*time.Minute {
@@ -103,7 +109,9 @@ func TestTokenNeedsNoPageAndWaitsForNone(t *testing.T) {
 	} {
 		for _, contrary := range []bool{false, true} {
 			t.Run(fmt.Sprintf("%s,contrary=%t", name, contrary), func(t *testing.T) {
-				n := githubtest.GitHub{Contrary: contrary}.Network(checktest.Routes{"github.com/": limit, "raw.githubusercontent.com/": limit})
+				n := githubtest.GitHub{Contrary: contrary}.Network(checktest.Routes{
+					"github.com/": limit, "raw.githubusercontent.com/": limit,
+				})
 				if o := checktest.Expect(t, n, withToken, byAPI); o.Err != nil || len(o.Warnings) > 0 || o.Took > 10*time.Second {
 					t.Errorf("it took %s, with the error %v and the warnings %q", o.Took, o.Err, o.Warnings)
 				}
@@ -115,17 +123,20 @@ func TestTokenNeedsNoPageAndWaitsForNone(t *testing.T) {
 func TestRESTAloneNeedsNoPage(t *testing.T) {
 	limit := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60")
 	n := githubtest.GitHub{}.Network(checktest.Routes{
-		"github.com/": limit, "raw.githubusercontent.com/": limit, githubtest.GraphQL: checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "3000"),
+		"github.com/": limit, "raw.githubusercontent.com/": limit,
+		githubtest.GraphQL: checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "3000"),
 	})
 	want := maps.Clone(byAPI)
 	// REST cannot list a pull request's commits cheaply, nor rule out every tag.
-	want[tool+"/pull/2/commits/1a2b3c4"], want[tool+"/blob/no-branch/src/core.go"] = "unverified rate-limited", "unverified rate-limited"
+	want[tool+"/pull/2/commits/1a2b3c4"], want[tool+"/blob/no-branch/src/core.go"] = "unverified rate-limited",
+		"unverified rate-limited"
 	checktest.Expect(t, n, withToken, want)
 }
 
 func TestCommonMissesCostNoPage(t *testing.T) {
 	n := githubtest.GitHub{}.Network(nil)
-	o := checktest.Run(t, n, withToken, gh+"acme/nothing", tool+"/blob/main/none", tool+"/blob/master/src/core.go", tool+"/issues/99", tool+"/commit/0000aaa")
+	o := checktest.Run(t, n, withToken, gh+"acme/nothing", tool+"/blob/main/none",
+		tool+"/blob/master/src/core.go", tool+"/issues/99", tool+"/commit/0000aaa")
 	checktest.AssertEqual(t, len(n.Requests("github.com"))+len(n.Requests("raw.")), 0)
 	checktest.AssertEqual(t, o.Findings[0].Repo, "acme/nothing")
 }
@@ -145,7 +156,9 @@ func TestPageOverrulesTheAPIWhereItIsInDoubt(t *testing.T) {
 }
 
 func TestBlockForTheTermsOfServiceIsATakedown(t *testing.T) {
-	n := githubtest.GitHub{}.Network(checktest.Routes{"api.github.com/repos/": checktest.Reply(http.StatusForbidden, `{"block": {"reason": "tos"}}`)})
+	n := githubtest.GitHub{}.Network(checktest.Routes{
+		"api.github.com/repos/": checktest.Reply(http.StatusForbidden, `{"block": {"reason": "tos"}}`),
+	})
 	checktest.Expect(t, n, withToken, map[string]string{gh + "acme/spam": "broken taken-down"})
 }
 
@@ -162,8 +175,11 @@ func TestOneThrottledPageCostsOneLink(t *testing.T) {
 }
 
 func TestSecondOpinionDoesNotQueueBehindWaitingPages(t *testing.T) {
-	n := githubtest.GitHub{}.Network(checktest.Routes{"github.com/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60")})
-	o := checktest.RunFor(t, 10*time.Second, n, withToken, append([]string{tool + "#none"}, checktest.Numbered(gh+"many/r%d/actions", 10)...)...)
+	n := githubtest.GitHub{}.Network(checktest.Routes{
+		"github.com/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60"),
+	})
+	o := checktest.RunFor(t, 10*time.Second, n, withToken,
+		append([]string{tool + "#none"}, checktest.Numbered(gh+"many/r%d/actions", 10)...)...)
 	checktest.AssertEqual(t, o.Verdicts()[0], "suspect missing-anchor")
 }
 

@@ -85,7 +85,8 @@ func (l *link) explainUnserved(ctx context.Context, notFound verdict.Verdict, at
 		return explain404(notFound, verdict.MissingPath, at.missingPath())
 	}
 	notFound.Suggestion = l.urlAt(ctx, at)
-	return explain404(notFound, verdict.MissingRevision, fmt.Sprintf("the branch %s is now %s, and raw files do not follow it", at.formerRef, at.ref))
+	return explain404(notFound, verdict.MissingRevision,
+		fmt.Sprintf("the branch %s is now %s, and raw files do not follow it", at.formerRef, at.ref))
 }
 
 func (l *link) withRename(ctx context.Context, v verdict.Verdict, at location) verdict.Verdict {
@@ -114,14 +115,16 @@ func (l *link) confirmAsVisitor(ctx context.Context, at *location) verdict.Verdi
 	return l.verdictFromPage(ctx, page, at)
 }
 
-// verdictFromPage learns from the redirects to a live page whether it is a folder's, and whether its branch was renamed.
+// verdictFromPage learns from the redirects to a live page whether it is a folder's, and whether
+// its branch was renamed.
 func (l *link) verdictFromPage(ctx context.Context, page *page, at *location) verdict.Verdict {
 	if at.entry == nil {
 		*at = splitsOf(l.Address)[0]
 	}
 	sameView := page.at.View == l.View || isBrowsed(page.at.View) && isBrowsed(l.View)
 	sameRepo := strings.EqualFold(page.at.Repo, l.repository(ctx).name)
-	if sameView && sameRepo && l.Kind == ghlink.File && page.at.Kind == ghlink.File && !slices.Equal(page.at.Path, l.Path) {
+	if sameView && sameRepo && l.Kind == ghlink.File && page.at.Kind == ghlink.File &&
+		!slices.Equal(page.at.Path, l.Path) {
 		former := splitsOf(l.Address)[0].ref
 		*at = splitsOf(page.at)[0]
 		at.formerRef = former
@@ -166,7 +169,8 @@ func (l *link) checkLines(ctx context.Context, at location, cited lines.Range) v
 	case file.Status != verdict.OK || file.binary:
 		return file.Verdict
 	case !file.complete && cited.Last > file.lineCount:
-		return verdict.For(verdict.TooLarge, fmt.Sprintf("line %d is not in as much of %s as could be read", cited.Last, at.path))
+		return verdict.For(verdict.TooLarge,
+			fmt.Sprintf("line %d is not in as much of %s as could be read", cited.Last, at.path))
 	}
 	return cited.Check(at.path, file.lineCount, " at "+shortRef(at.ref))
 }

@@ -18,7 +18,8 @@ func (l *link) checkGist(ctx context.Context) verdict.Verdict {
 	v := l.pageVerdict(page)
 	if page.Reason == verdict.NotFound && len(l.Path) == 2 && isHex(l.Path[1]) {
 		// Repositories follow a renamed user; gists do not, but are still found by id.
-		if byID := l.site.page(ctx, urlOn(gistHost, l.Path[1]), mayWait); byID.Status == verdict.OK && len(byID.at.Path) == 2 {
+		if byID := l.site.page(ctx, urlOn(gistHost, l.Path[1]), mayWait); byID.Status == verdict.OK &&
+			len(byID.at.Path) == 2 {
 			v.Suggestion = byID.url.String() + l.suffixFrom("#")
 			v.AddDetail("the gist belongs to " + byID.at.Path[0])
 		}

@@ -70,7 +70,9 @@ const entryBytes = 400
 
 // New returns a Checker that makes its requests through client.
 func New(client *fetch.Client, opts Options) *Checker {
-	apiClient := api.New(client, api.Options{Token: opts.Token, MaxWait: opts.MaxWait, Remaining: opts.Remaining, Warn: opts.Warn, Waiting: opts.Waiting})
+	apiClient := api.New(client, api.Options{
+		Token: opts.Token, MaxWait: opts.MaxWait, Remaining: opts.Remaining, Warn: opts.Warn, Waiting: opts.Waiting,
+	})
 	return &Checker{
 		opts: opts, api: apiClient, site: newSite(client, apiClient),
 		confirmed:   memo.NewRecent(8<<20, repositorySize),
@@ -86,7 +88,9 @@ func (c *Checker) StoppedBecause() string { return c.api.StoppedBecause() }
 
 // Check returns the verdict on an address that was written at a date, which is
 // zero if unknown. It also reports whether only the token can see the repository.
-func (c *Checker) Check(ctx context.Context, address ghlink.Address, date time.Time) (v verdict.Verdict, isPrivate bool) {
+func (c *Checker) Check(
+	ctx context.Context, address ghlink.Address, date time.Time,
+) (v verdict.Verdict, isPrivate bool) {
 	l := &link{Checker: c, Address: address, written: &date}
 	v = l.check(ctx)
 	return v, l.isPrivate

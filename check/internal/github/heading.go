@@ -15,7 +15,8 @@ import (
 
 var (
 	// ownAnchor matches the fragments that GitHub's page supplies around a document.
-	ownAnchor = lazyregexp.New(`^(?:readme|start-of-content|wiki-(?:body|wrapper|content|pages-box)|repo-content-\S+|\S+-ov-file|diff-[0-9a-f]{32}\S*|event-\d+|(?:user-content-)?fn(?:ref)?-\S+)$`)
+	ownAnchor = lazyregexp.New(`^(?:readme|start-of-content|wiki-(?:body|wrapper|content|pages-box)|repo-content-\S+|` +
+		`\S+-ov-file|diff-[0-9a-f]{32}\S*|event-\d+|(?:user-content-)?fn(?:ref)?-\S+)$`)
 	// otherTab matches a repository's page that shows, say, the licence in place of the README.
 	otherTab = lazyregexp.New(`[?&]tab=(\S+?)-ov-file`)
 )
@@ -73,7 +74,9 @@ func (l *link) checkHeading(ctx context.Context, at location, name string) verdi
 	return ok()
 }
 
-func (l *link) checkMarkdownHeading(ctx context.Context, at location, name string, shownBy pageFetcher) verdict.Verdict {
+func (l *link) checkMarkdownHeading(
+	ctx context.Context, at location, name string, shownBy pageFetcher,
+) verdict.Verdict {
 	found := l.askHeadings(ctx, at)
 	if !found.has(name) && !found.complete {
 		found = l.source(ctx, at).headings
@@ -97,7 +100,10 @@ func (l *link) askHeadings(ctx context.Context, at location) headings {
 		blob, _ := api.Ask[struct {
 			Text        *string
 			IsTruncated bool
-		}](ctx, l.api, l.Repo, api.Field{Selection: `object(expression: $a) { ... on Blob { text isTruncated } }`, A: at.revision() + ":" + at.path, Weight: textWeight})
+		}](ctx, l.api, l.Repo, api.Field{
+			Selection: `object(expression: $a) { ... on Blob { text isTruncated } }`,
+			A:         at.revision() + ":" + at.path, Weight: textWeight,
+		})
 		if blob == nil || blob.Text == nil {
 			return headings{}
 		}

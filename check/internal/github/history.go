@@ -34,10 +34,12 @@ func (l *link) commitAt(ctx context.Context, branch location, date time.Time) (c
 	}
 	mergedLater := func(pull mergedPull) bool {
 		intoBranch := slices.Contains([]string{branch.branch(), branch.formerRef}, pull.BaseRefName) || branch.ref == "HEAD"
-		return intoBranch && pull.MergedAt.After(date) && strings.EqualFold(pull.Repository.NameWithOwner, l.repository(ctx).name)
+		return intoBranch && pull.MergedAt.After(date) &&
+			strings.EqualFold(pull.Repository.NameWithOwner, l.repository(ctx).name)
 	}
 	for _, count := range []int32{1, 10, 100} {
-		node, _ := l.askCommit(ctx, branch.commit, api.Field{Selection: earlierCommits, N: count, T: date.UTC(), Weight: int(count) + 1})
+		node, _ := l.askCommit(ctx, branch.commit,
+			api.Field{Selection: earlierCommits, N: count, T: date.UTC(), Weight: int(count) + 1})
 		if node == nil || node.History == nil {
 			break
 		}

@@ -132,7 +132,8 @@ func TestLiveHistory(t *testing.T) {
 	link := hello + "/blob/master/README#L1"
 	early, late := time.Date(2011, time.June, 1, 0, 0, 0, 0, time.UTC), time.Date(2020, time.June, 1, 0, 0, 0, 0, time.UTC)
 	// By December the next commit was written, but its pull request was not merged.
-	findings := checkLive(t, opts, slices.Concat(writtenAt(early, link), writtenAt(early.AddDate(0, 6, 0), link), writtenAt(late, link)))
+	findings := checkLive(t, opts,
+		slices.Concat(writtenAt(early, link), writtenAt(early.AddDate(0, 6, 0), link), writtenAt(late, link)))
 	if pin := findings[0].Suggestion; pin == "" || strings.Contains(pin, helloSHA) || findings[1].Suggestion != pin {
 		t.Errorf("in 2011 the link is pinned to %q and %q (%s)", pin, findings[1].Suggestion, findings[0].Detail)
 	}

@@ -27,7 +27,8 @@ func (l *link) checkRepositoryPage(ctx context.Context) verdict.Verdict {
 func (l *link) checkSitePage(ctx context.Context) verdict.Verdict {
 	page := l.site.page(ctx, l.URL, mayWait)
 	v := l.pageVerdict(page)
-	if _, isComment := parseComment(l.Fragment, discussionComments); isComment && page.Status == verdict.OK && !page.hasID(l.Fragment) {
+	if _, isComment := parseComment(l.Fragment, discussionComments); isComment &&
+		page.Status == verdict.OK && !page.hasID(l.Fragment) {
 		v.Note(verdict.UnexpectedReply, "the comment is not on the discussion's first page")
 	}
 	return v
@@ -35,8 +36,9 @@ func (l *link) checkSitePage(ctx context.Context) verdict.Verdict {
 
 // GitHub answers 404 to a visitor for these pages even where they exist.
 var (
-	hiddenInRepository = lazyregexp.New(`^(?:settings|stargazers|watchers|invitations|graphs/traffic|network/(?:alerts|updates)|` +
-		`releases/(?:new|edit)|security/(?:dependabot|code-scanning|secret-scanning|advisories))(?:/|$)`)
+	hiddenInRepository = lazyregexp.New(
+		`^(?:settings|stargazers|watchers|invitations|graphs/traffic|network/(?:alerts|updates)|` +
+			`releases/(?:new|edit)|security/(?:dependabot|code-scanning|secret-scanning|advisories))(?:/|$)`)
 	hiddenOnSite = lazyregexp.New(`^(?:settings|user-attachments|enterprises/[^/]+|organizations/[^/]+/settings|` +
 		`(?:orgs|users)/[^/]+/(?:projects|teams|people|security|invitation|sso))(?:/|$)`)
 )
@@ -52,7 +54,8 @@ func (l *link) isHiddenFromVisitors() bool {
 func (l *link) pageVerdict(p *page) verdict.Verdict {
 	v := p.Verdict
 	if v.Reason == verdict.NotFound && l.isHiddenFromVisitors() {
-		v.Status, v.Reason, v.Detail = verdict.Unverified, verdict.LoginRequired, "GitHub answers 404 for such a page unless the reader is signed in and has access"
+		v.Status, v.Reason, v.Detail = verdict.Unverified, verdict.LoginRequired,
+			"GitHub answers 404 for such a page unless the reader is signed in and has access"
 	}
 	asked, err := fetch.Parse(l.URL)
 	if v.Status != verdict.OK || err != nil {

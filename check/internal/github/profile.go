@@ -12,7 +12,8 @@ func (l *link) checkProfile(ctx context.Context) verdict.Verdict {
 		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.URL}
 	}
 	// Only the page can tell a missing account from a section of the site.
-	return explain404(l.pageVerdict(l.site.page(ctx, l.URL, mayWait)), verdict.NotFound, "there is no user or organisation "+l.Owner)
+	return explain404(l.pageVerdict(l.site.page(ctx, l.URL, mayWait)),
+		verdict.NotFound, "there is no user or organisation "+l.Owner)
 }
 
 func (c *Checker) hasAccount(ctx context.Context, login string) bool {

@@ -10,7 +10,9 @@ import (
 )
 
 // checkReadmeHeading looks for a heading in the README that a folder's page shows.
-func (l *link) checkReadmeHeading(ctx context.Context, folder location, name string, shownBy pageFetcher) verdict.Verdict {
+func (l *link) checkReadmeHeading(
+	ctx context.Context, folder location, name string, shownBy pageFetcher,
+) verdict.Verdict {
 	readme := folder
 	readme.path = path.Join(folder.path, "README.md")
 	if l.askHeadings(ctx, readme).has(name) {
@@ -56,7 +58,8 @@ type namedEntry struct{ Name string }
 func (l *link) listFolder(ctx context.Context, at location) (names []string, listed bool) {
 	const selection = `object(expression: $a) { ... on Tree { entries { name } } }`
 	var entries []namedEntry
-	if tree, outcome := api.Ask[struct{ Entries []namedEntry }](ctx, l.api, l.Repo, api.Field{Selection: selection, A: at.revision() + ":" + at.path, Weight: textWeight}); tree != nil {
+	if tree, outcome := api.Ask[struct{ Entries []namedEntry }](ctx, l.api, l.Repo,
+		api.Field{Selection: selection, A: at.revision() + ":" + at.path, Weight: textWeight}); tree != nil {
 		entries = tree.Entries
 	} else if outcome == api.Unanswered {
 		reply := l.contents(ctx, at, api.JSON)

@@ -76,7 +76,8 @@ func (c *Checker) confirmRepository(ctx context.Context, name string, outcome ap
 		return repo
 	}
 	// A weak token misses what any visitor can see, and what looks like an owner may be a section of the site.
-	if said.Reason == verdict.NotFound && (outcome != api.NotFound || !isDecided(reply.Verdict) || !c.hasAccount(ctx, owner)) {
+	if said.Reason == verdict.NotFound &&
+		(outcome != api.NotFound || !isDecided(reply.Verdict) || !c.hasAccount(ctx, owner)) {
 		if repo := c.visitRepository(ctx, name, noWait); repo.problem == nil || repo.problem.Status == verdict.Broken {
 			return repo
 		}
@@ -88,7 +89,9 @@ func unavailableRepository(name string, v verdict.Verdict) repository {
 	if v.Reason == verdict.TakenDown || v.HTTPStatus == http.StatusUnavailableForLegalReasons {
 		v.Status, v.Reason, v.Detail = verdict.Broken, verdict.TakenDown, "GitHub has taken "+name+" down"
 	}
-	return repository{problem: new(explain404(v, verdict.MissingRepository, "the repository "+name+" does not exist, or is private"))}
+	return repository{
+		problem: new(explain404(v, verdict.MissingRepository, "the repository "+name+" does not exist, or is private")),
+	}
 }
 
 func (c *Checker) visitRepository(ctx context.Context, name string, p patience) repository {

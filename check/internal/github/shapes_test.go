@@ -206,7 +206,9 @@ func TestGitHubShapes(t *testing.T) {
 		for _, contrary := range []bool{false, true} {
 			t.Run(fmt.Sprintf("token=%t,contrary=%t", token != "", contrary), func(t *testing.T) {
 				maps.Copy(own, shapes)
-				n := githubtest.GitHub{Contrary: contrary}.Network(checktest.Routes{"short.org/line": checktest.Redirect(http.StatusMovedPermanently, pinned+"/src/core.go")})
+				n := githubtest.GitHub{Contrary: contrary}.Network(checktest.Routes{
+					"short.org/line": checktest.Redirect(http.StatusMovedPermanently, pinned+"/src/core.go"),
+				})
 				if o := checktest.Expect(t, n, check.Options{Token: token}, own); o.Err != nil || len(o.Warnings) > 0 {
 					t.Errorf("error %v, warnings %q", o.Err, o.Warnings)
 				}
@@ -223,7 +225,9 @@ func TestGitHubEvidence(t *testing.T) {
 		got = append(got, f.Verdict)
 	}
 	checktest.AssertEqual(t, got, []verdict.Verdict{
-		{Status: verdict.OK, Repo: "acme/tool", ResolvedURL: tool + "/pull/2", Title: "Mend the crash", State: verdict.Merged},
+		{
+			Status: verdict.OK, Repo: "acme/tool", ResolvedURL: tool + "/pull/2", Title: "Mend the crash", State: verdict.Merged,
+		},
 		{Status: verdict.OK, Repo: "acme/tool", ResolvedURL: tool + "/commit/" + githubtest.OldSHA, Title: "First commit"},
 		{
 			Status: verdict.Broken, Reason: verdict.LineOutOfRange, Repo: "acme/tool", ResolvedURL: pinned + "/src/core.go#L41",
@@ -231,34 +235,42 @@ func TestGitHubEvidence(t *testing.T) {
 		},
 		{
 			Status: verdict.Archived, Reason: verdict.ArchivedRepository, Repo: "acme/attic", ArchivedAt: "2024-03-05",
-			ResolvedURL: gh + "acme/attic/issues/3", Suggestion: gh + "acme/attic/issues/3", Title: "A long thread", State: verdict.Closed,
+			ResolvedURL: gh + "acme/attic/issues/3", Suggestion: gh + "acme/attic/issues/3",
+			Title: "A long thread", State: verdict.Closed,
 			Detail: "acme/attic was archived on 2024-03-05; acme/old-attic is now acme/attic",
 		},
 		{
-			Status: verdict.Suspect, Reason: verdict.PrivateRepository, Repo: "acme/secret", ResolvedURL: gh + "acme/secret/issues/1",
+			Status: verdict.Suspect, Reason: verdict.PrivateRepository,
+			Repo: "acme/secret", ResolvedURL: gh + "acme/secret/issues/1",
 			Detail: "acme/secret is private, so readers get a 404",
 		},
 	})
 }
 
 func TestPrivateRepositoryGivesAwayNoContent(t *testing.T) {
-	o := checktest.Run(t, githubtest.GitHub{}.Network(nil), withToken, gh+"acme/secret/commit/HEAD", gh+"acme/secret/blob/main/src/core.go#L99")
+	o := checktest.Run(t, githubtest.GitHub{}.Network(nil), withToken,
+		gh+"acme/secret/commit/HEAD", gh+"acme/secret/blob/main/src/core.go#L99")
 	checktest.AssertEqual(t, o.Findings[0].ResolvedURL, gh+"acme/secret/commit/HEAD")
-	checktest.AssertEqual(t, o.Findings[1].Detail, "the line is past the end of the file; acme/secret is private, so readers get a 404")
+	checktest.AssertEqual(t, o.Findings[1].Detail,
+		"the line is past the end of the file; acme/secret is private, so readers get a 404")
 }
 
 func TestVisitorReadsEveryWordingOfTheBanner(t *testing.T) {
-	o := checktest.Run(t, githubtest.GitHub{}.Network(nil), check.Options{}, gh+"acme/attic", gh+"acme/cellar", gh+"acme/crypt", gh+"acme/other")
+	o := checktest.Run(t, githubtest.GitHub{}.Network(nil), check.Options{},
+		gh+"acme/attic", gh+"acme/cellar", gh+"acme/crypt", gh+"acme/other")
 	var got []string
 	for _, f := range o.Findings {
 		got = append(got, fmt.Sprint(f.Repo, " ", f.Status, " ", f.ArchivedAt))
 	}
-	checktest.AssertEqual(t, got, []string{"acme/attic archived 2024-03-05", "acme/cellar archived 2023-01-02", "acme/crypt archived ", "acme/Other ok "})
+	checktest.AssertEqual(t, got, []string{
+		"acme/attic archived 2024-03-05", "acme/cellar archived 2023-01-02", "acme/crypt archived ", "acme/Other ok ",
+	})
 }
 
 func TestVisitorSparesTheQuotas(t *testing.T) {
 	n := githubtest.GitHub{}.Network(nil)
-	o := checktest.Run(t, n, check.Options{}, tool, gh+"ACME/TOOL#tool", tool+"/issues/1#issuecomment-5000000001", tool+"/pull/2/files#r7002", pinned+"/src/core.go#L1", pinned+"/src/core.go#L2")
+	o := checktest.Run(t, n, check.Options{}, tool, gh+"ACME/TOOL#tool", tool+"/issues/1#issuecomment-5000000001",
+		tool+"/pull/2/files#r7002", pinned+"/src/core.go#L1", pinned+"/src/core.go#L2")
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 6})
 	checktest.AssertEqual(t, len(n.Requests("")), 4) // the repository, the two threads and the raw file
 }

@@ -40,10 +40,14 @@ func newSite(client *fetch.Client, apiClient *api.Client) *site {
 	return &site{client: client, api: apiClient, pages: memo.NewRecent(16<<20, pageSize)}
 }
 
-func (s *site) get(ctx context.Context, u *url.URL, p patience, want func(*fetch.Response) int64) (*fetch.Response, verdict.Verdict) {
+func (s *site) get(
+	ctx context.Context, u *url.URL, p patience, want func(*fetch.Response) int64,
+) (*fetch.Response, verdict.Verdict) {
 	ctx, cancel := s.api.UntilStopped(ctx)
 	defer cancel()
-	resp, err := s.client.Do(ctx, fetch.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait, Inspect: spareOthersASearchLimit})
+	resp, err := s.client.Do(ctx, fetch.Request{
+		URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait, Inspect: spareOthersASearchLimit,
+	})
 	var v verdict.Verdict
 	switch {
 	case err != nil && s.api.HasStopped():
@@ -66,7 +70,10 @@ var searchPage = lazyregexp.New(`^(?:/[^/]+/[^/]+)?/search/?$`)
 
 // spareOthersASearchLimit keeps other pages from waiting for searches, whose limit is their own and far tighter.
 func spareOthersASearchLimit(resp *fetch.Response) fetch.Reading {
-	return fetch.Reading{IsFinal: resp.Status == http.StatusTooManyRequests && resp.URL.Host != rawHost && searchPage().MatchString(resp.URL.Path)}
+	return fetch.Reading{
+		IsFinal: resp.Status == http.StatusTooManyRequests && resp.URL.Host != rawHost &&
+			searchPage().MatchString(resp.URL.Path),
+	}
 }
 
 func (s *site) page(ctx context.Context, address string, p patience) *page {

@@ -59,7 +59,8 @@ func (l *link) checkThread(ctx context.Context) verdict.Verdict {
 	if found.at.Kind != ghlink.Issue {
 		return verdict.For(verdict.UnexpectedReply, "GitHub redirects to a page that is not the thread")
 	}
-	v.ResolvedURL = urlOn(siteHost, slices.Concat([]string{found.at.Repo, string(found.at.View), found.at.Path[0]}, l.Path[1:])...) + l.suffixFrom("#")
+	v.ResolvedURL = urlOn(siteHost, slices.Concat([]string{found.at.Repo, string(found.at.View), found.at.Path[0]},
+		l.Path[1:])...) + l.suffixFrom("#")
 	if !strings.EqualFold(found.at.Repo, l.repository(ctx).name) {
 		// Whether comments keep their ids in a transfer is unknown, so none is looked for.
 		v.Repo, v.Suggestion = found.at.Repo, v.ResolvedURL
@@ -171,7 +172,9 @@ func (l *link) checkPullCommit(ctx context.Context, number, sha string) verdict.
 	const selection = `pullRequest(number: $n) { commits(first: 100) { nodes { commit { oid } } } }`
 	if n, err := strconv.ParseInt(number, 10, 32); err == nil {
 		pull, _ := api.Ask[pullCommits](ctx, l.api, l.Repo, api.Field{Selection: selection, N: int32(n), Weight: 2})
-		if pull != nil && slices.ContainsFunc(pull.Commits.Nodes, func(c pullCommit) bool { return strings.HasPrefix(c.Commit.OID, strings.ToLower(sha)) }) {
+		if pull != nil && slices.ContainsFunc(pull.Commits.Nodes, func(c pullCommit) bool {
+			return strings.HasPrefix(c.Commit.OID, strings.ToLower(sha))
+		}) {
 			return ok()
 		}
 	}
@@ -179,5 +182,6 @@ func (l *link) checkPullCommit(ctx context.Context, number, sha string) verdict.
 		return v
 	}
 	// The commit exists. Whether a force-push has left it in the pull request, only the page can tell.
-	return explain404(l.ownPage(ctx, mayWait).Verdict, verdict.MissingRevision, "the commit "+shortRef(sha)+" is not in #"+number)
+	return explain404(l.ownPage(ctx, mayWait).Verdict, verdict.MissingRevision,
+		"the commit "+shortRef(sha)+" is not in #"+number)
 }

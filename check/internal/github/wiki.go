@@ -30,10 +30,12 @@ func (l *link) checkWiki(ctx context.Context) verdict.Verdict {
 	return v
 }
 
-// explainMissingWikiPage allows that the name is a file's, as it is not known that all files redirect to their raw form.
+// explainMissingWikiPage allows that the name is a file's, as it is not known that all files
+// redirect to their raw form.
 func (l *link) explainMissingWikiPage(ctx context.Context, name string) verdict.Verdict {
 	if path.Ext(name) != "" {
-		if file := l.visit(ctx, urlOn(rawHost, "wiki", l.repository(ctx).name, name), mayWait); file.Reason != verdict.NotFound {
+		if file := l.visit(ctx, urlOn(rawHost, "wiki", l.repository(ctx).name, name),
+			mayWait); file.Reason != verdict.NotFound {
 			return file.Verdict
 		}
 	}

@@ -105,7 +105,8 @@ func (m *Monitor) Run(ctx context.Context, work func(*Period) (inDoubt bool)) er
 	return cmp.Or(ctx.Err(), ErrUnsteady)
 }
 
-// outlastsInterrupt waits until an outcome is confirmed. A test gets a moment to save what an interrupted run has learned.
+// outlastsInterrupt waits until an outcome is confirmed. A test gets a moment to save what an
+// interrupted run has learned.
 func (p *Period) outlastsInterrupt(ctx context.Context, inDoubt bool) bool {
 	const lastTestWait = 2 * time.Second
 	needed := p.monitor.want(p, inDoubt)

@@ -53,7 +53,8 @@ func (r Range) Check(name string, count int, where string) verdict.Verdict {
 	if count == 1 {
 		unit = "line"
 	}
-	return verdict.For(verdict.LineOutOfRange, fmt.Sprintf("line %d is past the end: %s has %d %s%s", r.Last, name, count, unit, where))
+	return verdict.For(verdict.LineOutOfRange,
+		fmt.Sprintf("line %d is past the end: %s has %d %s%s", r.Last, name, count, unit, where))
 }
 
 // Count counts lines. The last one needs no line break.

@@ -16,14 +16,17 @@ import (
 
 var (
 	// sourceExtensions are those of files that a generator turns into pages.
-	sourceExtensions = document.Endings(document.Markdown, document.MDX, document.RST, document.AsciiDoc, document.Notebook)
-	pageExtensions   = slices.Concat(document.Endings(document.HTML), sourceExtensions)
+	sourceExtensions = document.Endings(document.Markdown, document.MDX,
+		document.RST, document.AsciiDoc, document.Notebook)
+	pageExtensions = slices.Concat(document.Endings(document.HTML), sourceExtensions)
 
 	// serverIndexes are the names that web servers show for a folder.
 	serverIndexes = []string{"index.html", "index.htm", "index.xhtml", "index.shtml", "index.php"}
 	// sourceIndexes and readmes are matched in any letter case.
-	sourceIndexes = slices.Concat(tree.WithExtensions("index", sourceExtensions...), tree.WithExtensions("_index", pageExtensions...))
-	readmes       = tree.WithExtensions("readme", slices.Concat(sourceExtensions, []string{".html", ".htm", ".txt", ""})...)
+	sourceIndexes = slices.Concat(tree.WithExtensions("index", sourceExtensions...),
+		tree.WithExtensions("_index", pageExtensions...))
+	readmes = tree.WithExtensions("readme",
+		slices.Concat(sourceExtensions, []string{".html", ".htm", ".txt", ""})...)
 )
 
 func isSourceFile(name string) bool {

@@ -70,7 +70,9 @@ func (c *Checker) check(link extract.Link, redirects int) verdict.Verdict {
 	}
 	from := c.originOf(link)
 	written, fragment := splitAddress(link.URL)
-	t := target{link: link, root: from.root, fragment: fragment, inBrowser: from.inBrowser, served: c.Site, redirects: redirects}
+	t := target{
+		link: link, root: from.root, fragment: fragment, inBrowser: from.inBrowser, served: c.Site, redirects: redirects,
+	}
 	switch {
 	case written == "":
 		return c.checkOwnFragment(from, &t)

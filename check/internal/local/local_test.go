@@ -42,8 +42,10 @@ func expect(t *testing.T, c *local.Checker, file, root string, want map[string]s
 func inDocuments(t *testing.T) {
 	t.Helper()
 	t.Chdir(treetest.Write(t, treetest.Files{
-		"outside.md": "# Secret", "root/README.md": "# Read me", "root/main.go": "a\nb\nc", "root/my file.md": "", "root/100%.md": "",
-		"root/docs/page.md": "# This page", "root/docs/Guide.md": "# Set up\n\n## Own {#custom}\n", "root/docs/a.html": `<p id="Here">`,
+		"outside.md": "# Secret", "root/README.md": "# Read me", "root/main.go": "a\nb\nc",
+		"root/my file.md": "", "root/100%.md": "",
+		"root/docs/page.md": "# This page", "root/docs/Guide.md": "# Set up\n\n## Own {#custom}\n",
+		"root/docs/a.html":       `<p id="Here">`,
 		"root/docs/api/index.md": "# Calls", "root/docs/logo.png": "",
 		"root/out.md": "-> ../outside.md", "root/in.md": "-> README.md", "root/dead.md": "-> none.md",
 	}))
@@ -52,9 +54,11 @@ func inDocuments(t *testing.T) {
 func TestGitHubRules(t *testing.T) {
 	inDocuments(t)
 	expect(t, new(local.Checker), "root/docs/page.md", "root", map[string]string{
-		"Guide.md": "ok", "./Guide.md?raw=1": "ok", "/main.go": "ok", "../docs/": "ok", "../my%20file.md": "ok", "../100%.md": "ok",
+		"Guide.md": "ok", "./Guide.md?raw=1": "ok", "/main.go": "ok", "../docs/": "ok",
+		"../my%20file.md": "ok", "../100%.md": "ok",
 		"Guide": noPath, "/main.go/x": noPath, "api/#calls": noAnchor, "api#top": "ok",
-		"#this-page": "ok", "#": "ok", "#none": noAnchor, "Guide.md#Set-Up": "ok", "Guide.md#custom": "ok", "Guide.md#none": noAnchor,
+		"#this-page": "ok", "#": "ok", "#none": noAnchor, "Guide.md#Set-Up": "ok",
+		"Guide.md#custom": "ok", "Guide.md#none": noAnchor,
 		"a.html#Here": "ok", "a.html#here": noAnchor, "/#read-me": "ok", "/#none": noAnchor, "#gh-dark-mode-only": "ok",
 		"/main.go#L2-L3": "ok", "/main.go#L4": "broken line-out-of-range", "/main.go#anything": "ok",
 		"../in.md#read-me": "ok", "../dead.md": noPath,
@@ -65,9 +69,11 @@ func TestGitHubRules(t *testing.T) {
 func TestWrongCaseIsMended(t *testing.T) {
 	inDocuments(t)
 	expect(t, new(local.Checker), "root/docs/page.md", "root", map[string]string{
-		"guide.md#set-up": noPath + " Guide.md#set-up", "/DOCS/API/": noPath + " /docs/api/", "../My%20File.md": noPath + " ../my%20file.md", "guide": noPath,
+		"guide.md#set-up": noPath + " Guide.md#set-up", "/DOCS/API/": noPath + " /docs/api/",
+		"../My%20File.md": noPath + " ../my%20file.md", "guide": noPath,
 	})
-	expect(t, &local.Checker{Site: true}, "root/docs/page.md", "root", map[string]string{"guide#set-up": noPath + " Guide#set-up"})
+	expect(t, &local.Checker{Site: true}, "root/docs/page.md", "root",
+		map[string]string{"guide#set-up": noPath + " Guide#set-up"})
 }
 
 func TestNearMissIsNamedButNotSuggested(t *testing.T) {
@@ -82,7 +88,8 @@ func TestSiteAcceptsServedAddresses(t *testing.T) {
 	inDocuments(t)
 	c := &local.Checker{Site: true}
 	expect(t, c, "root/docs/page.md", "root", map[string]string{
-		"Guide": "ok", "Guide.html#set-up": "ok", "../Guide/": "ok", "../logo.png": "ok", "api/#calls": "ok", "/docs/api/index.html": "ok",
+		"Guide": "ok", "Guide.html#set-up": "ok", "../Guide/": "ok", "../logo.png": "ok",
+		"api/#calls": "ok", "/docs/api/index.html": "ok",
 		"api/#none": noAnchor, "none": noPath, "../Guide.md": noPath, "/docs/": "ok",
 	})
 	// An index is served at its folder, and so no deeper than its file.
@@ -90,9 +97,15 @@ func TestSiteAcceptsServedAddresses(t *testing.T) {
 }
 
 func TestRootOnlySaysWhatSlashMeans(t *testing.T) {
-	files := treetest.Files{"outside.md": "", "project/README.md": "# Top", "project/docs/care.md": "# Care", "project/docs/top.md": "-> ../README.md"}
+	files := treetest.Files{
+		"outside.md": "", "project/README.md": "# Top", "project/docs/care.md": "# Care",
+		"project/docs/top.md": "-> ../README.md",
+	}
 	t.Chdir(filepath.Join(treetest.Write(t, files), "project"))
-	beside := map[string]string{"docs/care.md#care": "ok", "/care.md": "ok", "#top": "ok", "GUIDE.md": noPath, "/README.md": noPath, "../outside.md": outside}
+	beside := map[string]string{
+		"docs/care.md#care": "ok", "/care.md": "ok", "#top": "ok", "GUIDE.md": noPath,
+		"/README.md": noPath, "../outside.md": outside,
+	}
 	expect(t, new(local.Checker), "README.md", "docs", beside)
 
 	if err := os.Mkdir(".git", 0o750); err != nil {
@@ -118,7 +131,8 @@ func inBuiltSite(t *testing.T) {
 	t.Helper()
 	t.Chdir(treetest.Write(t, treetest.Files{
 		".git/HEAD": "", "README.md": "", "public/index.html": "", "public/style.css": "",
-		"public/care/index.html": `<h2 id="rinse">`, "public/care/README.md": "# Notes", "public/parts/lid.html": "", "public/parts/README.txt": "",
+		"public/care/index.html": `<h2 id="rinse">`, "public/care/README.md": "# Notes",
+		"public/parts/lid.html": "", "public/parts/README.txt": "",
 		"public/blog.html": `<p id="new">`, "public/blog/post.html": "",
 	}))
 }
@@ -128,10 +142,12 @@ func TestFolderMeansIndexPageFromHTML(t *testing.T) {
 	expect(t, new(local.Checker), "public/index.html", "public", map[string]string{
 		"care/#rinse": "ok", "care/#notes": noAnchor, "parts/": "ok", "../README.md": "ok",
 	})
-	expect(t, new(local.Checker), "README.md", ".", map[string]string{"public/care/#notes": "ok", "public/care/#rinse": noAnchor})
+	expect(t, new(local.Checker), "README.md", ".",
+		map[string]string{"public/care/#notes": "ok", "public/care/#rinse": noAnchor})
 	for _, file := range []string{"public/index.html", "public/style.css"} {
 		expect(t, &local.Checker{Site: true}, file, "public", map[string]string{
-			"/": "ok", "care": "ok", "blog#new": "ok", "parts/lid": "ok", "parts/": noPath, "/parts#top": noPath, "../README.md": outside,
+			"/": "ok", "care": "ok", "blog#new": "ok", "parts/lid": "ok", "parts/": noPath,
+			"/parts#top": noPath, "../README.md": outside,
 		})
 	}
 }
@@ -139,13 +155,16 @@ func TestFolderMeansIndexPageFromHTML(t *testing.T) {
 func TestAnchorsThroughRedirectStubs(t *testing.T) {
 	stub := func(to string) string { return `<meta http-equiv="refresh" content="0; url=` + to + `"><p id="moved">` }
 	t.Chdir(treetest.Write(t, treetest.Files{
-		"index.html": "", "new/index.html": `<p id="a b">`, "old/index.html": stub("../new/"), "older.html": stub("/old/"), "part.html": stub("new/#a%20b"),
-		"lost.html": stub("none.html"), "loop.html": stub("loop.html"), "away.html": stub("https://b.org/"), "alias.html": stub("https://a.org/new/"),
+		"index.html": "", "new/index.html": `<p id="a b">`, "old/index.html": stub("../new/"),
+		"older.html": stub("/old/"), "part.html": stub("new/#a%20b"),
+		"lost.html": stub("none.html"), "loop.html": stub("loop.html"),
+		"away.html": stub("https://b.org/"), "alias.html": stub("https://a.org/new/"),
 	}))
 	c := new(local.Checker)
 	c.Remaps.AddPrefix("https://a.org", ".")
 	expect(t, c, "index.html", ".", map[string]string{
-		"old/#a%20b": "ok", "older.html#a%20b": "ok", "alias.html#a%20b": "ok", "part.html#any": "ok", "lost.html#moved": "ok", "lost.html": "ok",
+		"old/#a%20b": "ok", "older.html#a%20b": "ok", "alias.html#a%20b": "ok",
+		"part.html#any": "ok", "lost.html#moved": "ok", "lost.html": "ok",
 		"older.html#none": noAnchor, "lost.html#a": noPath, "loop.html#a": "broken redirect-loop", "away.html#a": outside,
 	})
 }

@@ -45,8 +45,10 @@ func TestNearest(t *testing.T) {
 	}
 	index := mend.NewAnchorIndex(slices.Values(names))
 	for fragment, want := range map[string]string{
-		"instal": "install", "isntall": "install", "unstall": "install", "installation": "install", "nuts-bolts": "nuts--bolts",
-		"configuration": "2-configuration", "FAQ": "faq", "über": "Über", "trouble-shoting": "troubleshooting", "item_512": "item-512",
+		"instal": "install", "isntall": "install", "unstall": "install",
+		"installation": "install", "nuts-bolts": "nuts--bolts",
+		"configuration": "2-configuration", "FAQ": "faq", "über": "Über",
+		"trouble-shoting": "troubleshooting", "item_512": "item-512",
 		"far": "", "usage": "", "install-on-a-server": "", "--": "",
 	} {
 		if got, _ := index.Nearest(fragment); got != want {

@@ -33,7 +33,8 @@ func TestLive(t *testing.T) {
 	for link := range want {
 		text.WriteString(link + "\n")
 	}
-	findings, err := check.Links(t.Context(), extract.Read(strings.NewReader(text.String()), "live.txt", extract.Options{}), check.Options{})
+	findings, err := check.Links(t.Context(),
+		extract.Read(strings.NewReader(text.String()), "live.txt", extract.Options{}), check.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

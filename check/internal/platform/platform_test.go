@@ -46,7 +46,8 @@ func TestCratesIO(t *testing.T) {
 		api:                json(http.StatusNotFound, `{"errors": [{"detail": "crate x does not exist"}]}`),
 	}.Network()
 	o := checktest.Expect(t, n, check.Options{}, map[string]string{
-		"https://crates.io/crates/Real": "ok", "https://crates.io/crates/real/versions": "ok", "https://crates.io/crates/real/1.2.3": "ok",
+		"https://crates.io/crates/Real": "ok", "https://crates.io/crates/real/versions": "ok",
+		"https://crates.io/crates/real/1.2.3": "ok",
 		"https://crates.io/crates/real/9.9.9": "broken not-found", "https://crates.io/crates/none": "broken not-found",
 		"https://crates.io/crates/odd": surprise, "https://crates.io/crates/rerouted": surprise,
 	})
@@ -62,8 +63,10 @@ func TestDOI(t *testing.T) {
 		api + "no-url":  json(http.StatusOK, `{"responseCode": 200}`),
 		api + "failing": json(http.StatusInternalServerError, `{"responseCode": 2}`),
 	}.Network(), check.Options{}, map[string]string{
-		"http://dx.doi.org/10.1000/real": "ok", "https://doi.org/10.1000%2Fa(1)%23b": "ok", "https://doi.org/10.1000/none": "broken not-found",
-		"https://doi.org/10.1000/no-url": surprise, "https://doi.org/10.1000/bare-404": surprise, "https://doi.org/10.1000/failing": "unverified server-error",
+		"http://dx.doi.org/10.1000/real": "ok", "https://doi.org/10.1000%2Fa(1)%23b": "ok",
+		"https://doi.org/10.1000/none":   "broken not-found",
+		"https://doi.org/10.1000/no-url": surprise, "https://doi.org/10.1000/bare-404": surprise,
+		"https://doi.org/10.1000/failing": "unverified server-error",
 	})
 }
 
@@ -71,6 +74,7 @@ func TestAPIThatHasGoneBreaksNoLink(t *testing.T) {
 	n := checktest.Routes{"/": func(w http.ResponseWriter, r *http.Request) {
 		checktest.Redirect(http.StatusFound, r.URL.RequestURI())(w, r)
 	}}.Network()
-	o := checktest.Run(t, n, check.Options{}, "https://youtu.be/aaaaaaaaaaa", "https://crates.io/crates/a", "https://doi.org/10.1/a", "https://stackoverflow.com/q/1")
+	o := checktest.Run(t, n, check.Options{}, "https://youtu.be/aaaaaaaaaaa", "https://crates.io/crates/a",
+		"https://doi.org/10.1/a", "https://stackoverflow.com/q/1")
 	checktest.AssertEqual(t, o.Tally(), map[string]int{surprise: 4})
 }

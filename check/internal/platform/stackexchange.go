@@ -21,7 +21,9 @@ import (
 type stackExchange struct{}
 
 func (stackExchange) api() API {
-	return API{Host: "api.stackexchange.com", Limits: gate.Limits{Concurrency: 1, Interval: 100 * time.Millisecond}, BatchSize: 100}
+	return API{
+		Host: "api.stackexchange.com", Limits: gate.Limits{Concurrency: 1, Interval: 100 * time.Millisecond}, BatchSize: 100,
+	}
 }
 
 var (
@@ -82,7 +84,8 @@ func (stackExchange) lookUp(ctx context.Context, s *session, site string, ids []
 		if title, listed := titles[id]; listed {
 			verdicts[i] = alive(title)
 		} else if isWhole {
-			verdicts[i] = verdict.For(verdict.NotListed, "Stack Exchange does not list post "+id+": it was deleted, merged or moved to another site")
+			verdicts[i] = verdict.For(verdict.NotListed,
+				"Stack Exchange does not list post "+id+": it was deleted, merged or moved to another site")
 		}
 	}
 	return verdicts

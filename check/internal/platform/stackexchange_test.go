@@ -33,11 +33,13 @@ func TestStackExchangeAddresses(t *testing.T) {
 	const so = "https://stackoverflow.com/"
 	n := stackExchange("")
 	checktest.Expect(t, n, check.Options{}, map[string]string{
-		so + "questions/1/slug": "ok", so + "q/3/42": "ok", "http://www.stackoverflow.com/a/5": "ok", so + "posts/7/revisions": "ok",
+		so + "questions/1/slug": "ok", so + "q/3/42": "ok",
+		"http://www.stackoverflow.com/a/5": "ok", so + "posts/7/revisions": "ok",
 		so + "questions/2": notListed, so + "questions/1/slug/4#4": notListed, so + "questions/1/slug#answer-6": notListed,
 		so + "questions/1/slug#comment8_1": "ok", "https://unix.stackexchange.com/q/1": notListed,
 		// These are no posts, so their pages are fetched.
-		so + "questions/tagged/go": "broken not-found", so + "q/99999999999": "broken not-found", "https://chat.stackexchange.com/q/1": "broken not-found",
+		so + "questions/tagged/go": "broken not-found", so + "q/99999999999": "broken not-found",
+		"https://chat.stackexchange.com/q/1": "broken not-found",
 	})
 	checktest.AssertEqual(t, len(n.Requests("api.stackexchange.com")), 2)
 }
@@ -53,13 +55,21 @@ func TestStackExchangeLimits(t *testing.T) {
 		"batches":      {stackExchange(""), map[string]int{"ok": 125, notListed: 125}, 3, time.Second / 30},
 		"backoff":      {stackExchange(`, "backoff": 10`), map[string]int{"ok": 125, notListed: 125}, 3, 10 * time.Second},
 		"more to come": {stackExchange(`, "has_more": true`), map[string]int{"ok": 125, surprise: 125}, 3, 0},
-		"quota":        {stackExchange(`, "quota_remaining": 0`), map[string]int{"ok": 50, notListed: 50, limited: 150}, 1, 0},
-		"throttled":    {checktest.Routes{"/": json(http.StatusBadRequest, `{"error_name": "throttle_violation"}`)}.Network(), map[string]int{limited: 250}, 1, 0},
-		"no list":      {checktest.Routes{"/": json(http.StatusOK, `{}`)}.Network(), map[string]int{surprise: 250}, 3, 0},
-		"other fields": {checktest.Routes{"/": json(http.StatusOK, `{"items": [{"id": 1}]}`)}.Network(), map[string]int{surprise: 250}, 3, 0},
+		"quota": {
+			stackExchange(`, "quota_remaining": 0`), map[string]int{"ok": 50, notListed: 50, limited: 150}, 1, 0,
+		},
+		"throttled": {
+			checktest.Routes{"/": json(http.StatusBadRequest, `{"error_name": "throttle_violation"}`)}.Network(),
+			map[string]int{limited: 250}, 1, 0,
+		},
+		"no list": {checktest.Routes{"/": json(http.StatusOK, `{}`)}.Network(), map[string]int{surprise: 250}, 3, 0},
+		"other fields": {
+			checktest.Routes{"/": json(http.StatusOK, `{"items": [{"id": 1}]}`)}.Network(), map[string]int{surprise: 250}, 3, 0,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			checktest.AssertEqual(t, checktest.Run(t, c.network, check.Options{}, checktest.Numbered("https://stackoverflow.com/q/1%03d", 250)...).Tally(), c.want)
+			checktest.AssertEqual(t, checktest.Run(t, c.network, check.Options{},
+				checktest.Numbered("https://stackoverflow.com/q/1%03d", 250)...).Tally(), c.want)
 			sent := c.network.Requests("api.")
 			checktest.AssertEqual(t, len(sent), c.requests)
 			for i := 1; i < len(sent); i++ {

@@ -45,7 +45,8 @@ func (youTube) identify(u *url.URL) (subject, bool) {
 
 func (youTube) lookUp(ctx context.Context, s *session, _ string, ids []string) []verdict.Verdict {
 	type oEmbed struct{ Title *string }
-	got := get[oEmbed](ctx, s, "/oembed", url.Values{"format": {"json"}, "url": {"https://www.youtube.com/watch?v=" + ids[0]}})
+	got := get[oEmbed](ctx, s, "/oembed",
+		url.Values{"format": {"json"}, "url": {"https://www.youtube.com/watch?v=" + ids[0]}})
 	v := got.otherwise
 	switch got.status {
 	case http.StatusOK:

@@ -35,7 +35,8 @@ func withoutDotSegments(written string) string {
 		return written
 	}
 	cleaned := path.Clean(written)
-	if last := written[strings.LastIndexByte(written, '/')+1:]; cleaned != "/" && (last == "" || last == "." || last == "..") {
+	if last := written[strings.LastIndexByte(written, '/')+1:]; cleaned != "/" &&
+		(last == "" || last == "." || last == "..") {
 		cleaned += "/"
 	}
 	return cleaned

@@ -60,9 +60,11 @@ func TestAServedPageResolvesLinksAsABrowserDoes(t *testing.T) {
 	named.AddPrefix("https://a.org/docs", "out")
 	unnamed.AddPrefix("/docs", "out")
 	expect(t, &named, "out/a/index.html", map[string]remap.Destination{
-		"b.html": served("out", "./a/b.html"), "/docs/c": served("out", "./c"), "../../blog/": remote("https://a.org/blog/"), "#top": {},
+		"b.html": served("out", "./a/b.html"), "/docs/c": served("out", "./c"),
+		"../../blog/": remote("https://a.org/blog/"), "#top": {},
 	})
-	expect(t, &named, "out/a/notes.md", map[string]remap.Destination{"b.html": {}, "/docs/c": served("out", "./c"), "/blog/": {}})
+	expect(t, &named, "out/a/notes.md",
+		map[string]remap.Destination{"b.html": {}, "/docs/c": served("out", "./c"), "/blog/": {}})
 	expect(t, &unnamed, "out/a/index.html", map[string]remap.Destination{
 		"/docs/c": served("out", "./c"), "/blog/": {View: remap.Unknown}, "https://a.org/docs/c": {},
 	})

@@ -40,7 +40,9 @@ func (t *Table) inCheckout(a webAddress, file string) Destination {
 		}
 		if name, ok := r.fileOf(link, a.rest); ok {
 			escaped := url.URL{Path: "./" + name}
-			found := Destination{View: OnGitHub, Folder: t.checkoutFor(filepath.Dir(file)), Address: escaped.EscapedPath() + a.rest, Repo: r.name}
+			found := Destination{
+				View: OnGitHub, Folder: t.checkoutFor(filepath.Dir(file)), Address: escaped.EscapedPath() + a.rest, Repo: r.name,
+			}
 			if link.View == ghlink.ViewRaw {
 				found.View = RawOnGitHub
 			}
@@ -55,7 +57,8 @@ func (r repository) fileOf(link ghlink.Address, rest string) (name string, ok bo
 	if link.Kind == ghlink.Repo {
 		// The front page shows the default branch's README. Whether the repository
 		// itself is alive, and what its other tabs hold, only GitHub knows.
-		showsReadme := strings.HasPrefix(strings.TrimPrefix(rest, "?tab=readme-ov-file"), "#") && !strings.HasSuffix(link.Fragment, "-ov-file")
+		showsReadme := strings.HasPrefix(strings.TrimPrefix(rest, "?tab=readme-ov-file"), "#") &&
+			!strings.HasSuffix(link.Fragment, "-ov-file")
 		return "", showsReadme && link.Fragment != "" && slices.Contains(defaultBranches, r.branches[0])
 	}
 	if link.Kind != ghlink.File && link.Kind != ghlink.Permalink {

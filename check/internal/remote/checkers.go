@@ -41,7 +41,8 @@ func (r *Run) checkersFor(ctx context.Context, period *health.Period) *checkers 
 	r.present = &checkers{
 		period: period,
 		gitHub: github.New(r.client, github.Options{
-			Token: r.opts.Token, Citations: r.opts.Citations, MaxWait: r.opts.Client.MaxWait, Warn: r.opts.Warn, Waiting: r.opts.Waiting,
+			Token: r.opts.Token, Citations: r.opts.Citations, MaxWait: r.opts.Client.MaxWait,
+			Warn: r.opts.Warn, Waiting: r.opts.Waiting,
 			Remaining: func() int { return int(r.checkingOnGitHub.Load()) },
 		}),
 		platforms: platform.New(r.client, r.opts.Client.MaxWait),
@@ -86,9 +87,12 @@ func answersThoughDead(v verdict.Verdict) bool {
 
 func (c *checkers) findCapture(t *target) string {
 	// YouTube, too, answers 200 for what it no longer lists.
-	query := wayback.Query{Link: t.address, Date: t.date, AnswersToday: answersThoughDead(t.Verdict) || t.Reason == verdict.NotListed}
+	query := wayback.Query{
+		Link: t.address, Date: t.date, AnswersToday: answersThoughDead(t.Verdict) || t.Reason == verdict.NotListed,
+	}
 	// A domain is often parked for a while before it disappears.
-	if t.onWeb != nil && (answersThoughDead(t.Verdict) || t.Reason == verdict.NoSuchHost || t.Reason == verdict.BadCertificate) {
+	if t.onWeb != nil &&
+		(answersThoughDead(t.Verdict) || t.Reason == verdict.NoSuchHost || t.Reason == verdict.BadCertificate) {
 		query.IsDead = c.pages.DeadPageTest(c.ctx, t.onWeb)
 	}
 	return c.archive.Find(c.ctx, query)

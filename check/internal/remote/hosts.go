@@ -49,7 +49,9 @@ func (s *Service) limitsOf(hostname string) gate.Limits {
 		limits = gate.Limits{Concurrency: min(known.Concurrency, limits.Concurrency), Interval: known.Interval}
 	}
 	own := s.opts.Hosts.of(hostname)
-	return gate.Limits{Concurrency: cmp.Or(max(own.Concurrency, 0), limits.Concurrency), Interval: cmp.Or(own.Interval, limits.Interval)}
+	return gate.Limits{
+		Concurrency: cmp.Or(max(own.Concurrency, 0), limits.Concurrency), Interval: cmp.Or(own.Interval, limits.Interval),
+	}
 }
 
 func (s *Service) knownLimitsOf(hostname string) (gate.Limits, bool) {

@@ -51,7 +51,8 @@ func newTarget(link extract.Link, done func(verdict.Verdict)) (t *target, err er
 // isInDoubt reports whether a verdict could be the work of a sick network.
 func isInDoubt(v verdict.Verdict, asked string) bool {
 	isAlive := v.Status == verdict.OK || v.Status == verdict.Moved || v.Status == verdict.Archived
-	return !isAlive || v.HTTPStatus >= http.StatusBadRequest || address.IsPlainHTTP(asked) || address.IsPlainHTTP(v.ResolvedURL)
+	return !isAlive || v.HTTPStatus >= http.StatusBadRequest ||
+		address.IsPlainHTTP(asked) || address.IsPlainHTTP(v.ResolvedURL)
 }
 
 // suitsCache reports whether another run, with other settings, would give the target the same verdict.
@@ -69,5 +70,6 @@ func (s *Service) wasUnlocked(t *target) bool {
 			return true
 		}
 	}
-	return t.isPrivate || t.onWeb != nil && s.client.HasUnlocked(t.onWeb.Hostname()) || s.client.HasUnlocked(address.Hostname(t.ResolvedURL))
+	return t.isPrivate || t.onWeb != nil && s.client.HasUnlocked(t.onWeb.Hostname()) ||
+		s.client.HasUnlocked(address.Hostname(t.ResolvedURL))
 }

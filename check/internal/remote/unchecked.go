@@ -49,14 +49,16 @@ type uncheckedTally struct {
 
 // failures are the reasons that tell of a service, and nothing of the link.
 var failures = []verdict.Reason{
-	verdict.RateLimited, verdict.ServerError, verdict.BotWall, verdict.Timeout, verdict.ConnectionFailed, verdict.DNSFailure,
+	verdict.RateLimited, verdict.ServerError, verdict.BotWall, verdict.Timeout,
+	verdict.ConnectionFailed, verdict.DNSFailure,
 }
 
 func (u *uncheckedTally) add(t *target, networkIsDown bool) {
 	var failed service
 	switch {
 	// A portal's resolver gives its own, private address for every name.
-	case t.Reason == verdict.NoNetwork || networkIsDown && t.Reason == verdict.PrivateAddress && (t.onWeb == nil || !fetch.IsPrivateHost(t.onWeb.Hostname())):
+	case t.Reason == verdict.NoNetwork || networkIsDown && t.Reason == verdict.PrivateAddress &&
+		(t.onWeb == nil || !fetch.IsPrivateHost(t.onWeb.Hostname())):
 		failed = ourNetwork
 	case t.Status == verdict.Skipped:
 		return
@@ -129,7 +131,8 @@ func (r *Run) gitHubLimit() gitHubLimit {
 		resume = "run again then, with --cache FILE so that each run keeps what it has done"
 	}
 	if why := r.present.gitHub.StoppedBecause(); why != "" {
-		limit.stoppedEarly = fmt.Errorf("%w: %s, so the run stopped early; %s, or add --max-wait 1h to wait", ErrRateLimited, why, resume)
+		limit.stoppedEarly = fmt.Errorf("%w: %s, so the run stopped early; %s, or add --max-wait 1h to wait",
+			ErrRateLimited, why, resume)
 	}
 	return limit
 }

@@ -68,7 +68,9 @@ func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 
 func (s *site) contentsOf(p *page) *contents {
 	return p.contents.get(func() *contents {
-		c := &contents{anchors: map[string]bool{}, labels: map[string]bool{}, tagWords: map[string]bool{}, titles: map[string]bool{}}
+		c := &contents{
+			anchors: map[string]bool{}, labels: map[string]bool{}, tagWords: map[string]bool{}, titles: map[string]bool{},
+		}
 		c.err = s.readContents(p, c)
 		return c
 	})

@@ -13,7 +13,9 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-var docusaurusKind = generatorKind{"Docusaurus", tree.WithExtensions("docusaurus.config", scriptExtensions...), openDocusaurus}
+var docusaurusKind = generatorKind{
+	"Docusaurus", tree.WithExtensions("docusaurus.config", scriptExtensions...), openDocusaurus,
+}
 
 // A docusaurusPlugin is one of the plugins that publish content.
 type docusaurusPlugin string
@@ -112,7 +114,8 @@ func (d *docusaurus) addSection(s *site, plugin docusaurusPlugin, dir, route, tr
 	sections := []*section{{dir: dir, prefix: basePath(route)}}
 	for _, locale := range d.locales {
 		sections = append(sections, &section{
-			dir: s.path("i18n", locale, translated), prefix: basePath(path.Join(locale, route)), language: "/" + locale, original: dir,
+			dir: s.path("i18n", locale, translated), prefix: basePath(path.Join(locale, route)),
+			language: "/" + locale, original: dir,
 		})
 	}
 	for _, in := range sections {
@@ -154,7 +157,10 @@ func (d *docusaurus) publish(s *site, p *page) {
 	route, isIndex := withoutIndex(stem, "index")
 	if plugin == docsPlugin {
 		route, isIndex = docRoute(stem, p.meta)
-	} else if route = p.meta.Get("slug").Or(route); plugin == blogPlugin {
+	} else {
+		route = p.meta.Get("slug").Or(route)
+	}
+	if plugin == blogPlugin {
 		s.serveList(folderAddress(p.section.prefix))
 		isIndex = false
 		if p.meta.Get("slug") == nil {
@@ -183,7 +189,8 @@ func docRoute(stem string, meta *config.Value) (route string, endsInSlash bool) 
 		return slug, strings.HasSuffix(slug, "/")
 	case slug != "":
 		return dir + slug, strings.HasSuffix(slug, "/")
-	case slices.Contains([]string{"index", "readme", strings.ToLower(path.Base(path.Dir(stem)))}, strings.ToLower(path.Base(stem))):
+	case slices.Contains([]string{"index", "readme", strings.ToLower(path.Base(path.Dir(stem)))},
+		strings.ToLower(path.Base(stem))):
 		return dir, true
 	}
 	return dir + meta.Get("id").Or(base), false
@@ -193,7 +200,8 @@ func (*docusaurus) check(s *site, from *page, destination string) verdict.Verdic
 	ref := parseReference(destination)
 	// A file is also looked for from the top of its section, and of the site.
 	name, isAliased := strings.CutPrefix(ref.path, "@site/")
-	if isAliased || hasExtension(name, s.extensions) && !strings.HasPrefix(name, ".") && s.pages[path.Join(path.Dir(from.file), name)] == nil {
+	if isAliased || hasExtension(name, s.extensions) && !strings.HasPrefix(name, ".") &&
+		s.pages[path.Join(path.Dir(from.file), name)] == nil {
 		for _, dir := range []string{from.section.dir, from.section.original, s.dir} {
 			if target := s.pages[path.Join(dir, name)]; target != nil && dir != "" {
 				return s.arrive(from, target, ref.fragment)

@@ -56,7 +56,8 @@ func (h *hugo) publish(s *site, p *page) {
 	h.byPath[strings.ToLower(language+logical)] = p
 	h.byName[strings.ToLower(language+"/"+path.Base(logical))] = p
 
-	if render := cmp.Or(p.meta.Get("build"), p.meta.Get("_build")).Get("render"); p.meta.Get("headless").IsTrue() || render.IsFalse() || render.Text() == "never" {
+	if render := cmp.Or(p.meta.Get("build"), p.meta.Get("_build")).Get("render"); p.meta.Get("headless").IsTrue() ||
+		render.IsFalse() || render.Text() == "never" {
 		p.unpublished = "its front matter says not to render it"
 	} else if p.meta.Get("draft").IsTrue() && !h.settings.Get("buildDrafts").IsTrue() {
 		p.unpublished = "it is a draft"
@@ -90,14 +91,17 @@ func (h *hugo) addressOf(p *page, logical string, isSection bool) string {
 	top, _, _ := strings.Cut(logical[1:], "/")
 	base, slug := path.Base(logical), p.meta.Get("slug").Text()
 	t := dateTokens(p.meta.Get("date").Or(p.meta.Get("publishDate").Or(base)))
-	if fromName := slices.Contains(h.settings.Get("frontmatter", "date").Texts(), ":filename"); fromName && slug == "" && datedName().MatchString(base) {
+	if fromName := slices.Contains(h.settings.Get("frontmatter", "date").Texts(), ":filename"); fromName &&
+		slug == "" && datedName().MatchString(base) {
 		slug = datedName().ReplaceAllString(base, "$2")
 	}
-	t["title"], t["section"], t["sections"] = strings.ReplaceAll(p.meta.Get("title").Text(), "/", "-"), top, path.Dir(logical)
+	t["title"], t["section"], t["sections"] = strings.ReplaceAll(p.meta.Get("title").Text(),
+		"/", "-"), top, path.Dir(logical)
 	t["slug"], t["filename"], t["contentbasename"] = cmp.Or(slug, t["title"]), base, base
 	t["slugorfilename"], t["slugorcontentbasename"] = cmp.Or(slug, base), cmp.Or(slug, base)
 
-	kind, permalinks := "page", cmp.Or(h.settings.Get("languages", strings.TrimPrefix(language, "/"), "permalinks"), h.settings.Get("permalinks"))
+	kind, permalinks := "page", cmp.Or(h.settings.Get("languages", strings.TrimPrefix(language, "/"), "permalinks"),
+		h.settings.Get("permalinks"))
 	pattern := permalinks.Get(top).Text()
 	if isSection {
 		kind, pattern, t["sections"] = "section", "", logical

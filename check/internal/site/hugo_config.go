@@ -23,7 +23,8 @@ func openHugo(s *site) generator {
 	}
 	// Many tools have a config.toml, and most folders that have one are no site.
 	isGeneric := withoutExtension(s.configFile) == s.path("config")
-	if isGeneric && !s.files.IsDir(s.path("content")) && !s.files.IsDir(s.path("archetypes")) && !s.files.IsDir(s.path("layouts")) {
+	if isGeneric && !s.files.IsDir(s.path("content")) && !s.files.IsDir(s.path("archetypes")) &&
+		!s.files.IsDir(s.path("layouts")) {
 		return nil
 	}
 	settings := hugoSettings(s)
@@ -57,7 +58,8 @@ func openHugo(s *site) generator {
 
 	hook := settings.Get("markup", "goldmark", "renderHooks", "link")
 	h.hasOwnHook = h.template(s, "_markup/render-link.html", "_default/_markup/render-link.html") != ""
-	h.resolvesLinks = h.hasOwnHook || hook.Get("enableDefault").IsTrue() || len(h.languages) > 1 && !hook.Get("enableDefault").IsFalse() ||
+	h.resolvesLinks = h.hasOwnHook || hook.Get("enableDefault").IsTrue() ||
+		len(h.languages) > 1 && !hook.Get("enableDefault").IsFalse() ||
 		slices.Contains([]string{"always", "fallback"}, hook.Get("useEmbedded").Text())
 	shortcodes := includeRule{pattern: hugoInclude(), dirs: []string{besideFile, s.dir}, endings: []string{".md"}}
 	for _, in := range s.content {
@@ -138,7 +140,9 @@ func (h *hugo) addFolders(s *site) {
 		}
 	}
 	dir := h.settings.Get("contentDir").Or("content")
-	if !isMounted && !slices.ContainsFunc(s.content, func(in *section) bool { return in.dir == s.path(dir) || in.language == h.prefixOf("") }) {
+	if !isMounted && !slices.ContainsFunc(s.content, func(in *section) bool {
+		return in.dir == s.path(dir) || in.language == h.prefixOf("")
+	}) {
 		addContent(dir, "", "")
 	}
 	s.static = append(s.static, s.paths(h.settings.Get("staticDir").Texts()...)...)

@@ -12,7 +12,8 @@ import (
 )
 
 var (
-	hugoRef = lazyregexp.New(`^\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["` + "`" + `]?([^"` + "`" + `{}=]*?)["` + "`" + `]?\s*[>%]\}\}([^{}]*)$`)
+	hugoRef = lazyregexp.New(`^\{\{[<%]\s*(?:rel)?ref\s+(?:path=)?["` + "`" +
+		`]?([^"` + "`" + `{}=]*?)["` + "`" + `]?\s*[>%]\}\}([^{}]*)$`)
 	// hugoInclude matches a shortcode that is given a path. Hugo has none of its own, but most themes do.
 	hugoInclude = lazyregexp.New(`\{\{[<%]\s*[\w/-]*(?:include|read|insert|import)[\w-]*\s+(?:\w+=)?"([^"\n]+)"[^{}]*\}\}`)
 	// loneShortcode matches a shortcode on a line of its own.
@@ -98,9 +99,10 @@ func (h *hugo) pageNamed(from *page, written string) *page {
 
 // isResource reports whether a path names a file beside the page, or an asset.
 func (h *hugo) isResource(s *site, from *page, name string) bool {
-	return !hasExtension(name, markdownExtensions) && slices.ContainsFunc(append([]string{path.Dir(from.file)}, h.assets...), func(dir string) bool {
-		return s.files.IsFile(path.Join(dir, name))
-	})
+	return !hasExtension(name, markdownExtensions) &&
+		slices.ContainsFunc(append([]string{path.Dir(from.file)}, h.assets...), func(dir string) bool {
+			return s.files.IsFile(path.Join(dir, name))
+		})
 }
 
 // hasGeneratingShortcode reports whether a page has a shortcode that may write headings.
@@ -116,7 +118,8 @@ func (h *hugo) hasGeneratingShortcode(s *site, text []byte) bool {
 		if len(seen) > maxIncludes {
 			return true
 		}
-		file := h.template(s, "_shortcodes/"+name+".html", "shortcodes/"+name+".html", "_shortcodes/"+name+".md", "shortcodes/"+name+".md")
+		file := h.template(s, "_shortcodes/"+name+".html", "shortcodes/"+name+".html",
+			"_shortcodes/"+name+".md", "shortcodes/"+name+".md")
 		code, _ := s.read(file, maxConfigBytes)
 		isUnseen := file == "" && !slices.Contains(hugoShortcodes, name)
 		if (isUnseen || anchorMaker().Match(code)) && !bytes.Contains(text, []byte("/"+name+" ")) {

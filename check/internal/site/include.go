@@ -115,8 +115,9 @@ func (e *expansion) fill(chain []string, rule includeRule, directive []byte) []b
 var (
 	componentExtensions = []string{".js", ".jsx", ".ts", ".tsx", ".astro", ".vue", ".svelte"}
 	// anchorMaker matches the code in a component or a template that writes an id, a heading or raw HTML.
-	anchorMaker = lazyregexp.New(`\bid=["']?[{$]|:id=|<\w*Heading\b|(?m:^#+ )|\.RenderShortcodes|\.(?:Raw)?Content\b|readFile|location\.hash|` +
-		`\bset:html=|\bv-html=|dangerouslySetInnerHTML`)
+	anchorMaker = lazyregexp.New(
+		`\bid=["']?[{$]|:id=|<\w*Heading\b|(?m:^#+ )|\.RenderShortcodes|\.(?:Raw)?Content\b|readFile|location\.hash|` +
+			`\bset:html=|\bv-html=|dangerouslySetInnerHTML`)
 )
 
 // textOf returns what an included file adds to a page.

@@ -81,7 +81,8 @@ func (s *site) list() {
 func (s *site) isSkipped(entry tree.Entry) bool {
 	base := path.Base(entry.Name)
 	return base[0] == '.' && base != ".well-known" || base == "node_modules" ||
-		slices.Contains(s.static, entry.Name) || slices.Contains(s.templates, entry.Name) || s.skips != nil && s.skips(entry.Name)
+		slices.Contains(s.static, entry.Name) || slices.Contains(s.templates, entry.Name) ||
+		s.skips != nil && s.skips(entry.Name)
 }
 
 func (s *site) addContent(in *section, file string) {

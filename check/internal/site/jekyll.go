@@ -30,7 +30,9 @@ var (
 		"ordinal": "/:categories/:year/:y_day/:title:output_ext",
 		"none":    "/:categories/:title:output_ext",
 	}
-	jekyllOutputs = map[string]string{".scss": ".css", ".sass": ".css", ".coffee": ".js", ".adoc": ".html", ".textile": ".html"}
+	jekyllOutputs = map[string]string{
+		".scss": ".css", ".sass": ".css", ".coffee": ".js", ".adoc": ".html", ".textile": ".html",
+	}
 	jekyllInclude = lazyregexp.New(`\{%-?\s*include(?:_relative|_cached)?\s+([^\s{}]+)[^{}]*%\}`)
 	jekyllIDs     = lazyregexp.New(`^markdown-toc|^(?:main|content|main-content|comments)$`)
 	notInTitle    = lazyregexp.New(`[^\pL\pM\pN._~!$&'()+,;=@]+`)
@@ -40,20 +42,23 @@ var (
 func openJekyll(s *site) generator {
 	settings := s.settings(s.configFile)
 	// Hexo and Jupyter Book give their configs the same name.
-	if settings.Get("source_dir") != nil || s.files.IsDir(s.path("source/_posts")) && settings.Get("source") == nil || s.files.IsFile(s.path("_toc.yml")) {
+	if settings.Get("source_dir") != nil || s.files.IsDir(s.path("source/_posts")) && settings.Get("source") == nil ||
+		s.files.IsFile(s.path("_toc.yml")) {
 		return nil
 	}
 	source, style := s.path(settings.Get("source").Text()), settings.Get("permalink").Or("date")
 	j := &jekyll{
 		settings: settings, collections: settings.Get("collections").Named(), posts: map[string]*page{},
-		source: source, collectionsDir: path.Join(source, settings.Get("collections_dir").Text()), style: cmp.Or(jekyllStyles[style], style),
+		source: source, collectionsDir: path.Join(source, settings.Get("collections_dir").Text()),
+		style: cmp.Or(jekyllStyles[style], style),
 	}
 	includes := path.Join(source, settings.Get("includes_dir").Or("_includes"))
 	s.rules = rules{
-		content:         []*section{{dir: source}},
-		templates:       []string{includes, path.Join(source, settings.Get("layouts_dir").Or("_layouts"))},
-		skips:           j.skips,
-		extensions:      slices.Concat(markdownExtensions, htmlExtensions, strings.Fields(".xml .json .scss .sass .coffee .adoc .textile")),
+		content:   []*section{{dir: source}},
+		templates: []string{includes, path.Join(source, settings.Get("layouts_dir").Or("_layouts"))},
+		skips:     j.skips,
+		extensions: slices.Concat(markdownExtensions, htmlExtensions,
+			strings.Fields(".xml .json .scss .sass .coffee .adoc .textile")),
 		usesFrontMatter: true,
 		base:            basePath(settings.Get("baseurl").Text()),
 		// GitHub Pages always has the plugin that follows links to Markdown files.
@@ -70,7 +75,9 @@ func openJekyll(s *site) generator {
 		s.generated = append(s.generated, strings.TrimSuffix(tokens{}.fill(pattern.Text()), "/"))
 	}
 	if strings.EqualFold(settings.Get("kramdown", "input").Text(), "kramdown") {
-		s.slugs = []slugRule{func(title string) string { return document.GitHubSlug(notKramdown().ReplaceAllString(title, "")) }}
+		s.slugs = []slugRule{
+			func(title string) string { return document.GitHubSlug(notKramdown().ReplaceAllString(title, "")) },
+		}
 	}
 	return j
 }
@@ -80,9 +87,12 @@ func (j *jekyll) skips(name string) bool {
 	matches := func(pattern string) bool { return matchesPattern(strings.Trim(pattern, "/"), relative) }
 	base := path.Base(name)
 	switch {
-	case slices.ContainsFunc(j.settings.Get("include").Texts(), func(pattern string) bool { return pattern == base || matches(pattern) }):
+	case slices.ContainsFunc(j.settings.Get("include").Texts(), func(pattern string) bool {
+		return pattern == base || matches(pattern)
+	}):
 		return false
-	case base == "_posts" || base == "_drafts" || path.Dir(name) == j.collectionsDir && j.collections.Get(strings.TrimPrefix(base, "_")) != nil:
+	case base == "_posts" || base == "_drafts" ||
+		path.Dir(name) == j.collectionsDir && j.collections.Get(strings.TrimPrefix(base, "_")) != nil:
 		return false
 	}
 	return base[0] == '_' || relative == "vendor/bundle" || slices.ContainsFunc(j.settings.Get("exclude").Texts(), matches)
@@ -96,7 +106,8 @@ func (j *jekyll) collectionOf(p *page) (collection, name string) {
 		}
 	}
 	relative, _ := within(j.collectionsDir, p.file)
-	if folder, name, _ := strings.Cut(relative, "/"); strings.HasPrefix(folder, "_") && j.collections.Get(folder[1:]) != nil {
+	if folder, name, _ := strings.Cut(relative, "/"); strings.HasPrefix(folder, "_") &&
+		j.collections.Get(folder[1:]) != nil {
 		return folder[1:], name
 	}
 	return "pages", p.name
@@ -112,7 +123,8 @@ func (j *jekyll) setting(p *page, collection, key string) *config.Value {
 	for _, entry := range j.settings.Get("defaults").Items() {
 		scope := strings.Trim(entry.Get("scope", "path").Text(), "/")
 		name, _ := within(j.collectionsDir, p.file)
-		if entry.Get("values", key) != nil && entry.Get("scope", "type").Or(collection) == collection && len(scope) >= longest &&
+		if entry.Get("values", key) != nil && entry.Get("scope", "type").Or(collection) == collection &&
+			len(scope) >= longest &&
 			matchesPattern(path.Join(scope, "**"), cmp.Or(name, p.name)) {
 			value, longest = entry.Get("values", key), len(scope)
 		}
@@ -143,7 +155,8 @@ func (j *jekyll) publish(s *site, p *page) {
 		p.unpublished = "its collection has no output"
 	}
 	t := j.tokensOf(p, collection, name)
-	pattern := j.setting(p, collection, "permalink").Or(j.collections.Get(collection, "permalink").Or(j.defaultPattern(collection, t)))
+	pattern := j.setting(p, collection,
+		"permalink").Or(j.collections.Get(collection, "permalink").Or(j.defaultPattern(collection, t)))
 	s.servePermalink(p, withOutputExtension(t.fill(cmp.Or(jekyllStyles[pattern], pattern)), t["output_ext"]))
 	if strings.EqualFold(t["basename"], "README") { // GitHub Pages shows it for a folder with no index.
 		s.alias(p, folderAddress(path.Dir(name)))
@@ -171,7 +184,8 @@ func (j *jekyll) tokensOf(p *page, collection, name string) tokens {
 	base := withoutExtension(path.Base(name))
 	t := dateTokens(p.meta.Get("date").Or(base))
 	title := p.meta.Get("slug").Or(datedName().ReplaceAllString(base, "$2"))
-	t["title"], t["slug"], t["name"] = strings.Trim(notInTitle().ReplaceAllString(title, "-"), "-"), hyphenated(title), hyphenated(base)
+	t["title"], t["slug"], t["name"] = strings.Trim(notInTitle().ReplaceAllString(title, "-"),
+		"-"), hyphenated(title), hyphenated(base)
 	t["collection"], t["basename"], t["path"] = collection, base, withoutExtension(name)
 	t["output_ext"] = cmp.Or(jekyllOutputs[path.Ext(name)], path.Ext(name))
 	if hasExtension(name, markdownExtensions) {

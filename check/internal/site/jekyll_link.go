@@ -12,7 +12,8 @@ import (
 var (
 	liquidSite = lazyregexp.New(`^(?:\{\{-?\s*site\.(?:url|baseurl|github\.url)\s*-?\}\}/??)+`)
 	liquidLink = lazyregexp.New(`^/?\{%-?\s*(link|post_url)\s+["']?([^{}"']+?)["']?\s*-?%\}([^{}]*)$`)
-	liquidURL  = lazyregexp.New(`^\{\{-?\s*["']([^"'{}]*)["']\s*(?:\|\s*(?:relative_url|absolute_url|prepend:\s*site\.(?:base)?url)\s*)+-?\}\}([^{}]*)$`)
+	liquidURL  = lazyregexp.New(`^\{\{-?\s*["']([^"'{}]*)["']\s*(?:\|\s*(?:relative_url|` +
+		`absolute_url|prepend:\s*site\.(?:base)?url)\s*)+-?\}\}([^{}]*)$`)
 )
 
 // check fills in the Liquid tags whose paths are written out.

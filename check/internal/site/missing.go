@@ -15,8 +15,9 @@ import (
 )
 
 // fileExtension matches the extensions of what pages link to, but not the end of "v1.2" or "os.path".
-var fileExtension = lazyregexp.New(`(?i)\.(?:a?png|jpe?g|gif|svg|webp|avif|ico|bmp|mp[34]|webm|mov|ogg|wav|pdf|zip|t?gz|` +
-	`css|[cm]?[jt]sx?|json|ya?ml|toml|xml|txt|csv|sh|py|go|rs|c|h|java|ipynb|(?:doc|xls|ppt)x?)$`)
+var fileExtension = lazyregexp.New(
+	`(?i)\.(?:a?png|jpe?g|gif|svg|webp|avif|ico|bmp|mp[34]|webm|mov|ogg|wav|pdf|zip|t?gz|` +
+		`css|[cm]?[jt]sx?|json|ya?ml|toml|xml|txt|csv|sh|py|go|rs|c|h|java|ipynb|(?:doc|xls|ppt)x?)$`)
 
 // explainMissingFile judges a link that names a source file which the site lacks.
 func (s *site) explainMissingFile(from *page, ref reference, name string) verdict.Verdict {
@@ -110,7 +111,8 @@ func (s *site) maySupply(from *page, ref reference, inSite bool) verdict.Verdict
 
 // everywhere are the files that most generators, or their usual plugins, write.
 var everywhere = []string{
-	"/**/{sitemap,sitemap-*,feed,rss,atom}.xml", "/**/feed.json", "/**/llms{,-*}.txt", "/**/favicon.*", "/robots.txt", "/404{,.html}",
+	"/**/{sitemap,sitemap-*,feed,rss,atom}.xml", "/**/feed.json", "/**/llms{,-*}.txt",
+	"/**/favicon.*", "/robots.txt", "/404{,.html}",
 }
 
 func (s *site) isGenerated(address string) bool {

@@ -86,7 +86,8 @@ func openMkDocs(s *site) generator {
 		s.templates = s.paths(theme)
 		s.overlays = s.templates
 	}
-	if toc := extensions.Get("toc"); toc.Get("slugify") != nil || extensions.Get("markdown.extensions.toc", "slugify") != nil {
+	if toc := extensions.Get("toc"); toc.Get("slugify") != nil ||
+		extensions.Get("markdown.extensions.toc", "slugify") != nil {
 		s.slugs = []slugRule{pythonSlug, document.GitHubSlug, caseKeepingSlug}
 	} else if separator := toc.Get("separator").Text(); separator != "" {
 		s.slugs[0] = func(title string) string { return strings.ReplaceAll(pythonSlug(asciiOnly(title)), "-", separator) }
@@ -97,11 +98,13 @@ func openMkDocs(s *site) generator {
 	if extensions.Get("pymdownx.tabbed", "slugify") != nil {
 		s.terms = mkdocsTab()
 	}
-	if settings.Get("validation", "links", "absolute_links").Or(settings.Get("validation", "absolute_links").Text()) == "relative_to_docs" {
+	if settings.Get("validation", "links",
+		"absolute_links").Or(settings.Get("validation", "absolute_links").Text()) == "relative_to_docs" {
 		s.pageLinks, s.addsBase = filesFromRoot, true
 	}
 	if blog := plugins.Get("blog"); blog != nil {
-		s.generated = append(s.generated, path.Join("/", blog.Get("blog_dir").Or("blog"), "{[0-9]*,archive,author,category,page}/**"))
+		s.generated = append(s.generated,
+			path.Join("/", blog.Get("blog_dir").Or("blog"), "{[0-9]*,archive,author,category,page}/**"))
 	}
 	if plugins.Get("mkdocs-jupyter") != nil || plugins.Get("mknotebooks") != nil {
 		s.extensions = append([]string{".ipynb"}, s.extensions...)
@@ -166,7 +169,8 @@ var (
 
 // pythonSlug is Python-Markdown's slugify_unicode.
 func pythonSlug(title string) string {
-	return spacesOrHyphens().ReplaceAllString(strings.ToLower(strings.TrimSpace(notWordOrSpace().ReplaceAllString(title, ""))), "-")
+	return spacesOrHyphens().ReplaceAllString(
+		strings.ToLower(strings.TrimSpace(notWordOrSpace().ReplaceAllString(title, ""))), "-")
 }
 
 // caseKeepingSlug is the default of PyMdown's slugify.

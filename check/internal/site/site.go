@@ -124,7 +124,8 @@ func (s *site) withModules(text []byte) []byte {
 		if exists && hasExtension(name, scriptExtensions) && len(whole) < maxConfigBytes {
 			module, _ := s.read(name, maxConfigBytes) // Its settings then keep their defaults.
 			named := cmp.Or(match[1], match[2], "_") + " ="
-			whole = append(whole, strings.NewReplacer("export default", named, "module.exports =", named).Replace(string(module))+";\n"...)
+			whole = append(whole,
+				strings.NewReplacer("export default", named, "module.exports =", named).Replace(string(module))+";\n"...)
 		}
 	}
 	return append(whole, text...)

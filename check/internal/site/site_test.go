@@ -122,7 +122,8 @@ func TestWhatTheBuildMaySupply(t *testing.T) {
 		"/oven/sub/a/": ok, "/sub/a/": suspect, "/other-project/": needsBuild, "sitemap.xml": needsBuild,
 		"{{ config.url }}": plain, "@ref": plain,
 	})
-	c.expect("theme/main.html", links{"sub/a/": needsBuild, "#anything": needsBuild, "/oven/sub/a/": ok, "/oven/b/": suspect})
+	c.expect("theme/main.html",
+		links{"sub/a/": needsBuild, "#anything": needsBuild, "/oven/sub/a/": ok, "/oven/b/": suspect})
 }
 
 func TestAProjectUnderItsRepositorysName(t *testing.T) {

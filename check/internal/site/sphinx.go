@@ -26,13 +26,15 @@ var (
 	sphinxPaths = lazyregexp.New(`(?m)^html_(static|extra)_path\s*=\s*\[([^\]]*)\]`)
 	quoted      = lazyregexp.New(`["']([^"'\n]+)["']`)
 	// sphinxLabel matches (label)=, a directive's :name:, {#id} and reStructuredText's ".. _label:".
-	sphinxLabel = lazyregexp.New(`(?m)^\s*(?:\((.+)\)=|:?(?:name|label): +(.+?)|\.\. _` + "`?(.+?)`?" + `:)\s*$|\{#([\w:.-]+)`)
+	sphinxLabel = lazyregexp.New(`(?m)^\s*(?:\((.+)\)=|:?(?:name|label): +(.+?)|\.\. _` +
+		"`?(.+?)`?" + `:)\s*$|\{#([\w:.-]+)`)
 	mystTarget  = lazyregexp.New(`(?m)^\s*(?:\(|:name: +|\.\. _)(.+?)(?:\)=|:)?\s*$`)
 	mystInclude = lazyregexp.New("(?s)(?:```+|:::+)\\{include\\}\\s+(\\S+).*?(?:```+|\\n\\s*:::+)")
 	// mystGenerated matches the directives that write sections or objects.
-	mystGenerated = lazyregexp.New(`(?m)^\s*(?:\.\. |` + "[`:]{3,}" + `\{)(?:auto\w+|py:\w+|click|argparse|doxygen\w+|towncrier[\w-]*)`)
-	objectName    = lazyregexp.New(`^[\w.:]+[.:]\w+$|^[A-Z]\w+$`)
-	sphinxIDs     = lazyregexp.New(`^(?:id\d+$|term-|module-|cmdoption-|envvar-|equation-)`)
+	mystGenerated = lazyregexp.New(`(?m)^\s*(?:\.\. |` + "[`:]{3,}" +
+		`\{)(?:auto\w+|py:\w+|click|argparse|doxygen\w+|towncrier[\w-]*)`)
+	objectName = lazyregexp.New(`^[\w.:]+[.:]\w+$|^[A-Z]\w+$`)
+	sphinxIDs  = lazyregexp.New(`^(?:id\d+$|term-|module-|cmdoption-|envvar-|equation-)`)
 )
 
 func openSphinx(s *site) generator {
@@ -41,13 +43,15 @@ func openSphinx(s *site) generator {
 		return nil
 	}
 	s.rules = rules{
-		content:      []*section{{dir: s.dir}},
-		templates:    s.paths("_templates"),
-		skips:        func(name string) bool { return name == s.path("_build") || name == s.path("build") },
-		extensions:   []string{".md", ".rst", ".ipynb"},
-		pageLinks:    filesFromRoot,
-		assetLinks:   filesAnywhere,
-		generated:    []string{"/{genindex,modindex,py-modindex,search}{,.html}", "/_{images,modules,sources,downloads}/**", "/objects.inv"},
+		content:    []*section{{dir: s.dir}},
+		templates:  s.paths("_templates"),
+		skips:      func(name string) bool { return name == s.path("_build") || name == s.path("build") },
+		extensions: []string{".md", ".rst", ".ipynb"},
+		pageLinks:  filesFromRoot,
+		assetLinks: filesAnywhere,
+		generated: []string{
+			"/{genindex,modindex,py-modindex,search}{,.html}", "/_{images,modules,sources,downloads}/**", "/objects.inv",
+		},
 		slugs:        []slugRule{docutilsID},
 		terms:        mystTarget(),
 		builtIDs:     sphinxIDs(),
@@ -69,11 +73,13 @@ func openSphinx(s *site) generator {
 			}
 		}
 	}
-	if bytes.Contains(text, []byte("autoapi")) || bytes.Contains(text, []byte("autodoc2")) || bytes.Contains(text, []byte("autosummary")) {
+	if bytes.Contains(text, []byte("autoapi")) || bytes.Contains(text, []byte("autodoc2")) ||
+		bytes.Contains(text, []byte("autosummary")) {
 		s.fileMaker = "an extension"
 	}
 	return &sphinx{
-		labels: map[string]bool{}, hasObjects: usesObjects().Match(text), hasSectionLabels: bytes.Contains(text, []byte("autosectionlabel")),
+		labels: map[string]bool{}, hasObjects: usesObjects().Match(text),
+		hasSectionLabels: bytes.Contains(text, []byte("autosectionlabel")),
 	}
 }
 
@@ -113,7 +119,8 @@ func (x *sphinx) check(s *site, from *page, destination string) verdict.Verdict 
 	if v.Reason != verdict.NotInSource || strings.Contains(name, "/") || ref.path != "" && ref.fragment != "" {
 		return v
 	}
-	if x.hasObjects && objectName().MatchString(name) && !hasExtension(name, htmlExtensions) || x.hasSectionLabels && strings.ContainsAny(name, " :") {
+	if x.hasObjects && objectName().MatchString(name) && !hasExtension(name, htmlExtensions) ||
+		x.hasSectionLabels && strings.ContainsAny(name, " :") {
 		return needsBuild("an extension may define the target %s", name)
 	}
 	v.AddDetail("no page defines it as a label")

@@ -35,7 +35,9 @@ func openStarlight(s *site) generator {
 	}
 	script := s.script(text)
 	source := s.path(script.Find("srcDir").Or("src"))
-	l := &starlight{docs: &section{dir: path.Join(source, "content/docs")}, defaultLocale: script.Find("defaultLocale").Text()}
+	l := &starlight{
+		docs: &section{dir: path.Join(source, "content/docs")}, defaultLocale: script.Find("defaultLocale").Text(),
+	}
 	s.rules = rules{
 		content:         []*section{l.docs, {dir: path.Join(source, "pages")}},
 		static:          s.paths(script.Find("publicDir").Or("public")),
@@ -122,7 +124,8 @@ func (l *starlight) publishDoc(s *site, p *page, stem string) {
 
 func (l *starlight) check(s *site, from *page, destination string) verdict.Verdict {
 	ref := parseReference(destination)
-	if target := s.pages[from.fileNamed(ref)]; target != nil && hasExtension(ref.path, markdownExtensions) && l.hasMarkdownPlugins {
+	if target := s.pages[from.fileNamed(ref)]; target != nil &&
+		hasExtension(ref.path, markdownExtensions) && l.hasMarkdownPlugins {
 		return s.mayResolve(from, target, ref, "a Markdown plugin")
 	}
 	// Astro bundles an image from src, by a path from the top or by an alias.

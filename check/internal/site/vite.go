@@ -38,7 +38,8 @@ func (c *Checker) checkViteEntry(file place, destination string) verdict.Verdict
 func (c *Checker) viteFolderOf(dir place) string {
 	return c.viteFolders.Get(dir, func() string {
 		switch {
-		case slices.ContainsFunc(tree.WithExtensions(path.Join(dir.name, "vite.config"), scriptExtensions...), dir.files.IsFile):
+		case slices.ContainsFunc(tree.WithExtensions(path.Join(dir.name, "vite.config"), scriptExtensions...),
+			dir.files.IsFile):
 			return dir.name
 		case dir.name == ".":
 			return ""

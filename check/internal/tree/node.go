@@ -43,7 +43,8 @@ type listing struct {
 var emptyListing listing
 
 func (l *listing) child(base string) *node {
-	i, found := slices.BinarySearchFunc(l.children, base, func(n *node, base string) int { return strings.Compare(n.base, base) })
+	i, found := slices.BinarySearchFunc(l.children, base,
+		func(n *node, base string) int { return strings.Compare(n.base, base) })
 	if !found {
 		return nil
 	}

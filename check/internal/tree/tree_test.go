@@ -16,7 +16,8 @@ import (
 func newTree(t *testing.T) *tree.Tree {
 	t.Helper()
 	return tree.New(filepath.Join(treetest.Write(t, treetest.Files{
-		"secret.md": "secret", "root/README.md": "12345", "root/docs/Guide.md": "", "root/docs/deep/a.md": "", "root/.git/config": "",
+		"secret.md": "secret", "root/README.md": "12345", "root/docs/Guide.md": "",
+		"root/docs/deep/a.md": "", "root/.git/config": "",
 		"root/in.md": "-> docs/Guide.md", "root/manual": "-> docs", "root/docs/up": "-> ..",
 		"root/out.md": "-> ../secret.md", "root/out-dead.md": "-> ../none.md", "root/parent": "-> ..",
 		"root/dead.md": "-> none.md", "root/loop": "-> loop",
@@ -47,7 +48,8 @@ func TestFind(t *testing.T) {
 func TestFindAnyCase(t *testing.T) {
 	files := newTree(t)
 	for name, want := range map[string]string{
-		"DOCS/guide.md": "docs/Guide.md", "Manual/DEEP": "manual/deep", "README.md": "README.md", "docs/none": "", "OUT.md": "", "../root": "",
+		"DOCS/guide.md": "docs/Guide.md", "Manual/DEEP": "manual/deep", "README.md": "README.md",
+		"docs/none": "", "OUT.md": "", "../root": "",
 	} {
 		if got, _ := files.FindAnyCase(name); got.Name != want {
 			t.Errorf("%q is %q, want %q", name, got.Name, want)
@@ -70,7 +72,9 @@ func TestFiles(t *testing.T) {
 	for file := range newTree(t).Files(".", func(dir tree.Entry) bool { return dir.Name == "manual/deep" }) {
 		got = append(got, file.Name)
 	}
-	if want := []string{"README.md", "docs/Guide.md", "docs/deep/a.md", "in.md", "manual/Guide.md"}; !slices.Equal(got, want) {
+	if want := []string{
+		"README.md", "docs/Guide.md", "docs/deep/a.md", "in.md", "manual/Guide.md",
+	}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -78,7 +82,9 @@ func TestFiles(t *testing.T) {
 func TestNameOf(t *testing.T) {
 	files := newTree(t)
 	t.Chdir(files.Root())
-	for file, want := range map[string]string{"README.md": "README.md", "manual/Guide.md": "docs/Guide.md", "out.md": "out.md", "../secret.md": ""} {
+	for file, want := range map[string]string{
+		"README.md": "README.md", "manual/Guide.md": "docs/Guide.md", "out.md": "out.md", "../secret.md": "",
+	} {
 		if got, _ := files.NameOf(file); got != want {
 			t.Errorf("%q is %q, want %q", file, got, want)
 		}
@@ -90,7 +96,9 @@ func TestReadFile(t *testing.T) {
 	if got, err := files.ReadFile("README.md", 5); string(got) != "12345" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
-	for name, want := range map[string]error{"README.md": textio.TooLargeError{Limit: 4}, "docs": tree.ErrNotAFile, "out.md": tree.ErrOutsideRoot} {
+	for name, want := range map[string]error{
+		"README.md": textio.TooLargeError{Limit: 4}, "docs": tree.ErrNotAFile, "out.md": tree.ErrOutsideRoot,
+	} {
 		if _, err := files.ReadFile(name, 4); !errors.Is(err, want) {
 			t.Errorf("%q gives %v, want %v", name, err, want)
 		}

@@ -48,17 +48,20 @@ func (t timestamp) String() string  { return t.time().Format(timestampLayout) }
 // asks for all, since with a negative limit the index can miss all but the latest.
 func (a *Archive) capturesOf(ctx context.Context, page string) []timestamp {
 	return a.captures.Get(page, func() (captures []timestamp) {
-		query := url.Values{"url": {page}, "output": {"json"}, "fl": {"timestamp"}, "filter": {"statuscode:200"}, "collapse": {"timestamp:8"}}
-		a.get(ctx, &url.URL{Scheme: "https", Host: Host, Path: "/cdx/search/cdx", RawQuery: query.Encode()}, func(resp *fetch.Response) {
-			// The first row names the columns. With no capture there may be no rows, or no body.
-			var rows [][1]string
-			_ = json.Unmarshal(resp.Body, &rows)
-			for _, row := range rows {
-				if taken, err := time.Parse(timestampLayout, row[0]); err == nil {
-					captures = append(captures, timestamp(taken.Unix()))
+		query := url.Values{
+			"url": {page}, "output": {"json"}, "fl": {"timestamp"}, "filter": {"statuscode:200"}, "collapse": {"timestamp:8"},
+		}
+		a.get(ctx, &url.URL{Scheme: "https", Host: Host, Path: "/cdx/search/cdx", RawQuery: query.Encode()},
+			func(resp *fetch.Response) {
+				// The first row names the columns. With no capture there may be no rows, or no body.
+				var rows [][1]string
+				_ = json.Unmarshal(resp.Body, &rows)
+				for _, row := range rows {
+					if taken, err := time.Parse(timestampLayout, row[0]); err == nil {
+						captures = append(captures, timestamp(taken.Unix()))
+					}
 				}
-			}
-		})
+			})
 		slices.Sort(captures)
 		return captures
 	})

@@ -35,7 +35,8 @@ type Query struct {
 func (a *Archive) Find(ctx context.Context, q Query) string {
 	u, err := fetch.Parse(q.Link)
 	// An address that is not public is not told to a third party.
-	if err != nil || u.User != nil || secret.Mask(q.Link) != q.Link || u.Hostname() == Host || fetch.IsPrivateHost(u.Hostname()) {
+	if err != nil || u.User != nil || secret.Mask(q.Link) != q.Link ||
+		u.Hostname() == Host || fetch.IsPrivateHost(u.Hostname()) {
 		return ""
 	}
 	page := fetch.WithoutFragment(u)
@@ -61,7 +62,8 @@ func candidates(captures []timestamp, q Query) []timestamp {
 	best := len(captures) - 1
 	if !q.Date.IsZero() {
 		distance := func(t timestamp) time.Duration { return t.time().Sub(q.Date).Abs() }
-		best = slices.Index(captures, slices.MinFunc(captures, func(a, b timestamp) int { return cmp.Compare(distance(a), distance(b)) }))
+		best = slices.Index(captures,
+			slices.MinFunc(captures, func(a, b timestamp) int { return cmp.Compare(distance(a), distance(b)) }))
 	} else if q.AnswersToday {
 		best = 0
 	}

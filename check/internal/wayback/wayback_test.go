@@ -32,7 +32,9 @@ func TestWayback(t *testing.T) {
 }
 
 func TestWaybackStopsAtItsFirst429(t *testing.T) {
-	n := checktest.Routes{"web.archive.org/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "1")}.Network()
+	n := checktest.Routes{
+		"web.archive.org/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "1"),
+	}.Network()
 	o := checktest.Run(t, n, check.Options{Wayback: true}, checktest.Numbered("https://a.org/%d", 5)...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"broken not-found": 5})
 	checktest.AssertEqual(t, len(n.Requests("web.archive.org")), 1)
@@ -59,7 +61,8 @@ func archiveOf(t *testing.T, site checktest.Routes, years map[int]http.HandlerFu
 
 func TestWhichCaptureIsOffered(t *testing.T) {
 	post := checktest.Page("Tiles", strings.Repeat("<p>A paragraph about tiles.</p>", 20))
-	parking, notice := checktest.Reply(http.StatusOK, `<html data-adblockkey="x">`), checktest.Page("Nie ma", "<h1>Nie ma</h1>")
+	parking, notice := checktest.Reply(http.StatusOK, `<html data-adblockkey="x">`),
+		checktest.Page("Nie ma", "<h1>Nie ma</h1>")
 	type years = map[int]http.HandlerFunc
 	for name, c := range map[string]struct {
 		today       http.HandlerFunc
@@ -84,7 +87,8 @@ func TestWhichCaptureIsOffered(t *testing.T) {
 			if c.want != 0 {
 				want = fmt.Sprintf("https://web.archive.org/web/%d0101000000/%s", c.want, link.URL)
 			}
-			o := checktest.RunLinks(t, archiveOf(t, checktest.Routes{"a.org/": c.today}, c.captures), check.Options{Wayback: true}, link)
+			o := checktest.RunLinks(t, archiveOf(t, checktest.Routes{"a.org/": c.today}, c.captures),
+				check.Options{Wayback: true}, link)
 			checktest.AssertEqual(t, o.Findings[0].Suggestion, want)
 		})
 	}

@@ -64,7 +64,8 @@ func (c *content) equalsExceptRandomParts(first, second *content) bool {
 	const leeway = 3
 	randomLinks := len(missingFrom(first.links, second.links))
 	return len(missingFrom(first.prose, c.prose)) <= len(missingFrom(first.prose, second.prose)) &&
-		len(missingFrom(first.links, c.links)) <= leeway*randomLinks && len(missingFrom(c.links, first.links)) <= leeway*randomLinks
+		len(missingFrom(first.links, c.links)) <= leeway*randomLinks &&
+		len(missingFrom(c.links, first.links)) <= leeway*randomLinks
 }
 
 // A contentBuilder gathers the content of the page at one address.
@@ -126,7 +127,9 @@ func newHasher(shortestVolatile int, asked []*url.URL) hasher {
 	for _, u := range asked {
 		name := path.Base(u.Path)
 		query, _ := url.QueryUnescape(u.RawQuery)
-		for _, quote := range []string{u.Path + "?" + query, u.EscapedPath(), u.Path, name, strings.TrimSuffix(name, path.Ext(name))} {
+		for _, quote := range []string{
+			u.Path + "?" + query, u.EscapedPath(), u.Path, name, strings.TrimSuffix(name, path.Ext(name)),
+		} {
 			if words := h.withoutVolatileParts(nil, []byte(quote)); len(words) > 1 {
 				h.quotes = append(h.quotes, words)
 			}

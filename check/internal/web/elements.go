@@ -35,7 +35,8 @@ var (
 		atom.Main: inMain, atom.Article: inArticle, atom.H1: inHeading, atom.H2: inHeading, atom.H3: inHeading,
 	}
 	zoneOfRole = map[string]zone{
-		"navigation": inMenu, "banner": inMenu, "contentinfo": inMenu, "complementary": inMenu, "dialog": inMenu, "main": inMain,
+		"navigation": inMenu, "banner": inMenu, "contentinfo": inMenu,
+		"complementary": inMenu, "dialog": inMenu, "main": inMain,
 	}
 	// menuNames are the ids and classes by which older themes mark their menus.
 	menuNames = []string{"sidebar", "menu", "nav", "navbar", "navigation", "footer", "breadcrumbs"}
@@ -47,8 +48,10 @@ var (
 	// A tag of these ends an open element of the same name.
 	siblingTags = setOf(atom.A, atom.Dd, atom.Dt, atom.Li, atom.Option, atom.P, atom.Td, atom.Th, atom.Tr)
 	// inlineTags do not end a block of text.
-	inlineTags = setOf(atom.A, atom.Abbr, atom.B, atom.Big, atom.Cite, atom.Code, atom.Em, atom.Font, atom.I, atom.Img, atom.Kbd,
-		atom.Mark, atom.Q, atom.S, atom.Samp, atom.Small, atom.Span, atom.Strong, atom.Sub, atom.Sup, atom.Time, atom.Tt, atom.U, atom.Var, atom.Wbr)
+	inlineTags = setOf(atom.A, atom.Abbr, atom.B, atom.Big, atom.Cite, atom.Code,
+		atom.Em, atom.Font, atom.I, atom.Img, atom.Kbd,
+		atom.Mark, atom.Q, atom.S, atom.Samp, atom.Small, atom.Span, atom.Strong, atom.Sub,
+		atom.Sup, atom.Time, atom.Tt, atom.U, atom.Var, atom.Wbr)
 )
 
 func setOf(tags ...atom.Atom) map[atom.Atom]bool {

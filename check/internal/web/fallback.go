@@ -21,7 +21,8 @@ func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
 	p, at := got.page, got.URL
 	probe := c.probeHost(ctx, got, at)
 	found := isFallback(got, probe)
-	if !found && probe.isPage() && probe.OK() && !probe.standsFor(at) && !p.isMadeToOrder(probe.page) && p.content.resembles(&probe.page.content) {
+	if !found && probe.isPage() && probe.OK() && !probe.standsFor(at) &&
+		!p.isMadeToOrder(probe.page) && p.content.resembles(&probe.page.content) {
 		// They differ a little. A second probe shows whether the site draws those parts at random.
 		second := c.sample(ctx, got, at, "/"+secondMadeUpName)
 		found = second.isPage() && second.page.content.resembles(&probe.page.content) &&
@@ -51,7 +52,8 @@ func isFallback(got, probe *reply) bool {
 		return p.saysTheSame(probe.page)
 	}
 	// The site can answer 404, so its 200 counts, unless it shows that very notice.
-	return probe.Verdict().Status == verdict.Broken && (p.notice != "" || p.isBrief && !p.isShell && !p.isApp) && p.saysTheSame(probe.page)
+	return probe.Verdict().Status == verdict.Broken &&
+		(p.notice != "" || p.isBrief && !p.isShell && !p.isApp) && p.saysTheSame(probe.page)
 }
 
 // folderToProbe returns the part of the site that may have given the page as a fallback of its own, or "".
@@ -81,7 +83,8 @@ func (r *reply) answersAll() bool { return r.isPage() && r.OK() && len(r.Hops) =
 // That one address has a right to the content that the site serves for all.
 func (r *reply) standsFor(u *url.URL) bool {
 	is := func(other *url.URL) bool {
-		return other != nil && !homePath().MatchString(other.Path) && other.RawQuery == u.RawQuery && slices.Equal(segmentsOf(other), segmentsOf(u))
+		return other != nil && !homePath().MatchString(other.Path) && other.RawQuery == u.RawQuery &&
+			slices.Equal(segmentsOf(other), segmentsOf(u))
 	}
 	return r.page.notice == "" && (is(r.URL) || is(r.page.canonical)) || r.page.isAbout(u)
 }
@@ -90,13 +93,15 @@ func (r *reply) standsFor(u *url.URL) bool {
 func (p *page) isAbout(u *url.URL) bool {
 	name, title := nameOf(u), wordsOf(p.title)
 	missing := slices.DeleteFunc(slices.Clone(name), func(word string) bool { return slices.Contains(title, word) })
-	return p.notice == "" && !p.isShell && len(name) > 1 && 3*len(missing) <= len(name) && !slices.Contains(title, "linkvet")
+	return p.notice == "" && !p.isShell && len(name) > 1 && 3*len(missing) <= len(name) &&
+		!slices.Contains(title, "linkvet")
 }
 
 // saysTheSame compares a page with what a probe got.
 func (p *page) saysTheSame(probe *page) bool {
 	// A bare 404 may be the site's name.
-	if probe.notice != "" && notFoundWords().MatchString(strings.ReplaceAll(p.notice, "404", "")) && p.content.resembles(&probe.content) {
+	if probe.notice != "" && notFoundWords().MatchString(strings.ReplaceAll(p.notice, "404", "")) &&
+		p.content.resembles(&probe.content) {
 		return true
 	}
 	return !p.isMadeToOrder(probe) && p.content.equals(&probe.content)
@@ -118,7 +123,8 @@ func explainFallback(got *reply) verdict.Verdict {
 	case p.isShell && !p.hasScript:
 		return verdict.For(verdict.CatchAll, "the site serves the same blank page for any address")
 	case p.isShell || p.isApp && !p.isBrief && p.notice == "":
-		return verdict.For(verdict.CatchAll, "the site serves the same application for any address, and only its script knows which pages exist")
+		return verdict.For(verdict.CatchAll,
+			"the site serves the same application for any address, and only its script knows which pages exist")
 	case p.notice != "":
 		return verdict.For(verdict.Soft404, `the page says "`+p.notice+`"`+likewise)
 	case p.title != "":

@@ -14,7 +14,8 @@ func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome
 	if got.err != nil {
 		v := fetch.Explain(got.err)
 		if v.Reason == verdict.RedirectLoop && got.passedScript {
-			v = verdict.For(verdict.UnexpectedReply, "the redirects loop through a page with a script, which may end the loop in a browser")
+			v = verdict.For(verdict.UnexpectedReply,
+				"the redirects loop through a page with a script, which may end the loop in a browser")
 		}
 		return &outcome{verdict: v}
 	}
@@ -59,7 +60,8 @@ func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verd
 	case asksPassword(link, got) || IsSignIn(link, got.Response):
 		return verdict.For(verdict.LoginRequired, "it redirects to a sign-in page")
 	case got.Status == http.StatusNotFound && c.isRoutedByScript(ctx, got):
-		return verdict.For(verdict.CatchAll, "the site answers 404, but with an application that shows the page if there is one")
+		return verdict.For(verdict.CatchAll,
+			"the site answers 404, but with an application that shows the page if there is one")
 	case byStatus.Status == verdict.Broken:
 		return byStatus
 	case got.page != nil && got.page.parked != nil && (!got.page.parked.needsProbe || isHome(got.URL)):

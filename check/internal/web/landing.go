@@ -18,7 +18,8 @@ var returnQuery = lazyregexp.New(`(?i)(?:^|&)\w*(?:return|next|continue|redirect
 // compareLandings finds a link that is redirected to where any lost visitor is sent.
 func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
 	to := got.URL
-	if len(got.Hops) == 0 || !losesName(link, to) || homePath().MatchString(link.Path) && !idQuery().MatchString(link.RawQuery) {
+	if len(got.Hops) == 0 || !losesName(link, to) ||
+		homePath().MatchString(link.Path) && !idQuery().MatchString(link.RawQuery) {
 		return verdict.Verdict{}
 	}
 	if p := got.page; p != nil && errorPath().MatchString(to.Path) && (p.notice != "" || p.isBrief) {
@@ -27,7 +28,8 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 	// Deeper than a top folder, the folder's name may be what picks the page.
 	inSection := !strings.Contains(strings.Trim(folderOf(link), "/"), "/")
 	hasCause := leadsToIndex(link, to) || inSection && !namesOnePage(to)
-	isAlike := landsAlike(link, got, c.probeHost(ctx, got, link)) || hasCause && landsAlike(link, got, c.probeFolder(ctx, got, link, folderOf(link)))
+	isAlike := landsAlike(link, got, c.probeHost(ctx, got, link)) ||
+		hasCause && landsAlike(link, got, c.probeFolder(ctx, got, link, folderOf(link)))
 	switch {
 	case !isAlike:
 		return verdict.Verdict{}
@@ -40,7 +42,8 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 }
 
 func landsAlike(link *url.URL, got, probe *reply) bool {
-	if probe.err != nil || !probe.OK() && !probe.Stopped || probe.URL.Host != got.URL.Host || probe.URL.Path != got.URL.Path {
+	if probe.err != nil || !probe.OK() && !probe.Stopped ||
+		probe.URL.Host != got.URL.Host || probe.URL.Path != got.URL.Path {
 		return false
 	}
 	p := got.page
@@ -54,7 +57,8 @@ func landsAlike(link *url.URL, got, probe *reply) bool {
 		return p.content.title.equals(probe.page.content.title)
 	}
 	// The query may pick the page, or only hold a session's id. The content tells which.
-	isSameIndex := p.isIndex && !passesName(link, got.URL) && sameKeys(got.URL, probe.URL) && p.content.resembles(&probe.page.content)
+	isSameIndex := p.isIndex && !passesName(link, got.URL) && sameKeys(got.URL, probe.URL) &&
+		p.content.resembles(&probe.page.content)
 	return isSameIndex || p.saysTheSame(probe.page)
 }
 

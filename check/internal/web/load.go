@@ -42,7 +42,8 @@ type reply struct {
 // loadConfirmed asks a second time if the answer is 404.
 func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
 	first := c.load(ctx, req)
-	if first.err != nil || first.Status != http.StatusNotFound || first.wall != "" || c.accepts(first.URL.Hostname(), first.Status) {
+	if first.err != nil || first.Status != http.StatusNotFound || first.wall != "" ||
+		c.accepts(first.URL.Hostname(), first.Status) {
 		return first
 	}
 	if err := pause.For(ctx, confirmAfter); err != nil {

@@ -65,10 +65,12 @@ func movedTo(link *url.URL, hops []fetch.Hop) *url.URL {
 
 var (
 	// identifierHosts exist so that links need not name the place where a thing is today.
-	identifierHosts = lazyregexp.New(`^(?:www\.|dx\.)?(?:doi\.org|hdl\.handle\.net|purl\.org|purl\.archive\.org|w3id\.org|n2t\.net|identifiers\.org)$`)
-	movingTarget    = lazyregexp.New(`(?i)\b(?:latest|stable|current|nightly)\b`)
-	expiry          = lazyregexp.New(`(?i)(?:^|&)(?:[\w-]*expires?|expiry|exp)=\d|(?:^|&)e=\d{10}\b`)
-	languageTag     = lazyregexp.New(`(?i)^(?:(?:ar|bg|bn|ca|cs|da|de|el|en|es|et|fa|fi|fr|he|hi|hu|it|ja|ko|lt|lv|nb|nl|no|pl|pt|ro|ru|sk|sl|sr|sv|th|tr|uk|vi|zh)` +
+	identifierHosts = lazyregexp.New(`^(?:www\.|dx\.)?(?:doi\.org|hdl\.handle\.net|` +
+		`purl\.org|purl\.archive\.org|w3id\.org|n2t\.net|identifiers\.org)$`)
+	movingTarget = lazyregexp.New(`(?i)\b(?:latest|stable|current|nightly)\b`)
+	expiry       = lazyregexp.New(`(?i)(?:^|&)(?:[\w-]*expires?|expiry|exp)=\d|(?:^|&)e=\d{10}\b`)
+	languageTag  = lazyregexp.New(`(?i)^(?:(?:ar|bg|bn|ca|cs|da|de|el|en|es|et|fa|fi|fr|he|` +
+		`hi|hu|it|ja|ko|lt|lv|nb|nl|no|pl|pt|ro|ru|sk|sl|sr|sv|th|tr|uk|vi|zh)` +
 		`(?:[-_](?:[a-z]{2}|han[st]|419))?|(?:hr|id|ms)[-_][a-z]{2})$`)
 )
 
@@ -76,7 +78,8 @@ var (
 // that is meant to last to one that holds only for now or for this visitor.
 func isAlias(from *url.URL, hop fetch.Hop) bool {
 	to := hop.To
-	choosesByLanguage := hop.ByLanguage && (strings.TrimSuffix(from.Path, "/") != strings.TrimSuffix(to.Path, "/") || from.RawQuery != to.RawQuery)
+	choosesByLanguage := hop.ByLanguage &&
+		(strings.TrimSuffix(from.Path, "/") != strings.TrimSuffix(to.Path, "/") || from.RawQuery != to.RawQuery)
 	return identifierHosts().MatchString(from.Host) && !identifierHosts().MatchString(to.Host) ||
 		namesMovingTarget(from) && !movingTarget().MatchString(to.Host+to.Path) ||
 		expires(to) && !expires(from) ||

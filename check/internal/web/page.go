@@ -126,9 +126,12 @@ func refreshTarget(base *url.URL, instruction string) *url.URL {
 
 // notFoundWords never decide alone. They give cause for a closer look, and
 // name the evidence. Pages in other languages are found by comparison.
-var notFoundWords = lazyregexp.New(`(?i)\b404\b|not (?:be )?found|(?:n.t|cannot|not|unable to) (?:seem to )?(?:find|be found|exist)|` +
-	`no longer (?:exists|available)|no such (?:page|post|article)|nothing (?:was )?(?:found|here)|page (?:is )?(?:missing|unavailable)|` +
-	`nicht gefunden|introuvable|non trouv|no encontrad|não encontrad|non trovat|niet gevonden|не найден|見つかりません|不存在|找不到|未找到|찾을 수 없`)
+var notFoundWords = lazyregexp.New(
+	`(?i)\b404\b|not (?:be )?found|(?:n.t|cannot|not|unable to) (?:seem to )?(?:find|be found|exist)|` +
+		`no longer (?:exists|available)|no such (?:page|post|article)|nothing (?:was )?(?:found|` +
+		`here)|page (?:is )?(?:missing|unavailable)|` +
+		`nicht gefunden|introuvable|non trouv|no encontrad|não encontrad|non trovat|` +
+		`niet gevonden|не найден|見つかりません|不存在|找不到|未找到|찾을 수 없`)
 
 // notFoundNotice returns the first prominent text that reads like "not found".
 func notFoundNotice(m *markup) string {
@@ -150,5 +153,6 @@ func (p *page) size() int {
 		return 0
 	}
 	const fixedBytes, blockBytes = 512, 16
-	return fixedBytes + len(p.title) + len(p.heading) + len(p.anchors) + blockBytes*(len(p.content.prose)+len(p.content.links))
+	return fixedBytes + len(p.title) + len(p.heading) + len(p.anchors) +
+		blockBytes*(len(p.content.prose)+len(p.content.links))
 }

@@ -14,10 +14,12 @@ import (
 
 func TestAnchorsShareOneFetch(t *testing.T) {
 	n := checktest.Routes{
-		"a.org/post":  checktest.Page("Post", `<h2 id="café"></h2><a name="old"></a>`+strings.Repeat(article, 400)+`<p id="last">`),
+		"a.org/post": checktest.Page("Post",
+			`<h2 id="café"></h2><a name="old"></a>`+strings.Repeat(article, 400)+`<p id="last">`),
 		"a.org/a.pdf": checktest.Reply(http.StatusOK, "%PDF", "Content-Type", "application/pdf"),
 		"a.org/vast":  checktest.Page("Vast", strings.Repeat(" ", 6<<20)+`<p id="last">`),
-		"a.org/dense": checktest.Page("Dense", strings.Repeat(`<p id="`+strings.Repeat("x", 1000)+`">Text.`, 600)+`<p id="`+strings.Repeat("y", 1000)+`">`),
+		"a.org/dense": checktest.Page("Dense",
+			strings.Repeat(`<p id="`+strings.Repeat("x", 1000)+`">Text.`, 600)+`<p id="`+strings.Repeat("y", 1000)+`">`),
 	}.Network()
 	checktest.Expect(t, n, check.Options{}, map[string]string{
 		"https://a.org/dense#" + strings.Repeat("y", 1000): "unverified too-large",
@@ -42,7 +44,9 @@ func TestAnchorsThatScriptMayAdd(t *testing.T) {
 }
 
 func TestNearMissIsNamed(t *testing.T) {
-	f := checktest.Run(t, checktest.Routes{"a.org/post": checktest.Page("Post", `<h2 id="installation">`+article)}.Network(), check.Options{}, "https://a.org/post#instalation").Findings[0]
+	f := checktest.Run(t, checktest.Routes{
+		"a.org/post": checktest.Page("Post", `<h2 id="installation">`+article),
+	}.Network(), check.Options{}, "https://a.org/post#instalation").Findings[0]
 	if !strings.HasSuffix(f.Detail, "#installation") || f.Suggestion != "" {
 		t.Errorf("the verdict is %+v", f.Verdict)
 	}
@@ -53,9 +57,11 @@ func TestTitleAndAnchorSurviveHowAPageIsWritten(t *testing.T) {
 		co</title><h2 id="łódź">`, "<title>\xa3\xf3d\xbc &amp; co</title><h2 id=\"\xb3\xf3d\xbc\">"
 	late := "<style>" + strings.Repeat("p{}", 100_000) + "</style>"
 	for name, c := range map[string]struct{ markup, contentType string }{
-		"late UTF-8":      {late + `<meta charset="utf-8">` + body, "text/html"},
-		"undeclared":      {late + body, "text/html"},
-		"late Latin-2":    {late + `<meta http-equiv="Content-Type" content="text/html; charset=iso-8859-2">` + latin2, "text/html"},
+		"late UTF-8": {late + `<meta charset="utf-8">` + body, "text/html"},
+		"undeclared": {late + body, "text/html"},
+		"late Latin-2": {
+			late + `<meta http-equiv="Content-Type" content="text/html; charset=iso-8859-2">` + latin2, "text/html",
+		},
 		"in the header":   {`<meta charset="utf-8">` + latin2, "text/html; charset=iso-8859-2"},
 		"byte-order mark": {"\ufeff" + body, "text/html; charset=iso-8859-2"},
 		"an icon first":   {"<svg><title>Icon</title><style/></svg>" + body, "text/html"},
@@ -63,8 +69,11 @@ func TestTitleAndAnchorSurviveHowAPageIsWritten(t *testing.T) {
 		"deeply nested":   {strings.Repeat("<div><b>", 5000) + body, "text/html"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			n := checktest.Routes{"a.org/post": checktest.Reply(http.StatusOK, c.markup+article, "Content-Type", c.contentType)}.Network()
-			o := checktest.Expect(t, n, check.Options{}, map[string]string{"https://a.org/post#łódź": "ok", "https://a.org/post#none": "suspect missing-anchor"})
+			n := checktest.Routes{
+				"a.org/post": checktest.Reply(http.StatusOK, c.markup+article, "Content-Type", c.contentType),
+			}.Network()
+			o := checktest.Expect(t, n, check.Options{},
+				map[string]string{"https://a.org/post#łódź": "ok", "https://a.org/post#none": "suspect missing-anchor"})
 			checktest.AssertEqual(t, o.Findings[0].Title, "Łódź & co")
 		})
 	}
@@ -82,9 +91,12 @@ func (b breakingOff) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func TestBodyThatBreaksOff(t *testing.T) {
-	n := checktest.Routes{"a.org/post": checktest.Page("Post", `<p id="early">`+article), "a.org/head": checktest.Page("Post", "")}.Network()
+	n := checktest.Routes{
+		"a.org/post": checktest.Page("Post", `<p id="early">`+article), "a.org/head": checktest.Page("Post", ""),
+	}.Network()
 	const links = "https://a.org/post https://a.org/post#early https://a.org/post#late https://a.org/head"
-	findings, err := check.Links(t.Context(), extract.Read(strings.NewReader(links), "links.txt", extract.Options{}), check.Options{Transport: breakingOff{n}, Retries: -1})
+	findings, err := check.Links(t.Context(), extract.Read(strings.NewReader(links), "links.txt", extract.Options{}),
+		check.Options{Transport: breakingOff{n}, Retries: -1})
 	if err != nil {
 		t.Fatal(err)
 	}

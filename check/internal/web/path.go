@@ -16,8 +16,9 @@ var (
 	errorPath = lazyregexp.New(`(?i)/(?:(?:errors?[-_/]?)?404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?/?$`)
 	indexFile = lazyregexp.New(`(?i)^(?:index|default)\.\w+$`)
 	// sectionName matches the usual names of a page that lists others.
-	sectionName = lazyregexp.New(`(?i)blogs?$|^(?:news|newsroom|posts|articles|archives?|stories|writing|notes|journal|insights|` +
-		`docs|documentation|wiki|forums?|community|search|home)$`)
+	sectionName = lazyregexp.New(
+		`(?i)blogs?$|^(?:news|newsroom|posts|articles|archives?|stories|writing|notes|journal|insights|` +
+			`docs|documentation|wiki|forums?|community|search|home)$`)
 	// listPath matches a page of a list, and the list of a tag, a category or an author.
 	listPath = lazyregexp.New(`(?i)/(?:(?:tags?|category|categories|authors?)/[^/]+|page/\d{1,2})/?$`)
 	// datedPath matches a path up to a year and a month, and perhaps a day.
@@ -78,7 +79,8 @@ func hasWords(text string, words []string) bool {
 // losesName reports whether a redirect has led to a host and path that lack the link's name.
 func losesName(link, to *url.URL) bool {
 	name := nameOf(link)
-	if len(name) == 0 || strings.TrimSuffix(link.Path, "/") == strings.TrimSuffix(to.Path, "/") && link.RawQuery == to.RawQuery {
+	if len(name) == 0 ||
+		strings.TrimSuffix(link.Path, "/") == strings.TrimSuffix(to.Path, "/") && link.RawQuery == to.RawQuery {
 		return false
 	}
 	subdomain, _, _ := strings.Cut(to.Host, ".")

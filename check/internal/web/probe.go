@@ -83,7 +83,8 @@ func (c *Checker) compareWithProbes(ctx context.Context, link *url.URL, got *rep
 	// A page that looks dead is not called ok just because the probe has failed.
 	if p := got.page; p.isShell || p.isBrief && p.notice != "" {
 		if v, failed := c.probeHost(ctx, got, got.URL).failure(); failed {
-			return verdict.For(v.Reason, "the page looks empty or missing, and a made-up address could not be compared with it: "+v.Detail)
+			return verdict.For(v.Reason,
+				"the page looks empty or missing, and a made-up address could not be compared with it: "+v.Detail)
 		}
 	}
 	return verdict.Verdict{}

@@ -13,21 +13,27 @@ import (
 func TestRedirects(t *testing.T) {
 	checktest.Expect(t, checktest.Routes{
 		"a.org/new": checktest.Page("New", `<h2 id="part">`+article), "a.org/old": checktest.Redirect(permanent, "/new"),
-		"a.org/temporary": checktest.Redirect(temporary, "/old"), "a.org/mixed": checktest.Redirect(http.StatusPermanentRedirect, "/temporary"),
-		"a.org/dead": checktest.Redirect(permanent, "/none"), "a.org/loop": checktest.Redirect(temporary, "/loop"),
-		"a.org/insecure": checktest.Redirect(permanent, "http://a.org/new"), "a.org/inside": checktest.Redirect(temporary, "http://10.0.0.1/"),
-		"a.org/refresh": checktest.Page("", `<meta http-equiv="refresh" content="0; URL='/none'">`),
-		"a.org/members": checktest.Redirect(temporary, "/login?next=members"), "a.org/login": checktest.Page("Sign in", `<input type="password">`),
-		"a.org/staff": checktest.Redirect(permanent, "/signin.html"), "a.org/team": checktest.Redirect(temporary, "/door?to=%2Fteam"),
-		"a.org/door": checktest.Page("Welcome", article+`<input type="password">`),
-		"a.org/{$}":  checktest.Page("Home", article), "a.org/2012/post": checktest.Redirect(permanent, "/"),
+		"a.org/temporary": checktest.Redirect(temporary, "/old"),
+		"a.org/mixed":     checktest.Redirect(http.StatusPermanentRedirect, "/temporary"),
+		"a.org/dead":      checktest.Redirect(permanent, "/none"), "a.org/loop": checktest.Redirect(temporary, "/loop"),
+		"a.org/insecure": checktest.Redirect(permanent, "http://a.org/new"),
+		"a.org/inside":   checktest.Redirect(temporary, "http://10.0.0.1/"),
+		"a.org/refresh":  checktest.Page("", `<meta http-equiv="refresh" content="0; URL='/none'">`),
+		"a.org/members":  checktest.Redirect(temporary, "/login?next=members"),
+		"a.org/login":    checktest.Page("Sign in", `<input type="password">`),
+		"a.org/staff":    checktest.Redirect(permanent, "/signin.html"),
+		"a.org/team":     checktest.Redirect(temporary, "/door?to=%2Fteam"),
+		"a.org/door":     checktest.Page("Welcome", article+`<input type="password">`),
+		"a.org/{$}":      checktest.Page("Home", article), "a.org/2012/post": checktest.Redirect(permanent, "/"),
 		"a.org/set": checktest.Reply(temporary, "", "Location", "/bounce", "Set-Cookie", "seen=1"),
 		"a.org/bounce": func(w http.ResponseWriter, r *http.Request) {
 			if len(r.Cookies()) == 0 {
 				checktest.Redirect(permanent, "/set")(w, r)
 			}
 		},
-		"a.org/endless/": func(w http.ResponseWriter, r *http.Request) { checktest.Redirect(temporary, r.URL.Path+"x")(w, r) },
+		"a.org/endless/": func(w http.ResponseWriter, r *http.Request) {
+			checktest.Redirect(temporary, r.URL.Path+"x")(w, r)
+		},
 		"a.org/cookie": func(w http.ResponseWriter, r *http.Request) {
 			if len(r.Cookies()) == 0 {
 				checktest.Reply(temporary, "", "Location", "/cookie", "Set-Cookie", "seen=1")(w, r)
@@ -65,12 +71,15 @@ func TestCookieSetOnTheWay(t *testing.T) {
 	}
 	const json = `prefs={"a":1}`
 	expect(t, checktest.Routes{
-		"json.org/post": needs(json, checktest.Page("Post", article), checktest.Reply(temporary, "", "Location", "/post", "Set-Cookie", json)),
+		"json.org/post": needs(json, checktest.Page("Post", article),
+			checktest.Reply(temporary, "", "Location", "/post", "Set-Cookie", json)),
 		// The other host's cookie changes nothing that is sent to the first.
 		"a.org/post": checktest.Redirect(temporary, "https://gate.org/"), "a.org/open": checktest.Page("Post", article),
-		"gate.org/":   needs("seen", checktest.Redirect(temporary, "https://a.org/open"), checktest.Reply(temporary, "", "Location", "https://a.org/post", "Set-Cookie", "seen=1")),
-		"js.org/post": checktest.Redirect(temporary, "/check"), "js.org/check": html(`<script>document.cookie="js=1"</script><meta http-equiv=refresh content="0;/post">`),
-		"loop.org/a": html(`<meta http-equiv=refresh content="0;/b">`), "loop.org/b": checktest.Redirect(temporary, "/a"),
+		"gate.org/": needs("seen", checktest.Redirect(temporary, "https://a.org/open"),
+			checktest.Reply(temporary, "", "Location", "https://a.org/post", "Set-Cookie", "seen=1")),
+		"js.org/post":  checktest.Redirect(temporary, "/check"),
+		"js.org/check": html(`<script>document.cookie="js=1"</script><meta http-equiv=refresh content="0;/post">`),
+		"loop.org/a":   html(`<meta http-equiv=refresh content="0;/b">`), "loop.org/b": checktest.Redirect(temporary, "/a"),
 	}, map[string]string{
 		"https://json.org/post": "ok", "https://a.org/post": "ok",
 		"https://js.org/post": "unverified unexpected-reply", "https://loop.org/a": "broken redirect-loop",
@@ -85,12 +94,13 @@ func TestRefresh(t *testing.T) {
 		"a.org/header":     checktest.Reply(http.StatusOK, "Moved", "Refresh", "0; url=/none", "Content-Type", "text/plain"),
 		"a.org/base":       html(`<base href="/posts/">` + meta("0; url=new")),
 		"a.org/apostrophe": html(meta("0; url=/Moore's_law")),
-		"a.org/stub":       html(`<noscript>` + meta("0; url=/none") + `</noscript><script>location.replace("/none")</script>`),
-		"a.org/article":    checktest.Page("Article", `<noscript>`+meta("0; url=/none")+`</noscript>`+article+script),
-		"a.org/app":        html(`<noscript>` + meta("0; url=/none") + `</noscript>` + shell),
-		"a.org/slow":       checktest.Page("Slow", meta("600; url=/none")+article),
-		"a.org/itself":     checktest.Page("Itself", meta("5; url=/itself")+article),
-		"a.org/error":      checktest.Reply(http.StatusNotFound, meta("0; url=/posts/new")),
+		"a.org/stub": html(`<noscript>` + meta("0; url=/none") +
+			`</noscript><script>location.replace("/none")</script>`),
+		"a.org/article": checktest.Page("Article", `<noscript>`+meta("0; url=/none")+`</noscript>`+article+script),
+		"a.org/app":     html(`<noscript>` + meta("0; url=/none") + `</noscript>` + shell),
+		"a.org/slow":    checktest.Page("Slow", meta("600; url=/none")+article),
+		"a.org/itself":  checktest.Page("Itself", meta("5; url=/itself")+article),
+		"a.org/error":   checktest.Reply(http.StatusNotFound, meta("0; url=/posts/new")),
 	}, map[string]string{
 		"https://a.org/header": dead, "https://a.org/stub": dead, "https://a.org/error": dead,
 		"https://a.org/base": "ok", "https://a.org/apostrophe": "ok", "https://a.org/article": "ok",

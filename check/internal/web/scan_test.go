@@ -17,8 +17,10 @@ func replyWith(markup string) *fetch.Response {
 }
 
 func TestAnyMarkupEqualsItself(t *testing.T) {
-	pieces := strings.Split(`<p>|</p>|<main>|</main>|<nav>|<svg>|</svg>|<title>|</title>|<script>|</script>|<noscript>|<a href=x>|</a>|<h1>|`+
-		`<div id=app>|</div>|<x-y/>|<img src=a>|<!--|-->|<base href=[>|<meta http-equiv=refresh content=0;a>|tiles| |12|é|`+"\xff|\x00|<", "|")
+	pieces := strings.Split(`<p>|</p>|<main>|</main>|<nav>|<svg>|</svg>|<title>|`+
+		`</title>|<script>|</script>|<noscript>|<a href=x>|</a>|<h1>|`+
+		`<div id=app>|</div>|<x-y/>|<img src=a>|<!--|-->|<base href=[>|<meta http-equiv=refresh content=0;a>|tiles| |12|é|`+
+		"\xff|\x00|<", "|")
 	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // The seed makes the test repeatable.
 	for range 500 {
 		var markup strings.Builder
@@ -43,7 +45,8 @@ func TestSignsCompile(t *testing.T) {
 }
 
 func BenchmarkReadPage(b *testing.B) {
-	const section = `<section id="s"><h2><a href="/x">A heading</a></h2><p class="text">Some <em>words</em> of an article, written in 2020.</p></section>`
+	const section = `<section id="s"><h2><a href="/x">A heading</a></h2><p class="text">Some ` +
+		`<em>words</em> of an article, written in 2020.</p></section>`
 	resp := replyWith("<title>Tiles</title><main>" + strings.Repeat(section, 1000))
 	b.SetBytes(int64(len(resp.Body)))
 	b.ReportAllocs()

@@ -11,17 +11,19 @@ import (
 
 func TestBotWalls(t *testing.T) {
 	walls := checktest.Routes{
-		"cloudflare.org/":     checktest.Reply(http.StatusServiceUnavailable, "", "Cf-Mitigated", "challenge"),
-		"aws.org/":            checktest.Reply(http.StatusAccepted, "", "X-Amzn-Waf-Action", "challenge"),
-		"captcha.org/":        checktest.Reply(http.StatusMethodNotAllowed, "", "X-Amzn-Waf-Action", "captcha"),
-		"anubis.org/":         checktest.Page("Checking", `<script id="anubis_challenge" type="application/json">{}</script>`),
+		"cloudflare.org/": checktest.Reply(http.StatusServiceUnavailable, "", "Cf-Mitigated", "challenge"),
+		"aws.org/":        checktest.Reply(http.StatusAccepted, "", "X-Amzn-Waf-Action", "challenge"),
+		"captcha.org/":    checktest.Reply(http.StatusMethodNotAllowed, "", "X-Amzn-Waf-Action", "captcha"),
+		"anubis.org/": checktest.Page("Checking",
+			`<script id="anubis_challenge" type="application/json">{}</script>`),
 		"vercel.org/":         checktest.Reply(http.StatusTooManyRequests, "", "X-Vercel-Mitigated", "challenge"),
 		"datadome.org/":       checktest.Page("", `<script src="https://ct.captcha-delivery.com/c.js"></script>`),
 		"akamai.org/":         checktest.Reply(http.StatusServiceUnavailable, "", "Set-Cookie", "_abck=1"),
 		"fastly.org/":         checktest.Page("Client Challenge", `<script src="/_fs-ch-x/s.js"></script>`),
 		"imperva.org/":        html(`<iframe src="/_Incapsula_Resource?a=1">Request unsuccessful.</iframe>`),
 		"imperva-script.org/": html(`<script src="/_Incapsula_Resource?a=1"></script>`),
-		"siteground.org/":     checktest.Reply(http.StatusAccepted, `<meta http-equiv="refresh" content="0;/.well-known/sgcaptcha/?r=x">`),
+		"siteground.org/": checktest.Reply(http.StatusAccepted,
+			`<meta http-equiv="refresh" content="0;/.well-known/sgcaptcha/?r=x">`),
 		"old-cloudflare.org/": checktest.Reply(http.StatusServiceUnavailable, "<script>window._cf_chl_opt={}</script>"),
 		"weibo.org/":          checktest.Page("Sina Visitor System", script),
 		"unknown.org/":        checktest.Page("Wait", "<h1>Please verify that you are a human</h1>"),
@@ -42,11 +44,13 @@ func TestWallYieldsNoTitleAndNoMissingAnchor(t *testing.T) {
 	wall := checktest.Page("Client Challenge", "<p>One moment.</p>")
 	n := checktest.Routes{
 		"a.org/": wall, "accepted.org/": wall,
-		"b.org/": checktest.Redirect(temporary, "https://consent.google.com/ml"), "consent.google.com/": checktest.Page("Before you continue", article),
+		"b.org/":              checktest.Redirect(temporary, "https://consent.google.com/ml"),
+		"consent.google.com/": checktest.Page("Before you continue", article),
 	}.Network()
 	opts := check.Options{Hosts: map[string]check.Host{"accepted.org": {Accept: []int{http.StatusOK}}}}
 	o := checktest.Expect(t, n, opts, map[string]string{
-		"https://a.org/x#part": "unverified bot-wall", "https://b.org/x#part": "unverified bot-wall", "https://accepted.org/x#part": "ok",
+		"https://a.org/x#part": "unverified bot-wall", "https://b.org/x#part": "unverified bot-wall",
+		"https://accepted.org/x#part": "ok",
 	})
 	for _, f := range o.Findings {
 		checktest.AssertEqual(t, f.Title, "")
@@ -55,10 +59,11 @@ func TestWallYieldsNoTitleAndNoMissingAnchor(t *testing.T) {
 
 func TestParkedSites(t *testing.T) {
 	for name, site := range map[string]http.HandlerFunc{
-		"key":         html(`<html data-adblockkey="MFww"><body>` + article),
-		"lander":      html(`<script>onload = function() { window.location.href = "/lander" }</script>`),
-		"script":      html(`<script>window.park = "e30="</script>`),
-		"sedo":        checktest.Page("a.org - a Resources and Information.", `<img src="//img.sedoparking.com/a.png">`+article),
+		"key":    html(`<html data-adblockkey="MFww"><body>` + article),
+		"lander": html(`<script>onload = function() { window.location.href = "/lander" }</script>`),
+		"script": html(`<script>window.park = "e30="</script>`),
+		"sedo": checktest.Page("a.org - a Resources and Information.",
+			`<img src="//img.sedoparking.com/a.png">`+article),
 		"frame":       html(`<frameset><frame src="http://parkingpage.namecheap.com/?d=a.org"></frameset>`),
 		"marketplace": checktest.Redirect(temporary, "https://www.hugedomains.com/domain_profile.cfm?d=a.org"),
 		"unclaimed":   checktest.Redirect(temporary, "https://wordpress.com/typo/?subdomain=a"),
@@ -67,16 +72,19 @@ func TestParkedSites(t *testing.T) {
 		"suspended":   checktest.Reply(http.StatusForbidden, "<title>Account Suspended</title>"),
 		"cPanel":      checktest.Redirect(temporary, "/cgi-sys/suspendedpage.cgi"),
 		"nginx":       checktest.Page("Welcome to nginx!", "<h1>Welcome to nginx!</h1>"),
-		"Apache":      checktest.Page("Apache2 Debian Default Page: It works", "<p>This is the default welcome page.</p>"+article),
-		"Plesk":       checktest.Page("Domain Default page", "<h1>a.org</h1>"),
-		"Tomcat":      checktest.Page("Apache Tomcat/9.0.1", "<h2>If you're seeing this, you've successfully installed Tomcat.</h2>"+article),
-		"WordPress":   checktest.Redirect(temporary, "/wp-admin/install.php"),
-		"httpd":       html("<h1>It works!</h1>"),
-		"lighttpd":    checktest.Page("Welcome page", "<h1>Placeholder page</h1>"+article),
+		"Apache": checktest.Page("Apache2 Debian Default Page: It works",
+			"<p>This is the default welcome page.</p>"+article),
+		"Plesk": checktest.Page("Domain Default page", "<h1>a.org</h1>"),
+		"Tomcat": checktest.Page("Apache Tomcat/9.0.1",
+			"<h2>If you're seeing this, you've successfully installed Tomcat.</h2>"+article),
+		"WordPress": checktest.Redirect(temporary, "/wp-admin/install.php"),
+		"httpd":     html("<h1>It works!</h1>"),
+		"lighttpd":  checktest.Page("Welcome page", "<h1>Placeholder page</h1>"+article),
 	} {
 		t.Run(name, func(t *testing.T) {
 			expect(t, checktest.Routes{
-				"a.org/": site, "a.org/wp-admin/": checktest.Page("Asennus", ""), "a.org/cgi-sys/": checktest.Page("Kontakt", ""), "wordpress.com/": checktest.Page("Sign up", article),
+				"a.org/": site, "a.org/wp-admin/": checktest.Page("Asennus", ""), "a.org/cgi-sys/": checktest.Page("Kontakt", ""),
+				"wordpress.com/":       checktest.Page("Sign up", article),
 				"www.hugedomains.com/": checktest.Reply(http.StatusForbidden, "", "Cf-Mitigated", "challenge"),
 			}, map[string]string{"https://a.org/": parked, "https://a.org/2014/post": parked})
 		})
@@ -84,7 +92,8 @@ func TestParkedSites(t *testing.T) {
 }
 
 func TestPagesAboutSignsAreAlive(t *testing.T) {
-	const quoted = `<pre>&lt;html data-adblockkey="x"&gt; window.park = 1; _cf_chl_opt /_fs-ch- Incapsula incident ID</pre>`
+	const quoted = `<pre>&lt;html data-adblockkey="x"&gt; window.park = 1; ` +
+		`_cf_chl_opt /_fs-ch- Incapsula incident ID</pre>`
 	routes := checktest.Routes{
 		"a.org/quotes":  checktest.Page("How parking works", quoted),
 		"a.org/nginx":   checktest.Page("Welcome to nginx!", "<article>My first server.</article>"),

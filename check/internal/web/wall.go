@@ -21,7 +21,8 @@ var wallReplies = []struct {
 	{"AWS WAF", func(r *fetch.Response) bool { return r.Header.Get("X-Amzn-Waf-Action") != "" }},
 	{"Vercel", func(r *fetch.Response) bool { return r.Header.Get("X-Vercel-Mitigated") == "challenge" }},
 	{"DataDome", func(r *fetch.Response) bool {
-		return slices.Contains([]string{"1", "2"}, r.Header.Get("X-Dd-B")) || isRefusal(r) && bytes.Contains(r.Body, []byte("captcha-delivery.com"))
+		return slices.Contains([]string{"1", "2"}, r.Header.Get("X-Dd-B")) ||
+			isRefusal(r) && bytes.Contains(r.Body, []byte("captcha-delivery.com"))
 	}},
 	{"Akamai", func(r *fetch.Response) bool {
 		return isRefusal(r) && slices.ContainsFunc(r.Header.Values("Set-Cookie"), func(cookie string) bool {
@@ -59,13 +60,18 @@ var wallPages = []sign{
 	{name: "Reddit", title: re(`^(?:Reddit - )?Please wait for verification$`)},
 	{name: "Sina Visitor System", title: re(`^Sina Visitor System$`)},
 	{name: "Sucuri", script: re(`\bsucuri_cloudproxy_js\b`)},
-	{name: "a browser check", title: re(`^(?:Just a moment\.\.\.|Checking your browser\b.*|DDoS-Guard|Pardon Our Interruption)$`)},
-	{name: "a browser check", maxText: briefTextBytes, text: re(`(?i)\b(?:checking your browser|enable javascript and cookies to continue|` +
-		`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|.re) (?:a )?(?:human|not a (?:ro)?bot))\b`)},
+	{
+		name:  "a browser check",
+		title: re(`^(?:Just a moment\.\.\.|Checking your browser\b.*|DDoS-Guard|Pardon Our Interruption)$`),
+	},
+	{name: "a browser check", maxText: briefTextBytes,
+		text: re(`(?i)\b(?:checking your browser|enable javascript and cookies to continue|` +
+			`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|.re) (?:a )?(?:human|not a (?:ro)?bot))\b`)},
 }
 
 func isRefusal(r *fetch.Response) bool {
-	return r.Status == http.StatusForbidden || r.Status == http.StatusTooManyRequests || r.Status == http.StatusServiceUnavailable
+	return r.Status == http.StatusForbidden || r.Status == http.StatusTooManyRequests ||
+		r.Status == http.StatusServiceUnavailable
 }
 
 // wallOf returns the name of the wall that sent the reply, or "". The page may be nil.

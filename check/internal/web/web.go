@@ -31,7 +31,8 @@ type Checker struct {
 	probes  *memo.Recent[probeKey, *reply]
 }
 
-// New returns a Checker. store is nil unless pages are crawled. accepts reports whether the user counts a status from a host as ok.
+// New returns a Checker. store is nil unless pages are crawled. accepts reports whether the user
+// counts a status from a host as ok.
 func New(client *fetch.Client, store *fetch.Store, accepts func(hostname string, status int) bool) *Checker {
 	return &Checker{
 		client: client, store: store, accepts: accepts,
@@ -61,7 +62,8 @@ type outcome struct {
 
 func outcomeSize(address string, o *outcome) int {
 	const fixedBytes = 600
-	return fixedBytes + 3*len(address) + len(o.verdict.Title) + len(o.verdict.Detail) + len(o.anchors.set) + o.deadPage.size()
+	return fixedBytes + 3*len(address) + len(o.verdict.Title) +
+		len(o.verdict.Detail) + len(o.anchors.set) + o.deadPage.size()
 }
 
 // A Handover is a link that redirects to GitHub or to a platform, whose own checker must judge it.

@@ -48,10 +48,12 @@ func TestStatuses(t *testing.T) {
 		"a.org/200": checktest.Page("A post", article), "a.org/204": checktest.Reply(http.StatusNoContent, ""),
 		"a.org/410": checktest.Reply(http.StatusGone, ""), "a.org/401": checktest.Reply(http.StatusUnauthorized, ""),
 		"a.org/403": checktest.Reply(http.StatusForbidden, ""), "a.org/405": checktest.Reply(http.StatusMethodNotAllowed, ""),
-		"a.org/500": checktest.Reply(http.StatusInternalServerError, ""), "b.org/429": checktest.Reply(http.StatusTooManyRequests, ""),
+		"a.org/500":      checktest.Reply(http.StatusInternalServerError, ""),
+		"b.org/429":      checktest.Reply(http.StatusTooManyRequests, ""),
 		"x.lenient.org/": checktest.Reply(http.StatusForbidden, ""),
 	}.Network(), check.Options{Hosts: map[string]check.Host{"*.lenient.org": {Accept: []int{403}}}}, map[string]string{
-		"https://a.org/200": "ok", "https://a.org/204": "ok", "https://a.org/404": "broken not-found", "https://a.org/410": "broken gone",
+		"https://a.org/200": "ok", "https://a.org/204": "ok", "https://a.org/404": "broken not-found",
+		"https://a.org/410": "broken gone",
 		"https://a.org/401": "unverified login-required", "https://a.org/403": "unverified bot-wall",
 		"https://a.org/405": "unverified unexpected-reply", "https://a.org/500": "unverified server-error",
 		"https://b.org/429": "unverified rate-limited", "https://x.lenient.org/": "ok",
@@ -83,14 +85,16 @@ func TestNotFoundIsConfirmedOnce(t *testing.T) {
 	}
 	n := expect(t, checktest.Routes{
 		"blip.org/post":  checktest.AtFirst(1, http.NotFound, checktest.Page("Post", article)),
-		"picky.org/post": byAgent(checktest.Page("Post", article)), "picky.org/": byAgent(checktest.Page("Nie ma", "<h1>Nie ma</h1>")),
-		"anubis.org/":  byAgent(html(`<script id="anubis_challenge"></script>`)),
-		"failing.org/": byAgent(checktest.Reply(http.StatusBadGateway, "")),
-		"gone.org/":    checktest.Reply(http.StatusGone, ""),
+		"picky.org/post": byAgent(checktest.Page("Post", article)),
+		"picky.org/":     byAgent(checktest.Page("Nie ma", "<h1>Nie ma</h1>")),
+		"anubis.org/":    byAgent(html(`<script id="anubis_challenge"></script>`)),
+		"failing.org/":   byAgent(checktest.Reply(http.StatusBadGateway, "")),
+		"gone.org/":      checktest.Reply(http.StatusGone, ""),
 	}, map[string]string{
 		"https://blip.org/post": "ok", "https://picky.org/post": "ok", "https://picky.org/none": soft,
 		"https://anubis.org/none": "broken not-found", "https://failing.org/none": "unverified server-error",
-		"https://dead.org/none#a": "broken not-found", "https://dead.org/none#b": "broken not-found", "https://gone.org/x": "broken gone",
+		"https://dead.org/none#a": "broken not-found", "https://dead.org/none#b": "broken not-found",
+		"https://gone.org/x": "broken gone",
 	})
 	asked := n.Requests("dead.org")
 	checktest.AssertEqual(t, []int{len(asked), len(n.Requests("gone.org"))}, []int{2, 1})
@@ -103,7 +107,8 @@ func TestApplicationsThatServeDeepLinksWith404(t *testing.T) {
 		"shared.org/tool/{$}": html(shell), "shared.org/tool/": checktest.Reply(http.StatusNotFound, shell),
 		"pages.org/":   checktest.Reply(http.StatusNotFound, "<script>var pathSegmentsToKeep = 0</script>"),
 		"blog.org/{$}": checktest.Page("Blog", article+script), "blog.org/": checktest.Reply(http.StatusNotFound, shell),
-		"clear.org/{$}": html(shell), "clear.org/": checktest.Reply(http.StatusNotFound, `<title>Not found</title><div id="root"></div>`+script),
+		"clear.org/{$}": html(shell),
+		"clear.org/":    checktest.Reply(http.StatusNotFound, `<title>Not found</title><div id="root"></div>`+script),
 	}, map[string]string{
 		"https://app.org/guide": catchAll, "https://shared.org/tool/guide": catchAll, "https://pages.org/guide": catchAll,
 		"https://blog.org/none": "broken not-found", "https://clear.org/none": "broken not-found",
@@ -111,7 +116,9 @@ func TestApplicationsThatServeDeepLinksWith404(t *testing.T) {
 }
 
 func TestFetchSparesLaterChecksARequest(t *testing.T) {
-	n := checktest.Routes{"a.org/old": checktest.Redirect(temporary, "/post"), "a.org/post": checktest.Page("Post", `<p id="part">`+article)}.Network()
+	n := checktest.Routes{
+		"a.org/old": checktest.Redirect(temporary, "/post"), "a.org/post": checktest.Page("Post", `<p id="part">`+article),
+	}.Network()
 	client := fetch.New(fetch.Options{
 		Transport: n, Timeout: time.Minute, Concurrency: 1,
 		Limits:  func(string) gate.Limits { return gate.Limits{Concurrency: 1} },

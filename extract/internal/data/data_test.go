@@ -21,10 +21,16 @@ func TestJSONLines(t *testing.T) {
 	extracttest.Run(t, "a.jsonl", extracttest.WithRepo, extracttest.Cases{
 		{"escapes", `{"a": "x\nhttps:\/\/a.org\/\ud83d\ude00\nnext"}`, `https:\/\/a.org\/\ud83d\ude00 -> https://a.org/😀`},
 		{"prose", `{"body": "Fixes #12\n[a](a.md)"}`, "#12 -> https://github.com/o/r/issues/12"},
-		{"whole value", `["https://a.org/Inc.", "https://a.org/x...", "https://a.org/y.\nz"]`, "https://a.org/Inc. | https://a.org/x (truncated) | https://a.org/y"},
+		{
+			"whole value", `["https://a.org/Inc.", "https://a.org/x...", "https://a.org/y.\nz"]`,
+			"https://a.org/Inc. | https://a.org/x (truncated) | https://a.org/y",
+		},
 		{"an id is no commit", `{"id": "1a2b3c4d"}`, ""},
 		{"malformed record", "{\"a\": \"https://a.org/x\n{\"b\": \"https://a.org/y\"}", "https://a.org/x | https://a.org/y"},
-		{"malformed, with escapes", `{"a": "https:\/\/a.org\/x\nsee #1",}`, `https:\/\/a.org\/x -> https://a.org/x | #1 -> https://github.com/o/r/issues/1`},
+		{
+			"malformed, with escapes", `{"a": "https:\/\/a.org\/x\nsee #1",}`,
+			`https:\/\/a.org\/x -> https://a.org/x | #1 -> https://github.com/o/r/issues/1`,
+		},
 		{"cut off", `{"a": "https://a.org/x https://a.org/lon`, "https://a.org/x | https://a.org/lon (truncated)"},
 		{"address as a key", `{"https://a.org/x": NaN}`, "https://a.org/x"},
 		{"ignore comments are content", `{"a": "https://a.org/x <!-- linkvet-ignore -->"}`, "https://a.org/x"},
@@ -34,9 +40,15 @@ func TestJSONLines(t *testing.T) {
 func TestTables(t *testing.T) {
 	extracttest.Run(t, "a.csv", extract.Options{}, extracttest.Cases{
 		{"cells", "1,https://a.org/x,2", "https://a.org/x"},
-		{"whole cell", `https://a.org/Inc.,"https://a.org/Wham!",https://a.org/?f=A|B`, "https://a.org/Inc. | https://a.org/Wham! | https://a.org/?f=A|B"},
+		{
+			"whole cell", `https://a.org/Inc.,"https://a.org/Wham!",https://a.org/?f=A|B`,
+			"https://a.org/Inc. | https://a.org/Wham! | https://a.org/?f=A|B",
+		},
 		{"comma in quotes", `1,"https://a.org/a,b",2`, "https://a.org/a,b"},
-		{"doubled quotes and lines", "1,\"say \"\"https://a.org/x\"\"\nhttps://a.org/y\",z", "https://a.org/x | https://a.org/y"},
+		{
+			"doubled quotes and lines", "1,\"say \"\"https://a.org/x\"\"\nhttps://a.org/y\",z",
+			"https://a.org/x | https://a.org/y",
+		},
 		{"semicolons", "a;b\nhttps://a.org/a,b;2", "https://a.org/a,b"},
 	})
 	extracttest.Run(t, "a.tsv", extract.Options{}, extracttest.Cases{

@@ -16,19 +16,22 @@ var isoTimes = []string{
 }
 
 var otherLayouts = []string{
-	"Mon, 2 Jan 2006 15:04:05 -0700",                                         // email
-	"Mon, 2 Jan 2006 15:04:05",                                               // HTTP and RSS, less the "GMT"
-	"Mon Jan 2 15:04:05 2006 -0700",                                          // git log
-	"Mon Jan 2 15:04:05 -0700 2006",                                          // Twitter and Ruby
-	"2 Jan 2006 15:04:05", "2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006", // Wherever dots are used, the day comes first.
-	"2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2, 2006", "January 2, 2006", "20060102", "20060102150405", "20060102T150405Z0700",
+	"Mon, 2 Jan 2006 15:04:05 -0700", // email
+	"Mon, 2 Jan 2006 15:04:05",       // HTTP and RSS, less the "GMT"
+	"Mon Jan 2 15:04:05 2006 -0700",  // git log
+	"Mon Jan 2 15:04:05 -0700 2006",  // Twitter and Ruby
+	// Wherever dots are used, the day comes first.
+	"2 Jan 2006 15:04:05", "2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006",
+	"2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2, 2006", "January 2, 2006",
+	"20060102", "20060102150405", "20060102T150405Z0700",
 }
 
 // parseDate reads a time as dumps write it, in UTC unless it has an offset.
 // It refuses 01/02/2006, which is another day in another country.
 func parseDate(text string) (time.Time, bool) {
 	text = strings.TrimSuffix(strings.TrimSuffix(text, " UTC"), " GMT")
-	if len(text) >= len("2006-1-2") && ascii.Every(text[:len("2006")], ascii.IsDigit) && ascii.IsOneOf(text[len("2006")], "-/.") {
+	if len(text) >= len("2006-1-2") && ascii.Every(text[:len("2006")], ascii.IsDigit) &&
+		ascii.IsOneOf(text[len("2006")], "-/.") {
 		day, clock, hasClock := strings.Cut(strings.Replace(text, "T", " ", 1), " ")
 		day = strings.ReplaceAll(day, text[len("2006"):len("2006-")], "-")
 		if hasClock {

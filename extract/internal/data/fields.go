@@ -75,7 +75,8 @@ func (f *Fields) hasRole(field []byte) bool {
 }
 
 func isAtOrBelow[Field, Name string | []byte](field Field, name Name) bool {
-	return len(field) >= len(name) && string(field[:len(name)]) == string(name) && (len(field) == len(name) || field[len(name)] == '.')
+	return len(field) >= len(name) && string(field[:len(name)]) == string(name) &&
+		(len(field) == len(name) || field[len(name)] == '.')
 }
 
 // Check returns an error if a named field was in no record of the inputs so far.
@@ -86,7 +87,8 @@ func (f *Fields) Check() error {
 	case len(f.seen.missing) == 0:
 		return nil
 	case len(f.seen.present) == 0:
-		return fmt.Errorf("no record has the field %s: the inputs are empty, or were not read as JSON, CSV, TSV or Parquet", quoted(f.seen.missing, " or "))
+		return fmt.Errorf("no record has the field %s: the inputs are empty, or were not read as JSON, CSV, TSV or Parquet",
+			quoted(f.seen.missing, " or "))
 	}
 	return fmt.Errorf("no record has the field %s: the fields are %s", quoted(f.seen.missing, " or "), f.seen.list())
 }
@@ -94,7 +96,9 @@ func (f *Fields) Check() error {
 func (f *Fields) merge(one *tally) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.seen.missing = slices.DeleteFunc(f.seen.missing, func(name string) bool { return !slices.Contains(one.missing, name) })
+	f.seen.missing = slices.DeleteFunc(f.seen.missing, func(name string) bool {
+		return !slices.Contains(one.missing, name)
+	})
 	for _, field := range one.present {
 		f.seen.add(field)
 	}
@@ -120,7 +124,8 @@ func (t *tally) note(f *Fields, field []byte) {
 
 // lacksAll reports whether there were fields, and none of these among them.
 func (t *tally) lacksAll(names []string) bool {
-	return len(names) > 0 && len(t.present) > 0 && !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(t.missing, name) })
+	return len(names) > 0 && len(t.present) > 0 &&
+		!slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(t.missing, name) })
 }
 
 func (t *tally) add(field string) {

@@ -51,7 +51,8 @@ func (p *jsonParser) document() (isLines bool, err error) {
 			continue
 		}
 		isFirstObject, line := p.number == 0 && p.peek() == '{', p.in.locate(0).Line
-		if err = p.record(); err == nil && isFirstObject && p.in.locate(0).Line == line && !p.atEnd() && p.in.locate(0).Line > line {
+		if err = p.record(); err == nil && isFirstObject && p.in.locate(0).Line == line &&
+			!p.atEnd() && p.in.locate(0).Line > line {
 			return true, nil
 		}
 	}
@@ -61,7 +62,8 @@ func (p *jsonParser) document() (isLines bool, err error) {
 // ReadJSONLines reads a record from each line. A malformed one is read as text, with a warning.
 func ReadJSONLines(text *input.Reader, opts *Options) error {
 	// jq spreads records over lines unless it is told not to.
-	if first, _, _ := bytes.Cut(text.Head, []byte("\n")); slices.Contains([]string{"{", "["}, string(bytes.TrimSpace(first))) {
+	if first, _, _ := bytes.Cut(text.Head, []byte("\n")); slices.Contains([]string{"{", "["},
+		string(bytes.TrimSpace(first))) {
 		return ReadJSON(text, opts)
 	}
 	return record(opts, func(r *recorder) error { return readLines(r, newWindow(text)) })

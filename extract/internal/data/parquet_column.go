@@ -72,7 +72,8 @@ func isListWrapper(group, child *parquet.Column) bool {
 		return c.Repeated() && c.Depth() > 1 && slices.Contains([]string{"list", "bag", "array"}, c.Name())
 	}
 	return len(group.Columns()) == 1 &&
-		(isMiddle(child) || isMiddle(group) && slices.Contains([]string{"element", "item", "array", "array_element"}, child.Name()))
+		(isMiddle(child) || isMiddle(group) &&
+			slices.Contains([]string{"element", "item", "array", "array_element"}, child.Name()))
 }
 
 func (c *parquetColumn) open(chunk parquet.ColumnChunk) { c.pages = chunk.Pages() }

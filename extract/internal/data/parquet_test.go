@@ -61,9 +61,12 @@ func TestNestedParquet(t *testing.T) {
 			Repo string `parquet:"repo"`
 		} `parquet:"meta"`
 	}
-	first := thread{Title: "See #1", Comments: []comment{{"See #2", "c1", 18263}, {Body: "See #3"}, {Body: "See #4", ID: "c3"}}}
+	first := thread{
+		Title: "See #1", Comments: []comment{{"See #2", "c1", 18263}, {Body: "See #3"}, {Body: "See #4", ID: "c3"}},
+	}
 	first.Meta.Repo = "a/b"
-	extracttest.Equal(t, rows(extracttest.Read(t, "a.parquet", asParquet(t, []thread{first, {}}), threadFields)), threadRows)
+	extracttest.Equal(t,
+		rows(extracttest.Read(t, "a.parquet", asParquet(t, []thread{first, {}}), threadFields)), threadRows)
 }
 
 func TestDamagedParquetNeverPanics(t *testing.T) {
@@ -73,7 +76,8 @@ func TestDamagedParquetNeverPanics(t *testing.T) {
 		failures += len(errs)
 	}
 	_, errs := extracttest.Collect(extract.Read(strings.NewReader(file[:len(file)/2]), "a.parquet", issueFields))
-	if err := errors.Join(errs...); failures == 0 || err == nil || !strings.HasPrefix(err.Error(), "a.parquet: malformed Parquet") {
+	if err := errors.Join(errs...); failures == 0 || err == nil ||
+		!strings.HasPrefix(err.Error(), "a.parquet: malformed Parquet") {
 		t.Errorf("%d failures, and half the file gives %v", failures, err)
 	}
 }

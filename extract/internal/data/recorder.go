@@ -69,7 +69,9 @@ func (r *recorder) tell(t trouble) {
 
 // record runs read with a recorder, and then gives up whatever links it still holds.
 func record(opts *Options, read func(*recorder) error) error {
-	r := &recorder{Options: opts, seen: tally{missing: opts.Fields.named()}, facts: make([]fact, len(opts.Fields.describers))}
+	r := &recorder{
+		Options: opts, seen: tally{missing: opts.Fields.named()}, facts: make([]fact, len(opts.Fields.describers)),
+	}
 	r.scanner.Describe = opts.Describe
 	err := read(r)
 	r.endRecord()
@@ -184,7 +186,8 @@ func (r *recorder) apply(which role, known fact) {
 	if which == roleDate && len(links) > 0 {
 		var ok bool
 		if date, ok = parseDate(known.value); !ok {
-			r.badDates.add("the date %q of record %d is not used: write it as 2006-01-02 or 2006-01-02T15:04:05Z", known.value, r.number)
+			r.badDates.add("the date %q of record %d is not used: write it as 2006-01-02 or 2006-01-02T15:04:05Z",
+				known.value, r.number)
 		}
 	}
 	for i := range links {

@@ -18,7 +18,9 @@ import (
 
 func TestMain(m *testing.M) { extracttest.Main(m) }
 
-var issueFields = extract.Options{TextFields: []string{"body"}, IDFields: []string{"id"}, RepoFields: []string{"repo"}, DateFields: []string{"at"}}
+var issueFields = extract.Options{
+	TextFields: []string{"body"}, IDFields: []string{"id"}, RepoFields: []string{"repo"}, DateFields: []string{"at"},
+}
 
 // rows gives each link as its record, field, address and day.
 func rows(links []extract.Link) (all []string) {
@@ -32,7 +34,9 @@ func rows(links []extract.Link) (all []string) {
 	return all
 }
 
-var issueRows = []string{"x body a/b/issues/1 2020-01-02", "x body https://a.org/x 2020-01-02", "7 body c/d/issues/2", "3 body "}
+var issueRows = []string{
+	"x body a/b/issues/1 2020-01-02", "x body https://a.org/x 2020-01-02", "7 body c/d/issues/2", "3 body ",
+}
 
 func TestEveryFormatGivesTheSameRecords(t *testing.T) {
 	records := []string{
@@ -40,7 +44,8 @@ func TestEveryFormatGivesTheSameRecords(t *testing.T) {
 		`{"id": 7, "repo": "https://api.github.com/repos/c/d/issues/5", "body": "See #2", "at": null}`,
 		`{"body": "See #3", "repo": "none"}`,
 	}
-	const table = "body,id,repo,at,other\n\"See #1 \"\"now\"\"\nhttps://a.org/x\",x,a/b,2020-01-02,#9\n\nSee #2,7,github.com/c/d,,\nSee #3,,none\n"
+	const table = "body,id,repo,at,other\n\"See #1 \"\"now\"\"\nhttps://a.org/x\",x,a/b,2020-01-02,#9\n" +
+		"\nSee #2,7,github.com/c/d,,\nSee #3,,none\n"
 	for name, source := range map[string]string{
 		"a.jsonl":         strings.Join(records, "\n\n"),
 		"lines.json":      strings.Join(records, "\n"),
@@ -64,19 +69,27 @@ func TestEveryFormatGivesTheSameRecords(t *testing.T) {
 	}
 }
 
-var threadFields = extract.Options{TextFields: []string{"title", "comments.body"}, IDFields: []string{"comments.id"}, RepoFields: []string{"meta.repo"}, DateFields: []string{"comments.at"}}
+var threadFields = extract.Options{
+	TextFields: []string{"title", "comments.body"}, IDFields: []string{"comments.id"},
+	RepoFields: []string{"meta.repo"}, DateFields: []string{"comments.at"},
+}
 
-var threadRows = []string{"1 title a/b/issues/1", "c1 comments.body a/b/issues/2 2020-01-02", "1 comments.body a/b/issues/3", "c3 comments.body a/b/issues/4"}
+var threadRows = []string{
+	"1 title a/b/issues/1", "c1 comments.body a/b/issues/2 2020-01-02",
+	"1 comments.body a/b/issues/3", "c3 comments.body a/b/issues/4",
+}
 
 func TestFactsHoldForTheirOwnElement(t *testing.T) {
-	const thread = `{"title": "See #1", "comments": [{"body": "See #2", "id": "c1", "at": "2020-01-02"}, {"body": "See #3"}, {"id": "c3", "body": "See #4"}], "meta": {"repo": "a/b"}}`
+	const thread = `{"title": "See #1", "comments": [{"body": "See #2", "id": "c1", "at": "2020-01-02"}, ` +
+		`{"body": "See #3"}, {"id": "c3", "body": "See #4"}], "meta": {"repo": "a/b"}}`
 	for _, name := range []string{"a.json", "a.jsonl"} {
 		extracttest.Equal(t, rows(extracttest.Read(t, name, thread, threadFields)), threadRows)
 	}
 }
 
 func TestNamingAnObjectReadsAllOfIt(t *testing.T) {
-	links := extracttest.Read(t, "a.json", `{"a": {"b": ["https://a.org/x"]}, "ab": "https://a.org/y"}`, extract.Options{TextFields: []string{"a"}})
+	links := extracttest.Read(t, "a.json", `{"a": {"b": ["https://a.org/x"]}, "ab": "https://a.org/y"}`,
+		extract.Options{TextFields: []string{"a"}})
 	extracttest.Equal(t, rows(links), []string{"1 a.b https://a.org/x"})
 }
 
@@ -87,7 +100,9 @@ func TestTableWithoutAHeader(t *testing.T) {
 }
 
 func TestRepositoryOfARecord(t *testing.T) {
-	opts := extract.Options{RepoFields: []string{"repo"}, TextFields: []string{"body"}, Repos: []extract.RepoRule{{Repo: "fall/back"}}}
+	opts := extract.Options{
+		RepoFields: []string{"repo"}, TextFields: []string{"body"}, Repos: []extract.RepoRule{{Repo: "fall/back"}},
+	}
 	for value, want := range map[string]string{
 		"a/b/": "a/b", "a/b.git": "a/b", "https://github.com/a/b/pull/1#top": "a/b", "api.github.com/repos/a/b": "a/b",
 		"git@github.com:a/b.git": "a/b", "git://github.com/a/b.git": "a/b", "git+https://github.com/a/b": "a/b",
@@ -111,7 +126,8 @@ func TestDates(t *testing.T) {
 		"0001-01-01T00:00:00Z": {`"03/04/2020"`, `"yesterday"`, `2020`, `"2020-13-01"`, `""`, `null`},
 	} {
 		for _, form := range forms {
-			link := extracttest.Read(t, "a.jsonl", `{"a": "https://a.org/x", "at": `+form+`}`, extract.Options{DateFields: []string{"at"}})[0]
+			link := extracttest.Read(t, "a.jsonl", `{"a": "https://a.org/x", "at": `+form+`}`,
+				extract.Options{DateFields: []string{"at"}})[0]
 			if got := link.Date.Format(time.RFC3339); got != want {
 				t.Errorf("%s is read as %s", form, got)
 			}
@@ -122,17 +138,23 @@ func TestDates(t *testing.T) {
 func TestEachKindOfTroubleIsToldOnce(t *testing.T) {
 	const malformed = "{\"body\": \"\"}\n{\"body\": ]\n{\n{\"body\": \"See #1\"}"
 	for name, c := range map[string]struct{ source, want string }{
-		"a.jsonl": {malformed, `a.jsonl: line 2 is read as text, as it is not JSON: "]" stands where a value should be (and 1 more like it)`},
-		"a.json":  {malformed, "a.json: line 2 is read as text"},
-		"a.csv":   {"body,at\nSee #1,1/2/2020\n", `a.csv: the date "1/2/2020" of record 1 is not used`},
-		"b.csv":   {"body,at\nSee #1,,\nOh,,no\n", "b.csv: the row on line 3 has more cells than the header"},
+		"a.jsonl": {
+			malformed,
+			`a.jsonl: line 2 is read as text, as it is not JSON: "]" stands where a value should be (and 1 more like it)`,
+		},
+		"a.json": {malformed, "a.json: line 2 is read as text"},
+		"a.csv":  {"body,at\nSee #1,1/2/2020\n", `a.csv: the date "1/2/2020" of record 1 is not used`},
+		"b.csv":  {"body,at\nSee #1,,\nOh,,no\n", "b.csv: the row on line 3 has more cells than the header"},
 	} {
 		var warnings []string
-		opts := extract.Options{TextFields: []string{"body"}, Warn: func(message string) { warnings = append(warnings, message) }}
+		opts := extract.Options{
+			TextFields: []string{"body"}, Warn: func(message string) { warnings = append(warnings, message) },
+		}
 		if strings.HasSuffix(name, ".csv") {
 			opts.DateFields = []string{"at"}
 		}
-		if links := extracttest.Read(t, name, c.source, opts); len(links) != 1 || len(warnings) != 1 || !strings.HasPrefix(warnings[0], c.want) {
+		if links := extracttest.Read(t, name, c.source, opts); len(links) != 1 ||
+			len(warnings) != 1 || !strings.HasPrefix(warnings[0], c.want) {
 			t.Errorf("%s: %d links, and the warnings %q", name, len(links), warnings)
 		}
 	}
@@ -148,9 +170,18 @@ func TestFieldThatNoRecordHas(t *testing.T) {
 		want  string
 	}{
 		{".", extract.Options{TextFields: []string{"body", "title", "labels", "user"}}, ""},
-		{".", extract.Options{TextFields: []string{"bdoy"}}, `no record has the field "bdoy": the fields are "body", "labels", "title", "user.login"`},
-		{"a.jsonl", extract.Options{IDFields: []string{"user"}}, `no record has the field "user": the fields are "body", "labels", "user.login"`},
-		{"c.md", extract.Options{RepoFields: []string{"repo"}}, `no record has the field "repo": the inputs are empty, or were not read as JSON, CSV, TSV or Parquet`},
+		{
+			".", extract.Options{TextFields: []string{"bdoy"}},
+			`no record has the field "bdoy": the fields are "body", "labels", "title", "user.login"`,
+		},
+		{
+			"a.jsonl", extract.Options{IDFields: []string{"user"}},
+			`no record has the field "user": the fields are "body", "labels", "user.login"`,
+		},
+		{
+			"c.md", extract.Options{RepoFields: []string{"repo"}},
+			`no record has the field "repo": the inputs are empty, or were not read as JSON, CSV, TSV or Parquet`,
+		},
 	} {
 		_, errs := extracttest.Collect(extract.Files(t.Context(), []string{c.input}, c.opts))
 		got := ""
@@ -181,7 +212,8 @@ func TestArraysAndObjectsAreStreamed(t *testing.T) {
 		`{"of": "a/b", "items": [`: {RepoFields: []string{"of"}},
 		`{"a": {"b": [`:            {Repos: []extract.RepoRule{{Repo: "a/b"}}},
 	} {
-		endless := io.MultiReader(strings.NewReader(opening), io.LimitReader(&repeating{text: record}, 1<<20), iotest.ErrReader(errors.New("read too far")))
+		endless := io.MultiReader(strings.NewReader(opening), io.LimitReader(&repeating{text: record}, 1<<20),
+			iotest.ErrReader(errors.New("read too far")))
 		counted := &counter{Reader: endless}
 		for link, err := range extract.Read(counted, "a.json", opts) {
 			if err != nil || link.URL != "https://github.com/a/b/issues/1" || counted.bytes > 1<<18 {
@@ -207,7 +239,8 @@ func TestOneValueOverTheLimit(t *testing.T) {
 	for _, name := range []string{"a.json", "a.jsonl", "a.csv"} {
 		source := io.MultiReader(strings.NewReader("\"https://a.org/x\"\n\""), &repeating{text: strings.Repeat("a", 1<<16)})
 		links, errs := extracttest.Collect(extract.Read(source, name, extract.Options{}))
-		if err := errors.Join(errs...); len(links) != 1 || !errors.Is(err, extract.ErrTooLarge) || !strings.Contains(err.Error(), "line 2") {
+		if err := errors.Join(errs...); len(links) != 1 || !errors.Is(err, extract.ErrTooLarge) ||
+			!strings.Contains(err.Error(), "line 2") {
 			t.Errorf("%s: %d links, and %v", name, len(links), err)
 		}
 	}
@@ -232,7 +265,8 @@ func TestAValueReadsAlikeInEveryContainer(t *testing.T) {
 		}
 		want, cell := read("a.jsonl", string(object)), `"`+strings.ReplaceAll(text, `"`, `""`)+`"`
 		for _, c := range [][2]string{
-			{"a.json", "[" + string(object) + "]"}, {"a.csv", "a,b\n" + padding + "," + cell}, {"a.tsv", "a\tb\n" + padding + "\t" + cell},
+			{"a.json", "[" + string(object) + "]"}, {"a.csv", "a,b\n" + padding + "," + cell},
+			{"a.tsv", "a\tb\n" + padding + "\t" + cell},
 		} {
 			if got := read(c[0], c[1]); got != want {
 				t.Fatalf("%s gives\n%s\nand JSON Lines\n%s", c[0], got, want)
@@ -242,11 +276,14 @@ func TestAValueReadsAlikeInEveryContainer(t *testing.T) {
 }
 
 func TestWhatIsMalformedMatchesTheStandardLibrary(t *testing.T) {
-	tokens := rapid.SampledFrom([]string{"{", "}", "[", "]", ",", ":", `"a"`, `"a":`, `"`, "1", "-1.5e3", "1.", "null", "x", " "})
+	tokens := rapid.SampledFrom([]string{
+		"{", "}", "[", "]", ",", ":", `"a"`, `"a":`, `"`, "1", "-1.5e3", "1.", "null", "x", " ",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		source := `{"a":` + strings.Join(rapid.SliceOfN(tokens, 1, 6).Draw(t, "tokens"), " ") + "}"
 		isMalformed := false
-		extracttest.Collect(extract.Read(strings.NewReader(source), "a.jsonl", extract.Options{Warn: func(string) { isMalformed = true }}))
+		extracttest.Collect(extract.Read(strings.NewReader(source), "a.jsonl",
+			extract.Options{Warn: func(string) { isMalformed = true }}))
 		if isMalformed == json.Valid([]byte(source)) {
 			t.Fatalf("%s is taken for malformed: %t", source, isMalformed)
 		}

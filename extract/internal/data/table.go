@@ -15,7 +15,9 @@ const maxTitleRows = 10
 
 // ReadCSV reads a record from each row below the header.
 func ReadCSV(text *input.Reader, opts *Options) error {
-	return readTable(rowSplitter{delimiter: DelimiterOf(text.Head), rowEnd: rowEndOf(text.Head), in: newWindow(text)}, opts)
+	return readTable(rowSplitter{
+		delimiter: DelimiterOf(text.Head), rowEnd: rowEndOf(text.Head), in: newWindow(text),
+	}, opts)
 }
 
 // ReadTSV is ReadCSV for tabs.

@@ -70,7 +70,8 @@ func (s *rowSplitter) quotes(offset int) (open, closing int, isQuoted bool) {
 	}
 	closing, isClosed := s.loneQuote(offset+1, limit)
 	if s.isTSV {
-		return offset, closing, isClosed && (!s.in.has(closing+1) || bytes.ContainsAny(s.in.rest()[closing+1:closing+2], "\t\r\n"))
+		return offset, closing, isClosed &&
+			(!s.in.has(closing+1) || bytes.ContainsAny(s.in.rest()[closing+1:closing+2], "\t\r\n"))
 	}
 	s.isOpen = !isClosed
 	return offset, closing, true

@@ -72,7 +72,9 @@ func (l *IgnoredLines) Read(s *scan.Scanner, line int) {
 			continue
 		}
 		// Quote and list markers may come first, as may the quote of a line in a notebook.
-		indent := s.SkipBack(offset-len(opener), 0, func(c byte) bool { return ascii.IsOneOf(c, " \t>-*+.\"") || ascii.IsDigit(c) })
+		indent := s.SkipBack(offset-len(opener), 0, func(c byte) bool {
+			return ascii.IsOneOf(c, " \t>-*+.\"") || ascii.IsDigit(c)
+		})
 		l.apply(scope(scoped[1]), line, indent == 0 || s.Text[indent-1] == '\n' || opener[0] == '\n')
 	}
 }

@@ -25,6 +25,8 @@ func TestIgnoreComments(t *testing.T) {
 
 func TestUnendedIgnoreBlockIsWarnedOf(t *testing.T) {
 	var warnings []string
-	extracttest.Read(t, "a.md", "<!-- linkvet-ignore-start -->", extract.Options{Warn: func(message string) { warnings = append(warnings, message) }})
-	extracttest.Equal(t, warnings, []string{"a.md has a linkvet-ignore-start with no linkvet-ignore-end, so the rest of it is skipped"})
+	extracttest.Read(t, "a.md", "<!-- linkvet-ignore-start -->",
+		extract.Options{Warn: func(message string) { warnings = append(warnings, message) }})
+	extracttest.Equal(t, warnings,
+		[]string{"a.md has a linkvet-ignore-start with no linkvet-ignore-end, so the rest of it is skipped"})
 }

@@ -16,15 +16,20 @@ func around(before, link, after string) string {
 func TestAround(t *testing.T) {
 	many := strings.Repeat
 	for name, c := range map[string]struct{ got, want string }{
-		"centred":             {around(many("é", 200), "#1", many("ü", 200)), "…" + many("é", 78) + "#1" + many("ü", 78) + "…"},
+		"centred": {
+			around(many("é", 200), "#1", many("ü", 200)), "…" + many("é", 78) + "#1" + many("ü", 78) + "…",
+		},
 		"at the start":        {around("above\n", "#1", many("ü", 200)), "#1" + many("ü", 157) + "…"},
 		"at the end":          {around(many("é", 200), "#1", "\nbelow"), "…" + many("é", 157) + "#1"},
 		"long link":           {around("see ", many("a", 200), " now"), many("a", 159) + "…"},
 		"link that just fits": {around("see ", many("a", 160), " now"), many("a", 160)},
-		"whole words":         {around(many("kettles ", 30), "#1", many(" kettles", 30)), "…" + many("kettles ", 9) + "#1" + many(" kettles", 9) + "…"},
-		"whole line":          {around("a\r\nsee ", "#1", " now\r\nb"), "see #1 now"},
-		"long label":          {excerpt.Label(many("kettles ", 30)), many("kettles ", 19) + "kettles…"},
-		"stray byte":          {around("\xff ", "#1", ""), "\ufffd #1"},
+		"whole words": {
+			around(many("kettles ", 30), "#1", many(" kettles", 30)),
+			"…" + many("kettles ", 9) + "#1" + many(" kettles", 9) + "…",
+		},
+		"whole line": {around("a\r\nsee ", "#1", " now\r\nb"), "see #1 now"},
+		"long label": {excerpt.Label(many("kettles ", 30)), many("kettles ", 19) + "kettles…"},
+		"stray byte": {around("\xff ", "#1", ""), "\ufffd #1"},
 	} {
 		if c.got != c.want {
 			t.Errorf("%s: got %q, want %q", name, c.got, c.want)
@@ -34,12 +39,14 @@ func TestAround(t *testing.T) {
 
 func TestNoCutShowsASecret(t *testing.T) {
 	for _, address := range []string{
-		"https://me:ZZZZZZZZZZZZ@a.org/x", "https://a.org/?token=ZZZZZZZZZZZZ", "https://a.org/?token=" + strings.Repeat("Z", 2000),
+		"https://me:ZZZZZZZZZZZZ@a.org/x", "https://a.org/?token=ZZZZZZZZZZZZ",
+		"https://a.org/?token=" + strings.Repeat("Z", 2000),
 	} {
 		for gap := 1; gap < 200; gap++ {
 			filler := strings.Repeat(".", gap-1) + " "
 			for _, got := range []string{
-				around(address+" "+filler, "#1", ""), around("", "#1", " "+filler+address), around(filler, address, ""), excerpt.Label(filler + address),
+				around(address+" "+filler, "#1", ""), around("", "#1", " "+filler+address),
+				around(filler, address, ""), excerpt.Label(filler + address),
 			} {
 				if strings.Contains(got, "Z") || utf8.RuneCountInString(got) > 160 {
 					t.Fatalf("got %q", got)

@@ -137,7 +137,8 @@ func CheckRanges(source string, links []extract.Link) string {
 			return fmt.Sprintf("the range of %q holds %q", link.Text, sliced)
 		}
 		before := strings.TrimPrefix(source[:link.Start], "\ufeff")
-		line, column := 1+strings.Count(before, "\n"), 1+utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+		line, column := 1+strings.Count(before, "\n"), 1+
+			utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
 		if link.Line != line || link.Column != column {
 			return fmt.Sprintf("%q is at %d:%d, not %d:%d", link.Text, line, column, link.Line, link.Column)
 		}
@@ -149,11 +150,15 @@ func CheckRanges(source string, links []extract.Link) string {
 var Scraps = rapid.Custom(func(t *rapid.T) string {
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{
 		"https://a.org/x", "https://a.org/é?a=1&amp;b", "www.a.org", "github.com/o/r", "#12", "o/r#3", "1a2b3c4", "a.md",
-		" ", " ", "\n", "\n", "\n\n", "\n\n", "\r\n", "\t", "  ", "    ", "word", "é😀", "\xff", ",", ";", `"`, "'", `\`, "...", "_", "*", "=",
-		"[", "]", "(", ")", "[a]", "[A]: ", "[a]: b.md\n", "[a](", "[a](c.md)", "![", "[^1]", "[^1]: ", "`", "```", "\n```\n", "\n~~~\n",
+		" ", " ", "\n", "\n", "\n\n", "\n\n", "\r\n", "\t", "  ", "    ", "word",
+		"é😀", "\xff", ",", ";", `"`, "'", `\`, "...", "_", "*", "=",
+		"[", "]", "(", ")", "[a]", "[A]: ", "[a]: b.md\n", "[a](", "[a](c.md)",
+		"![", "[^1]", "[^1]: ", "`", "```", "\n```\n", "\n~~~\n",
 		"# ", "> ", "- ", "\n- ", "1. ", "---", "|", "\n-|-\n",
-		"<", ">", "<a href=", `<img src="d.png">`, "</a>", "<!--", "-->", "<pre>", "</pre>", "<div>", "<img srcset=", "{{", "}}",
-		".. _a: ", "::", ">`_", "link:", "\n----\n", "&#39;", "&amp;", "$", "’s", "<Tab>", "\n.. raw:: html\n ", ".. image:: ",
+		"<", ">", "<a href=", `<img src="d.png">`, "</a>", "<!--", "-->",
+		"<pre>", "</pre>", "<div>", "<img srcset=", "{{", "}}",
+		".. _a: ", "::", ">`_", "link:", "\n----\n", "&#39;", "&amp;", "$",
+		"’s", "<Tab>", "\n.. raw:: html\n ", ".. image:: ",
 	}), 1, 40).Draw(t, "scraps"), "")
 })
 

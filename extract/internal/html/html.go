@@ -86,7 +86,9 @@ func (h *State) scanEncodedText(s *scan.Scanner, at scan.Span) {
 	case bytes.IndexByte(s.Slice(at), '&') < 0:
 		h.ScanText(s, at, scan.Style{})
 	default:
-		s.ScanDecoded(scan.WithEntitiesDecoded(s.Text, at), func(inner *scan.Scanner) { h.ScanText(inner, inner.All(), scan.Style{}) })
+		s.ScanDecoded(scan.WithEntitiesDecoded(s.Text, at), func(inner *scan.Scanner) {
+			h.ScanText(inner, inner.All(), scan.Style{})
+		})
 	}
 }
 
@@ -151,7 +153,8 @@ func (h *State) scanAttribute(s *scan.Scanner, t *tag, attr attribute) {
 		}
 	case name == "style" && h.isPage:
 		if bytes.IndexByte(s.Slice(value), '(') >= 0 {
-			s.ScanDecoded(scan.WithEntitiesDecoded(s.Text, value), func(inner *scan.Scanner) { css.ScanSpan(inner, inner.All()) })
+			s.ScanDecoded(scan.WithEntitiesDecoded(s.Text, value),
+				func(inner *scan.Scanner) { css.ScanSpan(inner, inner.All()) })
 		}
 	case name == "content" && t.has("http-equiv", "refresh"):
 		if target, _, ok := t.refresh(); ok {

@@ -19,21 +19,40 @@ func TestHTML(t *testing.T) {
 		{"relative base", `<base href="d/"><a href="x">`, "x -> d/x"},
 		{"refresh", `<meta http-equiv="refresh" content="0; url=https://a.org/x">`, "https://a.org/x"},
 		{"text", `<p>https://a.org/x&nbsp;and</p>`, "https://a.org/x"},
-		{"references around text", "&#8220;https://a.org/x&#8221; &#39;https://a.org/y&#39; https://a.org/z&mdash;so", "https://a.org/x | https://a.org/y | https://a.org/z"},
+		{
+			"references around text", "&#8220;https://a.org/x&#8221; &#39;https://a.org/y&#39; https://a.org/z&mdash;so",
+			"https://a.org/x | https://a.org/y | https://a.org/z",
+		},
 		{"references in text", "https:&#x2F;&#x2F;a.org", "https:&#x2F;&#x2F;a.org -> https://a.org"},
-		{"base and odd paths", `<base href="https://a.org/"><a href="{{ x }}"></a><a href="1%.html">`, "{{ x }} | 1%.html -> https://a.org/1%25.html"},
+		{
+			"base and odd paths", `<base href="https://a.org/"><a href="{{ x }}"></a><a href="1%.html">`,
+			"{{ x }} | 1%.html -> https://a.org/1%25.html",
+		},
 		{"base and a dollar", `<base href="https://a.org/"><a href="price/$5">`, "price/$5 -> https://a.org/price/$5"},
 		{"text area", `<textarea><a href="a"></a></textarea>`, ""},
 		{"buttons", `<form><button formaction="find"></form><form method=post><button formaction="save">`, "find"},
 		{"label", `<a href="a">https://a.org/l</a>`, "a"},
-		{"script and style", `<script>get("https://a.org/x")</script><style>a{b:url(https://a.org/y)}</style>`, "https://a.org/y"},
+		{
+			"script and style", `<script>get("https://a.org/x")</script><style>a{b:url(https://a.org/y)}</style>`,
+			"https://a.org/y",
+		},
 		{"style attribute", `<p style="background:url(&quot;a.png&quot;)">`, "a.png"},
-		{"card images", `<meta property="og:image" content="a.png"><meta content="b.png" name="twitter:image"><meta property="og:image:alt" content="c">`, "a.png | b.png"},
-		{"backslashes", `<img src="a\b.png?c\d"><a href="\\a.org\x">`, `a\b.png?c\d -> a/b.png?c\d | \\a.org\x -> https://a.org/x`},
+		{
+			"card images",
+			`<meta property="og:image" content="a.png"><meta content="b.png" name="twitter:image"><meta ` +
+				`property="og:image:alt" content="c">`, "a.png | b.png",
+		},
+		{
+			"backslashes", `<img src="a\b.png?c\d"><a href="\\a.org\x">`,
+			`a\b.png?c\d -> a/b.png?c\d | \\a.org\x -> https://a.org/x`,
+		},
 		{"tag that never closes", `<a href="https://a.org/x`, "https://a.org/x"},
 		{"not links", `<svg xmlns="http://www.w3.org/2000/svg" data-src="a"><link rel=preconnect href="https://a.org">`, ""},
 		{"forms", `<form action="find"></form><form method=POST action="save">`, "find"},
-		{"code and comment", `<pre>https://a.org/x</pre><!-- https://a.org/y-->`, "https://a.org/x (code) | https://a.org/y (comment)"},
+		{
+			"code and comment", `<pre>https://a.org/x</pre><!-- https://a.org/y-->`,
+			"https://a.org/x (code) | https://a.org/y (comment)",
+		},
 		{"noscript", `<noscript><img src="a.png"></noscript>`, "a.png"},
 	})
 }
@@ -61,7 +80,8 @@ func TestLabels(t *testing.T) {
 
 func TestAnchors(t *testing.T) {
 	var got []string
-	redirect := html.Anchors([]byte(`<meta http-equiv=refresh content="600; url=login"><META HTTP-EQUIV=Refresh content="0; url=a?b&amp;c">
+	redirect := html.Anchors(
+		[]byte(`<meta http-equiv=refresh content="600; url=login"><META HTTP-EQUIV=Refresh content="0; url=a?b&amp;c">
 		<p ID=a><a name='b&amp;'><input name=c><!-- <p id=d> --><script>"<p id=e>"</script> id="f" <p title='id="g"'>`),
 		func(name string) { got = append(got, name) })
 	extracttest.Equal(t, got, []string{"a", "b&"})

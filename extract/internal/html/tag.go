@@ -65,7 +65,9 @@ func (t *tag) refresh() (target scan.Span, seconds int, ok bool) {
 var cardImages = []string{"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"}
 
 func (t *tag) isCardImage() bool {
-	return t.is("meta") && slices.ContainsFunc(cardImages, func(name string) bool { return t.has("property", name) || t.has("name", name) })
+	return t.is("meta") && slices.ContainsFunc(cardImages, func(name string) bool {
+		return t.has("property", name) || t.has("name", name)
+	})
 }
 
 var connectionHint = lazyregexp.New(`(?i)\b(?:preconnect|dns-prefetch)\b`)

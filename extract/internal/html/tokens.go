@@ -138,7 +138,9 @@ const (
 	endsBareValue     = space | closer
 )
 
-var byteClasses = [256]uint8{' ': space, '\t': space, '\n': space, '\r': space, '\f': space, '/': slash, '>': closer, '=': equals}
+var byteClasses = [256]uint8{
+	' ': space, '\t': space, '\n': space, '\r': space, '\f': space, '/': slash, '>': closer, '=': equals,
+}
 
 func (z *tokenizer) skipUntil(i int, classes uint8) int {
 	for i < len(z.text) && byteClasses[z.text[i]]&classes == 0 {

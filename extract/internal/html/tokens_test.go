@@ -51,8 +51,10 @@ var strayInScriptComment = regexp.MustCompile(`(?is)<script.*<!--.*<[^/a-z]`)
 
 func TestTokenizerAgreesWithTheLibrary(t *testing.T) {
 	scraps := rapid.SampledFrom([]string{
-		"<", ">", ">", "</", "/", "/>", "<a", "<P ", "</a>", " ", "\n", "x", "=", `"`, "'", "<b id=", `<i ID="`, " c=", "-", "!",
-		"<!--", "-->", "--!>", "<!", "<?", "<!DOCTYPE", "<script>", "<SCRIPT ", "</script>", "</script", "<style>", "</style >", "<textarea>", "</textarea>",
+		"<", ">", ">", "</", "/", "/>", "<a", "<P ", "</a>", " ", "\n", "x",
+		"=", `"`, "'", "<b id=", `<i ID="`, " c=", "-", "!",
+		"<!--", "-->", "--!>", "<!", "<?", "<!DOCTYPE", "<script>", "<SCRIPT ", "</script>",
+		"</script", "<style>", "</style >", "<textarea>", "</textarea>",
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		page := strings.Join(rapid.SliceOfN(scraps, 1, 25).Draw(t, "scraps"), "")

@@ -49,7 +49,8 @@ func explain(err error) error {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("the archive is cut off: %w", err)
 	case errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded):
-		return fmt.Errorf("the archive needs a window over the limit of %d MiB: pipe it in from zstd -dc --long=31", maxWindowBytes>>20)
+		return fmt.Errorf("the archive needs a window over the limit of %d MiB: pipe it in from zstd -dc --long=31",
+			maxWindowBytes>>20)
 	}
 	return fmt.Errorf("the archive is damaged: %w", err)
 }

@@ -17,7 +17,8 @@ func TestCutOffArchiveKeepsItsLinks(t *testing.T) {
 	}
 	for _, packed := range []string{extracttest.Gzip(text.String()), extracttest.Zstd(text.String())} {
 		for _, name := range []string{"a.txt", "a.md", "a.json", "a.jsonl", "a.csv"} {
-			links, errs := extracttest.Collect(extract.Read(strings.NewReader(packed[:len(packed)-300]), name, extract.Options{}))
+			links, errs := extracttest.Collect(extract.Read(strings.NewReader(packed[:len(packed)-300]),
+				name, extract.Options{}))
 			if err := errors.Join(errs...); len(links) < 4000 || err == nil || !strings.Contains(err.Error(), "cut off") {
 				t.Fatalf("%s: %d links, and %v", name, len(links), err)
 			}
@@ -32,7 +33,8 @@ func TestCutOffArchiveKeepsItsLinks(t *testing.T) {
 
 func TestShortCutOffArchive(t *testing.T) {
 	packed := extracttest.Gzip(oneLink)
-	links, errs := extracttest.Collect(extract.Read(strings.NewReader(packed[:len(packed)-2]), "a.txt.gz", extract.Options{}))
+	links, errs := extracttest.Collect(extract.Read(strings.NewReader(packed[:len(packed)-2]),
+		"a.txt.gz", extract.Options{}))
 	extracttest.Equal(t, []int{len(links), len(errs)}, []int{1, 1})
 }
 

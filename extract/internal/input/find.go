@@ -98,11 +98,14 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 		}
 		return 1
 	}
-	slices.SortStableFunc(f.found, func(a, b File) int { return cmp.Or(strings.Compare(a.Name, b.Name), named(a)-named(b)) })
+	slices.SortStableFunc(f.found, func(a, b File) int {
+		return cmp.Or(strings.Compare(a.Name, b.Name), named(a)-named(b))
+	})
 	return slices.CompactFunc(f.found, func(a, b File) bool { return a.Name == b.Name }), f.errs
 }
 
-// dropCompressedCopies leaves out a.html.gz if a.html is read. Sites are built with both, for the server to choose from.
+// dropCompressedCopies leaves out a.html.gz if a.html is read. Sites are built with both, for the
+// server to choose from.
 func (f *finder) dropCompressedCopies() {
 	names := f.foundNames()
 	f.found = slices.DeleteFunc(f.found, func(file File) bool {

@@ -80,7 +80,8 @@ func (w *walk) isNotTheProjects(name string, isDir bool) bool {
 	return w.ignored.Ignores(name, isDir)
 }
 
-// isLinkedWorktree reports whether a folder holds another branch of a repository. A submodule's .git leads to "modules".
+// isLinkedWorktree reports whether a folder holds another branch of a repository. A submodule's
+// .git leads to "modules".
 func isLinkedWorktree(dir string) bool {
 	const longestPointer = 4 << 10
 	name := filepath.Join(dir, ".git")

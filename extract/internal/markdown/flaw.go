@@ -39,7 +39,8 @@ func isNotBracket(c byte) bool { return c != '[' && c != ']' }
 // standsAlone tells a link from an index, as in x[i][j], and from a row of tags, as in [a][b][c].
 func standsAlone(source scan.Text, at scan.Span) bool {
 	before := source.ByteAt(at.Start - 1)
-	return !ascii.IsAlphanumeric(before) && !ascii.IsOneOf(before, `])}\`) && !ascii.IsOneOf(source.ByteAt(at.End), "[({") &&
+	return !ascii.IsAlphanumeric(before) && !ascii.IsOneOf(before, `])}\`) &&
+		!ascii.IsOneOf(source.ByteAt(at.End), "[({") &&
 		(before != '_' || !ascii.IsAlphanumeric(source.ByteAt(at.Start-2)))
 }
 
@@ -94,7 +95,10 @@ func (w *walker) emptyAddress(link ast.Node) {
 	if text == nil || text.Kind() == ast.KindImage || start < 0 || w.tags.InLink {
 		return
 	}
-	if at := emptyDestination().FindIndex(w.After(start, maxFlawBytes)); at != nil && standsAlone(w.Text, scan.Between(start, start+at[1])) {
-		w.Hits = append(w.Hits, scan.Hit{Span: scan.Between(start, start+at[1]), Form: scan.EmptyAddress, Label: w.labelOf(link)})
+	if at := emptyDestination().FindIndex(w.After(start, maxFlawBytes)); at != nil &&
+		standsAlone(w.Text, scan.Between(start, start+at[1])) {
+		w.Hits = append(w.Hits, scan.Hit{
+			Span: scan.Between(start, start+at[1]), Form: scan.EmptyAddress, Label: w.labelOf(link),
+		})
 	}
 }

@@ -92,7 +92,8 @@ func (w *walker) blocks(parent ast.Node) {
 // definition takes "[//]: # (text)" for the comment that it is meant as.
 func (w *walker) definition(block *ast.LinkReferenceDefinition) {
 	title := block.Title.Indices()
-	if target := block.Destination.Value(w.Text); (target == "#" || target == "") && len(title) > 0 && !block.Title.IsOwned() {
+	if target := block.Destination.Value(w.Text); (target == "#" || target == "") &&
+		len(title) > 0 && !block.Title.IsOwned() {
 		w.ScanText(scan.Between(title[0].Start, title[len(title)-1].Stop), scan.Style{Place: scan.InComment})
 	}
 	w.definitions = append(w.definitions, block)

@@ -41,7 +41,10 @@ func TestMarkdown(t *testing.T) {
 
 func TestDialects(t *testing.T) {
 	extracttest.Run(t, "a.md", extract.Options{}, extracttest.Cases{
-		{"admonition", "!!! note \"See [t](t.md)\"\n\n    [a](a.md)\n\n        [code](no.md)\n\ntext\n\n    [code](no.md)", "t.md | a.md"},
+		{
+			"admonition", "!!! note \"See [t](t.md)\"\n\n    [a](a.md)\n\n        [code](no.md)\n\ntext\n\n    [code](no.md)",
+			"t.md | a.md",
+		},
 		{"nested, with CRLF", "???+ tip\r\n\r\n    === \"One\"\r\n\r\n        [a][b]\r\n\r\n    [b]: b.md\r\n", "b.md"},
 		{"in a list, with tabs", "- !!! note\n\n  \t\t\t[code](no.md)\n\n!!! note\n\t[a](a.md)", "a.md"},
 		{"fence in an admonition", "!!! note\n    ```\n    [a](no.md) https://a.org/x\n    ```", "https://a.org/x (code)"},
@@ -50,7 +53,10 @@ func TestDialects(t *testing.T) {
 		{"directive", "```{note} [t](t.md)\n[a](a.md)\n```\n\n    [code](no.md)", "t.md | a.md"},
 		{"code in a directive", "````{tab} Linux\n```sh\n[a](no.md)\n```\n[b](b.md)\n````\n[c](c.md)", "b.md | c.md"},
 		{"directives of code", "```{code-block} md\n[a](no.md)\n```\n```{r}\nx[1](y)\n```", ""},
-		{"Markdown in HTML", "<figure class=\"a\" markdown=\"span\">\n![a](a.png)\n</figure>\n\n<div class=\"a markdown\">\n[a](no.md)", "a.png"},
+		{
+			"Markdown in HTML",
+			"<figure class=\"a\" markdown=\"span\">\n![a](a.png)\n</figure>\n\n<div class=\"a markdown\">\n[a](no.md)", "a.png",
+		},
 	})
 }
 
@@ -67,7 +73,8 @@ func TestTemplateTags(t *testing.T) {
 }
 
 func TestLabels(t *testing.T) {
-	const source = "[The `io`\npackage](a.md) [![Build &amp; test](b.svg)](c.md) [**bold**][d] [again][d] <https://a.org/>\n\n[d]: d.md"
+	const source = "[The `io`\npackage](a.md) [![Build &amp; " +
+		"test](b.svg)](c.md) [**bold**][d] [again][d] <https://a.org/>\n\n[d]: d.md"
 	for describe, want := range map[bool][]string{
 		true:  {"The io package", "Build & test", "Build & test", "", "bold"},
 		false: {"", "", "", "", ""},
@@ -111,9 +118,15 @@ func TestMDX(t *testing.T) {
 		{"comment", "{/* https://a.org/x */}", "https://a.org/x (comment)"},
 		{"indented content", "<Tab>\n\n    https://a.org/x\n\n</Tab>", "https://a.org/x"},
 		{"Markdown in a component", "<Note>\n      [a](a.md) `https://a.org/x`\n</Note>", "a.md | https://a.org/x (code)"},
-		{"indented fence", "<Tab>\n    ```\n    https://a.org/x\n\n    ```\n    [a](a.md)\n</Tab>", "https://a.org/x (code) | a.md"},
+		{
+			"indented fence", "<Tab>\n    ```\n    https://a.org/x\n\n    ```\n    [a](a.md)\n</Tab>",
+			"https://a.org/x (code) | a.md",
+		},
 		{"script", "export const a = f[0](b)\n\n{g[x](y)} [a](c)", "c"},
-		{"properties", `<Link to="https://a.org/x" name="a"> <a href={"https://a.org/y"}>`, "https://a.org/x | https://a.org/y"},
+		{
+			"properties", `<Link to="https://a.org/x" name="a"> <a href={"https://a.org/y"}>`,
+			"https://a.org/x | https://a.org/y",
+		},
 		{"HTML comment", "<!--\n\n[a](a.md) https://a.org/x\n\n-->", "https://a.org/x (comment)"},
 	})
 }
@@ -125,7 +138,8 @@ func TestLinksSurviveTheParsersLimits(t *testing.T) {
 		"lists":     strings.Repeat("- ", 5000) + address,
 		"brackets":  strings.Repeat("[", 5000) + "[a](" + address + ")",
 		"backticks": strings.Repeat("`", 500) + " `x` " + address,
-		"table":     strings.Repeat("a|", 500) + "\n" + strings.Repeat("-|", 500) + "\n" + strings.Repeat("x\n", 500) + "[a](" + address + ")",
+		"table": strings.Repeat("a|", 500) + "\n" + strings.Repeat("-|", 500) +
+			"\n" + strings.Repeat("x\n", 500) + "[a](" + address + ")",
 	} {
 		t.Run(name, func(t *testing.T) {
 			extracttest.Equal(t, extracttest.Describe(extracttest.Read(t, "a.md", source, extract.Options{})), []string{address})

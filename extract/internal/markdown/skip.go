@@ -64,7 +64,8 @@ type skipInlines struct{}
 
 func (skipInlines) Transform(paragraph *ast.Paragraph, _ text.Reader, pc parser.Context) {
 	sk, ok := pc.Get(skipperKey).(*skipper)
-	if lines := paragraph.Source(); ok && len(lines) > 0 && !sk.mayHaveLinks(scan.Between(lines[0].Start, lines[len(lines)-1].Stop)) {
+	if lines := paragraph.Source(); ok && len(lines) > 0 &&
+		!sk.mayHaveLinks(scan.Between(lines[0].Start, lines[len(lines)-1].Stop)) {
 		// With no line at all, an underline after it would not make it a heading.
 		lines[0].Stop = lines[0].Start
 		paragraph.SetSource(lines[:1])

@@ -22,7 +22,8 @@ var blockLines = rapid.Custom(func(t *rapid.T) string {
 		return prefix + rapid.SampledFrom([]string{
 			"", "", "", "text", "[a](a.md)", "[a](a.md)", "#12", "https://a.org/x", "[b]", "[b]: b.md",
 			"```", "````", "~~~", "~~~~", "```go", "``` `", "~~~ x", "<pre>", "</pre>", "<!--", "-->", "===",
-			"!!! note", `=== "[a](t.md)"`, ": text", "```{note}", "````{tip} [b]", "~~~{note}", "<div markdown>", "[a]({% link a.md %})",
+			"!!! note", `=== "[a](t.md)"`, ": text", "```{note}", "````{tip} [b]",
+			"~~~{note}", "<div markdown>", "[a]({% link a.md %})",
 			"[a][none]", "[a]()", "<b>https:&#x2F;&#x2F;a.org</b>",
 		}).Draw(t, "content")
 	})

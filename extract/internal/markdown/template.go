@@ -18,7 +18,8 @@ var (
 	// taggedDestination matches from a link's "](" or a definition's "]:" to its last template tag.
 	taggedDestination = lazyregexp.New(`\](?:\(|:)[ \t]*((?:[^\s(){}<>\[\]]*(?:` + templateTag + `))+)`)
 	// literalPath matches the tags that lead to a path in the site. What others stand for is anyone's guess.
-	literalPath     = lazyregexp.New(`\{%-?\s*(?:link|post_url)\s|\{\{[<%]\s*(?:rel)?ref\s|(?:relative|absolute)_url|site\.(?:base|github\.)?url\b`)
+	literalPath = lazyregexp.New(
+		`\{%-?\s*(?:link|post_url)\s|\{\{[<%]\s*(?:rel)?ref\s|(?:relative|absolute)_url|site\.(?:base|github\.)?url\b`)
 	highlightedCode = lazyregexp.New(`(?s)\{(?:%-?|\{<)\s*highlight\s.*?(?:end|/)highlight\s*(?:-?%|>\})\}`)
 	liquidComment   = lazyregexp.New(`(?s)\{%-?\s*comment\s*-?%\}.*?\{%-?\s*endcomment\s*-?%\}`)
 )

@@ -72,12 +72,14 @@ func (f *fences) open(text scan.Text, run scan.Span) {
 // isMentioned is true of backticks that a sentence only speaks of, so that the
 // next fence, in a later paragraph, opens code and does not close it.
 func (f *fences) isMentioned(text scan.Text, run scan.Span) bool {
-	if !f.seesAll || startsLine(text, run.Start) || !text.HasBefore(run.Start, " ") || !ascii.IsOneOf(text.ByteAt(run.End), " .,)") {
+	if !f.seesAll || startsLine(text, run.Start) || !text.HasBefore(run.Start, " ") ||
+		!ascii.IsOneOf(text.ByteAt(run.End), " .,)") {
 		return false
 	}
 	rest, _, hasNext := bytes.Cut(text.After(run.End, maxFenceBytes), text.Slice(run))
 	restOfLine, _, _ := bytes.Cut(rest, []byte("\n"))
-	return hasNext && len(bytes.TrimSpace(restOfLine)) > 0 && (bytes.Contains(rest, []byte("\n\n")) || bytes.Contains(rest, []byte("\n\r\n")))
+	return hasNext && len(bytes.TrimSpace(restOfLine)) > 0 &&
+		(bytes.Contains(rest, []byte("\n\n")) || bytes.Contains(rest, []byte("\n\r\n")))
 }
 
 // isClosedBy is false of a fence that names a language, which opens another.
@@ -130,7 +132,8 @@ func backticks(s scan.Text, in scan.Span) scan.Span {
 
 // closingBackticks returns the end of the next run as long as opening.
 func closingBackticks(s scan.Text, opening scan.Span, limit int) (int, bool) {
-	for run := backticks(s, scan.Between(opening.End, limit)); run.Start < limit; run = backticks(s, scan.Between(run.End, limit)) {
+	for run := backticks(s, scan.Between(opening.End, limit)); run.Start < limit; run = backticks(s,
+		scan.Between(run.End, limit)) {
 		if run.End-run.Start == opening.End-opening.Start {
 			return run.End, true
 		}

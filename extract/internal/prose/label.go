@@ -50,7 +50,8 @@ func isAddress(found scan.Hit) bool {
 
 // isImageSource is true of a badge's address, which is within another link's label.
 func isImageSource(text scan.Text, found scan.Hit) bool {
-	return text.HasBefore(found.Start, "](") || text.HasBefore(found.Start, `src="`) || text.HasBefore(found.Start, "src='")
+	return text.HasBefore(found.Start, "](") || text.HasBefore(found.Start, `src="`) ||
+		text.HasBefore(found.Start, "src='")
 }
 
 // maxLabelBytes keeps a stray bracket from making a label of all that follows.
@@ -75,7 +76,9 @@ func markdownLinks(text scan.Text) (links []labelledLink) {
 				continue
 			}
 			if text.HasAt(i, "](") {
-				links = append(links, labelledLink{label, text.Skip(i+len("]("), len(text), func(c byte) bool { return c == '<' || c == ' ' })})
+				links = append(links, labelledLink{
+					label, text.Skip(i+len("]("), len(text), func(c byte) bool { return c == '<' || c == ' ' }),
+				})
 			} else if text.HasAt(i, "]: http") {
 				links = append(links, labelledLink{label, i + len("]: ")})
 			}
@@ -116,7 +119,8 @@ func visibleText(label []byte) string {
 // EndsInLabel reports whether the last of some lines leaves a link's label open,
 // so that they have to be scanned together with the next.
 func EndsInLabel(lines scan.Text) bool {
-	if len(lines) > maxLabelBytes || isBlank(lines, lines.LineAt(bytes.LastIndexByte(lines[:max(0, len(lines)-1)], '\n')+1)) {
+	if len(lines) > maxLabelBytes ||
+		isBlank(lines, lines.LineAt(bytes.LastIndexByte(lines[:max(0, len(lines)-1)], '\n')+1)) {
 		return false
 	}
 	if bytes.Count(lines, []byte("[")) > bytes.Count(lines, []byte("]")) {

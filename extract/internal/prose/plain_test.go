@@ -19,9 +19,15 @@ func TestScrapsOfMarkdownInText(t *testing.T) {
 		{"fence hides references only", "```\n#12 https://a.org/x\n```", "https://a.org/x"},
 		{"fence ends at a blank line", "```\n#12\n\n#13", "#13 -> https://github.com/o/r/issues/13"},
 		{"late closing fence", "```\na\n\nb\n```\n#13", "#13 -> https://github.com/o/r/issues/13"},
-		{"label with markup", `<a href="https://a.org/x"><code>1a2b3c4</code><img src="https://a.org/i"></a>`, "https://a.org/x | https://a.org/i"},
+		{
+			"label with markup", `<a href="https://a.org/x"><code>1a2b3c4</code><img src="https://a.org/i"></a>`,
+			"https://a.org/x | https://a.org/i",
+		},
 		{"badge", "[![#1](https://a.org/i)](https://a.org/x)", "https://a.org/i | https://a.org/x"},
-		{"no real destination", "[https://a.org/x](url) [#13]() [#14](#part)", "https://a.org/x | #13 -> https://github.com/o/r/issues/13"},
+		{
+			"no real destination", "[https://a.org/x](url) [#13]() [#14](#part)",
+			"https://a.org/x | #13 -> https://github.com/o/r/issues/13",
+		},
 	})
 }
 
@@ -64,7 +70,8 @@ func TestWholeValues(t *testing.T) {
 }
 
 func TestLabelsAreGivenWhenAskedFor(t *testing.T) {
-	const text = "[the `go`\n**tool**](https://a.org/1) [![CI](https://a.org/2)](<https://a.org/3>) <a href='https://a.org/4'>R&amp;<b>D</b></a> https://a.org/5"
+	const text = "[the `go`\n**tool**](https://a.org/1) [![CI](https://a.org/2)](<https://a.org/3>) " +
+		"<a href='https://a.org/4'>R&amp;<b>D</b></a> https://a.org/5"
 	for describe, want := range map[bool][]string{true: {"the go tool", "CI", "CI", "R&D", ""}, false: make([]string, 5)} {
 		var got []string
 		for _, link := range inValue(t, text, extract.Options{Describe: describe}) {
@@ -77,7 +84,8 @@ func TestLabelsAreGivenWhenAskedFor(t *testing.T) {
 func TestEndsInLabel(t *testing.T) {
 	for lines, want := range map[string]bool{
 		"see [the\n": true, "<a\n": true, "<a href='x'>the\nlong\n": true,
-		"": false, "[a](b)\n": false, "[the\n \n": false, "<a href='x'>a</a>\n": false, "<abbr>\n": false, strings.Repeat("[a\n", 1000): false,
+		"": false, "[a](b)\n": false, "[the\n \n": false, "<a href='x'>a</a>\n": false,
+		"<abbr>\n": false, strings.Repeat("[a\n", 1000): false,
 	} {
 		if got := prose.EndsInLabel([]byte(lines)); got != want {
 			t.Errorf("%.20q gives %t", lines, got)
@@ -89,11 +97,20 @@ func TestSourceCode(t *testing.T) {
 	extracttest.Run(t, "a.go", extracttest.WithRepo, extracttest.Cases{
 		{"string", `get("https://a.org/x\n")`, "https://a.org/x"},
 		{"list", `[https://a.org/x]`, "https://a.org/x"},
-		{"whole string", `"https://a.org/Inc." 'https://a.org/?f=A|B' "see https://a.org/x."`, "https://a.org/Inc. | https://a.org/?f=A|B | https://a.org/x"},
-		{"tight syntax", `/*https://a.org/x*/ <!--https://a.org/y--> https://a.org/z~\cite`, "https://a.org/x | https://a.org/y | https://a.org/z"},
+		{
+			"whole string", `"https://a.org/Inc." 'https://a.org/?f=A|B' "see https://a.org/x."`,
+			"https://a.org/Inc. | https://a.org/?f=A|B | https://a.org/x",
+		},
+		{
+			"tight syntax", `/*https://a.org/x*/ <!--https://a.org/y--> https://a.org/z~\cite`,
+			"https://a.org/x | https://a.org/y | https://a.org/z",
+		},
 		{"star in a path", "https://a.org/web/*/https://b.org", "https://a.org/web/*/https://b.org"},
 		{"no prose links", "// #12 www.a.org github.com/o/r", ""},
 		{"LaTeX", `\href{https://a.org/a\_b\#c}{label}`, `https://a.org/a\_b\#c -> https://a.org/a_b#c`},
-		{"ignored", "a() // https://a.org/x // linkvet-ignore\nhttps://a.org/y", "https://a.org/x (ignored) | https://a.org/y"},
+		{
+			"ignored", "a() // https://a.org/x // linkvet-ignore\nhttps://a.org/y",
+			"https://a.org/x (ignored) | https://a.org/y",
+		},
 	})
 }

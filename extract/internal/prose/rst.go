@@ -142,7 +142,8 @@ func rstDestination(s *scan.Scanner, at scan.Span) {
 		return
 	}
 	target := strings.Join(strings.Fields(string(s.Slice(at))), "")
-	if strings.Contains(target, "@") && !strings.ContainsAny(target, "/#") && !bytes.Contains(s.Before(at.Start, len(":: ")), []byte("::")) {
+	if strings.Contains(target, "@") && !strings.ContainsAny(target, "/#") &&
+		!bytes.Contains(s.Before(at.Start, len(":: ")), []byte("::")) {
 		return // It is an email address.
 	}
 	s.AddDestination(at, strings.ReplaceAll(target, `\`, ""), scan.InBody)

@@ -18,7 +18,10 @@ func TestReStructuredText(t *testing.T) {
 		{"raw HTML", ".. raw:: html\n\n   <a href=\"?a&amp;b\">", "?a&amp;b -> ?a&b"},
 		{"indirect target", ".. _a: other_", ""},
 		{"image", ".. image:: a.png\n   :target: https://a.org/x", "a.png | https://a.org/x"},
-		{"literals", "``https://a.org/x``::\n\n   https://a.org/y\n\nhttps://a.org/z", "https://a.org/x (code) | https://a.org/y (code) | https://a.org/z"},
+		{
+			"literals", "``https://a.org/x``::\n\n   https://a.org/y\n\nhttps://a.org/z",
+			"https://a.org/x (code) | https://a.org/y (code) | https://a.org/z",
+		},
 		{"comment", ".. was https://a.org/x", "https://a.org/x (comment)"},
 	})
 }

@@ -51,7 +51,8 @@ var wwwHost = lazyregexp.New(`^www\.(?:[\pL\pN-]+\.)+\pL{2,}`)
 const maxHostBytes = 253
 
 // goSymbol matches a name in a repository's top Go package: an exported one, or a function in a stack trace.
-var goSymbol = lazyregexp.New(`^https://github\.com/[\w-]+/(?:[a-z0-9_-]+\.[A-Z]+[a-z][^/]*$|[\w-]+\.(?:\(\*|[\w.]+\((?:0x|\{|\.\.\.|\))))`)
+var goSymbol = lazyregexp.New(
+	`^https://github\.com/[\w-]+/(?:[a-z0-9_-]+\.[A-Z]+[a-z][^/]*$|[\w-]+\.(?:\(\*|[\w.]+\((?:0x|\{|\.\.\.|\))))`)
 
 // schemeless matches the address whose host has its first dot at dot.
 func (m *addressMatcher) schemeless(dot, limit int) (Hit, bool) {
@@ -60,7 +61,8 @@ func (m *addressMatcher) schemeless(dot, limit int) (Hit, bool) {
 		return Hit{}, false
 	}
 	before, next := m.ByteAt(host.Start-1), m.ByteAt(host.End)
-	runsOn := ascii.IsAlphanumeric(next) || ascii.IsOneOf(next, "-@") || ascii.IsOneOf(next, "._") && ascii.IsAlphanumeric(m.ByteAt(host.End+1))
+	runsOn := ascii.IsAlphanumeric(next) || ascii.IsOneOf(next, "-@") ||
+		ascii.IsOneOf(next, "._") && ascii.IsAlphanumeric(m.ByteAt(host.End+1))
 	if ascii.IsAlphanumeric(before) || ascii.IsOneOf(before, `./\@-`) || runsOn {
 		return Hit{}, false
 	}
@@ -109,7 +111,8 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 		end = m.trimPossessive(Span{start, end})
 		end = m.trimPosition(Span{start, end})
 	}
-	if (m.isDelimited(tok.Span) || m.isWholeValue(tok.Span, end)) && end == m.SkipBack(tok.End, start, isClosingPunctuation) {
+	if (m.isDelimited(tok.Span) || m.isWholeValue(tok.Span, end)) &&
+		end == m.SkipBack(tok.End, start, isClosingPunctuation) {
 		end = tok.End
 	}
 	target := string(m.Text[start:end])
@@ -121,7 +124,9 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 		target = DecodeEntities(target)
 	}
 	next, size := utf8.DecodeRune(m.Text[tok.End:])
-	return Hit{Span: Span{start, end}, Target: target, Truncated: tok.tooLong, Garbled: next == utf8.RuneError && size > 0}, true
+	return Hit{
+		Span: Span{start, end}, Target: target, Truncated: tok.tooLong, Garbled: next == utf8.RuneError && size > 0,
+	}, true
 }
 
 // simplified hides from xurls what the token has already accepted, and xurls

@@ -23,23 +23,43 @@ func TestBareAddresses(t *testing.T) {
 		{"upper-case scheme", "HTTPS://A.ORG/X", "HTTPS://A.ORG/X"},
 		{"other schemes", "ftp://a.org/x mailto:me@a.org", ""},
 		{"scheme alone", "it starts with https:// always", ""},
-		{"ellipsis", "https://a.org/lon... https://a.org/cu…", "https://a.org/lon (truncated) | https://a.org/cu (truncated)"},
+		{
+			"ellipsis", "https://a.org/lon... https://a.org/cu…", "https://a.org/lon (truncated) | https://a.org/cu (truncated)",
+		},
 		{"templates", "https://a.org/<name>/x https://a.org/{{ id }}/y", "https://a.org/<name>/x | https://a.org/{{ id }}/y"},
 		{"IPv6", "http://[2001:db8::1]:8080/x", "http://[2001:db8::1]:8080/x"},
 		{"curly quotes", "‘https://a.org/x’ https://a.org/Moore’s_law", "https://a.org/x | https://a.org/Moore’s_law"},
-		{"possessive", "https://github.com/o/r's https://a.org’s https://a.org/Macy's", "https://github.com/o/r | https://a.org | https://a.org/Macy's"},
+		{
+			"possessive", "https://github.com/o/r's https://a.org’s https://a.org/Macy's",
+			"https://github.com/o/r | https://a.org | https://a.org/Macy's",
+		},
 		{"sentence in quotes", `"https://a.org/x."`, "https://a.org/x"},
-		{"footnote mark", "https://a.org/x[^1] https://a.org/y[2]. https://a.org/z[a](b)", "https://a.org/x | https://a.org/y | https://a.org/z"},
-		{"brackets in a name", "https://a.org/a[1].png https://a.org/b_[old]", "https://a.org/a[1].png | https://a.org/b_[old]"},
+		{
+			"footnote mark", "https://a.org/x[^1] https://a.org/y[2]. https://a.org/z[a](b)",
+			"https://a.org/x | https://a.org/y | https://a.org/z",
+		},
+		{
+			"brackets in a name", "https://a.org/a[1].png https://a.org/b_[old]",
+			"https://a.org/a[1].png | https://a.org/b_[old]",
+		},
 		{"nested brackets", "(https://a.org/#q=(a:(b:[(c)])))", "https://a.org/#q=(a:(b:[(c)]))"},
 		{"struck out", "~see https://a.org/x~ but https://a.org/y~", "https://a.org/x | https://a.org/y~"},
-		{"script position", "https://a.org/a.js?v=1:3:9 https://a.js:81 https://a.org/John_3:16", "https://a.org/a.js?v=1 | https://a.js:81 | https://a.org/John_3:16"},
+		{
+			"script position", "https://a.org/a.js?v=1:3:9 https://a.js:81 https://a.org/John_3:16",
+			"https://a.org/a.js?v=1 | https://a.js:81 | https://a.org/John_3:16",
+		},
 		{"frame position", "  at f (https://a.org/page:3:9)", "https://a.org/page"},
 		{"bar in a query", "get https://a.org/?f=A|B now", "https://a.org/?f=A|B"},
-		{"bar as syntax", "[https://a.org/?f=A|label]\n| a | https://a.org/?f=B|c |", "https://a.org/?f=A | https://a.org/?f=B"},
+		{
+			"bar as syntax", "[https://a.org/?f=A|label]\n| a | https://a.org/?f=B|c |",
+			"https://a.org/?f=A | https://a.org/?f=B",
+		},
 		{"joiner", "https://a.org/می\u200cرود https://a.org/x\u200c", "https://a.org/می\u200cرود | https://a.org/x"},
 		{"feet", "https://a.org/6'-pole 'https://a.org/x'-ish", "https://a.org/6'-pole | https://a.org/x"},
-		{"word with no space", "https://a.org에서 https://github.com/o/r/pull/1を見て https://a.org/b.html这里", "https://a.org | https://github.com/o/r/pull/1 | https://a.org/b.html"},
+		{
+			"word with no space", "https://a.org에서 https://github.com/o/r/pull/1を見て https://a.org/b.html这里",
+			"https://a.org | https://github.com/o/r/pull/1 | https://a.org/b.html",
+		},
 		{"mixed scripts", "https://www.abc中文.com/a页 https://例え.テスト", "https://www.abc中文.com/a页 | https://例え.テスト"},
 	})
 }

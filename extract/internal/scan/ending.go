@@ -85,7 +85,8 @@ func (t *tokenizer) pathGoesOn(i int, marks string) bool {
 
 // isWithinName reports whether a file's name goes on around a pair of brackets.
 func (t *tokenizer) isWithinName(bracket int) bool {
-	end := t.Skip(bracket+1, min(len(t.Text), bracket+maxTemplateBytes), func(c byte) bool { return ascii.IsWord(c) || ascii.IsOneOf(c, "-.%+") })
+	end := t.Skip(bracket+1, min(len(t.Text), bracket+maxTemplateBytes),
+		func(c byte) bool { return ascii.IsWord(c) || ascii.IsOneOf(c, "-.%+") })
 	return t.HasAt(end, "]") && ascii.IsWord(t.ByteAt(bracket+1)) &&
 		(t.pathGoesOn(end+1, "./-_%") || ascii.IsOneOf(t.ByteAt(bracket-1), "_-") && !t.HasAt(end, "]("))
 }
@@ -109,7 +110,8 @@ var endsInASCIIName = lazyregexp.New(`(?i)^(?:https?://)?(?:[\w.-]+\.[a-z]{2,}|[
 // startsUnspacedWord reports whether the sentence goes on at i, in a language that needs no space first.
 func (t *tokenizer) startsUnspacedWord(start, i int) bool {
 	r, _ := utf8.DecodeRune(t.Text[i:])
-	if !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) || !endsInASCIIName().Match(t.Text[start:i]) {
+	if !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) ||
+		!endsInASCIIName().Match(t.Text[start:i]) {
 		return false
 	}
 	// One label of a host can mix scripts, as in www.abc中文.com.

@@ -48,14 +48,17 @@ var outputTail = lazyregexp.New(`^(?:~\d|\+\w+ SMP\b|, (?:queue|name|stop reason
 	`(?:[A-Z]+ )?SMP PREEMPT|SMP\b|PREEMPT|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d`, // uname
 	`(?:INITED|NEW|REDUCE|RELOAD|pulse) +cov:`,                                                // libFuzzer
 	`\d+\.\d+ |DONE |CACHED|CANCELED|\[(?:(?:\S+ +)?\d+/\d+|internal|auth)\]`,                 // Docker
-	`ERROR: |sha256:|(?:extracting|writing image) sha256:|transferring \w+:|exporting (?:layers|to )|(?:resolve|naming to) docker\.io/`,
+	`ERROR: |sha256:|(?:extracting|writing image) sha256:|transferring \w+:|` +
+		`exporting (?:layers|to )|(?:resolve|naming to) docker\.io/`,
 }, "|") + `))`)
 
 // frameEnd matches the end of a stack frame, whose function can be spelt in any way.
-var frameEnd = lazyregexp.New(`\(\S+\+0x[0-9a-f]+\)|\) (?:const )?(?:at |from )?\S+\.\w+:\d+(?::\d+)?$|^ \w*_\w* \S+\.\w+:\d+(?::\d+)?$`)
+var frameEnd = lazyregexp.New(
+	`\(\S+\+0x[0-9a-f]+\)|\) (?:const )?(?:at |from )?\S+\.\w+:\d+(?::\d+)?$|^ \w*_\w* \S+\.\w+:\d+(?::\d+)?$`)
 
 // kernelVersion matches what stands before a kernel's build number, in a crash or in BSD's uname.
-var kernelVersion = lazyregexp.New(`(?:(?:Not tainted|Tainted:[A-Z ]+) \d+\.\d+\S*|BSD \d+\.\d+(?:-(?:RELEASE|STABLE|CURRENT)\S*| \([A-Z.]+\))) $`)
+var kernelVersion = lazyregexp.New(
+	`(?:(?:Not tainted|Tainted:[A-Z ]+) \d+\.\d+\S*|BSD \d+\.\d+(?:-(?:RELEASE|STABLE|CURRENT)\S*| \([A-Z.]+\))) $`)
 
 // maxFrameBytes allows for the names of C++ templates.
 const maxFrameBytes = 1 << 10
@@ -75,12 +78,14 @@ func (m referenceMatcher) isInOutput(found Hit) bool {
 	// Julia's closures have a number for a name, which follows that of the frame: "[8] #12".
 	frame := bytes.TrimSuffix(bytes.TrimPrefix(before, []byte("[")), []byte("]"))
 	isFrame := len(frame) == len(before)-len("[]") && len(frame) > 0 && ascii.Every(frame, ascii.IsDigit)
-	return isFrame && (len(after) == 0 || ascii.IsOneOf(after[0], "(;") || bytes.HasPrefix(bytes.TrimSpace(after), []byte("@")))
+	return isFrame &&
+		(len(after) == 0 || ascii.IsOneOf(after[0], "(;") || bytes.HasPrefix(bytes.TrimSpace(after), []byte("@")))
 }
 
 func (m referenceMatcher) followsKernelVersion(offset int) bool {
 	before := m.lineBefore(offset)
-	return (bytes.Contains(before, []byte("ainted")) || bytes.Contains(before, []byte("BSD"))) && kernelVersion().Match(before)
+	return (bytes.Contains(before, []byte("ainted")) || bytes.Contains(before, []byte("BSD"))) &&
+		kernelVersion().Match(before)
 }
 
 var (
@@ -111,7 +116,8 @@ func (m referenceMatcher) isColour(found Hit) bool {
 	if len(digits) != 3 && len(digits) != 4 && len(digits) != 6 {
 		return false
 	}
-	grey := len(digits) == 3 && strings.Count(digits, digits[:1]) == 3 || len(digits) == 6 && strings.Count(digits, digits[:2]) == 3
+	grey := len(digits) == 3 && strings.Count(digits, digits[:1]) == 3 ||
+		len(digits) == 6 && strings.Count(digits, digits[:2]) == 3
 	doubled := len(digits) == 6 && digits[0] == digits[1] && digits[2] == digits[3] && digits[4] == digits[5]
 	if !m.followsColourWord(found.Start) {
 		return (grey || doubled) && !issueClue().Match(m.Before(found.Start, clueBytes/3))
@@ -122,5 +128,6 @@ func (m referenceMatcher) isColour(found Hit) bool {
 		return len(digits) == 6 && (grey || doubled || !endsLine) || grey && !endsLine
 	}
 	// Four digits are a colour with an opacity, which hardly anyone writes outside a style sheet.
-	return len(digits) != 4 || bytes.ContainsAny(m.Before(found.Start, len(`: "`)), ":=") && !ascii.IsSpace(m.ByteAt(found.End))
+	return len(digits) != 4 ||
+		bytes.ContainsAny(m.Before(found.Start, len(`: "`)), ":=") && !ascii.IsSpace(m.ByteAt(found.End))
 }

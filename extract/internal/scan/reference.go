@@ -25,7 +25,8 @@ func (m referenceMatcher) issueReference(hash int) (Hit, bool) {
 		return found, true
 	}
 	glued := ascii.IsWord(m.ByteAt(hash-1)) || ascii.IsOneOf(m.ByteAt(hash-1), `&/#\$=`) || m.HasBefore(hash, "](")
-	return found, (!glued || m.isGluedOnPurpose(hash)) && len(found.Target) <= maxBareIssueDigits && !m.isOtherNumber(found)
+	return found, (!glued || m.isGluedOnPurpose(hash)) &&
+		len(found.Target) <= maxBareIssueDigits && !m.isOtherNumber(found)
 }
 
 // isGluedOnPurpose matches what stands before the last "#" in PR#16 and in #14/#15.
@@ -48,7 +49,8 @@ func (m referenceMatcher) ghReference(digit int) (Hit, bool) {
 func (m referenceMatcher) issueNumber(start int) (Span, bool) {
 	end := m.Skip(start, len(m.Text), ascii.IsDigit)
 	next, afterNext := m.ByteAt(end), m.ByteAt(end+1)
-	runsOn := ascii.IsWord(next) || next == '#' || next == '.' && ascii.IsDigit(afterNext) || next == '-' && ascii.IsLetter(afterNext)
+	runsOn := ascii.IsWord(next) || next == '#' || next == '.' && ascii.IsDigit(afterNext) ||
+		next == '-' && ascii.IsLetter(afterNext)
 	return Span{start, end}, end > start && m.Text[start] != '0' && !runsOn
 }
 
@@ -58,9 +60,11 @@ func (m referenceMatcher) repoBefore(end int) (Span, bool) {
 	if slash+1 == end || m.ByteAt(slash) != '/' {
 		return Span{}, false
 	}
-	start := m.SkipBack(slash, slash-ghlink.MaxOwnerBytes, func(c byte) bool { return ascii.IsAlphanumeric(c) || c == '-' })
+	start := m.SkipBack(slash, slash-ghlink.MaxOwnerBytes,
+		func(c byte) bool { return ascii.IsAlphanumeric(c) || c == '-' })
 	name := string(m.Text[slash+1 : end])
 	c := m.ByteAt(start - 1)
 	inPath := ascii.IsAlphanumeric(c) || ascii.IsOneOf(c, `/\.@-`) || c == '_' && ascii.IsWord(m.ByteAt(start-2))
-	return Span{start, end}, ascii.IsAlphanumeric(m.ByteAt(start)) && !inPath && ghlink.IsRepo(name) && !document.HasKnownEnding(name)
+	return Span{start, end}, ascii.IsAlphanumeric(m.ByteAt(start)) && !inPath &&
+		ghlink.IsRepo(name) && !document.HasKnownEnding(name)
 }

@@ -15,7 +15,11 @@ func TestReferences(t *testing.T) {
 		{"qualified", "a/b.c#7", "a/b.c#7 -> https://github.com/a/b.c/issues/7"},
 		{"qualified commit", "a/b@1a2b3c4", "a/b@1a2b3c4 -> https://github.com/a/b/commit/1a2b3c4"},
 		{"SHA", "in 1a2b3c4d.", "1a2b3c4d" + commit + "1a2b3c4d"},
-		{"keys", "api_key = 1a2b3c4d, the password is 2a2b3c4d, Bearer 3a2b3c4d, set AUTH_TOKEN to 4a2b3c4d, --secret-key 5a2b3c4d", ""},
+		{
+			"keys",
+			"api_key = 1a2b3c4d, the password is 2a2b3c4d, Bearer 3a2b3c4d, set AUTH_TOKEN to 4a2b3c4d, --secret-key 5a2b3c4d",
+			"",
+		},
 		{"range of SHAs", "1a2b3c4..5d6e7f8", "1a2b3c4" + commit + "1a2b3c4 | 5d6e7f8" + commit + "5d6e7f8"},
 		{"three digits", "see #333 and #125", "#333" + issue + "333 | #125" + issue + "125"},
 		{"stack frames", "#26 at ./run.jl:3\n#1  0x00007f in main\n#3 f (x=1) at src/a.c:9", ""},

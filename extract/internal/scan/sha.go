@@ -23,7 +23,8 @@ const (
 )
 
 var (
-	commitWords = words("commit commits commitid commit_id commit_sha commit_hash commithash gitcommit git_commit git_sha revert reverts reverted reverting")
+	commitWords = words("commit commits commitid commit_id commit_sha commit_hash commithash " +
+		"gitcommit git_commit git_sha revert reverts reverted reverting")
 	// fittingWords lead up to a commit in a sentence, and seldom to an id in a log.
 	fittingWords = words(`
 		in at by since from with after before until see of on to via
@@ -34,7 +35,8 @@ var (
 		id ids buildid uuid guid index shasum checksum digest md5 md5sum sha1sum sha256 sha256sum crc crc32 etag fingerprint signature
 		key token secret nonce salt seed serial session trace span address addr pointer offset handle code
 		container image layer blob hostname host txid`)
-	register = lazyregexp.New(`^(?:[re](?:[abcd]x|[sd]i|[sbi]p|flags)|[rxw]\d\d?|[cd]r\d|sp|lr|pc|ip|fp|sl|[fg]s|cpsr|pst)$`)
+	register = lazyregexp.New(
+		`^(?:[re](?:[abcd]x|[sd]i|[sbi]p|flags)|[rxw]\d\d?|[cd]r\d|sp|lr|pc|ip|fp|sl|[fg]s|cpsr|pst)$`)
 )
 
 var kernelRelease = lazyregexp.New(`^\w+ \d+\.\d+\.\d`)
@@ -50,11 +52,13 @@ func (t Text) ClueBefore(offset int) Clue {
 	}
 	earlier, _ := t.wordBefore(start, " -")
 	switch {
-	case commitWords[word] || kindWords[word] && (commitWords[earlier] || earlier == "git") || earlier == "bisected" && word == "to":
+	case commitWords[word] || kindWords[word] && (commitWords[earlier] || earlier == "git") ||
+		earlier == "bisected" && word == "to":
 		return NamesCommit
 	case namesSecret(word) || (kindWords[word] || word == "to") && namesSecret(earlier):
 		return NamesOther
-	case earlier == "running" && word == "in" || earlier == "successfully" && word == "built" || t.HasBefore(offset, "---> "):
+	case earlier == "running" && word == "in" || earlier == "successfully" && word == "built" ||
+		t.HasBefore(offset, "---> "):
 		return NamesOther // Docker
 	case word == "linux" && kernelRelease().Match(t.After(offset, clueBytes)):
 		return NamesOther // a container's name, in uname
@@ -125,13 +129,16 @@ const md5Digits = 32
 
 func (m referenceMatcher) isCommit(sha Span) bool {
 	before := m.ByteAt(sha.Start - 1)
-	if ascii.IsOneOf(before, `-/\#@$%&+`) || before == '.' && !m.HasBefore(sha.Start, "..") || sha.End-sha.Start == md5Digits {
+	if ascii.IsOneOf(before, `-/\#@$%&+`) || before == '.' && !m.HasBefore(sha.Start, "..") ||
+		sha.End-sha.Start == md5Digits {
 		return false
 	}
 	clue := m.ClueBefore(sha.Start)
 	if before == '.' || before == ',' {
 		// The rest of a range or a list is what its start is.
-		first := m.SkipBack(sha.Start, sha.Start-clueBytes, func(c byte) bool { return ascii.IsHex(c) || c == ',' || c == '.' })
+		first := m.SkipBack(sha.Start, sha.Start-clueBytes, func(c byte) bool {
+			return ascii.IsHex(c) || c == ',' || c == '.'
+		})
 		if m.ClueBefore(first) == NamesOther {
 			return false
 		}
@@ -184,7 +191,8 @@ func (m referenceMatcher) isInDump(at Span) bool {
 	return at.End-at.Start == 8 && wordsInARow().Match(m.Text[max(0, at.Start-reach):min(len(m.Text), at.End+reach)])
 }
 
-var dockerLayer = lazyregexp.New(`^: (?:Pull|Download|Waiting|Verifying|Extracting|Already exists|Preparing|Push|Layer already|Mounted from)`)
+var dockerLayer = lazyregexp.New(
+	`^: (?:Pull|Download|Waiting|Verifying|Extracting|Already exists|Preparing|Push|Layer already|Mounted from)`)
 
 func (m referenceMatcher) sha(start int) (Span, bool) {
 	end := m.Skip(start, min(len(m.Text), start+ghlink.MaxSHADigits), ascii.IsLowerHex)

@@ -90,7 +90,8 @@ func TestRESTKeepsToItsRequestsInEachMinute(t *testing.T) {
 }
 
 func tooFast(wait string) http.HandlerFunc {
-	return checktest.Reply(http.StatusForbidden, `{"message": "You have exceeded a secondary rate limit."}`, "Retry-After", wait)
+	return checktest.Reply(http.StatusForbidden,
+		`{"message": "You have exceeded a secondary rate limit."}`, "Retry-After", wait)
 }
 
 func TestRefusalOfThePaceLowersIt(t *testing.T) {
@@ -113,7 +114,9 @@ func TestRefusalOfThePaceIsNoSpentQuota(t *testing.T) {
 }
 
 func TestBatchesShrinkWhenAnswersAreSlow(t *testing.T) {
-	n, sizes := sizedGraphQL(func(size int) http.HandlerFunc { return after(time.Duration(size) * 160 * time.Millisecond) })
+	n, sizes := sizedGraphQL(func(size int) http.HandlerFunc {
+		return after(time.Duration(size) * 160 * time.Millisecond)
+	})
 	checktest.Run(t, n, withToken, repositories(150)...)
 	checktest.AssertEqual(t, *sizes, []int{50, 25, 25, 25, 25})
 }
@@ -141,7 +144,9 @@ func TestHeavyBatchIsHalved(t *testing.T) {
 }
 
 func TestBatchesGrowBackAfterAHiccup(t *testing.T) {
-	n := githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: checktest.AtFirst(1, checktest.Reply(http.StatusBadGateway, ""), after(time.Second))})
+	n := githubtest.GitHub{}.Network(checktest.Routes{
+		githubtest.GraphQL: checktest.AtFirst(1, checktest.Reply(http.StatusBadGateway, ""), after(time.Second)),
+	})
 	checktest.Run(t, n, withToken, repositories(6000)...)
 	if points := len(n.TokenUses()); points > 6000/80 {
 		t.Errorf("%d queries", points)

@@ -74,7 +74,8 @@ func New(client *fetch.Client, opts Options) *Client {
 	const goesOn = "; going on without it until then"
 	c.graphQuota = c.newQuota("the GitHub token's GraphQL quota", goesOn, graphPerMinute, true)
 	c.restQuota = c.newQuota("the GitHub token's REST quota", goesOn, restPerMinute, true)
-	c.visitorQuota = c.newQuota("GitHub's API quota for visitors", ", so some links stay unverified; set GITHUB_TOKEN to lift it", restPerMinute, false)
+	c.visitorQuota = c.newQuota("GitHub's API quota for visitors",
+		", so some links stay unverified; set GITHUB_TOKEN to lift it", restPerMinute, false)
 	return c
 }
 

@@ -97,7 +97,8 @@ func quote(text string) string {
 	return string(quoted)
 }
 
-// text has a fragment for whatever is asked of several repositories, which leaves the server less to parse and validate.
+// text has a fragment for whatever is asked of several repositories, which leaves the server less
+// to parse and validate.
 func (q *query) text() string {
 	var operation, fragments strings.Builder
 	names := map[string]string{}

@@ -80,7 +80,8 @@ func (c *Client) canAsk(q question) bool {
 func (c *Client) startWorkerIfNeeded(ctx context.Context) {
 	q := &c.queue
 	// Until the token has worked, one batch is sent at a time.
-	if _, hasWorked := c.presentToken(); q.workers == 0 || hasWorked && q.workers < Concurrency && q.weight >= q.size.limit {
+	if _, hasWorked := c.presentToken(); q.workers == 0 ||
+		hasWorked && q.workers < Concurrency && q.weight >= q.size.limit {
 		q.workers++
 		go c.work(ctx)
 	}

@@ -20,7 +20,8 @@ import (
 // spent answers as GitHub does when a quota comes back after a while.
 func spent(status int, body string, while time.Duration) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		checktest.Reply(status, body, "X-Ratelimit-Remaining", "0", "X-Ratelimit-Reset", strconv.FormatInt(time.Now().Add(while).Unix(), 10))(w, r)
+		checktest.Reply(status, body, "X-Ratelimit-Remaining", "0", "X-Ratelimit-Reset",
+			strconv.FormatInt(time.Now().Add(while).Unix(), 10))(w, r)
 	}
 }
 
@@ -77,7 +78,9 @@ func TestMaxWaitSitsOutEachHour(t *testing.T) {
 }
 
 func TestLargeRunStopsWhenItMayNotWait(t *testing.T) {
-	n := githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: hourlyGraphQL(2), "a.org/": checktest.Reply(http.StatusNoContent, "")})
+	n := githubtest.GitHub{}.Network(checktest.Routes{
+		githubtest.GraphQL: hourlyGraphQL(2), "a.org/": checktest.Reply(http.StatusNoContent, ""),
+	})
 	n.Latency = 100 * time.Millisecond
 	o := checktest.Run(t, n, withToken, append(repositories(3000), "https://a.org/")...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 150 + 1, "unverified rate-limited": 2850})
@@ -95,7 +98,9 @@ func TestLargeRunStopsWhenItMayNotWait(t *testing.T) {
 
 func TestSmallRunGoesOnWithoutTheQuota(t *testing.T) {
 	for _, errorType := range []string{"RATE_LIMITED", "RATE_LIMIT"} {
-		n := githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: spent(http.StatusOK, `{"errors": [{"type": "`+errorType+`"}]}`, time.Hour)})
+		n := githubtest.GitHub{}.Network(checktest.Routes{
+			githubtest.GraphQL: spent(http.StatusOK, `{"errors": [{"type": "`+errorType+`"}]}`, time.Hour),
+		})
 		o := checktest.Run(t, n, withToken, checktest.Numbered(gh+"many/r%d/blob/main/src/core.go#L1", 500)...)
 		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 500})
 		checktest.AssertEqual(t, len(n.Requests("api.github.com/graphql")), 1)
@@ -108,7 +113,8 @@ func TestSmallRunGoesOnWithoutTheQuota(t *testing.T) {
 
 func TestTokenIsTakenUpAgainWhenItsHourIsOver(t *testing.T) {
 	n := githubtest.GitHub{}.Network(checktest.Routes{
-		githubtest.GraphQL: hourlyGraphQL(1), "api.github.com/": hourly(1, http.StatusForbidden, "", githubtest.GitHub{}.ServeREST),
+		githubtest.GraphQL: hourlyGraphQL(1),
+		"api.github.com/":  hourly(1, http.StatusForbidden, "", githubtest.GitHub{}.ServeREST),
 	})
 	synctest.Test(t, func(t *testing.T) {
 		findings, err := check.Links(t.Context(), func(yield func(extract.Link, error) bool) {
@@ -130,7 +136,9 @@ func TestTokenIsTakenUpAgainWhenItsHourIsOver(t *testing.T) {
 }
 
 func TestWaitingInVainComesToAnEnd(t *testing.T) {
-	n := githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: checktest.Reply(http.StatusForbidden, "", "Retry-After", "1")})
+	n := githubtest.GitHub{}.Network(checktest.Routes{
+		githubtest.GraphQL: checktest.Reply(http.StatusForbidden, "", "Retry-After", "1"),
+	})
 	o := checktest.Run(t, n, withToken, repositories(1000)...)
 	if sent := len(n.TokenUses()); !errors.Is(o.Err, check.ErrRateLimited) || sent > 10 || o.Took > 3*time.Minute {
 		t.Errorf("%d requests in %s, and the error %v", sent, o.Took, o.Err)
@@ -145,7 +153,9 @@ func TestShortRateLimitIsSatOut(t *testing.T) {
 		"primary":          spent(http.StatusOK, `{"errors": [{"type": "RATE_LIMITED"}]}`, 31*time.Second),
 	} {
 		t.Run(name, func(t *testing.T) {
-			n := githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: checktest.AtFirst(1, limit, githubtest.GitHub{}.ServeGraphQL)})
+			n := githubtest.GitHub{}.Network(checktest.Routes{
+				githubtest.GraphQL: checktest.AtFirst(1, limit, githubtest.GitHub{}.ServeGraphQL),
+			})
 			o := checktest.Run(t, n, withToken, tool)
 			if len(n.TokenUses()) != 2 || len(o.Warnings) > 0 || o.Took < 30*time.Second || o.Took > 62*time.Second {
 				t.Errorf("%d requests in %s, with the warnings %q", len(n.TokenUses()), o.Took, o.Warnings)
@@ -161,7 +171,8 @@ func TestLimitedRESTLeavesCommentsUnverified(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			n := githubtest.GitHub{}.Network(checktest.Routes{"api.github.com/": limit})
-			o := checktest.Run(t, n, check.Options{}, append(checktest.Numbered(tool+"/issues/1#issuecomment-9%d", 100), tool+"/issues/1")...)
+			o := checktest.Run(t, n, check.Options{},
+				append(checktest.Numbered(tool+"/issues/1#issuecomment-9%d", 100), tool+"/issues/1")...)
 			checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 1, "unverified rate-limited": 100})
 			o.AssertOneWarning(t, "set GITHUB_TOKEN")
 			if sent := len(n.Requests("api.github.com")); sent > 12 || o.Took > 5*time.Minute {
@@ -172,10 +183,14 @@ func TestLimitedRESTLeavesCommentsUnverified(t *testing.T) {
 }
 
 func TestPrivateRepositoryWhileQuotasAreSpent(t *testing.T) {
-	routes := checktest.Routes{githubtest.GraphQL: spent(http.StatusOK, `{"errors": [{"type": "RATE_LIMITED"}]}`, time.Hour)}
+	routes := checktest.Routes{
+		githubtest.GraphQL: spent(http.StatusOK, `{"errors": [{"type": "RATE_LIMITED"}]}`, time.Hour),
+	}
 	secret := gh + "acme/secret"
-	checktest.Expect(t, githubtest.GitHub{}.Network(routes), withToken, map[string]string{secret: "suspect private-repository"})
+	checktest.Expect(t, githubtest.GitHub{}.Network(routes), withToken,
+		map[string]string{secret: "suspect private-repository"})
 
 	routes["api.github.com/repos/"] = spent(http.StatusForbidden, `{"message": "API rate limit exceeded"}`, time.Hour)
-	checktest.Expect(t, githubtest.GitHub{}.Network(routes), withToken, map[string]string{secret: "unverified rate-limited"})
+	checktest.Expect(t, githubtest.GitHub{}.Network(routes), withToken,
+		map[string]string{secret: "unverified rate-limited"})
 }

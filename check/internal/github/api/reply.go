@@ -25,7 +25,8 @@ func (r *graphReply) distribute(g *group) repositoryAnswer {
 	repository := repositoryAnswer{outcome: whole.outcome}
 	var fields map[string]json.RawMessage
 	if whole.outcome == Found {
-		if json.Unmarshal(whole.value, &repository.facts) != nil || json.Unmarshal(whole.value, &fields) != nil || repository.facts.NameWithOwner == "" {
+		if json.Unmarshal(whole.value, &repository.facts) != nil ||
+			json.Unmarshal(whole.value, &fields) != nil || repository.facts.NameWithOwner == "" {
 			return repositoryAnswer{}
 		}
 	}
@@ -59,7 +60,8 @@ func (r *graphReply) errorAt(path ...string) string {
 	found := ""
 	for _, e := range r.Errors {
 		start := e.Path[:min(len(e.Path), len(path))]
-		if !slices.EqualFunc(start, path, func(got json.RawMessage, want string) bool { return string(got) == strconv.Quote(want) }) {
+		if !slices.EqualFunc(start, path,
+			func(got json.RawMessage, want string) bool { return string(got) == strconv.Quote(want) }) {
 			continue
 		}
 		found = other
@@ -88,7 +90,8 @@ func (r *graphReply) messageOf(errorType string) string {
 func isGraphRateLimit(body []byte) bool {
 	const longestRefusal = 4 << 10
 	var reply graphReply
-	return len(body) < longestRefusal && json.Unmarshal(body, &reply) == nil && slices.ContainsFunc(reply.Errors, func(e graphError) bool {
-		return strings.HasPrefix(e.Type, "RATE_LIMIT") || reply.Data == nil && strings.Contains(e.Message, "rate limit")
-	})
+	return len(body) < longestRefusal && json.Unmarshal(body, &reply) == nil &&
+		slices.ContainsFunc(reply.Errors, func(e graphError) bool {
+			return strings.HasPrefix(e.Type, "RATE_LIMIT") || reply.Data == nil && strings.Contains(e.Message, "rate limit")
+		})
 }

@@ -14,7 +14,8 @@ import (
 
 func TestRefusedTokenIsSentOnce(t *testing.T) {
 	n := githubtest.GitHub{}.Network(nil)
-	o := checktest.Run(t, n, check.Options{Token: "expired"}, checktest.Numbered(gh+"many/r%d/blob/main/src/core.go#L1", 120)...)
+	o := checktest.Run(t, n, check.Options{Token: "expired"},
+		checktest.Numbered(gh+"many/r%d/blob/main/src/core.go#L1", 120)...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 120})
 	checktest.AssertEqual(t, len(n.TokenUses()), 1)
 	o.AssertOneWarning(t, "refused the token")
@@ -22,7 +23,8 @@ func TestRefusedTokenIsSentOnce(t *testing.T) {
 
 func TestOrganisationBarsTheTokenForItselfOnly(t *testing.T) {
 	n := githubtest.GitHub{}.Network(nil)
-	o := checktest.Expect(t, n, withToken, map[string]string{gh + "walled/garden/issues/3#issuecomment-3200": "ok", tool + "/issues/1": "ok"})
+	o := checktest.Expect(t, n, withToken,
+		map[string]string{gh + "walled/garden/issues/3#issuecomment-3200": "ok", tool + "/issues/1": "ok"})
 	o.AssertOneWarning(t, "walled does not accept")
 	checktest.AssertEqual(t, len(n.Requests("github.com/acme")), 0)
 	checktest.AssertEqual(t, len(n.TokenUses()), 1)
@@ -33,10 +35,13 @@ func TestTokenGoesOnlyToTheAPIOverHTTPS(t *testing.T) {
 		"api.github.com/repos/acme/tool/issues/98": checktest.Redirect(http.StatusFound, "https://elsewhere.org/"),
 		"api.github.com/repos/acme/tool/issues/99": checktest.Redirect(http.StatusFound, "http://api.github.com/plain"),
 	})
-	checktest.Run(t, n, withToken, tool+"/issues/98", tool+"/issues/99", pinned+"/src/core.go#L99", "https://gist.github.com/acme/abc123#gistcomment-7005", "https://api.github.com/user", "https://api.github.com/repos/acme/tool/actions/secrets/KEY")
+	checktest.Run(t, n, withToken, tool+"/issues/98", tool+"/issues/99", pinned+"/src/core.go#L99",
+		"https://gist.github.com/acme/abc123#gistcomment-7005", "https://api.github.com/user",
+		"https://api.github.com/repos/acme/tool/actions/secrets/KEY")
 	checktest.AssertEqual(t, len(n.Requests("elsewhere.org")), 1)
 	for _, r := range n.TokenUses() {
-		if r.Address != "api.github.com/graphql" && !strings.HasPrefix(r.Address, "api.github.com/repos/") || strings.Contains(r.Address, "secrets") {
+		if r.Address != "api.github.com/graphql" && !strings.HasPrefix(r.Address, "api.github.com/repos/") ||
+			strings.Contains(r.Address, "secrets") {
 			t.Errorf("the token went to %s", r.Address)
 		}
 	}
@@ -57,7 +62,8 @@ func TestLackOfAScopeIsShownAndCostsOneKindOfQuestion(t *testing.T) {
 		body, _ := io.ReadAll(r.Body)
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		if bytes.Contains(body, []byte("issueOrPullRequest")) {
-			checktest.Reply(http.StatusOK, `{"errors": [{"type": "INSUFFICIENT_SCOPES", "message": "It needs read:org."}]}`)(w, r)
+			checktest.Reply(http.StatusOK,
+				`{"errors": [{"type": "INSUFFICIENT_SCOPES", "message": "It needs read:org."}]}`)(w, r)
 		} else {
 			after(0)(w, r)
 		}

@@ -27,7 +27,8 @@ func TestDriftOfAFunction(t *testing.T) {
 			t.Errorf("%s: %s, want %s", now, got, want)
 		}
 	}
-	if got := drift.Compare(then, split("class Unrelated|end"), lines.Range{First: 11, Last: 11}).Drift; got != verdict.Changed {
+	if got := drift.Compare(then, split("class Unrelated|end"),
+		lines.Range{First: 11, Last: 11}).Drift; got != verdict.Changed {
 		t.Errorf("the last line of an unrelated file is %s", got)
 	}
 }
@@ -63,7 +64,9 @@ func TestExcerpt(t *testing.T) {
 	for now, want := range map[string]*verdict.Excerpt{
 		then:          nil,
 		"new|" + then: {Then: was, Now: verdict.Passage{FirstLine: 4, Text: "oldCall()"}},
-		"new|func first() {|{|newCall()\r|andMore()|}|lastLine()": {Then: was, Now: verdict.Passage{FirstLine: 4, Text: "newCall()\nandMore()"}},
+		"new|func first() {|{|newCall()\r|andMore()|}|lastLine()": {
+			Then: was, Now: verdict.Passage{FirstLine: 4, Text: "newCall()\nandMore()"},
+		},
 		"": {Then: was},
 	} {
 		if diff := cmp.Diff(want, drift.Compare(split(then), split(now), cited).Excerpt); diff != "" {

@@ -28,7 +28,8 @@ func find(then, now []line, cited lines.Range) int {
 		fit := above + around.fitBelow(now[start+len(block):])
 		// What a brace closes is above it, so that decides between copies of it.
 		fitsCopy := func(other int) bool { return surroundings{above: then[:other]}.fitAbove(now[:start]) > above }
-		if (fit > bestFit || fit == bestFit && fit > 0 && distance(start, cited) < distance(best, cited)) && !slices.ContainsFunc(copies, fitsCopy) {
+		if (fit > bestFit || fit == bestFit && fit > 0 && distance(start, cited) < distance(best, cited)) &&
+			!slices.ContainsFunc(copies, fitsCopy) {
 			best, bestFit = start, fit
 		}
 	}
@@ -114,7 +115,9 @@ type surroundings struct{ above, below []line }
 // fitAbove counts the distinctive lines in the unbroken match between the end of
 // before and what was above the block. The start of the file counts as one.
 func (s surroundings) fitAbove(before []line) int {
-	return fit(len(s.above), len(before), func(i int) (line, line) { return s.above[len(s.above)-1-i], before[len(before)-1-i] })
+	return fit(len(s.above), len(before), func(i int) (line, line) {
+		return s.above[len(s.above)-1-i], before[len(before)-1-i]
+	})
 }
 
 func (s surroundings) fitBelow(after []line) int {

@@ -79,9 +79,17 @@ var fakeRepos = []fakeRepo{
 		name: "acme/attic", formerName: "acme/old-attic", archivedAt: "2024-03-05T10:00:00Z",
 		banner: "This repository was archived by the owner on Mar 5, 2024. It is now read-only.",
 	},
-	{name: "acme/cellar", archivedAt: "2023-01-02T10:00:00Z", banner: "This repository has been archived by the owner on Jan 2, 2023. It is now read-only."},
-	{name: "acme/crypt", banner: "This repository has been archived by the owner before Nov 9, 2022. It is now read-only."},
-	{name: "acme/vault", banner: "This repository was archived by the owner on Mar 5, 2024. It is now read-only.", labelOnly: true},
+	{
+		name: "acme/cellar", archivedAt: "2023-01-02T10:00:00Z",
+		banner: "This repository has been archived by the owner on Jan 2, 2023. It is now read-only.",
+	},
+	{
+		name: "acme/crypt", banner: "This repository has been archived by the owner before Nov 9, 2022. It is now read-only.",
+	},
+	{
+		name: "acme/vault", banner: "This repository was archived by the owner on Mar 5, 2024. It is now read-only.",
+		labelOnly: true,
+	},
 }
 
 func findRepo(name string, withToken bool) (fakeRepo, bool) {
@@ -93,7 +101,9 @@ func findRepo(name string, withToken bool) (fakeRepo, bool) {
 	return fakeRepo{name: name}, strings.HasPrefix(name, "many/")
 }
 
-var fakeRefs = map[string]string{"HEAD": HeadSHA, "main": HeadSHA, "fix/deep/name": HeadSHA, "v1.0": OldSHA, "v1.0/next": HeadSHA, "bare-tag": OldSHA}
+var fakeRefs = map[string]string{
+	"HEAD": HeadSHA, "main": HeadSHA, "fix/deep/name": HeadSHA, "v1.0": OldSHA, "v1.0/next": HeadSHA, "bare-tag": OldSHA,
+}
 
 var renamedBranches = map[string]string{"master": "main", "old/name": "fix/deep/name"}
 
@@ -141,7 +151,8 @@ var (
 	headFiles = func() map[string]string {
 		files := maps.Clone(oldFiles)
 		delete(files, "src/gone.go")
-		files["src/core.go"] = numberedLines(1, 10) + "a new line\n" + numberedLines(11, 19) + "a rewritten line\n" + numberedLines(21, 29) + numberedLines(31, 40)
+		files["src/core.go"] = numberedLines(1, 10) + "a new line\n" + numberedLines(11, 19) +
+			"a rewritten line\n" + numberedLines(21, 29) + numberedLines(31, 40)
 		files["src/short.go"], files["src/new.go"] = numberedLines(6, 9), numberedLines(1, 5)
 		return files
 	}()

@@ -64,7 +64,9 @@ func (g GitHub) ServeGraphQL(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	e := &execution{GitHub: g, fragments: query.Fragments, variables: body.Variables}
-	data := e.render(value{typeName: "Query", fields: map[string]resolver{"repository": e.repository, "repositoryOwner": e.owner}}, query.Operations[0].SelectionSet)
+	data := e.render(value{
+		typeName: "Query", fields: map[string]resolver{"repository": e.repository, "repositoryOwner": e.owner},
+	}, query.Operations[0].SelectionSet)
 	checktest.Reply(http.StatusOK, `{"data": `+data+`, "errors": [`+strings.Join(e.errors, ",")+`]}`)(w, r)
 }
 

@@ -29,7 +29,9 @@ func (g GitHub) ServePage(w http.ResponseWriter, r *http.Request) { g.pageAt(seg
 
 func (g GitHub) pageAt(path []string) http.HandlerFunc {
 	switch joined := strings.Join(path, "/"); {
-	case slices.Contains([]string{"acme", "features", "features/actions", "new-section/page", "orgs/acme/discussions/1", "login", "robots.txt"}, joined):
+	case slices.Contains([]string{
+		"acme", "features", "features/actions", "new-section/page", "orgs/acme/discussions/1", "login", "robots.txt",
+	}, joined):
 		return checktest.Page(joined, "")
 	case path[0] == "settings":
 		return checktest.Redirect(http.StatusFound, "/login")
@@ -46,7 +48,8 @@ func (g GitHub) pageAt(path []string) http.HandlerFunc {
 	case !strings.EqualFold(name, repo.name):
 		return checktest.Redirect(http.StatusMovedPermanently, "/"+strings.Join(append([]string{repo.name}, rest...), "/"))
 	case len(rest) == 0:
-		const quoted = "<article><p>This repository was archived by the owner on Jan 1, 2020. It is now read-only.</p></article>"
+		const quoted = "<article><p>This repository was archived by the owner on Jan 1, " +
+			"2020. It is now read-only.</p></article>"
 		notice := "<div>" + repo.banner + "</div>"
 		if repo.labelOnly {
 			notice = `<span class="Label">Public archive</span>`
@@ -175,7 +178,8 @@ func (g GitHub) serveGist(w http.ResponseWriter, r *http.Request) {
 		if g.Contrary {
 			id = "file-c---notes_v2-md"
 		}
-		checktest.Page("A gist", `<div id="`+id+`"><div id="file-run-sh"><td id="file-run-sh-L1"><td id="file-run-sh-LC1"><td id="file-run-sh-L2">`)(w, r)
+		checktest.Page("A gist", `<div id="`+id+
+			`"><div id="file-run-sh"><td id="file-run-sh-L1"><td id="file-run-sh-LC1"><td id="file-run-sh-L2">`)(w, r)
 	case "acme/b16":
 		checktest.Page("A long gist", `<div id="file-log">This file has been truncated.<td id="file-log-L1">`)(w, r)
 	default:

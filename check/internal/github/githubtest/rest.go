@@ -66,7 +66,8 @@ func restResource(repo fakeRepo, resource, ref string) http.HandlerFunc {
 	}
 	switch resource {
 	case "":
-		return JSON(`{"full_name": "%s", "private": %s, "archived": %s}`, repo.name, strconv.FormatBool(repo.private), strconv.FormatBool(repo.banner != ""))
+		return JSON(`{"full_name": "%s", "private": %s, "archived": %s}`, repo.name,
+			strconv.FormatBool(repo.private), strconv.FormatBool(repo.banner != ""))
 	case "labels/bug":
 		return JSON("{}")
 	case fmt.Sprint("pulls/2/reviews/", reviewID), fmt.Sprint("pulls/comments/", reviewCommentID):
@@ -87,7 +88,8 @@ func restResource(repo fakeRepo, resource, ref string) http.HandlerFunc {
 			return checktest.Redirect(http.StatusMovedPermanently, "/repos/"+thread.movedTo+"/issues/1")
 		default:
 			state := cmp.Or(map[string]string{"merged": "closed"}[thread.state], thread.state)
-			return JSON(`{"title": "%s", "state": "%s", "html_url": "https://github.com/%s/%s/%s"}`, thread.title, state, repo.name, thread.view, number)
+			return JSON(`{"title": "%s", "state": "%s", "html_url": "https://github.com/%s/%s/%s"}`,
+				thread.title, state, repo.name, thread.view, number)
 		}
 	}
 	return notFound

@@ -37,7 +37,8 @@ func (e *execution) repository(arguments map[string]string) value {
 		"ref": func(a map[string]string) value {
 			// Every tag is at the old commit, and every branch at the new one.
 			name := a["qualifiedName"]
-			exists := fakeRefs[strings.TrimPrefix(name, "refs/tags/")] == OldSHA || fakeRefs[strings.TrimPrefix(name, "refs/heads/")] == HeadSHA
+			exists := fakeRefs[strings.TrimPrefix(name, "refs/tags/")] == OldSHA ||
+				fakeRefs[strings.TrimPrefix(name, "refs/heads/")] == HeadSHA
 			return valueIf(exists, map[string]resolver{"name": literal(name), "target": fixed(e.revision(repo, name))})
 		},
 		"release": func(a map[string]string) value {
@@ -62,14 +63,19 @@ func valueIf(exists bool, fields map[string]resolver) value {
 func (e *execution) object(repo fakeRepo, expression string) value {
 	revision, path, hasPath := strings.Cut(expression, ":")
 	sha, ok := findCommit(revision)
-	if isShort := sha != revision && strings.HasPrefix(sha, revision); !ok || e.Contrary && (isShort || strings.Contains(revision, "/")) {
+	if isShort := sha != revision && strings.HasPrefix(sha, revision); !ok ||
+		e.Contrary && (isShort || strings.Contains(revision, "/")) {
 		return value{}
 	}
 	switch text, isFile, isFolder := findFile(sha, path); {
 	case !hasPath:
 		return e.revision(repo, revision)
 	case isFile:
-		return value{typeName: "Blob", fields: map[string]resolver{"text": literal(text[:min(len(text), textLimit)]), "isTruncated": literal(len(text) > textLimit)}}
+		return value{
+			typeName: "Blob", fields: map[string]resolver{
+				"text": literal(text[:min(len(text), textLimit)]), "isTruncated": literal(len(text) > textLimit),
+			},
+		}
 	case isFolder:
 		entries := []value{}
 		for _, name := range namesIn(path) {
@@ -104,7 +110,9 @@ func commitsUntil(repo fakeRepo, until string) resolver {
 			}})
 		}
 		if commit.committed <= until {
-			nodes = append(nodes, value{fields: map[string]resolver{"oid": literal(commit.sha), "associatedPullRequests": connection(pulls)}})
+			nodes = append(nodes, value{
+				fields: map[string]resolver{"oid": literal(commit.sha), "associatedPullRequests": connection(pulls)},
+			})
 		}
 	}
 	return connection(nodes)
@@ -120,7 +128,10 @@ func (e *execution) treeEntry(sha, path string) value {
 	if isFile {
 		entryType = "blob"
 	}
-	return valueIf(isFile || isFolder, map[string]resolver{"type": literal(entryType), "lineCount": literal(count), "oid": literal(fmt.Sprintf("%.20x", sha256.Sum256([]byte(text))))})
+	return valueIf(isFile || isFolder, map[string]resolver{
+		"type": literal(entryType), "lineCount": literal(count),
+		"oid": literal(fmt.Sprintf("%.20x", sha256.Sum256([]byte(text)))),
+	})
 }
 
 func (e *execution) thread(repo fakeRepo, number string, views ...string) value {
@@ -131,7 +142,8 @@ func (e *execution) thread(repo fakeRepo, number string, views ...string) value 
 	return value{
 		typeName: map[string]string{"issues": "Issue", "pull": "PullRequest", "discussions": "Discussion"}[thread.view],
 		fields: map[string]resolver{
-			"title": literal(thread.title), "state": literal(strings.ToUpper(thread.state)), "closed": literal(thread.state != "open"),
+			"title": literal(thread.title), "state": literal(strings.ToUpper(thread.state)),
+			"closed":   literal(thread.state != "open"),
 			"url":      literal("https://github.com/" + repo.name + "/" + thread.view + "/" + number),
 			"comments": comments(thread.comments...), "reviews": comments(reviewID),
 			"commits":       connection([]value{{fields: map[string]resolver{"commit": fixed(e.revision(repo, OldSHA))}}}),
@@ -157,8 +169,10 @@ func connection(nodes []value) resolver {
 		count, _ := strconv.Atoi(arguments["first"])
 		end := min(start+count, len(nodes))
 		return value{fields: map[string]resolver{
-			"nodes":    fixed(value{items: nodes[start:end]}),
-			"pageInfo": fixed(value{fields: map[string]resolver{"hasNextPage": literal(end < len(nodes)), "endCursor": literal(strconv.Itoa(end))}}),
+			"nodes": fixed(value{items: nodes[start:end]}),
+			"pageInfo": fixed(value{
+				fields: map[string]resolver{"hasNextPage": literal(end < len(nodes)), "endCursor": literal(strconv.Itoa(end))},
+			}),
 		}}
 	}
 }

@@ -10,15 +10,18 @@ import (
 
 func TestEveryFormatGivesTheSameValues(t *testing.T) {
 	for name, source := range map[string]string{
-		"a.yml":  "key: !ENV KEY\nshared: &tags [a, b]\nsite:\n  baseURL: /x\n  baseURL: /x\n  tags: *tags\n  draft: true\n  date: 2025-01-02",
-		"b.yml":  "base: &base {baseURL: !!str /x, draft: false}\nsite:\n  draft: true\n  <<: [*base, {tags: [a, b]}]\n  date: 2025-01-02",
+		"a.yml": "key: !ENV KEY\nshared: &tags [a, b]\nsite:\n  baseURL: /x\n  baseURL: " +
+			"/x\n  tags: *tags\n  draft: true\n  date: 2025-01-02",
+		"b.yml": "base: &base {baseURL: !!str /x, draft: false}\nsite:\n  draft: " +
+			"true\n  <<: [*base, {tags: [a, b]}]\n  date: 2025-01-02",
 		"a.toml": "[site]\nbaseURL = '/x'\ntags = ['a', 'b']\ndraft = true\ndate = 2025-01-02",
 		"a.json": `{"site": {"baseURL": "/x", "tags": ["a", "b"], "draft": true, "date": "2025-01-02"}}`,
 	} {
 		settings, err := config.Parse(name, []byte(source))
 		site := settings.Get("site")
 		if err != nil || site.Get("baseurl").Text() != "/x" || !slices.Equal(site.Get("tags").Texts(), []string{"a", "b"}) ||
-			!site.Get("draft").IsTrue() || site.Get("date").Text() != "2025-01-02" || settings.Get("key", "deeper").Or("none") != "none" {
+			!site.Get("draft").IsTrue() || site.Get("date").Text() != "2025-01-02" ||
+			settings.Get("key", "deeper").Or("none") != "none" {
 			t.Errorf("%s gives %+v, %v", name, site, err)
 		}
 	}
@@ -34,7 +37,8 @@ func TestDeepNestingIsRefused(t *testing.T) {
 
 func TestFrontMatter(t *testing.T) {
 	for page, want := range map[string]string{
-		"---\nslug: a\n---\nslug: b": "a", "+++\r\nslug = 'a'\r\n+++": "a", "{\n\"slug\": \"a\"\n}\ntext": "a", `{"slug": "a"}`: "a",
+		"---\nslug: a\n---\nslug: b": "a", "+++\r\nslug = 'a'\r\n+++": "a",
+		"{\n\"slug\": \"a\"\n}\ntext": "a", `{"slug": "a"}`: "a",
 		"---\n---\n": "empty", "---\nslug: [\n---\n": "empty", "---\nslug: a\n": "none", "slug: a": "none", "{% a %}": "none",
 	} {
 		got := "none"
@@ -55,7 +59,9 @@ func TestScript(t *testing.T) {
 			pattern: /\(/, theme: { base: '/inner/' }, base: '/outer/', dir: folder, locales,
 			sum: 'a' + b, choice: folder ? 'a' : 'b', filled: ` + "`${a}/b`" + `, options: /* c */ ({ on: true }),
 		})`))
-	for key, want := range map[string]string{"base": "/outer/", "dir": "manual", "sum": "", "choice": "", "filled": "", "absent": ""} {
+	for key, want := range map[string]string{
+		"base": "/outer/", "dir": "manual", "sum": "", "choice": "", "filled": "", "absent": "",
+	} {
 		if got := script.Find(key).Text(); got != want {
 			t.Errorf("%s is %q, want %q", key, got, want)
 		}

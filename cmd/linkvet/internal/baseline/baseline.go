@@ -64,6 +64,7 @@ func (b *Baseline) Write(w io.Writer) error {
 
 func (b *Baseline) sorted() []Entry {
 	return slices.SortedFunc(maps.Keys(b.entries), func(x, y Entry) int {
-		return cmp.Or(strings.Compare(x.File, y.File), strings.Compare(x.Address, y.Address), cmp.Compare(x.Status, y.Status), cmp.Compare(x.Drift, y.Drift))
+		return cmp.Or(strings.Compare(x.File, y.File), strings.Compare(x.Address, y.Address),
+			cmp.Compare(x.Status, y.Status), cmp.Compare(x.Drift, y.Drift))
 	})
 }

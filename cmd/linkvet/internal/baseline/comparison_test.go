@@ -26,7 +26,8 @@ func TestBaselineThatMaskedOtherwiseStillMatches(t *testing.T) {
 		"https://glpat-abc:***@a.org/?sig=": "https://glpat-abc:x@a.org/?sig=",
 	} {
 		known, err := baseline.Read(strings.NewReader(
-			`{"format": "linkvet-baseline", "version": 1, "entries": [{"file": "a.md", "address": "` + stored + `", "status": "broken"}]}`))
+			`{"format": "linkvet-baseline", "version": 1, "entries": [{"file": "a.md", "address": "` +
+				stored + `", "status": "broken"}]}`))
 		clitest.Must(t, err)
 		r := report.Report{Findings: []check.Finding{finding("a.md", 1, address, notFound)}}
 		if stale := compare(known, &r, false).Stale([]string{"a.md"}); fails(&r) || len(stale) > 0 {
@@ -38,8 +39,10 @@ func TestBaselineThatMaskedOtherwiseStillMatches(t *testing.T) {
 func TestDriftFailsARunUntilTheBaselineListsIt(t *testing.T) {
 	run := func(status verdict.Status, drift verdict.Drift) *report.Report {
 		return &report.Report{
-			FailOn:   []report.Failure{"suspect", "changed", "removed"},
-			Findings: []check.Finding{finding("a.md", 1, "https://github.com/o/r/blob/main/a#L1", verdict.Verdict{Status: status, Drift: drift})},
+			FailOn: []report.Failure{"suspect", "changed", "removed"},
+			Findings: []check.Finding{
+				finding("a.md", 1, "https://github.com/o/r/blob/main/a#L1", verdict.Verdict{Status: status, Drift: drift}),
+			},
 		}
 	}
 	clitest.Equal(t, fails(run(verdict.OK, verdict.Changed)), true)
@@ -87,19 +90,27 @@ func TestStaleEntries(t *testing.T) {
 		whole []string
 		stale bool
 	}{
-		"still broken, on another line": {"a.md", []check.Finding{finding("a.md", 9, dead, notFound)}, []string{"a.md"}, false},
-		"mended":                        {"a.md", []check.Finding{finding("a.md", 1, dead, fine)}, nil, true},
-		"unverified today":              {"a.md", []check.Finding{finding("a.md", 1, dead, timedOut)}, []string{"a.md"}, false},
-		"skipped today":                 {"a.md", []check.Finding{finding("a.md", 1, dead, verdict.For(verdict.Offline, ""))}, []string{"a.md"}, false},
-		"removed from its file":         {"a.md", nil, []string{"a.md"}, true},
-		"outside a partial run":         {"a.md", nil, nil, false},
-		"in a file that was not read":   {"a.md", nil, []string{"b.md"}, false},
-		"in a deleted file":             {"gone.md", nil, []string{"a.md"}, true},
+		"still broken, on another line": {
+			"a.md", []check.Finding{finding("a.md", 9, dead, notFound)}, []string{"a.md"}, false,
+		},
+		"mended": {"a.md", []check.Finding{finding("a.md", 1, dead, fine)}, nil, true},
+		"unverified today": {
+			"a.md", []check.Finding{finding("a.md", 1, dead, timedOut)}, []string{"a.md"}, false,
+		},
+		"skipped today": {
+			"a.md", []check.Finding{finding("a.md", 1, dead, verdict.For(verdict.Offline, ""))}, []string{"a.md"}, false,
+		},
+		"removed from its file":       {"a.md", nil, []string{"a.md"}, true},
+		"outside a partial run":       {"a.md", nil, nil, false},
+		"in a file that was not read": {"a.md", nil, []string{"b.md"}, false},
+		"in a deleted file":           {"gone.md", nil, []string{"a.md"}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var known baseline.Baseline
-			compare(&known, &report.Report{Findings: []check.Finding{finding(c.file, 1, dead, notFound)}}, true).Update(&known, nil)
-			clitest.Equal(t, len(compare(&known, &report.Report{Root: root, Findings: c.today}, false).Stale(c.whole)) == 1, c.stale)
+			compare(&known, &report.Report{Findings: []check.Finding{finding(c.file, 1, dead, notFound)}},
+				true).Update(&known, nil)
+			clitest.Equal(t,
+				len(compare(&known, &report.Report{Root: root, Findings: c.today}, false).Stale(c.whole)) == 1, c.stale)
 		})
 	}
 }

@@ -21,7 +21,8 @@ func mergeBase(ctx context.Context, ref string) (string, error) {
 		return "", fmt.Errorf("this shallow clone has no merge base with %s: run git fetch --unshallow origin%s, "+
 			"or give actions/checkout fetch-depth: 0", ref, refspecFor(ref))
 	}
-	return "", fmt.Errorf("HEAD has no merge base with %s: check the name, or run git fetch origin%s", ref, refspecFor(ref))
+	return "", fmt.Errorf("HEAD has no merge base with %s: check the name, or run git fetch origin%s",
+		ref, refspecFor(ref))
 }
 
 var (

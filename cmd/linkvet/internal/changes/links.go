@@ -25,7 +25,9 @@ type meaning struct {
 
 // Links returns the view of the changes for links that are read with these options.
 func (s *Set) Links(options extract.Options) *Links {
-	return &Links{changes: s, options: extract.Options{Repos: options.Repos, RepoMap: options.RepoMap, Flawed: options.Flawed}}
+	return &Links{
+		changes: s, options: extract.Options{Repos: options.Repos, RepoMap: options.RepoMap, Flawed: options.Flawed},
+	}
 }
 
 // IsNew reports whether a link is on a changed line, or was brought to life by a change

@@ -64,7 +64,10 @@ func Load(args []string, version string, stdout io.Writer, warn func(string)) (*
 	if err != nil {
 		return nil, err
 	}
-	c := &Config{Command: Command(parsed.Selected().Name), Write: line.Fix.Write, Pin: line.Fix.Pin, given: map[string]bool{}, typed: map[string]bool{}}
+	c := &Config{
+		Command: Command(parsed.Selected().Name), Write: line.Fix.Write, Pin: line.Fix.Pin,
+		given: map[string]bool{}, typed: map[string]bool{},
+	}
 	c.Inputs = slices.Concat(line.Check.Inputs, line.Extract.Inputs, line.Fix.Inputs, line.Merge.Reports)
 	if len(c.Inputs) == 0 {
 		c.Inputs = []string{"."}

@@ -19,7 +19,8 @@ func TestMain(m *testing.M) { clitest.Main(m) }
 
 func load(t *testing.T, line string) (c *config.Config, warnings []string) {
 	t.Helper()
-	c, err := config.Load(strings.Fields(line), "", io.Discard, func(message string) { warnings = append(warnings, message) })
+	c, err := config.Load(strings.Fields(line), "", io.Discard,
+		func(message string) { warnings = append(warnings, message) })
 	clitest.Must(t, err)
 	return c, warnings
 }
@@ -41,7 +42,8 @@ func TestHelpListsOnlyTheFlagsThatACommandUses(t *testing.T) {
 		var help strings.Builder
 		_, err := config.Load(strings.Fields(command+" --help"), "", &help, nil)
 		_, flags, _ := strings.Cut(help.String(), "\nFlags:")
-		if !errors.Is(err, config.ErrAnswered) || !strings.Contains(flags, "  "+c.listed) || strings.Contains(flags, "  "+c.unlisted) {
+		if !errors.Is(err, config.ErrAnswered) || !strings.Contains(flags, "  "+c.listed) ||
+			strings.Contains(flags, "  "+c.unlisted) {
 			t.Errorf("%s --help gives %v and:\n%s", command, err, &help)
 		}
 	}
@@ -71,7 +73,8 @@ func TestHeadersComeOnlyFromTheUserAndAreNeverEchoed(t *testing.T) {
 	clitest.InProject(t, nil)
 	t.Setenv("LINKVET_HEADER", "a.org=Cookie: a=1, b=2\r\nb.org=X-Key: k\n")
 	c, _ := load(t, "")
-	clitest.Equal(t, c.CheckOptions().Headers, []check.Header{{Host: "a.org", Name: "Cookie", Value: "a=1, b=2"}, {Host: "b.org", Name: "X-Key", Value: "k"}})
+	clitest.Equal(t, c.CheckOptions().Headers,
+		[]check.Header{{Host: "a.org", Name: "Cookie", Value: "a=1, b=2"}, {Host: "b.org", Name: "X-Key", Value: "k"}})
 
 	refusals := []error{refusal("--header", "Authorization: hunter2"), refusal("--header=a.org=Authorization:", "hunter2")}
 	clitest.Files{"linkvet.toml": "header = ['a.org=X-Key: hunter2']"}.Write(t)
@@ -85,7 +88,9 @@ func TestHeadersComeOnlyFromTheUserAndAreNeverEchoed(t *testing.T) {
 
 func TestLycheeIgnoreWithAnyLineEnd(t *testing.T) {
 	for _, end := range []string{"\n", "\r\n", "\r"} {
-		clitest.InProject(t, clitest.Files{".lycheeignore": strings.Join([]string{"# a comment", "a\\.org", "b\\.org", ""}, end)})
+		clitest.InProject(t, clitest.Files{
+			".lycheeignore": strings.Join([]string{"# a comment", "a\\.org", "b\\.org", ""}, end),
+		})
 		c, _ := load(t, "")
 		for address, want := range map[string]bool{"https://a.org": false, "https://b.org": false, "https://c.org": true} {
 			clitest.Equal(t, c.Selects(new(extract.NewLink(address))), want)
@@ -114,7 +119,9 @@ func TestColumns(t *testing.T) {
 		"--id-field id --columns host,status": {"host", "status"},
 		"--columns all":                       report.AllColumns(),
 		"extract --id-field id":               {"file", "line", "column", "text", "kind", "url", "record", "field"},
-		"extract --columns all":               {"file", "line", "column", "text", "kind", "url", "record", "field", "host", "label", "context"},
+		"extract --columns all": {
+			"file", "line", "column", "text", "kind", "url", "record", "field", "host", "label", "context",
+		},
 	} {
 		c, _ := load(t, line)
 		clitest.Equal(t, c.CSVColumns(), want)

@@ -66,7 +66,8 @@ func describeTOMLError(name string, err error) error {
 			line, _ := e.Position()
 			key := strings.Join(e.Key(), ".")
 			if flagOnly[key] {
-				errs = append(errs, fmt.Errorf("%s:%d: a config file cannot set %s, as it comes with the pull request: use the flag", name, line, key))
+				errs = append(errs, fmt.Errorf("%s:%d: a config file cannot set %s, "+
+					"as it comes with the pull request: use the flag", name, line, key))
 			} else {
 				errs = append(errs, fmt.Errorf("%s:%d: unknown key %q", name, line, key))
 			}

@@ -92,7 +92,9 @@ func (c *Config) CheckOptions() check.Options {
 		opts.Kinds = append(opts.Kinds, set.kinds...)
 	}
 	for name, host := range c.Hosts {
-		opts.Hosts[strings.ToLower(name)] = check.Host{Concurrency: host.Concurrency, Interval: host.Interval.Duration, Accept: host.Accept}
+		opts.Hosts[strings.ToLower(name)] = check.Host{
+			Concurrency: host.Concurrency, Interval: host.Interval.Duration, Accept: host.Accept,
+		}
 	}
 	return opts
 }
@@ -120,9 +122,11 @@ func (c *Config) IsCheckedOnDisk(link *extract.Link) bool {
 		return link.Kind == extract.KindFile && strings.EqualFold(link.GitHub.Repo, self.Repo)
 	}
 	isInFolder := func(remap check.Remap) bool {
-		return leadsToFolder(remap) && strings.HasPrefix(strings.ToLower(link.URL), strings.ToLower(strings.TrimSuffix(remap.Prefix, "/")))
+		return leadsToFolder(remap) &&
+			strings.HasPrefix(strings.ToLower(link.URL), strings.ToLower(strings.TrimSuffix(remap.Prefix, "/")))
 	}
-	return link.Kind == extract.KindLocal || slices.ContainsFunc(c.Self, isOwnFile) || slices.ContainsFunc(c.Remap, isInFolder)
+	return link.Kind == extract.KindLocal || slices.ContainsFunc(c.Self, isOwnFile) ||
+		slices.ContainsFunc(c.Remap, isInFolder)
 }
 
 func leadsToFolder(remap check.Remap) bool { return !address.IsHTTP(remap.Target) }

@@ -52,10 +52,12 @@ func (c *Config) compilePatterns() error {
 	for _, p := range slices.Concat(c.Exclude, ignored, c.Only, c.IgnoreAnchor) {
 		steps += p.steps
 		if steps > maxPatternSteps {
-			return errors.New("the patterns of exclude, only, ignore-anchor and " + lycheeIgnoreName + " are too large together: use fewer, or smaller counts in { }")
+			return errors.New("the patterns of exclude, only, ignore-anchor and " + lycheeIgnoreName +
+				" are too large together: use fewer, or smaller counts in { }")
 		}
 	}
-	c.exclude, c.only, c.ignoreAnchor = compile(slices.Concat(c.Exclude, ignored)), compile(c.Only), compile(c.IgnoreAnchor)
+	c.exclude, c.only, c.ignoreAnchor = compile(slices.Concat(c.Exclude, ignored)),
+		compile(c.Only), compile(c.IgnoreAnchor)
 	return nil
 }
 

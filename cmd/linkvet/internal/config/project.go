@@ -91,7 +91,8 @@ func confine(root, name string) error {
 	if err != nil || !filepath.IsLocal(relative) {
 		return fmt.Errorf("%s is outside the git root", name)
 	}
-	if slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"), func(s string) bool { return strings.EqualFold(s, ".git") }) {
+	if slices.ContainsFunc(strings.Split(filepath.ToSlash(relative), "/"),
+		func(s string) bool { return strings.EqualFold(s, ".git") }) {
 		return fmt.Errorf("%s is inside .git", name)
 	}
 	return nil

@@ -31,7 +31,9 @@ func read(t *testing.T, name string) (*fix.Planner, []check.Finding) {
 
 func TestFileThatChangedBeforeThePlanIsLeft(t *testing.T) {
 	// The link stays where it was, so only the file's size or time can tell.
-	for edited, later := range map[string]time.Duration{"https://a.org/old one more": 0, "https://a.org/old two": time.Hour} {
+	for edited, later := range map[string]time.Duration{
+		"https://a.org/old one more": 0, "https://a.org/old two": time.Hour,
+	} {
 		clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old one"})
 		before, err := os.Stat("a.md")
 		clitest.Must(t, err)
@@ -62,7 +64,10 @@ func TestLabelMovesWithTheAddressThatItRepeats(t *testing.T) {
 		{"a.md", "[https://a.org/%](https://a.org/%) [a.org/%](https://a.org/%/#x) [**https://a.org/%**](<https://a.org/%>)"},
 		{"a.md", "[`%.md`](%.md#top) [%.md](./%.md) [the old one](%.md) [old](%.md) [b.org/old](https://a.org/%)"},
 		{"a.md", "[https://a.org/%][r] and [a.org/%][R], not [a.org/old][s]\n\n[r]: https://a.org/%\n[s]: https://b.org/\n"},
-		{"a.html", `<a href="https://www.a.org/%" rel=x>a.org/%</a> <a href='https://a.org/%'><code>https://a.org/%</code></a>`},
+		{
+			"a.html",
+			`<a href="https://www.a.org/%" rel=x>a.org/%</a> <a href='https://a.org/%'><code>https://a.org/%</code></a>`,
+		},
 		{"a.md", `[my %.md](./my+%.md) [my old notes](my+%.md) <a href="my+%.md"> my %.md </a>`},
 		{"a.rst", "`https://a.org/% <https://a.org/%>`_\n"},
 		{"a.adoc", "https://a.org/%[a.org/%]\n"},
@@ -102,7 +107,11 @@ func TestRepairChangesNothingButItsLink(t *testing.T) {
 		{"a.md", "## [old.md](%.md)\n\n## See https://a.org/old\n\n[%.md](%.md)\n"},
 		{"a.md", "[a.org/%][r]\n\n```\n[a.org/old][r]\n```\n\n`[a.org/old][r]`\n\n[r]: https://a.org/%\n"},
 		{"a.rst", "See `old.md <%.md>`_, and again `old.md`_.\n\nhttps://a.org/old\n=================\n"},
-		{"a.rst", "=================  ====\nhttps://a.org/old  x\ny                  https://a.org/%\n=================  ====\n\nhttps://a.org/% z\n"},
+		{
+			"a.rst",
+			"=================  ====\nhttps://a.org/old  x\ny                  https://a.org/%\n" +
+				"=================  ====\n\nhttps://a.org/% z\n",
+		},
 		{"a.adoc", "== https://a.org/old[Tools]\n\nhttps://a.org/%[Tools]\n"},
 	} {
 		clitest.InProject(t, clitest.Files{c[0]: strings.ReplaceAll(c[1], "%", "old")})

@@ -30,7 +30,8 @@ func layoutOf(content []byte, format extract.Format) (facts []string) {
 		lines[i] = strings.TrimRight(lines[i], " \t\r")
 	}
 	for i, line := range lines {
-		if i+1 < len(lines) && underline.MatchString(lines[i+1]) || format == extract.FormatAsciiDoc && adocTitle.MatchString(line) {
+		if i+1 < len(lines) && underline.MatchString(lines[i+1]) ||
+			format == extract.FormatAsciiDoc && adocTitle.MatchString(line) {
 			facts = append(facts, line)
 		}
 	}

@@ -38,7 +38,8 @@ type edit struct {
 // Len returns the number of links that are replaced.
 func (p Patch) Len() int { return len(p.edits) }
 
-// replacements returns the changes to links and to their labels, in order. A label that is itself a link is changed as one.
+// replacements returns the changes to links and to their labels, in order. A label that is itself
+// a link is changed as one.
 func (p Patch) replacements() []udiff.Edit {
 	var all []udiff.Edit
 	for _, e := range p.edits {
@@ -98,7 +99,8 @@ func (p Patch) Diff() (diff string, err error) {
 	}
 	name = filepath.ToSlash(name)
 	for context := udiff.DefaultContextLines; context > 0; context-- {
-		if diff, err = udiff.ToUnified(diffName("a/"+name), diffName("b/"+name), string(p.before), p.replacements(), context); err != nil {
+		if diff, err = udiff.ToUnified(diffName("a/"+name), diffName("b/"+name),
+			string(p.before), p.replacements(), context); err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
 		if secret.MaskProse(diff) == diff {

@@ -156,7 +156,8 @@ func planFile(patch Patch, findings []check.Finding) (Patch, []Skip) {
 		case f.End > int64(len(patch.before)) || string(patch.before[f.Start:f.End]) != f.Text:
 			skipped = append(skipped, Skip{f, errChanged.Error()})
 		case f.Kind == extract.KindLocal && isElsewhere:
-			skipped = append(skipped, Skip{f, "the file is a symbolic link, and the address means something else in its own folder"})
+			skipped = append(skipped,
+				Skip{f, "the file is a symbolic link, and the address means something else in its own folder"})
 		default:
 			edits = append(edits, edit{f, spellings(f), labels.of(f)})
 		}
@@ -167,7 +168,8 @@ func planFile(patch Patch, findings []check.Finding) (Patch, []Skip) {
 	}
 	patch, refused := patch.extend(edits, readingOf(patch.Name, patch.before))
 	for _, e := range refused {
-		skipped = append(skipped, Skip{e.Finding, "that would also change a heading, the columns of a table, or another link"})
+		skipped = append(skipped,
+			Skip{e.Finding, "that would also change a heading, the columns of a table, or another link"})
 	}
 	return patch, skipped
 }

@@ -52,9 +52,10 @@ func (p Patch) keeps(before reading) bool {
 	for _, e := range p.edits {
 		repaired[e.Start] = e.spellings[0].url
 	}
-	return slices.Equal(before.targets, after.targets) && slices.EqualFunc(before.links, after.links, func(was, is extract.Link) bool {
-		return is.URL == cmp.Or(repaired[was.Start], was.URL) && is.Place == was.Place && is.Flaw == was.Flaw
-	})
+	return slices.Equal(before.targets, after.targets) &&
+		slices.EqualFunc(before.links, after.links, func(was, is extract.Link) bool {
+			return is.URL == cmp.Or(repaired[was.Start], was.URL) && is.Place == was.Place && is.Flaw == was.Flaw
+		})
 }
 
 // extend adds as many of the edits as keep the rule, and returns the others. It

@@ -27,10 +27,11 @@ const maxBlamedBytes = 64 << 20
 // The causes for a link to have no date.
 var (
 	errNoRepository = errors.New("it is not a file in a git repository")
-	errShallow      = errors.New("the clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0")
-	errIgnored      = errors.New("git ignores it")
-	errNoLines      = errors.New("it is compressed, or too large for git blame: use --date-field")
-	errBlameFailed  = errors.New("git blame failed")
+	errShallow      = errors.New(
+		"the clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0")
+	errIgnored     = errors.New("git ignores it")
+	errNoLines     = errors.New("it is compressed, or too large for git blame: use --date-field")
+	errBlameFailed = errors.New("git blame failed")
 )
 
 // Dates tells when links were written. It is not safe for concurrent use.
@@ -156,7 +157,9 @@ func (d *Dates) runBlame(ctx context.Context, root, name string) ([]span, error)
 	var commit string
 	dates := map[string]time.Time{} // git gives a commit's date only with its first span.
 	// A line that was only indented or moved was not written anew.
-	command := git.Command{Dir: root, Args: []string{"blame", "--incremental", "--no-textconv", "-w", "-M", "--", name}, MayFetch: true}
+	command := git.Command{
+		Dir: root, Args: []string{"blame", "--incremental", "--no-textconv", "-w", "-M", "--", name}, MayFetch: true,
+	}
 	err := command.EachLine(ctx, func(line string) {
 		if match := blameHeader.FindStringSubmatch(line); match != nil {
 			first, _ := strconv.Atoi(match[2])

@@ -25,13 +25,17 @@ func years(t *testing.T, dates *history.Dates, file string, lines int) (all []in
 }
 
 func newDates(warnings *[]string) *history.Dates {
-	return history.NewDates(time.Date(2030, 6, 1, 0, 0, 0, 0, time.UTC), func(err error) { *warnings = append(*warnings, err.Error()) })
+	return history.NewDates(time.Date(2030, 6, 1, 0, 0, 0, 0, time.UTC),
+		func(err error) { *warnings = append(*warnings, err.Error()) })
 }
 
 func TestEachLineHasTheDateOfItsAuthor(t *testing.T) {
-	clitest.InRepository(t, clitest.Files{"docs/é.md": "a\rb\nc\nd\n", ".gitignore": "built.md"}, "--date=2020-06-01T00:00:00Z")
+	clitest.InRepository(t, clitest.Files{"docs/é.md": "a\rb\nc\nd\n", ".gitignore": "built.md"},
+		"--date=2020-06-01T00:00:00Z")
 	clitest.Commit(t, clitest.Files{"docs/é.md": "a\rb\nnew\n  c\nd\n"}, "--date=2022-06-01T00:00:00Z")
-	clitest.Files{"docs/é.md": "a\rb\nnew\n  c\ntoday\nd\n", "staged.md": "a\n", "untracked.md": "a\n", "built.md": "a\n"}.Write(t)
+	clitest.Files{
+		"docs/é.md": "a\rb\nnew\n  c\ntoday\nd\n", "staged.md": "a\n", "untracked.md": "a\n", "built.md": "a\n",
+	}.Write(t)
 	clitest.Git(t, "add", "staged.md")
 	t.Chdir("docs")
 
@@ -105,7 +109,10 @@ func TestRenamesAreFollowed(t *testing.T) {
 		{"a.md", "empty.md", ""},
 		{"a.md", "../setup.md", ""},
 	} {
-		f := check.Finding{Link: extract.Link{File: c.file, Root: ".", URL: c.address, Kind: extract.KindLocal}, Verdict: verdict.For(verdict.MissingPath, "")}
+		f := check.Finding{
+			Link:    extract.Link{File: c.file, Root: ".", URL: c.address, Kind: extract.KindLocal},
+			Verdict: verdict.For(verdict.MissingPath, ""),
+		}
 		renames.Suggest(t.Context(), &f)
 		if f.Suggestion != c.want {
 			t.Errorf("%s in %s: the suggestion is %q, want %q", c.address, c.file, f.Suggestion, c.want)

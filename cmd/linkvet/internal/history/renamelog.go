@@ -34,7 +34,8 @@ var emptyBlobs = map[string]bool{"e69de29bb2d1d643": true, "473a0f4c3be8a936": t
 // readRenames leaves the log short where git fails, as that costs only suggestions.
 func readRenames(ctx context.Context, root string, commits int) *renameLog {
 	log := &renameLog{root: root, from: map[string][]int{}, to: map[string][]int{}}
-	list, err := git.Output(ctx, root, "rev-list", "--no-merges", "--date-order", "--max-count="+strconv.Itoa(commits), "HEAD", "--")
+	list, err := git.Output(ctx, root, "rev-list", "--no-merges", "--date-order",
+		"--max-count="+strconv.Itoa(commits), "HEAD", "--")
 	if err != nil {
 		return log
 	}

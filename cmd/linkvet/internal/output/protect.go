@@ -32,7 +32,8 @@ func protectFiles(c *config.Config) error {
 		refuse("output", checkOutput(c, name))
 	}
 	if c.UpdateBaseline && (c.Command == config.Check || c.Command == config.Merge) {
-		refuse("baseline", cmp.Or(checkRole(c, "baseline", c.Baseline, signature.Baseline), safefile.CheckWritable(c.Baseline)))
+		refuse("baseline", cmp.Or(checkRole(c, "baseline", c.Baseline, signature.Baseline),
+			safefile.CheckWritable(c.Baseline)))
 	}
 	if c.Cache != "" && c.Baseline != "" && paths.Real(c.Cache) == paths.Real(c.Baseline) {
 		refuse("cache", fmt.Errorf("%s is also the baseline", c.Cache))
@@ -82,7 +83,8 @@ func (o *Outputs) ProtectInputs(inputs []string) error {
 		// A folder may hold the last report, which is then passed over.
 		isOwn := IsOwn(f.name)
 		for _, name := range inputs {
-			if isFile(name, output) && (!isOwn || slices.ContainsFunc(o.config.Inputs, func(named string) bool { return isFile(named, output) })) {
+			if isFile(name, output) &&
+				(!isOwn || slices.ContainsFunc(o.config.Inputs, func(named string) bool { return isFile(named, output) })) {
 				return fmt.Errorf("--output: %s is one of the inputs, and would be lost: choose another name", f.name)
 			}
 		}
@@ -122,7 +124,8 @@ func checkRole(c *config.Config, flag, name string, roles ...signature.Role) err
 	case !exists || slices.Contains(roles, signature.Of(head)) || isPlaceholder(c, name, roles[0]):
 		return nil
 	case !c.IsGiven(flag):
-		return fmt.Errorf("%s is not a %s that linkvet wrote, so a config file cannot replace it: delete it, or name it with --%s", name, roles[0], flag)
+		return fmt.Errorf("%s is not a %s that linkvet wrote, so a config file cannot replace it: "+
+			"delete it, or name it with --%s", name, roles[0], flag)
 	case c.Project.Redirects(name):
 		return fmt.Errorf("%s leads by a symbolic link to a file that is not a %s; name its target instead", name, roles[0])
 	}
@@ -136,7 +139,8 @@ func isPlaceholder(c *config.Config, name string, role signature.Role) bool {
 		return false
 	}
 	base := strings.ToLower(filepath.Base(name))
-	return strings.HasPrefix(filepath.Ext(base), ".json") || strings.Contains(base, "linkvet") || strings.Contains(base, string(role)) ||
+	return strings.HasPrefix(filepath.Ext(base), ".json") || strings.Contains(base, "linkvet") ||
+		strings.Contains(base, string(role)) ||
 		role == signature.Baseline && c.IsGiven("update-baseline")
 }
 
@@ -161,5 +165,6 @@ func IsOwn(name string) bool {
 
 func hasHeader(head []byte, columns []report.Column) bool {
 	line, _, _ := strings.Cut(string(head), "\n")
-	return slices.EqualFunc(strings.Split(line, ","), columns, func(cell string, column report.Column) bool { return cell == string(column) })
+	return slices.EqualFunc(strings.Split(line, ","), columns,
+		func(cell string, column report.Column) bool { return cell == string(column) })
 }
