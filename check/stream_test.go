@@ -107,8 +107,8 @@ func TestLeavingAStreamStopsItsChecks(t *testing.T) {
 	withChecker(t, n, check.Options{}, func(t *testing.T, c *check.Checker) {
 		t.Helper()
 		start := time.Now()
-		for range c.Stream(t.Context(),
-			linksTo(append([]string{"https://quick.org/"}, checktest.Numbered("https://a.org/%d", 5000)...)...)) { //nolint:errcheck // The stream is abandoned.
+		links := linksTo(append([]string{"https://quick.org/"}, checktest.Numbered("https://a.org/%d", 5000)...)...)
+		for range c.Stream(t.Context(), links) { //nolint:errcheck // The stream is abandoned.
 			break
 		}
 		checktest.AssertEqual(t, time.Since(start), 0)
