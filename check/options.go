@@ -82,6 +82,9 @@ type Options struct {
 	Pin bool
 	// Wayback suggests the Internet Archive's captures for dead links.
 	Wayback bool
+	// Search asks GitHub's search where a bare reference's text came from, and where a lost commit
+	// lives on. It sends GitHub the phrases that [extract.Options.Phrases] gives such a reference.
+	Search bool
 
 	// The functions below are optional, and may be called from several goroutines.
 
@@ -135,7 +138,7 @@ func (o *Options) forRemote() remote.Options {
 		},
 		Hosts: remote.Hosts{Concurrency: o.HostConcurrency, ByName: map[string]remote.Host{}},
 		Cache: cache.Options{TTL: o.CacheTTL, BrokenTTL: o.CacheBroken, Warn: o.Warn},
-		Token: o.Token, Citations: github.Citations{Drift: o.Drift, Pin: o.Pin}, Wayback: o.Wayback,
+		Token: o.Token, Citations: github.Citations{Drift: o.Drift, Pin: o.Pin}, Wayback: o.Wayback, Search: o.Search,
 		Warn: o.Warn, Progress: o.Progress, Waiting: o.Waiting,
 	}
 	if !o.Offline {

@@ -43,6 +43,8 @@ func (r *router) route(ctx context.Context, next *row) {
 		next.result = r.local.start(link)
 	} else if refused := r.opts.cannotBeAsked(link); refused != nil {
 		next.result = refused
+	} else if link.URL == "" {
+		next.result = r.startUnplaced(ctx, link)
 	} else {
 		next.result = r.startRemote(ctx, link)
 	}
@@ -68,6 +70,9 @@ func (r *row) finding() Finding {
 	if r.err != nil {
 		return Finding{}
 	}
+	if r.result.placed != nil {
+		r.link = *r.result.placed
+	}
 	v := r.result.Verdict
 	if r.remapped {
 		v.Suggestion = "" // It was made for another address.
@@ -79,10 +84,8 @@ func (r *row) finding() Finding {
 	}
 	switch {
 	case v.Status != verdict.Broken && v.Status != verdict.Suspect || v.Reason == verdict.PrivateRepository:
-	case r.link.IsBareReference():
-		if v.Reason != verdict.Gone && v.Reason != verdict.TakenDown {
-			v.Status, v.Reason, v.Suggestion = verdict.Suspect, verdict.UnmatchedReference, ""
-		}
+	case r.link.IsBareReference() || r.link.Kind.IsReference() && !r.link.Truncated:
+		v = softenReference(r.link, v)
 	case r.link.Truncated:
 		v.Status, v.Reason, v.Suggestion = verdict.Unverified, verdict.Truncated, ""
 		v.Detail = "the address may be cut off: " + v.Detail

@@ -24,8 +24,7 @@ var (
 	reservedName     = resultOf(verdict.For(verdict.Placeholder, "the host name is reserved for examples"))
 	notFollowed      = resultOf(verdict.For(verdict.ActsOnVisit,
 		"the site marks this link of its own nofollow, as it does those that act"))
-	offline      = resultOf(verdict.For(verdict.Offline, "remote links are not checked offline"))
-	noRepository = resultOf(verdict.For(verdict.NoRepository, "no repository was given to look it up in"))
+	offline = resultOf(verdict.For(verdict.Offline, "remote links are not checked offline"))
 )
 
 // leftOut returns the verdict on a link that the user does not want checked, or nil.
@@ -33,7 +32,7 @@ func (o *Options) leftOut(link extract.Link) *result {
 	switch {
 	case link.Place == extract.InIgnoredLines:
 		return ignoredLine
-	case len(o.Kinds) > 0 && !slices.Contains(o.Kinds, link.Kind):
+	case len(o.Kinds) > 0 && !link.Kind.IsAmong(o.Kinds):
 		return excludedKind
 	case matchesAny(o.Exclude, link):
 		return excludedURL
@@ -60,8 +59,6 @@ func (o *Options) cannotBeAsked(link extract.Link) *result {
 		return offline
 	case link.Flaw != extract.NoFlaw:
 		return resultOf(flawVerdicts[link.Flaw])
-	case link.URL == "":
-		return noRepository
 	}
 	return nil
 }

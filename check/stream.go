@@ -77,7 +77,9 @@ type row struct {
 // A result is a verdict that may not be in yet. Only its checker touches it until it is done.
 type result struct {
 	verdict.Verdict
-	done atomic.Bool
+	// placed is a bare reference in the repository that a search has found for it.
+	placed *extract.Link
+	done   atomic.Bool
 }
 
 func resultOf(v verdict.Verdict) *result {

@@ -3,22 +3,23 @@ package extract
 import (
 	"cmp"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/directive"
 	"github.com/linkvet/linkvet/extract/internal/excerpt"
 	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/extract/internal/origin"
 	"github.com/linkvet/linkvet/extract/internal/scan"
-	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // An emitter turns the hits in consecutive pieces of one input into Links.
 type emitter struct {
 	source
 	syntax syntax
-	repo   string // what bare references mean, if known
-	flawed bool   // links with a flaw are wanted
+	opts   *Options
+	// repo is what bare references mean by the options, and header what the input says of itself.
+	repo   string
+	header origin.Header
 	yield  func(Link) bool
 
 	// position is where the next piece begins.
@@ -31,10 +32,10 @@ func (e *emitter) emit(s *scan.Scanner) bool {
 	if e.ignored.Opener != nil {
 		e.ignored.Read(s, e.position.Line)
 	}
-	slices.SortStableFunc(s.Hits, func(a, b scan.Hit) int { return cmp.Compare(a.Start, b.Start) })
+	s.SortHits()
 	counted := 0
 	for _, found := range s.Hits {
-		link, ok := e.link(found)
+		link, ok := e.link(s.Text, found, e.header)
 		if !ok {
 			continue
 		}
@@ -46,9 +47,6 @@ func (e *emitter) emit(s *scan.Scanner) bool {
 		link.Text = link.URL
 		if link.Text != string(s.Slice(found.Span)) {
 			link.Text = string(s.Slice(found.Span))
-		}
-		if s.Describe {
-			link.Label, link.Context = excerpt.Label(found.Label), excerpt.Around(s.Text, found.Span)
 		}
 		if e.ignored.Cover(link.Line) {
 			link.Place = InIgnoredLines
@@ -67,8 +65,10 @@ var places = [...]Place{
 
 var flaws = map[scan.Form]Flaw{scan.UndefinedLabel: UndefinedLabel, scan.EmptyAddress: EmptyAddress}
 
+var referenceKinds = [...]Kind{scan.IssueRef: KindIssueRef, scan.CommitRef: KindCommitRef}
+
 // link says what a hit points at, and whether it deserves a row.
-func (e *emitter) link(found scan.Hit) (Link, bool) {
+func (e *emitter) link(text scan.Text, found scan.Hit, header origin.Header) (Link, bool) {
 	if e.pageURL != nil {
 		found.Resolve(e.pageURL)
 	}
@@ -79,6 +79,9 @@ func (e *emitter) link(found scan.Hit) (Link, bool) {
 	if found.Garbled {
 		link.Flaw = Undecodable
 	}
+	if e.opts.Describe {
+		link.Label, link.Context = excerpt.Label(found.Label), excerpt.Around(text, found.Span)
+	}
 	switch found.Form {
 	case scan.Relative:
 		link.Kind, link.Root = KindLocal, e.Root
@@ -88,13 +91,13 @@ func (e *emitter) link(found scan.Hit) (Link, bool) {
 		}
 	case scan.UndefinedLabel, scan.EmptyAddress:
 		link.Kind, link.Root, link.Flaw = KindLocal, e.Root, flaws[found.Form]
-		return link, e.flawed && e.pageURL == nil
-	case scan.IssueRef:
-		link = link.WithURL(e.referenceURL(found, ghlink.ViewIssues))
-		link.Kind = KindIssueRef
-	case scan.CommitRef:
-		link = link.WithURL(e.referenceURL(found, ghlink.ViewCommit))
-		link.Kind = KindCommitRef
+		return link, e.opts.Flawed && e.pageURL == nil
+	case scan.IssueRef, scan.CommitRef:
+		link.Kind = referenceKinds[found.Form]
+		link = link.asReference(cmp.Or(found.Repo, e.repo, header.Repo), found.Target)
+		if link.URL == "" {
+			link.Clues = e.cluesTo(text, found, header)
+		}
 	case scan.Absolute:
 		// Even a malformed address is none of a file's.
 		link = link.WithURL(link.URL)
@@ -115,12 +118,15 @@ func joinUnparsed(page *url.URL, target string) string {
 	return page.ResolveReference(&url.URL{Path: "./"}).String() + target
 }
 
-func (e *emitter) referenceURL(found scan.Hit, view ghlink.View) string {
-	repo := cmp.Or(found.Repo, e.repo)
-	if repo == "" {
-		return ""
+func (e *emitter) cluesTo(text scan.Text, found scan.Hit, header origin.Header) *Clues {
+	if !header.Archive.Archived && !e.opts.Phrases {
+		return nil
 	}
-	return "https://github.com/" + repo + "/" + string(view) + "/" + found.Target
+	clues := &Clues{Archived: header.Archive.Archived, ArchivedAt: header.Archive.Day}
+	if e.opts.Phrases {
+		clues.Phrases = origin.Phrases(text, found.Span)
+	}
+	return clues
 }
 
 // withoutPackage is for an address that had no scheme. Go's import paths look like addresses, and

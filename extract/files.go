@@ -70,6 +70,7 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 			}
 			queue = queue[1:]
 		}
+		opts.noteChosen(fields)
 		if err := ctx.Err(); err != nil {
 			yield(Link{}, err)
 		} else if err := fields.Check(); err != nil && hasInputs {

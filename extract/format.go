@@ -1,7 +1,10 @@
 package extract
 
 import (
+	"bytes"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -75,17 +78,32 @@ var syntaxes = map[Format]syntax{
 	FormatSource:    {lines: sourceLines, comment: directive.AnyOpener},
 }
 
+// xmlSyntax goes by a file's content, as XML has endings without number.
+var xmlSyntax = syntax{lines: func() func(*scan.Scanner) { return prose.ScanXML }, comment: directive.AnyOpener}
+
 func plainLines() func(*scan.Scanner)  { return new(prose.Plain).ScanLine }
 func sourceLines() func(*scan.Scanner) { return prose.ScanSource }
 
 // isDefaultInput reports whether a folder yields the file without being asked to.
 // Most JSON is configuration and lock files, so it takes a sign that this is a dump.
 // In a source tree, the paths in CSS are for a bundler to resolve.
-func isDefaultInput(name string, hasNamedFields bool) bool {
-	name, isCompressed := document.TrimCompression(name)
+func isDefaultInput(file string, hasNamedFields bool) bool {
+	name, isCompressed := document.TrimCompression(filepath.Base(file))
 	format := document.FormatOf(name)
 	return path.Ext(name) != "" && format != FormatSource && format != FormatCSS &&
-		(format != FormatJSON || isCompressed || hasNamedFields)
+		(format != FormatJSON || isCompressed || hasNamedFields || holdsGitHubRecords(file))
+}
+
+func holdsGitHubRecords(name string) bool {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return data.HoldsGitHubRecords(file)
 }
 
 // dataExtensions are those of dumps and archives, whether or not they can be read.
@@ -95,5 +113,17 @@ var dataExtensions = strings.Fields(`
 
 // isData reports whether a user may well expect a file that a folder does not yield to be read.
 func isData(name string) bool {
-	return slices.Contains(dataExtensions, strings.ToLower(path.Ext(name)))
+	if !slices.Contains(dataExtensions, strings.ToLower(path.Ext(name))) {
+		return false
+	}
+	return !isEmptyList(name)
+}
+
+// isEmptyList is true of the comments of a thread that has none.
+func isEmptyList(name string) bool {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > int64(len("[]\r\n")) {
+		return false
+	}
+	content, _ := os.ReadFile(name) // What cannot be read may be anything.
+	return string(bytes.TrimSpace(content)) == "[]"
 }

@@ -8,9 +8,11 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/linkvet/linkvet/extract/internal/blog"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
@@ -55,6 +57,10 @@ type Link struct {
 	// else its number, counted from 1. Field is the name of the value within it.
 	// Both are empty in a document.
 	Record, Field string
+	// Kept has the record's values for [Options.KeepFields], by their names. Links share it.
+	Kept map[string]string
+	// Clues are set for a reference whose repository is unknown, if its text has any.
+	Clues *Clues
 	// Date is when the text was written, or zero if that is unknown.
 	Date time.Time
 
@@ -62,6 +68,15 @@ type Link struct {
 	// is up to 160 characters of the line around the link. Both are filled only
 	// if [Options.Describe] is set.
 	Label, Context string
+}
+
+// Clues are what a text shows of the repository that it came from, short of its name.
+type Clues struct {
+	// Archived means that the page carries GitHub's banner, and ArchivedAt is the day that this gives.
+	Archived   bool
+	ArchivedAt string
+	// Phrases are words near the reference that hold no secret. They are filled only if [Options.Phrases] is set.
+	Phrases []string
 }
 
 // NewLink returns the link to an address that comes from no file. An address
@@ -76,6 +91,8 @@ func (l Link) WithURL(url string) Link {
 	switch {
 	case l.GitHub != nil:
 		l.Kind = Kind(l.GitHub.Kind)
+	case address.IsHTTP(url) && blog.Is(url):
+		l.Kind = KindBlog
 	case address.IsHTTP(url):
 		l.Kind = KindWeb
 	default:
@@ -87,7 +104,27 @@ func (l Link) WithURL(url string) Link {
 // IsBareReference reports whether l is a reference such as #12 or a lone SHA,
 // which does not name its repository.
 func (l Link) IsBareReference() bool {
-	return (l.Kind == KindIssueRef || l.Kind == KindCommitRef) && !strings.Contains(l.Text, "/")
+	return l.Kind.IsReference() && !strings.Contains(l.Text, "/")
+}
+
+// InRepository returns a bare reference as a link into OWNER/NAME.
+func (l Link) InRepository(repo string) Link {
+	target := l.Text[strings.LastIndexAny(l.Text, "#-;")+1:]
+	return l.asReference(repo, target)
+}
+
+// asReference gives a reference to a number or a SHA its address, if the repository is known.
+func (l Link) asReference(repo, target string) Link {
+	view := ghlink.ViewIssues
+	if l.Kind == KindCommitRef {
+		view = ghlink.ViewCommit
+	}
+	l.URL = ""
+	if repo != "" {
+		l.URL = "https://github.com/" + repo + "/" + string(view) + "/" + target
+		l.GitHub, l.Clues = ghlink.Of(l.URL), nil
+	}
+	return l
 }
 
 // Kind says what a link points at.
@@ -104,7 +141,8 @@ const (
 	KindGist       Kind = "gist"
 	KindProfile    Kind = "profile"
 	KindGitHubPage Kind = "github-page" // any other page on GitHub
-	KindWeb        Kind = "web"
+	KindBlog       Kind = "blog"        // a blog or one of its posts, going by the address
+	KindWeb        Kind = "web"         // any other address
 	KindLocal      Kind = "local"
 	KindIssueRef   Kind = "issue-ref"
 	KindCommitRef  Kind = "commit-ref"
@@ -114,8 +152,21 @@ const (
 func Kinds() []Kind {
 	return []Kind{
 		KindRepo, KindPermalink, KindFile, KindCommit, KindIssue, KindRelease, KindGist,
-		KindProfile, KindGitHubPage, KindWeb, KindLocal, KindIssueRef, KindCommitRef,
+		KindProfile, KindGitHubPage, KindBlog, KindWeb, KindLocal, KindIssueRef, KindCommitRef,
 	}
+}
+
+// IsAmong reports whether k is one of the kinds. A blog is on the web too.
+func (k Kind) IsAmong(kinds []Kind) bool {
+	return slices.Contains(kinds, k) || k == KindBlog && slices.Contains(kinds, KindWeb)
+}
+
+// IsReference reports whether links of the kind are written as #12 or as a SHA, and not as an address.
+func (k Kind) IsReference() bool { return k == KindIssueRef || k == KindCommitRef }
+
+// IsOnGitHub reports whether links of the kind lead to github.com, as those to gists do not.
+func (k Kind) IsOnGitHub() bool {
+	return k != KindGist && k != KindBlog && k != KindWeb && k != KindLocal
 }
 
 // A Flaw is the reason why something that was meant as a link has no usable address.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
@@ -44,8 +45,11 @@ type Options struct {
 	Describe bool
 	// Flawed also yields the Markdown links that lack an address, as local links with a [Flaw].
 	Flawed bool
+	// Phrases fills [Clues.Phrases], by which a check can search for a reference's repository.
+	Phrases bool
 
-	// TextFields name the only fields of a record to read. The default is all.
+	// TextFields name the only fields of a record to read, and "*" names all. The default is
+	// what people wrote in the records of GitHub's API, and all fields in any other.
 	// Records are the lines of JSON Lines, the elements of a JSON array, a JSON
 	// object, and the rows of CSV, TSV and Parquet. "a.b" goes into objects, and
 	// through arrays. It is an error to name a field, here or below, that no
@@ -58,6 +62,8 @@ type Options struct {
 
 	// IDFields and DateFields name the fields that fill [Link.Record] and [Link.Date].
 	IDFields, DateFields []string
+	// KeepFields name the fields that fill [Link.Kept].
+	KeepFields []string
 
 	// Stdin is what the input "-" reads. The default is os.Stdin.
 	Stdin io.Reader
@@ -74,6 +80,8 @@ type Options struct {
 	// hold links and is not read, also if that shows only after OnFile. It is not told
 	// of what git ignores or ExcludePaths leaves out. It may be called from several goroutines.
 	OnSkip func(name string, reason SkipReason)
+	// Note, if set, is told which fields were chosen from GitHub's records.
+	Note func(message string)
 	// Warn, if set, is told of files that were passed over, in whole or in part.
 	// It may be called from several goroutines.
 	Warn func(message string)
@@ -94,7 +102,9 @@ func (o *Options) finding(fields *data.Fields) *input.Options {
 }
 
 func (o *Options) newFields() *data.Fields {
-	return data.NewFields(o.TextFields, o.IDFields, o.RepoFields, o.DateFields)
+	return data.NewFields(data.Names{
+		Text: o.TextFields, ID: o.IDFields, Repo: o.RepoFields, Date: o.DateFields, Keep: o.KeepFields,
+	})
 }
 
 func (o *Options) sourceOf(file input.File, fields *data.Fields) source {
@@ -103,6 +113,13 @@ func (o *Options) sourceOf(file input.File, fields *data.Fields) source {
 		in.format = cmp.Or(o.Format, FormatText)
 	}
 	return in
+}
+
+func (o *Options) noteChosen(fields *data.Fields) {
+	if chosen := fields.Chosen(); len(chosen) > 0 && o.Note != nil {
+		o.Note("found GitHub's records, and read only what people wrote (" +
+			strings.Join(chosen, ", ") + "); --text-field '*' reads every field")
+	}
 }
 
 func (o *Options) warnf(format string, args ...any) {

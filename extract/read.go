@@ -11,6 +11,8 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/extract/internal/origin"
+	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/signature"
@@ -62,7 +64,7 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	if !ok {
 		return fmt.Errorf("unknown format %q", in.format)
 	}
-	e := emitter{source: in, syntax: syn, repo: opts.repoFor(in.Name), flawed: opts.Flawed, yield: yield}
+	e := emitter{source: in, syntax: syn, repo: opts.repoFor(in.Name), opts: opts, yield: yield}
 	if in.format == FormatParquet {
 		return in.allowNoText(opts, e.readParquet(r, opts))
 	}
@@ -70,18 +72,26 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	defer bufferPool.Put(b)
 	err := b.text.Reset(r)
 	b.scanner.Describe, e.position, e.ignored.Opener = opts.Describe, b.text.Start, syn.comment
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	if syn.lines != nil && prose.IsXML(b.text.Head, in.format == FormatSource) {
+		e.syntax = xmlSyntax
+	}
+	// A project's own document may well name a repository as its source, and mean no issue by "#1".
+	if header := origin.Of(b.text.Head); syn.scraped || header.IsThread {
+		e.header = header
+	}
+	switch {
 	case input.IsBinary(b.text.Head):
 		return in.refuse(opts, "it is binary, or UTF-16 without a byte order mark")
 	case !in.Named && signature.Of(b.text.Head) != signature.None:
 		opts.skip(in.Name, SkipOwnOutput, "")
 		return nil
 	case syn.records != nil:
-		return in.allowNoText(opts, syn.records(&b.text, e.recordOptions(opts)))
+		return in.allowNoText(opts, syn.records(&b.text, e.recordOptions()))
 	case syn.lines != nil:
-		err = b.readLines(syn.lines(), &e)
+		err = b.readLines(e.syntax.lines(), &e)
 	default:
 		err = b.readWhole(in.Size, &e)
 	}

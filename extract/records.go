@@ -10,36 +10,47 @@ import (
 	"os"
 
 	"github.com/linkvet/linkvet/extract/internal/data"
-	"github.com/linkvet/linkvet/extract/internal/excerpt"
 	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/extract/internal/origin"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // recordOptions has the data package's links turned into the emitter's.
-func (e *emitter) recordOptions(opts *Options) *data.Options {
-	var value, repo string // The links of a record come together.
+func (e *emitter) recordOptions() *data.Options {
+	var headers valueHeaders
 	return &data.Options{
 		Fields:   e.fields,
-		Describe: opts.Describe,
-		Warn:     func(message string) { opts.warnf("%s: %s", e.Name, message) },
+		Describe: e.opts.Describe,
+		Warn:     func(message string) { e.opts.warnf("%s: %s", e.Name, message) },
 		Yield: func(found *data.Link) bool {
-			if found.Repo != value {
-				value, repo = found.Repo, repoIn(found.Repo)
+			header := origin.Header{Repo: found.OwnRepo}
+			found.Hit.Repo = cmp.Or(found.Hit.Repo, found.Repo)
+			if found.Hit.IsBareReference() && e.repo == "" && header.Repo == "" {
+				header = headers.of(found.Value)
 			}
-			found.Hit.Repo = cmp.Or(found.Hit.Repo, repo)
-			link, _ := e.link(found.Hit) // In records, every hit has a row.
+			link, _ := e.link(found.Value, found.Hit, header) // In records, every hit has a row.
 			link.Line, link.Column, link.Text = found.Line, found.Column, found.Text
 			if e.format != FormatParquet {
 				link.Start, link.End = found.Offset, found.Offset+int64(len(found.Text))
 			}
-			link.Record, link.Field, link.Date = found.Record, found.Field, found.Date
-			if opts.Describe {
-				link.Label, link.Context = excerpt.Label(found.Hit.Label), found.Context
-			}
+			link.Record, link.Field, link.Date, link.Kept = found.Record, found.Field, found.Date, found.Kept
 			return e.yield(link)
 		},
 	}
+}
+
+// valueHeaders reads the header of a value, which may be a whole scraped page, once for all its links.
+type valueHeaders struct {
+	start  *byte
+	header origin.Header
+}
+
+func (h *valueHeaders) of(value []byte) origin.Header {
+	if h.start != &value[0] {
+		h.start, h.header = &value[0], origin.Of(value)
+	}
+	return h.header
 }
 
 // allowNoText passes over a file that has none of the text fields. Whether that
@@ -66,7 +77,7 @@ func (e *emitter) readParquet(r io.Reader, opts *Options) error {
 	if n, _ := content.ReadAt(mark, 0); string(mark[:n]) != document.ParquetMark {
 		return e.refuse(opts, "it is not a Parquet file, though it may be a Git LFS pointer to one")
 	}
-	return data.ReadParquet(content, e.recordOptions(opts))
+	return data.ReadParquet(content, e.recordOptions())
 }
 
 // seekable returns a plain file as it is, and reads anything else into memory.

@@ -15,7 +15,6 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
-	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
@@ -54,15 +53,15 @@ func ReadRepoMap(r io.Reader) (map[string]string, error) {
 	table := csv.NewReader(bytes.NewReader(text))
 	table.Comma, table.FieldsPerRecord, table.ReuseRecord = rune(data.DelimiterOf(text)), -1, true
 	repos := map[string]string{}
-	columns := mapColumns{file: 0, repo: 1}
-	for {
+	columns, titleRows := findMapHeader(text, table.Comma)
+	for rows := 0; ; rows++ {
 		row, err := table.Read()
 		if errors.Is(err, io.EOF) {
 			return repos, nil
 		} else if err != nil {
 			return nil, err
 		}
-		if len(repos) == 0 && columns.takeHeader(row) {
+		if rows < titleRows {
 			continue
 		}
 		if err := columns.add(repos, row); err != nil {
@@ -75,16 +74,24 @@ func ReadRepoMap(r io.Reader) (map[string]string, error) {
 // mapColumns say where in a repository map's rows the two values are.
 type mapColumns struct{ file, repo int }
 
-func (c *mapColumns) takeHeader(row []string) bool {
-	index := func(name string) int {
-		return slices.IndexFunc(row, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), name) })
+// findMapHeader returns the columns, and how many rows there are up to the first file. A title may
+// stand above the header.
+func findMapHeader(text []byte, delimiter rune) (_ mapColumns, rows int) {
+	const maxTitleRows = 10
+	table := csv.NewReader(bytes.NewReader(text))
+	table.Comma, table.FieldsPerRecord = delimiter, -1
+	for rows := range maxTitleRows {
+		row, _ := table.Read() // A fault is met again when the rows are read.
+		index := func(names ...string) int {
+			return slices.IndexFunc(row, func(cell string) bool {
+				return slices.Contains(names, strings.ToLower(strings.TrimSpace(cell)))
+			})
+		}
+		if named := (mapColumns{file: index("file"), repo: index("repo", "repository")}); named.file >= 0 && named.repo >= 0 {
+			return named, rows + 1
+		}
 	}
-	named := mapColumns{file: index("file"), repo: index("repo")}
-	if named.file < 0 || named.repo < 0 {
-		return false
-	}
-	*c = named
-	return true
+	return mapColumns{file: 0, repo: 1}, 0
 }
 
 func (c *mapColumns) add(repos map[string]string, row []string) error {
@@ -95,7 +102,7 @@ func (c *mapColumns) add(repos map[string]string, row []string) error {
 		return errors.New(`a row needs a file and a repository, as in "notes/1.txt,golang/go"`)
 	}
 	file, value := path.Clean(strings.ReplaceAll(strings.TrimSpace(row[c.file]), `\`, "/")), strings.TrimSpace(row[c.repo])
-	repo := repoIn(value)
+	repo := ghlink.RepoIn(value)
 	switch earlier := repos[file]; {
 	case value == "":
 	case repo == "":
@@ -106,22 +113,6 @@ func (c *mapColumns) add(repos map[string]string, row []string) error {
 		repos[file] = repo
 	}
 	return nil
-}
-
-// repoIn returns the repository that a value names, or "". The value is
-// OWNER/NAME, an address on GitHub or in its API, or what git clones from.
-func repoIn(value string) string {
-	if repo := strings.TrimSuffix(strings.TrimSuffix(value, "/"), ".git"); ghlink.IsOwnerAndRepo(repo) {
-		return repo
-	}
-	if _, location, hasScheme := strings.Cut(value, "://"); hasScheme && !address.IsHTTP(value) {
-		value = location
-	}
-	if !address.IsHTTP(value) {
-		value = "https://" + strings.Replace(value, "github.com:", "github.com/", 1)
-	}
-	parsed, _ := ghlink.Parse(value)
-	return parsed.Repo
 }
 
 // repoFor returns the repository that bare references in the file mean, if any.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/linkvet/linkvet/internal/address"
 )
@@ -66,6 +67,21 @@ func AllColumns() []Column { return namesOf(allColumns) }
 // NeedsVerdict reports whether only a checked link has this column.
 func (c Column) NeedsVerdict() bool { return slices.Contains(namesOf(verdictColumns), c) }
 
+// keptPrefix tells a record's field from one of the report's own columns.
+const keptPrefix = "record."
+
+// KeptColumn returns the column that shows one of [extract.Options.KeepFields].
+func KeptColumn(field string) Column { return Column(keptPrefix + field) }
+
+// heading is the field's own name, unless the report has a column of that name.
+func (c Column) heading() Column {
+	if field, isKept := strings.CutPrefix(string(c), keptPrefix); isKept &&
+		!slices.Contains(AllColumns(), Column(strings.ToLower(field))) {
+		return Column(field)
+	}
+	return c
+}
+
 // UnmarshalText accepts the name of a column.
 func (c *Column) UnmarshalText(text []byte) error {
 	_, err := specsOf([]Column{Column(text)})
@@ -86,6 +102,10 @@ func namesOf(specs []columnSpec) []Column {
 func specsOf(names []Column) ([]columnSpec, error) {
 	specs := make([]columnSpec, len(names))
 	for i, name := range names {
+		if field, isKept := strings.CutPrefix(string(name), keptPrefix); isKept {
+			specs[i] = columnSpec{name, func(r *row) string { return r.Kept[field] }}
+			continue
+		}
 		found := slices.IndexFunc(allColumns, func(spec columnSpec) bool { return spec.name == name })
 		if found < 0 {
 			return nil, fmt.Errorf("unknown column %q: use one of %v", name, AllColumns())

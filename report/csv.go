@@ -20,7 +20,7 @@ type table struct {
 func newTable(out *bufio.Writer, columns []Column) (*table, error) {
 	t := &table{out: out, csv: csv.NewWriter(out)}
 	for _, name := range columns {
-		t.addCell(string(name))
+		t.addCell(string(name.heading()))
 	}
 	return t, t.endRow()
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
@@ -15,16 +16,17 @@ import (
 // A linkRow is a link as it may be shown. Every format goes through it or
 // through row, which is what keeps secrets and control characters out.
 type linkRow struct {
-	File    string       `json:"file"`
-	Line    int          `json:"line"`
-	Column  int          `json:"column"`
-	Text    string       `json:"text"`
-	Kind    extract.Kind `json:"kind"`
-	URL     string       `json:"url"`
-	Record  string       `json:"record,omitempty"`
-	Field   string       `json:"field,omitempty"`
-	Label   string       `json:"label,omitempty"`
-	Context string       `json:"context,omitempty"`
+	File    string            `json:"file"`
+	Line    int               `json:"line"`
+	Column  int               `json:"column"`
+	Text    string            `json:"text"`
+	Kind    extract.Kind      `json:"kind"`
+	URL     string            `json:"url"`
+	Record  string            `json:"record,omitempty"`
+	Field   string            `json:"field,omitempty"`
+	Label   string            `json:"label,omitempty"`
+	Context string            `json:"context,omitempty"`
+	Kept    map[string]string `json:"kept,omitempty"`
 }
 
 // A row is a finding as it may be shown.
@@ -39,6 +41,12 @@ func linkRowOf(l *extract.Link) linkRow {
 		File: printable.Clean(l.File), Line: l.Line, Column: l.Column, Kind: l.Kind, URL: printable.Clean(l.URL),
 		Record: printable.Clean(l.Record), Field: printable.Clean(l.Field),
 		Label: printable.Clean(l.Label), Context: printable.Clean(l.Context),
+	}
+	for name, value := range l.Kept {
+		if r.Kept == nil {
+			r.Kept = make(map[string]string, len(l.Kept))
+		}
+		r.Kept[name] = printable.CleanProse(value)
 	}
 	r.Text = r.URL
 	if l.Text != l.URL {
@@ -76,7 +84,8 @@ func rowOf(f *check.Finding) row {
 func (r *row) finding() check.Finding {
 	link := extract.Link{
 		File: r.File, Line: r.Line, Column: r.Column, Text: r.Text, Kind: r.Kind, URL: r.URL,
-		Record: r.Record, Field: r.Field, Label: printable.CleanProse(r.Label), Context: printable.CleanProse(r.Context),
+		Record: r.Record, Field: r.Field, Kept: r.Kept, Label: printable.CleanProse(r.Label),
+		Context: printable.CleanProse(r.Context),
 	}
 	return check.Finding{Link: link, Verdict: r.Verdict, Known: r.Known}
 }
@@ -103,6 +112,23 @@ func (r *row) evidence() string {
 	}
 	return strings.TrimSpace(r.Detail + " [" + strings.Join(tags, ", ") + "]")
 }
+
+// subject says what a working link leads to: a thread's title and state, or a commit's headline and full SHA.
+func (r *row) subject() string {
+	var parts []string
+	if commit := fullSHA.FindString(r.ResolvedURL); commit != "" && r.Kind.IsOnGitHub() {
+		parts = append(parts, commit)
+	}
+	if r.Title != "" {
+		parts = append(parts, `"`+r.Title+`"`)
+	}
+	if r.State != "" {
+		parts = append(parts, "("+string(r.State)+")")
+	}
+	return strings.Join(parts, " ")
+}
+
+var fullSHA = regexp.MustCompile(`\b[0-9a-f]{40}\b`)
 
 // message says everything about a finding in one line.
 func (r *row) message() string {

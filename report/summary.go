@@ -8,6 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
 )
 
 const statusCount = 7
@@ -27,9 +28,10 @@ func urgency(status verdict.Status) int {
 
 // totals are what the summary needs to know of the findings.
 type totals struct {
-	links, known int
-	statuses     [statusCount]int // in the order of byUrgency
-	drift        map[verdict.Drift]int
+	links, known           int
+	statuses               [statusCount]int // in the order of byUrgency
+	drift                  map[verdict.Drift]int
+	onGitHub, gists, blogs int
 }
 
 func (t *totals) add(f *check.Finding) {
@@ -37,6 +39,14 @@ func (t *totals) add(f *check.Finding) {
 	t.statuses[urgency(f.Status)]++
 	if f.Known {
 		t.known++
+	}
+	switch {
+	case f.Kind == extract.KindGist:
+		t.gists++
+	case f.Kind == extract.KindBlog:
+		t.blogs++
+	case f.Kind.IsOnGitHub():
+		t.onGitHub++
 	}
 	if f.Drift != "" {
 		if t.drift == nil {
@@ -92,6 +102,12 @@ func (r *Report) summary(t *totals, decorate func(status verdict.Status, text st
 			t.drift[verdict.Changed], t.drift[verdict.Removed])
 	}
 	return summary + r.passedOver()
+}
+
+// kinds says where the links lead.
+func (t *totals) kinds() string {
+	return fmt.Sprintf("%d GitHub, %d gist, %d blog and %d other links", t.onGitHub,
+		t.gists, t.blogs, t.links-t.onGitHub-t.gists-t.blogs)
 }
 
 // needsAttention counts drift too, which leaves the status as it was.

@@ -27,7 +27,7 @@ var hints = []struct {
 	reason     verdict.Reason
 	noun, text string
 }{
-	{verdict.NoRepository, "reference", "could not be looked up: name the repository with --repo OWNER/NAME"},
+	{verdict.NoRepository, "reference", "could not be looked up, since their repository is unknown"},
 	{verdict.NoNetwork, "link", "could not be checked: there is no network"},
 	{verdict.Interrupted, "link", "had not been checked when the run was stopped"},
 }
@@ -85,6 +85,7 @@ func (s *textStream) finish() error {
 			fmt.Fprintln(s.out, plural(n, hint.noun), hint.text)
 		}
 	}
+	fmt.Fprintln(s.out, s.totals.kinds())
 	paint := func(status verdict.Status, text string) string { return s.report.paint(statusColors[status], text) }
 	_, err := fmt.Fprintln(s.out, s.report.summary(&s.totals, paint))
 	return err
@@ -93,6 +94,9 @@ func (s *textStream) finish() error {
 func (r *Report) writeFinding(out *bufio.Writer, row row) {
 	status := r.paint(statusColors[row.Status], string(row.Status))
 	fmt.Fprintf(out, "%s: %s %s\n", r.paint(bold, printable.Line(row.position())), status, printable.Line(row.Text))
+	if subject := row.subject(); r.Verbose && subject != "" {
+		fmt.Fprintf(out, "    %s\n", printable.Line(subject))
+	}
 	if evidence := row.evidence(); evidence != "" {
 		fmt.Fprintf(out, "    %s\n", r.paint(dim, printable.Line(evidence)))
 	}

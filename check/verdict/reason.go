@@ -101,7 +101,7 @@ var reasons = map[Reason]struct {
 	MissingAnchor:      {Suspect, "the page has no such anchor"},
 	Soft404:            {Suspect, "the site answers as it does for a page that does not exist"},
 	PrivateRepository:  {Suspect, "only the token can see the repository"},
-	UnmatchedReference: {Suspect, "a bare reference matches nothing in the repository"},
+	UnmatchedReference: {Suspect, "what looks like a reference matches nothing"},
 	Parked:             {Suspect, "the site is parked, for sale, suspended or freshly installed"},
 	NotInSource:        {Suspect, "the site's source does not produce this address or anchor"},
 	UndefinedLabel:     {Suspect, "the link's label has no definition"},

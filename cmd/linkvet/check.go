@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 )
 
@@ -21,15 +23,16 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 	if err != nil {
 		return 0, err
 	}
-	reports, err := in.outputs.StartReports(head)
-	if err != nil {
-		return 0, err
-	}
+	reports := in.outputs.NewReports(head, inputs.columns)
 	defer reports.Abandon()
 
 	var stopped error
+	var remedy string
 	err = checkInputs(ctx, in, inputs, func(f *check.Finding) bool {
 		baseline.Mark(f)
+		if f.Reason == verdict.NoRepository && remedy == "" {
+			remedy = f.Detail[strings.LastIndexByte(f.Detail, ';')+1:]
+		}
 		if !reports.Add(f) && !in.config.UpdateBaseline {
 			stopped = errNoReader
 		}
@@ -41,6 +44,9 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 		return exitClean, err // An empty report would only replace a good one.
 	}
 
+	if remedy != "" {
+		in.console.Say("to look up references such as #12, " + strings.TrimSpace(remedy))
+	}
 	problems := problemsOf(errors.Join(err, stopped))
 	var seenWhole []string
 	if len(problems) == 0 && in.config.Since == "" && in.config.Shard == (check.Shard{}) && len(in.config.TextField) == 0 {

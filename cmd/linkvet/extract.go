@@ -19,5 +19,5 @@ func runExtract(ctx context.Context, in *invocation) (exitStatus, error) {
 				return
 			}
 		}
-	})
+	}, inputs.columns)
 }

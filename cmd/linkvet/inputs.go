@@ -15,7 +15,9 @@ import (
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/report"
 )
 
 // An inputReader finds the links that --since and --shard leave, and keeps account of the files.
@@ -33,6 +35,7 @@ type inputReader struct {
 	// unread holds the files that were passed over, which may be after they were opened.
 	unread     map[string]bool
 	passedOver int
+	hasRecords bool
 }
 
 func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err error) {
@@ -40,8 +43,8 @@ func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err er
 	if r.options, err = in.config.ExtractOptions(); err != nil {
 		return nil, err
 	}
-	r.options.Stdin, r.options.Warn = in.stdin, in.console.Warn
-	r.options.OnFind, r.options.OnFile, r.options.OnSkip = in.outputs.ProtectInputs, r.noteOpened, r.noteSkipped
+	r.options.Stdin, r.options.Warn, r.options.Note = in.stdin, in.console.Warn, in.console.Say
+	r.options.OnFind, r.options.OnFile, r.options.OnSkip = r.noteFound, r.noteOpened, r.noteSkipped
 	for _, name := range in.outputs.EarlierReports() {
 		r.options.ExcludePaths = append(r.options.ExcludePaths, in.config.Project.GlobOf(name))
 	}
@@ -87,6 +90,23 @@ func (r *inputReader) fingerprint() string {
 		return ""
 	}
 	return fmt.Sprintf("%.8x", r.digest.Sum(nil))
+}
+
+func (r *inputReader) noteFound(names []string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.hasRecords = slices.ContainsFunc(names, func(name string) bool {
+		// Last week's report must not change this week's columns.
+		return name == "-" && r.options.Format.HasRecords() || document.FormatOf(name).HasRecords() && !output.IsOwn(name)
+	})
+	return r.in.outputs.ProtectInputs(names)
+}
+
+// columns are those of the CSV, once the inputs have been found.
+func (r *inputReader) columns() []report.Column {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.in.config.CSVColumns(r.hasRecords)
 }
 
 func (r *inputReader) noteOpened(name string) {

@@ -34,10 +34,7 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 			return 0, err
 		}
 	}
-	reports, err := in.outputs.StartReports(head)
-	if err != nil {
-		return 0, err
-	}
+	reports := in.outputs.NewReports(head, func() []report.Column { return head.Columns })
 	for i := range merged.Findings {
 		f := &merged.Findings[i]
 		baseline.Mark(f)

@@ -115,7 +115,7 @@ func TestExtractSelectsLinksByFlagsAlone(t *testing.T) {
 		"a.md": mixed, "linkvet.toml": "exclude = ['none']\nkind = ['gist']", ".lycheeignore": "dead",
 	})
 	for flags, want := range map[string]string{
-		"--kind local": "none.md\n", "--kind blog --exclude a.org": "https://b.org/old\n",
+		"--kind local": "none.md\n", "--kind web --exclude a.org": "https://b.org/old\n",
 		"--only dead --only none": "https://a.org/dead\nnone.md\n",
 	} {
 		clitest.Equal(t, linkvet(t, exitClean, "extract --columns url "+flags).stdout, "url\n"+want)

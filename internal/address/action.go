@@ -99,7 +99,7 @@ func cutAtLastName(path string) (before, name, after string) {
 			return path, "", ""
 		}
 		name = path[slash+1 : end]
-		if len(name) > longestID && !namesPerson(name) && !LooksGenerated(Unescape(name)) {
+		if len(name) > longestID && !namesPerson(name) && !isKeyInPath(name) {
 			return path[:slash], name, path[end:]
 		}
 		end = slash
@@ -176,7 +176,14 @@ func keysAround(before, after string, class verbClass) (keys []string) {
 }
 
 func isKeyFor(class verbClass, value string) bool {
-	return LooksGenerated(Unescape(value)) || class >= leaves && namesPerson(value)
+	return isKeyInPath(value) || class >= leaves && namesPerson(value)
+}
+
+// longCapitals is a key even if it happens to have no digit among its letters, as no word is so long.
+var longCapitals = lazyregexp.New(`^[A-Z\d]{20,}$`)
+
+func isKeyInPath(segment string) bool {
+	return LooksGenerated(Unescape(segment)) || longCapitals().MatchString(segment)
 }
 
 // namesPerson is true of a number and of an email address.

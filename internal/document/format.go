@@ -89,6 +89,11 @@ func HasKnownEnding(name string) bool {
 // IsMarkdown reports whether the format is Markdown or MDX.
 func (f Format) IsMarkdown() bool { return f == Markdown || f == MDX }
 
+// HasRecords reports whether the format is that of a data file.
+func (f Format) HasRecords() bool {
+	return slices.Contains([]Format{JSON, JSONLines, CSV, TSV, Parquet}, f)
+}
+
 // UnmarshalText accepts a format's name or one of its endings.
 func (f *Format) UnmarshalText(text []byte) error {
 	name := strings.ToLower(string(text))

@@ -55,6 +55,7 @@ const (
 	ViewBlame       View = "blame"
 	ViewRaw         View = "raw" // also all of raw.githubusercontent.com
 	ViewCommit      View = "commit"
+	ViewCommits     View = "commits"
 	ViewCompare     View = "compare"
 	ViewIssues      View = "issues"
 	ViewPull        View = "pull"
@@ -106,6 +107,10 @@ func (a Address) WithRepo(repo string) string {
 	}
 	return a.URL[:a.RepoStart] + repo + a.URL[a.RepoEnd:]
 }
+
+// IsThread reports whether the address is that of an issue, a pull request, a discussion or a
+// commit, on which people comment.
+func (a Address) IsThread() bool { return a.Kind == Issue || a.Kind == Commit }
 
 func (a *Address) parseSite(path string) {
 	if !a.cutRepo(path) {

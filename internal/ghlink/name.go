@@ -3,6 +3,7 @@ package ghlink
 import (
 	"strings"
 
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ascii"
 )
 
@@ -32,4 +33,20 @@ func IsRepoByte(c byte) bool { return ascii.IsWord(c) || c == '-' || c == '.' }
 func IsOwnerAndRepo(text string) bool {
 	owner, name, _ := strings.Cut(text, "/")
 	return IsOwner(owner) && IsRepo(name)
+}
+
+// RepoIn returns the repository that a value names, or "". The value is
+// OWNER/NAME, an address on GitHub or in its API, or what git clones from.
+func RepoIn(value string) string {
+	if repo := strings.TrimSuffix(strings.TrimSuffix(value, "/"), ".git"); IsOwnerAndRepo(repo) {
+		return repo
+	}
+	if _, location, hasScheme := strings.Cut(value, "://"); hasScheme && !address.IsHTTP(value) {
+		value = location
+	}
+	if !address.IsHTTP(value) {
+		value = "https://" + strings.Replace(value, "github.com:", "github.com/", 1)
+	}
+	parsed, _ := Parse(value)
+	return parsed.Repo
 }

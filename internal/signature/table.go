@@ -29,12 +29,16 @@ func ofTable(head []byte) Role {
 	table := csv.NewReader(bytes.NewReader(head))
 	table.Comma = rune(head[end])
 	header, err := table.Read()
+	// The fields that were kept come after these.
+	if kept := slices.Index(header, "field") + 1; kept > 0 && slices.Equal(header[:min(len(header), 2)], linkColumns[:2]) {
+		header = header[:kept]
+	}
 	if err != nil || !isHeader(header) {
 		return None
 	}
 	// An error ends the rows, as the head may end within one.
 	for row, err := table.Read(); err == nil; row, err = table.Read() {
-		for i, cell := range row {
+		for i, cell := range row[:len(header)] {
 			if words, ok := vocabularies[header[i]]; ok && !slices.Contains(words, cell) {
 				return None
 			}

@@ -8,7 +8,7 @@ import (
 
 const (
 	statuses = `broken|suspect|archived|unverified|moved|skipped|ok`
-	kinds    = `repo|permalink|file|commit|issue|release|gist|profile|github-page|web|local|issue-ref|commit-ref`
+	kinds    = `repo|permalink|file|commit|issue|release|gist|profile|github-page|blog|web|local|issue-ref|commit-ref`
 
 	position = `.+:\d+:\d+: `
 	// An address has no spaces, except within a template's hole.

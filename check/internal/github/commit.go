@@ -3,6 +3,7 @@ package github
 import (
 	"context"
 	"net/http"
+	"path"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
@@ -132,4 +133,22 @@ func (l *link) confirmRevisionPage(ctx context.Context, revision, detail string)
 		}
 	}
 	return explain404(l.checkRepositoryPage(ctx), verdict.MissingRevision, detail)
+}
+
+// checkHistory checks the list of a revision's commits. A path after it may have been deleted, and still has a history.
+func (l *link) checkHistory(ctx context.Context) verdict.Verdict {
+	splits := splitsOf(l.Address)
+	if l.askRevision(ctx, splits[len(splits)-1].ref) != nil && splits[len(splits)-1].path == "" ||
+		l.locate(ctx).entry != nil {
+		return ok()
+	}
+	revision := "" // Only the page can tell where a ref ends and a path begins.
+	if len(l.Path) == 1 && path.Ext(l.Path[0]) != ".atom" {
+		revision = l.Path[0]
+	}
+	if revision != "" &&
+		l.rest(ctx, api.Request{Path: []string{"branches", revision}, TokenOnly: true}).Status == verdict.OK {
+		return ok() // The branch was renamed.
+	}
+	return l.confirmRevisionPage(ctx, revision, l.Repo+" has no history of "+strings.Join(l.Path, "/"))
 }

@@ -127,9 +127,12 @@ func TestRESTAloneNeedsNoPage(t *testing.T) {
 		githubtest.GraphQL: checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "3000"),
 	})
 	want := maps.Clone(byAPI)
-	// REST cannot list a pull request's commits cheaply, nor rule out every tag.
-	want[tool+"/pull/2/commits/1a2b3c4"], want[tool+"/blob/no-branch/src/core.go"] = "unverified rate-limited",
-		"unverified rate-limited"
+	// REST cannot list a pull request's commits cheaply, nor rule out every tag, and knows no discussions.
+	for _, path := range []string{
+		"/pull/2/commits/1a2b3c4", "/blob/no-branch/src/core.go", "/issues/99", "/discussions/99",
+	} {
+		want[tool+path] = "unverified rate-limited"
+	}
 	checktest.Expect(t, n, withToken, want)
 }
 

@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -63,6 +64,8 @@ type Checker struct {
 	headings  *memo.Recent[fileKey, headings]
 
 	comparisons *semaphore.Weighted
+	// searchesByKind is set once GitHub has refused a search that names no kind of thread.
+	searchesByKind atomic.Bool
 }
 
 // entryBytes is roughly what a memo's entry takes besides its text.
@@ -148,6 +151,8 @@ func (l *link) checkInRepository(ctx context.Context) verdict.Verdict {
 		return l.checkRelease(ctx)
 	case l.View == ghlink.ViewCompare:
 		return l.checkComparison(ctx)
+	case l.View == ghlink.ViewCommits && len(l.Path) > 0:
+		return l.checkHistory(ctx)
 	case l.View == ghlink.ViewWiki:
 		return l.checkWiki(ctx)
 	}
@@ -165,14 +170,14 @@ func (l *link) withRepositoryFacts(ctx context.Context, v verdict.Verdict) verdi
 		problem.Repo = cmp.Or(v.Repo, l.Repo)
 		return problem
 	}
-	v.Repo, v.ArchivedAt = repo.name, repo.archive.day
+	v.Repo, v.ArchivedAt = repo.name, repo.archive.Day
 	l.isPrivate = repo.private
 	if repo.private {
 		// A stranger's pull request must not be able to read titles out of the log.
 		v.Title, v.State, v.ResolvedURL, v.Detail = "", "", "", v.Reason.Meaning()
 		v.Note(verdict.PrivateRepository, repo.name+" is private, so readers get a 404")
 	}
-	if repo.archive.archived {
+	if repo.archive.Archived {
 		v.Note(verdict.ArchivedRepository, repo.name+" "+repo.archive.String())
 	}
 	if !transferred && !strings.EqualFold(repo.name, l.Repo) {

@@ -39,7 +39,8 @@ var (
 	hiddenInRepository = lazyregexp.New(
 		`^(?:settings|stargazers|watchers|invitations|graphs/traffic|network/(?:alerts|updates)|` +
 			`releases/(?:new|edit)|security/(?:dependabot|code-scanning|secret-scanning|advisories))(?:/|$)`)
-	hiddenOnSite = lazyregexp.New(`^(?:settings|user-attachments|enterprises/[^/]+|organizations/[^/]+/settings|` +
+	hiddenOnSite = lazyregexp.New(`^(?:issues|pulls|discussions|notifications|dashboard|stars|watching|` +
+		`codespaces|new|settings|user-attachments|enterprises/[^/]+|organizations/[^/]+/settings|` +
 		`(?:orgs|users)/[^/]+/(?:projects|teams|people|security|invitation|sso))(?:/|$)`)
 )
 

@@ -2,6 +2,7 @@ package github
 
 import (
 	"bytes"
+	"cmp"
 	"html"
 	"net/url"
 	"strings"
@@ -24,7 +25,7 @@ type page struct {
 	movedTo *url.URL
 
 	title   string
-	archive archive
+	archive ghlink.Archive
 	ids     map[string]bool // in lower case, without the "user-content-" of headings
 	// rendered reports that the page was read whole, and shows a document.
 	rendered bool
@@ -72,4 +73,19 @@ func (p *page) subject() string {
 
 func (p *page) hasID(name string) bool {
 	return p.ids[strings.TrimPrefix(strings.ToLower(name), "user-content-")]
+}
+
+// userContent is where a repository's own words appear, which may quote the banner.
+const userContent = "article, .markdown-body, .BorderGrid, p.f4, a, script, template, textarea"
+
+// archiveOf reads the banner on a repository's page. It removes the user content from doc.
+func archiveOf(doc *goquery.Document) (found ghlink.Archive) {
+	doc.Find(userContent).Remove()
+	for _, element := range doc.Find(`body :containsOwn("archived by the owner")`).EachIter() {
+		found = cmp.Or(found, ghlink.ParseBanner(web.TextOf(element)))
+	}
+	for _, label := range doc.Find(".Label").EachIter() {
+		found.Archived = found.Archived || web.TextOf(label) == "Public archive"
+	}
+	return found
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // A repository is what is known of one, or why nothing is.
@@ -18,7 +19,7 @@ type repository struct {
 	private bool
 	// visited means that it was found by its page, and not by the token.
 	visited bool
-	archive archive
+	archive ghlink.Archive
 	problem *verdict.Verdict
 }
 
@@ -42,9 +43,11 @@ func (c *Checker) findRepository(ctx context.Context, name string) repository {
 	if facts == nil || facts.IsDisabled || facts.IsLocked {
 		return c.confirmed.Get(strings.ToLower(name), func() repository { return c.confirmRepository(ctx, name, outcome) })
 	}
-	repo := repository{name: facts.NameWithOwner, private: facts.IsPrivate, archive: archive{archived: facts.IsArchived}}
+	repo := repository{
+		name: facts.NameWithOwner, private: facts.IsPrivate, archive: ghlink.Archive{Archived: facts.IsArchived},
+	}
 	if facts.IsArchived && !facts.ArchivedAt.IsZero() {
-		repo.archive.day = facts.ArchivedAt.UTC().Format(time.DateOnly)
+		repo.archive.Day = facts.ArchivedAt.UTC().Format(time.DateOnly)
 	}
 	return repo
 }
@@ -59,7 +62,7 @@ func (c *Checker) confirmRepository(ctx context.Context, name string, outcome ap
 	owner, _, _ := strings.Cut(name, "/")
 	reply := c.api.Get(ctx, api.Request{Path: []string{"repos", name}, Owner: owner, TokenOnly: true})
 	if found := api.Decode[restRepository](reply); found != nil && found.FullName != "" {
-		return repository{name: found.FullName, private: found.Private, archive: archive{archived: found.Archived}}
+		return repository{name: found.FullName, private: found.Private, archive: ghlink.Archive{Archived: found.Archived}}
 	}
 	said := reply.Verdict
 	if !isDecided(said) && outcome == api.NotFound {

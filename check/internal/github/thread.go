@@ -141,7 +141,9 @@ func (l *link) confirmThread(ctx context.Context, number string, outcome api.Out
 	// REST does not know discussions, and GraphQL does not follow one that was transferred.
 	if reply.Status != verdict.Broken || outcome != api.NotFound || l.View == ghlink.ViewDiscussions {
 		page := l.viewPage(ctx, l.View, number, l.patience(ctx))
-		apiStands := reply.Status == verdict.Broken && (reply.Reason == verdict.Gone || !isDecided(page.Verdict))
+		// Unless GraphQL has looked among the discussions, REST's 404 leaves that open.
+		apiStands := reply.Status == verdict.Broken &&
+			(reply.Reason == verdict.Gone || !isDecided(page.Verdict) && outcome != api.Unanswered)
 		if !apiStands || page.at.View == ghlink.ViewDiscussions {
 			found = threadOf(page)
 		}

@@ -29,9 +29,9 @@ type Options struct {
 	CacheFile string
 	Cache     cache.Options
 
-	Token     string
-	Citations github.Citations
-	Wayback   bool
+	Token           string
+	Citations       github.Citations
+	Wayback, Search bool
 
 	Warn     func(message string)
 	Progress func(done, total int)

@@ -62,7 +62,10 @@ func (r *Run) Check(ctx context.Context, link extract.Link, done func(verdict.Ve
 // check lets the next target have the worker while this one waits to be confirmed.
 func (r *Run) check(ctx context.Context, t *target, freeWorker func()) {
 	endCheck := sync.OnceFunc(func() {
-		r.countChecked(t)
+		if t.onGitHub != nil {
+			r.checkingOnGitHub.Add(-1)
+		}
+		r.countChecked()
 		freeWorker()
 	})
 	err := r.client.Health.Run(ctx, func(period *health.Period) bool {
@@ -79,29 +82,34 @@ func (r *Run) check(ctx context.Context, t *target, freeWorker func()) {
 	r.settle(ctx, t)
 }
 
-func (r *Run) countChecked(t *target) {
-	if t.onGitHub != nil {
-		r.checkingOnGitHub.Add(-1)
-	}
+func (r *Run) countChecked() {
 	checking := r.checking.Add(-1)
 	started := r.started.Load()
 	r.opts.Progress(int(max(started-checking, 0)), int(started))
 }
 
-// settle makes the verdict final, after a capture has been looked for if it calls for one.
+// settle makes the verdict final, after a replacement for a dead link has been looked for.
 func (r *Run) settle(ctx context.Context, t *target) {
 	r.unchecked.add(t, r.client.Health.Condition().Down != nil)
-	finish := func() {
+	if r.opts.Search && wantsCommit(t) {
+		r.findCommit(ctx, t, func() { r.finish(ctx, t) })
+	} else {
+		r.finish(ctx, t)
+	}
+}
+
+func (r *Run) finish(ctx context.Context, t *target) {
+	deliver := func() {
 		t.done(t.Verdict)
 		r.unsettled.Done()
 	}
 	if !r.opts.Wayback || !wantsCapture(t.Verdict) {
-		finish()
+		deliver()
 		return
 	}
 	// A capture changes no status, so the Archive's failures cannot either.
 	r.webWorkers.Add("captures from "+wayback.Host, 1, func(func()) {
-		defer finish()
+		defer deliver()
 		if period, err := r.client.Health.Period(ctx); err == nil {
 			t.Suggestion = r.checkersFor(ctx, period).findCapture(t)
 		}

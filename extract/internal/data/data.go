@@ -1,10 +1,10 @@
 // Package data finds the links in data files: JSON, JSON Lines, CSV, TSV and
 // Parquet, which hold records, and Jupyter notebooks.
 //
-// Records are streamed. A format cuts its input into values, and gives each to
-// a recorder under its field's name. The recorder scans the text fields as
-// prose, and holds their hits until it knows the record's id, repository and
-// date, which may come after the text.
+// Records are streamed. An input's first record decides its layout, which says
+// what each field is for. A format then cuts its input into values, and gives each
+// to a recorder under its field's name. The recorder scans the text fields, and holds
+// their hits until it knows the record's id, repository and date, which may come after the text.
 package data
 
 import (
@@ -19,7 +19,7 @@ import (
 type Options struct {
 	// Fields are shared by all inputs of a run.
 	Fields *Fields
-	// Describe asks for each link's label and context.
+	// Describe asks for each link's label.
 	Describe bool
 	// Yield takes each link in order, and reports whether to go on.
 	Yield func(*Link) bool
@@ -39,11 +39,18 @@ type Link struct {
 	Hit scan.Hit
 	input.Position
 	// Text is the link as the input spells it.
-	Text    string
-	Context string
+	Text string
+	// Field names the value that the hit is in, and Value is that, decoded.
+	Field string
+	Value scan.Text
+	About
+}
 
-	Field  string
+// About is what a record says about one of its values.
+type About struct {
 	Record string // the id, or else the record's number
-	Repo   string // as the record has it, which may be an address or nonsense
-	Date   time.Time
+	// Repo comes from a field that the user has named, and OwnRepo from one that was recognised.
+	Repo, OwnRepo string
+	Date          time.Time
+	Kept          map[string]string
 }

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ var otherLayouts = []string{
 	"Mon Jan 2 15:04:05 -0700 2006",  // Twitter and Ruby
 	// Wherever dots are used, the day comes first.
 	"2 Jan 2006 15:04:05", "2.1.2006 15:04:05", "2.1.2006 15:04", "2.1.2006",
-	"2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2, 2006", "January 2, 2006",
+	"2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "Jan 2, 2006", "January 2, 2006",
 	"20060102", "20060102150405", "20060102T150405Z0700",
 }
 
@@ -42,7 +43,22 @@ func parseDate(text string) (time.Time, bool) {
 	if date, ok := parseAs(text, "", otherLayouts); ok {
 		return date, true
 	}
+	if strings.Count(text, "/") == 2 {
+		return parseSlashed(text)
+	}
 	return parseUnixTime(text)
+}
+
+var spreadsheetTimes = []string{"", " 15:04", " 15:04:05", " 3:04 PM", " 3:04:05 PM"}
+
+// parseSlashed takes a date that reads the same in every country that can read it.
+func parseSlashed(text string) (time.Time, bool) {
+	dayFirst, isDayFirst := parseAs(text, "2/1/2006", spreadsheetTimes)
+	monthFirst, isMonthFirst := parseAs(text, "1/2/2006", spreadsheetTimes)
+	if isDayFirst && isMonthFirst && !dayFirst.Equal(monthFirst) {
+		return time.Time{}, false
+	}
+	return cmp.Or(dayFirst, monthFirst), isDayFirst || isMonthFirst
 }
 
 func parseAs(text, prefix string, layouts []string) (time.Time, bool) {

@@ -2,6 +2,7 @@ package data
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,86 +12,58 @@ import (
 // maxListedFields keeps an error readable where records use their data as keys.
 const maxListedFields = 60
 
-// A role is what a field says about its record.
-type role int
+// AllFields is the name of a text field that stands for every field.
+const AllFields = "*"
 
-const (
-	roleID role = iota
-	roleRepo
-	roleDate
-)
+// Names are the fields that a user has named. In each role but Keep, the first that a record has counts.
+type Names struct {
+	Text, ID, Repo, Date, Keep []string
+}
 
-// A describer is a field that has a role.
-type describer struct {
-	name string
-	role role
+// all returns every name once.
+func (n Names) all() []string {
+	names := slices.DeleteFunc(slices.Concat(n.Text, n.ID, n.Repo, n.Date, n.Keep), func(name string) bool {
+		return name == AllFields
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Fields are the names that a user gave, and a tally of those that the records
 // turned out to have. They are safe for concurrent use.
 type Fields struct {
-	text []string
-	// describers are in the order in which they count.
-	describers []describer
+	names Names
 
 	mu   sync.Mutex
 	seen tally
 }
 
-// NewFields takes the names of the fields to scan, or none for all, and those
-// of the fields that describe a record, which may be empty.
-func NewFields(text, id, repo, date []string) *Fields {
-	f := &Fields{text: text}
-	for which, names := range [...][]string{roleID: id, roleRepo: repo, roleDate: date} {
-		for _, name := range names {
-			f.describers = append(f.describers, describer{name, role(which)})
-		}
-	}
-	f.seen.missing = f.named()
-	return f
-}
-
-// named returns every name that was given.
-func (f *Fields) named() []string {
-	names := slices.Clone(f.text)
-	for _, d := range f.describers {
-		names = append(names, d.name)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
+// NewFields returns Fields of which no record has been seen.
+func NewFields(names Names) *Fields { return &Fields{names: names, seen: newTally(names)} }
 
 // AreNamed reports whether any field was named.
-func (f *Fields) AreNamed() bool { return len(f.named()) > 0 }
-
-// isText reports whether to scan a field. Naming an object takes all that is in it.
-func (f *Fields) isText(field []byte) bool {
-	return len(f.text) == 0 || slices.ContainsFunc(f.text, func(name string) bool { return isAtOrBelow(field, name) })
-}
-
-func (f *Fields) haveRoles() bool { return len(f.describers) > 0 }
-
-func (f *Fields) hasRole(field []byte) bool {
-	return len(field) > 0 && slices.ContainsFunc(f.describers, func(d describer) bool { return d.name == string(field) })
-}
-
-func isAtOrBelow[Field, Name string | []byte](field Field, name Name) bool {
-	return len(field) >= len(name) && string(field[:len(name)]) == string(name) &&
-		(len(field) == len(name) || field[len(name)] == '.')
-}
+func (f *Fields) AreNamed() bool { return len(f.names.Text) > 0 || len(f.names.all()) > 0 }
 
 // Check returns an error if a named field was in no record of the inputs so far.
 func (f *Fields) Check() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	missing := quoted(f.seen.missing, " or ")
 	switch {
 	case len(f.seen.missing) == 0:
 		return nil
 	case len(f.seen.present) == 0:
 		return fmt.Errorf("no record has the field %s: the inputs are empty, or were not read as JSON, CSV, TSV or Parquet",
-			quoted(f.seen.missing, " or "))
+			missing)
 	}
-	return fmt.Errorf("no record has the field %s: the fields are %s", quoted(f.seen.missing, " or "), f.seen.list())
+	return fmt.Errorf("no record has the field %s: the fields are %s", missing, f.seen.list())
+}
+
+// Chosen returns, in order, the text fields that were read for being written by people in GitHub's records.
+func (f *Fields) Chosen() []string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.Sorted(maps.Keys(f.seen.chosen))
 }
 
 func (f *Fields) merge(one *tally) {
@@ -102,6 +75,7 @@ func (f *Fields) merge(one *tally) {
 	for _, field := range one.present {
 		f.seen.add(field)
 	}
+	maps.Copy(f.seen.chosen, one.chosen)
 }
 
 // A tally follows which of the named fields have yet to turn up.
@@ -109,16 +83,17 @@ type tally struct {
 	missing []string
 	// present holds the first few fields in alphabetical order, so that the order of reading does not matter.
 	present []string
+	chosen  map[string]bool
 }
 
-// note records that a record has a field. An object does not do for a role, which needs one value.
-func (t *tally) note(f *Fields, field []byte) {
+func newTally(names Names) tally { return tally{missing: names.all(), chosen: map[string]bool{}} }
+
+// note records that a record has a field.
+func (t *tally) note(l *layout, field []byte) {
 	if len(t.missing) == 0 || len(field) == 0 {
 		return
 	}
-	t.missing = slices.DeleteFunc(t.missing, func(name string) bool {
-		return name == string(field) || isAtOrBelow(field, name) && slices.Contains(f.text, name)
-	})
+	t.missing = slices.DeleteFunc(t.missing, func(given string) bool { return l.isMeantBy(given, field) })
 	t.add(string(field))
 }
 

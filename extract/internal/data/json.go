@@ -110,7 +110,7 @@ func (p *jsonParser) member() error {
 	}
 	p.decode(size)
 	// Some files use addresses as keys.
-	if len(p.Fields.text) == 0 {
+	if p.readsAll {
 		p.scan(p.field, &p.current, prose.ScanValue)
 	}
 	outer := len(p.field)
@@ -124,7 +124,11 @@ func (p *jsonParser) member() error {
 		return p.expected(`":"`)
 	}
 	p.in.consume(1)
-	err = p.value()
+	if p.isGitHub && p.peek() == '{' && isPart(p.field) {
+		err = p.part()
+	} else {
+		err = p.value()
+	}
 	p.field = p.field[:outer]
 	return err
 }
@@ -145,13 +149,20 @@ func (p *jsonParser) element() error {
 	if p.peek() != '{' {
 		return p.value()
 	}
+	err := p.part()
+	if err == nil && p.streams && p.isSettled(p.field) {
+		p.flush()
+	}
+	return err
+}
+
+// part parses an object whose facts hold for it alone.
+func (p *jsonParser) part() error {
 	p.openScope()
 	if err := p.value(); err != nil {
 		return err
 	}
-	if p.closeScope(p.field) && p.streams {
-		p.flush()
-	}
+	p.closeScope(p.field)
 	return nil
 }
 
@@ -165,7 +176,7 @@ func (p *jsonParser) string() error {
 		p.take(p.field, &p.current)
 	}
 	p.in.consume(size)
-	if p.streams && !p.Fields.haveRoles() {
+	if p.streams && len(p.describers) == 0 {
 		p.flush()
 	}
 	return nil
@@ -204,7 +215,10 @@ func (p *jsonParser) literal() error {
 	literal := p.in.rest()[:size]
 	isWanted := p.wants(p.field)
 	switch string(literal) {
-	case "null", "true", "false", "NaN", "Infinity", "-Infinity": // Python writes the last three.
+	case "null", "NaN", "Infinity", "-Infinity": // Python writes the last three.
+		if p.sample != nil {
+			p.sample.add(p.field, nil)
+		}
 	default:
 		if size == 0 || !ascii.Every(literal, ascii.IsDigit) && !json.Valid(literal) {
 			return p.expected("a value")

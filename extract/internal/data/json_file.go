@@ -18,7 +18,7 @@ import (
 func ReadJSON(text *input.Reader, opts *Options) error {
 	return record(opts, func(r *recorder) error {
 		p := newJSONParser(r, newWindow(text))
-		p.streams = true
+		p.streams, r.layout = true, opts.Fields.layoutFor(sampleAhead(p.in))
 		isLines, err := p.document()
 		switch {
 		case isLines:
@@ -66,7 +66,11 @@ func ReadJSONLines(text *input.Reader, opts *Options) error {
 		string(bytes.TrimSpace(first))) {
 		return ReadJSON(text, opts)
 	}
-	return record(opts, func(r *recorder) error { return readLines(r, newWindow(text)) })
+	return record(opts, func(r *recorder) error {
+		in := newWindow(text)
+		r.layout = opts.Fields.layoutFor(sampleAhead(in))
+		return readLines(r, in)
+	})
 }
 
 func readLines(r *recorder, in *window) error {

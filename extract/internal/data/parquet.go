@@ -19,7 +19,7 @@ import (
 func ReadParquet(content *io.SectionReader, opts *Options) error {
 	return record(opts, func(r *recorder) error {
 		rows := parquetRows{recorder: r}
-		rows.current.locate = rows.locate
+		rows.current.locate, rows.current.isOneLine = rows.locate, true
 		if err := rows.read(content); err != nil {
 			if errors.Is(err, input.ErrTooLarge) || errors.Is(err, errLargePage) {
 				return fmt.Errorf("record %d: %w", r.number+1, err)
@@ -36,8 +36,8 @@ type parquetRows struct {
 	columns []*parquetColumn
 
 	current value // reused from value to value
-	// column is that of current.source[counted].
-	column, counted int
+	// column is that of the current value's start.
+	column int
 }
 
 func (p *parquetRows) read(content *io.SectionReader) (err error) {
@@ -53,8 +53,14 @@ func (p *parquetRows) read(content *io.SectionReader) (err error) {
 	if err != nil {
 		return err
 	}
-	p.columns = slices.DeleteFunc(leavesOf(file.Root(), nil, nil), func(c *parquetColumn) bool {
-		return !p.wants(c.field) || !c.isString && !p.Fields.hasRole(c.field)
+	leaves := leavesOf(file.Root(), nil, nil)
+	first, err := sampleParquet(content, file, leaves)
+	if err != nil {
+		return err
+	}
+	p.layout = p.Fields.layoutFor(first)
+	p.columns = slices.DeleteFunc(leaves, func(c *parquetColumn) bool {
+		return !p.wants(c.field) || !c.isString && !p.hasRole(c.field)
 	})
 	for i := 0; i < len(file.RowGroups()) && len(p.columns) > 0 && err == nil && !p.stopped; i++ {
 		err = p.readGroup(content, file, i)
@@ -62,13 +68,30 @@ func (p *parquetRows) read(content *io.SectionReader) (err error) {
 	return err
 }
 
+// sampleParquet has every column's name, and reads only those that may hold the record's own address.
+func sampleParquet(content *io.SectionReader, file *parquet.File, leaves []*parquetColumn) (s sample, err error) {
+	for _, c := range leaves {
+		var value []byte
+		if c.isString && isOneOf(c.field, ownAddresses) && len(file.RowGroups()) > 0 && file.RowGroups()[0].NumRows() > 0 {
+			if err := c.open(content, file, 0); err != nil {
+				return s, err
+			}
+			if c.nextRow() == nil { // A failure comes again when the rows are read.
+				value = c.text
+			}
+			c.close()
+		}
+		s.add(c.field, value)
+	}
+	return s, nil
+}
+
 func (p *parquetRows) readGroup(content *io.SectionReader, file *parquet.File, index int) error {
 	group := file.RowGroups()[index]
 	for _, c := range p.columns {
-		if err := checkPageSizes(content, &file.Metadata().RowGroups[index].Columns[c.index].MetaData); err != nil {
+		if err := c.open(content, file, index); err != nil {
 			return err
 		}
-		c.open(group.ColumnChunks()[c.index])
 		defer c.close()
 	}
 	for row := int64(0); row < group.NumRows() && !p.stopped; row++ {
@@ -89,7 +112,7 @@ func (p *parquetRows) row() {
 		for element := range c.elements() {
 			if c.list == nil {
 				p.takeAll(c, element)
-			} else if p.Fields.isText(c.field) {
+			} else if p.isText(c.field) {
 				p.takeElement(c, element)
 			}
 		}
@@ -101,7 +124,7 @@ func (p *parquetRows) row() {
 func (p *parquetRows) takeElement(c *parquetColumn, element int) {
 	p.openScope()
 	for _, other := range p.columns {
-		if other.list == c.list && p.Fields.hasRole(other.field) && element < other.elements() {
+		if other.list == c.list && p.hasRole(other.field) && element < other.elements() {
 			for text := range other.valuesOf(element) {
 				p.describe(other.field, text)
 			}
@@ -114,15 +137,13 @@ func (p *parquetRows) takeElement(c *parquetColumn, element int) {
 func (p *parquetRows) takeAll(c *parquetColumn, element int) {
 	for text := range c.valuesOf(element) {
 		p.current.set(text, scan.Between(0, len(text)), nil)
-		p.counted = 0
 		p.take(c.field, &p.current)
-		if p.Fields.isText(c.field) {
-			p.locate(len(text))
+		if p.isText(c.field) {
+			p.column += utf8.RuneCount(text)
 		}
 	}
 }
 
-func (p *parquetRows) locate(offset int) input.Position {
-	p.column, p.counted = p.column+utf8.RuneCount(p.current.source[p.counted:offset]), offset
+func (p *parquetRows) locate(int) input.Position {
 	return input.Position{Line: p.number, Column: p.column}
 }

@@ -76,7 +76,13 @@ func isListWrapper(group, child *parquet.Column) bool {
 			slices.Contains([]string{"element", "item", "array", "array_element"}, child.Name()))
 }
 
-func (c *parquetColumn) open(chunk parquet.ColumnChunk) { c.pages = chunk.Pages() }
+func (c *parquetColumn) open(content *io.SectionReader, file *parquet.File, group int) error {
+	if err := checkPageSizes(content, &file.Metadata().RowGroups[group].Columns[c.index].MetaData); err != nil {
+		return err
+	}
+	c.pages = file.RowGroups()[group].ColumnChunks()[c.index].Pages()
+	return nil
+}
 
 func (c *parquetColumn) close() {
 	parquet.Release(c.page)

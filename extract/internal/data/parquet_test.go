@@ -43,7 +43,8 @@ func TestParquet(t *testing.T) {
 	extracttest.Equal(t, len(errs), 0)
 	extracttest.Equal(t, rows(links), issueRows)
 	extracttest.Equal(t, rows(extracttest.Read(t, "a.parquet.gz", extracttest.Gzip(file), issueFields)), issueRows)
-	extracttest.Equal(t, extracttest.Positions(extracttest.Read(t, "a.parquet", file, extract.Options{})),
+	extracttest.Equal(t,
+		extracttest.Positions(extracttest.Read(t, "a.parquet", file, extract.Options{RepoFields: []string{"at"}})),
 		[]string{"1:5 #1 -> ", "1:8 https://a.org/x", "1:27 #9 -> ", "2:5 #2 -> ", "3:5 #3 -> "})
 	extracttest.Equal(t, document.IsPacked([]byte(file)), true)
 }

@@ -7,19 +7,22 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
+	"unicode/utf8"
 
-	"github.com/linkvet/linkvet/extract/internal/excerpt"
+	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
-// maxNameBytes limits a field's name and a record's id, which every row repeats.
+// maxNameBytes limits a field's name, a record's id and a kept value, which every row repeats.
 const maxNameBytes = 1 << 10
 
 // A recorder turns the values of one input's records into links.
 type recorder struct {
 	*Options
+	layout
+	// sample, if set, takes every value in place of all that.
+	sample  *sample
 	scanner scan.Scanner
 	seen    tally
 	stopped bool
@@ -27,23 +30,15 @@ type recorder struct {
 	isYielding bool
 
 	number int // of the current record
-	// scopes are the record and the elements of its arrays that are open, each
-	// as the number of links that came before it. A comment's date holds for
-	// that comment alone, and its thread's repository for all comments.
+	// scopes are the record and the parts of it that are open, each as the number of passages that came
+	// before it. A comment's date holds for that comment alone, and its thread's repository for all comments.
 	scopes []int
-	// facts has one for each of the describers.
-	facts []fact
-	// pending links wait for facts. yielded is how many came before them.
-	pending []Link
+	facts  []fact
+	// pending passages wait for facts. yielded is how many came before them.
+	pending []passage
 	yielded int
 
 	badDates trouble
-}
-
-// A fact is the value of a field that has a role.
-type fact struct {
-	value string
-	scope int // index in recorder.scopes
 }
 
 // A trouble is a kind of fault that is told once for each input.
@@ -69,9 +64,7 @@ func (r *recorder) tell(t trouble) {
 
 // record runs read with a recorder, and then gives up whatever links it still holds.
 func record(opts *Options, read func(*recorder) error) error {
-	r := &recorder{
-		Options: opts, seen: tally{missing: opts.Fields.named()}, facts: make([]fact, len(opts.Fields.describers)),
-	}
+	r := &recorder{Options: opts, layout: opts.Fields.layoutFor(sample{}), seen: newTally(opts.Fields.names)}
 	r.scanner.Describe = opts.Describe
 	err := read(r)
 	r.endRecord()
@@ -80,7 +73,7 @@ func record(opts *Options, read func(*recorder) error) error {
 	}
 	r.tell(r.badDates)
 	opts.Fields.merge(&r.seen)
-	if err == nil && r.seen.lacksAll(opts.Fields.text) {
+	if err == nil && r.seen.lacksAll(opts.Fields.names.Text) {
 		return ErrNoText
 	}
 	return err
@@ -93,40 +86,19 @@ func (r *recorder) startRecord() {
 
 func (r *recorder) endRecord() {
 	r.flush()
-	r.scopes = r.scopes[:0]
-	clear(r.facts)
+	r.scopes, r.facts = r.scopes[:0], r.facts[:0]
 }
 
-func (r *recorder) openScope() { r.scopes = append(r.scopes, r.yielded+len(r.pending)) }
-
-// closeScope ends an element of the array that is called field, and reports
-// whether the rest of the record has nothing more to say about the pending links.
-func (r *recorder) closeScope(field []byte) bool {
-	last, isSettled := len(r.scopes)-1, true
-	for i, d := range r.Fields.describers {
-		if known := r.facts[i]; known.value != "" && known.scope == last {
-			r.apply(d.role, known)
-			r.facts[i] = fact{}
-		}
-		isSettled = isSettled && (r.facts[i].value != "" || isAtOrBelow(d.name, field))
-	}
-	r.scopes = r.scopes[:last]
-	return isSettled
+// restartRecord forgets the pending links and the open parts, and keeps what is known of the record itself.
+func (r *recorder) restartRecord() {
+	r.pending, r.scopes = r.pending[:0], r.scopes[:1]
+	r.facts = slices.DeleteFunc(r.facts, func(known fact) bool { return known.scope > 0 })
 }
 
 // wants notes that the record has a field, and reports whether its value matters.
 func (r *recorder) wants(field []byte) bool {
-	r.seen.note(r.Fields, field)
-	return r.Fields.isText(field) || r.Fields.hasRole(field)
-}
-
-// describe takes a value for what it says about the record, if its field has a role.
-func (r *recorder) describe(field, value []byte) {
-	for i, d := range r.Fields.describers {
-		if d.name == string(field) && r.facts[i].value == "" {
-			r.facts[i] = fact{clip(bytes.TrimSpace(value)), len(r.scopes) - 1}
-		}
-	}
+	r.seen.note(&r.layout, field)
+	return r.sample != nil || r.isText(field) || r.hasRole(field)
 }
 
 func clip(name []byte) string {
@@ -136,8 +108,19 @@ func clip(name []byte) string {
 // take reads a value in whichever ways its field calls for.
 func (r *recorder) take(field []byte, v *value) {
 	r.describe(field, v.text)
-	if r.Fields.isText(field) {
+	if !r.isText(field) || r.sample != nil {
+		return
+	}
+	if !r.readsAll && len(r.text) == 0 && !r.seen.chosen[string(field)] {
+		r.seen.chosen[string(field)] = true
+	}
+	switch {
+	case r.isGitHub && isBody(field):
+		r.scan(field, v, scanGitHubBody)
+	case r.isGitHub && isWritten(field):
 		r.scan(field, v, prose.ScanValue)
+	default:
+		r.scan(field, v, scanValue)
 	}
 }
 
@@ -151,21 +134,9 @@ func (r *recorder) scan(field []byte, v *value, find func(*scan.Scanner)) {
 	if v.isCut {
 		MarkCut(s)
 	}
-	slices.SortStableFunc(s.Hits, func(a, b scan.Hit) int { return cmp.Compare(a.Start, b.Start) })
-	name, starts := clip(field), v.cursor()
-	for _, hit := range s.Hits {
-		start := starts.seek(hit.Start)
-		ends := starts // Hits can overlap.
-		at := scan.Between(start, ends.seek(hit.End))
-		link := Link{Hit: hit, Position: v.locate(at.Start), Text: hit.Target, Field: name}
-		if link.Text != string(v.source[at.Start:at.End]) {
-			link.Text = string(v.source[at.Start:at.End])
-		}
-		if r.Describe {
-			link.Context = excerpt.Around(s.Text, hit.Span)
-		}
-		r.pending = append(r.pending, link)
-	}
+	s.SortHits()
+	r.pending = append(r.pending, passage{field: clip(field), value: v.clone(), start: v.locate(v.start), hits: s.Hits})
+	s.Hits = nil
 }
 
 // MarkCut marks as truncated the hits in the last word of a text that was cut off.
@@ -176,57 +147,52 @@ func MarkCut(s *scan.Scanner) {
 	}
 }
 
-// apply gives a fact to the pending links of its scope that have none of its role yet.
-func (r *recorder) apply(which role, known fact) {
-	if known.value == "" {
-		return
-	}
-	links := r.pending[max(0, r.scopes[known.scope]-r.yielded):]
-	var date time.Time
-	if which == roleDate && len(links) > 0 {
-		var ok bool
-		if date, ok = parseDate(known.value); !ok {
-			r.badDates.add("the date %q of record %d is not used: write it as 2006-01-02 or 2006-01-02T15:04:05Z",
-				known.value, r.number)
-		}
-	}
-	for i := range links {
-		switch link := &links[i]; which {
-		case roleID:
-			link.Record = cmp.Or(link.Record, known.value)
-		case roleRepo:
-			link.Repo = cmp.Or(link.Repo, known.value)
-		case roleDate:
-			link.Date = cmp.Or(link.Date, date)
-		}
-	}
-}
-
 // flush yields the pending links, with the facts that are known by now.
 func (r *recorder) flush() {
 	if len(r.pending) == 0 {
 		return
 	}
-	for i, d := range r.Fields.describers {
-		r.apply(d.role, r.facts[i])
+	for scope := range slices.Backward(r.scopes) {
+		r.applyFacts(scope)
 	}
-	number := strconv.Itoa(r.number)
-	for i := 0; i < len(r.pending) && !r.stopped; i++ {
-		link := &r.pending[i]
-		link.Record = cmp.Or(link.Record, number)
-		r.isYielding = true
-		r.stopped = !r.Yield(link)
-		r.isYielding = false
+	r.isYielding = true
+	for i := range r.pending {
+		next := &r.pending[i]
+		next.Record = cmp.Or(next.Record, strconv.Itoa(r.number))
+		r.stopped = r.stopped || !next.yieldLinks(r.Yield)
 	}
+	r.isYielding = false
+	clear(r.pending)
 	r.yielded, r.pending = r.yielded+len(r.pending), r.pending[:0]
 }
 
-// restartRecord forgets the pending links and the open arrays, and keeps what is known of the record itself.
-func (r *recorder) restartRecord() {
-	r.pending, r.scopes = r.pending[:0], r.scopes[:1]
-	for i, known := range r.facts {
-		if known.scope > 0 {
-			r.facts[i] = fact{}
+// A passage is a value that has hits.
+type passage struct {
+	field string
+	value value
+	start input.Position
+	hits  []scan.Hit
+	About
+}
+
+func (p *passage) yieldLinks(yield func(*Link) bool) bool {
+	link := Link{Position: p.start, Field: p.field, Value: p.value.text, About: p.About}
+	starts, counted := p.value.cursor(), 0
+	for _, hit := range p.hits {
+		start := starts.seek(hit.Start)
+		ends := starts // Hits can overlap.
+		if passed := p.value.source[counted:start]; p.value.isOneLine {
+			link.Column += utf8.RuneCount(passed)
+		} else {
+			link.Advance(passed)
+		}
+		link.Hit, link.Text, counted = hit, hit.Target, start
+		if written := p.value.source[start:ends.seek(hit.End)]; link.Text != string(written) {
+			link.Text = string(written)
+		}
+		if !yield(&link) {
+			return false
 		}
 	}
+	return true
 }

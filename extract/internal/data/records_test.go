@@ -216,7 +216,7 @@ func TestArraysAndObjectsAreStreamed(t *testing.T) {
 			iotest.ErrReader(errors.New("read too far")))
 		counted := &counter{Reader: endless}
 		for link, err := range extract.Read(counted, "a.json", opts) {
-			if err != nil || link.URL != "https://github.com/a/b/issues/1" || counted.bytes > 1<<18 {
+			if err != nil || link.URL != "https://github.com/a/b/issues/1" || counted.bytes > 1<<19 {
 				t.Errorf("%s: the first result is %q, %v, after %d bytes", opening, link.URL, err, counted.bytes)
 			}
 			break

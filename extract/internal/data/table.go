@@ -3,6 +3,7 @@ package data
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/linkvet/linkvet/extract/internal/input"
@@ -20,8 +21,17 @@ func ReadCSV(text *input.Reader, opts *Options) error {
 	}, opts)
 }
 
-// ReadTSV is ReadCSV for tabs.
+// isHeaderWithDelimiters tells "url,note" from the only cell of a row.
+func isHeaderWithDelimiters(row []byte) bool {
+	return bytes.ContainsAny(row, ",;") && !bytes.Contains(row, []byte(", ")) && !holdsLink(row)
+}
+
+// ReadTSV is ReadCSV for tabs, unless the content shows another delimiter.
 func ReadTSV(text *input.Reader, opts *Options) error {
+	if first, _, _ := bytes.Cut(text.Head, []byte("\n")); bytes.IndexByte(text.Head, '\t') < 0 &&
+		isHeaderWithDelimiters(first) {
+		return ReadCSV(text, opts)
+	}
 	return readTable(rowSplitter{delimiter: '\t', isTSV: true, rowEnd: rowEndOf(text.Head), in: newWindow(text)}, opts)
 }
 
@@ -73,6 +83,9 @@ func (t *table) row(row []byte, line int) {
 	if t.isSure && len(t.cells) > len(t.header) && len(bytes.Trim(row[t.cells[len(t.header)].Start:], ",;\t\r\n \"")) > 0 {
 		t.tooWide.add("the row on line %d has more cells than the header, so its fields may be mixed up", line)
 	}
+	if t.number == 0 {
+		t.layout = t.Fields.layoutFor(t.sampleRow())
+	}
 	t.startRecord()
 	for i, c := range t.cells {
 		if field := t.fieldOf(i); t.wants(field) {
@@ -94,17 +107,30 @@ func (t *table) takeHeader(row []byte) bool {
 	for i, c := range t.cells {
 		t.decode(c, &t.current)
 		names[i] = bytes.Clone(bytes.TrimSpace(t.current.text))
-		t.isSure = t.isSure || t.Fields.hasRole(names[i]) || len(t.Fields.text) > 0 && t.Fields.isText(names[i])
+		t.isSure = t.isSure || t.isNamed(names[i])
 		hasLink = hasLink || t.rows == 1 && holdsLink(names[i])
 	}
 	if !t.isSure && (t.rows > 1 || hasLink) {
 		return false
 	}
 	t.header, t.number = names, 0
+	t.layout = t.Fields.layoutFor(t.sampleRow())
 	for i := range names {
 		t.wants(t.fieldOf(i))
 	}
 	return true
+}
+
+func (t *table) isNamed(field []byte) bool {
+	return slices.ContainsFunc(t.Fields.names.all(), func(given string) bool { return t.isMeantBy(given, field) })
+}
+
+func (t *table) sampleRow() (s sample) {
+	for i, c := range t.cells {
+		t.decode(c, &t.current)
+		s.add(t.fieldOf(i), t.current.text)
+	}
+	return s
 }
 
 func holdsLink(text []byte) bool {

@@ -13,6 +13,8 @@ type value struct {
 	text []byte // with the escapes resolved
 	// isCut means that the input may have ended within the value.
 	isCut bool
+	// isOneLine means that its line breaks count as columns, as in Parquet.
+	isOneLine bool
 
 	source  []byte
 	start   int // of the value in source, which ends with it
@@ -37,6 +39,16 @@ func (v *value) set(source []byte, at scan.Span, escapes *escaping) {
 		rest = rest[size:]
 	}
 	v.text = v.buffer
+}
+
+// clone returns a value that outlasts the input's buffers. It cannot be located.
+func (v *value) clone() value {
+	kept := value{source: bytes.Clone(v.source[v.start:]), escapes: v.escapes, isOneLine: v.isOneLine}
+	kept.text = kept.source
+	if v.escapes != nil {
+		kept.text = bytes.Clone(v.text)
+	}
+	return kept
 }
 
 // A cursor finds where in the source the offsets of a value's text are, from left to right.

@@ -70,14 +70,15 @@ func (t *tag) isCardImage() bool {
 	})
 }
 
-var connectionHint = lazyregexp.New(`(?i)\b(?:preconnect|dns-prefetch)\b`)
+// noPage matches the relations that name a host to connect to, or a vocabulary.
+var noPage = lazyregexp.New(`(?i)\b(?:preconnect|dns-prefetch|profile)\b|^schema\.`)
 
 // isLink reports whether an attribute's whole value is an address to check.
 // formPosts says that the open form is submitted by POST.
 func (t *tag) isLink(attribute []byte, formPosts bool) bool {
 	switch string(attribute) {
 	case "href", "xlink:href":
-		return !t.is("link") || !connectionHint().Match(t.raw("rel"))
+		return !t.is("link") || !noPage().Match(t.raw("rel"))
 	case "src", "poster", "cite", "longdesc":
 		return true
 	case "content":

@@ -36,7 +36,7 @@ type File struct {
 
 // Options say which files to find.
 type Options struct {
-	// IsDefault reports whether a folder yields a file of this name without being asked to.
+	// IsDefault reports whether a folder yields this file without being asked to.
 	IsDefault func(name string) bool
 	// IsData reports whether a user would want to know that this file is not read.
 	IsData func(name string) bool

@@ -98,7 +98,7 @@ func isFolder(name string) bool {
 }
 
 func (w *walk) wants(name string) bool {
-	return w.opts.IsDefault(filepath.Base(name)) || matchAny(w.opts.Include, name)
+	return matchAny(w.opts.Include, name) || w.opts.IsDefault(name)
 }
 
 func (w *walk) addEntry(name string, entry fs.DirEntry) {

@@ -10,7 +10,7 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// A labelledLink is [label](destination), [label]: destination, or an <a> element.
+// A labelledLink is a destination with the text that is shown for it.
 type labelledLink struct {
 	label       scan.Span
 	destination int // where it starts
@@ -104,6 +104,24 @@ func htmlLinks(text scan.Text) (links []labelledLink) {
 	for _, tag := range anchorStart().FindAllSubmatchIndex(text, -1) {
 		if end := anchorEnd().FindIndex(text.After(tag[1], maxLabelBytes)); end != nil && text.HasAt(tag[1]+end[0], "</") {
 			links = append(links, labelledLink{scan.Between(tag[1], tag[1]+end[0]), tag[2]})
+		}
+	}
+	return links
+}
+
+// barredLink matches Slack's <address|label> and Jira's [label|address].
+var barredLink = lazyregexp.New(`<(https?://)[^\s|<>]+\|([^<>\n]*)>|\[([^\[\]|\n]*)\|(https?://)[^\s\[\]]+\]`)
+
+func barredLinks(text scan.Text) (links []labelledLink) {
+	if !bytes.Contains(text, []byte("|http")) &&
+		(!bytes.Contains(text, []byte("<http")) || bytes.IndexByte(text, '|') < 0) {
+		return nil
+	}
+	for _, at := range barredLink().FindAllSubmatchIndex(text, -1) {
+		if isSlacks := at[2] >= 0; isSlacks {
+			links = append(links, labelledLink{scan.Between(at[4], at[5]), at[2]})
+		} else {
+			links = append(links, labelledLink{scan.Between(at[6], at[7]), at[8]})
 		}
 	}
 	return links

@@ -26,7 +26,7 @@ func ScanValue(s *scan.Scanner) {
 // scan is given the trimmed span of the text if that is a value in a data file.
 func (p *Plain) scan(s *scan.Scanner, value scan.Span) {
 	first := len(s.Hits)
-	s.ScanText(s.All(), scan.Style{Prose: true, Value: value})
+	s.ScanText(s.All(), scan.Style{Prose: true, Entities: true, Value: value})
 	if len(s.Hits) == first && p.fences.seesAll {
 		return
 	}
@@ -35,14 +35,22 @@ func (p *Plain) scan(s *scan.Scanner, value scan.Span) {
 	if len(s.Hits) == first {
 		return
 	}
+	hideInCode(s, first, code)
+	applyLabels(s, first, markdownLinks(s.Text))
+	applyLabels(s, first, htmlLinks(s.Text))
+	applyLabels(s, first, barredLinks(s.Text))
+}
+
+// HideFencedReferences is for a value that was read as Markdown, though its fences may have lost their lines.
+func HideFencedReferences(s *scan.Scanner) { hideInCode(s, 0, (&fences{seesAll: true}).codeIn(s.Text)) }
+
+func hideInCode(s *scan.Scanner, first int, code scan.Spans) {
 	s.DropHits(first, func(found scan.Hit) bool {
 		return found.Form != scan.Absolute && code.Cover(found.Start) && !isQuotedCommit(s.Text, found)
 	})
 	for i := first; i < len(s.Hits); i++ {
 		s.Hits[i].Fenced = code.Cover(s.Hits[i].Start)
 	}
-	applyLabels(s, first, markdownLinks(s.Text))
-	applyLabels(s, first, htmlLinks(s.Text))
 }
 
 func isBareSHA(found scan.Hit) bool { return found.Form == scan.CommitRef && found.Repo == "" }

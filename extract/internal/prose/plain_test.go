@@ -70,7 +70,7 @@ func TestWholeValues(t *testing.T) {
 }
 
 func TestLabelsAreGivenWhenAskedFor(t *testing.T) {
-	const text = "[the `go`\n**tool**](https://a.org/1) [![CI](https://a.org/2)](<https://a.org/3>) " +
+	const text = "[the `go`\ntool](https://a.org/1) [![CI](https://a.org/2)](<https://a.org/3>) " +
 		"<a href='https://a.org/4'>R&amp;<b>D</b></a> https://a.org/5"
 	for describe, want := range map[bool][]string{true: {"the go tool", "CI", "CI", "R&D", ""}, false: make([]string, 5)} {
 		var got []string

@@ -10,6 +10,7 @@ import (
 	"mvdan.cc/xurls/v2"
 
 	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -119,7 +120,12 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 	if strings.HasSuffix(target, "://") {
 		return Hit{}, false
 	}
-	target = strings.ReplaceAll(target, `\`, "")
+	if strings.Contains(target, `\`) {
+		target = strings.ReplaceAll(bracedEscape().ReplaceAllString(target, "$1"), `\`, "")
+	}
+	if m.HasBefore(start, "git+") {
+		target = pageOfClone(target)
+	}
 	if m.style.Entities {
 		target = DecodeEntities(target)
 	}
@@ -127,6 +133,25 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 	return Hit{
 		Span: Span{start, end}, Target: target, Truncated: tok.tooLong, Garbled: next == utf8.RuneError && size > 0,
 	}, true
+}
+
+// bracedEscape matches BibTeX's {\_}.
+var bracedEscape = lazyregexp.New(`\{\\(\pP|~)\}`)
+
+// cloneAddress matches a repository, and the revision that pip puts after "@" or npm after "#".
+var cloneAddress = lazyregexp.New(`^(\w+://[^/]+/[^@#]+?)(?:\.git)?(?:@([^#]+)(?:#.*)?|#([^=:]+)|#.*)$`)
+
+// pageOfClone returns the page of what a package manager would install.
+func pageOfClone(target string) string {
+	match := cloneAddress().FindStringSubmatch(target)
+	if match == nil {
+		return target
+	}
+	repo, revision := match[1], match[2]+match[3]
+	if onGitHub, _ := ghlink.Parse(repo); onGitHub.Kind == ghlink.Repo && revision != "" {
+		return repo + "/tree/" + revision
+	}
+	return repo
 }
 
 // simplified hides from xurls what the token has already accepted, and xurls

@@ -28,6 +28,15 @@ type Hit struct {
 	NoFollow bool
 }
 
+// IsBareReference reports whether the hit is a number or a SHA that does not name its repository.
+func (h *Hit) IsBareReference() bool {
+	return (h.Form == IssueRef || h.Form == CommitRef) && h.Repo == ""
+}
+
+func (h *Hit) isLocal() bool {
+	return h.Form == Relative || h.Form == UndefinedLabel || h.Form == EmptyAddress
+}
+
 // Form is how a link is written.
 type Form uint8
 

@@ -24,7 +24,7 @@ var (
 		arg argument param parameter input output layer node thread worker process frame
 		device gpu cpu core port client server peer user player error warning`)
 	// seriesWords number their own documents, however many there are.
-	seriesWords = words("pkcs uax uts utr")
+	seriesWords = words("pkcs rfc uax uts utr")
 )
 
 func (m referenceMatcher) isOrdinal(found Hit) bool {

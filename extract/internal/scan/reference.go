@@ -49,8 +49,7 @@ func (m referenceMatcher) ghReference(digit int) (Hit, bool) {
 func (m referenceMatcher) issueNumber(start int) (Span, bool) {
 	end := m.Skip(start, len(m.Text), ascii.IsDigit)
 	next, afterNext := m.ByteAt(end), m.ByteAt(end+1)
-	runsOn := ascii.IsWord(next) || next == '#' || next == '.' && ascii.IsDigit(afterNext) ||
-		next == '-' && ascii.IsLetter(afterNext)
+	runsOn := ascii.IsWord(next) || next == '#' || next == '.' && ascii.IsDigit(afterNext)
 	return Span{start, end}, end > start && m.Text[start] != '0' && !runsOn
 }
 

@@ -71,12 +71,25 @@ func (s *Scanner) ScanText(at Span, st Style) {
 		if ok && found.Start >= max(at.Start, s.Floor) {
 			found.Place = st.Place
 			found.Truncated = found.Truncated || s.HasAt(found.End, "...") || s.HasAt(found.End, "…")
+			s.continueRange(&found)
 			s.Hits = append(s.Hits, found)
 			s.Floor = found.End
 			i = found.End - 1
 		} else if ascii.IsDigit(s.Text[i]) {
 			i = s.Skip(i, at.End, ascii.IsWord) - 1
 		}
+	}
+}
+
+// continueRange gives the second SHA of o/r@1a2b3c4...5d6e7f8 the repository of the first.
+func (s *Scanner) continueRange(next *Hit) {
+	if next.Form != CommitRef || len(s.Hits) == 0 {
+		return
+	}
+	first := &s.Hits[len(s.Hits)-1]
+	if dots := next.Start - first.End; first.Form == CommitRef &&
+		(dots == 2 || dots == 3) && s.HasAt(first.End, "..."[:dots]) {
+		next.Repo, first.Truncated = first.Repo, false
 	}
 }
 
@@ -150,6 +163,34 @@ func (s *Scanner) ScanDecoded(inner *Decoded, scan func(*Scanner)) {
 // DropHits removes the unwanted ones from s.Hits[first:].
 func (s *Scanner) DropHits(first int, unwanted func(Hit) bool) {
 	s.Hits = s.Hits[:first+len(slices.DeleteFunc(s.Hits[first:], unwanted))]
+}
+
+// DropLocalHits is for text from some other site, where its relative links lead. What the author
+// meant stays: a destination that only lacks its scheme, or else an address in the label.
+func (s *Scanner) DropLocalHits() {
+	for _, found := range s.Hits {
+		if found.isLocal() {
+			s.Hits = append(s.Hits, s.addressesMeantBy(found)...)
+		}
+	}
+	s.DropHits(0, func(found Hit) bool { return found.isLocal() })
+}
+
+func (s *Scanner) addressesMeantBy(local Hit) []Hit {
+	const longestLabel = 1 << 10
+	sub := Scanner{Text: s.Text}
+	sub.ScanText(local.Span, Style{Prose: true, Place: local.Place})
+	if len(sub.Hits) == 0 && s.HasBefore(local.Start, "](") {
+		end := local.Start - len("](")
+		sub.ScanText(Between(s.SkipBack(end, end-longestLabel, func(c byte) bool { return c != '[' }), end),
+			Style{Prose: true, Place: local.Place})
+	}
+	return slices.DeleteFunc(sub.Hits, func(found Hit) bool { return found.Form != Absolute && found.Form != Schemeless })
+}
+
+// SortHits puts the hits in the order of the text.
+func (s *Scanner) SortHits() {
+	slices.SortStableFunc(s.Hits, func(a, b Hit) int { return cmp.Compare(a.Start, b.Start) })
 }
 
 // SetLabel gives a label to those of s.Hits[first:] that have none.

@@ -24,11 +24,11 @@ const (
 
 var (
 	commitWords = words("commit commits commitid commit_id commit_sha commit_hash commithash " +
-		"gitcommit git_commit git_sha revert reverts reverted reverting")
+		"gitcommit git_commit git_sha ack utack revert reverts reverted reverting")
 	// fittingWords lead up to a commit in a sentence, and seldom to an id in a log.
 	fittingWords = words(`
 		in at by since from with after before until see of on to via
-		head master main branch rev revision sha version merge merged pick picked ack utack`)
+		head master main branch rev revision sha version merge merged pick picked`)
 	// kindWords say what kind of name a commit has, as in "commit hash".
 	kindWords  = words("id ids hash sha sha1 is was")
 	otherWords = words(`
@@ -112,7 +112,7 @@ func (m referenceMatcher) followsBranch(sha Span) bool {
 
 // notSHA matches what is spelt in hex digits by accident: numbers such as
 // 1234567, 1e10000, 0b101010 and 100000f32, and the names of algorithms.
-var notSHA = lazyregexp.New(`^(?:\d+(?:e\d{1,3}|f32|f64)?|\de\d+|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
+var notSHA = lazyregexp.New(`^(?:\d+(?:0e\d{1,3}|f32|f64)?|\de\d+|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
 
 // bareSHA matches the SHA whose first digit is at digit. Needing a digit is
 // what rules out words such as "defaced".
@@ -146,7 +146,8 @@ func (m referenceMatcher) isCommit(sha Span) bool {
 	switch {
 	case clue == NamesCommit:
 		return !isRound(m.Slice(sha))
-	case clue == NamesOther || before == ':' || before == '=' || notSHA().Match(m.Slice(sha)) || m.isMachineWord(sha):
+	case clue == NamesOther || m.isInPrompt(sha) || before == ':' || before == '=' ||
+		notSHA().Match(m.Slice(sha)) || m.isMachineWord(sha):
 		return false
 	case clue == FitsCommit:
 		return true
@@ -167,11 +168,18 @@ func isSizeOfID(at Span) bool {
 
 // isMachineWord is true of an address in memory, and of a register's value.
 func (m referenceMatcher) isMachineWord(at Span) bool {
-	if m.HasAt(at.Start, "0000") || m.HasAt(at.Start, "ffff") || m.HasBefore(at.Start, "[<") {
+	isPadded := m.HasAt(at.Start, "0000") || m.HasAt(at.Start, "ffff")
+	if isPadded && (at.End-at.Start < ghlink.MaxSHADigits || m.HasAt(at.Start, "00000000")) ||
+		m.HasBefore(at.Start, "[<") {
 		return true
 	}
 	name, _ := m.wordBefore(at.Start, " \t:")
 	return slices.Contains([]int{8, 12, 16}, at.End-at.Start) && register().MatchString(name)
+}
+
+// isInPrompt is true of a container's name before its shell's working folder.
+func (m referenceMatcher) isInPrompt(at Span) bool {
+	return m.HasAt(at.End, ":/") || m.HasAt(at.End, ":~")
 }
 
 // isDataValue is true of a whole string in JSON or in an attribute.
@@ -197,6 +205,6 @@ var dockerLayer = lazyregexp.New(
 func (m referenceMatcher) sha(start int) (Span, bool) {
 	end := m.Skip(start, min(len(m.Text), start+ghlink.MaxSHADigits), ascii.IsLowerHex)
 	next := m.ByteAt(end)
-	runsOn := ascii.IsWord(next) || ascii.IsOneOf(next, "-./@=") && ascii.IsAlphanumeric(m.ByteAt(end+1))
+	runsOn := ascii.IsWord(next) || ascii.IsOneOf(next, "-./@=$") && ascii.IsAlphanumeric(m.ByteAt(end+1))
 	return Span{start, end}, end-start >= ghlink.MinSHADigits && !runsOn
 }

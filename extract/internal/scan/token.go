@@ -46,6 +46,9 @@ func (t *tokenizer) token(start, limit int) token {
 			tok.End++
 			continue
 		}
+		if c == '{' && jiraMacro().Match(t.After(i, maxTemplateBytes)) {
+			return tok
+		}
 		if n := t.templateAt(i); n > 0 {
 			tok.template, tok.End = true, i+n
 			limit = t.templateLimit(start, limit, tok.End)
@@ -157,6 +160,7 @@ func (t *tokenizer) opensLabel(bracket int, inQuery bool) bool {
 
 var (
 	templateHole = lazyregexp.New(`^(?:\{\{.*?\}\}|\{%.*?%\}|\$\{[^}\n]*\}|<[A-Za-z][\w -]*>)`)
+	jiraMacro    = lazyregexp.New(`^\{(?:quote|code|noformat|color|panel)\}(?:\s|$)`)
 	layoutTag    = lazyregexp.New(`^<(?i:a|b|br|div|em|hr|i|img|li|p|span|strong|sup|td|tr)[ >]`)
 )
 

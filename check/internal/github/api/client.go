@@ -40,8 +40,9 @@ type Client struct {
 	http *fetch.Client
 	opts Options
 
-	// GitHub counts these three apart.
+	// GitHub counts these apart.
 	graphQuota, restQuota, visitorQuota *quota
+	searchQuota, visitorSearchQuota     *quota
 
 	queue        queue
 	answers      *memo.Recent[question, answer]
@@ -76,6 +77,8 @@ func New(client *fetch.Client, opts Options) *Client {
 	c.restQuota = c.newQuota("the GitHub token's REST quota", goesOn, restPerMinute, true)
 	c.visitorQuota = c.newQuota("GitHub's API quota for visitors",
 		", so some links stay unverified; set GITHUB_TOKEN to lift it", restPerMinute, false)
+	c.searchQuota = c.newQuota("the GitHub token's search quota", goesOn, searchesPerMinute, true)
+	c.visitorSearchQuota = c.newQuota("GitHub's search quota for visitors", goesOn, visitorSearchesPerMinute, false)
 	return c
 }
 

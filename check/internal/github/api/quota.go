@@ -17,6 +17,9 @@ import (
 var (
 	graphPerMinute = gate.Use{Requests: 1900, Time: 55 * time.Second}
 	restPerMinute  = gate.Use{Requests: 850}
+	// Search has a quota of its own, by the minute.
+	searchesPerMinute        = gate.Use{Requests: 30}
+	visitorSearchesPerMinute = gate.Use{Requests: 10}
 )
 
 // A quota is one of the allowances that GitHub counts apart.

@@ -23,6 +23,8 @@ const (
 	JSON MediaType = "application/vnd.github+json"
 	Raw  MediaType = "application/vnd.github.raw" // a file's bytes
 	SHA  MediaType = "application/vnd.github.sha" // a commit's full SHA, without its diff
+
+	textMatches MediaType = "application/vnd.github.text-match+json"
 )
 
 // A Request is a GET on the REST API.
@@ -68,6 +70,18 @@ func (c *Client) Get(ctx context.Context, req Request) Reply {
 		return reply
 	}
 	return c.getOnce(ctx, c.visitorQuota, u, cmp.Or(req.Accept, JSON))
+}
+
+// Search asks for a few public "issues" or "commits", with the passages that matched.
+func (c *Client) Search(ctx context.Context, what, query string) Reply {
+	values := url.Values{"q": {query + " is:public"}, "per_page": {"20"}}
+	u := &url.URL{Scheme: "https", Host: Host, Path: "/search/" + what, RawQuery: values.Encode()}
+	if c.HasToken() {
+		if reply := c.getOnce(ctx, c.searchQuota, u, textMatches); c.HasToken() {
+			return reply
+		}
+	}
+	return c.getOnce(ctx, c.visitorSearchQuota, u, textMatches)
 }
 
 type replyKey struct {

@@ -124,7 +124,7 @@ func TestColumns(t *testing.T) {
 		},
 	} {
 		c, _ := load(t, line)
-		clitest.Equal(t, c.CSVColumns(), want)
+		clitest.Equal(t, c.CSVColumns(false), want)
 	}
 	clitest.Fails(t, refusal("extract", "--columns=status"), `no column "status"`)
 	clitest.Fails(t, refusal("--columns=url", "--group-by=host"), "columns of its own")

@@ -57,7 +57,9 @@ func (c *Config) readFile(name string, warn func(string)) (file *Settings, err e
 }
 
 // flagOnly lists the settings that would let a pull request reach, or speak for the user to, hosts of its choice.
-var flagOnly = map[string]bool{"allow-private": true, "header": true, "user-agent": true, "ignore-robots": true}
+var flagOnly = map[string]bool{
+	"allow-private": true, "header": true, "user-agent": true, "ignore-robots": true, "search": true,
+}
 
 func describeTOMLError(name string, err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {

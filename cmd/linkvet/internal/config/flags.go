@@ -19,7 +19,7 @@ Examples:
 	linkvet --drift --output audit.html      see whether cited code has changed
 	linkvet fix --write post.md              replace the addresses that have moved
 
-The flags in the groups below can also be set in the environment: --cache-ttl is LINKVET_CACHE_TTL. All of them but --config, --allow-private, --header, --user-agent and --ignore-robots can be set in linkvet.toml. The GitHub token comes from GH_TOKEN, GITHUB_TOKEN or the gh login.
+The flags in the groups below can also be set in the environment: --cache-ttl is LINKVET_CACHE_TTL. All of them but --config, --allow-private, --header, --user-agent, --ignore-robots and --search can be set in linkvet.toml. The GitHub token comes from GH_TOKEN, GITHUB_TOKEN or the gh login.
 
 The exit status is 0 if nothing matches --fail-on, 1 if something does, and 2 if the run cannot be trusted.`
 
@@ -75,13 +75,15 @@ type Settings struct {
 	MaxPages     int         `toml:"max-pages" for:"check" group:"input" placeholder:"N" help:"End a crawl after N pages. Without it, one that goes past 10,000 is an error."`
 	IgnoreRobots bool        `toml:"-" for:"check" group:"input" help:"Crawl the pages that robots.txt disallows. It is for a site of your own."`
 
-	TextField []string   `toml:"text-field" for:"check extract fix" group:"records" placeholder:"NAME" sep:"none" help:"In records, read only this field. a.b goes into objects and through arrays. Repeatable."`
+	TextField []string   `toml:"text-field" for:"check extract fix" group:"records" placeholder:"NAME" sep:"none" help:"In records, read only this field. a.b goes into objects and through arrays, and * is every field. Repeatable."`
 	RepoField fieldNames `toml:"repo-field" for:"check extract fix" group:"records" placeholder:"NAME" help:"The field with the record's repository. Repeatable."`
-	IDField   fieldNames `toml:"id-field" for:"check extract fix" group:"records" name:"id-field" placeholder:"NAME" help:"The field with the record's id. It adds the columns record and field. Repeatable."`
+	IDField   fieldNames `toml:"id-field" for:"check extract fix" group:"records" name:"id-field" placeholder:"NAME" help:"The field with the record's id. Repeatable."`
 	DateField fieldNames `toml:"date-field" for:"check extract fix" group:"records" placeholder:"NAME" help:"The field that says when the record's text was written. Repeatable."`
+	KeepField fieldNames `toml:"keep-field" for:"check extract" group:"records" placeholder:"NAME" help:"Copy this field of the record into a column of the CSV. Repeatable."`
 	RepoMap   string     `toml:"repo-map" for:"check extract fix" group:"records" placeholder:"FILE" help:"A CSV of file,repo that gives each file its repository."`
 
 	Repo         []extract.RepoRule `toml:"repo" for:"check extract fix" group:"links" placeholder:"[GLOB=]OWNER/NAME" sep:"none" help:"The repository that #12 and bare SHAs mean. Repeatable."`
+	Search       bool               `toml:"-" for:"check fix" group:"links" help:"Search GitHub for the thread that a #12 came from, and for lost commits. It sends phrases of the input to GitHub."`
 	Kind         []kindSet          `toml:"kind" for:"check extract fix" group:"links" placeholder:"KIND" help:"Take only these kinds of link, such as github, gist, blog or local."`
 	Exclude      []pattern          `toml:"exclude" for:"check extract fix" group:"links" placeholder:"PATTERN" sep:"none" help:"Skip addresses that match this regular expression. Repeatable."`
 	Only         []pattern          `toml:"only" for:"check extract fix" group:"links" placeholder:"PATTERN" sep:"none" help:"Skip addresses that match none of these regular expressions. Repeatable."`

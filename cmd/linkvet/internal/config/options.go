@@ -39,6 +39,8 @@ func (c *Config) ExtractOptions() (extract.Options, error) {
 		RepoFields:   c.RepoField,
 		IDFields:     c.IDField,
 		DateFields:   c.DateField,
+		KeepFields:   c.KeepField,
+		Phrases:      c.Search && !c.Offline && c.Command == Check,
 	}, nil
 }
 
@@ -87,6 +89,7 @@ func (c *Config) CheckOptions() check.Options {
 		Drift:           c.Command == Check && (c.Drift || c.FailsOnDrift()),
 		Pin:             c.Pin,
 		Wayback:         c.Wayback,
+		Search:          c.Search,
 	}
 	for _, set := range c.Kind {
 		opts.Kinds = append(opts.Kinds, set.kinds...)

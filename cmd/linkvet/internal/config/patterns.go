@@ -102,7 +102,7 @@ func (c *Config) Selects(link *extract.Link) bool {
 		address = link.Text
 	}
 	matches := func(p *regexp.Regexp) bool { return p.MatchString(address) }
-	hasKind := func(set kindSet) bool { return slices.Contains(set.kinds, link.Kind) }
+	hasKind := func(set kindSet) bool { return link.Kind.IsAmong(set.kinds) }
 	return (len(c.Kind) == 0 || slices.ContainsFunc(c.Kind, hasKind)) &&
 		(len(c.only) == 0 || slices.ContainsFunc(c.only, matches)) &&
 		!slices.ContainsFunc(c.exclude, matches)

@@ -16,7 +16,7 @@ func (c *Config) settleCSV() error {
 	if c.Command == Fix || !c.IsGiven("columns") && (c.Command == Extract || !c.IsGiven("group-by")) {
 		return nil
 	}
-	if columns := c.CSVColumns(); c.Command == Extract {
+	if columns := c.CSVColumns(false); c.Command == Extract {
 		if i := slices.IndexFunc(columns, report.Column.NeedsVerdict); i >= 0 {
 			return fmt.Errorf("--columns: extract checks no links, so it has no column %q", columns[i])
 		}
@@ -41,26 +41,34 @@ func (c *Config) Formats() []report.Format {
 	return formats
 }
 
-// CSVColumns returns the columns of this command's CSV.
-func (c *Config) CSVColumns() []report.Column {
+// CSVColumns returns the columns of this command's CSV. Unless they were chosen, they say which
+// record a link is in if the inputs have records.
+func (c *Config) CSVColumns(hasRecords bool) (columns []report.Column) {
 	available := func(columns []report.Column) []report.Column {
 		if c.Command == Extract {
 			return slices.DeleteFunc(columns, report.Column.NeedsVerdict)
 		}
 		return columns
 	}
-	var columns []report.Column
 	for _, asked := range c.Columns {
-		if asked.name == allColumns {
+		switch {
+		case asked.name == allColumns:
 			columns = append(columns, available(report.AllColumns())...)
-		} else {
+		case slices.Contains(c.KeepField, string(asked.name)) && !slices.Contains(report.AllColumns(), asked.name):
+			columns = append(columns, report.KeptColumn(string(asked.name)))
+		default:
 			columns = append(columns, asked.name)
 		}
 	}
 	if columns == nil {
 		columns = available(report.DefaultColumns())
-		if len(c.IDField) > 0 {
+		if hasRecords || len(c.IDField)+len(c.KeepField) > 0 {
 			columns = append(columns, "record", "field")
+		}
+	}
+	for _, field := range c.KeepField {
+		if kept := report.KeptColumn(field); !slices.Contains(columns, kept) {
+			columns = append(columns, kept)
 		}
 	}
 	return columns
@@ -69,7 +77,7 @@ func (c *Config) CSVColumns() []report.Column {
 // needsDescriptions reports whether some output shows a link's label or context.
 // A JSON report needs them because merge can make any other format of it.
 func (c *Config) needsDescriptions() bool {
-	formats, columns := c.Formats(), c.CSVColumns()
+	formats, columns := c.Formats(), c.CSVColumns(false)
 	inColumns := slices.Contains(columns, "label") || slices.Contains(columns, "context")
 	return c.Command != Fix && inColumns && slices.Contains(formats, report.CSV) ||
 		c.Command == Check && (slices.Contains(formats, report.JSON) || slices.Contains(formats, report.HTML))
@@ -79,7 +87,7 @@ func (c *Config) needsDescriptions() bool {
 func (c *Config) NewReport() report.Report {
 	r := report.Report{
 		Root: c.Project.Root, Dir: c.Project.Dir(), Shard: c.Shard,
-		Verbose: c.Verbose, Columns: c.CSVColumns(), GroupBy: c.GroupBy.Grouping,
+		Verbose: c.Verbose, Columns: c.CSVColumns(false), GroupBy: c.GroupBy.Grouping,
 	}
 	for _, f := range c.FailOn {
 		r.FailOn = append(r.FailOn, f.Failure)
@@ -91,5 +99,5 @@ func (c *Config) NewReport() report.Report {
 func (c *Config) Rules() string {
 	pages := slices.DeleteFunc(slices.Clone(c.Inputs), func(input string) bool { return !address.IsHTTP(input) })
 	return secret.Mask(fmt.Sprintln(pages, c.Crawl, c.Kind, c.exclude, c.only, c.ignoreAnchor, c.Self, len(c.Remap),
-		c.IncludeCode, c.Offline, c.Site, c.Tracked, c.Drift, c.Wayback))
+		c.IncludeCode, c.Offline, c.Site, c.Tracked, c.Drift, c.Wayback, c.Search))
 }

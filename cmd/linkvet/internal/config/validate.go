@@ -31,6 +31,7 @@ func (c *Config) validate() error {
 	require(!c.UpdateBaseline || c.Baseline != "", "--update-baseline needs --baseline FILE")
 	require(!c.IsGiven("columns") || !c.IsGiven("group-by"),
 		"--group-by has columns of its own, so it cannot be given with --columns")
+	require(!c.typed["search"] || !c.Offline, "--search has to ask GitHub, so it cannot be given with --offline")
 	require(!c.Pin || !c.Offline, "--pin has to ask GitHub, so it cannot be given with --offline")
 	require(!c.typed["offline"] ||
 		!c.typed["drift"] && !c.typed["wayback"] && (!c.typed["fail-on"] || !c.FailsOnDrift() || c.Command == Merge),
@@ -60,6 +61,11 @@ func (c *Config) validate() error {
 		"exclude, only, ignore-anchor, fail-on and columns take lists of strings")
 	require(c.Shard == check.Shard{} || c.Shard.Index >= 1 && c.Shard.Index <= c.Shard.Count,
 		`shard takes a string such as "1/3"`)
+	for _, name := range c.CSVColumns(false) {
+		if err := new(report.Column).UnmarshalText([]byte(name)); err != nil && name != "" {
+			errs = append(errs, fmt.Errorf("--columns: %w", err))
+		}
+	}
 	for _, name := range c.Output {
 		_, err := report.FormatOf(name)
 		errs = append(errs, err)

@@ -17,17 +17,14 @@ type (
 	grouping     struct{ report.Grouping }
 )
 
-// A column is one name in --columns: a column, or "all".
+// A column is one name in --columns: a column, a field that is kept, or "all". It is validated with the other settings.
 type column struct{ name report.Column }
 
 const allColumns report.Column = "all"
 
 func (c *column) UnmarshalText(text []byte) error {
 	c.name = report.Column(bytes.TrimSpace(text))
-	if c.name == allColumns {
-		return nil
-	}
-	return c.name.UnmarshalText([]byte(c.name))
+	return nil
 }
 
 // A failure is one name in --fail-on.
@@ -53,15 +50,11 @@ type kindSet struct{ kinds []extract.Kind }
 func (k *kindSet) UnmarshalText(text []byte) error {
 	switch kind := extract.Kind(bytes.TrimSpace(text)); {
 	case kind == "github":
-		k.kinds = slices.DeleteFunc(extract.Kinds(), func(kind extract.Kind) bool {
-			return kind == extract.KindGist || kind == extract.KindWeb || kind == extract.KindLocal
-		})
-	case kind == "blog":
-		k.kinds = []extract.Kind{extract.KindWeb}
+		k.kinds = slices.DeleteFunc(extract.Kinds(), func(kind extract.Kind) bool { return !kind.IsOnGitHub() })
 	case slices.Contains(extract.Kinds(), kind):
 		k.kinds = []extract.Kind{kind}
 	default:
-		return fmt.Errorf("unknown kind %q: use github, blog or one of %v", text, extract.Kinds())
+		return fmt.Errorf("unknown kind %q: use github or one of %v", text, extract.Kinds())
 	}
 	return nil
 }

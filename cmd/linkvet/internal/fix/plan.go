@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
@@ -105,8 +106,10 @@ func objection(f check.Finding) string {
 		return "the suggestion is not an http(s) address"
 	case !secure && strings.HasPrefix(strings.ToLower(f.URL), "https://"):
 		return "the suggestion is not https"
-	case f.Kind == extract.KindIssueRef || f.Kind == extract.KindCommitRef:
+	case f.Kind.IsReference():
 		return "it is a reference, not an address"
+	case namesRevision(f.Text) && !namesRevision(f.URL):
+		return "it is a package manager's address"
 	case strings.Contains(host, "@"):
 		return "it holds credentials"
 	case strings.HasPrefix(f.Text, location+"/") || strings.HasPrefix(f.Text, location+"@"):
@@ -114,6 +117,9 @@ func objection(f check.Finding) string {
 	}
 	return ""
 }
+
+// namesRevision matches the "@" or "#" after which pip and npm expect one, and no character reference.
+var namesRevision = regexp.MustCompile(`@|[^&]#`).MatchString
 
 // read returns a file's content, and its path with symbolic links resolved.
 func (p *Planner) read(name string) (string, []byte, error) {

@@ -66,7 +66,7 @@ func (o *Outputs) CacheFile() string {
 // asked for. Nothing else tells such a report from a table of the user's, so it is no input.
 func (o *Outputs) EarlierReports() (names []string) {
 	for _, f := range o.files {
-		if head, _ := headOf(f.name); o.config.IsGiven("columns") && hasHeader(head, o.config.CSVColumns()) {
+		if head, _ := headOf(f.name); o.config.IsGiven("columns") && hasHeader(head, o.config.CSVColumns(false)) {
 			names = append(names, f.name)
 		}
 	}

@@ -31,6 +31,7 @@ type Reports struct {
 	holdsFindings bool
 	failed        bool
 	stopFlushing  func()
+	start         func() error
 	// held is in chunks, since one slice would be copied whole each time that it grew.
 	held [][]check.Finding
 
@@ -40,25 +41,34 @@ type Reports struct {
 	unflushed bool
 }
 
-// StartReports takes the settings from head. Call Finish or Abandon on the result.
-func (o *Outputs) StartReports(head report.Report) (r *Reports, err error) {
-	r = &Reports{outputs: o, forFiles: head, forStdout: head, streams: map[*file]*report.Writer{}}
+// NewReports takes the settings from head, and the columns from a function that
+// is called when the first finding has come. Call Finish or Abandon on the result.
+func (o *Outputs) NewReports(head report.Report, columns func() []report.Column) *Reports {
+	r := &Reports{outputs: o, forFiles: head, streams: map[*file]*report.Writer{}}
+	r.start = sync.OnceValue(func() error {
+		r.forFiles.Columns = columns()
+		return r.openStreams()
+	})
+	r.stopFlushing = every(flushInterval, r.flush)
+	return r
+}
+
+func (r *Reports) openStreams() (err error) {
+	o := r.outputs
+	r.forStdout = r.forFiles
 	r.forStdout.Color = o.stdout.takesColor
 	for _, f := range o.files {
 		if f.format.Streams() {
 			if r.streams[f], err = report.NewWriter(f, f.format, &r.forFiles); err != nil {
-				return nil, err
+				return err
 			}
 		}
 	}
 	if o.stdout.format.Streams() {
-		if r.live, err = report.NewWriter(&o.stdout, o.stdout.format, &r.forStdout); err != nil {
-			return nil, err
-		}
+		r.live, err = report.NewWriter(&o.stdout, o.stdout.format, &r.forStdout)
 	}
 	r.holdsFindings = r.live == nil || len(r.streams) < len(o.files)
-	r.stopFlushing = every(flushInterval, r.flush)
-	return r, nil
+	return err
 }
 
 func (r *Reports) flush() {
@@ -72,6 +82,9 @@ func (r *Reports) flush() {
 
 // Add reports a finding, and returns whether any output still takes findings.
 func (r *Reports) Add(f *check.Finding) bool {
+	if r.start() != nil {
+		return false
+	}
 	r.failed = r.failed || r.forFiles.Fails(f)
 	if r.holdsFindings {
 		r.hold(f)
@@ -113,6 +126,9 @@ type Ending struct {
 // Finish ends every report. The files come first, since standard output may block.
 func (r *Reports) Finish(end Ending) error {
 	r.stopFlushing()
+	if err := r.start(); err != nil {
+		return err
+	}
 	r.forFiles.Files, r.forFiles.PassedOver = end.Files, end.PassedOver
 	r.forFiles.Fingerprint, r.forFiles.Problems = end.Fingerprint, end.Problems
 	r.forFiles.Findings, r.held = slices.Concat(r.held...), nil

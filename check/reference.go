@@ -1,0 +1,70 @@
+package check
+
+import (
+	"context"
+
+	"github.com/linkvet/linkvet/check/internal/remote"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/ghlink"
+)
+
+// startUnplaced is for a bare reference whose repository is unknown.
+func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
+	if !r.opts.Search || link.Clues == nil || len(link.Clues.Phrases) == 0 {
+		return resultOf(r.opts.unplaced(link, ""))
+	}
+	started := new(result)
+	settle := func(v verdict.Verdict) {
+		started.Verdict = v
+		r.settled.settle(started)
+	}
+	r.remote.FindSource(ctx, link, func(source remote.Source) {
+		switch {
+		case source.Why.Status != verdict.OK:
+			settle(source.Why)
+		case source.Repo == "":
+			settle(r.opts.unplaced(link, source.Why.Detail))
+		default:
+			placed := link.InRepository(source.Repo)
+			started.placed = &placed
+			if leftOut := r.opts.leftOut(placed); leftOut != nil {
+				settle(leftOut.Verdict)
+				return
+			}
+			r.remote.Check(ctx, placed, func(v verdict.Verdict) {
+				v.AddDetail("the text is from " + source.Thread)
+				settle(v)
+			})
+		}
+	})
+	return started
+}
+
+// unplaced names the remedy that fits the input. searched says what a search has found, if one was made.
+func (o *Options) unplaced(link extract.Link, searched string) verdict.Verdict {
+	remedy := "name the repository with --repo OWNER/NAME or --repo-map"
+	if link.Record != "" {
+		remedy = "name the field that has the repository with --repo-field, or pass --repo OWNER/NAME"
+	}
+	if !o.Search {
+		remedy += ", or have GitHub find it with --search"
+	}
+	v := verdict.For(verdict.NoRepository, searched)
+	if link.Clues != nil && link.Clues.Archived {
+		v.ArchivedAt = link.Clues.ArchivedAt
+		v.AddDetail("the page says that its repository " + ghlink.Archive{Archived: true, Day: v.ArchivedAt}.String())
+	}
+	v.AddDetail(remedy)
+	return v
+}
+
+// softenReference allows for text that only looks like a reference: "case #2" is no
+// issue, and TCP/IP#2 names no repository.
+func softenReference(link extract.Link, v verdict.Verdict) verdict.Verdict {
+	if v.Reason == verdict.MissingRepository ||
+		link.IsBareReference() && v.Reason != verdict.Gone && v.Reason != verdict.TakenDown {
+		v.Status, v.Reason, v.Suggestion = verdict.Suspect, verdict.UnmatchedReference, ""
+	}
+	return v
+}

@@ -1,0 +1,55 @@
+package origin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/secret"
+)
+
+const (
+	// reachBytes keeps a phrase well within the 256 characters of a search.
+	reachBytes = 90
+	// Fewer words are said in too many threads to be worth a search.
+	fewestWords = 4
+)
+
+// phraseEnd matches what a scraper has put in or cut off, and what is not to be sent anywhere:
+// code, addresses and names.
+var phraseEnd = lazyregexp.New("[.!?]\\s|\\.\\.\\.|[…|`\"<>\\[\\]\r\n]|\\S*(?:://|@)\\S*")
+
+// Phrases returns the words around a reference by which a search may find its thread, the
+// best first. The second leaves the reference out, since a page shows that in its own way.
+func Phrases(text scan.Text, reference scan.Span) (phrases []string) {
+	const margin = 2 * reachBytes // A secret's name may stand outside the phrase.
+	around := string(text[max(0, reference.Start-margin):min(len(text), reference.End+margin)])
+	if secret.MaskProse(around) != around {
+		return nil
+	}
+	before, after := string(text.Before(reference.Start, reachBytes)), string(text.After(reference.End, reachBytes))
+	if len(before) == reachBytes {
+		_, before, _ = strings.Cut(before, " ")
+	}
+	if len(after) == reachBytes {
+		after = after[:max(0, strings.LastIndexByte(after, ' '))]
+	}
+	earlier, later := phraseEnd().Split(before, -1), phraseEnd().Split(after, 2)
+	before, after = earlier[len(earlier)-1], later[0]
+	longer := before
+	if len(after) > len(before) {
+		longer = after
+	}
+	for _, phrase := range []string{before + string(text.Slice(reference)) + after, longer} {
+		words := strings.Fields(strings.Trim(strings.ToValidUTF8(phrase, " "), " \t.,:;!?()*_-"))
+		if len(words) >= fewestWords && !slices.ContainsFunc(words, isKey) {
+			phrases = append(phrases, strings.Join(words, " "))
+		}
+	}
+	return phrases
+}
+
+// isKey is true of what a program made up. That includes a full SHA, which cannot be told from a key.
+func isKey(word string) bool { return address.LooksGenerated(strings.Trim(word, ".,:;!?()'")) }
