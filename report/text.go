@@ -61,6 +61,7 @@ func newTextStream(out *bufio.Writer, r *Report) (stream, error) {
 func (s *textStream) add(f *check.Finding) error {
 	s.totals.add(f)
 	_, hasHint := s.hinted[f.Reason]
+	hasHint = hasHint && f.ArchivedAt == "" // That is news of its own.
 	if hasHint {
 		s.hinted[f.Reason]++
 	}

@@ -61,6 +61,7 @@ func (l *link) checkPath(ctx context.Context, at *location) verdict.Verdict {
 	if at.isFolder() && l.isOnRawHost() {
 		return verdict.For(verdict.MissingPath, at.missingPath())
 	}
+	v.Title = at.headline
 	if l.Kind == ghlink.Permalink && l.View != ghlink.ViewRaw {
 		v.ResolvedURL = l.resolvedURL(ctx, l.View, path.Join(at.commit, at.path))
 	}

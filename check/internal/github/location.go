@@ -33,6 +33,7 @@ const (
 type location struct {
 	ref, path string
 	commit    string     // the full SHA, if the API found the ref
+	headline  string     // that commit's, for a permalink
 	entry     *treeEntry // nil until the path is known to exist
 	// answered reports that GraphQL looked for it, whatever it found.
 	answered bool
@@ -110,12 +111,15 @@ func (l *link) lookUp(ctx context.Context, at location) location {
 	case citesLines:
 		fields = "file(path: $b) { type lineCount }"
 	}
+	if l.Kind == ghlink.Permalink {
+		fields += " messageHeadline"
+	}
 	node, outcome := l.askCommit(ctx, at.revision(), api.Field{Selection: fields, B: at.path})
 	at.answered = outcome != api.Unanswered
 	if node == nil {
 		return at
 	}
-	at.commit, at.entry = node.OID, node.File
+	at.commit, at.headline, at.entry = node.OID, node.MessageHeadline, node.File
 	if at.path == "" && l.View == ghlink.ViewTree {
 		at.entry = &treeEntry{Type: treeObject}
 	}

@@ -135,7 +135,8 @@ func (l *link) rest(ctx context.Context, req api.Request) api.Reply {
 // checkHome checks a link to the repository itself, whose fragment is in its README.
 func (l *link) checkHome(ctx context.Context) verdict.Verdict {
 	name := l.headingName()
-	if name == "" {
+	// Package managers put the commit there.
+	if name == "" || len(name) >= ghlink.MinSHADigits && isHex(name) {
 		return ok()
 	}
 	home := func(ctx context.Context, p patience) *page { return l.visit(ctx, urlOn(siteHost, l.Repo), p) }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -102,7 +103,7 @@ func failedSearch(reply api.Reply) verdict.Verdict {
 
 // says reports whether a thread's own text has the phrase and the reference. The search ignores case and punctuation.
 func (c *Checker) says(ctx context.Context, hit *threadHit, phrase, reference string) bool {
-	proves := func(text string) bool { return hasPhrase(text, phrase) && strings.Contains(text, reference) }
+	proves := func(text string) bool { return hasPhrase(text, phrase) && hasReference(text, reference) }
 	// A page shows the thread's own number after its title.
 	if proves(hit.Title) || proves(hit.Body) || string(hit.Number) == reference && hasPhrase(hit.Title, phrase) {
 		return true
@@ -131,6 +132,14 @@ func (c *Checker) commentAt(ctx context.Context, object string) string {
 
 var commentObject = lazyregexp.New(
 	`^https://api\.github\.com/((?:repos/[\w-]+/[\w.-]+|repositories/\d+)/(?:issues|pulls)/comments/\d+)$`)
+
+// hasReference finds a number, or a SHA that a page may have shortened.
+func hasReference(text, reference string) bool {
+	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return word == reference || len(reference) >= ghlink.MinSHADigits && strings.HasPrefix(word, reference)
+	})
+}
 
 // Scraping loses the marks of emphasis and of code, and changes the white space.
 var withoutMarks = strings.NewReplacer("*", "", "_", "", "`", "")

@@ -231,7 +231,7 @@ func TestGitHubEvidence(t *testing.T) {
 		{Status: verdict.OK, Repo: "acme/tool", ResolvedURL: tool + "/commit/" + githubtest.OldSHA, Title: "First commit"},
 		{
 			Status: verdict.Broken, Reason: verdict.LineOutOfRange, Repo: "acme/tool", ResolvedURL: pinned + "/src/core.go#L41",
-			Detail: "line 41 is past the end: src/core.go has 40 lines at 1a2b3c4",
+			Title: "First commit", Detail: "line 41 is past the end: src/core.go has 40 lines at 1a2b3c4",
 		},
 		{
 			Status: verdict.Archived, Reason: verdict.ArchivedRepository, Repo: "acme/attic", ArchivedAt: "2024-03-05",

@@ -44,8 +44,11 @@ func TestParquet(t *testing.T) {
 	extracttest.Equal(t, rows(links), issueRows)
 	extracttest.Equal(t, rows(extracttest.Read(t, "a.parquet.gz", extracttest.Gzip(file), issueFields)), issueRows)
 	extracttest.Equal(t,
-		extracttest.Positions(extracttest.Read(t, "a.parquet", file, extract.Options{RepoFields: []string{"at"}})),
-		[]string{"1:5 #1 -> ", "1:8 https://a.org/x", "1:27 #9 -> ", "2:5 #2 -> ", "3:5 #3 -> "})
+		extracttest.Positions(extracttest.Read(t, "a.parquet", file, extract.Options{})),
+		[]string{
+			"1:5 #1 -> https://github.com/a/b/issues/1", "1:8 https://a.org/x", "1:27 #9 -> https://github.com/a/b/issues/9",
+			"2:5 #2 -> https://github.com/c/d/issues/2", "3:5 #3 -> ",
+		})
 	extracttest.Equal(t, document.IsPacked([]byte(file)), true)
 }
 

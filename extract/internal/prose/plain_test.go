@@ -114,3 +114,20 @@ func TestSourceCode(t *testing.T) {
 		},
 	})
 }
+
+func TestXML(t *testing.T) {
+	extracttest.Run(t, "a.xml", extract.Options{}, extracttest.Cases{
+		{"entity", "<loc>https://a.org/?a&amp;b</loc>", "https://a.org/?a&amp;b -> https://a.org/?a&b"},
+		{"namespaces", `<feed xmlns='https://a.org/ns' xsi:schemaLocation="https://a.org/ns https://a.org/s"/>`, ""},
+		{
+			"HTML in a value", `<row Body="&lt;a href=&quot;https://a.org/?a&amp;amp;b&quot;&gt;https://a.o&lt;/a&gt;"/>`,
+			"https://a.org/?a&amp;amp;b -> https://a.org/?a&b",
+		},
+	})
+}
+
+func TestPastedNULsLoseNoText(t *testing.T) {
+	links := extracttest.Read(t, "a.txt",
+		"The log at https://a.org/x has "+strings.Repeat("a\x00", 200), extract.Options{})
+	extracttest.Equal(t, len(links), 1)
+}

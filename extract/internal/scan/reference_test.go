@@ -21,6 +21,18 @@ func TestReferences(t *testing.T) {
 			"",
 		},
 		{"range of SHAs", "1a2b3c4..5d6e7f8", "1a2b3c4" + commit + "1a2b3c4 | 5d6e7f8" + commit + "5d6e7f8"},
+		{
+			"range in a repository", "a/b@1a2b3c4...5d6e7f8",
+			"a/b@1a2b3c4 -> https://github.com/a/b/commit/1a2b3c4 | 5d6e7f8 -> https://github.com/a/b/commit/5d6e7f8",
+		},
+		{"before a hyphen", "a #12-like cache, unlike RFC #1", "#12" + issue + "12"},
+		{"like a number", "ACK 1234567, merge 86069e4", "1234567" + commit + "1234567 | 86069e4" + commit + "86069e4"},
+		{"prompt and message id", "root at 4c1d9e0a7b52:/# <01ab34cd$5f99e3a5@a>", ""},
+		{
+			"pip", "git+https://github.com/a/b.git@v1#egg=b",
+			"https://github.com/a/b.git@v1#egg=b -> https://github.com/a/b/tree/v1",
+		},
+		{"npm", "git+https://github.com/a/b.git#v1", "https://github.com/a/b.git#v1 -> https://github.com/a/b/tree/v1"},
 		{"three digits", "see #333 and #125", "#333" + issue + "333 | #125" + issue + "125"},
 		{"stack frames", "#26 at ./run.jl:3\n#1  0x00007f in main\n#3 f (x=1) at src/a.c:9", ""},
 		{"other frames", "#2 main /src/a.c:3:5 (a.out+0x4a)\n#4  <signal handler called>\n#3 [internal] load metadata", ""},
