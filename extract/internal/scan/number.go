@@ -23,14 +23,14 @@ var (
 		run build job batch message example sample option method item rule note image screenshot table line row column
 		arg argument param parameter input output layer node thread worker process frame
 		device gpu cpu core port client server peer user player error warning`)
-	// seriesWords number their own documents, however many there are.
+	// seriesWords number their own documents, into the thousands.
 	seriesWords = words("pkcs rfc uax uts utr")
 )
 
 func (m referenceMatcher) isOrdinal(found Hit) bool {
 	word, _ := m.wordBefore(found.Start, " ")
 	if len(found.Target) > len("99") {
-		return seriesWords[word]
+		return seriesWords[word] && len(found.Target) <= len("9999")
 	}
 	isLabel := m.HasAt(found.End, ":")
 	inSentence := len(found.Target) == 1 && m.HasAt(found.End, " ") && len(m.lineAfter(found.End, clueBytes)) > 0
