@@ -49,7 +49,7 @@ func (c *Checker) Crawl(ctx context.Context, startPages []string, opts CrawlOpti
 // and Only: they choose what to check, and the pages that hold such links still have to be read.
 func (r *router) follow(link extract.Link) string {
 	if link.Place != extract.InBody || link.Flaw != extract.NoFlaw || isOwnNoFollow(link) ||
-		matchesAny(r.opts.Exclude, link) || isTemplate(link.URL) {
+		matchesAny(r.opts.Exclude, link) || address.IsTemplate(link.URL) {
 		return ""
 	}
 	if link, onDisk := r.local.rewrite(link); !onDisk {

@@ -1,11 +1,11 @@
 package check
 
 import (
-	"regexp"
 	"runtime"
 	"strings"
 	"sync"
 
+	"github.com/linkvet/linkvet/check/internal/convention"
 	"github.com/linkvet/linkvet/check/internal/local"
 	"github.com/linkvet/linkvet/check/internal/remap"
 	"github.com/linkvet/linkvet/check/internal/site"
@@ -19,6 +19,7 @@ import (
 type localChecks struct {
 	files   local.Checker
 	sites   site.Checker
+	unknown site.Unknown
 	queue   chan localCheck
 	workers sync.WaitGroup
 }
@@ -30,9 +31,10 @@ type localCheck struct {
 
 func startLocalChecks(opts *Options, settled signal) *localChecks {
 	l := &localChecks{
-		files: local.Checker{Site: opts.Site, Trees: tree.Set{Tracked: opts.Tracked}},
-		sites: site.Checker{Note: opts.Note},
-		queue: make(chan localCheck, rowsInTransit),
+		files:   local.Checker{Site: opts.Site, Trees: tree.Set{Tracked: opts.Tracked}},
+		sites:   site.Checker{Note: opts.Note},
+		unknown: site.Unknown{Learner: convention.Learner{Note: opts.Note}},
+		queue:   make(chan localCheck, rowsInTransit),
 	}
 	for _, r := range opts.Remaps {
 		l.files.Remaps.AddPrefix(r.Prefix, r.Target)
@@ -76,20 +78,9 @@ func (l *localChecks) wait() {
 	l.workers.Wait()
 }
 
-var environmentVariable = regexp.MustCompile(`^%[A-Z_]{3,}%`)
-
-// isGeneratorSyntax reports whether a site generator or a doc tool would replace
-// the address, as they do @ref, {filename} and crate::Item.
-func isGeneratorSyntax(url string) bool {
-	written, _ := address.CutPath(url)
-	return written != "" && (strings.ContainsAny(written[:1], "@{$`|") ||
-		strings.Contains(written, "::") || strings.Contains(written, "*") ||
-		written[0] == '%' && environmentVariable.MatchString(written))
-}
-
 // check tries the rules of a site's generator before those for plain files.
 func (l *localChecks) check(link extract.Link) verdict.Verdict {
-	if link.Flaw == extract.Undecodable {
+	if link.Flaw == extract.Undecodable || link.Flaw == extract.OwnDisk {
 		return flawVerdicts[link.Flaw]
 	}
 	if mapped := l.files.Remaps.Map(link); mapped.View != 0 {
@@ -97,7 +88,7 @@ func (l *localChecks) check(link extract.Link) verdict.Verdict {
 	}
 	v, inSite := l.sites.Check(l.files.ProjectOf(link), link)
 	if !inSite {
-		return l.checkPlain(link)
+		return l.checkOutsideKnownSites(link)
 	}
 	// The user has said what "/" means, and may know better than the config shows.
 	if v.Reason == verdict.NotInSource && strings.HasPrefix(link.URL, "/") && l.files.HasChosenRoot(link) {
@@ -108,11 +99,27 @@ func (l *localChecks) check(link extract.Link) verdict.Verdict {
 	return v
 }
 
+// checkOutsideKnownSites goes by GitHub's rules, unless the links around one that fails show other rules to hold.
+func (l *localChecks) checkOutsideKnownSites(link extract.Link) verdict.Verdict {
+	v, files := l.checkPlain(link), l.files.ProjectOf(link)
+	isMissing := v.Reason == verdict.MissingPath || v.Reason == verdict.MissingAnchor || v.Reason == verdict.NeedsBuild
+	isChosen := l.files.Site || strings.HasPrefix(link.URL, "/") && l.files.HasChosenRoot(link)
+	if !isMissing || isChosen || v.Suggestion != "" || l.sites.Holds(files, link) {
+		return v
+	}
+	return l.unknown.Reconsider(files, link, v)
+}
+
+// isFixture clears a chapter of a manual that only happens to be about tests.
+func (l *localChecks) isFixture(link extract.Link) bool {
+	return link.InFixture && !l.sites.Publishes(l.files.ProjectOf(link), link)
+}
+
 func (l *localChecks) checkPlain(link extract.Link) verdict.Verdict {
 	switch {
 	case link.Flaw != extract.NoFlaw:
 		return flawVerdicts[link.Flaw]
-	case isTemplate(link.URL) || link.Kind == extract.KindLocal && isGeneratorSyntax(link.URL):
+	case address.IsTemplate(link.URL) || link.Kind == extract.KindLocal && address.IsGeneratorSyntax(link.URL):
 		return template.Verdict
 	}
 	return l.files.Check(link)
@@ -120,7 +127,7 @@ func (l *localChecks) checkPlain(link extract.Link) verdict.Verdict {
 
 // checkMapped allows for a folder that holds a site's source, and not its build.
 func (l *localChecks) checkMapped(link extract.Link, mapped remap.Destination) verdict.Verdict {
-	if fromHome, isSource := l.files.FromSourceHome(mapped); isSource && !isTemplate(link.URL) {
+	if fromHome, isSource := l.files.FromSourceHome(mapped); isSource && !address.IsTemplate(link.URL) {
 		if v, inSite := l.sites.Check(l.files.ProjectOf(fromHome), fromHome); inSite {
 			v.Suggestion = "" // It is relative to the home page.
 			return v

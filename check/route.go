@@ -29,6 +29,10 @@ func (r *router) route(ctx context.Context, next *row) {
 	if next.result != nil {
 		return
 	}
+	if r.local.isFixture(link) {
+		next.result = inFixture
+		return
+	}
 	if r.crawls && isOwnNoFollow(link) {
 		next.result = notFollowed
 		return

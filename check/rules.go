@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +19,7 @@ var (
 	inCode           = resultOf(verdict.For(verdict.InCode, "it is in code; --include-code checks it"))
 	inComment        = resultOf(verdict.For(verdict.InComment, "it is in a comment; --include-code checks it"))
 	unusedDefinition = resultOf(verdict.For(verdict.UnusedDefinition, "nothing uses this definition"))
+	inFixture        = resultOf(verdict.For(verdict.Fixture, "it is in a test's file; name that folder to check it"))
 	template         = resultOf(verdict.For(verdict.Placeholder, "it is a template, not an address"))
 	reservedName     = resultOf(verdict.For(verdict.Placeholder, "the host name is reserved for examples"))
 	notFollowed      = resultOf(verdict.For(verdict.ActsOnVisit,
@@ -51,7 +51,9 @@ func (o *Options) leftOut(link extract.Link) *result {
 // cannotBeAsked returns the verdict on a remote link for which no request is to be made, or nil.
 func (o *Options) cannotBeAsked(link extract.Link) *result {
 	switch {
-	case isTemplate(link.URL):
+	case link.Flaw == extract.MistypedScheme:
+		return resultOf(flawVerdicts[link.Flaw])
+	case address.IsTemplate(link.URL):
 		return template
 	case isReserved(address.Hostname(link.URL)):
 		return reservedName
@@ -63,19 +65,8 @@ func (o *Options) cannotBeAsked(link extract.Link) *result {
 	return nil
 }
 
-// matchesAny goes by the text of a link that has no address.
 func matchesAny(patterns []*regexp.Regexp, link extract.Link) bool {
-	return slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool {
-		return pattern.MatchString(cmp.Or(link.URL, link.Text))
-	})
-}
-
-// templateHole matches ${x}, {{x}}, {x}, <x>, $(x), $NAME, format verbs and a wildcard host.
-var templateHole = regexp.MustCompile(`\$[{(]|\{[{%]|\{[\w.:-]*\}|<[A-Za-z][\w -]*>|<[%?]|` +
-	`[/=.]\$[A-Z_]{2,}|[/=:]%[sv]|[/=:]%d(?:[^0-9A-Fa-f]|$)|://[^/]*[*$]`)
-
-func isTemplate(address string) bool {
-	return strings.ContainsAny(address, "${<%*") && templateHole.MatchString(address)
+	return slices.ContainsFunc(patterns, link.Matches)
 }
 
 // isReserved follows RFC 2606.
@@ -91,6 +82,9 @@ func isReserved(hostname string) bool {
 var flawVerdicts = map[extract.Flaw]verdict.Verdict{
 	extract.UndefinedLabel: verdict.For(verdict.UndefinedLabel, "nothing defines the label, so readers see the brackets"),
 	extract.EmptyAddress:   verdict.For(verdict.EmptyAddress, "there is nothing between the parentheses"),
+	extract.MistypedScheme: verdict.For(verdict.InvalidURL, "the scheme is nearly https, but no browser knows it"),
+	extract.OwnDisk: verdict.For(verdict.MissingPath,
+		"it names a file on its author's disk, which readers do not have"),
 	extract.Undecodable: verdict.For(verdict.Truncated,
 		"the address touches a byte that is not UTF-8, so the file has another encoding, "+
 			"such as Windows-1252: save it as UTF-8"),

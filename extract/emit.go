@@ -75,6 +75,7 @@ func (e *emitter) link(text scan.Text, found scan.Hit, header origin.Header) (Li
 	link := Link{
 		File: e.Name, URL: found.Target, Place: places[found.Place],
 		Truncated: found.Truncated, Fenced: found.Fenced, NoFollow: found.NoFollow,
+		InHTML: found.InHTML, InFixture: e.IsFixture,
 	}
 	if found.Garbled {
 		link.Flaw = Undecodable
@@ -92,6 +93,10 @@ func (e *emitter) link(text scan.Text, found scan.Hit, header origin.Header) (Li
 	case scan.UndefinedLabel, scan.EmptyAddress:
 		link.Kind, link.Root, link.Flaw = KindLocal, e.Root, flaws[found.Form]
 		return link, e.opts.Flawed && e.pageURL == nil
+	case scan.MistypedScheme:
+		link.Kind, link.Flaw = KindWeb, MistypedScheme
+	case scan.OwnDisk:
+		link.Kind, link.Root, link.Flaw = KindLocal, e.Root, OwnDisk
 	case scan.IssueRef, scan.CommitRef:
 		link.Kind = referenceKinds[found.Form]
 		link = link.asReference(cmp.Or(found.Repo, e.repo, header.Repo), found.Target)

@@ -8,6 +8,10 @@
 package extract
 
 import (
+	"cmp"
+	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -50,6 +54,10 @@ type Link struct {
 	Fenced bool
 	// NoFollow marks an HTML link whose rel asks crawlers to leave it alone.
 	NoFollow bool
+	// InHTML marks a link in the raw HTML of a Markdown document.
+	InHTML bool
+	// InFixture marks a link in a test's input or output, or a saved page, that a checkout's folder has led to.
+	InFixture bool
 	// Flaw says why the link has no URL, or one that cannot be relied on.
 	Flaw Flaw
 
@@ -99,6 +107,23 @@ func (l Link) WithURL(url string) Link {
 		l.Kind = KindLocal
 	}
 	return l
+}
+
+// Matches reports whether a pattern matches the link's address, or its text if it has none.
+// A pattern that starts with file:// is given a local link in that form, as lychee's are.
+func (l Link) Matches(pattern *regexp.Regexp) bool {
+	target := cmp.Or(l.URL, l.Text)
+	if l.Kind != KindLocal || l.Flaw != NoFlaw || !strings.HasPrefix(strings.TrimPrefix(pattern.String(), "^"), "file:") {
+		return pattern.MatchString(target)
+	}
+	dir := filepath.Dir(l.File)
+	if strings.HasPrefix(target, "/") {
+		dir = l.Root
+	} else if strings.HasPrefix(target, "#") {
+		target = path.Base(l.File) + target
+	}
+	dir, _ = filepath.Abs(dir) // Without a working folder, no file has been read.
+	return pattern.MatchString("file://" + path.Join("/", filepath.ToSlash(dir), target))
 }
 
 // IsBareReference reports whether l is a reference such as #12 or a lone SHA,
@@ -178,6 +203,8 @@ const (
 	UndefinedLabel      // [text][label], where nothing defines the label
 	EmptyAddress        // [text]()
 	Undecodable         // the address touches a byte that is not UTF-8
+	MistypedScheme      // htps://…
+	OwnDisk             // file:///home/… or C:/Users/…
 )
 
 // Place says where in its document a link stands.

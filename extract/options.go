@@ -41,6 +41,8 @@ type Options struct {
 	// Root is the folder that a leading "/" means in local links.
 	// The default is the file's git root, or else the input folder.
 	Root string
+	// Site makes a built site that is named the default root of its files.
+	Site bool
 	// Describe fills each link's Label and Context, which costs time and memory.
 	Describe bool
 	// Flawed also yields the Markdown links that lack an address, as local links with a [Flaw].
@@ -92,7 +94,7 @@ func (o *Options) finding(fields *data.Fields) *input.Options {
 	hasNamedFields := fields.AreNamed()
 	return &input.Options{
 		IsDefault: func(name string) bool { return isDefaultInput(name, hasNamedFields) },
-		Include:   o.Include, Exclude: o.ExcludePaths, Root: o.Root,
+		Include:   o.Include, Exclude: o.ExcludePaths, Root: o.Root, Site: o.Site,
 		ForceExclude: o.ForceExclude, Tracked: o.Tracked,
 		IsData:    isData,
 		OnData:    func(name string) { o.skip(name, SkipData, "") },

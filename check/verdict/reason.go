@@ -19,6 +19,7 @@ const (
 	PrivateAddress   Reason = "private-address"
 	OutsideRoot      Reason = "outside-root"
 	ActsOnVisit      Reason = "acts-on-visit"
+	Fixture          Reason = "fixture"
 
 	NotFound          Reason = "not-found"
 	Gone              Reason = "gone"
@@ -64,6 +65,8 @@ const (
 	Interrupted          Reason = "interrupted"
 	CatchAll             Reason = "catch-all"
 	NeedsBuild           Reason = "needs-build"
+	NotCheckedOut        Reason = "not-checked-out"
+	AnchorNotChecked     Reason = "anchor-not-checked"
 
 	PermanentRedirect Reason = "permanent-redirect"
 	Renamed           Reason = "renamed"
@@ -83,6 +86,7 @@ var reasons = map[Reason]struct {
 	PrivateAddress:   {Skipped, "the host is on a private network"},
 	OutsideRoot:      {Skipped, "the path leaves the root folder"},
 	ActsOnVisit:      {Skipped, "opening the address would do something"},
+	Fixture:          {Skipped, "the file is a test's input or output"},
 
 	NotFound:          {Broken, "the server says that there is no such page"},
 	Gone:              {Broken, "the page or issue was deleted"},
@@ -128,6 +132,8 @@ var reasons = map[Reason]struct {
 	Interrupted:          {Unverified, "the run was stopped first"},
 	CatchAll:             {Unverified, "the site gives the same answer for any address"},
 	NeedsBuild:           {Unverified, "only building the site can tell"},
+	NotCheckedOut:        {Unverified, "the target is in a part of the repository that is not on disk"},
+	AnchorNotChecked:     {Unverified, "the page is there, but its anchors cannot be read"},
 
 	PermanentRedirect: {Moved, "the address redirects permanently"},
 	Renamed:           {Moved, "the repository or branch was renamed"},

@@ -45,6 +45,8 @@ var (
 	// listedID matches {#id}, Pandoc's {.class #id}, kramdown's {: #id}, MDX's {/* #id */} and { id="id" }.
 	listedID = lazyregexp.New(
 		`\{(?::|/\*)?[ \t]*(?:(?:[.-][\w-]*|[\w-]+="[^"\n]*")[ \t]*)*?(?:#|id=["']?)([^\s{}*"'\\]+)[^{}\n]*\}`)
+	// commentedID matches the {/*id*/} at the end of a heading that some sites in MDX have instead.
+	commentedID = lazyregexp.New(`(?m)^#+ .*\{/\* *([\w-]+) *\*/\}[ \t\r]*$`)
 	// attributeList matches such a list at the end of a heading, with or without an id.
 	attributeList = lazyregexp.New(`\{(?::|/\*|[ \t]*(?:[#.]|[\w-]+=))[^{}]*\}$`)
 	// componentID also finds the ids in JSX that is not well-formed HTML.
@@ -77,6 +79,9 @@ func OutlineOf(source []byte, format Format) (Outline, error) {
 	}
 	o := OutlineOfHTML(page.Bytes())
 	o.addMatches(listedID(), source)
+	if bytes.Contains(source, []byte("*/}")) {
+		o.addMatches(commentedID(), source)
+	}
 	if format == MDX {
 		o.addMatches(componentID(), source)
 	}

@@ -8,20 +8,23 @@ import (
 
 // An Index lists what git tracks in a checkout. Names are slash-separated paths from its root.
 type Index struct {
-	// submodules has a key for every tracked file, and for every folder above one.
-	submodules map[string]bool
+	// entries has a key for every tracked file, and for every folder above one.
+	entries map[string]entry
 }
+
+type entry struct{ isSubmodule, isLeftOut bool }
 
 // ReadIndex asks git about the checkout at root.
 func ReadIndex(ctx context.Context, root string) (*Index, error) {
-	const submoduleMode = "160000 "
-	x := &Index{submodules: map[string]bool{".": false}}
-	err := Command{Dir: root, Args: []string{"ls-files", "--stage"}}.EachLine(ctx, func(line string) {
+	const leftOutTag, submoduleMode = "S", "160000 "
+	x := &Index{entries: map[string]entry{".": {}}}
+	err := Command{Dir: root, Args: []string{"ls-files", "-t", "--stage"}}.EachLine(ctx, func(line string) {
+		tag, line, _ := strings.Cut(line, " ")
 		_, name, _ := strings.Cut(line, "\t")
 		name = Unquote(name)
-		x.submodules[name] = strings.HasPrefix(line, submoduleMode)
+		x.entries[name] = entry{isSubmodule: strings.HasPrefix(line, submoduleMode), isLeftOut: tag == leftOutTag}
 		for dir := path.Dir(name); !x.Has(dir); dir = path.Dir(dir) {
-			x.submodules[dir] = false
+			x.entries[dir] = entry{isLeftOut: tag == leftOutTag}
 		}
 	})
 	return x, err
@@ -29,19 +32,22 @@ func ReadIndex(ctx context.Context, root string) (*Index, error) {
 
 // Has reports whether git tracks a file, or something in a folder.
 func (x *Index) Has(name string) bool {
-	_, has := x.submodules[name]
+	_, has := x.entries[name]
 	return has
 }
+
+// IsLeftOut reports whether a sparse checkout leaves out a tracked file, or the first one in a folder.
+func (x *Index) IsLeftOut(name string) bool { return x.entries[name].isLeftOut }
+
+// Covers reports whether a clone would have a name: it is tracked, or is left to a submodule.
+func (x *Index) Covers(name string) bool { return x.Has(name) || x.SubmoduleOf(name) != "" }
 
 // SubmoduleOf returns the submodule that a name is in, or "".
 func (x *Index) SubmoduleOf(name string) string {
 	for dir := path.Dir(name); dir != "." && dir != "/"; dir = path.Dir(dir) {
-		if x.submodules[dir] {
+		if x.entries[dir].isSubmodule {
 			return dir
 		}
 	}
 	return ""
 }
-
-// Covers reports whether a clone would have a name: it is tracked, or is left to a submodule.
-func (x *Index) Covers(name string) bool { return x.Has(name) || x.SubmoduleOf(name) != "" }

@@ -46,8 +46,10 @@ func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 	cited, isLines := lines.Parse(t.fragment)
 	name := address.AnchorName(t.fragment)
 	switch {
-	case !isLines && (name == "" || strings.EqualFold(name, "readme")):
+	case !isLines && (name == "" || strings.EqualFold(name, "readme") || document.IsMedia(file.Name)):
 		return ok
+	case errors.Is(shown.err, errInLFS):
+		return verdict.For(verdict.NotCheckedOut, fmt.Sprintf("%s: %v", file.Name, shown.err))
 	case shown.err != nil:
 		return unreadable(file.Name, shown.err)
 	case isLines:
@@ -56,6 +58,8 @@ func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 			return unreadable(file.Name, counted.err)
 		}
 		return cited.Check(file.Name, counted.count, "")
+	case shown.anchors == nil:
+		return verdict.For(verdict.AnchorNotChecked, fmt.Sprintf("%s is there, but its anchors are not read", file.Name))
 	case shown.anchors.Has(name):
 		return ok
 	case shown.anchors.Redirect() != "":
@@ -69,6 +73,10 @@ func missingAnchor(detail string) verdict.Verdict {
 	return verdict.Verdict{Status: verdict.Broken, Reason: verdict.MissingAnchor, Detail: detail}
 }
 
+const lfsPointer = "version https://git-lfs.github.com/spec/"
+
+var errInLFS = errors.New("only its Git LFS pointer is checked out")
+
 func (c *Checker) pageAt(key fileKey) *page {
 	return c.pages.Get(key, func() *page {
 		file, err := key.files.Open(key.real)
@@ -76,7 +84,11 @@ func (c *Checker) pageAt(key fileKey) *page {
 			return &page{err: err}
 		}
 		defer file.Close()
-		anchors, err := extract.ReadAnchors(file, document.FormatOf(key.real))
+		content := bufio.NewReader(file)
+		if head, _ := content.Peek(len(lfsPointer)); string(head) == lfsPointer {
+			return &page{err: errInLFS}
+		}
+		anchors, err := extract.ReadAnchors(content, document.FormatOf(key.real))
 		return &page{anchors, err, sync.OnceValue(func() *mend.AnchorIndex { return mend.NewAnchorIndex(anchors.All()) })}
 	})
 }

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
-	"github.com/linkvet/linkvet/check/internal/mend"
+	"github.com/linkvet/linkvet/check/internal/redirect"
 	"github.com/linkvet/linkvet/check/internal/remap"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -36,6 +36,7 @@ type Checker struct {
 	sourceHomes memo.Map[string, string]
 	pages       memo.Map[fileKey, *page]
 	lines       memo.Map[fileKey, lineCount]
+	hosts       redirect.Hosts
 }
 
 // A target is the name on disk that a link leads to, with the rules for finding it.
@@ -129,23 +130,13 @@ func (c *Checker) checkTarget(t *target) verdict.Verdict {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return t.missing(err)
+		return c.explainMissing(t, err)
 	case err != nil:
 		return unreadable(t.name, err)
 	case found.IsDir():
 		return c.checkFolder(t, found)
 	}
 	return c.checkFragment(t, found)
-}
-
-func (t *target) missing(err error) verdict.Verdict {
-	v := verdict.For(verdict.MissingPath, err.Error())
-	if t.served {
-		mend.Case(&v, t.root.files, t.name, t.link, pageExtensions...)
-	} else {
-		mend.Case(&v, t.root.files, t.name, t.link)
-	}
-	return v
 }
 
 // unreadable is the verdict on a name that may exist, but cannot or may not be looked at.

@@ -39,15 +39,12 @@ var footnoteID = lazyregexp.New(`^(?:user-content-)?(?:fn(?:ref)?[-:\d]|footnote
 func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 	name := address.AnchorName(fragment)
 	switch {
-	case name == "" || slices.Contains(s.ids, name):
+	case name == "" || slices.Contains(s.ids, name) || document.IsMedia(p.file):
 		return found
 	case p.file == "" || p.address == "" && p.unpublished == "":
 		return needsBuild("a template decides whether the page has #%s", name)
 	case !isMarkdownOrHTML(p.file) && path.Ext(p.file) != ".ipynb":
-		if p.isSource {
-			return needsBuild("the anchors of %s are known only once it is built", p.file)
-		}
-		return found
+		return verdict.For(verdict.AnchorNotChecked, fmt.Sprintf("the anchors of %s are not read", p.file))
 	}
 	c := s.contentsOf(p)
 	switch {

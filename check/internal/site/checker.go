@@ -19,7 +19,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/ignore"
+	"github.com/linkvet/linkvet/internal/fixture"
 )
 
 // A Checker finds and reads each site once. Its zero value is ready to use, and
@@ -30,8 +30,6 @@ type Checker struct {
 
 	configured, nearby memo.Map[place, []*site]
 	pages              memo.Map[place, *page]
-	viteFolders        memo.Map[place, string]
-	ignored            memo.Map[*tree.Tree, *ignore.Rules]
 }
 
 // A place is a file or a folder in a tree.
@@ -44,32 +42,43 @@ type place struct {
 // false where the rules for plain files apply: to a file outside any site, to a
 // template that cannot be filled in, and to a relative link to a missing file.
 func (c *Checker) Check(files *tree.Tree, link extract.Link) (verdict.Verdict, bool) {
-	name, ok := files.NameOf(link.File)
-	if !ok {
+	from := c.pageOf(files, link)
+	if from == nil {
 		return plainRules, false
 	}
-	from := c.pages.Get(place{files, name}, func() *page { return c.pageAt(files, name) })
-	var v verdict.Verdict
-	if from != nil {
-		v = from.site.checkLink(from, link)
-	} else {
-		v = c.checkViteEntry(place{files, name}, link.URL)
-	}
+	from.site.announce.Do(func() { c.announce(from.site) })
+	v := from.site.checkLink(from, link)
 	return v, v.Status != ""
 }
 
-// pageAt looks in the nearest site first.
-func (c *Checker) pageAt(files *tree.Tree, name string) *page {
-	for dir := name; dir != "."; {
-		dir = path.Dir(dir)
-		for _, s := range c.sitesNear(place{files, dir}) {
-			if found := s.pageAt(name); found != nil {
-				s.announce.Do(func() { c.announce(s) })
-				return found
+// Holds reports whether a link's file belongs to a site.
+func (c *Checker) Holds(files *tree.Tree, link extract.Link) bool {
+	return c.pageOf(files, link) != nil
+}
+
+// Publishes reports whether a link's file is in the folder of content of a site that is itself no fixture.
+func (c *Checker) Publishes(files *tree.Tree, link extract.Link) bool {
+	p := c.pageOf(files, link)
+	return p != nil && p.isSource && p.section.dir != "." && !fixture.Is(p.site.configFile)
+}
+
+// pageOf looks in the nearest site first.
+func (c *Checker) pageOf(files *tree.Tree, link extract.Link) *page {
+	name, ok := files.NameOf(link.File)
+	if !ok {
+		return nil
+	}
+	return c.pages.Get(place{files, name}, func() *page {
+		for dir := name; dir != "."; {
+			dir = path.Dir(dir)
+			for _, s := range c.sitesNear(place{files, dir}) {
+				if found := s.pageAt(name); found != nil {
+					return found
+				}
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func (c *Checker) announce(s *site) {
@@ -101,9 +110,6 @@ func (c *Checker) sitesAt(dir place) []*site {
 	return c.configured.Get(dir, func() (sites []*site) {
 		for _, kind := range generators {
 			if s := kind.openAt(dir); s != nil {
-				s.ignored = func() *ignore.Rules {
-					return c.ignored.Get(dir.files, func() *ignore.Rules { return ignore.New(dir.files.Root(), nil) })
-				}
 				sites = append(sites, s)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/document"
@@ -67,7 +67,7 @@ func openDocusaurus(s *site) generator {
 			d.addPlugin(s, docusaurusPlugin(docusaurusPluginName().FindStringSubmatch(items[0].Text())[1]), items[1])
 		}
 		for _, from := range group.Get("from").Texts() { // The plugin client-redirects.
-			s.redirects.add(from, group.Get("to").Text())
+			s.redirects.Add(from, group.Get("to").Text())
 		}
 	}
 	for _, plugin := range []docusaurusPlugin{docsPlugin, blogPlugin, pagesPlugin} {
@@ -84,6 +84,7 @@ func (d *docusaurus) addPlugin(s *site, plugin docusaurusPlugin, options *config
 		dir, route = "src/pages", "/"
 	}
 	dir, route = s.path(options.Get("path").Or(dir)), options.Get("routeBasePath").Or(route)
+	s.excluded = append(s.excluded, options.Get("exclude").Texts()...)
 	id := options.Get("id").Text()
 	translated := strings.TrimSuffix("docusaurus-plugin-content-"+string(plugin)+"-"+id, "-")
 	if plugin != docsPlugin {

@@ -9,6 +9,7 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 var (
@@ -33,6 +34,9 @@ func (s *site) checkLink(from *page, link extract.Link) verdict.Verdict {
 		return s.checkLabel(from, link)
 	}
 	v := s.generator.check(s, from, link.URL)
+	if link.InHTML && s.leavesInHTML(from, link.URL) {
+		v = s.followExactly(from, link.URL, false)
+	}
 	if v.Status == verdict.OK {
 		return v
 	}
@@ -46,6 +50,15 @@ func (s *site) checkLink(from *page, link extract.Link) verdict.Verdict {
 		return plainRules
 	}
 	return v
+}
+
+// leavesInHTML reports whether the generator would make an address of a destination in Markdown, but not in raw HTML.
+// Those that bundle a site's images find them in either.
+func (s *site) leavesInHTML(from *page, destination string) bool {
+	ref := parseReference(destination)
+	isBundled := s.assetLinks == filesAnywhere && !hasExtension(ref.path, s.extensions)
+	return !s.rewritesHTML && !isBundled && !isTemplate(destination) &&
+		slices.ContainsFunc(s.filesMeant(from, ref), s.files.IsFile)
 }
 
 // A reference is a link's destination, taken apart and decoded.
@@ -124,15 +137,24 @@ func (s *site) reach(ref reference) fileLinks {
 		return noFiles
 	case hasExtension(ref.path, s.extensions):
 		return s.pageLinks
-	case fileExtension().MatchString(ref.path) && !ref.isAbsolute():
+	case document.IsAsset(ref.path) && !ref.isAbsolute():
 		return s.assetLinks
 	}
 	return noFiles
 }
 
+// isDownload reports whether a reference names a file beside the page, whose extension may be of any kind.
+func (s *site) isDownload(from *page, ref reference) bool {
+	return !ref.isAbsolute() && !hasExtension(ref.path, htmlExtensions) && !hasExtension(ref.path, s.extensions) &&
+		s.files.IsFile(from.fileNamed(ref))
+}
+
 // filesMeant returns the source files that a reference may name, the likeliest first.
 func (s *site) filesMeant(from *page, ref reference) (names []string) {
 	reach := s.reach(ref)
+	if reach == noFiles && s.isDownload(from, ref) {
+		reach = s.assetLinks
+	}
 	if reach == noFiles || ref.isAbsolute() && reach == filesInContent || from.address == "" {
 		return nil
 	}
@@ -182,15 +204,20 @@ func (s *site) followAddress(from *page, ref reference, inSite bool) verdict.Ver
 	addresses := s.addressesMeant(from, ref, inSite)
 	for _, at := range addresses {
 		if target := s.pageServedAt(at); target != nil {
-			if _, moved := s.redirects.exact[at+"#"+ref.fragment]; moved {
+			if s.redirects.Has(at + "#" + ref.fragment) {
 				return found
 			}
 			return s.arrive(from, target, ref.fragment)
 		}
 	}
 	for _, at := range addresses {
-		if v := s.followRedirects(from, reference{at, ref.fragment}); v.Status != "" {
-			return v
+		for hop := range s.redirects.From(at) {
+			if hop.LeavesSite {
+				return needsBuild("the address redirects to %s", hop.To)
+			}
+			if target := s.pageServedAt(hop.To); target != nil {
+				return s.arrive(from, target, hop.Keeps(ref.fragment))
+			}
 		}
 	}
 	return plainRules

@@ -59,6 +59,8 @@ type rules struct {
 	// skips tells the files and folders in the content that the generator does not read.
 	skips func(name string) bool
 
+	// excluded are patterns of the files that the config keeps from being published, from the top of their section.
+	excluded []string
 	// extensions are those of the files that become pages.
 	extensions []string
 	// usesFrontMatter is set if front matter can change an address.
@@ -72,6 +74,8 @@ type rules struct {
 	hasNeighbours bool
 	// pageLinks and assetLinks say which links the generator takes for paths of source files.
 	pageLinks, assetLinks fileLinks
+	// rewritesHTML is set if it does the same for the links in raw HTML.
+	rewritesHTML bool
 	// generated are patterns of the addresses that come from no one file, such as lists of tags.
 	generated []string
 	// fileMaker names a plugin or module that may add source files during the build.

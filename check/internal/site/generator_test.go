@@ -129,15 +129,3 @@ func TestVitePressWithItsOwnSlugs(t *testing.T) {
 	openCheckout(t, "vitepress-with-its-own-slugs").expect("a.md",
 		links{"#oven-v2": ok, "#Oven-v2-": needsBuild, "#Oven-v3-": suspect, "#Door": suspect})
 }
-
-func TestAViteAppsPage(t *testing.T) {
-	c := newCheckout(t, files{
-		"app/vite.config.ts": "", "app/index.html": "", "app/README.md": "",
-		"app/src/main.ts": "", "app/public/logo.svg": "", "index.html": "",
-		"app/admin/index.html": "",
-	})
-	c.expect("app/admin/index.html", links{"/src/main.ts": ok, "/logo.svg": ok, "/none.svg": plain})
-	c.expect("app/index.html", links{"/src/main.ts": ok, "/logo.svg": ok, "/none.svg": suspect, "none.svg": plain})
-	c.expect("app/README.md", links{"/logo.svg": plain})
-	c.expect("index.html", links{"/logo.svg": plain})
-}

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -80,7 +81,7 @@ func (h *hugo) publish(s *site, p *page) {
 
 // hugoAddress ends a path with "/" unless it names a file.
 func hugoAddress(name string) string {
-	if hasExtension(name, htmlExtensions) || fileExtension().MatchString(name) {
+	if hasExtension(name, htmlExtensions) || document.IsAsset(name) {
 		return path.Join("/", name)
 	}
 	return folderAddress(name)

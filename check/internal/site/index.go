@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/config"
+	"github.com/linkvet/linkvet/check/internal/redirect"
 	"github.com/linkvet/linkvet/check/internal/tree"
 )
 
@@ -36,7 +37,7 @@ type index struct {
 	order []*page
 	// routes are by the path of the file that a build writes, such as "/guide/index.html".
 	routes    map[string]*page
-	redirects redirects
+	redirects redirect.Rules
 }
 
 // pageAt returns the page for a file, or nil if the file is no part of the site.
@@ -49,7 +50,11 @@ func (s *site) pageAt(name string) *page {
 	if found := s.pages[name]; found != nil || !isTemplate {
 		return found
 	}
-	return &page{site: s, file: name, section: &section{}}
+	template := &page{site: s, file: name, section: &section{}}
+	if hasExtension(name, markdownExtensions) && !withinAny(s.templates, name) && s.includersOf(template) == nil {
+		return nil // It is no part of a page, so it may be content that the config does not show.
+	}
+	return template
 }
 
 // sectionOf returns the innermost section that holds a file, or nil.
@@ -75,7 +80,7 @@ func (s *site) list() {
 	for _, dir := range slices.Concat(s.static, s.overlays) {
 		s.addStatic(dir)
 	}
-	s.readHostRedirects()
+	s.redirects.AddHost(s.files, s.base, append([]string{s.dir}, s.static...)...)
 }
 
 func (s *site) isSkipped(entry tree.Entry) bool {
@@ -93,6 +98,9 @@ func (s *site) addContent(in *section, file string) {
 		p.meta = config.FrontMatter(head)
 	}
 	s.generator.publish(s, p)
+	if slices.ContainsFunc(s.excluded, func(pattern string) bool { return matchesPattern(pattern, p.name) }) {
+		p.unpublished = s.configFile + " leaves it out"
+	}
 	if s.pages[file] == nil {
 		s.pages[file], s.order = p, append(s.order, p)
 	}

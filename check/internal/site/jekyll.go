@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -174,7 +174,7 @@ func (j *jekyll) publish(s *site, p *page) {
 
 // withOutputExtension returns the file that Jekyll writes for an address such as /about.
 func withOutputExtension(address, extension string) string {
-	if strings.HasSuffix(address, "/") || path.Ext(address) == extension || fileExtension().MatchString(address) {
+	if strings.HasSuffix(address, "/") || path.Ext(address) == extension || document.IsAsset(address) {
 		return address
 	}
 	return address + extension

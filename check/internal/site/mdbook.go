@@ -33,6 +33,7 @@ func openMdBook(s *site) generator {
 		extensions:    []string{".md"},
 		base:          basePath(html.Get("site-url").Text()),
 		hasNeighbours: true,
+		rewritesHTML:  true,
 		pageLinks:     filesInContent,
 		assetLinks:    filesInContent,
 		generated:     []string{"/{print,toc}.html", "/{css,fonts,theme}/**"},
@@ -40,7 +41,7 @@ func openMdBook(s *site) generator {
 		includes:      []includeRule{{pattern: mdbookInclude(), dirs: []string{besideFile}}},
 	}
 	for from, to := range html.Get("redirect").Fields() {
-		s.redirects.add(path.Join("/", from), to.Text())
+		s.redirects.Add(path.Join("/", from), to.Text())
 	}
 	for _, preprocessor := range settings.Get("preprocessor").Fields() {
 		// A published one is run by its name alone. One that runs a file is the book's own code.
@@ -104,5 +105,5 @@ func (*mdbook) check(s *site, from *page, destination string) verdict.Verdict {
 
 // isBareName reports whether a destination such as "items.enum" looks like no path of a page or a file.
 func isBareName(name string) bool {
-	return name != "" && !strings.Contains(name, "/") && !isMarkdownOrHTML(name) && !fileExtension().MatchString(name)
+	return name != "" && !strings.Contains(name, "/") && !isMarkdownOrHTML(name) && !document.IsAsset(name)
 }

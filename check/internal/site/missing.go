@@ -11,13 +11,9 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
-
-// fileExtension matches the extensions of what pages link to, but not the end of "v1.2" or "os.path".
-var fileExtension = lazyregexp.New(
-	`(?i)\.(?:a?png|jpe?g|gif|svg|webp|avif|ico|bmp|mp[34]|webm|mov|ogg|wav|pdf|zip|t?gz|` +
-		`css|[cm]?[jt]sx?|json|ya?ml|toml|xml|txt|csv|sh|py|go|rs|c|h|java|ipynb|(?:doc|xls|ppt)x?)$`)
 
 // explainMissingFile judges a link that names a source file which the site lacks.
 func (s *site) explainMissingFile(from *page, ref reference, name string) verdict.Verdict {
@@ -38,10 +34,12 @@ func (s *site) explainMissingFile(from *page, ref reference, name string) verdic
 func (s *site) explainMissingSource(name string) verdict.Verdict {
 	_, err := s.files.Find(name)
 	switch {
-	case err == nil:
+	case err == nil && !s.isGitIgnored(name):
 		return notInSource("%s is there, but %s does not publish it", name, s.name)
 	case errors.Is(err, tree.ErrOutsideRoot):
 		return plainRules
+	case s.files.NotCheckedOut(name) != "":
+		return verdict.For(verdict.NotCheckedOut, s.files.NotCheckedOut(name))
 	case s.isGitIgnored(name):
 		return needsBuild("git ignores %s, so the build may make it", name)
 	case s.fileMaker == "":
@@ -50,11 +48,6 @@ func (s *site) explainMissingSource(name string) verdict.Verdict {
 		return notInSource("%s does not exist, unless %s makes it", name, s.fileMaker)
 	}
 	return needsBuild("%s does not exist, but %s may make it", path.Dir(name), s.fileMaker)
-}
-
-// isGitIgnored does not count a rule that covers the whole site, which says nothing of one file.
-func (s *site) isGitIgnored(name string) bool {
-	return s.ignored().Ignores(name, false) && !s.ignored().Ignores(s.configFile, false)
 }
 
 // explainMissingAddress judges a link to an address at which the site serves nothing.
@@ -101,8 +94,8 @@ func (s *site) maySupply(from *page, ref reference, inSite bool) verdict.Verdict
 			return needsBuild("%s may make %s during the build", s.name, s.base+at)
 		}
 		for _, name := range s.sourcesFor(at) {
-			if s.isGitIgnored(name) {
-				return needsBuild("git ignores %s, so the build may make it", name)
+			if s.isGitIgnored(name) || s.files.NotCheckedOut(name) != "" {
+				return s.explainMissingSource(name)
 			}
 		}
 	}
@@ -131,7 +124,7 @@ func matchesPattern(pattern, name string) bool {
 // sourcesFor returns the files that would most plainly be served at an address.
 func (s *site) sourcesFor(address string) (names []string) {
 	stem := strings.TrimSuffix(strings.TrimSuffix(address, "/"), ".html")
-	isFile := fileExtension().MatchString(address)
+	isFile := document.IsAsset(address)
 	for _, in := range s.content {
 		rest, ok := strings.CutPrefix(stem, in.prefix+"/")
 		if name := path.Join(in.dir, rest); ok && isFile {
@@ -165,3 +158,5 @@ func routePattern(route string) string {
 		return "*"
 	})
 }
+
+func (s *site) isGitIgnored(name string) bool { return s.files.IsBuiltFor(s.configFile, name) }

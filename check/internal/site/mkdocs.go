@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/config"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
@@ -55,6 +55,7 @@ func openMkDocs(s *site) generator {
 	s.rules = rules{
 		content:    []*section{{dir: docs}},
 		skips:      func(name string) bool { return name == output },
+		excluded:   globsOf(settings.Get("exclude_docs").Text() + "\n" + settings.Get("draft_docs").Text()),
 		extensions: markdownExtensions,
 		base:       basePath(settings.Get("site_url").Text()),
 		pageLinks:  filesInContent,
@@ -120,7 +121,7 @@ func openMkDocs(s *site) generator {
 		} else if !address.IsHTTP(name) {
 			target = m.addressOf(name)
 		}
-		s.redirects.add(m.addressOf(from), target)
+		s.redirects.Add(m.addressOf(from), target)
 	}
 	return m
 }
@@ -176,4 +177,21 @@ func pythonSlug(title string) string {
 // caseKeepingSlug is the default of PyMdown's slugify.
 func caseKeepingSlug(title string) string {
 	return strings.ReplaceAll(notWordOrSpace().ReplaceAllString(title, ""), " ", "-")
+}
+
+// globsOf translates lines in the form of .gitignore. With an exception among them, nothing is sure to be left out.
+func globsOf(lines string) (globs []string) {
+	for line := range strings.Lines(lines) {
+		line, _, _ = strings.Cut(line, "#")
+		line = strings.TrimSuffix(strings.TrimSpace(line), "/")
+		switch {
+		case strings.HasPrefix(line, "!"):
+			return nil
+		case strings.Contains(line, "/"):
+			globs = append(globs, strings.TrimPrefix(line, "/")+"/**")
+		case line != "":
+			globs = append(globs, "**/"+line+"/**")
+		}
+	}
+	return globs
 }

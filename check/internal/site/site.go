@@ -10,10 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/internal/document"
-	"github.com/linkvet/linkvet/internal/ignore"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/textio"
 )
@@ -34,7 +33,6 @@ type site struct {
 	rules
 	// trouble is why a config could not be read.
 	trouble  error
-	ignored  func() *ignore.Rules
 	announce sync.Once
 
 	index

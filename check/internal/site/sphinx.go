@@ -21,10 +21,11 @@ type sphinx struct {
 }
 
 var (
-	usesMyST    = lazyregexp.New(`(?m)^[^#\n]*["']myst_(?:parser|nb)["']`)
-	usesObjects = lazyregexp.New(`autodoc|autoapi|intersphinx|breathe`)
-	sphinxPaths = lazyregexp.New(`(?m)^html_(static|extra)_path\s*=\s*\[([^\]]*)\]`)
-	quoted      = lazyregexp.New(`["']([^"'\n]+)["']`)
+	usesMyST       = lazyregexp.New(`(?m)^[^#\n]*["']myst_(?:parser|nb)["']`)
+	usesObjects    = lazyregexp.New(`autodoc|autoapi|intersphinx|breathe`)
+	sphinxPaths    = lazyregexp.New(`(?m)^html_(static|extra)_path\s*=\s*\[([^\]]*)\]`)
+	sphinxExcluded = lazyregexp.New(`(?m)^exclude_patterns\s*=\s*\[[^\]]*\]`)
+	quoted         = lazyregexp.New(`["']([^"'\n]+)["']`)
 	// sphinxLabel matches (label)=, a directive's :name:, {#id} and reStructuredText's ".. _label:".
 	sphinxLabel = lazyregexp.New(`(?m)^\s*(?:\((.+)\)=|:?(?:name|label): +(.+?)|\.\. _` +
 		"`?(.+?)`?" + `:)\s*$|\{#([\w:.-]+)`)
@@ -63,6 +64,9 @@ func openSphinx(s *site) generator {
 	}
 	if bytes.Contains(text, []byte("myst_heading_anchors")) {
 		s.slugs = append(s.slugs, document.GitHubSlug)
+	}
+	for _, pattern := range quoted().FindAllSubmatch(sphinxExcluded().Find(text), -1) {
+		s.excluded = append(s.excluded, string(pattern[1])+"/**")
 	}
 	for _, setting := range sphinxPaths().FindAllSubmatch(text, -1) {
 		for _, dir := range quoted().FindAllSubmatch(setting[2], -1) {

@@ -63,7 +63,7 @@ func openStarlight(s *site) generator {
 		s.generated = append(s.generated, "/**/blog", "/**/blog/{tags,authors}/*")
 	}
 	for from, to := range script.Find("redirects").Fields() {
-		s.redirects.add(from, strings.TrimPrefix(to.Or(to.Get("destination").Text()), s.base))
+		s.redirects.Add(from, strings.TrimPrefix(to.Or(to.Get("destination").Text()), s.base))
 	}
 	for name := range script.Find("locales").Fields() {
 		l.locales = append(l.locales, name)
@@ -129,7 +129,7 @@ func (l *starlight) check(s *site, from *page, destination string) verdict.Verdi
 		return s.mayResolve(from, target, ref, "a Markdown plugin")
 	}
 	// Astro bundles an image from src, by a path from the top or by an alias.
-	if fileExtension().MatchString(ref.path) && rootAlias().MatchString(ref.path) {
+	if document.IsAsset(ref.path) && rootAlias().MatchString(ref.path) {
 		name := rootAlias().ReplaceAllString(ref.path, "")
 		if s.files.IsFile(s.path("src", name)) || strings.HasPrefix(name, "src/") && s.files.IsFile(s.path(name)) {
 			return found

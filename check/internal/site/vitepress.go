@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/document"
@@ -42,6 +42,7 @@ func openVitePress(s *site) generator {
 	s.rules = rules{
 		content:    []*section{{dir: source}},
 		static:     []string{path.Join(source, "public")},
+		excluded:   script.Find("srcExclude").Texts(),
 		extensions: []string{".md"},
 		addsBase:   true,
 		pageLinks:  filesFromRoot,

@@ -8,7 +8,6 @@
 package tree
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"iter"
@@ -84,6 +83,7 @@ func (s *Set) At(dir string) *Tree {
 type Tree struct {
 	root string
 	top  *node
+	git  checkout
 	// tracked, if set, has the only names that exist.
 	tracked *git.Index
 	// folderNames has the names of folders by their paths on disk, and "" for one outside the root.
@@ -92,12 +92,14 @@ type Tree struct {
 
 // New returns the tree at a folder. It reads nothing yet.
 func New(dir string) *Tree {
-	return &Tree{root: paths.Real(dir), top: &node{name: ".", mode: fs.ModeDir}}
+	t := &Tree{root: paths.Real(dir), top: &node{name: ".", mode: fs.ModeDir}}
+	t.git = t.newCheckout()
+	return t
 }
 
 // keepToTracked leaves a folder outside any checkout as it is.
 func (t *Tree) keepToTracked() {
-	if index, err := git.ReadIndex(context.Background(), t.root); err == nil {
+	if index, err := t.git.index(); err == nil {
 		t.tracked = index
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/fixture"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -32,6 +33,8 @@ type File struct {
 	Size int64  // in bytes, if known
 	// Named files were asked for outright, not found in a folder or by a glob.
 	Named bool
+	// IsFixture is set for a test's file in a checkout, unless the input led straight to it.
+	IsFixture bool
 }
 
 // Options say which files to find.
@@ -48,7 +51,8 @@ type Options struct {
 	Tracked bool
 	// Root, if set, is the root of every file.
 	Root string
-
+	// Site makes a built site the root of its files.
+	Site bool
 	// OnData is told once of each file that is not among those found, if it is a
 	// compressed copy of one, or is in a folder and passes IsData.
 	OnData func(name string)
@@ -68,6 +72,7 @@ type finder struct {
 	excludedAny bool
 	workDir     string
 	gitRoots    map[string]string // by absolute folder; empty outside a repository
+	siteRoots   map[string]string // likewise
 }
 
 // Find returns the files to read, sorted and each once.
@@ -81,7 +86,7 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 			return nil, []error{fmt.Errorf("%q is not a valid glob", glob)}
 		}
 	}
-	f := finder{opts: opts, workDir: workDir, gitRoots: map[string]string{}}
+	f := finder{opts: opts, workDir: workDir, gitRoots: map[string]string{}, siteRoots: map[string]string{}}
 	for _, name := range inputs {
 		f.add(ctx, name)
 	}
@@ -91,15 +96,18 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 		return nil, []error{fmt.Errorf("%w in %s", ErrNoFiles, strings.Join(inputs, ", "))}
 	}
 
-	// Of two mentions of a file, the one that names it outright counts.
-	named := func(in File) int {
-		if in.Named {
+	// Of two mentions of a file, the more direct one counts.
+	remoteness := func(in File) int {
+		switch {
+		case in.Named:
 			return 0
+		case !in.IsFixture:
+			return 1
 		}
-		return 1
+		return 2
 	}
 	slices.SortStableFunc(f.found, func(a, b File) int {
-		return cmp.Or(strings.Compare(a.Name, b.Name), named(a)-named(b))
+		return cmp.Or(strings.Compare(a.Name, b.Name), remoteness(a)-remoteness(b))
 	})
 	return slices.CompactFunc(f.found, func(a, b File) bool { return a.Name == b.Name }), f.errs
 }
@@ -154,7 +162,9 @@ func (f *finder) add(ctx context.Context, name string) {
 	case info.IsDir():
 		f.addFolder(ctx, name)
 	default:
-		f.addFile(name, f.folderOf(name), info.Size(), true)
+		// A hook names whatever has changed.
+		isFixture := f.opts.ForceExclude && f.isFixture(f.workDir, name)
+		f.addFile(File{Name: name, Size: info.Size(), Named: true, IsFixture: isFixture}, f.folderOf(name))
 	}
 }
 
@@ -176,7 +186,8 @@ func (f *finder) addGlob(ctx context.Context, glob string) {
 		case info.IsDir():
 			f.addFolder(ctx, name)
 		case info.Mode().IsRegular():
-			f.addFile(name, f.folderOf(name), info.Size(), false)
+			base, _ := doublestar.SplitPattern(filepath.ToSlash(glob))
+			f.addFile(File{Name: name, Size: info.Size(), IsFixture: f.isFixture(base, name)}, f.folderOf(name))
 		}
 	}
 }
@@ -191,13 +202,13 @@ func (f *finder) globFollows(name string, target fs.FileInfo) bool {
 }
 
 // addFile adds a file that was found under the absolute path folder.
-func (f *finder) addFile(name, folder string, size int64, named bool) {
-	root := f.rootFor(filepath.Dir(paths.Absolute(f.workDir, name)), folder)
-	name = filepath.ToSlash(filepath.Clean(name))
-	if name == Stdin {
-		name = "./-"
+func (f *finder) addFile(file File, folder string) {
+	file.Root = f.rootFor(filepath.Dir(paths.Absolute(f.workDir, file.Name)), folder)
+	file.Name = filepath.ToSlash(filepath.Clean(file.Name))
+	if file.Name == Stdin {
+		file.Name = "./-"
 	}
-	f.found = append(f.found, File{Name: name, Root: root, Size: size, Named: named})
+	f.found = append(f.found, file)
 }
 
 // folderOf returns the input folder of a file that was not found in one.
@@ -213,7 +224,34 @@ func (f *finder) rootFor(dir, folder string) string {
 	if f.opts.Root != "" {
 		return paths.Absolute(f.workDir, f.opts.Root)
 	}
-	return cmp.Or(f.gitRoot(dir), folder)
+	return cmp.Or(f.siteRoot(dir, folder), f.gitRoot(dir), folder)
+}
+
+// siteRoot returns the top of the built site around an input, or "". That is the highest of the
+// folders that have an index page, short of the checkout's own, which may be the source's.
+func (f *finder) siteRoot(dir, folder string) (root string) {
+	if !f.opts.Site {
+		return ""
+	}
+	root, known := f.siteRoots[dir]
+	if known {
+		return root
+	}
+	top := cmp.Or(f.gitRoot(dir), folder)
+	for at := dir; at != top && paths.IsWithin(top, at); at = filepath.Dir(at) {
+		if _, err := os.Stat(filepath.Join(at, "index.html")); err == nil || at == folder && root != "" {
+			root = at
+		}
+	}
+	f.siteRoots[dir] = root
+	return root
+}
+
+// isFixture goes by the way from an input folder to a file. Outside a checkout, that is all the user's own data.
+func (f *finder) isFixture(folder, name string) bool {
+	folder, name = paths.Absolute(f.workDir, folder), paths.Absolute(f.workDir, name)
+	below, err := filepath.Rel(folder, name)
+	return err == nil && f.gitRoot(folder) != "" && fixture.Is(filepath.ToSlash(below))
 }
 
 func (f *finder) gitRoot(dir string) string {

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/linkvet/linkvet/internal/git"
 	"github.com/linkvet/linkvet/internal/ignore"
@@ -26,8 +27,7 @@ type walk struct {
 	// top is the folder that ignore rules are relative to, and that symbolic links may not leave.
 	top     string
 	ignored *ignore.Rules
-	// tracked is nil unless only the files that git tracks are wanted.
-	tracked *git.Index
+	tracked func() (*git.Index, error)
 }
 
 func (f *finder) addFolder(ctx context.Context, name string) {
@@ -35,9 +35,9 @@ func (f *finder) addFolder(ctx context.Context, name string) {
 	w.top = cmp.Or(f.gitRoot(w.folder), w.folder)
 	w.ignored = ignore.New(w.top, f.opts.Warn)
 	relative, _ := filepath.Rel(w.top, w.folder) // The top is the folder, or above it.
+	w.tracked = sync.OnceValues(func() (*git.Index, error) { return git.ReadIndex(ctx, w.top) })
 	if f.opts.Tracked {
-		var err error
-		if w.tracked, err = git.ReadIndex(ctx, w.top); err != nil {
+		if _, err := w.tracked(); err != nil {
 			f.errs = append(f.errs, Error(name, err))
 			return
 		}
@@ -73,11 +73,19 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 	}
 }
 
+// isNotTheProjects follows git, whose ignore rules do not hold for what it tracks.
 func (w *walk) isNotTheProjects(name string, isDir bool) bool {
-	if w.tracked != nil {
-		return !w.tracked.Covers(name)
+	if !w.opts.Tracked && !w.ignored.Ignores(name, isDir) {
+		return false
 	}
-	return w.ignored.Ignores(name, isDir)
+	if w.gitRoot(w.top) == "" {
+		return true
+	}
+	index, err := w.tracked()
+	if w.opts.Tracked {
+		return !index.Covers(name)
+	}
+	return err != nil || !index.Has(name)
 }
 
 // isLinkedWorktree reports whether a folder holds another branch of a repository. A submodule's
@@ -108,7 +116,7 @@ func (w *walk) addEntry(name string, entry fs.DirEntry) {
 	if info, err := os.Stat(name); err != nil {
 		w.errs = append(w.errs, Error(name, err))
 	} else if info.Mode().IsRegular() {
-		w.addFile(name, w.folder, info.Size(), false)
+		w.addFile(File{Name: name, Size: info.Size(), IsFixture: w.isFixture(w.folder, name)}, w.folder)
 	}
 }
 

@@ -198,7 +198,11 @@ func (w *walker) htmlLines(lines []text.Segment) {
 		}
 	}
 	if bytes.IndexByte(markup.Text, '<') >= 0 {
+		first := len(w.Hits)
 		w.ScanDecoded(&markup, w.tags.Scan)
+		for i := range w.Hits[first:] {
+			w.Hits[first+i].InHTML = true
+		}
 	}
 }
 

@@ -26,6 +26,8 @@ type Hit struct {
 	// Fenced marks a full address in the code of plain text, which is checked all the same.
 	Fenced   bool
 	NoFollow bool
+	// InHTML marks a link in the raw HTML of a Markdown document.
+	InHTML bool
 }
 
 // IsBareReference reports whether the hit is a number or a SHA that does not name its repository.
@@ -34,7 +36,7 @@ func (h *Hit) IsBareReference() bool {
 }
 
 func (h *Hit) isLocal() bool {
-	return h.Form == Relative || h.Form == UndefinedLabel || h.Form == EmptyAddress
+	return h.Form == Relative || h.Form == OwnDisk || h.Form == UndefinedLabel || h.Form == EmptyAddress
 }
 
 // Form is how a link is written.
@@ -49,6 +51,8 @@ const (
 	CommitRef
 	UndefinedLabel // Markdown's [text][label] with no definition, which has no Target
 	EmptyAddress   // Markdown's [text](), likewise
+	MistypedScheme // htps://example.org
+	OwnDisk        // file:///home/a.md or C:/Users/a.md
 )
 
 // Place says where in its document a link stands.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A Style says what to look for in running text, and where it stands.
@@ -139,13 +140,23 @@ func (s *Scanner) AddDestination(at Span, target string, place Place) {
 	case address.IsHTTP(target) || lacksSlashes(target):
 	case strings.HasPrefix(target, "//"):
 		found.Target = "https:" + target
-	case address.HasScheme(target):
-		return
-	default:
+	case !address.HasScheme(target):
 		found.Form = Relative
+	case nearlyHTTP().MatchString(target):
+		found.Form = MistypedScheme
+	case onOwnDisk().MatchString(target):
+		found.Form = OwnDisk
+	default:
+		return
 	}
 	s.Hits = append(s.Hits, found)
 }
+
+var (
+	// nearlyHTTP matches "https" with letters dropped, doubled or swapped, or with one wrong at its end.
+	nearlyHTTP = lazyregexp.New(`(?i)^(?:[hps]*t[htps]*p[htps]*|h[htps]*t[htps]*|htt[a-z]{1,2})://`)
+	onOwnDisk  = lazyregexp.New(`(?i)^(?:file:/|[a-z]:[/\\])`)
+)
 
 // ScanDecoded scans text that was decoded from part of s.Text, and adopts the hits.
 func (s *Scanner) ScanDecoded(inner *Decoded, scan func(*Scanner)) {

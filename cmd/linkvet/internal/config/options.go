@@ -33,6 +33,7 @@ func (c *Config) ExtractOptions() (extract.Options, error) {
 		ForceExclude: c.ForceExclude,
 		Tracked:      c.Tracked,
 		Root:         c.Root,
+		Site:         c.Site,
 		Describe:     c.needsDescriptions(),
 		Flawed:       c.Command == Check,
 		TextFields:   c.TextField,

@@ -97,13 +97,8 @@ func readLycheeIgnore(p Project) ([]pattern, error) {
 
 // Selects reports whether --kind, --exclude and --only let a link through.
 func (c *Config) Selects(link *extract.Link) bool {
-	address := link.URL
-	if address == "" {
-		address = link.Text
-	}
-	matches := func(p *regexp.Regexp) bool { return p.MatchString(address) }
 	hasKind := func(set kindSet) bool { return link.Kind.IsAmong(set.kinds) }
 	return (len(c.Kind) == 0 || slices.ContainsFunc(c.Kind, hasKind)) &&
-		(len(c.only) == 0 || slices.ContainsFunc(c.only, matches)) &&
-		!slices.ContainsFunc(c.exclude, matches)
+		(len(c.only) == 0 || slices.ContainsFunc(c.only, link.Matches)) &&
+		!slices.ContainsFunc(c.exclude, link.Matches)
 }

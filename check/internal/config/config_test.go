@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/linkvet/linkvet/check/internal/site/config"
+	"github.com/linkvet/linkvet/check/internal/config"
 )
 
 func TestEveryFormatGivesTheSameValues(t *testing.T) {

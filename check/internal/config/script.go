@@ -105,12 +105,26 @@ func (p *scriptParser) value(depth int) *Value {
 			return group.items[0]
 		}
 		return group
-	case isOneOf(p.peek(0), "+?.|&"): // The start of an expression.
-		return nil
+	case isOneOf(p.peek(0), "+?.|&"):
+		return p.fallback(depth)
 	case strings.ContainsAny(token[:1], "'\"`") && !strings.Contains(token, "${"):
 		return &Value{text: strings.Trim(token, token[:1])}
 	case token == "true" || token == "false":
 		return &Value{text: token}
 	}
 	return p.Groups[0].Get(token)
+}
+
+// fallback reads the rest of an expression such as `process.env.DOCS || "docs"`, and returns its last part.
+func (p *scriptParser) fallback(depth int) *Value {
+	for p.peek(0) == "." {
+		p.next()
+		p.next()
+	}
+	if operator := p.peek(0) + p.peek(1); operator != "||" && operator != "??" || depth >= maxDepth {
+		return nil
+	}
+	p.next()
+	p.next()
+	return p.value(depth + 1)
 }
