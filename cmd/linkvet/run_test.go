@@ -138,11 +138,13 @@ func TestDocsNameEveryFlag(t *testing.T) {
 	}
 }
 
-func TestReadmeShowsWhatTheExampleGives(t *testing.T) {
-	t.Chdir("../..")
-	out := linkvet(t, exitFindings, "--offline docs/example").stdout
-	findings, _, _ := strings.Cut(out, "\n\n")
-	clitest.Contains(t, clitest.ReadFile(t, "README.md"), findings)
+func TestReadmeShowsTheLinksOfTheExample(t *testing.T) {
+	t.Chdir("../../docs/example")
+	readme := clitest.ReadFile(t, "../../README.md")
+	for row := range strings.Lines(linkvet(t, exitClean,
+		"extract threads --format csv --columns file,line,text,kind").stdout) {
+		clitest.Contains(t, readme, strings.TrimSpace(row))
+	}
 }
 
 func TestAnotherServersJobTokenIsWithheld(t *testing.T) {

@@ -3,57 +3,89 @@ package convention
 import (
 	"path"
 	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/internal/document"
 )
 
-// choiceFor returns the tally whose reading holds for a class of a file's links, or nil.
+// choicesFor returns the tallies whose readings hold for a class of a file's links, the widest first.
 //
-// The widest folder has the best evidence, but a checkout may hold several sites
-// and plain documents side by side. So a folder's reading reaches down only into
-// those of its folders that have voted for it, or to a file that is plainly a page.
-func (s *survey) choiceFor(from source, c class) *tally {
-	return s.choices.Get(choiceKey{tallyKey{path.Dir(from.name), c}, from.isPage}, func() (chosen *tally) {
-		var inner *tally
-		for depth, dir := range s.foldersOf(from) {
-			t := s.tallies[tallyKey{dir, c}]
-			switch {
-			case t == nil || !t.isDecided:
-			case chosen != nil:
-				if t.reading.way != unexplained && chosen.support[t.reading] != nil || chosen.reading.way == unexplained {
-					chosen = t
-				}
-			case depth == 0, from.isPage, inner != nil && inner.support[t.reading] != nil:
-				chosen = t
-			}
-			inner = t
+// A checkout may hold several sites and plain documents side by side. So a
+// folder's reading reaches down only into those of its folders that have voted
+// for it, or to a file that is plainly a page.
+func (s *survey) choicesFor(from source, c class) (chosen []*tally) {
+	var inner *tally
+	for depth, dir := range s.foldersOf(from) {
+		t := s.tallies[tallyKey{dir, c}]
+		if t != nil && t.isDecided && (depth == 0 || from.isPage || inner != nil && inner.support[t.reading] != nil) {
+			// What one stray link has voted for does not stand beside the rule of its site.
+			chosen = slices.DeleteFunc(chosen, func(narrow *tally) bool {
+				return t.isExplained() && c == relative && narrow.support[narrow.reading].links < leastLinks
+			})
+			chosen = slices.Insert(chosen, 0, t)
 		}
-		return chosen
-	})
+		inner = t
+	}
+	return chosen
+}
+
+// ruleFor returns the widest choice that explains a file's links, or nil.
+func (s *survey) ruleFor(from source, c class) *tally {
+	chosen := s.choicesFor(from, c)
+	if i := slices.IndexFunc(chosen, (*tally).isExplained); i >= 0 {
+		return chosen[i]
+	}
+	return nil
 }
 
 func (s *survey) isSite(from source) bool {
-	return slices.ContainsFunc(classes, func(c class) bool { return s.choiceFor(from, c) != nil })
+	return slices.ContainsFunc(classes, func(c class) bool { return s.choicesFor(from, c) != nil })
 }
 
-// readingsFor returns the readings by which a link counts as found.
+// find follows a link in a file of a site by the readings that hold there.
+func (s *survey) find(l link) (file string, found bool) {
+	for _, r := range s.readingsFor(l) {
+		if file, found = s.index.follow(r, l); found {
+			return file, true
+		}
+	}
+	// Where the page's own address is known, a relative link can reach the static files.
+	if rule := s.ruleFor(l.from, rootedPage); rule != nil && l.class() == relative && document.IsAsset(l.path) {
+		if below, ok := strings.CutPrefix(path.Dir(l.from.name)+"/", rule.reading.dir+"/"); ok {
+			return s.find(link{l.from, path.Join(rule.reading.prefix, below, l.path)})
+		}
+	}
+	return "", false
+}
+
 func (s *survey) readingsFor(l link) (readings []reading) {
-	tried := []class{relative}
-	if l.class() != relative {
-		tried = []class{l.class(), rootedPage, rootedFile}
-	}
-	for _, c := range tried {
-		if chosen := s.choiceFor(l.from, c); chosen != nil && chosen.reading.way != unexplained {
-			readings = append(readings, chosen.reading)
+	adopted := func(c class) {
+		for _, t := range s.choicesFor(l.from, c) {
+			if t.isExplained() {
+				readings = append(readings, t.reading)
+			}
 		}
 	}
-	// On a site, the plainest readings need no votes, unless another has won that rules them out.
-	switch {
-	case !s.isSite(l.from):
-	case l.class() == relative && !s.isHTML && (len(readings) == 0 || readings[0].way != besidePage):
-		readings = append(readings, reading{way: besideFile})
-	case l.class() != relative && len(readings) == 0:
-		for _, dir := range foldersAbove(l.from.name) {
-			readings = append(readings, reading{underFolder, "/", dir})
+	if l.class() == relative {
+		adopted(relative)
+		// The plainest reading needs no votes, unless one has won that rules it out.
+		if len(readings) == 0 || readings[0].way != besidePage {
+			readings = slices.Insert(readings, 0, reading{way: besideFile})
+		}
+		return readings
+	}
+	adopted(rootedPage)
+	adopted(rootedFile)
+	var own, others []reading // A translation's own pages come before those of another language.
+	for _, r := range readings {
+		if isWithin(r.dir, l.from.name) {
+			own = append(own, r)
+		} else {
+			others = append(others, r)
 		}
 	}
-	return readings
+	if own == nil || s.ruleFor(l.from, l.class()) == nil {
+		own = append(own, rootsAbove(l.from)...)
+	}
+	return append(own, others...)
 }

@@ -9,7 +9,6 @@
 package convention
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
@@ -22,7 +21,7 @@ import (
 // A Learner reads each folder once, when a link in it first fails. Its zero
 // value is ready to use, and it is safe for concurrent use.
 type Learner struct {
-	// Note, if it is not nil, is told once of each convention that decides a link.
+	// Note, if it is not nil, is told once of each top-level folder that has a convention.
 	Note func(message string)
 
 	indexes memo.Map[*tree.Tree, index]
@@ -43,7 +42,7 @@ const (
 // An Answer says where a link leads.
 type Answer struct {
 	Outcome Outcome
-	// File is set if the link is Found, and Root is the folder that "/" means, if that is known.
+	// File is set if the link is Found. Otherwise Root is the folder that "/" means, if that is known.
 	File, Root string
 	// Rule says how the links like a Missing one are read.
 	Rule string
@@ -51,50 +50,46 @@ type Answer struct {
 
 // Resolve follows a link that fails by GitHub's rules. written is its decoded path.
 func (l *Learner) Resolve(files *tree.Tree, file, written string) Answer {
-	s := l.surveyAround(files, file)
-	from, isVoter := s.sources[file]
-	if !isVoter {
+	s, from := l.siteAround(files, file)
+	if s == nil {
 		return Answer{}
 	}
 	to := link{from: from, path: written}
-	chosen := s.choiceFor(from, to.class())
-	if chosen != nil {
-		chosen.announce.Do(func() { l.announce(chosen) })
+	if target, found := s.find(to); found {
+		return Answer{Outcome: Found, File: target}
 	}
-	for _, r := range s.readingsFor(to) {
-		if target, found := s.index.follow(r, to); found {
-			return Answer{Outcome: Found, File: target, Root: r.dir}
-		}
-	}
+	rule := s.ruleFor(from, to.class())
 	switch {
-	case to.namesSource():
+	case to.namesSource(), rule == nil && !to.isAddress():
 		return Answer{}
-	case chosen != nil && chosen.reading.way != unexplained && !chosen.leavesOut(to, s.index):
-		return Answer{Outcome: Missing, Root: chosen.reading.dir, Rule: "here " + chosen.reading.String()}
-	case chosen != nil && (to.isAddress() || chosen.reading.way != unexplained), to.isAddress() && s.isSite(from):
+	case rule == nil:
 		return Answer{Outcome: Unknown}
+	case rule.leavesOut(to, s.index):
+		return Answer{Outcome: Unknown, Root: rule.reading.dir}
 	}
-	return Answer{}
+	return Answer{Outcome: Missing, Root: rule.reading.dir, Rule: "here " + rule.reading.String()}
 }
 
 // IsSite reports whether a file's folder is read by other rules than GitHub's.
 func (l *Learner) IsSite(files *tree.Tree, file string) bool {
-	s := l.surveyAround(files, file)
-	from, isVoter := s.sources[file]
-	return isVoter && s.isSite(from)
+	s, _ := l.siteAround(files, file)
+	return s != nil
 }
 
-func (l *Learner) surveyAround(files *tree.Tree, file string) *survey {
+// siteAround returns no survey for a file that is read in place.
+func (l *Learner) siteAround(files *tree.Tree, file string) (*survey, source) {
 	within := scopeOf(files, file)
-	return l.surveys.Get(within, func() *survey {
+	s := l.surveys.Get(within, func() *survey {
 		return newSurvey(within, l.indexes.Get(files, func() index { return newIndex(files) }))
 	})
-}
-
-func (l *Learner) announce(t *tally) {
-	if l.Note != nil {
-		l.Note(fmt.Sprintf("%s/ is not read as on GitHub: %s", t.dir, t.describe()))
+	from, isVoter := s.sources[file]
+	if !isVoter || !s.isSite(from) {
+		return nil, from
 	}
+	if l.Note != nil {
+		s.announce.Do(func() { l.Note(s.describe()) })
+	}
+	return s, from
 }
 
 // A scope is the files that vote together.

@@ -44,7 +44,9 @@ func (x index) follow(r reading, l link) (file string, found bool) {
 		}
 	case byName:
 		if dirs := x.foldersWith(l.path); len(dirs) > 0 && !strings.HasPrefix(l.path, ".") {
-			return x.at(dirs[0], l.path)
+			return x.at(slices.MinFunc(dirs, func(a, b string) int {
+				return distance(path.Dir(l.from.name), a) - distance(path.Dir(l.from.name), b)
+			}), l.path)
 		}
 	case unexplained:
 	}
@@ -89,12 +91,18 @@ func (x index) candidates(l link) (readings []reading) {
 		under(strings.TrimSuffix(written, rest), rest)
 		return readings
 	}
-	for _, dir := range foldersAbove(l.from.name) {
-		readings = append(readings, reading{underFolder, "/", dir})
-	}
+	readings = rootsAbove(l.from)
 	parts := strings.SplitAfterN(written, "/", maxPrefixFolders+2)
 	for i := 1; i < len(parts); i++ {
 		under(strings.Join(parts[:i], ""), strings.Join(parts[i:], ""))
+	}
+	return readings
+}
+
+// rootsAbove returns the readings by which "/" is one of the folders that hold a file.
+func rootsAbove(from source) (readings []reading) {
+	for _, dir := range foldersAbove(from.name) {
+		readings = append(readings, reading{underFolder, "/", dir})
 	}
 	return readings
 }
@@ -131,6 +139,13 @@ func (r reading) weigh(l link, file string) weight {
 	return weak
 }
 
+// isSureOf reports whether a link's strong vote needs no second: the reading is a usual one, and the
+// file or the link shows that it is not written for GitHub.
+func (r reading) isSureOf(l link) bool {
+	isUsual := r.way != byName && (r.way != underFolder || r.prefix == "/")
+	return isUsual && l.from.isPage || r.way == besideFile && path.Ext(l.path) == ".html"
+}
+
 // plainness makes a reading that finds more by chance explain clearly more before it wins.
 func (r reading) plainness() float64 {
 	switch {
@@ -155,5 +170,5 @@ func (r reading) String() string {
 	case r.prefix == "":
 		return fmt.Sprintf("the pages are published in %s/", r.dir)
 	}
-	return fmt.Sprintf("%q means %s/", r.prefix, r.dir)
+	return fmt.Sprintf("%q means %s/ or its static folder", r.prefix, r.dir)
 }

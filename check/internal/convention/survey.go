@@ -2,12 +2,16 @@ package convention
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
+	"strings"
+	"sync"
 
-	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
@@ -19,20 +23,15 @@ import (
 // A survey is the votes of all the files in a scope.
 type survey struct {
 	scope
-	index   index
-	sources map[string]source
-	tallies map[tallyKey]*tally
-	choices memo.Map[choiceKey, *tally]
+	index    index
+	sources  map[string]source
+	tallies  map[tallyKey]*tally
+	announce sync.Once
 }
 
 type tallyKey struct {
 	dir   string
 	class class
-}
-
-type choiceKey struct {
-	tallyKey
-	isPage bool
 }
 
 func newSurvey(within scope, x index) *survey {
@@ -64,7 +63,7 @@ func (s *survey) read(name string) {
 	text = textio.Decode(text)
 	from := source{
 		name:   name,
-		isPage: pageSetting().Match(text[:document.FrontMatterOf(text).End]),
+		isPage: s.isHTML && s.top != "." || pageSetting().Match(text[:document.FrontMatterOf(text).End]),
 		inVault: slices.ContainsFunc(foldersAbove(name), func(dir string) bool {
 			return s.files.IsDir(path.Join(dir, ".obsidian"))
 		}),
@@ -114,8 +113,11 @@ func (s *survey) votesOf(l link) map[reading]weight {
 			votes[r] = r.weigh(l, file)
 		}
 	}
-	if l.isAddress() {
+	// A relative link with no extension may as well be to a folder that has gone.
+	if l.isAddress() && (l.class() != relative || l.from.isPage || path.Ext(l.path) == ".html") {
 		votes[reading{way: unexplained}] = strong
+	} else if l.isAddress() {
+		votes[reading{way: unexplained}] = weak
 	}
 	return votes
 }
@@ -136,4 +138,18 @@ func (s *survey) talliesOf(l link) (tallies []*tally) {
 func (s *survey) foldersOf(from source) []string {
 	dirs := foldersAbove(from.name)
 	return dirs[:slices.Index(dirs, s.top)+1]
+}
+
+// describe names the reading that has the most votes in each class.
+func (s *survey) describe() string {
+	var rules []string
+	tallies := slices.SortedFunc(maps.Keys(s.tallies), func(a, b tallyKey) int {
+		return cmp.Or(cmp.Compare(a.class, b.class), s.tallies[b].failing-s.tallies[a].failing, cmp.Compare(a.dir, b.dir))
+	})
+	tallies = slices.DeleteFunc(tallies, func(key tallyKey) bool { return !s.tallies[key].isExplained() })
+	for _, key := range slices.CompactFunc(tallies, func(a, b tallyKey) bool { return a.class == b.class }) {
+		rules = append(rules, s.tallies[key].reading.String())
+	}
+	return fmt.Sprintf("links in %s/ are written for a site, and not for GitHub: %s",
+		s.top, cmp.Or(strings.Join(slices.Compact(rules), "; "), "only a build can tell where they lead"))
 }

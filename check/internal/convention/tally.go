@@ -2,11 +2,9 @@ package convention
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"path/filepath"
 	"strings"
-	"sync"
 )
 
 // A tally is the votes of one class of links in and below a folder.
@@ -22,16 +20,15 @@ type tally struct {
 	reading   reading
 	isDecided bool
 	// foreign are the sections that the reading shows to be served from some other source.
-	foreign  map[string]bool
-	announce sync.Once
+	foreign map[string]bool
 }
 
 // A support is the votes for one reading.
 type support struct {
 	links, strongLinks, files int
 	lastFile                  string
-	// fromPage is set if a strong vote comes from a file that is not written for GitHub.
-	fromPage bool
+	// isSure is set if one of the votes is enough by itself.
+	isSure bool
 }
 
 // add counts a failing link. The links of one file must come together.
@@ -52,7 +49,7 @@ func (t *tally) add(l link, votes map[reading]weight) {
 		}
 		if w == strong {
 			s.strongLinks++
-			s.fromPage = s.fromPage || l.from.isPage
+			s.isSure = s.isSure || r.isSureOf(l)
 		}
 	}
 }
@@ -68,16 +65,25 @@ const (
 
 func (s *support) isEnoughFor(r reading) bool {
 	if r.way == unexplained {
-		return s.links >= leastAddresses || s.fromPage
+		return s.strongLinks >= leastAddresses || s.isSure || s.files >= leastWeakFiles
 	}
-	return s.strongLinks > 0 && (s.links >= leastLinks || s.fromPage) || s.files >= leastWeakFiles
+	return s.strongLinks > 0 && (s.links >= leastLinks || s.isSure) || s.files >= leastWeakFiles
 }
+
+// outweighs compares the votes with the links that hold in place. A site may take both "x" and "x.md", so
+// many files that agree on what GitHub cannot follow count for more.
+func (s *support) outweighs(r reading, inPlace int) bool {
+	const strength = 10
+	return s.links > inPlace || r.way != unexplained && s.files >= leastWeakFiles && strength*s.strongLinks > inPlace
+}
+
+func (t *tally) isExplained() bool { return t.isDecided && t.reading.way != unexplained }
 
 // decide adopts the reading that explains most of the failing links, or else finds most of them to be addresses.
 func (t *tally) decide(x index) {
 	for _, r := range []reading{t.likeliest(), {way: unexplained}} {
 		s := t.support[r]
-		if s == nil || !s.isEnoughFor(r) || s.links <= t.inPlace {
+		if s == nil || !s.isEnoughFor(r) || !s.outweighs(r, t.inPlace) {
 			continue
 		}
 		foreign, leftOut := t.foreignTo(r, x)
@@ -148,12 +154,6 @@ func (t *tally) leavesOut(l link, x index) bool {
 	}
 	// A site may list a folder's pages, or be one of several that link to each other.
 	name := path.Join(dir, rest)
-	return x.files.IsDir(name) || t.reading.way == besideFile && !isWithin(path.Dir(t.dir), name)
-}
-
-func (t *tally) describe() string {
-	if t.reading.way == unexplained {
-		return "most of its links are addresses that only a build can check"
-	}
-	return fmt.Sprintf("%s, which explains %d of its %d failing links", t.reading, t.support[t.reading].links, t.failing)
+	return x.files.IsDir(name) || t.reading.way == byName && strings.HasPrefix(rest, "../") ||
+		t.reading.way == besideFile && !isWithin(path.Dir(t.dir), name)
 }

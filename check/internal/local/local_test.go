@@ -60,8 +60,9 @@ func TestGitHubRules(t *testing.T) {
 		"#this-page": "ok", "#": "ok", "#none": noAnchor, "Guide.md#Set-Up": "ok",
 		"Guide.md#custom": "ok", "Guide.md#none": noAnchor,
 		"a.html#Here": "ok", "a.html#here": noAnchor, "/#read-me": "ok", "/#none": noAnchor, "#gh-dark-mode-only": "ok",
-		"/main.go#L2-L3": "ok", "/main.go#L4": "broken line-out-of-range", "/main.go#anything": "ok",
-		"../in.md#read-me": "ok", "../dead.md": noPath,
+		"/main.go#L2-L3": "ok", "/main.go#L4": "broken line-out-of-range",
+		"/main.go#anything": "unverified anchor-not-checked",
+		"../in.md#read-me":  "ok", "../dead.md": noPath,
 		"../out.md#none": outside, "../../outside.md": outside, "../../none.md": outside, "/../outside.md": outside,
 	})
 }

@@ -54,7 +54,7 @@ func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
 		return found
 	case c.incomplete || c.isNamedInTag(name):
 		return needsBuild("the build adds to %s, and may give it #%s", p.file, name)
-	case c.titles[document.Letters(name)]:
+	case c.titles[document.Letters(name)] && document.Letters(name) != "":
 		return needsBuild("the site's own rule for slugs may give %s the anchor #%s", p.file, name)
 	case footnoteID().MatchString(name) || s.builtIDs != nil && s.builtIDs.MatchString(name) || s.idsInTemplates()[name]:
 		return needsBuild("the theme may give %s the anchor #%s", p.file, name)
@@ -120,7 +120,7 @@ func (s *site) addSlugs(c *contents, headings []document.Heading) {
 	if s.hasOwnSlugs {
 		for _, heading := range headings {
 			if title, hasID := heading.Title(); !hasID {
-				c.titles[document.Letters(title)] = true
+				c.titles[document.Letters(title)], c.titles[document.Letters(asciiOnly(title))] = true, true
 			}
 		}
 	}

@@ -95,7 +95,7 @@ func TestSphinx(t *testing.T) {
 	openCheckout(t, "sphinx").expect("docs/use/b.md", links{
 		"hot_air": ok, "#hot_air": ok, "from-rst": ok, "cold-air": suspect, "oven.Door": needsBuild,
 		"a": ok, "/use/a.md#doors--racks": ok, "a.html#hot-air": ok, "a.md#news": ok,
-		"../c.rst": ok, "../c.html#any": needsBuild,
+		"../c.rst": ok, "../c.html#any": outcome(verdict.AnchorNotChecked),
 		"/_static/a.png": ok, "../../setup.py": ok, "none.md": plain,
 	})
 }

@@ -43,7 +43,7 @@ func (u *Unknown) Reconsider(files *tree.Tree, link extract.Link, inPlace verdic
 	switch isHTML := hasExtension(name, htmlExtensions); {
 	case isHTML && u.isTemplate(from):
 		v = needsBuild("%s is a template, so the link holds or not in the pages that are made from it", name)
-	case isHTML && !(lacksPath && ref.isAbsolute()): // A browser follows it as it stands.
+	case isHTML && (!lacksPath || !ref.isAbsolute()): // A browser follows it as it stands.
 	case lacksPath:
 		v = u.checkPath(from, ref)
 	case u.Learner.IsSite(files, name):
@@ -119,7 +119,7 @@ var (
 
 // isTemplate goes by the start of an HTML file, where a built page has no sample of code yet.
 func (u *Unknown) isTemplate(file place) bool {
-	const headBytes = 1 << 10
+	const headBytes = 4 << 10
 	return u.templates.Get(file, func() bool {
 		head, _ := u.siteOf(file.files).head(file.name, headBytes) // It has just been read for its links.
 		return templateSign().Match(head)

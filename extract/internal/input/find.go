@@ -16,7 +16,6 @@ import (
 
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
-	"github.com/linkvet/linkvet/internal/fixture"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -245,13 +244,6 @@ func (f *finder) siteRoot(dir, folder string) (root string) {
 	}
 	f.siteRoots[dir] = root
 	return root
-}
-
-// isFixture goes by the way from an input folder to a file. Outside a checkout, that is all the user's own data.
-func (f *finder) isFixture(folder, name string) bool {
-	folder, name = paths.Absolute(f.workDir, folder), paths.Absolute(f.workDir, name)
-	below, err := filepath.Rel(folder, name)
-	return err == nil && f.gitRoot(folder) != "" && fixture.Is(filepath.ToSlash(below))
 }
 
 func (f *finder) gitRoot(dir string) string {
