@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	fine = checktest.Reply(http.StatusOK, "")
+	fine = checktest.Reply(http.StatusNoContent, "")
 	// file is not a page, so that no made-up address is tried beside it.
 	file      = checktest.Reply(http.StatusOK, "", "Content-Type", "application/pdf")
 	withToken = check.Options{Token: githubtest.Token}
@@ -128,7 +128,11 @@ func TestHostThatKeepsStallingIsGivenUpOn(t *testing.T) {
 
 func TestSlowHostHoldsUpNoOther(t *testing.T) {
 	n := checktest.Routes{
-		"slow.org/": func(http.ResponseWriter, *http.Request) { time.Sleep(2 * time.Second) }, "/": fine,
+		"slow.org/": func(w http.ResponseWriter, r *http.Request) {
+			time.Sleep(2 * time.Second)
+			fine(w, r)
+		},
+		"/": fine,
 	}.Network()
 	links := slices.Concat(checktest.Numbered("https://slow.org/%d", 3000), checktest.Numbered("https://fast%d.org/", 100))
 	checktest.AssertEqual(t, checktest.Run(t, n, check.Options{Concurrency: 16}, links...).Tally(),

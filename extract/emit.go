@@ -111,6 +111,7 @@ func (e *emitter) link(text scan.Text, found scan.Hit, header origin.Header) (Li
 		}
 	case scan.Schemeless:
 		link = withoutPackage(link.WithURL(link.URL))
+		link.LacksScheme = true
 	}
 	return link, link.URL != "" || e.syntax.scraped
 }

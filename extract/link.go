@@ -54,6 +54,8 @@ type Link struct {
 	Fenced bool
 	// NoFollow marks an HTML link whose rel asks crawlers to leave it alone.
 	NoFollow bool
+	// LacksScheme marks an address such as www.example.org, whose URL is a guess at https.
+	LacksScheme bool
 	// InHTML marks a link in the raw HTML of a Markdown document.
 	InHTML bool
 	// InFixture marks a link in a test's input or output, or a saved page, that a checkout's folder has led to.

@@ -44,6 +44,7 @@ const (
 	UndefinedLabel     Reason = "undefined-label"
 	EmptyAddress       Reason = "empty-address"
 	NotListed          Reason = "not-listed"
+	GuessedRedirect    Reason = "guessed-redirect"
 
 	ArchivedRepository Reason = "archived-repository"
 
@@ -111,6 +112,7 @@ var reasons = map[Reason]struct {
 	UndefinedLabel:     {Suspect, "the link's label has no definition"},
 	EmptyAddress:       {Suspect, "the link has text but no address"},
 	NotListed:          {Suspect, "the platform's API does not list the video or post"},
+	GuessedRedirect:    {Suspect, "the site redirects to a page with a similar name, as it does for any misspelling"},
 
 	ArchivedRepository: {Archived, "the repository is read-only"},
 

@@ -41,7 +41,7 @@ func (f fakeWeb) RoundTrip(r *http.Request) (*http.Response, error) {
 		f.before(r)
 	}
 	reply := httptest.NewRecorder()
-	reply.Header().Set("Content-Type", "text/plain")
+	reply.Header().Set("Content-Type", "application/pdf")
 	switch first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); first {
 	case "dead":
 		reply.WriteHeader(http.StatusNotFound)

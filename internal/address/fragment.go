@@ -18,3 +18,23 @@ func AnchorName(fragment string) string {
 	}
 	return name
 }
+
+// Quotes returns the words that each text directive in an escaped fragment
+// points at: their start, and their end if that is given apart.
+func Quotes(fragment string) (quotes [][]string) {
+	_, directives, _ := strings.Cut(fragment, ":~:")
+	for directive := range strings.SplitSeq(directives, "&") {
+		var quote []string
+		terms, isText := strings.CutPrefix(directive, "text=")
+		for term := range strings.SplitSeq(terms, ",") {
+			// "before-" and "-after" only tell two places with the same words apart.
+			if isText && term != "" && !strings.HasPrefix(term, "-") && !strings.HasSuffix(term, "-") {
+				quote = append(quote, Unescape(term))
+			}
+		}
+		if quote != nil {
+			quotes = append(quotes, quote)
+		}
+	}
+	return quotes
+}

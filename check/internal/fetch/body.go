@@ -81,30 +81,59 @@ func readUpTo(content []byte, body io.Reader, size int64) ([]byte, error) {
 	return content, nil
 }
 
+// maxCodings is more than any chain of servers applies.
+const maxCodings = 3
+
 // decoded undoes a Content-Encoding. Only gzip is asked for, which net/http
 // decodes itself, but some servers send whatever they have stored.
 func decoded(reply *http.Response) io.ReadCloser {
-	body := io.NopCloser(reply.Body)
-	var err error
-	switch strings.ToLower(reply.Header.Get("Content-Encoding")) {
-	case "gzip", "x-gzip":
-		body, err = gzip.NewReader(body)
-	case "br":
-		body = io.NopCloser(brotli.NewReader(body))
-	case "deflate":
-		body, err = inflated(bufio.NewReader(body))
-	case "zstd":
-		const maxWindow = 8 << 20 // RFC 9659
-		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(body, zstd.WithDecoderConcurrency(1),
-			zstd.WithDecoderMaxWindow(maxWindow)); err == nil {
-			body = decoder.IOReadCloser()
-		}
+	codings := strings.Split(strings.ToLower(strings.Join(reply.Header.Values("Content-Encoding"), ",")), ",")
+	if len(codings) > maxCodings {
+		return io.NopCloser(failingReader{errors.New("the body is encoded too many times")})
 	}
-	if err != nil {
-		return io.NopCloser(failingReader{err})
+	body := decoders{Reader: reply.Body}
+	for _, coding := range slices.Backward(codings) {
+		decoder, err := decoderFor(strings.TrimSpace(coding), body.Reader)
+		if err != nil {
+			body.Reader = failingReader{err}
+			break
+		}
+		body.Reader, body.all = decoder, append(body.all, decoder)
 	}
 	return body
+}
+
+// decoders read through the last of them.
+type decoders struct {
+	io.Reader
+	all []io.Closer
+}
+
+func (d decoders) Close() (err error) {
+	for _, decoder := range d.all {
+		err = errors.Join(err, decoder.Close())
+	}
+	return err
+}
+
+// decoderFor passes over a coding that it does not know, as browsers do.
+func decoderFor(coding string, body io.Reader) (io.ReadCloser, error) {
+	switch coding {
+	case "gzip", "x-gzip":
+		return gzip.NewReader(body)
+	case "br":
+		return io.NopCloser(brotli.NewReader(body)), nil
+	case "deflate":
+		return inflated(bufio.NewReader(body))
+	case "zstd":
+		const maxWindow = 8 << 20 // RFC 9659
+		decoder, err := zstd.NewReader(body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	}
+	return io.NopCloser(body), nil
 }
 
 // inflated accepts a stream without its zlib wrapper, as browsers do (RFC 9110, section 8.4.1.2).

@@ -37,6 +37,9 @@ func (l *link) checkGist(ctx context.Context) verdict.Verdict {
 	if strings.HasPrefix(l.Fragment, "file-") {
 		return combine(v, page.checkGistFile(l.Fragment))
 	}
+	if heading := l.headingName(); heading != "" {
+		return combine(v, page.checkHeading(heading, "the gist"))
+	}
 	return v
 }
 

@@ -70,8 +70,10 @@ func (l *link) checkHeading(ctx context.Context, at location, name string) verdi
 		return l.checkMarkdownHeading(ctx, at, name, l.ownPage)
 	case otherMarkup().MatchString(at.path):
 		return l.ownPage(ctx, mayWait).checkHeading(name, at.path)
+	case document.IsMedia(at.path):
+		return ok()
 	}
-	return ok()
+	return verdict.For(verdict.AnchorNotChecked, "GitHub shows no headings in "+at.path+", in which to look for #"+name)
 }
 
 func (l *link) checkMarkdownHeading(
@@ -119,7 +121,7 @@ func (p *page) checkHeading(name, shown string) verdict.Verdict {
 	case p.rendered:
 		return missingHeading(name, shown)
 	}
-	return verdict.For(verdict.UnexpectedReply, "GitHub's page shows no document in which to look for #"+name)
+	return verdict.For(verdict.AnchorNotChecked, "GitHub's page shows no document in which to look for #"+name)
 }
 
 func missingHeading(name, shown string) verdict.Verdict {

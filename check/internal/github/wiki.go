@@ -23,8 +23,11 @@ func (l *link) checkWiki(ctx context.Context) verdict.Verdict {
 		return l.explainMissingWikiPage(ctx, name)
 	}
 	v := page.Verdict
+	if len(l.Path) > 1 && isHex(path.Base(name)) {
+		v = combine(v, l.checkWikiRevision(ctx, page))
+	}
 	v.Title = page.subject()
-	if heading := l.headingName(); heading != "" && page.rendered {
+	if heading := l.headingName(); heading != "" {
 		return combine(v, page.checkHeading(heading, "the wiki page"))
 	}
 	return v
@@ -40,4 +43,17 @@ func (l *link) explainMissingWikiPage(ctx context.Context, name string) verdict.
 		}
 	}
 	return verdict.For(verdict.NotFound, "the wiki has no page "+name)
+}
+
+// checkWikiRevision takes a page for proof of its revision only if a made-up one is refused.
+func (l *link) checkWikiRevision(ctx context.Context, shown *page) verdict.Verdict {
+	const madeUp = "5c1f9e275c1f9e275c1f9e275c1f9e275c1f9e27"
+	if len(shown.at.Path) < len(l.Path) {
+		return verdict.For(verdict.MissingRevision, "the wiki has no revision "+l.Path[len(l.Path)-1])
+	}
+	probe := l.visit(ctx, shown.url.JoinPath("..", madeUp).String(), mayWait)
+	if probe.Status == verdict.OK && len(probe.at.Path) == len(l.Path) {
+		return verdict.For(verdict.CatchAll, "the wiki shows the page for a made-up revision too")
+	}
+	return ok()
 }

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github"
@@ -57,6 +58,9 @@ func (r *Run) checkersFor(ctx context.Context, period *health.Period) *checkers 
 func (c *checkers) check(t *target) {
 	if t.onGitHub != nil {
 		t.Verdict, t.isPrivate = c.gitHub.Check(c.ctx, *t.onGitHub, t.date)
+		if t.Status != verdict.Broken && strings.Contains(t.onGitHub.Fragment, ":~:text=") {
+			t.Note(verdict.AnchorNotChecked, "the words of a text fragment are not looked for on GitHub")
+		}
 		return
 	}
 	var isOnPlatform bool

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -35,6 +36,23 @@ func (s *Service) Start() *Run {
 
 // Check has done called with the verdict on a link, at once or from another goroutine.
 func (r *Run) Check(ctx context.Context, link extract.Link, done func(verdict.Verdict)) {
+	r.start(ctx, link, func(secure verdict.Verdict) {
+		if !mayBeHTTP(link) || !isWorthHTTP(secure) {
+			done(secure)
+			return
+		}
+		// A browser falls back on http for an address that was written without a scheme.
+		r.start(ctx, link.WithURL("http"+strings.TrimPrefix(link.URL, "https")), func(plain verdict.Verdict) {
+			if isWorthHTTP(plain) {
+				done(secure)
+			} else {
+				done(plain)
+			}
+		})
+	})
+}
+
+func (r *Run) start(ctx context.Context, link extract.Link, done func(verdict.Verdict)) {
 	t, err := newTarget(link, done)
 	if err != nil {
 		done(fetch.Explain(err))

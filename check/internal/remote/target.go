@@ -15,17 +15,28 @@ import (
 
 // A Key is the same for the links that share a verdict. It has a date only where that depends on one.
 type Key struct {
-	address string
-	date    int64 // Unix seconds
+	address   string
+	date      int64 // Unix seconds
+	mayBeHTTP bool
 }
 
 // KeyOf returns the key of a link's target.
 func (s *Service) KeyOf(link extract.Link) Key {
-	key := Key{address: link.URL}
+	key := Key{address: link.URL, mayBeHTTP: mayBeHTTP(link)}
 	if !link.Date.IsZero() && (s.opts.Wayback || link.GitHub != nil && s.opts.Citations.DependOnDate(*link.GitHub)) {
 		key.date = link.Date.Unix()
 	}
 	return key
+}
+
+func mayBeHTTP(link extract.Link) bool {
+	return link.LacksScheme && link.GitHub == nil && !address.IsPlainHTTP(link.URL)
+}
+
+// isWorthHTTP reports whether a host may serve over http what it has failed to over https.
+func isWorthHTTP(v verdict.Verdict) bool {
+	return v.Status == verdict.Broken && v.Reason != verdict.NoSuchHost ||
+		v.Reason == verdict.ConnectionFailed || v.Reason == verdict.Timeout || v.Reason == verdict.UntrustedCertificate
 }
 
 // A target is a remote address on its way to a verdict. It has either onGitHub or onWeb.

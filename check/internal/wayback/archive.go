@@ -67,7 +67,7 @@ func (a *Archive) capturesOf(ctx context.Context, page string) []timestamp {
 	})
 }
 
-// get calls read if the Archive serves the address.
+// get calls read with the Archive's answer, unless the Archive itself is failing.
 func (a *Archive) get(ctx context.Context, u *url.URL, read func(*fetch.Response)) {
 	for try := 0; try < maxTries && a.failures < maxFailures; try++ {
 		resp, err := a.client.Do(ctx, fetch.Request{
@@ -77,6 +77,11 @@ func (a *Archive) get(ctx context.Context, u *url.URL, read func(*fetch.Response
 		})
 		switch {
 		case ctx.Err() != nil:
+			return
+		case err == nil && !resp.BrokeOff && resp.Header.Get("Memento-Datetime") != "":
+			// It is the captured reply, whose status says nothing of the Archive.
+			a.failures = 0
+			read(resp)
 			return
 		case err == nil && resp.Status == http.StatusTooManyRequests:
 			a.failures = maxFailures
@@ -88,9 +93,7 @@ func (a *Archive) get(ctx context.Context, u *url.URL, read func(*fetch.Response
 			}
 		default:
 			a.failures = 0
-			if resp.OK() {
-				read(resp)
-			}
+			read(resp)
 			return
 		}
 	}

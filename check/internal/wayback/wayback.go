@@ -42,7 +42,7 @@ func (a *Archive) Find(ctx context.Context, q Query) string {
 	page := fetch.WithoutFragment(u)
 	captures := a.capturesOf(ctx, page)
 	for _, taken := range candidates(captures, q) {
-		if q.IsDead == nil || a.isGood(ctx, q, page, taken, taken == captures[len(captures)-1]) {
+		if a.isGood(ctx, q, page, taken, taken == captures[len(captures)-1]) {
 			address := "https://" + Host + "/web/" + taken.String() + "/" + page
 			if _, fragment, ok := strings.Cut(q.Link, "#"); ok {
 				address += "#" + fragment
@@ -83,8 +83,9 @@ func candidates(captures []timestamp, q Query) []timestamp {
 	return list
 }
 
-// isGood reads a capture. One that cannot be read gets the benefit of the doubt,
-// unless it is the latest of a link that answers today.
+// isGood reads a capture, as the index also lists those that are excluded or lost.
+// If the Archive fails, the capture gets the benefit of the doubt, unless it is the latest of a
+// link that answers today.
 func (a *Archive) isGood(ctx context.Context, q Query, page string, taken timestamp, isLatest bool) bool {
 	good := !isLatest || !q.AnswersToday
 	// With id_ the Archive serves the page as it was, without its own banner.
@@ -93,6 +94,8 @@ func (a *Archive) isGood(ctx context.Context, q Query, page string, taken timest
 		return good
 	}
 
-	a.get(ctx, raw, func(capture *fetch.Response) { good = !q.IsDead(capture) })
+	a.get(ctx, raw, func(capture *fetch.Response) {
+		good = capture.OK() && (q.IsDead == nil || !q.IsDead(capture))
+	})
 	return good && ctx.Err() == nil
 }

@@ -20,7 +20,7 @@ func TestWayback(t *testing.T) {
 		case "https://a.org/lost":
 			checktest.Reply(http.StatusOK, `[]`)(w, r)
 		}
-	}}.Network()
+	}, "web.archive.org/web/": checktest.Page("Kept", "")}.Network()
 	checktest.Expect(t, n, check.Options{Wayback: true}, map[string]string{
 		"https://a.org/kept#x": "broken not-found https://web.archive.org/web/20200102030405/https://a.org/kept#x",
 		"https://a.org/lost":   "broken not-found",
@@ -63,20 +63,25 @@ func TestWhichCaptureIsOffered(t *testing.T) {
 	post := checktest.Page("Tiles", strings.Repeat("<p>A paragraph about tiles.</p>", 20))
 	parking, notice := checktest.Reply(http.StatusOK, `<html data-adblockkey="x">`),
 		checktest.Page("Nie ma", "<h1>Nie ma</h1>")
+	failing, excluded := checktest.Reply(http.StatusBadGateway, ""), checktest.Reply(http.StatusForbidden, "")
+	limited := checktest.Reply(http.StatusTooManyRequests, "", "Memento-Datetime", "Wed, 01 Jan 2020 00:00:00 GMT")
 	type years = map[int]http.HandlerFunc
 	for name, c := range map[string]struct {
 		today       http.HandlerFunc
 		captures    years
 		cited, want int
 	}{
-		"the latest":               {http.NotFound, years{2010: post, 2015: post, 2020: post}, 0, 2020},
-		"the nearest":              {http.NotFound, years{2010: post, 2015: post, 2020: post}, 2014, 2015},
-		"before it was parked":     {parking, years{2010: post, 2020: parking, 2021: parking}, 0, 2010},
-		"between two parkings":     {parking, years{2005: parking, 2010: post, 2020: parking}, 0, 2010},
-		"the nearest that is good": {notice, years{2010: post, 2012: post, 2020: notice}, 2019, 2012},
-		"only dead ones":           {notice, years{2020: notice, 2021: parking}, 0, 0},
-		"an unreadable early one":  {notice, years{2010: http.NotFound, 2020: notice}, 0, 2010},
-		"an unreadable latest one": {notice, years{2020: http.NotFound}, 0, 0},
+		"the latest":                {http.NotFound, years{2010: post, 2015: post, 2020: post}, 0, 2020},
+		"the nearest":               {http.NotFound, years{2010: post, 2015: post, 2020: post}, 2014, 2015},
+		"before it was parked":      {parking, years{2010: post, 2020: parking, 2021: parking}, 0, 2010},
+		"between two parkings":      {parking, years{2005: parking, 2010: post, 2020: parking}, 0, 2010},
+		"the nearest that is good":  {notice, years{2010: post, 2012: post, 2020: notice}, 2019, 2012},
+		"only dead ones":            {notice, years{2020: notice, 2021: parking}, 0, 0},
+		"an unreadable early one":   {notice, years{2010: failing, 2020: notice}, 0, 2010},
+		"an unreadable latest one":  {notice, years{2020: failing}, 0, 0},
+		"one that is lost":          {http.NotFound, years{2010: post, 2020: http.NotFound}, 0, 2010},
+		"those that are excluded":   {http.NotFound, years{2010: excluded, 2020: excluded}, 0, 0},
+		"one of a site's own limit": {http.NotFound, years{2010: post, 2020: limited}, 0, 2010},
 	} {
 		t.Run(name, func(t *testing.T) {
 			link := extract.Link{URL: "https://a.org/tiles", Kind: extract.KindWeb}

@@ -48,28 +48,39 @@ func (s anchorSet) hint(name string) string {
 // routeFragment matches what is more likely a route of the page's script than an id, such as narrow/stream/12.
 var routeFragment = lazyregexp.New(`^[@#]|[/&|;]|\?.`)
 
-// anchors are what is remembered of a page for judging fragments. The zero value accepts any fragment.
+// anchors are what is remembered of an answer for judging fragments.
 type anchors struct {
 	set       anchorSet
 	hasScript bool
+	// areForViewer is set for an image or a PDF, whose fragments name no anchors.
+	areForViewer bool
 	// unread says why some anchors may be unknown, if they may.
 	unread verdict.Reason
 }
 
 func anchorsOf(got *reply) anchors {
-	if got.page.isScripted {
-		return anchors{}
+	switch p := got.page; {
+	case p == nil || !got.OK() || got.wall != "":
+		// A status that the user accepts is not looked into.
+		return anchors{areForViewer: got.isMedia || !got.OK() || got.wall != "", unread: verdict.AnchorNotChecked}
+	case p.isScripted:
+		return anchors{set: p.anchors, hasScript: true, unread: verdict.AnchorNotChecked}
+	default:
+		return anchors{set: p.anchors, hasScript: p.hasScript, unread: got.unread()}
 	}
-	return anchors{got.page.anchors, got.page.hasScript, got.unread()}
 }
 
 // note adds to v what the page says of the link's fragment.
 func (a anchors) note(v *verdict.Verdict, link *url.URL) {
 	name := address.AnchorName(link.Fragment)
 	switch {
-	case name == "" || a.set == "":
+	case name == "" || a.areForViewer:
 	case a.set.has(name) || a.set.has(link.RawFragment) && link.RawFragment != "" || a.set.has("user-content-"+name):
 	case a.hasScript && routeFragment().MatchString(name):
+	case a.unread == verdict.AnchorNotChecked && a.hasScript:
+		v.Note(a.unread, "a script builds the page, and may give it the anchor "+name)
+	case a.unread == verdict.AnchorNotChecked:
+		v.Note(a.unread, "the answer is not HTML, so it has no anchors to look for "+name+" in")
 	case a.unread != "":
 		v.Note(a.unread, "the anchor "+name+" is not in as much of the page as could be read")
 	default:

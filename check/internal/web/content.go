@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/linkvet/linkvet/internal/address"
 )
 
 // Pages that agree this far are the same page, so the rest is not compared.
@@ -49,7 +51,11 @@ func (c *content) equals(other *content) bool { return c.equalsExceptRandomParts
 
 // resembles reports whether c has the title of other, and at least half of its prose.
 func (c *content) resembles(other *content) bool {
-	return c.title.equals(other.title) && 2*len(missingFrom(c.prose, other.prose)) <= len(other.prose)
+	return c.title.equals(other.title) && c.sharesProse(other)
+}
+
+func (c *content) sharesProse(other *content) bool {
+	return 2*len(missingFrom(c.prose, other.prose)) <= len(other.prose)
 }
 
 // equalsExceptRandomParts takes two copies of one page, whose differences show
@@ -127,9 +133,11 @@ func newHasher(shortestVolatile int, asked []*url.URL) hasher {
 	for _, u := range asked {
 		name := path.Base(u.Path)
 		query, _ := url.QueryUnescape(u.RawQuery)
-		for _, quote := range []string{
-			u.Path + "?" + query, u.EscapedPath(), u.Path, name, strings.TrimSuffix(name, path.Ext(name)),
-		} {
+		quotes := []string{u.Path + "?" + query, u.EscapedPath(), u.Path, name, strings.TrimSuffix(name, path.Ext(name))}
+		for _, s := range selectorsOf(u) {
+			quotes = append(quotes, address.Unescape(s.value))
+		}
+		for _, quote := range quotes {
 			if words := h.withoutVolatileParts(nil, []byte(quote)); len(words) > 1 {
 				h.quotes = append(h.quotes, words)
 			}

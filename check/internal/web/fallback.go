@@ -8,13 +8,9 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A site's fallback is the page that it shows, with status 200, for an address that it lacks.
-
-// idQuery matches the queries by which blogs and forums name a post.
-var idQuery = lazyregexp.New(`(?P<key>(?:^|&)(?:p|page_id|id|post|postid|topic|thread|article)=)\d+`)
 
 // showsFallback reports whether the page is the one that its site shows for an address that it lacks.
 func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
@@ -31,16 +27,18 @@ func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
 	if folder := folderToProbe(got, probe); !found && folder != "" {
 		found = isFallback(got, c.probeFolder(ctx, got, at, folder))
 	}
-	// Without a notice, the same page for another id may only mean that the site ignores the id.
-	if !found && p.notice != "" && idQuery().MatchString(at.RawQuery) {
-		found = isFallback(got, c.probeID(ctx, got))
+	if !found && probe.isRefused() && !homePath().MatchString(at.Path) {
+		found = c.showsHomePage(ctx, got)
 	}
-	if found && homePath().MatchString(at.Path) && !idQuery().MatchString(at.RawQuery) {
+	if !found {
+		return c.isFallbackForQuery(ctx, got)
+	}
+	if homePath().MatchString(at.Path) && !hasIDQuery(at) {
 		// A query such as ?ref=news still means the home page.
 		home := c.sample(ctx, got, at, at.Path)
 		return home.isPage() && !p.content.resembles(&home.page.content)
 	}
-	return found
+	return true
 }
 
 func isFallback(got, probe *reply) bool {

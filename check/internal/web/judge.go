@@ -30,10 +30,13 @@ func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome
 	}
 	o.verdict = c.verdictOn(ctx, link, got)
 	o.verdict.HTTPStatus = got.Status
+	if o.verdict.Status == verdict.OK {
+		o.anchors = anchorsOf(got)
+	}
 	switch {
 	case got.page == nil || !got.OK() || got.wall != "":
 	case o.verdict.Status == verdict.OK:
-		o.verdict.Title, o.anchors = got.page.title, anchorsOf(got)
+		o.verdict.Title = got.page.title
 		o.landsOnIndex = got.page.isIndex && o.movedTo == got.URL && losesName(link, got.URL) && !namesOnePage(got.URL)
 	case o.verdict.Status == verdict.Suspect:
 		o.deadPage = got.page
@@ -59,6 +62,8 @@ func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verd
 		return verdict.For(verdict.BotWall, got.wall+" turned the request away")
 	case asksPassword(link, got) || IsSignIn(link, got.Response):
 		return verdict.For(verdict.LoginRequired, "it redirects to a sign-in page")
+	case c.showsPasswordForm(ctx, link, got):
+		return verdict.For(verdict.LoginRequired, "the page asks for a password")
 	case got.Status == http.StatusNotFound && c.isRoutedByScript(ctx, got):
 		return verdict.For(verdict.CatchAll,
 			"the site answers 404, but with an application that shows the page if there is one")

@@ -18,8 +18,16 @@ var returnQuery = lazyregexp.New(`(?i)(?:^|&)\w*(?:return|next|continue|redirect
 // compareLandings finds a link that is redirected to where any lost visitor is sent.
 func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
 	to := got.URL
-	if len(got.Hops) == 0 || !losesName(link, to) ||
-		homePath().MatchString(link.Path) && !idQuery().MatchString(link.RawQuery) {
+	if len(got.Hops) == 0 || isHome(link) {
+		return verdict.Verdict{}
+	}
+	if v := c.checkGuess(ctx, link, got); v.Status != "" {
+		return v
+	}
+	if to.RawQuery != link.RawQuery && (isHome(to) || to.Path == link.Path) && c.dropsUnknownValue(ctx, link, got) {
+		return verdict.For(verdict.Soft404, "it lands on "+fetch.WithoutFragment(to)+likewise)
+	}
+	if !losesName(link, to) || homePath().MatchString(link.Path) && !hasIDQuery(link) {
 		return verdict.Verdict{}
 	}
 	if p := got.page; p != nil && errorPath().MatchString(to.Path) && (p.notice != "" || p.isBrief) {
@@ -31,6 +39,8 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 	isAlike := landsAlike(link, got, c.probeHost(ctx, got, link)) ||
 		hasCause && landsAlike(link, got, c.probeFolder(ctx, got, link, folderOf(link)))
 	switch {
+	case !isAlike && got.page != nil && isLostOnHomePage(link, to):
+		return verdict.For(verdict.Soft404, "it lands on the home page "+fetch.WithoutFragment(to))
 	case !isAlike:
 		return verdict.Verdict{}
 	case passesName(link, to) && returnQuery().MatchString(to.RawQuery):

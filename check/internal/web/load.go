@@ -11,7 +11,9 @@ import (
 	"github.com/linkvet/linkvet/check/internal/pause"
 	"github.com/linkvet/linkvet/check/internal/platform"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/ghlink"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 const (
@@ -30,9 +32,12 @@ type request struct {
 // A reply is where a request and its redirects ended, or the error that ended them.
 type reply struct {
 	*fetch.Response
-	err  error
-	page *page // nil unless it is HTML
-	wall string
+	err   error
+	page  *page        // nil unless it is HTML
+	plain *plainAnswer // nil unless it is short, and empty, plain text or JSON
+	wall  string
+	// isMedia is set for an image, a recording or a PDF.
+	isMedia bool
 	// confirming is that of the request, so that probes can be sent in the same way.
 	confirming bool
 	// passedScript means that a page on the way had a script, which a browser would have run.
@@ -77,6 +82,10 @@ func (c *Checker) load(ctx context.Context, req request) *reply {
 		return got
 	}
 	got.Response, got.wall = resp, cmp.Or(got.wall, matchAddress(wallAddresses, req.url, resp.URL))
+	got.isMedia = viewerType().MatchString(mediaTypeOf(resp.Header)) || got.page == nil && document.IsMedia(resp.URL.Path)
+	if got.page == nil {
+		got.plain = readPlain(resp, req.url)
+	}
 	resp.Body, resp.Header = nil, nil
 	return got
 }
@@ -85,7 +94,7 @@ func (c *Checker) requestFor(req request) fetch.Request {
 	// The fragment that happened to come first must not colour what all of them share.
 	start := *req.url
 	start.Fragment, start.RawFragment = "", ""
-	ask := fetch.Request{URL: &start, Want: WantHTML, Shared: c.store, StopAt: isCheckedElsewhere}
+	ask := fetch.Request{URL: &start, Want: wantAnswer, Shared: c.store, StopAt: isCheckedElsewhere}
 	if req.confirming {
 		ask.Header = http.Header{"User-Agent": {confirmingAgent}}
 	}
@@ -99,6 +108,15 @@ func WantHTML(resp *fetch.Response) int64 {
 	}
 	return 0
 }
+
+func wantAnswer(resp *fetch.Response) int64 {
+	if isPlain(resp.Header) {
+		return maxPlainBytes
+	}
+	return WantHTML(resp)
+}
+
+var viewerType = lazyregexp.New(`^(?:image|video|audio|font)/|^application/pdf$`)
 
 func isCheckedElsewhere(u *url.URL) bool {
 	_, onGitHub := ghlink.Parse(fetch.Address(u))

@@ -14,6 +14,8 @@ import (
 const (
 	// A page with less text than this is a notice or a shell, not an article.
 	briefTextBytes = 400
+	// A page with less than this has a few paragraphs at most.
+	shortTextBytes = 1200
 	// A slower refresh leaves time to read the page, so the page is what was meant.
 	maxRefreshSeconds = 10
 )
@@ -33,8 +35,10 @@ type page struct {
 	// wall and parked are the signs that the page shows, if any.
 	wall, parked *sign
 
-	// isBrief means that there is little prose outside the menus.
-	isBrief bool
+	// isBrief and isShort mean that there is little prose outside the menus.
+	isBrief, isShort bool
+	// isStub means that the page is short, is no article or application, and hardly links into its site.
+	isStub bool
 	// isShell means that the page shows next to nothing until its script has run.
 	isShell bool
 	// isApp means that a framework renders the page, and may route addresses itself.
@@ -77,8 +81,10 @@ func newPage(m *markup, c content, at *url.URL) *page {
 	p.isBrief, p.isIndex = c.proseBytes < briefTextBytes, m.linkedHeadings >= fewestEntries
 	p.notice = notFoundNotice(m)
 	p.isApp = m.hasScript && m.hasMount
-	p.isScripted = m.hasScript && (m.textBytes < briefTextBytes || m.hasEmptyMount)
 	p.isShell = p.isBrief && p.notice == "" && isShell(m, c)
+	p.isScripted = m.hasScript && (p.isShell || m.hasEmptyMount || p.isBrief && m.hasMount)
+	p.isShort = c.proseBytes < shortTextBytes
+	p.isStub = m.textBytes < shortTextBytes && !m.hasArticle && !p.isApp && !leadsIntoSite(m, at)
 	p.passesPathOn = m.textBytes < briefTextBytes && pathHandoff().Match(m.script)
 	p.quotesPath = !homePath().MatchString(at.Path) && bytes.Contains(m.text, []byte(at.Path))
 	p.wall, p.parked = firstMatch(wallPages, m, at), firstMatch(parkedPages, m, at)

@@ -25,7 +25,7 @@ func TestAnchorsShareOneFetch(t *testing.T) {
 		"https://a.org/dense#" + strings.Repeat("y", 1000): "unverified too-large",
 
 		"https://a.org/post#caf%C3%A9": "ok", "https://a.org/post#old": "ok", "https://a.org/post#last": "ok",
-		"https://a.org/post#top": "ok", "https://a.org/post#:~:text=x": "ok", "https://a.org/post#/route": "ok",
+		"https://a.org/post#top": "ok", "https://a.org/post#/route": "ok",
 		"https://a.org/post#none": "suspect missing-anchor", "https://a.org/a.pdf#intro": "ok",
 		"https://a.org/vast#last": "unverified too-large",
 	})
@@ -35,10 +35,14 @@ func TestAnchorsShareOneFetch(t *testing.T) {
 func TestAnchorsThatScriptMayAdd(t *testing.T) {
 	checktest.Expect(t, checktest.Routes{
 		"a.org/mount":   checktest.Page("Docs", article+`<div id="app"></div>`+script),
+		"a.org/short":   checktest.Page("Note", "<h1>Note</h1><p>Back soon."+script),
+		"a.org/a.txt":   checktest.Reply(http.StatusOK, "Notes", "Content-Type", "text/plain"),
 		"a.org/plain":   checktest.Page("Post", article),
 		"a.org/tracked": checktest.Page("Post", `<main>`+article+`</main>`+script),
 	}.Network(), check.Options{}, map[string]string{
-		"https://a.org/mount#part": "ok", "https://a.org/tracked#part": "suspect missing-anchor",
+		"https://a.org/mount#part": "unverified anchor-not-checked",
+		"https://a.org/short#part": "suspect missing-anchor", "https://a.org/a.txt#part": "unverified anchor-not-checked",
+		"https://a.org/tracked#part":             "suspect missing-anchor",
 		"https://a.org/tracked#narrow/stream/12": "ok", "https://a.org/plain#a/b": "suspect missing-anchor",
 	})
 }

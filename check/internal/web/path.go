@@ -12,7 +12,8 @@ import (
 // This file holds what can be guessed from the shape of an address.
 
 var (
-	homePath  = lazyregexp.New(`(?i)^(?:/[a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)?(?:/home|/(?:index|default)\.\w+)?/?$`)
+	homePath = lazyregexp.New(
+		`(?i)^(?:/[a-z]{2}(?:[-_](?:[a-z]{2}|han[st]))?)?(?:/home|/page/1|/(?:index|default)\.\w+)?/?$`)
 	errorPath = lazyregexp.New(`(?i)/(?:(?:errors?[-_/]?)?404|(?:page[-_]?)?not[-_]?found)(?:\.\w+)?/?$`)
 	indexFile = lazyregexp.New(`(?i)^(?:index|default)\.\w+$`)
 	// sectionName matches the usual names of a page that lists others.
@@ -147,4 +148,8 @@ func folderOf(u *url.URL) string {
 		}
 	}
 	return join(len(segments))
+}
+
+func isSameSite(a, b *url.URL) bool {
+	return strings.TrimPrefix(a.Hostname(), "www.") == strings.TrimPrefix(b.Hostname(), "www.")
 }

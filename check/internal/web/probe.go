@@ -61,23 +61,23 @@ func (c *Checker) probeFolder(ctx context.Context, got *reply, u *url.URL, folde
 	return c.sample(ctx, got, u, folder+madeUpName+ending)
 }
 
-// probeID asks for the same page with a made-up id in its query.
-func (c *Checker) probeID(ctx context.Context, got *reply) *reply {
-	at := *got.URL
-	at.RawQuery, at.Fragment, at.RawFragment = idQuery().ReplaceAllString(at.RawQuery, "${key}"+madeUpID), "", ""
-	return c.ask(ctx, got, &at)
-}
-
 // compareWithProbes returns the verdict on a link that the site answers as it
 // does a made-up one. Otherwise it returns the zero Verdict.
 func (c *Checker) compareWithProbes(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
-	if isHome(link) || errorPath().MatchString(link.Path) {
+	if errorPath().MatchString(link.Path) {
 		return verdict.Verdict{}
 	}
-	if v := c.compareLandings(ctx, link, got); v.Status != "" || got.page == nil || isHome(got.URL) {
+	if v := c.compareLandings(ctx, link, got); v.Status != "" {
 		return v
 	}
-	if c.showsFallback(ctx, got) {
+	switch {
+	case got.plain != nil:
+		return c.comparePlain(ctx, got)
+	case got.page == nil:
+		return verdict.Verdict{}
+	case isHome(got.URL) || isHome(link) || homePath().MatchString(got.URL.Path) && selectorsOf(got.URL) == nil:
+		return c.compareHome(ctx, got)
+	case c.showsFallback(ctx, got):
 		return explainFallback(got)
 	}
 	// A page that looks dead is not called ok just because the probe has failed.

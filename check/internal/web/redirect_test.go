@@ -53,7 +53,7 @@ func TestRedirects(t *testing.T) {
 		"https://a.org/login":     "ok",
 		"https://a.org/staff":     "unverified login-required",
 		"https://a.org/team":      "unverified login-required",
-		"https://a.org/2012/post": "moved permanent-redirect",
+		"https://a.org/2012/post": soft,
 		"https://a.org/bounce":    "ok",
 		"https://a.org/cookie":    "ok",
 	})

@@ -25,6 +25,8 @@ type markup struct {
 	anchors                  anchorList
 	// resources are the addresses of scripts, style sheets, images and frames.
 	resources, frames []string
+	// links are the first that the page has, and menuLinks the first in its menus.
+	links, menuLinks []string
 	// text and script are the beginnings of the visible text and of the inline scripts.
 	text, script []byte
 	// textBytes counts all visible text, menus included.
@@ -111,6 +113,10 @@ func (s *scanner) note(tag *startTag, within zone) {
 	switch tag.atom {
 	case atom.A:
 		s.anchors.add(tag.name)
+		addAddress(&s.links, tag.address)
+		if within.has(inMenu) {
+			addAddress(&s.menuLinks, tag.address)
+		}
 	case atom.Html:
 		s.hasParkingKey = s.hasParkingKey || tag.hasParkingKey
 	case atom.Article:

@@ -1,11 +1,13 @@
 package web
 
 import (
+	"context"
 	"net/url"
 	"path"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -19,12 +21,13 @@ var (
 
 // IsSignIn reports whether redirects have led from a page to a demand to sign in.
 func IsSignIn(from *url.URL, resp *fetch.Response) bool {
-	looksLike := func(u *url.URL) bool {
-		// Without a query, /auth is as likely to be a chapter of a manual.
-		return signInPath().MatchString(u.Path) || signInHost().MatchString(u.Host) ||
-			path.Base(u.Path) == "auth" && u.RawQuery != ""
-	}
-	return len(resp.Hops) > 0 && looksLike(resp.URL) && !looksLike(from)
+	return len(resp.Hops) > 0 && looksLikeSignIn(resp.URL) && !looksLikeSignIn(from)
+}
+
+func looksLikeSignIn(u *url.URL) bool {
+	// Without a query, /auth is as likely to be a chapter of a manual.
+	return signInPath().MatchString(u.Path) || signInHost().MatchString(u.Host) ||
+		path.Base(u.Path) == "auth" && u.RawQuery != ""
 }
 
 // asksPassword knows a sign-in page by its form, whatever its address. An
@@ -36,4 +39,16 @@ func asksPassword(from *url.URL, got *reply) bool {
 	}
 	query, _ := url.QueryUnescape(got.URL.RawQuery)
 	return got.page.isBrief && !namesOnePage(got.URL) || len(from.Path) > 1 && strings.Contains(query, from.Path)
+}
+
+// showsPasswordForm reports whether a page that is not meant for signing in has a password form for its content.
+func (c *Checker) showsPasswordForm(ctx context.Context, link *url.URL, got *reply) bool {
+	p := got.page
+	if p == nil || !p.hasPassword || !p.isShort || p.notice != "" || isHome(link) || looksLikeSignIn(link) {
+		return false
+	}
+	// A form that is also on the site's page for missing addresses is part of its theme.
+	probe := c.probeHost(ctx, got, got.URL)
+	return !probe.isPage() || !probe.page.hasPassword ||
+		probe.page.notice == "" && probe.Verdict().Status != verdict.Broken
 }

@@ -29,6 +29,7 @@ type Checker struct {
 	accepts func(hostname string, status int) bool
 	pages   *memo.Recent[string, *outcome]
 	probes  *memo.Recent[probeKey, *reply]
+	texts   *memo.Recent[string, pageText]
 }
 
 // New returns a Checker. store is nil unless pages are crawled. accepts reports whether the user
@@ -38,6 +39,7 @@ func New(client *fetch.Client, store *fetch.Store, accepts func(hostname string,
 		client: client, store: store, accepts: accepts,
 		pages:  memo.NewRecent(pageMemoryBytes, outcomeSize),
 		probes: memo.NewRecent(probeMemoryBytes, probeSize),
+		texts:  memo.NewRecent(textMemoryBytes, func(page string, text pageText) int { return len(page) + len(text) }),
 	}
 }
 
@@ -102,6 +104,9 @@ func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *H
 	if v.Status == verdict.OK {
 		if !slices.ContainsFunc(o.ownFragments, func(fragment string) bool { return fragment != link.Fragment }) {
 			o.anchors.note(&v, link)
+			if !o.anchors.areForViewer {
+				c.noteQuotes(ctx, &v, link, o)
+			}
 		}
 		NoteMove(&v, link, o.movedTo)
 		if o.landsOnIndex {

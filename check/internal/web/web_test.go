@@ -24,7 +24,7 @@ const (
 )
 
 var (
-	article = strings.Repeat("<p>A paragraph of an article that goes on for a while.</p>", 20)
+	article = strings.Repeat("<p>A paragraph of an article that goes on for a while.</p>", 30)
 	shell   = `<title>App</title><div id="root"></div>` + script
 )
 

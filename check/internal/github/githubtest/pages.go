@@ -86,7 +86,7 @@ func (g GitHub) viewOf(base, view string, rest []string) http.HandlerFunc {
 		if strings.HasSuffix(joined, ".md") || strings.HasSuffix(joined, ".png") && !g.Contrary {
 			return checktest.Redirect(http.StatusFound, "https://raw.githubusercontent.com/wiki"+base+"/"+joined)
 		}
-		if joined != "" && joined != "Setup" {
+		if joined != "" && !strings.HasPrefix(joined, "Setup") {
 			return checktest.Redirect(http.StatusFound, base+"/wiki")
 		}
 		return checktest.Page("Setup · Wiki", document("# Linux\n"))

@@ -1,0 +1,60 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
+)
+
+// A text fragment, as in #:~:text=the%20kiln, points at words instead of an id.
+
+const textMemoryBytes = 16 << 20
+
+// A pageText is the letters and digits of what a page shows, in lower case. It is empty if that cannot be told.
+type pageText string
+
+// noteQuotes adds to v whether the page still has the words of the link's text fragments.
+// Few links have one, so the page is fetched again for them, and no other page's text is kept.
+func (c *Checker) noteQuotes(ctx context.Context, v *verdict.Verdict, link *url.URL, o *outcome) {
+	for _, quote := range address.Quotes(link.EscapedFragment()) {
+		text := c.textOf(ctx, o)
+		switch {
+		case text.has(quote):
+		case text == "" || o.anchors.unread != "":
+			v.Note(verdict.AnchorNotChecked, "the page's text could not be searched for the words of the fragment")
+		default:
+			v.Note(verdict.MissingAnchor, fmt.Sprintf("the page does not have the words %q", strings.Join(quote, " … ")))
+		}
+	}
+}
+
+func (c *Checker) textOf(ctx context.Context, o *outcome) pageText {
+	return c.texts.Get(fetch.WithoutFragment(o.landed), func() (text pageText) {
+		resp, err := c.client.Do(ctx, c.requestFor(request{url: o.landed, confirming: o.confirming}))
+		if err != nil || !resp.OK() || !resp.Complete {
+			return ""
+		}
+		WithDocument(resp, func(doc *goquery.Document) {
+			doc.Find("script, style, template").Remove()
+			text = pageText(document.Letters(doc.Find("body").Text()))
+		})
+		return text
+	})
+}
+
+// has reports whether the parts stand in the text in their order.
+func (t pageText) has(parts []string) bool {
+	rest, found := string(t), t != ""
+	for i := 0; found && i < len(parts); i++ {
+		_, rest, found = strings.Cut(rest, document.Letters(parts[i]))
+	}
+	return found
+}
