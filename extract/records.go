@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 
+	"github.com/linkvet/linkvet/internal/packed"
+
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/origin"
@@ -83,7 +85,7 @@ func (e *emitter) readParquet(r io.Reader, opts *Options) error {
 // seekable returns a plain file as it is, and reads anything else into memory.
 func seekable(r io.Reader) (*io.SectionReader, error) {
 	buffered := bufio.NewReader(r)
-	stream, err := input.Decompress(buffered)
+	stream, err := packed.NewReader(buffered)
 	if err != nil {
 		return nil, err
 	}

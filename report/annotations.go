@@ -22,31 +22,36 @@ var (
 	escapeProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
 
-// writeAnnotations writes workflow commands. Printable has already removed line breaks.
-func writeAnnotations(out *bufio.Writer, r *Report) error {
+// An annotationEncoder writes workflow commands. Printable has already removed line breaks.
+type annotationEncoder struct{ digest }
+
+func newAnnotationEncoder(out *bufio.Writer, r *Report) (encoder, error) {
+	return &annotationEncoder{newDigest(out, r)}, nil
+}
+
+func (e *annotationEncoder) finish() error {
 	warnings := 0
-	for _, f := range r.notable() {
+	for _, i := range e.work.sorted() {
 		level := "error"
-		if !r.Fails(f) {
+		if !i.fails {
 			warnings++
-			if f.Known || warnings > maxWarnings {
-				break
-			}
 			level = "warning"
 		}
-		row := rowOf(f)
-		message := []rune(row.message())
-		fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d", level,
-			escapeProperty.Replace(printable.Line(r.fromRoot(row.File))), row.Line, row.Column)
-		if !strings.Contains(row.Text, "\n") {
-			fmt.Fprintf(out, ",endColumn=%d", row.Column+utf8.RuneCountInString(row.Text))
+		if warnings > maxWarnings {
+			break
 		}
-		fmt.Fprintf(out, ",title=linkvet%%3A %s::%s\n", row.Status,
+		message := []rune(i.message() + textIf(i.links > 1, "; "+i.rest(printable.Line)))
+		fmt.Fprintf(e.out, "::%s file=%s,line=%d,col=%d", level,
+			escapeProperty.Replace(printable.Line(e.report.fromRoot(i.File))), i.Line, i.Column)
+		if !strings.Contains(i.Text, "\n") {
+			fmt.Fprintf(e.out, ",endColumn=%d", i.Column+utf8.RuneCountInString(i.Text))
+		}
+		fmt.Fprintf(e.out, ",title=linkvet%%3A %s::%s\n", i.Status,
 			escapeMessage.Replace(string(message[:min(len(message), maxMessageRunes)])))
 	}
-	for _, problem := range r.problems() {
-		fmt.Fprintf(out, "::error title=linkvet::%s\n", escapeMessage.Replace(problem))
+	for _, problem := range e.report.problems() {
+		fmt.Fprintf(e.out, "::error title=linkvet::%s\n", escapeMessage.Replace(problem))
 	}
-	fmt.Fprintln(out, r.summary(r.totals(), nil))
-	return nil
+	_, err := fmt.Fprintln(e.out, e.line(nil))
+	return err
 }

@@ -2,8 +2,12 @@ package report_test
 
 import (
 	"fmt"
+	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -26,6 +30,15 @@ func TestHTMLInABrowser(t *testing.T) {
 		{"new findings come first", baselined(), newComesFirst},
 		{"printing", baselined(), printsEverything},
 		{"any row can be reached", many(7000), anyRowCanBeReached},
+		{"a file is one row however it is spelt", misspelt(), spellingsShareARow},
+		{"the links to open by hand", sample(), doubtfulLinksHaveAdvice},
+		{"the whole list can be taken away", many(250), listIsExported},
+		{
+			"a formula is exported as text", report.Report{
+				Findings: []check.Finding{local("=a.md", `@b,"c"`, notFound)},
+			}, exportIsSafe,
+		},
+		{"tiles count what is chosen", scattered(), tilesFollowFilters},
 		{"no links", report.Report{Files: 2}, noLinks},
 		{"every link skipped", allSkipped(), everyLinkSkipped},
 		{"foreign text stays text", hostileEverywhere(), textStaysText},
@@ -38,7 +51,7 @@ func tilesAddUp(p *tab) {
 	p.expect(`texts("h1")`, "7 links need attention")
 	p.expect(`texts(".tile strong, .tile span").join(" ")`,
 		"2 broken 0 suspect 1 archived 0 unverified 1 moved 3 drifted 2 ok 1 skipped")
-	p.expect(`texts(".scope")`, "Needs attention 7", "Everything 10")
+	p.expect(`texts(".scope")`, "Needs attention 7", "To open by hand 0", "Everything 10")
 	p.expect(`texts("#count")`, "7 links that need attention, in 6 rows. Links to the same address share a row.")
 	p.expect(`addresses()`, deadURL, archivedURL, renamedURL, shiftedURL, changedURL, removedURL)
 }
@@ -113,11 +126,11 @@ func driftIsShown(p *tab) {
 	p.click(`#all-drift`)
 	p.expect(`addresses()`, renamedURL, shiftedURL, changedURL, removedURL)
 	p.expect(`texts("[data-row='1'] .copy")`, "Copy suggestion", "Copy new address")
-	p.browser.call(p.t, "", "Browser.grantPermissions",
-		`{"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}`)
+	p.allowClipboard()
 	p.click(`.replacement + .replacement .copy`)
 	p.expect(`navigator.clipboard.readText()`, shiftedToURL)
 
+	p.expect(`texts(".status > :first-child")`, "moved", "drift: shifted", "drift: changed", "drift: removed")
 	p.expect(`texts("figcaption")`, "Then at line 1, now at line 8", "Then", "Now", "Then (gone now)")
 	p.expect(`visible("[data-row='3'] .line").map((line) => [line.localName, `+
 		`line.dataset.number, line.textContent].join(" "))`,
@@ -226,4 +239,48 @@ func textStaysText(p *tab) {
 	p.expect(`addresses().length`, "2")
 	p.expect(`texts(".label, .context, .excerpt, .group").filter((text) => text.includes("<img src=x")).length`, "7")
 	p.expect(`document.querySelectorAll('img, [onerror], a:not([href^="https://"])').length`, "0")
+}
+
+func spellingsShareARow(p *tab) {
+	p.click(`[data-sort=links] button`)
+	p.expect(`texts(".address, .occurrences")`, "docs/my plan.md", "4 links", "other.md", "2 links")
+	p.drag(`.position`)
+	p.expect(`[getSelection().toString(), addresses().length]`, "a.md:1:3", "2")
+	p.click(`.narrow`)
+	p.expect(`texts(".chip")`, "file: a.md")
+}
+
+func doubtfulLinksHaveAdvice(p *tab) {
+	p.click(`[value=doubtful]`)
+	p.expect(`texts(".address, .advice")`, "https://b.org/#none", "What to do: "+verdict.MissingAnchor.Advice()+".",
+		"#12", "What to do: "+verdict.NoRepository.Advice()+".")
+}
+
+func listIsExported(p *tab) {
+	p.allowClipboard()
+	p.search("a.org/1")
+	p.click(`#copy-list`)
+	p.expect(`navigator.clipboard.readText().then((text) => text.trim().split("\n").length)`, "112")
+
+	dir := p.t.TempDir()
+	p.browser.call(p.t, "", "Browser.setDownloadBehavior", `{"behavior": "allow", "downloadPath": `+quote(dir)+`}`)
+	p.click(`#download`)
+	p.awaitDownload()
+	assertEqual(p.t, strings.Count(readFile(p.t, filepath.Join(dir, "links.csv")), "\n"), 112)
+}
+
+func exportIsSafe(p *tab) {
+	p.allowClipboard()
+	p.click(`#copy-list`)
+	p.expect(`navigator.clipboard.readText().then((text) => text.split("\n")[1].split(",broken")[0])`,
+		`'=a.md,1,3,local,"'@b,""c"""`)
+}
+
+func tilesFollowFilters(p *tab) {
+	p.expect(`texts(".tile.broken strong")`, "8")
+	p.click(`[value=broken]`)
+	p.click(`#rankings [value="d/README.md"]`)
+	p.expect(`texts(".tile.broken strong, .scope strong")`, "1", "1", "0", "1")
+	p.click(`#chips .inline`)
+	p.expect(`[...controls(), ...texts(".tile.broken strong")]`, "show=attention", "8")
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/linkvet/linkvet/internal/address"
 )
 
 // A Column is the name of a column of the [CSV] format.
@@ -38,13 +36,13 @@ var (
 		{"state", func(r *row) string { return string(r.State) }},
 		{"drift", func(r *row) string { return string(r.Drift) }},
 		{"suggestion", func(r *row) string { return r.Suggestion }},
-		{"known", func(r *row) string { return textIf(r.Known, "true") }},
+		{"known", func(r *row) string { return strconv.FormatBool(r.Known) }},
 		{"detail", func(r *row) string { return r.Detail }},
 	}
 	optionalColumns = []columnSpec{
 		{"record", func(r *row) string { return r.Record }},
 		{"field", func(r *row) string { return r.Field }},
-		{"host", func(r *row) string { return address.Hostname(r.URL) }},
+		{"host", (*row).host},
 		{"label", func(r *row) string { return r.Label }},
 		{"context", func(r *row) string { return r.Context }},
 	}

@@ -26,13 +26,24 @@ func newTable(out *bufio.Writer, columns []Column) (*table, error) {
 }
 
 func (t *table) addCell(cell string) {
-	if cell != "" && strings.IndexByte("=+-@\t\r", cell[0]) >= 0 {
+	if looksLikeFormula(cell) {
 		cell = "'" + cell
 	}
 	if len(cell) > 1 {
 		cell = printable.WithoutCommands(cell, len(t.cells) == 0)
 	}
 	t.cells = append(t.cells, cell)
+}
+
+func looksLikeFormula(cell string) bool {
+	return cell != "" && strings.IndexByte("=+-@\t\r", cell[0]) >= 0
+}
+
+func withoutFormulaGuard(cell string) string {
+	if rest, isGuarded := strings.CutPrefix(cell, "'"); isGuarded && looksLikeFormula(rest) {
+		return rest
+	}
+	return cell
 }
 
 func (t *table) addCells(r *row, columns []columnSpec) {
@@ -75,10 +86,10 @@ func (t *rowTable) addRow(r row) error {
 func (t *rowTable) add(f *check.Finding) error { return t.addRow(rowOf(f)) }
 func (t *rowTable) finish() error              { return nil }
 
-func newCSVStream(out *bufio.Writer, r *Report) (stream, error) {
+func newCSVEncoder(out *bufio.Writer, r *Report) (encoder, error) {
 	switch {
 	case r.GroupBy != "":
-		return newGroupTable(out, r.GroupBy)
+		return newGroupTable(out, r)
 	case len(r.Columns) > 0:
 		return newRowTable(out, r.Columns)
 	}

@@ -18,7 +18,7 @@ func local(file, address string, v verdict.Verdict) check.Finding {
 }
 
 func TestWriterGivesTheBytesOfWrite(t *testing.T) {
-	for _, format := range []report.Format{report.Text, report.CSV} {
+	for _, format := range []report.Format{report.Text, report.CSV, report.JSON} {
 		whole, head := sample(), sample()
 		head.Findings, head.Files = nil, 0
 		var out strings.Builder
@@ -33,14 +33,12 @@ func TestWriterGivesTheBytesOfWrite(t *testing.T) {
 		must(t, w.Close())
 		assertEqual(t, out.String(), render(t, format, whole))
 	}
-	_, err := report.NewWriter(io.Discard, report.JSON, &report.Report{})
-	assertError(t, err, "needs a whole report")
 }
 
 func TestChosenColumnsSurviveAJSONReport(t *testing.T) {
 	f := finding("a.jsonl", 1, "https://A.org:8080/x", fine)
 	f.Record, f.Field, f.Label, f.Context = "w-1", "body", "=this", "see ##[this]"
-	r, err := report.Read(strings.NewReader(render(t, report.JSON, report.Report{Findings: []check.Finding{f}})))
+	r, err := read(render(t, report.JSON, report.Report{Findings: []check.Finding{f}}))
 	must(t, err)
 	assertEqual(t, r.Findings[0], f)
 	r.Columns = []report.Column{"record", "field", "host", "label", "context", "status"}
@@ -69,11 +67,11 @@ func TestGroups(t *testing.T) {
 		report.ByHost: "host" + counts + "a.org,2,1,0,0,0,0,0,1\ngithub.com,3,0,0,0,0,2,0,1\n",
 		report.ByRepo: "repo" + counts + "o/new,3,0,0,0,0,2,0,1\n",
 		report.ByTarget: `url,links,status,reason,http_status,resolved_url,repo,archived_at,title,state,drift,suggestion,known,detail
-https://a.org/dead,2,broken,not-found,,,,,,,,,,
-docs/x.md#y,1,broken,missing-path,,,,,,,,,,
-https://github.com/o/old,2,moved,,,,o/new,,,,,,,
-x.md#y,2,ok,,,,,,,,,,,
-https://github.com/O/New/issues,1,skipped,offline,,,,,,,,,,
+https://a.org/dead,2,broken,not-found,,,,,,,,,false,
+docs/x.md,1,broken,missing-path,,,,,,,,,false,
+https://github.com/o/old,2,moved,,,,o/new,,,,,,false,
+x.md#y,2,ok,,,,,,,,,,false,
+https://github.com/O/New/issues,1,skipped,offline,,,,,,,,,false,
 `,
 	} {
 		r.GroupBy = by

@@ -8,6 +8,8 @@ import (
 	"html/template"
 	"iter"
 	"strings"
+
+	"github.com/linkvet/linkvet/check"
 )
 
 //go:embed html
@@ -19,7 +21,7 @@ var (
 	styleFiles  = []string{"base.css", "overview.css", "controls.css", "table.css", "print.css"}
 	scriptFiles = []string{
 		"data.js", "dom.js", "wording.js", "view.js", "query.js", "excerpt.js", "row.js",
-		"table.js", "facets.js", "controls.js", "print.js", "main.js",
+		"table.js", "facets.js", "controls.js", "export.js", "print.js", "main.js",
 	}
 )
 
@@ -34,7 +36,24 @@ type htmlPage struct {
 	Targets    iter.Seq2[int, htmlTarget]
 }
 
-func writeHTML(out *bufio.Writer, r *Report) error {
+// An htmlEncoder holds every finding, since the links to one target share a row.
+type htmlEncoder struct {
+	out    *bufio.Writer
+	report *Report
+	// findings are pointers, since a slice of values would be copied whole each time that it grew.
+	findings []*check.Finding
+}
+
+func newHTMLEncoder(out *bufio.Writer, r *Report) (encoder, error) {
+	return &htmlEncoder{out: out, report: r}, nil
+}
+
+func (e *htmlEncoder) add(f *check.Finding) error {
+	e.findings = append(e.findings, new(*f))
+	return nil
+}
+
+func (e *htmlEncoder) finish() error {
 	tmpl, err := template.New("report.tmpl").Funcs(template.FuncMap{"withThousands": withThousands}).ParseFS(htmlFiles,
 		"html/report.tmpl")
 	if err != nil {
@@ -49,8 +68,8 @@ func writeHTML(out *bufio.Writer, r *Report) error {
 		return err
 	}
 	hash := sha256.Sum256([]byte(script))
-	return tmpl.Execute(out, htmlPage{
-		htmlOverview: r.overview(), Signature: signature, Targets: r.targets(),
+	return tmpl.Execute(e.out, htmlPage{
+		htmlOverview: e.overview(), Signature: signature, Targets: e.targets(),
 		Style: template.CSS(style), Script: template.JS(script), //nolint:gosec // These are embedded files.
 		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	})

@@ -48,13 +48,15 @@ type htmlOverview struct {
 	// These count links. Known is a part of Attention. DriftedElsewhere have
 	// drifted, but are in the tile of their status.
 	Links, Attention, Known, DriftedElsewhere int
+	// Doubtful are those that a person has to open.
+	Doubtful int
 }
 
-func (r *Report) overview() htmlOverview {
-	o := htmlOverview{Links: len(r.Findings), Problems: r.problems()}
+func (e *htmlEncoder) overview() htmlOverview {
+	r := e.report
+	o := htmlOverview{Links: len(e.findings), Problems: r.problems()}
 	counts, compared := map[tile]int{}, false
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	for _, f := range e.findings {
 		counts[tileOf(&f.Verdict)]++
 		compared = compared || f.Drift != ""
 		if !needsAttention(&f.Verdict) {
@@ -75,14 +77,16 @@ func (r *Report) overview() htmlOverview {
 			o.Tiles = append(o.Tiles, t)
 		}
 	}
+	o.Doubtful = counts[tile(verdict.Suspect)] + counts[tile(verdict.Unverified)]
 	o.Headline, o.Scope = r.headlineAndScope(&o, counts[tile(verdict.Skipped)])
 	return o
 }
 
 func (r *Report) headlineAndScope(o *htmlOverview, skipped int) (headline, scope string) {
-	scope = "linkvet found " + r.scope() + "."
+	found := r.linksInFiles(o.Links) + r.passedOver()
+	scope = "linkvet found " + found + "."
 	if r.Shard.Count > 1 {
-		scope = "Shard " + r.Shard.String() + " has " + r.scope() + "."
+		scope = "Shard " + r.Shard.String() + " has " + found + "."
 	}
 	switch {
 	case o.Links == 0:

@@ -181,3 +181,28 @@ func (p *tab) print() {
 	p.eval(`watchPrinting()`)
 	p.call("Page.printToPDF", `{"transferMode": "ReturnAsStream"}`)
 }
+
+// drag moves the pressed mouse across the first visible element that matches the selector.
+func (p *tab) drag(selector string) {
+	p.t.Helper()
+	edges := strings.Split(p.eval(`edgesOf(`+quote(selector)+`)`), " | ")
+	for _, step := range [][2]string{{"mousePressed", edges[0]}, {"mouseMoved", edges[1]}, {"mouseReleased", edges[1]}} {
+		p.call("Input.dispatchMouseEvent", fmt.Sprintf(
+			`{"type": %q, "x": %s, "y": %s, "button": "left", "buttons": 1, "clickCount": 1}`, step[0], step[1], edges[2]))
+	}
+}
+
+func (p *tab) allowClipboard() {
+	p.t.Helper()
+	p.browser.call(p.t, "", "Browser.grantPermissions",
+		`{"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}`)
+}
+
+func (p *tab) awaitDownload() {
+	p.t.Helper()
+	for !slices.ContainsFunc(p.browser.events, func(m message) bool {
+		return m.Method == "Page.downloadProgress" && strings.Contains(string(m.Params), "completed")
+	}) {
+		p.browser.receive(p.t, "the download")
+	}
+}

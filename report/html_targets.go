@@ -8,6 +8,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/printable"
@@ -21,14 +22,17 @@ type htmlTarget struct {
 	Host    string       `json:"host,omitempty"`
 	Tile    tile         `json:"tile"`
 	verdict.Verdict
+	Advice string      `json:"advice,omitempty"`
 	Places []htmlPlace `json:"places"`
 }
 
 // An htmlPlace is where one link is written.
 type htmlPlace struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	// Written is the link as it stands there, if that is not the target's address.
+	Written string `json:"written,omitempty"`
 	Record  string `json:"record,omitempty"`
 	Field   string `json:"field,omitempty"`
 	Label   string `json:"label,omitempty"`
@@ -44,9 +48,12 @@ func (t htmlTarget) JSON() (template.JS, error) {
 
 func htmlTargetOf(r *row) htmlTarget {
 	t := htmlTarget{
-		Address: r.address(), Kind: r.Kind, Host: groupNames[ByHost](r), Tile: tileOf(&r.Verdict), Verdict: r.Verdict,
+		Address: r.target(), Kind: r.Kind, Host: r.host(), Tile: tileOf(&r.Verdict), Verdict: r.Verdict,
 	}
-	t.Repo = groupNames[ByRepo](r)
+	t.Repo = r.repo()
+	if r.Status == verdict.Suspect || r.Status == verdict.Unverified {
+		t.Advice = r.Reason.Advice()
+	}
 	if t.ResolvedURL == t.Address || t.ResolvedURL == t.Suggestion || t.Status == verdict.Broken {
 		t.ResolvedURL = ""
 	}
@@ -59,7 +66,8 @@ func htmlTargetOf(r *row) htmlTarget {
 func htmlPlaceOf(r *row) htmlPlace {
 	return htmlPlace{
 		File: r.File, Line: r.Line, Column: r.Column, Record: r.Record, Field: r.Field, Known: r.Known,
-		Label: textIf(r.Label != r.address(), r.Label), Context: contextOf(r),
+		Written: textIf(r.address() != r.target(), r.address()),
+		Label:   textIf(r.Label != r.address(), r.Label), Context: contextOf(r),
 	}
 }
 
@@ -74,17 +82,19 @@ func contextOf(r *row) string {
 }
 
 // targets builds one target at a time: a million at once would take more memory than the findings do.
-func (r *Report) targets() iter.Seq2[int, htmlTarget] {
+func (e *htmlEncoder) targets() iter.Seq2[int, htmlTarget] {
 	return func(yield func(int, htmlTarget) bool) {
 		// GitHub ignores letter case, so a repository's first spelling stands for all.
 		spellings := map[string]string{}
-		for n, indexes := range r.findingsByTarget() {
+		for n, findings := range e.findingsByTarget() {
 			var target htmlTarget
-			for _, i := range indexes {
-				row := rowOf(&r.Findings[i])
+			for _, f := range findings {
+				row := e.report.rowOf(f)
 				if target.Places == nil {
 					target = htmlTargetOf(&row)
 				}
+				// A relative repair holds in one folder only. The detail names the file.
+				target.Suggestion = textIf(row.Suggestion == target.Suggestion, row.Suggestion)
 				target.Places = append(target.Places, htmlPlaceOf(&row))
 			}
 			repo := strings.ToLower(target.Repo)
@@ -99,35 +109,36 @@ func (r *Report) targets() iter.Seq2[int, htmlTarget] {
 
 // A targetKey is equal for links that share a row.
 type targetKey struct {
-	written, resolved string // "setup.md" is another target in each folder
-	kind              extract.Kind
-	verdict           verdict.Verdict
-	excerpt           verdict.Excerpt
+	target  string
+	kind    extract.Kind
+	verdict verdict.Verdict
+	excerpt verdict.Excerpt
 }
 
 func targetKeyOf(r *row) targetKey {
-	key := targetKey{written: r.address(), resolved: targetOf(r), kind: r.Kind, verdict: r.Verdict}
+	key := targetKey{target: r.target(), kind: r.Kind, verdict: r.Verdict}
+	if r.Kind == extract.KindLocal {
+		key.verdict.Suggestion, key.verdict.Detail = "", "" // They depend on the spelling.
+	}
 	if r.Excerpt != nil {
 		key.excerpt, key.verdict.Excerpt = *r.Excerpt, nil // Compare the lines, not the pointer.
 	}
 	return key
 }
 
-// findingsByTarget returns the indexes of each target's findings.
-func (r *Report) findingsByTarget() [][]int {
-	var targets [][]int
+func (e *htmlEncoder) findingsByTarget() (targets [][]*check.Finding) {
 	// Two hashes stand in for a key, which is many times their size.
 	first, second := maphash.MakeSeed(), maphash.MakeSeed()
 	numbers := map[[2]uint64]int{}
-	for i := range r.Findings {
-		row := rowOf(&r.Findings[i])
+	for _, f := range e.findings {
+		row := e.report.rowOf(f)
 		key := targetKeyOf(&row)
 		hash := [2]uint64{maphash.Comparable(first, key), maphash.Comparable(second, key)}
 		n, seen := numbers[hash]
 		if !seen {
 			n, numbers[hash], targets = len(targets), len(targets), append(targets, nil)
 		}
-		targets[n] = append(targets[n], i)
+		targets[n] = append(targets[n], f)
 	}
 	return targets
 }

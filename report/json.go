@@ -2,8 +2,6 @@ package report
 
 import (
 	"bufio"
-	"fmt"
-	"io"
 	"slices"
 
 	"github.com/linkvet/linkvet/check"
@@ -12,26 +10,35 @@ import (
 	"github.com/linkvet/linkvet/internal/stored"
 )
 
+// jsonHead is what a JSON report has before its findings.
 type jsonHead struct {
 	stored.Header
-	Shard       check.Shard            `json:"shard,omitzero"`
+	Shard       check.Shard `json:"shard,omitzero"`
+	Dir         string      `json:"dir,omitempty"`
+	FailOn      []Failure   `json:"fail_on,omitempty"`
+	FailOnDrift []Failure   `json:"fail_on_drift,omitempty"`
+	Columns     []Column    `json:"columns,omitempty"`
+}
+
+// jsonTail is what is known only after them.
+type jsonTail struct {
 	Fingerprint string                 `json:"fingerprint,omitempty"`
-	Dir         string                 `json:"dir,omitempty"`
 	Files       int                    `json:"files"`
 	PassedOver  int                    `json:"passed_over,omitempty"`
-	FailOn      []Failure              `json:"fail_on,omitempty"`
-	FailOnDrift []Failure              `json:"fail_on_drift,omitempty"`
-	Columns     []Column               `json:"columns,omitempty"`
 	Problems    []string               `json:"problems,omitempty"`
 	Counts      map[verdict.Status]int `json:"counts"`
 }
 
-func writeJSON(out *bufio.Writer, r *Report) error {
-	head := jsonHead{
-		Header: stored.Report, Shard: r.Shard, Fingerprint: r.Fingerprint,
-		Dir: r.Dir, Files: r.Files, PassedOver: r.PassedOver,
-		Problems: r.problems(), Counts: r.counts(),
-	}
+const findingsMember = "findings"
+
+type jsonEncoder struct {
+	report   *Report
+	findings *stored.List[row]
+	counts   map[verdict.Status]int
+}
+
+func newJSONEncoder(out *bufio.Writer, r *Report) (encoder, error) {
+	head := jsonHead{Header: stored.Report, Shard: r.Shard, Dir: r.Dir}
 	for _, failure := range r.FailOn {
 		if failure.IsDrift() {
 			head.FailOnDrift = append(head.FailOnDrift, failure)
@@ -42,12 +49,22 @@ func writeJSON(out *bufio.Writer, r *Report) error {
 	if !slices.Equal(r.Columns, DefaultColumns()) {
 		head.Columns = r.Columns
 	}
-	findings, err := stored.OpenList[row](out, head, "findings")
-	for i := 0; i < len(r.Findings) && err == nil; i++ {
-		err = findings.Add(rowOf(&r.Findings[i]))
+	counts := map[verdict.Status]int{}
+	for _, status := range byUrgency {
+		counts[status] = 0
 	}
-	findings.Close()
-	return err
+	findings, err := stored.OpenList[row](out, head, findingsMember)
+	return &jsonEncoder{r, findings, counts}, err
+}
+
+func (e *jsonEncoder) add(f *check.Finding) error {
+	e.counts[byUrgency[urgency(f.Status)]]++
+	return e.findings.Add(e.report.rowOf(f))
+}
+
+func (e *jsonEncoder) finish() error {
+	r := e.report
+	return stored.CloseWith(e.findings, jsonTail{r.Fingerprint, r.Files, r.PassedOver, r.problems(), e.counts})
 }
 
 func (r *Report) problems() []string {
@@ -56,27 +73,4 @@ func (r *Report) problems() []string {
 		lines = append(lines, printable.Line(problem))
 	}
 	return lines
-}
-
-// Read reads a report that was written as [JSON]. Its links have no byte ranges.
-func Read(r io.Reader) (Report, error) {
-	saved, err := stored.Read[struct {
-		jsonHead
-		Findings []row `json:"findings"`
-	}](r, stored.Report)
-	if err != nil {
-		return Report{}, err
-	}
-	report := Report{
-		Shard: saved.Shard, Fingerprint: saved.Fingerprint, Columns: saved.Columns,
-		Dir: saved.Dir, Files: saved.Files, PassedOver: saved.PassedOver,
-		FailOn: slices.Concat(saved.FailOn, saved.FailOnDrift), Problems: saved.Problems,
-	}
-	for i := range saved.Findings {
-		if saved.Findings[i].Status == "" {
-			return Report{}, fmt.Errorf("a damaged report: finding %d has no status", i+1)
-		}
-		report.Findings = append(report.Findings, saved.Findings[i].finding())
-	}
-	return report, nil
 }

@@ -13,55 +13,56 @@ import (
 // signature opens the formats that could otherwise be taken for an input.
 const signature = marks.Comment + "\n"
 
-func writeMarkdown(out *bufio.Writer, r *Report) error {
+type markdownEncoder struct{ digest }
+
+func newMarkdownEncoder(out *bufio.Writer, r *Report) (encoder, error) {
+	return &markdownEncoder{newDigest(out, r)}, nil
+}
+
+func (e *markdownEncoder) finish() error {
 	const roomForLastLine = 100
 	written := 0
 	fits := func(text string) bool {
 		written += len(text)
-		if r.MaxBytes > 0 && written+roomForLastLine > r.MaxBytes {
+		if limit := e.report.MaxBytes; limit > 0 && written+roomForLastLine > limit {
 			return false
 		}
-		out.WriteString(text)
+		e.out.WriteString(text)
 		return true
 	}
-
-	fits(signature + "## Links\n\n" + r.summary(r.totals(), func(status verdict.Status, text string) string {
+	fits(signature + "## Links\n\n" + e.line(func(status verdict.Status, text string) string {
 		if status.NeedsAttention() {
 			return "**" + text + "**"
 		}
 		return text
 	}) + "\n")
-	for _, problem := range r.Problems {
+	for _, problem := range e.report.Problems {
 		fits("\n> **This run cannot be trusted:** " + code(problem) + "\n")
 	}
-
-	notable, section := r.notable(), ""
-	for i, f := range notable {
-		var item strings.Builder
-		heading := "Worth a look"
-		if r.Fails(f) {
-			heading = "Failing"
-		} else if f.Known {
-			heading = "Known from the baseline"
+	items := e.work.sorted()
+	for n, i := range items {
+		text := i.inMarkdown()
+		if n == 0 && i.fails {
+			text = "\n### Failing\n\n" + text
+		} else if !i.fails && (n == 0 || items[n-1].fails) {
+			text = "\n### Worth a look\n\n" + text
 		}
-		if heading != section {
-			section = heading
-			item.WriteString("\n### " + heading + "\n\n")
-		}
-		row := rowOf(f)
-		fmt.Fprintf(&item, "- **%s** %s at %s\n", row.Status, code(row.Text), code(row.position()))
-		if evidence := row.evidence(); evidence != "" {
-			fmt.Fprintf(&item, "  - %s\n", code(evidence))
-		}
-		if row.Suggestion != "" {
-			fmt.Fprintf(&item, "  - use %s\n", code(row.Suggestion))
-		}
-		if !fits(item.String()) {
-			fmt.Fprintf(out, "\n%s did not fit here.\n", plural(len(notable)-i, "more finding"))
+		if !fits(text) {
+			fmt.Fprintf(e.out, "\n%s did not fit here.\n", plural(len(items)-n, "more finding"))
 			break
 		}
 	}
 	return nil
+}
+
+func (i *item) inMarkdown() string {
+	text := fmt.Sprintf("- **%s** %s at %s\n", i.Status, code(i.Text), code(i.place()))
+	for _, line := range []string{
+		textIf(i.evidence() != "", code(i.evidence())), textIf(i.Suggestion != "", "use "+code(i.Suggestion)), i.rest(code),
+	} {
+		text += textIf(line != "", "  - "+line+"\n")
+	}
+	return text
 }
 
 // code returns a code span: the one place where GitHub makes no mention, link or markup of text.

@@ -3,45 +3,79 @@ package report
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/linkvet/linkvet/check"
 )
 
-// Merge joins the reports of all the shards of a run into the report that one
-// run would have given. A single unsharded report is returned as it is.
-func Merge(parts []Report) (Report, error) {
+// Merge joins the reports of all the shards of a run into the report that one run
+// would have given, and its findings. A single unsharded report is returned as it is.
+func Merge(parts []*Saved) (Report, iter.Seq2[check.Finding, error], error) {
 	if len(parts) == 0 {
-		return Report{}, errors.New("there are no reports to merge")
+		return Report{}, nil, errors.New("there are no reports to merge")
 	}
 	parts = slices.Clone(parts)
-	slices.SortStableFunc(parts, func(a, b Report) int { return a.Shard.Index - b.Shard.Index })
+	slices.SortStableFunc(parts, func(a, b *Saved) int { return a.Shard.Index - b.Shard.Index })
 	if err := checkShards(parts); err != nil {
-		return Report{}, err
+		return Report{}, nil, err
 	}
 	merged := Report{FailOn: parts[0].FailOn, Dir: parts[0].Dir, Columns: parts[0].Columns}
 	for _, part := range parts {
 		merged.Files = max(merged.Files, part.Files)
 		merged.PassedOver = max(merged.PassedOver, part.PassedOver)
-		merged.Findings = append(merged.Findings, part.Findings...)
 		for _, problem := range part.Problems {
 			if !slices.Contains(merged.Problems, problem) {
 				merged.Problems = append(merged.Problems, problem)
 			}
 		}
 	}
-	slices.SortStableFunc(merged.Findings, func(a, b check.Finding) int { return check.Compare(&a, &b) })
-	return merged, nil
+	return merged, interleave(parts), nil
+}
+
+// A cursor is at the next finding of one part.
+type cursor struct {
+	next    func() (check.Finding, error, bool)
+	finding check.Finding
+	err     error
+}
+
+func (c *cursor) advance() (more bool) {
+	c.finding, c.err, more = c.next()
+	return more
+}
+
+// interleave yields the findings of parts that are each in order.
+func interleave(parts []*Saved) iter.Seq2[check.Finding, error] {
+	return func(yield func(check.Finding, error) bool) {
+		var cursors []*cursor
+		for _, part := range parts {
+			next, stop := iter.Pull2(part.All())
+			defer stop()
+			if c := (&cursor{next: next}); c.advance() {
+				cursors = append(cursors, c)
+			}
+		}
+		for len(cursors) > 0 {
+			first := slices.MinFunc(cursors, func(a, b *cursor) int { return check.Compare(&a.finding, &b.finding) })
+			if !yield(first.finding, first.err) {
+				return
+			}
+			if !first.advance() {
+				cursors = slices.DeleteFunc(cursors, func(c *cursor) bool { return c == first })
+			}
+		}
+	}
 }
 
 // checkShards expects parts in the order of their shards.
-func checkShards(parts []Report) error {
+func checkShards(parts []*Saved) error {
 	count := parts[0].Shard.Count
 	if count == 0 && len(parts) > 1 {
 		return errors.New("a report that is not a shard cannot be merged with another")
 	}
 	// A shard that was interrupted, or stored without one, has no fingerprint.
-	marked := slices.MaxFunc(parts, func(a, b Report) int { return len(a.Fingerprint) - len(b.Fingerprint) })
+	marked := slices.MaxFunc(parts, func(a, b *Saved) int { return len(a.Fingerprint) - len(b.Fingerprint) })
 	for i, part := range parts[1:] {
 		switch {
 		case part.Fingerprint != "" && part.Fingerprint != marked.Fingerprint:

@@ -6,9 +6,7 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -37,7 +35,7 @@ type Report struct {
 	// Fingerprint sums up the inputs and settings of a sharded run, so that [Merge] can tell the shards of another.
 	Fingerprint string
 
-	// Verbose makes the text format list ok and skipped links too.
+	// Verbose makes the text format list every link by itself.
 	Verbose bool
 	// Color makes the text format use ANSI colours.
 	Color bool
@@ -66,31 +64,9 @@ const (
 	GitHub   Format = "github" // workflow annotations
 )
 
-// A bufio.Writer keeps its first error for Flush, so a writer need not check each write.
-var writers = map[Format]func(*bufio.Writer, *Report) error{
-	Text: streamed(Text), CSV: streamed(CSV), JSON: writeJSON, Markdown: writeMarkdown,
-	HTML: writeHTML, SARIF: writeSARIF, JUnit: writeJUnit, GitHub: writeAnnotations,
-}
-
 var formatsByExtension = map[string]Format{
 	".txt": Text, ".csv": CSV, ".json": JSON, ".md": Markdown, ".markdown": Markdown,
 	".html": HTML, ".htm": HTML, ".sarif": SARIF, ".xml": JUnit,
-}
-
-// Write writes the report in a format. The empty format is [Text].
-func Write(w io.Writer, format Format, r Report) error {
-	if format == "" {
-		format = Text
-	}
-	write, ok := writers[format]
-	if !ok {
-		return unknownFormat(string(format))
-	}
-	out := bufio.NewWriterSize(w, bufferBytes)
-	if err := write(out, &r); err != nil {
-		return err
-	}
-	return out.Flush()
 }
 
 // FormatOf returns the format that a file's extension asks for.
@@ -108,7 +84,7 @@ func FormatOf(name string) (Format, error) {
 
 // UnmarshalText accepts the name of a format.
 func (f *Format) UnmarshalText(text []byte) error {
-	if _, ok := writers[Format(text)]; !ok {
+	if _, ok := encoders[Format(text)]; !ok {
 		return unknownFormat(string(text))
 	}
 	*f = Format(text)
@@ -116,5 +92,5 @@ func (f *Format) UnmarshalText(text []byte) error {
 }
 
 func unknownFormat(name string) error {
-	return fmt.Errorf("unknown format %q: use one of %v", name, slices.Sorted(maps.Keys(writers)))
+	return fmt.Errorf("unknown format %q: use one of %v", name, slices.Sorted(maps.Keys(encoders)))
 }

@@ -34,6 +34,8 @@ type row struct {
 	linkRow
 	verdict.Verdict
 	Known bool `json:"known,omitempty"`
+	// Root is what a leading "/" means in the link, as a path from the working folder.
+	Root string `json:"root,omitempty"`
 }
 
 func linkRowOf(l *extract.Link) linkRow {
@@ -63,7 +65,7 @@ func linkRowOf(l *extract.Link) linkRow {
 }
 
 func rowOf(f *check.Finding) row {
-	r := row{linkRowOf(&f.Link), f.Verdict, f.Known}
+	r := row{linkRow: linkRowOf(&f.Link), Verdict: f.Verdict, Known: f.Known}
 	for _, field := range [...]*string{
 		&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail,
 	} {
@@ -84,7 +86,7 @@ func rowOf(f *check.Finding) row {
 func (r *row) finding() check.Finding {
 	link := extract.Link{
 		File: r.File, Line: r.Line, Column: r.Column, Text: r.Text, Kind: r.Kind, URL: r.URL,
-		Record: r.Record, Field: r.Field, Kept: r.Kept, Label: printable.CleanProse(r.Label),
+		Record: r.Record, Field: r.Field, Kept: r.Kept, Root: r.Root, Label: printable.CleanProse(r.Label),
 		Context: printable.CleanProse(r.Context),
 	}
 	return check.Finding{Link: link, Verdict: r.Verdict, Known: r.Known}
@@ -94,6 +96,12 @@ func (r *row) finding() check.Finding {
 func (r *linkRow) address() string { return cmp.Or(r.URL, r.Text) }
 
 func (r *linkRow) position() string { return fmt.Sprintf("%s:%d:%d", r.File, r.Line, r.Column) }
+
+// inRecord names the link's record, if it is in one.
+func (r *linkRow) inRecord() string { return textIf(r.Record != "", "record "+r.Record) }
+
+// place is the position, and the record that is there.
+func (r *linkRow) place() string { return r.position() + textIf(r.Record != "", " ("+r.inRecord()+")") }
 
 // evidence is the detail, with the reason and any drift after it.
 func (r *row) evidence() string {
@@ -132,7 +140,7 @@ var fullSHA = regexp.MustCompile(`\b[0-9a-f]{40}\b`)
 
 // message says everything about a finding in one line.
 func (r *row) message() string {
-	message := fmt.Sprintf("%s %s: %s", r.Status, r.Text, r.evidence())
+	message := fmt.Sprintf("%s %s%s: %s", r.Status, r.Text, textIf(r.Record != "", " in "+r.inRecord()), r.evidence())
 	if r.Suggestion != "" {
 		message += "; use " + r.Suggestion
 	}

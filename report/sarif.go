@@ -90,12 +90,34 @@ type sarifRegion struct {
 // In a SARIF message, brackets make links and braces make placeholders.
 var escapeSARIF = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
-func writeSARIF(out *bufio.Writer, r *Report) error {
+// A sarifEncoder holds the findings that need attention, so that it can put the failing ones first.
+type sarifEncoder struct {
+	out     *bufio.Writer
+	report  *Report
+	notable []*check.Finding
+}
+
+func newSARIFEncoder(out *bufio.Writer, r *Report) (encoder, error) {
+	return &sarifEncoder{out: out, report: r}, nil
+}
+
+func (e *sarifEncoder) add(f *check.Finding) error {
+	if (e.report.Fails(f) || needsAttention(&f.Verdict)) && (f.Reason != "" || f.Drift != "") {
+		e.notable = append(e.notable, new(*f))
+	}
+	return nil
+}
+
+func (e *sarifEncoder) finish() error {
+	r, notable := e.report, e.notable
+	slices.SortStableFunc(notable, func(a, b *check.Finding) int {
+		return cmp.Or(trueFirst(r.Fails(a), r.Fails(b)), trueFirst(!a.Known, !b.Known), urgency(a.Status)-urgency(b.Status))
+	})
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name = "linkvet"
 	for _, reason := range verdict.Reasons() {
 		meaning := strings.ToUpper(reason.Meaning()[:1]) + reason.Meaning()[1:]
-		help := fmt.Sprintf("%s. linkvet's docs/verdicts.md says what to do about %s.", meaning, reason)
+		help := meaning + ". " + reason.Advice() + "."
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
 			sarifRule{string(reason), sarifText{meaning}, sarifText{meaning + "."}, sarifText{help}})
 	}
@@ -108,7 +130,6 @@ func writeSARIF(out *bufio.Writer, r *Report) error {
 			},
 		})
 
-	notable := slices.DeleteFunc(r.notable(), func(f *check.Finding) bool { return f.Reason == "" && f.Drift == "" })
 	notes := r.problems()
 	if len(notable) > maxSARIFResults {
 		notes = append(notes, plural(len(notable)-maxSARIFResults, "finding")+" did not fit")
@@ -131,7 +152,7 @@ func writeSARIF(out *bufio.Writer, r *Report) error {
 		run.Results = append(run.Results, result)
 	}
 
-	encoder := json.NewEncoder(out)
+	encoder := json.NewEncoder(e.out)
 	encoder.SetIndent("", " ")
 	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }

@@ -13,7 +13,7 @@ func TestReportOfVersion1OpensWhole(t *testing.T) {
 	want.Shard, want.Problems = check.Shard{Index: 1, Count: 2}, []string{"interrupted"}
 	stored := readFile(t, "testdata/report-v1.json")
 	for _, saved := range []string{stored, "\ufeff" + strings.ReplaceAll(stored, "\n", "\r\n")} {
-		got, err := report.Read(strings.NewReader(saved))
+		got, err := read(saved)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -27,7 +27,7 @@ func TestWhatCannotBeReadIsRefusedClearly(t *testing.T) {
 		`{"format": "other", "version": 1}`:     "not a linkvet-",
 		`{"format": "linkvet-%", "vers`:         "not a linkvet-",
 	} {
-		_, err := report.Read(strings.NewReader(strings.Replace(content, "%", "report", 1)))
+		_, err := read(strings.Replace(content, "%", "report", 1))
 		assertError(t, err, want)
 	}
 }
@@ -40,11 +40,27 @@ func TestMergeRefusesAnIncompleteSet(t *testing.T) {
 		"not of the same run":      {{Index: 1, Count: 2}, {Index: 2, Count: 3}},
 		"is not a shard":           {{}, {}},
 	} {
-		var parts []report.Report
+		var parts []*report.Saved
 		for _, shard := range shards {
-			parts = append(parts, report.Report{Shard: shard})
+			parts = append(parts, &report.Saved{Report: report.Report{Shard: shard}})
 		}
-		_, err := report.Merge(parts)
+		_, _, err := report.Merge(parts)
 		assertError(t, err, want)
 	}
+}
+
+// read returns a saved report with its findings.
+func read(saved string) (report.Report, error) {
+	opened, err := report.Open(strings.NewReader(saved))
+	if err != nil {
+		return report.Report{}, err
+	}
+	r := opened.Report
+	for f, err := range opened.All() {
+		if err != nil {
+			return r, err
+		}
+		r.Findings = append(r.Findings, f)
+	}
+	return r, nil
 }

@@ -1,8 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strings"
 
@@ -11,69 +11,114 @@ import (
 	"github.com/linkvet/linkvet/extract"
 )
 
-const statusCount = 7
+// statusCounts are in the order of byUrgency.
+type statusCounts [len(byUrgency)]int
 
 // byUrgency lists the statuses as a reader wants them: what needs attention first.
-var byUrgency = []verdict.Status{
+var byUrgency = [...]verdict.Status{
 	verdict.Broken, verdict.Suspect, verdict.Archived, verdict.Unverified, verdict.Moved, verdict.OK, verdict.Skipped,
 }
 
 // urgency is a status's place in byUrgency. One that is not there says as little as unverified does.
 func urgency(status verdict.Status) int {
-	if i := slices.Index(byUrgency, status); i >= 0 {
+	if i := slices.Index(byUrgency[:], status); i >= 0 {
 		return i
 	}
 	return urgency(verdict.Unverified)
 }
 
-// totals are what the summary needs to know of the findings.
-type totals struct {
-	links, known           int
-	statuses               [statusCount]int // in the order of byUrgency
-	drift                  map[verdict.Drift]int
-	onGitHub, gists, blogs int
+// needsAttention counts drift too, which leaves the status as it was.
+func needsAttention(v *verdict.Verdict) bool {
+	return v.Status.NeedsAttention() || v.Drift != "" && v.Drift != verdict.Current
 }
 
-func (t *totals) add(f *check.Finding) {
-	t.links++
-	t.statuses[urgency(f.Status)]++
+// isNews reports whether a finding is worth a reader's time.
+func (r *Report) isNews(f *check.Finding) bool {
+	return r.Fails(f) || needsAttention(&f.Verdict) && !f.Known
+}
+
+// A summary counts the findings of a report.
+type summary struct {
+	report                 *Report
+	links, known, news     int
+	statuses               statusCounts
+	drift                  map[verdict.Drift]int
+	onGitHub, gists, blogs int
+	// targets has the urgency of each, by a hash of its name, which is far smaller.
+	targets map[uint64]uint8
+	seed    maphash.Seed
+}
+
+func newSummary(r *Report) *summary {
+	return &summary{report: r, drift: map[verdict.Drift]int{}, targets: map[uint64]uint8{}, seed: maphash.MakeSeed()}
+}
+
+func (s *summary) add(f *check.Finding, r *row) {
+	s.links++
+	s.statuses[urgency(f.Status)]++
 	if f.Known {
-		t.known++
+		s.known++
+	} else if s.report.isNews(f) {
+		s.news++
 	}
 	switch {
 	case f.Kind == extract.KindGist:
-		t.gists++
+		s.gists++
 	case f.Kind == extract.KindBlog:
-		t.blogs++
+		s.blogs++
 	case f.Kind.IsOnGitHub():
-		t.onGitHub++
+		s.onGitHub++
 	}
 	if f.Drift != "" {
-		if t.drift == nil {
-			t.drift = map[verdict.Drift]int{}
+		s.drift[f.Drift]++
+	}
+	target, place := maphash.String(s.seed, r.target()), uint8(urgency(f.Status)) //nolint:gosec // There are seven.
+	if earlier, seen := s.targets[target]; !seen || place < earlier {
+		s.targets[target] = place
+	}
+}
+
+// line counts every status, and drift if any link was compared. decorate may colour each status's count.
+func (s *summary) line(decorate func(status verdict.Status, text string) string) string {
+	parts := make([]string, len(byUrgency))
+	for i, status := range byUrgency {
+		parts[i] = fmt.Sprintf("%d %s", s.statuses[i], status)
+		if s.statuses[i] > 0 && decorate != nil {
+			parts[i] = decorate(status, parts[i])
 		}
-		t.drift[f.Drift]++
 	}
+	line := s.report.linksInFiles(s.links) + ": " + strings.Join(parts, ", ")
+	if s.known > 0 {
+		line += fmt.Sprintf("; %d new, %d known", s.news, s.known)
+	}
+	if len(s.drift) > 0 {
+		line += fmt.Sprintf("; drift: %d shifted, %d changed, %d removed",
+			s.drift[verdict.Shifted], s.drift[verdict.Changed], s.drift[verdict.Removed])
+	}
+	return line + s.distinct() + s.report.passedOver()
 }
 
-func (r *Report) totals() *totals {
-	var t totals
-	for i := range r.Findings {
-		t.add(&r.Findings[i])
+// distinct counts each target once, however many links lead to it.
+func (s *summary) distinct() string {
+	var counts statusCounts
+	for _, place := range s.targets {
+		counts[place]++
 	}
-	return &t
+	var parts []string
+	for i, status := range byUrgency {
+		if counts[i] > 0 && status.NeedsAttention() {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[i], status))
+		}
+	}
+	return textIf(s.links > 0,
+		"; "+plural(len(s.targets), "distinct target")+textIf(parts != nil, " ("+strings.Join(parts, ", ")+")"))
 }
 
-func (r *Report) counts() map[verdict.Status]int {
-	counts := map[verdict.Status]int{}
-	for i, count := range r.totals().statuses {
-		counts[byUrgency[i]] = count
-	}
-	return counts
+// kinds says where the links lead.
+func (s *summary) kinds() string {
+	return fmt.Sprintf("%d GitHub, %d gist, %d blog and %d other links",
+		s.onGitHub, s.gists, s.blogs, s.links-s.onGitHub-s.gists-s.blogs)
 }
-
-// scope says how much was looked at and how much was not, for a heading.
-func (r *Report) scope() string { return r.linksInFiles(len(r.Findings)) + r.passedOver() }
 
 // linksInFiles gives, for example, "22 links in 5 files".
 func (r *Report) linksInFiles(links int) string {
@@ -82,62 +127,6 @@ func (r *Report) linksInFiles(links int) string {
 
 func (r *Report) passedOver() string {
 	return textIf(r.PassedOver > 0, "; "+plural(r.PassedOver, "data file")+" passed over")
-}
-
-// summary counts every status, and drift if any link was compared. decorate may colour each status's count.
-func (r *Report) summary(t *totals, decorate func(status verdict.Status, text string) string) string {
-	parts := make([]string, len(byUrgency))
-	for i, status := range byUrgency {
-		parts[i] = fmt.Sprintf("%d %s", t.statuses[i], status)
-		if t.statuses[i] > 0 && decorate != nil {
-			parts[i] = decorate(status, parts[i])
-		}
-	}
-	summary := r.linksInFiles(t.links) + ": " + strings.Join(parts, ", ")
-	if t.known > 0 {
-		summary += fmt.Sprintf(" (%d known from the baseline)", t.known)
-	}
-	if len(t.drift) > 0 {
-		summary += fmt.Sprintf("; drift: %d shifted, %d changed, %d removed", t.drift[verdict.Shifted],
-			t.drift[verdict.Changed], t.drift[verdict.Removed])
-	}
-	return summary + r.passedOver()
-}
-
-// kinds says where the links lead.
-func (t *totals) kinds() string {
-	return fmt.Sprintf("%d GitHub, %d gist, %d blog and %d other links", t.onGitHub,
-		t.gists, t.blogs, t.links-t.onGitHub-t.gists-t.blogs)
-}
-
-// needsAttention counts drift too, which leaves the status as it was.
-func needsAttention(v *verdict.Verdict) bool {
-	return v.Status.NeedsAttention() || v.Drift != "" && v.Drift != verdict.Current
-}
-
-// notable returns the findings worth a reader's time: first those that fail
-// the run, then new before known, then by urgency. Formats with a size limit
-// can so cut from the end.
-func (r *Report) notable() []*check.Finding {
-	var found []*check.Finding
-	for i := range r.Findings {
-		if f := &r.Findings[i]; r.Fails(f) || needsAttention(&f.Verdict) {
-			found = append(found, f)
-		}
-	}
-	tier := func(f *check.Finding) int {
-		switch {
-		case r.Fails(f):
-			return 0
-		case !f.Known:
-			return 1
-		}
-		return 2
-	}
-	slices.SortStableFunc(found, func(a, b *check.Finding) int {
-		return cmp.Or(tier(a)-tier(b), urgency(a.Status)-urgency(b.Status))
-	})
-	return found
 }
 
 func plural(n int, noun string) string {

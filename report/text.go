@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"fmt"
+	"slices"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -39,69 +40,86 @@ func (r *Report) paint(color ansi, text string) string {
 	return "\x1b[" + string(color) + "m" + text + "\x1b[0m"
 }
 
-// A textStream lists what needs attention, file by file, and ends with the summary.
-type textStream struct {
-	out    *bufio.Writer
-	report *Report
-	totals totals
+// A textEncoder lists what needs attention, file by file, as it comes. What may
+// share a cause with other findings follows at the end, before the summary.
+type textEncoder struct {
+	digest
 	// hinted counts the findings for each reason that has a hint.
 	hinted map[verdict.Reason]int
 	// lastFile is that of the last finding that was listed, if one was.
 	lastFile *string
 }
 
-func newTextStream(out *bufio.Writer, r *Report) (stream, error) {
-	s := &textStream{out: out, report: r, hinted: map[verdict.Reason]int{}}
+func newTextEncoder(out *bufio.Writer, r *Report) (encoder, error) {
+	e := &textEncoder{digest: newDigest(out, r), hinted: map[verdict.Reason]int{}}
 	for _, hint := range hints {
-		s.hinted[hint.reason] = 0
+		e.hinted[hint.reason] = 0
 	}
-	return s, nil
+	return e, nil
 }
 
-func (s *textStream) add(f *check.Finding) error {
-	s.totals.add(f)
-	_, hasHint := s.hinted[f.Reason]
+func (e *textEncoder) add(f *check.Finding) error {
+	r := e.report.rowOf(f)
+	e.summary.add(f, &r)
+	_, hasHint := e.hinted[f.Reason]
 	hasHint = hasHint && f.ArchivedAt == "" // That is news of its own.
 	if hasHint {
-		s.hinted[f.Reason]++
+		e.hinted[f.Reason]++
 	}
-	if !s.report.Verbose && !s.report.Fails(f) && (hasHint || !needsAttention(&f.Verdict)) {
+	switch {
+	case e.report.Verbose:
+	case !e.report.isNews(f) || hasHint && !e.report.Fails(f):
+		return nil
+	case causeOf(&r) != cause{}:
+		e.work.add(r, e.report.Fails(f))
 		return nil
 	}
-	if s.lastFile != nil && *s.lastFile != f.File {
-		s.out.WriteByte('\n')
+	if e.lastFile != nil && *e.lastFile != f.File {
+		e.out.WriteByte('\n')
 	}
-	s.lastFile = new(f.File)
-	s.report.writeFinding(s.out, rowOf(f))
-	_, err := s.out.Write(nil) // This returns the error of any write before it.
+	e.lastFile = new(f.File)
+	e.write(&item{row: r, links: 1})
+	_, err := e.out.Write(nil) // This returns the error of any write before it.
 	return err
 }
 
-func (s *textStream) finish() error {
-	if s.lastFile != nil {
-		s.out.WriteByte('\n')
+func (e *textEncoder) finish() error {
+	if e.lastFile != nil {
+		e.out.WriteByte('\n')
+	}
+	// The causes of many links come last, where a terminal still shows them.
+	items := e.work.sorted()
+	slices.SortStableFunc(items, func(a, b *item) int { return trueFirst(a.links == 1, b.links == 1) })
+	for _, next := range items {
+		e.write(next)
+	}
+	if len(items) > 0 {
+		e.out.WriteByte('\n')
 	}
 	for _, hint := range hints {
-		if n := s.hinted[hint.reason]; n > 0 {
-			fmt.Fprintln(s.out, plural(n, hint.noun), hint.text)
+		if n := e.hinted[hint.reason]; n > 0 {
+			fmt.Fprintln(e.out, plural(n, hint.noun), hint.text)
 		}
 	}
-	fmt.Fprintln(s.out, s.totals.kinds())
-	paint := func(status verdict.Status, text string) string { return s.report.paint(statusColors[status], text) }
-	_, err := fmt.Fprintln(s.out, s.report.summary(&s.totals, paint))
+	fmt.Fprintln(e.out, e.kinds())
+	paint := func(status verdict.Status, text string) string { return e.report.paint(statusColors[status], text) }
+	_, err := fmt.Fprintln(e.out, e.line(paint))
 	return err
 }
 
-func (r *Report) writeFinding(out *bufio.Writer, row row) {
-	status := r.paint(statusColors[row.Status], string(row.Status))
-	fmt.Fprintf(out, "%s: %s %s\n", r.paint(bold, printable.Line(row.position())), status, printable.Line(row.Text))
-	if subject := row.subject(); r.Verbose && subject != "" {
-		fmt.Fprintf(out, "    %s\n", printable.Line(subject))
-	}
-	if evidence := row.evidence(); evidence != "" {
-		fmt.Fprintf(out, "    %s\n", r.paint(dim, printable.Line(evidence)))
-	}
-	if row.Suggestion != "" {
-		fmt.Fprintf(out, "    use %s\n", printable.Line(row.Suggestion))
+func (e *textEncoder) write(i *item) {
+	r := e.report
+	status := r.paint(statusColors[i.Status], string(i.Status))
+	fmt.Fprintf(e.out, "%s: %s %s\n", r.paint(bold, printable.Line(i.position())), status, printable.Line(i.Text))
+	for _, line := range []string{
+		textIf(i.Record != "", printable.Line("in "+i.inRecord())),
+		textIf(r.Verbose, printable.Line(i.subject())),
+		textIf(i.evidence() != "", r.paint(dim, printable.Line(i.evidence()))),
+		textIf(i.Suggestion != "", printable.Line("use "+i.Suggestion)),
+		i.rest(printable.Line),
+	} {
+		if line != "" {
+			fmt.Fprintf(e.out, "    %s\n", line)
+		}
 	}
 }

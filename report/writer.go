@@ -3,7 +3,6 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"fmt"
 	"io"
 
 	"github.com/linkvet/linkvet/check"
@@ -12,63 +11,60 @@ import (
 // bufferBytes is the size of every writer's buffer.
 const bufferBytes = 64 << 10
 
-// A stream is a format that can be written one finding at a time.
-type stream interface {
+// An encoder is one format. A bufio.Writer keeps its first error for Flush, so it need not check each write.
+type encoder interface {
 	add(f *check.Finding) error
 	finish() error
 }
 
-var streams = map[Format]func(*bufio.Writer, *Report) (stream, error){Text: newTextStream, CSV: newCSVStream}
-
-// Streams reports whether a [Writer] can write the format. The others open with
-// totals or sort their rows, and so need a whole [Report].
-func (f Format) Streams() bool { return streams[cmp.Or(f, Text)] != nil }
-
-// A Writer writes a report while its findings still arrive, without holding
-// them. It gives the same bytes as [Write].
-type Writer struct {
-	out    *bufio.Writer
-	stream stream
+var encoders = map[Format]func(*bufio.Writer, *Report) (encoder, error){
+	Text: newTextEncoder, CSV: newCSVEncoder, JSON: newJSONEncoder, Markdown: newMarkdownEncoder,
+	HTML: newHTMLEncoder, SARIF: newSARIFEncoder, JUnit: newJUnitEncoder, GitHub: newAnnotationEncoder,
 }
 
-// NewWriter returns a writer for [Text] or [CSV], which ignores r.Findings. It
-// reads r's counts of files only when it is closed, so they can be set late.
+// A Writer writes a report while its findings still arrive, and holds no more of them than its format needs.
+type Writer struct {
+	out     *bufio.Writer
+	encoder encoder
+}
+
+// NewWriter returns a writer that ignores r.Findings. The empty format is [Text]. It reads r's
+// counts of files, its problems, its fingerprint and its MaxBytes only when it is closed, so they can be set late.
 func NewWriter(w io.Writer, format Format, r *Report) (*Writer, error) {
-	if !format.Streams() {
-		return nil, fmt.Errorf("the %s format needs a whole report: use Write", format)
+	newEncoder, ok := encoders[cmp.Or(format, Text)]
+	if !ok {
+		return nil, unknownFormat(string(format))
 	}
 	out := bufio.NewWriterSize(w, bufferBytes)
-	s, err := streams[cmp.Or(format, Text)](out, r)
+	e, err := newEncoder(out, r)
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{out, s}, nil
+	return &Writer{out, e}, nil
 }
 
 // Write adds a finding to the report.
-func (w *Writer) Write(f *check.Finding) error { return w.stream.add(f) }
+func (w *Writer) Write(f *check.Finding) error { return w.encoder.add(f) }
 
 // Flush passes on what has been written so far.
 func (w *Writer) Flush() error { return w.out.Flush() }
 
 // Close ends the report. It does not close the underlying writer.
 func (w *Writer) Close() error {
-	if err := w.stream.finish(); err != nil {
+	if err := w.encoder.finish(); err != nil {
 		return err
 	}
 	return w.Flush()
 }
 
-// streamed writes a whole report in a format that streams.
-func streamed(format Format) func(*bufio.Writer, *Report) error {
-	return func(out *bufio.Writer, r *Report) error {
-		s, err := streams[format](out, r)
-		for i := 0; i < len(r.Findings) && err == nil; i++ {
-			err = s.add(&r.Findings[i])
-		}
-		if err != nil {
-			return err
-		}
-		return s.finish()
+// Write writes a whole report in a format. The empty format is [Text].
+func Write(w io.Writer, format Format, r Report) error {
+	writer, err := NewWriter(w, format, &r)
+	for i := 0; i < len(r.Findings) && err == nil; i++ {
+		err = writer.Write(&r.Findings[i])
 	}
+	if err != nil {
+		return err
+	}
+	return writer.Close()
 }

@@ -24,7 +24,7 @@ type Verdict struct {
 	Drift Drift  `json:"drift,omitempty"`
 	// Uncompared says why cited lines have no Drift, or were not pinned, though that was asked for.
 	Uncompared Lack `json:"-"`
-	// DriftURL is where shifted lines are today.
+	// DriftURL is where drifted lines are today, or their file if they are gone.
 	DriftURL string `json:"drift_url,omitempty"`
 	// Excerpt holds the cited lines if they have drifted, but never a private repository's.
 	Excerpt *Excerpt `json:"excerpt,omitempty"`

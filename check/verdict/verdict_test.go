@@ -38,6 +38,9 @@ func TestDocsGiveAdviceOnEveryStatusAndReason(t *testing.T) {
 	want := map[verdict.Reason]verdict.Status{}
 	for _, reason := range verdict.Reasons() {
 		want[reason] = reason.Status()
+		if reason.Advice() == "" {
+			t.Errorf("%s has no advice", reason)
+		}
 	}
 	if diff := cmp.Diff(want, documented); diff != "" || statuses != len(verdict.Statuses()) {
 		t.Errorf("%d statuses have a section; reasons (-code +docs):\n%s", statuses, diff)

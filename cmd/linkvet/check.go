@@ -3,11 +3,14 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/paths"
 )
 
 var errNoReader = errors.New("standard output no longer takes the report, so the run was stopped")
@@ -49,8 +52,11 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 	}
 	problems := problemsOf(errors.Join(err, stopped))
 	var seenWhole []string
-	if len(problems) == 0 && in.config.Since == "" && in.config.Shard == (check.Shard{}) && len(in.config.TextField) == 0 {
+	if len(problems) == 0 && in.config.Since == "" && in.config.Shard == (check.Shard{}) {
 		seenWhole = account.read
+	}
+	if len(in.config.TextField) > 0 {
+		seenWhole = markOtherFields(ctx, inputs.options, baseline, seenWhole)
 	}
 	end := output.Ending{Files: len(account.read), PassedOver: account.passedOver, Problems: problems}
 	if ctx.Err() == nil {
@@ -58,4 +64,23 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 	}
 	err = errors.Join(baseline.Finish(ctx, seenWhole), reports.Finish(end))
 	return statusOf(reports, problems), err
+}
+
+// markOtherFields shows the baseline the links in the fields that were not read, so that it drops
+// only those that are gone from their files. It returns the files for which that is now known.
+func markOtherFields(ctx context.Context, opts extract.Options, baseline *output.Baseline, read []string) []string {
+	files := slices.DeleteFunc(slices.Clone(read), func(name string) bool { return !paths.IsFile(name) })
+	if len(files) == 0 || !baseline.HasStale(files) {
+		return nil
+	}
+	every := extract.Options{
+		TextFields: []string{"*"}, Repos: opts.Repos, RepoMap: opts.RepoMap, RepoFields: opts.RepoFields, Flawed: opts.Flawed,
+	}
+	for link, err := range extract.Files(ctx, files, every) {
+		if err != nil {
+			return nil
+		}
+		baseline.Mark(&check.Finding{Link: link, Verdict: verdict.For(verdict.Excluded, "")})
+	}
+	return files
 }

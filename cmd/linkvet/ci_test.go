@@ -18,7 +18,7 @@ func TestBaselineFailsOnlyOnWhatIsNew(t *testing.T) {
 
 	clitest.Files{"a.md": "A new first line.\n\nhttps://a.org/dead/2 https://a.org/dead/3"}.Write(t)
 	r := linkvet(t, exitFindings, baseline+"--format csv")
-	clitest.Equal(t, r.columns(t, "url", "known"), []string{"https://a.org/dead/2 true", "https://a.org/dead/3"})
+	clitest.Equal(t, r.columns(t, "url", "known"), []string{"https://a.org/dead/2 true", "https://a.org/dead/3 false"})
 	clitest.Equal(t, r.stderr, "linkvet: no longer needed in the baseline: broken https://a.org/dead/1 in a.md\n")
 
 	for _, partial := range []string{"--shard 1/2", "--shard 2/2"} {

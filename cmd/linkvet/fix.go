@@ -16,14 +16,19 @@ import (
 	"github.com/linkvet/linkvet/internal/secret"
 )
 
-// runFix prints the repairs as a diff, or applies them.
+// runFix prints the repairs as a diff, applies them, or writes repaired copies.
 func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 	inputs, err := newInputReader(ctx, in)
 	if err != nil {
 		return 0, err
 	}
-	var planner fix.Planner
+	planner := &fix.Planner{TextFields: in.config.TextField}
 	inputs.onFile = planner.Watch
+	if in.config.To != "" {
+		if err := prepareCopies(in, inputs); err != nil {
+			return 0, err
+		}
+	}
 	var repairable []check.Finding
 	err = checkInputs(ctx, in, inputs, func(f *check.Finding) bool {
 		if f.Suggestion != "" {
@@ -32,14 +37,22 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 		return true
 	})
 	inputs.tellPassedOver()
-	if ctx.Err() != nil || !inputs.account().anyOpened {
+	account := inputs.account()
+	switch {
+	case ctx.Err() != nil || !account.anyOpened:
 		return 0, err
+	case in.config.To != "":
+		return exitClean, errors.Join(err, writeCopies(ctx, in, planner.Copier(repairable), account.read))
 	}
-
-	errs := []error{err}
 	patches, skipped := planner.Plan(repairable)
+	return exitClean, errors.Join(err, usePatches(in, patches, skipped))
+}
+
+func usePatches(in *invocation, patches []fix.Patch, skipped []fix.Skip) error {
+	var errs []error
 	replaced := 0
 	for _, patch := range patches {
+		var err error
 		if !in.config.Write {
 			err = printDiff(in, patch)
 		} else if err = in.config.Project.CheckLinks(patch.Name); err == nil {
@@ -50,10 +63,7 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 			replaced += patch.Len()
 		}
 	}
-	for _, skip := range skipped {
-		in.console.Say(fmt.Sprintf("not repaired: %s:%d:%d: %s: %s; use %s", skip.File,
-			skip.Line, skip.Column, skip.URL, skip.Why, skip.Suggestion))
-	}
+	tellSkipped(in, skipped)
 	switch {
 	case in.config.Write:
 		in.console.Say(fmt.Sprintf("addresses replaced: %d", replaced))
@@ -62,7 +72,19 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 	default:
 		in.console.Say("nothing to replace")
 	}
-	return exitClean, errors.Join(errs...)
+	return errors.Join(errs...)
+}
+
+// tellSkipped names the first of them, since a corpus may have thousands.
+func tellSkipped(in *invocation, skipped []fix.Skip) {
+	const most = 50
+	for _, skip := range skipped[:min(len(skipped), most)] {
+		in.console.Say(fmt.Sprintf("not repaired: %s:%d:%d: %s: %s; use %s",
+			skip.File, skip.Line, skip.Column, skip.URL, skip.Why, skip.Suggestion))
+	}
+	if len(skipped) > most {
+		in.console.Say(fmt.Sprintf("not repaired: %d more, whose suggestions a check lists", len(skipped)-most))
+	}
 }
 
 var workflowCommand = regexp.MustCompile(`[\r\n][\s\pZ\x85]*::|##\[`)

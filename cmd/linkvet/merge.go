@@ -1,9 +1,12 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
@@ -13,11 +16,24 @@ import (
 
 // runMerge fails as the sharded run would have, unless --fail-on or --baseline is given anew.
 func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
-	merged, err := mergeReports(in.config.Inputs)
-	if err != nil {
-		return 0, err
+	var parts []*report.Saved
+	for _, name := range in.config.Inputs {
+		file, err := openReport(name)
+		if err != nil {
+			return 0, err
+		}
+		defer file.Close()
+		part, err := openSaved(file)
+		if err != nil {
+			return 0, fmt.Errorf("%s: %w", name, err)
+		}
+		if err := in.outputs.ProtectInputs(part.Inputs); err != nil {
+			return 0, err
+		}
+		parts = append(parts, part)
 	}
-	if err := in.outputs.ProtectInputs(filesOf(merged)); err != nil {
+	merged, findings, err := report.Merge(parts)
+	if err != nil {
 		return 0, err
 	}
 	head := in.config.NewReport()
@@ -35,51 +51,35 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 		}
 	}
 	reports := in.outputs.NewReports(head, func() []report.Column { return head.Columns })
-	for i := range merged.Findings {
-		f := &merged.Findings[i]
-		baseline.Mark(f)
-		reports.Add(f)
+	defer reports.Abandon()
+	for f, err := range findings {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return 0, err
+		}
+		baseline.Mark(&f)
+		reports.Add(&f)
 	}
 	err = errors.Join(baseline.Finish(ctx, nil),
 		reports.Finish(output.Ending{Files: merged.Files, PassedOver: merged.PassedOver, Problems: merged.Problems}))
 	return statusOf(reports, merged.Problems), err
 }
 
-// filesOf returns the inputs of the run that a report is about, as far as they have links.
-func filesOf(r report.Report) (names []string) {
-	for i := range r.Findings {
-		if name := r.Findings[i].File; len(names) == 0 || name != names[len(names)-1] {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-func mergeReports(names []string) (report.Report, error) {
-	var parts []report.Report
-	for _, name := range names {
-		part, err := readReport(name)
-		if err != nil {
-			return report.Report{}, err
-		}
-		parts = append(parts, part)
-	}
-	return report.Merge(parts)
-}
-
-func readReport(name string) (report.Report, error) {
+func openReport(name string) (*os.File, error) {
 	// A symbolic link to /dev/zero would never end.
 	if info, err := os.Stat(name); err == nil && info.Mode()&fs.ModeDevice != 0 {
-		return report.Report{}, fmt.Errorf("%s is a device, not a report", name)
+		return nil, fmt.Errorf("%s is a device, not a report", name)
 	}
-	file, err := os.Open(name)
+	return os.Open(name)
+}
+
+// openSaved holds what comes through a pipe, since a report is read twice.
+func openSaved(file *os.File) (*report.Saved, error) {
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		return report.Open(file)
+	}
+	content, err := io.ReadAll(file)
 	if err != nil {
-		return report.Report{}, err
+		return nil, err
 	}
-	defer file.Close()
-	r, err := report.Read(file)
-	if err != nil {
-		return r, fmt.Errorf("%s: %w", name, err)
-	}
-	return r, nil
+	return report.Open(bytes.NewReader(content))
 }

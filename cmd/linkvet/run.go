@@ -38,6 +38,7 @@ type invocation struct {
 
 var commands = map[config.Command]func(context.Context, *invocation) (exitStatus, error){
 	config.Check: runCheck, config.Extract: runExtract, config.Fix: runFix, config.Merge: runMerge,
+	config.Diff: runDiff,
 }
 
 func run(ctx context.Context, args []string, sys system) exitStatus {

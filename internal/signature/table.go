@@ -11,13 +11,14 @@ var (
 	linkColumns    = strings.Fields("file line column text kind url record field host label context")
 	verdictColumns = strings.Fields(
 		"status reason http_status resolved_url repo archived_at title state drift suggestion known detail")
-	groupColumns = strings.Fields("links " + strings.ReplaceAll(statuses, "|", " "))
+	groupColumns = strings.Fields("links change old_status " + strings.ReplaceAll(statuses, "|", " "))
 
 	// tellingColumns are names that other tables seldom have. A user's list of
 	// "url,title" or "url,status" must still be read, so it takes two of them.
-	tellingColumns = strings.Fields("status kind column reason resolved_url archived_at drift suspect unverified")
+	tellingColumns = strings.Fields(
+		"status kind column reason resolved_url archived_at drift suspect unverified old_status")
 	// vocabularies are all that a column can hold.
-	vocabularies = map[string][]string{"status": strings.Split(statuses, "|"), "kind": strings.Split(kinds, "|")}
+	vocabularies = map[string][]string{"status": strings.Split(statuses+"|", "|"), "kind": strings.Split(kinds, "|")}
 )
 
 // ofTable knows a CSV with any choice of columns, also after a spreadsheet has saved it again.

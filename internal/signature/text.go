@@ -21,10 +21,11 @@ var (
 	listedLink = lazyregexp.New(`^` + position + `(?:\[(?:` + kinds + `)\] (?:` + webAddress +
 		`|\S*[#@]\w+|(?i:gh-\d+|[\da-f]+))|\[local\] ` + anyAddress + `)$`)
 
-	finding    = lazyregexp.New(`^` + position + `(?:` + statuses + `) ` + anyAddress + `$`)
-	evidence   = lazyregexp.New(`^    (?:.* )?\[(?:[a-z\d]+(?:-[a-z\d]+)*|drift: \w+)(?:, [a-z: ]+)*\]$`)
-	summary    = lazyregexp.New(`^\d+ links?(?: in \d+ files?)?: \d+ broken, \d+ suspect, \d+ archived, `)
-	annotation = lazyregexp.New(`^::(?:error|warning|notice) (?:file=.*,)?title=linkvet(?:%3A \w+)?::`)
+	finding     = lazyregexp.New(`^` + position + `(?:` + statuses + `) ` + anyAddress + `$`)
+	evidence    = lazyregexp.New(`^    (?:.* )?\[(?:[a-z\d]+(?:-[a-z\d]+)*|drift: \w+)(?:, [a-z: ]+)*\]$`)
+	summary     = lazyregexp.New(`^\d+ links?(?: in \d+ files?)?: \d+ broken, \d+ suspect, \d+ archived, `)
+	diffSummary = lazyregexp.New(`^Targets: \d+ died, \d+ revived, \d+ changed, \d+ added, \d+ removed\r?$`)
+	annotation  = lazyregexp.New(`^::(?:error|warning|notice) (?:file=.*,)?title=linkvet(?:%3A \w+)?::`)
 
 	colour = lazyregexp.New(`\x1b\[[\d;]*m`)
 )
@@ -32,6 +33,9 @@ var (
 // ofText knows what linkvet prints on a terminal or in a workflow's log.
 func ofText(head []byte, isCut bool) Role {
 	first, _, _ := bytes.Cut(head, []byte("\n"))
+	if bytes.HasPrefix(first, []byte("Targets: ")) && diffSummary().Match(first) {
+		return Report
+	}
 	if !mayOpenText(first) {
 		return None
 	}

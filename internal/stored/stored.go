@@ -28,7 +28,7 @@ type Header struct {
 	Version int    `json:"version"`
 }
 
-// A List is the last member of a JSON object. It is streamed with one item to
+// A List is a member of a JSON object. It is streamed with one item to
 // a line, so that it diffs and greps well.
 type List[Item any] struct {
 	out       *bufio.Writer
@@ -62,6 +62,13 @@ func (l *List[Item]) Add(item Item) error {
 // Close ends the list and its object.
 func (l *List[Item]) Close() { l.out.WriteString("\n  ]\n}\n") }
 
+// CloseWith ends a list, and its object after the members of tail.
+func CloseWith[Item, Tail any](l *List[Item], tail Tail) error {
+	members, err := json.MarshalIndent(tail, "", "  ")
+	fmt.Fprintf(l.out, "\n  ],%s\n", bytes.TrimPrefix(printable.WithoutCommandsInJSON(members), []byte("{")))
+	return err
+}
+
 func tooNew(got, known int) error {
 	return fmt.Errorf("it has version %d, and this linkvet reads up to %d: upgrade linkvet", got, known)
 }
@@ -84,27 +91,4 @@ func CheckReplaceable(r io.Reader) error {
 		return tooNew(version, Report.Version)
 	}
 	return nil
-}
-
-// Read decodes a file of the wanted format, at that version or an earlier one.
-func Read[Content any](r io.Reader, want Header) (*Content, error) {
-	data, err := io.ReadAll(textio.NewReader(r)) // Windows PowerShell saves redirected output as UTF-16.
-	if err != nil {
-		return nil, err
-	}
-	var got Header
-	if err := json.Unmarshal(data, &got); err != nil {
-		return nil, fmt.Errorf("not a %s file: %w", want.Format, err)
-	}
-	if got.Format != want.Format || got.Version < 1 {
-		return nil, fmt.Errorf("not a %s file", want.Format)
-	}
-	if got.Version > want.Version {
-		return nil, tooNew(got.Version, want.Version)
-	}
-	var content Content
-	if err := json.Unmarshal(data, &content); err != nil {
-		return nil, fmt.Errorf("a damaged %s file: %w", want.Format, err)
-	}
-	return &content, nil
 }

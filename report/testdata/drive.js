@@ -50,3 +50,9 @@ function watchPrinting() {
     };
   });
 }
+
+async function edgesOf(selector) {
+  const [, middle] = await centreOf(selector);
+  const { left, right } = visible(selector)[0].getBoundingClientRect();
+  return [left + 1, right - 1, middle];
+}

@@ -125,15 +125,20 @@ func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now loca
 		return
 	}
 	result := drift.Compare(before.text, after.text, cited)
-	switch v.Drift, v.Excerpt = result.Drift, result.Excerpt; {
+	v.Drift, v.Excerpt = result.Drift, result.Excerpt
+	if !isGone && v.Drift != verdict.Current {
+		v.DriftURL = urlOn(siteHost, l.repository(ctx).name, string(ghlink.ViewBlob), now.revision(), now.path)
+		if result.Now != (lines.Range{}) && isMarkdown(now.path) {
+			v.DriftURL += "?plain=1"
+		}
+		if result.Now != (lines.Range{}) {
+			v.DriftURL += "#" + result.Now.Fragment()
+		}
+	}
+	switch {
 	case isGone:
 		v.AddDetail(now.path + " is no longer on " + branch)
 	case v.Drift == verdict.Shifted:
-		v.DriftURL = urlOn(siteHost, l.repository(ctx).name, string(ghlink.ViewBlob), now.revision(), now.path)
-		if isMarkdown(now.path) {
-			v.DriftURL += "?plain=1"
-		}
-		v.DriftURL += "#" + result.Now.Fragment()
 		v.AddDetail("the lines are now at " + v.DriftURL)
 	case v.Drift == verdict.Changed:
 		v.AddDetail("the lines have changed on " + branch)

@@ -3,6 +3,7 @@ package github_test
 import (
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/github/githubtest"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/report"
 )
 
 const (
@@ -78,6 +80,8 @@ func TestDriftFromWhatTheAuthorSaw(t *testing.T) {
 		})
 		checktest.AssertEqual(t, o.Findings[2].Verdict, verdict.Verdict{
 			Status: verdict.OK, Repo: "acme/tool", ResolvedURL: onMain + "/src/core.go#L20", Drift: verdict.Changed,
+			DriftURL: atHead + "/src/core.go#L21",
+
 			Detail: "on 1999-06-01, main was at 1a2b3c4; the lines have changed on main",
 			Excerpt: &verdict.Excerpt{
 				Then: verdict.Passage{FirstLine: 20, Text: "statement number 20"},
@@ -167,4 +171,18 @@ func TestCitationsShareBatches(t *testing.T) {
 	if sent := len(n.Requests("")); sent > 15 || o.Findings[199].Drift != verdict.Current {
 		t.Errorf("%d requests, and the drift %q", sent, o.Findings[199].Drift)
 	}
+}
+
+func TestTheHTMLReportLeadsToTodaysCode(t *testing.T) {
+	o := checktest.Run(t, githubtest.GitHub{}.Network(nil), withDrift,
+		pinned+"/src/core.go#L20", pinned+"/src/core.go#L30", pinned+"/src/gone.go#L1")
+	var page strings.Builder
+	if err := report.Write(&page, report.HTML, report.Report{Findings: o.Findings}); err != nil {
+		t.Fatal(err)
+	}
+	var addresses []string
+	for _, match := range regexp.MustCompile(`"drift_url":"([^"]*)"`).FindAllStringSubmatch(page.String(), -1) {
+		addresses = append(addresses, match[1])
+	}
+	checktest.AssertEqual(t, addresses, []string{atHead + "/src/core.go#L21", atHead + "/src/core.go"})
 }

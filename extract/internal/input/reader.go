@@ -8,6 +8,8 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/linkvet/linkvet/internal/packed"
+
 	"github.com/linkvet/linkvet/internal/textio"
 )
 
@@ -40,7 +42,7 @@ func (r *Reader) Reset(source io.Reader) error {
 		r.raw, r.decoded = *bufio.NewReaderSize(nil, 8*headBytes), *bufio.NewReaderSize(nil, 8*headBytes)
 	}
 	r.raw.Reset(source)
-	content, err := Decompress(&r.raw)
+	content, err := packed.NewReader(&r.raw)
 	if err != nil {
 		return err
 	}

@@ -59,11 +59,29 @@ function drawControls() {
 
   const inUse = filterNames.filter((name) => view[name]);
   byId("chips").replaceChildren(...inUse.map(chipElement));
-  if (inUse.length > 1) byId("chips").append(button("inline", () => removeFilters(noFilters), "Remove all filters"));
+  if (inUse.length > 0) {
+    byId("chips").append(button("inline", () => removeFilters({ ...noFilters, show: openingView.show }), "Remove all filters"));
+  }
+  drawCounts();
 
   byId("count").textContent = countText();
+  byId("export").hidden = listing.links === 0;
   byId("widen").hidden = inUse.length === 0 || listing.elsewhere === 0;
   byId("widen").textContent = `Show ${plural(listing.elsewhere, "more match", "more matches")} with another status`;
+}
+
+// Each tile counts what choosing it would list.
+function drawCounts() {
+  for (const radio of radios) {
+    const { tiles } = scopeOf(radio.value);
+    const count = [...listing.byTile].reduce((sum, [tile, links]) => sum + (tiles.has(tile) ? links : 0), 0);
+    radio.parentElement?.querySelector("strong")?.replaceChildren(formatNumber(count));
+    const bar = document.querySelector(`.chart .${radio.value}`);
+    if (!(bar instanceof HTMLElement)) continue;
+    bar.hidden = count === 0;
+    bar.style.flexGrow = String(count);
+    bar.title = `${formatNumber(count)} ${radio.value}`;
+  }
 }
 
 /** @param {keyof typeof noFilters} name */
@@ -82,9 +100,9 @@ function removeFilters(change) {
 
 function countText() {
   const { rows, links } = listing;
-  const noun = ["all", "attention"].includes(view.show) ? "link" : `${view.show} link`;
-  if (links === 0) return view.show === "attention" ? "No link that needs attention matches." : `No ${noun} matches.`;
-  const listed = plural(links, noun) + (view.show === "attention" ? ` that ${links === 1 ? "needs" : "need"} attention` : "");
+  const { one, many } = scopeOf(view.show);
+  if (links === 0) return `No ${one} matches.`;
+  const listed = plural(links, one, many);
   return rows.length === links ? `${listed}.` : `${listed}, in ${plural(rows.length, "row")}. Links to the same address share a row.`;
 }
 

@@ -6,6 +6,7 @@
  * @property {string} file
  * @property {number} line
  * @property {number} column
+ * @property {string} [written] The link as it stands there, if that is not its target's address.
  * @property {string} [record]
  * @property {string} [field]
  * @property {string} [label]
@@ -15,7 +16,7 @@
  */
 
 /**
- * The links that share an address and a verdict.
+ * The links that share a target and a verdict.
  * @typedef {object} Target
  * @property {string} address
  * @property {string} kind
@@ -25,6 +26,7 @@
  * @property {string} [repo]
  * @property {string} [reason]
  * @property {string} [detail]
+ * @property {string} [advice]
  * @property {string} [title]
  * @property {string} [state]
  * @property {string} [resolved_url]
@@ -60,6 +62,19 @@ const hasBaseline = targets.some((target) => target.places.some((place) => place
 
 /** @param {Target} target */
 const needsAttention = (target) => attentionTiles.has(target.tile);
+
+/**
+ * What each choice of links takes in, other than a single tile.
+ * @type {Map<string, {tiles: Set<string | null>, one: string, many: string}>}
+ */
+const scopes = new Map([
+  ["all", { tiles: new Set(tilesByUrgency), one: "link", many: "links" }],
+  ["attention", { tiles: attentionTiles, one: "link that needs attention", many: "links that need attention" }],
+  ["doubtful", { tiles: new Set(["suspect", "unverified"]), one: "link to open by hand", many: "links to open by hand" }],
+]);
+
+/** @param {string} show */
+const scopeOf = (show) => scopes.get(show) ?? { tiles: new Set([show]), one: `${show} link`, many: `${show} links` };
 
 /** @param {Target} target */
 const hasDrifted = (target) => target.drift !== undefined && target.drift !== "current";

@@ -64,3 +64,29 @@ function addressElement(address) {
  * @param {string} path
  */
 const pathElement = (path) => element("bdi", "", ...path.split(/(?<=\/)/).flatMap((part) => [part, element("wbr", "")]));
+
+/**
+ * A page that is served over plain http has no clipboard.
+ * @param {string} text
+ */
+async function copyText(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const FLASH_MS = 2000;
+
+/**
+ * Has a button say for a moment what it has done.
+ * @param {HTMLElement} node
+ * @param {string} outcome
+ * @param {string} label
+ */
+function flash(node, outcome, label) {
+  node.textContent = outcome;
+  setTimeout(() => (node.textContent = label), FLASH_MS);
+}

@@ -9,6 +9,7 @@ function draw() {
 setUpControls();
 setUpFacets();
 setUpTable();
+setUpExport();
 setUpPrinting();
 
 addEventListener("popstate", loadView);

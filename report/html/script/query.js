@@ -15,6 +15,7 @@
  * @property {Row[]} rows
  * @property {number} links How many links the rows hold.
  * @property {number} elsewhere How many more pass the filters, but are in tiles that are not shown.
+ * @property {Map<string, number>} byTile How many pass the filters in each tile.
  */
 
 /** @type {Map<string, (a: Row, b: Row) => number>} */
@@ -40,12 +41,14 @@ const parseSort = (sort) => ({ column: sort.replace(/^-/, ""), descending: sort.
 function listingOf(view) {
   const passes = filterOf(view);
   /** @type {Listing} */
-  const listing = { rows: [], links: 0, elsewhere: 0 };
+  const listing = { rows: [], links: 0, elsewhere: 0, byTile: new Map() };
+  const shown = scopeOf(view.show).tiles;
   /** @type {Map<string, Group>} */
   const groups = new Map();
   for (const target of targets) {
     const passed = target.places.filter((place) => passes(target, place));
-    if (!isShown(view.show, target)) {
+    listing.byTile.set(target.tile, (listing.byTile.get(target.tile) ?? 0) + passed.length);
+    if (!shown.has(target.tile)) {
       listing.elsewhere += passed.length;
       continue;
     }
@@ -76,12 +79,6 @@ function filterOf(view) {
     chosen.every((facet) => facets[facet].nameOf(target, place) === view[facet]) &&
     words.every((word) => targetSearchText(target).includes(word) || placeSearchText(target, place).includes(word));
 }
-
-/**
- * @param {string} show
- * @param {Target} target
- */
-const isShown = (show, target) => show === "all" || show === target.tile || (show === "attention" && needsAttention(target));
 
 /**
  * Splits a target's places, since they can be in several files.

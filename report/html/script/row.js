@@ -2,7 +2,6 @@
 
 const PLACES_AT_FIRST = 3;
 const PLACES_PER_PRESS = 500;
-const COPIED_MS = 2000;
 
 /**
  * @param {Row} row
@@ -21,10 +20,11 @@ function rowElement({ target, places }, number, withAllPlaces) {
  * @param {number} number
  */
 function statusCell(target, number) {
-  return element("td", "", element("span", "number", String(number)), element("div", "status",
-    element("span", `badge ${target.status}`, target.status),
-    target.reason && element("small", "", target.reason),
-    target.drift && element("span", `badge ${target.drift}`, driftText(target))));
+  const drift = target.drift && element("span", `badge ${target.drift}`, driftText(target));
+  const status = [element("span", `badge ${target.status}`, target.status), target.reason && element("small", "", target.reason)];
+  // A green "ok" would belie the drift, which is why such a link is listed.
+  const parts = target.tile === "drifted" ? [drift, element("small", "", "the link itself works")] : [...status, drift];
+  return element("td", "", element("span", "number", String(number)), element("div", "status", ...parts));
 }
 
 /** @param {Target} target */
@@ -32,9 +32,10 @@ function evidenceCell(target) {
   return element("td", "evidence",
     element("p", "address", addressElement(target.address)),
     target.detail && element("p", "", target.detail),
+    target.advice && element("p", "advice", adviceText(target)),
     ...[titleText(target), resolvedText(target)].map((text) => text && element("small", "", text)),
     target.suggestion && replacementElement("Suggested address", "Copy suggestion", target.suggestion),
-    target.drift_url && replacementElement("New address of the cited lines", "Copy new address", target.drift_url),
+    target.drift_url && replacementElement(driftCaptions[target.drift ?? ""], "Copy new address", target.drift_url),
     target.excerpt && excerptElement(target.excerpt));
 }
 
@@ -46,15 +47,9 @@ function evidenceCell(target) {
 function replacementElement(caption, action, address) {
   const link = addressElement(address);
   const copy = button("copy", async () => {
-    try {
-      await navigator.clipboard.writeText(address);
-      copy.textContent = "Copied";
-    } catch {
-      // A page served over plain http has no clipboard.
-      getSelection()?.selectAllChildren(link);
-      copy.textContent = "Selected: copy it now";
-    }
-    setTimeout(() => (copy.textContent = action), COPIED_MS);
+    const isCopied = await copyText(address);
+    if (!isCopied) getSelection()?.selectAllChildren(link);
+    flash(copy, isCopied ? "Copied" : "Selected: copy it now", action);
   }, action);
   copy.setAttribute("aria-live", "polite");
   return element("div", "replacement", element("p", "", element("small", "", caption), link), copy);
@@ -81,7 +76,7 @@ function placesCell(target, places, withAll) {
     more.textContent = left > PLACES_PER_PRESS ? `Show ${PLACES_PER_PRESS} of ${formatNumber(left)} more` : `Show ${left} more`;
   }
   addPlaces(withAll ? places.length : PLACES_AT_FIRST);
-  return element("td", "", list, more);
+  return element("td", "", places.length > 1 && element("p", "occurrences", plural(places.length, "link")), list, more);
 }
 
 /**
@@ -89,12 +84,14 @@ function placesCell(target, places, withAll) {
  * @param {Place} place
  */
 function placeElement(target, place) {
-  const position = button("position code", () => narrowTo("file", place.file), pathElement(place.file), element("span", "quiet", lineAndColumn(place)));
-  position.title = "List only this file's links";
+  const position = element("span", "position code", pathElement(place.file), element("span", "quiet", lineAndColumn(place)));
+  const narrow = button("inline narrow", () => narrowTo("file", place.file));
+  narrow.ariaLabel = `List only the links in ${place.file}`;
   const state = baselineState(target, place);
   const record = recordText(place);
   return element("li", "",
-    element("p", "", position, state && element("span", `badge ${state}`, state)),
+    element("p", "", position, state && element("span", `badge ${state}`, state), !view.file && narrow),
+    place.written && element("small", "", writtenText(place)),
     record && element("small", "", record),
     place.label && element("p", "label", quoted(place.label)),
     place.context && element("small", "context", place.context));

@@ -4,7 +4,7 @@
 /**
  * An empty filter lets every link through.
  * @typedef {object} View
- * @property {string} show A tile's name, "attention" or "all".
+ * @property {string} show The name of a tile or a scope.
  * @property {string} search
  * @property {string} file
  * @property {string} host

@@ -27,6 +27,15 @@ const titleText = (target) => [quoted(target.title), target.state].filter(Boolea
 /** @param {Target} target */
 const resolvedText = (target) => target.resolved_url && `Resolves to ${target.resolved_url}`;
 
+/** @param {Target} target */
+const adviceText = (target) => target.advice && `What to do: ${target.advice}.`;
+
+/** @type {Record<string, string>} */
+const driftCaptions = { shifted: "New address of the cited lines", changed: "The lines as they are today", removed: "The file as it is today" };
+
+/** @param {Place} place */
+const writtenText = (place) => place.written && `written as ${place.written}`;
+
 /** @param {Place} place */
 const lineAndColumn = (place) => `:${place.line}:${place.column}`;
 
@@ -36,7 +45,7 @@ const recordText = (place) => [place.record && `record ${place.record}`, place.f
 /** @param {Target} target */
 function targetSearchText(target) {
   target.searchText ??= [
-    target.tile, target.status, target.reason, driftText(target), target.address, target.detail, titleText(target), resolvedText(target),
+    target.tile, target.status, target.reason, driftText(target), target.address, target.detail, adviceText(target), titleText(target), resolvedText(target),
     target.suggestion, target.drift_url, target.excerpt?.then.text, target.excerpt?.now?.text,
   ].join("\n").toLowerCase();
   return target.searchText;
@@ -48,7 +57,7 @@ function targetSearchText(target) {
  */
 function placeSearchText(target, place) {
   place.searchText ??= [
-    place.file + lineAndColumn(place), baselineState(target, place), recordText(place), quoted(place.label), place.context,
+    place.file + lineAndColumn(place), baselineState(target, place), writtenText(place), recordText(place), quoted(place.label), place.context,
   ].join("\n").toLowerCase();
   return place.searchText;
 }

@@ -31,19 +31,14 @@ type Entry struct {
 
 // Read reads what [Baseline.Write] wrote.
 func Read(r io.Reader) (*Baseline, error) {
-	saved, err := stored.Read[struct {
-		Entries []Entry `json:"entries"`
-	}](r, stored.Baseline)
-	if err != nil {
-		return nil, err
-	}
 	b := &Baseline{entries: map[Entry]bool{}}
-	for _, e := range saved.Entries {
+	_, err := stored.Read[stored.Header](r, stored.Baseline, "entries", func(e *Entry) error {
 		// An earlier release masked less, and its entries must match today's rows.
 		e.File, e.Address = printable.Clean(e.File), printable.Clean(e.Address)
-		b.entries[e] = true
-	}
-	return b, nil
+		b.entries[*e] = true
+		return nil
+	})
+	return b, err
 }
 
 // Write writes the entries in order, one to a line.

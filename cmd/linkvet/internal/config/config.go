@@ -32,6 +32,7 @@ const (
 	Extract Command = "extract"
 	Fix     Command = "fix"
 	Merge   Command = "merge"
+	Diff    Command = "diff"
 )
 
 // ErrAnswered is what [Load] returns after it has printed the help or the version.
@@ -41,10 +42,11 @@ var ErrAnswered = errors.New("there is nothing left to do")
 type Config struct {
 	Settings
 	Command Command
-	// Inputs are the files, folders, globs and pages to read, or the reports to merge.
+	// Inputs are the files, folders, globs and pages to read, or the reports to merge or compare.
 	Inputs []string
-	// Write and Pin are the flags that only fix has.
+	// Write, Pin and To are the flags that only fix has.
 	Write, Pin bool
+	To         string
 	Project    Project
 
 	// given has the flags on the command line or in the environment, and typed only the former.
@@ -65,10 +67,13 @@ func Load(args []string, version string, stdout io.Writer, warn func(string)) (*
 		return nil, err
 	}
 	c := &Config{
-		Command: Command(parsed.Selected().Name), Write: line.Fix.Write, Pin: line.Fix.Pin,
+		Command: Command(parsed.Selected().Name), Write: line.Fix.Write, Pin: line.Fix.Pin, To: line.Fix.To,
 		given: map[string]bool{}, typed: map[string]bool{},
 	}
 	c.Inputs = slices.Concat(line.Check.Inputs, line.Extract.Inputs, line.Fix.Inputs, line.Merge.Reports)
+	if c.Command == Diff {
+		c.Inputs = []string{line.Diff.Old, line.Diff.New}
+	}
 	if len(c.Inputs) == 0 {
 		c.Inputs = []string{"."}
 	}
@@ -86,6 +91,9 @@ func Load(args []string, version string, stdout io.Writer, warn func(string)) (*
 		applyFileUnderFlags(&line.Settings, file, parsed)
 	}
 	c.Settings = line.Settings
+	if c.Command == Diff {
+		c.keepTypedOutputs()
+	}
 	if err := c.validate(); err != nil {
 		return nil, err
 	}

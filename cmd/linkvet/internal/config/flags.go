@@ -42,12 +42,17 @@ type commandLine struct {
 	Extract inputs `cmd:"" help:"List links, without the network."`
 	Fix     struct {
 		inputs
-		Write bool `help:"Apply the repairs instead of printing them."`
-		Pin   bool `help:"In links that cite lines, also replace the branch by the commit that the author saw."`
+		Write bool   `help:"Apply the repairs instead of printing them."`
+		To    string `placeholder:"DIR" help:"Write a repaired copy of every input under DIR, and leave the inputs alone."`
+		Pin   bool   `help:"In links that cite lines, also replace the branch by the commit that the author saw."`
 	} `cmd:"" help:"Print a diff that repairs moved addresses."`
 	Merge struct {
 		Reports []string `arg:"" name:"report" help:"A JSON report."`
 	} `cmd:"" help:"Join shards, or render a saved report in another format."`
+	Diff struct {
+		Old string `arg:"" help:"The earlier report, in JSON or CSV."`
+		New string `arg:"" help:"The later one."`
+	} `cmd:"" help:"List the targets whose verdicts differ between two reports."`
 }
 
 type inputs struct {
@@ -57,12 +62,12 @@ type inputs struct {
 // Settings are the flags, which are also the keys of the config file.
 // The "for" tag names the commands that take a flag, and whose help lists it.
 type Settings struct {
-	Format  outputFormat `toml:"format" for:"check extract merge" group:"report" placeholder:"F" help:"Format of standard output: text (the default), csv or json; for a report, also markdown, html, sarif, junit or github."`
-	Output  []string     `toml:"output" for:"check extract merge" group:"report" placeholder:"FILE" sep:"none" help:"Also write FILE, in the format of its extension. Repeatable."`
+	Format  outputFormat `toml:"format" for:"check extract merge diff" group:"report" placeholder:"F" help:"Format of standard output: text (the default), csv or json; for a report, also markdown, html, sarif, junit or github."`
+	Output  []string     `toml:"output" for:"check extract merge diff" group:"report" placeholder:"FILE" sep:"none" help:"Also write FILE, in the format of its extension. Repeatable."`
 	Columns []column     `toml:"columns" for:"check extract merge" group:"report" placeholder:"NAME" help:"The CSV's columns, in order, or all."`
-	GroupBy grouping     `toml:"group-by" for:"check merge" group:"report" placeholder:"WHAT" help:"Give the CSV one row for each target, host or repo."`
-	FailOn  []failure    `toml:"fail-on" for:"check merge" group:"report" placeholder:"STATUS" default:"broken" help:"Statuses, or kinds of drift, that give exit status 1. The default is broken."`
-	Verbose bool         `toml:"verbose" for:"check merge" group:"report" short:"v" help:"Also list ok and skipped links."`
+	GroupBy grouping     `toml:"group-by" for:"check merge" group:"report" placeholder:"WHAT" help:"Give the CSV one row for each target, host, repo or record."`
+	FailOn  []failure    `toml:"fail-on" for:"check merge diff" group:"report" placeholder:"STATUS" default:"broken" help:"Statuses, or kinds of drift, that give exit status 1. The default is broken."`
+	Verbose bool         `toml:"verbose" for:"check merge diff" group:"report" short:"v" help:"List every link by itself, whatever its verdict."`
 
 	Include      []string    `toml:"include" for:"check extract fix" group:"input" placeholder:"GLOB" sep:"none" help:"Also read these files from folders. Repeatable."`
 	ExcludePath  []string    `toml:"exclude-path" for:"check extract fix" group:"input" placeholder:"GLOB" sep:"none" help:"Leave these files out. Repeatable."`
@@ -91,7 +96,7 @@ type Settings struct {
 	Remap        []check.Remap      `toml:"remap" for:"check fix" group:"links" placeholder:"PREFIX=TARGET" sep:"none" help:"Check addresses under PREFIX in a folder, or under another prefix. Repeatable."`
 	Self         []check.Self       `toml:"self" for:"check fix" group:"links" placeholder:"OWNER/NAME[@BRANCH]" sep:"none" help:"Check links to this repository's files in the working tree. Repeatable."`
 	IncludeCode  bool               `toml:"include-code" for:"check extract fix" group:"links" help:"Also check addresses in code and comments."`
-	Offline      bool               `toml:"offline" for:"check extract fix merge" group:"links" help:"Check local links only."`
+	Offline      bool               `toml:"offline" for:"check extract fix merge diff" group:"links" help:"Check local links only."`
 
 	Timeout         duration `toml:"timeout" for:"check fix" group:"network" default:"15s" help:"Time limit for one request."`
 	Retries         int      `toml:"retries" for:"check fix" group:"network" default:"2" help:"Further tries after a passing failure."`

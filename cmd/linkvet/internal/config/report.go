@@ -13,7 +13,7 @@ import (
 
 // settleCSV sees to it that --columns and --group-by are not given in vain.
 func (c *Config) settleCSV() error {
-	if c.Command == Fix || !c.IsGiven("columns") && (c.Command == Extract || !c.IsGiven("group-by")) {
+	if c.Command == Fix || c.Command == Diff || !c.IsGiven("columns") && (c.Command == Extract || !c.IsGiven("group-by")) {
 		return nil
 	}
 	if columns := c.CSVColumns(false); c.Command == Extract {
@@ -100,4 +100,15 @@ func (c *Config) Rules() string {
 	pages := slices.DeleteFunc(slices.Clone(c.Inputs), func(input string) bool { return !address.IsHTTP(input) })
 	return secret.Mask(fmt.Sprintln(pages, c.Crawl, c.Kind, c.exclude, c.only, c.ignoreAnchor, c.Self, len(c.Remap),
 		c.IncludeCode, c.Offline, c.Site, c.Tracked, c.Drift, c.Wayback, c.Search))
+}
+
+// keepTypedOutputs drops those that are set for every command. They are meant for a check,
+// whose report a diff must not replace.
+func (c *Config) keepTypedOutputs() {
+	if !c.typed["output"] {
+		c.Output = nil
+	}
+	if !c.typed["format"] {
+		c.Format.Format = report.Text
+	}
 }

@@ -32,6 +32,7 @@ func (c *Config) validate() error {
 	require(!c.IsGiven("columns") || !c.IsGiven("group-by"),
 		"--group-by has columns of its own, so it cannot be given with --columns")
 	require(!c.typed["search"] || !c.Offline, "--search has to ask GitHub, so it cannot be given with --offline")
+	require(!c.Write || c.To == "", "--write repairs the inputs, and --to leaves them alone: give one of the two")
 	require(!c.Pin || !c.Offline, "--pin has to ask GitHub, so it cannot be given with --offline")
 	require(!c.typed["offline"] ||
 		!c.typed["drift"] && !c.typed["wayback"] && (!c.typed["fail-on"] || !c.FailsOnDrift() || c.Command == Merge),
@@ -70,7 +71,7 @@ func (c *Config) validate() error {
 		_, err := report.FormatOf(name)
 		errs = append(errs, err)
 	}
-	if c.Root != "" && c.Command != Merge {
+	if c.Root != "" && c.Command != Merge && c.Command != Diff {
 		info, err := os.Stat(c.Root)
 		require(err == nil && info.IsDir(), fmt.Sprintf("--root: %s is not a folder", c.Root))
 	}

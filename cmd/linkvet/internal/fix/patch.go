@@ -25,6 +25,7 @@ type Patch struct {
 	Name, path string
 	before     []byte
 	edits      []edit
+	textFields []string
 }
 
 // An edit replaces a link with the first of its spellings.
@@ -58,6 +59,22 @@ func (p Patch) replacements() []udiff.Edit {
 	}
 	udiff.SortEdits(all)
 	return slices.CompactFunc(all, func(a, b udiff.Edit) bool { return a.Start == b.Start })
+}
+
+// replacementsByLine joins those in one line, as the diff would otherwise rebuild a long line for each.
+func (p Patch) replacementsByLine() (joined []udiff.Edit) {
+	var text strings.Builder
+	for _, r := range p.replacements() {
+		if last := len(joined) - 1; last >= 0 && bytes.IndexByte(p.before[joined[last].End:r.Start], '\n') < 0 {
+			text.Write(p.before[joined[last].End:r.Start])
+		} else {
+			text.Reset()
+			joined = append(joined, r)
+		}
+		text.WriteString(r.New)
+		joined[len(joined)-1].End, joined[len(joined)-1].New = r.End, text.String()
+	}
+	return joined
 }
 
 // after returns the new content, and for the old start of each replacement its new one.
@@ -100,7 +117,7 @@ func (p Patch) Diff() (diff string, err error) {
 	name = filepath.ToSlash(name)
 	for context := udiff.DefaultContextLines; context > 0; context-- {
 		if diff, err = udiff.ToUnified(diffName("a/"+name), diffName("b/"+name),
-			string(p.before), p.replacements(), context); err != nil {
+			string(p.before), p.replacementsByLine(), context); err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
 		if secret.MaskProse(diff) == diff {

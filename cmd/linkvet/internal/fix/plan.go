@@ -7,11 +7,15 @@ package fix
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
@@ -25,10 +29,16 @@ import (
 // maxFileBytes limits what is held in memory, twice, to be rewritten.
 const maxFileBytes = 64 << 20
 
-var errChanged = errors.New("the file has changed since it was read")
+var (
+	errChanged  = errors.New("the file has changed since it was read")
+	errTooLarge = fmt.Errorf("the file is %w", textio.TooLargeError{Limit: maxFileBytes})
+)
 
 // A Planner works out repairs. Its zero value is ready to use.
 type Planner struct {
+	// TextFields are those that the links were read from.
+	TextFields []string
+
 	watched map[string]fs.FileInfo
 }
 
@@ -50,35 +60,18 @@ func (p *Planner) Watch(name string) {
 
 // Plan expects findings in file and position order.
 func (p *Planner) Plan(findings []check.Finding) (patches []Patch, skipped []Skip) {
-	var names []string
-	byFile := map[string][]check.Finding{}
-	for _, f := range findings {
-		if f.Suggestion == "" {
-			continue
-		}
-		if why := objection(f); why != "" {
-			skipped = append(skipped, Skip{f, why})
-			continue
-		}
-		if byFile[f.File] == nil {
-			names = append(names, f.File)
-		}
-		byFile[f.File] = append(byFile[f.File], f)
-	}
-
+	byFile, skipped := sortOut(findings)
 	planned := map[string]bool{}
-	for _, name := range names {
+	for _, name := range slices.Sorted(maps.Keys(byFile)) {
 		path, content, err := p.read(name)
 		if err != nil {
-			for _, f := range byFile[name] {
-				skipped = append(skipped, Skip{f, err.Error()})
-			}
+			skipped = append(skipped, skipAll(byFile[name], err)...)
 			continue
 		}
 		// One file may have been read under two names.
 		if !planned[path] {
 			planned[path] = true
-			patch, left := planFile(Patch{Name: name, path: path, before: content}, byFile[name])
+			patch, left := planFile(Patch{Name: name, path: path, before: content, textFields: p.TextFields}, byFile[name])
 			skipped = append(skipped, left...)
 			if patch.Len() > 0 {
 				patches = append(patches, patch)
@@ -86,6 +79,29 @@ func (p *Planner) Plan(findings []check.Finding) (patches []Patch, skipped []Ski
 		}
 	}
 	return patches, skipped
+}
+
+// sortOut returns the findings that may be repaired, by their file.
+func sortOut(findings []check.Finding) (byFile map[string][]check.Finding, skipped []Skip) {
+	byFile = map[string][]check.Finding{}
+	for _, f := range findings {
+		if f.Suggestion == "" {
+			continue
+		}
+		if why := objection(f); why != "" {
+			skipped = append(skipped, Skip{f, why})
+		} else {
+			byFile[f.File] = append(byFile[f.File], f)
+		}
+	}
+	return byFile, skipped
+}
+
+func skipAll(findings []check.Finding, why error) (skipped []Skip) {
+	for _, f := range findings {
+		skipped = append(skipped, Skip{f, why.Error()})
+	}
+	return skipped
 }
 
 // objection says why a suggestion must not be applied, whatever the file.
@@ -128,27 +144,40 @@ func (p *Planner) read(name string) (string, []byte, error) {
 	case before == nil || !before.Mode().IsRegular():
 		return "", nil, errors.New("the input is not a file")
 	case before.Size() > maxFileBytes:
-		return "", nil, errors.New("the file is over the limit of 64 MiB")
+		return "", nil, errTooLarge
 	}
 	path := paths.Real(name)
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return "", nil, err
 	}
-	if now, err := os.Stat(path); err != nil || now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) {
-		return "", nil, errChanged
+	return path, content, cmp.Or(p.checkUnchanged(name), checkEditable(name, content))
+}
+
+func (p *Planner) checkUnchanged(name string) error {
+	before := p.watched[name]
+	if now, err := os.Stat(name); err != nil || now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) {
+		return errChanged
+	}
+	return nil
+}
+
+// checkEditable refuses content in which the offsets of links do not hold.
+func checkEditable(name string, content []byte) error {
+	if document.FormatOf(name) == document.Parquet {
+		return errors.New("Parquet is not rewritten") //nolint:staticcheck // It is a name.
 	}
 	if document.IsPacked(content) {
-		return "", nil, errors.New("the file is compressed")
+		return errors.New("the file is compressed, so only --to repairs it")
 	}
 	text := textio.Decode(content)
 	if document.FormatOf(name) == document.HTML {
 		text = textio.Page(text, "")
 	}
 	if !bytes.HasSuffix(content, text) {
-		return "", nil, errors.New("the file is UTF-16, or declares a charset other than UTF-8")
+		return errors.New("the file is UTF-16, or declares a charset other than UTF-8")
 	}
-	return path, content, nil
+	return nil
 }
 
 // planFile keeps the repairs that read back as meant, and that change nothing else.
@@ -172,7 +201,7 @@ func planFile(patch Patch, findings []check.Finding) (Patch, []Skip) {
 	for _, e := range unspelt {
 		skipped = append(skipped, Skip{e.Finding, "the suggestion cannot be written safely here"})
 	}
-	patch, refused := patch.extend(edits, readingOf(patch.Name, patch.before))
+	patch, refused := patch.extend(edits, patch.readingOf(patch.before))
 	for _, e := range refused {
 		skipped = append(skipped,
 			Skip{e.Finding, "that would also change a heading, the columns of a table, or another link"})

@@ -16,13 +16,14 @@ type reading struct {
 	targets []string
 }
 
-func readingOf(name string, content []byte) (r reading) {
-	for link, err := range extract.Read(bytes.NewReader(content), name, extract.Options{Flawed: true}) {
+func (p Patch) readingOf(content []byte) (r reading) {
+	opts := extract.Options{Flawed: true, TextFields: p.textFields}
+	for link, err := range extract.Read(bytes.NewReader(content), p.Name, opts) {
 		if err == nil {
 			r.links = append(r.links, link)
 		}
 	}
-	format := document.FormatOf(name)
+	format := document.FormatOf(p.Name)
 	anchors, _ := extract.ReadAnchors(bytes.NewReader(content), format) // It fails alike before and after.
 	r.targets = append(slices.Sorted(anchors.All()), layoutOf(content, format)...)
 	return r
@@ -32,7 +33,7 @@ func readingOf(name string, content []byte) (r reading) {
 func (p Patch) misread() (wrong []int) {
 	content, starts := p.after()
 	read := map[int64]spelling{}
-	for _, link := range readingOf(p.Name, content).links {
+	for _, link := range p.readingOf(content).links {
 		read[link.Start] = spelling{link.Text, link.URL}
 	}
 	for i, e := range p.edits {
@@ -47,7 +48,7 @@ func (p Patch) misread() (wrong []int) {
 // targets, but for the addresses that were replaced.
 func (p Patch) keeps(before reading) bool {
 	content, _ := p.after()
-	after := readingOf(p.Name, content)
+	after := p.readingOf(content)
 	repaired := map[int64]string{}
 	for _, e := range p.edits {
 		repaired[e.Start] = e.spellings[0].url

@@ -23,6 +23,8 @@ type renameLog struct {
 	from, to map[string][]int
 	// sorted holds the keys of from, once a folder has been asked for.
 	sorted []string
+	// followed has the answers of follow, as many links may lead to one large folder.
+	followed map[string]string
 }
 
 // An event is a rename, or a deletion if it has no new name.
@@ -33,7 +35,7 @@ var emptyBlobs = map[string]bool{"e69de29bb2d1d643": true, "473a0f4c3be8a936": t
 
 // readRenames leaves the log short where git fails, as that costs only suggestions.
 func readRenames(ctx context.Context, root string, commits int) *renameLog {
-	log := &renameLog{root: root, from: map[string][]int{}, to: map[string][]int{}}
+	log := &renameLog{root: root, from: map[string][]int{}, to: map[string][]int{}, followed: map[string]string{}}
 	list, err := git.Output(ctx, root, "rev-list", "--no-merges", "--date-order",
 		"--max-count="+strconv.Itoa(commits), "HEAD", "--")
 	if err != nil {
@@ -79,7 +81,12 @@ func (l *renameLog) exists(name string) bool {
 
 // follow returns today's name of the last file or folder that was called name, or "" if it is gone.
 func (l *renameLog) follow(name string) string {
-	return cmp.Or(l.followFile(name), l.followFolder(name))
+	today, known := l.followed[name]
+	if !known {
+		today = cmp.Or(l.followFile(name), l.followFolder(name))
+		l.followed[name] = today
+	}
+	return today
 }
 
 func (l *renameLog) followFile(name string) string {

@@ -87,6 +87,11 @@ func (b *Baseline) adoptCheckoutOf(input string) {
 	}
 }
 
+// HasStale reports whether Finish would find an entry that is no longer needed.
+func (b *Baseline) HasStale(wholeInputs []string) bool {
+	return b != nil && len(b.comparison.Stale(wholeInputs)) > 0
+}
+
 // Finish updates the file if that was asked for, and names the entries that are
 // no longer needed. wholeInputs are those that the run saw all of.
 func (b *Baseline) Finish(ctx context.Context, wholeInputs []string) error {

@@ -1,11 +1,11 @@
 package output
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -20,54 +20,71 @@ const (
 	stepSummaryBytes = 1 << 20
 )
 
-// Reports passes findings to every output. Text and CSV are written as the
-// findings arrive, and the findings are held only if another format needs them.
+// Reports passes findings to every output. The outputs keep their own errors, so writing gives none.
 type Reports struct {
-	outputs *Outputs
-	// forFiles and forStdout differ only in their colour.
-	forFiles, forStdout report.Report
-	// streams has a writer for each file that streams.
-	streams       map[*file]*report.Writer
-	holdsFindings bool
-	failed        bool
-	stopFlushing  func()
-	start         func() error
-	// held is in chunks, since one slice would be copied whole each time that it grew.
-	held [][]check.Finding
+	outputs      *Outputs
+	head         report.Report
+	failed       bool
+	stopFlushing func()
+	start        func() error
+	// files are in the order of the outputs' files.
+	files []*reportWriter
+	// stepSummary is nil unless a workflow's step takes one. It writes to stepText.
+	stepSummary *reportWriter
+	stepText    bytes.Buffer
 
-	mu sync.Mutex // guards what follows, and standard output
-	// live is nil if the format of standard output does not stream.
-	live      *report.Writer
+	mu        sync.Mutex // guards what follows, and standard output
+	stdout    *reportWriter
 	unflushed bool
+}
+
+// A reportWriter has its own settings, as the outputs differ in colour and size.
+type reportWriter struct {
+	*report.Writer
+	settings report.Report
+}
+
+func newReportWriter(out io.Writer, format report.Format, settings report.Report) (w *reportWriter, err error) {
+	w = &reportWriter{settings: settings}
+	w.Writer, err = report.NewWriter(out, format, &w.settings)
+	return w, err
+}
+
+func (w *reportWriter) finish(end Ending) error {
+	w.settings.Files, w.settings.PassedOver = end.Files, end.PassedOver
+	w.settings.Fingerprint, w.settings.Problems = end.Fingerprint, end.Problems
+	return w.Close()
 }
 
 // NewReports takes the settings from head, and the columns from a function that
 // is called when the first finding has come. Call Finish or Abandon on the result.
 func (o *Outputs) NewReports(head report.Report, columns func() []report.Column) *Reports {
-	r := &Reports{outputs: o, forFiles: head, streams: map[*file]*report.Writer{}}
+	r := &Reports{outputs: o, head: head}
 	r.start = sync.OnceValue(func() error {
-		r.forFiles.Columns = columns()
-		return r.openStreams()
+		r.head.Columns = columns()
+		return r.openWriters()
 	})
 	r.stopFlushing = every(flushInterval, r.flush)
 	return r
 }
 
-func (r *Reports) openStreams() (err error) {
+func (r *Reports) openWriters() (err error) {
 	o := r.outputs
-	r.forStdout = r.forFiles
-	r.forStdout.Color = o.stdout.takesColor
 	for _, f := range o.files {
-		if f.format.Streams() {
-			if r.streams[f], err = report.NewWriter(f, f.format, &r.forFiles); err != nil {
-				return err
-			}
+		w, err := newReportWriter(f, f.format, r.head)
+		if err != nil {
+			return err
+		}
+		r.files = append(r.files, w)
+	}
+	if os.Getenv(stepSummaryVariable) != "" && o.stdout.format == report.GitHub {
+		if r.stepSummary, err = newReportWriter(&r.stepText, report.Markdown, r.head); err != nil {
+			return err
 		}
 	}
-	if o.stdout.format.Streams() {
-		r.live, err = report.NewWriter(&o.stdout, o.stdout.format, &r.forStdout)
-	}
-	r.holdsFindings = r.live == nil || len(r.streams) < len(o.files)
+	settings := r.head
+	settings.Color = o.stdout.takesColor
+	r.stdout, err = newReportWriter(&o.stdout, o.stdout.format, settings)
 	return err
 }
 
@@ -76,7 +93,7 @@ func (r *Reports) flush() {
 	defer r.mu.Unlock()
 	if r.unflushed {
 		r.unflushed = false
-		_ = r.live.Flush() // The outputs keep their own errors.
+		_ = r.stdout.Flush()
 	}
 }
 
@@ -85,29 +102,18 @@ func (r *Reports) Add(f *check.Finding) bool {
 	if r.start() != nil {
 		return false
 	}
-	r.failed = r.failed || r.forFiles.Fails(f)
-	if r.holdsFindings {
-		r.hold(f)
+	r.failed = r.failed || r.head.Fails(f)
+	for _, w := range r.files {
+		_ = w.Write(f)
 	}
-	for _, stream := range r.streams {
-		_ = stream.Write(f) // The outputs keep their own errors.
+	if r.stepSummary != nil {
+		_ = r.stepSummary.Write(f)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.live != nil {
-		_ = r.live.Write(f)
-		r.unflushed = true
-	}
-	return r.outputs.stdout.err == nil || len(r.outputs.files) > 0
-}
-
-func (r *Reports) hold(f *check.Finding) {
-	const chunkSize = 1024
-	if len(r.held) == 0 || len(r.held[len(r.held)-1]) == chunkSize {
-		r.held = append(r.held, make([]check.Finding, 0, chunkSize))
-	}
-	last := &r.held[len(r.held)-1]
-	*last = append(*last, *f)
+	_ = r.stdout.Write(f)
+	r.unflushed = true
+	return r.outputs.stdout.err == nil || len(r.files) > 0
 }
 
 // Failed reports whether any finding so far fails the run.
@@ -129,35 +135,26 @@ func (r *Reports) Finish(end Ending) error {
 	if err := r.start(); err != nil {
 		return err
 	}
-	r.forFiles.Files, r.forFiles.PassedOver = end.Files, end.PassedOver
-	r.forFiles.Fingerprint, r.forFiles.Problems = end.Fingerprint, end.Problems
-	r.forFiles.Findings, r.held = slices.Concat(r.held...), nil
-	r.forStdout = r.forFiles
-	r.forStdout.Color = r.outputs.stdout.takesColor
-
 	var errs []error
-	for _, f := range r.outputs.files {
-		if stream := r.streams[f]; stream != nil {
-			errs = append(errs, stream.Close(), f.saveDraft())
-		} else {
-			errs = append(errs, f.save(func(w io.Writer) error { return report.Write(w, f.format, r.forFiles) }))
+	for i, f := range r.outputs.files {
+		err := r.files[i].finish(end)
+		if err == nil {
+			err = f.saveDraft()
 		}
+		errs = append(errs, err)
 	}
-	stdout := &r.outputs.stdout
-	if summary := os.Getenv("GITHUB_STEP_SUMMARY"); summary != "" && stdout.format == report.GitHub {
-		errs = append(errs, appendStepSummary(summary, r.forFiles))
+	if r.stepSummary != nil {
+		errs = append(errs, r.appendStepSummary(end))
 	}
-	if r.live != nil {
-		errs = append(errs, r.live.Close())
-	} else {
-		errs = append(errs, report.Write(stdout, stdout.format, r.forStdout))
-	}
+	errs = append(errs, r.stdout.finish(end))
 	r.outputs.console.Errors(end.Problems)
-	return errors.Join(append(errs, stdout.failure())...)
+	return errors.Join(append(errs, r.outputs.stdout.failure())...)
 }
 
-func appendStepSummary(name string, r report.Report) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+const stepSummaryVariable = "GITHUB_STEP_SUMMARY"
+
+func (r *Reports) appendStepSummary(end Ending) error {
+	file, err := os.OpenFile(os.Getenv(stepSummaryVariable), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return fmt.Errorf("writing the step summary: %w", err)
 	}
@@ -166,6 +163,20 @@ func appendStepSummary(name string, r report.Report) error {
 	if err != nil || used >= stepSummaryBytes {
 		return err
 	}
-	r.MaxBytes = stepSummaryBytes - int(used)
-	return errors.Join(report.Write(file, report.Markdown, r), file.Close())
+	r.stepSummary.settings.MaxBytes = stepSummaryBytes - int(used)
+	if err := r.stepSummary.finish(end); err != nil {
+		return err
+	}
+	_, err = r.stepText.WriteTo(file)
+	return errors.Join(err, file.Close())
+}
+
+// WriteDiff writes a diff to every output.
+func (o *Outputs) WriteDiff(diff report.Diff, settings report.Report) error {
+	var errs []error
+	for _, f := range o.files {
+		errs = append(errs, f.save(func(w io.Writer) error { return diff.Write(w, f.format, &settings) }))
+	}
+	settings.Color = o.stdout.takesColor
+	return errors.Join(append(errs, diff.Write(&o.stdout, o.stdout.format, &settings), o.stdout.failure())...)
 }

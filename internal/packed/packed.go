@@ -1,4 +1,5 @@
-package input
+// Package packed reads and writes files that are compressed with gzip or Zstandard.
+package packed
 
 import (
 	"bufio"
@@ -15,9 +16,9 @@ import (
 // maxWindowBytes is the memory that a Zstandard file may ask for. The zstd command has the same limit.
 const maxWindowBytes = 128 << 20
 
-// Decompress returns the content of r, which may be compressed. It goes by the
+// NewReader returns the content of r, which may be compressed. It goes by the
 // first bytes, because standard input has no name.
-func Decompress(r *bufio.Reader) (io.Reader, error) {
+func NewReader(r *bufio.Reader) (io.Reader, error) {
 	const magicBytes = 4
 	head, err := r.Peek(magicBytes)
 	switch {
@@ -54,3 +55,18 @@ func explain(err error) error {
 	}
 	return fmt.Errorf("the archive is damaged: %w", err)
 }
+
+// NewWriter compresses as a file that starts with head is compressed, or not at all. Close the result.
+func NewWriter(w io.Writer, head []byte) (io.WriteCloser, error) {
+	switch {
+	case document.IsGzip(head):
+		return gzip.NewWriter(w), nil
+	case document.IsZstd(head):
+		return zstd.NewWriter(w)
+	}
+	return plain{w}, nil
+}
+
+type plain struct{ io.Writer }
+
+func (plain) Close() error { return nil }

@@ -1,0 +1,78 @@
+package report_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/report"
+)
+
+func withOneCause() report.Report {
+	var r report.Report
+	for i := range 50 {
+		f := finding("dump.jsonl", i+1, fmt.Sprint("https://gone.org/", i%10),
+			verdict.For(verdict.NoSuchHost, "no such host"))
+		f.Record = fmt.Sprint("r", i)
+		r.Findings = append(r.Findings, f)
+	}
+	known := finding("z.md", 2, "https://a.org/accepted", notFound)
+	known.Known = true
+	r.Findings = append(r.Findings, finding("z.md", 1, "https://a.org/dead", notFound), known)
+	return r
+}
+
+func TestACauseIsOneFinding(t *testing.T) {
+	assertEqual(t, render(t, report.Text, withOneCause()), `z.md:1:3: broken https://a.org/dead
+    a.org answered 404 Not Found [not-found]
+
+dump.jsonl:1:3: broken https://gone.org/0
+    in record r0
+    no such host [no-such-host]
+    50 links to gone.org in all; also at dump.jsonl:2:3 (record r1), dump.jsonl:3:3 (record r2), `+
+		`dump.jsonl:4:3 (record r3) and 46 more places
+
+0 GitHub, 0 gist, 0 blog and 52 other links
+52 links: 52 broken, 0 suspect, 0 archived, 0 unverified, 0 moved, 0 ok, 0 skipped; 51 new, 1 known; `+
+		"12 distinct targets (12 broken)\n")
+	for _, format := range []report.Format{report.Markdown, report.GitHub} {
+		text := render(t, format, withOneCause())
+		assertEqual(t, []int{strings.Count(text, "https://"), strings.Count(text, "50 links")}, []int{2, 1})
+	}
+}
+
+func TestVerboseTextAndCSVKeepEveryRow(t *testing.T) {
+	r := withOneCause()
+	r.Verbose = true
+	for _, format := range []report.Format{report.Text, report.CSV} {
+		assertEqual(t, strings.Count(render(t, format, r), "no-such-host"), 50)
+	}
+}
+
+func misspelt() report.Report {
+	missing := verdict.For(verdict.MissingPath, "it does not exist")
+	r := report.Report{Findings: []check.Finding{
+		local("a.md", "other.md", missing), local("b.md", "other.md", missing),
+		local("a.md", "docs/my%20plan.md", missing), local("a.md", "./docs/my plan.md#lid", missing),
+		local("docs/b.md", "my%20plan.md?plain=1", missing), local("docs/b.md", "/docs/my%20plan.md", missing),
+	}}
+	r.Findings[5].Root = "."
+	return r
+}
+
+func TestAFileIsOneTargetHoweverItIsSpelt(t *testing.T) {
+	r, err := read(render(t, report.JSON, misspelt()))
+	must(t, err)
+	r.GroupBy = report.ByTarget
+	rows := strings.Split(render(t, report.CSV, r), "\n")
+	assertEqual(t, []string{rows[1][:17], rows[2][:10], rows[3]}, []string{"docs/my plan.md,4", "other.md,2", ""})
+}
+
+func TestGroupByRecord(t *testing.T) {
+	r := withOneCause()
+	r.GroupBy, r.Findings = report.ByRecord, r.Findings[49:]
+	assertEqual(t, render(t, report.CSV, r), "file,record,links,broken,suspect,archived,unverified,moved,ok,skipped\n"+
+		"z.md,,2,2,0,0,0,0,0,0\ndump.jsonl,r49,1,1,0,0,0,0,0,0\n")
+}

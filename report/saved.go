@@ -1,0 +1,74 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/stored"
+)
+
+// A Saved is a report that was written as [JSON]. Its findings stay in the file until they are asked for.
+type Saved struct {
+	// Report has no Findings.
+	Report
+	// Inputs are the files that have findings.
+	Inputs []string
+	source io.ReadSeeker
+}
+
+// Open reads a saved report through once, to see that it is whole.
+func Open(source io.ReadSeeker) (*Saved, error) {
+	type members struct {
+		jsonHead
+		jsonTail
+	}
+	type essentials struct {
+		File   string         `json:"file"`
+		Status verdict.Status `json:"status"`
+	}
+	s, count := &Saved{source: source}, 0
+	saved, err := stored.Read[members](source, stored.Report, findingsMember, func(f *essentials) error {
+		count++
+		if f.Status == "" {
+			return fmt.Errorf("a damaged report: finding %d has no status", count)
+		}
+		if len(s.Inputs) == 0 || f.File != s.Inputs[len(s.Inputs)-1] {
+			s.Inputs = append(s.Inputs, f.File)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.Report = Report{
+		Shard: saved.Shard, Fingerprint: saved.Fingerprint, Columns: saved.Columns,
+		Dir: saved.Dir, Files: saved.Files, PassedOver: saved.PassedOver,
+		FailOn: slices.Concat(saved.FailOn, saved.FailOnDrift), Problems: saved.Problems,
+	}
+	return s, nil
+}
+
+var errStopped = errors.New("no more findings are wanted")
+
+// All yields the findings, whose links have no byte ranges.
+func (s *Saved) All() iter.Seq2[check.Finding, error] {
+	return func(yield func(check.Finding, error) bool) {
+		_, err := s.source.Seek(0, io.SeekStart)
+		if err == nil {
+			_, err = stored.Read[stored.Header](s.source, stored.Report, findingsMember, func(r *row) error {
+				if !yield(r.finding(), nil) {
+					return errStopped
+				}
+				return nil
+			})
+		}
+		if err != nil && !errors.Is(err, errStopped) {
+			yield(check.Finding{}, err)
+		}
+	}
+}
