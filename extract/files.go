@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"runtime"
+	"syscall"
 
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/internal/address"
@@ -177,7 +178,7 @@ func (in source) openAndRead(ctx context.Context, opts *Options, yield func(Link
 		}
 		r, in.format = bytes.NewReader(page.Body), page.Format
 	default:
-		file, err := os.Open(in.Name)
+		file, err := in.open()
 		if err != nil {
 			return err
 		}
@@ -185,4 +186,12 @@ func (in source) openAndRead(ctx context.Context, opts *Options, yield func(Link
 		r = file
 	}
 	return in.read(r, opts, yield)
+}
+
+func (in source) open() (*os.File, error) {
+	if in.Named {
+		return os.Open(in.Name)
+	}
+	// What a folder yields is a regular file. The flag spares it four system calls, by which Go would find that out.
+	return os.OpenFile(in.Name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }

@@ -93,7 +93,7 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	case syn.lines != nil:
 		err = b.readLines(e.syntax.lines(), &e)
 	default:
-		err = b.readWhole(in.Size, &e)
+		err = b.readWhole(input.SizeOf(r), &e)
 	}
 	if err == nil && e.ignored.IsOpen() {
 		opts.warnf("%s has a linkvet-ignore-start with no linkvet-ignore-end, so the rest of it is skipped", in.Name)

@@ -3,6 +3,7 @@ package verdict
 // Advice says in a few words what to do about a link with the reason.
 func (r Reason) Advice() string { return advice[r] }
 
+//nolint:gosec // It names a variable for a token, and holds none.
 var advice = map[Reason]string{
 	Excluded:             "Nothing",
 	Offline:              "Run without --offline",

@@ -3,13 +3,12 @@ package address
 import (
 	"strings"
 
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 var (
 	keyAlphabet = lazyregexp.New(`^[\w.~+/=-]+$`)
-	// wordOrNumber matches such parts of a name as "python3" and "2020".
-	wordOrNumber = lazyregexp.New(`^(?:[A-Za-z]{0,31}\d{0,4}|\d+)$`)
 )
 
 // HasKeyAlphabet reports whether text has only what hexadecimal, base64 and their like are written in.
@@ -22,11 +21,19 @@ func LooksGenerated(text string) bool {
 		return false
 	}
 	for part := range strings.FieldsFuncSeq(text, isJoiner) {
-		if len(part) >= shortestPart && !wordOrNumber().MatchString(part) {
+		if len(part) >= shortestPart && !isWordOrNumber(part) {
 			return HasKeyAlphabet(text)
 		}
 	}
 	return false
+}
+
+// isWordOrNumber is true of such parts of a name as "python3" and "2020".
+func isWordOrNumber(part string) bool {
+	const longestWord, longestSuffix = 31, 4
+	word := strings.TrimRight(part, "0123456789")
+	return word == "" ||
+		len(word) <= longestWord && len(part)-len(word) <= longestSuffix && ascii.Every(word, ascii.IsLetter)
 }
 
 func isJoiner(r rune) bool { return strings.ContainsRune("-_.~+/=", r) }

@@ -34,7 +34,7 @@ func IsNotSpace(c byte) bool { return !IsSpace(c) }
 func IsOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
 // Every reports whether all bytes of the text pass the test.
-func Every[Text string | []byte](text Text, test func(byte) bool) bool {
+func Every[Text ~string | ~[]byte](text Text, test func(byte) bool) bool {
 	for i := range len(text) {
 		if !test(text[i]) {
 			return false
@@ -42,3 +42,21 @@ func Every[Text string | []byte](text Text, test func(byte) bool) bool {
 	}
 	return true
 }
+
+// Alphanumerics are the letters and digits.
+const Alphanumerics = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+// A Set is [IsOneOf] for a loop over every byte of a text.
+type Set [256]bool
+
+// SetOf returns the set of the bytes in a string.
+func SetOf(bytes string) *Set {
+	var s Set
+	for _, c := range []byte(bytes) {
+		s[c] = true
+	}
+	return &s
+}
+
+// Has reports whether c is in the set.
+func (s *Set) Has(c byte) bool { return s[c] }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // Names are compared in lower case and by their letters and digits alone, so
@@ -53,7 +54,7 @@ func IsName(name string) bool {
 	name = strings.ToLower(name)
 	for _, ending := range []string{"key", "pass", "pwd", "auth"} {
 		if qualifier, ok := strings.CutSuffix(name, ending); ok && qualifier != "" &&
-			!isAlphanumeric(qualifier[len(qualifier)-1]) {
+			!ascii.IsAlphanumeric(qualifier[len(qualifier)-1]) {
 			return true
 		}
 	}

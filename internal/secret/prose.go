@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/address"
@@ -10,9 +11,10 @@ import (
 const value = `("[^"\n]+"|'[^'\n]+'|[^\s"'` + "`" + `]+)`
 
 var (
+	nameParts = strings.Fields("token secret pass pwd key credential auth cookie session")
 	// assignment matches the likes of api_key = x, "password": "x", --token x and "the password is x".
 	assignment = lazyregexp.New(
-		`(?i)(?:^|[^\w.-])(--?)?([\w.-]*(?:token|secret|pass|pwd|key|credential|auth|cookie|session)[\w.-]*)[*"'` +
+		`(?i)(?:^|[^\w.-])(--?)?([\w.-]*(?:` + strings.Join(nameParts, "|") + `)[\w.-]*)[*"'` +
 			"`" + `\]]*` +
 			`([ \t]*(?::=|=>|[:=])[* \t]*|[ \t]+(?:is[ \t]+)?)(?:(?:bearer|basic|token)[ \t]+)?` + "`?" + value)
 	// login matches the password that curl and its like are given, and a header's credentials.
@@ -20,7 +22,6 @@ var (
 		`--auth)[ =]?["']?[^\s:"']*:([^\s"']+)|\bBearer ([\w.~+/=-]*\d[\w.~+/=-]*)`)
 	// standIn matches what only refers to a secret, such as $TOKEN and <password>, and the rest of Token::Name.
 	standIn = lazyregexp.New(`^["']?(?:[$<{%:]|\*\*\*|https?://)`)
-	word    = lazyregexp.New(`[^\s"'<>()\[\]{},;` + "`" + `]{16,}`)
 )
 
 // MaskProse is [Mask] for a stretch of someone's file, where a secret can also
@@ -29,7 +30,15 @@ func MaskProse(text string) string {
 	return maskGeneratedWords(maskLogins(maskAssignments(Mask(text))))
 }
 
+// hasAny spares most texts a pattern, which takes a hundred times as long.
+func hasAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
 func maskAssignments(text string) string {
+	if !hasAny(strings.ToLower(text), nameParts...) {
+		return text
+	}
 	e := editor{text: text}
 	for at := 0; at < len(text); {
 		match := assignment().FindStringSubmatchIndex(text[at:])
@@ -63,6 +72,9 @@ func isUnlikeAWord(text string) bool {
 }
 
 func maskLogins(text string) string {
+	if !hasAny(text, "-u", "-U", "-a", "Bearer ") {
+		return text
+	}
 	e := editor{text: text}
 	for _, match := range login().FindAllStringSubmatchIndex(text, -1) {
 		if start, end := max(match[2], match[4]), max(match[3], match[5]); !standIn().MatchString(text[start:end]) &&
@@ -75,13 +87,16 @@ func maskLogins(text string) string {
 
 // maskGeneratedWords leaves addresses and paths, whose ids are no secrets, and commits, which have no capitals.
 func maskGeneratedWords(text string) string {
+	const wordEnds = " \t\r\n\f\"'<>()[]{},;`"
 	e := editor{text: text}
-	for _, match := range word().FindAllStringIndex(text, -1) {
-		found := strings.TrimRight(text[match[0]:match[1]], punctuation)
-		isMixed := strings.ToLower(found) != found && strings.ContainsAny(found, "0123456789")
-		if isMixed && !strings.ContainsAny(found, "/.") && address.LooksGenerated(found) {
-			e.hide(match[0], match[0]+len(found))
+	for start := 0; start < len(text); start++ {
+		word := untilAny(text[start:], wordEnds)
+		found := strings.TrimRight(word, punctuation)
+		if !strings.ContainsAny(found, "/.") && address.LooksGenerated(found) &&
+			strings.ToLower(found) != found && strings.ContainsAny(found, "0123456789") {
+			e.hide(start, start+len(found))
 		}
+		start += len(word)
 	}
 	return e.result()
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -14,7 +15,8 @@ const tokenPrefixes = `gh[pousr]_|github_pat_|gl(?:pat|dt|ptt|cbt|rt)-|` +
 	`AIza|ya29\.|A[KS]IA|do[opr]_v1_|shp[a-z]{2}_|SG\.`
 
 var (
-	tokenPrefix = lazyregexp.New(`^(?:` + tokenPrefixes + `)`)
+	tokenInitials = ascii.SetOf("gnpxhrsAydSe")
+	tokenPrefix   = lazyregexp.New(`^(?:` + tokenPrefixes + `)`)
 	// issuedToken also matches a JSON Web Token.
 	issuedToken = lazyregexp.New(`^(?:(?:` + tokenPrefixes +
 		`)(?:[\w-]{16,}(?:\.[\w-]{16,})*)|eyJ[\w-]{8,}\.eyJ[\w-]+\.[\w-]*)`)
@@ -22,10 +24,10 @@ var (
 
 // maskTokens hides the tokens that are known by their shape alone, wherever they stand.
 func maskTokens(text string) string {
-	const shortestToken, initials = 18, "gnpxhrsAydSe"
+	const shortestToken = 18
 	e := editor{text: text}
 	for at := 0; at+shortestToken <= len(text); at++ {
-		if strings.IndexByte(initials, text[at]) < 0 || !startsWord(text, at) ||
+		if !tokenInitials.Has(text[at]) || !startsWord(text, at) ||
 			!isOneWord(text[at+len("ya29."):at+shortestToken]) {
 			continue
 		}
@@ -40,15 +42,13 @@ func maskTokens(text string) string {
 
 // startsWord allows that an escape such as %3D or \n has ended the word before.
 func startsWord(text string, at int) bool {
-	return at == 0 || !isAlphanumeric(text[at-1]) || at >= len("%3D") && text[at-len("%3D")] == '%' ||
+	return at == 0 || !ascii.IsAlphanumeric(text[at-1]) || at >= len("%3D") && text[at-len("%3D")] == '%' ||
 		at >= len(`\n`) && text[at-len(`\n`)] == '\\'
 }
 
-func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|' ' && c|' ' <= 'z' }
-
 func isOneWord(text string) bool {
 	for _, c := range []byte(text) {
-		if !isAlphanumeric(c) && c != '_' && c != '-' {
+		if !ascii.IsAlphanumeric(c) && c != '_' && c != '-' {
 			return false
 		}
 	}

@@ -29,7 +29,6 @@ var ErrNoFiles = errors.New("no input files")
 type File struct {
 	Name string // slash-separated, or a page's address, or Stdin
 	Root string // what a leading "/" means in its links
-	Size int64  // in bytes, if known
 	// Named files were asked for outright, not found in a folder or by a glob.
 	Named bool
 	// IsFixture is set for a test's file in a checkout, unless the input led straight to it.
@@ -163,7 +162,7 @@ func (f *finder) add(ctx context.Context, name string) {
 	default:
 		// A hook names whatever has changed.
 		isFixture := f.opts.ForceExclude && f.isFixture(f.workDir, name)
-		f.addFile(File{Name: name, Size: info.Size(), Named: true, IsFixture: isFixture}, f.folderOf(name))
+		f.addFile(File{Name: name, Named: true, IsFixture: isFixture}, f.folderOf(name))
 	}
 }
 
@@ -186,7 +185,7 @@ func (f *finder) addGlob(ctx context.Context, glob string) {
 			f.addFolder(ctx, name)
 		case info.Mode().IsRegular():
 			base, _ := doublestar.SplitPattern(filepath.ToSlash(glob))
-			f.addFile(File{Name: name, Size: info.Size(), IsFixture: f.isFixture(base, name)}, f.folderOf(name))
+			f.addFile(File{Name: name, IsFixture: f.isFixture(base, name)}, f.folderOf(name))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/internal/packed"
 
@@ -38,27 +39,38 @@ type Reader struct {
 
 // Reset starts on another input, which may be compressed.
 func (r *Reader) Reset(source io.Reader) error {
-	if r.raw.Size() == 0 {
-		r.raw, r.decoded = *bufio.NewReaderSize(nil, 8*headBytes), *bufio.NewReaderSize(nil, 8*headBytes)
-	}
-	r.raw.Reset(source)
-	content, err := packed.NewReader(&r.raw)
+	r.text = refill(&r.raw, source)
+	content, err := packed.NewReader(r.text)
 	if err != nil {
 		return err
 	}
-	r.unpacked.Reset(content)
-	mark, err := r.unpacked.Peek(len(textio.UTF8BOM))
+	if content != io.Reader(r.text) {
+		r.text = refill(&r.unpacked, content)
+	}
+	mark, err := r.text.Peek(len(textio.UTF8BOM))
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	r.Start = (Position{Line: 1, Column: 1})
+	r.Start = Position{Line: 1, Column: 1}
 	if string(mark) == textio.UTF8BOM {
 		r.Start.Offset = int64(len(textio.UTF8BOM))
 	}
-	r.decoded.Reset(textio.NewReader(&r.unpacked))
-	r.Head, _ = r.decoded.Peek(headBytes) // The decoder keeps its error until the text before it has been read.
-	r.text = withLineFeeds(&r.decoded, r.Head)
+	// No byte order mark starts with ASCII, and a decoder costs a small file more than its reading does.
+	if len(mark) > 0 && mark[0] >= utf8.RuneSelf {
+		r.text = refill(&r.decoded, textio.NewReader(r.text))
+	}
+	r.Head, _ = r.text.Peek(headBytes) // An error comes again when the text before it has been read.
+	r.text = withLineFeeds(r.text, r.Head)
 	return nil
+}
+
+// refill has a buffer read from another source.
+func refill(buffer *bufio.Reader, source io.Reader) *bufio.Reader {
+	if buffer.Size() == 0 {
+		*buffer = *bufio.NewReaderSize(nil, 8*headBytes)
+	}
+	buffer.Reset(source)
+	return buffer
 }
 
 func (r *Reader) Read(p []byte) (int, error) { return r.text.Read(p) }
@@ -103,15 +115,15 @@ func ReadAll(source io.Reader) ([]byte, error) {
 	if err := r.Reset(source); err != nil {
 		return nil, err
 	}
-	text, err := r.All(sizeOf(source))
+	text, err := r.All(SizeOf(source))
 	if errors.Is(err, ErrTooLarge) {
 		return nil, fmt.Errorf("the file is %w", err)
 	}
 	return text, err
 }
 
-// sizeOf returns a file's size, or 0 for any other reader.
-func sizeOf(source io.Reader) int64 {
+// SizeOf returns a file's size, or 0 for any other reader.
+func SizeOf(source io.Reader) int64 {
 	if file, ok := source.(fs.File); ok {
 		if info, err := file.Stat(); err == nil {
 			return info.Size()

@@ -110,13 +110,8 @@ func (w *walk) wants(name string) bool {
 }
 
 func (w *walk) addEntry(name string, entry fs.DirEntry) {
-	if entry.Type()&fs.ModeSymlink != 0 && !w.follows(name) {
-		return
-	}
-	if info, err := os.Stat(name); err != nil {
-		w.errs = append(w.errs, Error(name, err))
-	} else if info.Mode().IsRegular() {
-		w.addFile(File{Name: name, Size: info.Size(), IsFixture: w.isFixture(w.folder, name)}, w.folder)
+	if entry.Type().IsRegular() || entry.Type()&fs.ModeSymlink != 0 && w.follows(name) {
+		w.addFile(File{Name: name, IsFixture: w.isFixture(w.folder, name)}, w.folder)
 	}
 }
 
@@ -128,7 +123,9 @@ func (w *walk) follows(name string) bool {
 		w.opts.OnBadLink(filepath.ToSlash(name), leadsNowhere)
 		return false
 	}
-	return w.staysWithin(w.top, name) && (!paths.IsWithin(paths.Real(w.folder), target) || !w.wants(target))
+	info, err := os.Stat(target)
+	return w.staysWithin(w.top, name) && err == nil && info.Mode().IsRegular() &&
+		(!paths.IsWithin(paths.Real(w.folder), target) || !w.wants(target))
 }
 
 // staysWithin warns of a symbolic link that does not.

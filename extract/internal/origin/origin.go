@@ -40,11 +40,8 @@ var (
 // Of reads the start of a text. Its header is the lines of the form "Name: value", and one title.
 func Of(text []byte) (h Header) {
 	text = text[:min(len(text), headerBytes)]
-	if bytes.Contains(text, []byte("archived by the owner")) {
+	if bytes.Contains(text, []byte("It is now read-only")) {
 		h.Archive = bannerIn(text)
-	}
-	if !bytes.Contains(text, []byte("github.com/")) && !bytes.Contains(text, []byte(" · ")) {
-		return h
 	}
 	titles := 0
 	for line := range bytes.Lines(text) {
@@ -52,7 +49,7 @@ func Of(text []byte) (h Header) {
 		if h.takeFrom(line) {
 			return h
 		}
-		if bytes.ContainsFunc(line, unicode.IsLetter) && line[0] != '<' && !fieldLine().Match(line) {
+		if bytes.ContainsFunc(line, unicode.IsLetter) && line[0] != '<' && !isField(line) {
 			titles++
 		}
 		if titles > 1 {
@@ -62,11 +59,18 @@ func Of(text []byte) (h Header) {
 	return h
 }
 
+func isField(line []byte) bool { return bytes.IndexByte(line, ':') >= 0 && fieldLine().Match(line) }
+
 // takeFrom reports whether a line of the header names the page's repository.
 func (h *Header) takeFrom(line []byte) bool {
-	if title := pageTitle().FindSubmatch(line); title != nil {
-		h.Repo, h.IsThread = string(title[1])+string(title[2]), true
-		return true
+	if bytes.Contains(line, []byte("·")) {
+		if title := pageTitle().FindSubmatch(line); title != nil {
+			h.Repo, h.IsThread = string(title[1])+string(title[2]), true
+			return true
+		}
+	}
+	if !bytes.Contains(line, []byte("github.com/")) {
+		return false
 	}
 	var value []byte
 	if field := fieldLine().FindSubmatch(line); field != nil && sourceName().Match(field[1]) &&

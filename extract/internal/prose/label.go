@@ -137,7 +137,7 @@ func visibleText(label []byte) string {
 // EndsInLabel reports whether the last of some lines leaves a link's label open,
 // so that they have to be scanned together with the next.
 func EndsInLabel(lines scan.Text) bool {
-	if len(lines) > maxLabelBytes ||
+	if len(lines) > maxLabelBytes || bytes.IndexByte(lines, '[') < 0 && bytes.IndexByte(lines, '<') < 0 ||
 		isBlank(lines, lines.LineAt(bytes.LastIndexByte(lines[:max(0, len(lines)-1)], '\n')+1)) {
 		return false
 	}

@@ -23,6 +23,26 @@ var urlPattern = sync.OnceValue(func() *regexp.Regexp {
 	return pattern
 })
 
+// urlSize returns the size of the address that a token starts with, or 0.
+func urlSize(token []byte) int {
+	if isPlainURL(token) {
+		return len(token)
+	}
+	if match := urlPattern().FindIndex(simplified(token)); match != nil {
+		return match[1]
+	}
+	return 0
+}
+
+var plainURLBytes = ascii.SetOf(ascii.Alphanumerics + "-._~/%?=&#:+")
+
+// isPlainURL is true of most addresses, which have nothing for xurls to weigh.
+func isPlainURL(token Text) bool {
+	last := token.ByteAt(len(token) - 1)
+	return (token.HasAt(0, "https://") || token.HasAt(0, "http://")) && len(token) > len("https://") &&
+		(ascii.IsAlphanumeric(last) || last == '/') && ascii.Every(token, plainURLBytes.Has)
+}
+
 // An addressMatcher finds where an address that nothing delimits begins and ends.
 type addressMatcher struct {
 	Text
@@ -103,11 +123,11 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 	}
 	end := m.SkipBack(tok.End, start, isClosingPunctuation)
 	if !tok.template {
-		match := urlPattern().FindIndex(simplified(m.Slice(tok.Span)))
-		if match == nil {
+		size := urlSize(m.Slice(tok.Span))
+		if size == 0 {
 			return Hit{}, false
 		}
-		end = m.trimStrikethrough(Span{start, start + match[1]})
+		end = m.trimStrikethrough(Span{start, start + size})
 		end = m.trimEmphasis(Span{start, end})
 		end = m.trimPossessive(Span{start, end})
 		end = m.trimPosition(Span{start, end})

@@ -68,7 +68,7 @@ func (m referenceMatcher) isInOutput(found Hit) bool {
 	if m.HasAt(found.End, "}") && m.HasBefore(found.Start, ")") || m.HasBefore(found.Start, "{unnamed type") {
 		return true // C++ numbers its closures, as in {lambda(int)#1}.
 	}
-	if outputTail().Match(after) || m.followsKernelVersion(found.Start) {
+	if len(after) > 0 && outputTail().Match(after) || m.followsKernelVersion(found.Start) {
 		return true
 	}
 	before := bytes.Trim(m.lineBefore(found.Start), " \t>")

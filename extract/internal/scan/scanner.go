@@ -47,12 +47,7 @@ func (s *Scanner) Reset(text []byte) {
 }
 
 // triggers are the bytes at which a link in prose can be recognised.
-var triggers = func() (table [256]bool) {
-	for _, c := range ":#@.0123456789" {
-		table[c] = true
-	}
-	return table
-}()
+var triggers = ascii.SetOf(":#@.0123456789")
 
 // ScanText finds the links in a stretch of text that has no markup of its own.
 func (s *Scanner) ScanText(at Span, st Style) {
@@ -96,8 +91,9 @@ func (s *Scanner) continueRange(next *Hit) {
 
 // indexTrigger returns the offset of the first trigger, or len(text).
 func indexTrigger(text []byte) int {
+	set := triggers
 	for i, c := range text {
-		if triggers[c] {
+		if set.Has(c) {
 			return i
 		}
 	}

@@ -90,7 +90,7 @@ func TestCompressedFileIsLeft(t *testing.T) {
 	f := check.Finding{Link: extract.NewLink("https://a.org/old")}
 	f.File, f.Suggestion = "a.txt", "https://a.org/new"
 	_, skipped := planner.Plan([]check.Finding{f})
-	clitest.Equal(t, skipped, []fix.Skip{{Finding: f, Why: "the file is compressed"}})
+	clitest.Equal(t, skipped, []fix.Skip{{Finding: f, Why: "the file is compressed, so only --to repairs it"}})
 }
 
 func TestSignedAddressIsNotWritten(t *testing.T) {
