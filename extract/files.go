@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"github.com/linkvet/linkvet/extract/internal/input"
@@ -20,8 +21,9 @@ var ErrNoFiles = input.ErrNoFiles
 
 const (
 	batchLinks = 512
-	// readAheadPerCPU is how many files are read beyond the one being yielded.
-	readAheadPerCPU = 4
+	// workersPerCPU is how many files are open at once, and readAhead how many may be done before their turn.
+	workersPerCPU = 4
+	readAhead     = 128
 )
 
 // A batch is some of one input's links, or the error that ended it.
@@ -59,8 +61,7 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 		// Files are read in parallel, each into a channel of its own. The queue
 		// of channels keeps their order and bounds how many are under way.
 		var queue []<-chan batch
-		readAhead := readAheadPerCPU * runtime.GOMAXPROCS(0)
-		jobs := startWorkers(min(readAhead, len(found)))
+		jobs := startWorkers(min(workersPerCPU*runtime.GOMAXPROCS(0), len(found)))
 		defer close(jobs)
 		for len(found)+len(queue) > 0 && ctx.Err() == nil {
 			for len(found) > 0 && len(queue) < readAhead {
@@ -91,14 +92,18 @@ func (o *Options) tellOf(found []input.File) error {
 	return o.OnFind(names)
 }
 
+// A job collects links in the room that it is lent, so that a batch is allocated once and at its size.
+type job func(room []Link)
+
 // startWorkers runs jobs until the channel is closed. Parsing needs a deep
 // stack, which a goroutine for each file would have to grow anew.
-func startWorkers(count int) chan<- func() {
-	jobs := make(chan func(), count)
+func startWorkers(count int) chan<- job {
+	jobs := make(chan job, readAhead)
 	for range count {
 		go func() {
-			for job := range jobs {
-				job()
+			room := make([]Link, 0, batchLinks)
+			for run := range jobs {
+				run(room)
 			}
 		}()
 	}
@@ -129,31 +134,31 @@ func drain(ctx context.Context, batches <-chan batch, yield func(Link, error) bo
 }
 
 // start reads the input in the background.
-func (in source) start(ctx context.Context, opts *Options, jobs chan<- func()) <-chan batch {
+func (in source) start(ctx context.Context, opts *Options, jobs chan<- job) <-chan batch {
 	if opts.OnFile != nil {
 		opts.OnFile(in.Name)
 	}
 	batches := make(chan batch, 1)
-	jobs <- func() {
+	jobs <- func(links []Link) {
 		defer close(batches)
-		var next batch
-		send := func() bool {
+		send := func(err error) bool {
 			select {
-			case batches <- next:
-				next = batch{}
+			case batches <- batch{slices.Clone(links), err}:
+				links = links[:0]
 				return true
 			case <-ctx.Done():
 				return false
 			}
 		}
 		err := in.openAndRead(ctx, opts, func(link Link) bool {
-			next.links = append(next.links, link)
-			return len(next.links) < batchLinks || send()
+			links = append(links, link)
+			return len(links) < batchLinks || send(nil)
 		})
 		if err != nil && ctx.Err() == nil {
-			next.err = input.Error(in.Name, err)
+			send(input.Error(in.Name, err))
+		} else {
+			send(nil)
 		}
-		send()
 	}
 	return batches
 }

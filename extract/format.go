@@ -46,10 +46,8 @@ const (
 type syntax struct {
 	// whole scans a complete document. It keeps what it found even if it fails.
 	whole func(*scan.Scanner) error
-	// lines returns a function that is handed each line of a streamed input in turn.
+	// lines returns a function that is handed a streamed input, some whole lines at a time.
 	lines func() func(*scan.Scanner)
-	// continues reports whether the lines so far make sense only with the next one.
-	continues func(scan.Text) bool
 	// records reads a data file.
 	records func(*input.Reader, *data.Options) error
 
@@ -62,7 +60,7 @@ type syntax struct {
 }
 
 var syntaxes = map[Format]syntax{
-	FormatText:      {lines: plainLines, continues: prose.EndsInLabel, scraped: true, comment: directive.AnyOpener},
+	FormatText:      {lines: plainLines, scraped: true, comment: directive.AnyOpener},
 	FormatMarkdown:  {whole: markdown.Scan, comment: directive.MarkupOpener},
 	FormatMDX:       {whole: markdown.ScanMDX, comment: directive.MarkupOpener},
 	FormatHTML:      {whole: html.Scan, comment: directive.MarkupOpener},
@@ -81,7 +79,7 @@ var syntaxes = map[Format]syntax{
 // xmlSyntax goes by a file's content, as XML has endings without number.
 var xmlSyntax = syntax{lines: func() func(*scan.Scanner) { return prose.ScanXML }, comment: directive.AnyOpener}
 
-func plainLines() func(*scan.Scanner)  { return new(prose.Plain).ScanLine }
+func plainLines() func(*scan.Scanner)  { return new(prose.Plain).ScanLines }
 func sourceLines() func(*scan.Scanner) { return prose.ScanSource }
 
 // isDefaultInput reports whether a folder yields the file without being asked to.

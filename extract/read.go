@@ -129,17 +129,14 @@ func (b *buffers) readWhole(size int64, e *emitter) error {
 	return cmp.Or(readErr, err)
 }
 
-func (b *buffers) readLines(scanLine func(*scan.Scanner), e *emitter) error {
+func (b *buffers) readLines(scanLines func(*scan.Scanner), e *emitter) error {
 	for {
-		line, err := b.text.Line()
-		for err == nil && e.syntax.continues != nil && e.syntax.continues(line) {
-			line, err = b.text.ExtendLine()
-		}
+		lines, err := b.text.Lines()
 		if errors.Is(err, ErrTooLarge) {
 			return fmt.Errorf("line %d is %w", e.position.Line, err)
 		}
-		b.scanner.Reset(line)
-		scanLine(&b.scanner)
+		b.scanner.Reset(lines)
+		scanLines(&b.scanner)
 		if err != nil && !errors.Is(err, io.EOF) {
 			data.MarkCut(&b.scanner)
 		}

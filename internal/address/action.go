@@ -1,6 +1,8 @@
 package address
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -57,8 +59,9 @@ func classify(lists map[verbClass]string) map[string]verbClass {
 var (
 	commandName = lazyregexp.New(`(?i)^(?:action|act|do|cmd|op|task|mode)$`)
 	keyName     = lazyregexp.New(`(?i)(?:token|key|code|nonce|hash|sig|signature)$`)
-	scriptEnd   = lazyregexp.New(`\.(?:php|aspx?|jsp|cgi|do|action|html?)$`)
 	revision    = lazyregexp.New(`^[0-9a-f]{40}$`)
+
+	scriptEndings = strings.Fields(".php .asp .aspx .jsp .cgi .do .action .html .htm")
 )
 
 // ActionOf returns what opening an http(s) address would do. hasSession says that the request has
@@ -113,8 +116,8 @@ func verbIn(name string) (verb string, class verbClass, isWhole bool) {
 		return "", noVerb, false
 	}
 	name = strings.ToLower(name)
-	if strings.Contains(name, ".") {
-		name = scriptEnd().ReplaceAllString(name, "")
+	if ending := path.Ext(name); slices.Contains(scriptEndings, ending) {
+		name = strings.TrimSuffix(name, ending)
 	}
 	name = strings.ReplaceAll(name, "_", "-")
 	verb = strings.ReplaceAll(name, "-", "")

@@ -12,7 +12,7 @@ func withLineFeeds(r *bufio.Reader, head []byte) *bufio.Reader {
 	if first := bytes.IndexByte(head, '\r'); first < 0 || first == len(head)-1 || bytes.IndexByte(head, '\n') >= 0 {
 		return r
 	}
-	return bufio.NewReader(carriageReturns{r})
+	return bufio.NewReaderSize(carriageReturns{r}, bufferBytes)
 }
 
 type carriageReturns struct{ io.Reader }

@@ -18,13 +18,14 @@ const (
 	// MaxPieceBytes limits what is held at once: a document that is parsed whole, or one line.
 	MaxPieceBytes = 64 << 20
 	// headBytes is how much is looked at to tell what kind of file this is.
-	headBytes = 8 << 10
+	headBytes   = 8 << 10
+	bufferBytes = 64 << 10
 )
 
 // ErrTooLarge is wrapped by the error for a document or a line past the size limit.
 var ErrTooLarge = error(textio.TooLargeError{Limit: MaxPieceBytes})
 
-// A Reader gives an input as UTF-8: whole, line by line or as a stream. What it returns is
+// A Reader gives an input as UTF-8: whole, some lines at a time or as a stream. What it returns is
 // valid until the next call, and its memory serves the next input too.
 type Reader struct {
 	// Head is the start of the text.
@@ -32,6 +33,7 @@ type Reader struct {
 	// Start is where the text starts in the source, which is after any byte order mark.
 	Start Position
 
+	source                 lastingError
 	raw, unpacked, decoded bufio.Reader
 	text                   *bufio.Reader
 	piece                  bytes.Buffer
@@ -39,7 +41,8 @@ type Reader struct {
 
 // Reset starts on another input, which may be compressed.
 func (r *Reader) Reset(source io.Reader) error {
-	r.text = refill(&r.raw, source)
+	r.source = lastingError{Reader: source}
+	r.text = refill(&r.raw, &r.source)
 	content, err := packed.NewReader(r.text)
 	if err != nil {
 		return err
@@ -64,10 +67,24 @@ func (r *Reader) Reset(source io.Reader) error {
 	return nil
 }
 
+// A lastingError repeats the error that ended a source. A bufio.Reader gives it once, even to
+// Peek, and then reads again.
+type lastingError struct {
+	io.Reader
+	err error
+}
+
+func (l *lastingError) Read(p []byte) (n int, err error) {
+	if l.err == nil {
+		n, l.err = l.Reader.Read(p)
+	}
+	return n, l.err
+}
+
 // refill has a buffer read from another source.
 func refill(buffer *bufio.Reader, source io.Reader) *bufio.Reader {
 	if buffer.Size() == 0 {
-		*buffer = *bufio.NewReaderSize(nil, 8*headBytes)
+		*buffer = *bufio.NewReaderSize(nil, bufferBytes)
 	}
 	buffer.Reset(source)
 	return buffer
@@ -89,14 +106,33 @@ func (r *Reader) All(size int64) ([]byte, error) {
 	return r.piece.Bytes(), err
 }
 
-// Line returns the next line with its line break. The last comes with io.EOF.
-func (r *Reader) Line() ([]byte, error) {
-	r.piece.Reset()
-	return r.ExtendLine()
+// Lines returns the next whole lines, and ends with a paragraph if it can, as what a line means
+// may hang on the one before. The last come with io.EOF.
+func (r *Reader) Lines() ([]byte, error) {
+	text, err := r.text.Peek(bufferBytes)
+	if err == nil {
+		text = text[:endOfLines(text)]
+	}
+	if len(text) == 0 && err == nil {
+		return r.longLine()
+	}
+	_, _ = r.text.Discard(len(text)) // They are in the buffer.
+	return text, err
 }
 
-// ExtendLine returns what the last call returned, with the next line after it.
-func (r *Reader) ExtendLine() ([]byte, error) {
+// endOfLines returns the end of an empty line near the end of a full buffer, or else of the last line, or 0.
+func endOfLines(text []byte) int {
+	const near = bufferBytes - 8<<10
+	for _, emptyLine := range []string{"\n\n", "\n\r\n"} {
+		if at := bytes.Index(text[near:], []byte(emptyLine)); at >= 0 {
+			return near + at + len(emptyLine)
+		}
+	}
+	return bytes.LastIndexByte(text, '\n') + 1
+}
+
+func (r *Reader) longLine() ([]byte, error) {
+	r.piece.Reset()
 	for {
 		part, err := r.text.ReadSlice('\n')
 		if r.piece.Len()+len(bytes.TrimRight(part, "\r\n")) > MaxPieceBytes {

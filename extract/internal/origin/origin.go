@@ -30,7 +30,7 @@ var (
 	pageTitle = lazyregexp.New(` · (?:(?:Issue|Pull Request) #\d+ · ([\w-]+/[\w.-]+)|` +
 		`([\w-]+/[\w.-]+)(?:@[0-9a-f]{7,40}| · Discussion #\d+))(?: · GitHub)?(?:["']|</title>)?$`)
 	// fieldLine matches "URL: …", also in front matter, in bold, or in WARC's spelling.
-	fieldLine  = lazyregexp.New(`^\W*(\w[\w -]{0,24}?)\W*:\W*?(?:\s|$)(.*)`)
+	fieldLine  = lazyregexp.New(`^\W*(\w[\w -]{0,24}?)\W*:\W*?(?:\s|$)`)
 	sourceName = lazyregexp.New(`(?i)\b(?:url|uri|source|permalink|canonical)\b|_url$`)
 	canonical  = lazyregexp.New(
 		`(?i)<(?:link|meta)\s[^<>]*(?:rel=["']?canonical|["']og:url)[^<>]*>|<!-- saved from url=[^<>]*>`)
@@ -42,6 +42,9 @@ func Of(text []byte) (h Header) {
 	text = text[:min(len(text), headerBytes)]
 	if bytes.Contains(text, []byte("It is now read-only")) {
 		h.Archive = bannerIn(text)
+	}
+	if !bytes.Contains(text, []byte("github.com/")) && !bytes.Contains(text, []byte("·")) {
+		return h
 	}
 	titles := 0
 	for line := range bytes.Lines(text) {
@@ -74,8 +77,8 @@ func (h *Header) takeFrom(line []byte) bool {
 	}
 	var value []byte
 	if field := fieldLine().FindSubmatch(line); field != nil && sourceName().Match(field[1]) &&
-		!bytes.Contains(field[2], []byte(" ")) {
-		value = field[2]
+		!bytes.Contains(line[len(field[0]):], []byte(" ")) {
+		value = line[len(field[0]):]
 	} else if bytes.IndexByte(line, '<') >= 0 {
 		value = canonical().Find(line)
 	}

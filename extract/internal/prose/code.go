@@ -25,8 +25,8 @@ type fences struct {
 	closes bool
 }
 
-// codeIn returns the fenced and backquoted parts of the next piece of text.
-func (f *fences) codeIn(text scan.Text) (code scan.Spans) {
+// codeIn adds to code the fenced and backquoted parts of the next piece of text.
+func (f *fences) codeIn(text scan.Text, code scan.Spans) scan.Spans {
 	for line := text.LineAt(0); line.Start < line.End; line = text.LineAt(line.End) {
 		if content := text.Trimmed(line); content.Start < content.End {
 			code = f.appendCode(code, text, content)

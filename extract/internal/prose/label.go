@@ -63,8 +63,11 @@ func markdownLinks(text scan.Text) (links []labelledLink) {
 		return nil
 	}
 	var open []int
-	for i, c := range text {
-		switch {
+	for i := 0; i < len(text); i++ {
+		if len(open) == 0 {
+			i = text.Find(i, '[')
+		}
+		switch c := text.ByteAt(i); {
 		case c == '[':
 			open = append(open, i+1)
 		case c == '\n' && len(open) > 0 && isBlank(text, text.LineAt(i+1)):
@@ -113,15 +116,18 @@ func htmlLinks(text scan.Text) (links []labelledLink) {
 var barredLink = lazyregexp.New(`<(https?://)[^\s|<>]+\|([^<>\n]*)>|\[([^\[\]|\n]*)\|(https?://)[^\s\[\]]+\]`)
 
 func barredLinks(text scan.Text) (links []labelledLink) {
-	if !bytes.Contains(text, []byte("|http")) &&
-		(!bytes.Contains(text, []byte("<http")) || bytes.IndexByte(text, '|') < 0) {
-		return nil
-	}
-	for _, at := range barredLink().FindAllSubmatchIndex(text, -1) {
-		if isSlacks := at[2] >= 0; isSlacks {
-			links = append(links, labelledLink{scan.Between(at[4], at[5]), at[2]})
-		} else {
-			links = append(links, labelledLink{scan.Between(at[6], at[7]), at[8]})
+	for line := range text.LinesWith('|') {
+		if !bytes.Contains(text.Slice(line), []byte("://")) {
+			continue
+		}
+		for _, at := range barredLink().FindAllSubmatchIndex(text.Slice(line), -1) {
+			label, destination := scan.Between(at[6], at[7]), at[8]
+			if isSlacks := at[2] >= 0; isSlacks {
+				label, destination = scan.Between(at[4], at[5]), at[2]
+			}
+			links = append(links, labelledLink{
+				scan.Between(line.Start+label.Start, line.Start+label.End), line.Start + destination,
+			})
 		}
 	}
 	return links
@@ -132,21 +138,4 @@ var labelMarkup = lazyregexp.New("!\\[([^]]*)\\]\\([^)]*\\)|`|\\*\\*|\\\\([[:pun
 // visibleText returns a label without its Markdown and its tags. An image gives what it shows.
 func visibleText(label []byte) string {
 	return html.LabelAfter(labelMarkup().ReplaceAll(label, []byte("$1$2")), 0)
-}
-
-// EndsInLabel reports whether the last of some lines leaves a link's label open,
-// so that they have to be scanned together with the next.
-func EndsInLabel(lines scan.Text) bool {
-	if len(lines) > maxLabelBytes || bytes.IndexByte(lines, '[') < 0 && bytes.IndexByte(lines, '<') < 0 ||
-		isBlank(lines, lines.LineAt(bytes.LastIndexByte(lines[:max(0, len(lines)-1)], '\n')+1)) {
-		return false
-	}
-	if bytes.Count(lines, []byte("[")) > bytes.Count(lines, []byte("]")) {
-		return true
-	}
-	if !bytes.Contains(lines, []byte("<a")) { // This is far quicker than a search from the end.
-		return false
-	}
-	tag := bytes.LastIndex(lines, []byte("<a"))
-	return ascii.IsSpace(lines.ByteAt(tag+len("<a"))) && !bytes.Contains(lines[tag:], []byte("</a>"))
 }

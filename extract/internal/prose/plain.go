@@ -12,8 +12,8 @@ type Plain struct {
 	fences fences
 }
 
-// ScanLine takes the next line of a text, or the few lines that [EndsInLabel] has joined.
-func (p *Plain) ScanLine(s *scan.Scanner) { p.scan(s, scan.Span{}) }
+// ScanLines takes the next lines of a text.
+func (p *Plain) ScanLines(s *scan.Scanner) { p.scan(s, scan.Span{}) }
 
 // ScanValue takes one whole, decoded value of a data file. A hex string that is
 // the whole value is some record's id far more often than it is a commit.
@@ -30,19 +30,21 @@ func (p *Plain) scan(s *scan.Scanner, value scan.Span) {
 	if len(s.Hits) == first && p.fences.seesAll {
 		return
 	}
-	code := p.fences.codeIn(s.Text)
-	s.Code = append(s.Code, code...)
+	known := len(s.Code)
+	s.Code = p.fences.codeIn(s.Text, s.Code)
 	if len(s.Hits) == first {
 		return
 	}
-	hideInCode(s, first, code)
+	hideInCode(s, first, s.Code[known:])
 	applyLabels(s, first, markdownLinks(s.Text))
 	applyLabels(s, first, htmlLinks(s.Text))
 	applyLabels(s, first, barredLinks(s.Text))
 }
 
 // HideFencedReferences is for a value that was read as Markdown, though its fences may have lost their lines.
-func HideFencedReferences(s *scan.Scanner) { hideInCode(s, 0, (&fences{seesAll: true}).codeIn(s.Text)) }
+func HideFencedReferences(s *scan.Scanner) {
+	hideInCode(s, 0, (&fences{seesAll: true}).codeIn(s.Text, nil))
+}
 
 func hideInCode(s *scan.Scanner, first int, code scan.Spans) {
 	s.DropHits(first, func(found scan.Hit) bool {

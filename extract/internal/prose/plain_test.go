@@ -7,7 +7,6 @@ import (
 
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
-	"github.com/linkvet/linkvet/extract/internal/prose"
 )
 
 func TestScrapsOfMarkdownInText(t *testing.T) {
@@ -78,18 +77,6 @@ func TestLabelsAreGivenWhenAskedFor(t *testing.T) {
 			got = append(got, link.Label)
 		}
 		extracttest.Equal(t, got, want)
-	}
-}
-
-func TestEndsInLabel(t *testing.T) {
-	for lines, want := range map[string]bool{
-		"see [the\n": true, "<a\n": true, "<a href='x'>the\nlong\n": true,
-		"": false, "[a](b)\n": false, "[the\n \n": false, "<a href='x'>a</a>\n": false,
-		"<abbr>\n": false, strings.Repeat("[a\n", 1000): false,
-	} {
-		if got := prose.EndsInLabel([]byte(lines)); got != want {
-			t.Errorf("%.20q gives %t", lines, got)
-		}
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// This file reads XML a line at a time, so that a dump can be of any size. encoding/xml
+// This file reads XML some lines at a time, so that a dump can be of any size. encoding/xml
 // would not say where in a value a link stands, and stops at the first fault.
 
 // IsXML reports whether a file that would be read as text, or else as source code, begins as XML does.
@@ -24,7 +24,7 @@ var (
 		`(?:SYSTEM|PUBLIC\s+"[^"]*")\s+)["'](?:[^"'<>]*\s)?$`)
 )
 
-// ScanXML takes a line of XML. Its values often hold HTML, whose own entities are decoded in turn.
+// ScanXML takes lines of XML. Its values often hold HTML, whose own entities are decoded in turn.
 func ScanXML(s *scan.Scanner) {
 	const reach = 400
 	for start := 0; start < len(s.Text); {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -54,7 +55,7 @@ func (s *Scanner) ScanText(at Span, st Style) {
 	addresses := addressMatcher{s.Text, st}
 	for i := max(at.Start, s.Floor); i < at.End; i++ {
 		if st.Prose {
-			i += indexTrigger(s.Text[i:at.End])
+			i = s.nextTrigger(i, at.End)
 		} else if n := bytes.Index(s.Text[i:at.End], []byte("://")); n >= 0 {
 			i += n
 		} else {
@@ -89,15 +90,37 @@ func (s *Scanner) continueRange(next *Hit) {
 	}
 }
 
-// indexTrigger returns the offset of the first trigger, or len(text).
-func indexTrigger(text []byte) int {
+// nextTrigger returns the offset of the first trigger that stands as a link would have it, or limit.
+// Most are a sentence's dot or a small number, which would cost a matcher far more to refuse.
+func (t Text) nextTrigger(start, limit int) int {
 	set := triggers
-	for i, c := range text {
-		if set.Has(c) {
-			return i
+	for i := start; i < limit; i++ {
+		c := t[i]
+		if !set.Has(c) {
+			continue
+		}
+		switch next := t.ByteAt(i + 1); c {
+		case ':':
+			if next == '/' {
+				return i
+			}
+		case '.':
+			if t.HasBefore(i, "www") || next == 'g' || next == 'c' {
+				return i
+			}
+		case '#', '@':
+			if ascii.IsLowerHex(next) {
+				return i
+			}
+		default:
+			word := Span{t.SkipBack(i, i-ghlink.MinSHADigits, ascii.IsLowerHex), t.Skip(i, len(t), ascii.IsLowerHex)}
+			if word.End-word.Start >= ghlink.MinSHADigits || t.HasBefore(i, "H-") || t.HasBefore(i, "h-") {
+				return i
+			}
+			i = t.Skip(i, limit, ascii.IsWord) - 1
 		}
 	}
-	return len(text)
+	return limit
 }
 
 // matchAt returns the link that the trigger at offset belongs to, if there is one.

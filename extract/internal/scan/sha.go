@@ -100,7 +100,7 @@ const containerIDDigits = 12
 
 func (m referenceMatcher) followsBranch(sha Span) bool {
 	match := branchName().FindSubmatch(m.lineBefore(sha.Start))
-	if match == nil || notSHA().Match(m.Slice(sha)) {
+	if match == nil || isAccident(m.Slice(sha)) {
 		return false
 	}
 	if name := string(match[1]); name == "main" || name == "master" || name == "HEAD" {
@@ -110,9 +110,13 @@ func (m referenceMatcher) followsBranch(sha Span) bool {
 	return sha.End-sha.Start != containerIDDigits && !isSizeOfID(sha) && m.ByteAt(sha.End) != ':'
 }
 
-// notSHA matches what is spelt in hex digits by accident: numbers such as
+var numberOrName = lazyregexp.New(`^(?:\d+(?:0e\d{1,3}|f32|f64)|\de\d+|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
+
+// isAccident is true of what is spelt in hex digits by accident: numbers such as
 // 1234567, 1e10000, 0b101010 and 100000f32, and the names of algorithms.
-var notSHA = lazyregexp.New(`^(?:\d+(?:0e\d{1,3}|f32|f64)?|\de\d+|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
+func isAccident(digits []byte) bool {
+	return ascii.Every(digits, ascii.IsDigit) || numberOrName().Match(digits)
+}
 
 // bareSHA matches the SHA whose first digit is at digit. Needing a digit is
 // what rules out words such as "defaced".
@@ -147,7 +151,7 @@ func (m referenceMatcher) isCommit(sha Span) bool {
 	case clue == NamesCommit:
 		return !isRound(m.Slice(sha))
 	case clue == NamesOther || m.isInPrompt(sha) || before == ':' || before == '=' ||
-		notSHA().Match(m.Slice(sha)) || m.isMachineWord(sha):
+		isAccident(m.Slice(sha)) || m.isMachineWord(sha):
 		return false
 	case clue == FitsCommit:
 		return true

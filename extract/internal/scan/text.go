@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"iter"
 	"sort"
 
 	"github.com/linkvet/linkvet/internal/ascii"
@@ -78,10 +79,26 @@ func (t Text) Trimmed(at Span) Span {
 	return at
 }
 
-// LineAt returns the line that starts at offset, with its line break.
-func (t Text) LineAt(offset int) Span {
-	if n := bytes.IndexByte(t[offset:], '\n'); n >= 0 {
-		return Span{offset, offset + n + 1}
+// Find returns the offset of the first c from start on, or the text's end.
+func (t Text) Find(start int, c byte) int {
+	if n := bytes.IndexByte(t[start:], c); n >= 0 {
+		return start + n
 	}
-	return Span{offset, len(t)}
+	return len(t)
+}
+
+// LineAt returns the line that starts at offset, with its line break.
+func (t Text) LineAt(offset int) Span { return Span{offset, min(t.Find(offset, '\n')+1, len(t))} }
+
+// LinesWith yields the lines that have c in them.
+func (t Text) LinesWith(c byte) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for at := t.Find(0, c); at < len(t); {
+			line := t.LineAt(bytes.LastIndexByte(t[:at], '\n') + 1)
+			if !yield(line) {
+				return
+			}
+			at = t.Find(line.End, c)
+		}
+	}
 }
