@@ -2,6 +2,8 @@ package extract_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -55,6 +57,28 @@ func BenchmarkScaling(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%dKiB", c.name, size>>10), func(b *testing.B) {
 				benchmarkRead(b, c.name, strings.Repeat(c.unit, size/len(c.unit))+"https://a.org/x")
 			})
+		}
+	}
+}
+
+// BenchmarkSmallFiles reads a folder such as a scraped corpus, where the cost of each file counts most.
+func BenchmarkSmallFiles(b *testing.B) {
+	const files = 1000
+	thread := "A crash · Issue #12 · o/r\n\n" + strings.Repeat("It fails in 1.2.3, at src/main.rs:10.\n", 20) +
+		"```\n" + strings.Repeat("  3: 0x7f1a2b3c - std::rt::begin_unwind\n", 20) + "```\n\nSee #34 and https://a.org/x.\n"
+	folder := b.TempDir()
+	for i := range files {
+		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(i, ".txt")), []byte(thread), 0o600); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.SetBytes(int64(files * len(thread)))
+	b.ReportAllocs()
+	for b.Loop() {
+		for _, err := range extract.Files(b.Context(), []string{folder}, extract.Options{}) {
+			if err != nil {
+				b.Fatal(err)
+			}
 		}
 	}
 }

@@ -194,9 +194,9 @@ func (in source) openAndRead(ctx context.Context, opts *Options, yield func(Link
 }
 
 func (in source) open() (*os.File, error) {
-	if in.Named {
+	if in.IsStream {
 		return os.Open(in.Name)
 	}
-	// What a folder yields is a regular file. The flag spares it four system calls, by which Go would find that out.
+	// The flag means nothing to a regular file, and spares the four system calls by which Go would set and clear it.
 	return os.OpenFile(in.Name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // Format is the syntax of an input.
@@ -56,7 +56,7 @@ type syntax struct {
 	scraped bool
 	// comment matches up to the text of a comment. Data formats have none, so
 	// linkvet-ignore in them is content.
-	comment *regexp.Regexp
+	comment lazyregexp.Regexp
 }
 
 var syntaxes = map[Format]syntax{

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -129,4 +130,23 @@ func TestLinksOutliveTheReadBuffer(t *testing.T) {
 	first := extracttest.Read(t, "a.md", "[a](first.md) <https://a.org/first>", extract.Options{})
 	extracttest.Read(t, "b.md", strings.Repeat("x", 100), extract.Options{})
 	extracttest.Equal(t, extracttest.Describe(first), []string{"first.md", "https://a.org/first"})
+}
+
+func TestParagraphIsReadWholeWhereverItStands(t *testing.T) {
+	const bufferBytes, paragraph = 64 << 10, "\n[not #1\nnor #2](https://a.org/x) or commit\n1234567\n\n"
+	for before := bufferBytes - len(paragraph); before <= bufferBytes; before++ {
+		source := strings.Repeat("x", before%10) + strings.Repeat("Some text\n", before/10) + paragraph + "The end.\n"
+		links := extracttest.Read(t, "a.txt", source, extract.Options{})
+		if len(links) != 2 || links[0].Text != "https://a.org/x" || links[1].Text != "1234567" {
+			t.Fatalf("after %d bytes: %v", before, extracttest.Describe(links))
+		}
+	}
+}
+
+func TestReadErrorThatComesOnceIsNotLost(t *testing.T) {
+	source := iotest.TimeoutReader(strings.NewReader("https://a.org/x\n"))
+	links, errs := extracttest.Collect(extract.Read(source, "a.txt", extract.Options{}))
+	if len(links) != 1 || len(errs) != 1 || !errors.Is(errs[0], iotest.ErrTimeout) {
+		t.Errorf("got %v and %v", extracttest.Describe(links), errs)
+	}
 }

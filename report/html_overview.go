@@ -2,9 +2,9 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A tile is a count at the top of the page. Every link is in exactly one: that
@@ -110,12 +110,12 @@ func (r *Report) headlineAndScope(o *htmlOverview, skipped int) (headline, scope
 	return headline, scope
 }
 
-var ungroupedDigits = regexp.MustCompile(`(\d)(\d{3})\b`)
+var ungroupedDigits = lazyregexp.New(`(\d)(\d{3})\b`)
 
 // withThousands writes the numbers in text as 50,000.
 func withThousands(text string) string {
-	for ungroupedDigits.MatchString(text) {
-		text = ungroupedDigits.ReplaceAllString(text, "$1,$2")
+	for ungroupedDigits().MatchString(text) {
+		text = ungroupedDigits().ReplaceAllString(text, "$1,$2")
 	}
 	return text
 }

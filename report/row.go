@@ -3,12 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/printable"
 	"github.com/linkvet/linkvet/internal/secret"
 )
@@ -124,7 +124,7 @@ func (r *row) evidence() string {
 // subject says what a working link leads to: a thread's title and state, or a commit's headline and full SHA.
 func (r *row) subject() string {
 	var parts []string
-	if commit := fullSHA.FindString(r.ResolvedURL); commit != "" && r.Kind.IsOnGitHub() {
+	if commit := fullSHA().FindString(r.ResolvedURL); commit != "" && r.Kind.IsOnGitHub() {
 		parts = append(parts, commit)
 	}
 	if r.Title != "" {
@@ -136,7 +136,7 @@ func (r *row) subject() string {
 	return strings.Join(parts, " ")
 }
 
-var fullSHA = regexp.MustCompile(`\b[0-9a-f]{40}\b`)
+var fullSHA = lazyregexp.New(`\b[0-9a-f]{40}\b`)
 
 // message says everything about a finding in one line.
 func (r *row) message() string {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/history"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A dater asks git when links were written, and keeps account of the cited lines that could not be compared.
@@ -47,13 +47,13 @@ func (d *dater) add(ctx context.Context, links iter.Seq2[extract.Link, error]) i
 	}
 }
 
-var citesLines = regexp.MustCompile(`#L\d`)
+var citesLines = lazyregexp.New(`#L\d`)
 
 func (d *dater) needsDate(link *extract.Link) bool {
 	// A dump's history says when its records were collected, not when they were written.
 	isDumped := link.Record != "" && d.in.config.NamesFields()
 	isChecked := link.URL != "" && link.Kind != extract.KindLocal && (link.Place == extract.InBody || d.opts.IncludeCode)
-	usesDate := d.opts.Wayback || link.Kind == extract.KindFile && citesLines.MatchString(link.URL)
+	usesDate := d.opts.Wayback || link.Kind == extract.KindFile && citesLines().MatchString(link.URL)
 	return link.Date.IsZero() && !isDumped && isChecked && usesDate && d.in.config.Selects(link)
 }
 

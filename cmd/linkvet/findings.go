@@ -5,7 +5,6 @@ import (
 	"errors"
 	"iter"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/history"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // renameDepth is how many commits are searched for a rename. A check must stay
@@ -87,7 +87,7 @@ func findingsOf(
 func tokenForGitHub(in *invocation) string {
 	token, server := strings.TrimSpace(in.token()), strings.TrimSuffix(os.Getenv("GITHUB_SERVER_URL"), "/")
 	isJobs := strings.HasPrefix(token, "ghs_") ||
-		token == strings.TrimSpace(os.Getenv("GITHUB_TOKEN")) && !personalToken.MatchString(token)
+		token == strings.TrimSpace(os.Getenv("GITHUB_TOKEN")) && !personalToken().MatchString(token)
 	if server != "" && server != "https://github.com" && token != "" && isJobs {
 		in.console.Warn("the job's token belongs to " + server +
 			", so it is not used; set GH_TOKEN to a personal token for github.com")
@@ -96,4 +96,4 @@ func tokenForGitHub(in *invocation) string {
 	return token
 }
 
-var personalToken = regexp.MustCompile(`^(?:gh[pou]_|github_pat_)`)
+var personalToken = lazyregexp.New(`^(?:gh[pou]_|github_pat_)`)

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"syscall"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/fix"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/printable"
 	"github.com/linkvet/linkvet/internal/secret"
 )
@@ -87,7 +87,7 @@ func tellSkipped(in *invocation, skipped []fix.Skip) {
 	}
 }
 
-var workflowCommand = regexp.MustCompile(`[\r\n][\s\pZ\x85]*::|##\[`)
+var workflowCommand = lazyregexp.New(`[\r\n][\s\pZ\x85]*::|##\[`)
 
 // printDiff writes exact bytes for git apply, except for secrets, and for control characters on a terminal.
 func printDiff(in *invocation, patch fix.Patch) error {
@@ -106,7 +106,7 @@ func printDiff(in *invocation, patch fix.Patch) error {
 		}
 		diff = strings.Join(lines, "\n")
 	}
-	if workflowCommand.MatchString(diff) {
+	if workflowCommand().MatchString(diff) {
 		// git apply passes over these two lines, and no text can hold its own hash to end the pause early.
 		diff = fmt.Sprintf("::stop-commands::%[1]x\n%[2]s::%[1]x::\n", sha256.Sum256([]byte(diff)), diff)
 	}

@@ -10,6 +10,9 @@ import (
 // Unescape decodes percent escapes. Text with a malformed one, such as
 // "100%.md", is left as it is, as servers leave it.
 func Unescape(text string) string {
+	if !strings.Contains(text, "%") {
+		return text
+	}
 	if decoded, err := url.PathUnescape(text); err == nil {
 		return decoded
 	}

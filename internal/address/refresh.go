@@ -1,9 +1,10 @@
 package address
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A Refresh is the instruction in a Refresh header or a meta refresh.
@@ -14,14 +15,14 @@ type Refresh struct {
 	Offset int
 }
 
-var refreshPattern = regexp.MustCompile(
+var refreshPattern = lazyregexp.New(
 	`(?i)^\s*(?:(\d+)|\.)[\d.]*(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))`)
 
 // ParseRefresh follows the HTML standard's declarative refresh steps, in which
 // a quote ends the target only if it began with one. It reports false for an
 // instruction that leads nowhere.
 func ParseRefresh(content string) (Refresh, bool) {
-	match := refreshPattern.FindStringSubmatchIndex(content)
+	match := refreshPattern().FindStringSubmatchIndex(content)
 	if match == nil {
 		return Refresh{}, false
 	}

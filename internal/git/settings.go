@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A setting overrides whatever a config file says.
@@ -20,7 +21,7 @@ var fixedSettings = []setting{
 }
 
 // programKey matches the settings whose value git would run.
-var programKey = regexp.MustCompile(`(?i)(?:command|cmd|program|helper|askpass|gitproxy|textconv|external|pager)$`)
+var programKey = lazyregexp.New(`(?i)(?:command|cmd|program|helper|askpass|gitproxy|textconv|external|pager)$`)
 
 // overrides returns the settings that leave a checkout no program to name.
 func overrides(ctx context.Context, dir string) []setting {
@@ -32,7 +33,7 @@ func overrides(ctx context.Context, dir string) []setting {
 	for i := 0; i+1 < len(fields); i += 2 {
 		scope, key := fields[i], fields[i+1]
 		// Even the user's own filter, such as Git LFS, takes further programs from the checkout.
-		if strings.HasPrefix(key, "filter.") || (scope == "local" || scope == "worktree") && programKey.MatchString(key) {
+		if strings.HasPrefix(key, "filter.") || (scope == "local" || scope == "worktree") && programKey().MatchString(key) {
 			all = append(all, setting{key, ""})
 		}
 	}

@@ -3,10 +3,10 @@ package printable
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/secret"
 )
 
@@ -59,8 +59,8 @@ func Line(text string) string {
 // after white space. Azure's obeys "##vso[".
 var (
 	inlineCommands     = strings.NewReplacer("##[", "## [", "##vso[", "## vso[")
-	commandAtStart     = regexp.MustCompile(`^[\s\pZ]*::`)
-	commandOnLaterLine = regexp.MustCompile(`([\r\n][\s\pZ]*)::`)
+	commandAtStart     = lazyregexp.New(`^[\s\pZ]*::`)
+	commandOnLaterLine = lazyregexp.New(`([\r\n][\s\pZ]*)::`)
 )
 
 // WithoutCommands disarms the workflow commands in text, which may have several lines.
@@ -72,9 +72,9 @@ func WithoutCommands(text string, startsLine bool) string {
 		return text
 	}
 	if startsLine {
-		text = commandAtStart.ReplaceAllLiteralString(text, `\::`)
+		text = commandAtStart().ReplaceAllLiteralString(text, `\::`)
 	}
-	return commandOnLaterLine.ReplaceAllString(text, `$1\::`)
+	return commandOnLaterLine().ReplaceAllString(text, `$1\::`)
 }
 
 // WithoutCommandsInJSON changes no value. A string cannot start a line, and "##" can only be in one.

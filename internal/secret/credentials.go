@@ -1,8 +1,9 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // These bound the search for the end of a password that holds a slash.
@@ -13,9 +14,9 @@ const (
 
 var (
 	// publicHost is a host that nobody would take for part of a password or of a path.
-	publicHost = regexp.MustCompile(`(?i)^(([\pL\d_-]+\.)+\pL[\pL\d-]+\.?|localhost|\d+(\.\d+){3}|\[[\da-f:.]+\])(:\d+)?$`)
+	publicHost = lazyregexp.New(`(?i)^(([\pL\d_-]+\.)+\pL[\pL\d-]+\.?|localhost|\d+(\.\d+){3}|\[[\da-f:.]+\])(:\d+)?$`)
 	// shortHost also fits a user name before a password that starts with digits.
-	shortHost = regexp.MustCompile(`^[\w.-]+(:\d+)?$`)
+	shortHost = lazyregexp.New(`^[\w.-]+(:\d+)?$`)
 )
 
 // maskCredentials hides what stands between the two slashes and the host.
@@ -47,13 +48,13 @@ func credentialsLength(rest string) int {
 	authority := authorityOf(rest)
 	at := strings.LastIndexByte(authority, '@')
 	host := strings.TrimRight(authority[at+1:], punctuation)
-	if !strings.Contains(authority, ":") || authority[0] == '[' || publicHost.MatchString(host) {
+	if !strings.Contains(authority, ":") || authority[0] == '[' || publicHost().MatchString(host) {
 		return at
 	}
 
 	// The "host" may be the start of a password that holds a /, a ? or a #.
 	rest = rest[:min(len(rest), len(authority)+maxPasswordBytes)]
-	couldBeHost := shortHost.MatchString(authority[at+1:])
+	couldBeHost := shortHost().MatchString(authority[at+1:])
 	fallback := at
 	next := len(authority) - 1
 	for range maxAtSigns {
@@ -70,9 +71,9 @@ func credentialsLength(rest string) int {
 		later := strings.TrimRight(authorityOf(rest[next+1:]), punctuation)
 		startsSegment := rest[next-1] == '/' // as in /@scope/package
 		switch {
-		case publicHost.MatchString(later) && (!couldBeHost || !startsSegment):
+		case publicHost().MatchString(later) && (!couldBeHost || !startsSegment):
 			return next
-		case fallback == at && !couldBeHost && !startsSegment && shortHost.MatchString(later):
+		case fallback == at && !couldBeHost && !startsSegment && shortHost().MatchString(later):
 			fallback = next
 		}
 	}
@@ -84,7 +85,7 @@ func authorityOf(rest string) string {
 	authority := untilAny(rest, "/?# \t\r\n")
 	host := strings.LastIndexByte(authority, '@') + 1
 	if quoted := untilAny(authority, addressEnds); len(quoted) < host &&
-		publicHost.MatchString(quoted[strings.LastIndexByte(quoted, '@')+1:]) {
+		publicHost().MatchString(quoted[strings.LastIndexByte(quoted, '@')+1:]) {
 		return quoted
 	}
 	return authority[:host+len(untilAny(authority[host:], addressEnds))]

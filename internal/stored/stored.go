@@ -8,9 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/printable"
 	"github.com/linkvet/linkvet/internal/textio"
 )
@@ -73,14 +73,14 @@ func tooNew(got, known int) error {
 	return fmt.Errorf("it has version %d, and this linkvet reads up to %d: upgrade linkvet", got, known)
 }
 
-var storedHeader = regexp.MustCompile(`\A\s*\{\s*"format":\s*"(linkvet-\w+)",\s*"version":\s*(\d+)`)
+var storedHeader = lazyregexp.New(`\A\s*\{\s*"format":\s*"(linkvet-\w+)",\s*"version":\s*(\d+)`)
 
 // CheckReplaceable returns an error if a report must not be written over the
 // file that r reads: a baseline, or a report from a newer linkvet.
 func CheckReplaceable(r io.Reader) error {
 	const headerBytes = 256
 	head, err := io.ReadAll(io.LimitReader(textio.NewReader(r), headerBytes))
-	match := storedHeader.FindStringSubmatch(string(head))
+	match := storedHeader().FindStringSubmatch(string(head))
 	if match == nil {
 		return err
 	}

@@ -4,10 +4,10 @@ package directive
 import (
 	"bytes"
 	"math"
-	"regexp"
 
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 const marker = "linkvet-ignore"
@@ -33,10 +33,10 @@ func indexMarker(text []byte) int {
 
 var (
 	// MarkupOpener is for Markdown and HTML, where "#" opens a comment only after a value in front matter.
-	MarkupOpener = regexp.MustCompile(`(?:<!--|\{/\*)\s*$|\]: *(?:#|<>) +[("']$|\S +# +$`)
+	MarkupOpener = lazyregexp.New(`(?:<!--|\{/\*)\s*$|\]: *(?:#|<>) +[("']$|\S +# +$`)
 	// AnyOpener knows the comments of most languages.
-	AnyOpener    = regexp.MustCompile(`(?:<!--|\{?/\*)\s*$|(?:^|[\s,;)])(?://|#|\.\.|%|;|--)[ \t]*$`)
-	scopedMarker = regexp.MustCompile(`^` + marker + `(-line|-next-line|-start|-end)?(?:-->|[^\w-]|$)`)
+	AnyOpener    = lazyregexp.New(`(?:<!--|\{?/\*)\s*$|(?:^|[\s,;)])(?://|#|\.\.|%|;|--)[ \t]*$`)
+	scopedMarker = lazyregexp.New(`^` + marker + `(-line|-next-line|-start|-end)?(?:-->|[^\w-]|$)`)
 )
 
 // A scope is the end of an ignore comment's marker, which says what it covers.
@@ -52,7 +52,7 @@ const (
 // IgnoredLines collects the lines that linkvet-ignore comments cover.
 type IgnoredLines struct {
 	// Opener matches up to the text of a comment in the format at hand.
-	Opener *regexp.Regexp
+	Opener lazyregexp.Regexp
 	lines  scan.Spans
 }
 
@@ -66,8 +66,8 @@ func (l *IgnoredLines) Read(s *scan.Scanner, line int) {
 		}
 		line += bytes.Count(s.Text[offset:offset+n], []byte{'\n'})
 		offset += n
-		opener := l.Opener.Find(s.Before(offset, lookAround))
-		scoped := scopedMarker.FindSubmatch(s.After(offset, lookAround))
+		opener := l.Opener().Find(s.Before(offset, lookAround))
+		scoped := scopedMarker().FindSubmatch(s.After(offset, lookAround))
 		if opener == nil || scoped == nil || s.Code.Cover(offset) {
 			continue
 		}

@@ -31,6 +31,8 @@ type File struct {
 	Root string // what a leading "/" means in its links
 	// Named files were asked for outright, not found in a folder or by a glob.
 	Named bool
+	// IsStream is set for a pipe or a device.
+	IsStream bool
 	// IsFixture is set for a test's file in a checkout, unless the input led straight to it.
 	IsFixture bool
 }
@@ -162,7 +164,7 @@ func (f *finder) add(ctx context.Context, name string) {
 	default:
 		// A hook names whatever has changed.
 		isFixture := f.opts.ForceExclude && f.isFixture(f.workDir, name)
-		f.addFile(File{Name: name, Named: true, IsFixture: isFixture}, f.folderOf(name))
+		f.addFile(File{Name: name, Named: true, IsStream: !info.Mode().IsRegular(), IsFixture: isFixture}, f.folderOf(name))
 	}
 }
 

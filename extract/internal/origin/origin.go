@@ -5,7 +5,9 @@ import (
 	"bytes"
 	"cmp"
 	"unicode"
+	"unicode/utf8"
 
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -29,8 +31,6 @@ var (
 	// pageTitle matches GitHub's title of an issue, a pull request, a commit or a discussion.
 	pageTitle = lazyregexp.New(` · (?:(?:Issue|Pull Request) #\d+ · ([\w-]+/[\w.-]+)|` +
 		`([\w-]+/[\w.-]+)(?:@[0-9a-f]{7,40}| · Discussion #\d+))(?: · GitHub)?(?:["']|</title>)?$`)
-	// fieldLine matches "URL: …", also in front matter, in bold, or in WARC's spelling.
-	fieldLine  = lazyregexp.New(`^\W*(\w[\w -]{0,24}?)\W*:\W*?(?:\s|$)`)
 	sourceName = lazyregexp.New(`(?i)\b(?:url|uri|source|permalink|canonical)\b|_url$`)
 	canonical  = lazyregexp.New(
 		`(?i)<(?:link|meta)\s[^<>]*(?:rel=["']?canonical|["']og:url)[^<>]*>|<!-- saved from url=[^<>]*>`)
@@ -52,7 +52,7 @@ func Of(text []byte) (h Header) {
 		if h.takeFrom(line) {
 			return h
 		}
-		if bytes.ContainsFunc(line, unicode.IsLetter) && line[0] != '<' && !isField(line) {
+		if name, _ := cutField(line); name == nil && bytes.ContainsFunc(line, unicode.IsLetter) && line[0] != '<' {
 			titles++
 		}
 		if titles > 1 {
@@ -62,7 +62,21 @@ func Of(text []byte) (h Header) {
 	return h
 }
 
-func isField(line []byte) bool { return bytes.IndexByte(line, ':') >= 0 && fieldLine().Match(line) }
+// cutField reads "URL: …", also in front matter, in bold, or in WARC's spelling. Any other line has no name.
+func cutField(line []byte) (name, value []byte) {
+	const longestName = 25
+	isMarkup := func(r rune) bool { return r >= utf8.RuneSelf || !ascii.IsWord(byte(r)) } //nolint:gosec // It is ASCII.
+	name, rest, hasColon := bytes.Cut(bytes.TrimLeftFunc(line, isMarkup), []byte(":"))
+	name = bytes.TrimRightFunc(name, isMarkup)
+	value = bytes.TrimLeftFunc(rest, func(r rune) bool { return isMarkup(r) && !unicode.IsSpace(r) })
+	if !hasColon || len(name) > longestName || !ascii.Every(name, nameBytes.Has) ||
+		len(value) > 0 && !ascii.IsSpace(value[0]) {
+		return nil, nil
+	}
+	return name, bytes.TrimSpace(value)
+}
+
+var nameBytes = ascii.SetOf(ascii.Alphanumerics + "_- ")
 
 // takeFrom reports whether a line of the header names the page's repository.
 func (h *Header) takeFrom(line []byte) bool {
@@ -75,12 +89,12 @@ func (h *Header) takeFrom(line []byte) bool {
 	if !bytes.Contains(line, []byte("github.com/")) {
 		return false
 	}
-	var value []byte
-	if field := fieldLine().FindSubmatch(line); field != nil && sourceName().Match(field[1]) &&
-		!bytes.Contains(line[len(field[0]):], []byte(" ")) {
-		value = line[len(field[0]):]
-	} else if bytes.IndexByte(line, '<') >= 0 {
-		value = canonical().Find(line)
+	name, value := cutField(line)
+	if bytes.Contains(value, []byte(" ")) || !sourceName().Match(name) {
+		value = nil
+		if bytes.IndexByte(line, '<') >= 0 {
+			value = canonical().Find(line)
+		}
 	}
 	address, _ := ghlink.Parse(string(gitHubURL().Find(value)))
 	h.Repo, h.IsThread = address.Repo, address.IsThread()

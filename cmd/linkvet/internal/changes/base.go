@@ -3,10 +3,10 @@ package changes
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/git"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 func mergeBase(ctx context.Context, ref string) (string, error) {
@@ -14,7 +14,7 @@ func mergeBase(ctx context.Context, ref string) (string, error) {
 	switch {
 	case err == nil:
 		return base, nil
-	case !plainRevision.MatchString(ref):
+	case !plainRevision().MatchString(ref):
 		// It may come from a stranger's config file, so it goes into no command that a user might paste.
 		return "", fmt.Errorf("HEAD has no merge base with %q: check the name", ref)
 	case git.IsShallow(ctx, "."):
@@ -26,8 +26,8 @@ func mergeBase(ctx context.Context, ref string) (string, error) {
 }
 
 var (
-	plainRevision = regexp.MustCompile(`^\w[\w./-]*(?:[~^]\d*)*$`)
-	inHistory     = regexp.MustCompile(`^(?:HEAD|[0-9a-f]{7,40})$`)
+	plainRevision = lazyregexp.New(`^\w[\w./-]*(?:[~^]\d*)*$`)
+	inHistory     = lazyregexp.New(`^(?:HEAD|[0-9a-f]{7,40})$`)
 )
 
 // refspecFor returns what to fetch, after a space, so that a revision resolves.
@@ -37,7 +37,7 @@ func refspecFor(revision string) string {
 	if branch, ok := strings.CutPrefix(name, "origin/"); ok {
 		return " +" + branch + ":refs/remotes/" + name
 	}
-	if inHistory.MatchString(name) {
+	if inHistory().MatchString(name) {
 		return ""
 	}
 	return " " + name + ":" + name

@@ -3,11 +3,11 @@ package changes
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/git"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A change is what has become of one file. It has no hunks if lines were only taken out, or it was only renamed.
@@ -19,7 +19,7 @@ type change struct {
 // A hunk is a run of changed lines, by git's numbers. It includes its last line.
 type hunk struct{ first, last int }
 
-var hunkHeader = regexp.MustCompile(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
+var hunkHeader = lazyregexp.New(`^@@ -\S+ \+(\d+)(?:,(\d+))? @@`)
 
 // diff returns the changes by the files' present names.
 func diff(ctx context.Context, root, base string) (map[string]*change, error) {
@@ -36,7 +36,7 @@ func diff(ctx context.Context, root, base string) (map[string]*change, error) {
 			present = &change{formerName: name}
 		} else if name, ok := nameAfter(line, "+++ ", "rename to "); ok {
 			changed[name] = present
-		} else if match := hunkHeader.FindStringSubmatch(line); match != nil {
+		} else if match := hunkHeader().FindStringSubmatch(line); match != nil {
 			first, _ := strconv.Atoi(match[1])
 			if count, _ := strconv.Atoi(cmp.Or(match[2], "1")); count > 0 {
 				present.hunks = append(present.hunks, hunk{first, first + count - 1})

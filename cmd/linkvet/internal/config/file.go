@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/alecthomas/kong"
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -83,10 +83,10 @@ func describeTOMLError(name string, err error) error {
 	return fmt.Errorf("%s: %w", name, err)
 }
 
-var wrongType = regexp.MustCompile(`^cannot decode TOML (.+?) into .*?(\S+)$`)
+var wrongType = lazyregexp.New(`^cannot decode TOML (.+?) into .*?(\S+)$`)
 
 func withoutGoTypes(message string) string {
-	match := wrongType.FindStringSubmatch(message)
+	match := wrongType().FindStringSubmatch(message)
 	switch {
 	case match == nil:
 		return message
@@ -134,7 +134,7 @@ func (s *Settings) resolvePaths(dir string, p Project) error {
 	return nil
 }
 
-var globSyntax = regexp.MustCompile(`[*?\[\]{}]`)
+var globSyntax = lazyregexp.New(`[*?\[\]{}]`)
 
 // resolveGlob leaves a glob with no slash alone: it matches names at any depth.
 func resolveGlob(dir, glob string) string {
@@ -146,5 +146,5 @@ func resolveGlob(dir, glob string) string {
 
 // literalGlob returns the glob that matches only this path.
 func literalGlob(name string) string {
-	return globSyntax.ReplaceAllString(filepath.ToSlash(name), `[\$0]`)
+	return globSyntax().ReplaceAllString(filepath.ToSlash(name), `[\$0]`)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 const lycheeIgnoreName = ".lycheeignore"
@@ -68,7 +69,7 @@ func compile(patterns []pattern) (compiled []*regexp.Regexp) {
 	return compiled
 }
 
-var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+var lineEnd = lazyregexp.New(`\r\n?|\n`)
 
 // readLycheeIgnore returns the patterns of the nearest .lycheeignore: one regular expression to a line.
 func readLycheeIgnore(p Project) ([]pattern, error) {
@@ -81,7 +82,7 @@ func readLycheeIgnore(p Project) ([]pattern, error) {
 		return nil, err
 	}
 	var patterns []pattern
-	for i, line := range lineEnd.Split(string(text), -1) {
+	for i, line := range lineEnd().Split(string(text), -1) {
 		line = strings.TrimSpace(line)
 		if line == "" || line[0] == '#' {
 			continue

@@ -2,12 +2,12 @@ package fix
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A label is text that shows a link's address to the reader, in full or shortened.
@@ -45,16 +45,16 @@ func withoutFragment(address string) string {
 const markdownLabel = "\\[[`*_]*([^\\n\\[\\]`]+?)[`*_]*\\]"
 
 var (
-	labelsBefore = []*regexp.Regexp{
-		regexp.MustCompile(markdownLabel + `\(<?\z`), // [label](address)
-		regexp.MustCompile("`([^\\s`]+)\\s+<\\z"),    // `label <address>`_
+	labelsBefore = []lazyregexp.Regexp{
+		lazyregexp.New(markdownLabel + `\(<?\z`), // [label](address)
+		lazyregexp.New("`([^\\s`]+)\\s+<\\z"),    // `label <address>`_
 	}
-	labelsAfter = []*regexp.Regexp{
-		regexp.MustCompile(`\A["' ]?[^<>]*>\s*(?:<\w+>)*([^\n<>]+?)\s*(?:</\w+>)*</[aA]>`), // <a href="address">label</a>
-		regexp.MustCompile(`\A\[([^\s\[\]]+)\]`),                                           // address[label]
+	labelsAfter = []lazyregexp.Regexp{
+		lazyregexp.New(`\A["' ]?[^<>]*>\s*(?:<\w+>)*([^\n<>]+?)\s*(?:</\w+>)*</[aA]>`), // <a href="address">label</a>
+		lazyregexp.New(`\A\[([^\s\[\]]+)\]`),                                           // address[label]
 	}
-	definitionBefore = regexp.MustCompile(`\[([^\[\]\n]+)\]:\s*<?\z`)         // [name]: address
-	referenceUse     = regexp.MustCompile(markdownLabel + `\[([^\[\]\n]+)\]`) // [label][name]
+	definitionBefore = lazyregexp.New(`\[([^\[\]\n]+)\]:\s*<?\z`)         // [name]: address
+	referenceUse     = lazyregexp.New(markdownLabel + `\[([^\[\]\n]+)\]`) // [label][name]
 )
 
 // A labelFinder finds the labels in one file.
@@ -74,16 +74,16 @@ func (l *labelFinder) of(f check.Finding) (labels []label) {
 
 	var places [][2]int
 	for _, pattern := range labelsBefore {
-		if match := pattern.FindSubmatchIndex(before); match != nil {
+		if match := pattern().FindSubmatchIndex(before); match != nil {
 			places = append(places, [2]int{from + match[2], from + match[3]})
 		}
 	}
 	for _, pattern := range labelsAfter {
-		if match := pattern.FindSubmatchIndex(after); match != nil {
+		if match := pattern().FindSubmatchIndex(after); match != nil {
 			places = append(places, [2]int{end + match[2], end + match[3]})
 		}
 	}
-	if match := definitionBefore.FindSubmatch(before); match != nil {
+	if match := definitionBefore().FindSubmatch(before); match != nil {
 		places = append(places, l.usesOf(match[1])...)
 	}
 
@@ -103,7 +103,7 @@ func (l *labelFinder) usesOf(name []byte) [][2]int {
 	if l.uses == nil && l.format.IsMarkdown() {
 		l.uses = map[string][][2]int{}
 		code := document.CodeOf(l.content, l.format)
-		for _, match := range referenceUse.FindAllSubmatchIndex(l.content, -1) {
+		for _, match := range referenceUse().FindAllSubmatchIndex(l.content, -1) {
 			for len(code) > 0 && code[0].End <= match[0] {
 				code = code[1:]
 			}

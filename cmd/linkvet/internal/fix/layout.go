@@ -2,22 +2,22 @@ package fix
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // This file stands in for the anchors of reStructuredText and AsciiDoc, which extract does not read.
 
 var (
-	underline     = regexp.MustCompile(`^(?:={3,}|-{3,}|~{3,}|\^{3,}|"{3,}|'{3,}|\+{3,}|\*{3,}|#{3,})$`)
-	adocTitle     = regexp.MustCompile(`^[=#]{1,6} `)
-	simpleBorder  = regexp.MustCompile(`^\s*=+(?: +=+)+$`)
-	rstNamedLink  = regexp.MustCompile("`([^`<]+?)\\s+<[^<>`]+>`_(?:[^_]|$)")
-	rstReference  = regexp.MustCompile("`([^`<]+)`_|([\\w.+:-]*\\w)_\\b")
-	rstWhiteSpace = regexp.MustCompile(`\s+`)
+	underline     = lazyregexp.New(`^(?:={3,}|-{3,}|~{3,}|\^{3,}|"{3,}|'{3,}|\+{3,}|\*{3,}|#{3,})$`)
+	adocTitle     = lazyregexp.New(`^[=#]{1,6} `)
+	simpleBorder  = lazyregexp.New(`^\s*=+(?: +=+)+$`)
+	rstNamedLink  = lazyregexp.New("`([^`<]+?)\\s+<[^<>`]+>`_(?:[^_]|$)")
+	rstReference  = lazyregexp.New("`([^`<]+)`_|([\\w.+:-]*\\w)_\\b")
+	rstWhiteSpace = lazyregexp.New(`\s+`)
 )
 
 // layoutOf describes what no repair may change: titles, the columns of tables, and the names that references use.
@@ -30,8 +30,8 @@ func layoutOf(content []byte, format extract.Format) (facts []string) {
 		lines[i] = strings.TrimRight(lines[i], " \t\r")
 	}
 	for i, line := range lines {
-		if i+1 < len(lines) && underline.MatchString(lines[i+1]) ||
-			format == extract.FormatAsciiDoc && adocTitle.MatchString(line) {
+		if i+1 < len(lines) && underline().MatchString(lines[i+1]) ||
+			format == extract.FormatAsciiDoc && adocTitle().MatchString(line) {
 			facts = append(facts, line)
 		}
 	}
@@ -46,7 +46,7 @@ func rstColumns(lines []string) (rows []string) {
 	var border string // of the simple table that the line is in
 	for i, line := range lines {
 		switch row := strings.TrimSpace(line); {
-		case simpleBorder.MatchString(line):
+		case simpleBorder().MatchString(line):
 			border = line
 			if i+1 == len(lines) || lines[i+1] == "" {
 				border = ""
@@ -77,12 +77,12 @@ func positionsOf(line string, test func(r, previous rune) bool, last int) string
 
 // rstNamesInUse returns the labels of links that a reference elsewhere in the text uses as a target's name.
 func rstNamesInUse(text string) (names []string) {
-	normal := func(name string) string { return strings.ToLower(rstWhiteSpace.ReplaceAllString(name, " ")) }
+	normal := func(name string) string { return strings.ToLower(rstWhiteSpace().ReplaceAllString(name, " ")) }
 	used := map[string]bool{}
-	for _, match := range rstReference.FindAllStringSubmatch(text, -1) {
+	for _, match := range rstReference().FindAllStringSubmatch(text, -1) {
 		used[normal(match[1]+match[2])] = true
 	}
-	for _, match := range rstNamedLink.FindAllStringSubmatch(text, -1) {
+	for _, match := range rstNamedLink().FindAllStringSubmatch(text, -1) {
 		if name := normal(match[1]); used[name] {
 			names = append(names, name)
 		}

@@ -14,13 +14,13 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/paths"
 	"github.com/linkvet/linkvet/internal/secret"
 	"github.com/linkvet/linkvet/internal/textio"
@@ -124,7 +124,7 @@ func objection(f check.Finding) string {
 		return "the suggestion is not https"
 	case f.Kind.IsReference():
 		return "it is a reference, not an address"
-	case namesRevision(f.Text) && !namesRevision(f.URL):
+	case namesRevision().MatchString(f.Text) && !namesRevision().MatchString(f.URL):
 		return "it is a package manager's address"
 	case strings.Contains(host, "@"):
 		return "it holds credentials"
@@ -135,7 +135,7 @@ func objection(f check.Finding) string {
 }
 
 // namesRevision matches the "@" or "#" after which pip and npm expect one, and no character reference.
-var namesRevision = regexp.MustCompile(`@|[^&]#`).MatchString
+var namesRevision = lazyregexp.New(`@|[^&]#`)
 
 // read returns a file's content, and its path with symbolic links resolved.
 func (p *Planner) read(name string) (string, []byte, error) {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sort"
 	"strconv"
@@ -18,6 +17,7 @@ import (
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/gitline"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/git"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -150,7 +150,7 @@ func inspect(ctx context.Context, root string) *repository {
 }
 
 // blameHeader has a commit, and then the first line of a span in that commit and in the working tree.
-var blameHeader = regexp.MustCompile(`^([0-9a-f]{40,64}) \d+ (\d+) \d+$`)
+var blameHeader = lazyregexp.New(`^([0-9a-f]{40,64}) \d+ (\d+) \d+$`)
 
 func (d *Dates) runBlame(ctx context.Context, root, name string) ([]span, error) {
 	var spans []span
@@ -161,7 +161,7 @@ func (d *Dates) runBlame(ctx context.Context, root, name string) ([]span, error)
 		Dir: root, Args: []string{"blame", "--incremental", "--no-textconv", "-w", "-M", "--", name}, MayFetch: true,
 	}
 	err := command.EachLine(ctx, func(line string) {
-		if match := blameHeader.FindStringSubmatch(line); match != nil {
+		if match := blameHeader().FindStringSubmatch(line); match != nil {
 			first, _ := strconv.Atoi(match[2])
 			commit = match[1]
 			spans = append(spans, span{first, dates[commit]})
