@@ -75,8 +75,8 @@ func (e *emitter) readParquet(r io.Reader, opts *Options) error {
 	if err != nil {
 		return err
 	}
-	mark := make([]byte, len(document.ParquetMark))
-	if n, _ := content.ReadAt(mark, 0); string(mark[:n]) != document.ParquetMark {
+	mark := make([]byte, document.ParquetMarkSize)
+	if n, _ := content.ReadAt(mark, 0); !document.IsParquet(mark[:n]) {
 		return e.refuse(opts, "it is not a Parquet file, though it may be a Git LFS pointer to one")
 	}
 	return data.ReadParquet(content, e.recordOptions())

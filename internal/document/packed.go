@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// ParquetMark is what a Parquet file starts and ends with.
-const ParquetMark = "PAR1"
+// ParquetMarkSize is the length of the mark that a Parquet file starts and ends with.
+const ParquetMarkSize = 4
 
 // TrimCompression returns the name without a final .gz or .zst, and reports whether it had one.
 func TrimCompression(name string) (string, bool) {
@@ -21,8 +21,13 @@ func TrimCompression(name string) (string, bool) {
 // IsPacked reports whether a file with this content is compressed or Parquet.
 // The offsets of its links are then not the file's, so it cannot be edited in place.
 func IsPacked(content []byte) bool {
-	mark := []byte(ParquetMark)
-	return IsGzip(content) || IsZstd(content) || bytes.HasPrefix(content, mark) && bytes.HasSuffix(content, mark)
+	return IsGzip(content) || IsZstd(content) ||
+		IsParquet(content) && bytes.HasSuffix(content, content[:ParquetMarkSize])
+}
+
+// IsParquet goes by a file's first bytes, and also knows an encrypted file.
+func IsParquet(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PAR1")) || bytes.HasPrefix(head, []byte("PARE"))
 }
 
 // IsGzip goes by a file's first bytes.

@@ -20,15 +20,29 @@ func ReadParquet(content *io.SectionReader, opts *Options) error {
 	return record(opts, func(r *recorder) error {
 		rows := parquetRows{recorder: r}
 		rows.current.locate, rows.current.isOneLine = rows.locate, true
-		if err := rows.read(content); err != nil {
-			if errors.Is(err, input.ErrTooLarge) || errors.Is(err, errLargePage) {
-				return fmt.Errorf("record %d: %w", r.number+1, err)
-			}
+		switch err := rows.read(content); {
+		case err == nil, errors.Is(err, errLZO):
+			return err
+		case errors.Is(err, errEncrypted):
+			return errEncrypted
+		case errors.Is(err, input.ErrTooLarge), errors.Is(err, errLargePage):
+			return fmt.Errorf("record %d: %w", r.number+1, err)
+		default:
 			return fmt.Errorf("malformed Parquet: %w", err)
 		}
-		return nil
 	})
 }
+
+var (
+	errEncrypted = errors.New("encrypted Parquet is not supported: save a copy without encryption")
+	errLZO       = errors.New("LZO compression in Parquet is not supported: save a copy with another codec")
+)
+
+// noKeys turns the library's request for a key into an error that can be told from damage.
+type noKeys struct{}
+
+func (noKeys) FooterKey([]byte) ([]byte, error)           { return nil, errEncrypted }
+func (noKeys) ColumnKey([]string, []byte) ([]byte, error) { return nil, errEncrypted }
 
 // parquetRows hands the rows of a Parquet file to a recorder.
 type parquetRows struct {
@@ -49,7 +63,8 @@ func (p *parquetRows) read(content *io.SectionReader) (err error) {
 			panic(cause)
 		}
 	}()
-	file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(content, content.Size(),
+		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.WithDecryption(noKeys{}))
 	if err != nil {
 		return err
 	}
@@ -65,7 +80,22 @@ func (p *parquetRows) read(content *io.SectionReader) (err error) {
 	for i := 0; i < len(file.RowGroups()) && len(p.columns) > 0 && err == nil && !p.stopped; i++ {
 		err = p.readGroup(content, file, i)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return checkRowCount(file)
+}
+
+// checkRowCount finds a footer that has lost a row group. Some writers leave the file's own count at 0.
+func checkRowCount(file *parquet.File) error {
+	var inGroups int64
+	for _, group := range file.RowGroups() {
+		inGroups += group.NumRows()
+	}
+	if inGroups < file.NumRows() {
+		return fmt.Errorf("its footer counts %d rows, and lists only %d", file.NumRows(), inGroups)
+	}
+	return nil
 }
 
 // sampleParquet has every column's name, and reads only those that may hold the record's own address.
@@ -87,20 +117,27 @@ func sampleParquet(content *io.SectionReader, file *parquet.File, leaves []*parq
 }
 
 func (p *parquetRows) readGroup(content *io.SectionReader, file *parquet.File, index int) error {
-	group := file.RowGroups()[index]
 	for _, c := range p.columns {
 		if err := c.open(content, file, index); err != nil {
 			return err
 		}
 		defer c.close()
 	}
-	for row := int64(0); row < group.NumRows() && !p.stopped; row++ {
+	count := file.RowGroups()[index].NumRows()
+	for range count {
 		for _, c := range p.columns {
 			if err := c.nextRow(); err != nil {
 				return err
 			}
 		}
-		p.row()
+		if p.row(); p.stopped {
+			return nil
+		}
+	}
+	for _, c := range p.columns {
+		if c.fill() == nil {
+			return fmt.Errorf("column %s has more rows than the %d that the footer counts", c.field, count)
+		}
 	}
 	return nil
 }

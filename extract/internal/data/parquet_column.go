@@ -77,7 +77,11 @@ func isListWrapper(group, child *parquet.Column) bool {
 }
 
 func (c *parquetColumn) open(content *io.SectionReader, file *parquet.File, group int) error {
-	if err := checkPageSizes(content, &file.Metadata().RowGroups[group].Columns[c.index].MetaData); err != nil {
+	chunk := &file.Metadata().RowGroups[group].Columns[c.index].MetaData
+	if chunk.Codec == format.LZO {
+		return errLZO
+	}
+	if err := checkPageSizes(content, chunk); err != nil {
 		return err
 	}
 	c.pages = file.RowGroups()[group].ColumnChunks()[c.index].Pages()

@@ -1,12 +1,15 @@
 package data_test
 
 import (
+	"encoding/binary"
 	"errors"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
@@ -83,5 +86,48 @@ func TestDamagedParquetNeverPanics(t *testing.T) {
 	if err := errors.Join(errs...); failures == 0 || err == nil ||
 		!strings.HasPrefix(err.Error(), "a.parquet: malformed Parquet") {
 		t.Errorf("%d failures, and half the file gives %v", failures, err)
+	}
+}
+
+// withFooter returns the file with an edited footer.
+func withFooter(t *testing.T, file string, edit func(*format.FileMetaData)) string {
+	t.Helper()
+	opened, err := parquet.OpenFile(strings.NewReader(file), int64(len(file)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	edit(opened.Metadata())
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), opened.Metadata())
+	if err != nil {
+		t.Fatal(err)
+	}
+	oldSize := int(binary.LittleEndian.Uint32([]byte(file[len(file)-8:])))
+	return endedWith(file[:len(file)-8-oldSize], footer)
+}
+
+func endedWith(pages string, footer []byte) string {
+	return pages + string(binary.LittleEndian.AppendUint32(footer, uint32(len(footer)))) + "PAR1"
+}
+
+func TestParquetThatCannotBeReadWholeSaysWhy(t *testing.T) {
+	plain := asParquet(t, issues, parquet.MaxRowsPerRowGroup(2))
+	edited := func(edit func(*format.FileMetaData)) string { return withFooter(t, plain, edit) }
+	encrypted := func(footerToo bool) string {
+		config := parquet.EncryptionConfig{FooterKey: make([]byte, 16), EncryptedFooter: footerToo}
+		return asParquet(t, issues, parquet.WithEncryption(&config))
+	}
+	for _, c := range []struct{ name, file, want string }{
+		{"too few rows", edited(func(f *format.FileMetaData) { f.RowGroups[0].NumRows = 1 }), "more rows than the 1"},
+		{"too many rows", edited(func(f *format.FileMetaData) { f.RowGroups[0].NumRows = 9 }), "malformed Parquet"},
+		{"a lost group", edited(func(f *format.FileMetaData) { f.RowGroups = f.RowGroups[:1] }), "counts 3 rows"},
+		{"a list of two billion", endedWith("PAR1", []byte("\x29\xfc\xff\xff\xff\xff\x07")), "malformed Parquet"},
+		{"LZO", edited(func(f *format.FileMetaData) { f.RowGroups[0].Columns[0].MetaData.Codec = format.LZO }), ": LZO"},
+		{"encrypted", encrypted(true), "a.parquet: encrypted Parquet is not supported"},
+		{"encrypted but for the footer", encrypted(false), "a.parquet: encrypted Parquet is not supported"},
+	} {
+		_, errs := extracttest.Collect(extract.Read(strings.NewReader(c.file), "a.parquet", issueFields))
+		if err := errors.Join(errs...); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.name, err, c.want)
+		}
 	}
 }
