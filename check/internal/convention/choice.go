@@ -17,7 +17,8 @@ func (s *survey) choicesFor(from source, c class) (chosen []*tally) {
 	var inner *tally
 	for depth, dir := range s.foldersOf(from) {
 		t := s.tallies[tallyKey{dir, c}]
-		if t != nil && t.isDecided && (depth == 0 || from.isPage || inner != nil && inner.support[t.reading] != nil) {
+		hasVoted := t != nil && (depth == 0 || inner != nil && inner.support[t.reading] != nil)
+		if t != nil && t.isDecided && (from.isPage || hasVoted && !s.isBesideSite(from, t, c)) {
 			// What one stray link has voted for does not stand beside the rule of its site.
 			chosen = slices.DeleteFunc(chosen, func(narrow *tally) bool {
 				return t.isExplained() && c == relative && narrow.support[narrow.reading].links < leastLinks
@@ -27,6 +28,15 @@ func (s *survey) choicesFor(from source, c class) (chosen []*tally) {
 		inner = t
 	}
 	return chosen
+}
+
+// isBesideSite reports whether a file is outside the folder that a reading serves, while all its votes come from inside.
+func (s *survey) isBesideSite(from source, t *tally, c class) bool {
+	site := s.tallies[tallyKey{t.reading.dir, c}]
+	if site == nil || isWithin(site.dir, from.name) || site.support[t.reading] == nil {
+		return false
+	}
+	return site.support[t.reading].links == t.support[t.reading].links
 }
 
 // ruleFor returns the widest choice that explains a file's links, or nil.
