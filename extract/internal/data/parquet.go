@@ -11,6 +11,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 // ReadParquet reads a record from each row, and only the columns that it needs.
@@ -38,7 +39,7 @@ var (
 	errLZO       = errors.New("LZO compression in Parquet is not supported: save a copy with another codec")
 )
 
-// noKeys turns the library's request for a key into an error that can be told from damage.
+// noKeys tells a file whose footer alone is not encrypted from a damaged one, by the library's request for a key.
 type noKeys struct{}
 
 func (noKeys) FooterKey([]byte) ([]byte, error)           { return nil, errEncrypted }
@@ -63,6 +64,9 @@ func (p *parquetRows) read(content *io.SectionReader) (err error) {
 			panic(cause)
 		}
 	}()
+	if mark, _ := io.ReadAll(io.NewSectionReader(content, 0, document.ParquetMarkSize)); string(mark) == "PARE" {
+		return errEncrypted
+	}
 	file, err := parquet.OpenFile(content, content.Size(),
 		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.WithDecryption(noKeys{}))
 	if err != nil {
