@@ -6,10 +6,10 @@ branding:
 
 inputs:
   command:
-    description: check, or merge to join the reports of shards.
+    description: check, merge to join the reports of shards, or diff to compare two reports.
     default: check
   paths:
-    description: Files, folders or globs to check, or reports to merge, one to a line.
+    description: Files, folders or globs to check, or reports to merge or compare, one to a line.
     default: .
   args:
     description: Further flags, separated by white space. Put a value with spaces in quotes.

@@ -7,6 +7,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -159,6 +160,7 @@ func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
 	}
 	for _, flag := range parsed.Model.Flags {
 		flag.Hidden = !isFor(flag, command)
+		flag.Help = cmp.Or(flag.Tag.Get("help-"+string(command)), flag.Help)
 	}
 	return kong.DefaultHelpPrinter(options, parsed)
 }
