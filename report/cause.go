@@ -127,7 +127,7 @@ type digest struct {
 
 func newDigest(out *bufio.Writer, r *Report) digest { return digest{out: out, summary: newSummary(r)} }
 
-func (d *digest) add(f *check.Finding) error {
+func (d *digest) add(f *check.Finding) error { //nolint:unparam // Encoders get this method by embedding.
 	r := d.report.rowOf(f)
 	d.summary.add(f, &r)
 	if d.report.isNews(f) {

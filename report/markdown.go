@@ -56,13 +56,14 @@ func (e *markdownEncoder) finish() error {
 }
 
 func (i *item) inMarkdown() string {
-	text := fmt.Sprintf("- **%s** %s at %s\n", i.Status, code(i.Text), code(i.place()))
+	var text strings.Builder
+	fmt.Fprintf(&text, "- **%s** %s at %s\n", i.Status, code(i.Text), code(i.place()))
 	for _, line := range []string{
 		textIf(i.evidence() != "", code(i.evidence())), textIf(i.Suggestion != "", "use "+code(i.Suggestion)), i.rest(code),
 	} {
-		text += textIf(line != "", "  - "+line+"\n")
+		text.WriteString(textIf(line != "", "  - "+line+"\n"))
 	}
-	return text
+	return text.String()
 }
 
 // code returns a code span: the one place where GitHub makes no mention, link or markup of text.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 )
@@ -51,7 +51,8 @@ func (s sharing) do(ctx context.Context, c *call) (own *Response, err error) {
 			return storedReply{err: err}
 		}
 		kept := storedReply{Response: *own}
-		kept.Body, kept.reading = bytes.Clone(s2.Encode(nil, own.Body)), Reading{} // The copy has no spare capacity.
+		kept.Body = bytes.Clone(snappy.Encode(nil, own.Body)) // The copy has no spare capacity.
+		kept.reading = Reading{}
 		return kept
 	})
 	if own != nil || stored.err != nil {
@@ -59,7 +60,7 @@ func (s sharing) do(ctx context.Context, c *call) (own *Response, err error) {
 	}
 	resp := stored.Response
 	resp.URL = c.at
-	if resp.Body, err = s2.Decode(nil, stored.Body); err != nil {
+	if resp.Body, err = snappy.Decode(nil, stored.Body); err != nil {
 		return nil, err
 	}
 	c.cookies.keep(c.at, resp.Header)

@@ -106,7 +106,8 @@ func withFooter(t *testing.T, file string, edit func(*format.FileMetaData)) stri
 }
 
 func endedWith(pages string, footer []byte) string {
-	return pages + string(binary.LittleEndian.AppendUint32(footer, uint32(len(footer)))) + "PAR1"
+	size := uint32(len(footer)) //nolint:gosec // These footers are tiny.
+	return pages + string(binary.LittleEndian.AppendUint32(footer, size)) + "PAR1"
 }
 
 func TestParquetThatCannotBeReadWholeSaysWhy(t *testing.T) {
