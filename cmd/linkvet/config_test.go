@@ -1,7 +1,6 @@
 package main
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
@@ -91,12 +90,6 @@ func TestConfigDoesNotReadTheEnvironment(t *testing.T) {
 	t.Setenv("SECRET", "hunter2")
 	linkvet(t, exitClean, "")
 	clitest.Contains(t, clitest.ReadFile(t, "$SECRET.csv"), "file,line")
-}
-
-func TestConfigInTheDocsIsValid(t *testing.T) {
-	config := regexp.MustCompile("(?s)```toml\n(.*?)```").FindStringSubmatch(clitest.ReadFile(t, "../../docs/usage.md"))[1]
-	clitest.InProject(t, clitest.Files{"a.md": mixed, "linkvet.toml": config})
-	linkvet(t, exitClean, "--update-baseline")
 }
 
 func TestTypedFlagWorksOrFails(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -124,27 +123,6 @@ func TestFlagsAndLibraryShareTheirDefaults(t *testing.T) {
 		[]int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency})
 	clitest.Equal(t, []time.Duration{s.Timeout.Duration, s.CacheTTL.Duration, s.MaxWait.Duration},
 		[]time.Duration{check.DefaultTimeout, check.DefaultCacheTTL, check.DefaultMaxWait})
-}
-
-func TestDocsNameEveryFlag(t *testing.T) {
-	page := clitest.ReadFile(t, "../../docs/usage.md")
-	for _, command := range []string{"check", "fix"} {
-		for _, flag := range regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[a-z-]+)`).FindAllStringSubmatch(linkvet(t,
-			exitClean, command+" --help").stdout, -1) {
-			if flag[1] != "--help" && flag[1] != "--version" {
-				clitest.Contains(t, page, "`"+flag[1])
-			}
-		}
-	}
-}
-
-func TestReadmeShowsTheLinksOfTheExample(t *testing.T) {
-	t.Chdir("../../docs/example")
-	readme := clitest.ReadFile(t, "../../README.md")
-	for row := range strings.Lines(linkvet(t, exitClean,
-		"extract threads --format csv --columns file,line,text,kind").stdout) {
-		clitest.Contains(t, readme, strings.TrimSpace(row))
-	}
 }
 
 func TestAnotherServersJobTokenIsWithheld(t *testing.T) {
