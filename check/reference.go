@@ -41,8 +41,8 @@ func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
 	return started
 }
 
-// unplaced names the remedy that fits the input. searched says what a search has found, if one was made.
-func (o *Options) unplaced(link extract.Link, searched string) verdict.Verdict {
+// Remedy says how to give a repository to a reference that has none, in the way that fits its input.
+func (o *Options) Remedy(link extract.Link) string {
 	remedy := "name the repository with --repo OWNER/NAME or --repo-map"
 	if link.Record != "" {
 		remedy = "name the field that has the repository with --repo-field, or pass --repo OWNER/NAME"
@@ -50,12 +50,17 @@ func (o *Options) unplaced(link extract.Link, searched string) verdict.Verdict {
 	if !o.Search {
 		remedy += ", or have GitHub find it with --search"
 	}
+	return remedy
+}
+
+// unplaced is the verdict on such a reference. searched says what a search has found, if one was made.
+func (o *Options) unplaced(link extract.Link, searched string) verdict.Verdict {
 	v := verdict.For(verdict.NoRepository, searched)
 	if link.Clues != nil && link.Clues.Archived {
 		v.ArchivedAt = link.Clues.ArchivedAt
 		v.AddDetail("the page says that its repository " + ghlink.Archive{Archived: true, Day: v.ArchivedAt}.String())
 	}
-	v.AddDetail(remedy)
+	v.AddDetail(o.Remedy(link))
 	return v
 }
 

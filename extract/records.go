@@ -75,7 +75,7 @@ func (e *emitter) readParquet(r io.Reader, opts *Options) error {
 	if err != nil {
 		return err
 	}
-	mark := make([]byte, document.ParquetMarkSize)
+	mark := make([]byte, document.MarkBytes)
 	if n, _ := content.ReadAt(mark, 0); !document.IsParquet(mark[:n]) {
 		return e.refuse(opts, "it is not a Parquet file, though it may be a Git LFS pointer to one")
 	}

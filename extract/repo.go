@@ -77,10 +77,9 @@ type mapColumns struct{ file, repo int }
 // findMapHeader returns the columns, and how many rows there are up to the first file. A title may
 // stand above the header.
 func findMapHeader(text []byte, delimiter rune) (_ mapColumns, rows int) {
-	const maxTitleRows = 10
 	table := csv.NewReader(bytes.NewReader(text))
 	table.Comma, table.FieldsPerRecord = delimiter, -1
-	for rows := range maxTitleRows {
+	for rows := range data.MaxTitleRows {
 		row, _ := table.Read() // A fault is met again when the rows are read.
 		index := func(names ...string) int {
 			return slices.IndexFunc(row, func(cell string) bool {

@@ -19,7 +19,8 @@ func (r *linkRow) resolved() string {
 		return r.address()
 	}
 	written, rest := address.CutPath(r.URL)
-	switch written = printable.Clean(address.Unescape(written)); {
+	written = printable.Clean(address.Unescape(written))
+	switch {
 	case written == "":
 		return r.File + rest
 	case strings.HasPrefix(written, "/"):

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -34,7 +33,8 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 	err = checkInputs(ctx, in, inputs, func(f *check.Finding) bool {
 		baseline.Mark(f)
 		if f.Reason == verdict.NoRepository && remedy == "" {
-			remedy = f.Detail[strings.LastIndexByte(f.Detail, ';')+1:]
+			opts := in.config.CheckOptions()
+			remedy = opts.Remedy(f.Link)
 		}
 		if !reports.Add(f) && !in.config.UpdateBaseline {
 			stopped = errNoReader
@@ -48,7 +48,7 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 	}
 
 	if remedy != "" {
-		in.console.Say("to look up references such as #12, " + strings.TrimSpace(remedy))
+		in.console.Say("to look up references such as #12, " + remedy)
 	}
 	problems := problemsOf(errors.Join(err, stopped))
 	var seenWhole []string

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -191,5 +192,5 @@ func isKeyInPath(segment string) bool {
 
 // namesPerson is true of a number and of an email address.
 func namesPerson(value string) bool {
-	return value != "" && strings.Trim(value, "0123456789") == "" || strings.Index(Unescape(value), "@") > 0
+	return value != "" && ascii.Every(value, ascii.IsDigit) || strings.Index(Unescape(value), "@") > 0
 }

@@ -5,6 +5,8 @@ package address
 import (
 	"net/url"
 	"strings"
+
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // Unescape decodes percent escapes. Text with a malformed one, such as
@@ -44,11 +46,7 @@ func HasScheme(address string) bool {
 
 // isScheme follows RFC 3986, section 3.1.
 func isScheme(text string) bool {
-	for i, c := range []byte(text) {
-		isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
-		if !isLetter && (i == 0 || strings.IndexByte("0123456789+-.", c) < 0) {
-			return false
-		}
-	}
-	return text != ""
+	return text != "" && ascii.IsLetter(text[0]) && ascii.Every(text, schemeBytes.Has)
 }
+
+var schemeBytes = ascii.SetOf(ascii.Alphanumerics + "+-.")

@@ -25,3 +25,10 @@ func Parameters(query string) iter.Seq2[string, string] {
 		}
 	}
 }
+
+// PathAndFragment returns those two parts of a local address, decoded.
+func PathAndFragment(address string) (path, fragment string) {
+	path, rest := CutPath(address)
+	_, fragment, _ = strings.Cut(rest, "#")
+	return Unescape(path), Unescape(fragment)
+}

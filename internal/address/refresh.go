@@ -15,6 +15,12 @@ type Refresh struct {
 	Offset int
 }
 
+// IsPrompt tells a page that stands in for another from one that leaves time to read it, or that times out.
+func (r Refresh) IsPrompt() bool {
+	const mostSeconds = 10
+	return r.Seconds <= mostSeconds
+}
+
 var refreshPattern = lazyregexp.New(
 	`(?i)^\s*(?:(\d+)|\.)[\d.]*(?:\s*[;,]|\s)\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))`)
 

@@ -7,9 +7,7 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-var (
-	keyAlphabet = lazyregexp.New(`^[\w.~+/=-]+$`)
-)
+var keyAlphabet = lazyregexp.New(`^[\w.~+/=-]+$`)
 
 // HasKeyAlphabet reports whether text has only what hexadecimal, base64 and their like are written in.
 func HasKeyAlphabet(text string) bool { return keyAlphabet().MatchString(text) }

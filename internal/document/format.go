@@ -86,6 +86,21 @@ func HasKnownEnding(name string) bool {
 	return known && format != CSS && format != JSON && format != Parquet
 }
 
+// PageSourceEndings are those of the files that GitHub renders, and that generators make pages of.
+func PageSourceEndings() []string { return Endings(pageSources...) }
+
+var pageSources = []Format{Markdown, MDX, RST, AsciiDoc, Notebook}
+
+// IsPageSource reports whether a name has one of the [PageSourceEndings].
+func IsPageSource(name string) bool {
+	return slices.Contains(pageSources, formatsByEnding[strings.ToLower(path.Ext(name))])
+}
+
+// IsReadme reports whether a slash-separated name is that of a README with an ending.
+func IsReadme(name string) bool {
+	return strings.HasPrefix(strings.ToLower(path.Base(name)), "readme.")
+}
+
 // IsMarkdown reports whether the format is Markdown or MDX.
 func (f Format) IsMarkdown() bool { return f == Markdown || f == MDX }
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// ParquetMarkSize is the length of the mark that a Parquet file starts and ends with.
-const ParquetMarkSize = 4
+// MarkBytes is how much of a file's start tells that it is compressed or Parquet. Parquet ends with its mark too.
+const MarkBytes = 4
 
 // TrimCompression returns the name without a final .gz or .zst, and reports whether it had one.
 func TrimCompression(name string) (string, bool) {
@@ -22,7 +22,7 @@ func TrimCompression(name string) (string, bool) {
 // The offsets of its links are then not the file's, so it cannot be edited in place.
 func IsPacked(content []byte) bool {
 	return IsGzip(content) || IsZstd(content) ||
-		IsParquet(content) && bytes.HasSuffix(content, content[:ParquetMarkSize])
+		IsParquet(content) && bytes.HasSuffix(content, content[:MarkBytes])
 }
 
 // IsParquet goes by a file's first bytes, and also knows an encrypted file.

@@ -19,8 +19,7 @@ const maxWindowBytes = 128 << 20
 // NewReader returns the content of r, which may be compressed. It goes by the
 // first bytes, because standard input has no name.
 func NewReader(r *bufio.Reader) (io.Reader, error) {
-	const magicBytes = 4
-	head, err := r.Peek(magicBytes)
+	head, err := r.Peek(document.MarkBytes)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err

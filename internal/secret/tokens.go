@@ -47,12 +47,7 @@ func startsWord(text string, at int) bool {
 }
 
 func isOneWord(text string) bool {
-	for _, c := range []byte(text) {
-		if !ascii.IsAlphanumeric(c) && c != '_' && c != '-' {
-			return false
-		}
-	}
-	return true
+	return ascii.Every(text, func(c byte) bool { return ascii.IsWord(c) || c == '-' })
 }
 
 var longWord = lazyregexp.New(`[A-Za-z\d]{16,}`)

@@ -3,6 +3,7 @@ package signature
 import (
 	"bytes"
 
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -55,12 +56,11 @@ func ofText(head []byte, isCut bool) Role {
 // mayOpenText spares nearly every document the patterns. A line of ours starts
 // with a count or a workflow command, or has a position.
 func mayOpenText(line []byte) bool {
-	isDigit := func(c byte) bool { return '0' <= c && c <= '9' }
-	if isDigit(line[0]) || line[0] == ':' || line[0] == '\x1b' {
+	if ascii.IsDigit(line[0]) || line[0] == ':' || line[0] == '\x1b' {
 		return true
 	}
 	for i := 1; i < len(line)-1; i++ {
-		if line[i] == ':' && line[i+1] == ' ' && isDigit(line[i-1]) {
+		if line[i] == ':' && line[i+1] == ' ' && ascii.IsDigit(line[i-1]) {
 			return true
 		}
 	}
@@ -99,5 +99,5 @@ func isReport(lines [][]byte, isCut bool) bool {
 // isNote matches the sentences around the summary, which hold no address.
 // Those before it start with a count, as in "3 links could not be checked".
 func isNote(line []byte, isFirst bool) bool {
-	return !bytes.Contains(line, []byte("://")) && (!isFirst || '0' <= line[0] && line[0] <= '9')
+	return !bytes.Contains(line, []byte("://")) && (!isFirst || ascii.IsDigit(line[0]))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/internal/document"
 )
 
@@ -33,7 +34,7 @@ func (s *survey) choicesFor(from source, c class) (chosen []*tally) {
 // isBesideSite reports whether a file is outside the folder that a reading serves, while all its votes come from inside.
 func (s *survey) isBesideSite(from source, t *tally, c class) bool {
 	site := s.tallies[tallyKey{t.reading.dir, c}]
-	if site == nil || isWithin(site.dir, from.name) || site.support[t.reading] == nil {
+	if site == nil || tree.Holds(site.dir, from.name) || site.support[t.reading] == nil {
 		return false
 	}
 	return site.support[t.reading].links == t.support[t.reading].links
@@ -88,7 +89,7 @@ func (s *survey) readingsFor(l link) (readings []reading) {
 	adopted(rootedFile)
 	var own, others []reading // A translation's own pages come before those of another language.
 	for _, r := range readings {
-		if isWithin(r.dir, l.from.name) {
+		if tree.Holds(r.dir, l.from.name) {
 			own = append(own, r)
 		} else {
 			others = append(others, r)

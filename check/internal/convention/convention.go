@@ -110,11 +110,6 @@ func scopeOf(files *tree.Tree, file string) scope {
 	return scope{files, top, document.FormatOf(file) == document.HTML, fixture.Is(file)}
 }
 
-// isWithin reports whether a name is that of a folder or of something below it.
-func isWithin(dir, name string) bool {
-	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
-}
-
 // foldersAbove returns the folders that hold a file, from the nearest to the top of the tree.
 func foldersAbove(file string) (dirs []string) {
 	for file != "." {

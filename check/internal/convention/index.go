@@ -45,7 +45,7 @@ func isOutOfSight(files *tree.Tree, dir string) bool {
 
 func (x index) add(address, file string) {
 	known, isTaken := x.byAddress[address]
-	if !isTaken || isReadme(known) && !isReadme(file) {
+	if !isTaken || document.IsReadme(known) && !document.IsReadme(file) {
 		x.byAddress[address] = file
 	}
 	if !isTaken {
@@ -61,7 +61,7 @@ func endingOf(address string) string {
 }
 
 var (
-	pageEndings = slices.Concat(sourceEndings, document.Endings(document.HTML),
+	pageEndings = slices.Concat(document.PageSourceEndings(), document.Endings(document.HTML),
 		strings.Fields(".astro .ejs .erb .hbs .jsx .liquid .njk .org .php .pug .svelte .tmpl .tsx .vue"))
 	// indexNames stand for their folder.
 	indexNames = []string{"index", "_index", "readme", "page", "+page"}
@@ -76,10 +76,6 @@ func addressOf(file string) (address string, isPage bool) {
 		address = path.Dir(address)
 	}
 	return address, slices.Contains(pageEndings, strings.ToLower(path.Ext(file)))
-}
-
-func isReadme(file string) bool {
-	return strings.HasPrefix(strings.ToLower(path.Base(file)), "readme.")
 }
 
 // spellings returns what a cleaned path may stand for in the index, the likeliest first.

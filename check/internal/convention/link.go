@@ -1,8 +1,6 @@
 package convention
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/document"
@@ -45,15 +43,7 @@ func (l link) class() class {
 	return rootedPage
 }
 
-// sourceEndings are those of the files that become pages and that GitHub shows too.
-var sourceEndings = document.Endings(document.Markdown, document.MDX,
-	document.RST, document.AsciiDoc, document.Notebook)
-
-func isSource(name string) bool {
-	return slices.Contains(sourceEndings, strings.ToLower(path.Ext(name)))
-}
-
-func (l link) namesSource() bool { return isSource(l.path) }
+func (l link) namesSource() bool { return document.IsPageSource(l.path) }
 
 // lacksScheme matches a host or a mailbox that was written as if it were a path.
 var lacksScheme = lazyregexp.New(`^[^/]*@|^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,3}(?:/|$)|://`)

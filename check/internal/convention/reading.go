@@ -5,6 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 // A way is how a site gets from a link to a file. In each, "x", "x/" and "x.html" may mean x.md.
@@ -121,11 +124,11 @@ const (
 
 // weigh judges a reading that leads from a link to a file.
 func (r reading) weigh(l link, file string) weight {
-	omitsEnding := l.isAddress() && path.Base(file) != path.Base(l.path) && !isReadme(file)
+	omitsEnding := l.isAddress() && path.Base(file) != path.Base(l.path) && !document.IsReadme(file)
 	switch {
 	case r.way == byName && l.from.inVault:
 		return strong
-	case r.prefix == "/" && isWithin(r.dir, l.from.name):
+	case r.prefix == "/" && tree.Holds(r.dir, l.from.name):
 		return strong
 	case l.namesSource():
 		return none

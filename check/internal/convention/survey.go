@@ -39,8 +39,8 @@ func newSurvey(within scope, x index) *survey {
 	skips := func(dir tree.Entry) bool { return s.top == "." || isOutOfSight(s.files, dir.Name) }
 	for file := range s.files.Files(s.top, skips) {
 		// The README at the top is shown by GitHub, whatever else is made of it.
-		isFrontPage := s.top == "." && isReadme(file.Name)
-		if (s.isHTML || isSource(file.Name)) && !isFrontPage && scopeOf(s.files, file.Name) == within {
+		isFrontPage := s.top == "." && document.IsReadme(file.Name)
+		if (s.isHTML || document.IsPageSource(file.Name)) && !isFrontPage && scopeOf(s.files, file.Name) == within {
 			s.read(file.Name)
 		}
 	}

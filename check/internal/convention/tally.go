@@ -5,6 +5,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/tree"
 )
 
 // A tally is the votes of one class of links in and below a folder.
@@ -155,5 +157,5 @@ func (t *tally) leavesOut(l link, x index) bool {
 	// A site may list a folder's pages, or be one of several that link to each other.
 	name := path.Join(dir, rest)
 	return x.files.IsDir(name) || t.reading.way == byName && strings.HasPrefix(rest, "../") ||
-		t.reading.way == besideFile && !isWithin(path.Dir(t.dir), name)
+		t.reading.way == besideFile && !tree.Holds(path.Dir(t.dir), name)
 }

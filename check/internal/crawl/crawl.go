@@ -97,7 +97,8 @@ func (c *crawler) openSite(ctx context.Context, address string) *site {
 		return nil
 	}
 	s := newSite(start)
-	if s.robots, err = readRobots(ctx, c.source, s.at("/robots.txt")); c.IgnoreRobots {
+	s.robots, err = readRobots(ctx, c.source, s.at("/robots.txt"))
+	if c.IgnoreRobots {
 		s.robots.rules = nil
 	} else if err != nil {
 		c.fail(ctx, "robots.txt cannot be read, so nothing more under %s may be crawled: "+

@@ -69,7 +69,8 @@ func parseRobots(text string) (r robots) {
 			}
 			name, _, _ := strings.Cut(strings.ToLower(value), "/")
 			if (name == agent || name == "*") && !slices.Contains(group, name) {
-				group, byAgent[name] = append(group, name), slices.Clip(byAgent[name]) // Even a group with no rule counts.
+				group = append(group, name)
+				byAgent[name] = slices.Clip(byAgent[name]) // Even a group with no rule counts.
 			}
 		case "allow", "disallow":
 			hasRules = true

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
@@ -12,17 +13,8 @@ func urlOn(host string, segments ...string) string {
 	return (&url.URL{Scheme: "https", Host: host, Path: "/" + strings.Join(segments, "/")}).String()
 }
 
-// hostOf returns the lower-case host name of an address that [ghlink.Parse] has accepted.
-func hostOf(address string) string {
-	_, host, _ := strings.Cut(address, "://")
-	if end := strings.IndexAny(host, "/?#"); end >= 0 {
-		host = host[:end]
-	}
-	return strings.TrimSuffix(strings.ToLower(host[strings.LastIndexByte(host, '@')+1:]), ":443")
-}
-
 // isOnRawHost reports whether the link is to a raw file itself, and not to a page that redirects to one.
-func (l *link) isOnRawHost() bool { return strings.HasPrefix(hostOf(l.URL), "raw.") }
+func (l *link) isOnRawHost() bool { return strings.HasPrefix(address.Hostname(l.URL), "raw.") }
 
 // resolvedURL returns the address of a page in the present repository, with the link's fragment.
 func (l *link) resolvedURL(ctx context.Context, view ghlink.View, name string) string {

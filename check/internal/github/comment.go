@@ -11,6 +11,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
@@ -58,7 +59,7 @@ var (
 // fragment on such pages is GitHub's own, and never a finding.
 func parseComment(fragment string, kinds []commentKind) (comment, bool) {
 	for _, kind := range kinds {
-		if id, ok := strings.CutPrefix(fragment, kind.prefix); ok && id != "" && strings.Trim(id, "0123456789") == "" {
+		if id, ok := strings.CutPrefix(fragment, kind.prefix); ok && id != "" && ascii.Every(id, ascii.IsDigit) {
 			return comment{kind, id}, true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -57,7 +58,7 @@ func shortRef(ref string) string {
 	return ref
 }
 
-func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
+func isHex(text string) bool { return ascii.Every(text, ascii.IsHex) }
 
 func (l *link) checkCommit(ctx context.Context) verdict.Verdict {
 	if len(l.Path) > 1 {

@@ -78,7 +78,8 @@ func (l *link) findRef(ctx context.Context, at *location) verdict.Verdict {
 		}
 	}
 	sha, v := l.restCommit(ctx, at.ref)
-	switch at.commit = sha; {
+	at.commit = sha
+	switch {
 	case v.Status != verdict.Broken:
 		return v
 	case !at.answered && len(splits) > 1:

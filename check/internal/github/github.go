@@ -22,6 +22,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
@@ -117,7 +118,7 @@ func (l *link) check(ctx context.Context) verdict.Verdict {
 		v := l.api.StoppedVerdict()
 		v.Repo = l.Repo
 		return v
-	case hostOf(l.URL) == api.Host:
+	case address.Hostname(l.URL) == api.Host:
 		return l.checkAPIAddress(ctx)
 	case l.Kind == ghlink.Gist:
 		return l.checkGist(ctx)

@@ -19,7 +19,8 @@ func (l *link) checkReadmeHeading(
 		return ok()
 	}
 	var listed bool
-	switch readme.path, listed = l.findReadme(ctx, folder); {
+	readme.path, listed = l.findReadme(ctx, folder)
+	switch {
 	case isMarkdown(readme.path):
 		return l.checkMarkdownHeading(ctx, readme, name, shownBy)
 	case !listed || otherMarkup().MatchString(readme.path):

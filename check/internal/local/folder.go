@@ -15,10 +15,8 @@ import (
 )
 
 var (
-	// sourceExtensions are those of files that a generator turns into pages.
-	sourceExtensions = document.Endings(document.Markdown, document.MDX,
-		document.RST, document.AsciiDoc, document.Notebook)
-	pageExtensions = slices.Concat(document.Endings(document.HTML), sourceExtensions)
+	sourceExtensions = document.PageSourceEndings()
+	pageExtensions   = slices.Concat(document.Endings(document.HTML), sourceExtensions)
 
 	// serverIndexes are the names that web servers show for a folder.
 	serverIndexes = []string{"index.html", "index.htm", "index.xhtml", "index.shtml", "index.php"}
@@ -28,10 +26,6 @@ var (
 	readmes = tree.WithExtensions("readme",
 		slices.Concat(sourceExtensions, []string{".html", ".htm", ".txt", ""})...)
 )
-
-func isSourceFile(name string) bool {
-	return slices.Contains(sourceExtensions, strings.ToLower(path.Ext(path.Base(name))))
-}
 
 func isIndexFile(name string) bool {
 	base := strings.ToLower(path.Base(name))
@@ -96,7 +90,7 @@ func (t *target) pageOfFolder(dir string) (tree.Entry, bool) {
 	}
 	found, exists := t.readmeOf(dir)
 	// GitHub shows any README, but generators publish only one that they render.
-	if exists && (!t.served || !t.inBrowser || isSourceFile(found.Name)) {
+	if exists && (!t.served || !t.inBrowser || document.IsPageSource(found.Name)) {
 		return found, true
 	}
 	if t.served && dir != t.root.name {

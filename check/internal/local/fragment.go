@@ -93,9 +93,6 @@ func (c *Checker) pageAt(key fileKey) *page {
 	})
 }
 
-// magicBytes is how much of a file tells that it is packed.
-const magicBytes = 4
-
 var errPacked = errors.New("it is compressed, so it has no lines to cite")
 
 func (c *Checker) linesAt(key fileKey) lineCount {
@@ -106,7 +103,7 @@ func (c *Checker) linesAt(key fileKey) lineCount {
 		}
 		defer file.Close()
 		content := bufio.NewReader(file)
-		if head, _ := content.Peek(magicBytes); document.IsPacked(head) {
+		if head, _ := content.Peek(document.MarkBytes); document.IsPacked(head) {
 			return lineCount{err: errPacked}
 		}
 		count, err := lines.Count(content)

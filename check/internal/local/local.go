@@ -19,6 +19,7 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 // A Checker reads each folder and each file once. Its zero value is ready to
@@ -70,7 +71,7 @@ func (c *Checker) check(link extract.Link, redirects int) verdict.Verdict {
 		return notOnDisk
 	}
 	from := c.originOf(link)
-	written, fragment := splitAddress(link.URL)
+	written, fragment := address.PathAndFragment(link.URL)
 	t := target{
 		link: link, root: from.root, fragment: fragment, inBrowser: from.inBrowser, served: c.Site, redirects: redirects,
 	}
@@ -79,7 +80,7 @@ func (c *Checker) check(link extract.Link, redirects int) verdict.Verdict {
 		return c.checkOwnFragment(from, &t)
 	case strings.HasPrefix(written, "/"):
 		below := path.Join(".", written)
-		if leavesRoot(below) {
+		if tree.LeavesRoot(below) {
 			return outsideRoot
 		}
 		t.name = path.Join(from.root.name, below)
@@ -88,25 +89,17 @@ func (c *Checker) check(link extract.Link, redirects int) verdict.Verdict {
 			t.root = location{from.file.files, "."}
 		}
 		t.name = path.Join(from.folder, written)
-		if c.Site && from.servedAsFolder && strings.HasPrefix(written, "../") && !isSourceFile(written) {
+		if c.Site && from.servedAsFolder && strings.HasPrefix(written, "../") &&
+			!document.IsPageSource(path.Base(written)) {
 			t.deeper = path.Join(from.file.name, written)
 		}
 		// What lies above a built site is not published with it.
-		if c.Site && from.inBrowser && t.root.holds(from.file.name) && !t.root.holds(t.name) {
+		if c.Site && from.inBrowser && tree.Holds(t.root.name, from.file.name) && !tree.Holds(t.root.name, t.name) {
 			return outsideRoot
 		}
 	}
 	return c.checkTarget(&t)
 }
-
-// splitAddress returns the decoded path and fragment.
-func splitAddress(url string) (written, fragment string) {
-	written, rest := address.CutPath(url)
-	_, fragment, _ = strings.Cut(rest, "#")
-	return address.Unescape(written), address.Unescape(fragment)
-}
-
-func leavesRoot(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
 
 func (c *Checker) checkOwnFragment(from *origin, t *target) verdict.Verdict {
 	if t.link.File == "-" || t.link.File == "" {

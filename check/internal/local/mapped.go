@@ -5,8 +5,11 @@ import (
 	"path"
 
 	"github.com/linkvet/linkvet/check/internal/remap"
+	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 // checkMapped checks a link in the folder that its address stands for.
@@ -14,9 +17,9 @@ func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects
 	if to.Folder == "" {
 		return notOnDisk
 	}
-	written, fragment := splitAddress(to.Address)
+	written, fragment := address.PathAndFragment(to.Address)
 	t := target{link: link, root: c.locate(to.Folder), fragment: fragment, redirects: redirects}
-	if leavesRoot(path.Clean(written)) {
+	if tree.LeavesRoot(path.Clean(written)) {
 		return outsideRoot
 	}
 	t.name = path.Join(t.root.name, written)
@@ -50,7 +53,7 @@ func (c *Checker) FromSourceHome(to remap.Destination) (extract.Link, bool) {
 	}
 	file := c.sourceHomes.Get(to.Folder, func() string {
 		t := target{root: c.locate(to.Folder), served: true, inBrowser: true}
-		if home, exists := t.pageOfFolder(t.root.name); exists && isSourceFile(home.Name) {
+		if home, exists := t.pageOfFolder(t.root.name); exists && document.IsPageSource(home.Name) {
 			return location{t.root.files, home.Name}.path()
 		}
 		return ""

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/remap"
 	"github.com/linkvet/linkvet/check/internal/tree"
@@ -22,12 +21,6 @@ type location struct {
 func locateIn(files *tree.Tree, folder string) (location, bool) {
 	name, inside := files.NameOf(folder + string(filepath.Separator))
 	return location{files, name}, inside
-}
-
-// holds reports whether a name in the same tree is at or below the location.
-func (l location) holds(name string) bool {
-	rest, found := strings.CutPrefix(name, l.name)
-	return l.name == "." && !leavesRoot(name) || found && (rest == "" || rest[0] == '/')
 }
 
 // path returns the location's path on disk.

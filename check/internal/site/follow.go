@@ -64,10 +64,9 @@ func (s *site) leavesInHTML(from *page, destination string) bool {
 // A reference is a link's destination, taken apart and decoded.
 type reference struct{ path, fragment string }
 
-func parseReference(destination string) reference {
-	target, fragment, _ := strings.Cut(destination, "#")
-	target, _, _ = strings.Cut(target, "?")
-	return reference{address.Unescape(target), address.Unescape(fragment)}
+func parseReference(destination string) (ref reference) {
+	ref.path, ref.fragment = address.PathAndFragment(destination)
+	return ref
 }
 
 func (r reference) isAbsolute() bool { return strings.HasPrefix(r.path, "/") }

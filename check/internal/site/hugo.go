@@ -137,7 +137,7 @@ func (h *hugo) serveResources(s *site, bundle *page) {
 		return s.files.IsFile(folder.Name+"/index.md") || s.files.IsFile(folder.Name+"/_index.md")
 	}
 	for file := range s.files.Files(dir, isBundle) {
-		if name, _ := within(dir, file.Name); !hasExtension(name, markdownExtensions) {
+		if name, _ := tree.Within(dir, file.Name); !hasExtension(name, markdownExtensions) {
 			resource := &page{site: s, file: file.Name, section: bundle.section}
 			resource.address = path.Join(strings.TrimSuffix(bundle.address, ".html"), name)
 			s.alias(resource, resource.address)

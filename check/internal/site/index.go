@@ -60,7 +60,7 @@ func (s *site) pageAt(name string) *page {
 // sectionOf returns the innermost section that holds a file, or nil.
 func (s *site) sectionOf(name string) (found *section) {
 	for _, candidate := range s.content {
-		if _, ok := within(candidate.dir, name); ok && (found == nil || len(candidate.dir) > len(found.dir)) {
+		if _, ok := tree.Within(candidate.dir, name); ok && (found == nil || len(candidate.dir) > len(found.dir)) {
 			found = candidate
 		}
 	}
@@ -92,7 +92,7 @@ func (s *site) isSkipped(entry tree.Entry) bool {
 
 func (s *site) addContent(in *section, file string) {
 	p := &page{site: s, file: file, section: in, isSource: hasExtension(file, s.extensions)}
-	p.name, _ = within(in.dir, file)
+	p.name, _ = tree.Within(in.dir, file)
 	if p.isSource && s.usesFrontMatter {
 		head, _ := s.head(file, maxFrontMatterBytes) // Whoever reads the page reports the error.
 		p.meta = config.FrontMatter(head)
@@ -111,7 +111,7 @@ func (s *site) addStatic(dir string) {
 	in := &section{dir: dir}
 	for file := range s.files.Files(dir, nil) {
 		p := &page{site: s, file: file.Name, section: in}
-		p.name, _ = within(dir, file.Name)
+		p.name, _ = tree.Within(dir, file.Name)
 		s.serveAsFile(p)
 		if s.pages[p.file] == nil && !withinAny(s.templates, p.file) {
 			s.pages[p.file] = p

@@ -83,7 +83,7 @@ func openJekyll(s *site) generator {
 }
 
 func (j *jekyll) skips(name string) bool {
-	relative, _ := within(j.source, name)
+	relative, _ := tree.Within(j.source, name)
 	matches := func(pattern string) bool { return matchesPattern(strings.Trim(pattern, "/"), relative) }
 	base := path.Base(name)
 	switch {
@@ -105,7 +105,7 @@ func (j *jekyll) collectionOf(p *page) (collection, name string) {
 			return folder, name
 		}
 	}
-	relative, _ := within(j.collectionsDir, p.file)
+	relative, _ := tree.Within(j.collectionsDir, p.file)
 	if folder, name, _ := strings.Cut(relative, "/"); strings.HasPrefix(folder, "_") &&
 		j.collections.Get(folder[1:]) != nil {
 		return folder[1:], name
@@ -122,7 +122,7 @@ func (j *jekyll) setting(p *page, collection, key string) *config.Value {
 	longest := 0
 	for _, entry := range j.settings.Get("defaults").Items() {
 		scope := strings.Trim(entry.Get("scope", "path").Text(), "/")
-		name, _ := within(j.collectionsDir, p.file)
+		name, _ := tree.Within(j.collectionsDir, p.file)
 		if entry.Get("values", key) != nil && entry.Get("scope", "type").Or(collection) == collection &&
 			len(scope) >= longest &&
 			matchesPattern(path.Join(scope, "**"), cmp.Or(name, p.name)) {

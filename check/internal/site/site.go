@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -76,11 +77,11 @@ func (s *site) head(name string, limit int64) ([]byte, error) {
 
 // read returns the whole text of a file.
 func (s *site) read(name string, limit int64) ([]byte, error) {
-	text, err := s.head(name, limit+1)
-	if int64(len(text)) > limit {
-		return nil, fmt.Errorf("the file is %w", textio.TooLargeError{Limit: limit})
+	content, err := s.files.ReadFile(name, limit)
+	if _, isTooLarge := errors.AsType[textio.TooLargeError](err); isTooLarge {
+		return nil, fmt.Errorf("the file is %w", err)
 	}
-	return text, err
+	return textio.Decode(content), err
 }
 
 // configText returns nothing for a file that is absent or cannot be read.
@@ -150,17 +151,9 @@ func basePath(address string) string {
 	return strings.TrimSuffix(path.Join("/", address), "/")
 }
 
-// within returns the path from dir to name, if name is below it.
-func within(dir, name string) (string, bool) {
-	if dir == "." {
-		return name, !strings.HasPrefix(name, "../")
-	}
-	return strings.CutPrefix(name, dir+"/")
-}
-
 func withinAny(dirs []string, name string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool {
-		_, ok := within(dir, name)
+		_, ok := tree.Within(dir, name)
 		return ok
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -109,7 +110,7 @@ var (
 func vitepressSlug(title string) string {
 	slug := vitepressDropped().ReplaceAllString(norm.NFKD.String(title), "")
 	slug = strings.Trim(vitepressSeparator().ReplaceAllString(slug, "-"), "-")
-	if slug != "" && '0' <= slug[0] && slug[0] <= '9' {
+	if slug != "" && ascii.IsDigit(slug[0]) {
 		slug = "_" + slug
 	}
 	return strings.ToLower(slug)

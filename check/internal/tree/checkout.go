@@ -2,7 +2,6 @@ package tree
 
 import (
 	"context"
-	"strings"
 	"sync"
 
 	"github.com/linkvet/linkvet/internal/git"
@@ -37,7 +36,7 @@ func (t *Tree) IsBuiltFor(file, name string) bool {
 // NotCheckedOut says why a missing name may be in the repository all the same, or returns "".
 func (t *Tree) NotCheckedOut(name string) string {
 	for _, dir := range t.git.submodules() {
-		if name == dir || strings.HasPrefix(name, dir+"/") {
+		if Holds(dir, name) {
 			return "the submodule " + dir + " is not checked out"
 		}
 	}

@@ -92,7 +92,7 @@ func (t *Tree) pathOf(n *node) string { return filepath.Join(t.root, filepath.Fr
 
 // find goes through listings, since the file system may not care about letter case.
 func (t *Tree) find(name string) (*node, error) {
-	if name == ".." || strings.HasPrefix(name, "../") {
+	if LeavesRoot(name) {
 		return nil, ErrOutsideRoot
 	}
 	at := t.top

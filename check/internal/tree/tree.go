@@ -10,10 +10,8 @@ package tree
 import (
 	"errors"
 	"io/fs"
-	"iter"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/internal/git"
@@ -184,24 +182,4 @@ func (t *Tree) List(dir string) ([]Entry, error) {
 		}
 	}
 	return entries, listed.err
-}
-
-// clean takes a leading "/" for the root.
-func clean(name string) string { return path.Clean(strings.TrimLeft(name, "/")) }
-
-// segments yields the parts of a clean name, and none for the root.
-func segments(name string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if name != "." {
-			strings.SplitSeq(name, "/")(yield)
-		}
-	}
-}
-
-// WithExtensions returns the names that a file may have.
-func WithExtensions(stem string, extensions ...string) (names []string) {
-	for _, extension := range extensions {
-		names = append(names, stem+extension)
-	}
-	return names
 }

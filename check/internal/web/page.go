@@ -16,8 +16,6 @@ const (
 	briefTextBytes = 400
 	// A page with less than this has a few paragraphs at most.
 	shortTextBytes = 1200
-	// A slower refresh leaves time to read the page, so the page is what was meant.
-	maxRefreshSeconds = 10
 )
 
 // A page is what the verdicts need of an HTML document, which is not kept.
@@ -124,7 +122,7 @@ func resolveOrNil(base *url.URL, reference string) *url.URL {
 
 // refreshTarget returns where a Refresh header or a meta refresh soon leads, or nil.
 func refreshTarget(base *url.URL, instruction string) *url.URL {
-	if refresh, ok := address.ParseRefresh(instruction); ok && refresh.Seconds <= maxRefreshSeconds {
+	if refresh, ok := address.ParseRefresh(instruction); ok && refresh.IsPrompt() {
 		return resolveOrNil(base, refresh.Target)
 	}
 	return nil

@@ -3,6 +3,16 @@
 // parked domain's, or what the site shows for any address, which a request for
 // a made-up address reveals. The package also checks anchors, and says which
 // redirects are moves that a link should follow.
+//
+// Such a request is a probe, and probes are all that a host pays beyond its links:
+//
+//   - none, if it served only downloads, or a home page that is long or has a menu;
+//   - otherwise one, and a second or the home page if a page resembles the first, or that is refused;
+//   - one for a folder and a file ending, where a page looks like a notice, an application or an index;
+//   - one or two for each of a link's first two parameters;
+//   - one for a link that redirects to a name that is nearly its own.
+//
+// It asks with GET, because servers answer HEAD wrongly in both directions.
 package web
 
 import (

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/linkvet/linkvet/extract/internal/words"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ascii"
 )
@@ -102,20 +103,20 @@ func isDated(segments []string, name string) bool {
 // isTitle reports whether a name is a sentence's worth of words.
 func isTitle(name string) bool {
 	const fewestWords = 3
-	words := 0
+	count := 0
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '-' || r == '_' }) {
 		if sitePages[word] {
 			return false
 		}
 		if ascii.Every(word, ascii.IsLetter) {
-			words++
+			count++
 		}
 	}
-	return words >= fewestWords
+	return count >= fewestWords
 }
 
 func isNumber(text string) bool { return text != "" && ascii.Every(text, ascii.IsDigit) }
 
-func anyIn(names []string, set wordSet) bool {
+func anyIn(names []string, set words.Set) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return set[name] })
 }

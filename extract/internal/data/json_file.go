@@ -51,7 +51,8 @@ func (p *jsonParser) document() (isLines bool, err error) {
 			continue
 		}
 		isFirstObject, line := p.number == 0 && p.peek() == '{', p.in.locate(0).Line
-		if err = p.record(); err == nil && isFirstObject && p.in.locate(0).Line == line &&
+		err = p.record()
+		if err == nil && isFirstObject && p.in.locate(0).Line == line &&
 			!p.atEnd() && p.in.locate(0).Line > line {
 			return true, nil
 		}

@@ -64,7 +64,7 @@ func (p *parquetRows) read(content *io.SectionReader) (err error) {
 			panic(cause)
 		}
 	}()
-	if mark, _ := io.ReadAll(io.NewSectionReader(content, 0, document.ParquetMarkSize)); string(mark) == "PARE" {
+	if mark, _ := io.ReadAll(io.NewSectionReader(content, 0, document.MarkBytes)); string(mark) == "PARE" {
 		return errEncrypted
 	}
 	file, err := parquet.OpenFile(content, content.Size(),
@@ -134,7 +134,8 @@ func (p *parquetRows) readGroup(content *io.SectionReader, file *parquet.File, i
 				return err
 			}
 		}
-		if p.row(); p.stopped {
+		p.row()
+		if p.stopped {
 			return nil
 		}
 	}

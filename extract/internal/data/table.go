@@ -11,8 +11,8 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
-// maxTitleRows is how many rows may stand above a header.
-const maxTitleRows = 10
+// MaxTitleRows is how many rows may stand above a header.
+const MaxTitleRows = 10
 
 // ReadCSV reads a record from each row below the header.
 func ReadCSV(text *input.Reader, opts *Options) error {
@@ -77,7 +77,7 @@ func (t *table) row(row []byte, line int) {
 		return
 	}
 	t.rows++
-	if !t.isSure && t.rows <= maxTitleRows && t.takeHeader(row) {
+	if !t.isSure && t.rows <= MaxTitleRows && t.takeHeader(row) {
 		return
 	}
 	if t.isSure && len(t.cells) > len(t.header) && len(bytes.Trim(row[t.cells[len(t.header)].Start:], ",;\t\r\n \"")) > 0 {

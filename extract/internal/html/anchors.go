@@ -2,9 +2,6 @@ package html
 
 import "github.com/linkvet/linkvet/extract/internal/scan"
 
-// maxStubSeconds tells a page that stands in for another from one that reloads or times out.
-const maxStubSeconds = 10
-
 // Anchors calls add with each id in a page, and each name of an <a> element. If
 // the page is a stub that sends its reader on, it returns the address.
 func Anchors(page []byte, add func(name string)) (redirect string) {
@@ -18,7 +15,7 @@ func Anchors(page []byte, add func(name string)) (redirect string) {
 			}
 		}
 		if redirect == "" && z.tag.is("meta") {
-			if target, seconds, ok := z.tag.refresh(); ok && seconds <= maxStubSeconds {
+			if target, isPrompt, ok := z.tag.refresh(); ok && isPrompt {
 				redirect = addressAt(page, target)
 			}
 		}

@@ -50,15 +50,15 @@ func (t *tag) raw(name string) []byte { return t.text.Slice(t.find(name)) }
 
 func (t *tag) has(name, value string) bool { return bytes.EqualFold(t.raw(name), []byte(value)) }
 
-// refresh returns where a meta refresh leads, and after how many seconds.
-func (t *tag) refresh() (target scan.Span, seconds int, ok bool) {
+// refresh returns where a meta refresh leads, and whether it does so at once.
+func (t *tag) refresh() (target scan.Span, isPrompt, ok bool) {
 	if !t.has("http-equiv", "refresh") {
-		return scan.Span{}, 0, false
+		return scan.Span{}, false, false
 	}
 	content := t.find("content")
 	refresh, ok := address.ParseRefresh(string(t.text.Slice(content)))
 	start := content.Start + refresh.Offset
-	return scan.Between(start, start+len(refresh.Target)), refresh.Seconds, ok
+	return scan.Between(start, start+len(refresh.Target)), refresh.IsPrompt(), ok
 }
 
 // cardImages name the picture that other sites show beside a link to the page.

@@ -43,9 +43,9 @@ func (z *tokenizer) next() bool {
 		}
 	}
 	if !z.startsMarkup(start) {
-		end := z.index(start+1, '<')
+		end := z.text.Find(start+1, '<')
 		for end < len(z.text) && !z.startsMarkup(end) {
-			end = z.index(end+1, '<')
+			end = z.text.Find(end+1, '<')
 		}
 		return z.found(textToken, end)
 	}
@@ -57,9 +57,9 @@ func (z *tokenizer) next() bool {
 	case z.text.HasAt(start, "<!--"):
 		return z.found(commentToken, z.commentEnd(start))
 	case z.hasAnyCase(start, "<!doctype"):
-		return z.found(doctypeToken, z.index(start, '>')+1)
+		return z.found(doctypeToken, z.text.Find(start, '>')+1)
 	}
-	return z.found(commentToken, z.index(start, '>')+1)
+	return z.found(commentToken, z.text.Find(start, '>')+1)
 }
 
 func (z *tokenizer) found(kind tokenKind, end int) bool {
@@ -72,14 +72,6 @@ func (z *tokenizer) startsMarkup(i int) bool {
 	return z.text[i] == '<' && (ascii.IsLetter(next) || next == '/' || next == '!' || next == '?')
 }
 
-// index returns the offset of the next c, or the text's length.
-func (z *tokenizer) index(from int, c byte) int {
-	if n := bytes.IndexByte(z.text[from:], c); n >= 0 {
-		return from + n
-	}
-	return len(z.text)
-}
-
 func (z *tokenizer) hasAnyCase(i int, want string) bool {
 	return bytes.EqualFold(z.text.After(i, len(want)), []byte(want))
 }
@@ -87,7 +79,7 @@ func (z *tokenizer) hasAnyCase(i int, want string) bool {
 func (z *tokenizer) commentEnd(start int) int {
 	// The dashes that open a comment also close it, in <!--> and <!--->.
 	for i := start + len("<!--"); i < len(z.text); i++ {
-		i = z.index(i, '>')
+		i = z.text.Find(i, '>')
 		if z.text.HasBefore(i, "--") || z.text.HasBefore(i, "--!") && i >= start+len("<!----!") {
 			return i + 1
 		}
@@ -102,7 +94,7 @@ func (z *tokenizer) rawTextEnd(start int) int {
 	escaped, nested := false, false
 	for i := start; i < len(z.text); i++ {
 		if !escaped {
-			i = z.index(i, '<')
+			i = z.text.Find(i, '<')
 		}
 		switch c := z.text.ByteAt(i); {
 		case c == '>' && z.text.HasBefore(i, "--"):
@@ -184,7 +176,7 @@ func (z *tokenizer) readAttribute(start int) int {
 	i = z.skipWhile(i+1, space)
 	var value scan.Span
 	if quote := z.text.ByteAt(i); quote == '"' || quote == '\'' {
-		value = scan.Between(i+1, z.index(i+1, quote))
+		value = scan.Between(i+1, z.text.Find(i+1, quote))
 		i = min(value.End+1, len(z.text))
 	} else {
 		value = scan.Between(i, z.skipUntil(i, endsBareValue))

@@ -10,17 +10,6 @@ import (
 // clueBytes is how far around a number to look for what it means.
 const clueBytes = 120
 
-// A wordSet holds words in lower case.
-type wordSet map[string]bool
-
-func words(list string) wordSet {
-	set := wordSet{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
-}
-
 // wordBefore returns the word that comes before offset, in lower case, and
 // where it starts. Only the given separators may stand between.
 func (t Text) wordBefore(offset int, separators string) (word string, start int) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"github.com/linkvet/linkvet/extract/internal/words"
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -15,16 +16,16 @@ func (m referenceMatcher) isOtherNumber(found Hit) bool {
 
 var (
 	// countedWords are what people count with a "#", though seldom past 99.
-	countedWords = words(`
+	countedWords = words.Of(`
 		step part phase stage round take attempt try iteration epoch benchmark case scenario
 		approach alternative solution variant idea question point reason figure operand`)
 	// thingWords are counted too, but also end a title, as in "Fix the build #7".
-	thingWords = words(`
+	thingWords = words.Of(`
 		run build job batch message example sample option method item rule note image screenshot table line row column
 		arg argument param parameter input output layer node thread worker process frame
 		device gpu cpu core port client server peer user player error warning`)
 	// seriesWords number their own documents, into the thousands.
-	seriesWords = words("pkcs rfc uax uts utr")
+	seriesWords = words.Of("pkcs rfc uax uts utr")
 )
 
 func (m referenceMatcher) isOrdinal(found Hit) bool {
@@ -89,9 +90,9 @@ func (m referenceMatcher) followsKernelVersion(offset int) bool {
 }
 
 var (
-	colourWords = words("background bg fill stroke solid hex gray grey shade")
+	colourWords = words.Of("background bg fill stroke solid hex gray grey shade")
 	// joiningWords may stand between such a word and the colour.
-	joiningWords = words("is of to from and or code value")
+	joiningWords = words.Of("is of to from and or code value")
 	issueClue    = lazyregexp.New(`(?i)\b(?:issues?|prs?|request|bug|fix\w*|clos\w+|resolv\w+|see|refs?|by|in|of)\W*$|\($`)
 )
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/extract/internal/words"
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -23,15 +24,15 @@ const (
 )
 
 var (
-	commitWords = words("commit commits commitid commit_id commit_sha commit_hash commithash " +
+	commitWords = words.Of("commit commits commitid commit_id commit_sha commit_hash commithash " +
 		"gitcommit git_commit git_sha ack utack revert reverts reverted reverting")
 	// fittingWords lead up to a commit in a sentence, and seldom to an id in a log.
-	fittingWords = words(`
+	fittingWords = words.Of(`
 		in at by since from with after before until see of on to via
 		head master main branch rev revision sha version merge merged pick picked`)
 	// kindWords say what kind of name a commit has, as in "commit hash".
-	kindWords  = words("id ids hash sha sha1 is was")
-	otherWords = words(`
+	kindWords  = words.Of("id ids hash sha sha1 is was")
+	otherWords = words.Of(`
 		id ids buildid uuid guid index shasum checksum digest md5 md5sum sha1sum sha256 sha256sum crc crc32 etag fingerprint signature
 		key token secret nonce salt seed serial session trace span address addr pointer offset handle code
 		container image layer blob hostname host txid`)

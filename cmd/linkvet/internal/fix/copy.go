@@ -49,8 +49,7 @@ func (c *Copier) Copy(w io.Writer, name string) error {
 		return err
 	}
 	raw := bufio.NewReader(file)
-	const magicBytes = 4
-	head, _ := raw.Peek(magicBytes) // The reader below meets any error again.
+	head, _ := raw.Peek(document.MarkBytes) // The reader below meets any error again.
 	out, err := packed.NewWriter(w, head)
 	if err != nil {
 		return err

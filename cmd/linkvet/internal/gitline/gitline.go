@@ -57,13 +57,12 @@ func Read(name string) (m Map, ok bool) {
 
 // isPacked looks only at the two ends of a file, where such formats have their marks.
 func isPacked(file *os.File) bool {
-	const markBytes = 4
-	var ends [2 * markBytes]byte
+	var ends [2 * document.MarkBytes]byte
 	info, err := file.Stat()
 	if err != nil {
 		return false
 	}
-	_, headErr := file.ReadAt(ends[:markBytes], 0)
-	_, tailErr := file.ReadAt(ends[markBytes:], info.Size()-markBytes)
+	_, headErr := file.ReadAt(ends[:document.MarkBytes], 0)
+	_, tailErr := file.ReadAt(ends[document.MarkBytes:], info.Size()-document.MarkBytes)
 	return headErr == nil && tailErr == nil && document.IsPacked(ends[:])
 }

@@ -56,8 +56,8 @@ func (r *Renames) Suggest(ctx context.Context, f *check.Finding) {
 	if f.Kind != extract.KindLocal || f.Reason != verdict.MissingPath || f.Suggestion != "" || f.File == "-" {
 		return
 	}
-	end := strings.IndexAny(f.URL+"#", "?#")
-	written, rest := address.Unescape(f.URL[:end]), f.URL[end:]
+	written, rest := address.CutPath(f.URL)
+	written = address.Unescape(written)
 	from := r.sourceOf(ctx, &f.Link)
 	log := from.log
 	if log == nil || len(log.events) == 0 || written == "" {

@@ -1,0 +1,44 @@
+package tree
+
+import (
+	"iter"
+	"path"
+	"strings"
+)
+
+// LeavesRoot reports whether a clean name climbs above the root.
+func LeavesRoot(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
+
+// Within returns the path from dir to a clean name, if that is below it.
+func Within(dir, name string) (below string, ok bool) {
+	if dir == "." {
+		return name, !LeavesRoot(name)
+	}
+	return strings.CutPrefix(name, dir+"/")
+}
+
+// Holds reports whether a clean name is that of dir, or of something below it.
+func Holds(dir, name string) bool {
+	_, isBelow := Within(dir, name)
+	return isBelow || name == dir
+}
+
+// clean takes a leading "/" for the root.
+func clean(name string) string { return path.Clean(strings.TrimLeft(name, "/")) }
+
+// segments yields the parts of a clean name, and none for the root.
+func segments(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if name != "." {
+			strings.SplitSeq(name, "/")(yield)
+		}
+	}
+}
+
+// WithExtensions returns the names that a file may have.
+func WithExtensions(stem string, extensions ...string) (names []string) {
+	for _, extension := range extensions {
+		names = append(names, stem+extension)
+	}
+	return names
+}
