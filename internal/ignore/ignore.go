@@ -38,13 +38,15 @@ type Rules struct {
 	bytesLeft int64
 }
 
-// New returns the rules below top, which is usually a git root: the user's
-// global ones, .git/info/exclude and every .gitignore. warn may be nil. It is
-// told of each ignore file that exists and is not used.
+// New returns the rules of every .gitignore below top. If top is a git root, the user's
+// global ones and .git/info/exclude count too. warn may be nil. It is told of each ignore
+// file that exists and is not used.
 func New(top string, warn func(error)) *Rules {
 	r := &Rules{top: top, warn: warn, matcher: gitignore.New(""), loaded: map[string]bool{}, bytesLeft: maxTotalBytes}
-	r.matcher.AddPatterns(globalRules(), "")
-	r.add(".git/info/exclude", "")
+	if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+		r.matcher.AddPatterns(globalRules(), "")
+		r.add(".git/info/exclude", "")
+	}
 	return r
 }
 
