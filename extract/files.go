@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"os"
 	"runtime"
-	"slices"
+	"sync"
 	"syscall"
 
 	"github.com/linkvet/linkvet/extract/internal/input"
@@ -23,13 +23,22 @@ const (
 	batchLinks = 512
 	// workersPerCPU is how many files are open at once, and readAhead how many may be done before their turn.
 	workersPerCPU = 4
-	readAhead     = 128
+	readAhead     = 48
 )
 
 // A batch is some of one input's links, or the error that ended it.
 type batch struct {
 	links []Link
 	err   error
+}
+
+// batchPool spares the collector the links, which are most of what a run would allocate.
+var batchPool = sync.Pool{New: func() any { return new(batch) }}
+
+func newBatch() *batch {
+	b, _ := batchPool.Get().(*batch)
+	*b = batch{links: b.links[:0]}
+	return b
 }
 
 // Files yields the links in the inputs, in file, line and column order.
@@ -60,7 +69,7 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 
 		// Files are read in parallel, each into a channel of its own. The queue
 		// of channels keeps their order and bounds how many are under way.
-		var queue []<-chan batch
+		var queue []<-chan *batch
 		jobs := startWorkers(min(workersPerCPU*runtime.GOMAXPROCS(0), len(found)))
 		defer close(jobs)
 		for len(found)+len(queue) > 0 && ctx.Err() == nil {
@@ -92,8 +101,8 @@ func (o *Options) tellOf(found []input.File) error {
 	return o.OnFind(names)
 }
 
-// A job collects links in the room that it is lent, so that a batch is allocated once and at its size.
-type job func(room []Link)
+// A job reads one input.
+type job func()
 
 // startWorkers runs jobs until the channel is closed. Parsing needs a deep
 // stack, which a goroutine for each file would have to grow anew.
@@ -101,9 +110,8 @@ func startWorkers(count int) chan<- job {
 	jobs := make(chan job, readAhead)
 	for range count {
 		go func() {
-			room := make([]Link, 0, batchLinks)
 			for run := range jobs {
-				run(room)
+				run()
 			}
 		}()
 	}
@@ -112,12 +120,15 @@ func startWorkers(count int) chan<- job {
 
 // drain yields one input's links, and reports whether the consumer wants more.
 // It does not wait for a reader that is stuck, as one of a terminal can be.
-func drain(ctx context.Context, batches <-chan batch, yield func(Link, error) bool) bool {
+func drain(ctx context.Context, batches <-chan *batch, yield func(Link, error) bool) bool {
 	for {
 		select {
 		case <-ctx.Done():
 			return true
 		case next, open := <-batches:
+			if !open {
+				return true
+			}
 			for _, link := range next.links {
 				if !yield(link, nil) {
 					return false
@@ -126,39 +137,42 @@ func drain(ctx context.Context, batches <-chan batch, yield func(Link, error) bo
 			if next.err != nil {
 				return yield(Link{}, next.err)
 			}
-			if !open {
-				return true
-			}
+			batchPool.Put(next)
 		}
 	}
 }
 
 // start reads the input in the background.
-func (in source) start(ctx context.Context, opts *Options, jobs chan<- job) <-chan batch {
+func (in source) start(ctx context.Context, opts *Options, jobs chan<- job) <-chan *batch {
 	if opts.OnFile != nil {
 		opts.OnFile(in.Name)
 	}
-	batches := make(chan batch, 1)
-	jobs <- func(links []Link) {
+	batches := make(chan *batch, 1)
+	jobs <- func() {
 		defer close(batches)
-		send := func(err error) bool {
+		next := newBatch()
+		send := func() bool {
 			select {
-			case batches <- batch{slices.Clone(links), err}:
-				links = links[:0]
+			case batches <- next:
 				return true
 			case <-ctx.Done():
 				return false
 			}
 		}
 		err := in.openAndRead(ctx, opts, func(link Link) bool {
-			links = append(links, link)
-			return len(links) < batchLinks || send(nil)
+			if len(next.links) == batchLinks {
+				if !send() {
+					return false
+				}
+				next = newBatch()
+			}
+			next.links = append(next.links, link)
+			return true
 		})
 		if err != nil && ctx.Err() == nil {
-			send(input.Error(in.Name, err))
-		} else {
-			send(nil)
+			next.err = input.Error(in.Name, err)
 		}
+		send()
 	}
 	return batches
 }

@@ -2,18 +2,25 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
 // heapFloor is never touched, so it takes no memory. It only counts as heap.
 var heapFloor []byte //nolint:unused // Being held is its use.
 
-// tuneCollector suits both ends of the scale. A run that streams its findings
-// has a tiny heap, and without the floor would collect every few files. A run
+// tuneCollector suits both ends of the scale. A short run ends before its first collection. A long one
+// that streams its findings has a tiny heap, and without the floor would collect every few files. One
 // that holds a million for an HTML report would, by default, leave as much again for garbage.
 func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		heapFloor = make([]byte, 32<<20)
-		debug.SetGCPercent(40)
+	if os.Getenv("GOGC") != "" {
+		return
 	}
+	const firstPercent, laterPercent = 400, 40 // The first is of 4 MiB.
+	debug.SetGCPercent(firstPercent)
+	afterFirstCollection := func(floorBytes int) {
+		heapFloor = make([]byte, floorBytes)
+		debug.SetGCPercent(laterPercent)
+	}
+	runtime.AddCleanup(new(*byte), afterFirstCollection, 32<<20)
 }

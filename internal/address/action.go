@@ -183,11 +183,11 @@ func isKeyFor(class verbClass, value string) bool {
 	return isKeyInPath(value) || class >= leaves && namesPerson(value)
 }
 
-// longCapitals is a key even if it happens to have no digit among its letters, as no word is so long.
-var longCapitals = lazyregexp.New(`^[A-Z\d]{20,}$`)
-
+// isKeyInPath takes a run of capitals for a key even if it has no digit, as no word is so long.
 func isKeyInPath(segment string) bool {
-	return LooksGenerated(Unescape(segment)) || longCapitals().MatchString(segment)
+	const longestWord = 19
+	isCapital := func(c byte) bool { return ascii.IsUpper(c) || ascii.IsDigit(c) }
+	return LooksGenerated(Unescape(segment)) || len(segment) > longestWord && ascii.Every(segment, isCapital)
 }
 
 // namesPerson is true of a number and of an email address.

@@ -15,13 +15,15 @@ import (
 
 // Is reports whether an http(s) address reads as a blog's. The clues are tried from the surest down.
 func Is(url string) bool {
-	labels := strings.Split(strings.TrimPrefix(address.Hostname(url), "www."), ".")
-	segments, query := pathOf(url)
+	var labelRoom, segmentRoom [8]string // Most addresses then need no allocation.
+	host := strings.TrimPrefix(address.Hostname(url), "www.")
+	labels := slices.AppendSeq(labelRoom[:0], strings.SplitSeq(host, "."))
+	segments, query := appendPath(segmentRoom[:0], url)
 	name, isPage := nameOf(segments)
 	switch {
 	case !isPage:
 		return false
-	case isBlogHost(labels) || slices.ContainsFunc(segments, saysBlog):
+	case isBlogHost(host, labels) || slices.ContainsFunc(segments, saysBlog):
 		return true
 	case len(labels) > 2 && otherHosts[strings.TrimRight(labels[0], "0123456789")] || anyIn(labels, otherSites) ||
 		anyIn(segments[:max(len(segments)-1, 0)], otherFolders):
@@ -39,12 +41,17 @@ func Is(url string) bool {
 	return isAtTop && !isProject && !anyIn(labels, institutions) && isTitle(name)
 }
 
-func pathOf(url string) (segments []string, query string) {
+// appendPath appends the segments in lower case, without a final index page.
+func appendPath(segments []string, url string) (_ []string, query string) {
 	_, location, _ := strings.Cut(url, "://")
 	location, _, _ = strings.Cut(location, "#")
 	location, query, _ = strings.Cut(location, "?")
 	_, path, _ := strings.Cut(strings.ToLower(location), "/")
-	segments = strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
+	for segment := range strings.SplitSeq(path, "/") {
+		if segment != "" {
+			segments = append(segments, segment)
+		}
+	}
 	if last := len(segments) - 1; last >= 0 && strings.HasPrefix(segments[last], "index.") {
 		segments = segments[:last]
 	}
@@ -66,10 +73,13 @@ func nameOf(segments []string) (name string, isPage bool) {
 	return strings.TrimSuffix(name, ending), pageEndings[ending[1:]]
 }
 
-func isBlogHost(labels []string) bool {
-	domain := strings.Join(labels[max(len(labels)-2, 0):], ".")
+func isBlogHost(host string, labels []string) bool {
+	domain := host
+	for range len(labels) - 2 {
+		_, domain, _ = strings.Cut(domain, ".")
+	}
 	return platforms[domain] || len(labels) > 2 && ownSubdomains[domain] && !otherHosts[labels[0]] ||
-		slices.ContainsFunc(labels, func(label string) bool { return strings.Contains(label, "blog") })
+		strings.Contains(host, "blog")
 }
 
 func saysBlog(segment string) bool {

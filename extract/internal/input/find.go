@@ -90,13 +90,17 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 	for _, name := range inputs {
 		f.add(ctx, name)
 	}
+	f.sortFound()
 	f.dropCompressedCopies()
 	f.tellUnwanted()
 	if len(f.found) == 0 && len(f.errs) == 0 && !f.excludedAny && ctx.Err() == nil {
 		return nil, []error{fmt.Errorf("%w in %s", ErrNoFiles, strings.Join(inputs, ", "))}
 	}
+	return f.found, f.errs
+}
 
-	// Of two mentions of a file, the more direct one counts.
+// sortFound leaves each file once. Of two mentions, the more direct one counts.
+func (f *finder) sortFound() {
 	remoteness := func(in File) int {
 		switch {
 		case in.Named:
@@ -109,37 +113,35 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 	slices.SortStableFunc(f.found, func(a, b File) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), remoteness(a)-remoteness(b))
 	})
-	return slices.CompactFunc(f.found, func(a, b File) bool { return a.Name == b.Name }), f.errs
+	f.found = slices.CompactFunc(f.found, func(a, b File) bool { return a.Name == b.Name })
+}
+
+// hasFound needs the files sorted.
+func (f *finder) hasFound(name string) bool {
+	_, found := slices.BinarySearchFunc(f.found, name, func(file File, name string) int {
+		return strings.Compare(file.Name, name)
+	})
+	return found
 }
 
 // dropCompressedCopies leaves out a.html.gz if a.html is read. Sites are built with both, for the
 // server to choose from.
 func (f *finder) dropCompressedCopies() {
-	names := f.foundNames()
-	f.found = slices.DeleteFunc(f.found, func(file File) bool {
-		plain, isCompressed := document.TrimCompression(file.Name)
-		isCopy := isCompressed && !file.Named && names[plain]
-		if isCopy {
+	copies := map[string]bool{}
+	for _, file := range f.found {
+		if plain, isCompressed := document.TrimCompression(file.Name); isCompressed && !file.Named && f.hasFound(plain) {
+			copies[file.Name] = true
 			f.unwanted = append(f.unwanted, file.Name)
 		}
-		return isCopy
-	})
-}
-
-func (f *finder) foundNames() map[string]bool {
-	names := make(map[string]bool, len(f.found))
-	for _, file := range f.found {
-		names[file.Name] = true
 	}
-	return names
+	f.found = slices.DeleteFunc(f.found, func(file File) bool { return copies[file.Name] })
 }
 
 // tellUnwanted waits for all the inputs, as another may name a file that a walk left out.
 func (f *finder) tellUnwanted() {
-	settled := f.foundNames()
-	for _, name := range f.unwanted {
-		if !settled[name] {
-			settled[name] = true
+	slices.Sort(f.unwanted)
+	for _, name := range slices.Compact(f.unwanted) {
+		if !f.hasFound(name) {
 			f.opts.OnData(name)
 		}
 	}
@@ -164,7 +166,9 @@ func (f *finder) add(ctx context.Context, name string) {
 	default:
 		// A hook names whatever has changed.
 		isFixture := f.opts.ForceExclude && f.isFixture(f.workDir, name)
-		f.addFile(File{Name: name, Named: true, IsStream: !info.Mode().IsRegular(), IsFixture: isFixture}, f.folderOf(name))
+		f.addFile(File{
+			Name: name, Root: f.rootOf(name), Named: true, IsStream: !info.Mode().IsRegular(), IsFixture: isFixture,
+		})
 	}
 }
 
@@ -187,7 +191,8 @@ func (f *finder) addGlob(ctx context.Context, glob string) {
 			f.addFolder(ctx, name)
 		case info.Mode().IsRegular():
 			base, _ := doublestar.SplitPattern(filepath.ToSlash(glob))
-			f.addFile(File{Name: name, IsFixture: f.isFixture(base, name)}, f.folderOf(name))
+			isFixture := f.isFixture(paths.Absolute(f.workDir, base), name)
+			f.addFile(File{Name: name, Root: f.rootOf(name), IsFixture: isFixture})
 		}
 	}
 }
@@ -201,9 +206,7 @@ func (f *finder) globFollows(name string, target fs.FileInfo) bool {
 	return f.staysWithin(top, name) && !target.IsDir()
 }
 
-// addFile adds a file that was found under the absolute path folder.
-func (f *finder) addFile(file File, folder string) {
-	file.Root = f.rootFor(filepath.Dir(paths.Absolute(f.workDir, file.Name)), folder)
+func (f *finder) addFile(file File) {
 	file.Name = filepath.ToSlash(filepath.Clean(file.Name))
 	if file.Name == Stdin {
 		file.Name = "./-"
@@ -217,6 +220,11 @@ func (f *finder) folderOf(name string) string {
 		return dir
 	}
 	return f.workDir
+}
+
+// rootOf returns what "/" means for a file that was not found in a folder.
+func (f *finder) rootOf(name string) string {
+	return f.rootFor(filepath.Dir(paths.Absolute(f.workDir, name)), f.folderOf(name))
 }
 
 // rootFor returns what "/" means for the files in dir, which is under folder.

@@ -12,10 +12,14 @@ import (
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
-// isFixture goes by the way from an input folder to a file. Outside a checkout, that is all the user's own data.
+// isFixture goes by the way from an input folder, which is absolute, to a file. Outside a checkout,
+// that is all the user's own data.
 func (f *finder) isFixture(folder, name string) bool {
-	folder, name = paths.Absolute(f.workDir, folder), paths.Absolute(f.workDir, name)
-	if f.gitRoot(folder) == "" || filepath.Dir(name) == folder {
+	if f.gitRoot(folder) == "" {
+		return false
+	}
+	name = paths.Absolute(f.workDir, name)
+	if filepath.Dir(name) == folder {
 		return false
 	}
 	below, err := filepath.Rel(folder, name)

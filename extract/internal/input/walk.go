@@ -54,6 +54,7 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 	if err != nil {
 		w.errs = append(w.errs, Error(dir, err))
 	}
+	root := w.rootFor(paths.Absolute(w.workDir, dir), w.folder)
 	for _, entry := range entries {
 		name, below := filepath.Join(dir, entry.Name()), path.Join(relative, entry.Name())
 		switch {
@@ -64,7 +65,7 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 		case entry.IsDir():
 			w.list(ctx, name, below)
 		case w.wants(name):
-			w.addEntry(name, entry)
+			w.addEntry(name, root, entry)
 		case entry.Type()&fs.ModeSymlink != 0 && isFolder(name):
 			w.staysWithin(w.top, name) // It is not followed in either case.
 		case w.opts.IsData(name):
@@ -109,9 +110,9 @@ func (w *walk) wants(name string) bool {
 	return matchAny(w.opts.Include, name) || w.opts.IsDefault(name)
 }
 
-func (w *walk) addEntry(name string, entry fs.DirEntry) {
+func (w *walk) addEntry(name, root string, entry fs.DirEntry) {
 	if entry.Type().IsRegular() || entry.Type()&fs.ModeSymlink != 0 && w.follows(name) {
-		w.addFile(File{Name: name, IsFixture: w.isFixture(w.folder, name)}, w.folder)
+		w.addFile(File{Name: name, Root: root, IsFixture: w.isFixture(w.folder, name)})
 	}
 }
 

@@ -27,7 +27,19 @@ type fences struct {
 
 // codeIn adds to code the fenced and backquoted parts of the next piece of text.
 func (f *fences) codeIn(text scan.Text, code scan.Spans) scan.Spans {
-	for line := text.LineAt(0); line.Start < line.End; line = text.LineAt(line.End) {
+	backtick, tilde := -1, -1 // the next of each
+	for start := 0; start < len(text); {
+		if backtick < start {
+			backtick = text.Find(start, '`')
+		}
+		if tilde < start {
+			tilde = text.Find(start, '~')
+		}
+		if !f.inCode { // A line with neither changes nothing.
+			start += bytes.LastIndexByte(text[start:min(backtick, tilde)], '\n') + 1
+		}
+		line := text.LineAt(start)
+		start = line.End
 		if content := text.Trimmed(line); content.Start < content.End {
 			code = f.appendCode(code, text, content)
 		} else if !f.closes {

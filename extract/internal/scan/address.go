@@ -24,9 +24,9 @@ var urlPattern = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // urlSize returns the size of the address that a token starts with, or 0.
-func urlSize(token []byte) int {
-	if isPlainURL(token) {
-		return len(token)
+func urlSize(token Text) int {
+	if end := token.SkipBack(len(token), 0, isClosingPunctuation); isPlainURL(token[:end]) {
+		return end
 	}
 	if match := urlPattern().FindIndex(simplified(token)); match != nil {
 		return match[1]

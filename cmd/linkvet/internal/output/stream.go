@@ -1,7 +1,6 @@
 package output
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -24,6 +23,8 @@ type Stream struct {
 	file    *os.File // nil if out is none
 	stop    <-chan struct{}
 	stalled bool
+	// content is a copy of what is being written, since a stalled write outlasts its call.
+	content []byte
 }
 
 // NewStream returns a Stream that gives up on a stalled reader once ctx has ended.
@@ -36,9 +37,10 @@ func (s *Stream) Write(p []byte) (int, error) {
 	if s.stalled {
 		return 0, errStalled
 	}
-	written, content := make(chan error, 1), bytes.Clone(p) // The write may outlast this call.
+	s.content = append(s.content[:0], p...)
+	written := make(chan error, 1)
 	go func() {
-		_, err := s.out.Write(content)
+		_, err := s.out.Write(s.content)
 		written <- err
 	}()
 	var err error
