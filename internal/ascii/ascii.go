@@ -1,8 +1,6 @@
 // Package ascii classifies single bytes, which is all that the syntax of links needs.
 package ascii
 
-import "strings"
-
 // IsDigit reports whether c is 0 to 9.
 func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
 
@@ -31,7 +29,14 @@ func IsSpace(c byte) bool { return c == ' ' || '\t' <= c && c <= '\r' }
 func IsNotSpace(c byte) bool { return !IsSpace(c) }
 
 // IsOneOf reports whether c is in the set.
-func IsOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+func IsOneOf(c byte, set string) bool {
+	for i := range len(set) { // For so few bytes, a call of strings.IndexByte costs more.
+		if set[i] == c {
+			return true
+		}
+	}
+	return false
+}
 
 // Every reports whether all bytes of the text pass the test.
 func Every[Text ~string | ~[]byte](text Text, test func(byte) bool) bool {
