@@ -39,7 +39,7 @@ func (m referenceMatcher) isOrdinal(found Hit) bool {
 }
 
 // outputTail matches what follows a number in the output of programs.
-var outputTail = lazyregexp.New(`^(?:~\d|\+\w+ SMP\b|, (?:queue|name|stop reason) = |[ \t]+(?:` + strings.Join([]string{
+var outputTail = lazyregexp.New(`^(?:~\d|[+-]\w+ SMP\b|, (?:queue|name|stop reason) = |[ \t]+(?:` + strings.Join([]string{
 	`0x[0-9a-fA-F]+|<signal handler`,                // gdb and the sanitizers
 	`at (?:[.~]*/|[A-Z]:\\|\S+:\d|\.\.\.|…|REPL\[)`, // Julia
 	`[\w:.<>~]+ ?\(.*\) (?:at|from) \S*[./]`,        // gdb with symbols

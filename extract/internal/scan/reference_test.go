@@ -64,6 +64,7 @@ func expectTexts(t *testing.T, cases map[string]string) {
 func TestNumbersThatAreNoIssues(t *testing.T) {
 	expectTexts(t, map[string]string{
 		"Linux box 5.15.0-9 #31~20.04.1-Ubuntu SMP":                "",
+		"Linux box 5.4.0-113-generic #127-Ubuntu SMP Wed":          "",
 		"Linux box 6.6.1 #204 SMP PREEMPT_DYNAMIC":                 "",
 		"Linux box 4.4.0 #2 Mon Feb  5 10:00:00":                   "",
 		"  #7 auto Q<a, b>::pop(int&) q.h:8:1 (app+0x1f) (Id: 1)":  "",
