@@ -16,11 +16,9 @@ func tuneCollector() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	const firstPercent, laterPercent = 400, 40 // The first is of 4 MiB.
+	const firstPercent, laterPercent = 1200, 40 // The first is of 4 MiB, and so leaves 16 MiB above the floor.
 	debug.SetGCPercent(firstPercent)
-	afterFirstCollection := func(floorBytes int) {
-		heapFloor = make([]byte, floorBytes)
-		debug.SetGCPercent(laterPercent)
-	}
-	runtime.AddCleanup(new(*byte), afterFirstCollection, 32<<20)
+	heapFloor = make([]byte, 32<<20)
+	afterFirstCollection := func(percent int) { debug.SetGCPercent(percent) }
+	runtime.AddCleanup(new(*byte), afterFirstCollection, laterPercent)
 }

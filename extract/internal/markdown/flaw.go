@@ -71,7 +71,7 @@ func (w *walker) undefinedLabels(run scan.Span) {
 			if w.Describe {
 				found.Label = string(w.Text[reference.Start+1 : next-len("][")])
 			}
-			w.Hits = append(w.Hits, found)
+			w.Add(found)
 		}
 	}
 }
@@ -97,7 +97,7 @@ func (w *walker) emptyAddress(link ast.Node) {
 	}
 	if at := emptyDestination().FindIndex(w.After(start, maxFlawBytes)); at != nil &&
 		standsAlone(w.Text, scan.Between(start, start+at[1])) {
-		w.Hits = append(w.Hits, scan.Hit{
+		w.Add(scan.Hit{
 			Span: scan.Between(start, start+at[1]), Form: scan.EmptyAddress, Label: w.labelOf(link),
 		})
 	}

@@ -137,7 +137,7 @@ func rstDestination(s *scan.Scanner, at scan.Span) {
 		// It wraps in a table's cell, with the other columns between its parts.
 		if found, ok := scan.BareAddress(s.Text, scan.Between(at.Start, at.Start+len(first))); ok {
 			found.Truncated = true
-			s.Hits = append(s.Hits, found)
+			s.Add(found)
 		}
 		return
 	}

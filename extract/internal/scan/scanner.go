@@ -47,6 +47,15 @@ func (s *Scanner) Reset(text []byte) {
 	*s = Scanner{Text: text, Describe: s.Describe, Hits: s.Hits[:0], Code: s.Code[:0]}
 }
 
+// Add records a hit. It doubles the room, since append's smaller steps would leave
+// four times as much garbage behind a text that is dense with links.
+func (s *Scanner) Add(found Hit) {
+	if len(s.Hits) == cap(s.Hits) {
+		s.Hits = slices.Grow(s.Hits, len(s.Hits))
+	}
+	s.Hits = append(s.Hits, found)
+}
+
 // triggers are the bytes at which a link in prose can be recognised.
 var triggers = ascii.SetOf(":#@.0123456789")
 
@@ -69,7 +78,7 @@ func (s *Scanner) ScanText(at Span, st Style) {
 			found.Place = st.Place
 			found.Truncated = found.Truncated || s.HasAt(found.End, "...") || s.HasAt(found.End, "…")
 			s.continueRange(&found)
-			s.Hits = append(s.Hits, found)
+			s.Add(found)
 			s.Floor = found.End
 			i = found.End - 1
 		} else if ascii.IsDigit(s.Text[i]) {
@@ -168,7 +177,7 @@ func (s *Scanner) AddDestination(at Span, target string, place Place) {
 	default:
 		return
 	}
-	s.Hits = append(s.Hits, found)
+	s.Add(found)
 }
 
 var (
@@ -183,7 +192,7 @@ func (s *Scanner) ScanDecoded(inner *Decoded, scan func(*Scanner)) {
 	scan(&sub)
 	for _, found := range sub.Hits {
 		found.Span = inner.SourceOf(found.Span)
-		s.Hits = append(s.Hits, found)
+		s.Add(found)
 	}
 	for _, at := range sub.Code {
 		s.Code = append(s.Code, inner.SourceOf(at))
