@@ -91,7 +91,7 @@ func (l *localChecks) check(link extract.Link) verdict.Verdict {
 		return l.checkOutsideKnownSites(link)
 	}
 	// The user has said what "/" means, and may know better than the config shows.
-	if v.Reason == verdict.NotInSource && strings.HasPrefix(link.URL, "/") && l.files.HasChosenRoot(link) {
+	if v.Reason == verdict.NotInSource && l.startsAtChosenRoot(link) {
 		if plain := l.checkPlain(link); plain.Status == verdict.OK {
 			return plain
 		}
@@ -99,11 +99,15 @@ func (l *localChecks) check(link extract.Link) verdict.Verdict {
 	return v
 }
 
+func (l *localChecks) startsAtChosenRoot(link extract.Link) bool {
+	return strings.HasPrefix(link.URL, "/") && l.files.HasChosenRoot(link)
+}
+
 // checkOutsideKnownSites goes by GitHub's rules, unless the links around one that fails show other rules to hold.
 func (l *localChecks) checkOutsideKnownSites(link extract.Link) verdict.Verdict {
 	v, files := l.checkPlain(link), l.files.ProjectOf(link)
 	isMissing := v.Reason == verdict.MissingPath || v.Reason == verdict.MissingAnchor || v.Reason == verdict.NeedsBuild
-	isChosen := l.files.Site || strings.HasPrefix(link.URL, "/") && l.files.HasChosenRoot(link)
+	isChosen := l.files.Site || l.startsAtChosenRoot(link)
 	if !isMissing || isChosen || v.Suggestion != "" || l.sites.Holds(files, link) {
 		return v
 	}

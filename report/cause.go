@@ -23,7 +23,7 @@ type cause struct {
 
 // causeOf returns the zero cause for a finding that stands alone.
 func causeOf(r *row) cause {
-	if r.Drift != "" && r.Drift != verdict.Current {
+	if hasDrifted(&r.Verdict) {
 		return cause{}
 	}
 	switch r.Reason {

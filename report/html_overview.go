@@ -66,7 +66,7 @@ func (e *htmlEncoder) overview() htmlOverview {
 		if f.Known {
 			o.Known++
 		}
-		if f.Status.NeedsAttention() && f.Drift != "" && f.Drift != verdict.Current {
+		if f.Status.NeedsAttention() && hasDrifted(&f.Verdict) {
 			o.DriftedElsewhere++
 		}
 	}

@@ -27,9 +27,11 @@ func urgency(status verdict.Status) int {
 	return urgency(verdict.Unverified)
 }
 
+func hasDrifted(v *verdict.Verdict) bool { return v.Drift != "" && v.Drift != verdict.Current }
+
 // needsAttention counts drift too, which leaves the status as it was.
 func needsAttention(v *verdict.Verdict) bool {
-	return v.Status.NeedsAttention() || v.Drift != "" && v.Drift != verdict.Current
+	return v.Status.NeedsAttention() || hasDrifted(v)
 }
 
 // isNews reports whether a finding is worth a reader's time.

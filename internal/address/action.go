@@ -192,5 +192,5 @@ func isKeyInPath(segment string) bool {
 
 // namesPerson is true of a number and of an email address.
 func namesPerson(value string) bool {
-	return value != "" && ascii.Every(value, ascii.IsDigit) || strings.Index(Unescape(value), "@") > 0
+	return ascii.IsNumber(value) || strings.Index(Unescape(value), "@") > 0
 }

@@ -48,6 +48,11 @@ func Every[Text ~string | ~[]byte](text Text, test func(byte) bool) bool {
 	return true
 }
 
+// IsNumber reports whether the text is one or more digits.
+func IsNumber[Text ~string | ~[]byte](text Text) bool {
+	return len(text) > 0 && Every(text, IsDigit)
+}
+
 // Alphanumerics are the letters and digits.
 const Alphanumerics = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 

@@ -170,7 +170,7 @@ func kindOfView(view View, first string) Kind {
 	case ViewCommit:
 		return Commit
 	case ViewIssues, ViewPull, ViewDiscussions:
-		if number, _, _ := strings.Cut(first, "."); number != "" && ascii.Every(number, ascii.IsDigit) {
+		if number, _, _ := strings.Cut(first, "."); ascii.IsNumber(number) {
 			return Issue
 		}
 	}

@@ -9,7 +9,6 @@
 package convention
 
 import (
-	"path"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
@@ -108,13 +107,4 @@ func scopeOf(files *tree.Tree, file string) scope {
 		top = "."
 	}
 	return scope{files, top, document.FormatOf(file) == document.HTML, fixture.Is(file)}
-}
-
-// foldersAbove returns the folders that hold a file, from the nearest to the top of the tree.
-func foldersAbove(file string) (dirs []string) {
-	for file != "." {
-		file = path.Dir(file)
-		dirs = append(dirs, file)
-	}
-	return dirs
 }

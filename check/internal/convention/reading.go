@@ -104,7 +104,7 @@ func (x index) candidates(l link) (readings []reading) {
 
 // rootsAbove returns the readings by which "/" is one of the folders that hold a file.
 func rootsAbove(from source) (readings []reading) {
-	for _, dir := range foldersAbove(from.name) {
+	for _, dir := range tree.FoldersAbove(from.name) {
 		readings = append(readings, reading{underFolder, "/", dir})
 	}
 	return readings

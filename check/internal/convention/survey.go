@@ -64,7 +64,7 @@ func (s *survey) read(name string) {
 	from := source{
 		name:   name,
 		isPage: s.isHTML && s.top != "." || pageSetting().Match(text[:document.FrontMatterOf(text).End]),
-		inVault: slices.ContainsFunc(foldersAbove(name), func(dir string) bool {
+		inVault: slices.ContainsFunc(tree.FoldersAbove(name), func(dir string) bool {
 			return s.files.IsDir(path.Join(dir, ".obsidian"))
 		}),
 	}
@@ -136,7 +136,7 @@ func (s *survey) talliesOf(l link) (tallies []*tally) {
 
 // foldersOf returns the folders that hold a file, from the nearest to the scope's top.
 func (s *survey) foldersOf(from source) []string {
-	dirs := foldersAbove(from.name)
+	dirs := tree.FoldersAbove(from.name)
 	return dirs[:slices.Index(dirs, s.top)+1]
 }
 

@@ -59,7 +59,7 @@ var (
 // fragment on such pages is GitHub's own, and never a finding.
 func parseComment(fragment string, kinds []commentKind) (comment, bool) {
 	for _, kind := range kinds {
-		if id, ok := strings.CutPrefix(fragment, kind.prefix); ok && id != "" && ascii.Every(id, ascii.IsDigit) {
+		if id, ok := strings.CutPrefix(fragment, kind.prefix); ok && ascii.IsNumber(id) {
 			return comment{kind, id}, true
 		}
 	}

@@ -69,8 +69,7 @@ func (c *Checker) pageOf(files *tree.Tree, link extract.Link) *page {
 		return nil
 	}
 	return c.pages.Get(place{files, name}, func() *page {
-		for dir := name; dir != "."; {
-			dir = path.Dir(dir)
+		for _, dir := range tree.FoldersAbove(name) {
 			for _, s := range c.sitesNear(place{files, dir}) {
 				if found := s.pageAt(name); found != nil {
 					return found

@@ -23,6 +23,15 @@ func Holds(dir, name string) bool {
 	return isBelow || name == dir
 }
 
+// FoldersAbove returns the folders that hold a clean name, from the nearest to the root.
+func FoldersAbove(name string) (dirs []string) {
+	for name != "." {
+		name = path.Dir(name)
+		dirs = append(dirs, name)
+	}
+	return dirs
+}
+
 // clean takes a leading "/" for the root.
 func clean(name string) string { return path.Clean(strings.TrimLeft(name, "/")) }
 

@@ -32,7 +32,7 @@ func (c *Checker) Fetch(ctx context.Context, u *url.URL) Fetched {
 	if !o.isHTML || o.verdict.Reason == verdict.BotWall || o.verdict.Reason == verdict.LoginRequired {
 		return got
 	}
-	resp, err := c.client.Do(ctx, c.requestFor(request{url: o.landed, confirming: o.confirming}))
+	resp, err := c.fetchAgain(ctx, o)
 	if err != nil {
 		got.Err = errors.New(fetch.Explain(err).Detail)
 		return got

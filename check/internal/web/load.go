@@ -90,6 +90,11 @@ func (c *Checker) load(ctx context.Context, req request) *reply {
 	return got
 }
 
+// fetchAgain gets the body that an outcome does not keep, by the request that decided it.
+func (c *Checker) fetchAgain(ctx context.Context, o *outcome) (*fetch.Response, error) {
+	return c.client.Do(ctx, c.requestFor(request{url: o.landed, confirming: o.confirming}))
+}
+
 func (c *Checker) requestFor(req request) fetch.Request {
 	// The fragment that happened to come first must not colour what all of them share.
 	start := *req.url

@@ -28,7 +28,7 @@ type selector struct {
 	index int
 }
 
-func (s selector) isNumber() bool { return ascii.Every([]byte(s.value), ascii.IsDigit) }
+func (s selector) isNumber() bool { return ascii.IsNumber(s.value) }
 
 // maxSelectors bounds the probes for one link.
 const maxSelectors = 2

@@ -25,7 +25,7 @@ type pageText string
 // Few links have one, so the page is fetched again for them, and no other page's text is kept.
 func (c *Checker) noteQuotes(ctx context.Context, v *verdict.Verdict, link *url.URL, o *outcome) {
 	for _, quote := range address.Quotes(link.EscapedFragment()) {
-		text := c.textOf(ctx, o)
+		text := c.shownText(ctx, o)
 		switch {
 		case text.has(quote):
 		case text == "" || o.anchors.unread != "":
@@ -36,9 +36,9 @@ func (c *Checker) noteQuotes(ctx context.Context, v *verdict.Verdict, link *url.
 	}
 }
 
-func (c *Checker) textOf(ctx context.Context, o *outcome) pageText {
+func (c *Checker) shownText(ctx context.Context, o *outcome) pageText {
 	return c.texts.Get(fetch.WithoutFragment(o.landed), func() (text pageText) {
-		resp, err := c.client.Do(ctx, c.requestFor(request{url: o.landed, confirming: o.confirming}))
+		resp, err := c.fetchAgain(ctx, o)
 		if err != nil || !resp.OK() || !resp.Complete {
 			return ""
 		}

@@ -29,8 +29,8 @@ func Is(url string) bool {
 		anyIn(segments[:max(len(segments)-1, 0)], otherFolders):
 		return false
 	case len(segments) == 0:
-		return isNumber(strings.TrimPrefix(query, "p=")) // WordPress
-	case anyIn(segments[:len(segments)-1], postFolders) && !isNumber(name) ||
+		return ascii.IsNumber(strings.TrimPrefix(query, "p=")) // WordPress
+	case anyIn(segments[:len(segments)-1], postFolders) && !ascii.IsNumber(name) ||
 		segments[0] == "post" || isDated(segments, name):
 		return true
 	}
@@ -96,12 +96,12 @@ func isDated(segments []string, name string) bool {
 		year, rest := segment[:min(len(segment), len("2006"))], segment[min(len(segment), len("2006")):]
 		isLast := i == len(segments)-1
 		switch {
-		case len(year) < len("2006") || !isNumber(year) || year < "1998" || year > "2049":
-		case strings.HasPrefix(rest, "-") && isNumber(rest[1:min(len(rest), len("-01"))]):
+		case len(year) < len("2006") || !ascii.IsNumber(year) || year < "1998" || year > "2049":
+		case strings.HasPrefix(rest, "-") && ascii.IsNumber(rest[1:min(len(rest), len("-01"))]):
 			return hasWord
-		case isLast || rest != "" && (!isNumber(rest) || len(rest) > len("0102")):
+		case isLast || rest != "" && (!ascii.IsNumber(rest) || len(rest) > len("0102")):
 		case i+deepestName < len(segments)-1:
-		case i+2 < len(segments) && (isNumber(segments[i+1]) || months[segments[i+1]]):
+		case i+2 < len(segments) && (ascii.IsNumber(segments[i+1]) || months[segments[i+1]]):
 			return hasWord || i == 0 && len(name) <= len("31")
 		case i+2 == len(segments):
 			return hasWord && (i == 0 || strings.ContainsAny(name, "-_"))
@@ -124,8 +124,6 @@ func isTitle(name string) bool {
 	}
 	return count >= fewestWords
 }
-
-func isNumber(text string) bool { return text != "" && ascii.Every(text, ascii.IsDigit) }
 
 func anyIn(names []string, set words.Set) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return set[name] })

@@ -78,7 +78,7 @@ func (m referenceMatcher) isInOutput(found Hit) bool {
 	}
 	// Julia's closures have a number for a name, which follows that of the frame: "[8] #12".
 	frame := bytes.TrimSuffix(bytes.TrimPrefix(before, []byte("[")), []byte("]"))
-	isFrame := len(frame) == len(before)-len("[]") && len(frame) > 0 && ascii.Every(frame, ascii.IsDigit)
+	isFrame := len(frame) == len(before)-len("[]") && ascii.IsNumber(frame)
 	return isFrame &&
 		(len(after) == 0 || ascii.IsOneOf(after[0], "(;") || bytes.HasPrefix(bytes.TrimSpace(after), []byte("@")))
 }
