@@ -134,6 +134,8 @@ func TestHeavyBatchIsHalved(t *testing.T) {
 				}
 				return after(time.Second)
 			})
+			// Every link is then queued before the first reply, so no late one starts a second batch beside the halves.
+			n.Latency = time.Millisecond
 			checktest.AssertEqual(t, checktest.Run(t, n, withToken, repositories(1000)...).Tally(), map[string]int{"ok": 1000})
 			checktest.AssertEqual(t, (*sizes)[:7], []int{50, 25, 13, 12, 25, 13, 12})
 			if refused := slices.DeleteFunc(*sizes, func(size int) bool { return size <= 15 }); len(refused) > 15 {
