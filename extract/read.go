@@ -75,13 +75,6 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	if err != nil {
 		return err
 	}
-	if syn.lines != nil && prose.IsXML(b.text.Head, in.format == FormatSource) {
-		e.syntax = xmlSyntax
-	}
-	// A project's own document may well name a repository as its source, and mean no issue by "#1".
-	if header := origin.Of(b.text.Head); syn.scraped || header.IsThread {
-		e.header = header
-	}
 	switch {
 	case input.IsBinary(b.text.Head):
 		return in.refuse(opts, "it is binary, or UTF-16 without a byte order mark")
@@ -90,9 +83,17 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 		return nil
 	case syn.records != nil:
 		return in.allowNoText(opts, syn.records(&b.text, e.recordOptions()))
-	case syn.lines != nil:
+	}
+	if syn.lines != nil && prose.IsXML(b.text.Head, in.format == FormatSource) {
+		e.syntax = xmlSyntax
+	}
+	// A project's own document may well name a repository as its source, and mean no issue by "#1".
+	if header := origin.Of(b.text.Head); syn.scraped || header.IsThread {
+		e.header = header
+	}
+	if syn.lines != nil {
 		err = b.readLines(e.syntax.lines(), &e)
-	default:
+	} else {
 		err = b.readWhole(input.SizeOf(r), &e)
 	}
 	if err == nil && e.ignored.IsOpen() {

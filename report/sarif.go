@@ -147,7 +147,7 @@ func (e *sarifEncoder) finish() error {
 		row := rowOf(f)
 		link := r.fromRoot(row.File) + "\n" + row.address()
 		repeats[link]++
-		result := r.sarifResultOf(f)
+		result := r.sarifResultOf(f, &row)
 		result.Fingerprints.Link = fmt.Sprintf("%.8x:%d", sha256.Sum256([]byte(link)), repeats[link])
 		run.Results = append(run.Results, result)
 	}
@@ -157,8 +157,7 @@ func (e *sarifEncoder) finish() error {
 	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
 
-func (r *Report) sarifResultOf(f *check.Finding) sarifResult {
-	row := rowOf(f)
+func (r *Report) sarifResultOf(f *check.Finding, row *row) sarifResult {
 	result := sarifResult{
 		RuleID: cmp.Or(string(row.Reason), driftRule), Level: "note", Message: sarifText{escapeSARIF.Replace(row.message())},
 	}

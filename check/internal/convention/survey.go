@@ -109,8 +109,12 @@ func (s *survey) votesOf(l link) map[reading]weight {
 		return votes // A browser reads it, as it stands.
 	}
 	for _, r := range s.index.candidates(l) {
-		if file, found := s.index.follow(r, l); found && r.weigh(l, file) != none {
-			votes[r] = r.weigh(l, file)
+		file, found := s.index.follow(r, l)
+		if !found {
+			continue
+		}
+		if w := r.weigh(l, file); w != none {
+			votes[r] = w
 		}
 	}
 	// A relative link with no extension may as well be to a folder that has gone.

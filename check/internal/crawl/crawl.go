@@ -141,10 +141,13 @@ func (c *crawler) crawl(ctx context.Context, s *site) {
 
 // take yields a page's links, and queues the pages that they lead to.
 func (c *crawler) take(s *site, v visit) {
-	if v.name == "" || c.read[fetch.WithoutFragment(v.Landed)] {
+	if v.name == "" {
 		return
 	}
 	landed := fetch.WithoutFragment(v.Landed)
+	if c.read[landed] {
+		return
+	}
 	c.found[fetch.WithoutFragment(v.url)], c.found[landed], c.read[landed] = true, true, true
 	c.countPage(v.name)
 	s.pages++

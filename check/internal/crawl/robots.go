@@ -91,10 +91,12 @@ func parseRobots(text string) (r robots) {
 	return r
 }
 
+var escapeWildcards = strings.NewReplacer("*", "%2A", "$", "%24")
+
 // allows goes by the longest rule that matches a path and query. Of two as long, the one that
 // allows wins (section 2.2.2).
 func (r robots) allows(target string) bool {
-	target = normalise(strings.NewReplacer("*", "%2A", "$", "%24").Replace(target))
+	target = normalise(escapeWildcards.Replace(target))
 	best := rule{allows: true}
 	for _, next := range r.rules {
 		if (len(next.pattern) > len(best.pattern) || len(next.pattern) == len(best.pattern) && next.allows) &&

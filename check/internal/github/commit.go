@@ -139,8 +139,8 @@ func (l *link) confirmRevisionPage(ctx context.Context, revision, detail string)
 // checkHistory checks the list of a revision's commits. A path after it may have been deleted, and still has a history.
 func (l *link) checkHistory(ctx context.Context) verdict.Verdict {
 	splits := splitsOf(l.Address)
-	if l.askRevision(ctx, splits[len(splits)-1].ref) != nil && splits[len(splits)-1].path == "" ||
-		l.locate(ctx).entry != nil {
+	longest := splits[len(splits)-1]
+	if longest.path == "" && l.askRevision(ctx, longest.ref) != nil || l.locate(ctx).entry != nil {
 		return ok()
 	}
 	revision := "" // Only the page can tell where a ref ends and a path begins.

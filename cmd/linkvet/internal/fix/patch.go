@@ -115,9 +115,9 @@ func (p Patch) Diff() (diff string, err error) {
 		name = relative
 	}
 	name = filepath.ToSlash(name)
+	before, edits := string(p.before), p.replacementsByLine()
 	for context := udiff.DefaultContextLines; context > 0; context-- {
-		if diff, err = udiff.ToUnified(diffName("a/"+name), diffName("b/"+name),
-			string(p.before), p.replacementsByLine(), context); err != nil {
+		if diff, err = udiff.ToUnified(diffName("a/"+name), diffName("b/"+name), before, edits, context); err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
 		if secret.MaskProse(diff) == diff {

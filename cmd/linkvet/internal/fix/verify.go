@@ -16,24 +16,27 @@ type reading struct {
 	targets []string
 }
 
-func (p Patch) readingOf(content []byte) (r reading) {
+func (p Patch) linksIn(content []byte) (links []extract.Link) {
 	opts := extract.Options{Flawed: true, TextFields: p.textFields}
 	for link, err := range extract.Read(bytes.NewReader(content), p.Name, opts) {
 		if err == nil {
-			r.links = append(r.links, link)
+			links = append(links, link)
 		}
 	}
+	return links
+}
+
+func (p Patch) readingOf(content []byte) reading {
 	format := document.FormatOf(p.Name)
 	anchors, _ := extract.ReadAnchors(bytes.NewReader(content), format) // It fails alike before and after.
-	r.targets = append(slices.Sorted(anchors.All()), layoutOf(content, format)...)
-	return r
+	return reading{p.linksIn(content), append(slices.Sorted(anchors.All()), layoutOf(content, format)...)}
 }
 
 // misread returns the edits that do not read back from the new content as the address meant.
 func (p Patch) misread() (wrong []int) {
 	content, starts := p.after()
 	read := map[int64]spelling{}
-	for _, link := range p.readingOf(content).links {
+	for _, link := range p.linksIn(content) {
 		read[link.Start] = spelling{link.Text, link.URL}
 	}
 	for i, e := range p.edits {

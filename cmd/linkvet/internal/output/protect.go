@@ -65,8 +65,11 @@ func (o *Outputs) CacheFile() string {
 // EarlierReports returns the outputs that hold a CSV with the very columns that were
 // asked for. Nothing else tells such a report from a table of the user's, so it is no input.
 func (o *Outputs) EarlierReports() (names []string) {
+	if !o.config.IsGiven("columns") {
+		return nil
+	}
 	for _, f := range o.files {
-		if head, _ := headOf(f.name); o.config.IsGiven("columns") && hasHeader(head, o.config.CSVColumns(false)) {
+		if head, _ := headOf(f.name); hasHeader(head, o.config.CSVColumns(false)) {
 			names = append(names, f.name)
 		}
 	}
