@@ -56,6 +56,18 @@ func RunLinks(t *testing.T, n *Network, opts check.Options, links ...extract.Lin
 	})
 }
 
+// RunWithHeadStart checks one address a second before the others, which would otherwise race it to its host.
+func RunWithHeadStart(t *testing.T, n *Network, opts check.Options, first string, others ...string) Outcome {
+	t.Helper()
+	return runLinks(t, 24*time.Hour, n, opts, func(yield func(extract.Link, error) bool) {
+		wantsMore := yield(extract.NewLink(first), nil)
+		time.Sleep(time.Second)
+		for _, address := range others {
+			wantsMore = wantsMore && yield(extract.NewLink(address), nil)
+		}
+	})
+}
+
 func runLinks(
 	t *testing.T, while time.Duration, n *Network, opts check.Options, links iter.Seq2[extract.Link, error],
 ) (o Outcome) {

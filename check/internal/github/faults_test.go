@@ -169,7 +169,7 @@ func TestOneThrottledPageCostsOneLink(t *testing.T) {
 	limit := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60")
 	for path, longest := range map[string]time.Duration{"search": 10 * time.Second, "acme/tool/pulse": 150 * time.Second} {
 		n := githubtest.GitHub{}.Network(checktest.Routes{"github.com/" + path: limit})
-		o := checktest.Run(t, n, withToken, append([]string{gh + path}, checktest.Numbered(gh+"many/r%d/actions", 60)...)...)
+		o := checktest.RunWithHeadStart(t, n, withToken, gh+path, checktest.Numbered(gh+"many/r%d/actions", 60)...)
 		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 60, "unverified rate-limited": 1})
 		if o.Took > longest || o.Err != nil {
 			t.Errorf("with /%s throttled it took %s, with the error %v", path, o.Took, o.Err)
