@@ -78,8 +78,8 @@ func limitedHost(allow limit, refusal http.HandlerFunc, while time.Duration) *ch
 
 func TestPaceIsLearned(t *testing.T) {
 	const links, quick = 100, 5 * time.Millisecond
-	tooMany, unavailable := checktest.Reply(http.StatusTooManyRequests,
-		""), checktest.Reply(http.StatusServiceUnavailable, "")
+	tooMany := checktest.Reply(http.StatusTooManyRequests, "")
+	unavailable := checktest.Reply(http.StatusServiceUnavailable, "")
 	waitASecond := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "1")
 	waitAMinute := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60")
 	for name, c := range map[string]struct {

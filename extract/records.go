@@ -9,12 +9,11 @@ import (
 	"io"
 	"os"
 
-	"github.com/linkvet/linkvet/internal/packed"
-
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/origin"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/packed"
 	"github.com/linkvet/linkvet/internal/textio"
 )
 

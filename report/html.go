@@ -54,8 +54,8 @@ func (e *htmlEncoder) add(f *check.Finding) error {
 }
 
 func (e *htmlEncoder) finish() error {
-	tmpl, err := template.New("report.tmpl").Funcs(template.FuncMap{"withThousands": withThousands}).ParseFS(htmlFiles,
-		"html/report.tmpl")
+	functions := template.FuncMap{"withThousands": withThousands}
+	tmpl, err := template.New("report.tmpl").Funcs(functions).ParseFS(htmlFiles, "html/report.tmpl")
 	if err != nil {
 		return err
 	}

@@ -11,11 +11,10 @@ import (
 	"slices"
 	"strconv"
 
-	marks "github.com/linkvet/linkvet/internal/signature"
-
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/printable"
+	marks "github.com/linkvet/linkvet/internal/signature"
 	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/internal/textio"
 )

@@ -25,8 +25,8 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 	opts := in.config.CheckOptions()
 	opts.Transport, opts.CacheFile = in.transport, in.outputs.CacheFile()
 	dates := &dater{in: in, opts: &opts, lacking: map[verdict.Lack]int{}}
-	opts.Warn, opts.Note, opts.Progress, opts.Waiting = in.console.Warn,
-		in.console.Say, in.console.Progress, in.console.Waiting
+	opts.Warn, opts.Note = in.console.Warn, in.console.Say
+	opts.Progress, opts.Waiting = in.console.Progress, in.console.Waiting
 	if !opts.Offline {
 		opts.Token = tokenForGitHub(in)
 	}

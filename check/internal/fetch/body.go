@@ -57,8 +57,8 @@ func (b *bodyBudget) read(
 	if err == nil {
 		content, err = readUpTo(content, body, want+1)
 	}
-	resp.Body, resp.Complete = content[:min(int64(len(content)), want)], errors.Is(err, io.EOF) &&
-		int64(len(content)) <= want
+	resp.Body = content[:min(int64(len(content)), want)]
+	resp.Complete = errors.Is(err, io.EOF) && int64(len(content)) <= want
 	if errors.Is(err, io.EOF) {
 		return release, nil
 	}

@@ -141,8 +141,8 @@ func (l *link) confirmComment(
 	return ok()
 }
 
-const discussionPage = `nodes { databaseId replies(first: ` +
-	`100) { nodes { databaseId } pageInfo { hasNextPage } } } pageInfo { hasNextPage endCursor }`
+const discussionPage = `nodes { databaseId replies(first: 100) { nodes { databaseId } pageInfo { hasNextPage } } } ` +
+	`pageInfo { hasNextPage endCursor }`
 
 // checkDiscussionComment pages through the discussion: no API finds its comments by id.
 func (l *link) checkDiscussionComment(ctx context.Context, c comment, number string) verdict.Verdict {
@@ -162,8 +162,8 @@ func (l *link) checkDiscussionComment(ctx context.Context, c comment, number str
 			return child == nil || child.DatabaseID == "" || child.Replies == nil || child.Replies.PageInfo.HasNextPage
 		})
 		if info := node.Comments.PageInfo; info.HasNextPage && info.EndCursor != next.A {
-			next.Selection, next.A = `discussion(number: $n) { comments(first: 50, after: $a) { `+
-				discussionPage+` } }`, info.EndCursor
+			next.Selection = `discussion(number: $n) { comments(first: 50, after: $a) { ` + discussionPage + ` } }`
+			next.A = info.EndCursor
 		} else if sawAll && !info.HasNextPage {
 			return c.missingFrom("#" + number)
 		} else {

@@ -96,8 +96,8 @@ func (l *link) restCommit(ctx context.Context, revision string) (string, verdict
 	switch {
 	case reply.Status == verdict.OK && fullSHA().Match(reply.Body):
 		return string(reply.Body), ok()
-		// 409 is an empty repository.
 	case reply.HTTPStatus == http.StatusUnprocessableEntity || reply.HTTPStatus == http.StatusConflict:
+		// 409 is an empty repository.
 		return "", verdict.For(verdict.MissingRevision, "")
 	}
 	return "", verdict.For(verdict.UnexpectedReply, reply.Detail)

@@ -123,8 +123,8 @@ func (c *Checker) commentAt(ctx context.Context, object string) string {
 		return ""
 	}
 	owner, _, _ := strings.Cut(strings.TrimPrefix(match[1], "repos/"), "/")
-	if comment := api.Decode[struct{ Body string }](c.api.Get(ctx,
-		api.Request{Path: match[1:], Owner: owner})); comment != nil {
+	reply := c.api.Get(ctx, api.Request{Path: match[1:], Owner: owner})
+	if comment := api.Decode[struct{ Body string }](reply); comment != nil {
 		return comment.Body
 	}
 	return ""

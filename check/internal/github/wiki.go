@@ -37,8 +37,8 @@ func (l *link) checkWiki(ctx context.Context) verdict.Verdict {
 // redirect to their raw form.
 func (l *link) explainMissingWikiPage(ctx context.Context, name string) verdict.Verdict {
 	if path.Ext(name) != "" {
-		if file := l.visit(ctx, urlOn(rawHost, "wiki", l.repository(ctx).name, name),
-			mayWait); file.Reason != verdict.NotFound {
+		file := l.visit(ctx, urlOn(rawHost, "wiki", l.repository(ctx).name, name), mayWait)
+		if file.Reason != verdict.NotFound {
 			return file.Verdict
 		}
 	}

@@ -84,7 +84,6 @@ func (p *Period) record(e Exchange) {
 		delete(m.refusing, scheme)
 	case len(refusing) < fewestLimiting && !slices.Contains(refusing, host) && !strings.Contains(host, "github"):
 		m.refusing[scheme] = append(refusing, host)
-
 	}
 	if e.Status/100 != 2 || host == KnownHost {
 		return

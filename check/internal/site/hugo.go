@@ -96,8 +96,8 @@ func (h *hugo) addressOf(p *page, logical string, isSection bool) string {
 		slug == "" && datedName().MatchString(base) {
 		slug = datedName().ReplaceAllString(base, "$2")
 	}
-	t["title"], t["section"], t["sections"] = strings.ReplaceAll(p.meta.Get("title").Text(),
-		"/", "-"), top, path.Dir(logical)
+	t["title"] = strings.ReplaceAll(p.meta.Get("title").Text(), "/", "-")
+	t["section"], t["sections"] = top, path.Dir(logical)
 	t["slug"], t["filename"], t["contentbasename"] = cmp.Or(slug, t["title"]), base, base
 	t["slugorfilename"], t["slugorcontentbasename"] = cmp.Or(slug, base), cmp.Or(slug, base)
 

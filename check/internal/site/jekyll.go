@@ -155,8 +155,8 @@ func (j *jekyll) publish(s *site, p *page) {
 		p.unpublished = "its collection has no output"
 	}
 	t := j.tokensOf(p, collection, name)
-	pattern := j.setting(p, collection,
-		"permalink").Or(j.collections.Get(collection, "permalink").Or(j.defaultPattern(collection, t)))
+	collectionPattern := j.collections.Get(collection, "permalink").Or(j.defaultPattern(collection, t))
+	pattern := j.setting(p, collection, "permalink").Or(collectionPattern)
 	s.servePermalink(p, withOutputExtension(t.fill(cmp.Or(jekyllStyles[pattern], pattern)), t["output_ext"]))
 	if strings.EqualFold(t["basename"], "README") { // GitHub Pages shows it for a folder with no index.
 		s.alias(p, folderAddress(path.Dir(name)))
@@ -184,8 +184,8 @@ func (j *jekyll) tokensOf(p *page, collection, name string) tokens {
 	base := withoutExtension(path.Base(name))
 	t := dateTokens(p.meta.Get("date").Or(base))
 	title := p.meta.Get("slug").Or(datedName().ReplaceAllString(base, "$2"))
-	t["title"], t["slug"], t["name"] = strings.Trim(notInTitle().ReplaceAllString(title, "-"),
-		"-"), hyphenated(title), hyphenated(base)
+	t["title"] = strings.Trim(notInTitle().ReplaceAllString(title, "-"), "-")
+	t["slug"], t["name"] = hyphenated(title), hyphenated(base)
 	t["collection"], t["basename"], t["path"] = collection, base, withoutExtension(name)
 	t["output_ext"] = cmp.Or(jekyllOutputs[path.Ext(name)], path.Ext(name))
 	if hasExtension(name, markdownExtensions) {

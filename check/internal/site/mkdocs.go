@@ -99,8 +99,8 @@ func openMkDocs(s *site) generator {
 	if extensions.Get("pymdownx.tabbed", "slugify") != nil {
 		s.terms = mkdocsTab()
 	}
-	if settings.Get("validation", "links",
-		"absolute_links").Or(settings.Get("validation", "absolute_links").Text()) == "relative_to_docs" {
+	validation := settings.Get("validation")
+	if validation.Get("links", "absolute_links").Or(validation.Get("absolute_links").Text()) == "relative_to_docs" {
 		s.pageLinks, s.addsBase = filesFromRoot, true
 	}
 	if blog := plugins.Get("blog"); blog != nil {

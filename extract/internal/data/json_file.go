@@ -63,8 +63,8 @@ func (p *jsonParser) document() (isLines bool, err error) {
 // ReadJSONLines reads a record from each line. A malformed one is read as text, with a warning.
 func ReadJSONLines(text *input.Reader, opts *Options) error {
 	// jq spreads records over lines unless it is told not to.
-	if first, _, _ := bytes.Cut(text.Head, []byte("\n")); slices.Contains([]string{"{", "["},
-		string(bytes.TrimSpace(first))) {
+	first, _, _ := bytes.Cut(text.Head, []byte("\n"))
+	if slices.Contains([]string{"{", "["}, string(bytes.TrimSpace(first))) {
 		return ReadJSON(text, opts)
 	}
 	return record(opts, func(r *recorder) error {

@@ -137,8 +137,8 @@ func CheckRanges(source string, links []extract.Link) string {
 			return fmt.Sprintf("the range of %q holds %q", link.Text, sliced)
 		}
 		before := strings.TrimPrefix(source[:link.Start], "\ufeff")
-		line, column := 1+strings.Count(before, "\n"), 1+
-			utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+		line := 1 + strings.Count(before, "\n")
+		column := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
 		if link.Line != line || link.Column != column {
 			return fmt.Sprintf("%q is at %d:%d, not %d:%d", link.Text, line, column, link.Line, link.Column)
 		}

@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/internal/packed"
-
 	"github.com/linkvet/linkvet/internal/textio"
 )
 

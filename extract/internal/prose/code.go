@@ -144,8 +144,8 @@ func backticks(s scan.Text, in scan.Span) scan.Span {
 
 // closingBackticks returns the end of the next run as long as opening.
 func closingBackticks(s scan.Text, opening scan.Span, limit int) (int, bool) {
-	for run := backticks(s, scan.Between(opening.End, limit)); run.Start < limit; run = backticks(s,
-		scan.Between(run.End, limit)) {
+	next := func(run scan.Span) scan.Span { return backticks(s, scan.Between(run.End, limit)) }
+	for run := next(opening); run.Start < limit; run = next(run) {
 		if run.End-run.Start == opening.End-opening.Start {
 			return run.End, true
 		}

@@ -57,8 +57,8 @@ func (c *Config) compilePatterns() error {
 				" are too large together: use fewer, or smaller counts in { }")
 		}
 	}
-	c.exclude, c.only, c.ignoreAnchor = compile(slices.Concat(c.Exclude, ignored)),
-		compile(c.Only), compile(c.IgnoreAnchor)
+	c.exclude = compile(slices.Concat(c.Exclude, ignored))
+	c.only, c.ignoreAnchor = compile(c.Only), compile(c.IgnoreAnchor)
 	return nil
 }
 
