@@ -125,16 +125,19 @@ func laterFaults() map[string]fault {
 }
 
 func TestNetworkThatFailsMidRun(t *testing.T) {
+	// Where packets vanish, a link, the known host and a witness time out in turn before the wait begins.
+	const failsAt, wait, slack = 5 * time.Second, 30 * time.Second, time.Second
+	const longest = failsAt + 3*check.DefaultTimeout + wait + slack
 	for name, f := range laterFaults() {
 		t.Run(name, func(t *testing.T) {
-			o := checktest.Run(t, f.between(5*time.Second, time.Hour), fewAtOnce, mixedLinks("https")...)
+			o := checktest.Run(t, f.between(failsAt, time.Hour), fewAtOnce, mixedLinks("https")...)
 			for _, finding := range o.Findings {
 				want := map[bool]string{true: "ok", false: "broken not-found"}[strings.HasSuffix(finding.URL, "live")]
 				if got := checktest.VerdictOf(finding); got != want && got != "unverified no-network" {
 					t.Errorf("%s is %s", finding.URL, got)
 				}
 			}
-			if !errors.Is(o.Err, check.ErrNoNetwork) || o.Took > 90*time.Second || o.Tally()["ok"] == 0 {
+			if !errors.Is(o.Err, check.ErrNoNetwork) || o.Took > longest || o.Tally()["ok"] == 0 {
 				t.Errorf("after %s the error is %v, and the verdicts are %v", o.Took, o.Err, o.Tally())
 			}
 		})

@@ -128,7 +128,7 @@ func (m *Monitor) isOnlyBusy(err error, scheme string) bool {
 
 // isWitnessed reports whether another host shows that the network works. Where something
 // forges the known host's answers, it could forge any failure, so only a success will do.
-func (m *Monitor) isWitnessed(began testStart, suspectsForgery bool) bool {
+func (m *Monitor) isWitnessed(ctx context.Context, began testStart, suspectsForgery bool) bool {
 	for {
 		m.mu.Lock()
 		witnessed := m.lastGood >= began.used || !suspectsForgery && m.lastVerified > began.lastUnverified
@@ -137,14 +137,14 @@ func (m *Monitor) isWitnessed(began testStart, suspectsForgery bool) bool {
 		if witnessed {
 			return true
 		}
-		if isOver || pause.For(m.ctx, lull) != nil {
-			return m.askWitness()
+		if isOver || pause.For(ctx, lull) != nil {
+			return m.askWitness(ctx)
 		}
 	}
 }
 
 // askWitness asks again for an address that was served. Once all have vouched for the network, their word stands.
-func (m *Monitor) askWitness() bool {
+func (m *Monitor) askWitness(ctx context.Context) bool {
 	m.mu.Lock()
 	if len(m.witnesses) == 0 {
 		defer m.mu.Unlock()
@@ -154,7 +154,7 @@ func (m *Monitor) askWitness() bool {
 	m.witnesses = m.witnesses[:len(m.witnesses)-1]
 	m.mu.Unlock()
 
-	ctx, cancel := context.WithTimeout(m.ctx, m.opts.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, m.opts.Timeout)
 	defer cancel()
 	answer, err := m.opts.Ask(ctx, witness)
 	if err == nil && answer.isOK() && (witness.Scheme == "https" || m.tellsPagesApart(ctx, witness, answer) == nil) {

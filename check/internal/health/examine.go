@@ -63,7 +63,7 @@ func (e *wrongAnswerError) Error() string {
 }
 
 // examine makes one test.
-func (m *Monitor) examine(before Condition) (now Condition) {
+func (m *Monitor) examine(ctx context.Context, before Condition) (now Condition) {
 	timeout, began := m.opts.Timeout, m.beginTest()
 	if before.Restricted {
 		timeout = min(timeout, restrictedTimeout)
@@ -71,9 +71,9 @@ func (m *Monitor) examine(before Condition) (now Condition) {
 	var plain sync.WaitGroup
 	var plainErr error
 	if began.usedPlain || before.PlainDown != nil {
-		plain.Go(func() { plainErr = m.askKnownHost("http", timeout) })
+		plain.Go(func() { plainErr = m.askKnownHost(ctx, "http", timeout) })
 	}
-	err := m.askKnownHost("https", timeout)
+	err := m.askKnownHost(ctx, "https", timeout)
 	plain.Wait()
 
 	wrong, answered := errors.AsType[*wrongAnswerError](err)
@@ -85,9 +85,9 @@ func (m *Monitor) examine(before Condition) (now Condition) {
 			now.PlainDown = plainErr
 		}
 	case m.isOnlyBusy(err, "https"):
-	case answered && wrong.status < http.StatusMultipleChoices, !m.isWitnessed(began, answered):
+	case answered && wrong.status < http.StatusMultipleChoices, !m.isWitnessed(ctx, began, answered):
 		now.Down = err
-	case !before.Restricted && m.askKnownHost("https", restrictedTimeout) == nil:
+	case !before.Restricted && m.askKnownHost(ctx, "https", restrictedTimeout) == nil:
 		now.recovered = true // The witness may have come only when a blip was over.
 	case !isBusy:
 		now.Restricted, now.Barred = true, answered
@@ -95,8 +95,8 @@ func (m *Monitor) examine(before Condition) (now Condition) {
 	return now
 }
 
-func (m *Monitor) askKnownHost(scheme string, timeout time.Duration) error {
-	ctx, cancel := context.WithTimeout(m.ctx, timeout)
+func (m *Monitor) askKnownHost(ctx context.Context, scheme string, timeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	robots := &url.URL{Scheme: scheme, Host: KnownHost, Path: "/robots.txt"}
 	answer, err := m.opts.Ask(ctx, robots)

@@ -92,3 +92,27 @@ func TestNetworkThatHasWorkedIsWaitedForLonger(t *testing.T) {
 		})
 	}
 }
+
+func TestWaitForASilentNetworkEndsWhenAnnounced(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var announced time.Time
+		n := new(network)
+		n.Monitor = health.NewMonitor(health.Options{
+			Ask: func(ctx context.Context, page *url.URL) (health.Answer, error) {
+				if n.isDown.Load() {
+					<-ctx.Done()
+				}
+				return n.ask(ctx, page)
+			},
+			Timeout: 2 * time.Minute,
+			Waiting: func(until time.Time) { announced = until },
+		})
+		defer n.Close()
+		n.use(t, http.StatusOK)
+		n.isDown.Store(true)
+		n.use(t, 0)
+		if late := time.Since(announced); late < 0 || late > time.Second || n.Condition().Down == nil {
+			t.Errorf("it ended %s after it should have, and the condition is %+v", late, n.Condition())
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"context"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/pause"
@@ -66,7 +67,7 @@ func (m *Monitor) testWhileWanted() {
 			return
 		}
 		start, before := time.Now(), m.Condition()
-		if now := m.examine(before); m.isWorse(now, before) {
+		if now := m.examine(m.ctx, before); m.isWorse(now, before) {
 			m.awaitRecovery(start, now)
 		} else {
 			m.confirm(use, start, now)
@@ -131,8 +132,12 @@ func (m *Monitor) awaitRecovery(sickSince time.Time, now Condition) {
 	if isWorthWaiting() {
 		m.opts.Waiting(deadline)
 	}
-	for isWorthWaiting() && pause.For(m.ctx, recoveryGap) == nil {
-		now = m.examine(now)
+	ctx, cancel := context.WithDeadline(m.ctx, deadline)
+	defer cancel()
+	for isWorthWaiting() && pause.For(ctx, recoveryGap) == nil {
+		if found := m.examine(ctx, now); ctx.Err() == nil { // A test that was cut short has found nothing.
+			now = found
+		}
 	}
 
 	m.mu.Lock()
