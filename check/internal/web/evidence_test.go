@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/internal/checktest"
+	"github.com/linkvet/linkvet/check/verdict"
 )
 
 // guessing serves the pages, and redirects to one any address that is the start of its name, or a letter off.
@@ -186,4 +188,31 @@ func TestABodyThatIsEncodedTwice(t *testing.T) {
 		"a.org/post": checktest.Reply(http.StatusOK, body.String(), "Content-Encoding", "gzip, br"),
 	},
 		map[string]string{"https://a.org/post#top-part": "ok"})
+}
+
+func TestEveryRedirectBetweenShortAddressesGetsAVerdict(t *testing.T) {
+	names := []string{
+		"", "a", "ab", "ba", "2", "é", "İ", "-", "a-", ".html", "a.html", "index.html", "page/2", "a/", "%ff", "?a", "?a=",
+	}
+	routes, links := checktest.Routes{}, []string{}
+	for i, to := range names {
+		host := fmt.Sprintf("h%d.org/", i)
+		routes[host] = func(w http.ResponseWriter, r *http.Request) {
+			if landed, _ := url.Parse("/" + to); r.URL.RequestURI() == landed.RequestURI() {
+				checktest.Page("Here", article)(w, r)
+			} else {
+				checktest.Redirect(permanent, landed.RequestURI())(w, r)
+			}
+		}
+		for _, from := range names {
+			links = append(links, "https://"+host+from)
+		}
+	}
+	o := checktest.Run(t, routes.Network(), check.Options{}, links...)
+	checktest.AssertEqual(t, len(o.Findings), len(links))
+	for _, f := range o.Findings {
+		if f.Status == verdict.Broken {
+			t.Errorf("%s is %s", f.URL, checktest.VerdictOf(f))
+		}
+	}
 }

@@ -51,7 +51,7 @@ func stemOf(u *url.URL) string {
 
 // isNearMiss reports whether a name is the start of another, or one slip away from it.
 func isNearMiss(asked, found string) bool {
-	if asked == "" || asked == found {
+	if asked == "" || found == "" || asked == found {
 		return false
 	}
 	a, b := differingParts(asked, found)
