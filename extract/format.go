@@ -106,7 +106,7 @@ func holdsGitHubRecords(name string) bool {
 
 // dataExtensions are those of dumps and archives, whether or not they can be read.
 var dataExtensions = strings.Fields(`
-	.json .arrow .feather .avro .orc .sqlite .sqlite3 .db .xls .xlsx .ods .mbox .warc
+	.json .xml .arrow .feather .avro .orc .sqlite .sqlite3 .db .xls .xlsx .ods .mbox .warc
 	.gz .zst .bz2 .xz .lz4 .zip .7z .rar .tar .tgz`)
 
 // isData reports whether a user may well expect a file that a folder does not yield to be read.

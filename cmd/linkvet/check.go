@@ -42,7 +42,7 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 		return stopped == nil
 	})
 	account := inputs.account()
-	if !account.anyOpened {
+	if !account.anyOpened || len(account.read) == 0 && err != nil {
 		inputs.tellPassedOver()
 		return exitClean, err // An empty report would only replace a good one.
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash"
 	"iter"
+	"maps"
 	"path"
 	"slices"
 	"sync"
@@ -99,7 +100,8 @@ func (r *inputReader) noteFound(names []string) error {
 		// Last week's report must not change this week's columns.
 		return name == "-" && r.options.Format.HasRecords() || document.FormatOf(name).HasRecords() && !output.IsOwn(name)
 	})
-	return r.in.outputs.ProtectInputs(names)
+	// A dump that is passed over is the user's no less.
+	return r.in.outputs.ProtectInputs(slices.Concat(names, slices.Collect(maps.Keys(r.unread))))
 }
 
 // columns are those of the CSV, once the inputs have been found.
@@ -122,7 +124,7 @@ func (r *inputReader) noteOpened(name string) {
 // noteSkipped counts data files. linkvet's own are left out, or each run would change the next one's summary.
 func (r *inputReader) noteSkipped(name string, reason extract.SkipReason) {
 	isData := reason == extract.SkipBinary || reason == extract.SkipNoText ||
-		reason == extract.SkipData && (path.Ext(name) != ".json" || !output.IsOwn(name))
+		reason == extract.SkipData && !output.IsOwn(name)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.unread[name] = true

@@ -159,3 +159,22 @@ func TestSecretBesideALinkReachesNoReport(t *testing.T) {
 		clitest.Equal(t, strings.Contains(linkvet(t, exitClean, "--format "+format).stdout, "hunter2"), false)
 	}
 }
+
+func TestOutputSparesADumpThatWasPassedOver(t *testing.T) {
+	dumps := clitest.Files{"dump.json": `[{"text": "https://a.org/"}]`, "dump.xml": "<posts/>"}
+	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/"})
+	dumps.Write(t)
+	for name, content := range dumps {
+		linkvet(t, exitUntrusted, "--output "+name)
+		clitest.Equal(t, clitest.ReadFile(t, name), content)
+	}
+	for range 2 {
+		clitest.Contains(t, linkvet(t, exitClean, "--output r.xml").stdout, "; 2 data files passed over\n")
+	}
+}
+
+func TestMistypedFieldLeavesTheLastReport(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.csv": "body\nhttps://a.org/\n", "r.csv": "earlier"})
+	clitest.Contains(t, linkvet(t, exitUntrusted, "--text-field boody --output r.csv a.csv").stderr, `"body"`)
+	clitest.Equal(t, clitest.ReadFile(t, "r.csv"), "earlier")
+}

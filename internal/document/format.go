@@ -42,7 +42,7 @@ var endings = map[Format][]string{
 	RST:      {".rst"},
 	AsciiDoc: {".adoc", ".asciidoc"},
 	Notebook: {".ipynb"},
-	JSON:     {".json"}, JSONLines: {".jsonl", ".ndjson"},
+	JSON:     {".json"}, JSONLines: {".jsonl", ".ndjson", ".jsonlines"},
 	CSV: {".csv"}, TSV: {".tsv"}, Parquet: {".parquet"},
 	Source: nil,
 }
