@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +15,10 @@ import (
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
-// prepareCopies refuses, before any link is checked, a --to that could replace an input.
+// copyMark is the file by which a folder is known to hold nothing but copies, which a later run may replace.
+const copyMark = ".linkvet-copy"
+
+// prepareCopies refuses, before any link is checked, a --to that could replace an input or another file of the user's.
 func prepareCopies(in *invocation, inputs *inputReader) error {
 	to := paths.Real(in.config.To)
 	for _, input := range in.config.Inputs {
@@ -27,11 +31,40 @@ func prepareCopies(in *invocation, inputs *inputReader) error {
 	}
 	// The last copy may be within an input folder.
 	inputs.options.ExcludePaths = append(inputs.options.ExcludePaths, in.config.Project.GlobOf(in.config.To))
+	noteFound := inputs.options.OnFind
+	inputs.options.OnFind = func(names []string) error { return cmp.Or(checkTargets(in, names), noteFound(names)) }
 	return nil
+}
+
+func checkTargets(in *invocation, names []string) error {
+	if _, err := os.Lstat(filepath.Join(in.config.To, copyMark)); err == nil {
+		return nil
+	}
+	for _, name := range names {
+		target := targetOf(in, name)
+		if _, err := os.Lstat(target); err == nil {
+			return fmt.Errorf("--to: %s would be lost, and linkvet did not make its folder: choose a new one", target)
+		}
+	}
+	return nil
+}
+
+// markIfNew leaves unmarked a folder that holds anything else.
+func markIfNew(in *invocation) error {
+	if entries, _ := os.ReadDir(in.config.To); len(entries) > 0 { // Writing meets any error again.
+		return nil
+	}
+	return writeInto(in, filepath.Join(in.config.To, copyMark), func(w io.Writer) error {
+		_, err := io.WriteString(w, "linkvet fix --to made this folder, and may replace the files in it.\n")
+		return err
+	})
 }
 
 // writeCopies copies every file that was read, so that the folder is the whole corpus.
 func writeCopies(ctx context.Context, in *invocation, copier *fix.Copier, files []string) error {
+	if err := markIfNew(in); err != nil {
+		return err
+	}
 	taken := map[string]bool{}
 	for _, name := range files {
 		taken[paths.Real(name)] = true
@@ -42,13 +75,13 @@ func writeCopies(ctx context.Context, in *invocation, copier *fix.Copier, files 
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		target := filepath.Join(in.config.To, nameOfCopy(name, in.config.Inputs))
+		target := targetOf(in, name)
 		if taken[paths.Real(target)] {
 			errs = append(errs, fmt.Errorf("%s is not copied: %s is an input, or the copy of another", name, target))
 			continue
 		}
 		taken[paths.Real(target)] = true
-		err := writeCopy(in, copier, name, target)
+		err := writeInto(in, target, func(w io.Writer) error { return copier.Copy(w, name) })
 		if err == nil {
 			copied++
 		}
@@ -59,14 +92,19 @@ func writeCopies(ctx context.Context, in *invocation, copier *fix.Copier, files 
 	return errors.Join(errs...)
 }
 
-func writeCopy(in *invocation, copier *fix.Copier, name, target string) error {
+// writeInto makes the folders that a file needs.
+func writeInto(in *invocation, target string, write func(io.Writer) error) error {
 	if err := in.config.Project.CheckLinks(target); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil { //nolint:gosec // The umask narrows it.
 		return err
 	}
-	return safefile.Write(target, func(w io.Writer) error { return copier.Copy(w, name) })
+	return safefile.Write(target, write)
+}
+
+func targetOf(in *invocation, name string) string {
+	return filepath.Join(in.config.To, nameOfCopy(name, in.config.Inputs))
 }
 
 // nameOfCopy keeps a path from the working folder. Of one that is elsewhere, it keeps the part from its input on.

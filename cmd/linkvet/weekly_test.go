@@ -69,3 +69,15 @@ func TestACopyNeverReplacesAnInput(t *testing.T) {
 	}
 	clitest.Equal(t, clitest.ReadFile(t, "data/a.txt"), "https://a.org/old")
 }
+
+func TestACopyReplacesOnlyAnEarlierCopy(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.txt": "https://a.org/old", "b.txt": "Nothing.", "mine/a.txt": "My notes."})
+	linkvet(t, exitClean, "fix --to mine b.txt")
+	clitest.Contains(t, linkvet(t, exitUntrusted, "fix --to mine a.txt").stderr, "would be lost")
+	clitest.Equal(t, clitest.ReadFile(t, "mine/a.txt"), "My notes.")
+
+	linkvet(t, exitClean, "fix --to out a.txt")
+	clitest.Files{"a.txt": "Now https://a.org/old"}.Write(t)
+	linkvet(t, exitClean, "fix --to out a.txt")
+	clitest.Equal(t, clitest.ReadFile(t, "out/a.txt"), "Now https://a.org/new")
+}
