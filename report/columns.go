@@ -71,6 +71,9 @@ const keptPrefix = "record."
 // KeptColumn returns the column that shows one of [extract.Options.KeepFields].
 func KeptColumn(field string) Column { return Column(keptPrefix + field) }
 
+// IsKept reports whether the column is a [KeptColumn].
+func (c Column) IsKept() bool { return strings.HasPrefix(string(c), keptPrefix) }
+
 // heading is the field's own name, unless the report has a column of that name.
 func (c Column) heading() Column {
 	if field, isKept := strings.CutPrefix(string(c), keptPrefix); isKept &&

@@ -220,3 +220,17 @@ func TestMergeKeepsTheColumnsAndRefusesAnotherRunsShard(t *testing.T) {
 	clitest.Equal(t, linkvet(t, exitClean, "merge --format csv 1.json 2.json").stdout,
 		linkvet(t, exitClean, "--id-field id --format csv a.jsonl").stdout)
 }
+
+func TestMergeDoesNotPassDriftThatWasNeverCompared(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"r.json": `{"format": "linkvet-report", "version": 1, "findings": [
+		{"file": "a.md", "kind": "file", "url": "https://github.com/o/r/blob/main/a#L1", "status": "ok"}]}`})
+	linkvet(t, exitClean, "merge r.json --fail-on broken")
+	clitest.Contains(t, linkvet(t, exitUntrusted, "merge r.json --fail-on changed").stderr, "--drift")
+}
+
+func TestMergeKeepsAKeptFieldWhateverTheColumns(t *testing.T) {
+	clitest.InProject(t, clitest.Files{"a.csv": "author,body\nsomeone,https://a.org/\n"})
+	direct := linkvet(t, exitClean, "--keep-field author --output r.json --columns url a.csv").stdout
+	clitest.Equal(t, direct, "url,author\nhttps://a.org/,someone\n")
+	clitest.Equal(t, linkvet(t, exitClean, "merge r.json --columns url").stdout, direct)
+}

@@ -98,7 +98,7 @@ func TestTypedFlagWorksOrFails(t *testing.T) {
 	})
 	for _, line := range []string{
 		"merge --kind gist r.json", "extract --group-by host", "fix --drift",
-		"--repo-map a --repo-map b", "--format json --columns url",
+		"--repo-map a --repo-map b", "--format json --columns url", "--keep-field a --group-by record",
 		"--max-pages 5", "--cache-ttl 1h", "--input-format markdown", "--offline --fail-on changed",
 	} {
 		clitest.Contains(t, linkvet(t, exitUntrusted, line).stderr, "--")

@@ -9,8 +9,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
+	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -40,6 +44,11 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 	if len(in.config.Columns) == 0 && len(merged.Columns) > 0 {
 		head.Columns = merged.Columns
 	}
+	for _, column := range merged.Columns {
+		if column.IsKept() && !slices.Contains(head.Columns, column) {
+			head.Columns = append(head.Columns, column)
+		}
+	}
 	head.Dir, head.Shard = merged.Dir, merged.Shard
 	if !in.config.IsGiven("fail-on") {
 		head.FailOn = merged.FailOn
@@ -52,16 +61,36 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 	}
 	reports := in.outputs.NewReports(head, func() []report.Column { return head.Columns })
 	defer reports.Abandon()
+	var drift driftCount
 	for f, err := range findings {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return 0, err
 		}
+		drift.add(&f)
 		baseline.Mark(&f)
 		reports.Add(&f)
+	}
+	if in.config.IsGiven("fail-on") && in.config.FailsOnDrift() && drift.lacking > drift.compared {
+		merged.Problems = append(merged.Problems, fmt.Sprintf(
+			"--fail-on names drift, but the report has none for links that cite lines (%d): check them with --drift",
+			drift.lacking))
 	}
 	err = errors.Join(baseline.Finish(ctx, nil),
 		reports.Finish(output.Ending{Files: merged.Files, PassedOver: merged.PassedOver, Problems: merged.Problems}))
 	return statusOf(reports, merged.Problems), err
+}
+
+// A driftCount counts the working links that cite lines, by whether they were compared with today's code.
+type driftCount struct{ compared, lacking int }
+
+func (d *driftCount) add(f *check.Finding) {
+	works := f.Status == verdict.OK || f.Status == verdict.Moved || f.Status == verdict.Archived
+	switch {
+	case f.Drift != "":
+		d.compared++
+	case works && (f.Kind == extract.KindFile || f.Kind == extract.KindPermalink) && citesLines().MatchString(f.URL):
+		d.lacking++
+	}
 }
 
 func openReport(name string) (*os.File, error) {

@@ -31,6 +31,8 @@ func (c *Config) validate() error {
 	require(!c.UpdateBaseline || c.Baseline != "", "--update-baseline needs --baseline FILE")
 	require(!c.IsGiven("columns") || !c.IsGiven("group-by"),
 		"--group-by has columns of its own, so it cannot be given with --columns")
+	require(!c.typed["keep-field"] || !c.typed["group-by"] || slices.Contains(c.Formats(), report.JSON),
+		"--group-by has columns of its own, so it cannot be given with --keep-field")
 	require(!c.typed["search"] || !c.Offline, "--search has to ask GitHub, so it cannot be given with --offline")
 	require(!c.Write || c.To == "", "--write repairs the inputs, and --to leaves them alone: give one of the two")
 	require(!c.Pin || !c.Offline, "--pin has to ask GitHub, so it cannot be given with --offline")
