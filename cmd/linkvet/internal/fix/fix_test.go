@@ -71,6 +71,7 @@ func TestLabelMovesWithTheAddressThatItRepeats(t *testing.T) {
 		{"a.md", `[my %.md](./my+%.md) [my old notes](my+%.md) <a href="my+%.md"> my %.md </a>`},
 		{"a.rst", "`https://a.org/% <https://a.org/%>`_\n"},
 		{"a.adoc", "https://a.org/%[a.org/%]\n"},
+		{"a.jsonl", `{"text": "<https://a.org/%|https://a.org/%> <https://a.org/%|a.org/%> [a.org/%|https://a.org/%]"}`},
 	} {
 		clitest.InProject(t, clitest.Files{c[0]: strings.NewReplacer("%", "old", "+", "%20").Replace(c[1])})
 		planner, findings := read(t, c[0])

@@ -47,11 +47,13 @@ const markdownLabel = "\\[[`*_]*([^\\n\\[\\]`]+?)[`*_]*\\]"
 var (
 	labelsBefore = []lazyregexp.Regexp{
 		lazyregexp.New(markdownLabel + `\(<?\z`), // [label](address)
+		lazyregexp.New(`\[([^\s\[\]|]+)\|\z`),    // [label|address]
 		lazyregexp.New("`([^\\s`]+)\\s+<\\z"),    // `label <address>`_
 	}
 	labelsAfter = []lazyregexp.Regexp{
 		lazyregexp.New(`\A["' ]?[^<>]*>\s*(?:<\w+>)*([^\n<>]+?)\s*(?:</\w+>)*</[aA]>`), // <a href="address">label</a>
 		lazyregexp.New(`\A\[([^\s\[\]]+)\]`),                                           // address[label]
+		lazyregexp.New(`\A\|([^\s<>|]+)>`),                                             // <address|label>
 	}
 	definitionBefore = lazyregexp.New(`\[([^\[\]\n]+)\]:\s*<?\z`)         // [name]: address
 	referenceUse     = lazyregexp.New(markdownLabel + `\[([^\[\]\n]+)\]`) // [label][name]
