@@ -22,7 +22,7 @@ var parts = strings.Fields(`
 func withinPart(field []byte) []byte {
 	for {
 		first, rest, isNested := bytes.Cut(field, []byte("."))
-		if !isNested || !isOneOf(first, parts) {
+		if !isNested || !namesPart(first) {
 			return field
 		}
 		field = rest
@@ -33,7 +33,17 @@ func isOneOf(field []byte, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return name == string(field) })
 }
 
-func isPart(field []byte) bool { return isOneOf(withinPart(field), parts) }
+// namesPart also knows the comments that a scraper has added under a name of its own, such as review_comments.
+func namesPart(name []byte) bool { return isOneOf(name, parts) || namesComments(name) }
+
+func namesComments(name []byte) bool {
+	return bytes.Contains(name, []byte("comment")) || bytes.Contains(name, []byte("Comment"))
+}
+
+func isPart(field []byte) bool {
+	own := withinPart(field)
+	return bytes.IndexByte(own, '.') < 0 && namesPart(own)
+}
 
 // GitHub shows bodies as Markdown, and titles and commit messages as they are.
 var (
@@ -45,6 +55,17 @@ func isBody(field []byte) bool { return isOneOf(withinPart(field), bodies) }
 
 // isWritten reports whether a person wrote the field.
 func isWritten(field []byte) bool { return isBody(field) || isOneOf(withinPart(field), plainTexts) }
+
+// isScrapedComment is true of a comment in a shape that GitHub does not give: a bare string, or one with a text.
+func isScrapedComment(field []byte) bool {
+	switch own := withinPart(field); string(own) {
+	case "comment", "comments":
+		return true
+	case "text", "content":
+		return namesComments(field[:len(field)-len(own)])
+	}
+	return false
+}
 
 var ownAddresses = []string{"html_url", "url", "repository_url", "issue_url"}
 
@@ -67,6 +88,9 @@ func inEveryPart(describers []describer) []describer {
 func (s *sample) isGitHubs() bool {
 	var hasText, isInRepository bool
 	for _, f := range s.fields {
+		if string(f.name) == "payload" && f.value != "" {
+			return false // An export has made one string of it, in which no field can be picked out.
+		}
 		own := withinPart(f.name)
 		hasText = hasText || isWritten(f.name) && string(own) != "title" ||
 			string(f.name) == "type" && strings.HasSuffix(f.value, "Event")

@@ -3,6 +3,7 @@ package data_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,4 +105,23 @@ func TestValueIsReadByItsMarkup(t *testing.T) {
 		}
 		extracttest.Equal(t, strings.Join(got, " "), want)
 	}
+}
+
+func TestCommentsThatAScraperAddedAreRead(t *testing.T) {
+	for field, rest := range map[string]string{
+		"comments":           `"comments": ["See #2"]`,
+		"comments.text":      `"comments": [{"avatar": "https://a.org/me.png", "text": "See #2"}]`,
+		"comments_data.body": `"comments_url": "https://a.org/c", "comments_data": [{"body": "See #2"}]`,
+	} {
+		record := `{"url": "https://github.com/a/b/issues/1", "body": "", ` + rest + `}`
+		extracttest.Equal(t, rows(extracttest.Read(t, "a.jsonl", record, extract.Options{})),
+			[]string{"1 " + field + " a/b/issues/2"})
+	}
+}
+
+func TestEventWhosePayloadIsAStringIsReadWhole(t *testing.T) {
+	const event = `{"type": "IssuesEvent", "repo": {"url": "https://api.github.com/repos/a/b"}, ` +
+		`"payload": "{\"issue\": {\"body\": \"See https://a.org/x\"}}"}`
+	got := rows(extracttest.Read(t, "a.jsonl", event, extract.Options{}))
+	extracttest.Equal(t, slices.Contains(got, "1 payload https://a.org/x"), true)
 }

@@ -100,7 +100,7 @@ func (f *Fields) layoutFor(first sample) layout {
 
 // isText reports whether to scan a field.
 func (l *layout) isText(field []byte) bool {
-	return l.readsAll || l.isNamedText(field) || len(l.text) == 0 && isWritten(field)
+	return l.readsAll || l.isNamedText(field) || len(l.text) == 0 && (isWritten(field) || isScrapedComment(field))
 }
 
 func (l *layout) isNamedText(field []byte) bool {
