@@ -94,6 +94,11 @@ func TestSourceCode(t *testing.T) {
 		},
 		{"star in a path", "https://a.org/web/*/https://b.org", "https://a.org/web/*/https://b.org"},
 		{"no prose links", "// #12 www.a.org github.com/o/r", ""},
+		{"escaped letter", `"https://a.org/G\u00f6del"`, `https://a.org/G\u00f6del -> https://a.org/Gödel`},
+		{"escaped last letter", `https://a.org/caf\u00e9.`, `https://a.org/caf\u00e9 -> https://a.org/café`},
+		{"escaped ampersand", `https://a.org/?a=1\u0026b=2`, `https://a.org/?a=1\u0026b=2 -> https://a.org/?a=1&b=2`},
+		{"escaped tag", `https://a.org/a\u003cbr\u003e`, `https://a.org/a`},
+		{"escaped sentence", `https://a.org/a.html\u3092`, `https://a.org/a.html`},
 		{"LaTeX", `\href{https://a.org/a\_b\#c}{label}`, `https://a.org/a\_b\#c -> https://a.org/a_b#c`},
 		{
 			"ignored", "a() // https://a.org/x // linkvet-ignore\nhttps://a.org/y",

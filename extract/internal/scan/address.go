@@ -141,7 +141,7 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 		return Hit{}, false
 	}
 	if strings.Contains(target, `\`) {
-		target = strings.ReplaceAll(bracedEscape().ReplaceAllString(target, "$1"), `\`, "")
+		target = strings.ReplaceAll(bracedEscape().ReplaceAllString(decodeUnicodeEscapes(target), "$1"), `\`, "")
 	}
 	if m.HasBefore(start, "git+") {
 		target = pageOfClone(target)

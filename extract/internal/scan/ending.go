@@ -110,11 +110,14 @@ var endsInASCIIName = lazyregexp.New(`(?i)^(?:https?://)?(?:[\w.-]+\.[a-z]{2,}|[
 // startsUnspacedWord reports whether the sentence goes on at i, in a language that needs no space first.
 func (t *tokenizer) startsUnspacedWord(start, i int) bool {
 	r, _ := utf8.DecodeRune(t.Text[i:])
-	if !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) ||
-		!endsInASCIIName().Match(t.Text[start:i]) {
+	if !isUnspaced(r) || !endsInASCIIName().Match(t.Text[start:i]) {
 		return false
 	}
 	// One label of a host can mix scripts, as in www.abc中文.com.
 	end := t.Skip(i, min(len(t.Text), i+maxHostBytes), func(c byte) bool { return c >= utf8.RuneSelf })
 	return !t.pathGoesOn(end, ".")
+}
+
+func isUnspaced(r rune) bool {
+	return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }

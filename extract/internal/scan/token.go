@@ -101,6 +101,9 @@ func (t *tokenizer) continues(start, i int, inQuery bool) int {
 	case '|':
 		ends = !inQuery || !t.keepsBar(start, i) || t.startsAddress(i+1)
 	case '\\':
+		if t.escapesPartOfAddress(start, i) {
+			return unicodeEscapeBytes
+		}
 		// Markdown and LaTeX escape punctuation; anything else is a string's \n or \".
 		ends = !ascii.IsOneOf(next, `_%#&~$*.-()`)
 	case '\'':
