@@ -116,7 +116,7 @@ type weight uint8
 const (
 	// none is for what a reading explains as well after a file was moved and its links were not mended.
 	none weight = iota
-	// weak votes may come of such a move too, or of chance, unless several files agree.
+	// weak votes may come of such a move too, or of chance, unless several files of a site agree.
 	weak
 	// strong votes are for links that could never have worked on GitHub.
 	strong
@@ -136,10 +136,17 @@ func (r reading) weigh(l link, file string) weight {
 		return weak
 	case omitsEnding:
 		return strong
-	case strings.HasPrefix(l.path, "../"):
+	case strings.HasPrefix(l.path, "../"), r.way == byName:
 		return none
 	}
 	return weak
+}
+
+// suggestsSite reports whether a vote is more likely a site's than a shared mistake, as when several documents
+// are moved down a folder. It takes a page, or a chapter that shows the images of a folder which it is not in.
+func (r reading) suggestsSite(l link) bool {
+	borrowsImage := r.way == underFolder && document.IsMedia(l.path) && !tree.Holds(r.dir, l.from.name)
+	return l.from.isPage || borrowsImage && !document.IsReadme(l.from.name)
 }
 
 // isSureOf reports whether a link's strong vote needs no second: the reading is a usual one, and the

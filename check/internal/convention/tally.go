@@ -29,6 +29,9 @@ type tally struct {
 type support struct {
 	links, strongLinks, files int
 	lastFile                  string
+	// siteFiles counts those of the files with a vote that suggests a site.
+	siteFiles    int
+	lastSiteFile string
 	// isSure is set if one of the votes is enough by itself.
 	isSure bool
 }
@@ -48,6 +51,9 @@ func (t *tally) add(l link, votes map[reading]weight) {
 		s.links++
 		if s.lastFile != l.from.name {
 			s.files, s.lastFile = s.files+1, l.from.name
+		}
+		if r.suggestsSite(l) && s.lastSiteFile != l.from.name {
+			s.siteFiles, s.lastSiteFile = s.siteFiles+1, l.from.name
 		}
 		if w == strong {
 			s.strongLinks++
@@ -69,7 +75,7 @@ func (s *support) isEnoughFor(r reading) bool {
 	if r.way == unexplained {
 		return s.strongLinks >= leastAddresses || s.isSure || s.files >= leastWeakFiles
 	}
-	return s.strongLinks > 0 && (s.links >= leastLinks || s.isSure) || s.files >= leastWeakFiles
+	return s.strongLinks > 0 && (s.links >= leastLinks || s.isSure) || s.siteFiles >= leastWeakFiles
 }
 
 // outweighs compares the votes with the links that hold in place. A site may take both "x" and "x.md", so
