@@ -216,3 +216,38 @@ func TestEveryRedirectBetweenShortAddressesGetsAVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestANoticeThatOnlyItsOwnRouteGives(t *testing.T) {
+	notice := checktest.Page("Page not found", "<p>Sorry.")
+	only := func(known string, value func(*http.Request) string) http.HandlerFunc {
+		return func(w http.ResponseWriter, r *http.Request) {
+			switch asked := value(r); {
+			case asked == known:
+				checktest.Page("Here", "<p>A short one.")(w, r)
+			case known == "12" && strings.Trim(asked, "0123456789") != "":
+				http.NotFound(w, r)
+			default:
+				notice(w, r)
+			}
+		}
+	}
+	inPath := func(r *http.Request) string { return strings.Split(r.URL.Path, "/")[2] }
+	expect(t, checktest.Routes{
+		"a.org/item/{id}": only("12", inPath), "a.org/users/{name}/posts": only("ann", inPath),
+		"a.org/watch":     only("abc", func(r *http.Request) string { return r.FormValue("v") }),
+		"a.org/t/7/{any}": checktest.Page("Library not found", "<p>How do I link it?"),
+		"a.org/gone":      checktest.Redirect(temporary, "/oops"), "a.org/oops": notice,
+		"a.org/help": checktest.Redirect(temporary, "/t/7/library-not-found"),
+	}, map[string]string{
+		"https://a.org/item/12": "ok", "https://a.org/item/13": soft,
+		"https://a.org/users/ann/posts": "ok", "https://a.org/users/bob/posts": soft,
+		"https://a.org/watch?v=abc": "ok", "https://a.org/watch?v=xyz": soft,
+		"https://a.org/t/7/library-not-found": "ok", "https://a.org/help": "ok", "https://a.org/gone": soft,
+	})
+}
+
+func TestAnImageIsNotReplacedByAPage(t *testing.T) {
+	expect(t, checktest.Routes{
+		"a.org/logo.png": checktest.Redirect(permanent, "/about"), "a.org/about": checktest.Page("About", article),
+	}, map[string]string{"https://a.org/logo.png": "moved permanent-redirect"})
+}

@@ -31,7 +31,7 @@ func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
 		found = c.showsHomePage(ctx, got)
 	}
 	if !found {
-		return c.isFallbackForQuery(ctx, got)
+		return c.isFallbackForQuery(ctx, got) || c.isFallbackForSegment(ctx, got)
 	}
 	if homePath().MatchString(at.Path) && !hasIDQuery(at) {
 		// A query such as ?ref=news still means the home page.
@@ -52,6 +52,38 @@ func isFallback(got, probe *reply) bool {
 	// The site can answer 404, so its 200 counts, unless it shows that very notice.
 	return probe.Verdict().Status == verdict.Broken &&
 		(p.notice != "" || p.isBrief && !p.isShell && !p.isApp) && p.saysTheSame(probe.page)
+}
+
+// isFallbackForSegment is for a route such as /item/12 or /users/ann/posts, which a made-up name at the end does not reach.
+func (c *Checker) isFallbackForSegment(ctx context.Context, got *reply) bool {
+	if !got.page.isUnaskedNotice(got.URL) {
+		return false
+	}
+	segments := strings.Split(got.URL.Path, "/")
+	varied := 0
+	for i, segment := range slices.Backward(segments) {
+		if segment == "" || varied == maxSelectors {
+			continue
+		}
+		varied++
+		madeUp := slices.Replace(slices.Clone(segments), i, i+1, madeUpLike(segment))
+		if isFallback(got, c.sample(ctx, got, got.URL, strings.Join(madeUp, "/"))) {
+			return true
+		}
+	}
+	return false
+}
+
+// isUnaskedNotice reports whether the page says little but "not found", though its address names no such subject.
+func (p *page) isUnaskedNotice(u *url.URL) bool {
+	isHeadline := p.notice == p.title || p.notice == p.heading
+	return p.isBrief && isHeadline && p.saysNotFound() &&
+		!slices.ContainsFunc(nameOf(u), func(word string) bool { return isWord(word) && hasWords(p.notice, []string{word}) })
+}
+
+// saysNotFound takes more than a bare 404, which may be the site's name.
+func (p *page) saysNotFound() bool {
+	return notFoundWords().MatchString(strings.ReplaceAll(p.notice, "404", ""))
 }
 
 // folderToProbe returns the part of the site that may have given the page as a fallback of its own, or "".
@@ -97,9 +129,7 @@ func (p *page) isAbout(u *url.URL) bool {
 
 // saysTheSame compares a page with what a probe got.
 func (p *page) saysTheSame(probe *page) bool {
-	// A bare 404 may be the site's name.
-	if probe.notice != "" && notFoundWords().MatchString(strings.ReplaceAll(p.notice, "404", "")) &&
-		p.content.resembles(&probe.content) {
+	if probe.notice != "" && p.saysNotFound() && p.content.resembles(&probe.content) {
 		return true
 	}
 	return !p.isMadeToOrder(probe) && p.content.equals(&probe.content)

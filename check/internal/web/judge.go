@@ -7,6 +7,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 // judge reduces a reply to what is remembered of it.
@@ -37,7 +38,8 @@ func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome
 	case got.page == nil || !got.OK() || got.wall != "":
 	case o.verdict.Status == verdict.OK:
 		o.verdict.Title = got.page.title
-		o.landsOnIndex = got.page.isIndex && o.movedTo == got.URL && losesName(link, got.URL) && !namesOnePage(got.URL)
+		o.landsOnOther = o.movedTo == got.URL && losesName(link, got.URL) &&
+			(got.page.isIndex && !namesOnePage(got.URL) || document.IsMedia(link.Path))
 	case o.verdict.Status == verdict.Suspect:
 		o.deadPage = got.page
 	}

@@ -30,7 +30,8 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 	if !losesName(link, to) || homePath().MatchString(link.Path) && !hasIDQuery(link) {
 		return verdict.Verdict{}
 	}
-	if p := got.page; p != nil && errorPath().MatchString(to.Path) && (p.notice != "" || p.isBrief) {
+	if p := got.page; p != nil &&
+		(errorPath().MatchString(to.Path) && (p.notice != "" || p.isBrief) || p.isUnaskedNotice(link) && p.isUnaskedNotice(to)) {
 		return verdict.For(verdict.Soft404, "it lands on the error page "+fetch.WithoutFragment(to))
 	}
 	// Deeper than a top folder, the folder's name may be what picks the page.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // A probe is a request for a made-up address, which shows what a site answers
@@ -22,6 +23,14 @@ const (
 
 	likewise = ", as a made-up address on that site does"
 )
+
+// madeUpLike returns a number for a number, since a route may take nothing else.
+func madeUpLike(value string) string {
+	if ascii.IsNumber(value) {
+		return madeUpID
+	}
+	return madeUpName
+}
 
 type probeKey struct {
 	address    string

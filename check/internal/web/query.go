@@ -44,12 +44,9 @@ func selectorsOf(u *url.URL) (selectors []selector) {
 	return selectors
 }
 
-// madeUpIn returns the address with a value of the selector's kind that names nothing.
+// madeUpIn returns the address with a value that names nothing.
 func (s selector) madeUpIn(u *url.URL) *url.URL {
-	if s.isNumber() {
-		return s.replacedIn(u, s.key+"="+madeUpID)
-	}
-	return s.replacedIn(u, s.key+"="+madeUpName)
+	return s.replacedIn(u, s.key+"="+madeUpLike(s.value))
 }
 
 func (s selector) replacedIn(u *url.URL, pairs ...string) *url.URL {
@@ -72,7 +69,7 @@ func (c *Checker) isFallbackForQuery(ctx context.Context, got *reply) bool {
 		}
 		without := c.ask(ctx, got, s.replacedIn(at))
 		_, failed := without.failure()
-		return p.notice != "" && idKey().MatchString(s.key) ||
+		return p.notice != "" && idKey().MatchString(s.key) || p.isUnaskedNotice(at) ||
 			!failed && (!without.isPage() || !p.content.sharesProse(&without.page.content))
 	})
 }

@@ -10,6 +10,7 @@
 //   - otherwise one, and a second or the home page if a page resembles the first, or that is refused;
 //   - one for a folder and a file ending, where a page looks like a notice, an application or an index;
 //   - one or two for each of a link's first two parameters;
+//   - one for each of the last two parts of the path, where a page says little but "not found";
 //   - one for a link that redirects to a name that is nearly its own.
 //
 // It asks with GET, because servers answer HEAD wrongly in both directions.
@@ -59,8 +60,8 @@ type outcome struct {
 	// landed is where the redirects ended, or nil after an error.
 	landed  *url.URL
 	movedTo *url.URL
-	// landsOnIndex means that the page moved to one that lists others, whatever its address.
-	landsOnIndex bool
+	// landsOnOther means that the link moved to no substitute: a page to one that lists others, or an image to a page.
+	landsOnOther bool
 	// confirming is that of the request which decided. isHTML and isShell describe its reply.
 	confirming, isHTML, isShell bool
 	// handsOver means that landed is for another checker, and that there is no verdict.
@@ -119,7 +120,7 @@ func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *H
 			}
 		}
 		NoteMove(&v, link, o.movedTo)
-		if o.landsOnIndex {
+		if o.landsOnOther {
 			v.Suggestion = ""
 		}
 	}
