@@ -36,11 +36,17 @@ func (r *Rules) AddHost(files *tree.Tree, base string, dirs ...string) {
 			add(rule.Get("source").Text(), rule.Get("destination").Text(), "")
 		}
 		for line := range strings.Lines(string(read("_redirects"))) {
-			if fields := append(strings.Fields(line), ""); len(fields) > 2 {
+			if fields := append(slices.DeleteFunc(strings.Fields(line), isCondition), ""); len(fields) > 2 {
 				add(fields[0], fields[1], fields[2])
 			}
 		}
 	}
+}
+
+// isCondition is true of the id=:id that may stand between a rule's two addresses.
+func isCondition(field string) bool {
+	name, _, hasValue := strings.Cut(field, "=")
+	return hasValue && !strings.Contains(name, "/")
 }
 
 // Hosts reads the rules of each site's host once. The zero value is ready to use, and safe for concurrent use.

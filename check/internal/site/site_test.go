@@ -135,7 +135,7 @@ func TestAProjectUnderItsRepositorysName(t *testing.T) {
 func TestRedirectsOfHosts(t *testing.T) {
 	openCheckout(t, "redirects-of-hosts").expect("new/a.md", links{
 		"/old#here": ok, "/old#there": suspect, "/older/": ok, "/was/a": ok, "/was/b": suspect, "/v/a": ok,
-		"/gone": suspect, "/other": suspect, "/loop": suspect, "/chat": needsBuild,
+		"/gone": suspect, "/other": suspect, "/loop": suspect, "/chat": needsBuild, "/find?id=1": ok,
 	})
 }
 
