@@ -155,7 +155,7 @@ func (c *crawler) take(s *site, v visit) {
 	for _, link := range v.links {
 		c.emit(link, nil)
 		if u := c.admit(s, link); u != nil {
-			s.queue = append(s.queue, entry{url: u})
+			s.queue = append(s.queue, entry{url: u, isFromFallback: v.isFallback() && v.url != s.start.url})
 		}
 	}
 }

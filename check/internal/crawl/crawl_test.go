@@ -239,3 +239,29 @@ func TestCrawlLeavesItsSitesNoFollowLinksAlone(t *testing.T) {
 	checktest.AssertEqual(t, o.Verdicts(), []string{"skipped acts-on-visit", "ok"})
 	checktest.AssertEqual(t, len(n.Requests("a.org/vote")), 0)
 }
+
+func TestCrawlDoesNotGoFromOneSoft404ToTheNext(t *testing.T) {
+	n := checktest.Routes{
+		"a.org/{$}": linkingTo("gone"), "a.org/": checktest.Page("Page not found", `<a href="more/x">More</a>`),
+	}.Network()
+	pages, o := crawl(t, n, check.Options{}, check.CrawlOptions{MaxPages: 20}, "https://a.org/")
+	checktest.AssertEqual(t, pages, []string{"/", "/gone"})
+	checktest.AssertEqual(t, o.Verdicts(), []string{"suspect soft-404", "suspect soft-404"})
+}
+
+func TestCrawlOfAHomePageThatRedirectsCoversTheSite(t *testing.T) {
+	n := checktest.Routes{
+		"a.org/{$}":    checktest.Redirect(http.StatusFound, "/en/"),
+		"a.org/en/{$}": linkingTo("/fr/"), "a.org/fr/{$}": linkingTo("dead"),
+	}.Network()
+	pages, _ := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/")
+	checktest.AssertEqual(t, pages, []string{"/", "/fr/"})
+}
+
+func TestSitemapOfAnotherHostIsToldOf(t *testing.T) {
+	n := checktest.Routes{"a.org/{$}": linkingTo("/"), "a.org/sitemap.xml": text("https://live.org/orphan\n")}.Network()
+	_, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/")
+	if len(o.Warnings) != 1 || !strings.Contains(o.Warnings[0], "--remap") {
+		t.Errorf("the warnings are %q", o.Warnings)
+	}
+}

@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 
@@ -28,11 +29,17 @@ type entry struct {
 	url *url.URL
 	// listing is its place in a sitemap, if that is where it was found.
 	listing *extract.Link
+	// isFromFallback means that it was found on a fallback, other than the start page.
+	isFromFallback bool
 }
 
 func newSite(start visit) *site {
 	at := start.Landed
 	folder := "/" + strings.TrimPrefix(at.Path[:strings.LastIndexByte(at.Path, '/')+1], "/")
+	// A home page that sends its reader on to one language still means the whole site.
+	if asked := start.url; asked.Hostname() == at.Hostname() && cmp.Or(asked.Path, "/") == "/" {
+		folder = "/"
+	}
 	return &site{start: start, folder: url.URL{Scheme: at.Scheme, User: at.User, Host: at.Host, Path: folder}}
 }
 

@@ -69,13 +69,24 @@ func (c *crawler) readSitemaps(ctx context.Context, s *site) {
 			c.Warn(fmt.Sprintf("the sitemap %s, on another site, cannot be read: %v", address, err))
 		}
 		queue = append(queue, c.candidates(listed.sitemaps)...)
+		if s.isOnOrigin(next.url) && c.isForAnotherHost(s, listed) {
+			c.Warn(fmt.Sprintf("the sitemap %s lists only pages of another host, so none of them was read; "+
+				"if this is that host's preview, --remap it", address))
+		}
 		for _, link := range listed.pages {
 			link.File = address
 			if u := c.admit(s, link); u != nil {
-				s.queue = append(s.queue, entry{u, &link})
+				s.queue = append(s.queue, entry{url: u, listing: &link})
 			}
 		}
 	}
+}
+
+func (c *crawler) isForAnotherHost(s *site, listed sitemap) bool {
+	return len(listed.pages) > 0 && !slices.ContainsFunc(listed.pages, func(link extract.Link) bool {
+		followed := c.Follow(link)
+		return followed == "" || s.mayBeOnHost(followed)
+	})
 }
 
 func (c *crawler) candidates(named []extract.Link) (all []candidate) {

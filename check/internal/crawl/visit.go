@@ -26,10 +26,16 @@ func (c *crawler) visit(ctx context.Context, s *site, e entry) visit {
 	if v.Landed != nil && (!s.contains(v.Landed) || !s.allows(v.Landed)) {
 		return visit{entry: e, Fetched: web.Fetched{Verdict: verdict.Verdict{Status: v.Verdict.Status}}}
 	}
-	if v.Page.URL != "" {
+	// A relative link on a fallback would lead from one to the next without end.
+	if v.Page.URL != "" && (!e.isFromFallback || !v.isFallback()) {
 		c.readLinks(ctx, &v, fetch.WithoutFragment(v.Landed))
 	}
 	return v
+}
+
+// isFallback reports whether the page is what its site shows for any address.
+func (v *visit) isFallback() bool {
+	return v.Verdict.Reason == verdict.Soft404 || v.Verdict.Reason == verdict.CatchAll
 }
 
 // visitStart also reads a file that is not HTML, such as a sitemap.
