@@ -70,6 +70,9 @@ func TestGitHubsBodyIsMarkdown(t *testing.T) {
 
 func TestOtherRecordsGiveTheirRepository(t *testing.T) {
 	for table, want := range map[string][]string{
+		"sep=;\nrepo;text\na/b;See #1\n":                   {"1 text a/b/issues/1"},
+		"Our threads,\nrepo,text\na/b,See #1\n":            {"1 text a/b/issues/1"},
+		"text\nWell, no\nSee a/b#1\n":                      {"2 text a/b/issues/1"},
 		"Repo,Text\na/b,See #1\n":                          {"1 Text a/b/issues/1"},
 		"url,text\nhttps://github.com/a/b/pull/2,See #1\n": {"1 url a/b/pull/2", "1 text a/b/issues/1"},
 		"url,text\nhttps://github.com/a/b,See #1\n":        {"1 url a/b", "1 text "},

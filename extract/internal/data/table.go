@@ -98,9 +98,10 @@ func (t *table) row(row []byte, line int) {
 }
 
 // takeHeader reports whether the row is the header, which is the first row
-// that has a named field, or else the very first unless that holds a link.
+// that has a named field, or else the first below any title unless that holds a link.
 func (t *table) takeHeader(row []byte) bool {
-	if t.rows > 1 && !t.Fields.AreNamed() {
+	isFirst := t.rows == 1 || t.isBelowTitle(row)
+	if !isFirst && !t.Fields.AreNamed() {
 		return false
 	}
 	names, hasLink := make([][]byte, len(t.cells)), bytes.Contains(row, []byte("://"))
@@ -108,9 +109,9 @@ func (t *table) takeHeader(row []byte) bool {
 		t.decode(c, &t.current)
 		names[i] = bytes.Clone(bytes.TrimSpace(t.current.text))
 		t.isSure = t.isSure || t.isNamed(names[i])
-		hasLink = hasLink || t.rows == 1 && holdsLink(names[i])
+		hasLink = hasLink || isFirst && holdsLink(names[i])
 	}
-	if !t.isSure && (t.rows > 1 || hasLink) {
+	if !t.isSure && (!isFirst || hasLink) {
 		return false
 	}
 	t.header, t.number = names, 0
@@ -119,6 +120,13 @@ func (t *table) takeHeader(row []byte) bool {
 		t.wants(t.fieldOf(i))
 	}
 	return true
+}
+
+// isBelowTitle reports whether a row of several cells follows what had only one, such as a title or Excel's "sep=;".
+// A comma and a space are a sentence in a table of one column.
+func (t *table) isBelowTitle(row []byte) bool {
+	hasOneName := len(t.header) > 0 && !slices.ContainsFunc(t.header[1:], func(name []byte) bool { return len(name) > 0 })
+	return t.number == 0 && hasOneName && len(t.cells) > 1 && !bytes.Contains(row, []byte(", "))
 }
 
 func (t *table) isNamed(field []byte) bool {
