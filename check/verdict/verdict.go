@@ -81,6 +81,9 @@ func (s Status) Precedes(other Status) bool {
 	return slices.Index(Statuses(), s) < slices.Index(Statuses(), other)
 }
 
+// Works reports whether a link with the status takes its reader to what it names.
+func (s Status) Works() bool { return s == OK || s == Moved || s == Archived }
+
 // NeedsAttention reports whether the status is anything but ok or skipped.
 func (s Status) NeedsAttention() bool { return s != OK && s != Skipped }
 

@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/report"
@@ -84,11 +83,11 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 type driftCount struct{ compared, lacking int }
 
 func (d *driftCount) add(f *check.Finding) {
-	works := f.Status == verdict.OK || f.Status == verdict.Moved || f.Status == verdict.Archived
+	isFile := f.Kind == extract.KindFile || f.Kind == extract.KindPermalink
 	switch {
 	case f.Drift != "":
 		d.compared++
-	case works && (f.Kind == extract.KindFile || f.Kind == extract.KindPermalink) && citesLines().MatchString(f.URL):
+	case f.Status.Works() && isFile && citesLines().MatchString(f.URL):
 		d.lacking++
 	}
 }

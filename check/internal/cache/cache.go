@@ -85,12 +85,11 @@ func (c *Cache) Get(address string) (verdict.Verdict, bool) {
 // address, so that entries which were written together do not expire together.
 func (c *Cache) lifetime(e entry) time.Duration {
 	ttl := time.Duration(0)
-	switch e.Status {
-	case verdict.OK, verdict.Moved, verdict.Archived:
+	switch {
+	case e.Status.Works():
 		ttl = c.opts.TTL
-	case verdict.Broken:
+	case e.Status == verdict.Broken:
 		ttl = c.opts.BrokenTTL
-	default:
 	}
 	share := float64(crc32.ChecksumIEEE([]byte(e.URL))) / math.MaxUint32
 	return ttl - time.Duration(share*float64(ttl/4))

@@ -61,8 +61,7 @@ func newTarget(link extract.Link, done func(verdict.Verdict)) (t *target, err er
 
 // isInDoubt reports whether a verdict could be the work of a sick network.
 func isInDoubt(v verdict.Verdict, asked string) bool {
-	isAlive := v.Status == verdict.OK || v.Status == verdict.Moved || v.Status == verdict.Archived
-	return !isAlive || v.HTTPStatus >= http.StatusBadRequest ||
+	return !v.Status.Works() || v.HTTPStatus >= http.StatusBadRequest ||
 		address.IsPlainHTTP(asked) || address.IsPlainHTTP(v.ResolvedURL)
 }
 
