@@ -2,10 +2,11 @@ package data
 
 import (
 	"bytes"
-	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
 // endsInEscape reports whether a quote after the text would be an escaped one.
@@ -71,21 +72,12 @@ func jsonEscape(text []byte) (r rune, size int) {
 			return rune("\"\\/\b\f\n\r\t"[i]), len(`\n`)
 		}
 	}
-	r, ok := codeUnit(text)
+	r, ok := scan.CodeUnit(text)
 	if !ok {
 		return '\\', 1
 	}
-	if low, ok := codeUnit(text[unitSize:]); ok && utf16.DecodeRune(r, low) != utf8.RuneError {
+	if low, ok := scan.CodeUnit(text[unitSize:]); ok && utf16.DecodeRune(r, low) != utf8.RuneError {
 		return utf16.DecodeRune(r, low), 2 * unitSize
 	}
 	return r, unitSize
-}
-
-// codeUnit parses the \u0000 at the start of text.
-func codeUnit(text []byte) (rune, bool) {
-	if len(text) < len(`\u0000`) || string(text[:len(`\u`)]) != `\u` {
-		return 0, false
-	}
-	unit, err := strconv.ParseUint(string(text[len(`\u`):len(`\u0000`)]), 16, 16)
-	return rune(unit), err == nil
 }

@@ -54,7 +54,10 @@ var (
 func isBody(field []byte) bool { return isOneOf(withinPart(field), bodies) }
 
 // isWritten reports whether a person wrote the field.
-func isWritten(field []byte) bool { return isBody(field) || isOneOf(withinPart(field), plainTexts) }
+func isWritten(field []byte) bool {
+	own := withinPart(field)
+	return isOneOf(own, bodies) || isOneOf(own, plainTexts)
+}
 
 // isScrapedComment is true of a comment in a shape that GitHub does not give: a bare string, or one with a text.
 func isScrapedComment(field []byte) bool {
