@@ -27,14 +27,27 @@ type tally struct {
 
 // A support is the votes for one reading.
 type support struct {
-	links, strongLinks, files int
-	lastFile                  string
-	// siteFiles counts those of the files with a vote that suggests a site.
-	siteFiles    int
-	lastSiteFile string
+	links, strongLinks int
+	// siteFiles are those of the files with a vote that suggests a site.
+	files, siteFiles fileCount
 	// isSure is set if one of the votes is enough by itself.
 	isSure bool
 }
+
+// A fileCount counts each file once, however often it is added in a row.
+type fileCount struct {
+	count int
+	last  string
+}
+
+func (c *fileCount) add(name string) {
+	if name != c.last {
+		c.count, c.last = c.count+1, name
+	}
+}
+
+// areSeveral reports whether the files are too many to agree by chance.
+func (c *fileCount) areSeveral() bool { return c.count >= leastWeakFiles }
 
 // add counts a failing link. The links of one file must come together.
 func (t *tally) add(l link, votes map[reading]weight) {
@@ -49,11 +62,9 @@ func (t *tally) add(l link, votes map[reading]weight) {
 			t.support[r] = s
 		}
 		s.links++
-		if s.lastFile != l.from.name {
-			s.files, s.lastFile = s.files+1, l.from.name
-		}
-		if r.suggestsSite(l) && s.lastSiteFile != l.from.name {
-			s.siteFiles, s.lastSiteFile = s.siteFiles+1, l.from.name
+		s.files.add(l.from.name)
+		if r.suggestsSite(l) {
+			s.siteFiles.add(l.from.name)
 		}
 		if w == strong {
 			s.strongLinks++
@@ -73,16 +84,16 @@ const (
 
 func (s *support) isEnoughFor(r reading) bool {
 	if r.way == unexplained {
-		return s.strongLinks >= leastAddresses || s.isSure || s.files >= leastWeakFiles
+		return s.strongLinks >= leastAddresses || s.isSure || s.files.areSeveral()
 	}
-	return s.strongLinks > 0 && (s.links >= leastLinks || s.isSure) || s.siteFiles >= leastWeakFiles
+	return s.strongLinks > 0 && (s.links >= leastLinks || s.isSure) || s.siteFiles.areSeveral()
 }
 
 // outweighs compares the votes with the links that hold in place. A site may take both "x" and "x.md", so
 // many files that agree on what GitHub cannot follow count for more.
 func (s *support) outweighs(r reading, inPlace int) bool {
 	const strength = 10
-	return s.links > inPlace || r.way != unexplained && s.files >= leastWeakFiles && strength*s.strongLinks > inPlace
+	return s.links > inPlace || r.way != unexplained && s.files.areSeveral() && strength*s.strongLinks > inPlace
 }
 
 func (t *tally) isExplained() bool { return t.isDecided && t.reading.way != unexplained }
