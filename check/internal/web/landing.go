@@ -30,8 +30,7 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 	if !losesName(link, to) || homePath().MatchString(link.Path) && !hasIDQuery(link) {
 		return verdict.Verdict{}
 	}
-	if p := got.page; p != nil &&
-		(errorPath().MatchString(to.Path) && (p.notice != "" || p.isBrief) || p.isUnaskedNotice(link) && p.isUnaskedNotice(to)) {
+	if got.page != nil && got.page.isErrorPage(link, to) {
 		return verdict.For(verdict.Soft404, "it lands on the error page "+fetch.WithoutFragment(to))
 	}
 	// Deeper than a top folder, the folder's name may be what picks the page.
@@ -50,6 +49,12 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 		return explainFallback(got)
 	}
 	return verdict.For(verdict.Soft404, "it lands on "+fetch.WithoutFragment(to)+likewise)
+}
+
+// isErrorPage goes by the address that a link has landed on, or else by what the page says.
+func (p *page) isErrorPage(link, to *url.URL) bool {
+	return errorPath().MatchString(to.Path) && (p.notice != "" || p.isBrief) ||
+		p.isUnaskedNotice(link) && p.isUnaskedNotice(to)
 }
 
 func landsAlike(link *url.URL, got, probe *reply) bool {

@@ -67,10 +67,12 @@ func (c *Checker) isFallbackForQuery(ctx context.Context, got *reply) bool {
 		if isPageNumber || !isFallback(got, c.ask(ctx, got, s.madeUpIn(at))) {
 			return false
 		}
+		if p.notice != "" && idKey().MatchString(s.key) || p.isUnaskedNotice(at) {
+			return true
+		}
 		without := c.ask(ctx, got, s.replacedIn(at))
 		_, failed := without.failure()
-		return p.notice != "" && idKey().MatchString(s.key) || p.isUnaskedNotice(at) ||
-			!failed && (!without.isPage() || !p.content.sharesProse(&without.page.content))
+		return !failed && (!without.isPage() || !p.content.sharesProse(&without.page.content))
 	})
 }
 
