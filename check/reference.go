@@ -11,7 +11,7 @@ import (
 
 // startUnplaced is for a bare reference whose repository is unknown.
 func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
-	if !r.opts.Search || link.Clues == nil || len(link.Clues.Phrases) == 0 {
+	if link.Clues == nil || link.Clues.Title == "" && !r.opts.searchesFor(link) {
 		return resultOf(r.opts.unplaced(link, ""))
 	}
 	started := new(result)
@@ -19,10 +19,10 @@ func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
 		started.Verdict = v
 		r.settled.settle(started)
 	}
-	r.remote.FindSource(ctx, link, func(source remote.Source) {
+	r.findSource(ctx, link, func(source remote.Source) {
 		switch {
 		case source.Why.Status != verdict.OK:
-			settle(source.Why)
+			settle(withBanner(link, source.Why))
 		case source.Repo == "":
 			settle(r.opts.unplaced(link, source.Why.Detail))
 		default:
@@ -41,6 +41,23 @@ func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
 	return started
 }
 
+func (o *Options) searchesFor(link extract.Link) bool { return o.Search && len(link.Clues.Phrases) > 0 }
+
+// findSource tries the title of a public page, and then the words around the reference if the user allows that.
+func (r *router) findSource(ctx context.Context, link extract.Link, done func(remote.Source)) {
+	if link.Clues.Title == "" {
+		r.remote.FindSource(ctx, link, done)
+		return
+	}
+	r.remote.FindTitle(ctx, link.Clues, &r.titles, func(source remote.Source) {
+		if source.Repo == "" && r.opts.searchesFor(link) {
+			r.remote.FindSource(ctx, link, done)
+		} else {
+			done(source)
+		}
+	})
+}
+
 // Remedy says how to give a repository to a reference that has none, in the way that fits its input.
 func (o *Options) Remedy(link extract.Link) string {
 	remedy := "name the repository with --repo OWNER/NAME or --repo-map"
@@ -55,12 +72,17 @@ func (o *Options) Remedy(link extract.Link) string {
 
 // unplaced is the verdict on such a reference. searched says what a search has found, if one was made.
 func (o *Options) unplaced(link extract.Link, searched string) verdict.Verdict {
-	v := verdict.For(verdict.NoRepository, searched)
+	v := withBanner(link, verdict.For(verdict.NoRepository, searched))
+	v.AddDetail(o.Remedy(link))
+	return v
+}
+
+// withBanner adds what GitHub's banner on a scraped page says.
+func withBanner(link extract.Link, v verdict.Verdict) verdict.Verdict {
 	if link.Clues != nil && link.Clues.Archived {
 		v.ArchivedAt = link.Clues.ArchivedAt
 		v.AddDetail("the page says that its repository " + ghlink.Archive{Archived: true, Day: v.ArchivedAt}.String())
 	}
-	v.AddDetail(o.Remedy(link))
 	return v
 }
 

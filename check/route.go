@@ -19,7 +19,14 @@ type router struct {
 	crawls  bool
 	settled signal
 	// results has those of the remote targets, so that each is checked once.
-	results map[remote.Key]*result
+	results map[targetKey]*result
+	// titles has the searches for a page's title, so that each is made once.
+	titles remote.SearchCache
+}
+
+type targetKey struct {
+	remote.Key
+	anchorEnd byte
 }
 
 // route gives the row its result, which may not be done yet.
@@ -55,17 +62,36 @@ func (r *router) route(ctx context.Context, next *row) {
 }
 
 func (r *router) startRemote(ctx context.Context, link extract.Link) *result {
-	key := r.remote.KeyOf(link)
+	key := targetKey{r.remote.KeyOf(link), link.AnchorEnd}
 	if known := r.results[key]; known != nil {
 		return known
 	}
 	started := new(result)
 	r.results[key] = started
-	r.remote.Check(ctx, link, func(v verdict.Verdict) {
+	r.checkWithAnchorEnd(ctx, link, func(v verdict.Verdict) {
 		started.Verdict = v
 		r.settled.settle(started)
 	})
 	return started
+}
+
+// checkWithAnchorEnd gives a missing anchor the punctuation that followed it, as #How-do-I-start? is a real one.
+func (r *router) checkWithAnchorEnd(ctx context.Context, link extract.Link, done func(verdict.Verdict)) {
+	r.remote.Check(ctx, link, func(without verdict.Verdict) {
+		if without.Reason != verdict.MissingAnchor || link.AnchorEnd == 0 {
+			done(without)
+			return
+		}
+		end := string(rune(link.AnchorEnd))
+		r.remote.Check(ctx, link.WithURL(link.URL+end), func(with verdict.Verdict) {
+			if !with.Status.Works() || with.Reason == verdict.AnchorNotChecked {
+				done(without)
+				return
+			}
+			with.Suggestion = strings.TrimSuffix(with.Suggestion, end) // The text keeps its own.
+			done(with)
+		})
+	})
 }
 
 // finding fits the target's verdict to the occurrence. A miss is softened

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"sync/atomic"
 
-	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -43,7 +42,7 @@ func (c *Checker) stream(
 		settled := make(signal, 1)
 		r := &router{
 			opts: &c.opts, local: startLocalChecks(&c.opts, settled), remote: c.remote.Start(),
-			settled: settled, results: map[remote.Key]*result{},
+			settled: settled, results: map[targetKey]*result{},
 		}
 		rows, abandoned := make(chan *row, rowsInTransit), make(chan struct{})
 		go r.routeAll(runCtx, source(runCtx, r), rows, abandoned)

@@ -75,7 +75,7 @@ func (e *emitter) link(text scan.Text, found scan.Hit, header origin.Header) (Li
 	link := Link{
 		File: e.Name, URL: found.Target, Place: places[found.Place],
 		Truncated: found.Truncated, Fenced: found.Fenced, NoFollow: found.NoFollow,
-		InHTML: found.InHTML, InFixture: e.IsFixture,
+		AnchorEnd: found.AnchorEnd, InHTML: found.InHTML, InFixture: e.IsFixture,
 	}
 	if found.Garbled {
 		link.Flaw = Undecodable
@@ -113,7 +113,13 @@ func (e *emitter) link(text scan.Text, found scan.Hit, header origin.Header) (Li
 		link = withoutPackage(link.WithURL(link.URL))
 		link.LacksScheme = true
 	}
-	return link, link.URL != "" || e.syntax.scraped
+	if link.URL == "" && !e.syntax.scraped && header.Title == "" {
+		if !e.IsFixture && link.Place == InBody {
+			e.unplaced.Add(1)
+		}
+		return link, false
+	}
+	return link, true
 }
 
 // joinUnparsed puts a relative link after its page's origin or folder, and escapes nothing.
@@ -125,10 +131,12 @@ func joinUnparsed(page *url.URL, target string) string {
 }
 
 func (e *emitter) cluesTo(text scan.Text, found scan.Hit, header origin.Header) *Clues {
-	if !header.Archive.Archived && !e.opts.Phrases {
+	if !header.Archive.Archived && header.Title == "" && !e.opts.Phrases {
 		return nil
 	}
-	clues := &Clues{Archived: header.Archive.Archived, ArchivedAt: header.Archive.Day}
+	clues := &Clues{
+		Archived: header.Archive.Archived, ArchivedAt: header.Archive.Day, Title: header.Title, Number: header.Number,
+	}
 	if e.opts.Phrases {
 		clues.Phrases = origin.Phrases(text, found.Span)
 	}

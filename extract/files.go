@@ -44,8 +44,8 @@ func newBatch() *batch {
 // Files yields the links in the inputs, in file, line and column order.
 //
 // An input is a file, a folder, a glob, an http(s) page or "-" for standard
-// input. A folder yields its documents, plain text, JSON Lines, CSV and Parquet,
-// compressed or not, less what git ignores and what linkvet itself wrote.
+// input. A folder yields its prose and records, whatever they are called, but not source
+// code, settings, what git ignores or what linkvet itself wrote.
 //
 // An input that cannot be read yields an error that names it, and the rest are
 // still read. A binary file is such an input, unless a folder or a glob led to
@@ -54,8 +54,8 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 	return func(yield func(Link, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		fields := opts.newFields()
-		found, errs := input.Find(ctx, inputs, opts.finding(fields))
+		total := opts.newTally()
+		found, errs := input.Find(ctx, inputs, opts.finding())
 		if err := opts.tellOf(found); err != nil {
 			found, errs = nil, append(errs, err)
 		}
@@ -74,17 +74,17 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 		defer close(jobs)
 		for len(found)+len(queue) > 0 && ctx.Err() == nil {
 			for len(found) > 0 && len(queue) < readAhead {
-				queue, found = append(queue, opts.sourceOf(found[0], fields).start(ctx, &opts, jobs)), found[1:]
+				queue, found = append(queue, opts.sourceOf(found[0], total).start(ctx, &opts, jobs)), found[1:]
 			}
 			if !drain(ctx, queue[0], yield) {
 				return
 			}
 			queue = queue[1:]
 		}
-		opts.noteChosen(fields)
+		opts.noteOmissions(total)
 		if err := ctx.Err(); err != nil {
 			yield(Link{}, err)
-		} else if err := fields.Check(); err != nil && hasInputs {
+		} else if err := total.fields.Check(); err != nil && hasInputs {
 			yield(Link{}, err)
 		}
 	}

@@ -1,13 +1,6 @@
 package extract
 
 import (
-	"bytes"
-	"os"
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
-
 	"github.com/linkvet/linkvet/extract/internal/css"
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/directive"
@@ -82,46 +75,5 @@ var xmlSyntax = syntax{lines: func() func(*scan.Scanner) { return prose.ScanXML 
 func plainLines() func(*scan.Scanner)  { return new(prose.Plain).ScanLines }
 func sourceLines() func(*scan.Scanner) { return prose.ScanSource }
 
-// isDefaultInput reports whether a folder yields the file without being asked to.
-// Most JSON is configuration and lock files, so it takes a sign that this is a dump.
-// In a source tree, the paths in CSS are for a bundler to resolve.
-func isDefaultInput(file string, hasNamedFields bool) bool {
-	name, isCompressed := document.TrimCompression(filepath.Base(file))
-	format := document.FormatOf(name)
-	return path.Ext(name) != "" && format != FormatSource && format != FormatCSS &&
-		(format != FormatJSON || isCompressed || hasNamedFields || holdsGitHubRecords(file))
-}
-
-func holdsGitHubRecords(name string) bool {
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return data.HoldsGitHubRecords(file)
-}
-
-// dataExtensions are those of dumps and archives, whether or not they can be read.
-var dataExtensions = strings.Fields(`
-	.json .xml .arrow .feather .avro .orc .sqlite .sqlite3 .db .xls .xlsx .ods .mbox .warc
-	.gz .zst .bz2 .xz .lz4 .zip .7z .rar .tar .tgz`)
-
-// isData reports whether a user may well expect a file that a folder does not yield to be read.
-func isData(name string) bool {
-	if !slices.Contains(dataExtensions, strings.ToLower(path.Ext(name))) {
-		return false
-	}
-	return !isEmptyList(name)
-}
-
-// isEmptyList is true of the comments of a thread that has none.
-func isEmptyList(name string) bool {
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > int64(len("[]\r\n")) {
-		return false
-	}
-	content, _ := os.ReadFile(name) // What cannot be read may be anything.
-	return string(bytes.TrimSpace(content)) == "[]"
-}
+// FormatOf returns the format in which a file is read. That goes by its content if its name leaves it open.
+func FormatOf(name string) Format { return input.FormatOf(name) }

@@ -52,6 +52,8 @@ type Link struct {
 	// Fenced marks an address in the code of plain text. Scraping leaves fences
 	// open, so it is checked like any other, but it is not for rewriting.
 	Fenced bool
+	// AnchorEnd is the punctuation, such as "?", that was left off the anchor of a bare address and may belong to it.
+	AnchorEnd byte
 	// NoFollow marks an HTML link whose rel asks crawlers to leave it alone.
 	NoFollow bool
 	// LacksScheme marks an address such as www.example.org, whose URL is a guess at https.
@@ -85,6 +87,8 @@ type Clues struct {
 	// Archived means that the page carries GitHub's banner, and ArchivedAt is the day that this gives.
 	Archived   bool
 	ArchivedAt string
+	// Title and Number are those of the thread, if the page shows that anyone could see it.
+	Title, Number string
 	// Phrases are words near the reference that hold no secret. They are filled only if [Options.Phrases] is set.
 	Phrases []string
 }

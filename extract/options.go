@@ -5,11 +5,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
+	"sync/atomic"
 
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
-	"github.com/linkvet/linkvet/internal/document"
 )
 
 // Options configure [Files] and [Read]. The zero value is ready to use.
@@ -28,7 +27,7 @@ type Options struct {
 	// Repos. Its keys are clean, slash-separated paths, from the working folder
 	// or absolute. See [ReadRepoMap].
 	RepoMap map[string]string
-	// Include lists globs of files to take from folders besides the default formats.
+	// Include lists globs of files to take from folders besides prose and records.
 	Include []string
 	// ExcludePaths lists globs of files to leave out of folders and globs.
 	ExcludePaths []string
@@ -51,7 +50,7 @@ type Options struct {
 	Phrases bool
 
 	// TextFields name the only fields of a record to read, and "*" names all. The default is
-	// what people wrote in the records of GitHub's API, and all fields in any other.
+	// all but the addresses that an exporter made and the links that repeat another field's.
 	// Records are the lines of JSON Lines, the elements of a JSON array, a JSON
 	// object, and the rows of CSV, TSV and Parquet. "a.b" goes into objects, and
 	// through arrays. It is an error to name a field, here or below, that no
@@ -64,6 +63,8 @@ type Options struct {
 
 	// IDFields and DateFields name the fields that fill [Link.Record] and [Link.Date].
 	IDFields, DateFields []string
+	// Repeats also yields the links that repeat those of another field, as rendered HTML does its source's.
+	Repeats bool
 	// KeepFields name the fields that fill [Link.Kept].
 	KeepFields []string
 
@@ -78,11 +79,11 @@ type Options struct {
 	// OnFile, if set, is called with each input's name before it is read.
 	OnFile func(name string)
 
-	// OnSkip, if set, is called with every file of a folder or a glob that might
-	// hold links and is not read, also if that shows only after OnFile. It is not told
-	// of what git ignores or ExcludePaths leaves out. It may be called from several goroutines.
+	// OnSkip, if set, is called with every file of a folder or a glob that is not read,
+	// also if that shows only after OnFile. A folder that is left out whole has a final slash.
+	// It is not told of what ExcludePaths leaves out. It may be called from several goroutines.
 	OnSkip func(name string, reason SkipReason)
-	// Note, if set, is told which fields were chosen from GitHub's records.
+	// Note, if set, is told at the end which links of the files have been left out.
 	Note func(message string)
 	// Warn, if set, is told of files that were passed over, in whole or in part.
 	// It may be called from several goroutines.
@@ -90,37 +91,49 @@ type Options struct {
 }
 
 // finding returns the options that say which files to read.
-func (o *Options) finding(fields *data.Fields) *input.Options {
-	hasNamedFields := fields.AreNamed()
+func (o *Options) finding() *input.Options {
 	return &input.Options{
-		IsDefault: func(name string) bool { return isDefaultInput(name, hasNamedFields) },
-		Include:   o.Include, Exclude: o.ExcludePaths, Root: o.Root, Site: o.Site,
-		ForceExclude: o.ForceExclude, Tracked: o.Tracked,
-		IsData:    isData,
-		OnData:    func(name string) { o.skip(name, SkipData, "") },
-		OnBadLink: func(name, why string) { o.skip(name, SkipSymlink, why) },
-		Warn:      func(err error) { o.warnf("%v", err) },
+		Include: o.Include, Exclude: o.ExcludePaths, ForceExclude: o.ForceExclude, Tracked: o.Tracked,
+		Root: o.Root, Site: o.Site,
+		OnSkip: o.skip,
+		Warn:   func(err error) { o.warnf("%v", err) },
 	}
 }
 
-func (o *Options) newFields() *data.Fields {
-	return data.NewFields(data.Names{
-		Text: o.TextFields, ID: o.IDFields, Repo: o.RepoFields, Date: o.DateFields, Keep: o.KeepFields,
-	})
+// A tally is what the inputs of one run add up to. It is safe for concurrent use.
+type tally struct {
+	fields *data.Fields
+	// unplaced counts the bare references in documents, which have no row as their repository is unknown.
+	unplaced atomic.Int64
 }
 
-func (o *Options) sourceOf(file input.File, fields *data.Fields) source {
-	in := source{File: file, format: document.FormatOf(file.Name), fields: fields}
+func (o *Options) newTally() *tally {
+	return &tally{fields: data.NewFields(data.Names{
+		Text: o.TextFields, ID: o.IDFields, Repo: o.RepoFields, Date: o.DateFields, Keep: o.KeepFields,
+	})}
+}
+
+func (o *Options) sourceOf(file input.File, total *tally) source {
+	in := source{File: file, tally: total}
 	if file.Name == input.Stdin {
 		in.format = cmp.Or(o.Format, FormatText)
 	}
 	return in
 }
 
-func (o *Options) noteChosen(fields *data.Fields) {
-	if chosen := fields.Chosen(); len(chosen) > 0 && o.Note != nil {
-		o.Note("found GitHub's records, and read only what people wrote (" +
-			strings.Join(chosen, ", ") + "); --text-field '*' reads every field")
+// noteOmissions says once what has no rows.
+func (o *Options) noteOmissions(total *tally) {
+	if o.Note == nil {
+		return
+	}
+	if leftOut := total.fields.LeftOut(); leftOut != "" {
+		o.Note("left out of the records: " + leftOut + "; --text-field '*' reads them too")
+	}
+	if n := total.unplaced.Load(); n == 1 {
+		o.Note("1 reference such as #12 in a document has no row, as its repository is unknown: name that with --repo")
+	} else if n > 1 {
+		o.Note(fmt.Sprintf(
+			"%d references such as #12 in documents have no rows, as their repository is unknown: name that with --repo", n))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/extract/internal/origin"
 	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
@@ -28,7 +29,7 @@ func Read(r io.Reader, name string, opts Options) iter.Seq2[Link, error] {
 	return func(yield func(Link, error) bool) {
 		in := source{
 			File:   input.File{Name: name, Root: opts.Root, Named: true},
-			format: cmp.Or(opts.Format, document.FormatOf(name)), fields: opts.newFields(),
+			format: opts.Format, tally: opts.newTally(),
 		}
 		err := in.read(r, &opts, func(link Link) bool { return yield(link, nil) })
 		if err == nil {
@@ -43,8 +44,8 @@ func Read(r io.Reader, name string, opts Options) iter.Seq2[Link, error] {
 // A source is an input with all that is needed to read its links.
 type source struct {
 	input.File
-	format  Format
-	fields  *data.Fields
+	*tally
+	format  Format   // empty if the name and the content are to say
 	pageURL *url.URL // for a fetched page
 }
 
@@ -60,22 +61,30 @@ type buffers struct {
 var bufferPool = sync.Pool{New: func() any { return new(buffers) }}
 
 func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
-	syn, ok := syntaxes[in.format]
-	if !ok {
-		return fmt.Errorf("unknown format %q", in.format)
-	}
-	e := emitter{source: in, syntax: syn, repo: opts.repoFor(in.Name), opts: opts, yield: yield}
-	if in.format == FormatParquet {
-		return in.allowNoText(opts, e.readParquet(r, opts))
+	e := emitter{source: in, repo: opts.repoFor(in.Name), opts: opts, yield: yield}
+	if cmp.Or(in.format, document.FormatOf(in.Name)) == FormatParquet {
+		return e.readParquet(r)
 	}
 	b, _ := bufferPool.Get().(*buffers)
 	defer bufferPool.Put(b)
 	err := b.text.Reset(r)
-	b.scanner.Describe, e.position, e.ignored.Opener = opts.Describe, b.text.Start, syn.comment
 	if err != nil {
 		return err
 	}
+	if e.format == "" {
+		e.format = document.Detect(in.Name, b.text.Head)
+	}
+	syn, ok := syntaxes[e.format]
+	if !ok {
+		return fmt.Errorf("unknown format %q", e.format)
+	}
+	e.syntax = syn
+	e.position = b.text.Start
+	e.ignored.Opener = syn.comment
+	b.scanner.Describe = opts.Describe
 	switch {
+	case e.format == FormatParquet:
+		return e.readParquet(rewound(r, &b.text))
 	case input.IsBinary(b.text.Head):
 		return in.refuse(opts, "it is binary, or UTF-16 without a byte order mark")
 	case !in.Named && signature.Of(b.text.Head) != signature.None:
@@ -84,11 +93,11 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 	case syn.records != nil:
 		return in.allowNoText(opts, syn.records(&b.text, e.recordOptions()))
 	}
-	if syn.lines != nil && prose.IsXML(b.text.Head, in.format == FormatSource) {
+	if syn.lines != nil && prose.IsXML(b.text.Head, e.format == FormatSource) {
 		e.syntax = xmlSyntax
 	}
 	// A project's own document may well name a repository as its source, and mean no issue by "#1".
-	if header := origin.Of(b.text.Head); syn.scraped || header.IsThread {
+	if header := origin.Of(b.text.Buffered()); syn.scraped || header.IsThread {
 		e.header = header
 	}
 	if syn.lines != nil {
@@ -123,6 +132,11 @@ func (b *buffers) readWhole(size int64, e *emitter) error {
 	err := e.syntax.whole(&b.scanner)
 	if readErr != nil {
 		data.MarkCut(&b.scanner)
+	}
+	if e.format.IsMarkdown() && !e.IsFixture {
+		if line := markdown.OpenFence(text); line > 0 {
+			e.opts.warnf("%s:%d: this code fence is not closed, so the links after it are shown as code", e.Name, line)
+		}
 	}
 	if !e.emit(&b.scanner) {
 		return errStopped

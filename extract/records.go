@@ -23,6 +23,7 @@ func (e *emitter) recordOptions() *data.Options {
 	return &data.Options{
 		Fields:   e.fields,
 		Describe: e.opts.Describe,
+		Repeats:  e.opts.Repeats,
 		Warn:     func(message string) { e.opts.warnf("%s: %s", e.Name, message) },
 		Yield: func(found *data.Link) bool {
 			header := origin.Header{Repo: found.OwnRepo}
@@ -69,16 +70,28 @@ func (in source) allowNoText(opts *Options, err error) error {
 }
 
 // readParquet needs to seek, as a Parquet file's index is at its end.
-func (e *emitter) readParquet(r io.Reader, opts *Options) error {
+func (e *emitter) readParquet(r io.Reader) error {
+	e.format = FormatParquet
+	e.syntax = syntaxes[FormatParquet]
 	content, err := seekable(r)
 	if err != nil {
 		return err
 	}
 	mark := make([]byte, document.MarkBytes)
 	if n, _ := content.ReadAt(mark, 0); !document.IsParquet(mark[:n]) {
-		return e.refuse(opts, "it is not a Parquet file, though it may be a Git LFS pointer to one")
+		return e.refuse(e.opts, "it is not a Parquet file, though it may be a Git LFS pointer to one")
 	}
-	return data.ReadParquet(content, e.recordOptions())
+	return e.allowNoText(e.opts, data.ReadParquet(content, e.recordOptions()))
+}
+
+// rewound returns a source from its start again. If it cannot seek, that is the text which was read from it.
+func rewound(source io.Reader, text *input.Reader) io.Reader {
+	if file, ok := source.(io.Seeker); ok {
+		if _, err := file.Seek(0, io.SeekStart); err == nil {
+			return source
+		}
+	}
+	return text
 }
 
 // seekable returns a plain file as it is, and reads anything else into memory.

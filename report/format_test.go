@@ -224,7 +224,9 @@ func TestDriftShowsInEveryFormat(t *testing.T) {
 
 func TestEveryFormatIsKnownAsLinkvetsOwn(t *testing.T) {
 	grouped, wide := sample(), sample()
-	grouped.GroupBy, wide.Columns, wide.PassedOver = report.ByHost, report.AllColumns(), 2
+	grouped.GroupBy = report.ByHost
+	wide.Columns = report.AllColumns()
+	wide.PassedOver = report.PassedOver{Files: 2, Causes: "source code (2 .go)"}
 	for _, r := range []report.Report{{}, sample(), many(1000), grouped, wide} {
 		for _, format := range formats {
 			if out := render(t, format, r); signature.Of([]byte(out)) != signature.Report {

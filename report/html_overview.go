@@ -83,7 +83,7 @@ func (e *htmlEncoder) overview() htmlOverview {
 }
 
 func (r *Report) headlineAndScope(o *htmlOverview, skipped int) (headline, scope string) {
-	found := r.linksInFiles(o.Links) + r.passedOver()
+	found := r.linksInFiles(o.Links) + textIf(r.PassedOver.Files > 0, "; "+r.PassedOver.String())
 	scope = "linkvet found " + found + "."
 	if r.Shard.Count > 1 {
 		scope = "Shard " + r.Shard.String() + " has " + found + "."

@@ -22,11 +22,12 @@ type jsonHead struct {
 
 // jsonTail is what is known only after them.
 type jsonTail struct {
-	Fingerprint string                 `json:"fingerprint,omitempty"`
-	Files       int                    `json:"files"`
-	PassedOver  int                    `json:"passed_over,omitempty"`
-	Problems    []string               `json:"problems,omitempty"`
-	Counts      map[verdict.Status]int `json:"counts"`
+	Fingerprint      string                 `json:"fingerprint,omitempty"`
+	Files            int                    `json:"files"`
+	PassedOver       int                    `json:"passed_over,omitempty"`
+	PassedOverCauses string                 `json:"passed_over_causes,omitempty"`
+	Problems         []string               `json:"problems,omitempty"`
+	Counts           map[verdict.Status]int `json:"counts"`
 }
 
 const findingsMember = "findings"
@@ -64,7 +65,10 @@ func (e *jsonEncoder) add(f *check.Finding) error {
 
 func (e *jsonEncoder) finish() error {
 	r := e.report
-	return stored.CloseWith(e.findings, jsonTail{r.Fingerprint, r.Files, r.PassedOver, r.problems(), e.counts})
+	return stored.CloseWith(e.findings, jsonTail{
+		Fingerprint: r.Fingerprint, Files: r.Files, Problems: r.problems(), Counts: e.counts,
+		PassedOver: r.PassedOver.Files, PassedOverCauses: printable.Line(r.PassedOver.Causes),
+	})
 }
 
 func (r *Report) problems() []string {

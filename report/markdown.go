@@ -36,6 +36,9 @@ func (e *markdownEncoder) finish() error {
 		}
 		return text
 	}) + "\n")
+	if line := e.report.PassedOver.String(); line != "" {
+		fits("\n" + code(line) + "\n")
+	}
 	for _, problem := range e.report.Problems {
 		fits("\n> **This run cannot be trusted:** " + code(problem) + "\n")
 	}

@@ -23,7 +23,9 @@ func Merge(parts []*Saved) (Report, iter.Seq2[check.Finding, error], error) {
 	merged := Report{FailOn: parts[0].FailOn, Dir: parts[0].Dir, Columns: parts[0].Columns}
 	for _, part := range parts {
 		merged.Files = max(merged.Files, part.Files)
-		merged.PassedOver = max(merged.PassedOver, part.PassedOver)
+		if part.PassedOver.Files > merged.PassedOver.Files {
+			merged.PassedOver = part.PassedOver
+		}
 		for _, problem := range part.Problems {
 			if !slices.Contains(merged.Problems, problem) {
 				merged.Problems = append(merged.Problems, problem)

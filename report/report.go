@@ -14,6 +14,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/internal/printable"
 )
 
 // A Report is the outcome of a run. Only Findings need be set.
@@ -23,9 +24,9 @@ type Report struct {
 	FailOn []Failure
 	// Problems say why the run cannot be trusted, if it cannot.
 	Problems []string
-	// Files is how many inputs were read, and PassedOver how many data files in
-	// the input folders were not.
-	Files, PassedOver int
+	// Files is how many inputs were read.
+	Files      int
+	PassedOver PassedOver
 	// Root is the repository's absolute path, and Dir the working folder as a
 	// slash-separated path from there. The baseline and the formats for CI name
 	// files from the root. A JSON report keeps only Dir.
@@ -45,6 +46,22 @@ type Report struct {
 	Columns []Column
 	// GroupBy, if set, gives the CSV format a row for each group, with columns of its own.
 	GroupBy Grouping
+}
+
+// PassedOver sums up the files in the input folders that were not read.
+type PassedOver struct {
+	// Files counts a folder that was left out whole as one.
+	Files int
+	// Causes says why, as in "source code (12 .go), media (3 .png)".
+	Causes string
+}
+
+// String returns one line, or "" if every file was read.
+func (p PassedOver) String() string {
+	if p.Files == 0 {
+		return ""
+	}
+	return plural(p.Files, "file") + " passed over" + textIf(p.Causes != "", ": "+printable.Line(p.Causes))
 }
 
 func (r *Report) fromRoot(file string) string { return paths.FromRoot(r.Root, r.Dir, file) }

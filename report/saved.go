@@ -47,7 +47,7 @@ func Open(source io.ReadSeeker) (*Saved, error) {
 	}
 	s.Report = Report{
 		Shard: saved.Shard, Fingerprint: saved.Fingerprint, Columns: saved.Columns,
-		Dir: saved.Dir, Files: saved.Files, PassedOver: saved.PassedOver,
+		Dir: saved.Dir, Files: saved.Files, PassedOver: PassedOver{saved.PassedOver, saved.PassedOverCauses},
 		FailOn: slices.Concat(saved.FailOn, saved.FailOnDrift), Problems: saved.Problems,
 	}
 	return s, nil

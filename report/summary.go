@@ -97,7 +97,7 @@ func (s *summary) line(decorate func(status verdict.Status, text string) string)
 		line += fmt.Sprintf("; drift: %d shifted, %d changed, %d removed",
 			s.drift[verdict.Shifted], s.drift[verdict.Changed], s.drift[verdict.Removed])
 	}
-	return line + s.distinct() + s.report.passedOver()
+	return line + s.distinct()
 }
 
 // distinct counts each target once, however many links lead to it.
@@ -125,10 +125,6 @@ func (s *summary) kinds() string {
 // linksInFiles gives, for example, "22 links in 5 files".
 func (r *Report) linksInFiles(links int) string {
 	return plural(links, "link") + textIf(r.Files > 0, " in "+plural(r.Files, "file"))
-}
-
-func (r *Report) passedOver() string {
-	return textIf(r.PassedOver > 0, "; "+plural(r.PassedOver, "data file")+" passed over")
 }
 
 func plural(n int, noun string) string {

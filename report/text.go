@@ -62,10 +62,10 @@ func (e *textEncoder) add(f *check.Finding) error {
 	r := e.report.rowOf(f)
 	e.summary.add(f, &r)
 	_, hasHint := e.hinted[f.Reason]
-	hasHint = hasHint && f.ArchivedAt == "" // That is news of its own.
 	if hasHint {
 		e.hinted[f.Reason]++
 	}
+	hasHint = hasHint && f.ArchivedAt == "" // That is news of its own.
 	switch {
 	case e.report.Verbose:
 	case !e.report.isNews(f) || hasHint && !e.report.Fails(f):
@@ -100,6 +100,9 @@ func (e *textEncoder) finish() error {
 		if n := e.hinted[hint.reason]; n > 0 {
 			fmt.Fprintln(e.out, plural(n, hint.noun), hint.text)
 		}
+	}
+	if line := e.report.PassedOver.String(); line != "" {
+		fmt.Fprintln(e.out, line)
 	}
 	fmt.Fprintln(e.out, e.kinds())
 	paint := func(status verdict.Status, text string) string { return e.report.paint(statusColors[status], text) }

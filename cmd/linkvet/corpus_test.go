@@ -13,7 +13,7 @@ func TestCSVOfRecordsHasTheirIDsAndKeptFields(t *testing.T) {
 	})
 	r := linkvet(t, exitClean, "--keep-field by --keep-field title --format csv --output r.json --output r.csv")
 	clitest.Equal(t, r.columns(t, "url", "record", "by", "record.title"), []string{"https://a.org/x 7 someone '=A"})
-	clitest.Contains(t, r.stderr, "(body, title)")
+	clitest.Contains(t, r.stderr, "exporter made: 1 (in url)")
 	clitest.Equal(t, linkvet(t, exitClean, "merge --format csv r.json").stdout, r.stdout)
 	clitest.Equal(t, linkvet(t, exitClean, "extract --format csv").columns(t, "field"), []string{"body"})
 }

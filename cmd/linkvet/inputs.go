@@ -6,17 +6,16 @@ import (
 	"fmt"
 	"hash"
 	"iter"
-	"maps"
 	"path"
 	"slices"
 	"sync"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/changes"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
-	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/secret"
 	"github.com/linkvet/linkvet/report"
 )
@@ -34,18 +33,18 @@ type inputReader struct {
 	mu     sync.Mutex
 	opened []string
 	// unread holds the files that were passed over, which may be after they were opened.
-	unread     map[string]bool
-	passedOver int
+	unread     map[string]extract.SkipReason
 	hasRecords bool
 }
 
 func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err error) {
-	r = &inputReader{in: in, unread: map[string]bool{}}
+	r = &inputReader{in: in, unread: map[string]extract.SkipReason{}}
 	if r.options, err = in.config.ExtractOptions(); err != nil {
 		return nil, err
 	}
 	r.options.Stdin, r.options.Warn, r.options.Note = in.stdin, in.console.Warn, in.console.Say
 	r.options.OnFind, r.options.OnFile, r.options.OnSkip = r.noteFound, r.noteOpened, r.noteSkipped
+	r.options.Repeats = in.config.Command == config.Fix // A rendered copy is to be repaired with its source.
 	for _, name := range in.outputs.EarlierReports() {
 		r.options.ExcludePaths = append(r.options.ExcludePaths, in.config.Project.GlobOf(name))
 	}
@@ -74,6 +73,9 @@ func (r *inputReader) links(ctx context.Context, names []string) iter.Seq2[extra
 }
 
 func (r *inputReader) isWanted(ctx context.Context, link *extract.Link) bool {
+	if r.in.config.Command == config.Fix {
+		link.Clues = nil // A reference is never repaired, so its repository is not worth a search.
+	}
 	// A deleted file breaks the links to it on lines that nobody touched.
 	if r.changed != nil && !r.in.config.IsCheckedOnDisk(link) && !r.changed.IsNew(ctx, link) {
 		return false
@@ -98,10 +100,16 @@ func (r *inputReader) noteFound(names []string) error {
 	defer r.mu.Unlock()
 	r.hasRecords = slices.ContainsFunc(names, func(name string) bool {
 		// Last week's report must not change this week's columns.
-		return name == "-" && r.options.Format.HasRecords() || document.FormatOf(name).HasRecords() && !output.IsOwn(name)
+		return name == "-" && r.options.Format.HasRecords() || extract.FormatOf(name).HasRecords() && !output.IsOwn(name)
 	})
 	// A dump that is passed over is the user's no less.
-	return r.in.outputs.ProtectInputs(slices.Concat(names, slices.Collect(maps.Keys(r.unread))))
+	protected := slices.Clone(names)
+	for name, reason := range r.unread {
+		if reason != extract.SkipIgnored {
+			protected = append(protected, name)
+		}
+	}
+	return r.in.outputs.ProtectInputs(protected)
 }
 
 // columns are those of the CSV, once the inputs have been found.
@@ -121,35 +129,29 @@ func (r *inputReader) noteOpened(name string) {
 	}
 }
 
-// noteSkipped counts data files. linkvet's own are left out, or each run would change the next one's summary.
 func (r *inputReader) noteSkipped(name string, reason extract.SkipReason) {
-	isData := reason == extract.SkipBinary || reason == extract.SkipNoText ||
-		reason == extract.SkipData && !output.IsOwn(name)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.unread[name] = true
-	if isData {
-		r.passedOver++
-	}
+	r.unread[name] = reason
 }
 
 // An inputAccount says what became of the inputs.
 type inputAccount struct {
 	anyOpened  bool
 	read       []string
-	passedOver int
+	passedOver report.PassedOver
 }
 
 func (r *inputReader) account() inputAccount {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	read := slices.DeleteFunc(slices.Clone(r.opened), func(name string) bool { return r.unread[name] })
-	return inputAccount{len(r.opened) > 0, read, r.passedOver}
+	read := slices.DeleteFunc(slices.Clone(r.opened), func(name string) bool { return r.unread[name] != "" })
+	return inputAccount{len(r.opened) > 0, read, countPassedOver(r.unread, r.in.config.Verbose)}
 }
 
-// tellPassedOver is for the commands that have no summary to count data files in.
+// tellPassedOver is for the commands that have no summary to count files in.
 func (r *inputReader) tellPassedOver() {
-	if n := r.account().passedOver; n > 0 {
-		r.in.console.Say(fmt.Sprintf("data files passed over: %d; name a file, or use --include, to have it read", n))
+	if passedOver := r.account().passedOver; passedOver.Files > 0 {
+		r.in.console.Say(passedOver.String() + "; name a file, or use --include, to have it read")
 	}
 }

@@ -101,13 +101,15 @@ func TestRunThatReadNothingLeavesTheLastReport(t *testing.T) {
 	clitest.Equal(t, clitest.Listing(t), nil)
 }
 
-func TestDataFilesThatAreNotReadAreCounted(t *testing.T) {
+func TestEveryFormatCountsTheFilesThatAreNotRead(t *testing.T) {
 	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/", "package.json": "{}", "dump.zip": "PK"})
-	for range 2 {
-		clitest.Contains(t, linkvet(t, exitClean, "--output r.json").stdout, "; 2 data files passed over\n")
+	const line = "2 files passed over: data in another format (1 .zip), settings and manifests (1 .json)"
+	for _, command := range []string{
+		"--output r.json", "--output r.json", "merge r.json", "--format markdown", "--format csv", "--format sarif", "extract",
+	} {
+		r := linkvet(t, exitClean, command)
+		clitest.Equal(t, strings.Count(r.stdout+r.stderr, line), 1)
 	}
-	clitest.Contains(t, linkvet(t, exitClean, "merge r.json").stdout, "2 data files passed over")
-	clitest.Contains(t, linkvet(t, exitClean, "extract").stderr, "data files passed over: 2")
 }
 
 func TestExtractSelectsLinksByFlagsAlone(t *testing.T) {
@@ -169,7 +171,7 @@ func TestOutputSparesADumpThatWasPassedOver(t *testing.T) {
 		clitest.Equal(t, clitest.ReadFile(t, name), content)
 	}
 	for range 2 {
-		clitest.Contains(t, linkvet(t, exitClean, "--output r.xml").stdout, "; 2 data files passed over\n")
+		clitest.Contains(t, linkvet(t, exitClean, "--output r.xml").stdout, "1 file passed over")
 	}
 }
 

@@ -9,6 +9,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // Format is the syntax of a file.
@@ -35,7 +38,7 @@ const (
 // endings has the usual one of each format first.
 var endings = map[Format][]string{
 	Text:     {".txt", ".text"},
-	Markdown: {".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdoc", ".qmd", ".rmd"},
+	Markdown: {".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn", ".mdoc", ".qmd", ".rmd"},
 	MDX:      {".mdx"},
 	HTML:     {".html", ".htm", ".xhtml"},
 	CSS:      {".css"},
@@ -68,7 +71,7 @@ func Endings(formats ...Format) (all []string) {
 // FormatOf returns the format that a file's name implies: plain text if it has
 // no ending, and source code if the ending is unknown. A final .gz or .zst does not count.
 func FormatOf(name string) Format {
-	name, _ = TrimCompression(name)
+	name = trimSuffixes(name)
 	ending := strings.ToLower(path.Ext(name))
 	if format, ok := formatsByEnding[ending]; ok {
 		return format
@@ -77,6 +80,35 @@ func FormatOf(name string) Format {
 		return Text
 	}
 	return Source
+}
+
+// trimSuffixes removes what a name has after its format's ending: .gz or .zst, and a number as in dump.jsonl.1.
+func trimSuffixes(name string) string {
+	name, _ = TrimCompression(name)
+	if ending := path.Ext(name); ending != "" && ascii.IsNumber(ending[1:]) {
+		unnumbered := strings.TrimSuffix(name, ending)
+		if _, hasFormat := formatsByEnding[strings.ToLower(path.Ext(unnumbered))]; hasFormat {
+			return unnumbered
+		}
+	}
+	return name
+}
+
+// recordStart matches an object's first key, also in an array.
+var recordStart = lazyregexp.New(`^\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:`)
+
+// Detect is [FormatOf] for a file whose text starts with head. If its name says nothing, it may still hold records.
+func Detect(name string, head []byte) Format {
+	format := FormatOf(name)
+	switch {
+	case format != Text && format != Source || CategoryOf(path.Base(name)) != Unknown:
+		return format
+	case IsParquet(head):
+		return Parquet
+	case recordStart().Match(head):
+		return JSON
+	}
+	return format
 }
 
 // HasKnownEnding reports whether a name in a text reads as a document's, and so not as a repository's or a variable's.

@@ -29,6 +29,16 @@ func Decode(content []byte) []byte {
 	return text
 }
 
+// HeadBytes is how much of a text is looked at to tell what kind of file it is.
+const HeadBytes = 8 << 10
+
+// EndsLinesWithCR reports whether a text that starts with head has the line ends of the classic Mac OS.
+// Among LFs a lone CR ends no line, so that lines count as they do in git.
+func EndsLinesWithCR(head []byte) bool {
+	first := bytes.IndexByte(head, '\r')
+	return first >= 0 && first < len(head)-1 && bytes.IndexByte(head, '\n') < 0
+}
+
 var charsetDeclaration = lazyregexp.New(`(?i)<meta\s[^>]*charset`)
 
 // Page returns an HTML page as UTF-8, by the charset that it or its Content-Type

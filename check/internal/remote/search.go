@@ -33,6 +33,29 @@ func (r *Run) FindSource(ctx context.Context, link extract.Link, done func(Sourc
 	}, func(found verdict.Verdict) { done(Source{found.Repo, found.ResolvedURL, found}) })
 }
 
+// A SearchCache has the last title that was looked up, as a page's references come together. Its zero value is ready to use.
+type SearchCache struct {
+	question string
+	answer   verdict.Verdict
+}
+
+// FindTitle is like FindSource, and looks for the thread that has a page's title and number.
+func (r *Run) FindTitle(ctx context.Context, page *extract.Clues, last *SearchCache, done func(Source)) {
+	question := "#" + page.Number + "\n" + page.Title
+	r.search(ctx, question, func(c *checkers) verdict.Verdict {
+		// The queue runs one search at a time, so the cache needs no lock.
+		if last.question == question && last.answer.Status == verdict.OK {
+			return last.answer
+		}
+		found := c.gitHub.FindThread(c.ctx, page.Number, []string{page.Title})
+		if found.Status == verdict.OK && path.Base(found.ResolvedURL) != page.Number {
+			found = verdict.Verdict{Status: verdict.OK, Detail: "a search for the page's title has found no single thread"}
+		}
+		*last = SearchCache{question, found}
+		return found
+	}, func(found verdict.Verdict) { done(Source{found.Repo, found.ResolvedURL, found}) })
+}
+
 // wantsCommit reports whether a dead link's commit may live on elsewhere. What GitHub has taken down is not looked for.
 func wantsCommit(t *target) bool {
 	return t.onGitHub != nil && (t.onGitHub.Kind == ghlink.Permalink || t.onGitHub.Kind == ghlink.Commit) &&

@@ -1,10 +1,11 @@
 // Package data finds the links in data files: JSON, JSON Lines, CSV, TSV and
 // Parquet, which hold records, and Jupyter notebooks.
 //
-// Records are streamed. An input's first record decides its layout, which says
-// what each field is for. A format then cuts its input into values, and gives each
-// to a recorder under its field's name. The recorder scans the text fields, and holds
-// their hits until it knows the record's id, repository and date, which may come after the text.
+// Records are streamed. A format cuts its input into values, and gives each to a recorder
+// under its field's name. The recorder scans every text, and holds the hits until the
+// objects around it have ended, as their id, repository and date may come after the text.
+// Unless the user has named the text fields, it then leaves out the exporter's metadata
+// (metadata.go) and the links that repeat another field's (repeats.go).
 package data
 
 import (
@@ -21,6 +22,8 @@ type Options struct {
 	Fields *Fields
 	// Describe asks for each link's label.
 	Describe bool
+	// Repeats asks for the links that repeat those of another field, too.
+	Repeats bool
 	// Yield takes each link in order, and reports whether to go on.
 	Yield func(*Link) bool
 	// Warn is told of records that could not be read as they were meant.

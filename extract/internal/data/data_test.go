@@ -61,7 +61,7 @@ func TestMalformedFileKeepsItsLinks(t *testing.T) {
 	for name, c := range map[string]struct{ source, message string }{
 		"a.json":  {"{\n\"a\": \"https://a.org/x\",}", "a.json: malformed JSON on line 2"},
 		"a.ipynb": {`{"a": "https://a.org/x"}`, `has no "cells"`},
-		"b.json":  {"[{\"a\": 1,,\n\"b\": \"https://a.org/x\"}]", `line 1: "," stands where a key should be`},
+		"b.json":  {"[{\"a\": 1,,\n\"b\": \"https://a.org/x\"}]", `line 1: unexpected ",", expected a key`},
 		"c.json":  {strings.Repeat("[", 20_000) + `"https://a.org/x"`, "nests deeper"},
 		"a.csv":   {"a\n\"https://a.org/x", "the quote opened on line 2 is never closed"},
 	} {

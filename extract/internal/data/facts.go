@@ -8,99 +8,177 @@ import (
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
+// A scope is a record, or an object within it, that is being read.
+type scope struct {
+	// first is how many passages came before it, and bytesBefore their size.
+	first, bytesBefore int
+	// element numbers the innermost element of an array, or else the record, that it is or is in.
+	element   int
+	isElement bool
+	// hasPostText says that the object is a post.
+	hasPostText bool
+	// firstID is the index in recorder.ids of its own.
+	firstID int
+}
+
 // A fact is the value of a field that has a role.
 type fact struct {
-	describer int // index in layout.describers
-	value     string
-	scope     int // index in recorder.scopes
+	fieldRole
+	value string
+	scope int // index in recorder.scopes
 	// gatheredFrom names the array whose elements gave the value together, if they did.
 	gatheredFrom string
 }
 
-// describe takes a value for what it says about the record, if its field has a role.
-func (r *recorder) describe(field, value []byte) {
-	if r.sample != nil {
-		r.sample.add(field, value)
-		return
+// describe takes a value for what it says about its object.
+func (r *recorder) describe(f *field, value []byte) {
+	value = bytes.TrimSpace(value)
+	for _, match := range f.roles {
+		r.addFact(fact{fieldRole: match, value: clip(value), scope: len(r.scopes) - 1})
 	}
-	for i, d := range r.describers {
-		if d.matches(field) {
-			r.addFact(fact{describer: i, value: clip(bytes.TrimSpace(value)), scope: len(r.scopes) - 1})
-		}
+	r.noteProvenance(f, value)
+}
+
+// maxIDs bounds an object that uses its data as keys.
+const maxIDs = 64
+
+func (r *recorder) noteProvenance(f *field, value []byte) {
+	current := &r.scopes[len(r.scopes)-1]
+	if f.isPostText {
+		current.hasPostText = true
+		r.provenance.hasPostText = true
+	}
+	if f.isBody || f.isMessage {
+		r.provenance.hasThreadText = true
+	}
+	if f.isAccount && !current.isElement && len(r.scopes) > 1 {
+		r.provenance.hasAuthor = true
+	}
+	if f.isIdentifier && len(value) > 0 && len(r.ids)-current.firstID < maxIDs {
+		r.ids = append(r.ids, clip(value))
+	}
+	if f.isOwnAddress && !r.provenance.hasThreadAddress {
+		r.provenance.hasThreadAddress = threadRepo(string(value)) != ""
 	}
 }
 
-// addFact keeps the facts in the order in which they count. Of several values, a kept field has
-// all and any other the first.
+// addFact keeps the facts in the order in which they count: the nearest object's first. Of several
+// values, a kept field has all and any other the first.
 func (r *recorder) addFact(next fact) {
 	at, isRepeat := slices.BinarySearchFunc(r.facts, next, func(a, b fact) int {
-		return cmp.Or(a.scope-b.scope, a.describer-b.describer)
+		return cmp.Or(a.scope-b.scope, len(b.owner)-len(a.owner), a.describer-b.describer, cmp.Compare(a.owner, b.owner))
 	})
 	switch {
 	case next.value == "":
 	case !isRepeat:
 		r.facts = slices.Insert(r.facts, at, next)
-	case r.describers[next.describer].role == roleKept:
+	case r.Fields.describers[next.describer].role == roleKept:
 		r.facts[at].value = clip([]byte(r.facts[at].value + ", " + next.value))
 	}
 }
 
-func (r *recorder) openScope() { r.scopes = append(r.scopes, r.yielded+len(r.pending)) }
+func (r *recorder) openScope(isElement bool) {
+	next := scope{first: r.yielded + len(r.pending), bytesBefore: r.bytesAdded, isElement: isElement, firstID: len(r.ids)}
+	if isElement {
+		r.elements++
+		next.element = r.elements
+	} else {
+		next.element = r.scopes[len(r.scopes)-1].element
+	}
+	r.scopes = append(r.scopes, next)
+}
 
-// closeScope ends a part, or an element of an array, that is called field.
-func (r *recorder) closeScope(field []byte) {
+// closeScope ends the object that is called name, and passes on the facts that hold beyond it.
+func (r *recorder) closeScope(name []byte) {
 	last := len(r.scopes) - 1
-	r.applyFacts(last)
+	r.applyScope(last)
+	closed := r.scopes[last]
 	r.scopes = r.scopes[:last]
+	r.ids = r.ids[:closed.firstID]
 	for len(r.facts) > 0 && r.facts[len(r.facts)-1].scope == last {
 		known := r.facts[len(r.facts)-1]
 		r.facts = r.facts[:len(r.facts)-1]
-		// The names of an issue's labels are wanted beside the links in its body.
-		if r.describers[known.describer].role == roleKept {
-			r.addFact(fact{known.describer, known.value, last - 1, string(field)})
+		known.scope--
+		switch d := r.Fields.describers[known.describer]; {
+		case closed.isElement && d.role == roleKept:
+			// The names of an issue's labels are wanted beside the links in its body.
+			known.gatheredFrom = string(name)
+			r.addFact(known)
+		case closed.isElement:
+		case len(known.owner) < len(name):
+			r.addFact(known)
+		case last == 1 && closed.hasPostText && d.role == roleThread:
+			// A record may wrap a thread, and have the comments beside it.
+			known.owner = ""
+			r.addFact(known)
 		}
 	}
 }
 
-// isSettled reports whether the rest of the record can say no more about the elements so far of an array.
-func (r *recorder) isSettled(array []byte) bool {
-	for i, d := range r.describers {
+// hasNamedFacts reports whether the rest of the record can say no more, in the fields that the user
+// named, about what has been read of an array.
+func (r *recorder) hasNamedFacts(array []byte) bool {
+	for i, d := range r.Fields.describers {
 		isKnown := slices.ContainsFunc(r.facts, func(known fact) bool { return known.describer == i })
-		if !isKnown && !(name{text: string(array)}).covers([]byte(d.text)) {
+		if d.isNamed && !isKnown && !covers(string(array), d.name) {
 			return false
 		}
 	}
 	return true
 }
 
-// applyFacts gives a scope's facts to its pending passages, where they have none of that role yet.
-func (r *recorder) applyFacts(scope int) {
-	passages := r.pending[max(0, r.scopes[scope]-r.yielded):]
+// applyScope tells a scope's pending passages what it knows of them.
+func (r *recorder) applyScope(index int) {
+	passages := r.pending[max(0, r.scopes[index].first-r.yielded):]
+	if len(passages) == 0 {
+		return
+	}
 	for _, known := range r.facts {
-		if known.scope == scope && len(passages) > 0 {
+		if known.scope == index {
 			r.apply(known, passages)
 		}
 	}
-}
-
-func (r *recorder) apply(known fact, passages []passage) {
-	d := r.describers[known.describer]
-	said := r.interpret(d.role, known.value)
+	ids := r.ids[r.scopes[index].firstID:]
+	if index+1 < len(r.scopes) {
+		ids = r.ids[r.scopes[index].firstID:r.scopes[index+1].firstID]
+	}
 	for i := range passages {
 		p := &passages[i]
-		p.Record, p.Date = cmp.Or(p.Record, said.Record), cmp.Or(p.Date, said.Date)
-		p.Repo, p.OwnRepo = cmp.Or(p.Repo, said.Repo), cmp.Or(p.OwnRepo, said.OwnRepo)
-		if d.role == roleKept && p.Kept[d.text] == "" && !(name{text: known.gatheredFrom}).covers([]byte(p.field)) {
-			if p.Kept == nil {
-				p.Kept = map[string]string{}
-			}
-			p.Kept[d.text] = known.value
+		if p.address == "" || p.scope != index || !p.field.isAddress {
+			continue
+		}
+		if slices.ContainsFunc(ids, func(id string) bool { return holdsID(p.address, id) }) {
+			p.holdsOwnID = true
+			r.provenance.addSite(siteOf(p.address))
 		}
 	}
 }
 
-func (r *recorder) interpret(which role, value string) (said About) {
-	switch which {
+// apply gives a fact to the passages within its owner that have none of that role yet.
+func (r *recorder) apply(known fact, passages []passage) {
+	d := r.Fields.describers[known.describer]
+	said := r.interpret(d, known.value)
+	for i := range passages {
+		p := &passages[i]
+		if known.owner != "" && !covers(known.owner, p.field.name) {
+			continue
+		}
+		p.Record = cmp.Or(p.Record, said.Record)
+		p.Date = cmp.Or(p.Date, said.Date)
+		p.Repo = cmp.Or(p.Repo, said.Repo)
+		p.OwnRepo = cmp.Or(p.OwnRepo, said.OwnRepo)
+		isGatheredHere := known.gatheredFrom != "" && covers(known.gatheredFrom, p.field.name)
+		if d.role == roleKept && p.Kept[d.name] == "" && !isGatheredHere {
+			if p.Kept == nil {
+				p.Kept = map[string]string{}
+			}
+			p.Kept[d.name] = known.value
+		}
+	}
+}
+
+func (r *recorder) interpret(d describer, value string) (said About) {
+	switch d.role {
 	case roleID:
 		said.Record = value
 	case roleRepo:
@@ -108,12 +186,10 @@ func (r *recorder) interpret(which role, value string) (said About) {
 	case roleOwnRepo:
 		said.OwnRepo = ghlink.RepoIn(value)
 	case roleThread:
-		if address, _ := ghlink.Parse(value); address.IsThread() {
-			said.OwnRepo = address.Repo
-		}
+		said.OwnRepo = threadRepo(value)
 	case roleDate:
 		var ok bool
-		if said.Date, ok = parseDate(value); !ok {
+		if said.Date, ok = parseDate(value); !ok && d.isNamed {
 			r.badDates.add("the date %q of record %d is not used: write it as 2006-01-02 or 2006-01-02T15:04:05Z",
 				value, r.number)
 		}

@@ -1,8 +1,8 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,17 +29,24 @@ func (n Names) all() []string {
 	return slices.Compact(names)
 }
 
-// Fields are the names that a user gave, and a tally of those that the records
+// Fields are the names that a user gave, and a tally of what the records
 // turned out to have. They are safe for concurrent use.
 type Fields struct {
-	names Names
+	names      Names
+	describers []describer
+	// layouts has one for each input that is being read, and passes it on to the next.
+	layouts sync.Pool
 
 	mu   sync.Mutex
 	seen tally
 }
 
 // NewFields returns Fields of which no record has been seen.
-func NewFields(names Names) *Fields { return &Fields{names: names, seen: newTally(names)} }
+func NewFields(names Names) *Fields {
+	f := &Fields{names: names, describers: describersFor(names), seen: newTally(names)}
+	f.layouts.New = func() any { return &layout{fields: f, known: map[string]*field{}} }
+	return f
+}
 
 // AreNamed reports whether any field was named.
 func (f *Fields) AreNamed() bool { return len(f.names.Text) > 0 || len(f.names.all()) > 0 }
@@ -59,11 +66,18 @@ func (f *Fields) Check() error {
 	return fmt.Errorf("no record has the field %s: the fields are %s", missing, f.seen.list())
 }
 
-// Chosen returns, in order, the text fields that were read for being written by people in GitHub's records.
-func (f *Fields) Chosen() []string {
+// LeftOut says what has been left out of the records so far, or returns "".
+func (f *Fields) LeftOut() string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return slices.Sorted(maps.Keys(f.seen.chosen))
+	var parts []string
+	if f.seen.metadata.links > 0 {
+		parts = append(parts, "addresses that the exporter made: "+f.seen.metadata.String())
+	}
+	if f.seen.repeats.links > 0 {
+		parts = append(parts, "links that repeat another field: "+f.seen.repeats.String())
+	}
+	return strings.Join(parts, "; ")
 }
 
 func (f *Fields) merge(one *tally) {
@@ -75,7 +89,8 @@ func (f *Fields) merge(one *tally) {
 	for _, field := range one.present {
 		f.seen.add(field)
 	}
-	maps.Copy(f.seen.chosen, one.chosen)
+	f.seen.metadata.merge(one.metadata)
+	f.seen.repeats.merge(one.repeats)
 }
 
 // A tally follows which of the named fields have yet to turn up.
@@ -83,17 +98,18 @@ type tally struct {
 	missing []string
 	// present holds the first few fields in alphabetical order, so that the order of reading does not matter.
 	present []string
-	chosen  map[string]bool
+	// metadata and repeats count the links that were left out.
+	metadata, repeats omission
 }
 
-func newTally(names Names) tally { return tally{missing: names.all(), chosen: map[string]bool{}} }
+func newTally(names Names) tally { return tally{missing: names.all()} }
 
 // note records that a record has a field.
-func (t *tally) note(l *layout, field []byte) {
+func (t *tally) note(fields *Fields, field []byte) {
 	if len(t.missing) == 0 || len(field) == 0 {
 		return
 	}
-	t.missing = slices.DeleteFunc(t.missing, func(given string) bool { return l.isMeantBy(given, field) })
+	t.missing = slices.DeleteFunc(t.missing, func(given string) bool { return fields.isMeantBy(given, string(field)) })
 	t.add(string(field))
 }
 
@@ -123,4 +139,45 @@ func quoted(names []string, separator string) string {
 		all[i] = strconv.Quote(name)
 	}
 	return strings.Join(all, separator)
+}
+
+// An omission counts the links that were left out for one cause.
+type omission struct {
+	links int
+	// fields has the shortest names of those that the links were in, which are the outermost.
+	fields []string
+}
+
+const maxOmittedFields = 6
+
+func (o *omission) add(field string, links int) {
+	if links == 0 {
+		return
+	}
+	o.links += links
+	o.addField(field)
+}
+
+func (o *omission) addField(field string) {
+	at, found := slices.BinarySearchFunc(o.fields, field, func(a, b string) int {
+		return cmp.Or(len(a)-len(b), strings.Compare(a, b))
+	})
+	if !found && at <= maxOmittedFields {
+		o.fields = slices.Insert(o.fields, at, field)
+		o.fields = o.fields[:min(len(o.fields), maxOmittedFields+1)]
+	}
+}
+
+func (o *omission) merge(other omission) {
+	o.links += other.links
+	for _, field := range other.fields {
+		o.addField(field)
+	}
+}
+
+func (o *omission) String() string {
+	if len(o.fields) > maxOmittedFields {
+		return fmt.Sprintf("%d (in %s and other fields)", o.links, strings.Join(o.fields[:maxOmittedFields], ", "))
+	}
+	return fmt.Sprintf("%d (in %s)", o.links, strings.Join(o.fields, ", "))
 }

@@ -24,7 +24,7 @@ type jsonParser struct {
 	// proved well formed. One object can hold a whole dump.
 	streams bool
 
-	field   []byte // the keys that lead to the current value, joined by dots
+	path    []byte // the keys that lead to the current value, joined by dots
 	depth   int
 	current value // reused from string to string
 }
@@ -47,9 +47,9 @@ func (p *jsonParser) atEnd() bool { return p.peek() == 0 && !p.in.has(0) }
 
 func (p *jsonParser) expected(what string) error {
 	if p.atEnd() {
-		return fmt.Errorf("it ends where %s should be", what)
+		return fmt.Errorf("unexpected end, expected %s", what)
 	}
-	return fmt.Errorf("%q stands where %s should be", p.in.rest()[:1], what)
+	return fmt.Errorf("unexpected %q, expected %s", p.in.rest()[:1], what)
 }
 
 // record parses one value as a record.
@@ -110,26 +110,22 @@ func (p *jsonParser) member() error {
 	}
 	p.decode(size)
 	// Some files use addresses as keys.
-	if p.readsAll {
-		p.scan(p.field, &p.current, prose.ScanValue)
+	if p.Fields.readsAll() && bytes.IndexByte(p.current.text, '/') >= 0 {
+		p.add(passage{field: p.field(p.path)}, &p.current, prose.ScanValue)
 	}
-	outer := len(p.field)
+	outer := len(p.path)
 	if outer > 0 {
-		p.field = append(p.field, '.')
+		p.path = append(p.path, '.')
 	}
 	key := p.current.text
-	p.field = append(p.field, key[:min(len(key), maxNameBytes)]...)
+	p.path = append(p.path, key[:min(len(key), maxNameBytes)]...)
 	p.in.consume(size)
 	if p.peek() != ':' {
 		return p.expected(`":"`)
 	}
 	p.in.consume(1)
-	if p.isGitHub && p.peek() == '{' && isPart(p.field) {
-		err = p.part()
-	} else {
-		err = p.value()
-	}
-	p.field = p.field[:outer]
+	err = p.item(false)
+	p.path = p.path[:outer]
 	return err
 }
 
@@ -137,32 +133,29 @@ func (p *jsonParser) array() error {
 	isEmpty := true
 	err := p.list(']', func() error {
 		isEmpty = false
-		return p.element()
+		return p.item(true)
 	})
 	if isEmpty {
-		p.wants(p.field)
+		p.visit(p.path)
 	}
 	return err
 }
 
-func (p *jsonParser) element() error {
-	if p.peek() != '{' {
-		return p.value()
+// item parses a member's value, or an element of an array. An object's facts hold for it alone.
+func (p *jsonParser) item(isElement bool) error {
+	isObject := p.peek() == '{'
+	if isObject {
+		p.openScope(isElement)
 	}
-	err := p.part()
-	if err == nil && p.streams && p.isSettled(p.field) {
-		p.flush()
-	}
-	return err
-}
-
-// part parses an object whose facts hold for it alone.
-func (p *jsonParser) part() error {
-	p.openScope()
 	if err := p.value(); err != nil {
 		return err
 	}
-	p.closeScope(p.field)
+	if isObject {
+		p.closeScope(p.path)
+	}
+	if p.streams {
+		p.flushLargeObject(p.path)
+	}
 	return nil
 }
 
@@ -171,14 +164,11 @@ func (p *jsonParser) string() error {
 	if err != nil {
 		return err
 	}
-	if p.wants(p.field) {
+	if f := p.visit(p.path); f.isWanted() {
 		p.decode(size)
-		p.take(p.field, &p.current)
+		p.take(f, &p.current)
 	}
 	p.in.consume(size)
-	if p.streams && len(p.describers) == 0 {
-		p.flush()
-	}
 	return nil
 }
 
@@ -213,19 +203,15 @@ func (p *jsonParser) literal() error {
 		size++
 	}
 	literal := p.in.rest()[:size]
-	isWanted := p.wants(p.field)
+	f := p.visit(p.path)
 	switch string(literal) {
 	case "null", "NaN", "Infinity", "-Infinity": // Python writes the last three.
-		if p.sample != nil {
-			p.sample.add(p.field, nil)
-		}
+		p.describe(f, nil)
 	default:
 		if size == 0 || !ascii.Every(literal, ascii.IsDigit) && !json.Valid(literal) {
 			return p.expected("a value")
 		}
-		if isWanted {
-			p.describe(p.field, literal)
-		}
+		p.describe(f, literal)
 	}
 	p.in.consume(size)
 	return nil

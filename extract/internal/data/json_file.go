@@ -18,7 +18,7 @@ import (
 func ReadJSON(text *input.Reader, opts *Options) error {
 	return record(opts, func(r *recorder) error {
 		p := newJSONParser(r, newWindow(text))
-		p.streams, r.layout = true, opts.Fields.layoutFor(sampleAhead(p.in))
+		p.streams = true
 		isLines, err := p.document()
 		switch {
 		case isLines:
@@ -30,9 +30,12 @@ func ReadJSON(text *input.Reader, opts *Options) error {
 		}
 		err = fmt.Errorf("malformed JSON on line %d: %w", p.in.locate(0).Line, err)
 		if len(r.scopes) == 0 {
-			r.startRecord()
+			r.number++
 		}
 		failure := eachLine(r, p.in, func(line *window) {
+			if len(r.scopes) == 0 {
+				r.openScope(true)
+			}
 			readAsText(r, line, prose.ScanSource)
 			r.endRecord()
 		})
@@ -68,18 +71,18 @@ func ReadJSONLines(text *input.Reader, opts *Options) error {
 		return ReadJSON(text, opts)
 	}
 	return record(opts, func(r *recorder) error {
-		in := newWindow(text)
-		r.layout = opts.Fields.layoutFor(sampleAhead(in))
-		return readLines(r, in)
+		return readLines(r, newWindow(text))
 	})
 }
 
 func readLines(r *recorder, in *window) error {
-	var malformed trouble
+	var malformed warningCounter
 	var parsed window
 	p := newJSONParser(r, &parsed)
 	err := eachLine(r, in, func(line *window) {
-		parsed, p.field, p.depth = *line, p.field[:0], 0
+		parsed = *line
+		p.path = p.path[:0]
+		p.depth = 0
 		if p.atEnd() {
 			return
 		}
@@ -97,7 +100,7 @@ func readLines(r *recorder, in *window) error {
 		}
 		r.endRecord()
 	})
-	r.tell(malformed)
+	r.warn(malformed)
 	return err
 }
 
@@ -126,5 +129,5 @@ func eachLine(r *recorder, in *window, read func(line *window)) error {
 func readAsText(r *recorder, line *window, find func(*scan.Scanner)) {
 	text := value{locate: line.locate, isCut: true} // Unless it ends in a line break.
 	text.set(line.rest(), scan.Between(0, len(line.rest())), jsonEscapes)
-	r.scan(nil, &text, find)
+	r.add(passage{field: r.field(nil)}, &text, find)
 }

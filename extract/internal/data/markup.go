@@ -16,30 +16,71 @@ func scanGitHubBody(s *scan.Scanner) {
 	s.DropLocalHits()
 }
 
-var (
-	markup = lazyregexp.New(`\]\(|</(?i:a|p|pre|code|div|span|li|td|blockquote)>|<!--`)
-	// wholeHTML is what forums and feeds store.
-	wholeHTML = lazyregexp.New(`(?is)^\s*<(?:!doctype|html|body|p|div|pre|ul|ol|h\d|table|blockquote|aside)\b.*>\s*$`)
+// A markup is the syntax that a value of unknown origin shows.
+type markup uint8
+
+const (
+	plainText markup = iota
+	markdownText
+	// inlineHTML is text or Markdown with tags in it, and wholeHTML what forums and feeds store.
+	inlineHTML
+	wholeHTML
+	// patch is the hunk that a review's comment is about.
+	patch
 )
 
-// scanValue reads a value of unknown origin by the markup that it shows. Such text may have been cut
-// off or have lost its line breaks, so its code hides references but no full address.
-func scanValue(s *scan.Scanner) {
-	hasMarkup := bytes.Contains(s.Text, []byte("](")) || bytes.IndexByte(s.Text, '<') >= 0 && markup().Match(s.Text)
+var (
+	htmlTag   = lazyregexp.New(`</(?i:a|p|pre|code|div|span|li|td|blockquote)>|<!--`)
+	htmlStart = lazyregexp.New(`(?i)^<(?:!doctype|html|body|p|div|pre|ul|ol|h\d|table|blockquote|aside)\b`)
+)
+
+func markupOf(text []byte) markup {
+	text = bytes.TrimSpace(text)
+	hasTags := bytes.IndexByte(text, '<') >= 0 && htmlTag().Match(text)
 	switch {
-	case !hasMarkup:
+	case bytes.HasPrefix(text, []byte("@@ -")):
+		return patch
+	case hasTags && text[len(text)-1] == '>' && htmlStart().Match(text) && !bytes.Contains(text, []byte("```")):
+		return wholeHTML
+	case hasTags:
+		return inlineHTML
+	case bytes.Contains(text, []byte("](")):
+		return markdownText
+	}
+	return plainText
+}
+
+func (m markup) form(f *field) form {
+	switch {
+	case m == wholeHTML || f.isRendering:
+		return formHTML
+	case m == inlineHTML:
+		return formInlineHTML
+	}
+	return formSource
+}
+
+// scan reads a value. Such text may have been cut off or have lost its line breaks, so its code hides
+// references but no full address.
+func (m markup) scan(s *scan.Scanner) {
+	switch m {
+	case plainText:
 		prose.ScanValue(s)
 		return
-	case wholeHTML().Match(s.Text) && !bytes.Contains(s.Text, []byte("```")):
+	case patch:
+		s.ScanCode(s.All())
+		return
+	case wholeHTML:
 		new(html.State).Scan(s)
-	default:
+	case markdownText, inlineHTML:
 		_ = markdown.Scan(s) // Any text is Markdown.
 		prose.HideFencedReferences(s)
 	}
 	s.DropLocalHits()
-	for i, found := range s.Hits {
-		if found.Place != scan.InComment {
-			s.Hits[i].Place, s.Hits[i].Fenced = scan.InBody, found.Fenced || found.Place == scan.InCode
+	for i := range s.Hits {
+		if hit := &s.Hits[i]; hit.Place != scan.InComment {
+			hit.Fenced = hit.Fenced || hit.Place == scan.InCode
+			hit.Place = scan.InBody
 		}
 	}
 }

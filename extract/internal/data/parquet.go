@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
@@ -72,15 +71,12 @@ func (p *parquetRows) read(content *io.SectionReader) (err error) {
 	if err != nil {
 		return err
 	}
-	leaves := leavesOf(file.Root(), nil, nil)
-	first, err := sampleParquet(content, file, leaves)
-	if err != nil {
-		return err
+	for _, c := range leavesOf(file.Root(), nil, nil) {
+		c.field = p.visit(c.name)
+		if c.field.isText && c.isString || c.describes() {
+			p.columns = append(p.columns, c)
+		}
 	}
-	p.layout = p.Fields.layoutFor(first)
-	p.columns = slices.DeleteFunc(leaves, func(c *parquetColumn) bool {
-		return !p.wants(c.field) || !c.isString && !p.hasRole(c.field)
-	})
 	for i := 0; i < len(file.RowGroups()) && len(p.columns) > 0 && err == nil && !p.stopped; i++ {
 		err = p.readGroup(content, file, i)
 	}
@@ -100,24 +96,6 @@ func checkRowCount(file *parquet.File) error {
 		return fmt.Errorf("its footer counts %d rows, and lists only %d", file.NumRows(), inGroups)
 	}
 	return nil
-}
-
-// sampleParquet has every column's name, and reads only those that may hold the record's own address.
-func sampleParquet(content *io.SectionReader, file *parquet.File, leaves []*parquetColumn) (s sample, err error) {
-	for _, c := range leaves {
-		var value []byte
-		if c.isString && isOneOf(c.field, ownAddresses) && len(file.RowGroups()) > 0 && file.RowGroups()[0].NumRows() > 0 {
-			if err := c.open(content, file, 0); err != nil {
-				return s, err
-			}
-			if c.nextRow() == nil { // A failure comes again when the rows are read.
-				value = c.text
-			}
-			c.close()
-		}
-		s.add(c.field, value)
-	}
-	return s, nil
 }
 
 func (p *parquetRows) readGroup(content *io.SectionReader, file *parquet.File, index int) error {
@@ -141,7 +119,7 @@ func (p *parquetRows) readGroup(content *io.SectionReader, file *parquet.File, i
 	}
 	for _, c := range p.columns {
 		if c.fill() == nil {
-			return fmt.Errorf("column %s has more rows than the %d that the footer counts", c.field, count)
+			return fmt.Errorf("column %s has more rows than the %d that the footer counts", c.name, count)
 		}
 	}
 	return nil
@@ -154,7 +132,7 @@ func (p *parquetRows) row() {
 		for element := range c.elements() {
 			if c.list == nil {
 				p.takeAll(c, element)
-			} else if p.isText(c.field) {
+			} else if c.field.isText && c.isString {
 				p.takeElement(c, element)
 			}
 		}
@@ -164,23 +142,27 @@ func (p *parquetRows) row() {
 
 // takeElement reads a column's part of one element of a list, with what the element's other columns say about it.
 func (p *parquetRows) takeElement(c *parquetColumn, element int) {
-	p.openScope()
+	p.openScope(true)
 	for _, other := range p.columns {
-		if other.list == c.list && p.hasRole(other.field) && element < other.elements() {
+		if other.list == c.list && other.describes() && element < other.elements() {
 			for text := range other.valuesOf(element) {
 				p.describe(other.field, text)
 			}
 		}
 	}
 	p.takeAll(c, element)
-	p.closeScope(c.field)
+	p.closeScope(c.name)
 }
 
 func (p *parquetRows) takeAll(c *parquetColumn, element int) {
 	for text := range c.valuesOf(element) {
+		if !c.isString {
+			p.describe(c.field, text)
+			continue
+		}
 		p.current.set(text, scan.Between(0, len(text)), nil)
 		p.take(c.field, &p.current)
-		if p.isText(c.field) {
+		if c.field.isText {
 			p.column += utf8.RuneCount(text)
 		}
 	}

@@ -19,7 +19,8 @@ import (
 
 // A parquetColumn reads the values of one leaf of the schema, a row at a time.
 type parquetColumn struct {
-	field    []byte
+	name     []byte
+	field    *field
 	index    int
 	list     *parquet.Column // the outermost repeated group that holds it, or nil
 	isString bool
@@ -55,7 +56,7 @@ func leavesOf(group *parquet.Column, field []byte, list *parquet.Column) (leaves
 			leaves = append(leaves, leavesOf(child, name, outermost)...)
 			continue
 		}
-		leaf := &parquetColumn{field: name, index: child.Index(), list: outermost}
+		leaf := &parquetColumn{name: name, index: child.Index(), list: outermost}
 		if logical := child.Type().LogicalType(); logical != nil {
 			leaf.logical = logical.Value
 		}
@@ -75,6 +76,9 @@ func isListWrapper(group, child *parquet.Column) bool {
 		(isMiddle(child) || isMiddle(group) &&
 			slices.Contains([]string{"element", "item", "array", "array_element"}, child.Name()))
 }
+
+// describes reports whether the column says something about the text in others.
+func (c *parquetColumn) describes() bool { return len(c.field.roles) > 0 || c.field.isIdentifier }
 
 func (c *parquetColumn) open(content *io.SectionReader, file *parquet.File, group int) error {
 	chunk := &file.Metadata().RowGroups[group].Columns[c.index].MetaData
@@ -103,9 +107,9 @@ func (c *parquetColumn) nextRow() error {
 		case hasStarted && (errors.Is(err, io.EOF) || err == nil && c.unread[0].RepetitionLevel() == 0):
 			return nil
 		case err != nil:
-			return fmt.Errorf("column %s: %w", c.field, err)
+			return fmt.Errorf("column %s: %w", c.name, err)
 		case len(c.text)+strconv.IntSize/8*(len(c.ends)+len(c.firsts)) > input.MaxPieceBytes:
-			return fmt.Errorf("its field %s is %w", c.field, input.ErrTooLarge)
+			return fmt.Errorf("its field %s is %w", c.name, input.ErrTooLarge)
 		case !hasStarted || c.unread[0].RepetitionLevel() == 1:
 			c.firsts = append(c.firsts, len(c.ends))
 		}

@@ -143,7 +143,7 @@ func TestEachKindOfTroubleIsToldOnce(t *testing.T) {
 	for name, c := range map[string]struct{ source, want string }{
 		"a.jsonl": {
 			malformed,
-			`a.jsonl: line 2 is read as text, as it is not JSON: "]" stands where a value should be (and 1 more like it)`,
+			`a.jsonl: line 2 is read as text, as it is not JSON: unexpected "]", expected a value (and 1 more like it)`,
 		},
 		"a.json": {malformed, "a.json: line 2 is read as text"},
 		"a.csv":  {"body,at\nSee #1,1/2/2020\n", `a.csv: the date "1/2/2020" of record 1 is not used`},

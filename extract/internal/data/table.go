@@ -3,6 +3,7 @@ package data
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 
@@ -16,9 +17,7 @@ const MaxTitleRows = 10
 
 // ReadCSV reads a record from each row below the header.
 func ReadCSV(text *input.Reader, opts *Options) error {
-	return readTable(rowSplitter{
-		delimiter: DelimiterOf(text.Head), rowEnd: rowEndOf(text.Head), in: newWindow(text),
-	}, opts)
+	return readTable(text, rowSplitter{delimiter: DelimiterOf(text.Head)}, opts)
 }
 
 // isHeaderWithDelimiters tells "url,note" from the only cell of a row.
@@ -32,7 +31,7 @@ func ReadTSV(text *input.Reader, opts *Options) error {
 		isHeaderWithDelimiters(first) {
 		return ReadCSV(text, opts)
 	}
-	return readTable(rowSplitter{delimiter: '\t', isTSV: true, rowEnd: rowEndOf(text.Head), in: newWindow(text)}, opts)
+	return readTable(text, rowSplitter{delimiter: '\t', isTSV: true}, opts)
 }
 
 // A table hands the cells of delimited text to a recorder, under the names in its header.
@@ -41,18 +40,22 @@ type table struct {
 	rowSplitter
 	current value // reused from cell to cell
 
-	rows   int // that are not blank
-	header [][]byte
+	rows      int // that are not blank
+	titleRows int // that stand above the header
+	header    [][]byte
 	// isSure means that the header has a field that the user named.
 	isSure   bool
-	tooWide  trouble
+	tooWide  warningCounter
 	numbered []byte // the name of a column that the header lacks
 }
 
-func readTable(rows rowSplitter, opts *Options) error {
+func readTable(text *input.Reader, rows rowSplitter, opts *Options) error {
+	rows.rowEnd = rowEndOf(text.Head)
+	titleRows := countTitleRows(rows, text.Head)
+	rows.in = newWindow(text)
 	return record(opts, func(r *recorder) error {
-		t := table{recorder: r, rowSplitter: rows, current: value{locate: rows.in.locate}}
-		defer func() { r.tell(t.tooWide) }()
+		t := table{recorder: r, rowSplitter: rows, titleRows: titleRows, current: value{locate: rows.in.locate}}
+		defer func() { r.warn(t.tooWide) }()
 		for !r.stopped && t.in.has(0) {
 			size := t.split()
 			if t.in.isOverLimit() {
@@ -73,25 +76,22 @@ func readTable(rows rowSplitter, opts *Options) error {
 }
 
 func (t *table) row(row []byte, line int) {
-	if len(bytes.Trim(row, ",;\t\r\n ")) == 0 {
+	if isBlankRow(row) {
 		return
 	}
 	t.rows++
-	if !t.isSure && t.rows <= MaxTitleRows && t.takeHeader(row) {
+	if !t.isSure && t.rows <= MaxTitleRows+1 && t.takeHeader(row) {
 		return
 	}
 	if t.isSure && len(t.cells) > len(t.header) && len(bytes.Trim(row[t.cells[len(t.header)].Start:], ",;\t\r\n \"")) > 0 {
 		t.tooWide.add("the row on line %d has more cells than the header, so its fields may be mixed up", line)
 	}
-	if t.number == 0 {
-		t.layout = t.Fields.layoutFor(t.sampleRow())
-	}
 	t.startRecord()
 	for i, c := range t.cells {
-		if field := t.fieldOf(i); t.wants(field) {
+		if f := t.visit(t.fieldOf(i)); f.isWanted() {
 			t.decode(c, &t.current)
 			t.current.isCut = c.End == len(t.in.rest()) && t.in.failure() != nil
-			t.take(field, &t.current)
+			t.take(f, &t.current)
 		}
 	}
 	t.endRecord()
@@ -100,7 +100,7 @@ func (t *table) row(row []byte, line int) {
 // takeHeader reports whether the row is the header, which is the first row
 // that has a named field, or else the first below any title unless that holds a link.
 func (t *table) takeHeader(row []byte) bool {
-	isFirst := t.rows == 1 || t.isBelowTitle(row)
+	isFirst := t.rows == t.titleRows+1
 	if !isFirst && !t.Fields.AreNamed() {
 		return false
 	}
@@ -115,30 +115,67 @@ func (t *table) takeHeader(row []byte) bool {
 		return false
 	}
 	t.header, t.number = names, 0
-	t.layout = t.Fields.layoutFor(t.sampleRow())
 	for i := range names {
-		t.wants(t.fieldOf(i))
+		t.visit(t.fieldOf(i))
 	}
 	return true
 }
 
-// isBelowTitle reports whether a row of several cells follows what had only one, such as a title or Excel's "sep=;".
-// A comma and a space are a sentence in a table of one column.
-func (t *table) isBelowTitle(row []byte) bool {
-	hasOneName := len(t.header) > 0 && !slices.ContainsFunc(t.header[1:], func(name []byte) bool { return len(name) > 0 })
-	return t.number == 0 && hasOneName && len(t.cells) > 1 && !bytes.Contains(row, []byte(", "))
+func isBlankRow(row []byte) bool { return len(bytes.Trim(row, ",;\t\r\n ")) == 0 }
+
+// countTitleRows returns how many rows stand above a table's header, such as a title or Excel's "sep=;".
+// They have fewer cells than the table is wide, or are mostly padding.
+func countTitleRows(rows rowSplitter, head []byte) int {
+	shapes := shapesOfRows(rows, head)
+	rowsWith := map[int]int{}
+	width := 0
+	for _, shape := range shapes {
+		rowsWith[shape.cells]++
+		if shape.cells > width && rowsWith[shape.cells] > 1 {
+			width = shape.cells
+		}
+	}
+	for i, shape := range shapes[:min(len(shapes), MaxTitleRows+1)] {
+		if shape.cells >= width && 2*shape.filled > width {
+			if shape.mayBeHeader {
+				return i
+			}
+			break
+		}
+	}
+	return 0
+}
+
+// A rowShape is what tells a header from a title.
+type rowShape struct {
+	cells, filled int
+	mayBeHeader   bool
+}
+
+// shapesOfRows returns those of the first rows that are not blank.
+func shapesOfRows(rows rowSplitter, head []byte) (shapes []rowShape) {
+	rows.in = &window{buffer: head, err: io.EOF}
+	for rows.in.has(0) && len(shapes) <= MaxTitleRows+2 {
+		row := rows.in.rest()[:rows.split()]
+		rows.in.consume(len(row))
+		if isBlankRow(row) {
+			continue
+		}
+		// In a table of one column, a comma and a space are part of a sentence.
+		isSentence := rows.delimiter == ',' && bytes.Contains(row, []byte(", "))
+		shape := rowShape{cells: len(rows.cells), mayBeHeader: !isSentence && !holdsLink(row)}
+		for _, c := range rows.cells {
+			if len(bytes.Trim(row[c.Start:c.End], "\" \r")) > 0 {
+				shape.filled++
+			}
+		}
+		shapes = append(shapes, shape)
+	}
+	return shapes
 }
 
 func (t *table) isNamed(field []byte) bool {
-	return slices.ContainsFunc(t.Fields.names.all(), func(given string) bool { return t.isMeantBy(given, field) })
-}
-
-func (t *table) sampleRow() (s sample) {
-	for i, c := range t.cells {
-		t.decode(c, &t.current)
-		s.add(t.fieldOf(i), t.current.text)
-	}
-	return s
+	return slices.ContainsFunc(t.Fields.names.all(), func(given string) bool { return t.Fields.isMeantBy(given, string(field)) })
 }
 
 func holdsLink(text []byte) bool {

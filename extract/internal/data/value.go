@@ -43,7 +43,7 @@ func (v *value) set(source []byte, at scan.Span, escapes *escaping) {
 
 // clone returns a value that outlasts the input's buffers. It cannot be located.
 func (v *value) clone() value {
-	kept := value{source: bytes.Clone(v.source[v.start:]), escapes: v.escapes, isOneLine: v.isOneLine}
+	kept := value{source: bytes.Clone(v.source[v.start:]), escapes: v.escapes, isOneLine: v.isOneLine, isCut: v.isCut}
 	kept.text = kept.source
 	if v.escapes != nil {
 		kept.text = bytes.Clone(v.text)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -39,10 +40,6 @@ type File struct {
 
 // Options say which files to find.
 type Options struct {
-	// IsDefault reports whether a folder yields this file without being asked to.
-	IsDefault func(name string) bool
-	// IsData reports whether a user would want to know that this file is not read.
-	IsData func(name string) bool
 	// Include and Exclude are globs of files to take besides, and to leave out.
 	Include, Exclude []string
 	// ForceExclude applies Exclude to the files that are named too.
@@ -53,26 +50,25 @@ type Options struct {
 	Root string
 	// Site makes a built site the root of its files.
 	Site bool
-	// OnData is told once of each file that is not among those found, if it is a
-	// compressed copy of one, or is in a folder and passes IsData.
-	OnData func(name string)
-	// OnBadLink is told of each symbolic link that leads nowhere or out of the root.
-	OnBadLink func(name, why string)
+	// OnSkip is told once of each file that is left out, unless Exclude does that. A folder that is left out
+	// whole has a final slash. why is empty if that is not worth a warning.
+	OnSkip func(name string, reason SkipReason, why string)
 	// Warn is told of trouble that costs no file.
 	Warn func(error)
 }
 
 // A finder expands the inputs as given into the files to read.
 type finder struct {
-	opts     *Options
-	found    []File
-	unwanted []string // data files that were come across and left out
-	errs     []error
+	opts    *Options
+	found   []File
+	skipped map[string]SkipReason
+	errs    []error
 	// excludedAny means that a named file was left out, which may rightly leave none.
 	excludedAny bool
 	workDir     string
-	gitRoots    map[string]string // by absolute folder; empty outside a repository
-	siteRoots   map[string]string // likewise
+	gitRoots    map[string]string  // by absolute folder; empty outside a repository
+	siteRoots   map[string]string  // likewise
+	listings    map[string]listing // likewise
 }
 
 // Find returns the files to read, sorted and each once.
@@ -86,13 +82,16 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 			return nil, []error{fmt.Errorf("%q is not a valid glob", glob)}
 		}
 	}
-	f := finder{opts: opts, workDir: workDir, gitRoots: map[string]string{}, siteRoots: map[string]string{}}
+	f := finder{
+		opts: opts, workDir: workDir, skipped: map[string]SkipReason{},
+		gitRoots: map[string]string{}, siteRoots: map[string]string{}, listings: map[string]listing{},
+	}
 	for _, name := range inputs {
 		f.add(ctx, name)
 	}
 	f.sortFound()
 	f.dropCompressedCopies()
-	f.tellUnwanted()
+	f.reportSkipped()
 	if len(f.found) == 0 && len(f.errs) == 0 && !f.excludedAny && ctx.Err() == nil {
 		return nil, []error{fmt.Errorf("%w in %s", ErrNoFiles, strings.Join(inputs, ", "))}
 	}
@@ -116,12 +115,13 @@ func (f *finder) sortFound() {
 	f.found = slices.CompactFunc(f.found, func(a, b File) bool { return a.Name == b.Name })
 }
 
-// hasFound needs the files sorted.
+// hasFound needs the files sorted. A folder, whose name ends in a slash, is found if a file in it is.
 func (f *finder) hasFound(name string) bool {
-	_, found := slices.BinarySearchFunc(f.found, name, func(file File, name string) int {
+	at, found := slices.BinarySearchFunc(f.found, name, func(file File, name string) int {
 		return strings.Compare(file.Name, name)
 	})
-	return found
+	holdsOne := strings.HasSuffix(name, "/") && at < len(f.found) && strings.HasPrefix(f.found[at].Name, name)
+	return found || holdsOne
 }
 
 // dropCompressedCopies leaves out a.html.gz if a.html is read. Sites are built with both, for the
@@ -131,21 +131,22 @@ func (f *finder) dropCompressedCopies() {
 	for _, file := range f.found {
 		if plain, isCompressed := document.TrimCompression(file.Name); isCompressed && !file.Named && f.hasFound(plain) {
 			copies[file.Name] = true
-			f.unwanted = append(f.unwanted, file.Name)
+			f.skipped[file.Name] = SkipCopy
 		}
 	}
 	f.found = slices.DeleteFunc(f.found, func(file File) bool { return copies[file.Name] })
 }
 
-// tellUnwanted waits for all the inputs, as another may name a file that a walk left out.
-func (f *finder) tellUnwanted() {
-	slices.Sort(f.unwanted)
-	for _, name := range slices.Compact(f.unwanted) {
+// reportSkipped waits for all the inputs, as another may name a file that a walk left out.
+func (f *finder) reportSkipped() {
+	for _, name := range slices.Sorted(maps.Keys(f.skipped)) {
 		if !f.hasFound(name) {
-			f.opts.OnData(name)
+			f.opts.OnSkip(name, f.skipped[name], "")
 		}
 	}
 }
+
+func (f *finder) absolute(name string) string { return paths.Absolute(f.workDir, name) }
 
 func (f *finder) add(ctx context.Context, name string) {
 	if name == Stdin || address.IsHTTP(name) {
@@ -185,13 +186,13 @@ func (f *finder) addGlob(ctx context.Context, glob string) {
 		switch {
 		case matchAny(f.opts.Exclude, name):
 		case err != nil:
-			f.opts.OnBadLink(filepath.ToSlash(name), leadsNowhere)
+			f.opts.OnSkip(filepath.ToSlash(name), SkipSymlink, leadsNowhere)
 		case !f.globFollows(name, info):
 		case info.IsDir():
 			f.addFolder(ctx, name)
 		case info.Mode().IsRegular():
 			base, _ := doublestar.SplitPattern(filepath.ToSlash(glob))
-			isFixture := f.isFixture(paths.Absolute(f.workDir, base), name)
+			isFixture := f.isFixture(f.absolute(base), name)
 			f.addFile(File{Name: name, Root: f.rootOf(name), IsFixture: isFixture})
 		}
 	}
@@ -202,7 +203,7 @@ func (f *finder) globFollows(name string, target fs.FileInfo) bool {
 	if own, err := os.Lstat(name); err != nil || own.Mode()&fs.ModeSymlink == 0 {
 		return true
 	}
-	top := cmp.Or(f.gitRoot(filepath.Dir(paths.Absolute(f.workDir, name))), f.folderOf(name))
+	top := cmp.Or(f.gitRoot(filepath.Dir(f.absolute(name))), f.folderOf(name))
 	return f.staysWithin(top, name) && !target.IsDir()
 }
 
@@ -216,7 +217,7 @@ func (f *finder) addFile(file File) {
 
 // folderOf returns the input folder of a file that was not found in one.
 func (f *finder) folderOf(name string) string {
-	if dir := filepath.Dir(paths.Absolute(f.workDir, name)); !paths.IsWithin(f.workDir, dir) {
+	if dir := filepath.Dir(f.absolute(name)); !paths.IsWithin(f.workDir, dir) {
 		return dir
 	}
 	return f.workDir
@@ -224,13 +225,13 @@ func (f *finder) folderOf(name string) string {
 
 // rootOf returns what "/" means for a file that was not found in a folder.
 func (f *finder) rootOf(name string) string {
-	return f.rootFor(filepath.Dir(paths.Absolute(f.workDir, name)), f.folderOf(name))
+	return f.rootFor(filepath.Dir(f.absolute(name)), f.folderOf(name))
 }
 
 // rootFor returns what "/" means for the files in dir, which is under folder.
 func (f *finder) rootFor(dir, folder string) string {
 	if f.opts.Root != "" {
-		return paths.Absolute(f.workDir, f.opts.Root)
+		return f.absolute(f.opts.Root)
 	}
 	return cmp.Or(f.siteRoot(dir, folder), f.gitRoot(dir), folder)
 }

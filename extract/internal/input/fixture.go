@@ -2,47 +2,88 @@ package input
 
 import (
 	"bytes"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/fixture"
-	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // isFixture goes by the way from an input folder, which is absolute, to a file. Outside a checkout,
 // that is all the user's own data.
 func (f *finder) isFixture(folder, name string) bool {
-	if f.gitRoot(folder) == "" {
-		return false
-	}
-	name = paths.Absolute(f.workDir, name)
-	if filepath.Dir(name) == folder {
+	name = f.absolute(name)
+	if f.opts.Site || f.gitRoot(folder) == "" || filepath.Dir(name) == folder {
 		return false
 	}
 	below, err := filepath.Rel(folder, name)
-	return err == nil && fixture.Is(filepath.ToSlash(below)) && !isTestSplit(name) || isSavedPage(name)
+	if err != nil {
+		return false
+	}
+	for dir, evidence := range fixture.Folders(filepath.ToSlash(below)) {
+		if f.holdsFixtures(filepath.Join(folder, dir), evidence) {
+			return true
+		}
+	}
+	return isSavedPage(name)
 }
 
-// isTestSplit reports whether a file is in the "test" part of a data set, which stands beside "train".
-func isTestSplit(name string) bool {
-	dataSet, _, isInTest := strings.Cut(filepath.ToSlash(name), "/test/")
-	return isInTest && isFolder(dataSet+"/train")
+// holdsFixtures looks for the evidence that a folder's name calls for.
+func (f *finder) holdsFixtures(dir string, needed fixture.Evidence) bool {
+	own, parent := f.listing(dir), f.listing(filepath.Dir(dir))
+	isSiteSection := own.hasIndexPage && parent.hasIndexPage
+	isDataSplit := filepath.Base(dir) == "test" && parent.hasTrainingSet
+	switch {
+	case needed == fixture.NameAlone:
+		return true
+	case isSiteSection || isDataSplit:
+		return false
+	case needed == fixture.CodeNearby:
+		return own.hasCode || parent.hasCode
+	}
+	return parent.hasTestCode
+}
+
+// A listing says what is directly in a folder.
+type listing struct {
+	// hasCode counts a manifest too.
+	hasCode, hasTestCode         bool
+	hasIndexPage, hasTrainingSet bool
+}
+
+var testCodeName = lazyregexp.New(`(?i)(?:^|[._-])(?:tests?|spec)[._-]`)
+
+// listing takes an absolute path.
+func (f *finder) listing(dir string) listing {
+	result, known := f.listings[dir]
+	if known {
+		return result
+	}
+	entries, _ := os.ReadDir(dir) // The walk says so if it cannot be read.
+	for _, entry := range entries {
+		name := entry.Name()
+		if entry.IsDir() {
+			result.hasTrainingSet = result.hasTrainingSet || name == "train"
+			continue
+		}
+		category := document.CategoryOf(name)
+		isManifest := category == document.Settings && strings.Index(name, ".") > 0
+		result.hasCode = result.hasCode || category == document.Code || isManifest
+		result.hasTestCode = result.hasTestCode || category == document.Code && testCodeName().MatchString(name)
+		result.hasIndexPage = result.hasIndexPage || name == "index.html"
+	}
+	f.listings[dir] = result
+	return result
 }
 
 // isSavedPage looks for the folder and the comment that a browser leaves with a page that it saves.
 func isSavedPage(name string) bool {
-	const headBytes = 512
 	if document.FormatOf(name) != document.HTML || !isFolder(strings.TrimSuffix(name, filepath.Ext(name))+"_files") {
 		return false
 	}
-	file, err := os.Open(name)
-	if err != nil {
-		return false // Whoever reads it for its links says so.
-	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, headBytes))
-	return bytes.Contains(head, []byte("<!-- saved from url="))
+	const commentReach = 512
+	head, _ := headOf(name) // Whoever reads it for its links says what is wrong.
+	return bytes.Contains(head[:min(len(head), commentReach)], []byte("<!-- saved from url="))
 }

@@ -2,14 +2,14 @@ package input
 
 import (
 	"bufio"
-	"bytes"
 	"io"
+
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // withLineFeeds reads a file whose lines all end in CR as if they ended in LF.
-// Among LFs a lone CR is left alone, so that lines count as they do in git.
 func withLineFeeds(r *bufio.Reader, head []byte) *bufio.Reader {
-	if first := bytes.IndexByte(head, '\r'); first < 0 || first == len(head)-1 || bytes.IndexByte(head, '\n') >= 0 {
+	if !textio.EndsLinesWithCR(head) {
 		return r
 	}
 	return bufio.NewReaderSize(carriageReturns{r}, bufferBytes)

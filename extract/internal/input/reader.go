@@ -16,9 +16,8 @@ import (
 const (
 	// MaxPieceBytes limits what is held at once: a document that is parsed whole, or one line.
 	MaxPieceBytes = 64 << 20
-	// headBytes is how much is looked at to tell what kind of file this is.
-	headBytes   = 8 << 10
-	bufferBytes = 64 << 10
+	headBytes     = textio.HeadBytes
+	bufferBytes   = 64 << 10
 )
 
 // ErrTooLarge is wrapped by the error for a document or a line past the size limit.
@@ -87,6 +86,12 @@ func refill(buffer *bufio.Reader, source io.Reader) *bufio.Reader {
 	}
 	buffer.Reset(source)
 	return buffer
+}
+
+// Buffered returns more of the start of the text than Head has, until something is read. Head is then no longer valid.
+func (r *Reader) Buffered() []byte {
+	text, _ := r.text.Peek(bufferBytes) // An error comes again when the text before it has been read.
+	return text
 }
 
 func (r *Reader) Read(p []byte) (int, error) { return r.text.Read(p) }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/git"
 	"github.com/linkvet/linkvet/internal/ignore"
 	"github.com/linkvet/linkvet/internal/paths"
@@ -31,7 +32,7 @@ type walk struct {
 }
 
 func (f *finder) addFolder(ctx context.Context, name string) {
-	w := walk{finder: f, folder: paths.Absolute(f.workDir, name)}
+	w := walk{finder: f, folder: f.absolute(name)}
 	w.top = cmp.Or(f.gitRoot(w.folder), w.folder)
 	w.ignored = ignore.New(w.top, f.opts.Warn)
 	relative, _ := filepath.Rel(w.top, w.folder) // The top is the folder, or above it.
@@ -54,22 +55,25 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 	if err != nil {
 		w.errs = append(w.errs, Error(dir, err))
 	}
-	root := w.rootFor(paths.Absolute(w.workDir, dir), w.folder)
+	root := w.rootFor(w.absolute(dir), w.folder)
 	for _, entry := range entries {
 		name, below := filepath.Join(dir, entry.Name()), path.Join(relative, entry.Name())
 		switch {
 		case ctx.Err() != nil:
 			return
-		case entry.Name() == ".git" || w.isNotTheProjects(below, entry.IsDir()) || matchAny(w.opts.Exclude, name):
+		case entry.Name() == ".git" || matchAny(w.opts.Exclude, name):
+		case w.isNotTheProjects(below, entry.IsDir()):
+			w.skip(name, entry, SkipIgnored)
 		case entry.IsDir() && w.gitRoot(w.folder) != "" && isLinkedWorktree(name):
+			w.skip(name, entry, SkipCopy)
 		case entry.IsDir():
 			w.list(ctx, name, below)
-		case w.wants(name):
-			w.addEntry(name, root, entry)
 		case entry.Type()&fs.ModeSymlink != 0 && isFolder(name):
-			w.staysWithin(w.top, name) // It is not followed in either case.
-		case w.opts.IsData(name):
-			w.unwanted = append(w.unwanted, filepath.ToSlash(name))
+			if w.staysWithin(w.top, name) && !paths.IsWithin(paths.Real(w.folder), paths.Real(w.absolute(name))) {
+				w.skipped[filepath.ToSlash(name)+"/"] = SkipSymlink
+			}
+		default:
+			w.addEntry(name, root, entry)
 		}
 	}
 }
@@ -106,12 +110,24 @@ func isFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (w *walk) wants(name string) bool {
-	return matchAny(w.opts.Include, name) || w.opts.IsDefault(name)
+func (w *walk) skip(name string, entry fs.DirEntry, reason SkipReason) {
+	name = filepath.ToSlash(name)
+	if entry.IsDir() {
+		name += "/"
+	}
+	w.skipped[name] = reason
 }
 
 func (w *walk) addEntry(name, root string, entry fs.DirEntry) {
-	if entry.Type().IsRegular() || entry.Type()&fs.ModeSymlink != 0 && w.follows(name) {
+	isLink := entry.Type()&fs.ModeSymlink != 0
+	// Nothing outside the top is opened, even to see what it is.
+	isUnknown := document.CategoryOf(entry.Name()) == document.Unknown
+	if !entry.Type().IsRegular() && !isLink || isLink && isUnknown && !w.follows(name) {
+		return
+	}
+	if reason := w.whyNotRead(name); reason != "" {
+		w.skip(name, entry, reason)
+	} else if !isLink || isUnknown || w.follows(name) {
 		w.addFile(File{Name: name, Root: root, IsFixture: w.isFixture(w.folder, name)})
 	}
 }
@@ -119,21 +135,21 @@ func (w *walk) addEntry(name, root string, entry fs.DirEntry) {
 // follows reports whether to read a file through a symbolic link. A target
 // that the walk finds anyway is read there, where its relative links hold.
 func (w *walk) follows(name string) bool {
-	target, err := filepath.EvalSymlinks(paths.Absolute(w.workDir, name))
+	target, err := filepath.EvalSymlinks(w.absolute(name))
 	if err != nil {
-		w.opts.OnBadLink(filepath.ToSlash(name), leadsNowhere)
+		w.opts.OnSkip(filepath.ToSlash(name), SkipSymlink, leadsNowhere)
 		return false
 	}
 	info, err := os.Stat(target)
 	return w.staysWithin(w.top, name) && err == nil && info.Mode().IsRegular() &&
-		(!paths.IsWithin(paths.Real(w.folder), target) || !w.wants(target))
+		(!paths.IsWithin(paths.Real(w.folder), target) || w.whyNotRead(target) != "")
 }
 
 // staysWithin warns of a symbolic link that does not.
 func (f *finder) staysWithin(top, link string) bool {
-	stays := paths.IsWithin(paths.Real(top), paths.Real(paths.Absolute(f.workDir, link)))
+	stays := paths.IsWithin(paths.Real(top), paths.Real(f.absolute(link)))
 	if !stays {
-		f.opts.OnBadLink(filepath.ToSlash(link), leavesRoot)
+		f.opts.OnSkip(filepath.ToSlash(link), SkipSymlink, leavesRoot)
 	}
 	return stays
 }

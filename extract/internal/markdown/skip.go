@@ -100,14 +100,14 @@ func (sk *skipper) linklessUntil(start int) int {
 // stretch looks at the blocks from first up to the next line that is sure to
 // start afresh: a fence at the margin, or text at the margin after a blank line.
 func (sk *skipper) stretch(first scan.Span) (end int, linkless bool) {
-	if fence := sk.fenceOpening(first); fence != nil {
-		end = sk.fenceEnd(first, fence)
+	if fence := fenceOpening(sk.Text, first); fence != nil {
+		end, _ = fenceEnd(sk.Text, first, fence)
 		return end, !bytes.Contains(sk.Text[first.Start:end], []byte("://")) && !mdparser.OpensProseFence(sk.Slice(first))
 	}
 	line, afterBlank := first, false
 	for ; line.Start < line.End; line = sk.LineAt(line.End) {
 		content := sk.Skip(line.Start, line.End, isBlank)
-		if line != first && content == line.Start && (afterBlank || sk.fenceOpening(line) != nil) {
+		if line != first && content == line.Start && (afterBlank || fenceOpening(sk.Text, line) != nil) {
 			break
 		}
 		afterBlank = content == line.End
@@ -140,32 +140,6 @@ func (sk *skipper) mayHaveLinks(at scan.Span) bool {
 	sk.Reset(sk.Text)
 	sk.ScanText(at, scan.Style{Prose: true})
 	return len(sk.Hits) > 0
-}
-
-// fenceOpening returns the backticks or tildes with which a line opens a fence at the margin, or nil.
-func (sk *skipper) fenceOpening(line scan.Span) []byte {
-	if !sk.HasAt(line.Start, "```") && !sk.HasAt(line.Start, "~~~") {
-		return nil
-	}
-	mark := sk.Text[line.Start]
-	end := sk.Skip(line.Start, line.End, func(c byte) bool { return c == mark })
-	if mark == '`' && bytes.IndexByte(sk.Text[end:line.End], '`') >= 0 {
-		return nil
-	}
-	return sk.Text[line.Start:end]
-}
-
-// fenceEnd returns the end of the line that closes the fence, or of the text.
-func (sk *skipper) fenceEnd(opening scan.Span, fence []byte) int {
-	const maxIndent = 3
-	for line := sk.LineAt(opening.End); line.Start < line.End; line = sk.LineAt(line.End) {
-		start := sk.Skip(line.Start, min(line.Start+maxIndent, line.End), func(c byte) bool { return c == ' ' })
-		end := sk.Skip(start, line.End, func(c byte) bool { return c == fence[0] })
-		if end-start >= len(fence) && sk.Skip(end, line.End, isBlank) == line.End {
-			return line.End
-		}
-	}
-	return len(sk.Text)
 }
 
 // isBlank is Markdown's white space, which has no form feed.

@@ -4,12 +4,14 @@ package origin
 import (
 	"bytes"
 	"cmp"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/secret"
 )
 
 // A header lies within this much of a text's start. A site's menus come before GitHub's banner.
@@ -25,6 +27,8 @@ type Header struct {
 	// IsThread means that the page is one on which GitHub links references.
 	IsThread bool
 	Archive  ghlink.Archive
+	// Title and Number are those of a thread whose repository is not named, if the page was public.
+	Title, Number string
 }
 
 var (
@@ -38,8 +42,16 @@ var (
 )
 
 // Of reads the start of a text. Its header is the lines of the form "Name: value", and one title.
-func Of(text []byte) (h Header) {
-	text = text[:min(len(text), headerBytes)]
+func Of(text []byte) Header {
+	h := headerOf(text[:min(len(text), headerBytes)])
+	if h.Repo == "" && asksToSignUp(text) {
+		h.Title, h.Number = threadTitle(text[:min(len(text), headerBytes)])
+		h.IsThread = h.Title != ""
+	}
+	return h
+}
+
+func headerOf(text []byte) (h Header) {
 	if bytes.Contains(text, []byte("It is now read-only")) {
 		h.Archive = bannerIn(text)
 	}
@@ -59,7 +71,62 @@ func Of(text []byte) (h Header) {
 			break
 		}
 	}
+	h.Repo = exportedRepo(text)
+	h.IsThread = h.Repo != ""
 	return h
+}
+
+var linkedHeading = lazyregexp.New(`^#+ [^\[]{0,20}\[([^\]]*)\]\((https://github\.com/[^\s)]+)\)`)
+
+// exportedRepo knows a thread that was exported as Markdown by one of its first two headings, which links to
+// the thread by its number.
+func exportedRepo(text []byte) string {
+	headings := 0
+	for line := range bytes.Lines(text) {
+		if !bytes.HasPrefix(line, []byte("#")) {
+			continue
+		}
+		if match := linkedHeading().FindSubmatch(line); match != nil {
+			thread, _ := ghlink.Parse(string(match[2]))
+			if thread.Kind == ghlink.Issue && bytes.Contains(match[1], []byte(thread.Path[0])) {
+				return thread.Repo
+			}
+		}
+		if headings++; headings == 2 {
+			break
+		}
+	}
+	return ""
+}
+
+var (
+	// signUp matches what GitHub says to a visitor who is not signed in, and who can so see only public threads.
+	signUp = lazyregexp.New(`(?m)^[\[ ]*(?:Sign up for free(?:\]\(\S+\))?[\s*]+to (?:join|subscribe to) this conversation on GitHub|` +
+		`\**Have a question about this project\?\** Sign up for a free GitHub account)`)
+	titleLine = lazyregexp.New(`(?m)^(?:# )?(\S[^\n]{0,255}?) \\?#(\d{1,7})[ \r]*$`)
+)
+
+func asksToSignUp(text []byte) bool {
+	return bytes.Contains(text, []byte("Sign up for ")) && signUp().Match(text)
+}
+
+// threadTitle returns the first line that ends in a number, as the heading of a thread's page does.
+func threadTitle(text []byte) (title, number string) {
+	const fewestTitleWords = 2
+	match := titleLine().FindSubmatch(text)
+	if match == nil {
+		return "", ""
+	}
+	// A search cannot quote a quote, so the longest part between them stands for the title.
+	for part := range strings.SplitSeq(string(match[1]), `"`) {
+		if part = strings.TrimSpace(part); len(part) > len(title) {
+			title = part
+		}
+	}
+	if len(strings.Fields(title)) < fewestTitleWords || secret.MaskProse(title) != title {
+		return "", ""
+	}
+	return title, string(match[2])
 }
 
 // cutField reads "URL: …", also in front matter, in bold, or in WARC's spelling. Any other line has no name.

@@ -16,7 +16,7 @@ import (
 
 // urlPattern is far too slow for whole files, so it is only shown single tokens.
 var urlPattern = sync.OnceValue(func() *regexp.Regexp {
-	pattern, err := xurls.StrictMatchingScheme(`^(?:https?://|www\.|(?:gist\.)?github\.)`)
+	pattern, err := xurls.StrictMatchingScheme(`^(?:https?://|[wW]{3}\.|(?:gist\.)?github\.)`)
 	if err != nil {
 		panic(err)
 	}
@@ -67,7 +67,7 @@ func (m *addressMatcher) withScheme(colon, limit int) (Hit, bool) {
 	return Hit{}, false
 }
 
-var wwwHost = lazyregexp.New(`^www\.(?:[\pL\pN-]+\.)+\pL{2,}`)
+var wwwHost = lazyregexp.New(`^(?i:www)\.(?:[\pL\pN-]+\.)+\pL{2,}`)
 
 const maxHostBytes = 253
 
@@ -99,12 +99,17 @@ func (m *addressMatcher) schemeless(dot, limit int) (Hit, bool) {
 	return found, ok
 }
 
+// endsWWW allows for the capital at the start of a sentence.
+func (t Text) endsWWW(end int) bool {
+	return t.HasBefore(end, "www") || t.HasBefore(end, "Www") || t.HasBefore(end, "WWW")
+}
+
 // knownHost matches a name that is a host's even with no scheme before it, unlike main.rs.
 func (m *addressMatcher) knownHost(dot int) (Span, bool) {
 	if !ascii.IsAlphanumeric(m.ByteAt(dot + 1)) {
 		return Span{}, false
 	}
-	if start := dot - len("www"); m.HasAt(start, "www") {
+	if start := dot - len("www"); m.endsWWW(dot) {
 		size := len(wwwHost().Find(m.After(start, maxHostBytes)))
 		return Span{start, start + size}, size > 0
 	}
@@ -150,9 +155,11 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 		target = DecodeEntities(target)
 	}
 	next, size := utf8.DecodeRune(m.Text[tok.End:])
-	return Hit{
-		Span: Span{start, end}, Target: target, Truncated: tok.tooLong, Garbled: next == utf8.RuneError && size > 0,
-	}, true
+	found := Hit{Span: Span{start, end}, Target: target, Truncated: tok.tooLong, Garbled: next == utf8.RuneError && size > 0}
+	if end < tok.End && ascii.IsOneOf(m.Text[end], "?!.") && strings.Contains(target, "#") {
+		found.AnchorEnd = m.Text[end]
+	}
+	return found, true
 }
 
 // bracedEscape matches BibTeX's {\_}.

@@ -89,3 +89,11 @@ func TestMistypedSchemeHasARow(t *testing.T) {
 		{"slashes", "[a](https:/a.org/x) [b](http:a.org) [c](https:)", "https:/a.org/x | http:a.org"},
 	})
 }
+
+func TestMarkupAfterAnAddressIsNoPartOfIt(t *testing.T) {
+	extracttest.Run(t, "a.adoc", extract.Options{}, extracttest.Cases{
+		{"entity", "https://a.org/x&reg; https://a.org/y&hellip;", "https://a.org/x | https://a.org/y"},
+		{"attribute", "https://a.org/x{nbsp}-- https://a.org/{version}/y", "https://a.org/x | https://a.org/{version}/y"},
+		{"capital", "Www.a.org has it", "Www.a.org -> https://Www.a.org"},
+	})
+}

@@ -26,6 +26,8 @@ type Hit struct {
 	// Fenced marks a full address in the code of plain text, which is checked all the same.
 	Fenced   bool
 	NoFollow bool
+	// AnchorEnd is the punctuation that was left off the anchor of a bare address, or 0.
+	AnchorEnd byte
 	// InHTML marks a link in the raw HTML of a Markdown document.
 	InHTML bool
 }

@@ -29,13 +29,27 @@ var (
 )
 
 func (m referenceMatcher) isOrdinal(found Hit) bool {
-	word, _ := m.wordBefore(found.Start, " ")
+	word, start := m.wordBefore(found.Start, " ")
+	// A title may end in "command line" and its number.
+	if (word == "line" || word == "lines") && m.isLineNumber(found, start) {
+		return true
+	}
 	if len(found.Target) > len("99") {
 		return seriesWords[word] && len(found.Target) <= len("9999")
 	}
 	isLabel := m.HasAt(found.End, ":")
 	inSentence := len(found.Target) == 1 && m.HasAt(found.End, " ") && len(m.lineAfter(found.End, clueBytes)) > 0
 	return seriesWords[word] || countedWords[word] || thingWords[word] && (isLabel || inSentence)
+}
+
+// lineWords lead up to a line's number.
+var lineWords = words.Of("on in at see from to of and")
+
+// isLineNumber is given the start of the word "line" before the number.
+func (m referenceMatcher) isLineNumber(found Hit, wordStart int) bool {
+	earlier, _ := m.wordBefore(wordStart, " ")
+	goesOn := m.HasAt(found.End, " ") && len(m.lineAfter(found.End, clueBytes)) > 0
+	return lineWords[earlier] || earlier == "" || goesOn && earlier != "command"
 }
 
 // outputTail matches what follows a number in the output of programs.

@@ -24,7 +24,7 @@ func (m referenceMatcher) issueReference(hash int) (Hit, bool) {
 		found.Start, found.Repo = repo.Start, string(m.Slice(repo))
 		return found, true
 	}
-	glued := ascii.IsWord(m.ByteAt(hash-1)) || ascii.IsOneOf(m.ByteAt(hash-1), `&/#\$=`) || m.HasBefore(hash, "](")
+	glued := m.wordEndsAt(hash) || ascii.IsOneOf(m.ByteAt(hash-1), `&/#\$=`) || m.HasBefore(hash, "](")
 	return found, (!glued || m.isGluedOnPurpose(hash)) &&
 		len(found.Target) <= maxBareIssueDigits && !m.isOtherNumber(found)
 }
@@ -34,13 +34,29 @@ func (m referenceMatcher) isGluedOnPurpose(hash int) bool {
 	return gluedPrefix().Match(m.Before(hash, clueBytes/3))
 }
 
-var gluedPrefix = lazyregexp.New(`(?i)(?:^|[\s(\[])(?:pr|issue|(?:#\d+/)+)$`)
+var gluedPrefix = lazyregexp.New(`(?i)(?:^|[\s(\[*_])(?:pr|issue|(?:(?:#|gh-)\d+/)+)$`)
+
+// wordEndsAt reports whether a word comes right before offset. Underscores alone open an emphasis.
+func (m referenceMatcher) wordEndsAt(offset int) bool {
+	return ascii.IsAlphanumeric(m.ByteAt(m.SkipBack(offset, offset-len("___"), isUnderscore) - 1))
+}
+
+// wordStartsAt reports whether a word goes on at offset. Underscores alone close an emphasis.
+func (m referenceMatcher) wordStartsAt(offset int) bool {
+	return ascii.IsWord(m.ByteAt(m.Skip(offset, min(len(m.Text), offset+len("___")), isUnderscore)))
+}
+
+func isUnderscore(c byte) bool { return c == '_' }
+
+// ghPrefix matches what may join GH-12 without making it part of a name: another reference, or "pre-".
+var ghPrefix = lazyregexp.New(`(?i)(?:^|[\s(\[*_])(?:(?:(?:gh-|#)\d+[/-])+|pre-|post-)$`)
 
 // ghReference matches GH-12 around its first digit.
 func (m referenceMatcher) ghReference(digit int) (Hit, bool) {
 	start := digit - len("GH-")
 	number, ok := m.issueNumber(digit)
-	if c := m.ByteAt(start - 1); !ok || ascii.IsWord(c) || ascii.IsOneOf(c, "/-.") {
+	inName := ascii.IsOneOf(m.ByteAt(start-1), "/-.") && !ghPrefix().Match(m.Before(start, clueBytes/3))
+	if !ok || m.wordEndsAt(start) || inName {
 		return Hit{}, false
 	}
 	return Hit{Span: Span{start, number.End}, Form: IssueRef, Target: string(m.Slice(number))}, true
@@ -49,7 +65,7 @@ func (m referenceMatcher) ghReference(digit int) (Hit, bool) {
 func (m referenceMatcher) issueNumber(start int) (Span, bool) {
 	end := m.Skip(start, len(m.Text), ascii.IsDigit)
 	next, afterNext := m.ByteAt(end), m.ByteAt(end+1)
-	runsOn := ascii.IsWord(next) || next == '#' || next == '.' && ascii.IsDigit(afterNext)
+	runsOn := m.wordStartsAt(end) || next == '#' || next == '.' && ascii.IsDigit(afterNext)
 	return Span{start, end}, end > start && m.Text[start] != '0' && !runsOn
 }
 

@@ -114,7 +114,7 @@ func (t Text) nextTrigger(start, limit int) int {
 				return i
 			}
 		case '.':
-			if t.HasBefore(i, "www") || next == 'g' || next == 'c' {
+			if t.endsWWW(i) || next == 'g' || next == 'c' {
 				return i
 			}
 		case '#', '@':
@@ -141,7 +141,10 @@ func matchAt(addresses *addressMatcher, offset, limit int) (Hit, bool) {
 	case '.':
 		return addresses.schemeless(offset, limit)
 	case '#':
-		return references.issueReference(offset)
+		if found, ok := references.issueReference(offset); ok {
+			return found, true
+		}
+		return references.numberedCommit(offset)
 	case '@':
 		return references.commitReference(offset)
 	default:

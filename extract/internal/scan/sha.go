@@ -43,7 +43,7 @@ var (
 var kernelRelease = lazyregexp.New(`^\w+ \d+\.\d+\.\d`)
 
 // clueSeparators may stand between a word and the value that it names.
-const clueSeparators = " \t\r\n:=`*\"'([-|"
+const clueSeparators = " \t\r\n:=`*\"'([-|>"
 
 // ClueBefore reads the words before the hex string at offset.
 func (t Text) ClueBefore(offset int) Clue {
@@ -65,7 +65,7 @@ func (t Text) ClueBefore(offset int) Clue {
 		return NamesOther // a container's name, in uname
 	case fittingWords[word]:
 		return FitsCommit
-	case bytes.IndexByte(t[start:offset], '\n') >= 0:
+	case bytes.IndexByte(t[start:offset], '\n') >= 0 && !t.HasAt(start+len(word), ":"):
 		return NoClue
 	case otherWords[word] || strings.HasSuffix(word, "_id") || t.HasAt(start+len(word)-len("Id"), "Id"):
 		return NamesOther
@@ -92,6 +92,15 @@ func (m referenceMatcher) commitReference(sign int) (Hit, bool) {
 		return found, true
 	}
 	return found, isRemote || m.followsBranch(sha)
+}
+
+// numberedCommit matches the SHA in "commit #1a2b3c4".
+func (m referenceMatcher) numberedCommit(hash int) (Hit, bool) {
+	sha, ok := m.sha(hash + 1)
+	if !ok || m.ClueBefore(hash) != NamesCommit || ascii.IsWord(m.ByteAt(hash-1)) {
+		return Hit{}, false
+	}
+	return Hit{Span: sha, Form: CommitRef, Target: string(m.Slice(sha))}, true
 }
 
 // branchName also matches a repository without its owner, but not Java's com.acme.Type@1b6d3586.
@@ -124,7 +133,7 @@ func isAccident(digits []byte) bool {
 func (m referenceMatcher) bareSHA(digit int) (Hit, bool) {
 	start := m.SkipBack(digit, digit-ghlink.MaxSHADigits, ascii.IsLowerHex)
 	sha, ok := m.sha(start)
-	if !ok || ascii.IsWord(m.ByteAt(start-1)) || !m.isCommit(sha) {
+	if !ok || m.wordEndsAt(start) || !m.isCommit(sha) {
 		return Hit{}, false
 	}
 	return Hit{Span: sha, Form: CommitRef, Target: string(m.Slice(sha))}, true
@@ -210,6 +219,6 @@ var dockerLayer = lazyregexp.New(
 func (m referenceMatcher) sha(start int) (Span, bool) {
 	end := m.Skip(start, min(len(m.Text), start+ghlink.MaxSHADigits), ascii.IsLowerHex)
 	next := m.ByteAt(end)
-	runsOn := ascii.IsWord(next) || ascii.IsOneOf(next, "-./@=$") && ascii.IsAlphanumeric(m.ByteAt(end+1))
+	runsOn := m.wordStartsAt(end) || ascii.IsOneOf(next, "-./@=$") && ascii.IsAlphanumeric(m.ByteAt(end+1))
 	return Span{start, end}, end-start >= ghlink.MinSHADigits && !runsOn
 }

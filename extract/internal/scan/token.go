@@ -46,7 +46,7 @@ func (t *tokenizer) token(start, limit int) token {
 			tok.End++
 			continue
 		}
-		if c == '{' && jiraMacro().Match(t.After(i, maxTemplateBytes)) {
+		if c == '{' && t.isDelimitingMacro(i) {
 			return tok
 		}
 		if n := t.templateAt(i); n > 0 {
@@ -134,7 +134,7 @@ func (t *tokenizer) startsAddress(i int) bool { return t.HasAt(i, "https://") ||
 
 // isDelimitingEntity reports whether a character reference at i stands for what ends an address.
 func (t *tokenizer) isDelimitingEntity(i int) bool {
-	const longestName = len("#x0201D")
+	const longestName = len("rightarrow")
 	end := t.Skip(i+1, min(len(t.Text), i+1+longestName), func(c byte) bool { return ascii.IsAlphanumeric(c) || c == '#' })
 	if t.ByteAt(end) != ';' {
 		return false
@@ -143,7 +143,8 @@ func (t *tokenizer) isDelimitingEntity(i int) bool {
 	if r == '\'' || r == '’' {
 		return !ascii.IsLetter(t.ByteAt(end + 1))
 	}
-	return r == '<' || r == '>' || r == '"' || endsAddress(r)
+	isSign := r >= utf8.RuneSelf && (unicode.IsSymbol(r) || unicode.IsPunct(r))
+	return r == '<' || r == '>' || r == '"' || isSign || endsAddress(r)
 }
 
 func endsAddress(r rune) bool {
@@ -164,8 +165,16 @@ func (t *tokenizer) opensLabel(bracket int, inQuery bool) bool {
 var (
 	templateHole = lazyregexp.New(`^(?:\{\{.*?\}\}|\{%.*?%\}|\$\{[^}\n]*\}|<[A-Za-z][\w -]*>)`)
 	jiraMacro    = lazyregexp.New(`^\{(?:quote|code|noformat|color|panel)\}(?:\s|$)`)
-	layoutTag    = lazyregexp.New(`^<(?i:a|b|br|div|em|hr|i|img|li|p|span|strong|sup|td|tr)[ >]`)
+	// adocCharacter matches the attributes that AsciiDoc has for spaces and punctuation.
+	adocCharacter = lazyregexp.New(`^\{(?:nbsp|zwsp|sp|wj|empty|blank|[lr][sd]quo|apos|quot|lt|gt|deg|startsb|endsb)\}`)
+	layoutTag     = lazyregexp.New(`^<(?i:a|b|br|div|em|hr|i|img|li|p|span|strong|sup|td|tr)[ >]`)
 )
+
+// isDelimitingMacro reports whether the brace at i opens markup that stands after an address, and no hole in it.
+func (t *tokenizer) isDelimitingMacro(i int) bool {
+	ahead := t.After(i, maxTemplateBytes)
+	return jiraMacro().Match(ahead) || t.style.Macros && adocCharacter().Match(ahead)
+}
 
 // templateAt returns the length of the template hole at i, or 0.
 func (t *tokenizer) templateAt(i int) int {

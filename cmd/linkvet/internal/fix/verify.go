@@ -17,7 +17,7 @@ type reading struct {
 }
 
 func (p Patch) linksIn(content []byte) (links []extract.Link) {
-	opts := extract.Options{Flawed: true, TextFields: p.textFields}
+	opts := extract.Options{Flawed: true, Repeats: true, TextFields: p.textFields}
 	for link, err := range extract.Read(bytes.NewReader(content), p.Name, opts) {
 		if err == nil {
 			links = append(links, link)

@@ -124,9 +124,10 @@ func (r *Reports) Abandon() { r.stopFlushing() }
 
 // An Ending holds the members of a [report.Report] that are known only when the run is over.
 type Ending struct {
-	Files, PassedOver int
-	Fingerprint       string
-	Problems          []string
+	Files       int
+	PassedOver  report.PassedOver
+	Fingerprint string
+	Problems    []string
 }
 
 // Finish ends every report. The files come first, since standard output may block.
@@ -147,6 +148,9 @@ func (r *Reports) Finish(end Ending) error {
 		errs = append(errs, r.appendStepSummary(end))
 	}
 	errs = append(errs, r.stdout.finish(end))
+	if format := r.outputs.stdout.format; format != report.Text && format != report.Markdown && end.PassedOver.Files > 0 {
+		r.outputs.console.Say(end.PassedOver.String())
+	}
 	r.outputs.console.Errors(end.Problems)
 	return errors.Join(append(errs, r.outputs.stdout.failure())...)
 }

@@ -1,0 +1,174 @@
+package data
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/extract/internal/words"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/ghlink"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+)
+
+// This file tells the addresses that an exporter made from those that people gave. A field's name is
+// not enough, as "url" is a post's own address in one dump and the page that it cites in another. So
+// the record must show which site it was exported from, by an address that holds an object's own id.
+
+// traits are what the words of a field's name say about its values.
+type traits struct {
+	// isBody and isMessage mark the texts of a thread on GitHub, and isPostText that of a post anywhere.
+	isBody, isMessage, isPostText bool
+	// isIdentifier marks an id or the like, and isAccount one that names a user.
+	isIdentifier, isAccount bool
+	// isAddress marks a name such as html_url, and isPicture one such as thumbnail or embed.
+	isAddress, isPicture bool
+	// isOwnAddress marks the names under which GitHub gives an object's address.
+	isOwnAddress bool
+	// isMachineMade marks an address that nobody writes, such as that of an avatar or a schema.
+	isMachineMade bool
+	// isRendering marks a name such as body_html.
+	isRendering bool
+}
+
+var (
+	postTextWords   = words.Of("body message text selftext content raw cooked markdown")
+	identifierWords = words.Of("id iid uuid guid number key sha oid slug")
+	accountWords    = words.Of("login username acct handle")
+	addressWords    = words.Of("url uri href link self permalink id")
+	pictureWords    = words.Of("image images img thumb thumbnail thumbnails preview header banner logo emoji emojis embed embeds oembed")
+	avatarWords     = words.Of("avatar avatars gravatar icon icons favicon")
+
+	ownAddressKeys = []string{"htmlurl", "url", "issueurl", "pullrequesturl", "repositoryurl"}
+	wordInKey      = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
+)
+
+func wordsOf(key string) []string {
+	all := wordInKey().FindAllString(key, -1)
+	for i := range all {
+		all[i] = strings.ToLower(all[i])
+	}
+	return all
+}
+
+func traitsOf(name string) traits {
+	dot := strings.LastIndexByte(name, '.')
+	key, outerWords := name[dot+1:], wordsOf(name[:dot+1])
+	keyWords := wordsOf(key)
+	var first, last, lastOuter string
+	if len(keyWords) > 0 {
+		first = keyWords[0]
+		last = keyWords[len(keyWords)-1]
+	}
+	if len(outerWords) > 0 {
+		lastOuter = outerWords[len(outerWords)-1]
+	}
+	mentions := func(set words.Set) bool {
+		return slices.ContainsFunc(slices.Concat(outerWords, keyWords), func(word string) bool { return set[word] })
+	}
+	isKeyword := strings.HasPrefix(key, "$") || strings.HasPrefix(key, "@") // as in JSON Schema and JSON-LD
+	isProfilePicture := mentions(pictureWords) && (first == "profile" || lastOuter == "profile")
+	return traits{
+		isBody:        strings.EqualFold(key, "body"),
+		isMessage:     strings.EqualFold(key, "message"),
+		isPostText:    postTextWords[first],
+		isIdentifier:  identifierWords[last] || accountWords[last],
+		isAccount:     accountWords[last],
+		isAddress:     addressWords[last] || addressWords[first] || lastOuter == "urls" || lastOuter == "links",
+		isOwnAddress:  slices.ContainsFunc(ownAddressKeys, func(plain string) bool { return isSpelling(key, plain) }),
+		isPicture:     mentions(pictureWords),
+		isMachineMade: mentions(avatarWords) || isProfilePicture || isKeyword,
+		isRendering:   last == "html",
+	}
+}
+
+// isLoneAddress reports whether a value is an address and nothing else.
+func isLoneAddress(value []byte) bool {
+	hasScheme := bytes.HasPrefix(value, []byte("https://")) || bytes.HasPrefix(value, []byte("http://"))
+	return hasScheme && ascii.Every(value, ascii.IsNotSpace)
+}
+
+// decoration matches the address of an image that a forum puts into the HTML of a post.
+var decoration = lazyregexp.New(`(?i)[/_.-](?:gr)?(?:avatars?|emojis?|favicons?)[/_.-]`)
+
+func isDecoration(text scan.Text, hit scan.Hit) bool {
+	return text.HasBefore(hit.Start, ` src="`) && decoration().MatchString(hit.Target)
+}
+
+// signedCommit matches a git object, which an export gives beside the commit's message.
+var signedCommit = lazyregexp.New(`^(?:tree|object) [0-9a-f]{40}\n`)
+
+func isGitObject(value []byte) bool {
+	isCandidate := bytes.HasPrefix(value, []byte("tree ")) || bytes.HasPrefix(value, []byte("object "))
+	return isCandidate && signedCommit().Match(value)
+}
+
+// A provenance is what a record has shown so far of where it was exported from.
+type provenance struct {
+	// sites have an address that is some object's own.
+	sites []string
+	// hasPostText and hasAuthor tell a post from an entry in a list of links.
+	hasPostText, hasAuthor bool
+	// A record is GitHub's if it has both the address of a thread and a text that is named as GitHub names it.
+	hasThreadAddress, hasThreadText bool
+}
+
+// maxSites bounds a record that holds a whole dump.
+const maxSites = 16
+
+func (p *provenance) addSite(site string) {
+	if len(p.sites) < maxSites && !slices.Contains(p.sites, site) {
+		p.sites = append(p.sites, site)
+	}
+}
+
+func (p *provenance) isGitHubs() bool { return p.hasThreadAddress && p.hasThreadText }
+
+// isMetadata reports whether an address that is a whole value is the exporter's work. holdsOwnID says
+// that it has the id of its object in it.
+func (p *provenance) isMetadata(f *field, url string, holdsOwnID bool) bool {
+	if f.isMachineMade || f.isPicture && p.hasPostText {
+		return true
+	}
+	if !f.isAddress {
+		return false
+	}
+	site := siteOf(url)
+	isExporters := slices.Contains(p.sites, site) || p.isGitHubs() && site == "github.com"
+	return isExporters && (p.hasPostText || isAPI(url) || holdsOwnID && p.hasAuthor)
+}
+
+func siteOf(url string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(address.Hostname(url), "api."), "www.")
+}
+
+func isAPI(url string) bool {
+	return strings.Contains(url, "://api.") || strings.Contains(url, "/api/")
+}
+
+// holdsID reports whether an id is a whole word of an address's path. A short one must end it, as 11
+// is also the month in /2012/11/29/.
+func holdsID(url, id string) bool {
+	const shortestFreeID = 3
+	_, location, _ := strings.Cut(url, "://")
+	_, rest, _ := strings.Cut(location, "/")
+	rest = strings.TrimSuffix(rest, "/")
+	at := strings.LastIndex(rest, id)
+	if at < 0 || id == "" || at > 0 && ascii.IsAlphanumeric(rest[at-1]) {
+		return false
+	}
+	after := rest[at+len(id):]
+	return after == "" || len(id) >= shortestFreeID && !ascii.IsAlphanumeric(after[0])
+}
+
+// threadRepo returns the repository of a thread, a release or an object of GitHub's API, or "".
+// A repository's own page gives none, as any table may list that.
+func threadRepo(url string) string {
+	parsed, _ := ghlink.Parse(url)
+	if parsed.IsThread() || parsed.Kind == ghlink.Release || isAPI(url) {
+		return parsed.Repo
+	}
+	return ""
+}

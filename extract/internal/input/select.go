@@ -1,0 +1,152 @@
+package input
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+)
+
+// This file decides which files a folder yields: all but those that their name or content shows to be
+// something other than prose or records.
+
+// A SkipReason says why a file that a folder or a glob holds was not read. Its value is what a report calls such files.
+type SkipReason string
+
+// The reasons for not reading a file.
+const (
+	SkipIgnored   SkipReason = "ignored by git"
+	SkipData      SkipReason = "data in another format"
+	SkipNoText    SkipReason = "without the text fields"
+	SkipBinary    SkipReason = "binary"
+	SkipSymlink   SkipReason = "symbolic links"
+	SkipCopy      SkipReason = "copies"
+	SkipFixture   SkipReason = "test data"
+	SkipSettings  SkipReason = "settings and manifests"
+	SkipCode      SkipReason = "source code"
+	SkipMedia     SkipReason = "media"
+	SkipOwnOutput SkipReason = "written by linkvet"
+)
+
+var reasonsByCategory = map[document.Category]SkipReason{
+	document.Code: SkipCode, document.Settings: SkipSettings, document.Media: SkipMedia, document.OtherData: SkipData,
+}
+
+// whyNotRead returns "" for a file that the folder yields.
+func (w *walk) whyNotRead(name string) SkipReason {
+	category := document.CategoryOf(filepath.Base(name))
+	switch {
+	case category == document.Readable || matchAny(w.opts.Include, name):
+		return ""
+	case category != document.Unknown:
+		return reasonsByCategory[category]
+	case w.isFixture(w.folder, name):
+		return SkipFixture
+	case w.opts.Site || w.isInHiddenFolder(name):
+		return SkipSettings
+	}
+	head, err := headOf(name)
+	switch format := document.Detect(name, head); {
+	case err != nil || format == document.Parquet:
+		return "" // Whoever reads it says what is wrong.
+	case bytes.HasPrefix(head, []byte("version https://git-lfs.")):
+		return SkipData
+	case IsBinary(head):
+		return SkipBinary
+	case format == document.JSON && !jsonStart().Match(head):
+		return SkipData
+	case format == document.JSON && w.isJSONSettings(name, head):
+		return SkipSettings
+	case format == document.JSON:
+		return ""
+	case strings.HasSuffix(name, ".jl") || looksLikeCode(head): // That is the ending of both Julia and JSON Lines.
+		return SkipCode
+	}
+	return ""
+}
+
+// isInHiddenFolder is true below the likes of .vscode, unless that is the input.
+func (w *walk) isInHiddenFolder(name string) bool {
+	below, _ := filepath.Rel(w.folder, w.absolute(name))
+	return strings.Contains("/"+filepath.ToSlash(below), "/.")
+}
+
+// FormatOf returns the format of a file, by its content if its name leaves that open.
+func FormatOf(name string) document.Format {
+	var head []byte
+	if document.CategoryOf(filepath.Base(name)) == document.Unknown {
+		head, _ = headOf(name) // Whoever reads it says what is wrong.
+	}
+	return document.Detect(name, head)
+}
+
+// headOf returns the start of a file's text. It opens no pipe or device.
+func headOf(name string) ([]byte, error) {
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+		return nil, err
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, _ := readerPool.Get().(*Reader)
+	defer readerPool.Put(text)
+	err = text.Reset(file)
+	return bytes.Clone(text.Head), err
+}
+
+var readerPool = sync.Pool{New: func() any { return new(Reader) }}
+
+var (
+	jsonStart = lazyregexp.New(`^\s*(?:[\["]|\{\s*")`)
+	// handWritten matches what no exporter writes: a comment, a template's tag or a trailing comma.
+	handWritten = lazyregexp.New(`(?m)^\s*(?://|/\*|\{[{%]|<%)|,\s*\n\s*[}\]]`)
+	// manifestKey matches one at the top of an object.
+	manifestKey = lazyregexp.New(
+		`(?m)^(?:\{| {1,4}|\t)"(?:\$schema|openapi|swagger|lockfileVersion|(?:devD|d)ependencies|compilerOptions)"\s*:`)
+	recordKey = lazyregexp.New(`(?i)"(?:id|title|body|text|content|message)"\s*:`)
+)
+
+// isJSONSettings also takes a small object beside source code for that code's, unless it has a record's keys.
+func (w *walk) isJSONSettings(name string, head []byte) bool {
+	isSmall := len(head) < headBytes
+	isOneObject := bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && !bytes.Contains(head, []byte("\n{"))
+	if isSmall && isOneObject && w.listing(filepath.Dir(w.absolute(name))).hasCode && !recordKey().Match(head) {
+		return true
+	}
+	const markReach = 2 << 10
+	start := head[:min(len(head), markReach)]
+	return handWritten().Match(start) || isOneObject && manifestKey().Match(start)
+}
+
+var (
+	// codeLine matches a line that ends or starts as those of programs do, or that sets one value.
+	codeLine = lazyregexp.New(`[;{}(\[]$|^(?://|/\*|#[! ]|#include|;;|-- |end$|[)\]}<])|` +
+		`^(?:- )?[\w.-]+ ?(?:[:=] ?[^\s/]\S*|:)$`)
+	// proseLine matches the start of a sentence at the margin, where a program has none, or a fence around code.
+	proseLine = lazyregexp.New("(?m)^(?:(?:[\\pL'’]+[,.:]? ){6}|```)")
+)
+
+// looksLikeCode is for a language that no list has.
+func looksLikeCode(head []byte) bool {
+	if bytes.HasPrefix(head, []byte("#!")) {
+		return true
+	}
+	const fewestLines = 3
+	var lines, code int
+	for line := range bytes.Lines(head) {
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			continue
+		}
+		lines++
+		if codeLine().Match(line) {
+			code++
+		}
+	}
+	return code >= fewestLines && 3*code > lines && !proseLine().Match(head)
+}
