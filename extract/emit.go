@@ -5,8 +5,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract/internal/directive"
-	"github.com/linkvet/linkvet/extract/internal/excerpt"
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/origin"
 	"github.com/linkvet/linkvet/extract/internal/scan"
@@ -24,7 +22,7 @@ type emitter struct {
 
 	// position is where the next piece begins.
 	position input.Position
-	ignored  directive.IgnoredLines
+	ignored  scan.IgnoredLines
 }
 
 // emit yields the hits in a piece that starts a line, and reports whether to go on.
@@ -42,8 +40,10 @@ func (e *emitter) emit(s *scan.Scanner) bool {
 		e.position.Advance(s.Text[counted:found.Start])
 		counted = found.Start
 
-		link.Line, link.Column = e.position.Line, e.position.Column
-		link.Start, link.End = e.position.Offset, e.position.Offset+int64(found.End-found.Start)
+		link.Line = e.position.Line
+		link.Column = e.position.Column
+		link.Start = e.position.Offset
+		link.End = e.position.Offset + int64(found.End-found.Start)
 		link.Text = link.URL
 		if link.Text != string(s.Slice(found.Span)) {
 			link.Text = string(s.Slice(found.Span))
@@ -81,22 +81,31 @@ func (e *emitter) link(text scan.Text, found scan.Hit, header origin.Header) (Li
 		link.Flaw = Undecodable
 	}
 	if e.opts.Describe {
-		link.Label, link.Context = excerpt.Label(found.Label), excerpt.Around(text, found.Span)
+		link.Label = labelExcerpt(found.Label)
+		link.Context = excerptAround(text, found.Span)
 	}
 	switch found.Form {
 	case scan.Relative:
-		link.Kind, link.Root = KindLocal, e.Root
+		link.Kind = KindLocal
+		link.Root = e.Root
 		if e.pageURL != nil {
 			// It is a template, or malformed. As an address on the page's site it gets a row that says so.
-			link.Kind, link.Root, link.URL = KindWeb, "", joinUnparsed(e.pageURL, link.URL)
+			link.Kind = KindWeb
+			link.Root = ""
+			link.URL = joinUnparsed(e.pageURL, link.URL)
 		}
 	case scan.UndefinedLabel, scan.EmptyAddress:
-		link.Kind, link.Root, link.Flaw = KindLocal, e.Root, flaws[found.Form]
+		link.Kind = KindLocal
+		link.Root = e.Root
+		link.Flaw = flaws[found.Form]
 		return link, e.opts.Flawed && e.pageURL == nil
 	case scan.MistypedScheme:
-		link.Kind, link.Flaw = KindWeb, MistypedScheme
+		link.Kind = KindWeb
+		link.Flaw = MistypedScheme
 	case scan.OwnDisk:
-		link.Kind, link.Root, link.Flaw = KindLocal, e.Root, OwnDisk
+		link.Kind = KindLocal
+		link.Root = e.Root
+		link.Flaw = OwnDisk
 	case scan.IssueRef, scan.CommitRef:
 		link.Kind = referenceKinds[found.Form]
 		link = link.asReference(cmp.Or(found.Repo, e.repo, header.Repo), found.Target)

@@ -57,7 +57,8 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 		total := opts.newTally()
 		found, errs := input.Find(ctx, inputs, opts.finding())
 		if err := opts.tellOf(found); err != nil {
-			found, errs = nil, append(errs, err)
+			found = nil
+			errs = append(errs, err)
 		}
 		opts.warnOfUnusedMap(found)
 		hasInputs := len(found) > 0
@@ -74,7 +75,8 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 		defer close(jobs)
 		for len(found)+len(queue) > 0 && ctx.Err() == nil {
 			for len(found) > 0 && len(queue) < readAhead {
-				queue, found = append(queue, opts.sourceOf(found[0], total).start(ctx, &opts, jobs)), found[1:]
+				queue = append(queue, opts.sourceOf(found[0], total).start(ctx, &opts, jobs))
+				found = found[1:]
 			}
 			if !drain(ctx, queue[0], yield) {
 				return
@@ -195,7 +197,8 @@ func (in source) openAndRead(ctx context.Context, opts *Options, yield func(Link
 		if in.pageURL, err = url.Parse(page.URL); err != nil {
 			return err
 		}
-		r, in.format = bytes.NewReader(page.Body), page.Format
+		r = bytes.NewReader(page.Body)
+		in.format = page.Format
 	default:
 		file, err := in.open()
 		if err != nil {

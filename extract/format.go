@@ -1,9 +1,7 @@
 package extract
 
 import (
-	"github.com/linkvet/linkvet/extract/internal/css"
 	"github.com/linkvet/linkvet/extract/internal/data"
-	"github.com/linkvet/linkvet/extract/internal/directive"
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/markdown"
@@ -53,24 +51,24 @@ type syntax struct {
 }
 
 var syntaxes = map[Format]syntax{
-	FormatText:      {lines: plainLines, scraped: true, comment: directive.AnyOpener},
-	FormatMarkdown:  {whole: markdown.Scan, comment: directive.MarkupOpener},
-	FormatMDX:       {whole: markdown.ScanMDX, comment: directive.MarkupOpener},
-	FormatHTML:      {whole: html.Scan, comment: directive.MarkupOpener},
-	FormatCSS:       {whole: css.Scan, comment: directive.AnyOpener},
-	FormatRST:       {whole: prose.ScanRST, comment: directive.AnyOpener},
-	FormatAsciiDoc:  {whole: prose.ScanAsciiDoc, comment: directive.AnyOpener},
-	FormatNotebook:  {whole: data.ScanNotebook, comment: directive.MarkupOpener},
+	FormatText:      {lines: plainLines, scraped: true, comment: scan.AnyComment},
+	FormatMarkdown:  {whole: markdown.Scan, comment: scan.MarkupComment},
+	FormatMDX:       {whole: markdown.ScanMDX, comment: scan.MarkupComment},
+	FormatHTML:      {whole: html.Scan, comment: scan.MarkupComment},
+	FormatCSS:       {whole: html.ScanCSS, comment: scan.AnyComment},
+	FormatRST:       {whole: prose.ScanRST, comment: scan.AnyComment},
+	FormatAsciiDoc:  {whole: prose.ScanAsciiDoc, comment: scan.AnyComment},
+	FormatNotebook:  {whole: data.ScanNotebook, comment: scan.MarkupComment},
 	FormatJSON:      {records: data.ReadJSON, scraped: true},
 	FormatJSONLines: {records: data.ReadJSONLines, scraped: true},
 	FormatCSV:       {records: data.ReadCSV, scraped: true},
 	FormatTSV:       {records: data.ReadTSV, scraped: true},
 	FormatParquet:   {scraped: true},
-	FormatSource:    {lines: sourceLines, comment: directive.AnyOpener},
+	FormatSource:    {lines: sourceLines, comment: scan.AnyComment},
 }
 
 // xmlSyntax goes by a file's content, as XML has endings without number.
-var xmlSyntax = syntax{lines: func() func(*scan.Scanner) { return prose.ScanXML }, comment: directive.AnyOpener}
+var xmlSyntax = syntax{lines: func() func(*scan.Scanner) { return prose.ScanXML }, comment: scan.AnyComment}
 
 func plainLines() func(*scan.Scanner)  { return new(prose.Plain).ScanLines }
 func sourceLines() func(*scan.Scanner) { return prose.ScanSource }

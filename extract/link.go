@@ -16,7 +16,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/linkvet/linkvet/extract/internal/blog"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
@@ -101,11 +100,12 @@ func NewLink(url string) Link {
 
 // WithURL returns the link as it would be if it led to another address.
 func (l Link) WithURL(url string) Link {
-	l.URL, l.GitHub = url, ghlink.Of(url)
+	l.URL = url
+	l.GitHub = ghlink.Of(url)
 	switch {
 	case l.GitHub != nil:
 		l.Kind = Kind(l.GitHub.Kind)
-	case address.IsHTTP(url) && blog.Is(url):
+	case address.IsHTTP(url) && isBlog(url):
 		l.Kind = KindBlog
 	case address.IsHTTP(url):
 		l.Kind = KindWeb
@@ -153,7 +153,8 @@ func (l Link) asReference(repo, target string) Link {
 	l.URL = ""
 	if repo != "" {
 		l.URL = "https://github.com/" + repo + "/" + string(view) + "/" + target
-		l.GitHub, l.Clues = ghlink.Of(l.URL), nil
+		l.GitHub = ghlink.Of(l.URL)
+		l.Clues = nil
 	}
 	return l
 }

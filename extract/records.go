@@ -32,11 +32,17 @@ func (e *emitter) recordOptions() *data.Options {
 				header = headers.of(found.Value)
 			}
 			link, _ := e.link(found.Value, found.Hit, header) // In records, every hit has a row.
-			link.Line, link.Column, link.Text = found.Line, found.Column, found.Text
+			link.Line = found.Line
+			link.Column = found.Column
+			link.Text = found.Text
 			if e.format != FormatParquet {
-				link.Start, link.End = found.Offset, found.Offset+int64(len(found.Text))
+				link.Start = found.Offset
+				link.End = found.Offset + int64(len(found.Text))
 			}
-			link.Record, link.Field, link.Date, link.Kept = found.Record, found.Field, found.Date, found.Kept
+			link.Record = found.Record
+			link.Field = found.Field
+			link.Date = found.Date
+			link.Kept = found.Kept
 			return e.yield(link)
 		},
 	}
@@ -50,7 +56,8 @@ type valueHeaders struct {
 
 func (h *valueHeaders) of(value []byte) origin.Header {
 	if h.start != &value[0] {
-		h.start, h.header = &value[0], origin.Of(value)
+		h.start = &value[0]
+		h.header = origin.Of(value)
 	}
 	return h.header
 }

@@ -28,7 +28,8 @@ type RepoRule struct {
 func (r *RepoRule) UnmarshalText(text []byte) error {
 	glob, repo := "", string(text)
 	if at := strings.LastIndexByte(repo, '='); at >= 0 {
-		glob, repo = repo[:at], repo[at+1:]
+		glob = repo[:at]
+		repo = repo[at+1:]
 	}
 	if !ghlink.IsOwnerAndRepo(repo) {
 		return fmt.Errorf("%q is not of the form [GLOB=]OWNER/NAME", text)
@@ -51,7 +52,9 @@ func ReadRepoMap(r io.Reader) (map[string]string, error) {
 		return nil, err
 	}
 	table := csv.NewReader(bytes.NewReader(text))
-	table.Comma, table.FieldsPerRecord, table.ReuseRecord = rune(data.DelimiterOf(text)), -1, true
+	table.Comma = rune(data.DelimiterOf(text))
+	table.FieldsPerRecord = -1
+	table.ReuseRecord = true
 	repos := map[string]string{}
 	columns, titleRows := findMapHeader(text, table.Comma)
 	for rows := 0; ; rows++ {
@@ -78,7 +81,8 @@ type mapColumns struct{ file, repo int }
 // stand above the header.
 func findMapHeader(text []byte, delimiter rune) (_ mapColumns, rows int) {
 	table := csv.NewReader(bytes.NewReader(text))
-	table.Comma, table.FieldsPerRecord = delimiter, -1
+	table.Comma = delimiter
+	table.FieldsPerRecord = -1
 	for rows := range data.MaxTitleRows {
 		row, _ := table.Read() // A fault is met again when the rows are read.
 		index := func(names ...string) int {
@@ -100,7 +104,8 @@ func (c *mapColumns) add(repos map[string]string, row []string) error {
 	if len(row) <= max(c.file, c.repo) {
 		return errors.New(`a row needs a file and a repository, as in "notes/1.txt,golang/go"`)
 	}
-	file, value := path.Clean(strings.ReplaceAll(strings.TrimSpace(row[c.file]), `\`, "/")), strings.TrimSpace(row[c.repo])
+	file := path.Clean(strings.ReplaceAll(strings.TrimSpace(row[c.file]), `\`, "/"))
+	value := strings.TrimSpace(row[c.repo])
 	repo := ghlink.RepoIn(value)
 	switch earlier := repos[file]; {
 	case value == "":

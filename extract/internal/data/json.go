@@ -196,10 +196,12 @@ func (p *jsonParser) stringSize() (int, error) {
 	}
 }
 
+var literalBytes = ascii.SetOf(ascii.Alphanumerics + "+-.")
+
 // literal parses a number, true, false or null.
 func (p *jsonParser) literal() error {
 	size := 0
-	for p.in.has(size) && (ascii.IsAlphanumeric(p.in.rest()[size]) || ascii.IsOneOf(p.in.rest()[size], "+-.")) {
+	for p.in.has(size) && literalBytes.Has(p.in.rest()[size]) {
 		size++
 	}
 	literal := p.in.rest()[:size]

@@ -53,7 +53,8 @@ func (p *jsonParser) document() (isLines bool, err error) {
 			err = p.list(']', p.record)
 			continue
 		}
-		isFirstObject, line := p.number == 0 && p.peek() == '{', p.in.locate(0).Line
+		isFirstObject := p.number == 0 && p.peek() == '{'
+		line := p.in.locate(0).Line
 		err = p.record()
 		if err == nil && isFirstObject && p.in.locate(0).Line == line &&
 			!p.atEnd() && p.in.locate(0).Line > line {

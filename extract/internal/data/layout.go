@@ -152,7 +152,8 @@ func (f *Fields) isText(name string) bool {
 // isMeantBy reports whether a name that the user gave means the field. An object does not do for a
 // role, which needs one value.
 func (f *Fields) isMeantBy(given, name string) bool {
-	return strings.EqualFold(given, name) || slices.Contains(f.names.Text, given) && covers(given, name)
+	isInTextField := slices.Contains(f.names.Text, given) && covers(given, name)
+	return isInTextField || strings.EqualFold(given, name)
 }
 
 // covers reports whether a field is the outer one, or within an object of that name.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/scan"
-	"github.com/linkvet/linkvet/extract/internal/words"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -34,12 +33,12 @@ type traits struct {
 }
 
 var (
-	postTextWords   = words.Of("body message text selftext content raw cooked markdown")
-	identifierWords = words.Of("id iid uuid guid number key sha oid slug")
-	accountWords    = words.Of("login username acct handle")
-	addressWords    = words.Of("url uri href link self permalink id")
-	pictureWords    = words.Of("image images img thumb thumbnail thumbnails preview header banner logo emoji emojis embed embeds oembed")
-	avatarWords     = words.Of("avatar avatars gravatar icon icons favicon")
+	postTextWords   = scan.Words("body message text selftext content raw cooked markdown")
+	identifierWords = scan.Words("id iid uuid guid number key sha oid slug")
+	accountWords    = scan.Words("login username acct handle")
+	addressWords    = scan.Words("url uri href link self permalink id")
+	pictureWords    = scan.Words("image images img thumb thumbnail thumbnails preview header banner logo emoji emojis embed embeds oembed")
+	avatarWords     = scan.Words("avatar avatars gravatar icon icons favicon")
 
 	ownAddressKeys = []string{"htmlurl", "url", "issueurl", "pullrequesturl", "repositoryurl"}
 	wordInKey      = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
@@ -65,7 +64,7 @@ func traitsOf(name string) traits {
 	if len(outerWords) > 0 {
 		lastOuter = outerWords[len(outerWords)-1]
 	}
-	mentions := func(set words.Set) bool {
+	mentions := func(set scan.WordSet) bool {
 		return slices.ContainsFunc(slices.Concat(outerWords, keyWords), func(word string) bool { return set[word] })
 	}
 	isKeyword := strings.HasPrefix(key, "$") || strings.HasPrefix(key, "@") // as in JSON Schema and JSON-LD
@@ -137,7 +136,8 @@ func (p *provenance) isMetadata(f *field, url string, holdsOwnID bool) bool {
 	}
 	site := siteOf(url)
 	isExporters := slices.Contains(p.sites, site) || p.isGitHubs() && site == "github.com"
-	return isExporters && (p.hasPostText || isAPI(url) || holdsOwnID && p.hasAuthor)
+	isPostsOwn := holdsOwnID && p.hasAuthor
+	return isExporters && (p.hasPostText || isPostsOwn || isAPI(url))
 }
 
 func siteOf(url string) string {
@@ -156,7 +156,8 @@ func holdsID(url, id string) bool {
 	_, rest, _ := strings.Cut(location, "/")
 	rest = strings.TrimSuffix(rest, "/")
 	at := strings.LastIndex(rest, id)
-	if at < 0 || id == "" || at > 0 && ascii.IsAlphanumeric(rest[at-1]) {
+	startsWord := at == 0 || at > 0 && !ascii.IsAlphanumeric(rest[at-1])
+	if !startsWord {
 		return false
 	}
 	after := rest[at+len(id):]

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 
 	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/extract/internal/prose"
@@ -27,7 +26,7 @@ func ScanNotebook(s *scan.Scanner) error {
 	for _, cell := range jsonChildren(s, cells) {
 		source, _ := jsonMember(s, cell, "source")
 		cellType, _ := jsonMember(s, cell, "cell_type")
-		scanJoined(s, jsonStrings(s.Text, source), func(sub *scan.Scanner) {
+		s.ScanDecoded(jsonStrings(s.Text, source), jsonEscapes, func(sub *scan.Scanner) {
 			if string(s.Slice(cellType)) == `"markdown"` {
 				_ = markdown.Scan(sub) // Any text is Markdown.
 			} else if len(sub.Text) > 0 {
@@ -43,7 +42,7 @@ func validateJSON(s *scan.Scanner) error {
 	if json.Valid(s.Text) || len(bytes.TrimSpace(s.Text)) == 0 {
 		return nil
 	}
-	scanJoined(s, slices.Values([]scan.Span{s.All()}), prose.ScanSource)
+	s.ScanDecoded([]scan.Span{s.All()}, jsonEscapes, prose.ScanSource)
 	err := json.Unmarshal(s.Text, new(json.RawMessage))
 	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(s.Text[:syntaxErr.Offset], []byte{'\n'})
@@ -52,25 +51,17 @@ func validateJSON(s *scan.Scanner) error {
 	return fmt.Errorf("malformed JSON: %w", err)
 }
 
-// jsonStrings yields the content of each string in a valid value. A cell's source is one string, or a list of them.
-func jsonStrings(text []byte, within scan.Span) iter.Seq[scan.Span] {
-	return func(yield func(scan.Span) bool) {
-		for offset := within.Start; ; {
-			n := bytes.IndexByte(text[offset:within.End], '"')
-			if n < 0 {
-				return
-			}
-			start := offset + n + 1
-			end := start + bytes.IndexByte(text[start:], '"')
-			for endsInEscape(text[:end]) {
-				end += 1 + bytes.IndexByte(text[end+1:], '"')
-			}
-			if !yield(scan.Between(start, end)) {
-				return
-			}
-			offset = end + 1
+// jsonStrings returns the content of each string in a valid value. A cell's source is one string, or a list of them.
+func jsonStrings(text scan.Text, within scan.Span) (contents []scan.Span) {
+	for quote := text.Find(within.Start, '"'); quote < within.End; {
+		end := text.Find(quote+1, '"')
+		for endsInEscape(text[:end]) {
+			end = text.Find(end+1, '"')
 		}
+		contents = append(contents, scan.Between(quote+1, end))
+		quote = text.Find(end+1, '"')
 	}
+	return contents
 }
 
 func jsonMember(s *scan.Scanner, object scan.Span, name string) (scan.Span, bool) {

@@ -19,7 +19,8 @@ import (
 func ReadParquet(content *io.SectionReader, opts *Options) error {
 	return record(opts, func(r *recorder) error {
 		rows := parquetRows{recorder: r}
-		rows.current.locate, rows.current.isOneLine = rows.locate, true
+		rows.current.locate = rows.locate
+		rows.current.isOneLine = true
 		switch err := rows.read(content); {
 		case err == nil, errors.Is(err, errLZO):
 			return err

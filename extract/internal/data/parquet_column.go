@@ -72,9 +72,8 @@ func isListWrapper(group, child *parquet.Column) bool {
 	isMiddle := func(c *parquet.Column) bool {
 		return c.Repeated() && c.Depth() > 1 && slices.Contains([]string{"list", "bag", "array"}, c.Name())
 	}
-	return len(group.Columns()) == 1 &&
-		(isMiddle(child) || isMiddle(group) &&
-			slices.Contains([]string{"element", "item", "array", "array_element"}, child.Name()))
+	isElement := isMiddle(group) && slices.Contains([]string{"element", "item", "array", "array_element"}, child.Name())
+	return len(group.Columns()) == 1 && (isMiddle(child) || isElement)
 }
 
 // describes reports whether the column says something about the text in others.
@@ -94,17 +93,22 @@ func (c *parquetColumn) open(content *io.SectionReader, file *parquet.File, grou
 
 func (c *parquetColumn) close() {
 	parquet.Release(c.page)
-	c.page, c.reader, c.unread = nil, nil, nil
+	c.page = nil
+	c.reader = nil
+	c.unread = nil
 	c.pages.Close()
 }
 
 // nextRow reads the values up to the next one that starts a row.
 func (c *parquetColumn) nextRow() error {
-	c.text, c.ends, c.firsts = c.text[:0], c.ends[:0], c.firsts[:0]
+	c.text = c.text[:0]
+	c.ends = c.ends[:0]
+	c.firsts = c.firsts[:0]
 	for {
 		err := c.fill()
+		startsRow := err == nil && c.unread[0].RepetitionLevel() == 0
 		switch hasStarted := len(c.firsts) > 0; {
-		case hasStarted && (errors.Is(err, io.EOF) || err == nil && c.unread[0].RepetitionLevel() == 0):
+		case hasStarted && (startsRow || errors.Is(err, io.EOF)):
 			return nil
 		case err != nil:
 			return fmt.Errorf("column %s: %w", c.name, err)
@@ -114,7 +118,8 @@ func (c *parquetColumn) nextRow() error {
 			c.firsts = append(c.firsts, len(c.ends))
 		}
 		c.text = c.appendText(c.text, c.unread[0])
-		c.ends, c.unread = append(c.ends, len(c.text)), c.unread[1:]
+		c.ends = append(c.ends, len(c.text))
+		c.unread = c.unread[1:]
 	}
 }
 

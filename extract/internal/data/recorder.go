@@ -261,9 +261,10 @@ type passage struct {
 
 func (p *passage) yieldLinks(yield func(*Link) bool) bool {
 	link := Link{Position: p.start, Field: p.field.name, Value: p.value.text, About: p.About}
-	starts, counted := p.value.cursor(), 0
+	starts := scan.Cursor{Source: p.value.source, Escapes: p.value.escapes}
+	counted := 0
 	for _, hit := range p.hits {
-		start := starts.seek(hit.Start)
+		start := starts.Seek(hit.Start)
 		ends := starts // Hits can overlap.
 		if passed := p.value.source[counted:start]; p.value.isOneLine {
 			link.Column += utf8.RuneCount(passed)
@@ -273,7 +274,7 @@ func (p *passage) yieldLinks(yield func(*Link) bool) bool {
 		counted = start
 		link.Hit = hit
 		link.Text = hit.Target
-		if written := p.value.source[start:ends.seek(hit.End)]; link.Text != string(written) {
+		if written := p.value.source[start:ends.Seek(hit.End)]; link.Text != string(written) {
 			link.Text = string(written)
 		}
 		if !yield(&link) {

@@ -104,7 +104,8 @@ func (t *table) takeHeader(row []byte) bool {
 	if !isFirst && !t.Fields.AreNamed() {
 		return false
 	}
-	names, hasLink := make([][]byte, len(t.cells)), bytes.Contains(row, []byte("://"))
+	names := make([][]byte, len(t.cells))
+	hasLink := bytes.Contains(row, []byte("://"))
 	for i, c := range t.cells {
 		t.decode(c, &t.current)
 		names[i] = bytes.Clone(bytes.TrimSpace(t.current.text))
@@ -114,7 +115,8 @@ func (t *table) takeHeader(row []byte) bool {
 	if !t.isSure && (!isFirst || hasLink) {
 		return false
 	}
-	t.header, t.number = names, 0
+	t.header = names
+	t.number = 0
 	for i := range names {
 		t.visit(t.fieldOf(i))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // A rowSplitter finds the cells of delimited text. It follows quotes by hand
@@ -38,7 +39,9 @@ func (s *rowSplitter) split() int {
 	for offset := 0; ; {
 		next := cell{Span: scan.Between(offset, offset)}
 		if open, closing, isQuoted := s.quotes(offset); isQuoted {
-			next.Start, next.closing, offset = open+1, closing, closing
+			next.Start = open + 1
+			next.closing = closing
+			offset = closing
 		}
 		if lineEnd < offset {
 			lineEnd, _ = s.in.index(offset, s.rowEnd)
@@ -49,7 +52,8 @@ func (s *rowSplitter) split() int {
 			s.cells = append(s.cells, next)
 			return min(lineEnd+1, len(s.in.rest()))
 		}
-		next.End, offset = offset+n, offset+n+1
+		next.End = offset + n
+		offset = offset + n + 1
 		s.cells = append(s.cells, next)
 	}
 }
@@ -70,8 +74,8 @@ func (s *rowSplitter) quotes(offset int) (open, closing int, isQuoted bool) {
 	}
 	closing, isClosed := s.loneQuote(offset+1, limit)
 	if s.isTSV {
-		return offset, closing, isClosed &&
-			(!s.in.has(closing+1) || bytes.ContainsAny(s.in.rest()[closing+1:closing+2], "\t\r\n"))
+		endsCell := !s.in.has(closing+1) || ascii.IsOneOf(s.in.rest()[closing+1], "\t\r\n")
+		return offset, closing, isClosed && endsCell
 	}
 	s.isOpen = !isClosed
 	return offset, closing, true
@@ -117,7 +121,8 @@ func rowEndOf(head []byte) byte {
 	returns, feeds := 0, 0
 	for i, part := range bytes.Split(head, []byte(`"`)) {
 		if isQuoted := i%2 == 1; !isQuoted {
-			returns, feeds = returns+bytes.Count(part, []byte("\r")), feeds+bytes.Count(part, []byte("\n"))
+			returns = returns + bytes.Count(part, []byte("\r"))
+			feeds = feeds + bytes.Count(part, []byte("\n"))
 		}
 	}
 	if returns > 0 && feeds == 0 && bytes.IndexByte(head, '\n') >= 0 { // With no LF at all, the input has them changed.

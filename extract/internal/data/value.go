@@ -2,13 +2,58 @@ package data
 
 import (
 	"bytes"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
-// A value is one field's text, with where it came from. Unlike a scan.Decoded
-// it keeps no table of its escapes, which in a dump can outweigh the text.
+// endsInEscape reports whether a quote after the text would be an escaped one.
+func endsInEscape(text []byte) bool {
+	return (len(text)-len(bytes.TrimRight(text, `\`)))%2 == 1
+}
+
+var (
+	jsonEscapes   = &scan.Escapes{Mark: '\\', Resolve: jsonEscape}
+	tsvEscapes    = &scan.Escapes{Mark: '\\', Resolve: tsvEscape}
+	doubledQuotes = &scan.Escapes{Mark: '"', Resolve: doubledQuote}
+)
+
+func doubledQuote(text []byte) (rune, int) {
+	if bytes.HasPrefix(text, []byte(`""`)) {
+		return '"', len(`""`)
+	}
+	return '"', 1
+}
+
+// tsvEscape resolves what databases and jq write for the characters that a cell cannot hold.
+func tsvEscape(text []byte) (rune, int) {
+	if len(text) > 1 && bytes.ContainsAny(text[1:2], `\nrt`) {
+		return jsonEscape(text)
+	}
+	return '\\', 1
+}
+
+func jsonEscape(text []byte) (r rune, size int) {
+	const unitSize = len(`\u0000`)
+	if len(text) > 1 {
+		if i := strings.IndexByte(`"\/bfnrt`, text[1]); i >= 0 {
+			return rune("\"\\/\b\f\n\r\t"[i]), len(`\n`)
+		}
+	}
+	r, ok := scan.CodeUnit(text)
+	if !ok {
+		return '\\', 1
+	}
+	if low, ok := scan.CodeUnit(text[unitSize:]); ok && utf16.DecodeRune(r, low) != utf8.RuneError {
+		return utf16.DecodeRune(r, low), 2 * unitSize
+	}
+	return r, unitSize
+}
+
+// A value is one field's text, with where it came from.
 type value struct {
 	text []byte // with the escapes resolved
 	// isCut means that the input may have ended within the value.
@@ -17,57 +62,32 @@ type value struct {
 	isOneLine bool
 
 	source  []byte
-	start   int // of the value in source, which ends with it
-	escapes *escaping
-	// locate returns the position of an offset in source. Offsets never decrease.
+	escapes *scan.Escapes
+	// locate returns the position of start, the value's offset in the input's buffer. Offsets never decrease.
 	locate func(offset int) input.Position
-
+	start  int
 	buffer []byte // reused for the next value
 }
 
-// set makes v the value that a span of the source spells. escapes may be nil.
-func (v *value) set(source []byte, at scan.Span, escapes *escaping) {
-	v.source, v.start, v.escapes, v.text = source[:at.End], at.Start, escapes, source[at.Start:at.End]
-	if escapes == nil || bytes.IndexByte(v.text, escapes.mark) < 0 {
-		v.escapes = nil
-		return
+// set makes v the value that a span of the input's buffer spells. escapes may be nil.
+func (v *value) set(source scan.Text, at scan.Span, escapes *scan.Escapes) {
+	v.source = source.Slice(at)
+	v.start = at.Start
+	v.text = v.source
+	v.escapes = nil
+	if escapes != nil && bytes.IndexByte(v.source, escapes.Mark) >= 0 {
+		v.escapes = escapes
+		v.buffer = escapes.Append(v.buffer[:0], v.source)
+		v.text = v.buffer
 	}
-	v.buffer = v.buffer[:0]
-	for rest := v.text; len(rest) > 0; {
-		var size int
-		v.buffer, size = escapes.appendPiece(v.buffer, rest)
-		rest = rest[size:]
-	}
-	v.text = v.buffer
 }
 
 // clone returns a value that outlasts the input's buffers. It cannot be located.
 func (v *value) clone() value {
-	kept := value{source: bytes.Clone(v.source[v.start:]), escapes: v.escapes, isOneLine: v.isOneLine, isCut: v.isCut}
+	kept := value{source: bytes.Clone(v.source), escapes: v.escapes, isOneLine: v.isOneLine, isCut: v.isCut}
 	kept.text = kept.source
 	if v.escapes != nil {
 		kept.text = bytes.Clone(v.text)
 	}
 	return kept
-}
-
-// A cursor finds where in the source the offsets of a value's text are, from left to right.
-type cursor struct {
-	*value
-	textOffset, sourceOffset int
-}
-
-func (v *value) cursor() cursor { return cursor{v, 0, v.start} }
-
-// seek moves on to an offset in the text, and returns that in the source.
-func (c *cursor) seek(offset int) int {
-	if c.escapes == nil {
-		return c.start + offset
-	}
-	for c.textOffset < offset {
-		rest := c.source[c.sourceOffset:]
-		textSize, sourceSize := c.escapes.pieceSize(rest, offset-c.textOffset)
-		c.textOffset, c.sourceOffset = c.textOffset+textSize, c.sourceOffset+sourceSize
-	}
-	return c.sourceOffset
 }

@@ -46,7 +46,9 @@ func (w *window) grow() bool {
 	}
 	if cap(w.buffer)-len(w.buffer) < leastRoom {
 		w.locate(0)
-		w.buffer, w.start, w.counted = w.buffer[:copy(w.buffer, w.rest())], 0, 0
+		w.buffer = w.buffer[:copy(w.buffer, w.rest())]
+		w.start = 0
+		w.counted = 0
 		w.buffer = slices.Grow(w.buffer, max(2*leastRoom, min(len(w.buffer), limit-len(w.buffer))))
 	}
 	var n int

@@ -1,12 +1,11 @@
 // Package html finds the links in HTML: in whole pages, and in the scraps of it
-// that other formats hold. It also lists the anchors of a page.
+// that other formats hold. It also reads style sheets, and lists the anchors of a page.
 package html
 
 import (
 	"bytes"
 	"net/url"
 
-	"github.com/linkvet/linkvet/extract/internal/css"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ascii"
@@ -43,7 +42,7 @@ func (h *State) Scan(s *scan.Scanner) {
 		switch z.kind {
 		case textToken, rawTextToken:
 			if z.kind == rawTextToken && z.tag.is("style") && h.isPage {
-				css.ScanSpan(s, z.at)
+				scanCSSSpan(s, z.at)
 			} else {
 				h.scanEncodedText(s, z.at)
 			}
@@ -65,8 +64,8 @@ func (h *State) Scan(s *scan.Scanner) {
 	}
 }
 
-// IsRawText leaves out <noscript> and <iframe>, which hold markup with links in it.
-func IsRawText(element string) bool {
+// isRawText leaves out <noscript> and <iframe>, which hold markup with links in it.
+func isRawText(element string) bool {
 	return element == "script" || element == "style" || element == "textarea"
 }
 
@@ -86,7 +85,7 @@ func (h *State) scanEncodedText(s *scan.Scanner, at scan.Span) {
 	case bytes.IndexByte(s.Slice(at), '&') < 0:
 		h.ScanText(s, at, scan.Style{})
 	default:
-		s.ScanDecoded(scan.WithEntitiesDecoded(s.Text, at), func(inner *scan.Scanner) {
+		s.ScanDecoded([]scan.Span{at}, scan.Entities, func(inner *scan.Scanner) {
 			h.ScanText(inner, inner.All(), scan.Style{})
 		})
 	}
@@ -153,8 +152,8 @@ func (h *State) scanAttribute(s *scan.Scanner, t *tag, attr attribute) {
 		}
 	case name == "style" && h.isPage:
 		if bytes.IndexByte(s.Slice(value), '(') >= 0 {
-			s.ScanDecoded(scan.WithEntitiesDecoded(s.Text, value),
-				func(inner *scan.Scanner) { css.ScanSpan(inner, inner.All()) })
+			s.ScanDecoded([]scan.Span{value}, scan.Entities,
+				func(inner *scan.Scanner) { scanCSSSpan(inner, inner.All()) })
 		}
 	case name == "content" && t.has("http-equiv", "refresh"):
 		if target, _, ok := t.refresh(); ok {
@@ -162,7 +161,7 @@ func (h *State) scanAttribute(s *scan.Scanner, t *tag, attr attribute) {
 		}
 	case value.End-value.Start > 1 && s.Text[value.Start] == '{' && ascii.IsOneOf(s.Text[value.Start+1], "\"'`"):
 		s.ScanText(value, scan.Style{}) // A JSX expression.
-	case t.isLink(attr.name, h.formPosts) || t.isComponent() && address.IsHTTP(addressAt(s.Text, value)):
+	case t.isLink(attr.name, h.formPosts), t.isComponent() && address.IsHTTP(addressAt(s.Text, value)):
 		addDestination(s, value)
 	}
 }

@@ -18,7 +18,9 @@ func LabelAfter(text scan.Text, offset int) string {
 	alt := ""
 	for z := (tokenizer{text: text.After(offset, maxLabelMarkup)}); z.next(); {
 		isTag := z.kind == startTagToken || z.kind == endTagToken
-		if isTag && z.tag.is("a") || z.kind == textToken && z.startsMarkup(z.at.Start) {
+		endsLabel := isTag && z.tag.is("a")
+		isCutTag := z.kind == textToken && z.startsMarkup(z.at.Start)
+		if endsLabel || isCutTag {
 			break
 		}
 		switch {
@@ -26,15 +28,16 @@ func LabelAfter(text scan.Text, offset int) string {
 			label.Write(z.text.Slice(z.at))
 		case isTag && z.tag.is("img"):
 			alt = cmp.Or(alt, string(z.tag.raw("alt")))
-		case isTag && partsWords(&z.tag):
+		case isTag && separatesWords(&z.tag):
 			label.WriteByte(' ')
 		}
 	}
 	return html.UnescapeString(cmp.Or(strings.TrimSpace(label.String()), alt))
 }
 
-func partsWords(t *tag) bool {
-	return t.is("br") || t.is("p") || t.is("div") || t.is("li") || len(t.name) == len("h1") && t.name[0] == 'h'
+func separatesWords(t *tag) bool {
+	isHeading := len(t.name) == len("h1") && t.name[0] == 'h'
+	return isHeading || t.is("br") || t.is("p") || t.is("div") || t.is("li")
 }
 
 // label returns what a reader is shown for the links in the start tag that was just read.

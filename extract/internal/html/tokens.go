@@ -37,7 +37,7 @@ func (z *tokenizer) next() bool {
 	if start == len(z.text) {
 		return false
 	}
-	if z.kind == startTagToken && !z.tag.selfClosing && IsRawText(string(z.tag.name)) {
+	if z.kind == startTagToken && !z.tag.selfClosing && isRawText(string(z.tag.name)) {
 		if end := z.rawTextEnd(start); end > start {
 			return z.found(rawTextToken, end)
 		}
@@ -63,13 +63,14 @@ func (z *tokenizer) next() bool {
 }
 
 func (z *tokenizer) found(kind tokenKind, end int) bool {
-	z.kind, z.at = kind, scan.Between(z.at.End, min(end, len(z.text)))
+	z.kind = kind
+	z.at = scan.Between(z.at.End, min(end, len(z.text)))
 	return true
 }
 
 func (z *tokenizer) startsMarkup(i int) bool {
 	next := z.text.ByteAt(i + 1)
-	return z.text[i] == '<' && (ascii.IsLetter(next) || next == '/' || next == '!' || next == '?')
+	return z.text[i] == '<' && (ascii.IsLetter(next) || ascii.IsOneOf(next, "/!?"))
 }
 
 func (z *tokenizer) hasAnyCase(i int, want string) bool {
@@ -98,7 +99,8 @@ func (z *tokenizer) rawTextEnd(start int) int {
 		}
 		switch c := z.text.ByteAt(i); {
 		case c == '>' && z.text.HasBefore(i, "--"):
-			escaped, nested = false, false
+			escaped = false
+			nested = false
 		case c != '<':
 		case z.text.HasAt(i, "</") && z.isTagName(i+len("</"), name):
 			if !nested {
@@ -152,7 +154,10 @@ func (z *tokenizer) skipWhile(i int, classes uint8) int {
 func (z *tokenizer) readTag(kind tokenKind, start int) bool {
 	i := z.skipUntil(start, endsTagName)
 	t := &z.tag
-	t.text, t.start, t.name, t.attributes = z.text, start, lowerCase(z.text[start:i]), t.attributes[:0]
+	t.text = z.text
+	t.start = start
+	t.name = lowerCase(z.text[start:i])
+	t.attributes = t.attributes[:0]
 	for {
 		next := z.skipWhile(i, space|slash)
 		if next == len(z.text) {

@@ -39,7 +39,7 @@ func libraryTags(page string) (tags []string) {
 				tags = append(tags, id)
 			}
 		}
-		if !IsRawText(token.Data) || kind == html.SelfClosingTagToken {
+		if !isRawText(token.Data) || kind == html.SelfClosingTagToken {
 			z.NextIsNotRawText()
 		}
 	}

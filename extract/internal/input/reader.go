@@ -31,7 +31,7 @@ type Reader struct {
 	// Start is where the text starts in the source, which is after any byte order mark.
 	Start Position
 
-	source                 lastingError
+	source                 stickyErrorReader
 	raw, unpacked, decoded bufio.Reader
 	text                   *bufio.Reader
 	piece                  bytes.Buffer
@@ -39,7 +39,7 @@ type Reader struct {
 
 // Reset starts on another input, which may be compressed.
 func (r *Reader) Reset(source io.Reader) error {
-	r.source = lastingError{Reader: source}
+	r.source = stickyErrorReader{Reader: source}
 	r.text = refill(&r.raw, &r.source)
 	content, err := packed.NewReader(r.text)
 	if err != nil {
@@ -56,23 +56,20 @@ func (r *Reader) Reset(source io.Reader) error {
 	if string(mark) == textio.UTF8BOM {
 		r.Start.Offset = int64(len(textio.UTF8BOM))
 	}
-	// No byte order mark starts with ASCII, and a decoder costs a small file more than its reading does.
-	if len(mark) > 0 && mark[0] >= utf8.RuneSelf {
-		r.text = refill(&r.decoded, textio.NewReader(r.text))
-	}
+	r.text = refill(&r.decoded, textio.NewReader(r.text))
 	r.Head, _ = r.text.Peek(headBytes) // An error comes again when the text before it has been read.
 	r.text = withLineFeeds(r.text, r.Head)
 	return nil
 }
 
-// A lastingError repeats the error that ended a source. A bufio.Reader gives it once, even to
+// A stickyErrorReader repeats the error that ended a source. A bufio.Reader gives it once, even to
 // Peek, and then reads again.
-type lastingError struct {
+type stickyErrorReader struct {
 	io.Reader
 	err error
 }
 
-func (l *lastingError) Read(p []byte) (n int, err error) {
+func (l *stickyErrorReader) Read(p []byte) (n int, err error) {
 	if l.err == nil {
 		n, l.err = l.Reader.Read(p)
 	}
@@ -170,4 +167,42 @@ func SizeOf(source io.Reader) int64 {
 		}
 	}
 	return 0
+}
+
+// withLineFeeds reads a file whose lines all end in CR as if they ended in LF.
+func withLineFeeds(r *bufio.Reader, head []byte) *bufio.Reader {
+	if !textio.EndsLinesWithCR(head) {
+		return r
+	}
+	return bufio.NewReaderSize(carriageReturns{r}, bufferBytes)
+}
+
+type carriageReturns struct{ io.Reader }
+
+func (c carriageReturns) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	for i := range n {
+		if p[i] == '\r' {
+			p[i] = '\n'
+		}
+	}
+	return n, err
+}
+
+// A Position is a place in an input.
+type Position struct {
+	Offset int64 // in bytes
+	// Line and Column count from 1. Columns are Unicode code points.
+	Line, Column int
+}
+
+// Advance moves the position past the text.
+func (p *Position) Advance(text []byte) {
+	p.Offset += int64(len(text))
+	if breaks := bytes.Count(text, []byte{'\n'}); breaks > 0 {
+		p.Line = p.Line + breaks
+		p.Column = 1
+		text = text[bytes.LastIndexByte(text, '\n')+1:]
+	}
+	p.Column += utf8.RuneCount(text)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -149,4 +150,22 @@ func looksLikeCode(head []byte) bool {
 		}
 	}
 	return code >= fewestLines && 3*code > lines && !proseLine().Match(head)
+}
+
+// opensAsText matches a few words before any control byte, which no binary format has.
+var opensAsText = lazyregexp.New(`^(?:[^\x00-\x20\x{FFFD}]+[ \t\r\n]+){4}`)
+
+// IsBinary tells a binary file from text into which NULs were pasted.
+func IsBinary(head []byte) bool {
+	if bytes.IndexByte(head, 0) < 0 || opensAsText().Match(bytes.TrimSpace(head)) {
+		return false
+	}
+	const escape, strays = 0x1b, 3
+	controls := 0
+	for _, c := range head {
+		if c < ' ' && !ascii.IsSpace(c) && c != escape {
+			controls++
+		}
+	}
+	return controls > max(strays, len(head)/100)
 }

@@ -44,7 +44,9 @@ func (f *finder) addFolder(ctx context.Context, name string) {
 		}
 	} else if w.ignored.Ignores(filepath.ToSlash(relative), true) {
 		// Someone who names an ignored folder, such as a built site, wants it read.
-		w.top, w.ignored, relative = w.folder, ignore.New(w.folder, f.opts.Warn), "."
+		w.top = w.folder
+		w.ignored = ignore.New(w.folder, f.opts.Warn)
+		relative = "."
 	}
 	w.list(ctx, name, filepath.ToSlash(relative))
 }
@@ -57,12 +59,13 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 	}
 	root := w.rootFor(w.absolute(dir), w.folder)
 	for _, entry := range entries {
-		name, below := filepath.Join(dir, entry.Name()), path.Join(relative, entry.Name())
+		name := filepath.Join(dir, entry.Name())
+		below := path.Join(relative, entry.Name())
 		switch {
 		case ctx.Err() != nil:
 			return
 		case entry.Name() == ".git" || matchAny(w.opts.Exclude, name):
-		case w.isNotTheProjects(below, entry.IsDir()):
+		case w.isIgnored(below, entry.IsDir()):
 			w.skip(name, entry, SkipIgnored)
 		case entry.IsDir() && w.gitRoot(w.folder) != "" && isLinkedWorktree(name):
 			w.skip(name, entry, SkipCopy)
@@ -78,8 +81,8 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 	}
 }
 
-// isNotTheProjects follows git, whose ignore rules do not hold for what it tracks.
-func (w *walk) isNotTheProjects(name string, isDir bool) bool {
+// isIgnored follows git, whose ignore rules do not hold for what it tracks.
+func (w *walk) isIgnored(name string, isDir bool) bool {
 	if !w.opts.Tracked && !w.ignored.Ignores(name, isDir) {
 		return false
 	}
@@ -122,7 +125,9 @@ func (w *walk) addEntry(name, root string, entry fs.DirEntry) {
 	isLink := entry.Type()&fs.ModeSymlink != 0
 	// Nothing outside the top is opened, even to see what it is.
 	isUnknown := document.CategoryOf(entry.Name()) == document.Unknown
-	if !entry.Type().IsRegular() && !isLink || isLink && isUnknown && !w.follows(name) {
+	isSpecial := !entry.Type().IsRegular() && !isLink
+	isUnsafeToOpen := isLink && isUnknown && !w.follows(name)
+	if isSpecial || isUnsafeToOpen {
 		return
 	}
 	if reason := w.whyNotRead(name); reason != "" {
@@ -141,8 +146,10 @@ func (w *walk) follows(name string) bool {
 		return false
 	}
 	info, err := os.Stat(target)
-	return w.staysWithin(w.top, name) && err == nil && info.Mode().IsRegular() &&
-		(!paths.IsWithin(paths.Real(w.folder), target) || w.whyNotRead(target) != "")
+	if !w.staysWithin(w.top, name) || err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	return !paths.IsWithin(paths.Real(w.folder), target) || w.whyNotRead(target) != ""
 }
 
 // staysWithin warns of a symbolic link that does not.

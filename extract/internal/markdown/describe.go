@@ -34,7 +34,11 @@ func (w *walker) writeText(label *strings.Builder, parent ast.Node) {
 
 // withoutEmphasis removes the marks around a whole label, which the parser leaves in.
 func withoutEmphasis(label string) string {
-	for len(label) > 2 && label[0] == label[len(label)-1] && (label[0] == '*' || label[0] == '_' && label[1] != '_') {
+	for len(label) > 2 && label[0] == label[len(label)-1] {
+		isEmphasis := label[0] == '*' || label[0] == '_' && label[1] != '_' // __init__ is a name.
+		if !isEmphasis {
+			break
+		}
 		label = label[1 : len(label)-1]
 	}
 	return label

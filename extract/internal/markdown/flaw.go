@@ -39,9 +39,8 @@ func isNotBracket(c byte) bool { return c != '[' && c != ']' }
 // standsAlone tells a link from an index, as in x[i][j], and from a row of tags, as in [a][b][c].
 func standsAlone(source scan.Text, at scan.Span) bool {
 	before := source.ByteAt(at.Start - 1)
-	return !ascii.IsAlphanumeric(before) && !ascii.IsOneOf(before, `])}\`) &&
-		!ascii.IsOneOf(source.ByteAt(at.End), "[({") &&
-		(before != '_' || !ascii.IsAlphanumeric(source.ByteAt(at.Start-2)))
+	followsName := ascii.IsAlphanumeric(before) || before == '_' && ascii.IsAlphanumeric(source.ByteAt(at.Start-2))
+	return !followsName && !ascii.IsOneOf(before, `])}\`) && !ascii.IsOneOf(source.ByteAt(at.End), "[({")
 }
 
 var (
@@ -52,9 +51,10 @@ var (
 
 // readsAsLink tells a link from citations, as in [1][2], from footnotes, patterns and pairs of letters.
 func readsAsLink(text, label []byte) bool {
-	return bytes.ContainsFunc(text, unicode.IsLetter) && (utf8.RuneCount(text) > 1 || utf8.RuneCount(label) > 1) &&
-		!characterClass().Match(text) && !characterClass().Match(label) && !bytes.HasSuffix(text, []byte(`\`)) &&
-		!paragraphBreak().Match(text) && !paragraphBreak().Match(label)
+	isPairOfLetters := utf8.RuneCount(text) <= 1 && utf8.RuneCount(label) <= 1
+	isPattern := characterClass().Match(text) || characterClass().Match(label) || bytes.HasSuffix(text, []byte(`\`))
+	spansParagraphs := paragraphBreak().Match(text) || paragraphBreak().Match(label)
+	return bytes.ContainsFunc(text, unicode.IsLetter) && !isPairOfLetters && !isPattern && !spansParagraphs
 }
 
 // undefinedLabels reports what looks like a reference link in a run of text.

@@ -23,7 +23,8 @@ func labelsDefinedIn(source []byte) definedLabels {
 		if !ok {
 			return labels
 		}
-		labels[keyOfLabel(before)], source = true, after
+		labels[keyOfLabel(before)] = true
+		source = after
 	}
 }
 

@@ -13,10 +13,11 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 
-	"github.com/linkvet/linkvet/extract/internal/directive"
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/mdparser"
 )
 
 // A walker goes through a document's syntax tree, and hands each part to the scanner.
@@ -38,7 +39,7 @@ type walker struct {
 // Scan reads a document in GitHub's Markdown. Any text is valid, so it never fails.
 func Scan(s *scan.Scanner) error {
 	// Telling an ignore comment from a quoted one needs all the code, with links or without.
-	(&walker{Scanner: s, parser: linkParser(), parseAll: directive.IsMentioned(s.Text)}).scan()
+	(&walker{Scanner: s, parser: linkParser(), parseAll: scan.MentionsIgnoreComment(s.Text)}).scan()
 	return nil
 }
 
@@ -63,7 +64,8 @@ func (w *walker) scan() {
 }
 
 func (w *walker) parse(isTemplate bool) ast.Node {
-	source, state := document.WithoutFrontMatter(w.Text), parser.NewContext()
+	source := document.WithoutFrontMatter(w.Text)
+	state := parser.NewContext()
 	if isTemplate {
 		source = withPlainDestinations(source)
 	}
@@ -92,8 +94,9 @@ func (w *walker) blocks(parent ast.Node) {
 // definition takes "[//]: # (text)" for the comment that it is meant as.
 func (w *walker) definition(block *ast.LinkReferenceDefinition) {
 	title := block.Title.Indices()
-	if target := block.Destination.Value(w.Text); (target == "#" || target == "") &&
-		len(title) > 0 && !block.Title.IsOwned() {
+	target := block.Destination.Value(w.Text)
+	leadsNowhere := target == "#" || target == ""
+	if leadsNowhere && len(title) > 0 && !block.Title.IsOwned() {
 		w.ScanText(scan.Between(title[0].Start, title[len(title)-1].Stop), scan.Style{Place: scan.InComment})
 	}
 	w.definitions = append(w.definitions, block)
@@ -160,13 +163,15 @@ func (w *walker) inlines(parent ast.Node) {
 
 // textRun joins the adjacent nodes that the parser cut one stretch of text into.
 func textRun(first *ast.Text) (run scan.Span, last ast.Node) {
-	run, last = spanOf(first.Value.Index()), first
+	run = spanOf(first.Value.Index())
+	last = first
 	for {
 		next, ok := last.NextSibling().(*ast.Text)
 		if !ok || next.Value.Index().Start != run.End {
 			return run, last
 		}
-		run.End, last = next.Value.Index().Stop, next
+		run.End = next.Value.Index().Stop
+		last = next
 	}
 }
 
@@ -191,15 +196,17 @@ func (w *walker) link(destination text.SingleLineValue, place scan.Place, label 
 
 // htmlLines scans lines of HTML, without the quote or list markers between them.
 func (w *walker) htmlLines(lines []text.Segment) {
-	var markup scan.Decoded
+	var markup []scan.Span
+	hasTag := false
 	for _, line := range lines {
 		if line.Stop > w.Floor {
-			markup.Add(w.Text[line.Start:line.Stop], scan.Between(line.Start, line.Stop))
+			markup = append(markup, scan.Between(line.Start, line.Stop))
+			hasTag = hasTag || bytes.IndexByte(w.Text[line.Start:line.Stop], '<') >= 0
 		}
 	}
-	if bytes.IndexByte(markup.Text, '<') >= 0 {
+	if hasTag {
 		first := len(w.Hits)
-		w.ScanDecoded(&markup, w.tags.Scan)
+		w.ScanDecoded(markup, nil, w.tags.Scan)
 		for i := range w.Hits[first:] {
 			w.Hits[first+i].InHTML = true
 		}
@@ -207,3 +214,18 @@ func (w *walker) htmlLines(lines []text.Segment) {
 }
 
 func spanOf(index text.Index) scan.Span { return scan.Between(index.Start, index.Stop) }
+
+var (
+	mdxParser  = sync.OnceValue(func() parser.Parser { return mdparser.New(mdparser.MDX) })
+	mdxComment = lazyregexp.New(`(?s)\{/\*.*?\*/\}`)
+	// mdxScript matches an expression, or a block of imports and exports.
+	mdxScript = lazyregexp.New(`\{[^{}\n]*\}|(?m:^)(?:import|export) (?:[^\r\n]+\r?\n?)+`)
+)
+
+// ScanMDX reads a document in MDX. It never fails.
+func ScanMDX(s *scan.Scanner) error {
+	(&walker{Scanner: s, parser: mdxParser(), parseAll: true}).scan()
+	dropCalls(s, mdxScript())
+	placeWithin(s, mdxComment(), scan.InComment)
+	return nil
+}

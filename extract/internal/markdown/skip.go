@@ -107,12 +107,13 @@ func (sk *skipper) stretch(first scan.Span) (end int, linkless bool) {
 	line, afterBlank := first, false
 	for ; line.Start < line.End; line = sk.LineAt(line.End) {
 		content := sk.Skip(line.Start, line.End, isBlank)
-		if line != first && content == line.Start && (afterBlank || fenceOpening(sk.Text, line) != nil) {
+		isAtMargin := line != first && content == line.Start
+		if isAtMargin && (afterBlank || fenceOpening(sk.Text, line) != nil) {
 			break
 		}
 		afterBlank = content == line.End
 		// These may open a block that runs on past blank lines.
-		if !afterBlank && (sk.HasAt(content, "<") || sk.HasAt(content, "```") || sk.HasAt(content, "~~~")) {
+		if sk.HasAt(content, "<") || sk.HasAt(content, "```") || sk.HasAt(content, "~~~") {
 			return line.End, false
 		}
 	}
@@ -133,8 +134,8 @@ func (sk *skipper) mayHaveLinks(at scan.Span) bool {
 		return true
 	}
 	// Character references may spell any part of an address.
-	if bytes.Contains(content, []byte("://")) || bytes.IndexByte(content, '&') >= 0 &&
-		(bytes.Contains(content, []byte("&#")) || bytes.Contains(content, []byte(":&"))) {
+	hasEntity := bytes.Contains(content, []byte("&#")) || bytes.Contains(content, []byte(":&"))
+	if hasEntity || bytes.Contains(content, []byte("://")) {
 		return true
 	}
 	sk.Reset(sk.Text)

@@ -136,8 +136,9 @@ func cutField(line []byte) (name, value []byte) {
 	name, rest, hasColon := bytes.Cut(bytes.TrimLeftFunc(line, isMarkup), []byte(":"))
 	name = bytes.TrimRightFunc(name, isMarkup)
 	value = bytes.TrimLeftFunc(rest, func(r rune) bool { return isMarkup(r) && !unicode.IsSpace(r) })
-	if !hasColon || len(name) > longestName || !ascii.Every(name, nameBytes.Has) ||
-		len(value) > 0 && !ascii.IsSpace(value[0]) {
+	isName := len(name) <= longestName && ascii.Every(name, nameBytes.Has)
+	hasSpaceAfterColon := len(value) == 0 || ascii.IsSpace(value[0])
+	if !hasColon || !isName || !hasSpaceAfterColon {
 		return nil, nil
 	}
 	return name, bytes.TrimSpace(value)
@@ -149,7 +150,8 @@ var nameBytes = ascii.SetOf(ascii.Alphanumerics + "_- ")
 func (h *Header) takeFrom(line []byte) bool {
 	if bytes.Contains(line, []byte("·")) {
 		if title := pageTitle().FindSubmatch(line); title != nil {
-			h.Repo, h.IsThread = string(title[1])+string(title[2]), true
+			h.Repo = string(title[1]) + string(title[2])
+			h.IsThread = true
 			return true
 		}
 	}
@@ -164,7 +166,8 @@ func (h *Header) takeFrom(line []byte) bool {
 		}
 	}
 	address, _ := ghlink.Parse(string(gitHubURL().Find(value)))
-	h.Repo, h.IsThread = address.Repo, address.IsThread()
+	h.Repo = address.Repo
+	h.IsThread = address.IsThread()
 	return h.Repo != ""
 }
 

@@ -29,15 +29,18 @@ func Phrases(text scan.Text, reference scan.Span) (phrases []string) {
 	if secret.MaskProse(around) != around {
 		return nil
 	}
-	before, after := string(text.Before(reference.Start, reachBytes)), string(text.After(reference.End, reachBytes))
+	before := string(text.Before(reference.Start, reachBytes))
+	after := string(text.After(reference.End, reachBytes))
 	if len(before) == reachBytes {
 		_, before, _ = strings.Cut(before, " ")
 	}
 	if len(after) == reachBytes {
 		after = after[:max(0, strings.LastIndexByte(after, ' '))]
 	}
-	earlier, later := phraseEnd().Split(before, -1), phraseEnd().Split(after, 2)
-	before, after = earlier[len(earlier)-1], later[0]
+	earlier := phraseEnd().Split(before, -1)
+	later := phraseEnd().Split(after, 2)
+	before = earlier[len(earlier)-1]
+	after = later[0]
 	longer := before
 	if len(after) > len(before) {
 		longer = after

@@ -23,7 +23,8 @@ func ScanAsciiDoc(s *scan.Scanner) error {
 	var closer []byte // the line that ends the open listing or comment
 	var above, text []byte
 	for line := s.LineAt(0); line.Start < line.End; line = s.LineAt(line.End) {
-		above, text = text, bytes.TrimRight(s.Slice(line), " \t\r\n")
+		above = text
+		text = bytes.TrimRight(s.Slice(line), " \t\r\n")
 		switch {
 		case closer != nil && bytes.Equal(text, closer):
 			closer = nil

@@ -13,13 +13,13 @@ const minFenceBytes = len("```")
 // fence opens and closes anywhere in one. It also cuts texts short, so a fence
 // that is not known to close ends with its paragraph.
 type fences struct {
-	// seesAll says that the text is whole, so a closing fence can be looked for.
-	seesAll bool
+	// isWholeText says that the text is whole, so a closing fence can be looked for.
+	isWholeText bool
 
 	// mark and size are those of the last fence to open, until it closes.
 	mark byte
 	size int
-	// inCode is false in a fence that has lapsed, or that holds no code.
+	// inCode is false in a fence that ended with its paragraph, or that holds no code.
 	inCode bool
 	// closes says that the closing fence has been seen ahead.
 	closes bool
@@ -57,7 +57,7 @@ func (f *fences) appendCode(code scan.Spans, text scan.Text, line scan.Span) sca
 			if f.inCode {
 				code = append(code, scan.Between(opened, run.End))
 			}
-			*f = fences{seesAll: f.seesAll}
+			*f = fences{isWholeText: f.isWholeText}
 		case run.End-run.Start >= minFenceBytes && !f.closes && !f.isMentioned(text, run):
 			if !f.inCode {
 				opened = run.Start
@@ -65,7 +65,8 @@ func (f *fences) appendCode(code scan.Spans, text scan.Text, line scan.Span) sca
 			f.open(text, run)
 		case !f.inCode:
 			if end, ok := closingBackticks(text, run, line.End); ok {
-				code, run.End = append(code, scan.Between(run.Start, end)), end
+				code = append(code, scan.Between(run.Start, end))
+				run.End = end
 			}
 		}
 	}
@@ -77,21 +78,23 @@ func (f *fences) appendCode(code scan.Spans, text scan.Text, line scan.Span) sca
 
 func (f *fences) open(text scan.Text, run scan.Span) {
 	// GitHub shows a task list's fence as a list of issues.
-	f.mark, f.size, f.inCode = text[run.Start], run.End-run.Start, !text.HasAt(run.End, "[tasklist]")
-	f.closes = f.seesAll && f.closesAfter(text, run.End)
+	f.mark = text[run.Start]
+	f.size = run.End - run.Start
+	f.inCode = !text.HasAt(run.End, "[tasklist]")
+	f.closes = f.isWholeText && f.closesAfter(text, run.End)
 }
 
 // isMentioned is true of backticks that a sentence only speaks of, so that the
 // next fence, in a later paragraph, opens code and does not close it.
 func (f *fences) isMentioned(text scan.Text, run scan.Span) bool {
-	if !f.seesAll || startsLine(text, run.Start) || !text.HasBefore(run.Start, " ") ||
+	if !f.isWholeText || startsLine(text, run.Start) || !text.HasBefore(run.Start, " ") ||
 		!ascii.IsOneOf(text.ByteAt(run.End), " .,)") {
 		return false
 	}
 	rest, _, hasNext := bytes.Cut(text.After(run.End, maxFenceBytes), text.Slice(run))
 	restOfLine, _, _ := bytes.Cut(rest, []byte("\n"))
-	return hasNext && len(bytes.TrimSpace(restOfLine)) > 0 &&
-		(bytes.Contains(rest, []byte("\n\n")) || bytes.Contains(rest, []byte("\n\r\n")))
+	spansParagraphs := bytes.Contains(rest, []byte("\n\n")) || bytes.Contains(rest, []byte("\n\r\n"))
+	return hasNext && len(bytes.TrimSpace(restOfLine)) > 0 && spansParagraphs
 }
 
 // isClosedBy is false of a fence that names a language, which opens another.
@@ -100,7 +103,7 @@ func (f *fences) isClosedBy(text scan.Text, run scan.Span) bool {
 		return false
 	}
 	if !f.inCode && !f.closes && !startsLine(text, run.Start) {
-		return false // A fence that has lapsed is closed only from a line of its own.
+		return false // A fence that ended with its paragraph is closed only from a line of its own.
 	}
 	return !startsLine(text, run.Start) || !ascii.IsLetter(text.ByteAt(run.End))
 }

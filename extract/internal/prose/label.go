@@ -35,8 +35,9 @@ func applyLabels(s *scan.Scanner, first int, links []labelledLink) {
 		}
 		for _, found := range hits[from(link.label.Start):from(link.label.End)] {
 			// With no real destination, the label is all that the author gave.
-			standsIn := !leadsToWeb && (isAddress(found) || s.HasAt(link.destination, ")") || s.HasAt(link.destination, "url)"))
-			if !standsIn && !isImageSource(s.Text, found) {
+			isBlankDestination := s.HasAt(link.destination, ")") || s.HasAt(link.destination, "url)")
+			isOnlyTarget := !leadsToWeb && (isAddress(found) || isBlankDestination)
+			if !isOnlyTarget && !isImageSource(s.Text, found) {
 				inLabel[found.Start] = true
 			}
 		}
@@ -123,7 +124,8 @@ func barredLinks(text scan.Text) (links []labelledLink) {
 		for _, at := range barredLink().FindAllSubmatchIndex(text.Slice(line), -1) {
 			label, destination := scan.Between(at[6], at[7]), at[8]
 			if isSlacks := at[2] >= 0; isSlacks {
-				label, destination = scan.Between(at[4], at[5]), at[2]
+				label = scan.Between(at[4], at[5])
+				destination = at[2]
 			}
 			links = append(links, labelledLink{
 				scan.Between(line.Start+label.Start, line.Start+label.End), line.Start + destination,

@@ -19,7 +19,7 @@ func (p *Plain) ScanLines(s *scan.Scanner) { p.scan(s, scan.Span{}) }
 // the whole value is some record's id far more often than it is a commit.
 func ScanValue(s *scan.Scanner) {
 	first, value := len(s.Hits), s.Trimmed(s.All())
-	(&Plain{fences{seesAll: true}}).scan(s, value)
+	(&Plain{fences{isWholeText: true}}).scan(s, value)
 	s.DropHits(first, func(found scan.Hit) bool { return isBareSHA(found) && found.Span == value })
 }
 
@@ -27,7 +27,7 @@ func ScanValue(s *scan.Scanner) {
 func (p *Plain) scan(s *scan.Scanner, value scan.Span) {
 	first := len(s.Hits)
 	s.ScanText(s.All(), scan.Style{Prose: true, Entities: true, Value: value})
-	if len(s.Hits) == first && p.fences.seesAll {
+	if len(s.Hits) == first && p.fences.isWholeText {
 		return
 	}
 	known := len(s.Code)
@@ -43,7 +43,7 @@ func (p *Plain) scan(s *scan.Scanner, value scan.Span) {
 
 // HideFencedReferences is for a value that was read as Markdown, though its fences may have lost their lines.
 func HideFencedReferences(s *scan.Scanner) {
-	hideInCode(s, 0, (&fences{seesAll: true}).codeIn(s.Text, nil))
+	hideInCode(s, 0, (&fences{isWholeText: true}).codeIn(s.Text, nil))
 }
 
 func hideInCode(s *scan.Scanner, first int, code scan.Spans) {
@@ -64,7 +64,8 @@ func isQuotedCommit(text scan.Text, found scan.Hit) bool {
 	}
 	clue := text.ClueBefore(found.Start)
 	alone := text.HasBefore(found.Start, "`") && text.HasAt(found.End, "`")
-	return clue == scan.NamesCommit || alone && (clue == scan.FitsCommit || len(found.Target) == ghlink.MaxSHADigits)
+	isLikelyCommit := clue == scan.FitsCommit || len(found.Target) == ghlink.MaxSHADigits
+	return clue == scan.NamesCommit || alone && isLikelyCommit
 }
 
 // ScanSource takes a program or its configuration, where only full URLs are links.

@@ -48,9 +48,7 @@ func rstBlock(s *scan.Scanner, line scan.Span) int {
 	}
 	if rstRawHTML().Match(text) {
 		block := scan.Between(line.End, rstBody(s, line.End, indent, true))
-		var markup scan.Decoded
-		markup.Add(s.Slice(block), block)
-		s.ScanDecoded(&markup, new(html.State).Scan)
+		s.ScanDecoded([]scan.Span{block}, nil, new(html.State).Scan)
 		return block.End
 	}
 	isMarkup := string(text) == ".." || bytes.HasPrefix(text, []byte(".. "))
@@ -102,7 +100,11 @@ func rstBody(s *scan.Scanner, offset, indent int, acrossBlanks bool) int {
 	for offset < len(s.Text) {
 		line := s.LineAt(offset)
 		content := s.Trimmed(line)
-		if blank := content.Start == content.End; blank && !acrossBlanks || !blank && content.Start-line.Start <= indent {
+		isInBody := content.Start-line.Start > indent
+		if content.Start == content.End {
+			isInBody = acrossBlanks
+		}
+		if !isInBody {
 			break
 		}
 		offset = line.End

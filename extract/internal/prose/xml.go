@@ -30,7 +30,7 @@ func ScanXML(s *scan.Scanner) {
 	for start := 0; start < len(s.Text); {
 		end := s.Skip(start, len(s.Text), func(c byte) bool { return c != '<' && c != '>' && c != '"' })
 		if value := scan.Between(start, end); bytes.IndexByte(s.Slice(value), '&') >= 0 {
-			s.ScanDecoded(scan.WithEntitiesDecoded(s.Text, value), scanXMLValue)
+			s.ScanDecoded([]scan.Span{value}, scan.Entities, scanXMLValue)
 		} else {
 			s.ScanText(value, scan.Style{})
 		}

@@ -36,11 +36,12 @@ func urlSize(token Text) int {
 
 var plainURLBytes = ascii.SetOf(ascii.Alphanumerics + "-._~/%?=&#:+")
 
-// isPlainURL is true of most addresses, which have nothing for xurls to weigh.
+// isPlainURL is true of most addresses, which xurls takes whole. A property test holds the two equal.
 func isPlainURL(token Text) bool {
 	last := token.ByteAt(len(token) - 1)
-	return (token.HasAt(0, "https://") || token.HasAt(0, "http://")) && len(token) > len("https://") &&
-		(ascii.IsAlphanumeric(last) || last == '/') && ascii.Every(token, plainURLBytes.Has)
+	hasScheme := token.HasAt(0, "https://") || token.HasAt(0, "http://")
+	endsPlainly := ascii.IsAlphanumeric(last) || last == '/'
+	return hasScheme && len(token) > len("https://") && endsPlainly && ascii.Every(token, plainURLBytes.Has)
 }
 
 // An addressMatcher finds where an address that nothing delimits begins and ends.
@@ -82,16 +83,17 @@ func (m *addressMatcher) schemeless(dot, limit int) (Hit, bool) {
 		return Hit{}, false
 	}
 	before, next := m.ByteAt(host.Start-1), m.ByteAt(host.End)
-	runsOn := ascii.IsAlphanumeric(next) || ascii.IsOneOf(next, "-@") ||
-		ascii.IsOneOf(next, "._") && ascii.IsAlphanumeric(m.ByteAt(host.End+1))
-	if ascii.IsAlphanumeric(before) || ascii.IsOneOf(before, `./\@-`) || runsOn {
+	joinsBefore := ascii.IsAlphanumeric(before) || ascii.IsOneOf(before, `./\@-`)
+	joinsAfter := ascii.IsAlphanumeric(next) || ascii.IsOneOf(next, "-@") || m.joinsWord(host.End, "._")
+	if joinsBefore || joinsAfter {
 		return Hit{}, false
 	}
 	if !ascii.IsOneOf(next, "/:?#") {
 		limit = min(limit, host.End)
 	}
 	found, ok := m.bareURL(host.Start, limit)
-	found.Form, found.Target = Schemeless, "https://"+found.Target
+	found.Form = Schemeless
+	found.Target = "https://" + found.Target
 	if goSymbol().MatchString(found.Target) {
 		const site = "https://github.com/"
 		found.Target = found.Target[:len(site)+strings.IndexByte(found.Target[len(site):], '.')]
@@ -137,8 +139,8 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 		end = m.trimPossessive(Span{start, end})
 		end = m.trimPosition(Span{start, end})
 	}
-	if (m.isDelimited(tok.Span) || m.isWholeValue(tok.Span, end)) &&
-		end == m.SkipBack(tok.End, start, isClosingPunctuation) {
+	hasExplicitEnd := m.isDelimited(tok.Span) || m.isWholeValue(tok.Span, end)
+	if hasExplicitEnd && end == m.SkipBack(tok.End, start, isClosingPunctuation) {
 		end = tok.End
 	}
 	target := string(m.Text[start:end])
@@ -213,8 +215,7 @@ func isClosingPunctuation(c byte) bool { return ascii.IsOneOf(c, ".,:;!?*'") }
 // isDelimited reports whether brackets mark the token's end, so that even a
 // final dot belongs to the address.
 func (m *addressMatcher) isDelimited(at Span) bool {
-	return m.HasBefore(at.Start, "<") && m.HasAt(at.End, ">") ||
-		m.HasBefore(at.Start, "](") && m.HasAt(at.End, ")")
+	return m.isBetween("<", at, ">") || m.isBetween("](", at, ")")
 }
 
 // isWholeValue reports whether the token is all of a field or a string, and has one
@@ -226,5 +227,7 @@ func (m *addressMatcher) isWholeValue(at Span, end int) bool {
 
 // opensValue reports whether an address begins a field of a data file, or a string in code.
 func (st *Style) opensValue(text Text, start int) bool {
-	return st.Value.End > 0 && start == st.Value.Start || !st.Prose && ascii.IsOneOf(text.ByteAt(start-1), `"'{`)
+	opensField := st.Value.End > 0 && start == st.Value.Start
+	opensString := !st.Prose && ascii.IsOneOf(text.ByteAt(start-1), `"'{`)
+	return opensField || opensString
 }

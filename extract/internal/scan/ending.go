@@ -78,17 +78,13 @@ func (t *tokenizer) keepsBar(start, bar int) bool {
 		bytes.IndexByte(t.Text[start:bar], '=') >= 0
 }
 
-// pathGoesOn reports whether one of the marks is at i, with a letter or a digit after it.
-func (t *tokenizer) pathGoesOn(i int, marks string) bool {
-	return ascii.IsOneOf(t.ByteAt(i), marks) && ascii.IsAlphanumeric(t.ByteAt(i+1))
-}
-
 // isWithinName reports whether a file's name goes on around a pair of brackets.
 func (t *tokenizer) isWithinName(bracket int) bool {
 	end := t.Skip(bracket+1, min(len(t.Text), bracket+maxTemplateBytes),
 		func(c byte) bool { return ascii.IsWord(c) || ascii.IsOneOf(c, "-.%+") })
-	return t.HasAt(end, "]") && ascii.IsWord(t.ByteAt(bracket+1)) &&
-		(t.pathGoesOn(end+1, "./-_%") || ascii.IsOneOf(t.ByteAt(bracket-1), "_-") && !t.HasAt(end, "]("))
+	holdsWord := ascii.IsWord(t.ByteAt(bracket+1)) && t.HasAt(end, "]")
+	endsName := ascii.IsOneOf(t.ByteAt(bracket-1), "_-") && !t.HasAt(end, "](")
+	return holdsWord && (endsName || t.joinsWord(end+1, "./-_%"))
 }
 
 // joiners are invisible, and part of the spelling of Persian, Indic scripts and emoji.
@@ -115,7 +111,7 @@ func (t *tokenizer) startsUnspacedWord(start, i int) bool {
 	}
 	// One label of a host can mix scripts, as in www.abc中文.com.
 	end := t.Skip(i, min(len(t.Text), i+maxHostBytes), func(c byte) bool { return c >= utf8.RuneSelf })
-	return !t.pathGoesOn(end, ".")
+	return !t.joinsWord(end, ".")
 }
 
 func isUnspaced(r rune) bool {

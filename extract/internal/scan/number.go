@@ -2,9 +2,9 @@ package scan
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract/internal/words"
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -16,16 +16,16 @@ func (m referenceMatcher) isOtherNumber(found Hit) bool {
 
 var (
 	// countedWords are what people count with a "#", though seldom past 99.
-	countedWords = words.Of(`
+	countedWords = Words(`
 		step part phase stage round take attempt try iteration epoch benchmark case scenario
 		approach alternative solution variant idea question point reason figure operand`)
 	// thingWords are counted too, but also end a title, as in "Fix the build #7".
-	thingWords = words.Of(`
+	thingWords = Words(`
 		run build job batch message example sample option method item rule note image screenshot table line row column
 		arg argument param parameter input output layer node thread worker process frame
 		device gpu cpu core port client server peer user player error warning`)
 	// seriesWords number their own documents, into the thousands.
-	seriesWords = words.Of("pkcs rfc uax uts utr")
+	seriesWords = Words("pkcs rfc uax uts utr")
 )
 
 func (m referenceMatcher) isOrdinal(found Hit) bool {
@@ -38,18 +38,25 @@ func (m referenceMatcher) isOrdinal(found Hit) bool {
 		return seriesWords[word] && len(found.Target) <= len("9999")
 	}
 	isLabel := m.HasAt(found.End, ":")
-	inSentence := len(found.Target) == 1 && m.HasAt(found.End, " ") && len(m.lineAfter(found.End, clueBytes)) > 0
-	return seriesWords[word] || countedWords[word] || thingWords[word] && (isLabel || inSentence)
+	inSentence := len(found.Target) == 1 && m.isInSentence(found)
+	countsThing := thingWords[word] && (isLabel || inSentence)
+	return seriesWords[word] || countedWords[word] || countsThing
 }
 
 // lineWords lead up to a line's number.
-var lineWords = words.Of("on in at see from to of and")
+var lineWords = Words("on in at see from to of and")
 
 // isLineNumber is given the start of the word "line" before the number.
 func (m referenceMatcher) isLineNumber(found Hit, wordStart int) bool {
 	earlier, _ := m.wordBefore(wordStart, " ")
-	goesOn := m.HasAt(found.End, " ") && len(m.lineAfter(found.End, clueBytes)) > 0
-	return lineWords[earlier] || earlier == "" || goesOn && earlier != "command"
+	if lineWords[earlier] || earlier == "" {
+		return true
+	}
+	return m.isInSentence(found) && earlier != "command"
+}
+
+func (m referenceMatcher) isInSentence(found Hit) bool {
+	return m.HasAt(found.End, " ") && len(m.lineAfter(found.End, clueBytes)) > 0
 }
 
 // outputTail matches what follows a number in the output of programs.
@@ -80,7 +87,7 @@ const maxFrameBytes = 1 << 10
 
 func (m referenceMatcher) isInOutput(found Hit) bool {
 	after := m.lineAfter(found.End, clueBytes)
-	if m.HasAt(found.End, "}") && m.HasBefore(found.Start, ")") || m.HasBefore(found.Start, "{unnamed type") {
+	if m.isBetween(")", found.Span, "}") || m.HasBefore(found.Start, "{unnamed type") {
 		return true // C++ numbers its closures, as in {lambda(int)#1}.
 	}
 	if len(after) > 0 && outputTail().Match(after) || m.followsKernelVersion(found.Start) {
@@ -93,20 +100,22 @@ func (m referenceMatcher) isInOutput(found Hit) bool {
 	// Julia's closures have a number for a name, which follows that of the frame: "[8] #12".
 	frame := bytes.TrimSuffix(bytes.TrimPrefix(before, []byte("[")), []byte("]"))
 	isFrame := len(frame) == len(before)-len("[]") && ascii.IsNumber(frame)
-	return isFrame &&
-		(len(after) == 0 || ascii.IsOneOf(after[0], "(;") || bytes.HasPrefix(bytes.TrimSpace(after), []byte("@")))
+	endsName := len(after) == 0 || ascii.IsOneOf(after[0], "(;") || bytes.HasPrefix(bytes.TrimSpace(after), []byte("@"))
+	return isFrame && endsName
 }
 
 func (m referenceMatcher) followsKernelVersion(offset int) bool {
 	before := m.lineBefore(offset)
-	return (bytes.Contains(before, []byte("ainted")) || bytes.Contains(before, []byte("BSD"))) &&
-		kernelVersion().Match(before)
+	mayBeKernel := slices.ContainsFunc([]string{"tainted", "Tainted", "BSD"}, func(word string) bool {
+		return bytes.Contains(before, []byte(word))
+	})
+	return mayBeKernel && kernelVersion().Match(before)
 }
 
 var (
-	colourWords = words.Of("background bg fill stroke solid hex gray grey shade")
+	colourWords = Words("background bg fill stroke solid hex gray grey shade")
 	// joiningWords may stand between such a word and the colour.
-	joiningWords = words.Of("is of to from and or code value")
+	joiningWords = Words("is of to from and or code value")
 	issueClue    = lazyregexp.New(`(?i)\b(?:issues?|prs?|request|bug|fix\w*|clos\w+|resolv\w+|see|refs?|by|in|of)\W*$|\($`)
 )
 
@@ -131,18 +140,20 @@ func (m referenceMatcher) isColour(found Hit) bool {
 	if len(digits) != 3 && len(digits) != 4 && len(digits) != 6 {
 		return false
 	}
-	grey := len(digits) == 3 && strings.Count(digits, digits[:1]) == 3 ||
-		len(digits) == 6 && strings.Count(digits, digits[:2]) == 3
+	grey := digits == strings.Repeat(digits[:len(digits)/3], 3)
 	doubled := len(digits) == 6 && digits[0] == digits[1] && digits[2] == digits[3] && digits[4] == digits[5]
 	if !m.followsColourWord(found.Start) {
 		return (grey || doubled) && !issueClue().Match(m.Before(found.Start, clueBytes/3))
 	}
 	// A squashed commit's title ends in its pull request, whatever word is before it.
-	if m.HasBefore(found.Start, " (") && m.HasAt(found.End, ")") {
+	if m.isBetween(" (", found.Span, ")") {
 		endsLine := len(m.lineAfter(found.End, clueBytes)) == len(")")
-		return len(digits) == 6 && (grey || doubled || !endsLine) || grey && !endsLine
+		if len(digits) == 6 {
+			return grey || doubled || !endsLine
+		}
+		return grey && !endsLine
 	}
 	// Four digits are a colour with an opacity, which hardly anyone writes outside a style sheet.
-	return len(digits) != 4 ||
-		bytes.ContainsAny(m.Before(found.Start, len(`: "`)), ":=") && !ascii.IsSpace(m.ByteAt(found.End))
+	isInStyle := bytes.ContainsAny(m.Before(found.Start, len(`: "`)), ":=") && !ascii.IsSpace(m.ByteAt(found.End))
+	return len(digits) != 4 || isInStyle
 }

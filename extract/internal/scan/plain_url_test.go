@@ -5,21 +5,21 @@ import (
 	"testing"
 )
 
-func TestPlainURLsAreThoseThatXurlsTakesWhole(t *testing.T) {
-	const alphabet = "aZ09-._~/%?=&#:+,;!(*'"
+func TestShortcutEndsAnAddressWhereXurlsDoes(t *testing.T) {
+	const alphabet = "aaaZ09//-._~%?=&#:+,;!(*'"
 	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // It is seeded on purpose.
 	plain := 0
-	for range 20_000 {
-		token := []byte("https://")
-		for range random.IntN(8) {
+	for range 30_000 {
+		token := Text([]string{"https://", "http://"}[random.IntN(2)])
+		for range random.IntN(14) {
 			token = append(token, alphabet[random.IntN(len(alphabet))])
 		}
-		if !isPlainURL(token) {
+		if !isPlainURL(token[:token.SkipBack(len(token), 0, isClosingPunctuation)]) {
 			continue
 		}
 		plain++
-		if got := urlPattern().Find(token); len(got) != len(token) {
-			t.Fatalf("xurls takes %q of %q", got, token)
+		if got, want := urlSize(token), len(urlPattern().Find(token)); got != want {
+			t.Fatalf("the shortcut takes %q, and xurls %q, of %q", token[:got], token[:want], token)
 		}
 	}
 	if plain < 1000 {

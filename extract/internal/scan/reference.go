@@ -21,20 +21,23 @@ func (m referenceMatcher) issueReference(hash int) (Hit, bool) {
 	}
 	found := Hit{Span: Span{hash, number.End}, Form: IssueRef, Target: string(m.Slice(number))}
 	if repo, ok := m.repoBefore(hash); ok {
-		found.Start, found.Repo = repo.Start, string(m.Slice(repo))
+		found.Start = repo.Start
+		found.Repo = string(m.Slice(repo))
 		return found, true
 	}
-	glued := m.wordEndsAt(hash) || ascii.IsOneOf(m.ByteAt(hash-1), `&/#\$=`) || m.HasBefore(hash, "](")
-	return found, (!glued || m.isGluedOnPurpose(hash)) &&
-		len(found.Target) <= maxBareIssueDigits && !m.isOtherNumber(found)
+	followsWord := m.wordEndsAt(hash) || ascii.IsOneOf(m.ByteAt(hash-1), `&/#\$=`) || m.HasBefore(hash, "](")
+	if followsWord && !m.hasReferencePrefix(hash) {
+		return Hit{}, false
+	}
+	return found, len(found.Target) <= maxBareIssueDigits && !m.isOtherNumber(found)
 }
 
-// isGluedOnPurpose matches what stands before the last "#" in PR#16 and in #14/#15.
-func (m referenceMatcher) isGluedOnPurpose(hash int) bool {
-	return gluedPrefix().Match(m.Before(hash, clueBytes/3))
+// hasReferencePrefix matches what stands before the last "#" in PR#16 and in #14/#15.
+func (m referenceMatcher) hasReferencePrefix(hash int) bool {
+	return referencePrefix().Match(m.Before(hash, clueBytes/3))
 }
 
-var gluedPrefix = lazyregexp.New(`(?i)(?:^|[\s(\[*_])(?:pr|issue|(?:(?:#|gh-)\d+/)+)$`)
+var referencePrefix = lazyregexp.New(`(?i)(?:^|[\s(\[*_])(?:pr|issue|(?:(?:#|gh-)\d+/)+)$`)
 
 // wordEndsAt reports whether a word comes right before offset. Underscores alone open an emphasis.
 func (m referenceMatcher) wordEndsAt(offset int) bool {
@@ -65,7 +68,8 @@ func (m referenceMatcher) ghReference(digit int) (Hit, bool) {
 func (m referenceMatcher) issueNumber(start int) (Span, bool) {
 	end := m.Skip(start, len(m.Text), ascii.IsDigit)
 	next, afterNext := m.ByteAt(end), m.ByteAt(end+1)
-	runsOn := m.wordStartsAt(end) || next == '#' || next == '.' && ascii.IsDigit(afterNext)
+	isVersion := next == '.' && ascii.IsDigit(afterNext)
+	runsOn := m.wordStartsAt(end) || next == '#' || isVersion
 	return Span{start, end}, end > start && m.Text[start] != '0' && !runsOn
 }
 
@@ -79,7 +83,8 @@ func (m referenceMatcher) repoBefore(end int) (Span, bool) {
 		func(c byte) bool { return ascii.IsAlphanumeric(c) || c == '-' })
 	name := string(m.Text[slash+1 : end])
 	c := m.ByteAt(start - 1)
-	inPath := ascii.IsAlphanumeric(c) || ascii.IsOneOf(c, `/\.@-`) || c == '_' && ascii.IsWord(m.ByteAt(start-2))
+	inSnakeCase := c == '_' && ascii.IsWord(m.ByteAt(start-2))
+	inPath := ascii.IsAlphanumeric(c) || ascii.IsOneOf(c, `/\.@-`) || inSnakeCase
 	return Span{start, end}, ascii.IsAlphanumeric(m.ByteAt(start)) && !inPath &&
 		ghlink.IsRepo(name) && !document.HasKnownEnding(name)
 }

@@ -93,13 +93,15 @@ func (s *Scanner) continueRange(next *Hit) {
 		return
 	}
 	first := &s.Hits[len(s.Hits)-1]
-	if dots := next.Start - first.End; first.Form == CommitRef &&
-		(dots == 2 || dots == 3) && s.HasAt(first.End, "..."[:dots]) {
-		next.Repo, first.Truncated = first.Repo, false
+	gap := next.Start - first.End
+	isRange := (gap == len("..") || gap == len("...")) && s.HasAt(first.End, strings.Repeat(".", gap))
+	if first.Form == CommitRef && isRange {
+		next.Repo = first.Repo
+		first.Truncated = false
 	}
 }
 
-// nextTrigger returns the offset of the first trigger that stands as a link would have it, or limit.
+// nextTrigger returns the offset of the first trigger that may be part of a link, or limit.
 // Most are a sentence's dot or a small number, which would cost a matcher far more to refuse.
 func (t Text) nextTrigger(start, limit int) int {
 	set := triggers
@@ -114,7 +116,7 @@ func (t Text) nextTrigger(start, limit int) int {
 				return i
 			}
 		case '.':
-			if t.endsWWW(i) || next == 'g' || next == 'c' {
+			if t.endsWWW(i) || t.HasAt(i, ".github") || t.HasAt(i, ".com") {
 				return i
 			}
 		case '#', '@':
@@ -123,7 +125,7 @@ func (t Text) nextTrigger(start, limit int) int {
 			}
 		default:
 			word := Span{t.SkipBack(i, i-ghlink.MinSHADigits, ascii.IsLowerHex), t.Skip(i, len(t), ascii.IsLowerHex)}
-			if word.End-word.Start >= ghlink.MinSHADigits || t.HasBefore(i, "H-") || t.HasBefore(i, "h-") {
+			if word.End-word.Start >= ghlink.MinSHADigits || t.HasBefore(i, "GH-") || t.HasBefore(i, "gh-") {
 				return i
 			}
 			i = t.Skip(i, limit, ascii.IsWord) - 1
@@ -188,19 +190,6 @@ var (
 	nearlyHTTP = lazyregexp.New(`(?i)^(?:[hps]*t[htps]*p[htps]*|h[htps]*t[htps]*|htt[a-z]{1,2})://`)
 	onOwnDisk  = lazyregexp.New(`(?i)^(?:file:/|[a-z]:[/\\])`)
 )
-
-// ScanDecoded scans text that was decoded from part of s.Text, and adopts the hits.
-func (s *Scanner) ScanDecoded(inner *Decoded, scan func(*Scanner)) {
-	sub := Scanner{Text: inner.Text, Describe: s.Describe}
-	scan(&sub)
-	for _, found := range sub.Hits {
-		found.Span = inner.SourceOf(found.Span)
-		s.Add(found)
-	}
-	for _, at := range sub.Code {
-		s.Code = append(s.Code, inner.SourceOf(at))
-	}
-}
 
 // DropHits removes the unwanted ones from s.Hits[first:].
 func (s *Scanner) DropHits(first int, unwanted func(Hit) bool) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract/internal/words"
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -24,15 +23,15 @@ const (
 )
 
 var (
-	commitWords = words.Of("commit commits commitid commit_id commit_sha commit_hash commithash " +
+	commitWords = Words("commit commits commitid commit_id commit_sha commit_hash commithash " +
 		"gitcommit git_commit git_sha ack utack revert reverts reverted reverting")
 	// fittingWords lead up to a commit in a sentence, and seldom to an id in a log.
-	fittingWords = words.Of(`
+	fittingWords = Words(`
 		in at by since from with after before until see of on to via
 		head master main branch rev revision sha version merge merged pick picked`)
 	// kindWords say what kind of name a commit has, as in "commit hash".
-	kindWords  = words.Of("id ids hash sha sha1 is was")
-	otherWords = words.Of(`
+	kindWords  = Words("id ids hash sha sha1 is was")
+	otherWords = Words(`
 		id ids buildid uuid guid index shasum checksum digest md5 md5sum sha1sum sha256 sha256sum crc crc32 etag fingerprint signature
 		key token secret nonce salt seed serial session trace span address addr pointer offset handle code
 		container image layer blob hostname host txid`)
@@ -52,14 +51,16 @@ func (t Text) ClueBefore(offset int) Clue {
 		return NoClue // It belongs to another paragraph.
 	}
 	earlier, _ := t.wordBefore(start, " -")
+	// These are as in "commit hash" and "set the token to".
+	isKindOfCommit := kindWords[word] && (commitWords[earlier] || earlier == "git")
+	isKindOfSecret := (kindWords[word] || word == "to") && namesSecret(earlier)
+	phrase := earlier + " " + word
 	switch {
-	case commitWords[word] || kindWords[word] && (commitWords[earlier] || earlier == "git") ||
-		earlier == "bisected" && word == "to":
+	case commitWords[word] || isKindOfCommit || phrase == "bisected to":
 		return NamesCommit
-	case namesSecret(word) || (kindWords[word] || word == "to") && namesSecret(earlier):
+	case namesSecret(word) || isKindOfSecret:
 		return NamesOther
-	case earlier == "running" && word == "in" || earlier == "successfully" && word == "built" ||
-		t.HasBefore(offset, "---> "):
+	case phrase == "running in" || phrase == "successfully built" || t.HasBefore(offset, "---> "):
 		return NamesOther // Docker
 	case word == "linux" && kernelRelease().Match(t.After(offset, clueBytes)):
 		return NamesOther // a container's name, in uname
@@ -88,7 +89,8 @@ func (m referenceMatcher) commitReference(sign int) (Hit, bool) {
 	repo, qualified := m.repoBefore(sign)
 	isRemote := qualified && (m.HasAt(repo.Start, "origin/") || m.HasAt(repo.Start, "upstream/"))
 	if qualified && !isRemote {
-		found.Start, found.Repo = repo.Start, string(m.Slice(repo))
+		found.Start = repo.Start
+		found.Repo = string(m.Slice(repo))
 		return found, true
 	}
 	return found, isRemote || m.followsBranch(sha)
@@ -110,7 +112,7 @@ const containerIDDigits = 12
 
 func (m referenceMatcher) followsBranch(sha Span) bool {
 	match := branchName().FindSubmatch(m.lineBefore(sha.Start))
-	if match == nil || isAccident(m.Slice(sha)) {
+	if match == nil || isNumberOrName(m.Slice(sha)) {
 		return false
 	}
 	if name := string(match[1]); name == "main" || name == "master" || name == "HEAD" {
@@ -122,9 +124,9 @@ func (m referenceMatcher) followsBranch(sha Span) bool {
 
 var numberOrName = lazyregexp.New(`^(?:\d+(?:0e\d{1,3}|f32|f64)|\de\d+|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
 
-// isAccident is true of what is spelt in hex digits by accident: numbers such as
+// isNumberOrName is true of what only happens to be hex digits: numbers such as
 // 1234567, 1e10000, 0b101010 and 100000f32, and the names of algorithms.
-func isAccident(digits []byte) bool {
+func isNumberOrName(digits []byte) bool {
 	return ascii.Every(digits, ascii.IsDigit) || numberOrName().Match(digits)
 }
 
@@ -143,8 +145,8 @@ const md5Digits = 32
 
 func (m referenceMatcher) isCommit(sha Span) bool {
 	before := m.ByteAt(sha.Start - 1)
-	if ascii.IsOneOf(before, `-/\#@$%&+`) || before == '.' && !m.HasBefore(sha.Start, "..") ||
-		sha.End-sha.Start == md5Digits {
+	isEnding := before == '.' && !m.HasBefore(sha.Start, "..")
+	if isEnding || ascii.IsOneOf(before, `-/\#@$%&+`) || sha.End-sha.Start == md5Digits {
 		return false
 	}
 	clue := m.ClueBefore(sha.Start)
@@ -161,7 +163,7 @@ func (m referenceMatcher) isCommit(sha Span) bool {
 	case clue == NamesCommit:
 		return !isRound(m.Slice(sha))
 	case clue == NamesOther || m.isInPrompt(sha) || before == ':' || before == '=' ||
-		isAccident(m.Slice(sha)) || m.isMachineWord(sha):
+		isNumberOrName(m.Slice(sha)) || m.isMachineWord(sha):
 		return false
 	case clue == FitsCommit:
 		return true
@@ -183,8 +185,10 @@ func isSizeOfID(at Span) bool {
 // isMachineWord is true of an address in memory, and of a register's value.
 func (m referenceMatcher) isMachineWord(at Span) bool {
 	isPadded := m.HasAt(at.Start, "0000") || m.HasAt(at.Start, "ffff")
-	if isPadded && (at.End-at.Start < ghlink.MaxSHADigits || m.HasAt(at.Start, "00000000")) ||
-		m.HasBefore(at.Start, "[<") {
+	if at.End-at.Start == ghlink.MaxSHADigits {
+		isPadded = m.HasAt(at.Start, "00000000")
+	}
+	if isPadded || m.HasBefore(at.Start, "[<") {
 		return true
 	}
 	name, _ := m.wordBefore(at.Start, " \t:")
@@ -218,7 +222,6 @@ var dockerLayer = lazyregexp.New(
 
 func (m referenceMatcher) sha(start int) (Span, bool) {
 	end := m.Skip(start, min(len(m.Text), start+ghlink.MaxSHADigits), ascii.IsLowerHex)
-	next := m.ByteAt(end)
-	runsOn := m.wordStartsAt(end) || ascii.IsOneOf(next, "-./@=$") && ascii.IsAlphanumeric(m.ByteAt(end+1))
+	runsOn := m.wordStartsAt(end) || m.joinsWord(end, "-./@=$")
 	return Span{start, end}, end-start >= ghlink.MinSHADigits && !runsOn
 }

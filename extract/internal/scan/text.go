@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 	"sort"
+	"strings"
 
 	"github.com/linkvet/linkvet/internal/ascii"
 )
@@ -47,6 +48,16 @@ func (t Text) HasAt(offset int, want string) bool {
 
 // HasBefore reports whether want ends at offset.
 func (t Text) HasBefore(offset int, want string) bool { return t.HasAt(offset-len(want), want) }
+
+// isBetween reports whether a span has these two marks right around it.
+func (t Text) isBetween(before string, at Span, after string) bool {
+	return t.HasBefore(at.Start, before) && t.HasAt(at.End, after)
+}
+
+// joinsWord reports whether one of the marks is at offset, with a letter or a digit after it.
+func (t Text) joinsWord(offset int, marks string) bool {
+	return ascii.IsOneOf(t.ByteAt(offset), marks) && ascii.IsAlphanumeric(t.ByteAt(offset+1))
+}
 
 // Before returns up to limit bytes that end at offset.
 func (t Text) Before(offset, limit int) []byte { return t[max(0, offset-limit):offset] }
@@ -101,4 +112,40 @@ func (t Text) LinesWith(c byte) iter.Seq[Span] {
 			at = t.Find(line.End, c)
 		}
 	}
+}
+
+// clueBytes is how far around a number to look for what it means.
+const clueBytes = 120
+
+// wordBefore returns the word that comes before offset, in lower case, and
+// where it starts. Only the given separators may stand between.
+func (t Text) wordBefore(offset int, separators string) (word string, start int) {
+	limit := offset - clueBytes
+	end := t.SkipBack(offset, limit, func(c byte) bool { return ascii.IsOneOf(c, separators) })
+	start = t.SkipBack(end, limit, ascii.IsWord)
+	return strings.ToLower(string(t[start:end])), start
+}
+
+// lineBefore returns up to clueBytes of the line before offset.
+func (t Text) lineBefore(offset int) []byte {
+	before := t.Before(offset, clueBytes)
+	return before[bytes.LastIndexByte(before, '\n')+1:]
+}
+
+// lineAfter returns up to limit bytes of the line from offset on, without its line break.
+func (t Text) lineAfter(offset, limit int) []byte {
+	after, _, _ := bytes.Cut(t.After(offset, limit), []byte("\n"))
+	return bytes.TrimRight(after, " \t\r")
+}
+
+// A WordSet holds words in lower case.
+type WordSet map[string]bool
+
+// Words returns the set of the words in a list that is separated by white space.
+func Words(list string) WordSet {
+	set := WordSet{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
 }

@@ -2,6 +2,8 @@ package scan
 
 import (
 	"bytes"
+	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -50,7 +52,8 @@ func (t *tokenizer) token(start, limit int) token {
 			return tok
 		}
 		if n := t.templateAt(i); n > 0 {
-			tok.template, tok.End = true, i+n
+			tok.template = true
+			tok.End = i + n
 			limit = t.templateLimit(start, limit, tok.End)
 			continue
 		}
@@ -82,7 +85,8 @@ func (t *tokenizer) token(start, limit int) token {
 	}
 	// Markdown's parser takes <name> for a tag, and ends the text before it.
 	if n := t.templateAt(tok.End); n > 0 && tok.End-start < maxTokenBytes {
-		tok.template, tok.End = true, t.templateLimit(start, limit, tok.End+n)
+		tok.template = true
+		tok.End = t.templateLimit(start, limit, tok.End+n)
 	}
 	tok.tooLong = tok.End-start >= maxTokenBytes
 	return tok
@@ -107,8 +111,9 @@ func (t *tokenizer) continues(start, i int, inQuery bool) int {
 		// Markdown and LaTeX escape punctuation; anything else is a string's \n or \".
 		ends = !ascii.IsOneOf(next, `_%#&~$*.-()`)
 	case '\'':
-		goesOn := ascii.IsWord(next) || next >= utf8.RuneSelf || t.style.Prose && t.pathGoesOn(i+1, "-/%+")
-		ends = t.HasBefore(start, "'") || !goesOn
+		isInWord := ascii.IsWord(next) || next >= utf8.RuneSelf
+		isInPath := t.style.Prose && t.joinsWord(i+1, "-/%+")
+		ends = t.HasBefore(start, "'") || !isInWord && !isInPath
 	case '*':
 		ends = next == c || next == '/' && !ascii.IsWord(t.ByteAt(i+2))
 	case '~':
@@ -119,7 +124,8 @@ func (t *tokenizer) continues(start, i int, inQuery bool) int {
 		ends = t.isDelimitingEntity(i)
 	default:
 		r, size := utf8.DecodeRune(t.Text[i:])
-		if endsAddress(r) && !t.joinsLetters(r, i) || r == '’' && !ascii.IsLetter(t.ByteAt(i+size)) {
+		closesQuote := r == '’' && !ascii.IsLetter(t.ByteAt(i+size))
+		if closesQuote || endsAddress(r) && !t.joinsLetters(r, i) {
 			return 0
 		}
 		return size
@@ -134,23 +140,23 @@ func (t *tokenizer) startsAddress(i int) bool { return t.HasAt(i, "https://") ||
 
 // isDelimitingEntity reports whether a character reference at i stands for what ends an address.
 func (t *tokenizer) isDelimitingEntity(i int) bool {
-	const longestName = len("rightarrow")
-	end := t.Skip(i+1, min(len(t.Text), i+1+longestName), func(c byte) bool { return ascii.IsAlphanumeric(c) || c == '#' })
-	if t.ByteAt(end) != ';' {
-		return false
-	}
-	r, _ := utf8.DecodeRuneInString(decodeEntity(string(t.Text[i : end+1])))
+	r, size := resolveEntity(t.Text[i:])
 	if r == '\'' || r == '’' {
-		return !ascii.IsLetter(t.ByteAt(end + 1))
+		return !ascii.IsLetter(t.ByteAt(i + size))
 	}
 	isSign := r >= utf8.RuneSelf && (unicode.IsSymbol(r) || unicode.IsPunct(r))
 	return r == '<' || r == '>' || r == '"' || isSign || endsAddress(r)
 }
 
+// fullWidthForms are CJK's symbols and punctuation, and the wide forms of ASCII.
+var fullWidthForms = &unicode.RangeTable{R16: []unicode.Range16{
+	{Lo: 0x3000, Hi: 0x303f, Stride: 1}, {Lo: 0xff00, Hi: 0xff65, Stride: 1},
+}}
+
 func endsAddress(r rune) bool {
-	fullWidth := '\u3000' <= r && r <= '\u303f' || '\uff00' <= r && r <= '\uff65'
-	return r == utf8.RuneError || unicode.IsSpace(r) || !unicode.IsGraphic(r) ||
-		fullWidth && !unicode.IsLetter(r) && !unicode.IsNumber(r) || bytes.ContainsRune([]byte("“”„‘«»…—"), r)
+	isInvisible := r == utf8.RuneError || unicode.IsSpace(r) || !unicode.IsGraphic(r)
+	isWidePunctuation := unicode.Is(fullWidthForms, r) && !unicode.IsLetter(r) && !unicode.IsNumber(r)
+	return isInvisible || isWidePunctuation || strings.ContainsRune("“”„‘«»…—", r)
 }
 
 // opensLabel tells "url[label]" and "url[^1]" from the brackets that addresses
@@ -159,7 +165,8 @@ func (t *tokenizer) opensLabel(bracket int, inQuery bool) bool {
 	if t.HasBefore(bracket, "://") {
 		return false
 	}
-	return t.style.Macros || t.HasAt(bracket, "[^") || !inQuery && !t.HasBefore(bracket, "/") && !t.isWithinName(bracket)
+	isInAddress := inQuery || t.HasBefore(bracket, "/") || t.isWithinName(bracket)
+	return t.style.Macros || t.HasAt(bracket, "[^") || !isInAddress
 }
 
 var (
@@ -179,7 +186,8 @@ func (t *tokenizer) isDelimitingMacro(i int) bool {
 // templateAt returns the length of the template hole at i, or 0.
 func (t *tokenizer) templateAt(i int) int {
 	c := t.ByteAt(i)
-	if c != '{' && c != '$' && (c != '<' || !ascii.IsOneOf(t.ByteAt(i-1), "/=-_:@#?&.")) {
+	opensAngleHole := c == '<' && ascii.IsOneOf(t.ByteAt(i-1), "/=-_:@#?&.")
+	if c != '{' && c != '$' && !opensAngleHole {
 		return 0
 	}
 	ahead := t.After(i, maxTemplateBytes)
@@ -199,4 +207,39 @@ func (t *tokenizer) templateLimit(start, limit, end int) int {
 		end = limit + t.templateAt(limit)
 	}
 	return max(limit, end)
+}
+
+// Logs, code and cells quote JSON, whose encoders write "é" as \u00e9 and "&" as \u0026.
+
+const unicodeEscapeBytes = len(`\u0000`)
+
+var unicodeEscape = lazyregexp.New(`\\u[[:xdigit:]]{4}`)
+
+// escapesPartOfAddress reports whether an escape at i stands for what goes on with the address that began at start.
+func (t *tokenizer) escapesPartOfAddress(start, i int) bool {
+	r, isEscape := CodeUnit(t.Text[i:])
+	if !isEscape {
+		return false
+	}
+	if r < utf8.RuneSelf {
+		return strings.ContainsRune("&=+/", r)
+	}
+	startsNextWord := isUnspaced(r) && endsInASCIIName().Match(t.Text[start:i])
+	return unicode.In(r, unicode.Letter, unicode.Mark) && !startsNextWord
+}
+
+// CodeUnit parses the \u0000 at the start of text.
+func CodeUnit(text []byte) (rune, bool) {
+	if len(text) < unicodeEscapeBytes || string(text[:len(`\u`)]) != `\u` {
+		return 0, false
+	}
+	unit, err := strconv.ParseUint(string(text[len(`\u`):unicodeEscapeBytes]), 16, 16)
+	return rune(unit), err == nil
+}
+
+func decodeUnicodeEscapes(target string) string {
+	return unicodeEscape().ReplaceAllStringFunc(target, func(escape string) string {
+		r, _ := CodeUnit([]byte(escape))
+		return string(r)
+	})
 }

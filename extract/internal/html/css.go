@@ -1,5 +1,4 @@
-// Package css finds the links in style sheets: url(), @import and image-set().
-package css
+package html
 
 import (
 	"bytes"
@@ -11,15 +10,15 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// Scan reads a whole style sheet. Any text is valid, so it never fails.
-func Scan(s *scan.Scanner) error {
-	ScanSpan(s, s.All())
+// ScanCSS reads a whole style sheet. Any text is valid, so it never fails.
+func ScanCSS(s *scan.Scanner) error {
+	scanCSSSpan(s, s.All())
 	return nil
 }
 
-// ScanSpan reads the rules or the declarations in a part of a text.
-func ScanSpan(s *scan.Scanner, at scan.Span) {
-	r := reader{Scanner: s, end: at.End}
+// scanCSSSpan reads the rules or the declarations in a part of a text.
+func scanCSSSpan(s *scan.Scanner, at scan.Span) {
+	r := cssReader{Scanner: s, end: at.End}
 	for i := at.Start; i < at.End; {
 		n := bytes.IndexAny(s.Text[i:at.End], `/"'()@\`)
 		if n < 0 {
@@ -29,7 +28,8 @@ func ScanSpan(s *scan.Scanner, at scan.Span) {
 	}
 }
 
-type reader struct {
+// A cssReader finds the links in url(), @import and image-set().
+type cssReader struct {
 	*scan.Scanner
 	end int
 	// imageSet is how many parentheses are open from an image-set( on.
@@ -37,7 +37,7 @@ type reader struct {
 }
 
 // read takes what starts at i, and returns the offset after it.
-func (r *reader) read(i int) int {
+func (r *cssReader) read(i int) int {
 	switch r.Text[i] {
 	case '\\':
 		return i + 2
@@ -64,11 +64,11 @@ func (r *reader) read(i int) int {
 	return i + 1
 }
 
-func (r *reader) hasBefore(i int, word string) bool {
+func (r *cssReader) hasBefore(i int, word string) bool {
 	return bytes.EqualFold(r.Before(i, len(word)), []byte(word))
 }
 
-func (r *reader) comment(start int) int {
+func (r *cssReader) comment(start int) int {
 	if start+1 == r.end || r.Text[start+1] != '*' {
 		return start + 1
 	}
@@ -78,7 +78,7 @@ func (r *reader) comment(start int) int {
 	return start + len(body) + len("*/")
 }
 
-func (r *reader) atRule(start int) int {
+func (r *cssReader) atRule(start int) int {
 	end := r.Skip(start+1, r.end, ascii.IsLetter)
 	switch {
 	case r.hasBefore(end, "@namespace"): // It names a namespace, and loads nothing.
@@ -93,13 +93,13 @@ func (r *reader) atRule(start int) int {
 	return end
 }
 
-func (r *reader) isQuote(i int) bool { return i < r.end && (r.Text[i] == '"' || r.Text[i] == '\'') }
+func (r *cssReader) isQuote(i int) bool { return i < r.end && (r.Text[i] == '"' || r.Text[i] == '\'') }
 
 // quoted returns the content of the string whose quote is at i. A line break ends an unclosed one.
-func (r *reader) quoted(i int) scan.Span { return r.until(i+1, r.Text[i], '\n') }
+func (r *cssReader) quoted(i int) scan.Span { return r.until(i+1, r.Text[i], '\n') }
 
 // until returns the span up to the first of two bytes that is not escaped.
-func (r *reader) until(start int, a, b byte) scan.Span {
+func (r *cssReader) until(start int, a, b byte) scan.Span {
 	end := start
 	for ; end < r.end && r.Text[end] != a && r.Text[end] != b; end++ {
 		if r.Text[end] == '\\' {
@@ -110,7 +110,7 @@ func (r *reader) until(start int, a, b byte) scan.Span {
 }
 
 // url takes what follows "url(".
-func (r *reader) url(start int) int {
+func (r *cssReader) url(start int) int {
 	start = r.Skip(start, r.end, ascii.IsSpace)
 	if r.isQuote(start) {
 		content := r.quoted(start)
@@ -124,22 +124,22 @@ func (r *reader) url(start int) int {
 	return content.End + 1
 }
 
-func (r *reader) add(at scan.Span) {
+func (r *cssReader) add(at scan.Span) {
 	at = r.Trimmed(at)
 	// A lone fragment names an element of whichever page uses the style.
 	if r.ByteAt(at.Start) != '#' && !r.HasAt(at.Start, "data:") {
-		r.AddDestination(at, unescape(string(r.Slice(at))), scan.InBody)
+		r.AddDestination(at, unescapeCSS(string(r.Slice(at))), scan.InBody)
 	}
 }
 
-var escape = lazyregexp.New(`(?s)\\(?:[[:xdigit:]]{1,6}\s?|\r\n|.)`)
+var cssEscape = lazyregexp.New(`(?s)\\(?:[[:xdigit:]]{1,6}\s?|\r\n|.)`)
 
-// unescape follows CSS Syntax Level 3, section 4.3.7.
-func unescape(text string) string {
+// unescapeCSS follows CSS Syntax Level 3, section 4.3.7.
+func unescapeCSS(text string) string {
 	if !strings.Contains(text, `\`) {
 		return text
 	}
-	return escape().ReplaceAllStringFunc(text, func(escaped string) string {
+	return cssEscape().ReplaceAllStringFunc(text, func(escaped string) string {
 		if code, err := strconv.ParseInt(strings.TrimSpace(escaped[1:]), 16, 32); err == nil {
 			return string(rune(code))
 		}

@@ -1,16 +1,15 @@
-package excerpt_test
+package extract
 
 import (
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"github.com/linkvet/linkvet/extract/internal/excerpt"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
 func around(before, link, after string) string {
-	return excerpt.Around(scan.Text(before+link+after), scan.Between(len(before), len(before)+len(link)))
+	return excerptAround(scan.Text(before+link+after), scan.Between(len(before), len(before)+len(link)))
 }
 
 func TestAround(t *testing.T) {
@@ -28,7 +27,7 @@ func TestAround(t *testing.T) {
 			"…" + many("kettles ", 9) + "#1" + many(" kettles", 9) + "…",
 		},
 		"whole line": {around("a\r\nsee ", "#1", " now\r\nb"), "see #1 now"},
-		"long label": {excerpt.Label(many("kettles ", 30)), many("kettles ", 19) + "kettles…"},
+		"long label": {labelExcerpt(many("kettles ", 30)), many("kettles ", 19) + "kettles…"},
 		"stray byte": {around("\xff ", "#1", ""), "\ufffd #1"},
 	} {
 		if c.got != c.want {
@@ -46,7 +45,7 @@ func TestNoCutShowsASecret(t *testing.T) {
 			filler := strings.Repeat(".", gap-1) + " "
 			for _, got := range []string{
 				around(address+" "+filler, "#1", ""), around("", "#1", " "+filler+address),
-				around(filler, address, ""), excerpt.Label(filler + address),
+				around(filler, address, ""), labelExcerpt(filler + address),
 			} {
 				if strings.Contains(got, "Z") || utf8.RuneCountInString(got) > 160 {
 					t.Fatalf("got %q", got)
@@ -57,7 +56,7 @@ func TestNoCutShowsASecret(t *testing.T) {
 }
 
 func TestLabelIsOneLine(t *testing.T) {
-	if got := excerpt.Label(" the\n  guide "); got != "the guide" {
+	if got := labelExcerpt(" the\n  guide "); got != "the guide" {
 		t.Errorf("got %q", got)
 	}
 }

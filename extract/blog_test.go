@@ -1,13 +1,13 @@
-package blog_test
+package extract_test
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/linkvet/linkvet/extract/internal/blog"
+	"github.com/linkvet/linkvet/extract"
 )
 
-func TestIs(t *testing.T) {
+func TestBlogsAreToldByTheirAddress(t *testing.T) {
 	for want, addresses := range map[bool]string{
 		true: `blog.a.org a.org/blog/ jo.wordpress.com medium.com/@jo/x a.org/2012/11/29/tiles/ a.org/2012-11-29-tiles
 			a.org/posts/tiles a.org/why-it-was-slow.html a.org/?p=12 jo.github.io/why-it-was-slow.html`,
@@ -16,7 +16,7 @@ func TestIs(t *testing.T) {
 			a.org/code-of-conduct a.org/builds/2012`,
 	} {
 		for address := range strings.FieldsSeq(addresses) {
-			if blog.Is("https://"+address) != want {
+			if (extract.NewLink("https://"+address).Kind == extract.KindBlog) != want {
 				t.Errorf("%s is a blog: %t", address, !want)
 			}
 		}

@@ -1,8 +1,4 @@
-// Package excerpt cuts the short texts that tell a reader what a link was for.
-//
-// It masks secrets before it cuts, since half an address could show a password
-// without the scheme or the "@" by which it is known for one.
-package excerpt
+package extract
 
 import (
 	"bytes"
@@ -14,9 +10,12 @@ import (
 	"github.com/linkvet/linkvet/internal/secret"
 )
 
+// An excerpt tells a reader what a link was for. Secrets are masked before it is cut, since half an
+// address could show a password without the scheme or the "@" by which it is recognised.
+
 const (
-	// maxChars is the length of an excerpt in code points.
-	maxChars = 160
+	// maxExcerptChars is the length of an excerpt in code points.
+	maxExcerptChars = 160
 	// marginBytes is how far past an excerpt to look for the rest of an address.
 	marginBytes = 1 << 10
 	// nameBytes is how far before an excerpt to look for the name of a secret in it.
@@ -26,16 +25,16 @@ const (
 	ellipsis     = "…"
 )
 
-// Label returns a link's label on one line, and cut to the length of an excerpt.
-func Label(text string) string {
-	text = text[:min(len(text), utf8.UTFMax*maxChars+marginBytes)]
+// labelExcerpt returns a link's label on one line, and cut to the length of an excerpt.
+func labelExcerpt(text string) string {
+	text = text[:min(len(text), utf8.UTFMax*maxExcerptChars+marginBytes)]
 	label := scan.Text(secret.MaskProse(strings.Join(strings.Fields(text), " ")))
-	return line{Text: label}.excerpt(scan.Span{})
+	return linePart{Text: label}.excerpt(scan.Span{})
 }
 
-// Around returns the part of its line that a link stands in the middle of, with
+// excerptAround returns the part of its line that a link stands in the middle of, with
 // an ellipsis where it is cut. It takes the same time however long the line is.
-func Around(text scan.Text, link scan.Span) string {
+func excerptAround(text scan.Text, link scan.Span) string {
 	at := centred(text, link)
 	named := text.SkipBack(at.Start, at.Start-nameBytes, func(c byte) bool { return c != '\n' })
 	start := text.SkipBack(named, named-marginBytes, isInAddress)
@@ -46,7 +45,7 @@ func Around(text scan.Text, link scan.Span) string {
 	end := text.Skip(at.End, min(len(text), at.End+marginBytes), isInAddress)
 	words := string(text[start:end])
 	masked := secret.MaskProse(words)
-	part := line{scan.Text(masked), start > 0 && text[start-1] != '\n', !endsLine(text, end)}
+	part := linePart{scan.Text(masked), start > 0 && text[start-1] != '\n', !endsLine(text, end)}
 	if masked == words {
 		return part.excerpt(scan.Between(link.Start-start, min(link.End, end)-start))
 	}
@@ -61,15 +60,17 @@ func endsLine(text scan.Text, offset int) bool {
 	return offset == len(text) || text[offset] == '\n' || text.HasAt(offset, "\r\n")
 }
 
-// A line is all or part of a line of text.
-type line struct {
+// A linePart is all or part of a line of text.
+type linePart struct {
 	scan.Text
 	lacksStart, lacksEnd bool
 }
 
 // excerpt returns the text around a link. A link that fits is never shortened to make room for an ellipsis.
-func (l line) excerpt(link scan.Span) string {
-	at, before, after := centred(l.Text, link), "", ""
+func (l linePart) excerpt(link scan.Span) string {
+	at := centred(l.Text, link)
+	before := ""
+	after := ""
 	if (l.lacksStart || at.Start > 0) && at.Start < link.Start {
 		at.Start, _ = forward(l.Text[:link.Start], at.Start, 1)
 		before = ellipsis
@@ -93,10 +94,10 @@ func isInAddress(c byte) bool { return c > ' ' && !ascii.IsOneOf(c, `"<>`) }
 
 // centred returns an excerpt's worth of the line, with the link as near its middle as the line allows.
 func centred(text scan.Text, link scan.Span) scan.Span {
-	end, size := forward(text[:link.End], link.Start, maxChars)
-	_, after := forward(text, end, (maxChars-size)/2)
-	start, before := backward(text, link.Start, maxChars-size-after)
-	end, _ = forward(text, end, maxChars-size-before)
+	end, size := forward(text[:link.End], link.Start, maxExcerptChars)
+	_, after := forward(text, end, (maxExcerptChars-size)/2)
+	start, before := backward(text, link.Start, maxExcerptChars-size-after)
+	end, _ = forward(text, end, maxExcerptChars-size-before)
 	return scan.Between(start, end)
 }
 

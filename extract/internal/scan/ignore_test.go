@@ -1,4 +1,4 @@
-package directive_test
+package scan_test
 
 import (
 	"testing"

@@ -1,4 +1,4 @@
-package css_test
+package html_test
 
 import (
 	"testing"
