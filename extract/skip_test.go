@@ -86,7 +86,8 @@ func TestFolderYieldsProseAndRecordsWhateverTheyAreCalled(t *testing.T) {
 	const thread = "I have tried this on two machines, see https://a.org/x\nf() {\n g();\n h();\n}\n"
 	wanted := map[string]string{
 		"dump/a.json": record, "dump/items.jl": record, "dump/part-00000": record, "dump/b.jsonl.1": record,
-		"dump/1234": thread, "post.mdwn": oneLink, "post.dj": oneLink, "post.org": oneLink, "post.tex": oneLink,
+		"dump/1234": thread, "dump/.E2.9C.json": record, "dump/table": "n,url,m\n1,https://a.org/x,2\n",
+		"post.mdwn": oneLink, "post.dj": oneLink, "post.org": oneLink, "post.tex": oneLink,
 		"post.unheard-of": oneLink, "thread.json": `{"id": 1, "said": "https://a.org/x"}`,
 	}
 	unwanted := map[string]extract.SkipReason{}
@@ -124,9 +125,10 @@ func TestFolderYieldsProseAndRecordsWhateverTheyAreCalled(t *testing.T) {
 func TestFolderNameAloneMakesNoFixture(t *testing.T) {
 	files := map[string]string{
 		".git/HEAD": "", "lib/a.go": "", "lib/a_test.go": "", "site/app.js": "", "data/fetch.py": "",
+		"src/test/java/a/T.java": "",
 	}
 	want := map[string]bool{
-		"testdata/a.md": true, "lib/tests/in/a.md": true, "lib/snapshots/a.md": true,
+		"testdata/a.md": true, "lib/tests/in/a.md": true, "lib/snapshots/a.md": true, "src/test/resources/a.md": true,
 		"site/index.html": false, "site/tests/index.html": false, "site/test-drive/a.html": false,
 		"docs/test-cases/a.md": false, "packages/test-utils/docs/a.md": false, "data/snapshots/a.jsonl": false,
 		"notes/tests/week-1/a.md": false,

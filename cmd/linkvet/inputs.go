@@ -133,6 +133,10 @@ func (r *inputReader) noteSkipped(name string, reason extract.SkipReason) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.unread[name] = reason
+	isObvious := reason == extract.SkipCode || reason == extract.SkipMedia || reason == extract.SkipOwnOutput
+	if r.in.config.Verbose && !isObvious {
+		r.in.console.Say(fmt.Sprintf("passed over %s: %s", name, reason))
+	}
 }
 
 // An inputAccount says what became of the inputs.

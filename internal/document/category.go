@@ -47,8 +47,8 @@ var categoriesByEnding = func() map[string]Category {
 
 var (
 	// settingsName matches a hidden file, a licence, or a build's file such as Makefile or Dockerfile.dev.
-	settingsName = lazyregexp.New(`^[._]|^(?i:(?:un)?licen[cs]e|copying|copyright)\b|^(?:[A-Z][a-z]+file|(?:CODE)?OWNERS|CNAME)\b`)
-	manifestName = lazyregexp.New(`(?i)^\.|^(?:package|composer|bower|deno)\.json$|` +
+	settingsName = lazyregexp.New(`^[._][a-zA-Z]|^(?i:(?:un)?licen[cs]e|copying|copyright)\b|^(?:[A-Z][a-z]+file|(?:CODE)?OWNERS|CNAME)\b`)
+	manifestName = lazyregexp.New(`^\.[a-z]|(?i)^(?:package|composer|bower|deno)\.json$|` +
 		`(?:config|manifest|schema|settings|shrinkwrap|\block|search[-_.]?index)(?:\.[\w.]+)?\.json$`)
 )
 

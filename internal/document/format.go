@@ -4,6 +4,7 @@
 package document
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"path"
@@ -85,7 +86,7 @@ func FormatOf(name string) Format {
 // trimSuffixes removes what a name has after its format's ending: .gz or .zst, and a number as in dump.jsonl.1.
 func trimSuffixes(name string) string {
 	name, _ = TrimCompression(name)
-	if ending := path.Ext(name); ending != "" && ascii.IsNumber(ending[1:]) {
+	if ending := path.Ext(name); len(ending) > 1 && ascii.IsDigit(ending[1]) {
 		unnumbered := strings.TrimSuffix(name, ending)
 		if _, hasFormat := formatsByEnding[strings.ToLower(path.Ext(unnumbered))]; hasFormat {
 			return unnumbered
@@ -107,8 +108,23 @@ func Detect(name string, head []byte) Format {
 		return Parquet
 	case recordStart().Match(head):
 		return JSON
+	case startsAsTable(head, ','):
+		return CSV
+	case startsAsTable(head, '\t'):
+		return TSV
 	}
 	return format
+}
+
+var columnName = lazyregexp.New(`^"?[\pL_][\w.-]*"?\r?$`)
+
+// startsAsTable looks for a row of one-word names, and a row below it that has as many cells.
+func startsAsTable(head []byte, delimiter byte) bool {
+	header, rest, _ := bytes.Cut(head, []byte("\n"))
+	row, _, _ := bytes.Cut(rest, []byte("\n"))
+	names := bytes.Split(header, []byte{delimiter})
+	isHeader := len(names) > 1 && !slices.ContainsFunc(names, func(name []byte) bool { return !columnName().Match(name) })
+	return isHeader && (bytes.Count(row, []byte{delimiter}) >= len(names)-1 || bytes.Contains(row, []byte(`"`)))
 }
 
 // HasKnownEnding reports whether a name in a text reads as a document's, and so not as a repository's or a variable's.

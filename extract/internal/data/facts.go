@@ -35,6 +35,9 @@ func (r *recorder) describe(f *field, value []byte) {
 	value = bytes.TrimSpace(value)
 	for _, match := range f.roles {
 		r.addFact(fact{fieldRole: match, value: clip(value), scope: len(r.scopes) - 1})
+		if r.Fields.describers[match.describer].role == roleDate {
+			r.provenance.hasDate = true
+		}
 	}
 	r.noteProvenance(f, value)
 }
@@ -54,7 +57,10 @@ func (r *recorder) noteProvenance(f *field, value []byte) {
 	if f.isAccount && !current.isElement && len(r.scopes) > 1 {
 		r.provenance.hasAuthor = true
 	}
-	if f.isIdentifier && len(value) > 0 && len(r.ids)-current.firstID < maxIDs {
+	// A word such as "jq" is the id of an entry in a list, and is in the address that it lists.
+	isID := f.isIdentifier && bytes.ContainsAny(value, "0123456789/")
+	isAccount := f.isAccount && len(value) > 0
+	if (isID || isAccount) && len(r.ids)-current.firstID < maxIDs {
 		r.ids = append(r.ids, clip(value))
 	}
 	if f.isOwnAddress && !r.provenance.hasThreadAddress {

@@ -36,7 +36,7 @@ var recognised = []struct {
 }{
 	{roleID, "id sha oid number"},
 	{roleOwnRepo, `repo repository reponame repourl repositoryurl repo.url repo.fullname repo.name
-		repository.url repository.fullname repository.namewithowner`},
+		repository.url repository.fullname repository.namewithowner meta.repo metadata.repo`},
 	{roleThread, strings.Join(ownAddressKeys, " ")},
 	{roleDate, `createdat submittedat author.date authoreddate created createdutc creationdate creationtime
 		publishedat published date timestamp`},

@@ -27,6 +27,8 @@ const (
 	wholeHTML
 	// patch is the hunk that a review's comment is about.
 	patch
+	// quotedJSON is an object that an export has stored as a string.
+	quotedJSON
 )
 
 var (
@@ -40,6 +42,8 @@ func markupOf(text []byte) markup {
 	switch {
 	case bytes.HasPrefix(text, []byte("@@ -")):
 		return patch
+	case bytes.HasPrefix(text, []byte(`{"`)) && bytes.HasSuffix(text, []byte("}")):
+		return quotedJSON
 	case hasTags && text[len(text)-1] == '>' && htmlStart().Match(text) && !bytes.Contains(text, []byte("```")):
 		return wholeHTML
 	case hasTags:
@@ -69,6 +73,9 @@ func (m markup) scan(s *scan.Scanner) {
 		return
 	case patch:
 		s.ScanCode(s.All())
+		return
+	case quotedJSON:
+		s.ScanDecoded([]scan.Span{s.All()}, jsonEscapes, prose.ScanValue)
 		return
 	case wholeHTML:
 		new(html.State).Scan(s)

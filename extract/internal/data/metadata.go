@@ -22,7 +22,7 @@ type traits struct {
 	isBody, isMessage, isPostText bool
 	// isIdentifier marks an id or the like, and isAccount one that names a user.
 	isIdentifier, isAccount bool
-	// isAddress marks a name such as html_url, and isPicture one such as thumbnail or embed.
+	// isAddress marks a name such as html_url, and isPicture one such as thumbnail.
 	isAddress, isPicture bool
 	// isOwnAddress marks the names under which GitHub gives an object's address.
 	isOwnAddress bool
@@ -34,13 +34,13 @@ type traits struct {
 
 var (
 	postTextWords   = scan.Words("body message text selftext content raw cooked markdown")
-	identifierWords = scan.Words("id iid uuid guid number key sha oid slug")
+	identifierWords = scan.Words("id iid uuid guid number key sha oid")
 	accountWords    = scan.Words("login username acct handle")
-	addressWords    = scan.Words("url uri href link self permalink id")
-	pictureWords    = scan.Words("image images img thumb thumbnail thumbnails preview header banner logo emoji emojis embed embeds oembed")
+	addressWords    = scan.Words("url uri href link self permalink id actor to cc of next first context")
+	pictureWords    = scan.Words("image images img thumb thumbnail thumbnails header banner logo emoji emojis oembed")
 	avatarWords     = scan.Words("avatar avatars gravatar icon icons favicon")
 
-	ownAddressKeys = []string{"htmlurl", "url", "issueurl", "pullrequesturl", "repositoryurl"}
+	ownAddressKeys = []string{"htmlurl", "url", "issueurl", "pullrequesturl", "repositoryurl", "permalink"}
 	wordInKey      = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
@@ -67,7 +67,7 @@ func traitsOf(name string) traits {
 	mentions := func(set scan.WordSet) bool {
 		return slices.ContainsFunc(slices.Concat(outerWords, keyWords), func(word string) bool { return set[word] })
 	}
-	isKeyword := strings.HasPrefix(key, "$") || strings.HasPrefix(key, "@") // as in JSON Schema and JSON-LD
+	isKeyword := key == "$schema" || strings.Contains(name, "@context")
 	isProfilePicture := mentions(pictureWords) && (first == "profile" || lastOuter == "profile")
 	return traits{
 		isBody:        strings.EqualFold(key, "body"),
@@ -108,8 +108,9 @@ func isGitObject(value []byte) bool {
 type provenance struct {
 	// sites have an address that is some object's own.
 	sites []string
-	// hasPostText and hasAuthor tell a post from an entry in a list of links.
-	hasPostText, hasAuthor bool
+	// These tell a post from an entry in a list of links. addresses counts those that are whole values.
+	hasPostText, hasAuthor, hasDate bool
+	addresses                       int
 	// A record is GitHub's if it has both the address of a thread and a text that is named as GitHub names it.
 	hasThreadAddress, hasThreadText bool
 }
@@ -128,14 +129,21 @@ func (p *provenance) isGitHubs() bool { return p.hasThreadAddress && p.hasThread
 // isMetadata reports whether an address that is a whole value is the exporter's work. holdsOwnID says
 // that it has the id of its object in it.
 func (p *provenance) isMetadata(f *field, url string, holdsOwnID bool) bool {
-	if f.isMachineMade || f.isPicture && p.hasPostText {
+	isVocabulary := strings.HasPrefix(url, "https://www.w3.org/ns/")
+	isPostsPicture := f.isPicture && p.hasPostText
+	if f.isMachineMade || isVocabulary || isPostsPicture {
 		return true
 	}
 	if !f.isAddress {
 		return false
 	}
 	site := siteOf(url)
-	isExporters := slices.Contains(p.sites, site) || p.isGitHubs() && site == "github.com"
+	// One id in one address may be chance, as in a numbered list of comics.
+	isExport := p.hasAuthor || p.hasDate || p.addresses > 1
+	isExporters := isExport && slices.Contains(p.sites, site)
+	if p.isGitHubs() && site == "github.com" {
+		isExporters = true
+	}
 	isPostsOwn := holdsOwnID && p.hasAuthor
 	return isExporters && (p.hasPostText || isPostsOwn || isAPI(url))
 }
@@ -152,6 +160,9 @@ func isAPI(url string) bool {
 // is also the month in /2012/11/29/.
 func holdsID(url, id string) bool {
 	const shortestFreeID = 3
+	if id == url {
+		return true
+	}
 	_, location, _ := strings.Cut(url, "://")
 	_, rest, _ := strings.Cut(location, "/")
 	rest = strings.TrimSuffix(rest, "/")

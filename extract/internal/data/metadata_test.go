@@ -146,6 +146,19 @@ func TestOnlyWhatAnExporterMadeIsLeftOut(t *testing.T) {
 			`{"url": "https://github.com/a/b/pull/1", "body": "", "links": ["https://github.com/c/d"]}`,
 			[]string{"1 links c/d"},
 		},
+		"a numbered list": {`{"id": 1, "url": "https://a.org/1/", "text": "x"}`, []string{"1 url https://a.org/1/"}},
+		"a list by name": {
+			`{"id": "jq", "url": "https://a.org/jq", "text": "x", "date": "0"}`, []string{"jq url https://a.org/jq"},
+		},
+		"a post's only link": {
+			`{"text": "", "embeds": [{"url": "https://a.org/x"}]}`, []string{"1 embeds.url https://a.org/x"},
+		},
+		"an activity": {
+			`{"id": "https://m.org/1", "actor": "https://m.org/me", "to": ["https://www.w3.org/ns/a#Public"],
+			  "content": "https://a.org/x", "contentMap": {"en": "https://a.org/x"}, "color": "#123456"}`,
+			[]string{"https://m.org/1 content https://a.org/x"},
+		},
+		"quoted JSON": {`{"a": "{\"b\": \"https:\\/\\/a.org\\/x\"}"}`, []string{"1 a https://a.org/x"}},
 		"a signed commit": {
 			`{"payload": "tree ` + strings.Repeat("1a", 20) + `\n\nSee a/b#1", "message": "See a/b#1"}`,
 			[]string{"1 message a/b/issues/1"},

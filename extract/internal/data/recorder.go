@@ -134,7 +134,8 @@ func (r *recorder) take(f *field, v *value) {
 // takeAddress puts off scanning an address, as most in a dump turn out to be metadata.
 func (r *recorder) takeAddress(f *field, v *value) {
 	url := string(v.text)
-	if r.provenance.isMetadata(f, url, false) {
+	r.provenance.addresses++
+	if !r.Repeats && r.provenance.isMetadata(f, url, false) {
 		r.seen.metadata.add(f.name, 1)
 		return
 	}
@@ -206,6 +207,9 @@ func (r *recorder) flush() {
 	for scope := range slices.Backward(r.scopes) {
 		r.applyScope(scope)
 	}
+	if r.Repeats {
+		markRepeatedAddresses(r.pending)
+	}
 	for i := range r.pending {
 		r.finishScan(&r.pending[i])
 	}
@@ -228,7 +232,7 @@ func (r *recorder) flush() {
 // finishScan leaves out a passage's metadata, and scans it as the rest of its record has shown to be right.
 func (r *recorder) finishScan(p *passage) {
 	switch {
-	case p.address != "" && r.provenance.isMetadata(p.field, p.address, p.holdsOwnID):
+	case p.address != "" && !p.isRepeat && r.provenance.isMetadata(p.field, p.address, p.holdsOwnID):
 		r.seen.metadata.add(p.field.name, 1)
 	case p.address != "":
 		p.hits = r.hitsIn(&p.value, plainText.scan)
@@ -257,6 +261,8 @@ type passage struct {
 	// address is set for a value that may be metadata, and is yet to be scanned.
 	address    string
 	holdsOwnID bool
+	// isRepeat means that a text has the address too, so it is no metadata.
+	isRepeat bool
 }
 
 func (p *passage) yieldLinks(yield func(*Link) bool) bool {

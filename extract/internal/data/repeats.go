@@ -1,6 +1,8 @@
 package data
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,9 +36,10 @@ type post struct {
 	element int
 }
 
-// dropRepeats removes each link that another field of its post has in a form nearer to the source.
+// dropRepeats removes each link that another field of its post has in a form nearer to the source,
+// or in the very same text.
 func (r *recorder) dropRepeats(passages []passage) {
-	if !slices.ContainsFunc(passages, func(p passage) bool { return p.form != passages[0].form }) {
+	if !mayRepeat(passages) {
 		return
 	}
 	nearest := map[occurrence]*passage{}
@@ -60,9 +63,38 @@ func (r *recorder) dropRepeats(passages []passage) {
 				key.post = p.post()
 			}
 			source := nearest[key]
-			return source.form < p.form && source.field.name != p.field.name
+			if source.field.name == p.field.name {
+				return false
+			}
+			return source.form < p.form || bytes.Equal(source.value.text, p.value.text)
 		})
 		r.seen.repeats.add(p.field.name, before-len(p.hits))
+	}
+}
+
+// mayRepeat is false of most records, which have links in only one field.
+func mayRepeat(passages []passage) bool {
+	var first *field
+	for i := range passages {
+		if p := &passages[i]; len(p.hits) > 0 {
+			if first = cmp.Or(first, p.field); first != p.field {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// markRepeatedAddresses is for a caller that wants the repeats.
+func markRepeatedAddresses(passages []passage) {
+	written := map[string]bool{}
+	for i := range passages {
+		for _, hit := range passages[i].hits {
+			written[hit.Target] = true
+		}
+	}
+	for i := range passages {
+		passages[i].isRepeat = written[passages[i].address]
 	}
 }
 

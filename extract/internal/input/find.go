@@ -67,9 +67,9 @@ type finder struct {
 	// excludedAny means that a named file was left out, which may rightly leave none.
 	excludedAny bool
 	workDir     string
-	gitRoots    map[string]string  // by absolute folder; empty outside a repository
-	siteRoots   map[string]string  // likewise
-	listings    map[string]listing // likewise
+	gitRoots    map[string]string   // by absolute folder; empty outside a repository
+	siteRoots   map[string]string   // likewise
+	listings    map[string]*listing // likewise
 }
 
 // Find returns the files to read, sorted and each once.
@@ -85,7 +85,7 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 	}
 	f := finder{
 		opts: opts, workDir: workDir, skipped: map[string]SkipReason{},
-		gitRoots: map[string]string{}, siteRoots: map[string]string{}, listings: map[string]listing{},
+		gitRoots: map[string]string{}, siteRoots: map[string]string{}, listings: map[string]*listing{},
 	}
 	for _, name := range inputs {
 		f.add(ctx, name)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/document"
@@ -34,38 +35,51 @@ func (f *finder) isFixture(folder, name string) bool {
 func (f *finder) holdsFixtures(dir string, needed fixture.Evidence) bool {
 	own, parent := f.listing(dir), f.listing(filepath.Dir(dir))
 	isSiteSection := own.hasIndexPage && parent.hasIndexPage
-	isDataSplit := filepath.Base(dir) == "test" && parent.hasTrainingSet
+	isDataSplit := filepath.Base(dir) == "test" && slices.Contains(parent.folders, filepath.Join(filepath.Dir(dir), "train"))
 	switch {
 	case needed == fixture.NameAlone:
 		return true
 	case isSiteSection || isDataSplit:
 		return false
 	case needed == fixture.CodeNearby:
-		return own.hasCode || parent.hasCode
+		return parent.hasCode || f.holdsCode(dir)
 	}
 	return parent.hasTestCode
+}
+
+// holdsCode looks at any depth, as Java keeps its tests far below src/test.
+func (f *finder) holdsCode(dir string) bool {
+	own := f.listing(dir)
+	if own.holdsCode == nil {
+		own.holdsCode = new(own.hasCode || slices.ContainsFunc(own.folders, f.holdsCode))
+	}
+	return *own.holdsCode
 }
 
 // A listing says what is directly in a folder.
 type listing struct {
 	// hasCode counts a manifest too.
-	hasCode, hasTestCode         bool
-	hasIndexPage, hasTrainingSet bool
+	hasCode, hasTestCode bool
+	hasIndexPage         bool
+	folders              []string
+	// holdsCode is nil until it is asked for.
+	holdsCode *bool
 }
 
 var testCodeName = lazyregexp.New(`(?i)(?:^|[._-])(?:tests?|spec)[._-]`)
 
 // listing takes an absolute path.
-func (f *finder) listing(dir string) listing {
+func (f *finder) listing(dir string) *listing {
 	result, known := f.listings[dir]
 	if known {
 		return result
 	}
+	result = new(listing)
 	entries, _ := os.ReadDir(dir) // The walk says so if it cannot be read.
 	for _, entry := range entries {
 		name := entry.Name()
 		if entry.IsDir() {
-			result.hasTrainingSet = result.hasTrainingSet || name == "train"
+			result.folders = append(result.folders, filepath.Join(dir, name))
 			continue
 		}
 		category := document.CategoryOf(name)

@@ -62,7 +62,7 @@ func (w *walk) whyNotRead(name string) SkipReason {
 		return SkipData
 	case format == document.JSON && w.isJSONSettings(name, head):
 		return SkipSettings
-	case format == document.JSON:
+	case format.HasRecords():
 		return ""
 	case strings.HasSuffix(name, ".jl") || looksLikeCode(head): // That is the ending of both Julia and JSON Lines.
 		return SkipCode
@@ -72,8 +72,8 @@ func (w *walk) whyNotRead(name string) SkipReason {
 
 // isInHiddenFolder is true below the likes of .vscode, unless that is the input.
 func (w *walk) isInHiddenFolder(name string) bool {
-	below, _ := filepath.Rel(w.folder, w.absolute(name))
-	return strings.Contains("/"+filepath.ToSlash(below), "/.")
+	below, _ := filepath.Rel(w.folder, filepath.Dir(w.absolute(name)))
+	return below != "." && strings.Contains("/"+filepath.ToSlash(below), "/.")
 }
 
 // FormatOf returns the format of a file, by its content if its name leaves that open.
@@ -110,14 +110,14 @@ var (
 	// manifestKey matches one at the top of an object.
 	manifestKey = lazyregexp.New(
 		`(?m)^(?:\{| {1,4}|\t)"(?:\$schema|openapi|swagger|lockfileVersion|(?:devD|d)ependencies|compilerOptions)"\s*:`)
-	recordKey = lazyregexp.New(`(?i)"(?:id|title|body|text|content|message)"\s*:`)
+	recordSign = lazyregexp.New(`(?i)"(?:id|title|body|text|content|message)"\s*:|"[^"\n]* https?://`)
 )
 
-// isJSONSettings also takes a small object beside source code for that code's, unless it has a record's keys.
+// isJSONSettings also takes a small object beside source code for that code's, unless it has a record's keys or a written link.
 func (w *walk) isJSONSettings(name string, head []byte) bool {
 	isSmall := len(head) < headBytes
 	isOneObject := bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && !bytes.Contains(head, []byte("\n{"))
-	if isSmall && isOneObject && w.listing(filepath.Dir(w.absolute(name))).hasCode && !recordKey().Match(head) {
+	if isSmall && isOneObject && w.listing(filepath.Dir(w.absolute(name))).hasCode && !recordSign().Match(head) {
 		return true
 	}
 	const markReach = 2 << 10

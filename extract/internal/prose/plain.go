@@ -16,11 +16,14 @@ type Plain struct {
 func (p *Plain) ScanLines(s *scan.Scanner) { p.scan(s, scan.Span{}) }
 
 // ScanValue takes one whole, decoded value of a data file. A hex string that is
-// the whole value is some record's id far more often than it is a commit.
+// the whole value is some record's id or colour far more often than it is a commit.
 func ScanValue(s *scan.Scanner) {
 	first, value := len(s.Hits), s.Trimmed(s.All())
 	(&Plain{fences{isWholeText: true}}).scan(s, value)
-	s.DropHits(first, func(found scan.Hit) bool { return isBareSHA(found) && found.Span == value })
+	s.DropHits(first, func(found scan.Hit) bool {
+		isColour := found.Form == scan.IssueRef && found.End-found.Start == len("#rrggbb") && s.HasAt(found.Start, "#")
+		return found.Span == value && (isBareSHA(found) || isColour)
+	})
 }
 
 // scan is given the trimmed span of the text if that is a value in a data file.

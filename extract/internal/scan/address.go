@@ -136,6 +136,7 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 		}
 		end = m.trimStrikethrough(Span{start, start + size})
 		end = m.trimEmphasis(Span{start, end})
+		end = m.trimVerbatim(Span{start, end})
 		end = m.trimPossessive(Span{start, end})
 		end = m.trimPosition(Span{start, end})
 	}

@@ -36,6 +36,15 @@ func (m *addressMatcher) trimEmphasis(at Span) int {
 	return at.End
 }
 
+// trimVerbatim leaves off the mark that closes Org's =verbatim text=.
+func (m *addressMatcher) trimVerbatim(at Span) int {
+	opensWord := m.HasBefore(at.Start, "=") && (at.Start == 1 || ascii.IsSpace(m.ByteAt(at.Start-2)))
+	if opensWord && m.HasBefore(at.End, "=") {
+		return at.End - 1
+	}
+	return at.End
+}
+
 var openStrikethrough = lazyregexp.New(`(?:^|[\s(*_])~(?:[^\s~/][^~]*)?$`)
 
 // trimStrikethrough is like trimEmphasis, for GitHub's ~struck text~.
