@@ -102,7 +102,9 @@ func newSARIFEncoder(out *bufio.Writer, r *Report) (encoder, error) {
 }
 
 func (e *sarifEncoder) add(f *check.Finding) error {
-	if (e.report.Fails(f) || needsAttention(&f.Verdict)) && (f.Reason != "" || f.Drift != "") {
+	isNotable := e.report.Fails(f) || needsAttention(&f.Verdict)
+	hasRule := f.Reason != "" || f.Drift != ""
+	if isNotable && hasRule {
 		e.notable = append(e.notable, new(*f))
 	}
 	return nil

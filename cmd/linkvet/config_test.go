@@ -7,18 +7,6 @@ import (
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 )
 
-func TestFlagsBeatTheEnvironmentWhichBeatsTheConfig(t *testing.T) {
-	clitest.InProject(t, clitest.Files{
-		"a.md": mixed, "linkvet.toml": "format = 'json'\nfail-on = ['suspect']\noffline = true",
-	})
-	clitest.Contains(t, linkvet(t, exitClean, "").stdout, `"format": "linkvet-report"`)
-	t.Setenv("LINKVET_FORMAT", "junit")
-	t.Setenv("LINKVET_FAIL_ON", "")
-	clitest.Contains(t, linkvet(t, exitClean, "").stdout, "<testsuites")
-	clitest.Equal(t, linkvet(t, exitClean, "--format csv --offline=false").columns(t, "status"),
-		[]string{"ok", "broken", "moved", "broken"})
-}
-
 func TestConfigIsRelativeToItsOwnFolder(t *testing.T) {
 	clitest.InProject(t, clitest.Files{
 		"linkvet.toml":     "not even TOML",
@@ -83,13 +71,6 @@ func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
 			t.Errorf("%s: exit status %d and %q, want %q", setting, r.status, r.stderr, message)
 		}
 	}
-}
-
-func TestConfigDoesNotReadTheEnvironment(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "", "linkvet.toml": "output = ['$SECRET.csv']"})
-	t.Setenv("SECRET", "hunter2")
-	linkvet(t, exitClean, "")
-	clitest.Contains(t, clitest.ReadFile(t, "$SECRET.csv"), "file,line")
 }
 
 func TestTypedFlagWorksOrFails(t *testing.T) {

@@ -99,8 +99,11 @@ func (r *inputReader) noteFound(names []string) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.hasRecords = slices.ContainsFunc(names, func(name string) bool {
+		if name == "-" {
+			return r.options.Format.HasRecords()
+		}
 		// Last week's report must not change this week's columns.
-		return name == "-" && r.options.Format.HasRecords() || extract.FormatOf(name).HasRecords() && !output.IsOwn(name)
+		return extract.FormatOf(name).HasRecords() && !output.IsOwn(name)
 	})
 	// A dump that is passed over is the user's no less.
 	protected := slices.Clone(names)

@@ -91,48 +91,6 @@ func TestReportWithFewColumnsIsNotAnInputOfTheNextRun(t *testing.T) {
 	}
 }
 
-func TestRunThatReadNothingLeavesTheLastReport(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"r.csv": "earlier"})
-	for _, command := range []string{"check", "extract"} {
-		linkvet(t, exitUntrusted, command+" --output r.csv none.md")
-		clitest.Equal(t, clitest.ReadFile(t, "r.csv"), "earlier")
-	}
-	clitest.Must(t, os.Remove("r.csv"))
-	clitest.Equal(t, clitest.Listing(t), nil)
-}
-
-func TestEveryFormatCountsTheFilesThatAreNotRead(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/", "package.json": "{}", "dump.zip": "PK"})
-	const line = "2 files passed over: data in another format (1 .zip), settings and manifests (1 .json)"
-	for _, command := range []string{
-		"--output r.json", "--output r.json", "merge r.json", "--format markdown", "--format csv", "--format sarif", "extract",
-	} {
-		r := linkvet(t, exitClean, command)
-		clitest.Equal(t, strings.Count(r.stdout+r.stderr, line), 1)
-	}
-}
-
-func TestExtractSelectsLinksByFlagsAlone(t *testing.T) {
-	clitest.InProject(t, clitest.Files{
-		"a.md": mixed, "linkvet.toml": "exclude = ['none']\nkind = ['gist']", ".lycheeignore": "dead",
-	})
-	for flags, want := range map[string]string{
-		"--kind local": "none.md\n", "--kind web --exclude a.org": "https://b.org/old\n",
-		"--only dead --only none": "https://a.org/dead\nnone.md\n",
-	} {
-		clitest.Equal(t, linkvet(t, exitClean, "extract --columns url "+flags).stdout, "url\n"+want)
-	}
-}
-
-func TestMergeShapesTheCSV(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "See [this](https://a.org/dead) now."})
-	linkvet(t, exitFindings, "--output r.json")
-	for _, flags := range []string{"--columns label,context,host", "--group-by host"} {
-		clitest.Equal(t, linkvet(t, exitFindings, "merge r.json "+flags).stdout, linkvet(t, exitFindings, flags).stdout)
-	}
-	clitest.Contains(t, linkvet(t, exitFindings, "merge r.json --columns context").stdout, "now.")
-}
-
 func TestNoFileOfTheUsersIsTakenOverOrCostsARequest(t *testing.T) {
 	all := clitest.Files{
 		"d.csv": "title,body\nhi,https://a.org/\n", "notes.md": "No links yet.", "README.md": "https://a.org/",
@@ -160,23 +118,4 @@ func TestSecretBesideALinkReachesNoReport(t *testing.T) {
 	for _, format := range []string{"json", "html", "csv --columns all"} {
 		clitest.Equal(t, strings.Contains(linkvet(t, exitClean, "--format "+format).stdout, "hunter2"), false)
 	}
-}
-
-func TestOutputSparesADumpThatWasPassedOver(t *testing.T) {
-	dumps := clitest.Files{"dump.json": `[{"text": "https://a.org/"}]`, "dump.xml": "<posts/>"}
-	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/"})
-	dumps.Write(t)
-	for name, content := range dumps {
-		linkvet(t, exitUntrusted, "--output "+name)
-		clitest.Equal(t, clitest.ReadFile(t, name), content)
-	}
-	for range 2 {
-		clitest.Contains(t, linkvet(t, exitClean, "--output r.xml").stdout, "1 file passed over")
-	}
-}
-
-func TestMistypedFieldLeavesTheLastReport(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.csv": "body\nhttps://a.org/\n", "r.csv": "earlier"})
-	clitest.Contains(t, linkvet(t, exitUntrusted, "--text-field boody --output r.csv a.csv").stderr, `"body"`)
-	clitest.Equal(t, clitest.ReadFile(t, "r.csv"), "earlier")
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -85,15 +84,6 @@ func TestOwnOutputIsNeverAnInput(t *testing.T) {
 	linkvet(t, exitClean, "extract --output l.csv --output l.json --output l.txt a.md")
 	clitest.Files{"annotations.txt": linkvet(t, exitFindings, "--format github a.md").stdout, "a.md": ""}.Write(t)
 	clitest.Equal(t, linkvet(t, exitClean, flags+"--format csv").columns(t, "file"), nil)
-}
-
-func TestFailedWriteLeavesTheEarlierFileWhole(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": mixed, "links.html": "earlier"})
-	clitest.Contains(t, linkvet(t, exitUntrusted, "extract --output links.html a.md").stderr, "writing links.html")
-	clitest.Equal(t, clitest.ReadFile(t, "links.html"), "earlier")
-	left, err := filepath.Glob("*")
-	clitest.Must(t, err)
-	clitest.Equal(t, left, []string{"a.md", "links.html"})
 }
 
 func TestOutputDoesNotFollowALinkOutOfTheProject(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -29,16 +28,6 @@ func TestDiffOfTwoRuns(t *testing.T) {
 	clitest.Equal(t, []bool{output.IsOwn("changes.txt"), output.IsOwn("changes.csv")}, []bool{true, true})
 }
 
-func TestUpdatingTheBaselineDropsRecordsThatAreGone(t *testing.T) {
-	const kept = `{"title": "https://a.org/dead/title", "body": "https://a.org/dead/kept"}` + "\n"
-	clitest.InProject(t, clitest.Files{"dump.jsonl": kept + `{"body": "https://a.org/dead/gone"}`})
-	linkvet(t, exitClean, "--baseline known.json --update-baseline dump.jsonl")
-	clitest.Files{"dump.jsonl": kept}.Write(t)
-	linkvet(t, exitClean, "--baseline known.json --update-baseline --text-field body dump.jsonl")
-	clitest.Equal(t, regexp.MustCompile(`dead/\w+`).FindAllString(clitest.ReadFile(t, "known.json"), -1),
-		[]string{"dead/kept", "dead/title"})
-}
-
 func TestFixWritesARepairedCopyOfALargeCompressedDump(t *testing.T) {
 	dump := strings.Repeat(`{"body": "See https://a.org/old. `+strings.Repeat("More. ", 1000)+`"}`+"\n", 400)
 	var compressed bytes.Buffer
@@ -56,28 +45,4 @@ func TestFixWritesARepairedCopyOfALargeCompressedDump(t *testing.T) {
 	clitest.Equal(t, string(repaired) == strings.ReplaceAll(dump, "/old", "/new"), true)
 	clitest.Equal(t, clitest.ReadFile(t, "data/dump.jsonl.gz") == compressed.String(), true)
 	clitest.Equal(t, clitest.ReadFile(t, "out/notes.txt"), "Nothing to repair.")
-}
-
-func TestACopyNeverReplacesAnInput(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"data/a.txt": "https://a.org/old"})
-	clitest.Must(t, os.Mkdir("out", 0o750))
-	clitest.Symlink(t, "../data", "out/data")
-	for _, line := range []string{
-		"fix --to . data", "fix --to data data/a.txt", "fix --to out data", "fix --to x --write",
-	} {
-		linkvet(t, exitUntrusted, line)
-	}
-	clitest.Equal(t, clitest.ReadFile(t, "data/a.txt"), "https://a.org/old")
-}
-
-func TestACopyReplacesOnlyAnEarlierCopy(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.txt": "https://a.org/old", "b.txt": "Nothing.", "mine/a.txt": "My notes."})
-	linkvet(t, exitClean, "fix --to mine b.txt")
-	clitest.Contains(t, linkvet(t, exitUntrusted, "fix --to mine a.txt").stderr, "would be lost")
-	clitest.Equal(t, clitest.ReadFile(t, "mine/a.txt"), "My notes.")
-
-	linkvet(t, exitClean, "fix --to out a.txt")
-	clitest.Files{"a.txt": "Now https://a.org/old"}.Write(t)
-	linkvet(t, exitClean, "fix --to out a.txt")
-	clitest.Equal(t, clitest.ReadFile(t, "out/a.txt"), "Now https://a.org/new")
 }

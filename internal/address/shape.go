@@ -30,8 +30,8 @@ func LooksGenerated(text string) bool {
 func isWordOrNumber(part string) bool {
 	const longestWord, longestSuffix = 31, 4
 	word := strings.TrimRight(part, "0123456789")
-	return word == "" ||
-		len(word) <= longestWord && len(part)-len(word) <= longestSuffix && ascii.Every(word, ascii.IsLetter)
+	isShort := len(word) <= longestWord && len(part)-len(word) <= longestSuffix
+	return word == "" || isShort && ascii.Every(word, ascii.IsLetter)
 }
 
 func isJoiner(r rune) bool { return strings.ContainsRune("-_.~+/=", r) }

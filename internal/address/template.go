@@ -20,8 +20,8 @@ var (
 
 // IsTemplate reports whether an address has a hole for a program or a reader to fill.
 func IsTemplate(address string) bool {
-	return strings.ContainsAny(address, "${<%*") && templateHole().MatchString(address) ||
-		mayNamePlaceholder(address) && placeholderName().MatchString(address)
+	hasHole := strings.ContainsAny(address, "${<%*") && templateHole().MatchString(address)
+	return hasHole || mayNamePlaceholder(address) && placeholderName().MatchString(address)
 }
 
 // mayNamePlaceholder spares nearly every address the pattern, which is slow.
@@ -37,7 +37,7 @@ func mayNamePlaceholder(address string) bool {
 // a local link, as they do a template, @ref, {filename} and crate::Item.
 func IsGeneratorSyntax(link string) bool {
 	written, _ := CutPath(link)
-	return IsTemplate(link) || written != "" && (strings.ContainsAny(written[:1], "@{$`|") ||
-		strings.Contains(written, "::") || strings.Contains(written, "*") ||
-		written[0] == '%' && environmentVariable().MatchString(written))
+	hasSigil := written != "" && strings.ContainsAny(written[:1], "@{$`|")
+	isVariable := strings.HasPrefix(written, "%") && environmentVariable().MatchString(written)
+	return IsTemplate(link) || hasSigil || isVariable || strings.Contains(written, "::") || strings.Contains(written, "*")
 }

@@ -21,8 +21,8 @@ func TrimCompression(name string) (string, bool) {
 // IsPacked reports whether a file with this content is compressed or Parquet.
 // The offsets of its links are then not the file's, so it cannot be edited in place.
 func IsPacked(content []byte) bool {
-	return IsGzip(content) || IsZstd(content) ||
-		IsParquet(content) && bytes.HasSuffix(content, content[:MarkBytes])
+	isWholeParquet := IsParquet(content) && bytes.HasSuffix(content, content[:MarkBytes])
+	return IsGzip(content) || IsZstd(content) || isWholeParquet
 }
 
 // IsParquet goes by a file's first bytes, and also knows an encrypted file.
@@ -35,6 +35,6 @@ func IsGzip(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b"))
 
 // IsZstd also knows a skippable frame, which pzstd writes first (RFC 8878, section 3.1.2).
 func IsZstd(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")) ||
-		len(head) >= 4 && head[0]&0xf0 == 0x50 && string(head[1:4]) == "\x2a\x4d\x18"
+	isSkippable := len(head) >= 4 && head[0]&0xf0 == 0x50 && string(head[1:4]) == "\x2a\x4d\x18"
+	return isSkippable || bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd"))
 }

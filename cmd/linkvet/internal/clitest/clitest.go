@@ -14,13 +14,18 @@ import (
 
 // Main keeps the developer's own settings, and the CI runner's, out of a package's tests.
 func Main(m *testing.M) {
+	ClearEnvironment()
+	m.Run()
+}
+
+// ClearEnvironment is the part of [Main] that comes before the tests.
+func ClearEnvironment() {
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
 		if strings.HasPrefix(name, "LINKVET_") || strings.HasPrefix(name, "GIT") {
 			os.Unsetenv(name)
 		}
 	}
-	m.Run()
 }
 
 // Files maps names to their content.

@@ -1,4 +1,4 @@
-// Package config settles what a run is to do, from its flags, the environment
+// Package config works out what a run is to do, from its flags, the environment
 // and linkvet.toml, in that order of precedence.
 //
 // The config file comes with the checkout, and so perhaps from a stranger's
@@ -98,7 +98,7 @@ func Load(args []string, version string, stdout io.Writer, warn func(string)) (*
 	if err := c.validate(); err != nil {
 		return nil, err
 	}
-	return c, errors.Join(c.compilePatterns(), c.parseHeaders(), c.settleCSV())
+	return c, errors.Join(c.compilePatterns(), c.parseHeaders(), c.ensureCSVOutput())
 }
 
 func parse(line *commandLine, args []string, version string, stdout io.Writer) (*kong.Context, error) {

@@ -99,7 +99,7 @@ func readLycheeIgnore(p Project) ([]pattern, error) {
 // Selects reports whether --kind, --exclude and --only let a link through.
 func (c *Config) Selects(link *extract.Link) bool {
 	hasKind := func(set kindSet) bool { return link.Kind.IsAmong(set.kinds) }
-	return (len(c.Kind) == 0 || slices.ContainsFunc(c.Kind, hasKind)) &&
-		(len(c.only) == 0 || slices.ContainsFunc(c.only, link.Matches)) &&
-		!slices.ContainsFunc(c.exclude, link.Matches)
+	passesKind := len(c.Kind) == 0 || slices.ContainsFunc(c.Kind, hasKind)
+	passesOnly := len(c.only) == 0 || slices.ContainsFunc(c.only, link.Matches)
+	return passesKind && passesOnly && !slices.ContainsFunc(c.exclude, link.Matches)
 }

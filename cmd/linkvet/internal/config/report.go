@@ -11,9 +11,11 @@ import (
 	"github.com/linkvet/linkvet/report"
 )
 
-// settleCSV sees to it that --columns and --group-by are not given in vain.
-func (c *Config) settleCSV() error {
-	if c.Command == Fix || c.Command == Diff || !c.IsGiven("columns") && (c.Command == Extract || !c.IsGiven("group-by")) {
+// ensureCSVOutput makes standard output CSV if --columns or --group-by would otherwise have no effect.
+func (c *Config) ensureCSVOutput() error {
+	isGrouped := c.IsGiven("group-by") && c.Command != Extract
+	shapesCSV := c.IsGiven("columns") || isGrouped
+	if !shapesCSV || c.Command == Fix || c.Command == Diff {
 		return nil
 	}
 	if columns := c.CSVColumns(false); c.Command == Extract {
@@ -79,8 +81,9 @@ func (c *Config) CSVColumns(hasRecords bool) (columns []report.Column) {
 func (c *Config) needsDescriptions() bool {
 	formats, columns := c.Formats(), c.CSVColumns(false)
 	inColumns := slices.Contains(columns, "label") || slices.Contains(columns, "context")
-	return c.Command != Fix && inColumns && slices.Contains(formats, report.CSV) ||
-		c.Command == Check && (slices.Contains(formats, report.JSON) || slices.Contains(formats, report.HTML))
+	inCSV := c.Command != Fix && inColumns && slices.Contains(formats, report.CSV)
+	inFullReport := c.Command == Check && (slices.Contains(formats, report.JSON) || slices.Contains(formats, report.HTML))
+	return inCSV || inFullReport
 }
 
 // NewReport returns a report with the run's settings, and no findings yet.

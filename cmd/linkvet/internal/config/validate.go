@@ -36,8 +36,9 @@ func (c *Config) validate() error {
 	require(!c.typed["search"] || !c.Offline, "--search has to ask GitHub, so it cannot be given with --offline")
 	require(!c.Write || c.To == "", "--write repairs the inputs, and --to leaves them alone: give one of the two")
 	require(!c.Pin || !c.Offline, "--pin has to ask GitHub, so it cannot be given with --offline")
-	require(!c.typed["offline"] ||
-		!c.typed["drift"] && !c.typed["wayback"] && (!c.typed["fail-on"] || !c.FailsOnDrift() || c.Command == Merge),
+	checksForDrift := c.typed["fail-on"] && c.FailsOnDrift() && c.Command != Merge
+	needsNetwork := c.typed["drift"] || c.typed["wayback"] || checksForDrift
+	require(!c.typed["offline"] || !needsNetwork,
 		"drift and captures have to be asked for on the network, so they cannot be given with --offline")
 	require(!c.typed["max-pages"] && !c.typed["ignore-robots"] || c.Crawl, "--max-pages and --ignore-robots need --crawl")
 	require(!c.typed["cache-ttl"] && !c.typed["cache-broken"] || c.Cache != "",

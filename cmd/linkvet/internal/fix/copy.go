@@ -30,7 +30,7 @@ type Copier struct {
 // Copier expects findings in file and position order.
 func (p *Planner) Copier(findings []check.Finding) *Copier {
 	c := &Copier{planner: p}
-	c.byFile, c.Skipped = sortOut(findings)
+	c.byFile, c.Skipped = groupByFile(findings)
 	return c
 }
 

@@ -30,8 +30,9 @@ func layoutOf(content []byte, format extract.Format) (facts []string) {
 		lines[i] = strings.TrimRight(lines[i], " \t\r")
 	}
 	for i, line := range lines {
-		if i+1 < len(lines) && underline().MatchString(lines[i+1]) ||
-			format == extract.FormatAsciiDoc && adocTitle().MatchString(line) {
+		isUnderlined := i+1 < len(lines) && underline().MatchString(lines[i+1])
+		isMarkedTitle := format == extract.FormatAsciiDoc && adocTitle().MatchString(line)
+		if isUnderlined || isMarkedTitle {
 			facts = append(facts, line)
 		}
 	}

@@ -60,7 +60,7 @@ func (p *Planner) Watch(name string) {
 
 // Plan expects findings in file and position order.
 func (p *Planner) Plan(findings []check.Finding) (patches []Patch, skipped []Skip) {
-	byFile, skipped := sortOut(findings)
+	byFile, skipped := groupByFile(findings)
 	planned := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
 		path, content, err := p.read(name)
@@ -81,14 +81,14 @@ func (p *Planner) Plan(findings []check.Finding) (patches []Patch, skipped []Ski
 	return patches, skipped
 }
 
-// sortOut returns the findings that may be repaired, by their file.
-func sortOut(findings []check.Finding) (byFile map[string][]check.Finding, skipped []Skip) {
+// groupByFile returns the findings that may be repaired, by their file.
+func groupByFile(findings []check.Finding) (byFile map[string][]check.Finding, skipped []Skip) {
 	byFile = map[string][]check.Finding{}
 	for _, f := range findings {
 		if f.Suggestion == "" {
 			continue
 		}
-		if why := objection(f); why != "" {
+		if why := whyUnsafe(f); why != "" {
 			skipped = append(skipped, Skip{f, why})
 		} else {
 			byFile[f.File] = append(byFile[f.File], f)
@@ -104,8 +104,8 @@ func skipAll(findings []check.Finding, why error) (skipped []Skip) {
 	return skipped
 }
 
-// objection says why a suggestion must not be applied, whatever the file.
-func objection(f check.Finding) string {
+// whyUnsafe says why a suggestion must not be applied, whatever the file.
+func whyUnsafe(f check.Finding) string {
 	_, location, _ := strings.Cut(f.URL, "://")
 	host, _, _ := strings.Cut(location, "/")
 	secure := strings.HasPrefix(f.Suggestion, "https://")
@@ -197,8 +197,8 @@ func planFile(patch Patch, findings []check.Finding) (Patch, []Skip) {
 			edits = append(edits, edit{f, spellings(f), labels.of(f)})
 		}
 	}
-	edits, unspelt := patch.spell(edits)
-	for _, e := range unspelt {
+	edits, unwritable := patch.spell(edits)
+	for _, e := range unwritable {
 		skipped = append(skipped, Skip{e.Finding, "the suggestion cannot be written safely here"})
 	}
 	patch, refused := patch.extend(edits, patch.readingOf(patch.before))
@@ -210,21 +210,21 @@ func planFile(patch Patch, findings []check.Finding) (Patch, []Skip) {
 }
 
 // spell tries each edit's spellings in turn, until all that remain read back.
-func (p Patch) spell(edits []edit) (spelt, unspelt []edit) {
+func (p Patch) spell(edits []edit) (written, unwritable []edit) {
 	for {
-		spelt = nil
+		written = nil
 		for _, e := range edits {
 			if len(e.spellings) == 0 {
-				unspelt = append(unspelt, e)
+				unwritable = append(unwritable, e)
 			} else if e.spellings[0].text != e.Text {
-				spelt = append(spelt, e)
+				written = append(written, e)
 			}
 		}
-		wrong := p.with(spelt...).misread()
+		wrong := p.with(written...).misread()
 		if len(wrong) == 0 {
-			return spelt, unspelt
+			return written, unwritable
 		}
-		edits = spelt
+		edits = written
 		for _, i := range wrong {
 			edits[i].spellings = edits[i].spellings[1:]
 		}

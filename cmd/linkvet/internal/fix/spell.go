@@ -50,7 +50,8 @@ func spellings(f check.Finding) []spelling {
 			continue
 		}
 		text := url
-		if format == extract.FormatHTML || strings.Contains(f.Text, "&amp;") && !strings.Contains(f.URL, "&amp;") {
+		wasEscaped := strings.Contains(f.Text, "&amp;") && !strings.Contains(f.URL, "&amp;")
+		if format == extract.FormatHTML || wasEscaped {
 			text = strings.ReplaceAll(text, "&", "&amp;")
 		}
 		if strings.Contains(f.Text, `\/`) {

@@ -98,23 +98,23 @@ func (b *Baseline) Finish(ctx context.Context, wholeInputs []string) error {
 	if b == nil {
 		return nil
 	}
-	stale, fate := b.comparison.Stale(wholeInputs), "no longer needed in the baseline"
+	stale, message := b.comparison.Stale(wholeInputs), "no longer needed in the baseline"
 	if b.config.UpdateBaseline {
 		// An interrupted run still records what it has proven.
 		if err := b.update(context.WithoutCancel(ctx), stale); err != nil {
 			return err
 		}
-		fate = "dropped from the baseline"
+		message = "dropped from the baseline"
 	}
 	for _, entry := range stale[:min(len(stale), maxStaleNamed)] {
 		what := string(entry.Status)
 		if entry.Drift != "" {
 			what = string(entry.Drift)
 		}
-		b.console.Say(fmt.Sprintf("%s: %s %s in %s", fate, what, entry.Address, entry.File))
+		b.console.Say(fmt.Sprintf("%s: %s %s in %s", message, what, entry.Address, entry.File))
 	}
 	if len(stale) > maxStaleNamed {
-		b.console.Say(fmt.Sprintf("%s: %d more entries", fate, len(stale)-maxStaleNamed))
+		b.console.Say(fmt.Sprintf("%s: %d more entries", message, len(stale)-maxStaleNamed))
 	}
 	return nil
 }

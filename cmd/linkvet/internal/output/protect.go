@@ -84,12 +84,10 @@ func (o *Outputs) ProtectInputs(inputs []string) error {
 			continue
 		}
 		// A folder may hold the last report, which is then passed over.
-		isOwn := IsOwn(f.name)
-		for _, name := range inputs {
-			if isFile(name, output) &&
-				(!isOwn || slices.ContainsFunc(o.config.Inputs, func(named string) bool { return isFile(named, output) })) {
-				return fmt.Errorf("--output: %s is one of the inputs, and would be lost: choose another name", f.name)
-			}
+		isOutput := func(name string) bool { return isFile(name, output) }
+		isLastReport := IsOwn(f.name) && !slices.ContainsFunc(o.config.Inputs, isOutput)
+		if !isLastReport && slices.ContainsFunc(inputs, isOutput) {
+			return fmt.Errorf("--output: %s is one of the inputs, and would be lost: choose another name", f.name)
 		}
 	}
 	return nil
@@ -142,9 +140,10 @@ func isPlaceholder(c *config.Config, name string, role signature.Role) bool {
 		return false
 	}
 	base := strings.ToLower(filepath.Base(name))
-	return strings.HasPrefix(filepath.Ext(base), ".json") || strings.Contains(base, "linkvet") ||
-		strings.Contains(base, string(role)) ||
-		role == signature.Baseline && c.IsGiven("update-baseline")
+	isNamedForRole := strings.HasPrefix(filepath.Ext(base), ".json") || strings.Contains(base, "linkvet") ||
+		strings.Contains(base, string(role))
+	isUpdated := role == signature.Baseline && c.IsGiven("update-baseline")
+	return isNamedForRole || isUpdated
 }
 
 // headOf returns the first bytes of a file, or none if it is not a regular file or cannot be read.
