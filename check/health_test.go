@@ -316,22 +316,3 @@ func TestWatchingTheNetworkFloodsNoHost(t *testing.T) {
 		append([]string{"https://a.org/live"}, checktest.Numbered("https://h%d.org/", 3000)...)...)
 	checktest.AssertEqual(t, len(n.Requests("a.org")) <= 2, true)
 }
-
-func TestOneFailingServiceMayNotLeaveMostUnchecked(t *testing.T) {
-	for _, c := range []struct {
-		format         string
-		failed, served int
-		trusted        bool
-	}{
-		{"https://github.com/o/r%d", 2, 1, false}, {"https://github.com/o/r%d", 2, 2, true},
-		{"https://b.org/%d", 19, 1, false}, {"https://b.org/%d", 10, 0, true}, {"https://b%d.org/", 30, 0, true},
-	} {
-		for _, status := range []int{http.StatusForbidden, http.StatusTooManyRequests, http.StatusInternalServerError} {
-			n := checktest.Routes{"a.org/": file, "/": checktest.Reply(status, "")}.Network()
-			links := slices.Concat(checktest.Numbered(c.format, c.failed), checktest.Numbered("https://a.org/%d", c.served))
-			if o := checktest.Run(t, n, check.Options{}, links...); (o.Err == nil) != c.trusted {
-				t.Errorf("%+v with %d: the error is %v", c, status, o.Err)
-			}
-		}
-	}
-}

@@ -114,7 +114,7 @@ func (a Address) IsThread() bool { return a.Kind == Issue || a.Kind == Commit }
 
 func (a *Address) parseSite(path string) {
 	if !a.cutRepo(path) {
-		if len(a.Path) == 1 && IsOwner(a.Path[0]) && !isSitePage(a.Path[0]) {
+		if len(a.Path) == 1 && IsOwner(a.Path[0]) && !IsSitePage(a.Path[0]) {
 			a.Kind, a.Owner = Profile, a.Path[0]
 		}
 		return
@@ -152,7 +152,7 @@ func (a *Address) cutRepo(path string) bool {
 	name, _, _ := strings.Cut(rest, "/")
 	name = strings.TrimSuffix(name, ".git")
 	// With a dot segment, a browser would land somewhere else than the path says.
-	if !IsOwner(owner) || isSitePage(owner) || !IsRepo(name) || slices.ContainsFunc(a.Path, isDotSegment) {
+	if !IsOwner(owner) || IsSitePage(owner) || !IsRepo(name) || slices.ContainsFunc(a.Path, isDotSegment) {
 		return false
 	}
 	a.Owner, a.Repo, a.Path = owner, path[:len(owner)+1+len(name)], a.Path[2:]
@@ -197,7 +197,8 @@ func segments(path string) []string {
 
 func isDotSegment(segment string) bool { return segment == "." || segment == ".." }
 
-func isSitePage(first string) bool { return slices.Contains(sitePages, strings.ToLower(first)) }
+// IsSitePage reports whether the first segment of a path is a section of GitHub's own site.
+func IsSitePage(first string) bool { return slices.Contains(sitePages, strings.ToLower(first)) }
 
 // sitePages are first segments that are not accounts. The list need not be
 // complete: a missing account is confirmed by fetching the page itself.

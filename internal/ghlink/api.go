@@ -50,7 +50,7 @@ func (a *Address) parseAPI(path string) {
 	}
 	a.Path = segments(path)
 	route := strings.Join(a.Path, "/")
-	if match := accountRoute().FindStringSubmatch(route); match != nil && IsOwner(match[1]) && !isSitePage(match[1]) {
+	if match := accountRoute().FindStringSubmatch(route); match != nil && IsOwner(match[1]) && !IsSitePage(match[1]) {
 		a.Kind, a.Owner, a.Path = Profile, match[1], match[1:]
 	} else if match := gistRoute().FindStringSubmatch(route); match != nil {
 		a.Kind, a.Path = Gist, match[1:]

@@ -133,6 +133,8 @@ func (c *crawler) crawl(ctx context.Context, s *site) {
 		}
 		if err := v.failure(); err != nil {
 			c.fail(ctx, "%s cannot be read, so its links were not checked: %w", fetch.Address(v.url), err)
+		} else if v.wasRefused() {
+			s.refused++
 		}
 		c.take(s, v)
 	}
@@ -195,6 +197,12 @@ func (c *crawler) tellWhatWasLeft(ctx context.Context, s *site, limit int) {
 		c.fail(ctx, "the crawl stopped at %d pages, %s: choose a limit with --max-pages", limit, unchecked)
 	case s.start.IsShell && !s.hasLinksOfItsOwn:
 		c.fail(ctx, "the pages under %s are drawn by a script, which linkvet does not run, %s", s, unchecked)
+	}
+	refused := fmt.Sprintf("pages under %s were refused (%d of %d), %s", s, s.refused, s.refused+s.pages, unchecked)
+	if s.refused > s.pages {
+		c.fail(ctx, "%s; pass a --header that opens them, or --exclude them", refused)
+	} else if s.refused > 0 {
+		c.Warn(refused)
 	}
 	keptOut := fmt.Sprintf("robots.txt keeps the crawl out of addresses under %s (%d in all), %s",
 		s, s.disallowed, unchecked)

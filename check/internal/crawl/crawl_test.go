@@ -265,3 +265,19 @@ func TestSitemapOfAnotherHostIsToldOf(t *testing.T) {
 		t.Errorf("the warnings are %q", o.Warnings)
 	}
 }
+
+func TestCrawlThatIsRefusedMostPagesFails(t *testing.T) {
+	for _, refusal := range []http.HandlerFunc{
+		checktest.Reply(http.StatusForbidden, ""), checktest.Redirect(http.StatusFound, "https://sso.b.org/"),
+	} {
+		for refused, fails := range map[int]bool{1: false, 2: true} {
+			n := checktest.Routes{
+				"a.org/{$}": linkingTo(checktest.Numbered("/p/%d", refused)...), "a.org/p/": refusal, "sso.b.org/": linkingTo(),
+			}.Network()
+			_, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/")
+			if told := fmt.Sprint(o.Err, o.Warnings); (o.Err != nil) != fails || !strings.Contains(told, "were refused") {
+				t.Errorf("with %d refused: %s", refused, told)
+			}
+		}
+	}
+}

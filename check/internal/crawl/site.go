@@ -18,8 +18,8 @@ type site struct {
 	isClosed bool
 
 	queue []entry
-	// pages counts those that were read, and disallowed the addresses that robots.txt has turned down.
-	pages, disallowed int
+	// These count the pages that were read, that the site has refused, and that robots.txt has turned down.
+	pages, refused, disallowed int
 	// hasLinksOfItsOwn means that some page with links was more than a script's shell.
 	hasLinksOfItsOwn bool
 }

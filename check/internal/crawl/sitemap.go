@@ -102,7 +102,7 @@ func (c *crawler) candidates(named []extract.Link) (all []candidate) {
 func (c *crawler) readSitemap(ctx context.Context, at candidate) (sitemap, error) {
 	resp, err := c.source.File(ctx, at.url, maxSitemapBytes)
 	if v := verdictOf(resp, err); v.Status != verdict.OK {
-		if at.isNamed || slices.Contains(failures, v.Reason) {
+		if at.isNamed || fetch.IsTransient(v.Reason) {
 			return sitemap{}, errors.New(v.Detail)
 		}
 		return sitemap{}, nil

@@ -3,7 +3,6 @@ package crawl
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/web"
@@ -24,7 +23,12 @@ type visit struct {
 func (c *crawler) visit(ctx context.Context, s *site, e entry) visit {
 	v := visit{entry: e, Fetched: c.source.Page(ctx, e.url)}
 	if v.Landed != nil && (!s.contains(v.Landed) || !s.allows(v.Landed)) {
-		return visit{entry: e, Fetched: web.Fetched{Verdict: verdict.Verdict{Status: v.Verdict.Status}}}
+		// What another site answers is no failure of the crawl, unless it is this site's sign-in.
+		left := visit{entry: e, Fetched: web.Fetched{Verdict: verdict.Verdict{Status: v.Verdict.Status}}}
+		if v.Verdict.Reason == verdict.LoginRequired {
+			left.Verdict = v.Verdict
+		}
+		return left
 	}
 	// A relative link on a fallback would lead from one to the next without end.
 	if v.Page.URL != "" && (!e.isFromFallback || !v.isFallback()) {
@@ -80,13 +84,15 @@ func (c *crawler) readLinks(ctx context.Context, v *visit, name string) {
 	}
 }
 
-// failures leave it open whether an address is a page, and what that links to.
-var failures = []verdict.Reason{verdict.ServerError, verdict.RateLimited, verdict.Timeout, verdict.ConnectionFailed}
-
 // failure returns why a page of the site was not read, or nil. A dead or private address has no page to read.
 func (v *visit) failure() error {
-	if v.Err == nil && v.name == "" && slices.Contains(failures, v.Verdict.Reason) {
+	if v.Err == nil && v.name == "" && fetch.IsTransient(v.Verdict.Reason) {
 		return errors.New(v.Verdict.Detail)
 	}
 	return v.Err
+}
+
+// wasRefused reports whether the site has withheld the page, as by a wall or a sign-in.
+func (v *visit) wasRefused() bool {
+	return v.name == "" && v.Verdict.Status == verdict.Unverified && v.Verdict.Reason != "" && !v.isFallback()
 }

@@ -4,9 +4,9 @@
 //
 //	redirects   follows them, and asks for no address that is private or that acts
 //	sharing     gives a crawl's pages to all who ask for them
-//	retries     tries again after a passing failure
+//	retries     tries again after a transient failure, with backoff
 //	watching    tells package health what happened, and has it confirm a failure
-//	gating      waits until package gate lets the request go
+//	gating      has package gate pace it, retry it after a 429 or a 503, or reject it
 //	exchange    sends it once, within the limits on time and size
 //
 // Below them is the transport, which caps the connections and guards against private addresses after DNS.
@@ -16,6 +16,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -69,6 +70,8 @@ type Client struct {
 	// Health says when what the client has fetched can be believed.
 	Health *health.Monitor
 
+	maxWait     time.Duration
+	rejections  atomic.Int64
 	redirects   redirects
 	credentials *credentials
 	inFlight    *semaphore.Weighted
@@ -77,11 +80,12 @@ type Client struct {
 
 // New returns a client. Call Close when done with it.
 func New(opts Options) *Client {
-	c := &Client{credentials: &credentials{headersFor: opts.Headers}}
+	c := &Client{maxWait: opts.MaxWait, credentials: &credentials{headersFor: opts.Headers}}
 	forTests := opts.Transport
+	var r *router
 	if opts.Transport == nil {
 		opts.Concurrency = min(opts.Concurrency, affordableConcurrency())
-		r := newRouter(opts.AllowPrivate, opts.Timeout)
+		r = newRouter(opts.AllowPrivate, opts.Timeout)
 		c.connections = newConnectionPool(r, connectionsPerSlot*opts.Concurrency)
 		opts.Transport, forTests = c.connections, newConnections{r}
 	}
@@ -90,12 +94,14 @@ func New(opts Options) *Client {
 	once := exchange{opts.Transport, opts.Timeout, opts.UserAgent, c.credentials, newBodyBudget()}
 	direct := once
 	direct.transport = forTests
+	t := tester{direct, c.inFlight, r}
 	c.Health = health.NewMonitor(health.Options{
-		Ask: tester{direct, c.inFlight}.ask, Timeout: opts.Timeout, Waiting: opts.Waiting,
+		Ask: t.ask, IsMissing: t.isMissing, Timeout: opts.Timeout, Waiting: opts.Waiting,
 	})
 
 	var stack layer = &gating{
-		next: once, health: c.Health, opts: gate.Options{Limits: opts.Limits, InFlight: c.inFlight, MaxWait: opts.MaxWait},
+		next: once, health: c.Health,
+		opts: gate.Options{Limits: opts.Limits, InFlight: c.inFlight, MaxWait: opts.MaxWait, Rejections: &c.rejections},
 	}
 	stack = watching{stack, c.Health}
 	stack = retries{stack, opts.Retries}
@@ -109,6 +115,14 @@ func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
 	return c.redirects.follow(ctx, &req)
 }
 
+// NewAllowance returns an allowance that is waited for as long as a host is.
+func (c *Client) NewAllowance(terms gate.Terms) *gate.Allowance {
+	return gate.NewAllowance(terms, c.maxWait)
+}
+
+// Rejections counts the requests that circuit breakers have rejected so far.
+func (c *Client) Rejections() int64 { return c.rejections.Load() }
+
 // Close ends the client's background work, and closes its connections.
 func (c *Client) Close() {
 	c.Health.Close()
@@ -117,9 +131,9 @@ func (c *Client) Close() {
 	}
 }
 
-// AwaitFreeSlot returns when every request that was waiting for a slot has had one.
-func (c *Client) AwaitFreeSlot() {
-	if c.inFlight.Acquire(context.Background(), 1) == nil {
+// AwaitFreeSlot returns when every request that was waiting for a slot has had one, or ctx has ended.
+func (c *Client) AwaitFreeSlot(ctx context.Context) {
+	if c.inFlight.Acquire(ctx, 1) == nil {
 		c.inFlight.Release(1)
 	}
 }

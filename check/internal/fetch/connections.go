@@ -54,10 +54,10 @@ func (p *connectionPool) RoundTrip(request *http.Request) (*http.Response, error
 	}
 	reply, err := o.sendAfterFirstConnection(request, isFirst)
 	if err != nil {
-		p.end(o)
+		p.end(request.Context(), o)
 		return nil, err
 	}
-	reply.Body = &watchedBody{reply.Body, sync.OnceFunc(func() { p.end(o) })}
+	reply.Body = &watchedBody{reply.Body, sync.OnceFunc(func() { p.end(request.Context(), o) })}
 	return reply, nil
 }
 
@@ -100,19 +100,30 @@ func (p *connectionPool) begin(request *http.Request) (o *origin, isFirst bool, 
 	return o, isFirst, nil
 }
 
-func (p *connectionPool) end(o *origin) {
+// end retires the origin of a request that has timed out: its connection may be dead, and with HTTP/2
+// every later request would share it. The requests under way there get to finish.
+func (p *connectionPool) end(request context.Context, o *origin) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	o.requests--
 	p.byAge.MoveToBack(o.place)
+	if hasTimedOut(request) && p.origins[o.name] == o {
+		delete(p.origins, o.name)
+	}
+	if isRetired := p.origins[o.name] != o; isRetired && o.requests == 0 {
+		p.closeOrigin(o)
+	}
 	p.forgetIfUnused(o)
 }
 
 // forgetIfUnused needs p.mu held.
 func (p *connectionPool) forgetIfUnused(o *origin) {
-	if o.requests == 0 && len(o.closers) == 0 && p.origins[o.name] == o {
+	if o.requests > 0 || len(o.closers) > 0 {
+		return
+	}
+	p.byAge.Remove(o.place)
+	if p.origins[o.name] == o {
 		delete(p.origins, o.name)
-		p.byAge.Remove(o.place)
 	}
 }
 

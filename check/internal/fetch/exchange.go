@@ -45,7 +45,10 @@ func (e exchange) do(parent context.Context, c *call) (*Response, error) {
 		release, err := e.bodies.read(ctx, limit, resp, decoded(reply), want)
 		defer release()
 		// The status stands even if the body breaks off, so that is no error.
-		resp.BrokeOff, resp.stalled = err != nil, err != nil && errors.Is(context.Cause(ctx), errTimeout)
+		resp.BrokeOff = err != nil
+		if resp.BrokeOff && hasTimedOut(ctx) {
+			resp.stalled = context.Cause(ctx)
+		}
 	}
 	resp.Took = time.Since(start)
 	c.inspect(resp)
@@ -106,6 +109,8 @@ func withTimeLimit(parent context.Context, timeout time.Duration) (context.Conte
 	timer := time.AfterFunc(timeout, func() { end(fmt.Errorf("%w within %s", errTimeout, timeout)) })
 	return ctx, &timeLimit{timer, time.Now().Add(timeout), end}
 }
+
+func hasTimedOut(ctx context.Context) bool { return errors.Is(context.Cause(ctx), errTimeout) }
 
 func (l *timeLimit) cancel() {
 	l.timer.Stop()

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -66,6 +67,21 @@ func isMissingName(err error) bool {
 	return ok && dnsErr.IsNotFound && ownFault(err) == ""
 }
 
+// transientReasons tell of the state of a host or of the network, and nothing of a link.
+var transientReasons = []verdict.Reason{
+	verdict.Timeout, verdict.ConnectionFailed, verdict.DNSFailure,
+	verdict.ServerError, verdict.RateLimited, verdict.NoNetwork,
+}
+
+// IsTransient reports whether asking later may give another verdict.
+func IsTransient(reason verdict.Reason) bool { return slices.Contains(transientReasons, reason) }
+
+// WasRejected reports whether an error is that of a request which its gate has not let go.
+func WasRejected(err error) bool {
+	_, ok := errors.AsType[*gate.RejectedError](err)
+	return ok
+}
+
 // Explain returns what an error from this package means for a link.
 func Explain(err error) verdict.Verdict {
 	if errors.Is(err, ssrf.ErrProhibitedIP) {
@@ -74,8 +90,8 @@ func Explain(err error) verdict.Verdict {
 	if known, ok := errors.AsType[*failure](err); ok {
 		return verdict.For(known.reason, err.Error())
 	}
-	if closed, ok := errors.AsType[*gate.ClosedError](err); ok {
-		return verdict.For(closed.Reason, err.Error())
+	if rejected, ok := errors.AsType[*gate.RejectedError](err); ok {
+		return rejected.Verdict
 	}
 	if errors.Is(err, health.ErrUnsteady) {
 		return verdict.For(verdict.NoNetwork, err.Error())
@@ -92,12 +108,21 @@ func Explain(err error) verdict.Verdict {
 	if dnsErr, ok := errors.AsType[*net.DNSError](err); ok {
 		return verdict.For(verdict.DNSFailure, "the look-up of "+dnsErr.Name+" failed")
 	}
-	// The innermost error has no port or stream numbers, which differ from run to run.
-	for errors.Unwrap(err) != nil {
+	return verdict.For(verdict.ConnectionFailed, "the connection failed: "+connectionFault(err))
+}
+
+// connectionFault names the cause only if no connection was made. How one ends, by a
+// reset, an EOF or a GOAWAY for some stream, depends on timing.
+func connectionFault(err error) string {
+	op, isOp := errors.AsType[*net.OpError](err)
+	wasNotMade := isOp && op.Op == "dial" || errors.Is(err, errNoTunnel)
+	for errors.Unwrap(err) != nil { // The innermost error has no port numbers.
 		err = errors.Unwrap(err)
 	}
-	cause, _, _ := strings.Cut(err.Error(), ": stream ID")
-	return verdict.For(verdict.ConnectionFailed, "the connection failed: "+cause)
+	if wasNotMade || strings.HasPrefix(err.Error(), "tls: ") {
+		return err.Error()
+	}
+	return "it ended without a valid reply"
 }
 
 // explainCertificate calls a certificate bad only if a browser would too.

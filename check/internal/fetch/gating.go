@@ -2,12 +2,12 @@ package fetch
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/internal/health"
+	"github.com/linkvet/linkvet/check/verdict"
 )
 
 type gating struct {
@@ -26,20 +26,40 @@ func (g *gating) do(ctx context.Context, c *call) (resp *Response, err error) {
 	if err != nil {
 		return nil, err
 	}
-	closed := gates.Pass(ctx, gate.Request{URL: c.at, NoWait: c.NoWait, Allowance: c.Allowance}, func() gate.Reply {
+	rejected := gates.Pass(ctx, gate.Request{URL: c.at, NoWait: c.NoWait, Allowance: c.Allowance}, func() gate.Reply {
 		start := time.Now()
-		if resp, err = g.next.do(ctx, c); err != nil {
-			return gate.Reply{TimedOut: errors.Is(err, errTimeout), Took: time.Since(start)}
+		resp, err = g.next.do(ctx, c)
+		reply := gate.Reply{Failure: failureOf(resp, err), Took: time.Since(start)}
+		if err == nil {
+			reply.Status = resp.Status
+			reply.RetryAfter = RetryAfter(resp.Header)
+			reply.Limited = resp.reading.Limited
+			reply.Took = resp.Took
 		}
-		return gate.Reply{
-			Status: resp.Status, TimedOut: resp.stalled, RetryAfter: RetryAfter(resp.Header), Took: resp.Took,
-			IsFinal: resp.reading.IsFinal || resp.reading.Limited.Wait > 0, Limited: resp.reading.Limited,
-		}
+		return reply
 	})
-	if closed != nil {
-		return nil, closed
+	if rejected != nil {
+		return nil, rejected
 	}
 	return resp, err
+}
+
+// failureOf returns how an exchange has failed, if that tells of its host and not of its address.
+func failureOf(resp *Response, err error) *verdict.Verdict {
+	var v verdict.Verdict
+	switch {
+	case err != nil:
+		v = Explain(err)
+	case resp.reading.IsFinal || resp.reading.Limited.Wait > 0:
+	case resp.stalled != nil && resp.OK():
+		v = Explain(resp.stalled)
+	default:
+		v = resp.Verdict()
+	}
+	if !IsTransient(v.Reason) || v.Reason == verdict.NoNetwork {
+		return nil
+	}
+	return &v
 }
 
 func (g *gating) presentGates(ctx context.Context) (*gate.Table, error) {

@@ -68,8 +68,10 @@ type Response struct {
 	Took time.Duration
 
 	reading Reading
-	// verified means that it came over TLS with a good certificate, and stalled that the time ran out in its body.
-	verified, stalled bool
+	// verified means that it came over TLS with a good certificate.
+	verified bool
+	// stalled is the timeout, if the time ran out in the body.
+	stalled error
 }
 
 // OK reports whether the status is 2xx.

@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/linkvet/linkvet/check/internal/gate"
@@ -18,7 +17,7 @@ type retries struct {
 func (r retries) do(ctx context.Context, c *call) (*Response, error) {
 	for retry := 0; ; retry++ {
 		resp, err := r.next.do(ctx, c)
-		if retry == r.most || c.NoRetry || !isPassing(resp, err) {
+		if retry == r.most || c.NoRetry || !isWorthRetrying(resp, err) {
 			return resp, err
 		}
 		if err := pause.BeforeRetry(ctx, retry); err != nil {
@@ -27,15 +26,16 @@ func (r retries) do(ctx context.Context, c *call) (*Response, error) {
 	}
 }
 
-func isPassing(resp *Response, err error) bool {
+func isWorthRetrying(resp *Response, err error) bool {
 	if err != nil {
 		reason := Explain(err).Reason
-		return errors.Is(err, errTimeout) || reason == verdict.ConnectionFailed || reason == verdict.DNSFailure ||
-			reason == verdict.NoNetwork && ownFault(err) != ""
+		isSettled := WasRejected(err) || reason == verdict.NoNetwork && ownFault(err) == ""
+		return IsTransient(reason) && !isSettled
 	}
 	if resp.reading.IsFinal || gate.IsRefusal(resp.Status) {
 		return false
 	}
-	return resp.BrokeOff && resp.OK() && !resp.stalled ||
-		resp.Status == http.StatusRequestTimeout || resp.Status/100 == 5 && resp.Status != http.StatusNotImplemented
+	wasCut := resp.BrokeOff && resp.OK() && resp.stalled == nil
+	isServerError := resp.Status/100 == 5 && resp.Status != http.StatusNotImplemented
+	return wasCut || isServerError || resp.Status == http.StatusRequestTimeout
 }

@@ -3,7 +3,7 @@ package fetch
 import (
 	"context"
 	"crypto/tls"
-	"fmt"
+	"errors"
 	"net"
 	"net/http"
 	"net/netip"
@@ -82,13 +82,15 @@ func (r *router) newTransport(u *url.URL) (*http.Transport, error) {
 	return transport, nil
 }
 
+var errNoTunnel = errors.New("the proxy cannot reach the host")
+
 // explainTunnel tells a proxy that refuses us from one that cannot reach the host, which it says with a 5xx.
 func explainTunnel(_ context.Context, _ *url.URL, _ *http.Request, reply *http.Response) error {
 	switch reply.StatusCode / 100 {
 	case 2:
 		return nil
 	case 5:
-		return fmt.Errorf("the proxy answered %d", reply.StatusCode)
+		return errNoTunnel
 	}
 	return errProxyRefused
 }

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"compress/zlib"
 	"context"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
@@ -273,5 +275,41 @@ func TestRequestsShareTheFirstConnection(t *testing.T) {
 	group.Wait()
 	if connections.Load() != 1 {
 		t.Errorf("%d connections", connections.Load())
+	}
+}
+
+func TestConnectionThatHasTimedOutIsDropped(t *testing.T) {
+	var first sync.Once
+	var silent string
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		first.Do(func() { silent = r.RemoteAddr })
+		if r.RemoteAddr == silent {
+			<-r.Context().Done()
+		}
+	}))
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	client := newClient(Options{Timeout: 500 * time.Millisecond, Retries: 3})
+	defer client.Close()
+	trusting, _ := server.Client().Transport.(*http.Transport)
+	client.connections.router.tlsConfig = trusting.TLSClientConfig
+	u, _ := Parse(server.URL)
+	if _, err := client.Do(t.Context(), Request{URL: u}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestDetailOfACutConnectionIsAlwaysTheSame(t *testing.T) {
+	for _, err := range []error{
+		io.ErrUnexpectedEOF, &net.OpError{Op: "read", Err: syscall.ECONNRESET},
+		errors.New("http2: server sent GOAWAY and closed the connection; LastStreamID=7"),
+	} {
+		if got, want := Explain(err).Detail, Explain(io.EOF).Detail; got != want {
+			t.Errorf("%q differs from %q", got, want)
+		}
+	}
+	if got := Explain(&net.OpError{Op: "dial", Err: syscall.ECONNREFUSED}).Detail; !strings.Contains(got, "refused") {
+		t.Errorf("a refused connection is %q", got)
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/internal/health"
 	"github.com/linkvet/linkvet/check/verdict"
 )
@@ -43,9 +42,12 @@ func (w watching) do(ctx context.Context, c *call) (*Response, error) {
 	if isMissingName(err) {
 		err = errNoSuchHost
 	}
-	if isProof(err) && w.health.Condition().Restricted {
+	switch condition := w.health.Condition(); {
+	case isProof(err) && condition.Restricted:
 		return nil, networkFailure(Explain(err).Detail + ", but that proves nothing where " +
 			health.KnownHost + " is out of reach too")
+	case errors.Is(err, errNoSuchHost) && condition.Filtered:
+		return nil, networkFailure(err.Error() + ", but the resolver says that of " + health.KnownName + " too")
 	}
 	return resp, err
 }
@@ -61,6 +63,7 @@ func (w watching) send(ctx context.Context, period *health.Period, c *call) (*Re
 		outcome.Repeatable = c.Body == nil && c.Allowance == nil &&
 			c.cookies.headerFor(c.at) == "" && (resp.verified || c.at == c.URL)
 	}
+	outcome.NameIsMissing = isMissingName(err)
 	end(outcome)
 	return resp, err
 }
@@ -83,8 +86,8 @@ func unreachable(condition health.Condition, at *url.URL) error {
 // mayBeTheNetwork leaves out the errors that arise before anything is dialled.
 func mayBeTheNetwork(ctx context.Context, err error) bool {
 	known, isKnown := errors.AsType[*failure](err)
-	_, isClosed := errors.AsType[*gate.ClosedError](err)
-	return err != nil && ctx.Err() == nil && !isClosed && (!isKnown || known == errTimeout || known == errProxyRefused)
+	wasDialled := !WasRejected(err) && (!isKnown || known == errTimeout || known == errProxyRefused)
+	return err != nil && ctx.Err() == nil && wasDialled
 }
 
 // isProof reports whether an error, on a sound network, shows that a link is dead.
@@ -96,6 +99,25 @@ func isProof(err error) bool {
 type tester struct {
 	exchange exchange
 	inFlight *semaphore.Weighted
+	router   *router // nil if the caller brought a transport
+}
+
+// isMissing only looks the name up, unless a request is the only way to the resolver.
+func (t tester) isMissing(ctx context.Context, hostname string) bool {
+	ctx, cancel := context.WithTimeout(ctx, t.exchange.timeout)
+	defer cancel()
+	var err error
+	if t.router != nil {
+		_, err = t.router.lookUp(ctx, "ip", hostname)
+	} else {
+		_, err = t.get(ctx, &url.URL{Scheme: "https", Host: hostname, Path: "/robots.txt"})
+	}
+	return isMissingName(err)
+}
+
+func (t tester) get(ctx context.Context, u *url.URL) (*Response, error) {
+	req := &Request{URL: u, Want: func(*Response) int64 { return errorBodyBytes }}
+	return t.exchange.do(ctx, &call{req, u, new(cookieJar)})
 }
 
 // ask counts among the requests in flight. It neither waits for a slot nor keeps one for
@@ -109,8 +131,7 @@ func (t tester) ask(ctx context.Context, u *url.URL) (health.Answer, error) {
 		defer release()
 		defer time.AfterFunc(moment, release).Stop()
 	}
-	resp, err := t.exchange.do(ctx,
-		&call{&Request{URL: u, Want: func(*Response) int64 { return errorBodyBytes }}, u, new(cookieJar)})
+	resp, err := t.get(ctx, u)
 	switch {
 	case err == nil:
 		return health.Answer{Status: resp.Status, Location: resp.Header.Get("Location"), Body: resp.Body}, nil

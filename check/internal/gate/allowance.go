@@ -11,11 +11,14 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
-// clockSlack is added to a wait, since services give their times in whole seconds.
-const clockSlack = time.Second
+const (
+	// clockSlack is added to a wait, since services give their times in whole seconds.
+	clockSlack     = time.Second
+	longestBackoff = 15 * time.Minute
+)
 
 // ErrNoAllowance means that a request was not answered, as its allowance comes back too late to wait for.
-var ErrNoAllowance = &ClosedError{verdict.RateLimited, "the service takes no more requests for now"}
+var ErrNoAllowance = &RejectedError{verdict.For(verdict.RateLimited, "the service takes no more requests for now")}
 
 // Limited is a service's word that an allowance has nothing left for a while. The zero value is no such word.
 type Limited struct {
@@ -28,8 +31,6 @@ type Limited struct {
 type Terms struct {
 	Concurrency int
 	PerMinute   Use
-	// MaxWait is the longest wait for the allowance to come back.
-	MaxWait time.Duration
 	// Waiting, if set, is told once of each such wait.
 	Waiting func(Closure)
 }
@@ -43,7 +44,8 @@ type Closure struct {
 // An Allowance keeps requests to a service's terms, and waits when the service
 // says so. It is safe for concurrent use.
 type Allowance struct {
-	terms Terms
+	terms   Terms
+	maxWait time.Duration
 	// turns hold requests back until they can know whether the allowance is spent.
 	turns *semaphore.Weighted
 
@@ -51,15 +53,20 @@ type Allowance struct {
 	minute    minute
 	closure   Closure
 	announced bool
-	// refusals counts the waits that were asked for since the last answer, and waited adds up those before the latest.
-	refusals         int
-	waited, lastWait time.Duration
+	waits     waits
 }
 
-// NewAllowance returns an Allowance of which nothing is used.
-func NewAllowance(terms Terms) *Allowance {
+// waits are those that a service has asked for since its last answer.
+type waits struct {
+	count        int
+	past, latest time.Duration
+}
+
+// NewAllowance returns an Allowance of which nothing is used. It waits up to maxWait for more.
+func NewAllowance(terms Terms, maxWait time.Duration) *Allowance {
 	return &Allowance{
-		terms: terms, turns: semaphore.NewWeighted(int64(terms.Concurrency)), minute: minute{limit: terms.PerMinute},
+		terms: terms, maxWait: maxWait,
+		turns: semaphore.NewWeighted(int64(terms.Concurrency)), minute: minute{limit: terms.PerMinute},
 	}
 }
 
@@ -73,7 +80,7 @@ func (a *Allowance) Closed() (Closure, bool) {
 
 func (a *Allowance) isClosed() bool {
 	left := time.Until(a.closure.Until)
-	return left > 0 && (left > a.terms.MaxWait || a.waited/2 >= a.terms.MaxWait)
+	return left > 0 && (left > a.maxWait || a.waits.past/2 >= a.maxWait)
 }
 
 // Pause holds requests back, for a service that asks for that along with an answer.
@@ -90,7 +97,7 @@ func (a *Allowance) closeFor(l Limited) {
 }
 
 // pass calls send until the allowance does not refuse it.
-func (a *Allowance) pass(ctx context.Context, send func() (Reply, error)) error {
+func (a *Allowance) pass(ctx context.Context, send sender) error {
 	for {
 		turns := a.turnsNeeded()
 		if err := a.turns.Acquire(ctx, turns); err != nil {
@@ -154,14 +161,14 @@ func (a *Allowance) record(reply Reply) {
 	a.minute.finish(reply.Took)
 	limited := reply.Limited
 	if limited.Wait == 0 {
-		a.refusals, a.waited, a.lastWait = 0, 0, 0
+		a.waits = waits{}
 		return
 	}
 	// Requests that were in flight together meet the same refusal.
 	if time.Now().After(a.closure.Until) {
-		const mostDoublings = 10
-		limited.Wait = max(limited.Wait, time.Second<<min(a.refusals, mostDoublings))
-		a.refusals, a.waited, a.lastWait, a.announced = a.refusals+1, a.waited+a.lastWait, limited.Wait, false
+		limited.Wait = max(limited.Wait, pause.Backoff(time.Second, a.waits.count, longestBackoff))
+		a.waits = waits{count: a.waits.count + 1, past: a.waits.past + a.waits.latest, latest: limited.Wait}
+		a.announced = false
 		if limited.TooFast {
 			a.minute.slowDown(limited.Wait)
 		}

@@ -3,6 +3,8 @@ package gate
 import (
 	"cmp"
 	"context"
+	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -13,44 +15,48 @@ import (
 )
 
 const (
-	// A host is given up on after this many timeouts in a row for each of its
-	// slots, so that one round of slow pages does not condemn the rest.
-	timeoutRounds  = 2
-	fewestTimeouts = 6
 	// briefPause is as long as a request with NoWait waits for a host that has refused one.
 	briefPause        = time.Second
 	refusalsToGoAlone = 2
+	maxScopes         = 16
 )
 
-// A host is one server's queue, and what has been learned of it.
+// A host is the queue of one server or of one of its scopes, and what has been learned of it.
 type host struct {
-	opts  *Options
-	users int // guarded by the Table
+	opts   Options
+	limits Limits
+	// users and lastUsed are guarded by the Table.
+	users    int
+	lastUsed time.Time
 	// places are held through all of a request's tries. If thousands took turns,
 	// each would meet a refusal before any gave up.
 	places *semaphore.Weighted
-	// company is shared by the requests in flight, unless one takes all of it to go alone.
-	company *semaphore.Weighted
+	// slots are held by the requests in flight. One that is sent alone acquires them all.
+	slots *semaphore.Weighted
 	// turn is held by the request that starts next, until it has started.
-	turn        *semaphore.Weighted
-	concurrency int64
+	turn *semaphore.Weighted
 
 	mu         sync.Mutex
 	pace       pace
 	backend    backend
-	refusals   refusals
+	breaker    breaker
+	served     int
 	lastServed time.Time // when the request was sent
-	timeouts   int
-	givenUp    error
+	// refusedSince is the first refusal since the host last served a request,
+	// and refusedSection is that of the last one which was not retried.
+	refusedSince   time.Time
+	refusedSection string
+	// scopes are the sections that were refused for good while another was served.
+	scopes []string
 	// impatient holds the requests with NoWait that are under way.
 	impatient map[*ticket]context.CancelCauseFunc
 }
 
-func newHost(opts *Options, limits Limits) *host {
+func newHost(opts Options, limits Limits) *host {
 	concurrency := int64(limits.Concurrency)
 	return &host{
-		opts: opts, concurrency: concurrency, pace: pace{least: limits.Interval},
-		places: semaphore.NewWeighted(concurrency), company: semaphore.NewWeighted(concurrency),
+		opts: opts, limits: limits, pace: pace{least: limits.Interval},
+		places: semaphore.NewWeighted(concurrency), slots: semaphore.NewWeighted(concurrency),
 		turn: semaphore.NewWeighted(1),
 	}
 }
@@ -59,14 +65,33 @@ func newHost(opts *Options, limits Limits) *host {
 func (h *host) isAsGoodAsNew() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.givenUp == nil && len(h.refusals.givenUp) == 0 && h.pace.learned == 0 && time.Now().After(h.pace.nextStart(0))
+	return !h.breaker.isOpen() && h.pace.learned == 0 && time.Now().After(h.pace.nextStart(0))
+}
+
+// sectionOf returns the first segment of the path, such as "/search".
+func sectionOf(u *url.URL) string {
+	first, _, _ := strings.Cut(strings.TrimPrefix(u.Path, "/"), "/")
+	return "/" + first
+}
+
+// scopeOf returns the scope that an address is in, or "".
+func (h *host) scopeOf(u *url.URL) (scope string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.limits.ScopeOf != nil {
+		scope = h.limits.ScopeOf(u.Path)
+	}
+	if scope == "" && slices.Contains(h.scopes, sectionOf(u)) {
+		return sectionOf(u)
+	}
+	return scope
 }
 
 // A ticket is one request's place at a host, and the refusals that it has met.
 type ticket struct {
-	section string
-	noWait  bool
-	refused int
+	address, section string
+	noWait           bool
+	refused          int
 	// servedBefore is how many requests the host had served at the last refusal.
 	servedBefore int
 	// singledOut counts the times that the request was refused even alone, while others were served.
@@ -75,51 +100,66 @@ type ticket struct {
 	isLastTry bool
 }
 
-func (h *host) pass(ctx context.Context, req Request, send func() Reply) error {
-	// Sites often limit one part, such as /search.
-	section, _, _ := strings.Cut(strings.TrimPrefix(req.URL.Path, "/"), "/")
-	t := &ticket{section: section, noWait: req.NoWait}
+func (h *host) pass(ctx context.Context, req Request, send sender) (Reply, error) {
+	t := &ticket{address: req.URL.RequestURI(), section: sectionOf(req.URL), noWait: req.NoWait}
 	if req.NoWait {
 		var stop func()
 		ctx, stop = h.untilPaused(ctx, t)
 		defer stop()
 	}
 	if h.places.Acquire(ctx, 1) != nil {
-		return context.Cause(ctx)
+		return Reply{}, context.Cause(ctx)
 	}
 	defer h.places.Release(1)
 	for {
 		reply, next, err := h.try(ctx, t, send)
-		if err == nil && next != stands {
+		if err == nil && next != done {
 			err = h.awaitNextTry(ctx, t, reply, next)
 		}
 		if err != nil {
-			return cmp.Or(context.Cause(ctx), err)
+			return Reply{}, cmp.Or(context.Cause(ctx), err)
 		}
-		if next == stands {
-			return nil
+		if next == done {
+			return reply, nil
 		}
 	}
 }
 
 // try sends the request once.
-func (h *host) try(ctx context.Context, t *ticket, send func() Reply) (Reply, sequel, error) {
-	company := int64(1)
-	if t.refused >= refusalsToGoAlone {
-		company = h.concurrency
+func (h *host) try(ctx context.Context, t *ticket, send sender) (Reply, retryDecision, error) {
+	slots := h.slotsFor(t)
+	if err := h.slots.Acquire(ctx, slots); err != nil {
+		return Reply{}, done, err
 	}
-	if err := h.company.Acquire(ctx, company); err != nil {
-		return Reply{}, stands, err
+	// The host is slowed down before these are given back, or the next in line would slip through.
+	defer h.slots.Release(slots)
+	if err := h.admit(t); err != nil {
+		h.opts.Rejections.Add(1)
+		return Reply{}, done, err
 	}
-	// The host is slowed down before this is given back, or the next in line would slip through.
-	defer h.company.Release(company)
 	sent, err := h.awaitTurn(ctx, t)
 	if err != nil {
-		return Reply{}, stands, err
+		return Reply{}, done, err
 	}
-	reply := send()
+	reply, err := send()
 	h.opts.InFlight.Release(1)
-	return reply, h.record(t, sent, reply), nil
+	return reply, h.record(t, sent, reply), err
+}
+
+// slotsFor also sends requests alone while the breaker is open, so that each waits for the trial before it.
+func (h *host) slotsFor(t *ticket) int64 {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if t.refused >= refusalsToGoAlone || h.breaker.isOpen() {
+		return int64(h.limits.Concurrency)
+	}
+	return 1
+}
+
+func (h *host) admit(t *ticket) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.breaker.admit(t)
 }
 
 // awaitTurn ends with a slot among those in flight. That comes last and is never
@@ -134,18 +174,14 @@ func (h *host) awaitTurn(ctx context.Context, t *ticket) (sending, error) {
 	interval := h.pace.intervalFor(t.refused)
 	h.mu.Unlock()
 	for {
-		wait, err := h.untilStart(t)
-		if err == nil {
-			err = pause.For(ctx, wait)
+		if err := pause.For(ctx, h.untilStart(t)); err != nil {
+			return sending{}, err
 		}
-		if err == nil {
-			err = h.opts.InFlight.Acquire(ctx, 1)
-		}
-		if err != nil {
+		if err := h.opts.InFlight.Acquire(ctx, 1); err != nil {
 			return sending{}, err
 		}
 		// The host may have asked for a pause in the meantime.
-		if wait, err := h.untilStart(t); wait <= 0 && err == nil {
+		if h.untilStart(t) <= 0 {
 			h.mu.Lock()
 			defer h.mu.Unlock()
 			return h.pace.send(interval, t.refused), nil
@@ -154,16 +190,15 @@ func (h *host) awaitTurn(ctx context.Context, t *ticket) (sending, error) {
 	}
 }
 
-// untilStart returns an error if the address is not to be asked for at all.
-func (h *host) untilStart(t *ticket) (time.Duration, error) {
+func (h *host) untilStart(t *ticket) time.Duration {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return time.Until(h.pace.nextStart(t.refused)), cmp.Or(h.givenUp, h.refusals.givenUp[t.section])
+	return time.Until(h.pace.nextStart(t.refused))
 }
 
-func (h *host) awaitNextTry(ctx context.Context, t *ticket, refusal Reply, next sequel) error {
+func (h *host) awaitNextTry(ctx context.Context, t *ticket, refusal Reply, next retryDecision) error {
 	switch {
-	case next == sitsOutItsWait:
+	case next == retryAfterDelay:
 		refusedAt := time.Now()
 		if err := pause.For(ctx, longestPause); err != nil {
 			return err

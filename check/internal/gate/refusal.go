@@ -1,10 +1,11 @@
 package gate
 
 import (
-	"cmp"
-	"maps"
 	"net/http"
 	"time"
+
+	"github.com/linkvet/linkvet/check/internal/pause"
+	"github.com/linkvet/linkvet/check/verdict"
 )
 
 const (
@@ -16,91 +17,109 @@ const (
 	// strangerPatience is how long a host that has never served may refuse everything.
 	strangerPatience = 20 * time.Second
 
-	// Once patience has run out, giving up takes this many new addresses that are
-	// refused too. Unless the refusals were in as many sections of the site, only
-	// their sections are given up on.
-	maxLinksLost = 3
+	// The breaker opens after this many failed addresses for each of the host's
+	// slots, since a few pages that hang end up holding all the slots.
+	failuresPerSlot = 2
+	fewestFailures  = 6
+	// failuresPastPatience open it on a host whose refusals have already been waited out.
+	failuresPastPatience = 3
 )
 
-// refusals are a host's 429s and 503s since it last served a request.
-type refusals struct {
-	served    int // in all
-	since     time.Time
-	sections  map[string]error
-	reason    error // for the latest refusal
-	linksLost int
-	givenUp   map[string]error // by section
-}
-
-// A sequel is what follows a reply.
-type sequel uint8
+// A retryDecision is what follows a reply.
+type retryDecision uint8
 
 const (
-	stands sequel = iota
-	triesAgain
-	// sitsOutItsWait leaves the rest of the host going.
-	sitsOutItsWait
+	done retryDecision = iota
+	retry
+	// retryAfterDelay leaves the rest of the host going.
+	retryAfterDelay
 )
 
-func againIf(worthIt bool) sequel {
-	if worthIt {
-		return triesAgain
+func retryIf(isWorthIt bool) retryDecision {
+	if isWorthIt {
+		return retry
 	}
-	return stands
+	return done
 }
 
 // record learns from a reply.
-func (h *host) record(t *ticket, sent sending, reply Reply) sequel {
+func (h *host) record(t *ticket, sent sending, reply Reply) retryDecision {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if reply.TimedOut {
-		h.timeouts++
-		if h.timeouts == max(timeoutRounds*int(h.concurrency), fewestTimeouts) {
-			h.givenUp = errKeepsTimingOut
-		}
-	} else if reply.Status != 0 {
-		h.timeouts = 0
-	}
+	threshold := max(failuresPerSlot*h.limits.Concurrency, fewestFailures)
 	switch {
-	case reply.Status == 0 || reply.IsFinal:
+	case reply.Failure == nil:
+		if reply.Status != 0 {
+			h.breaker = breaker{}
+			h.recordServed(t, sent)
+		}
 	case IsRefusal(reply.Status):
-		return h.recordRefusal(t, sent, reply)
-	default:
-		h.backend.recordServed(sent)
-		h.pace.recordServed(sent)
-		h.lastServed = sent.at
-		h.refusals = refusals{served: h.refusals.served + 1, givenUp: h.refusals.givenUp}
+		if h.refusedSince.IsZero() {
+			h.refusedSince = time.Now()
+		}
+		if h.isPastPatience(reply.RetryAfter) {
+			threshold = failuresPastPatience
+		} else if next := h.recordRefusal(t, sent, reply); next != done || t.noWait {
+			return next
+		}
+		h.refusedSection = t.section
+		h.breaker.recordFailure(t, &RejectedError{*reply.Failure}, threshold)
+	// A host that has failed from the start is no outage to wait out, and quick failures cost little.
+	case h.served > 0 || reply.Failure.Reason == verdict.Timeout:
+		h.breaker.recordFailure(t, &RejectedError{*reply.Failure}, threshold)
+		if h.breaker.isOpen() {
+			h.pace.pause(pause.Backoff(time.Second, h.breaker.trials, longestPause) - reply.Took)
+		}
 	}
-	return stands
+	return done
 }
 
-// recordRefusal needs h.mu held.
-func (h *host) recordRefusal(t *ticket, sent sending, reply Reply) sequel {
-	wait, isLimit, r := reply.RetryAfter, reply.Status == http.StatusTooManyRequests, &h.refusals
-	r.add(t.section, isLimit)
-	othersServed := t.refused > 0 && t.servedBefore != r.served
+// The methods below need h.mu held.
+
+func (h *host) recordServed(t *ticket, sent sending) {
+	h.backend.recordServed(sent)
+	h.pace.recordServed(sent)
+	h.served++
+	h.lastServed = sent.at
+	h.refusedSince = time.Time{}
+	if h.refusedSection != "" && h.refusedSection != t.section {
+		h.scopes = append(h.scopes[max(len(h.scopes)-maxScopes+1, 0):], h.refusedSection)
+	}
+	h.refusedSection = ""
+}
+
+// isPastPatience reports whether the host would have refused everything for too long by the end
+// of a wait. A limit that is counted by the minute needs more than a minute to show its end.
+func (h *host) isPastPatience(wait time.Duration) bool {
+	patience := h.opts.MaxWait + h.opts.MaxWait/2
+	if h.served == 0 && wait == 0 {
+		patience = min(h.opts.MaxWait, strangerPatience)
+	}
+	return wait > h.opts.MaxWait || time.Since(h.refusedSince)+wait > patience
+}
+
+func (h *host) recordRefusal(t *ticket, sent sending, reply Reply) retryDecision {
+	wait := reply.RetryAfter
+	isLimit := reply.Status == http.StatusTooManyRequests
+	othersServed := t.refused > 0 && t.servedBefore != h.served
 	if othersServed && t.refused >= refusalsToGoAlone {
 		t.singledOut++
 	}
 	hasStopped := t.refused > 0 && !othersServed && (isLimit || t.singledOut == 0)
-	t.refused, t.servedBefore = t.refused+1, r.served
+	t.refused++
+	t.servedBefore = h.served
 
 	switch {
-	case wait > h.opts.MaxWait || time.Since(r.since) > r.patience(h.opts.MaxWait, wait > 0):
-		if t.refused == 1 {
-			h.givenUp = cmp.Or(h.givenUp, r.loseLink())
-		}
-		return stands
 	case wait > longestPause && t.refused > 1:
 		// So long a pause is not made twice for one address. If the limit is the
 		// host's, the next new address is refused too, and pauses it.
 		if t.refused > maxWaits || t.isLastTry {
-			return stands
+			return done
 		}
-		return sitsOutItsWait
+		return retryAfterDelay
 	case !isLimit && wait == 0 && h.backend.explains(sent):
 		h.pace.forget()
-		return againIf(!t.noWait && t.refused < maxTries)
+		return retryIf(!t.noWait && t.refused < maxTries)
 	case hasStopped && wait == 0:
 		h.pace.recordStopped(sent)
 	case t.singledOut == 0:
@@ -109,50 +128,15 @@ func (h *host) recordRefusal(t *ticket, sent sending, reply Reply) sequel {
 	h.pace.pause(wait)
 	h.turnAwayImpatient()
 
+	isAddressDown := t.singledOut > 0 && !isLimit && t.refused >= maxTries
 	switch {
 	case t.noWait:
-		return stands
-	case t.singledOut >= maxSingledOut || t.singledOut > 0 && !isLimit && t.refused >= maxTries:
+		return done
+	case t.singledOut >= maxSingledOut || isAddressDown:
 		h.pace.forget()
-		return stands
+		return done
 	case wait > 0:
-		return againIf(t.refused <= maxWaits)
+		return retryIf(t.refused <= maxWaits)
 	}
-	return againIf(t.refused < maxTries || isLimit && r.served > 0)
-}
-
-// patience returns how long the host may refuse everything. A limit that is
-// counted by the minute needs more than a minute to show its end.
-func (r *refusals) patience(maxWait time.Duration, namesWaits bool) time.Duration {
-	if r.served == 0 && !namesWaits {
-		return min(maxWait, strangerPatience)
-	}
-	return maxWait + maxWait/2
-}
-
-func (r *refusals) add(section string, isLimit bool) {
-	if r.sections == nil {
-		r.since, r.sections = time.Now(), map[string]error{}
-	}
-	r.reason = errRateLimited
-	if !isLimit {
-		r.reason = errUnavailable
-	}
-	if len(r.sections) < maxLinksLost {
-		r.sections[section] = r.reason
-	}
-}
-
-// loseLink returns the reason to give the whole host up, if there is one now.
-func (r *refusals) loseLink() error {
-	r.linksLost++
-	if r.linksLost < maxLinksLost {
-		return nil
-	}
-	if len(r.sections) == maxLinksLost {
-		return r.reason
-	}
-	maps.Copy(r.sections, r.givenUp)
-	*r = refusals{served: r.served, givenUp: r.sections}
-	return nil
+	return retryIf(t.refused < maxTries || isLimit && h.served > 0)
 }

@@ -38,7 +38,7 @@ func TestHangingAPIIsGivenUpOn(t *testing.T) {
 	n := githubtest.GitHub{}.Network(checktest.Routes{"api.github.com/": checktest.Hang})
 	o := checktest.Run(t, n, check.Options{}, checktest.Numbered(tool+"/issues/1#issuecomment-9%d", 100)...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"unverified timeout": 100})
-	if sent := len(n.Requests("api.github.com")); sent > 12 {
+	if sent := len(n.Requests("api.github.com")); sent > 20 {
 		t.Errorf("%d requests", sent)
 	}
 }
@@ -165,14 +165,17 @@ func TestBlockForTheTermsOfServiceIsATakedown(t *testing.T) {
 	checktest.Expect(t, n, withToken, map[string]string{gh + "acme/spam": "broken taken-down"})
 }
 
-func TestOneThrottledPageCostsOneLink(t *testing.T) {
+func TestThrottledKindOfPageHoldsUpNoOther(t *testing.T) {
 	limit := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "60")
-	for path, longest := range map[string]time.Duration{"search": 10 * time.Second, "acme/tool/pulse": 150 * time.Second} {
+	for path, longest := range map[string]time.Duration{
+		"search": 10 * time.Second, "acme/tool/tree/main/src": 10 * time.Second, "acme/tool/pulse": 70 * time.Second,
+	} {
 		n := githubtest.GitHub{}.Network(checktest.Routes{"github.com/" + path: limit})
-		o := checktest.RunWithHeadStart(t, n, withToken, gh+path, checktest.Numbered(gh+"many/r%d/actions", 60)...)
+		o := checktest.RunWithHeadStart(t, n, check.Options{}, gh+path, checktest.Numbered(gh+"many/r%d/actions", 60)...)
 		checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 60, "unverified rate-limited": 1})
-		if o.Took > longest || o.Err != nil {
-			t.Errorf("with /%s throttled it took %s, with the error %v", path, o.Took, o.Err)
+		others := n.Requests("github.com/many")
+		if took := others[len(others)-1].At.Sub(n.Requests("")[0].At); took > longest || o.Err != nil {
+			t.Errorf("with /%s throttled the others took %s, with the error %v", path, took, o.Err)
 		}
 	}
 }

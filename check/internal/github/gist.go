@@ -24,10 +24,13 @@ func (l *link) checkGist(ctx context.Context) verdict.Verdict {
 			v.AddDetail("the gist belongs to " + byID.at.Path[0])
 		}
 	}
-	if page.Status != verdict.OK || len(page.at.Path) < 2 || page.hasID(l.Fragment) {
+	if page.Status != verdict.OK || len(page.at.Path) < 2 || page.hasHeading(l.Fragment) {
 		return v
 	}
 	if c, isComment := parseComment(l.Fragment, gistComments); isComment {
+		if page.hasID(l.Fragment) {
+			return v
+		}
 		reply := l.api.Get(ctx, api.Request{Path: []string{"gists", page.at.Path[1], "comments", c.id}})
 		if reply.Status == verdict.Broken {
 			return combine(v, c.missingFrom("the gist"))

@@ -34,7 +34,7 @@ const (
 
 // Limits go gently on GitHub's hosts, whose thresholds for visitors are not published.
 var Limits = map[string]gate.Limits{
-	siteHost: {Concurrency: 4, Interval: 50 * time.Millisecond},
+	siteHost: {Concurrency: 4, Interval: 50 * time.Millisecond, ScopeOf: scopeOf},
 	gistHost: {Concurrency: 4, Interval: 50 * time.Millisecond},
 	rawHost:  {Concurrency: 4, Interval: 25 * time.Millisecond},
 	api.Host: {Concurrency: api.Concurrency},
@@ -44,8 +44,6 @@ var Limits = map[string]gate.Limits{
 type Options struct {
 	Token string
 	Citations
-	// MaxWait is the longest wait for one of the API's quotas.
-	MaxWait time.Duration
 	// Remaining counts the links to GitHub that have no verdict yet.
 	Remaining func() int
 	Warn      func(message string)
@@ -75,7 +73,7 @@ const entryBytes = 400
 // New returns a Checker that makes its requests through client.
 func New(client *fetch.Client, opts Options) *Checker {
 	apiClient := api.New(client, api.Options{
-		Token: opts.Token, MaxWait: opts.MaxWait, Remaining: opts.Remaining, Warn: opts.Warn, Waiting: opts.Waiting,
+		Token: opts.Token, Remaining: opts.Remaining, Warn: opts.Warn, Waiting: opts.Waiting,
 	})
 	return &Checker{
 		opts: opts, api: apiClient, site: newSite(client, apiClient),
@@ -86,8 +84,8 @@ func New(client *fetch.Client, opts Options) *Checker {
 	}
 }
 
-// StoppedBecause returns why the Checker has given up on GitHub, and until when that holds, or "".
-// After a stop every link is rate-limited.
+// StoppedBecause returns why the Checker has stopped asking GitHub, and until when, or "" if it never has.
+// During a stop every link is rate-limited.
 func (c *Checker) StoppedBecause() string { return c.api.StoppedBecause() }
 
 // Check returns the verdict on an address that was written at a date, which is

@@ -87,7 +87,7 @@ func (l *link) checkMarkdownHeading(
 		return ok()
 	}
 	// GitHub's own rendering has the last word on a slug.
-	if page := shownBy(ctx, l.patience(ctx)); page.hasID(name) || !found.complete {
+	if page := shownBy(ctx, l.patience(ctx)); page.hasHeading(name) || !found.complete {
 		return page.checkHeading(name, at.path)
 	}
 	return missingHeading(name, at.path)
@@ -116,7 +116,7 @@ func (l *link) askHeadings(ctx context.Context, at location) headings {
 // checkHeading returns what the page says of a heading in the document that it shows.
 func (p *page) checkHeading(name, shown string) verdict.Verdict {
 	switch {
-	case p.Status != verdict.OK || p.hasID(name):
+	case p.Status != verdict.OK || p.hasHeading(name):
 		return p.Verdict
 	case p.rendered:
 		return missingHeading(name, shown)

@@ -34,30 +34,50 @@ func (l *link) checkSitePage(ctx context.Context) verdict.Verdict {
 	return v
 }
 
-// GitHub answers 404 to a visitor for these pages even where they exist.
+// GitHub answers 404 to a visitor for many pages that exist, and keeps adding to them.
+// So a 404 counts only for these, which it is known to show to anyone.
 var (
-	hiddenInRepository = lazyregexp.New(
-		`^(?:settings|stargazers|watchers|invitations|graphs/traffic|network/(?:alerts|updates)|` +
-			`releases/(?:new|edit)|security/(?:dependabot|code-scanning|secret-scanning|advisories))(?:/|$)`)
-	hiddenOnSite = lazyregexp.New(`^(?:issues|pulls|discussions|notifications|dashboard|stars|watching|` +
-		`codespaces|new|settings|user-attachments|enterprises/[^/]+|organizations/[^/]+/settings|` +
-		`(?:orgs|users)/[^/]+/(?:projects|teams|people|security|invitation|sso))(?:/|$)`)
+	publicInRepository = lazyregexp.New(`^(?:` +
+		`(?:blob|tree|blame|raw|commits?|compare|archive|tarball|zipball|tags|branches|forks|pulse|activity|` +
+		`labels|milestones?|wiki|workflows|runs|pkgs|packages|search)(?:/.*)?|` +
+		`(?:issues|pulls?|discussions)(?:/[^/]+|/categories/[^/]+|/\d+/(?:files|changes|commits|checks)/.*)?|` +
+		`releases(?:/(?:tag|download|latest)(?:/.*)?|/[^/]*\d[^/]*)?|` +
+		`actions(?:/workflows/.*|/runs/\d+(?:/(?:jobs?|attempts)/\d+)?)?|` +
+		`graphs/contributors|network/dependents|security(?:/policy)?|` +
+		// No view has a dot in its name or is a document: such a path lacks its /blob/BRANCH.
+		`[^/]*\..*|.*\.md)$`)
+	publicOnSite = lazyregexp.New(`^(?:` +
+		`(?:about|advisories|apps|blog|collections|customer-stories|downloads|features|marketplace|readme|` +
+		`resources|security|site|solutions|sponsors|topics|trending)(?:/.*)?|` +
+		`orgs/[^/]+(?:/(?:discussions|repositories)(?:/.*)?)?)$`)
 )
 
-func (l *link) isHiddenFromVisitors() bool {
-	if l.Repo == "" {
-		return l.Kind == ghlink.Page && hiddenOnSite().MatchString(path.Join(l.Path...))
+// isKnownToBePublic reports whether a visitor would see the link's page if it existed.
+func (l *link) isKnownToBePublic() bool {
+	switch {
+	case l.Kind == ghlink.Gist || l.Kind == ghlink.Profile || l.isOnRawHost():
+		return true
+	case l.Repo != "":
+		return publicInRepository().MatchString(path.Join(string(l.View), path.Join(l.Path...)))
+	case len(l.Path) > 0 && ghlink.IsSitePage(l.Path[0]):
+		return publicOnSite().MatchString(path.Join(l.Path...))
 	}
-	return hiddenInRepository().MatchString(path.Join(string(l.View), path.Join(l.Path...)))
+	return true // It is a malformed name of an account or a repository.
+}
+
+// statusOf returns what the status of the link's own page proves.
+func (l *link) statusOf(p *page) verdict.Verdict {
+	if p.Reason != verdict.NotFound || l.isKnownToBePublic() {
+		return p.Verdict
+	}
+	v := verdict.For(verdict.LoginRequired, "GitHub answers 404, as it also does for pages that need a sign-in")
+	v.HTTPStatus = p.HTTPStatus
+	return v
 }
 
 // pageVerdict is the verdict on a link of which only the page can be asked.
 func (l *link) pageVerdict(p *page) verdict.Verdict {
-	v := p.Verdict
-	if v.Reason == verdict.NotFound && l.isHiddenFromVisitors() {
-		v.Status, v.Reason, v.Detail = verdict.Unverified, verdict.LoginRequired,
-			"GitHub answers 404 for such a page unless the reader is signed in and has access"
-	}
+	v := l.statusOf(p)
 	asked, err := fetch.Parse(l.URL)
 	if v.Status != verdict.OK || err != nil {
 		return v

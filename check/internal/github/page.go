@@ -26,7 +26,8 @@ type page struct {
 
 	title   string
 	archive ghlink.Archive
-	ids     map[string]bool // in lower case, without the "user-content-" of headings
+	// ids are in lower case. They include those of comments that a script has yet to draw.
+	ids map[string]bool
 	// rendered reports that the page was read whole, and shows a document.
 	rendered bool
 	// showsAllLines reports that the page was read whole, and cuts none of its files short.
@@ -34,15 +35,22 @@ type page struct {
 }
 
 func pageSize(key pageKey, p *page) int {
-	if p.Reason == verdict.RateLimited {
+	if fetch.IsTransient(p.Reason) {
 		return memo.Discard
 	}
 	const idBytes = 80
 	return 2*entryBytes + 3*len(key.address) + len(p.title) + idBytes*len(p.ids)
 }
 
-// idAttribute also matches inside the JSON in which GitHub embeds rendered documents.
-var idAttribute = lazyregexp.New(` (?:id|name)=\\?"([^"\\]+)`)
+// documentPrefix tells a document's own anchors from those of the page around it.
+const documentPrefix = "user-content-"
+
+var (
+	// idAttribute also matches inside the JSON in which GitHub embeds rendered documents.
+	idAttribute = lazyregexp.New(` (?:id|name)=\\?"([^"\\]+)`)
+	// embeddedComment matches a comment's address in that JSON. In the text of a comment, the quotes would be escaped.
+	embeddedComment = lazyregexp.New(`"url":"https://github\.com(/[^"#]+)#([\w-]+)"`)
+)
 
 // readPage expects a successful reply.
 func readPage(resp *fetch.Response) *page {
@@ -50,8 +58,14 @@ func readPage(resp *fetch.Response) *page {
 	p.at, _ = ghlink.Parse(resp.URL.String())
 	showsDocument := false
 	for _, match := range idAttribute().FindAllSubmatch(resp.Body, -1) {
-		id, isHeading := strings.CutPrefix(strings.ToLower(html.UnescapeString(string(match[1]))), "user-content-")
-		p.ids[id], showsDocument = true, showsDocument || isHeading
+		id := strings.ToLower(html.UnescapeString(string(match[1])))
+		p.ids[id] = true
+		showsDocument = showsDocument || strings.HasPrefix(id, documentPrefix)
+	}
+	for _, match := range embeddedComment().FindAllSubmatch(resp.Body, -1) {
+		if strings.EqualFold(string(match[1]), resp.URL.Path) {
+			p.ids[string(match[2])] = true
+		}
 	}
 	web.WithDocument(resp, func(doc *goquery.Document) {
 		showsDocument = showsDocument || doc.Find(".markdown-body").Length() > 0
@@ -71,8 +85,10 @@ func (p *page) subject() string {
 	return subject
 }
 
-func (p *page) hasID(name string) bool {
-	return p.ids[strings.TrimPrefix(strings.ToLower(name), "user-content-")]
+func (p *page) hasID(id string) bool { return p.ids[strings.ToLower(id)] }
+
+func (p *page) hasHeading(name string) bool {
+	return p.hasID(documentPrefix + strings.TrimPrefix(strings.ToLower(name), documentPrefix))
 }
 
 // userContent is where a repository's own words appear, which may quote the banner.

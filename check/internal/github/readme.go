@@ -25,7 +25,7 @@ func (l *link) checkReadmeHeading(
 		return l.checkMarkdownHeading(ctx, readme, name, shownBy)
 	case !listed || otherMarkup().MatchString(readme.path):
 		return shownBy(ctx, mayWait).checkHeading(name, "the README")
-	case shownBy(ctx, noWait).hasID(name):
+	case shownBy(ctx, noWait).hasHeading(name):
 		return ok()
 	}
 	return verdict.For(verdict.MissingAnchor, "there is no README with a heading for #"+name)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -24,7 +25,7 @@ type repository struct {
 }
 
 func repositorySize(_ string, repo repository) int {
-	if repo.problem != nil && repo.problem.Reason == verdict.RateLimited {
+	if repo.problem != nil && fetch.IsTransient(repo.problem.Reason) {
 		return memo.Discard
 	}
 	return entryBytes
@@ -53,7 +54,8 @@ func (c *Checker) findRepository(ctx context.Context, name string) repository {
 }
 
 type restRepository struct {
-	FullName          string `json:"full_name"`
+	FullName          string    `json:"full_name"`
+	CreatedAt         time.Time `json:"created_at"`
 	Private, Archived bool
 }
 

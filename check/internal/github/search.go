@@ -152,14 +152,17 @@ func hasPhrase(text, phrase string) bool {
 
 type commitHit struct {
 	SHA        string
+	Commit     struct{ Committer struct{ Date time.Time } }
 	Repository struct {
 		FullName string `json:"full_name"`
 		Private  bool
 	}
 }
 
-// FindCommit looks for another repository that has the commit of a dead link, as a fork's
-// parent does. If the link works there, the outcome has that address as its Suggestion.
+// FindCommit looks for the repository that a dead link's commit was made in, such as a fork's
+// parent. If the link works there, the outcome has that address as its Suggestion.
+//
+// The search lists strangers' copies beside the original. Only the original is older than the commit.
 func (c *Checker) FindCommit(ctx context.Context, dead ghlink.Address) verdict.Verdict {
 	sha := strings.ToLower(withoutPatchSuffix(dead.Path[0]))
 	if len(sha) < ghlink.MinSHADigits || !isHex(sha) {
@@ -170,23 +173,30 @@ func (c *Checker) FindCommit(ctx context.Context, dead ghlink.Address) verdict.V
 	if results == nil {
 		return failedSearch(reply)
 	}
-	var namesakes, others []string
+	var older []string
 	for _, hit := range results.Items {
-		switch name := hit.Repository.FullName; {
-		case hit.Repository.Private || !strings.HasPrefix(hit.SHA, sha) || !ghlink.IsOwnerAndRepo(name):
-		case strings.EqualFold(path.Base(name), path.Base(dead.Repo)):
-			namesakes = append(namesakes, name)
-		case hit.SHA == sha: // Among all of GitHub, a short SHA is some other commit's too.
-			others = append(others, name)
+		name := hit.Repository.FullName
+		// Among all of GitHub, a short SHA is some other commit's too.
+		isNamesake := strings.EqualFold(path.Base(name), path.Base(dead.Repo))
+		isTheCommit := hit.SHA == sha || isNamesake && strings.HasPrefix(hit.SHA, sha)
+		if !isTheCommit || hit.Repository.Private || !ghlink.IsOwnerAndRepo(name) {
+			continue
+		}
+		reply := c.api.Get(ctx, api.Request{Path: []string{"repos", name}, Owner: path.Dir(name)})
+		repo := api.Decode[restRepository](reply)
+		if repo == nil {
+			return failedSearch(reply)
+		}
+		if !repo.CreatedAt.After(hit.Commit.Committer.Date) {
+			older = append(older, name)
 		}
 	}
-	slices.Sort(namesakes)
-	slices.Sort(others)
-	for _, name := range slices.Concat(namesakes, others) {
-		moved, _ := ghlink.Parse(dead.WithRepo(name))
-		if v, _ := c.Check(ctx, moved, time.Time{}); v.Status == verdict.OK || v.Status == verdict.Archived {
-			return verdict.Verdict{Status: verdict.OK, Repo: name, Suggestion: moved.URL}
-		}
+	if len(older) != 1 {
+		return ok()
+	}
+	moved, _ := ghlink.Parse(dead.WithRepo(older[0]))
+	if v, _ := c.Check(ctx, moved, time.Time{}); v.Status == verdict.OK || v.Status == verdict.Archived {
+		return verdict.Verdict{Status: verdict.OK, Repo: older[0], Suggestion: moved.URL}
 	}
 	return ok()
 }

@@ -92,9 +92,28 @@ func TestSearchKeepsToItsOwnQuota(t *testing.T) {
 	checktest.AssertEqual(t, searches[30].At.Sub(searches[0].At) >= time.Minute, true)
 }
 
+// holdingTheCommit is a GitHub whose search finds the first commit in these repositories.
+func holdingTheCommit(repos ...string) *checktest.Network {
+	var hits []string
+	for _, repo := range repos {
+		hits = append(hits, `{"sha": "`+githubtest.OldSHA+`", "repository": {"full_name": "`+repo+`"}, `+
+			`"commit": {"committer": {"date": "1999-01-01T00:00:00Z"}}}`)
+	}
+	return githubtest.GitHub{}.Network(checktest.Routes{
+		"api.github.com/search/commits": checktest.Reply(http.StatusOK, `{"items": [`+strings.Join(hits, ",")+`]}`),
+	})
+}
+
+func TestLostCommitIsNotSuggestedInACopy(t *testing.T) {
+	for _, repos := range [][]string{{"many/tool"}, {"acme/tool", "acme/Other"}} {
+		checktest.Expect(t, holdingTheCommit(repos...), withSearch, map[string]string{
+			gh + "gone/tool/commit/" + githubtest.OldSHA: "broken missing-repository",
+		})
+	}
+}
+
 func TestLostCommitIsFoundWhereItLivesOn(t *testing.T) {
-	found := githubtest.JSON(`{"items": [{"sha": "%s", "repository": {"full_name": "acme/tool"}}]}`, githubtest.OldSHA)
-	n := githubtest.GitHub{}.Network(checktest.Routes{"api.github.com/search/commits": found})
+	n := holdingTheCommit("many/tool", "acme/tool")
 	checktest.Expect(t, n, withSearch, map[string]string{
 		gh + "acme/fork/commit/" + githubtest.OldSHA: "broken missing-repository " + tool + "/commit/" + githubtest.OldSHA,
 		gh + "gone/tool/blob/1a2b3c4/src/core.go":    "broken missing-repository " + tool + "/blob/1a2b3c4/src/core.go",

@@ -43,18 +43,27 @@ var shapes = map[string]string{
 	gh + "acme/old-tool/blob/main/src/core.go#L3": "moved renamed " + tool + "/blob/main/src/core.go#L3",
 	gh + "acme/old-tool/blob/main/none":           "broken missing-path",
 
-	gh + "acme":                      "ok",
-	gh + "nobody":                    "broken not-found",
-	gh + "features/actions":          "ok",
-	gh + "settings/keys":             "unverified login-required",
-	tool + "/actions":                "ok",
-	tool + "/settings/secrets":       "unverified login-required",
-	tool + "/stargazers":             "unverified login-required",
-	tool + "/security/dependabot/3":  "unverified login-required",
-	gh + "acme/nothing/settings":     "broken missing-repository",
-	gh + "user-attachments/assets/1": "unverified login-required",
-	gh + "orgs/acme/projects/3":      "unverified login-required",
-	tool + "/actions/none":           "broken not-found",
+	gh + "acme":                          "ok",
+	gh + "nobody":                        "broken not-found",
+	gh + "features/actions":              "ok",
+	gh + "settings/keys":                 "unverified login-required",
+	tool + "/actions":                    "ok",
+	tool + "/settings/secrets":           "unverified login-required",
+	tool + "/generate":                   "unverified login-required",
+	tool + "/a-new-view":                 "unverified login-required",
+	tool + "/releases/new":               "unverified login-required",
+	tool + "/pull/2/conflicts":           "unverified login-required",
+	tool + "/actions/runs/1/artifacts/2": "unverified login-required",
+	gh + "orgs/acme/a-new-view":          "unverified login-required",
+	gh + "topics/none":                   "broken not-found",
+	tool + "/actions/runs/1":             "broken not-found",
+	tool + "/archive/none.zip":           "broken not-found",
+	tool + "/docs/setup.md":              "broken not-found",
+	tool + "/stargazers":                 "unverified login-required",
+	tool + "/security/dependabot/3":      "unverified login-required",
+	gh + "acme/nothing/settings":         "broken missing-repository",
+	gh + "user-attachments/assets/1":     "unverified login-required",
+	gh + "orgs/acme/projects/3":          "unverified login-required",
 
 	pinned + "/src/core.go#L40":                     "ok",
 	pinned + "/src/core.go#L41":                     "broken line-out-of-range",
@@ -89,6 +98,8 @@ var shapes = map[string]string{
 	tool + "/raw/main/logo.png":                     "ok",
 	tool + "/blob/main/README.md#Getting-Started":   "ok",
 	tool + "/blob/main/README.md#user-content-tool": "ok",
+	tool + "/blob/main/README.md#description":       "suspect missing-anchor",
+	tool + "#feedback":                              "suspect missing-anchor",
 	tool + "/blob/main/README.md#none":              "suspect missing-anchor",
 	tool + "/blob/main/README.md?plain=1#L3":        "ok",
 	tool + "/blob/main/docs/long.md#appendix":       "ok",
@@ -132,6 +143,8 @@ var shapes = map[string]string{
 	tool + "/issues/1#issuecomment-200":                "broken missing-comment",
 	tool + "/pull/2#pullrequestreview-7001":            "ok",
 	tool + "/pull/2#pullrequestreview-9":               "broken missing-comment",
+	tool + "/issues/70":                                "ok",
+	tool + "/discussions/70#discussioncomment-700":     "ok",
 	tool + "/pull/2#discussion_r7002":                  "ok",
 	tool + "/pull/2/files#r7002":                       "ok",
 	tool + "/pull/2/commits/1a2b3c4":                   "ok",
@@ -266,6 +279,15 @@ func TestVisitorReadsEveryWordingOfTheBanner(t *testing.T) {
 	}
 	checktest.AssertEqual(t, got, []string{
 		"acme/attic archived 2024-03-05", "acme/cellar archived 2023-01-02", "acme/crypt archived ", "acme/Other ok ",
+	})
+}
+
+func TestVisitorFindsCommentsInAnIssuesEmbeddedData(t *testing.T) {
+	n := githubtest.GitHub{}.Network(checktest.Routes{
+		"api.github.com/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "3600"),
+	})
+	checktest.Expect(t, n, check.Options{}, map[string]string{
+		tool + "/issues/1#issuecomment-5000000001": "ok", tool + "/issues/1#issuecomment-9": "unverified rate-limited",
 	})
 }
 

@@ -2,7 +2,6 @@ package github
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 	"strings"
 
@@ -45,9 +44,7 @@ func (s *site) get(
 ) (*fetch.Response, verdict.Verdict) {
 	ctx, cancel := s.api.UntilStopped(ctx)
 	defer cancel()
-	resp, err := s.client.Do(ctx, fetch.Request{
-		URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait, Inspect: spareOthersASearchLimit,
-	})
+	resp, err := s.client.Do(ctx, fetch.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait})
 	var v verdict.Verdict
 	switch {
 	case err != nil && s.api.HasStopped():
@@ -65,15 +62,20 @@ func (s *site) get(
 	return resp, v
 }
 
-// searchPage matches the path of a search of the site or of a repository.
-var searchPage = lazyregexp.New(`^(?:/[^/]+/[^/]+)?/search/?$`)
+var (
+	searchPage = lazyregexp.New(`^(?:/[^/]+/[^/]+)?/search/?$`)
+	filePage   = lazyregexp.New(`^/[^/]+/[^/]+/(?:blob|tree|blame|raw)/`)
+)
 
-// spareOthersASearchLimit keeps other pages from waiting for searches, whose limit is their own and far tighter.
-func spareOthersASearchLimit(resp *fetch.Response) fetch.Reading {
-	return fetch.Reading{
-		IsFinal: resp.Status == http.StatusTooManyRequests && resp.URL.Host != rawHost &&
-			searchPage().MatchString(resp.URL.Path),
+// scopeOf names the pages that GitHub limits apart from the rest, and more tightly.
+func scopeOf(path string) string {
+	switch {
+	case searchPage().MatchString(path):
+		return "search"
+	case filePage().MatchString(path):
+		return "files"
 	}
+	return ""
 }
 
 func (s *site) page(ctx context.Context, address string, p patience) *page {

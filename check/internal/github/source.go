@@ -32,7 +32,7 @@ type source struct {
 }
 
 func sourceSize(key fileKey, s *source) int {
-	if s.Reason == verdict.RateLimited {
+	if fetch.IsTransient(s.Reason) {
 		return memo.Discard
 	}
 	return entryBytes + len(key.file) + s.headings.size + cap(s.text)

@@ -3,6 +3,7 @@ package github
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,6 +57,7 @@ func (l *link) checkThread(ctx context.Context) verdict.Verdict {
 	if v.Status != verdict.OK {
 		return explain404(v, verdict.MissingIssue, l.Repo+" has no issue, pull request or discussion "+number)
 	}
+	found.at = l.inOwnRepository(ctx, found.at)
 	if found.at.Kind != ghlink.Issue {
 		return verdict.For(verdict.UnexpectedReply, "GitHub redirects to a page that is not the thread")
 	}
@@ -71,12 +73,23 @@ func (l *link) checkThread(ctx context.Context) verdict.Verdict {
 	case len(l.Path) == 3 && slices.Contains(pullTabs, l.Path[1]) && isHex(l.Path[2]):
 		v = combine(v, l.checkPullCommit(ctx, number, l.Path[2]))
 	case len(l.Path) > 2 || len(l.Path) == 2 && !slices.Contains(pullTabs, l.Path[1]):
-		v = combine(v, l.ownPage(ctx, mayWait).Verdict)
+		v = combine(v, l.statusOf(l.ownPage(ctx, mayWait)))
 	}
 	if hasComment && !found.listsComment && v.Status != verdict.Broken {
 		v = combine(v, l.checkLateComment(ctx, comment, found.at))
 	}
 	return v
+}
+
+// inOwnRepository returns the address of an organisation's discussion in the link's repository, which
+// holds it and redirects to it. Any other address is returned as it is.
+func (l *link) inOwnRepository(ctx context.Context, at ghlink.Address) ghlink.Address {
+	repo := l.repository(ctx).name
+	owner, _, _ := strings.Cut(repo, "/")
+	if at.Repo == "" && len(at.Path) == 4 && strings.EqualFold(path.Join(at.Path[:3]...), "orgs/"+owner+"/discussions") {
+		at, _ = ghlink.Parse(urlOn(siteHost, repo, string(ghlink.ViewDiscussions), at.Path[3]))
+	}
+	return at
 }
 
 // askThread's outcome is NotFound only if GitHub says so of every kind of thread.
@@ -144,7 +157,7 @@ func (l *link) confirmThread(ctx context.Context, number string, outcome api.Out
 		// Unless GraphQL has looked among the discussions, REST's 404 leaves that open.
 		apiStands := reply.Status == verdict.Broken &&
 			(reply.Reason == verdict.Gone || !isDecided(page.Verdict) && outcome != api.Unanswered)
-		if !apiStands || page.at.View == ghlink.ViewDiscussions {
+		if !apiStands || l.inOwnRepository(ctx, page.at).View == ghlink.ViewDiscussions {
 			found = threadOf(page)
 		}
 	}

@@ -28,6 +28,8 @@ type Exchange struct {
 	Verified bool
 	// Repeatable means that a plain GET of URL is the same request.
 	Repeatable bool
+	// NameIsMissing means that the resolver has denied the host's name.
+	NameIsMissing bool
 }
 
 // evidence is what the run's own requests have shown of the network.
@@ -36,8 +38,8 @@ type evidence struct {
 	lastEnd  time.Time
 	// These are the latest uses that gave a verified reply, a verified success, and anything unverified.
 	lastVerified, lastGood, lastUnverified mark
-	// usedPlain means that there has been a reply over http since the last test.
-	usedPlain bool
+	// Since the last test there has been a reply over http, and a name has been denied.
+	usedPlain, missedName bool
 	// refusing has, by scheme, a few hosts outside GitHub that have refused a request since any host served one.
 	refusing map[string][]string
 	// witnesses are addresses that were served, the latest last. Each is good for
@@ -74,6 +76,7 @@ func (p *Period) record(e Exchange) {
 		m.lastUnverified = m.used
 	}
 	m.watchForBlip(e.Status == 0 || e.Status >= http.StatusBadRequest)
+	m.missedName = m.missedName || e.NameIsMissing
 	if e.Status == 0 {
 		return
 	}
@@ -100,16 +103,17 @@ func (p *Period) record(e Exchange) {
 
 // A testStart is what a test has to account for.
 type testStart struct {
-	at                   time.Time
-	used, lastUnverified mark
-	usedPlain            bool
+	at                    time.Time
+	used, lastUnverified  mark
+	usedPlain, missedName bool
 }
 
 func (m *Monitor) beginTest() testStart {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	began := testStart{time.Now(), m.used, m.lastUnverified, m.usedPlain}
+	began := testStart{time.Now(), m.used, m.lastUnverified, m.usedPlain, m.missedName}
 	m.usedPlain = false
+	m.missedName = false
 	return began
 }
 

@@ -14,6 +14,8 @@ import (
 const (
 	// KnownHost is the one host that linkvet expects every network to reach.
 	KnownHost = "github.com"
+	// KnownName is not GitHub's and is meant to last, so a resolver that lacks it is denying names that exist.
+	KnownName = "doi.org"
 	// missingPath exists on no host.
 	missingPath = "/linkvet-network-check-7d3a91c4"
 	// restrictedTimeout is for the known host, once it has been found out of reach.
@@ -31,6 +33,8 @@ type Condition struct {
 	Restricted bool
 	// Barred means that, besides, something else answers in the known host's place.
 	Barred bool
+	// Filtered means that the resolver denies KnownName, so that a missing name proves nothing.
+	Filtered bool
 	// recovered means that the network was down when the test began, and works again.
 	recovered bool
 }
@@ -68,13 +72,16 @@ func (m *Monitor) examine(ctx context.Context, before Condition) (now Condition)
 	if before.Restricted {
 		timeout = min(timeout, restrictedTimeout)
 	}
-	var plain sync.WaitGroup
+	var beside sync.WaitGroup
 	var plainErr error
 	if began.usedPlain || before.PlainDown != nil {
-		plain.Go(func() { plainErr = m.askKnownHost(ctx, "http", timeout) })
+		beside.Go(func() { plainErr = m.askKnownHost(ctx, "http", timeout) })
+	}
+	if began.missedName || before.Filtered {
+		beside.Go(func() { now.Filtered = m.opts.IsMissing(ctx, KnownName) })
 	}
 	err := m.askKnownHost(ctx, "https", timeout)
-	plain.Wait()
+	beside.Wait()
 
 	wrong, answered := errors.AsType[*wrongAnswerError](err)
 	isBusy := answered && isRefusal(wrong.status)

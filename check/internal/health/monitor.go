@@ -30,6 +30,8 @@ type mark uint64
 type Options struct {
 	// Ask sends one GET over a new connection, outside every queue. Its error is in words for the user.
 	Ask func(context.Context, *url.URL) (Answer, error)
+	// IsMissing reports whether the resolver says that a name does not exist.
+	IsMissing func(ctx context.Context, hostname string) bool
 	// Timeout is as long as any request may take.
 	Timeout time.Duration
 	// Waiting is told until when a sick network will be waited for.
@@ -87,6 +89,7 @@ func (m *Monitor) Close() {
 // reports whether its outcome rests on anything but good replies over https.
 func (m *Monitor) Run(ctx context.Context, work func(*Period) (inDoubt bool)) error {
 	const maxTries = 4
+	m.retryIfDownFor(retryAfter)
 	for range maxTries {
 		period, err := m.Period(ctx)
 		if err != nil {
@@ -144,11 +147,13 @@ func (m *Monitor) Condition() Condition {
 	return m.condition
 }
 
-// Retry gives a network that was given up on, in whole or in part, a new chance.
-func (m *Monitor) Retry() {
+// Retry gives a network that was given up on a new chance.
+func (m *Monitor) Retry() { m.retryIfDownFor(0) }
+
+func (m *Monitor) retryIfDownFor(least time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.period != nil && (m.condition.Down != nil || m.condition.PlainDown != nil) {
+	if m.period != nil && m.condition.Down != nil && time.Since(m.gaveUpAt) >= least {
 		m.period.end()
 		m.startUntestedPeriod()
 	}

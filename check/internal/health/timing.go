@@ -15,21 +15,27 @@ const (
 	// lull is how long no work has been under way when nothing is gained by putting a test off.
 	lull = 10 * time.Millisecond
 
-	// patience is how long a sick network is waited for. One that has never
-	// worked is most likely absent, and gets firstPatience.
-	patience      = 30 * time.Second
-	firstPatience = 5 * time.Second
-	recoveryGap   = time.Second
+	// A sick network is waited for for a tenth of the time that it has worked, within
+	// these limits. One that has never worked is most likely absent, and gets firstPatience.
+	shortestPatience = 30 * time.Second
+	longestPatience  = 10 * time.Minute
+	firstPatience    = 5 * time.Second
+	recoveryGap      = time.Second
+	// retryAfter is how long after giving up on the network it is tried again.
+	retryAfter = time.Minute
 )
 
 // history is what the timing of tests goes by.
 type history struct {
 	firstTest, lastTest time.Time // when they started
-	hasWorked           bool
+	// workingSince is the first good test since the network was last given up on, which was at gaveUpAt.
+	workingSince, gaveUpAt time.Time
 	// failedInRow counts requests, and streaks the times that it has brought a test forward.
 	failedInRow, streaks int
 	isUrgent             bool
 }
+
+func (h *history) hasWorked() bool { return !h.workingSince.IsZero() }
 
 // watchForBlip brings a test forward when many requests fail in a row, since a blip could be over by the
 // next one. Links also die in rows, so each time takes a longer one. It needs m.mu held.
@@ -99,7 +105,7 @@ func (m *Monitor) isWorse(now, before Condition) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return now.Down != nil || now.recovered || now.PlainDown != nil && before.PlainDown == nil ||
-		now.Barred && !before.Barred || now.Restricted && !before.Restricted && m.hasWorked
+		now.Barred && !before.Barred || now.Restricted && !before.Restricted && m.hasWorked()
 }
 
 func (m *Monitor) confirm(use mark, start time.Time, now Condition) {
@@ -108,8 +114,12 @@ func (m *Monitor) confirm(use mark, start time.Time, now Condition) {
 	if m.firstTest.IsZero() {
 		m.firstTest = start
 	}
-	m.lastTest, m.hasWorked = start, true
-	m.period.confirmed, m.condition.Restricted = max(m.period.confirmed, use), now.Restricted
+	if m.workingSince.IsZero() {
+		m.workingSince = start
+	}
+	m.lastTest = start
+	m.period.confirmed = max(m.period.confirmed, use)
+	m.condition = now
 	m.notify()
 }
 
@@ -120,9 +130,10 @@ func (m *Monitor) awaitRecovery(sickSince time.Time, now Condition) {
 	m.period.end()
 	m.period, m.lastUnverified = nil, m.used // What was verified before is no witness of what follows.
 	m.notify()
-	deadline, wasOpen := sickSince.Add(firstPatience), m.hasWorked && !m.condition.Restricted
-	if m.hasWorked {
-		deadline = time.Now().Add(patience)
+	wasOpen := m.hasWorked() && !m.condition.Restricted
+	deadline := sickSince.Add(firstPatience)
+	if m.hasWorked() {
+		deadline = time.Now().Add(min(max(time.Since(m.workingSince)/10, shortestPatience), longestPatience))
 	}
 	m.mu.Unlock()
 
@@ -142,5 +153,9 @@ func (m *Monitor) awaitRecovery(sickSince time.Time, now Condition) {
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	if now.Down != nil {
+		m.workingSince = time.Time{}
+		m.gaveUpAt = time.Now()
+	}
 	m.startPeriod(now)
 }

@@ -1,6 +1,9 @@
 package memo
 
-import "sync"
+import (
+	"sync"
+	"time"
+)
 
 // Recent is like [Map], but forgets the values that have gone unused for
 // longest, so that its memory is bounded. Create one with [NewRecent].
@@ -11,16 +14,26 @@ type Recent[K comparable, V any] struct {
 	mu      sync.Mutex
 	running map[K]*entry[V]
 	// When newer has filled half the budget it replaces older, which is forgotten.
-	newer, older map[K]V
+	newer, older map[K]kept[V]
 	newerSize    int
 }
 
-// Discard is the size of a value that is not worth keeping, such as a passing failure.
-const Discard = -1
+type kept[V any] struct {
+	value   V
+	expires time.Time // zero if it does not
+}
+
+// These stand in place of the size of a value that may soon be wrong, such as a transient failure.
+const (
+	// Discard does not keep the value.
+	Discard = -1
+	// Briefly keeps a small value for a minute.
+	Briefly = -2
+)
 
 // NewRecent returns a Recent that keeps values whose sizes add up to about budget.
 func NewRecent[K comparable, V any](budget int, size func(K, V) int) *Recent[K, V] {
-	return &Recent[K, V]{budget: budget, size: size, running: map[K]*entry[V]{}, newer: map[K]V{}}
+	return &Recent[K, V]{budget: budget, size: size, running: map[K]*entry[V]{}, newer: map[K]kept[V]{}}
 }
 
 // Get returns the key's value, calling compute unless it is remembered or is being computed.
@@ -63,25 +76,30 @@ func (r *Recent[K, V]) Put(key K, value V) {
 }
 
 func (r *Recent[K, V]) lookUp(key K) (V, bool) {
-	value, ok := r.newer[key]
+	found, ok := r.newer[key]
 	if !ok {
-		if value, ok = r.older[key]; ok {
-			r.keep(key, value)
+		if found, ok = r.older[key]; ok && found.expires.IsZero() {
+			r.keep(key, found.value)
 		}
 	}
-	return value, ok
+	return found.value, ok && (found.expires.IsZero() || time.Now().Before(found.expires))
 }
 
 func (r *Recent[K, V]) keep(key K, value V) {
-	size := r.size(key, value)
-	if size == Discard {
+	const smallBytes = 1 << 10
+	next, size := kept[V]{value: value}, r.size(key, value)
+	switch size {
+	case Discard:
 		return
+	case Briefly:
+		size = smallBytes
+		next.expires = time.Now().Add(time.Minute)
 	}
 	if _, replaces := r.newer[key]; !replaces {
 		if r.newerSize+size > r.budget/2 {
-			r.older, r.newer, r.newerSize = r.newer, map[K]V{}, 0
+			r.older, r.newer, r.newerSize = r.newer, map[K]kept[V]{}, 0
 		}
 		r.newerSize += size
 	}
-	r.newer[key] = value
+	r.newer[key] = next
 }

@@ -20,10 +20,14 @@ func For(ctx context.Context, d time.Duration) error {
 	}
 }
 
-// BeforeRetry waits twice as long before each further retry, counted from 0. Its
-// jitter keeps a host's links from all coming back at once.
+// Backoff doubles the first wait for each retry, counted from 0, up to the longest.
+func Backoff(first time.Duration, retry int, longest time.Duration) time.Duration {
+	const mostDoublings = 16
+	return min(first<<min(retry, mostDoublings), longest)
+}
+
+// BeforeRetry backs off, with jitter that keeps a host's links from all coming back at once.
 func BeforeRetry(ctx context.Context, retry int) error {
-	const first, longest, mostDoublings = 400 * time.Millisecond, 10 * time.Second, 8
-	ceiling := min(first<<min(retry, mostDoublings), longest)
+	ceiling := Backoff(400*time.Millisecond, retry, 10*time.Second)
 	return For(ctx, ceiling/2+rand.N(ceiling/2)) //nolint:gosec // Jitter needs no secrecy.
 }

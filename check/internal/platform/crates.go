@@ -41,7 +41,8 @@ func (cratesIO) lookUp(ctx context.Context, s *session, _ string, ids []string) 
 		Version struct{ Crate string }
 		Errors  []struct{ Detail string }
 	}
-	got := get[crateOrVersion](ctx, s, "/api/v1/crates/"+ids[0], nil)
+	// Without an empty include, the reply lists the features of every version, and can be 20 MB.
+	got := get[crateOrVersion](ctx, s, "/api/v1/crates/"+ids[0], url.Values{"include": {""}})
 	v := got.otherwise
 	switch body := got.body; {
 	case body == nil:

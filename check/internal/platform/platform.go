@@ -6,7 +6,6 @@ package platform
 import (
 	"context"
 	"net/url"
-	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/gate"
@@ -79,7 +78,7 @@ func LimitsOf(hostname string) (gate.Limits, bool) {
 // It is safe for concurrent use, under one context.
 type Checker struct {
 	batchers map[platform]*batcher
-	verdicts memo.Map[question, verdict.Verdict]
+	verdicts *memo.Recent[question, verdict.Verdict]
 }
 
 type question struct {
@@ -87,11 +86,19 @@ type question struct {
 	subject
 }
 
-// New returns a Checker that waits for up to maxWait when an API asks for a pause.
-func New(client *fetch.Client, maxWait time.Duration) *Checker {
-	c := &Checker{batchers: map[platform]*batcher{}}
+func verdictSize(_ question, v verdict.Verdict) int {
+	if fetch.IsTransient(v.Reason) {
+		return memo.Discard
+	}
+	const fixedBytes = 400
+	return fixedBytes + len(v.Title)
+}
+
+// New returns a Checker that makes its requests through client.
+func New(client *fetch.Client) *Checker {
+	c := &Checker{batchers: map[platform]*batcher{}, verdicts: memo.NewRecent(8<<20, verdictSize)}
 	for _, p := range platforms {
-		allowance := gate.NewAllowance(gate.Terms{Concurrency: p.api().Limits.Concurrency, MaxWait: maxWait})
+		allowance := client.NewAllowance(gate.Terms{Concurrency: p.api().Limits.Concurrency})
 		c.batchers[p] = newBatcher(p, &session{client, p.api().Host, allowance})
 	}
 	return c

@@ -39,7 +39,13 @@ func TestYouTube(t *testing.T) {
 func TestCratesIO(t *testing.T) {
 	const api = "crates.io/api/v1/crates/"
 	n := checktest.Routes{
-		api + "real":       json(http.StatusOK, `{"crate": {"name": "real"}}`),
+		api + "real": func(w http.ResponseWriter, r *http.Request) {
+			features := ""
+			if !r.URL.Query().Has("include") {
+				features = strings.Repeat("x", 20<<20)
+			}
+			json(http.StatusOK, `{"crate": {"name": "real"}, "versions": "`+features+`"}`)(w, r)
+		},
 		api + "real/1.2.3": json(http.StatusOK, `{"version": {"crate": "real"}}`),
 		api + "odd":        json(http.StatusOK, `{}`),
 		api + "rerouted":   json(http.StatusNotFound, `{"errors": [{"detail": "Not Found"}]}`),

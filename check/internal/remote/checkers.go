@@ -42,11 +42,10 @@ func (r *Run) checkersFor(ctx context.Context, period *health.Period) *checkers 
 	r.present = &checkers{
 		period: period,
 		gitHub: github.New(r.client, github.Options{
-			Token: r.opts.Token, Citations: r.opts.Citations, MaxWait: r.opts.Client.MaxWait,
-			Warn: r.opts.Warn, Waiting: r.opts.Waiting,
+			Token: r.opts.Token, Citations: r.opts.Citations, Warn: r.opts.Warn, Waiting: r.opts.Waiting,
 			Remaining: func() int { return int(r.checkingOnGitHub.Load()) },
 		}),
-		platforms: platform.New(r.client, r.opts.Client.MaxWait),
+		platforms: platform.New(r.client),
 		pages:     web.New(r.client, store, r.opts.Hosts.accepts),
 		archive:   wayback.New(r.client, r.opts.Warn),
 	}

@@ -44,14 +44,14 @@ func (h Hosts) accepts(hostname string, status int) bool {
 
 // limitsOf lets the user's settings for a host win over those that its service is known to need.
 func (s *Service) limitsOf(hostname string) gate.Limits {
-	limits := gate.Limits{Concurrency: s.opts.Hosts.Concurrency}
-	if known, ok := s.knownLimitsOf(hostname); ok {
-		limits = gate.Limits{Concurrency: min(known.Concurrency, limits.Concurrency), Interval: known.Interval}
+	limits, isKnown := s.knownLimitsOf(hostname)
+	if !isKnown || limits.Concurrency > s.opts.Hosts.Concurrency {
+		limits.Concurrency = s.opts.Hosts.Concurrency
 	}
 	own := s.opts.Hosts.of(hostname)
-	return gate.Limits{
-		Concurrency: cmp.Or(max(own.Concurrency, 0), limits.Concurrency), Interval: cmp.Or(own.Interval, limits.Interval),
-	}
+	limits.Concurrency = cmp.Or(max(own.Concurrency, 0), limits.Concurrency)
+	limits.Interval = cmp.Or(own.Interval, limits.Interval)
+	return limits
 }
 
 func (s *Service) knownLimitsOf(hostname string) (gate.Limits, bool) {

@@ -9,7 +9,6 @@ import (
 	"github.com/linkvet/linkvet/check/internal/cache"
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github"
-	"github.com/linkvet/linkvet/check/internal/schedule"
 )
 
 const (
@@ -38,14 +37,12 @@ type Options struct {
 	Waiting  func(what string, until time.Time)
 }
 
-// A Service owns one HTTP client, one cache and the workers, so that every limit
+// A Service owns one HTTP client and one cache, so that every limit
 // holds across all its runs. It is safe for concurrent use.
 type Service struct {
 	opts   Options
 	client *fetch.Client
 	cache  *cache.Cache
-	// GitHub's checks mostly wait for a batch, so they have workers of their own.
-	webWorkers, gitHubWorkers *schedule.Scheduler
 }
 
 // New fails if the cache cannot be opened. Call Close when done with the result.
@@ -58,10 +55,6 @@ func New(opts Options) (s *Service, err error) {
 	}
 	opts.Client.Limits = s.limitsOf
 	s.client = fetch.New(opts.Client)
-	// Starting more checks than can send would only let their connections go stale between requests.
-	s.webWorkers = schedule.New(max(4*opts.Client.Concurrency, fewestWebWorkers), s.client.AwaitFreeSlot)
-	// One queue can have half of a scheduler's workers.
-	s.gitHubWorkers = schedule.New(2*gitHubChecksAtOnce, func() {})
 	return s, nil
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/health"
+	"github.com/linkvet/linkvet/check/internal/schedule"
 	"github.com/linkvet/linkvet/check/internal/wayback"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
@@ -16,6 +17,11 @@ import (
 // A Run checks the targets of one stream of links. All its calls must have the same context.
 type Run struct {
 	*Service
+	// Each run has its own queues, so that it never waits behind another's backlog.
+	// GitHub's checks mostly wait for a batch, so they have workers of their own.
+	webWorkers, gitHubWorkers *schedule.Scheduler
+	startWebWorkers           sync.Once
+
 	unsettled sync.WaitGroup
 	unchecked uncheckedTally
 	// started and checking count the targets for the progress line.
@@ -31,11 +37,17 @@ type Run struct {
 // Start begins a run. Call Wait on the result.
 func (s *Service) Start() *Run {
 	s.client.Health.Retry()
-	return &Run{Service: s, unchecked: uncheckedTally{outages: map[service]outage{}}}
+	// One queue can have half of a scheduler's workers.
+	return &Run{Service: s, gitHubWorkers: schedule.New(2*gitHubChecksAtOnce, func() {})}
 }
 
 // Check has done called with the verdict on a link, at once or from another goroutine.
 func (r *Run) Check(ctx context.Context, link extract.Link, done func(verdict.Verdict)) {
+	r.startWebWorkers.Do(func() {
+		// Starting more checks than can send would only let their connections go stale between requests.
+		admit := func() { r.client.AwaitFreeSlot(ctx) }
+		r.webWorkers = schedule.New(max(4*r.opts.Client.Concurrency, fewestWebWorkers), admit)
+	})
 	r.start(ctx, link, func(secure verdict.Verdict) {
 		if !mayBeHTTP(link) || !isWorthHTTP(secure) {
 			done(secure)
@@ -66,14 +78,23 @@ func (r *Run) start(ctx context.Context, link extract.Link, done func(verdict.Ve
 	}
 
 	r.started.Add(1)
+	r.enqueue(ctx, t)
+}
+
+func (r *Run) enqueue(ctx context.Context, t *target) {
 	r.checking.Add(1)
-	task := func(freeWorker func()) { r.check(ctx, t, freeWorker) }
+	workers, queue, limit := r.gitHubWorkers, "", gitHubChecksAtOnce
 	if t.onGitHub != nil {
 		r.checkingOnGitHub.Add(1)
-		r.gitHubWorkers.Add("", gitHubChecksAtOnce, task)
 	} else {
-		queue, limit := r.queueFor(t.onWeb)
-		r.webWorkers.Add(queue, limit, task)
+		workers = r.webWorkers
+		queue, limit = r.queueFor(t.onWeb)
+	}
+	task := func(freeWorker func()) { r.check(ctx, t, freeWorker) }
+	if t.isPostponed {
+		workers.Postpone(queue, limit, task)
+	} else {
+		workers.Add(queue, limit, task)
 	}
 }
 
@@ -86,15 +107,24 @@ func (r *Run) check(ctx context.Context, t *target, freeWorker func()) {
 		r.countChecked()
 		freeWorker()
 	})
+	var postpone bool
 	err := r.client.Health.Run(ctx, func(period *health.Period) bool {
 		defer endCheck()
+		rejections := r.client.Rejections()
 		r.checkersFor(ctx, period).check(t)
-		return isInDoubt(t.Verdict, t.address)
+		// A target that may have met an open circuit breaker gets a second turn, when its host may have recovered.
+		postpone = !t.isPostponed && fetch.IsTransient(t.Reason) && r.client.Rejections() > rejections
+		return !postpone && isInDoubt(t.Verdict, t.address)
 	})
 	endCheck()
-	if err != nil {
+	switch {
+	case err != nil:
 		t.Verdict = fetch.Explain(err)
-	} else if r.suitsCache(t) && !r.wasUnlocked(t) {
+	case postpone:
+		t.isPostponed = true
+		r.enqueue(ctx, t)
+		return
+	case r.suitsCache(t) && !r.wasUnlocked(t):
 		r.cache.Put(t.address, t.Verdict) //nolint:contextcheck // An interrupted run saves the cache too.
 	}
 	r.settle(ctx, t)

@@ -47,8 +47,9 @@ type target struct {
 	onGitHub *ghlink.Address
 	onWeb    *url.URL
 	// isPrivate means that a visitor without the token would not have learned the same.
-	isPrivate bool
-	done      func(verdict.Verdict)
+	isPrivate   bool
+	isPostponed bool
+	done        func(verdict.Verdict)
 }
 
 func newTarget(link extract.Link, done func(verdict.Verdict)) (t *target, err error) {

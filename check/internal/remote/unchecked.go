@@ -3,8 +3,6 @@ package remote
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
@@ -15,108 +13,123 @@ import (
 var (
 	ErrNoNetwork   = errors.New("the network is absent or does not work, so remote links are unverified")
 	ErrRateLimited = errors.New("GitHub's rate limit left links unverified")
-	ErrUnchecked   = errors.New("a service that fails or refuses requests left links unverified")
+	ErrUnchecked   = errors.New("sites that fail or refuse requests left links unverified")
 )
 
 const (
-	// fewTargets can go unchecked on any one site without casting doubt on a run.
+	// So few targets, or the targets of so few hosts, can go unchecked without casting doubt on a run.
 	fewTargets = 10
+	fewHosts   = 4
 	// maxUnchecked is how many may be left to our own network or to GitHub, or else up to one in ten.
 	maxUnchecked = 20
 )
 
-// A service is what a target depends on: our network, GitHub, or its own host by name.
-type service string
-
-const (
-	ourNetwork service = " network" // No host's name has a space.
-	gitHub     service = " GitHub"
-)
-
-// An outage is the targets that one service has left unchecked.
+// An outage is the targets that one cause has left unchecked.
 type outage struct {
 	targets int
 	// example has the detail that is first in alphabetical order, so that it does not depend on timing.
 	example verdict.Verdict
 }
 
-// An uncheckedTally says whether a run has checked enough to be trusted.
-type uncheckedTally struct {
-	mu      sync.Mutex
-	all     int
-	outages map[service]outage
+func (o *outage) add(v verdict.Verdict) {
+	if o.targets == 0 || v.Detail < o.example.Detail {
+		o.example = v
+	}
+	o.targets++
 }
 
-// failures are the reasons that tell of a service, and nothing of the link.
-var failures = []verdict.Reason{
-	verdict.RateLimited, verdict.ServerError, verdict.BotWall, verdict.Timeout,
-	verdict.ConnectionFailed, verdict.DNSFailure,
+// An uncheckedTally says whether a run has checked enough to be trusted.
+type uncheckedTally struct {
+	mu                      sync.Mutex
+	all                     int
+	network, gitHub, others outage
+	// onWeb counts the targets outside GitHub. uncheckedOnWeb has those that went unchecked, by host.
+	onWeb          int
+	uncheckedOnWeb map[string]int
 }
 
 func (u *uncheckedTally) add(t *target, networkIsDown bool) {
-	var failed service
-	switch {
 	// A portal's resolver gives its own, private address for every name.
-	case t.Reason == verdict.NoNetwork || networkIsDown && t.Reason == verdict.PrivateAddress &&
-		(t.onWeb == nil || !fetch.IsPrivateHost(t.onWeb.Hostname())):
-		failed = ourNetwork
-	case t.Status == verdict.Skipped:
+	isPublicName := t.onWeb == nil || !fetch.IsPrivateHost(t.onWeb.Hostname())
+	metPortal := networkIsDown && t.Reason == verdict.PrivateAddress && isPublicName
+	if t.Status == verdict.Skipped && !metPortal || t.Reason == verdict.Interrupted {
 		return
-	case !slices.Contains(failures, t.Reason):
-	case t.onGitHub != nil:
-		failed = gitHub
-	default:
-		failed = service(t.onWeb.Hostname())
 	}
+	isPageThere := t.Reason == verdict.AnchorNotChecked || t.Reason == verdict.TooLarge
+
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.all++
-	if failed == "" {
+	if t.onWeb != nil {
+		u.onWeb++
+	}
+	switch {
+	case t.Reason == verdict.NoNetwork || metPortal:
+		u.network.add(t.Verdict)
+	case t.Status != verdict.Unverified || isPageThere:
 		return
+	case t.onGitHub != nil && (fetch.IsTransient(t.Reason) || t.Reason == verdict.BotWall):
+		u.gitHub.add(t.Verdict)
+	default:
+		u.others.add(t.Verdict)
 	}
-	o := u.outages[failed]
-	if o.targets == 0 || t.Detail < o.example.Detail {
-		o.example = t.Verdict
+	if t.onWeb != nil {
+		if u.uncheckedOnWeb == nil {
+			u.uncheckedOnWeb = map[string]int{}
+		}
+		u.uncheckedOnWeb[t.onWeb.Hostname()]++
 	}
-	o.targets++
-	u.outages[failed] = o
+}
+
+// checkedTooLittle is true whatever the mix of causes.
+func (u *uncheckedTally) checkedTooLittle() bool {
+	unchecked := u.network.targets + u.gitHub.targets + u.others.targets
+	uncheckedOnWeb := 0
+	for _, targets := range u.uncheckedOnWeb {
+		uncheckedOnWeb += targets
+	}
+	isMost := unchecked > fewTargets && 2*unchecked > u.all
+	// So it is behind a filter that admits only GitHub.
+	isNearlyAllWeb := len(u.uncheckedOnWeb) > fewHosts && 10*uncheckedOnWeb >= 9*u.onWeb
+	return isMost || isNearlyAllWeb
 }
 
 // judge returns errors if the run checked too little to be trusted, and else warns of what it missed.
 func (u *uncheckedTally) judge(limit gitHubLimit, warn func(string)) (errs []error) {
-	// Every run depends on these two, so it takes less of them.
-	shared := u.outages[ourNetwork].targets + u.outages[gitHub].targets
+	// Every run depends on the network and on GitHub, so it takes less of them.
+	shared := u.network.targets + u.gitHub.targets
 	sharedIsTooMany := 2*shared > u.all || shared > maxUnchecked && 10*shared > u.all
+	isTooLittle := u.checkedTooLittle()
 
-	for _, failed := range slices.Sorted(maps.Keys(u.outages)) {
-		o := u.outages[failed]
-		cause, advice := fmt.Errorf("%w: %s", ErrUnchecked, failed), o.example.Detail
-		switch {
-		case failed == ourNetwork:
-			cause, advice = ErrNoNetwork, advice+"; --offline checks only the local links"
-		case failed != gitHub:
-		case limit.stoppedEarly != nil:
-			continue
-		case o.example.Reason == verdict.RateLimited:
-			cause, advice = ErrRateLimited, limit.advice
-		default:
-			cause = fmt.Errorf("%w: GitHub", ErrUnchecked)
-		}
+	tell := func(o outage, cause error, advice string) {
 		err := fmt.Errorf("%w (%d of %d): %s", cause, o.targets, u.all, advice)
-		switch isShared := failed == ourNetwork || failed == gitHub; {
-		case isShared && sharedIsTooMany, o.targets > fewTargets && 2*o.targets > u.all:
+		switch {
+		case o.targets == 0:
+		case sharedIsTooMany || isTooLittle:
 			errs = append(errs, err)
-		case isShared:
+		default:
 			warn(err.Error())
 		}
 	}
-	return append(errs, limit.stoppedEarly)
+	tell(u.network, ErrNoNetwork, u.network.example.Detail+"; --offline checks only the local links")
+	switch {
+	case limit.stoppedEarly != nil:
+		errs = append(errs, limit.stoppedEarly)
+	case u.gitHub.example.Reason == verdict.RateLimited:
+		tell(u.gitHub, ErrRateLimited, limit.advice)
+	default:
+		tell(u.gitHub, fmt.Errorf("%w: GitHub", ErrUnchecked), u.gitHub.example.Detail)
+	}
+	if isTooLittle {
+		tell(u.others, ErrUnchecked, "for example, "+u.others.example.Detail+"; --exclude leaves out what cannot be checked")
+	}
+	return errs
 }
 
 // A gitHubLimit is what to say of the links that GitHub's limits have left unchecked.
 type gitHubLimit struct {
 	advice string
-	// stoppedEarly is set if the rest of GitHub's links were given up on.
+	// stoppedEarly is set if some of GitHub's links were not asked about at all.
 	stoppedEarly error
 }
 

@@ -4,6 +4,7 @@
 package schedule
 
 import (
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -28,6 +29,7 @@ type Scheduler struct {
 type queue struct {
 	host           string
 	tasks          []Task
+	postponed      []Task
 	running, limit int
 	inIdle, inBusy bool
 }
@@ -50,17 +52,35 @@ type Task func(freeWorker func())
 func (s *Scheduler) Add(host string, limit int, task Task) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	q := s.queues[host]
-	if q == nil {
-		q = &queue{host: host, limit: limit}
-		s.queues[host] = q
-	}
+	q := s.queueOf(host, limit)
 	q.tasks = append(q.tasks, task)
 	s.update(q)
 }
 
+// Postpone is like Add for a task that waits until its host has no other. Such tasks run last in,
+// first out, so that those which were held up by others are not behind the same ones again.
+func (s *Scheduler) Postpone(host string, limit int, task Task) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	q := s.queueOf(host, limit)
+	q.postponed = append(q.postponed, task)
+	s.update(q)
+}
+
+// queueOf needs s.mu held.
+func (s *Scheduler) queueOf(host string, limit int) *queue {
+	if s.queues[host] == nil {
+		s.queues[host] = &queue{host: host, limit: limit}
+	}
+	return s.queues[host]
+}
+
 // update puts a queue where it belongs after a change. It needs s.mu held.
 func (s *Scheduler) update(q *queue) {
+	if len(q.tasks) == 0 {
+		slices.Reverse(q.postponed)
+		q.tasks, q.postponed = q.postponed, nil
+	}
 	switch {
 	case len(q.tasks) == 0:
 		if q.running == 0 {

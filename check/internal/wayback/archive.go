@@ -9,14 +9,16 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/internal/memo"
 )
 
 const (
 	// timeout is long because the index often takes most of a minute.
 	timeout = time.Minute
-	// maxFailures is how many requests in a row may fail before the Archive is left alone.
+	// maxFailures is how many requests in a row may fail before the Archive is left alone for downTime.
 	maxFailures = 5
+	downTime    = 2 * time.Minute
 	maxTries    = 2
 
 	indexMemoryBytes = 8 << 20
@@ -25,16 +27,21 @@ const (
 
 // An Archive looks pages up, one at a time. It is not safe for concurrent use.
 type Archive struct {
-	client   *fetch.Client
-	warn     func(string)
-	captures *memo.Recent[string, []timestamp]
-	failures int
+	client    *fetch.Client
+	warn      func(string)
+	captures  *memo.Recent[string, []timestamp]
+	allowance *gate.Allowance
+	failures  int
+	resumeAt  time.Time
 }
 
 // New returns an Archive that asks through client.
 func New(client *fetch.Client, warn func(string)) *Archive {
 	size := func(page string, captures []timestamp) int { return 100 + len(page) + 8*len(captures) }
-	return &Archive{client: client, warn: warn, captures: memo.NewRecent(indexMemoryBytes, size)}
+	return &Archive{
+		client: client, warn: warn, captures: memo.NewRecent(indexMemoryBytes, size),
+		allowance: client.NewAllowance(gate.Terms{Concurrency: Limits.Concurrency}),
+	}
 }
 
 // A timestamp is the time of a capture, in Unix seconds.
@@ -69,32 +76,37 @@ func (a *Archive) capturesOf(ctx context.Context, page string) []timestamp {
 
 // get calls read with the Archive's answer, unless the Archive itself is failing.
 func (a *Archive) get(ctx context.Context, u *url.URL, read func(*fetch.Response)) {
-	for try := 0; try < maxTries && a.failures < maxFailures; try++ {
+	for try := 0; try < maxTries && time.Now().After(a.resumeAt); try++ {
 		resp, err := a.client.Do(ctx, fetch.Request{
-			URL: u, Want: fetch.WholeBody, Timeout: timeout, NoRetry: true,
-			StopAt:  func(next *url.URL) bool { return next.Host != Host },
-			Inspect: func(resp *fetch.Response) fetch.Reading { return fetch.Reading{IsFinal: !resp.OK()} },
+			URL: u, Want: fetch.WholeBody, Timeout: timeout, NoRetry: true, Allowance: a.allowance,
+			StopAt: func(next *url.URL) bool { return next.Host != Host }, Inspect: readLimit,
 		})
 		switch {
 		case ctx.Err() != nil:
 			return
-		case err == nil && !resp.BrokeOff && resp.Header.Get("Memento-Datetime") != "":
-			// It is the captured reply, whose status says nothing of the Archive.
-			a.failures = 0
-			read(resp)
-			return
-		case err == nil && resp.Status == http.StatusTooManyRequests:
-			a.failures = maxFailures
-			a.warn("the Internet Archive is limiting requests, so no more captures are looked up")
-		case err != nil || resp.Status >= http.StatusInternalServerError || resp.BrokeOff:
-			a.failures++
-			if a.failures == maxFailures {
-				a.warn("the Internet Archive is not answering, so no more captures are looked up")
-			}
-		default:
+		case err == nil && !resp.BrokeOff && (isCapture(resp) || resp.Status < http.StatusInternalServerError):
 			a.failures = 0
 			read(resp)
 			return
 		}
+		a.failures++
+		if a.failures == maxFailures {
+			a.warn("the Internet Archive is limiting requests or not answering, so some dead links get no capture")
+		}
+		if a.failures >= maxFailures {
+			a.resumeAt = time.Now().Add(downTime)
+		}
 	}
+}
+
+// isCapture reports whether a reply is a captured one, whose status says nothing of the Archive.
+func isCapture(resp *fetch.Response) bool { return resp.Header.Get("Memento-Datetime") != "" }
+
+// readLimit waits a whole minute after a 429, since the Archive blocks addresses that press on.
+func readLimit(resp *fetch.Response) fetch.Reading {
+	reading := fetch.Reading{IsFinal: !resp.OK()}
+	if resp.Status == http.StatusTooManyRequests && !isCapture(resp) {
+		reading.Limited.Wait = max(fetch.RetryAfter(resp.Header), time.Minute)
+	}
+	return reading
 }

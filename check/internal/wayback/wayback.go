@@ -16,7 +16,7 @@ import (
 // Host serves both the index and the captures.
 const Host = "web.archive.org"
 
-// Limits keep to 24 requests a minute. The Archive blocks addresses that press on past its 429s.
+// Limits keep to 24 requests a minute.
 var Limits = gate.Limits{Concurrency: 1, Interval: 2500 * time.Millisecond}
 
 // A Query asks for a capture of one link.

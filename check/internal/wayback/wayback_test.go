@@ -31,13 +31,13 @@ func TestWayback(t *testing.T) {
 	}
 }
 
-func TestWaybackStopsAtItsFirst429(t *testing.T) {
+func TestWaybackStopsWhenItsLimitLasts(t *testing.T) {
 	n := checktest.Routes{
 		"web.archive.org/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "1"),
 	}.Network()
 	o := checktest.Run(t, n, check.Options{Wayback: true}, checktest.Numbered("https://a.org/%d", 5)...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"broken not-found": 5})
-	checktest.AssertEqual(t, len(n.Requests("web.archive.org")), 1)
+	checktest.AssertEqual(t, len(n.Requests("web.archive.org")), 3)
 	o.AssertOneWarning(t, "Internet Archive")
 }
 
@@ -105,6 +105,16 @@ func TestArchiveThatFailsIsLeftAlone(t *testing.T) {
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"broken not-found": 20})
 	checktest.AssertEqual(t, len(n.Requests("web.archive.org")), 5)
 	o.AssertOneWarning(t, "not answering")
+}
+
+func TestArchivesLimitIsWaitedOut(t *testing.T) {
+	limit := checktest.Reply(http.StatusTooManyRequests, "")
+	n := checktest.Routes{"web.archive.org/": checktest.AtFirst(1, limit, checktest.Reply(http.StatusOK, "[]"))}.Network()
+	checktest.Run(t, n, check.Options{Wayback: true}, checktest.Numbered("https://a.org/%d", 3)...)
+	sent := n.Requests("web.archive.org")
+	if len(sent) != 4 || sent[1].At.Sub(sent[0].At) < time.Minute {
+		t.Errorf("the requests were %v", sent)
+	}
 }
 
 func TestSecretsAreNotSentToTheArchive(t *testing.T) {

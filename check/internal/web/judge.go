@@ -18,7 +18,7 @@ func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome
 			v = verdict.For(verdict.UnexpectedReply,
 				"the redirects loop through a page with a script, which may end the loop in a browser")
 		}
-		return &outcome{verdict: v}
+		return &outcome{verdict: v, wasRejected: fetch.WasRejected(got.err)}
 	}
 	o := &outcome{landed: got.URL, movedTo: movedTo(link, got.Hops), confirming: got.confirming}
 	if got.page != nil && got.OK() {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ascii"
 )
@@ -38,6 +39,12 @@ type probeKey struct {
 }
 
 func probeSize(key probeKey, r *reply) int {
+	switch v, _ := r.failure(); {
+	case fetch.WasRejected(r.err):
+		return memo.Discard
+	case fetch.IsTransient(v.Reason):
+		return memo.Briefly
+	}
 	const fixedBytes = 500
 	return fixedBytes + 2*len(key.address) + r.page.size()
 }

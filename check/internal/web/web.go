@@ -66,7 +66,9 @@ type outcome struct {
 	confirming, isHTML, isShell bool
 	// handsOver means that landed is for another checker, and that there is no verdict.
 	handsOver bool
-	anchors   anchors
+	// wasRejected means that the page was not asked for.
+	wasRejected bool
+	anchors     anchors
 	// ownFragments are those that redirects chose, which win over a link's.
 	ownFragments []string
 	// deadPage is what a dead link shows today with status 200.
@@ -74,6 +76,12 @@ type outcome struct {
 }
 
 func outcomeSize(address string, o *outcome) int {
+	switch {
+	case o.wasRejected:
+		return memo.Discard
+	case fetch.IsTransient(o.verdict.Reason):
+		return memo.Briefly
+	}
 	const fixedBytes = 600
 	return fixedBytes + 3*len(address) + len(o.verdict.Title) +
 		len(o.verdict.Detail) + len(o.anchors.set) + o.deadPage.size()

@@ -23,11 +23,9 @@ const (
 	version = "2022-11-28"
 )
 
-// Options configure a Client. Only Token and MaxWait may be left out.
+// Options configure a Client. Only Token may be left out.
 type Options struct {
 	Token string
-	// MaxWait is the longest wait for a quota to come back.
-	MaxWait time.Duration
 	// Remaining counts the links to GitHub that have no verdict yet.
 	Remaining func() int
 	Warn      func(message string)
@@ -49,11 +47,12 @@ type Client struct {
 	repositories *memo.Recent[string, repositoryAnswer]
 	replies      *memo.Recent[replyKey, Reply]
 
-	// stopped ends when the client gives up.
-	stopped context.Context
-	stop    context.CancelFunc
+	mu sync.Mutex
+	// stopped ends when the client stops, and is replaced when it resumes.
+	stopped        context.Context
+	stop           context.CancelFunc
+	stoppedBecause string
 
-	mu    sync.Mutex
 	token string // empty once GitHub has refused it
 	// tokenHasWorked means that GitHub has taken it in this run.
 	tokenHasWorked bool
@@ -71,7 +70,6 @@ func New(client *fetch.Client, opts Options) *Client {
 		repositories: memo.NewRecent(4<<20, repositorySize),
 		replies:      memo.NewRecent(2<<20, replySize),
 	}
-	c.stopped, c.stop = context.WithCancel(context.Background())
 	const goesOn = "; going on without it until then"
 	c.graphQuota = c.newQuota("the GitHub token's GraphQL quota", goesOn, graphPerMinute, true)
 	c.restQuota = c.newQuota("the GitHub token's REST quota", goesOn, restPerMinute, true)

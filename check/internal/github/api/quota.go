@@ -43,9 +43,7 @@ func (c *Client) newQuota(name, consequence string, perMinute gate.Use, usesToke
 		}
 		c.opts.Waiting(what, closure.Until)
 	}
-	allowance := gate.NewAllowance(gate.Terms{
-		Concurrency: Concurrency, PerMinute: perMinute, MaxWait: c.opts.MaxWait, Waiting: waiting,
-	})
+	allowance := c.http.NewAllowance(gate.Terms{Concurrency: Concurrency, PerMinute: perMinute, Waiting: waiting})
 	return &quota{Allowance: allowance, name: name, consequence: consequence, usesToken: usesToken, warn: c.opts.Warn}
 }
 

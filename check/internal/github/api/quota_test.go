@@ -96,6 +96,22 @@ func TestLargeRunStopsWhenItMayNotWait(t *testing.T) {
 	}
 }
 
+func TestStoppedRunResumesWhenTheQuotaIsBack(t *testing.T) {
+	n := githubtest.GitHub{}.Network(checktest.Routes{githubtest.GraphQL: hourlyGraphQL(2)})
+	n.Latency = 100 * time.Millisecond
+	synctest.Test(t, func(t *testing.T) {
+		findings, err := check.Links(t.Context(), func(yield func(extract.Link, error) bool) {
+			for _, address := range repositories(3000) {
+				yield(extract.NewLink(address), nil)
+			}
+			time.Sleep(61 * time.Minute)
+			yield(extract.NewLink(gh+"acme/tool"), nil)
+		}, check.Options{Token: githubtest.Token, Transport: n})
+		checktest.AssertEqual(t, checktest.VerdictOf(findings[3000]), "ok")
+		checktest.AssertEqual(t, errors.Is(err, check.ErrRateLimited), true)
+	})
+}
+
 func TestSmallRunGoesOnWithoutTheQuota(t *testing.T) {
 	for _, errorType := range []string{"RATE_LIMITED", "RATE_LIMIT"} {
 		n := githubtest.GitHub{}.Network(checktest.Routes{

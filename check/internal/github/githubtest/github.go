@@ -27,6 +27,9 @@ const (
 	// HeadSHA is the latest, from September 1999.
 	HeadSHA = "f00dfeed5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
 
+	// OrgDiscussion is the number of a discussion that is shown as its organisation's.
+	OrgDiscussion = "70"
+
 	// pendingSHA was committed between the two, but reached the branch only with HeadSHA.
 	pendingSHA = "beefbeef5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
 
@@ -203,6 +206,8 @@ var fakeThreads = map[string]fakeThread{
 	"4": {view: "discussions", title: "Ideas", state: "open", comments: idsFrom(4000, 120)},
 	"5": {deleted: true},
 	"6": {movedTo: "acme/Other"},
+
+	OrgDiscussion: {view: "discussions", title: "Plans", state: "open", comments: []int64{700}},
 }
 
 func tokenOf(r *http.Request) string {

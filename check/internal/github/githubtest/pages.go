@@ -11,6 +11,9 @@ import (
 
 var notFound = checktest.Reply(http.StatusNotFound, "")
 
+// frame is GitHub's own markup around a document.
+const frame = `<meta name="description" content="A page"><form id="feedback"></form>`
+
 // document renders the headings of a Markdown file.
 func document(markdown string) string {
 	var body strings.Builder
@@ -19,7 +22,7 @@ func document(markdown string) string {
 			fmt.Fprintf(&body, `<a id="user-content-%s"></a>`, strings.Join(strings.Fields(strings.ToLower(line))[1:], "-"))
 		}
 	}
-	return `<article class="markdown-body">` + body.String() + "</article>"
+	return frame + `<article class="markdown-body">` + body.String() + "</article>"
 }
 
 func segmentsOf(r *http.Request) []string { return strings.Split(strings.Trim(r.URL.Path, "/"), "/") }
@@ -33,6 +36,8 @@ func (g GitHub) pageAt(path []string) http.HandlerFunc {
 		"acme", "features", "features/actions", "new-section/page", "orgs/acme/discussions/1", "login", "robots.txt",
 	}, joined):
 		return checktest.Page(joined, "")
+	case joined == "orgs/acme/discussions/"+OrgDiscussion:
+		return checktest.Page("Plans · Discussion #"+OrgDiscussion, `<div id="discussioncomment-700">`)
 	case path[0] == "settings":
 		return checktest.Redirect(http.StatusFound, "/login")
 	case len(path) < 2:
@@ -67,6 +72,9 @@ func (g GitHub) viewOf(base, view string, rest []string) http.HandlerFunc {
 		return filePage(base, view, rest)
 	case "issues", "pull", "discussions":
 		if len(rest) == 3 && !strings.HasPrefix(OldSHA, rest[2]) && !g.Contrary { // A commit that is not in the pull request.
+			return notFound
+		}
+		if len(rest) == 2 && rest[1] == "conflicts" { // It is hidden from visitors.
 			return notFound
 		}
 		if len(rest) > 0 {
@@ -130,15 +138,24 @@ func (g GitHub) threadPage(base, view, number string) http.HandlerFunc {
 		return checktest.Reply(http.StatusGone, "")
 	case thread.movedTo != "":
 		return checktest.Redirect(http.StatusFound, "/"+thread.movedTo+"/issues/1")
+	case number == OrgDiscussion:
+		return checktest.Redirect(http.StatusFound, "/orgs/acme/discussions/"+number)
 	case thread.view != view:
 		return checktest.Redirect(http.StatusFound, base+"/"+thread.view+"/"+number)
 	}
-	var body string
+	// The opening post cites a comment that is gone, and the page has the address of another thread's.
+	body := fmt.Sprintf(`<script type="application/json">{"body":"{\"url\":\"%[1]s/issues/%[2]s#issuecomment-9\"}",`+
+		`"related":{"url":"%[1]s/issues/99#issuecomment-9"}}</script>`, "https://github.com"+base, number)
 	if prefix := "issuecomment-"; !g.Contrary { // Or else every comment loads late.
 		if view == "discussions" {
 			prefix = "discussioncomment-"
 		}
-		body = fmt.Sprintf(`<div id="%s%d"><div id="discussion_r%d">`, prefix, thread.comments[0], reviewCommentID)
+		if view == "issues" { // Its comments are drawn by a script.
+			body += fmt.Sprintf(`<script type="application/json">{"timeline":[{"url":"https://github.com%s/issues/%s#%s%d"}]}`+
+				`</script>`, base, number, prefix, thread.comments[0])
+		} else {
+			body += fmt.Sprintf(`<div id="%s%d"><div id="discussion_r%d">`, prefix, thread.comments[0], reviewCommentID)
+		}
 	}
 	if view == "pull" {
 		return checktest.Page(thread.title+" by someone · Pull Request #"+number, body)

@@ -66,8 +66,12 @@ func restResource(repo fakeRepo, resource, ref string) http.HandlerFunc {
 	}
 	switch resource {
 	case "":
-		return JSON(`{"full_name": "%s", "private": %s, "archived": %s}`, repo.name,
-			strconv.FormatBool(repo.private), strconv.FormatBool(repo.banner != ""))
+		created := "1998-01-01T00:00:00Z"
+		if strings.HasPrefix(repo.name, "many/") { // These are later copies.
+			created = "1999-12-01T00:00:00Z"
+		}
+		return JSON(`{"full_name": "%s", "private": %s, "archived": %s, "created_at": "%s"}`, repo.name,
+			strconv.FormatBool(repo.private), strconv.FormatBool(repo.banner != ""), created)
 	case "labels/bug":
 		return JSON("{}")
 	case fmt.Sprint("pulls/2/reviews/", reviewID), fmt.Sprint("pulls/comments/", reviewCommentID):

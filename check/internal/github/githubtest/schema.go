@@ -139,12 +139,16 @@ func (e *execution) thread(repo fakeRepo, number string, views ...string) value 
 	if !slices.Contains(views, thread.view) {
 		return e.fail("NOT_FOUND")
 	}
+	home := repo.name
+	if number == OrgDiscussion && e.Contrary {
+		home = "orgs/acme"
+	}
 	return value{
 		typeName: map[string]string{"issues": "Issue", "pull": "PullRequest", "discussions": "Discussion"}[thread.view],
 		fields: map[string]resolver{
 			"title": literal(thread.title), "state": literal(strings.ToUpper(thread.state)),
 			"closed":   literal(thread.state != "open"),
-			"url":      literal("https://github.com/" + repo.name + "/" + thread.view + "/" + number),
+			"url":      literal("https://github.com/" + home + "/" + thread.view + "/" + number),
 			"comments": comments(thread.comments...), "reviews": comments(reviewID),
 			"commits":       connection([]value{{fields: map[string]resolver{"commit": fixed(e.revision(repo, OldSHA))}}}),
 			"reviewThreads": connection([]value{{fields: map[string]resolver{"comments": comments(reviewCommentID)}}}),
