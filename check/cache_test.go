@@ -40,7 +40,7 @@ func withCache(t *testing.T, content string) check.Options {
 func siteWithAMove() *checktest.Network {
 	return githubtest.GitHub{}.Network(checktest.Routes{
 		"a.org/old": checktest.Redirect(http.StatusMovedPermanently, "/new"),
-		"a.org/new": checktest.Page("New", ""), "slow.org/": checktest.Hang,
+		"a.org/new": checktest.Page("New", strings.Repeat("Some words. ", 50)), "slow.org/": checktest.Hang,
 	})
 }
 

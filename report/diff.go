@@ -33,7 +33,30 @@ type difference struct {
 	before, after standing
 }
 
-func (s standing) isDead() bool { return s.status == verdict.Broken || s.status == verdict.Suspect }
+func (s standing) isDead() bool { return isDead(s.status) }
+
+func isDead(status verdict.Status) bool { return status == verdict.Broken || status == verdict.Suspect }
+
+// gains reports whether another of a masked target's links matches than before. Unless the
+// two runs have equally many, the links cannot be paired and are only counted.
+func (d *difference) gains(matches func(verdict.Status) bool) bool {
+	before, after := d.before.statuses, d.after.statuses
+	gained := 0
+	for i, status := range after {
+		if matches(status) {
+			if len(before) == len(after) && !matches(before[i]) {
+				return true
+			}
+			gained++
+		}
+	}
+	for _, status := range before {
+		if matches(status) {
+			gained--
+		}
+	}
+	return gained > 0
+}
 
 // change is empty if there is none. A link that could not be checked has not come back to life.
 func (d *difference) change() change {
@@ -43,7 +66,7 @@ func (d *difference) change() change {
 		return added
 	case after.links == 0:
 		return removed
-	case after.isDead() && !before.isDead():
+	case after.isDead() && !before.isDead(), d.gains(isDead):
 		return died
 	case before.isDead() && !after.isDead() && after.status != verdict.Unverified && after.status != verdict.Skipped:
 		return revived
@@ -86,7 +109,10 @@ func (d *difference) links() int { return cmp.Or(d.after.links, d.before.links) 
 // Fails reports whether a target newly matches what r fails on.
 func (d Diff) Fails(r *Report) bool {
 	fails := func(s standing) bool { return r.FailsOn(Failure(s.status)) || r.FailsOn(Failure(s.drift)) }
-	return slices.ContainsFunc(d.differences, func(d difference) bool { return fails(d.after) && !fails(d.before) })
+	statusFails := func(status verdict.Status) bool { return r.FailsOn(Failure(status)) }
+	return slices.ContainsFunc(d.differences, func(d difference) bool {
+		return fails(d.after) && !fails(d.before) || d.gains(statusFails)
+	})
 }
 
 // Write writes the diff as [CSV] or [Text]. Unless r is verbose, the text only counts the

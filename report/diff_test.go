@@ -45,6 +45,23 @@ removed,https://a.org/dropped,ok,,,1
 	}
 }
 
+func TestDiffSeesADeathAmongLinksThatAreMaskedAlike(t *testing.T) {
+	snapshot := func(statuses string) *report.Snapshot {
+		table := "url,status\n"
+		for status := range strings.FieldsSeq(statuses) {
+			table += "https://a.org/?key=***," + status + "\n"
+		}
+		s, err := report.ReadSnapshot(strings.NewReader(table))
+		must(t, err)
+		return s
+	}
+	for now, fails := range map[string]bool{
+		"broken ok": false, "ok ok broken": false, "broken broken": true, "ok broken": true, "ok broken broken": true,
+	} {
+		assertEqual(t, report.Compare(snapshot("broken ok"), snapshot(now)).Fails(new(report.Report)), fails)
+	}
+}
+
 func TestDiffRefusesWhatIsNoReport(t *testing.T) {
 	for content, want := range map[string]string{
 		"": "columns url and status", "url,title\n": "columns url and status", "url;status\na;dead\n": "line 2",

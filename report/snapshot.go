@@ -10,10 +10,12 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/secret"
 	marks "github.com/linkvet/linkvet/internal/signature"
 	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/internal/textio"
@@ -32,6 +34,8 @@ type standing struct {
 	reason verdict.Reason
 	drift  verdict.Drift
 	links  int
+	// statuses has that of each link, if the target is masked and so may stand for several.
+	statuses []verdict.Status
 }
 
 // ReadSnapshot reads a report in JSON, or in CSV with at least the columns url and status.
@@ -63,6 +67,9 @@ func (s *Snapshot) add(r *row, links int) {
 		known.drift = cmp.Or(r.Drift, known.drift)
 	}
 	known.links += links
+	if strings.Contains(name, secret.Placeholder) {
+		known.statuses = append(known.statuses, r.Status)
+	}
 	s.targets[name] = known
 }
 

@@ -18,7 +18,7 @@ var repairs = map[string][2]string{
 	"odd.md":  {"[a](https://a.org/odd)\n", "[a](https://a.org/new_(1)?a=1&b=2)\n"},
 	"a.html":  {`<a href="https://a.org/odd">`, `<a href="https://a.org/new_(1)?a=1&amp;b=2">`},
 	"a.jsonl": {`{"a": "https:\/\/a.org\/old"}` + "\n", `{"a": "https:\/\/a.org\/new"}` + "\n"},
-	"a.xml":   {`<a href="https://a.org/kept?a=1&amp;b=2"/>`, `<a href="https://a.org/new?a=1&amp;b=2"/>`},
+	"a.xml":   {`<a href="https://a.org/ask?a=1&amp;b=2"/>`, `<a href="https://a.org/new?a=1&amp;b=2"/>`},
 	"a.txt":   {"see www.a.org/old\n", "see www.a.org/new\n"},
 	"code.md": {"`https://a.org/old` https://a.org/insecure\n", "`https://a.org/old` https://a.org/insecure\n"},
 }
@@ -81,7 +81,7 @@ func TestFixListsWhatItCannotRewrite(t *testing.T) {
 		"wide.txt": "\xff\xfe" + strings.Join(strings.Split("https://a.org/old", ""), "\x00") + "\x00",
 		"cut.txt":  "https://a.org/old...",
 		"run.sh":   "curl https://a.org/odd",
-		"grid.rst": "| https://a.org/kept?a | x |",
+		"grid.rst": "| https://a.org/old?a | x |",
 		"log.txt":  "```\nGET https://a.org/old\n```\n",
 		"login.md": "https://me:secret@a.org/old",
 	}

@@ -55,7 +55,7 @@ func (f fakeWeb) RoundTrip(r *http.Request) (*http.Response, error) {
 		reply.WriteHeader(http.StatusForbidden)
 	case "old":
 		http.Redirect(reply, r, "/new", http.StatusMovedPermanently)
-	case "kept":
+	case "ask":
 		http.Redirect(reply, r, "/new?"+r.URL.RawQuery, http.StatusMovedPermanently)
 	case "odd":
 		http.Redirect(reply, r, "/new_(1)?a=1&b=2", http.StatusMovedPermanently)

@@ -25,10 +25,14 @@ type verbClass uint8
 
 const (
 	noVerb verbClass = iota
+	// bookmarks act only as a command with a key or a session. Without one, action=watch shows a video.
+	bookmarks
 	// commands act only as the value of a parameter such as "action", as a wiki's editor does.
 	commands
 	// signsIn needs a token by that name, since a sign-in page is given other generated values.
 	signsIn
+	// forms are changes that, even as a command, show a form unless they are told whose they are.
+	forms
 	// changes need a key or a session.
 	changes
 	// leaves act on anything that names a person, even a number.
@@ -38,11 +42,12 @@ const (
 )
 
 var verbs = classify(map[verbClass]string{
-	commands: "edit editsection draft revert rollback purge watch unwatch save add like",
-	signsIn:  "login signin magic",
-	changes: `confirm confirmation verify verification validate activate activation deactivate accept decline approve reject
-		reset cancel delete remove destroy trash revoke disable unlock subscribe follow unfollow mute vote upvote rsvp
-		trigger sendmessage beacon`,
+	bookmarks: "watch unwatch like",
+	commands:  "edit editsection draft revert rollback purge save add",
+	signsIn:   "login signin magic",
+	forms:     "confirm confirmation verify verification validate activate activation reset subscribe follow",
+	changes: `deactivate accept decline approve reject cancel delete remove destroy trash revoke disable unlock
+		unfollow mute vote upvote rsvp trigger sendmessage beacon`,
 	leaves:   "unsubscribe unsub optout addtocart",
 	signsOut: "logout logoff signout",
 })
@@ -59,7 +64,12 @@ func classify(lists map[verbClass]string) map[string]verbClass {
 
 var (
 	commandName = lazyregexp.New(`(?i)^(?:action|act|do|cmd|op|task|mode)$`)
-	keyName     = lazyregexp.New(`(?i)(?:token|key|code|nonce|hash|sig|signature)$`)
+	keyName     = lazyregexp.New(`(?i)(?:token|nonce|sig|signature)$`)
+	// everydayKeyName may also have a plain word for its value, as in code=python.
+	everydayKeyName = lazyregexp.New(`(?i)(?:key|code|hash)$`)
+	plainWord       = lazyregexp.New(`^[A-Z]?(?:[b-df-hj-np-tv-xz]{0,3}[aeiouy]{1,2}){1,4}[a-z]{0,3}$`)
+	// settingName has a number that is nobody's.
+	settingName = lazyregexp.New(`(?i)^(?:lang\w*|locale|hl|page|v|version|view|tab|step)$`)
 	revision    = lazyregexp.New(`^[0-9a-f]{40}$`)
 
 	scriptEndings = strings.Fields(".php .asp .aspx .jsp .cgi .do .action .html .htm")
@@ -75,7 +85,11 @@ func ActionOf(address string, hasSession bool) Action {
 
 	verb, class, isWhole := verbIn(name)
 	if command := commandIn(query); command != "" {
-		return Action{command, keysIn(query, changes)}
+		keys := keysIn(query, changes)
+		needsAuthority := verbs[command] == bookmarks || verbs[command] == forms && len(keysIn(query, leaves)) == 0
+		if !needsAuthority || hasSession || len(keys) > 0 {
+			return Action{command, keys}
+		}
 	}
 	if class <= commands {
 		return Action{}
@@ -88,7 +102,7 @@ func ActionOf(address string, hasSession bool) Action {
 		keys = append(keys, keysAround(before, after, class)...)
 	}
 	isAtTop := !strings.Contains(before, "/")
-	if len(keys) > 0 || isWhole && (hasSession && class >= changes || isAtTop && class == signsOut) {
+	if len(keys) > 0 || isWhole && (hasSession && class >= forms || isAtTop && class == signsOut) {
 		return Action{verb, keys}
 	}
 	return Action{}
@@ -138,8 +152,9 @@ func commandIn(query string) string {
 		if verb, class, isWhole := verbIn(name); isWhole && class >= leaves {
 			return verb
 		}
-		if verb, class, isWhole := verbIn(value); (class > signsIn || isWhole && class == commands) &&
-			commandName().MatchString(name) {
+		verb, class, isWhole := verbIn(value)
+		isCommand := class > signsIn || isWhole && class <= commands
+		if isCommand && commandName().MatchString(name) {
 			return verb
 		}
 	}
@@ -151,10 +166,12 @@ func keysIn(query string, class verbClass) (keys []string) {
 		var isKey bool
 		switch {
 		case value == "" || IsTracking(name) || name == "ref":
+		case settingName().MatchString(name) && ascii.IsNumber(value):
 		case class == signsIn:
 			isKey = strings.HasSuffix(strings.ToLower(name), "token")
 		default:
-			isKey = keyName().MatchString(name) || isKeyFor(class, value)
+			isNamed := keyName().MatchString(name) || everydayKeyName().MatchString(name) && !plainWord().MatchString(value)
+			isKey = isNamed || isKeyFor(class, value)
 		}
 		if isKey {
 			keys = append(keys, value)

@@ -19,9 +19,11 @@ var (
 	shortHost = lazyregexp.New(`^[\w.-]+(:\d+)?$`)
 )
 
-// maskCredentials hides what stands between the two slashes and the host.
-func maskCredentials(text string) string {
-	e := editor{text: text}
+// findCredentials finds what stands between the two slashes and the host.
+func findCredentials(text string) (found []span) {
+	if !strings.Contains(text, "@") {
+		return found
+	}
 	for at := 1; at < len(text); at++ {
 		// JSON may write the slashes as \/\/.
 		if before := text[:at]; !strings.HasSuffix(before, "//") && !strings.HasSuffix(before, `\/\/`) {
@@ -35,12 +37,12 @@ func maskCredentials(text string) string {
 		// An API key is given as the user name, with an empty password or a fixed one.
 		if tokenPrefix().MatchString(user) || looksRandom(user) ||
 			hasColon && (password == "" || password == "x-oauth-basic") { //nolint:gosec // That is GitHub's fixed one.
-			e.hide(at, at+len(user))
+			found = append(found, span{at, at + len(user)})
 		}
-		e.hide(at+length-len(password), at+length)
+		found = append(found, span{at + length - len(password), at + length})
 		at += length
 	}
-	return e.result()
+	return found
 }
 
 // credentialsLength returns the offset of the @ before the host, or -1. rest follows the two slashes.

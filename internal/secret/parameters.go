@@ -22,31 +22,25 @@ var (
 
 const maxNameBytes = 64
 
-// maskParameters hides the values of secret parameters, also in an address that
-// is percent-encoded within another, as a redirect to a login page leaves it.
-func maskParameters(text string) string {
-	e := editor{text: text}
-	for at := 0; at < len(text); at++ {
-		encoded := text[at] == '%' && hasPrefixFold(text[at:], "%3D")
-		if text[at] != '=' && !encoded {
-			continue
+// findParameters finds the values of secret parameters.
+func findParameters(text string) (found []span) {
+	for at := 0; ; {
+		equals := strings.IndexByte(text[at:], '=')
+		if equals < 0 {
+			return found
 		}
-		name := nameAtEnd(text[:at])
+		name := nameAtEnd(text[:at+equals])
+		at += equals + len("=")
 		isSecret := isSecretName(name)
 		if !isSecret && !slices.Contains(ambiguousNames, name) {
 			continue
 		}
-		start := at + len("=")
-		if encoded {
-			start = at + len("%3D")
-		}
-		if value := valueAtStart(text[start:], encoded, isSecret); isSecret ||
-			looksRandom(value) && address.HasKeyAlphabet(address.Unescape(value)) {
-			e.hide(start, start+len(value))
-			at = start + len(value) - 1
+		value := valueAtStart(text[at:], isSecret)
+		if isSecret || looksRandom(value) && address.HasKeyAlphabet(address.Unescape(value)) {
+			found = append(found, span{at, at + len(value)})
+			at += len(value)
 		}
 	}
-	return e.result()
 }
 
 // IsName reports whether a variable, a field or a flag of this name holds a secret.
@@ -68,7 +62,7 @@ func isSecretName(name string) bool {
 	return slices.Contains(secretNames, name) || slices.ContainsFunc(secretEndings, hasEnding) && !hasEnding("pagetoken")
 }
 
-var separators = []string{"?", "&", "#", ";", "%3F", "%3f", "%26", `\u0026`}
+var separators = []string{"?", "&", "#", ";", `\u0026`}
 
 // nameAtEnd returns the name of the parameter that text ends with, or "" if no separator leads to it.
 func nameAtEnd(text string) string {
@@ -91,20 +85,10 @@ func keepAlphanumeric(r rune) rune {
 }
 
 // valueAtStart returns the value that text begins with. A key has no ? or ; in it, but a password may.
-func valueAtStart(text string, encoded, isSecret bool) string {
+func valueAtStart(text string, isSecret bool) string {
 	ends := addressEnds + "&#"
 	if !isSecret {
-		ends += "?;"
+		ends += `?;\`
 	}
-	for i := range len(text) {
-		if strings.IndexByte(ends, text[i]) >= 0 || encoded && strings.HasPrefix(text[i:], "%26") {
-			text = text[:i]
-			break
-		}
-	}
-	return strings.TrimRight(text, punctuation)
-}
-
-func hasPrefixFold(text, prefix string) bool {
-	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
+	return strings.TrimRight(untilAny(text, ends), punctuation)
 }

@@ -6,9 +6,9 @@
 package secret
 
 import (
+	"iter"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/linkvet/linkvet/internal/address"
 )
@@ -31,35 +31,51 @@ func Mask(text string) string {
 }
 
 func maskOnce(text string) string {
-	if strings.Contains(text, "@") {
-		text = maskCredentials(text)
+	for _, find := range finders {
+		text = hide(text, find(text))
 	}
-	if strings.Contains(text, "=") || strings.Contains(text, "%3") {
-		text = maskParameters(text)
+	for encodings := 1; encodings <= maxEncodings && strings.Contains(text, "%"); encodings++ {
+		text = maskEncoded(text, encodings)
 	}
-	return maskTokens(maskActions(maskWebhooks(text)))
+	return text
 }
 
-// An editor replaces parts of a text from left to right, and copies it only if it has to.
-type editor struct {
-	text   string
-	out    strings.Builder
-	copied int
+// finders each return the secrets of one kind, from left to right.
+var finders = []func(text string) []span{
+	findCredentials, findParameters, findWebhookKeys, findActionKeys, findTokens,
 }
 
-func (e *editor) hide(start, end int) {
-	if start < end && e.text[start:end] != Placeholder {
-		e.out.WriteString(e.text[e.copied:start])
-		e.out.WriteString(Placeholder)
-		e.copied = end
+// fields yields the parts of text between any of the characters, each with its offset.
+func fields(text, separators string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for start := 0; start < len(text); start++ {
+			part := untilAny(text[start:], separators)
+			if part != "" && !yield(start, part) {
+				return
+			}
+			start += len(part)
+		}
 	}
 }
 
-func (e *editor) result() string {
-	if e.copied == 0 {
-		return e.text
+// A span is where a secret is in a text.
+type span struct{ start, end int }
+
+// hide replaces the spans, which are in order. It copies the text only if it has to.
+func hide(text string, spans []span) string {
+	var out strings.Builder
+	copied := 0
+	for _, s := range spans {
+		if s.start < s.end && text[s.start:s.end] != Placeholder {
+			out.WriteString(text[copied:s.start])
+			out.WriteString(Placeholder)
+			copied = s.end
+		}
 	}
-	return e.out.String() + e.text[e.copied:]
+	if copied == 0 {
+		return text
+	}
+	return out.String() + text[copied:]
 }
 
 // untilAny returns text up to the first of the characters, or all of it.
@@ -77,58 +93,27 @@ const (
 	punctuation = `.,;:!')]\`
 )
 
-// looksRandom is enough where the place suggests a secret. Elsewhere it takes [address.LooksGenerated].
-func looksRandom(text string) bool {
-	const withDigits, withoutDigits = 16, 32
-	if strings.ContainsFunc(text, unicode.IsDigit) && strings.ContainsFunc(text, unicode.IsLetter) {
-		return len(text) >= withDigits
-	}
-	return len(text) >= withoutDigits
-}
-
-// webhooks are addresses whose path is the secret.
-var webhooks = []string{"hooks.slack.com/services/", "discord.com/api/webhooks/", "api.telegram.org/bot"}
-
-func maskWebhooks(text string) string {
-	for _, prefix := range webhooks {
-		if !strings.Contains(text, prefix) {
-			continue
-		}
-		e := editor{text: text}
-		for at := 0; ; {
-			found := strings.Index(text[at:], prefix)
-			if found < 0 {
-				break
-			}
-			at += found + len(prefix)
-			path := strings.TrimRight(untilAny(text[at:], addressEnds+"?#"), punctuation)
-			if looksRandom(path) {
-				e.hide(at, at+len(path))
-			}
-			at += len(path)
-		}
-		text = e.result()
-	}
-	return text
-}
-
 // MaskQuotes hides the secrets of url wherever text quotes them, whole or in
 // part. An error message or a page's title can do so outside any address.
 func MaskQuotes(text, url string) string {
 	const shortestQuote = 5
-	masked := Mask(url)
-	if masked == url {
-		return text
-	}
-	isDelimiter := func(r rune) bool { return strings.ContainsRune(`/\?#@:&=;`, r) }
-	public := strings.FieldsFunc(masked, isDelimiter)
-	for part := range strings.FieldsFuncSeq(url, isDelimiter) {
-		if len(part) >= shortestQuote && !slices.Contains(public, part) {
-			text = strings.ReplaceAll(text, part, Placeholder)
-			text = strings.ReplaceAll(text, address.Unescape(part), Placeholder)
+	var replacements []string
+	for _, part := range hiddenParts(url) {
+		if len(part) >= shortestQuote {
+			replacements = append(replacements, part, Placeholder, address.Unescape(part), Placeholder)
 		}
 	}
-	return text
+	return strings.NewReplacer(replacements...).Replace(text)
+}
+
+// hiddenParts returns the segments and values of an address that [Mask] does not leave whole.
+func hiddenParts(url string) []string {
+	isDelimiter := func(r rune) bool { return strings.ContainsRune(`/\?#@:&=;`, r) }
+	public := map[string]bool{}
+	for part := range strings.FieldsFuncSeq(Mask(url), isDelimiter) {
+		public[part] = true
+	}
+	return slices.DeleteFunc(strings.FieldsFunc(url, isDelimiter), func(part string) bool { return public[part] })
 }
 
 // Covers reports whether masked is text with placeholders for some of its parts.

@@ -40,6 +40,14 @@ func TestMaskHidesSecrets(t *testing.T) {
 		"https://h.example/in?next=%2Fa%3Ftoken%3Dabc%26b%3D1": "https://h.example/in?next=%2Fa%3Ftoken%3D***%26b%3D1",
 		"https://hooks.slack.com/services/T01/B02/abcdef12345": "https://hooks.slack.com/services/***",
 
+		"https://hooks.h.example/catch/123/ab1cd2/":                          "https://hooks.h.example/catch/***",
+		"https://h.example/api/webhooks/123/Zq7Kd2Lm9Xw4Rt6Yb8Nc?wait=1":     "https://h.example/api/webhooks/***?wait=1",
+		"https://h.example/bot/v2/hook/1a2b3c4d-1a2b-4a2b-8a2b-1a2b3c4d5e6f": "https://h.example/bot/v2/hook/***",
+		"https://api.telegram.org/bot123:Zq7Kd2Lm9Xw4Rt6Yb8Nc/getMe":         "https://api.telegram.org/bot***",
+		"https://h.example/?to=https%3A%2F%2Fu%3Apw%40b.example%2F":          "https://h.example/?to=https%3A%2F%2Fu%3A***%40b.example%2F",
+		"https://h.example/?to=https%3A%2F%2Fhooks.b.example%2FT1%2Fab&x=1":  "https://h.example/?to=https%3A%2F%2Fhooks.b.example%2F***&x=1",
+		"https://h.example/?a=%2F%3Fb%3D%252F%253Ftoken%253Da%2520b%26c%3D1": "https://h.example/?a=%2F%3Fb%3D%252F%253Ftoken%253D***%26c%3D1",
+
 		"https://h.example/ghp_0123456789abcdefABCDEF/a?x=AKIAIOSFODNN7EXAMPLE": "https://h.example/***/a?x=***",
 		"https://h.example/?u=%2Fglpat-0123456789abcdefABCD":                    "https://h.example/?u=%2F***",
 		"https://h.example/v/eyJhbGciOiJub25lIn0.eyJzdWIiOiIxIn0.c2ln":          "https://h.example/v/***",
@@ -72,6 +80,9 @@ func TestMaskLeavesInnocentTextAlone(t *testing.T) {
 		"https://h.example/?q=token&key=name&code=404&pageToken=abc&token=",
 		"token=abc and me@example.org // a comment",
 		"https://api.telegram.org/bots",
+		"https://github.com/o/webhook/blob/0a1b2c3d4e5f60718293a4b5c6d7e8f901234567/hooks/useOAuth2AccessToken.ts",
+		"https://h.example/webhooks/ten-tips-for-receiving-webhooks-in-2020",
+		"https://h.example/?state=eyJwYWdlIjoxMjM0NTY3ODl9",
 		"https://play.example/?code=fn%20main()%20%7B%20let%20x%20%3D%201%3B%20%7D&version=stable",
 		"https://h.example/sk-learn-in-ten-minutes/npm_config_registry_default/hf_hub_download_and_cache",
 	} {
@@ -86,6 +97,7 @@ func BenchmarkMask(b *testing.B) {
 		"plain":   "https://github.com/golang/go/blob/master/src/net/http/client.go#L48",
 		"query":   "https://h.example/search?q=links&page=2",
 		"hostile": strings.Repeat("//a:b/@?code=", 10_000),
+		"slugs":   strings.Repeat("sk-aaaaaaaaaaaaaaa-", 10_000),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
@@ -95,10 +107,17 @@ func BenchmarkMask(b *testing.B) {
 	}
 }
 
+func BenchmarkMaskProse(b *testing.B) {
+	styles := strings.Repeat(".key-1:hover{color:red}", 10_000)
+	for b.Loop() {
+		secret.MaskProse(styles)
+	}
+}
+
 func TestMaskingTwiceChangesNothingMore(t *testing.T) {
 	pieces := []string{
 		"https://", "//", "u", "h.example", ":", "80", "@", "/", "#", "?", "token",
-		"=", "%3D", "&", " ", `"`, ".", "0123456789abcdef",
+		"=", "%3D", "%2F", "%40", "%25", "%", "hooks.", "&", " ", `"`, ".", "0123456789abcdef",
 	}
 	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // A fixed seed is the point.
 	for range 50_000 {
@@ -119,6 +138,21 @@ func TestMaskQuotesHidesASecretOutsideItsAddress(t *testing.T) {
 	}
 }
 
+func TestDigestTellsKeysApartButNoPasswords(t *testing.T) {
+	const key, other = "Zq7Kd2Lm9Xw4Rt6Yb8Nc", "Yb8NcZq7Kd2Lm9Xw4Rt6"
+	if secret.Digest("https://h.example/?key="+key) == secret.Digest("https://h.example/?key="+other) {
+		t.Error("two keys have one digest")
+	}
+	for _, url := range []string{
+		"https://u:" + key + "@h.example/", "https://h.example/?password=" + key, "https://h.example/?token=hunter2",
+		"https://h.example/?token=Correct1Horse2Battery3Staple", "https://h.example/" + key,
+	} {
+		if digest := secret.Digest(url); digest != "" {
+			t.Errorf("%s has the digest %s", url, digest)
+		}
+	}
+}
+
 func TestMaskProse(t *testing.T) {
 	// What stands between the guillemets is to be hidden.
 	for _, marked := range []string{
@@ -130,6 +164,7 @@ func TestMaskProse(t *testing.T) {
 		"The password is wrong, and the token expired.", "token: ${{ secrets.TOKEN }}", "The key: keep it short. Author: Lee",
 		"fixed in 0a1b2c3d4e5f60718293a4b5c6d7e8f901234567, see https://a.org/d/Zq7Kd2Lm9Xw4Rt6Yb8Nc?page_token=2",
 		"git push -u origin main",
+		"static SECP256K1_INLINE int parseUint64Value(X509CertificateChain c)", "seed «JBSWY3DPEHPK3PXP»",
 	} {
 		text, want := strings.NewReplacer("«", "", "»", "").Replace(marked),
 			regexp.MustCompile("«.*?»").ReplaceAllString(marked, "***")

@@ -15,34 +15,36 @@ const tokenPrefixes = `gh[pousr]_|github_pat_|gl(?:pat|dt|ptt|cbt|rt)-|` +
 	`AIza|ya29\.|A[KS]IA|do[opr]_v1_|shp[a-z]{2}_|SG\.`
 
 var (
+	// tokenInitials spare most words the patterns. A JSON Web Token starts with "eyJ".
 	tokenInitials = ascii.SetOf("gnpxhrsAydSe")
 	tokenPrefix   = lazyregexp.New(`^(?:` + tokenPrefixes + `)`)
 	// issuedToken also matches a JSON Web Token.
 	issuedToken = lazyregexp.New(`^(?:(?:` + tokenPrefixes +
-		`)(?:[\w-]{16,}(?:\.[\w-]{16,})*)|eyJ[\w-]{8,}\.eyJ[\w-]+\.[\w-]*)`)
+		`)(?:[\w-]{16,}(?:\.[\w-]{16,})*)|eyJ[\w-]{8,}(?:\.eyJ[\w-]+\.[\w-]*)?)`)
 )
 
-// maskTokens hides the tokens that are known by their shape alone, wherever they stand.
-func maskTokens(text string) string {
+// findTokens finds the tokens that are known by their shape alone, wherever they stand.
+func findTokens(text string) (found []span) {
 	const shortestToken = 18
-	e := editor{text: text}
 	for at := 0; at+shortestToken <= len(text); at++ {
 		if !tokenInitials.Has(text[at]) || !startsWord(text, at) ||
 			!isOneWord(text[at+len("ya29."):at+shortestToken]) {
 			continue
 		}
-		// A slug such as sk-learn-in-ten-minutes has a prefix too.
-		if token := issuedToken().FindString(text[at:]); address.LooksGenerated(token) || hasCapitalsInALongWord(token) {
-			e.hide(at, at+len(token))
-			at += len(token)
+		// A slug such as sk-learn-in-ten-minutes has a prefix too, and other JSON is written in base64.
+		token := issuedToken().FindString(text[at:])
+		isOtherJSON := strings.HasPrefix(token, "eyJ") && !strings.Contains(token, ".")
+		if !isOtherJSON && (address.LooksGenerated(token) || hasCapitalsInALongWord(token)) {
+			found = append(found, span{at, at + len(token)})
 		}
+		at += len(token)
 	}
-	return e.result()
+	return found
 }
 
-// startsWord allows that an escape such as %3D or \n has ended the word before.
+// startsWord allows that an escape such as %20 or \n has ended the word before.
 func startsWord(text string, at int) bool {
-	return at == 0 || !ascii.IsAlphanumeric(text[at-1]) || at >= len("%3D") && text[at-len("%3D")] == '%' ||
+	return at == 0 || !ascii.IsAlphanumeric(text[at-1]) || at >= len("%20") && text[at-len("%20")] == '%' ||
 		at >= len(`\n`) && text[at-len(`\n`)] == '\\'
 }
 
@@ -56,37 +58,4 @@ var longWord = lazyregexp.New(`[A-Za-z\d]{16,}`)
 func hasCapitalsInALongWord(token string) bool {
 	word := longWord().FindString(token)
 	return word != strings.ToLower(word)
-}
-
-// maskActions hides the keys of the addresses that act for whoever opens them.
-func maskActions(text string) string {
-	e := editor{text: text}
-	for at := 0; ; {
-		found := strings.Index(text[at:], "://")
-		if found < 0 {
-			return e.result()
-		}
-		at += found
-		url := strings.TrimRight(untilAny(text[at:], addressEnds+")]"), punctuation)
-		if keys := address.ActionOf(url, false).Keys; len(keys) > 0 {
-			hideParts(&e, at, url, keys)
-		}
-		at += max(len(url), len("://"))
-	}
-}
-
-// hideParts hides those segments and values of an address, which starts at offset, that are among the keys.
-func hideParts(e *editor, offset int, url string, keys []string) {
-	for start := 1; start < len(url); start++ {
-		if url[start-1] != '/' && url[start-1] != '=' {
-			continue
-		}
-		for _, key := range keys {
-			if rest, ok := strings.CutPrefix(url[start:], key); ok && untilAny(rest, "/?&#") == "" {
-				e.hide(offset+start, offset+start+len(key))
-				start += len(key)
-				break
-			}
-		}
-	}
 }

@@ -64,8 +64,8 @@ func TestCrawlKeepsToItsFolderAndFetchesEachPageOnce(t *testing.T) {
 		"a.org/docs/one":  linkingTo("./", "deep/two", "dead"),
 		"/docs/deep/two":  linkingTo("../one"),
 		"/docs/logo.png":  checktest.Reply(http.StatusOK, `<a href="x">`, "Content-Type", "image/png"),
-		"a.org/docs/away": checktest.Redirect(http.StatusFound, "/shop"),
-		"a.org/docs-old/": linkingTo("unread"), "a.org/shop": linkingTo("unread"), "b.org/docs/{$}": linkingTo("unread"),
+		"a.org/docs/away": checktest.Redirect(http.StatusFound, "/shop/away"),
+		"a.org/docs-old/": linkingTo("unread"), "a.org/shop/away": linkingTo("unread"), "b.org/docs/{$}": linkingTo("unread"),
 	}.Network()
 	pages, o := crawl(t, n, check.Options{}, check.CrawlOptions{}, "https://a.org/docs")
 	checktest.AssertEqual(t, pages, []string{"/docs", "/docs/one", "/docs/deep/two"})

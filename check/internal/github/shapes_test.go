@@ -196,8 +196,8 @@ var shapes = map[string]string{
 	"acme/tool#99":       "broken missing-issue",
 	"acme/attic@1a2b3c4": "archived archived-repository",
 
-	"https://short.org/line#L41": "broken line-out-of-range",
-	"https://short.org/line#L4":  "moved permanent-redirect " + pinned + "/src/core.go#L4",
+	"https://short.org/7xk#L41": "broken line-out-of-range",
+	"https://short.org/7xk#L4":  "moved permanent-redirect " + pinned + "/src/core.go#L4",
 }
 
 func TestGitHubShapes(t *testing.T) {
@@ -222,7 +222,7 @@ func TestGitHubShapes(t *testing.T) {
 			t.Run(fmt.Sprintf("token=%t,contrary=%t", token != "", contrary), func(t *testing.T) {
 				maps.Copy(own, shapes)
 				n := githubtest.GitHub{Contrary: contrary}.Network(checktest.Routes{
-					"short.org/line": checktest.Redirect(http.StatusMovedPermanently, pinned+"/src/core.go"),
+					"short.org/7xk": checktest.Redirect(http.StatusMovedPermanently, pinned+"/src/core.go"),
 				})
 				if o := checktest.Expect(t, n, check.Options{Token: token}, own); o.Err != nil || len(o.Warnings) > 0 {
 					t.Errorf("error %v, warnings %q", o.Err, o.Warnings)

@@ -47,12 +47,12 @@ func TestARedirectThatIsAGuess(t *testing.T) {
 	const guessed, moved = "suspect guessed-redirect", "moved permanent-redirect "
 	expect(t, checktest.Routes{
 		"guess.org/":           guessing("/kiln-sale", "/glaze-2", "/cones-v3.txt", "/posts/4711-firing-again"),
-		"guess.org/old-name":   checktest.Redirect(permanent, "/kiln-sale"),
+		"guess.org/old":        checktest.Redirect(permanent, "/kiln-sale"),
 		"exact.org/kiln":       checktest.Redirect(permanent, "/kiln-notes"),
 		"exact.org/kiln-notes": checktest.Page("Kiln notes", article),
 	}, map[string]string{
 		"https://guess.org/kiln": guessed, "https://guess.org/glaze": guessed, "https://guess.org/cones-v2.txt": guessed,
-		"https://guess.org/old-name":          moved + "https://guess.org/kiln-sale",
+		"https://guess.org/old":               moved + "https://guess.org/kiln-sale",
 		"https://guess.org/posts/4711-firing": moved + "https://guess.org/posts/4711-firing-again",
 		"https://exact.org/kiln":              moved + "https://exact.org/kiln-notes",
 	})
@@ -152,6 +152,26 @@ func TestAPasswordFormIsNotThePage(t *testing.T) {
 	})
 }
 
+func TestASignInBoxBesideAShortArticle(t *testing.T) {
+	const box = `<form><input type="password"></form>`
+	note := "<h1>Kilns</h1><p>" + strings.Repeat("A few words. ", 25)
+	expect(t, checktest.Routes{
+		"a.org/1": html(box + "<article>" + note + "</article>"), "a.org/2": html("<main>" + note + "</main>" + box),
+		"a.org/kilns": html(box + note + note), "a.org/3": html("<article>" + note + box + "</article>"),
+	}, map[string]string{
+		"https://a.org/1": "ok", "https://a.org/2": "ok", "https://a.org/kilns": "ok",
+		"https://a.org/3": "unverified login-required",
+	})
+}
+
+func TestANoticeUnderTheSitesOwnTitle(t *testing.T) {
+	menu := "<nav>" + strings.Repeat(`<a href="/x">Another board</a>`, 50) + "</nav>"
+	notice := checktest.Page("Acme Forum", menu+"<h1>Acme Forum</h1><p>The requested thread could not be found.")
+	expect(t, checktest.Routes{"a.org/thread/": notice, "b.org/thread/55": notice}, map[string]string{
+		"https://a.org/thread/55": soft, "https://b.org/thread/55": "unverified unexpected-reply",
+	})
+}
+
 func TestTheWordsOfATextFragment(t *testing.T) {
 	const post, gone = "https://a.org/post#:~:text=", "suspect missing-anchor"
 	n := expect(t, checktest.Routes{
@@ -237,12 +257,12 @@ func TestANoticeThatOnlyItsOwnRouteGives(t *testing.T) {
 		"a.org/watch":     only("abc", func(r *http.Request) string { return r.FormValue("v") }),
 		"a.org/t/7/{any}": checktest.Page("Library not found", "<p>How do I link it?"),
 		"a.org/gone":      checktest.Redirect(temporary, "/oops"), "a.org/oops": notice,
-		"a.org/help": checktest.Redirect(temporary, "/t/7/library-not-found"),
+		"a.org/library": checktest.Redirect(temporary, "/t/7/library-not-found"),
 	}, map[string]string{
 		"https://a.org/item/12": "ok", "https://a.org/item/13": soft,
 		"https://a.org/users/ann/posts": "ok", "https://a.org/users/bob/posts": soft,
 		"https://a.org/watch?v=abc": "ok", "https://a.org/watch?v=xyz": soft,
-		"https://a.org/t/7/library-not-found": "ok", "https://a.org/help": "ok", "https://a.org/gone": soft,
+		"https://a.org/t/7/library-not-found": "ok", "https://a.org/library": "ok", "https://a.org/gone": soft,
 	})
 }
 

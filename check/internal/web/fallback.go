@@ -33,7 +33,7 @@ func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
 	if !found {
 		return c.isFallbackForQuery(ctx, got) || c.isFallbackForSegment(ctx, got)
 	}
-	if homePath().MatchString(at.Path) && !hasIDQuery(at) {
+	if isSiteLink(at) {
 		// A query such as ?ref=news still means the home page.
 		home := c.sample(ctx, got, at, at.Path)
 		return home.isPage() && !p.content.resembles(&home.page.content)
@@ -76,9 +76,8 @@ func (c *Checker) isFallbackForSegment(ctx context.Context, got *reply) bool {
 
 // isUnaskedNotice reports whether the page says little but "not found", though its address names no such subject.
 func (p *page) isUnaskedNotice(u *url.URL) bool {
-	isHeadline := p.notice == p.title || p.notice == p.heading
-	return p.isBrief && isHeadline && p.saysNotFound() &&
-		!slices.ContainsFunc(nameOf(u), func(word string) bool { return isWord(word) && hasWords(p.notice, []string{word}) })
+	isAsked := !isOpaque(u) && !p.quotesPath && mentions(p.notice, nameOf(u))
+	return p.isBrief && p.saysNotFound() && !isAsked
 }
 
 // saysNotFound takes more than a bare 404, which may be the site's name.

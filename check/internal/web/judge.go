@@ -1,13 +1,13 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/internal/document"
 )
 
 // judge reduces a reply to what is remembered of it.
@@ -21,6 +21,9 @@ func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome
 		return &outcome{verdict: v, wasRejected: fetch.WasRejected(got.err)}
 	}
 	o := &outcome{landed: got.URL, movedTo: movedTo(link, got.Hops), confirming: got.confirming}
+	if o.movedTo != nil {
+		o.isSubstitute = isSubstitute(link, o.movedTo, got)
+	}
 	if got.page != nil && got.OK() {
 		o.isHTML, o.isShell = true, got.page.isShell && got.page.hasScript
 	}
@@ -38,8 +41,6 @@ func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome
 	case got.page == nil || !got.OK() || got.wall != "":
 	case o.verdict.Status == verdict.OK:
 		o.verdict.Title = got.page.title
-		o.landsOnOther = o.movedTo == got.URL && losesName(link, got.URL) &&
-			(got.page.isIndex && !namesOnePage(got.URL) || document.IsMedia(link.Path))
 	case o.verdict.Status == verdict.Suspect:
 		o.deadPage = got.page
 	}
@@ -78,7 +79,7 @@ func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verd
 	case got.BrokeOff && got.page != nil && got.page.isBrief:
 		return verdict.For(verdict.ConnectionFailed, "the page broke off before its content")
 	}
-	v := c.compareWithProbes(ctx, link, got)
+	v := cmp.Or(c.compareWithProbes(ctx, link, got), doubtRedirect(link, got))
 	switch {
 	case v.Status == "":
 		return byStatus

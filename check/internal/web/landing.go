@@ -27,7 +27,7 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 	if to.RawQuery != link.RawQuery && (isHome(to) || to.Path == link.Path) && c.dropsUnknownValue(ctx, link, got) {
 		return verdict.For(verdict.Soft404, "it lands on "+fetch.WithoutFragment(to)+likewise)
 	}
-	if !losesName(link, to) || homePath().MatchString(link.Path) && !hasIDQuery(link) {
+	if !losesName(link, to) || isSiteLink(link) {
 		return verdict.Verdict{}
 	}
 	if got.page != nil && got.page.isErrorPage(link, to) {

@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	fewSentencesBytes = 200
 	// A page with less text than this is a notice or a shell, not an article.
 	briefTextBytes = 400
 	// A page with less than this has a few paragraphs at most.
@@ -48,8 +49,11 @@ type page struct {
 	// quotesPath means that the text holds the page's own path.
 	quotesPath bool
 	// isIndex means that the page lists other pages by their headings.
-	isIndex                         bool
-	hasScript, hasPassword, noIndex bool
+	isIndex bool
+	// isPasswordForm means that the content is little but a form with a password.
+	isPasswordForm bool
+
+	hasScript, hasPassword, hasArticle, noIndex bool
 }
 
 // readPage returns nil for a reply that is empty or not HTML. The page may quote asked, which led to it.
@@ -73,7 +77,7 @@ func readPage(resp *fetch.Response, asked *url.URL) *page {
 func newPage(m *markup, c content, at *url.URL) *page {
 	p := &page{
 		title: m.title, heading: m.heading, content: c, anchors: m.anchors.set(), hasMoreAnchors: m.anchors.isFull,
-		hasScript: m.hasScript, hasPassword: m.hasPassword, noIndex: m.noIndex,
+		hasScript: m.hasScript, hasPassword: m.hasPassword, hasArticle: m.hasArticle, noIndex: m.noIndex,
 	}
 	const fewestEntries = 3
 	p.isBrief, p.isIndex = c.proseBytes < briefTextBytes, m.linkedHeadings >= fewestEntries
@@ -82,6 +86,7 @@ func newPage(m *markup, c content, at *url.URL) *page {
 	p.isShell = p.isBrief && p.notice == "" && isShell(m, c)
 	p.isScripted = m.hasScript && (p.isShell || m.hasEmptyMount || p.isBrief && m.hasMount)
 	p.isShort = c.proseBytes < shortTextBytes
+	p.isPasswordForm = p.isShort && m.hasPasswordInContent || m.hasPassword && c.proseBytes < fewSentencesBytes
 	p.isStub = m.textBytes < shortTextBytes && !m.hasArticle && !p.isApp && !leadsIntoSite(m, at)
 	p.passesPathOn = m.textBytes < briefTextBytes && pathHandoff().Match(m.script)
 	p.quotesPath = !homePath().MatchString(at.Path) && bytes.Contains(m.text, []byte(at.Path))
@@ -140,6 +145,9 @@ var notFoundWords = lazyregexp.New(
 // notFoundNotice returns the first prominent text that reads like "not found".
 func notFoundNotice(m *markup) string {
 	prominent := []string{m.title, m.heading}
+	if len(m.prose) < fewSentencesBytes {
+		prominent = append(prominent, asTitle(string(m.prose)))
+	}
 	if m.textBytes < briefTextBytes {
 		prominent = append(prominent, asTitle(string(m.text)))
 	}

@@ -103,6 +103,9 @@ func (c *Checker) compareWithProbes(ctx context.Context, link *url.URL, got *rep
 				"the page looks empty or missing, and a made-up address could not be compared with it: "+v.Detail)
 		}
 	}
+	if p := got.page; p.isUnaskedNotice(got.URL) && !p.isAbout(got.URL) {
+		return verdict.For(verdict.UnexpectedReply, `the page says little but "`+p.notice+`"`)
+	}
 	return verdict.Verdict{}
 }
 

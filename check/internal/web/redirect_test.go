@@ -42,7 +42,7 @@ func TestRedirects(t *testing.T) {
 	}.Network(), check.Options{}, map[string]string{
 		"https://a.org/old#part":  "moved permanent-redirect https://a.org/new#part",
 		"https://a.org/temporary": "ok",
-		"https://a.org/mixed":     "moved permanent-redirect https://a.org/temporary",
+		"https://a.org/mixed":     "moved permanent-redirect",
 		"https://a.org/dead":      "broken not-found",
 		"https://a.org/loop":      "broken redirect-loop",
 		"https://a.org/endless/":  "broken redirect-loop",
@@ -110,18 +110,25 @@ func TestRefresh(t *testing.T) {
 
 func TestWhichMovesAreSuggested(t *testing.T) {
 	const suggested, told, ignored = "suggested", "moved permanent-redirect", "ok"
+	const doubted = "unverified unexpected-reply"
 	for _, c := range []struct{ from, to, want string }{
 		{"a.org/2014/tiles", "a.org/posts/tiles/", suggested},
 		{"a.org/posts/old", "a.org/posts/new", suggested},
-		{"a.org/2014/05/tiles.html", "b.org/all-about-tiling", suggested},
+		{"a.org/2014/05/tiles.html", "b.org/all-about-tiles", suggested},
 		{"a.org/?p=12", "a.org/tiles/", suggested},
 		{"a.org/blog", "blog.a.org/", suggested},
-		{"a.org/", "b.org/", suggested},
+		{"kilns.org/", "kilns-and-glazes.dev/", suggested},
+		{"a.org/old17", "a.org/p17", suggested},
+		{"a.org/docs/installing", "a.org/docs/installation", suggested},
 		{"a.org/en/old-guide", "a.org/en-us/guide", suggested},
 		{"a.org/tag/old", "a.org/tags/new", suggested},
 		{"a.org/how-to-install", "a.org/install", suggested},
-		{"a.org/our-latest-news", "a.org/news-of-the-week", suggested},
+		{"a.org/our-latest-news", "a.org/the-latest-news-of-the-week", suggested},
 
+		{"kilns.org/", "casino.example.net/", told},
+		{"kilns.org/", "kilns.org/subscribe", told},
+		{"a.org/guide/install", "a.org/members-only", told},
+		{"a.org/node/4711", "b.org/best-slots", told},
 		{"a.org/2014/tiles", "b.org/", told},
 		{"a.org/tiles", "a.org/blog/", told},
 		{"a.org/2014/05/tiles", "a.org/2014/", told},
@@ -130,7 +137,9 @@ func TestWhichMovesAreSuggested(t *testing.T) {
 		{"a.org/tiles", "list.org/everything", told},
 		{"a.org/tiles", "a.org/tag/clay/", told},
 		{"a.org/tiles", "a.org/blog/page/2/", told},
-		{"a.org/tiles-from-clay", "b.org/engineering/", told},
+
+		{"a.org/tiles-from-clay", "b.org/engineering/", doubted},
+		{"a.org/tiles-from-clay", "a.org/offer?next=tiles-from-clay", doubted},
 
 		{"a.org/download", "b.org/tool.zip?X-Amz-Signature=abc", ignored},
 		{"a.org/download", "b.org/tool.zip?Expires=1800000000", ignored},
@@ -166,6 +175,23 @@ func TestWhichMovesAreSuggested(t *testing.T) {
 		}
 		checktest.Expect(t, n, check.Options{}, map[string]string{"https://" + c.from: c.want})
 	}
+}
+
+func TestANoticeIsNotThePage(t *testing.T) {
+	const doubted = "unverified unexpected-reply"
+	expect(t, checktest.Routes{
+		"acme.org/later": checktest.Page("Acme", "<h1>Back soon</h1>"), "acme.org/long": checktest.Page("Acme", article),
+		"acme.org/{$}":        checktest.Redirect(permanent, "/later"),
+		"acme.org/acme":       checktest.Redirect(permanent, "/later"),
+		"acme.org/node/4711":  checktest.Redirect(permanent, "/later"),
+		"acme.org/docs/setup": checktest.Redirect(temporary, "/long"),
+		"acme.org/chat":       checktest.Redirect(temporary, "/long"),
+		"acme.org/docs/kilns": checktest.Redirect(permanent, "/7"), "acme.org/7": checktest.Page("Kilns", "<p>Hot."),
+	}, map[string]string{
+		"https://acme.org/": doubted, "https://acme.org/acme": doubted, "https://acme.org/node/4711": doubted,
+		"https://acme.org/docs/setup": doubted, "https://acme.org/chat": "ok",
+		"https://acme.org/docs/kilns": "moved permanent-redirect https://acme.org/7",
+	})
 }
 
 func TestRedirectsThatLeaveForAnotherChecker(t *testing.T) {

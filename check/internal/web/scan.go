@@ -27,14 +27,16 @@ type markup struct {
 	resources, frames []string
 	// links are the first that the page has, and menuLinks the first in its menus.
 	links, menuLinks []string
-	// text and script are the beginnings of the visible text and of the inline scripts.
-	text, script []byte
+	// These are the beginnings of the visible text, of its part outside menus and links, and of the inline scripts.
+	text, prose, script []byte
 	// textBytes counts all visible text, menus included.
 	textBytes      int
 	linkedHeadings int
 
 	hasScript, hasPassword, hasArticle, hasParkingKey bool
 	hasMount, hasEmptyMount, noIndex                  bool
+	// hasPasswordInContent leaves out a sign-in box beside the main content or the first article.
+	hasPasswordInContent bool
 }
 
 type scanner struct {
@@ -49,6 +51,7 @@ type scanner struct {
 	blockHasProse    bool
 	blockHasHeading  bool
 	sawTitle, inMain bool
+	articles         int
 }
 
 func scan(text io.Reader, isXML bool, content *contentBuilder) *markup {
@@ -108,6 +111,8 @@ func (s *scanner) note(tag *startTag, within zone) {
 	if within.has(inMain) && !s.inMain {
 		// A page that marks its main content has said that the rest is its theme.
 		s.inMain, s.heading, s.linkedHeadings = true, "", 0
+		s.prose = nil
+		s.hasPasswordInContent = false
 		s.content.dropBody()
 	}
 	switch tag.atom {
@@ -120,9 +125,15 @@ func (s *scanner) note(tag *startTag, within zone) {
 	case atom.Html:
 		s.hasParkingKey = s.hasParkingKey || tag.hasParkingKey
 	case atom.Article:
+		s.hasPasswordInContent = s.hasPasswordInContent && s.hasArticle
 		s.hasArticle = true
+		s.articles++
 	case atom.Input:
-		s.hasPassword = s.hasPassword || strings.EqualFold(tag.kind, "password") && !within.has(inMenu)
+		if strings.EqualFold(tag.kind, "password") && !within.has(inMenu) {
+			isBesideArticle := s.articles > 1 || s.hasArticle && !within.has(inArticle)
+			s.hasPassword = true
+			s.hasPasswordInContent = s.hasPasswordInContent || s.isContent(within) && !isBesideArticle
+		}
 	case atom.Base:
 		setOnce(&s.base, tag.address)
 	case atom.Meta:
@@ -244,6 +255,7 @@ func (s *scanner) endBlock() {
 		}
 	default:
 		s.content.addProse(s.block)
+		s.prose = appendSample(s.prose, s.block)
 	}
 	s.block, s.blockHasProse, s.blockHasHeading = s.block[:0], false, false
 }

@@ -44,7 +44,10 @@ func asksPassword(from *url.URL, got *reply) bool {
 // showsPasswordForm reports whether a page that is not meant for signing in has a password form for its content.
 func (c *Checker) showsPasswordForm(ctx context.Context, link *url.URL, got *reply) bool {
 	p := got.page
-	if p == nil || !p.hasPassword || !p.isShort || p.notice != "" || isHome(link) || looksLikeSignIn(link) {
+	if p == nil || !p.isPasswordForm || p.notice != "" || isHome(link) || looksLikeSignIn(link) {
+		return false
+	}
+	if !p.isBrief && mentions(p.heading, subjectOf(link)) {
 		return false
 	}
 	// A form that is also on the site's page for missing addresses is part of its theme.

@@ -60,8 +60,8 @@ type outcome struct {
 	// landed is where the redirects ended, or nil after an error.
 	landed  *url.URL
 	movedTo *url.URL
-	// landsOnOther means that the link moved to no substitute: a page to one that lists others, or an image to a page.
-	landsOnOther bool
+	// isSubstitute means that movedTo can replace the link.
+	isSubstitute bool
 	// confirming is that of the request which decided. isHTML and isShell describe its reply.
 	confirming, isHTML, isShell bool
 	// handsOver means that landed is for another checker, and that there is no verdict.
@@ -92,8 +92,8 @@ type Handover struct {
 	// To has the link's fragment, unless a redirect chose another.
 	To *url.URL
 
-	link, movedTo *url.URL
-	movesAllWay   bool
+	link, movedTo             *url.URL
+	movesAllWay, isSubstitute bool
 }
 
 // Finish turns the verdict on To into the verdict on the link.
@@ -102,6 +102,9 @@ func (h *Handover) Finish(v verdict.Verdict) verdict.Verdict {
 	if !h.movesAllWay || v.Suggestion == "" {
 		v.Suggestion = ""
 		NoteMove(&v, h.link, h.movedTo)
+	}
+	if !h.isSubstitute {
+		v.Suggestion = ""
 	}
 	return v
 }
@@ -114,7 +117,9 @@ func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *H
 		if to.Fragment == "" {
 			to.Fragment, to.RawFragment = link.Fragment, link.RawFragment
 		}
-		return verdict.Verdict{}, &Handover{To: &to, link: link, movedTo: o.movedTo, movesAllWay: o.movedTo == o.landed}
+		return verdict.Verdict{}, &Handover{
+			To: &to, link: link, movedTo: o.movedTo, movesAllWay: o.movedTo == o.landed, isSubstitute: o.isSubstitute,
+		}
 	}
 	v := o.verdict
 	if o.landed != nil {
@@ -128,7 +133,7 @@ func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *H
 			}
 		}
 		NoteMove(&v, link, o.movedTo)
-		if o.landsOnOther {
+		if !o.isSubstitute {
 			v.Suggestion = ""
 		}
 	}

@@ -27,6 +27,13 @@ type Entry struct {
 	Status  verdict.Status `json:"status"`
 	// Drift makes the entry accept that drift in place of a status. Status is then ok.
 	Drift verdict.Drift `json:"drift,omitempty"`
+	// Variant tells apart addresses that are masked alike. An entry without one accepts them all.
+	Variant string `json:"variant,omitempty"`
+}
+
+func (e Entry) withoutVariant() Entry {
+	e.Variant = ""
+	return e
 }
 
 // Read reads what [Baseline.Write] wrote.
@@ -60,6 +67,6 @@ func (b *Baseline) Write(w io.Writer) error {
 func (b *Baseline) sorted() []Entry {
 	return slices.SortedFunc(maps.Keys(b.entries), func(x, y Entry) int {
 		return cmp.Or(strings.Compare(x.File, y.File), strings.Compare(x.Address, y.Address),
-			cmp.Compare(x.Status, y.Status), cmp.Compare(x.Drift, y.Drift))
+			cmp.Compare(x.Status, y.Status), cmp.Compare(x.Drift, y.Drift), strings.Compare(x.Variant, y.Variant))
 	})
 }

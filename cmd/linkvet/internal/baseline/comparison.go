@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
@@ -31,20 +31,28 @@ type Comparison struct {
 	accepted map[Entry]bool
 	// masked has the listed addresses with a masked parameter, by their file and what precedes their query.
 	masked map[fileAndAddress][]string
+	// hasVariants has the listed entries that have one, without it.
+	hasVariants map[Entry]bool
+	// alike numbers the run's addresses that differ only in a secret with no digest, in the order in which they came.
+	alike map[Entry]map[string]int
 }
 
 type fileAndAddress struct{ file, address string }
 
 type outcome struct {
-	status verdict.Status
-	drift  verdict.Drift
+	status  verdict.Status
+	drift   verdict.Drift
+	variant string
 }
 
 // Compare starts a comparison with the run that r describes; r.Findings is
 // ignored. With accept, the run's own findings count as known too, and
 // [Comparison.Update] records them.
 func (b *Baseline) Compare(r *report.Report, accept bool) *Comparison {
-	c := &Comparison{baseline: b, report: r, today: map[fileAndAddress][]outcome{}, masked: map[fileAndAddress][]string{}}
+	c := &Comparison{
+		baseline: b, report: r, today: map[fileAndAddress][]outcome{}, masked: map[fileAndAddress][]string{},
+		hasVariants: map[Entry]bool{}, alike: map[Entry]map[string]int{},
+	}
 	if accept {
 		c.accepted = map[Entry]bool{}
 	}
@@ -52,6 +60,9 @@ func (b *Baseline) Compare(r *report.Report, accept bool) *Comparison {
 		if page, query := address.CutPath(e.Address); strings.Contains(query, secret.Placeholder) {
 			key := fileAndAddress{e.File, page}
 			c.masked[key] = append(c.masked[key], e.Address)
+		}
+		if e.Variant != "" {
+			c.hasVariants[e.withoutVariant()] = true
 		}
 		c.today[fileAndAddress{e.File, e.Address}] = nil
 		for _, reference := range referencesTo(e) {
@@ -69,14 +80,31 @@ func referencesTo(e Entry) []fileAndAddress {
 }
 
 func (c *Comparison) entryOf(f *check.Finding) Entry {
-	return Entry{File: c.nameOf(f.File), Address: printable.Clean(cmp.Or(f.URL, f.Text)), Status: f.Status}
+	e := Entry{File: c.nameOf(f.File), Address: printable.Clean(cmp.Or(f.URL, f.Text)), Status: f.Status}
+	if e.Address != f.URL && secret.Mask(f.URL) != f.URL {
+		e.Variant = c.variantOf(e, f.URL)
+	}
+	return e
+}
+
+// variantOf can only count the addresses whose secret may be guessed.
+func (c *Comparison) variantOf(e Entry, url string) string {
+	if digest := secret.Digest(url); digest != "" {
+		return digest
+	}
+	if c.alike[e] == nil {
+		c.alike[e] = map[string]int{}
+	}
+	numbers := c.alike[e]
+	numbers[url] = cmp.Or(numbers[url], len(numbers)+1)
+	return strconv.Itoa(numbers[url])
 }
 
 // Mark takes note of a finding, and sets its Known.
 func (c *Comparison) Mark(f *check.Finding) {
 	status := c.asListed(c.entryOf(f))
-	drift := Entry{status.File, status.Address, verdict.OK, f.Drift}
-	link, found := fileAndAddress{status.File, status.Address}, outcome{f.Status, f.Drift}
+	drift := Entry{status.File, status.Address, verdict.OK, f.Drift, status.Variant}
+	link, found := fileAndAddress{status.File, status.Address}, outcome{f.Status, f.Drift, status.Variant}
 	if outcomes, listed := c.today[link]; listed && !slices.Contains(outcomes, found) {
 		c.today[link] = append(outcomes, found)
 	}
@@ -111,7 +139,10 @@ func (c *Comparison) asListed(e Entry) Entry {
 	return e
 }
 
-func (c *Comparison) lists(e Entry) bool { return c.baseline.entries[e] || c.accepted[e] }
+// lists takes any variant for a finding from a saved report, whose address is masked already.
+func (c *Comparison) lists(e Entry) bool {
+	return c.baseline.entries[e] || c.baseline.entries[e.withoutVariant()] || c.hasVariants[e] || c.accepted[e]
+}
 
 // Stale returns the entries that the run proves are no longer needed: their
 // link now has another definite status or drift, or is gone from its file.
@@ -125,7 +156,11 @@ func (c *Comparison) Stale(wholeInputs []string) []Entry {
 		whole[c.nameOf(name)] = true
 	}
 	return slices.DeleteFunc(c.baseline.sorted(), func(e Entry) bool {
-		if outcomes := c.today[fileAndAddress{e.File, e.Address}]; len(outcomes) > 0 {
+		outcomes := slices.DeleteFunc(slices.Clone(c.today[fileAndAddress{e.File, e.Address}]), func(o outcome) bool {
+			isOtherVariant := o.variant != e.Variant && o.variant != "" && e.Variant != ""
+			return isOtherVariant && !o.isUnverified() && o.status != verdict.Skipped
+		})
+		if len(outcomes) > 0 {
 			return !disproves(outcomes, e)
 		}
 		isGone := whole[e.File] || len(whole) > 0 && c.isDeleted(e.File)
@@ -169,7 +204,12 @@ func (c *Comparison) Update(b *Baseline, stale []Entry) {
 	for _, e := range stale {
 		delete(b.entries, e)
 	}
-	maps.Copy(b.entries, c.accepted)
+	for e := range c.accepted {
+		if !c.hasVariants[e] {
+			delete(b.entries, e.withoutVariant())
+			b.entries[e] = true
+		}
+	}
 }
 
 func (c *Comparison) nameOf(input string) string {

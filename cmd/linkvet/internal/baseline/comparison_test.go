@@ -36,6 +36,30 @@ func TestBaselineThatMaskedOtherwiseStillMatches(t *testing.T) {
 	}
 }
 
+func TestAddressesThatAreMaskedAlikeAreToldApart(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"https://a.org/?key=Zq7Kd2Lm9Xw4Rt6Yb8Nc", "https://a.org/?key=Yb8NcZq7Kd2Lm9Xw4Rt6"},
+		{"https://u:hunter1@a.org/", "https://u:hunter2@a.org/"},
+	} {
+		run := func(first, second verdict.Verdict) *report.Report {
+			return &report.Report{Findings: []check.Finding{
+				finding("a.md", 1, pair[0], first), finding("a.md", 2, pair[1], second), finding("a.md", 3, pair[1], second),
+			}}
+		}
+		var known baseline.Baseline
+		compare(&known, run(fine, notFound), true).Update(&known, nil)
+		for _, c := range []struct {
+			first, second verdict.Verdict
+			fails, stale  bool
+		}{{fine, notFound, false, false}, {notFound, notFound, true, false}, {fine, timedOut, false, false}, {fine, fine, false, true}} {
+			r := run(c.first, c.second)
+			if stale := len(compare(&known, r, false).Stale([]string{"a.md"})) > 0; fails(r) != c.fails || stale != c.stale {
+				t.Errorf("%s, %s and %s: fails is %t, and stale %t", pair[0], c.first.Status, c.second.Status, fails(r), stale)
+			}
+		}
+	}
+}
+
 func TestDriftFailsARunUntilTheBaselineListsIt(t *testing.T) {
 	run := func(status verdict.Status, drift verdict.Drift) *report.Report {
 		return &report.Report{
