@@ -54,10 +54,10 @@ func (p *connectionPool) RoundTrip(request *http.Request) (*http.Response, error
 	}
 	reply, err := o.sendAfterFirstConnection(request, isFirst)
 	if err != nil {
-		p.end(request.Context(), o)
+		p.end(o, request)
 		return nil, err
 	}
-	reply.Body = &watchedBody{reply.Body, sync.OnceFunc(func() { p.end(request.Context(), o) })}
+	reply.Body = &watchedBody{reply.Body, sync.OnceFunc(func() { p.end(o, request) })}
 	return reply, nil
 }
 
@@ -102,12 +102,12 @@ func (p *connectionPool) begin(request *http.Request) (o *origin, isFirst bool, 
 
 // end retires the origin of a request that has timed out: its connection may be dead, and with HTTP/2
 // every later request would share it. The requests under way there get to finish.
-func (p *connectionPool) end(request context.Context, o *origin) {
+func (p *connectionPool) end(o *origin, request *http.Request) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	o.requests--
 	p.byAge.MoveToBack(o.place)
-	if hasTimedOut(request) && p.origins[o.name] == o {
+	if hasTimedOut(request.Context()) && p.origins[o.name] == o {
 		delete(p.origins, o.name)
 	}
 	if isRetired := p.origins[o.name] != o; isRetired && o.requests == 0 {

@@ -72,7 +72,7 @@ func (c *Checker) confirmRepository(ctx context.Context, name string, outcome ap
 	}
 	if said.Status != verdict.Broken {
 		repo := c.visitRepository(ctx, name, mayWait)
-		if repo.problem != nil && repo.problem.Reason == verdict.MissingRepository && c.api.HasToken() {
+		if repo.problem != nil && repo.problem.Reason == verdict.MissingRepository && c.api.KeepsToken() {
 			// The token may see it, as it does whenever it can be used.
 			said.AddDetail("a visitor cannot see " + name + ", which may be private")
 			said.HTTPStatus = 0

@@ -143,6 +143,8 @@ var shapes = map[string]string{
 	tool + "/issues/1#issuecomment-200":                "broken missing-comment",
 	tool + "/pull/2#pullrequestreview-7001":            "ok",
 	tool + "/pull/2#pullrequestreview-9":               "broken missing-comment",
+	tool + "/issues/6#issuecomment-9":                  "unverified anchor-not-checked " + gh + "acme/Other/issues/1#issuecomment-9",
+	tool + "/issues/6#issuecomment-5000000001":         "moved transferred " + gh + "acme/Other/issues/1#issuecomment-5000000001",
 	tool + "/issues/70":                                "ok",
 	tool + "/discussions/70#discussioncomment-700":     "ok",
 	tool + "/pull/2#discussion_r7002":                  "ok",

@@ -64,9 +64,13 @@ func (l *link) checkThread(ctx context.Context) verdict.Verdict {
 	v.ResolvedURL = urlOn(siteHost, slices.Concat([]string{found.at.Repo, string(found.at.View), found.at.Path[0]},
 		l.Path[1:])...) + l.suffixFrom("#")
 	if !strings.EqualFold(found.at.Repo, l.repository(ctx).name) {
-		// Whether comments keep their ids in a transfer is unknown, so none is looked for.
 		v.Repo, v.Suggestion = found.at.Repo, v.ResolvedURL
 		v.Note(verdict.Transferred, "it was transferred to "+found.at.Repo+"#"+found.at.Path[0])
+		// Whether comments keep their ids in a transfer is unknown, so a miss proves nothing.
+		moved := &link{Checker: l.Checker, Address: found.at}
+		if hasComment && moved.checkLateComment(ctx, comment, found.at).Status != verdict.OK {
+			v.Note(verdict.AnchorNotChecked, "the comment was not found there, and may have a new id")
+		}
 		return v
 	}
 	switch {

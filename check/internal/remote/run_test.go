@@ -2,6 +2,7 @@ package remote_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"net/http"
@@ -156,7 +157,10 @@ func TestStreamEndsAtItsDeadlineWhateverAnotherHasQueued(t *testing.T) {
 				ctx, cancel := context.WithTimeout(t.Context(), while)
 				defer cancel()
 				start := time.Now()
-				for range c.Stream(ctx, linksTo(checktest.Numbered(format, 2000), 0)) {
+				for _, err := range c.Stream(ctx, linksTo(checktest.Numbered(format, 2000), 0)) {
+					if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+						t.Error(err)
+					}
 				}
 				return time.Since(start)
 			}

@@ -40,9 +40,8 @@ func (a *Archive) Find(ctx context.Context, q Query) string {
 		return ""
 	}
 	page := fetch.WithoutFragment(u)
-	captures := a.capturesOf(ctx, page)
-	for _, taken := range candidates(captures, q) {
-		if a.isGood(ctx, q, page, taken, taken == captures[len(captures)-1]) {
+	for _, taken := range candidates(a.capturesOf(ctx, page), q) {
+		if a.isGood(ctx, q, page, taken) {
 			address := "https://" + Host + "/web/" + taken.String() + "/" + page
 			if _, fragment, ok := strings.Cut(q.Link, "#"); ok {
 				address += "#" + fragment
@@ -84,10 +83,9 @@ func candidates(captures []timestamp, q Query) []timestamp {
 }
 
 // isGood reads a capture, as the index also lists those that are excluded or lost.
-// If the Archive fails, the capture gets the benefit of the doubt, unless it is the latest of a
-// link that answers today.
-func (a *Archive) isGood(ctx context.Context, q Query, page string, taken timestamp, isLatest bool) bool {
-	good := !isLatest || !q.AnswersToday
+// If the Archive fails, the index's word is taken only for a link whose captures cannot be dead pages.
+func (a *Archive) isGood(ctx context.Context, q Query, page string, taken timestamp) bool {
+	good := q.IsDead == nil && !q.AnswersToday
 	// With id_ the Archive serves the page as it was, without its own banner.
 	raw, err := fetch.Parse("https://" + Host + "/web/" + taken.String() + "id_/" + page)
 	if err != nil {

@@ -77,7 +77,7 @@ func TestWhichCaptureIsOffered(t *testing.T) {
 		"between two parkings":      {parking, years{2005: parking, 2010: post, 2020: parking}, 0, 2010},
 		"the nearest that is good":  {notice, years{2010: post, 2012: post, 2020: notice}, 2019, 2012},
 		"only dead ones":            {notice, years{2020: notice, 2021: parking}, 0, 0},
-		"an unreadable early one":   {notice, years{2010: failing, 2020: notice}, 0, 2010},
+		"an unreadable early one":   {notice, years{2010: failing, 2020: notice}, 0, 0},
 		"an unreadable latest one":  {notice, years{2020: failing}, 0, 0},
 		"one that is lost":          {http.NotFound, years{2010: post, 2020: http.NotFound}, 0, 2010},
 		"those that are excluded":   {http.NotFound, years{2010: excluded, 2020: excluded}, 0, 0},

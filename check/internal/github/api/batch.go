@@ -21,7 +21,7 @@ const (
 	// maxFailures in a row mean that GraphQL is down, not that a batch is heavy.
 	// It leaves room for every batch in flight to be halved several times.
 	maxFailures = 18
-	// downTime is how long GraphQL is then left alone.
+	// downTime is how long GraphQL is then left alone, and so is a token that has stopped working.
 	downTime = 2 * time.Minute
 )
 

@@ -53,7 +53,8 @@ type Client struct {
 	stop           context.CancelFunc
 	stoppedBecause string
 
-	token string // empty once GitHub has refused it
+	token            string // empty if GitHub has refused it from the start
+	tokenPausedUntil time.Time
 	// tokenHasWorked means that GitHub has taken it in this run.
 	tokenHasWorked bool
 	barred         map[string]bool // owners that refuse the token, in lower case

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/pause"
@@ -18,11 +19,21 @@ func (c *Client) HasToken() bool {
 	return token != ""
 }
 
-// HasTokenFor reports whether there is a token to use for an owner, or for an OWNER/NAME.
-func (c *Client) HasTokenFor(name string) bool {
+// KeepsToken reports whether there is a token to use, now or after a pause.
+func (c *Client) KeepsToken() bool { return c.keptToken() != "" }
+
+func (c *Client) keptToken() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.token != "" && !c.barred[strings.ToLower(ownerOf(name))]
+	return c.token
+}
+
+// HasTokenFor reports whether there is a token to use for an owner, or for an OWNER/NAME.
+func (c *Client) HasTokenFor(name string) bool {
+	hasToken := c.HasToken()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return hasToken && !c.barred[strings.ToLower(ownerOf(name))]
 }
 
 func ownerOf(repo string) string {
@@ -33,13 +44,16 @@ func ownerOf(repo string) string {
 func (c *Client) presentToken() (token string, hasWorked bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if time.Now().Before(c.tokenPausedUntil) {
+		return "", c.tokenHasWorked
+	}
 	return c.token, c.tokenHasWorked
 }
 
-// sendWithToken drops a token that is refused for good: to repeat a bad one locks its owner out.
+// sendWithToken stops using a token that is refused: to repeat a bad one locks its owner out.
 func (c *Client) sendWithToken(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
 	for refusals := 0; ; refusals++ {
-		req.Token, _ = c.presentToken()
+		req.Token = c.keptToken()
 		resp, err := c.http.Do(ctx, req)
 		if err != nil {
 			return nil, err
@@ -65,12 +79,16 @@ func (c *Client) noteAnswer(resp *fetch.Response) {
 	c.tokenHasWorked = c.tokenHasWorked || resp.OK()
 }
 
+// dropToken is for good only if the token has never worked.
 func (c *Client) dropToken() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.token != "" {
-		c.token = ""
+	if c.tokenPausedUntil.IsZero() {
 		c.opts.Warn("GitHub refused the token; going on without it")
+	}
+	c.tokenPausedUntil = time.Now().Add(downTime)
+	if !c.tokenHasWorked {
+		c.token = ""
 	}
 }
 

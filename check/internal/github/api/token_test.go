@@ -6,10 +6,13 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/internal/checktest"
 	"github.com/linkvet/linkvet/check/internal/github/githubtest"
+	"github.com/linkvet/linkvet/extract"
 )
 
 func TestRefusedTokenIsSentOnce(t *testing.T) {
@@ -72,4 +75,22 @@ func TestLackOfAScopeIsShownAndCostsOneKindOfQuestion(t *testing.T) {
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 41})
 	o.AssertOneWarning(t, "It needs read:org.")
 	checktest.AssertEqual(t, len(n.Requests("api.github.com/graphql")) <= 5, true)
+}
+
+func TestTokenThatHasWorkedIsTriedAgain(t *testing.T) {
+	serve := githubtest.GitHub{}.ServeGraphQL
+	refuse := checktest.Reply(http.StatusUnauthorized, "")
+	n := githubtest.GitHub{}.Network(checktest.Routes{
+		githubtest.GraphQL: checktest.AtFirst(1, serve, checktest.AtFirst(3, refuse, serve)),
+	})
+	synctest.Test(t, func(t *testing.T) {
+		findings, _ := check.Links(t.Context(), func(yield func(extract.Link, error) bool) {
+			for _, path := range []string{"acme/tool", "acme/secret", "acme/secret/issues/1"} {
+				yield(extract.NewLink(gh+path), nil)
+				time.Sleep(5 * time.Minute)
+			}
+		}, check.Options{Token: githubtest.Token, Transport: n})
+		checktest.AssertEqual(t, checktest.Outcome{Findings: findings}.Verdicts(),
+			[]string{"ok", "unverified needs-token", "suspect private-repository"})
+	})
 }
