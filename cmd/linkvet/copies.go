@@ -1,13 +1,18 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/fix"
@@ -15,8 +20,12 @@ import (
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
-// copyMark is the file by which a folder is known to hold nothing but copies, which a later run may replace.
-const copyMark = ".linkvet-copy"
+// copyMark is the file by which a folder is known to hold copies, which a later run may replace. Its
+// first line is markHeading, and each other has the quoted name of a copy.
+const (
+	copyMark    = ".linkvet-copy"
+	markHeading = "linkvet fix --to made this folder, and may replace the files in it."
+)
 
 // prepareCopies refuses, before any link is checked, a --to that could replace an input or another file of the user's.
 func prepareCopies(in *invocation, inputs *inputReader) error {
@@ -49,28 +58,52 @@ func checkTargets(in *invocation, names []string) error {
 	return nil
 }
 
-// markIfNew leaves unmarked a folder that holds anything else.
-func markIfNew(in *invocation) error {
-	if entries, _ := os.ReadDir(in.config.To); len(entries) > 0 { // Writing meets any error again.
-		return nil
+// readMark returns the copies that earlier runs have made. A new folder is linkvet's, and one that holds anything else is not.
+func readMark(folder string) (copies map[string]bool, isOwn bool) {
+	copies = map[string]bool{}
+	mark, err := os.ReadFile(filepath.Join(folder, copyMark))
+	for line := range strings.Lines(string(mark)) {
+		if name, err := strconv.Unquote(strings.TrimSpace(line)); err == nil && filepath.IsLocal(name) {
+			copies[name] = true
+		}
 	}
-	return writeInto(in, filepath.Join(in.config.To, copyMark), func(w io.Writer) error {
-		_, err := io.WriteString(w, "linkvet fix --to made this folder, and may replace the files in it.\n")
+	entries, _ := os.ReadDir(folder) // Writing meets any error again.
+	return copies, err == nil || len(entries) == 0
+}
+
+func writeMark(in *invocation, copies map[string]bool) error {
+	name := filepath.Join(in.config.To, copyMark)
+	if err := cmp.Or(in.config.Project.CheckLinks(name), os.MkdirAll(in.config.To, 0o777)); err != nil { //nolint:gosec // The umask narrows it.
 		return err
+	}
+	return safefile.Write(name, func(w io.Writer) error {
+		out := bufio.NewWriter(w)
+		fmt.Fprintln(out, markHeading)
+		for _, name := range slices.Sorted(maps.Keys(copies)) {
+			fmt.Fprintln(out, strconv.Quote(name))
+		}
+		return out.Flush()
 	})
 }
 
 // writeCopies copies every file that was read, so that the folder is the whole corpus.
-func writeCopies(ctx context.Context, in *invocation, copier *fix.Copier, files []string) error {
-	if err := markIfNew(in); err != nil {
-		return err
+func writeCopies(ctx context.Context, in *invocation, planner *fix.Planner, files []string) error {
+	copies, isOwn := readMark(in.config.To)
+	var errs []error
+	if isOwn {
+		errs = append(errs, removeWithdrawn(in, copies))
+		for _, name := range files {
+			copies[nameOfCopy(name, in.config.Inputs)] = true
+		}
+		if err := writeMark(in, copies); err != nil {
+			return err
+		}
 	}
 	taken := map[string]bool{}
 	for _, name := range files {
 		taken[paths.Real(name)] = true
 	}
-	var errs []error
-	copied := 0
+	copied, replaced := 0, 0
 	for _, name := range files {
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -81,26 +114,90 @@ func writeCopies(ctx context.Context, in *invocation, copier *fix.Copier, files 
 			continue
 		}
 		taken[paths.Real(target)] = true
-		err := writeInto(in, target, func(w io.Writer) error { return copier.Copy(w, name) })
-		if err == nil {
-			copied++
+		count, err := writeCopy(in, planner, name, target)
+		if err != nil {
+			errs = append(errs, err)
+			continue
 		}
-		errs = append(errs, err)
+		copied++
+		replaced += count
 	}
-	tellSkipped(in, copier.Skipped)
-	in.console.Say(fmt.Sprintf("addresses replaced: %d; files copied to %s: %d", copier.Replaced, in.config.To, copied))
+	tellSkipped(in, planner)
+	in.console.Say(fmt.Sprintf("addresses replaced: %d; files copied to %s: %d", replaced, in.config.To, copied))
 	return errors.Join(errs...)
 }
 
-// writeInto makes the folders that a file needs.
-func writeInto(in *invocation, target string, write func(io.Writer) error) error {
+// removeWithdrawn removes the earlier copies of the files that an input folder no longer has.
+func removeWithdrawn(in *invocation, copies map[string]bool) error {
+	if len(copies) == 0 {
+		return nil
+	}
+	folder, err := os.OpenRoot(in.config.To)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	for _, name := range slices.Sorted(maps.Keys(copies)) {
+		if !isWithdrawn(name, in.config.Inputs) {
+			continue
+		}
+		if err := folder.Remove(name); err == nil {
+			in.console.Say(fmt.Sprintf("removed %s, as its original is gone", filepath.Join(in.config.To, name)))
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		delete(copies, name)
+	}
+	return nil
+}
+
+// isWithdrawn reports whether a copy belongs to an input folder, and no such folder has its original.
+func isWithdrawn(name string, inputs []string) (withdrawn bool) {
+	for _, input := range inputs {
+		below, _ := filepath.Rel(nameOfCopy(filepath.Clean(input), inputs), name) // Both are relative.
+		if info, err := os.Stat(input); err != nil || !info.IsDir() || !filepath.IsLocal(below) {
+			continue
+		}
+		if _, err := os.Lstat(filepath.Join(input, below)); !errors.Is(err, fs.ErrNotExist) {
+			return false
+		}
+		withdrawn = true
+	}
+	return withdrawn
+}
+
+// writeCopy makes a copy, and the folders that it needs, no more open to others than the original is.
+func writeCopy(in *invocation, planner *fix.Planner, name, target string) (replaced int, err error) {
 	if err := in.config.Project.CheckLinks(target); err != nil {
+		return 0, err
+	}
+	original, err := os.Stat(name)
+	if err != nil {
+		return 0, err
+	}
+	if err := makeFolderLike(filepath.Dir(target), filepath.Dir(name)); err != nil {
+		return 0, err
+	}
+	err = safefile.WriteWithMode(target, original.Mode().Perm(), func(w io.Writer) (err error) {
+		replaced, err = planner.Copy(w, name)
+		return err
+	})
+	return replaced, err
+}
+
+func makeFolderLike(folder, original string) error {
+	if _, err := os.Stat(folder); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil { //nolint:gosec // The umask narrows it.
+	if err := makeFolderLike(filepath.Dir(folder), filepath.Dir(original)); err != nil {
 		return err
 	}
-	return safefile.Write(target, write)
+	info, err := os.Stat(original)
+	if err != nil {
+		return err
+	}
+	const ownerMayWrite = 0o700
+	return os.Mkdir(folder, info.Mode().Perm()|ownerMayWrite)
 }
 
 func targetOf(in *invocation, name string) string {

@@ -29,11 +29,8 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 			return 0, err
 		}
 	}
-	var repairable []check.Finding
 	err = checkInputs(ctx, in, inputs, func(f *check.Finding) bool {
-		if f.Suggestion != "" {
-			repairable = append(repairable, *f)
-		}
+		planner.Add(f)
 		return true
 	})
 	inputs.tellPassedOver()
@@ -42,16 +39,15 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 	case ctx.Err() != nil || !account.anyOpened:
 		return 0, err
 	case in.config.To != "":
-		return exitClean, errors.Join(err, writeCopies(ctx, in, planner.Copier(repairable), account.read))
+		return exitClean, errors.Join(err, writeCopies(ctx, in, planner, account.read))
 	}
-	patches, skipped := planner.Plan(repairable)
-	return exitClean, errors.Join(err, usePatches(in, patches, skipped))
+	return exitClean, errors.Join(err, usePatches(in, planner))
 }
 
-func usePatches(in *invocation, patches []fix.Patch, skipped []fix.Skip) error {
+func usePatches(in *invocation, planner *fix.Planner) error {
 	var errs []error
 	replaced := 0
-	for _, patch := range patches {
+	for patch := range planner.Patches() {
 		var err error
 		if !in.config.Write {
 			err = printDiff(in, patch)
@@ -63,7 +59,7 @@ func usePatches(in *invocation, patches []fix.Patch, skipped []fix.Skip) error {
 			replaced += patch.Len()
 		}
 	}
-	tellSkipped(in, skipped)
+	tellSkipped(in, planner)
 	switch {
 	case in.config.Write:
 		in.console.Say(fmt.Sprintf("addresses replaced: %d", replaced))
@@ -75,22 +71,20 @@ func usePatches(in *invocation, patches []fix.Patch, skipped []fix.Skip) error {
 	return errors.Join(errs...)
 }
 
-// tellSkipped names the first of them, since a corpus may have thousands.
-func tellSkipped(in *invocation, skipped []fix.Skip) {
-	const most = 50
-	for _, skip := range skipped[:min(len(skipped), most)] {
+func tellSkipped(in *invocation, planner *fix.Planner) {
+	for _, skip := range planner.Skipped {
 		in.console.Say(fmt.Sprintf("not repaired: %s:%d:%d: %s: %s; use %s",
 			skip.File, skip.Line, skip.Column, skip.URL, skip.Why, skip.Suggestion))
 	}
-	if len(skipped) > most {
-		in.console.Say(fmt.Sprintf("not repaired: %d more, whose suggestions a check lists", len(skipped)-most))
+	if more := planner.SkipCount - len(planner.Skipped); more > 0 {
+		in.console.Say(fmt.Sprintf("not repaired: %d more, whose suggestions a check lists", more))
 	}
 }
 
 var workflowCommand = lazyregexp.New(`[\r\n][\s\pZ\x85]*::|##\[`)
 
 // printDiff writes exact bytes for git apply, except for secrets, and for control characters on a terminal.
-func printDiff(in *invocation, patch fix.Patch) error {
+func printDiff(in *invocation, patch *fix.Patch) error {
 	exact, err := patch.Diff()
 	if err != nil {
 		return err

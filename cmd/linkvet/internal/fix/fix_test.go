@@ -3,7 +3,11 @@ package fix_test
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,19 +18,30 @@ import (
 	"github.com/linkvet/linkvet/extract"
 )
 
-// read finds the links in a file, and suggests "new" wherever one says "old".
-func read(t *testing.T, name string) (*fix.Planner, []check.Finding) {
+// read finds the links in a file, and suggests "newer" wherever one says "old".
+func read(t *testing.T, name string) *fix.Planner {
+	t.Helper()
+	return suggesting(t, name, func(url string) string { return strings.Replace(url, "old", "newer", 1) })
+}
+
+func suggesting(t *testing.T, name string, suggest func(url string) string) *fix.Planner {
 	t.Helper()
 	var planner fix.Planner
-	var findings []check.Finding
-	for link, err := range extract.Files(t.Context(), []string{name}, extract.Options{OnFile: planner.Watch}) {
+	for link, err := range extract.Files(t.Context(), []string{name}, extract.Options{OnFile: planner.Watch, Repeats: true}) {
 		clitest.Must(t, err)
 		if f := (check.Finding{Link: link}); strings.Contains(link.URL, "old") {
-			f.Suggestion = strings.Replace(link.URL, "old", "newer", 1)
-			findings = append(findings, f)
+			f.Suggestion = suggest(link.URL)
+			planner.Add(&f)
 		}
 	}
-	return &planner, findings
+	return &planner
+}
+
+// whyLeft returns why the planner repairs none of its links.
+func whyLeft(t *testing.T, planner *fix.Planner) string {
+	t.Helper()
+	clitest.Equal(t, []int{len(slices.Collect(planner.Patches())), planner.SkipCount}, []int{0, 1})
+	return planner.Skipped[0].Why
 }
 
 func TestFileThatChangedBeforeThePlanIsLeft(t *testing.T) {
@@ -37,21 +52,18 @@ func TestFileThatChangedBeforeThePlanIsLeft(t *testing.T) {
 		clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old one"})
 		before, err := os.Stat("a.md")
 		clitest.Must(t, err)
-		planner, findings := read(t, "a.md")
+		planner := read(t, "a.md")
 		clitest.Files{"a.md": edited}.Write(t)
 		clitest.Must(t, os.Chtimes("a.md", time.Time{}, before.ModTime().Add(later)))
-		patches, skipped := planner.Plan(findings)
-		if len(patches) > 0 || len(skipped) != 1 || !strings.Contains(skipped[0].Why, "has changed") {
-			t.Errorf("%q: %d patches, and skipped %v", edited, len(patches), skipped)
-		}
+		clitest.Contains(t, whyLeft(t, planner), "has changed")
 	}
 }
 
 func TestFileThatChangedAfterThePlanIsLeft(t *testing.T) {
 	const edited = "https://a.org/old two"
 	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old one"})
-	planner, findings := read(t, "a.md")
-	patches, _ := planner.Plan(findings)
+	planner := read(t, "a.md")
+	patches := slices.Collect(planner.Patches())
 	clitest.Files{"a.md": edited}.Write(t)
 	clitest.Fails(t, patches[0].Apply(), "has changed")
 	clitest.Equal(t, clitest.ReadFile(t, "a.md"), edited)
@@ -74,9 +86,9 @@ func TestLabelMovesWithTheAddressThatItRepeats(t *testing.T) {
 		{"a.jsonl", `{"text": "<https://a.org/%|https://a.org/%> <https://a.org/%|a.org/%> [a.org/%|https://a.org/%]"}`},
 	} {
 		clitest.InProject(t, clitest.Files{c[0]: strings.NewReplacer("%", "old", "+", "%20").Replace(c[1])})
-		planner, findings := read(t, c[0])
-		patches, skipped := planner.Plan(findings)
-		clitest.Equal(t, skipped, nil)
+		planner := read(t, c[0])
+		patches := slices.Collect(planner.Patches())
+		clitest.Equal(t, planner.Skipped, nil)
 		clitest.Must(t, patches[0].Apply())
 		clitest.Equal(t, clitest.ReadFile(t, c[0]), strings.NewReplacer("%", "newer", "+", "%20").Replace(c[1]))
 	}
@@ -84,22 +96,21 @@ func TestLabelMovesWithTheAddressThatItRepeats(t *testing.T) {
 
 func TestCompressedFileIsLeft(t *testing.T) {
 	var packed bytes.Buffer
-	clitest.Must(t, gzip.NewWriter(&packed).Close())
+	w := gzip.NewWriter(&packed)
+	_, err := io.WriteString(w, "https://a.org/old")
+	clitest.Must(t, errors.Join(err, w.Close()))
 	clitest.InProject(t, clitest.Files{"a.txt": packed.String()})
-	var planner fix.Planner
-	planner.Watch("a.txt")
-	f := check.Finding{Link: extract.NewLink("https://a.org/old")}
-	f.File, f.Suggestion = "a.txt", "https://a.org/new"
-	_, skipped := planner.Plan([]check.Finding{f})
-	clitest.Equal(t, skipped, []fix.Skip{{Finding: f, Why: "the file is compressed, so only --to repairs it"}})
+	clitest.Equal(t, whyLeft(t, read(t, "a.txt")), "the file is compressed, so only --to repairs it")
 }
 
-func TestSignedAddressIsNotWritten(t *testing.T) {
+func TestUnsafeSuggestionIsNotWritten(t *testing.T) {
 	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old"})
-	planner, findings := read(t, "a.md")
-	findings[0].Suggestion += "?X-Amz-Signature=abc"
-	_, skipped := planner.Plan(findings)
-	clitest.Equal(t, skipped, []fix.Skip{{Finding: findings[0], Why: "the suggestion holds a secret"}})
+	for suggestion, why := range map[string]string{
+		"https://a.org/new?X-Amz-Signature=abc": "the suggestion holds a secret",
+		"http://a.org/new":                      "the suggestion is not https",
+	} {
+		clitest.Equal(t, whyLeft(t, suggesting(t, "a.md", func(string) string { return suggestion })), why)
+	}
 }
 
 func TestRepairChangesNothingButItsLink(t *testing.T) {
@@ -116,8 +127,8 @@ func TestRepairChangesNothingButItsLink(t *testing.T) {
 		{"a.adoc", "== https://a.org/old[Tools]\n\nhttps://a.org/%[Tools]\n"},
 	} {
 		clitest.InProject(t, clitest.Files{c[0]: strings.ReplaceAll(c[1], "%", "old")})
-		planner, findings := read(t, c[0])
-		patches, _ := planner.Plan(findings)
+		planner := read(t, c[0])
+		patches := slices.Collect(planner.Patches())
 		clitest.Must(t, patches[0].Apply())
 		clitest.Equal(t, clitest.ReadFile(t, c[0]), strings.ReplaceAll(c[1], "%", "newer"))
 	}
@@ -126,17 +137,21 @@ func TestRepairChangesNothingButItsLink(t *testing.T) {
 func TestLocalLinkIsNotRepairedFromAnotherFolder(t *testing.T) {
 	clitest.InProject(t, clitest.Files{"a.md": "[a](old.md) https://a.org/old", "docs/b.md": ""})
 	clitest.Symlink(t, "../a.md", "docs/a.md")
-	planner, findings := read(t, "docs/a.md")
-	patches, _ := planner.Plan(findings)
+	planner := read(t, "docs/a.md")
+	patches := slices.Collect(planner.Patches())
 	clitest.Must(t, patches[0].Apply())
 	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "[a](old.md) https://a.org/newer")
 }
 
-func TestRepairNeverLeavesHTTPS(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old"})
-	planner, findings := read(t, "a.md")
-	findings[0].Suggestion = "http://a.org/new"
-	patches, skipped := planner.Plan(findings)
-	clitest.Equal(t, len(patches), 0)
-	clitest.Equal(t, skipped[0].Why, "the suggestion is not https")
+func TestEachOccurrenceInALargeTableGetsASpellingThatReadsBack(t *testing.T) {
+	row := "1,https://a.org/%s,\"" + strings.Repeat("word ", 400) + "[a](https://a.org/%s)\"\n"
+	table := func(plain, quoted string) string {
+		return "id,url,text\n" + strings.Repeat(fmt.Sprintf(row, plain, quoted), 1000)
+	}
+	clitest.InProject(t, clitest.Files{"a.csv": table("old", "old")})
+	var repaired strings.Builder
+	replaced, err := suggesting(t, "a.csv", func(string) string { return "https://a.org/a,b" }).Copy(&repaired, "a.csv")
+	clitest.Must(t, err)
+	clitest.Equal(t, replaced, 2000)
+	clitest.Equal(t, repaired.String() == table("a%2Cb", "a,b"), true)
 }

@@ -1,18 +1,22 @@
 package fix
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
+	"io"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // A label is text that shows a link's address to the reader, in full or shortened.
 type label struct {
-	start, end int
+	start, end int64
 	shorten    func(address string) string
 }
 
@@ -59,42 +63,85 @@ var (
 	referenceUse     = lazyregexp.New(markdownLabel + `\[([^\[\]\n]+)\]`) // [label][name]
 )
 
+// maxLabelReach is how far from its link a label is looked for.
+const maxLabelReach = 2 << 10
+
+var errEncoding = errors.New("the file is UTF-16, or declares a charset other than UTF-8")
+
+// findLabels reads all of the original, and checks that each link is where the extractor found it.
+func (p *Patch) findLabels(original io.Reader) error {
+	finder := labelFinder{format: p.format}
+	if isDocument(p.format) {
+		var err error
+		if finder.content, err = io.ReadAll(original); err != nil {
+			return err
+		}
+		if p.format == extract.FormatHTML && !bytes.Equal(textio.Page(finder.content, ""), finder.content) {
+			return errEncoding
+		}
+		original = bytes.NewReader(finder.content)
+	}
+	const windowBytes = 1 << 20
+	window := bufio.NewReaderSize(original, windowBytes)
+	if head, _ := window.Peek(len(textio.UTF8BOM)); !bytes.HasSuffix(head, textio.Decode(head)) {
+		return errEncoding
+	}
+	offset := int64(0)
+	for i := range p.edits {
+		e := &p.edits[i]
+		skipped, _ := window.Discard(int(max(0, e.start-maxLabelReach-offset))) // An error comes again below.
+		offset += int64(skipped)
+		start, end := int(e.start-offset), int(e.end()-offset)
+		around, _ := window.Peek(end + maxLabelReach)
+		if end > len(around) || string(around[start:end]) != e.text {
+			return errChanged
+		}
+		e.labels = finder.of(e, around[:start], around[end:])
+	}
+	_, err := io.Copy(io.Discard, window)
+	return err
+}
+
 // A labelFinder finds the labels in one file.
 type labelFinder struct {
+	// content is that of a document, and nil for a file that is streamed.
 	content []byte
 	format  extract.Format
 	// uses holds the labels of Markdown's reference links, by their names in lower case. It is filled on first use.
 	uses map[string][][2]int
 }
 
-// of returns the labels of a link that repeat its address.
-func (l *labelFinder) of(f check.Finding) (labels []label) {
+// of returns the labels of a link that repeat its address. before and after are the text around the link.
+func (l *labelFinder) of(e *edit, before, after []byte) (labels []label) {
 	const markupBytes = 256
-	start, end, reach := int(f.Start), int(f.End), len(f.Text)+markupBytes
-	from := max(0, start-reach)
-	before, after := l.content[from:start], l.content[end:min(len(l.content), end+reach)]
-
-	var places [][2]int
-	for _, pattern := range labelsBefore {
-		if match := pattern().FindSubmatchIndex(before); match != nil {
-			places = append(places, [2]int{from + match[2], from + match[3]})
+	reach := len(e.text) + markupBytes
+	before = before[max(0, len(before)-reach):]
+	after = after[:min(len(after), reach)]
+	add := func(text []byte, textStart int64, at []int) {
+		for _, shorten := range shortenings {
+			if string(text[at[0]:at[1]]) == shorten(e.text) {
+				labels = append(labels, label{textStart + int64(at[0]), textStart + int64(at[1]), shorten})
+				return
+			}
 		}
 	}
 	for _, pattern := range labelsAfter {
 		if match := pattern().FindSubmatchIndex(after); match != nil {
-			places = append(places, [2]int{end + match[2], end + match[3]})
+			add(after, e.end(), match[2:])
+		}
+	}
+	// The other patterns are slow, and most addresses follow a word.
+	if last, _ := utf8.DecodeLastRune(bytes.TrimSpace(before)); !strings.ContainsRune("(<|:", last) {
+		return labels
+	}
+	for _, pattern := range labelsBefore {
+		if match := pattern().FindSubmatchIndex(before); match != nil {
+			add(before, e.start-int64(len(before)), match[2:])
 		}
 	}
 	if match := definitionBefore().FindSubmatch(before); match != nil {
-		places = append(places, l.usesOf(match[1])...)
-	}
-
-	for _, place := range places {
-		for _, shorten := range shortenings {
-			if string(l.content[place[0]:place[1]]) == shorten(f.Text) {
-				labels = append(labels, label{place[0], place[1], shorten})
-				break
-			}
+		for _, use := range l.usesOf(match[1]) {
+			add(l.content, 0, use[:])
 		}
 	}
 	return labels

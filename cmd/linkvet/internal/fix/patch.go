@@ -1,139 +1,208 @@
 package fix
 
 import (
+	"bufio"
 	"bytes"
-	"fmt"
+	"cmp"
+	"crypto/sha256"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/packed"
 	"github.com/linkvet/linkvet/internal/paths"
-	"github.com/linkvet/linkvet/internal/secret"
 )
 
 // A Patch is the replacements in one file.
 type Patch struct {
 	// Name is the file as the inputs name it, and path the same with its symbolic links resolved.
 	Name, path string
-	before     []byte
-	edits      []edit
+	format     extract.Format
 	textFields []string
+	// head is the file's first bytes, and checksum that of its content when the patch was planned.
+	head     []byte
+	checksum [sha256.Size]byte
+	edits    []edit
+	// spellings has the ways to write each repair in this file, the plainest first.
+	spellings map[*repair][]spelling
+	skip      func(why string, edits ...edit)
 }
 
-// An edit replaces a link with the first of its spellings.
+// A repair is a link as it is written, and what is to take its place. All its occurrences share it.
+type repair struct {
+	text, url, suggestion string
+	isLocal               bool
+}
+
+// An edit is one occurrence of a repair.
 type edit struct {
-	check.Finding
-	spellings []spelling
+	*repair
+	start        int64
+	line, column int
+	// spelling is the index of the one that is being tried.
+	spelling int
 	// labels are the places that show the old address to a reader.
 	labels []label
 }
 
+func (e *edit) end() int64 { return e.start + int64(len(e.text)) }
+
+func (p *Patch) spellingOf(e *edit) spelling { return p.spellings[e.repair][e.spelling] }
+
 // Len returns the number of links that are replaced.
-func (p Patch) Len() int { return len(p.edits) }
+func (p *Patch) Len() int { return len(p.edits) }
 
-// replacements returns the changes to links and to their labels, in order. A label that is itself
-// a link is changed as one.
-func (p Patch) replacements() []udiff.Edit {
-	var all []udiff.Edit
-	for _, e := range p.edits {
-		all = append(all, udiff.Edit{Start: int(e.Start), End: int(e.End), New: e.spellings[0].text})
-	}
-	links := all
-	for _, e := range p.edits {
-		for _, l := range e.labels {
-			next := sort.Search(len(links), func(i int) bool { return links[i].End > l.start })
-			isLink := next < len(links) && links[next].Start < l.end
-			// A bracket could end the label early.
-			if text := l.shorten(e.spellings[0].text); !isLink && !strings.ContainsAny(text, "[]") {
-				all = append(all, udiff.Edit{Start: l.start, End: l.end, New: text})
-			}
+// drop gives up the edits that pass a test, and says why.
+func (p *Patch) drop(why string, test func(*edit) bool) {
+	p.edits = slices.DeleteFunc(p.edits, func(e edit) bool {
+		isDropped := test(&e)
+		if isDropped {
+			p.skip(why, e)
 		}
-	}
-	udiff.SortEdits(all)
-	return slices.CompactFunc(all, func(a, b udiff.Edit) bool { return a.Start == b.Start })
-}
-
-// replacementsByLine joins those in one line, as the diff would otherwise rebuild a long line for each.
-func (p Patch) replacementsByLine() (joined []udiff.Edit) {
-	var text strings.Builder
-	for _, r := range p.replacements() {
-		if last := len(joined) - 1; last >= 0 && bytes.IndexByte(p.before[joined[last].End:r.Start], '\n') < 0 {
-			text.Write(p.before[joined[last].End:r.Start])
-		} else {
-			text.Reset()
-			joined = append(joined, r)
-		}
-		text.WriteString(r.New)
-		joined[len(joined)-1].End, joined[len(joined)-1].New = r.End, text.String()
-	}
-	return joined
-}
-
-// after returns the new content, and for the old start of each replacement its new one.
-func (p Patch) after() (content []byte, starts map[int64]int64) {
-	copied, starts := 0, map[int64]int64{}
-	for _, r := range p.replacements() {
-		content = append(content, p.before[copied:r.Start]...)
-		starts[int64(r.Start)] = int64(len(content))
-		content, copied = append(content, r.New...), r.End
-	}
-	return append(content, p.before[copied:]...), starts
-}
-
-func (p Patch) with(edits ...edit) Patch {
-	p.edits = slices.Concat(p.edits, edits)
-	return p
-}
-
-// Apply replaces the file, unless it has changed since the patch was planned.
-func (p Patch) Apply() error {
-	return safefile.Write(p.path, func(w io.Writer) error {
-		content, _ := p.after()
-		if _, err := w.Write(content); err != nil {
-			return err
-		}
-		if now, err := os.ReadFile(p.path); err != nil || !bytes.Equal(now, p.before) {
-			return errChanged
-		}
-		return nil
+		return isDropped
 	})
 }
 
-// Diff returns a unified diff that git apply accepts in the working folder.
-// It has fewer lines of context if that keeps a secret out of it.
-func (p Patch) Diff() (diff string, err error) {
-	name := p.path
-	if relative, err := filepath.Rel(paths.Real("."), name); err == nil {
-		name = relative
+// prepare reads the file once, to see that it can be edited and to find the links' labels.
+func (p *Patch) prepare(mayBeCompressed bool) error {
+	p.format = extract.FormatOf(p.Name)
+	if p.format == extract.FormatParquet {
+		return errors.New("Parquet is not rewritten") //nolint:staticcheck // It is a name.
 	}
-	name = filepath.ToSlash(name)
-	before, edits := string(p.before), p.replacementsByLine()
-	for context := udiff.DefaultContextLines; context > 0; context-- {
-		if diff, err = udiff.ToUnified(diffName("a/"+name), diffName("b/"+name), before, edits, context); err != nil {
-			return "", fmt.Errorf("%s: %w", name, err)
-		}
-		if secret.MaskProse(diff) == diff {
-			break
+	file, err := os.Open(p.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if p.head, err = io.ReadAll(io.LimitReader(file, document.MarkBytes)); err != nil {
+		return err
+	}
+	if (document.IsGzip(p.head) || document.IsZstd(p.head)) && !mayBeCompressed {
+		return errors.New("the file is compressed, so only --to repairs it")
+	}
+
+	isElsewhere := paths.Real(filepath.Dir(p.Name)) != filepath.Dir(p.path)
+	p.drop("the file is a symbolic link, and the address means something else in its own folder",
+		func(e *edit) bool { return e.isLocal && isElsewhere })
+	p.spellings = map[*repair][]spelling{}
+	for _, e := range p.edits {
+		if _, known := p.spellings[e.repair]; !known {
+			p.spellings[e.repair] = e.spellingsIn(p.Name, p.format)
 		}
 	}
-	return diff, nil
+	return p.readOriginal(func(r io.Reader) error {
+		hash := sha256.New()
+		err := p.findLabels(io.TeeReader(r, hash))
+		hash.Sum(p.checksum[:0])
+		return err
+	})
 }
 
-// diffName writes a name as git does: quoted if it must be, and with a tab after it if it has spaces.
-func diffName(name string) string {
-	switch {
-	case strings.ContainsAny(name, "\"\\\t\n\r"):
-		return strconv.Quote(name)
-	case strings.Contains(name, " "):
-		return name + "\t"
+// readOriginal passes read the file's content, decompressed.
+func (p *Patch) readOriginal(read func(io.Reader) error) error {
+	file, err := os.Open(p.path)
+	if err != nil {
+		return err
 	}
-	return name
+	defer file.Close()
+	content, err := packed.NewReader(bufio.NewReader(file))
+	if err != nil {
+		return err
+	}
+	return read(content)
 }
+
+// A replacement puts text in place of a range of bytes: a link, or a label that repeats it.
+type replacement struct {
+	start, end int64
+	text       string
+	edit       *edit
+}
+
+func (r *replacement) isLink() bool { return r.start == r.edit.start }
+
+// replacements returns them in order. A label that is itself a link is changed as one.
+func (p *Patch) replacements() []replacement {
+	all := make([]replacement, len(p.edits))
+	for i := range p.edits {
+		e := &p.edits[i]
+		all[i] = replacement{e.start, e.end(), p.spellingOf(e).text, e}
+	}
+	links := all
+	for _, link := range links {
+		for _, l := range link.edit.labels {
+			next := sort.Search(len(links), func(i int) bool { return links[i].end > l.start })
+			isLink := next < len(links) && links[next].start < l.end
+			// A bracket could end the label early.
+			if text := l.shorten(link.text); !isLink && !strings.ContainsAny(text, "[]") {
+				all = append(all, replacement{l.start, l.end, text, link.edit})
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b replacement) int { return cmp.Compare(a.start, b.start) })
+	return slices.CompactFunc(all, func(a, b replacement) bool { return a.start == b.start })
+}
+
+// A splicer reads the original content with replacements made.
+type splicer struct {
+	original *bufio.Reader
+	offset   int64 // in the original
+	left     []replacement
+	// inserted is what has not been read of the last replacement.
+	inserted string
+}
+
+func newSplicer(original io.Reader, replacements []replacement) *splicer {
+	return &splicer{original: bufio.NewReader(original), left: replacements}
+}
+
+func (s *splicer) Read(p []byte) (int, error) {
+	if s.inserted == "" && len(s.left) > 0 && s.left[0].start <= s.offset {
+		next := s.left[0]
+		if _, err := s.original.Discard(int(next.end - s.offset)); err != nil {
+			return 0, errChanged
+		}
+		s.offset = next.end
+		s.inserted = next.text
+		s.left = s.left[1:]
+	}
+	if s.inserted != "" {
+		n := copy(p, s.inserted)
+		s.inserted = s.inserted[n:]
+		return n, nil
+	}
+	if len(s.left) > 0 {
+		p = p[:min(int64(len(p)), s.left[0].start-s.offset)]
+	}
+	n, err := s.original.Read(p)
+	s.offset += int64(n)
+	return n, err
+}
+
+// write writes the repaired file, compressed as it came. It fails if the file has changed since the patch was planned.
+func (p *Patch) write(w io.Writer) error {
+	buffered := bufio.NewWriter(w)
+	out, err := packed.NewWriter(buffered, p.head)
+	if err != nil {
+		return err
+	}
+	hash := sha256.New()
+	err = p.readOriginal(func(r io.Reader) error {
+		_, err := io.Copy(out, newSplicer(io.TeeReader(r, hash), p.replacements()))
+		return err
+	})
+	if err == nil && !bytes.Equal(hash.Sum(nil), p.checksum[:]) {
+		err = errChanged
+	}
+	return errors.Join(err, out.Close(), buffered.Flush())
+}
+
+// Apply replaces the file.
+func (p *Patch) Apply() error { return safefile.Write(p.path, p.write) }

@@ -2,50 +2,52 @@
 //
 // It does not model every format's quoting. It writes a replacement, reads the
 // file again with the same extractor, and keeps it only if the file then has
-// the same links and anchors, but for the address that was repaired.
+// the same links and anchors, but for the address that was repaired. Text and
+// records are streamed for this, so a dump can be of any size.
 package fix
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"iter"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/paths"
 	"github.com/linkvet/linkvet/internal/secret"
-	"github.com/linkvet/linkvet/internal/textio"
 )
 
-// maxFileBytes limits what is held in memory, twice, to be rewritten.
-const maxFileBytes = 64 << 20
+// MaxSkips is how many links that are left alone are kept, as a corpus may have thousands.
+const MaxSkips = 50
 
-var (
-	errChanged  = errors.New("the file has changed since it was read")
-	errTooLarge = fmt.Errorf("the file is %w", textio.TooLargeError{Limit: maxFileBytes})
-)
+var errChanged = errors.New("the file has changed since it was read")
 
 // A Planner works out repairs. Its zero value is ready to use.
 type Planner struct {
 	// TextFields are those that the links were read from.
 	TextFields []string
+	// Skipped has the first links that are left alone, and SkipCount counts them all.
+	Skipped   []Skip
+	SkipCount int
 
 	watched map[string]fs.FileInfo
+	edits   map[string][]edit
+	// repairs lets the occurrences of one link share their strings.
+	repairs map[repair]*repair
 }
 
 // A Skip is a link with a suggestion that cannot be applied safely.
 type Skip struct {
-	check.Finding
-	Why string
+	File                 string
+	Line, Column         int
+	URL, Suggestion, Why string
 }
 
 // Watch notes the state of a file that is about to be read for its links.
@@ -58,54 +60,36 @@ func (p *Planner) Watch(name string) {
 	}
 }
 
-// Plan expects findings in file and position order.
-func (p *Planner) Plan(findings []check.Finding) (patches []Patch, skipped []Skip) {
-	byFile, skipped := groupByFile(findings)
-	planned := map[string]bool{}
-	for _, name := range slices.Sorted(maps.Keys(byFile)) {
-		path, content, err := p.read(name)
-		if err != nil {
-			skipped = append(skipped, skipAll(byFile[name], err)...)
-			continue
-		}
-		// One file may have been read under two names.
-		if !planned[path] {
-			planned[path] = true
-			patch, left := planFile(Patch{Name: name, path: path, before: content, textFields: p.TextFields}, byFile[name])
-			skipped = append(skipped, left...)
-			if patch.Len() > 0 {
-				patches = append(patches, patch)
-			}
-		}
+// Add takes note of a finding's suggestion, if it has one. A file's findings must come in order.
+func (p *Planner) Add(f *check.Finding) {
+	if f.Suggestion == "" {
+		return
 	}
-	return patches, skipped
+	if p.edits == nil {
+		p.edits = map[string][]edit{}
+		p.repairs = map[repair]*repair{}
+	}
+	key := repair{text: f.Text, url: f.URL, suggestion: f.Suggestion, isLocal: f.Kind == extract.KindLocal}
+	if p.repairs[key] == nil {
+		p.repairs[key] = new(key)
+	}
+	e := edit{repair: p.repairs[key], start: f.Start, line: f.Line, column: f.Column}
+	if why := whyUnsafe(f); why != "" {
+		p.skip(f.File, why, e)
+	} else {
+		p.edits[f.File] = append(p.edits[f.File], e)
+	}
 }
 
-// groupByFile returns the findings that may be repaired, by their file.
-func groupByFile(findings []check.Finding) (byFile map[string][]check.Finding, skipped []Skip) {
-	byFile = map[string][]check.Finding{}
-	for _, f := range findings {
-		if f.Suggestion == "" {
-			continue
-		}
-		if why := whyUnsafe(f); why != "" {
-			skipped = append(skipped, Skip{f, why})
-		} else {
-			byFile[f.File] = append(byFile[f.File], f)
-		}
+func (p *Planner) skip(file, why string, edits ...edit) {
+	p.SkipCount += len(edits)
+	for _, e := range edits[:min(len(edits), MaxSkips-len(p.Skipped))] {
+		p.Skipped = append(p.Skipped, Skip{file, e.line, e.column, e.url, e.suggestion, why})
 	}
-	return byFile, skipped
-}
-
-func skipAll(findings []check.Finding, why error) (skipped []Skip) {
-	for _, f := range findings {
-		skipped = append(skipped, Skip{f, why.Error()})
-	}
-	return skipped
 }
 
 // whyUnsafe says why a suggestion must not be applied, whatever the file.
-func whyUnsafe(f check.Finding) string {
+func whyUnsafe(f *check.Finding) string {
 	_, location, _ := strings.Cut(f.URL, "://")
 	host, _, _ := strings.Cut(location, "/")
 	secure := strings.HasPrefix(f.Suggestion, "https://")
@@ -137,96 +121,68 @@ func whyUnsafe(f check.Finding) string {
 // namesRevision matches the "@" or "#" after which pip and npm expect one, and no character reference.
 var namesRevision = lazyregexp.New(`@|[^&]#`)
 
-// read returns a file's content, and its path with symbolic links resolved.
-func (p *Planner) read(name string) (string, []byte, error) {
-	before := p.watched[name]
-	switch {
-	case before == nil || !before.Mode().IsRegular():
-		return "", nil, errors.New("the input is not a file")
-	case before.Size() > maxFileBytes:
-		return "", nil, errTooLarge
+// Patches yields the repairs that can be made in place, file by file.
+func (p *Planner) Patches() iter.Seq[*Patch] {
+	return func(yield func(*Patch) bool) {
+		planned := map[string]bool{}
+		for _, name := range slices.Sorted(maps.Keys(p.edits)) {
+			// One file may have been read under two names.
+			if path := paths.Real(name); !planned[path] {
+				planned[path] = true
+				if patch := p.plan(name, false); patch.Len() > 0 && !yield(patch) {
+					return
+				}
+			}
+		}
 	}
-	path := paths.Real(name)
-	content, err := os.ReadFile(path)
+}
+
+// Copy writes a file with its repairs, compressed as it came, and returns how many they were.
+// One that cannot be repaired is written as it is.
+func (p *Planner) Copy(w io.Writer, name string) (replaced int, err error) {
+	if info := p.watched[name]; info == nil || !info.Mode().IsRegular() {
+		return 0, fmt.Errorf("%s is not a file", name)
+	}
+	if patch := p.plan(name, true); patch.Len() > 0 {
+		return patch.Len(), patch.write(w)
+	}
+	file, err := os.Open(name)
 	if err != nil {
-		return "", nil, err
+		return 0, err
 	}
-	return path, content, cmp.Or(p.checkUnchanged(name), checkEditable(name, content))
+	defer file.Close()
+	_, err = io.Copy(w, file)
+	return 0, err
+}
+
+// plan keeps the repairs of a file that read back as meant, and that change nothing else.
+func (p *Planner) plan(name string, mayBeCompressed bool) *Patch {
+	patch := &Patch{Name: name, path: paths.Real(name), textFields: p.TextFields, edits: p.edits[name]}
+	delete(p.edits, name)
+	patch.skip = func(why string, edits ...edit) { p.skip(name, why, edits...) }
+	if patch.Len() == 0 {
+		return patch
+	}
+	err := p.checkUnchanged(name)
+	if err == nil {
+		err = patch.prepare(mayBeCompressed)
+	}
+	if err == nil {
+		err = patch.verify()
+	}
+	if err != nil {
+		patch.drop(err.Error(), func(*edit) bool { return true })
+	}
+	return patch
 }
 
 func (p *Planner) checkUnchanged(name string) error {
 	before := p.watched[name]
+	if before == nil || !before.Mode().IsRegular() {
+		return errors.New("the input is not a file")
+	}
 	if now, err := os.Stat(name); err != nil || now.Size() != before.Size() || !now.ModTime().Equal(before.ModTime()) {
 		return errChanged
 	}
 	return nil
-}
-
-// checkEditable refuses content in which the offsets of links do not hold.
-func checkEditable(name string, content []byte) error {
-	if document.FormatOf(name) == document.Parquet {
-		return errors.New("Parquet is not rewritten") //nolint:staticcheck // It is a name.
-	}
-	if document.IsPacked(content) {
-		return errors.New("the file is compressed, so only --to repairs it")
-	}
-	text := textio.Decode(content)
-	if document.FormatOf(name) == document.HTML {
-		text = textio.Page(text, "")
-	}
-	if !bytes.HasSuffix(content, text) {
-		return errors.New("the file is UTF-16, or declares a charset other than UTF-8")
-	}
-	return nil
-}
-
-// planFile keeps the repairs that read back as meant, and that change nothing else.
-func planFile(patch Patch, findings []check.Finding) (Patch, []Skip) {
-	var skipped []Skip
-	var edits []edit
-	labels := &labelFinder{content: patch.before, format: document.FormatOf(patch.Name)}
-	isElsewhere := paths.Real(filepath.Dir(patch.Name)) != filepath.Dir(patch.path)
-	for _, f := range findings {
-		switch {
-		case f.End > int64(len(patch.before)) || string(patch.before[f.Start:f.End]) != f.Text:
-			skipped = append(skipped, Skip{f, errChanged.Error()})
-		case f.Kind == extract.KindLocal && isElsewhere:
-			skipped = append(skipped,
-				Skip{f, "the file is a symbolic link, and the address means something else in its own folder"})
-		default:
-			edits = append(edits, edit{f, spellings(f), labels.of(f)})
-		}
-	}
-	edits, unwritable := patch.spell(edits)
-	for _, e := range unwritable {
-		skipped = append(skipped, Skip{e.Finding, "the suggestion cannot be written safely here"})
-	}
-	patch, refused := patch.extend(edits, patch.readingOf(patch.before))
-	for _, e := range refused {
-		skipped = append(skipped,
-			Skip{e.Finding, "that would also change a heading, the columns of a table, or another link"})
-	}
-	return patch, skipped
-}
-
-// spell tries each edit's spellings in turn, until all that remain read back.
-func (p Patch) spell(edits []edit) (written, unwritable []edit) {
-	for {
-		written = nil
-		for _, e := range edits {
-			if len(e.spellings) == 0 {
-				unwritable = append(unwritable, e)
-			} else if e.spellings[0].text != e.Text {
-				written = append(written, e)
-			}
-		}
-		wrong := p.with(written...).misread()
-		if len(wrong) == 0 {
-			return written, unwritable
-		}
-		edits = written
-		for _, i := range wrong {
-			edits[i].spellings = edits[i].spellings[1:]
-		}
-	}
 }

@@ -5,9 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/document"
 )
 
 // A spelling is a way to write a suggestion, and the address that it should read back as.
@@ -24,13 +22,13 @@ const (
 
 var latexEscapes = strings.NewReplacer("%", `\%`, "#", `\#`)
 
-// spellings lists the ways to write the suggestion, the plainest first.
-func spellings(f check.Finding) []spelling {
-	format, isLaTeX := document.FormatOf(f.File), strings.EqualFold(path.Ext(f.File), ".tex")
-	if format == extract.FormatSource && strings.ContainsAny(f.Suggestion, without(codeSyntax, f.Text)) {
+// spellingsIn lists the ways to write the suggestion in a file, the plainest first.
+func (r *repair) spellingsIn(file string, format extract.Format) []spelling {
+	isLaTeX := strings.EqualFold(path.Ext(file), ".tex")
+	if format == extract.FormatSource && strings.ContainsAny(r.suggestion, without(codeSyntax, r.text)) {
 		return nil
 	}
-	plain := percentEncode(f.Suggestion, neverRaw+without("'", f.Text))
+	plain := percentEncode(r.suggestion, neverRaw+without("'", r.text))
 	guarded := percentEncode(plain, oftenSyntax)
 	if last := len(guarded) - 1; strings.IndexByte(".:!_~", guarded[last]) >= 0 {
 		guarded = guarded[:last] + percentEncode(guarded[last:], ".:!_~")
@@ -42,25 +40,25 @@ func spellings(f check.Finding) []spelling {
 
 	var all []spelling
 	for _, url := range urls {
-		if f.Kind == extract.KindLocal && strings.ContainsAny(f.Text, "{<") {
+		if r.isLocal && strings.ContainsAny(r.text, "{<") {
 			// The link is a generator's tag, in which only the path may change.
-			if strings.Count(f.Text, f.URL) == 1 {
-				all = append(all, spelling{strings.Replace(f.Text, f.URL, url, 1), url})
+			if strings.Count(r.text, r.url) == 1 {
+				all = append(all, spelling{strings.Replace(r.text, r.url, url, 1), url})
 			}
 			continue
 		}
 		text := url
-		wasEscaped := strings.Contains(f.Text, "&amp;") && !strings.Contains(f.URL, "&amp;")
+		wasEscaped := strings.Contains(r.text, "&amp;") && !strings.Contains(r.url, "&amp;")
 		if format == extract.FormatHTML || wasEscaped {
 			text = strings.ReplaceAll(text, "&", "&amp;")
 		}
-		if strings.Contains(f.Text, `\/`) {
+		if strings.Contains(r.text, `\/`) {
 			text = strings.ReplaceAll(text, "/", `\/`)
 		}
 		if isLaTeX {
 			text = latexEscapes.Replace(text)
 		}
-		if f.URL == "https://"+f.Text {
+		if r.url == "https://"+r.text {
 			all = append(all, spelling{strings.TrimPrefix(text, "https://"), url})
 		}
 		all = append(all, spelling{text, url}, spelling{strings.ReplaceAll(text, "&", "&amp;"), url})

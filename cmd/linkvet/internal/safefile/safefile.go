@@ -2,6 +2,7 @@
 package safefile
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -20,14 +21,19 @@ const TemporaryPattern = ".linkvet-*.tmp"
 // Write replaces the file with what write produces. An existing file keeps its
 // mode, and a symbolic link stays one; a new file gets the usual mode.
 func Write(name string, write func(io.Writer) error) error {
-	return explain(name, replace(name, write))
+	return explain(name, replace(name, 0, write))
+}
+
+// WriteWithMode is [Write] for a file that is to have these permissions.
+func WriteWithMode(name string, mode fs.FileMode, write func(io.Writer) error) error {
+	return explain(name, replace(name, mode, write))
 }
 
 var errOnlyTrying = errors.New("only trying")
 
 // CheckWritable returns the error that [Write] would meet before it has any content. It changes nothing.
 func CheckWritable(name string) error {
-	if err := replace(name, func(io.Writer) error { return errOnlyTrying }); !errors.Is(err, errOnlyTrying) {
+	if err := replace(name, 0, func(io.Writer) error { return errOnlyTrying }); !errors.Is(err, errOnlyTrying) {
 		return explain(name, err)
 	}
 	return nil
@@ -44,7 +50,8 @@ func explain(name string, err error) error {
 	return fmt.Errorf("writing %s: %w", name, err)
 }
 
-func replace(name string, write func(io.Writer) error) error {
+// replace takes a mode of 0 for that of the existing file.
+func replace(name string, mode fs.FileMode, write func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		name = target
 	}
@@ -62,7 +69,10 @@ func replace(name string, write func(io.Writer) error) error {
 
 	if existing != nil {
 		keepOwner(file, existing)
-		if err := file.Chmod(existing.Mode()); err != nil {
+		mode = cmp.Or(mode, existing.Mode())
+	}
+	if mode != 0 {
+		if err := file.Chmod(mode); err != nil {
 			return err
 		}
 	}
