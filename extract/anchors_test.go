@@ -13,7 +13,7 @@ func TestAnchors(t *testing.T) {
 	const document = "---\ntitle: x\n---\n" +
 		"# The `Reader`/*Writer* traits!\n## Twice\n## Twice\nÜber  uns\n---\n## Named {#custom}\n" +
 		"<a name=\"old\"></a><p id=\"Para\">\n\n```\n# not a heading\n```\n" +
-		"A <script> tag.\n## 👩\u200d💻 Work\n## Pandoc {.plain #short}\n"
+		"A <script> tag.\n## 👩\u200d💻 Work\n## Pandoc {.plain #short}\n## Long title [#brief]\nText [#prose]\n"
 	anchors, err := extract.ReadAnchors(strings.NewReader(document), extract.FormatMarkdown)
 	if err != nil {
 		t.Fatal(err)
@@ -22,7 +22,7 @@ func TestAnchors(t *testing.T) {
 		"the-readerwriter-traits": true, "The-ReaderWriter-Traits": true, "the-reader-writer-traits": false,
 		"twice": true, "twice-1": true, "twice-2": false, "user-content-twice": true,
 		"über--uns": true, "custom": true, "old": true, "para": true, "not-a-heading": false, "title-x": false,
-		"\u200d-work": true, "-work": true, "short": true,
+		"\u200d-work": true, "-work": true, "short": true, "brief": true, "prose": false,
 	} {
 		if got := anchors.Has(fragment); got != want {
 			t.Errorf("Has(%q) = %t", fragment, got)
@@ -48,6 +48,15 @@ func TestAnchorsInHTMLAreExact(t *testing.T) {
 	}
 	extracttest.Equal(t, []bool{anchors.Has("Para"), anchors.Has("para"), anchors.Has("title"), anchors.Has("q")},
 		[]bool{true, false, false, false})
+}
+
+func TestATemplatesContentHasNoAnchors(t *testing.T) {
+	const page = `</template><template id="row"><template></template><p id="cell"></template><p id="after">`
+	anchors, err := extract.ReadAnchors(strings.NewReader(page), extract.FormatHTML)
+	if err != nil {
+		t.Fatal(err)
+	}
+	extracttest.Equal(t, slices.Sorted(anchors.All()), []string{"after", "row"})
 }
 
 func TestAnchorsOfUnusualLetters(t *testing.T) {

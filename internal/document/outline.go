@@ -34,7 +34,10 @@ type Heading struct {
 // Title returns the text without its attribute list, and whether that gives the heading an id.
 func (h Heading) Title() (title string, hasID bool) {
 	title = strings.TrimSpace(h.Text)
-	if strings.HasSuffix(title, "}") {
+	if strings.HasSuffix(title, "]") {
+		hasID = bracketedID().MatchString(title)
+		title = strings.TrimSpace(bracketedID().ReplaceAllString(title, ""))
+	} else if strings.HasSuffix(title, "}") {
 		hasID = listedID().MatchString(title)
 		title = strings.TrimSpace(attributeList().ReplaceAllString(title, ""))
 	}
@@ -47,6 +50,8 @@ var (
 		`\{(?::|/\*)?[ \t]*(?:(?:[.-][\w-]*|[\w-]+="[^"\n]*")[ \t]*)*?(?:#|id=["']?)([^\s{}*"'\\]+)[^{}\n]*\}`)
 	// commentedID matches the {/*id*/} at the end of a heading that some sites in MDX have instead.
 	commentedID = lazyregexp.New(`(?m)^#+ .*\{/\* *([\w-]+) *\*/\}[ \t\r]*$`)
+	// bracketedID matches the [#id] at the end of a heading, as Nextra and Fumadocs have it.
+	bracketedID = lazyregexp.New(`\[#([^\s\[\]]+)\]\s*$`)
 	// attributeList matches such a list at the end of a heading, with or without an id.
 	attributeList = lazyregexp.New(`\{(?::|/\*|[ \t]*(?:[#.]|[\w-]+=))[^{}]*\}$`)
 	// componentID also finds the ids in JSX that is not well-formed HTML.
@@ -79,6 +84,11 @@ func OutlineOf(source []byte, format Format) (Outline, error) {
 	}
 	o := OutlineOfHTML(page.Bytes())
 	o.addMatches(listedID(), source)
+	for _, heading := range o.Headings {
+		if strings.Contains(heading.Text, "[#") {
+			o.addMatches(bracketedID(), []byte(heading.Text))
+		}
+	}
 	if bytes.Contains(source, []byte("*/}")) {
 		o.addMatches(commentedID(), source)
 	}

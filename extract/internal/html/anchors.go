@@ -5,12 +5,20 @@ import "github.com/linkvet/linkvet/extract/internal/scan"
 // Anchors calls add with each id in a page, and each name of an <a> element. If
 // the page is a stub that sends its reader on, it returns the address.
 func Anchors(page []byte, add func(name string)) (redirect string) {
+	openTemplates := 0 // What a <template> holds is no part of the document.
 	for z := (tokenizer{text: page}); z.next(); {
-		if z.kind != startTagToken {
+		isInert := openTemplates > 0
+		if z.kind == startTagToken && z.tag.is("template") {
+			openTemplates++
+		} else if z.kind == endTagToken && z.tag.is("template") && isInert {
+			openTemplates--
+		}
+		if z.kind != startTagToken || isInert {
 			continue
 		}
 		for _, attr := range z.tag.attributes {
-			if string(attr.name) == "id" || string(attr.name) == "name" && z.tag.is("a") {
+			isNameOfAnchor := string(attr.name) == "name" && z.tag.is("a")
+			if string(attr.name) == "id" || isNameOfAnchor {
 				add(scan.DecodeEntities(string(z.text.Slice(attr.value))))
 			}
 		}
