@@ -1,25 +1,19 @@
 package check
 
 import (
+	"context"
 	"runtime"
-	"strings"
 	"sync"
 
-	"github.com/linkvet/linkvet/check/internal/convention"
 	"github.com/linkvet/linkvet/check/internal/local"
-	"github.com/linkvet/linkvet/check/internal/remap"
-	"github.com/linkvet/linkvet/check/internal/site"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/address"
 )
 
 // localChecks checks one stream's links to files on disk, on every core.
 type localChecks struct {
-	files   local.Checker
-	sites   site.Checker
-	unknown site.Unknown
+	checker *local.Checker
 	queue   chan localCheck
 	workers sync.WaitGroup
 }
@@ -30,21 +24,7 @@ type localCheck struct {
 }
 
 func startLocalChecks(opts *Options, settled signal) *localChecks {
-	l := &localChecks{
-		files:   local.Checker{Site: opts.Site, Trees: tree.Set{Tracked: opts.Tracked}},
-		sites:   site.Checker{Note: opts.Note},
-		unknown: site.Unknown{Learner: convention.Learner{Note: opts.Note}},
-		queue:   make(chan localCheck, rowsInTransit),
-	}
-	for _, r := range opts.Remaps {
-		l.files.Remaps.AddPrefix(r.Prefix, r.Target)
-	}
-	// Pinning needs a commit, which only GitHub can give.
-	if !opts.Pin || opts.Offline {
-		for _, s := range opts.Self {
-			l.files.Remaps.AddRepository(s.Repo, s.Branch)
-		}
-	}
+	l := &localChecks{checker: newLocalChecker(context.Background(), opts), queue: make(chan localCheck, rowsInTransit)}
 	for range runtime.GOMAXPROCS(0) {
 		l.workers.Go(func() {
 			for next := range l.queue {
@@ -56,13 +36,32 @@ func startLocalChecks(opts *Options, settled signal) *localChecks {
 	return l
 }
 
+func newLocalChecker(ctx context.Context, opts *Options) *local.Checker {
+	localOpts := local.Options{Site: opts.Site, Git: tree.Options{Tracked: opts.Tracked}, Note: opts.Note}
+	if len(opts.Self) > 0 {
+		localOpts.Repo = opts.Self[0].Repo
+	}
+	checker := local.New(ctx, localOpts)
+	for _, r := range opts.Remaps {
+		checker.Remaps.AddPrefix(r.Prefix, r.Target)
+	}
+	// Pinning needs a commit, which only GitHub can give.
+	if !opts.Pin || opts.Offline {
+		for _, s := range opts.Self {
+			checker.Remaps.AddRepository(s.Repo, s.Branch)
+		}
+	}
+	return checker
+}
+
 // rewrite returns the link as it is to be checked, and whether that is on disk.
 func (l *localChecks) rewrite(link extract.Link) (_ extract.Link, onDisk bool) {
-	mapped := l.files.Remaps.Map(link)
-	if mapped.View == remap.Remote {
-		return link.WithURL(mapped.Address), false
-	}
-	return link, mapped.View != 0 || link.Kind == extract.KindLocal
+	return l.checker.Rewrite(link)
+}
+
+// isFixture clears a chapter of a manual that only happens to be about tests.
+func (l *localChecks) isFixture(link extract.Link) bool {
+	return link.InFixture && !l.checker.IsSiteContent(link)
 }
 
 // start returns where the verdict will be.
@@ -76,66 +75,15 @@ func (l *localChecks) start(link extract.Link) *result {
 func (l *localChecks) wait() {
 	close(l.queue)
 	l.workers.Wait()
+	l.checker.Close()
 }
 
-// check tries the rules of a site's generator before those for plain files.
 func (l *localChecks) check(link extract.Link) verdict.Verdict {
-	if link.Flaw == extract.Undecodable || link.Flaw == extract.OwnDisk {
-		return flawVerdicts[link.Flaw]
+	if link.Flaw == extract.NoFlaw {
+		return l.checker.Check(link)
 	}
-	if mapped := l.files.Remaps.Map(link); mapped.View != 0 {
-		return l.checkMapped(link, mapped)
-	}
-	v, inSite := l.sites.Check(l.files.ProjectOf(link), link)
-	if !inSite {
-		return l.checkOutsideKnownSites(link)
-	}
-	// The user has said what "/" means, and may know better than the config shows.
-	if v.Reason == verdict.NotInSource && l.startsAtChosenRoot(link) {
-		if plain := l.checkPlain(link); plain.Status == verdict.OK {
-			return plain
-		}
-	}
-	return v
-}
-
-func (l *localChecks) startsAtChosenRoot(link extract.Link) bool {
-	return strings.HasPrefix(link.URL, "/") && l.files.HasChosenRoot(link)
-}
-
-// checkOutsideKnownSites goes by GitHub's rules, unless the links around one that fails show other rules to hold.
-func (l *localChecks) checkOutsideKnownSites(link extract.Link) verdict.Verdict {
-	v, files := l.checkPlain(link), l.files.ProjectOf(link)
-	isMissing := v.Reason == verdict.MissingPath || v.Reason == verdict.MissingAnchor || v.Reason == verdict.NeedsBuild
-	isChosen := l.files.Site || l.startsAtChosenRoot(link)
-	if !isMissing || isChosen || v.Suggestion != "" || l.sites.Holds(files, link) {
+	if v, ok := l.checker.CheckFlawed(link); ok {
 		return v
 	}
-	return l.unknown.Reconsider(files, link, v)
-}
-
-// isFixture clears a chapter of a manual that only happens to be about tests.
-func (l *localChecks) isFixture(link extract.Link) bool {
-	return link.InFixture && !l.sites.Publishes(l.files.ProjectOf(link), link)
-}
-
-func (l *localChecks) checkPlain(link extract.Link) verdict.Verdict {
-	switch {
-	case link.Flaw != extract.NoFlaw:
-		return flawVerdicts[link.Flaw]
-	case address.IsTemplate(link.URL) || link.Kind == extract.KindLocal && address.IsGeneratorSyntax(link.URL):
-		return template.Verdict
-	}
-	return l.files.Check(link)
-}
-
-// checkMapped allows for a folder that holds a site's source, and not its build.
-func (l *localChecks) checkMapped(link extract.Link, mapped remap.Destination) verdict.Verdict {
-	if fromHome, isSource := l.files.FromSourceHome(mapped); isSource && !address.IsTemplate(link.URL) {
-		if v, inSite := l.sites.Check(l.files.ProjectOf(fromHome), fromHome); inSite {
-			v.Suggestion = "" // It is relative to the home page.
-			return v
-		}
-	}
-	return l.checkPlain(link)
+	return flawVerdicts[link.Flaw]
 }

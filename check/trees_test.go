@@ -70,11 +70,13 @@ func TestAFolderOfFixturesThatIsNamedIsChecked(t *testing.T) {
 }
 
 func TestAConventionIsSaidOnce(t *testing.T) {
-	inCheckout(t, treetest.Files{"posts/a.md": "[ok](/a/) [ok](/b/)", "posts/b.md": "[ok](/a/)"})
+	inCheckout(t, treetest.Files{
+		"eleventy.config.js": "", "posts/a.md": "[ok](/a/) [ok](/b/)", "posts/b.md": "[ok](/a/)",
+	})
 	var notes []string
 	expectLabels(t, checkTree(t, check.Options{Note: func(note string) { notes = append(notes, note) }}, "."))
 	checktest.AssertEqual(t, notes, []string{
-		`links in posts/ are written for a site, and not for GitHub: "/" means posts/ or its static folder`,
+		`links in ./ are written for a site, as eleventy.config.js shows: "/" means posts/`,
 	})
 }
 

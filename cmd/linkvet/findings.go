@@ -10,14 +10,8 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/history"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
-
-// renameDepth is how many commits are searched for a rename. A check must stay
-// quick in a large repository, while a repair is worth the whole history.
-var renameDepth = map[config.Command]int{config.Check: 1000, config.Fix: -1}
 
 // checkInputs passes each finding to use, in order, until that returns false. use must not keep the pointer.
 // An error means that the run cannot be trusted, not that it had no findings.
@@ -37,14 +31,12 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 	defer in.console.ShowProgress()()
 
 	var errs []error
-	renames := history.NewRenames(renameDepth[in.config.Command])
 	var f check.Finding // One for all the findings, since use takes its address.
 	for f, err = range findingsOf(ctx, in, inputs, checker, dates) {
 		if err != nil {
 			errs = append(errs, err)
 			continue
 		}
-		renames.Suggest(ctx, &f)
 		dates.count(&f)
 		if !use(&f) {
 			break

@@ -58,10 +58,10 @@ func (c Command) EachLine(ctx context.Context, use func(line string)) error {
 
 // Run runs the command. read has to take all that it prints.
 func (c Command) Run(ctx context.Context, read func(io.Reader) error) error {
-	command := exec.CommandContext(ctx, "git", c.Args...) //nolint:gosec // See Command.
+	command := c.prepare(ctx)
 	var stderr bytes.Buffer
-	command.Dir, command.Stdin, command.Stderr = c.Dir, strings.NewReader(c.Stdin), &stderr
-	command.Env = environment(ctx, c.Dir, c.MayFetch)
+	command.Stdin = strings.NewReader(c.Stdin)
+	command.Stderr = &stderr
 	stdout, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()
@@ -79,6 +79,13 @@ func (c Command) Run(ctx context.Context, read func(io.Reader) error) error {
 	return err
 }
 
+func (c Command) prepare(ctx context.Context) *exec.Cmd {
+	command := exec.CommandContext(ctx, "git", c.Args...) //nolint:gosec // See Command.
+	command.Dir = c.Dir
+	command.Env = environment(ctx, c.Dir, c.MayFetch)
+	return command
+}
+
 // Unquote returns the path that git has printed, in quotes or without.
 func Unquote(name string) string {
 	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
@@ -91,4 +98,10 @@ func Unquote(name string) string {
 func IsShallow(ctx context.Context, dir string) bool {
 	answer, _ := Output(ctx, dir, "rev-parse", "--is-shallow-repository")
 	return answer == "true"
+}
+
+// Origin returns the address of the remote that the checkout was cloned from, or "".
+func Origin(ctx context.Context, dir string) string {
+	address, _ := Output(ctx, dir, "config", "--get", "remote.origin.url")
+	return address
 }

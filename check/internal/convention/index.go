@@ -1,117 +1,193 @@
 package convention
 
 import (
+	"cmp"
+	"context"
+	"iter"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// maxIndexed bounds the listing, as outside a checkout the tree may be someone's home folder.
-const maxIndexed = 200_000
-
-// An index finds a file by what a link may call it: its name, or the address of a page.
+// An index finds a file by what a link may call it. Each part is made when it is first needed.
 type index struct {
-	files     *tree.Tree
-	byAddress map[string]string
-	// byEnding has the addresses by their last part, and by their last two.
-	byEnding map[string][]string
+	files *tree.Tree
+	// folders has what each one holds, by every name that an address may have for it.
+	folders memo.Map[string, map[string][]tree.Entry]
+	// byName has the site's files by the same names, as nameKey gives them.
+	byName  func() map[string][]string
+	nameKey func(name string) string
+	// declared has the site's pages by the addresses in their front matter, which start
+	// with "/", and by the names that their slugs give them.
+	declared func() map[string]string
 }
 
-func newIndex(files *tree.Tree) index {
-	x := index{files: files, byAddress: map[string]string{}, byEnding: map[string][]string{}}
-	count := 0
-	for file := range files.Files(".", func(dir tree.Entry) bool { return isOutOfSight(files, dir.Name) }) {
-		count++
-		if count > maxIndexed {
-			break
-		}
-		x.add(file.Name, file.Name)
-		if address, isPage := addressOf(file.Name); isPage {
-			x.add(address, file.Name)
-			x.add(orderingPrefix().ReplaceAllString(address, "$1$2"), file.Name)
-		}
+func newIndex(ctx context.Context, files *tree.Tree, site sign) *index {
+	x := &index{files: files, nameKey: func(name string) string { return name }}
+	if site.kind == wikiSign {
+		x.nameKey = func(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "-")) }
 	}
+	x.byName = sync.OnceValue(func() map[string][]string { return x.listByName(filesIn(ctx, files, site.dir)) })
+	x.declared = sync.OnceValue(func() map[string]string { return x.listDeclared(filesIn(ctx, files, site.dir)) })
 	return x
 }
 
-// isOutOfSight tells the folders that one machine may have and another not.
-func isOutOfSight(files *tree.Tree, dir string) bool {
-	return path.Base(dir) == "node_modules" || files.Ignores(dir, true)
-}
-
-func (x index) add(address, file string) {
-	known, isTaken := x.byAddress[address]
-	if !isTaken || document.IsReadme(known) && !document.IsReadme(file) {
-		x.byAddress[address] = file
-	}
-	if !isTaken {
-		for _, ending := range slices.Compact([]string{path.Base(address), endingOf(address)}) {
-			x.byEnding[ending] = append(x.byEnding[ending], address)
+// filesIn yields the project's files in and below a folder, until ctx ends.
+func filesIn(ctx context.Context, files *tree.Tree, dir string) iter.Seq[tree.Entry] {
+	return func(yield func(tree.Entry) bool) {
+		for file := range files.Files(dir, files.IsLocalOnly) {
+			if ctx.Err() != nil || !yield(file) {
+				return
+			}
 		}
 	}
 }
 
-// endingOf returns the last two parts of an address.
-func endingOf(address string) string {
-	return path.Join(path.Base(path.Dir(address)), path.Base(address))
-}
+// routeGroup matches a folder such as "(guides)", which is no part of an address.
+var routeGroup = lazyregexp.New(`^\(.*\)$`)
 
-var (
-	pageEndings = slices.Concat(document.PageSourceEndings(), document.Endings(document.HTML),
-		strings.Fields(".astro .ejs .erb .hbs .jsx .liquid .njk .org .php .pug .svelte .tmpl .tsx .vue"))
-	// indexNames stand for their folder.
-	indexNames = []string{"index", "_index", "readme", "page", "+page"}
-	// orderingPrefix matches the "02-" that sorts a chapter and is no part of its address.
-	orderingPrefix = lazyregexp.New(`(^|/)\d\d?[-_.](\D)`)
-)
-
-// addressOf returns a page's name as links write it, without an extension.
-func addressOf(file string) (address string, isPage bool) {
-	address = strings.TrimSuffix(file, path.Ext(file))
-	if slices.Contains(indexNames, strings.ToLower(path.Base(address))) {
-		address = path.Dir(address)
+// namesOf returns what an address may call a file or a folder.
+func namesOf(entry tree.Entry) []string {
+	base := path.Base(entry.Name)
+	stem := base
+	if entry.IsFile() && !document.IsPageSource(document.PageStem(base)) { // A copy such as a.md.orig is no a.md.
+		stem = document.PageStem(base)
 	}
-	return address, slices.Contains(pageEndings, strings.ToLower(path.Ext(file)))
+	return slices.Compact([]string{base, stem, document.WithoutOrdering(stem)})
 }
 
-// spellings returns what a cleaned path may stand for in the index, the likeliest first.
-func spellings(name string) []string {
-	stem := strings.TrimSuffix(name, ".html")
-	if base := path.Base(stem); base == "index" || base == "README" {
-		stem = path.Dir(stem)
+// indexPage is the name under which a folder's listing has the pages that stand for it.
+const indexPage = "."
+
+func (x *index) listing(dir string) map[string][]tree.Entry {
+	return x.folders.Get(dir, func() map[string][]tree.Entry {
+		listing := map[string][]tree.Entry{}
+		x.addFolder(listing, dir)
+		// README.md stands for a folder only if that has no index.md.
+		slices.Reverse(listing[indexPage])
+		return listing
+	})
+}
+
+func (x *index) addFolder(listing map[string][]tree.Entry, dir string) {
+	entries, _ := x.files.List(dir)
+	for _, entry := range entries {
+		if entry.IsDir() && x.files.IsLocalOnly(entry) {
+			continue
+		}
+		for _, name := range namesOf(entry) {
+			listing[name] = append(listing[name], entry)
+		}
+		isRealFolder := entry.IsDir() && entry.Real == entry.Name
+		if isRealFolder && routeGroup().MatchString(path.Base(entry.Name)) {
+			x.addFolder(listing, entry.Name)
+		} else if entry.IsFile() && document.PageAddress(entry.Name) == dir {
+			listing[indexPage] = append(listing[indexPage], entry)
+		}
 	}
-	return slices.Compact([]string{name, stem})
 }
 
-// at returns the file at a path from a folder.
-func (x index) at(dir, name string) (string, bool) {
-	for _, address := range spellings(path.Join(dir, name)) {
-		if file, found := x.byAddress[address]; found {
-			return file, true
+// at returns the file that is served at a path from a folder.
+func (x *index) at(dir, written string) (string, bool) {
+	name := path.Join(dir, written)
+	spellings := []string{name, path.Join(name, "index")}
+	if !strings.HasSuffix(written, "/") {
+		spellings = append(spellings, strings.TrimSuffix(name, ".html"))
+	} else if path.Ext(name) == ".html" || document.IsAsset(name) {
+		spellings = spellings[1:] // No server finds a file by its name and a slash.
+	}
+	for _, spelling := range slices.Compact(spellings) {
+		entries := x.entriesAt(spelling)
+		if i := slices.IndexFunc(entries, isPageSource); i >= 0 {
+			return entries[i].Name, true
+		}
+		if i := slices.IndexFunc(entries, tree.Entry.IsFile); i >= 0 {
+			return entries[i].Name, true
+		}
+	}
+	file, hasSlug := x.declared()[strings.TrimSuffix(name, ".html")]
+	return file, hasSlug
+}
+
+func isPageSource(entry tree.Entry) bool { return entry.IsFile() && document.IsPageSource(entry.Name) }
+
+func (x *index) entriesAt(name string) (entries []tree.Entry) {
+	dir, base := path.Split(name)
+	if base == "index" {
+		base = indexPage
+	}
+	if dir == "" {
+		return x.listing(".")[base]
+	}
+	for _, parent := range x.entriesAt(strings.TrimSuffix(dir, "/")) {
+		if parent.IsDir() {
+			entries = append(entries, x.listing(parent.Name)[base]...)
+		}
+	}
+	return entries
+}
+
+func (x *index) listByName(files iter.Seq[tree.Entry]) map[string][]string {
+	byName := map[string][]string{}
+	for file := range files {
+		for _, name := range namesOf(file) {
+			byName[x.nameKey(name)] = append(byName[x.nameKey(name)], file.Name)
+		}
+	}
+	return byName
+}
+
+// maxNamesakes keeps a common name from making the cost quadratic.
+const maxNamesakes = 1000
+
+// wikiAddress matches the start of a link that goes by way of a wiki's own address.
+var wikiAddress = lazyregexp.New(`^(?:\.\.|(?:/[^/]+){0,2})/wiki(?:/|$)`)
+
+// named returns the nearest of the files whose names end as a link does.
+func (x *index) named(l link) (string, bool) {
+	written := l.path
+	if start := wikiAddress().FindString(written); start != "" {
+		written = cmp.Or(written[len(start):], "Home")
+	}
+	dir, base := path.Split(x.nameKey(path.Join(".", written)))
+	namesakes := x.byName()[base]
+	namesakes = namesakes[:min(len(namesakes), maxNamesakes)]
+	for _, above := range tree.FoldersAbove(l.from) {
+		for _, file := range namesakes {
+			if tree.Holds(above, file) && strings.HasSuffix("/"+x.nameKey(path.Dir(file))+"/", "/"+dir) {
+				return file, true
+			}
 		}
 	}
 	return "", false
 }
 
-// The limits that keep a common name from making the cost quadratic.
-const (
-	maxCompared = 256
-	maxFolders  = 16
-)
+// addressSettings are where front matter gives a page an address, or a further one.
+var addressSettings = strings.Fields("permalink slug url path aliases alias redirect_from")
 
-// foldersWith returns the folders from which a path leads to a file.
-func (x index) foldersWith(name string) (dirs []string) {
-	for _, rest := range spellings(path.Clean(name)) {
-		addresses := x.byEnding[endingOf(rest)]
-		for _, address := range addresses[:min(len(addresses), maxCompared)] {
-			if dir, ok := strings.CutSuffix("./"+address, "/"+rest); ok && len(dirs) < maxFolders {
-				dirs = append(dirs, path.Clean(dir))
+func (x *index) listDeclared(entries iter.Seq[tree.Entry]) map[string]string {
+	declared := map[string]string{}
+	for entry := range entries {
+		file := entry.Name
+		if !document.IsPageSource(file) {
+			continue
+		}
+		settings := frontMatterOf(x.files, file)
+		for _, key := range addressSettings {
+			for _, address := range settings.Get(key).Texts() {
+				if key == "slug" && !strings.Contains(address, "/") {
+					declared[path.Join(path.Dir(document.PageAddress(file)), address)] = file
+				} else {
+					declared[document.PageAddress(path.Join("/", address))] = file
+				}
 			}
 		}
 	}
-	return dirs
+	return declared
 }

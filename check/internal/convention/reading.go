@@ -3,23 +3,67 @@ package convention
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
+// A link is the decoded path of a destination, and the file that has it.
+type link struct{ from, path string }
+
+// A class is the links that readings are adopted for together. A site's images are often far from its pages.
+type class uint8
+
+const (
+	relativePage class = iota
+	relativeAsset
+	rootedPage
+	rootedAsset
+	// copied is the class of all relative links where they vote for the known site that their file is copied into.
+	copied
+)
+
+func (l link) isRooted() bool { return strings.HasPrefix(l.path, "/") }
+
+// inPlace returns the name that the link leads to on GitHub.
+func (l link) inPlace() string {
+	if l.isRooted() {
+		return path.Join(".", l.path)
+	}
+	return path.Join(path.Dir(l.from), l.path)
+}
+
+func (l link) class() class {
+	switch isAsset := document.IsAsset(l.path); {
+	case l.isRooted() && isAsset:
+		return rootedAsset
+	case l.isRooted():
+		return rootedPage
+	case isAsset:
+		return relativeAsset
+	}
+	return relativePage
+}
+
+// lacksScheme matches a host or a mailbox that was written as if it were a path.
+var lacksScheme = lazyregexp.New(`^[^/]*@|^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,3}(?:/|$)|://`)
+
+// isAddress reports whether a relative link is written as those between a site's pages are, and not as a file's path.
+func (l link) isAddress() bool {
+	return l.class() == relativePage && !document.IsPageSource(l.path) && !lacksScheme().MatchString(l.path)
+}
+
 // A way is how a site gets from a link to a file. In each, "x", "x/" and "x.html" may mean x.md.
-// They are in order of plainness.
 type way uint8
 
 const (
-	besideFile  way = iota
-	besidePage      // relative to the page's address, which is a level deeper than its file
-	underFolder     // what follows a prefix, such as "/", is a path from some folder
-	byName          // the file may be anywhere
-	unexplained     // the links are addresses, but no reading finds their files
+	besideFile    way = iota
+	besidePage        // relative to the page's address, which is a level deeper than its file
+	underFolder       // what follows a prefix, such as "/", is a path from some folder
+	byName            // the file may be anywhere
+	byFrontMatter     // a page says what its address is
 )
 
 // A reading is a way, with what it needs to know.
@@ -28,145 +72,69 @@ type reading struct {
 	prefix, dir string
 }
 
-// staticFolders are served along with the folder that holds them.
-var staticFolders = []string{"public", "static"}
+// find follows a link by the first of the readings that leads to a file.
+func (x *index) find(l link, readings []reading) (file string, by reading, found bool) {
+	for _, r := range readings {
+		if file, found := x.follow(r, l); found {
+			return file, r, true
+		}
+	}
+	return "", reading{}, false
+}
 
 // follow returns the file that a link leads to by a reading.
-func (x index) follow(r reading, l link) (file string, found bool) {
+func (x *index) follow(r reading, l link) (file string, found bool) {
 	switch r.way {
 	case besideFile:
-		return x.at(path.Dir(l.from.name), l.path)
+		file, found = x.at(path.Dir(l.from), l.path)
 	case besidePage:
-		address, _ := addressOf(l.from.name)
-		if !l.namesSource() {
-			return x.at(address, l.path)
+		if !document.IsPageSource(l.path) {
+			file, found = x.at(document.PageAddress(l.from), l.path)
 		}
 	case underFolder:
-		if rest, ok := r.cutPrefix(l); ok {
-			return x.served(r.dir, rest)
+		if rest, isUnder := r.cutPrefix(l); isUnder {
+			file, found = x.at(r.dir, rest)
 		}
 	case byName:
-		if dirs := x.foldersWith(l.path); len(dirs) > 0 && !strings.HasPrefix(l.path, ".") {
-			return x.at(slices.MinFunc(dirs, func(a, b string) int {
-				return distance(path.Dir(l.from.name), a) - distance(path.Dir(l.from.name), b)
-			}), l.path)
-		}
-	case unexplained:
+		return x.named(l)
+	case byFrontMatter:
+		file, found = x.declared()[document.PageAddress(path.Clean(l.path))]
 	}
-	return "", false
+	// LICENSE is a file's whole name, and no address of LICENSE.md.
+	isProjectFile := path.Dir(file) == "." && projectFile().MatchString(l.path)
+	return file, found && !isProjectFile
 }
+
+var projectFile = lazyregexp.New(`(?:^|/)(?:LICEN[CS]E[\w-]*|COPYING|NOTICE|AUTHORS|CHANGELOG|CONTRIBUTING)$`)
 
 // cutPrefix returns the part of a link that is a path from the reading's folder.
 func (r reading) cutPrefix(l link) (string, bool) {
-	rest, ok := strings.CutPrefix(path.Clean(l.path)+"/", r.prefix)
-	return rest, ok && !strings.HasPrefix(rest, "../")
-}
-
-func (x index) served(dir, name string) (string, bool) {
-	for _, static := range append([]string{"."}, staticFolders...) {
-		if file, found := x.at(path.Join(dir, static), name); found {
-			return file, true
-		}
+	if l.path+"/" == r.prefix {
+		return "", true
 	}
-	return "", false
-}
-
-// maxPrefixFolders is how deep a base such as /docs/v2/ may be.
-const maxPrefixFolders = 2
-
-// candidates returns the readings that may explain a link, some of them twice.
-func (x index) candidates(l link) (readings []reading) {
-	under := func(prefix, rest string) {
-		for _, dir := range x.foldersWith(rest) {
-			readings = append(readings, reading{underFolder, prefix, dir})
-			if slices.Contains(staticFolders, path.Base(dir)) {
-				readings = append(readings, reading{underFolder, prefix, path.Dir(dir)})
-			}
-		}
-	}
-	written := path.Clean(l.path)
-	if l.class() == relative {
-		readings = []reading{{way: besideFile}, {way: besidePage}, {way: byName}}
-		rest := written
-		for strings.HasPrefix(rest, "../") {
-			rest = rest[len("../"):]
-		}
-		under(strings.TrimSuffix(written, rest), rest)
-		return readings
-	}
-	readings = rootsAbove(l.from)
-	parts := strings.SplitAfterN(written, "/", maxPrefixFolders+2)
-	for i := 1; i < len(parts); i++ {
-		under(strings.Join(parts[:i], ""), strings.Join(parts[i:], ""))
-	}
-	return readings
+	rest, isUnder := strings.CutPrefix(l.path, r.prefix)
+	return rest, isUnder && (r.prefix == "" || !tree.LeavesRoot(path.Clean(rest)))
 }
 
 // rootsAbove returns the readings by which "/" is one of the folders that hold a file.
-func rootsAbove(from source) (readings []reading) {
-	for _, dir := range tree.FoldersAbove(from.name) {
+func rootsAbove(file string) (readings []reading) {
+	for _, dir := range tree.FoldersAbove(file) {
 		readings = append(readings, reading{underFolder, "/", dir})
 	}
 	return readings
 }
 
-// A weight is how much it shows that a reading explains a link.
-type weight uint8
+// servedFolders are those that generators serve at "/", whatever else that means.
+var servedFolders = strings.Fields("public static .vuepress/public pages app src/pages src/app src/routes")
 
-const (
-	// none is for what a reading explains as well after a file was moved and its links were not mended.
-	none weight = iota
-	// weak votes may come of such a move too, or of chance, unless several files of a site agree.
-	weak
-	// strong votes are for links that could never have worked on GitHub.
-	strong
-)
-
-// weigh judges a reading that leads from a link to a file.
-func (r reading) weigh(l link, file string) weight {
-	omitsEnding := l.isAddress() && path.Base(file) != path.Base(l.path) && !document.IsReadme(file)
-	switch {
-	case r.way == byName && l.from.inVault:
-		return strong
-	case r.prefix == "/" && tree.Holds(r.dir, l.from.name):
-		return strong
-	case l.namesSource():
-		return none
-	case l.class() != relative:
-		return weak
-	case omitsEnding:
-		return strong
-	case strings.HasPrefix(l.path, "../"), r.way == byName:
-		return none
+// servedAbove returns the readings by which a prefix means such a folder, beside any of those that hold a file.
+func servedAbove(file, prefix string) (readings []reading) {
+	for _, dir := range tree.FoldersAbove(file) {
+		for _, served := range servedFolders {
+			readings = append(readings, reading{underFolder, prefix, path.Join(dir, served)})
+		}
 	}
-	return weak
-}
-
-// suggestsSite reports whether a vote is more likely a site's than a shared mistake, as when several documents
-// are moved down a folder. It takes a page, or a chapter that shows the images of a folder which it is not in.
-func (r reading) suggestsSite(l link) bool {
-	borrowsImage := r.way == underFolder && document.IsMedia(l.path) && !tree.Holds(r.dir, l.from.name)
-	return l.from.isPage || borrowsImage && !document.IsReadme(l.from.name)
-}
-
-// isSureOf reports whether a link's strong vote needs no second: the reading is a usual one, and the
-// file or the link shows that it is not written for GitHub.
-func (r reading) isSureOf(l link) bool {
-	isUsual := r.way != byName && (r.way != underFolder || r.prefix == "/")
-	return isUsual && l.from.isPage || r.way == besideFile && path.Ext(l.path) == ".html"
-}
-
-// plainness makes a reading that finds more by chance explain clearly more before it wins.
-func (r reading) plainness() float64 {
-	switch {
-	case r.way == besideFile || r.prefix == "/":
-		return 1
-	case r.way == besidePage:
-		return 0.95
-	case r.way == byName:
-		return 0.8
-	}
-	return 0.85
+	return readings
 }
 
 func (r reading) String() string {
@@ -177,8 +145,10 @@ func (r reading) String() string {
 		return "a link is relative to its page's address"
 	case r.way == byName:
 		return "a link names a file wherever it is"
-	case r.prefix == "":
+	case r.way == byFrontMatter:
+		return "a page's front matter gives its address"
+	case !strings.HasPrefix(r.prefix, "/"):
 		return fmt.Sprintf("the pages are published in %s/", r.dir)
 	}
-	return fmt.Sprintf("%q means %s/ or its static folder", r.prefix, r.dir)
+	return fmt.Sprintf("%q means %s/", r.prefix, r.dir)
 }

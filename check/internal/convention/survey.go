@@ -1,11 +1,9 @@
 package convention
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
+	"context"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -16,144 +14,161 @@ import (
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
-	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/textio"
 )
 
-// A survey is the votes of all the files in a scope.
+// A scope is the files that share a sign, and so vote together.
+type scope struct {
+	files *tree.Tree
+	sign
+}
+
+// A survey is what the links in a scope show of how they are read.
 type survey struct {
 	scope
-	index    index
-	sources  map[string]source
-	tallies  map[tallyKey]*tally
+	present *index
+	// past also has the files that git has removed.
+	past func() *index
+	// neighbours are the content folders of the known sites nearby.
+	neighbours []string
+	votes      votes
+	// siteFolders hold a link that only a site's reading can follow, or are what its "/" means.
+	siteFolders map[string]bool
+	// used counts such links by their readings.
+	used     map[reading]int
 	announce sync.Once
 }
 
-type tallyKey struct {
-	dir   string
-	class class
-}
-
-func newSurvey(within scope, x index) *survey {
-	s := &survey{scope: within, index: x, sources: map[string]source{}, tallies: map[tallyKey]*tally{}}
-	skips := func(dir tree.Entry) bool { return s.top == "." || isOutOfSight(s.files, dir.Name) }
-	for file := range s.files.Files(s.top, skips) {
-		// The README at the top is shown by GitHub, whatever else is made of it.
-		isFrontPage := s.top == "." && document.IsReadme(file.Name)
-		if (s.isHTML || document.IsPageSource(file.Name)) && !isFrontPage && scopeOf(s.files, file.Name) == within {
-			s.read(file.Name)
+func (l *Learner) newSurvey(ctx context.Context, within scope) *survey {
+	s := &survey{
+		scope:       within,
+		present:     newIndex(ctx, within.files, within.sign),
+		past:        sync.OnceValue(func() *index { return newIndex(ctx, within.files.WithRemoved(), within.sign) }),
+		neighbours:  l.knownContent(within.files, within.dir),
+		votes:       votes{},
+		siteFolders: map[string]bool{},
+		used:        map[reading]int{},
+	}
+	if within.isByName() {
+		s.used[reading{way: byName}]++
+		return s // The sign says it all.
+	}
+	var failing []link
+	for _, found := range l.linksIn(ctx, s) {
+		if ctx.Err() == nil && !s.vote(found) {
+			failing = append(failing, found)
 		}
 	}
-	for _, t := range s.tallies {
-		t.decide(x)
+	for _, found := range failing {
+		if ctx.Err() == nil {
+			s.confirm(found)
+		}
 	}
 	return s
 }
 
-const maxSourceBytes = 16 << 20
-
-// pageSetting matches what only a site's front matter says. GitHub's templates and agents' skills have a name.
-var pageSetting = lazyregexp.New(`(?m)^["']?(?:title|layout|slug|permalink|date|id)["']? *[:=]`)
-
-func (s *survey) read(name string) {
-	text, err := s.files.ReadFile(name, maxSourceBytes)
-	if err != nil {
-		return // Whoever checks the file reports that.
+// linksIn returns the local links in the files of a survey's scope.
+func (l *Learner) linksIn(ctx context.Context, s *survey) (links []link) {
+	var inputs []string
+	names := map[string]string{}
+	for entry := range filesIn(ctx, s.files, s.dir) {
+		file := entry.Name
+		isKnown := slices.ContainsFunc(s.neighbours, func(dir string) bool { return tree.Holds(dir, file) })
+		if !isKnown && l.signOf(s.files, file) == s.sign {
+			input := s.files.InputPath(file)
+			inputs = append(inputs, input)
+			names[input] = file
+		}
 	}
-	text = textio.Decode(text)
-	from := source{
-		name:   name,
-		isPage: s.isHTML && s.top != "." || pageSetting().Match(text[:document.FrontMatterOf(text).End]),
-		inVault: slices.ContainsFunc(tree.FoldersAbove(name), func(dir string) bool {
-			return s.files.IsDir(path.Join(dir, ".obsidian"))
-		}),
+	if len(inputs) == 0 {
+		return nil
 	}
-	s.sources[name] = from
-	seen := map[string]bool{}
-	for found, err := range extract.Read(bytes.NewReader(text), name, extract.Options{}) {
-		if err != nil || found.Kind != extract.KindLocal || found.Place != extract.InBody || seen[found.URL] {
+	opts := extract.Options{ExcludePaths: l.ExcludePaths, ForceExclude: true}
+	for found, err := range extract.Files(ctx, inputs, opts) {
+		// Whoever checks a file reports that it cannot be read.
+		if err != nil || found.Kind != extract.KindLocal || found.Place != extract.InBody || found.Flaw != extract.NoFlaw {
 			continue
 		}
-		seen[found.URL] = true
-		written, _ := address.CutPath(found.URL)
-		if written != "" && found.Flaw == extract.NoFlaw && !address.IsGeneratorSyntax(written) {
-			s.count(link{from, address.Unescape(written)})
+		written, _ := address.PathAndFragment(found.URL)
+		next := link{names[found.File], written}
+		// A browser follows a relative link as it stands.
+		isOpenToReading := written != "" && (s.kind != htmlSign || next.isRooted())
+		if isOpenToReading && !address.IsGeneratorSyntax(written) {
+			links = append(links, next)
 		}
+	}
+	return links
+}
+
+// confirm takes a link that GitHub cannot follow, and the site can, as evidence that its file is on the site.
+func (s *survey) confirm(l link) {
+	file, r, found := s.present.find(l, s.readingsFor(l))
+	if !found {
+		return
+	}
+	s.used[r]++
+	// A link that names its file or folder in full may have worked on GitHub until that was moved.
+	namesInFull := path.Base(file) == path.Base(l.path) || document.IsReadme(file)
+	if namesInFull && s.isBroad() {
+		return
+	}
+	s.siteFolders[path.Dir(l.from)] = true
+	if l.isRooted() && tree.Holds(r.dir, l.from) {
+		s.siteFolders[r.dir] = true
 	}
 }
 
-func (s *survey) count(l link) {
-	name := l.path
-	if l.class() == relative {
-		name = path.Join(path.Dir(l.from.name), name)
-	}
-	target, err := s.files.Find(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		votes := s.votesOf(l)
-		for _, t := range s.talliesOf(l) {
-			t.add(l, votes)
-		}
-	case err != nil:
-	case l.class() == relative && l.namesSource(), l.class() != relative && target.Name != "." && !target.IsDir():
-		// An image beside its page holds on a site too, so it shows nothing.
-		for _, t := range s.talliesOf(l) {
-			t.inPlace++
-		}
-	}
-}
-
-func (s *survey) votesOf(l link) map[reading]weight {
-	votes := map[reading]weight{}
-	if s.isHTML && l.class() == relative {
-		return votes // A browser reads it, as it stands.
-	}
-	for _, r := range s.index.candidates(l) {
-		file, found := s.index.follow(r, l)
-		if !found {
-			continue
-		}
-		if w := r.weigh(l, file); w != none {
-			votes[r] = w
-		}
-	}
-	// A relative link with no extension may as well be to a folder that has gone.
-	if l.isAddress() && (l.class() != relative || l.from.isPage || path.Ext(l.path) == ".html") {
-		votes[reading{way: unexplained}] = strong
-	} else if l.isAddress() {
-		votes[reading{way: unexplained}] = weak
-	}
-	return votes
-}
-
-// talliesOf returns those of the folders that hold a link's file.
-func (s *survey) talliesOf(l link) (tallies []*tally) {
-	for _, dir := range s.foldersOf(l.from) {
-		key := tallyKey{dir, l.class()}
-		if s.tallies[key] == nil {
-			s.tallies[key] = &tally{dir: dir, support: map[reading]*support{}, sections: map[string][]link{}}
-		}
-		tallies = append(tallies, s.tallies[key])
-	}
-	return tallies
-}
-
-// foldersOf returns the folders that hold a file, from the nearest to the scope's top.
-func (s *survey) foldersOf(from source) []string {
-	dirs := tree.FoldersAbove(from.name)
-	return dirs[:slices.Index(dirs, s.top)+1]
-}
-
-// describe names the reading that has the most votes in each class.
-func (s *survey) describe() string {
-	var rules []string
-	tallies := slices.SortedFunc(maps.Keys(s.tallies), func(a, b tallyKey) int {
-		return cmp.Or(cmp.Compare(a.class, b.class), s.tallies[b].failing-s.tallies[a].failing, cmp.Compare(a.dir, b.dir))
+// isShownToHold reports whether the links show a file to be on the site.
+// The top of a tree holds much else, so what is known of it says nothing of its folders.
+func (s *survey) isShownToHold(file string) bool {
+	return slices.ContainsFunc(tree.FoldersAbove(file), func(dir string) bool {
+		return s.siteFolders[dir] && (dir != "." || path.Dir(file) == ".")
 	})
-	tallies = slices.DeleteFunc(tallies, func(key tallyKey) bool { return !s.tallies[key].isExplained() })
-	for _, key := range slices.CompactFunc(tallies, func(a, b tallyKey) bool { return a.class == b.class }) {
-		rules = append(rules, s.tallies[key].reading.String())
+}
+
+// readingsFor returns those that hold for a link, the likeliest first.
+func (s *survey) readingsFor(l link) []reading {
+	adopted := s.adoptedFor(l)
+	if l.isRooted() && s.kind == neighbourSign {
+		return nil
 	}
-	return fmt.Sprintf("links in %s/ are written for a site, and not for GitHub: %s",
-		s.top, cmp.Or(strings.Join(slices.Compact(rules), "; "), "only a build can tell where they lead"))
+	if l.isRooted() {
+		readings := slices.Concat(adopted, servedAbove(l.from, "/"), []reading{{way: byFrontMatter}})
+		for _, r := range s.adoptedFor(link{l.from, "/"}) {
+			if r.prefix != "/" { // The site's assets are under its base too.
+				readings = slices.Concat(readings, []reading{r}, servedAbove(l.from, r.prefix))
+			}
+		}
+		return readings
+	}
+	readings := adopted
+	if !slices.Contains(adopted, reading{way: besidePage}) {
+		readings = slices.Insert(readings, 0, reading{way: besideFile})
+	}
+	if l.class() == relativeAsset {
+		readings = append(readings, s.staticBeside(l.from)...)
+	}
+	return readings
+}
+
+// staticBeside returns the readings by which a relative link in a page reaches the static files that are served with it.
+func (s *survey) staticBeside(page string) (readings []reading) {
+	for _, root := range s.adoptedFor(link{page, "/"}) {
+		if below, ok := tree.Within(root.dir, page); ok && root.way == underFolder {
+			for _, served := range servedAbove(page, "") {
+				readings = append(readings, reading{underFolder, "", path.Join(served.dir, path.Dir(below))})
+			}
+		}
+	}
+	return readings
+}
+
+// describe names the sign, and the reading that most links need.
+func (s *survey) describe() string {
+	message := fmt.Sprintf("links in %s/ are written for a site, as %s shows", s.dir, s.evidence)
+	if len(s.used) == 0 {
+		return message
+	}
+	return message + ": " + slices.MinFunc(slices.Collect(maps.Keys(s.used)), func(a, b reading) int {
+		return cmp.Or(s.used[b]-s.used[a], strings.Compare(a.String(), b.String()))
+	}).String()
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/site"
 	"github.com/linkvet/linkvet/check/internal/tree"
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
 )
@@ -111,24 +111,28 @@ func (t *target) readmeOf(dir string) (tree.Entry, bool) {
 	return t.firstFileAnyCase(dir, readmes)
 }
 
-func (c *Checker) checkFolder(t *target, dir tree.Entry) verdict.Verdict {
-	needsPage := t.served && t.inBrowser
-	if !needsPage && t.fragment == "" {
-		return ok
+// needsPage reports whether a folder is dead without an index page.
+func (t *target) needsPage() bool { return t.served && t.inBrowser }
+
+func (c *Checker) checkFolder(t *target, dir tree.Entry) site.Result {
+	result := site.Result{Verdict: ok, Target: dir.Name}
+	if !t.needsPage() && t.fragment == "" {
+		return result
 	}
-	if shown, exists := t.pageOfFolder(dir.Name); exists {
-		return c.checkFragment(t, shown)
-	}
-	if _, err := t.root.files.Find(path.Join(dir.Name, serverIndexes[0])); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return unreadable(dir.Name, err)
-	}
+	shown, hasPage := t.pageOfFolder(dir.Name)
+	_, err := t.root.files.Find(path.Join(dir.Name, serverIndexes[0]))
 	switch {
-	case needsPage:
-		return verdict.For(verdict.MissingPath, fmt.Sprintf("the folder %s has no index page", dir.Name))
+	case hasPage:
+		result.Verdict = c.checkFragment(t, shown)
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		result.Verdict = unreadable(dir.Name, err)
+	case t.needsPage():
+		return missingPath(fmt.Sprintf("the folder %s has no index page", dir.Name))
 	case address.AnchorName(t.fragment) == "":
-		return ok
 	case t.inBrowser:
-		return missingAnchor(fmt.Sprintf("the folder %s has no index page to hold #%s", dir.Name, t.fragment))
+		result.Verdict = missingAnchor(fmt.Sprintf("the folder %s has no index page to hold #%s", dir.Name, t.fragment))
+	default:
+		result.Verdict = missingAnchor(fmt.Sprintf("the folder %s has no README to hold #%s", dir.Name, t.fragment))
 	}
-	return missingAnchor(fmt.Sprintf("the folder %s has no README to hold #%s", dir.Name, t.fragment))
+	return result
 }

@@ -2,6 +2,7 @@ package local
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -45,8 +46,14 @@ func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 	}
 	cited, isLines := lines.Parse(t.fragment)
 	name := address.AnchorName(t.fragment)
+	if isLines {
+		name = t.fragment
+	}
+	// Only GitHub gives a file's lines anchors, and a README one of its own.
+	isOnGitHub := !t.inBrowser && !(t.served && shown.anchors != nil)
+	isLines = isLines && isOnGitHub
 	switch {
-	case !isLines && (name == "" || strings.EqualFold(name, "readme") || document.IsMedia(file.Name)):
+	case name == "", !isLines && document.IsMedia(file.Name), isOnGitHub && strings.EqualFold(name, "readme"):
 		return ok
 	case errors.Is(shown.err, errInLFS):
 		return verdict.For(verdict.NotCheckedOut, fmt.Sprintf("%s: %v", file.Name, shown.err))
@@ -109,4 +116,22 @@ func (c *Checker) linesAt(key fileKey) lineCount {
 		count, err := lines.Count(content)
 		return lineCount{count, err}
 	})
+}
+
+// A lineSpan is the lines between two, by their numbers.
+type lineSpan struct{ after, before int }
+
+func (s lineSpan) holds(link extract.Link) bool { return s.after < link.Line && link.Line < s.before }
+
+// contributorListIn finds the table that the all-contributors bot keeps in a document.
+func contributorListIn(files *tree.Tree, name string) lineSpan {
+	const maxBytes = 16 << 20
+	text := files.Head(name, maxBytes)
+	lineOf := func(mark string) int {
+		if before, _, ok := bytes.Cut(text, []byte(mark)); ok {
+			return 1 + bytes.Count(before, []byte("\n"))
+		}
+		return 0
+	}
+	return lineSpan{lineOf("<!-- ALL-CONTRIBUTORS-LIST:START"), lineOf("<!-- ALL-CONTRIBUTORS-LIST:END")}
 }

@@ -1,144 +1,137 @@
 // Package local checks links to files on disk, the same on every system.
 //
-// A link in a document follows GitHub's rules, and one in an HTML page or a
-// style sheet follows a browser's. Nothing is opened outside the link's root
-// and the checkout that holds the link's file.
+// Each file has one set of rules: those of its site's generator if that is known, and else the
+// plain ones, which are GitHub's for a document and a browser's for a page or a style sheet.
+// A sign of some other site adds to the plain rules. Where a link leads to nothing, git's history may
+// prove that it is broken. Nothing is opened outside the link's root and the checkout that holds its file.
 package local
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"path"
+	"context"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/convention"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/redirect"
 	"github.com/linkvet/linkvet/check/internal/remap"
+	"github.com/linkvet/linkvet/check/internal/site"
 	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
-	"github.com/linkvet/linkvet/internal/document"
 )
 
-// A Checker reads each folder and each file once. Its zero value is ready to
-// use, and it is safe for concurrent use.
-type Checker struct {
+// Options configure a [Checker].
+type Options struct {
 	// Site also accepts the addresses that site generators serve a file at.
 	Site bool
-	// Trees is the view of the disk, which other checkers may share.
-	Trees tree.Set
-	// Remaps say which other addresses are on disk, and where pages are served.
+	Git  tree.Options
+	// ExcludePaths are globs of the files whose links show nothing of how a site is read.
+	ExcludePaths []string
+	// Repo is the OWNER/NAME of the checkout on GitHub. The default is that of its remote.
+	Repo string
+	// Note, if it is not nil, is told once of each site that holds a link.
+	Note func(message string)
+}
+
+// A Checker reads each folder and each file once. It is safe for concurrent use.
+type Checker struct {
+	// Remaps say which other addresses are on disk, and where pages are served. Add them before the first check.
 	Remaps remap.Table
+
+	ctx      context.Context // that of the one run which the checker serves
+	opts     Options
+	trees    *tree.Set
+	known    site.Checker
+	unknown  site.Unknown
+	hosts    redirect.Hosts
+	mentions redirect.Mentions
 
 	origins     memo.Map[originKey, *origin]
 	gitRoots    memo.Map[string, string]
 	sourceHomes memo.Map[string, string]
 	pages       memo.Map[fileKey, *page]
 	lines       memo.Map[fileKey, lineCount]
-	hosts       redirect.Hosts
 }
 
-// A target is the name on disk that a link leads to, with the rules for finding it.
-type target struct {
-	link     extract.Link
-	root     location // what "/" means around the target
-	name     string   // in root's tree
-	fragment string   // decoded
-	// deeper is the name that the link leads to if its file is served as a folder.
-	deeper string
-	// inBrowser makes a folder mean its index page. served says that the target is part of a site.
-	inBrowser, served bool
-	// redirects counts the redirect stubs that led here.
-	redirects int
+// New returns a Checker whose work ends with ctx. Call [Checker.Close] when done with it.
+func New(ctx context.Context, opts Options) *Checker {
+	c := &Checker{ctx: ctx, opts: opts, trees: tree.NewSet(ctx, opts.Git), known: site.Checker{Note: opts.Note}}
+	c.unknown.Learner = convention.Learner{Note: opts.Note, ExcludePaths: opts.ExcludePaths, KnownContent: c.known.ContentNear}
+	return c
 }
 
-var (
-	ok          = verdict.Verdict{Status: verdict.OK}
-	outsideRoot = verdict.For(verdict.OutsideRoot, "the path leaves the root folder; --root moves it")
-	notOnDisk   = verdict.For(verdict.OutsideRoot, "the address is not under a prefix that --remap gives a folder")
-)
+// Close ends the checker's git processes. No check may be under way.
+func (c *Checker) Close() { c.trees.Close() }
 
-// Check returns the verdict on a local link, or on one that Remaps lead to a folder.
-func (c *Checker) Check(link extract.Link) verdict.Verdict { return c.check(link, 0) }
+// Rewrite returns the link as it is to be checked, and whether that is on disk.
+func (c *Checker) Rewrite(link extract.Link) (_ extract.Link, onDisk bool) {
+	if page, ok := c.pageOnGitHub(link); ok {
+		link = link.WithURL(page)
+	}
+	mapped := c.Remaps.Map(link)
+	if mapped.View == remap.Remote {
+		return link.WithURL(mapped.Address), false
+	}
+	return link, mapped.View != 0 || link.Kind == extract.KindLocal
+}
 
-func (c *Checker) check(link extract.Link, redirects int) verdict.Verdict {
-	if mapped := c.Remaps.Map(link); mapped.View != 0 {
-		return c.checkMapped(link, mapped, redirects)
+var interrupted = verdict.For(verdict.Interrupted, verdict.Interrupted.Meaning())
+
+// Check returns the verdict on a link that [Checker.Rewrite] has found to be on disk.
+func (c *Checker) Check(link extract.Link) verdict.Verdict {
+	if c.ctx.Err() != nil {
+		return interrupted
 	}
-	if link.Kind != extract.KindLocal {
-		return notOnDisk
+	v := c.check(link)
+	if c.ctx.Err() != nil {
+		return interrupted // The evidence may have been cut short.
 	}
+	return v
+}
+
+func (c *Checker) check(link extract.Link) verdict.Verdict {
+	mapped := c.Remaps.Map(link)
+	if mapped.View == 0 {
+		return c.checkByRules(link)
+	}
+	// The folder may hold a site's source, and not its build.
+	if fromHome, isSource := c.fromSourceHome(mapped); isSource && !address.IsTemplate(link.URL) {
+		if _, isKnown := c.originOf(fromHome).rules.(knownSite); isKnown {
+			v := c.checkByRules(fromHome)
+			v.Suggestion = "" // It is relative to the home page.
+			return v
+		}
+	}
+	return c.checkPlain(link, 0).Verdict
+}
+
+func (c *Checker) checkByRules(link extract.Link) verdict.Verdict {
 	from := c.originOf(link)
-	written, fragment := address.PathAndFragment(link.URL)
-	t := target{
-		link: link, root: from.root, fragment: fragment, inBrowser: from.inBrowser, served: c.Site, redirects: redirects,
+	result := from.rules.check(link)
+	if result.Miss != site.NoMiss && result.Suggestion == "" && from.project.IsCheckout() {
+		return c.withHistory(from, link, result)
 	}
-	switch {
-	case written == "":
-		return c.checkOwnFragment(from, &t)
-	case strings.HasPrefix(written, "/"):
-		below := path.Join(".", written)
-		if tree.LeavesRoot(below) {
-			return outsideRoot
-		}
-		t.name = path.Join(from.root.name, below)
-	default:
-		if t.root.files != from.file.files {
-			t.root = location{from.file.files, "."}
-		}
-		t.name = path.Join(from.folder, written)
-		if c.Site && from.servedAsFolder && strings.HasPrefix(written, "../") &&
-			!document.IsPageSource(path.Base(written)) {
-			t.deeper = path.Join(from.file.name, written)
-		}
-		// What lies above a built site is not published with it.
-		if c.Site && from.inBrowser && tree.Holds(t.root.name, from.file.name) && !tree.Holds(t.root.name, t.name) {
-			return outsideRoot
-		}
-	}
-	return c.checkTarget(&t)
+	return result.Verdict
 }
 
-func (c *Checker) checkOwnFragment(from *origin, t *target) verdict.Verdict {
-	if t.link.File == "-" || t.link.File == "" {
-		return verdict.For(verdict.Unreadable, "standard input cannot be read again for its anchors")
+// CheckFlawed returns false unless a site's generator makes sense of a link that has a flaw.
+func (c *Checker) CheckFlawed(link extract.Link) (verdict.Verdict, bool) {
+	if known, ok := c.originOf(link).rules.(knownSite); ok && link.URL == "" {
+		result, ok := known.page.Check(link)
+		return result.Verdict, ok
 	}
-	if from.err != nil {
-		return unreadable(t.link.File, from.err)
-	}
-	if t.root.files != from.ownTree {
-		t.root = location{from.ownTree, "."}
-	}
-	return c.checkFragment(t, from.own)
+	return verdict.Verdict{}, false
 }
 
-func (c *Checker) checkTarget(t *target) verdict.Verdict {
-	found, err := t.root.files.Find(t.name)
-	if err != nil && t.served {
-		if source, exists := t.findSource(); exists {
-			found, err = source, nil
-		}
-	}
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return c.explainMissing(t, err)
-	case err != nil:
-		return unreadable(t.name, err)
-	case found.IsDir():
-		return c.checkFolder(t, found)
-	}
-	return c.checkFragment(t, found)
+// IsSiteContent reports whether a link's file is among the pages of a site whose generator is known.
+func (c *Checker) IsSiteContent(link extract.Link) bool {
+	known, ok := c.originOf(link).rules.(knownSite)
+	return ok && known.page.IsContent()
 }
 
-// unreadable is the verdict on a name that may exist, but cannot or may not be looked at.
-func unreadable(name string, err error) verdict.Verdict {
-	if errors.Is(err, tree.ErrOutsideRoot) {
-		return outsideRoot
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return verdict.For(verdict.Unreadable, fmt.Sprintf("%s cannot be read: %v", name, err))
+// startsAtChosenRoot reports whether a link starts with a "/" whose meaning the user
+// has given, with a root within the checkout or by taking the root for a site's.
+func (c *Checker) startsAtChosenRoot(link extract.Link) bool {
+	return strings.HasPrefix(link.URL, "/") && (c.opts.Site || c.originOf(link).root.name != ".")
 }

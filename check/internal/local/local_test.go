@@ -1,6 +1,7 @@
 package local_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,6 +18,13 @@ const noPath, noAnchor, outside = "broken missing-path", "broken missing-anchor"
 
 func summary(v verdict.Verdict) string {
 	return strings.Join(strings.Fields(string(v.Status)+" "+string(v.Reason)+" "+v.Suggestion), " ")
+}
+
+func newChecker(t *testing.T, opts local.Options) *local.Checker {
+	t.Helper()
+	c := local.New(t.Context(), opts)
+	t.Cleanup(c.Close)
+	return c
 }
 
 func linkIn(file, root, url string) extract.Link {
@@ -53,7 +61,7 @@ func inDocuments(t *testing.T) {
 
 func TestGitHubRules(t *testing.T) {
 	inDocuments(t)
-	expect(t, new(local.Checker), "root/docs/page.md", "root", map[string]string{
+	expect(t, newChecker(t, local.Options{}), "root/docs/page.md", "root", map[string]string{
 		"Guide.md": "ok", "./Guide.md?raw=1": "ok", "/main.go": "ok", "../docs/": "ok",
 		"../my%20file.md": "ok", "../100%.md": "ok",
 		"Guide": noPath, "/main.go/x": noPath, "api/#calls": noAnchor, "api#top": "ok",
@@ -69,17 +77,17 @@ func TestGitHubRules(t *testing.T) {
 
 func TestWrongCaseIsMended(t *testing.T) {
 	inDocuments(t)
-	expect(t, new(local.Checker), "root/docs/page.md", "root", map[string]string{
+	expect(t, newChecker(t, local.Options{}), "root/docs/page.md", "root", map[string]string{
 		"guide.md#set-up": noPath + " Guide.md#set-up", "/DOCS/API/": noPath + " /docs/api/",
 		"../My%20File.md": noPath + " ../my%20file.md", "guide": noPath,
 	})
-	expect(t, &local.Checker{Site: true}, "root/docs/page.md", "root",
+	expect(t, newChecker(t, local.Options{Site: true}), "root/docs/page.md", "root",
 		map[string]string{"guide#set-up": noPath + " Guide#set-up"})
 }
 
 func TestNearMissIsNamedButNotSuggested(t *testing.T) {
 	inDocuments(t)
-	got := new(local.Checker).Check(linkIn("root/docs/page.md", "root", "Guide.md#setup"))
+	got := newChecker(t, local.Options{}).Check(linkIn("root/docs/page.md", "root", "Guide.md#setup"))
 	if summary(got) != noAnchor || !strings.HasSuffix(got.Detail, "the nearest is #set-up") {
 		t.Errorf("got %+v", got)
 	}
@@ -87,7 +95,7 @@ func TestNearMissIsNamedButNotSuggested(t *testing.T) {
 
 func TestSiteAcceptsServedAddresses(t *testing.T) {
 	inDocuments(t)
-	c := &local.Checker{Site: true}
+	c := newChecker(t, local.Options{Site: true})
 	expect(t, c, "root/docs/page.md", "root", map[string]string{
 		"Guide": "ok", "Guide.html#set-up": "ok", "../Guide/": "ok", "../logo.png": "ok",
 		"api/#calls": "ok", "/docs/api/index.html": "ok",
@@ -107,21 +115,22 @@ func TestRootOnlySaysWhatSlashMeans(t *testing.T) {
 		"docs/care.md#care": "ok", "/care.md": "ok", "#top": "ok", "GUIDE.md": noPath,
 		"/README.md": noPath, "../outside.md": outside,
 	}
-	expect(t, new(local.Checker), "README.md", "docs", beside)
+	expect(t, newChecker(t, local.Options{}), "README.md", "docs", beside)
 
 	if err := os.Mkdir(".git", 0o750); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, new(local.Checker), "README.md", "docs", beside)
-	expect(t, new(local.Checker), "docs/care.md", "docs", map[string]string{
-		"../README.md": "ok", "../GUIDE.md": noPath, "/top.md": "ok", "/../README.md": outside, "../../outside.md": outside,
+	beside["../outside.md"] = noPath
+	expect(t, newChecker(t, local.Options{}), "README.md", "docs", beside)
+	expect(t, newChecker(t, local.Options{}), "docs/care.md", "docs", map[string]string{
+		"../README.md": "ok", "../GUIDE.md": noPath, "/top.md": "ok", "/../README.md": outside, "../../outside.md": noPath,
 	})
-	expect(t, new(local.Checker), "README.md", "..", map[string]string{"../outside.md": "ok", "/outside.md": "ok"})
+	expect(t, newChecker(t, local.Options{}), "README.md", "..", map[string]string{"../outside.md": "ok", "/outside.md": "ok"})
 }
 
 func TestOwnAnchors(t *testing.T) {
 	inDocuments(t)
-	c := new(local.Checker)
+	c := newChecker(t, local.Options{})
 	expect(t, c, "root/out.md", "root", map[string]string{"#secret": "ok", "#none": noAnchor})
 	expect(t, c, "-", ".", map[string]string{"#a": "unverified unreadable", "outside.md": "ok"})
 	expect(t, c, "", "", map[string]string{"#a": "unverified unreadable", "root/README.md#read-me": "ok"})
@@ -140,15 +149,17 @@ func inBuiltSite(t *testing.T) {
 
 func TestFolderMeansIndexPageFromHTML(t *testing.T) {
 	inBuiltSite(t)
-	expect(t, new(local.Checker), "public/index.html", "public", map[string]string{
+	expect(t, newChecker(t, local.Options{}), "public/index.html", "public", map[string]string{
 		"care/#rinse": "ok", "care/#notes": noAnchor, "parts/": "ok", "../README.md": "ok",
 	})
-	expect(t, new(local.Checker), "README.md", ".",
+	expect(t, newChecker(t, local.Options{}), "README.md", ".",
 		map[string]string{"public/care/#notes": "ok", "public/care/#rinse": noAnchor})
 	for _, file := range []string{"public/index.html", "public/style.css"} {
-		expect(t, &local.Checker{Site: true}, file, "public", map[string]string{
+		expect(t, newChecker(t, local.Options{Site: true}), file, "public", map[string]string{
 			"/": "ok", "care": "ok", "blog#new": "ok", "parts/lid": "ok", "parts/": noPath,
-			"/parts#top": noPath, "../README.md": outside,
+			"/parts#top":   noPath,
+			"../README.md": noPath, "../../care/": "ok", "/../care/": "ok",
+			"blog.html/": noPath, "blog.html#L1": noAnchor, "blog.html#readme": noAnchor,
 		})
 	}
 }
@@ -161,11 +172,44 @@ func TestAnchorsThroughRedirectStubs(t *testing.T) {
 		"lost.html": stub("none.html"), "loop.html": stub("loop.html"),
 		"away.html": stub("https://b.org/"), "alias.html": stub("https://a.org/new/"),
 	}))
-	c := new(local.Checker)
+	c := newChecker(t, local.Options{})
 	c.Remaps.AddPrefix("https://a.org", ".")
 	expect(t, c, "index.html", ".", map[string]string{
 		"old/#a%20b": "ok", "older.html#a%20b": "ok", "alias.html#a%20b": "ok",
 		"part.html#any": "ok", "lost.html#moved": "ok", "lost.html": "ok",
 		"older.html#none": noAnchor, "lost.html#a": noPath, "loop.html#a": "broken redirect-loop", "away.html#a": outside,
 	})
+}
+
+func TestAPathThatClimbsOutOfTheCheckout(t *testing.T) {
+	t.Chdir(treetest.Write(t, treetest.Files{".git/HEAD": "", "README.md": "", "docs/a.md": "", "docs/a.html": ""}))
+	expect(t, newChecker(t, local.Options{}), "docs/a.md", ".", map[string]string{
+		"../../README.md#top": noPath + " ../README.md#top", "../../gone.md": noPath, "../../../../gone.md": noPath,
+		"../../../../docs/a.md": noPath + " ../docs/a.md", "../../../issues/1": outside,
+	})
+	expect(t, newChecker(t, local.Options{}), "docs/a.html", ".", map[string]string{"../../a.js": "suspect not-in-source"})
+
+	c := newChecker(t, local.Options{Repo: "acme/kiln"})
+	for written, want := range map[string]string{
+		"../../issues/1#top":          "https://github.com/acme/kiln/issues/1#top",
+		"/../../pulls?q=a":            "https://github.com/acme/kiln/pulls?q=a",
+		"../gh-pages/index.html":      "https://github.com/acme/kiln/blob/gh-pages/index.html",
+		"../../../glaze":              "https://github.com/acme/glaze",
+		"../../../../other/pot/wiki":  "https://github.com/other/pot/wiki",
+		"../README.md":                "../README.md",
+		"../../../../docs/nowhere.md": "../../../../docs/nowhere.md",
+	} {
+		if got, onDisk := c.Rewrite(linkIn("README.md", ".", written)); got.URL != want || onDisk != (want == written) {
+			t.Errorf("%s is checked at %s, want %s", written, got.URL, want)
+		}
+	}
+}
+
+func TestAnInterruptedCheckGivesNoVerdict(t *testing.T) {
+	inDocuments(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	c := local.New(ctx, local.Options{})
+	defer c.Close()
+	cancel()
+	expect(t, c, "root/README.md", "root", map[string]string{"gone.md": "unverified interrupted"})
 }

@@ -3,6 +3,7 @@ package local
 import (
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/remap"
 	"github.com/linkvet/linkvet/check/internal/tree"
@@ -25,7 +26,8 @@ func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects
 	t.name = path.Join(t.root.name, written)
 	if to.View == remap.Served {
 		t.served, t.inBrowser = true, true
-		return c.checkTarget(&t)
+		t.endsInSlash = strings.HasSuffix(written, "/")
+		return c.checkTarget(&t).Verdict
 	}
 
 	var v verdict.Verdict
@@ -36,7 +38,7 @@ func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects
 		t.fragment = ""
 		fallthrough
 	default:
-		v = c.checkTarget(&t)
+		v = c.checkTarget(&t).Verdict
 	}
 	v.Repo = to.Repo
 	if v.Status == verdict.Broken {
@@ -45,9 +47,9 @@ func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects
 	return v
 }
 
-// FromSourceHome returns a link from the home page of a served folder to a
+// fromSourceHome returns a link from the home page of a served folder to a
 // destination in it, if that page is a generator's source such as index.md.
-func (c *Checker) FromSourceHome(to remap.Destination) (extract.Link, bool) {
+func (c *Checker) fromSourceHome(to remap.Destination) (extract.Link, bool) {
 	if to.View != remap.Served {
 		return extract.Link{}, false
 	}
@@ -66,9 +68,9 @@ func (c *Checker) FromSourceHome(to remap.Destination) (extract.Link, bool) {
 // locate returns a folder within its checkout, so that symbolic links may lead anywhere in that.
 func (c *Checker) locate(folder string) location {
 	if top := c.gitRoot(folder); top != "" {
-		if found, inside := locateIn(c.Trees.At(top), folder); inside {
+		if found, inside := locateIn(c.trees.At(top), folder); inside {
 			return found
 		}
 	}
-	return location{c.Trees.At(folder), "."}
+	return location{c.trees.At(folder), "."}
 }

@@ -1,45 +1,55 @@
 package local
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/mend"
+	"github.com/linkvet/linkvet/check/internal/site"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
-// explainMissing judges a target that is not on disk.
-func (c *Checker) explainMissing(t *target, err error) verdict.Verdict {
-	files := t.root.files
-	if why := files.NotCheckedOut(t.name); why != "" {
-		return verdict.For(verdict.NotCheckedOut, why)
-	}
-	v := verdict.For(verdict.MissingPath, err.Error())
-	if t.served {
-		mend.Case(&v, files, t.name, t.link, pageExtensions...)
-		return cmp.Or(c.followHost(t), v)
-	}
-	from, _ := files.NameOf(t.link.File)
-	if !mend.Case(&v, files, t.name, t.link) && t.link.Kind == extract.KindLocal && files.IsBuiltFor(from, t.name) {
-		return verdict.For(verdict.NeedsBuild, "git ignores "+t.name+", so a build may make it")
-	}
-	return v
+func missingPath(detail string) site.Result {
+	return site.Result{Verdict: verdict.For(verdict.MissingPath, detail), Miss: site.Unexplained}
 }
 
-// followHost returns no verdict unless the host's redirects lead from a missing page to another.
-func (c *Checker) followHost(t *target) verdict.Verdict {
+// explainMissing judges a target that is not on disk.
+func (c *Checker) explainMissing(t *target, err error) site.Result {
+	files := t.root.files
+	if why := files.NotCheckedOut(t.name); why != "" {
+		return site.Result{Verdict: verdict.For(verdict.NotCheckedOut, why)}
+	}
+	result := missingPath(err.Error())
+	if t.served {
+		if redirected, ok := c.followHost(t); ok {
+			return redirected
+		}
+		mend.Case(&result.Verdict, files, t.name, t.link, pageExtensions...)
+		return result
+	}
+	from, _ := files.NameOf(t.link.File)
+	isMiscased := mend.Case(&result.Verdict, files, t.name, t.link)
+	if !isMiscased && t.link.Kind == extract.KindLocal && files.IsBuiltFor(from, t.name) {
+		return site.Result{Verdict: verdict.For(verdict.NeedsBuild, "git ignores "+t.name+", so a build may make it")}
+	}
+	return result
+}
+
+// followHost returns false unless the host's redirects lead from a missing page to another.
+func (c *Checker) followHost(t *target) (site.Result, bool) {
 	served := path.Join("/", strings.TrimPrefix(t.name, t.root.name+"/"))
 	for hop := range c.hosts.Of(t.root.files, t.root.name).From(served) {
 		if hop.LeavesSite {
-			return verdict.For(verdict.OutsideRoot, "the host redirects it to "+hop.To)
+			return site.Result{Verdict: verdict.For(verdict.OutsideRoot, "the host redirects it to "+hop.To)}, true
 		}
 		next := *t
-		next.name, next.deeper, next.fragment = path.Join(t.root.name, hop.To), "", hop.Keeps(t.fragment)
+		next.name = path.Join(t.root.name, hop.To)
+		next.fragment = hop.Keeps(t.fragment)
+		next.deeper, next.endsInSlash = "", false
 		if _, exists := next.findSource(); exists {
-			return c.checkTarget(&next)
+			return c.checkTarget(&next), true
 		}
 	}
-	return verdict.Verdict{}
+	return site.Result{}, false
 }

@@ -2,8 +2,8 @@ package local
 
 import (
 	"cmp"
-	"path"
 	"path/filepath"
+	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/remap"
 	"github.com/linkvet/linkvet/check/internal/tree"
@@ -30,11 +30,11 @@ type originKey struct{ file, root string }
 
 // An origin is what all the links in one file have in common.
 type origin struct {
-	file   location
-	folder string   // the name of the file's folder
-	root   location // what "/" means
-	// project is where to look for a site's config.
+	file location
+	root location // what "/" means
+	// project is where to look for a site: the file's checkout, or outside any the working folder if that holds it.
 	project *tree.Tree
+	rules   rules
 
 	// own is the file itself, for links to its own anchors, or else err says why it cannot be had.
 	own     tree.Entry
@@ -44,22 +44,13 @@ type origin struct {
 	// inBrowser is true of a page or a style sheet, which only a browser shows.
 	inBrowser bool
 	// servedAsFolder is true of a page.md, which generators also serve as page/.
-	servedAsFolder bool
-}
-
-// ProjectOf returns the tree in which to look for the site that a link's file
-// belongs to: its checkout, or outside any the working folder if that holds it.
-func (c *Checker) ProjectOf(link extract.Link) *tree.Tree { return c.originOf(link).project }
-
-// HasChosenRoot reports whether the user has said what "/" means for a link,
-// with a root within the checkout or by taking the root for a site's.
-func (c *Checker) HasChosenRoot(link extract.Link) bool {
-	return c.Site || c.originOf(link).root.name != "."
+	servedAsFolder  bool
+	contributorList func() lineSpan
 }
 
 func (c *Checker) originOf(link extract.Link) *origin {
 	return c.origins.Get(originKey{link.File, link.Root}, func() *origin {
-		return c.newOrigin(cmp.Or(link.File, "-"), c.Trees.At(cmp.Or(link.Root, ".")))
+		return c.newOrigin(cmp.Or(link.File, "-"), c.trees.At(cmp.Or(link.Root, ".")))
 	})
 }
 
@@ -70,23 +61,25 @@ func (c *Checker) newOrigin(file string, root *tree.Tree) *origin {
 	if found, exists := files.FindAnyCase(name); exists {
 		name = found.Name
 	}
-	o := &origin{file: location{files, name}, folder: path.Dir(name), root: location{root, "."}, ownTree: files}
+	o := &origin{file: location{files, name}, root: location{root, "."}, ownTree: files}
 	if found, inside := locateIn(files, root.Root()); inside {
 		o.root = found
 	}
 	o.project = files
-	if c.gitRoot(files.Root()) == "" && paths.IsWithin(c.Trees.At(".").Root(), files.Root()) {
-		o.project = c.Trees.At(".")
+	if c.gitRoot(files.Root()) == "" && paths.IsWithin(c.trees.At(".").Root(), files.Root()) {
+		o.project = c.trees.At(".")
 	}
+	o.rules = c.rulesFor(o.project, file)
 	o.inBrowser = remap.IsForBrowsers(file)
 	o.servedAsFolder = !o.inBrowser && !isIndexFile(name)
 	o.own, o.err = files.Find(name)
 	if o.err != nil {
 		// The file was read for its links, so it may be read again wherever it really is.
 		dir, base := filepath.Split(paths.Real(file))
-		o.ownTree = c.Trees.At(dir)
+		o.ownTree = c.trees.At(dir)
 		o.own, o.err = o.ownTree.Find(base)
 	}
+	o.contributorList = sync.OnceValue(func() lineSpan { return contributorListIn(o.ownTree, o.own.Name) })
 	return o
 }
 
@@ -95,16 +88,16 @@ func (c *Checker) newOrigin(file string, root *tree.Tree) *origin {
 func (c *Checker) treeAround(file string, root *tree.Tree) *tree.Tree {
 	_, inRoot := root.NameOf(file)
 	if top := c.gitRoot(filepath.Dir(file)); top != "" && (!inRoot || paths.IsWithin(top, root.Root())) {
-		return c.Trees.At(top)
+		return c.trees.At(top)
 	}
 	if inRoot {
 		return root
 	}
-	working := c.Trees.At(".")
+	working := c.trees.At(".")
 	if _, inside := working.NameOf(file); inside {
 		return working
 	}
-	return c.Trees.At(filepath.Dir(file))
+	return c.trees.At(filepath.Dir(file))
 }
 
 // gitRoot returns "" outside a checkout.

@@ -28,7 +28,7 @@ func (c *Checker) followStub(t *target, stub tree.Entry, redirect string) verdic
 		next = extract.NewLink(redirect + "#" + url.PathEscape(t.fragment))
 	}
 	next.File, next.Root = location{t.root.files, stub.Name}.path(), t.root.path()
-	v := c.check(next, t.redirects+1)
+	v := c.checkPlain(next, t.redirects+1).Verdict
 	v.Suggestion, v.Repo = "", ""
 	if v.Status != verdict.OK && t.redirects == 0 {
 		v.Detail = fmt.Sprintf("%s redirects to %s: %s", stub.Name, redirect, v.Detail)

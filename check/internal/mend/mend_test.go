@@ -6,14 +6,13 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/check/internal/mend"
-	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/internal/tree/treetest"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
 func TestCase(t *testing.T) {
-	files := tree.New(treetest.Write(t, treetest.Files{"Docs/Guide.md": "", "Docs/My Notes.md": "", "Docs/R&D.md": ""}))
+	files := treetest.Open(t, treetest.Write(t, treetest.Files{"Docs/Guide.md": "", "Docs/My Notes.md": "", "Docs/R&D.md": ""}))
 	for _, c := range []struct{ text, url, name, want string }{
 		{"docs/guide.md#Set-Up", "", "docs/guide.md", "Docs/Guide.md#Set-Up"},
 		{"./guide.MD?raw=1#a/b", "", "Docs/guide.MD", "./Guide.md?raw=1#a/b"},

@@ -61,7 +61,11 @@ type site struct {
 func (h *Hosts) Of(files *tree.Tree, root string) *Rules {
 	return h.bySite.Get(site{files, root}, func() *Rules {
 		rules := new(Rules)
-		rules.AddHost(files, "", path.Dir(root), root, path.Join(root, "public"), path.Join(root, "static"))
+		var dirs []string
+		for _, dir := range slices.Backward(append([]string{root}, tree.FoldersAbove(root)...)) {
+			dirs = append(dirs, dir, path.Join(dir, "public"), path.Join(dir, "static"))
+		}
+		rules.AddHost(files, "", dirs...)
 		return rules
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/internal/mend"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
@@ -36,22 +37,25 @@ type contents struct {
 // footnoteID matches the ids of footnotes, which each generator spells and numbers in its own way.
 var footnoteID = lazyregexp.New(`^(?:user-content-)?(?:fn(?:ref)?[-:\d]|footnote-)`)
 
-func (s *site) checkAnchor(p *page, fragment string) verdict.Verdict {
+func (s *site) checkAnchor(p *page, fragment string) Result {
 	name := address.AnchorName(fragment)
+	if _, citesLines := lines.Parse(fragment); citesLines {
+		name = fragment // Only GitHub gives a file's lines anchors.
+	}
 	switch {
 	case name == "" || slices.Contains(s.ids, name) || document.IsMedia(p.file):
-		return found
+		return reached(p.file)
 	case p.file == "" || p.address == "" && p.unpublished == "":
 		return needsBuild("a template decides whether the page has #%s", name)
 	case !isMarkdownOrHTML(p.file) && path.Ext(p.file) != ".ipynb":
-		return verdict.For(verdict.AnchorNotChecked, fmt.Sprintf("the anchors of %s are not read", p.file))
+		return Result{Verdict: verdict.For(verdict.AnchorNotChecked, fmt.Sprintf("the anchors of %s are not read", p.file))}
 	}
 	c := s.contentsOf(p)
 	switch {
 	case c.err != nil:
-		return verdict.For(verdict.Unreadable, fmt.Sprintf("%s cannot be read: %v", p.file, c.err))
+		return Result{Verdict: verdict.For(verdict.Unreadable, fmt.Sprintf("%s cannot be read: %v", p.file, c.err))}
 	case c.anchors[name]:
-		return found
+		return reached(p.file)
 	case c.incomplete || c.isNamedInTag(name):
 		return needsBuild("the build adds to %s, and may give it #%s", p.file, name)
 	case c.titles[document.Letters(name)] && document.Letters(name) != "":

@@ -8,7 +8,8 @@
 //
 // Only the documented defaults are modelled, so a miss is no proof. It is
 // suspect, or unverified where something unseen may supply the target. A link is
-// broken only if it names a source file that is not there.
+// broken only if it names a source file that is not there. Git's history may prove
+// more, for which a site is listed again with the files that were removed from it.
 package site
 
 import (
@@ -17,7 +18,6 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/tree"
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/fixture"
 )
@@ -29,7 +29,6 @@ type Checker struct {
 	Note func(message string)
 
 	configured, nearby memo.Map[place, []*site]
-	pages              memo.Map[place, *page]
 }
 
 // A place is a file or a folder in a tree.
@@ -38,46 +37,59 @@ type place struct {
 	name  string
 }
 
-// Check returns the verdict on a local link in a file of the tree. It returns
-// false where the rules for plain files apply: to a file outside any site, to a
-// template that cannot be filled in, and to a relative link to a missing file.
-func (c *Checker) Check(files *tree.Tree, link extract.Link) (verdict.Verdict, bool) {
-	from := c.pageOf(files, link)
-	if from == nil {
-		return plainRules, false
-	}
-	from.site.announce.Do(func() { c.announce(from.site) })
-	v := from.site.checkLink(from, link)
-	return v, v.Status != ""
+// A Page is a file of a site whose generator is known.
+type Page struct {
+	checker *Checker
+	page    *page
 }
 
-// Holds reports whether a link's file belongs to a site.
-func (c *Checker) Holds(files *tree.Tree, link extract.Link) bool {
-	return c.pageOf(files, link) != nil
-}
-
-// Publishes reports whether a link's file is in the folder of content of a site that is itself no fixture.
-func (c *Checker) Publishes(files *tree.Tree, link extract.Link) bool {
-	p := c.pageOf(files, link)
-	return p != nil && p.isSource && p.section.dir != "." && !fixture.Is(p.site.configFile)
-}
-
-// pageOf looks in the nearest site first.
-func (c *Checker) pageOf(files *tree.Tree, link extract.Link) *page {
-	name, ok := files.NameOf(link.File)
-	if !ok {
-		return nil
-	}
-	return c.pages.Get(place{files, name}, func() *page {
-		for _, dir := range tree.FoldersAbove(name) {
-			for _, s := range c.sitesNear(place{files, dir}) {
-				if found := s.pageAt(name); found != nil {
-					return found
-				}
+// PageAt looks for the site that a file belongs to, in the nearest folder first.
+func (c *Checker) PageAt(files *tree.Tree, name string) (Page, bool) {
+	for _, dir := range tree.FoldersAbove(name) {
+		for _, s := range c.sitesNear(place{files, dir}) {
+			if found := s.pageAt(name); found != nil {
+				return Page{c, found}, true
 			}
 		}
-		return nil
-	})
+	}
+	return Page{}, false
+}
+
+// Check judges a link in the page. It returns false where the rules for plain files apply,
+// as to a template that cannot be filled in, and to a relative link to a missing file.
+func (p Page) Check(link extract.Link) (Result, bool) {
+	s := p.page.site
+	s.announce.Do(func() { p.checker.announce(s) })
+	result := s.checkLink(p.page, link)
+	return result, !result.needsPlainRules
+}
+
+// FormerTarget returns the file that a link would lead to if git's removed files were still there, and
+// the page had the given name. It returns "" if there is none, and false where the rules for plain files apply.
+func (p Page) FormerTarget(file string, link extract.Link) (string, bool) {
+	past := p.page.site.withRemoved()
+	if past == nil || past.pageAt(file) == nil {
+		return "", false
+	}
+	result := past.checkLink(past.pageAt(file), link)
+	return result.Target, !result.needsPlainRules
+}
+
+// IsContent reports whether the page is in the folder of content of a site that is itself no fixture.
+func (p Page) IsContent() bool {
+	return p.page.isSource && p.page.section.dir != "." && !fixture.Is(p.page.site.configFile)
+}
+
+// ContentNear returns the content folders of the sites whose config is in a folder, or one level below it.
+func (c *Checker) ContentNear(files *tree.Tree, dir string) (dirs []string) {
+	for _, s := range c.sitesNear(place{files, dir}) {
+		for _, in := range s.content {
+			if files.IsDir(in.dir) {
+				dirs = append(dirs, in.dir)
+			}
+		}
+	}
+	return dirs
 }
 
 func (c *Checker) announce(s *site) {

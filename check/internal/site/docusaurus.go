@@ -8,7 +8,6 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -197,7 +196,7 @@ func docRoute(stem string, meta *config.Value) (route string, endsInSlash bool) 
 	return dir + meta.Get("id").Or(base), false
 }
 
-func (*docusaurus) check(s *site, from *page, destination string) verdict.Verdict {
+func (*docusaurus) check(s *site, from *page, destination string) Result {
 	ref := parseReference(destination)
 	// A file is also looked for from the top of its section, and of the site.
 	name, isAliased := strings.CutPrefix(ref.path, "@site/")

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -12,24 +11,10 @@ import (
 	"github.com/linkvet/linkvet/internal/document"
 )
 
-var (
-	found = verdict.Verdict{Status: verdict.OK}
-	// plainRules stands for no verdict: the rules for plain files are to give one.
-	plainRules verdict.Verdict
-)
-
-func notInSource(format string, args ...any) verdict.Verdict {
-	return verdict.For(verdict.NotInSource, fmt.Sprintf(format, args...))
-}
-
-func needsBuild(format string, args ...any) verdict.Verdict {
-	return verdict.For(verdict.NeedsBuild, fmt.Sprintf(format, args...))
-}
-
 // maxIncluders limits the pages that a link in an included file is tried from.
 const maxIncluders = 20
 
-func (s *site) checkLink(from *page, link extract.Link) verdict.Verdict {
+func (s *site) checkLink(from *page, link extract.Link) Result {
 	if link.URL == "" {
 		return s.checkLabel(from, link)
 	}
@@ -42,8 +27,8 @@ func (s *site) checkLink(from *page, link extract.Link) verdict.Verdict {
 	}
 	// An included file's links are followed from the page that includes it.
 	for _, includer := range s.includersOf(from) {
-		if s.generator.check(s, includer, link.URL).Status == verdict.OK {
-			return found
+		if included := s.generator.check(s, includer, link.URL); included.Status == verdict.OK {
+			return included
 		}
 	}
 	if from.readOnGitHub && !isTemplate(link.URL) {
@@ -79,7 +64,7 @@ func isTemplate(destination string) bool {
 }
 
 // follow checks a destination as the path of a source file, and then as an address.
-func (s *site) follow(from *page, destination string) verdict.Verdict {
+func (s *site) follow(from *page, destination string) Result {
 	ref := parseReference(destination)
 	if ref.path == "" && !isTemplate(destination) {
 		return s.checkAnchor(from, ref.fragment)
@@ -90,10 +75,10 @@ func (s *site) follow(from *page, destination string) verdict.Verdict {
 			return s.arrive(from, target, ref.fragment)
 		}
 		if s.reach(ref) == filesAnywhere && s.files.IsFile(name) {
-			return found
+			return reached(name)
 		}
 	}
-	v := s.followAddress(from, ref, s.addsBase)
+	v, isServed := s.followAddress(from, ref, s.addsBase)
 	// Even where it would be read as an address, a link to a page.md that is not there is dead.
 	name := from.fileNamed(ref)
 	if files == nil && from.address != "" && hasExtension(name, markdownExtensions) &&
@@ -103,19 +88,19 @@ func (s *site) follow(from *page, destination string) verdict.Verdict {
 	switch {
 	case v.Status != verdict.OK && isTemplate(destination):
 		return plainRules
-	case v.Status == "" && len(files) > 0:
+	case isServed:
+		return v
+	case len(files) > 0:
 		return s.explainMissingFile(from, ref, files[0])
-	case v.Status == "":
-		return s.explainMissingAddress(from, ref, s.addsBase)
 	}
-	return v
+	return s.explainMissingAddress(from, ref, s.addsBase)
 }
 
 // followExactly checks a destination that is an address and nothing else.
 // inSite says that a leading "/" means the site's base, not the top of the host.
-func (s *site) followExactly(from *page, destination string, inSite bool) verdict.Verdict {
+func (s *site) followExactly(from *page, destination string, inSite bool) Result {
 	ref := parseReference(destination)
-	if v := s.followAddress(from, ref, inSite); v.Status != "" {
+	if v, isServed := s.followAddress(from, ref, inSite); isServed {
 		return v
 	}
 	return s.explainMissingAddress(from, ref, inSite)
@@ -198,34 +183,38 @@ func (s *site) addressesMeant(from *page, ref reference, inSite bool) (addresses
 	return addresses
 }
 
-// followAddress returns no verdict if the site serves nothing at the address.
-func (s *site) followAddress(from *page, ref reference, inSite bool) verdict.Verdict {
+// followAddress returns false if the site serves nothing at the address.
+func (s *site) followAddress(from *page, ref reference, inSite bool) (Result, bool) {
 	addresses := s.addressesMeant(from, ref, inSite)
 	for _, at := range addresses {
 		if target := s.pageServedAt(at); target != nil {
 			if s.redirects.Has(at + "#" + ref.fragment) {
-				return found
+				return reached(target.file), true
 			}
-			return s.arrive(from, target, ref.fragment)
+			return s.arrive(from, target, ref.fragment), true
 		}
 	}
 	for _, at := range addresses {
 		for hop := range s.redirects.From(at) {
 			if hop.LeavesSite {
-				return needsBuild("the address redirects to %s", hop.To)
+				return needsBuild("the address redirects to %s", hop.To), true
 			}
 			if target := s.pageServedAt(hop.To); target != nil {
-				return s.arrive(from, target, hop.Keeps(ref.fragment))
+				return s.arrive(from, target, hop.Keeps(ref.fragment)), true
 			}
 		}
 	}
-	return plainRules
+	return Result{}, false
 }
 
 // arrive judges a link whose page has been found.
-func (s *site) arrive(from, target *page, fragment string) verdict.Verdict {
+func (s *site) arrive(from, target *page, fragment string) Result {
+	var v Result
 	if target.unpublished != "" && from.unpublished == "" {
-		return notInSource("%s is not published: %s", target.file, target.unpublished)
+		v = notInSource("%s is not published: %s", target.file, target.unpublished)
+	} else {
+		v = s.checkAnchor(target, fragment)
 	}
-	return s.checkAnchor(target, fragment)
+	v.Target = target.file
+	return v
 }

@@ -3,8 +3,7 @@ package site
 import (
 	"path"
 	"regexp"
-
-	"github.com/linkvet/linkvet/check/verdict"
+	"sync"
 )
 
 // generators are tried in this order where one folder has several configs.
@@ -25,14 +24,23 @@ func (k generatorKind) openAt(dir place) *site {
 	for _, name := range k.configs {
 		name = path.Join(dir.name, name)
 		if dir.files.IsFile(name) {
-			s := &site{name: k.name, files: dir.files, dir: dir.name, configFile: name}
-			s.generator = k.open(s)
-			if s.generator != nil {
+			if s := k.openConfig(dir, name); s != nil {
 				return s
 			}
 		}
 	}
 	return nil
+}
+
+func (k generatorKind) openConfig(dir place, configFile string) *site {
+	s := &site{name: k.name, files: dir.files, dir: dir.name, configFile: configFile}
+	s.withRemoved = sync.OnceValue(func() *site {
+		return k.openConfig(place{dir.files.WithRemoved(), dir.name}, configFile)
+	})
+	if s.generator = k.open(s); s.generator == nil {
+		return nil
+	}
+	return s
 }
 
 // A generator does what cannot be said in [rules].
@@ -41,7 +49,7 @@ type generator interface {
 	publish(s *site, p *page)
 	// check follows a link's destination. It deals with the generator's own ways
 	// to write one, and leaves the rest to [site.follow].
-	check(s *site, from *page, destination string) verdict.Verdict
+	check(s *site, from *page, destination string) Result
 }
 
 // rules are a generator's defaults, as one site's config has changed them.

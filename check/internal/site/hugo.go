@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/linkvet/linkvet/check/internal/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
@@ -57,14 +58,7 @@ func (h *hugo) publish(s *site, p *page) {
 	h.byPath[strings.ToLower(language+logical)] = p
 	h.byName[strings.ToLower(language+"/"+path.Base(logical))] = p
 
-	if render := cmp.Or(p.meta.Get("build"), p.meta.Get("_build")).Get("render"); p.meta.Get("headless").IsTrue() ||
-		render.IsFalse() || render.Text() == "never" {
-		p.unpublished = "its front matter says not to render it"
-	} else if p.meta.Get("draft").IsTrue() && !h.settings.Get("buildDrafts").IsTrue() {
-		p.unpublished = "it is a draft"
-	} else if !isBundle && path.Dir(p.name) != "." && s.files.IsFile(path.Join(path.Dir(p.file), "index.md")) {
-		p.unpublished = "the index.md beside it makes it a resource of that page"
-	}
+	p.unpublished = h.whyUnpublished(s, p, isBundle)
 	s.servePermalink(p, h.addressOf(p, logical, isSection))
 	if isBundle {
 		h.serveResources(s, p)
@@ -77,6 +71,25 @@ func (h *hugo) publish(s *site, p *page) {
 		s.alias(p, hugoAddress(language+alias))
 	}
 	h.serveLists(s, p, logical)
+}
+
+// whyUnpublished returns "" for a page that a plain build publishes today.
+func (h *hugo) whyUnpublished(s *site, p *page, isBundle bool) string {
+	render := cmp.Or(p.meta.Get("build"), p.meta.Get("_build")).Get("render")
+	expiry, expires := dayOf(p.meta.Get("expiryDate").Text())
+	switch {
+	case p.meta.Get("headless").IsTrue() || render.IsFalse() || render.Text() == "never":
+		return "its front matter says not to render it"
+	case p.meta.Get("draft").IsTrue() && !h.settings.Get("buildDrafts").IsTrue():
+		return "it is a draft"
+	case isInFuture(p.meta.Get("publishDate").Or(p.meta.Get("date").Text())) && !h.settings.Get("buildFuture").IsTrue():
+		return "its date is in the future"
+	case expires && expiry.Before(time.Now()) && !h.settings.Get("buildExpired").IsTrue():
+		return "it has expired"
+	case !isBundle && path.Dir(p.name) != "." && s.files.IsFile(path.Join(path.Dir(p.file), "index.md")):
+		return "the index.md beside it makes it a resource of that page"
+	}
+	return ""
 }
 
 // hugoAddress ends a path with "/" unless it names a file.

@@ -116,7 +116,6 @@ func (h *hugo) addFolders(s *site) {
 		source := mount.Get("source").Text()
 		switch kind, under, _ := strings.Cut(mount.Get("target").Text(), "/"); {
 		case kind == "content" && s.files.IsFile(s.path(source)):
-			s.fileMaker = "a mount"
 			s.generated = append(s.generated, strings.ToLower(basePath(withoutExtension(under))))
 		case kind == "content":
 			languages := mount.Get("sites", "matrix", "languages").Texts()

@@ -24,7 +24,7 @@ var (
 	hugoShortcodes = strings.Fields("details figure gist highlight instagram param qr ref relref tweet vimeo x youtube")
 )
 
-func (h *hugo) check(s *site, from *page, destination string) verdict.Verdict {
+func (h *hugo) check(s *site, from *page, destination string) Result {
 	if match := hugoRef().FindStringSubmatch(destination); match != nil {
 		return h.checkRef(s, from, parseReference(match[1]+match[2]))
 	}
@@ -33,24 +33,21 @@ func (h *hugo) check(s *site, from *page, destination string) verdict.Verdict {
 	if v.Status == verdict.OK || ref.path == "" || isTemplate(destination) {
 		return v
 	}
-	target := h.pageNamed(from, ref.path)
-	isResource := h.isResource(s, from, ref.path)
+	target := cmp.Or(h.pageNamed(from, ref.path), h.resourceNamed(s, from, ref.path))
 	switch {
 	case target != nil && h.resolvesLinks:
 		return s.arrive(from, target, ref.fragment)
-	case isResource && h.resolvesLinks:
-		return found
-	case (target != nil || isResource) && h.hasUnseenTheme:
+	case target != nil && h.hasUnseenTheme:
 		return s.mayResolve(from, target, ref, "the theme's render hook")
 	case target != nil && v.Reason != verdict.NotInSource && v.Reason != verdict.NeedsBuild:
 		return notInSource("without a render hook, Hugo leaves the link as it is and serves nothing there")
 	case h.hasOwnHook && bareWord().MatchString(destination):
-		return needsBuild("the site's render hook may give %q a meaning", destination)
+		return needsBuild("the site's render hook may give %q a meaning", destination).withMiss(MayBeBuilt)
 	}
 	return v
 }
 
-func (h *hugo) checkRef(s *site, from *page, ref reference) verdict.Verdict {
+func (h *hugo) checkRef(s *site, from *page, ref reference) Result {
 	if ref.path == "" {
 		return s.checkAnchor(from, ref.fragment)
 	}
@@ -58,10 +55,10 @@ func (h *hugo) checkRef(s *site, from *page, ref reference) verdict.Verdict {
 		return s.arrive(from, target, ref.fragment)
 	}
 	// Lists have no file, and the default language may supply what a translation lacks.
-	if v := s.followAddress(from, reference{folderAddress(h.urlize(ref.path)), ref.fragment}, true); v.Status != "" {
+	if v, ok := s.followAddress(from, reference{folderAddress(h.urlize(ref.path)), ref.fragment}, true); ok {
 		return v
 	}
-	if v := s.maySupply(from, reference{path: folderAddress(withoutExtension(ref.path))}, true); v.Status != "" {
+	if v, ok := s.maySupply(from, reference{path: folderAddress(withoutExtension(ref.path))}, true); ok {
 		return v
 	}
 	if from.address == "" {
@@ -97,12 +94,14 @@ func (h *hugo) pageNamed(from *page, written string) *page {
 	return cmp.Or(found, h.byName[language+"/"+name])
 }
 
-// isResource reports whether a path names a file beside the page, or an asset.
-func (h *hugo) isResource(s *site, from *page, name string) bool {
-	return !hasExtension(name, markdownExtensions) &&
-		slices.ContainsFunc(append([]string{path.Dir(from.file)}, h.assets...), func(dir string) bool {
-			return s.files.IsFile(path.Join(dir, name))
-		})
+// resourceNamed returns the file beside the page, or the asset, that a path names, or nil.
+func (h *hugo) resourceNamed(s *site, from *page, name string) *page {
+	for _, dir := range append([]string{path.Dir(from.file)}, h.assets...) {
+		if file := path.Join(dir, name); s.files.IsFile(file) && !hasExtension(name, markdownExtensions) {
+			return &page{site: s, file: file, address: "/" + name}
+		}
+	}
+	return nil
 }
 
 // hasGeneratingShortcode reports whether a page has a shortcode that may write headings.

@@ -29,6 +29,20 @@ func TestHugoRenderHooks(t *testing.T) {
 		expect("content/a.md", links{"b.md": needsBuild, "b.md#none": suspect, "/css/main.css": needsBuild})
 }
 
+func TestPagesOutsideTheirDatesAreNotPublished(t *testing.T) {
+	hugo := files{
+		"hugo.toml": "", "content/a.md": page("date: 2020-01-01", "expiryDate: 2999-01-01"),
+		"content/future.md": page("date: 2999-01-01T10:00:00Z"), "content/expired.md": page("expiryDate: 2020-01-01"),
+		"content/event.md": page("date: 2999-01-01", "publishDate: 2020-01-01"),
+	}
+	newCheckout(t, hugo).expect("content/a.md", links{"/a/": ok, "/event/": ok, "/future/": suspect, "/expired/": suspect})
+	hugo["hugo.toml"] = "buildFuture = true\nbuildExpired = true"
+	newCheckout(t, hugo).expect("content/a.md", links{"/future/": ok, "/expired/": ok})
+
+	newCheckout(t, files{"_config.yml": "permalink: none", "a.md": page(), "_posts/2999-01-01-later.md": page()}).
+		expect("a.md", links{"/later.html": suspect})
+}
+
 func TestHugoLanguages(t *testing.T) {
 	c := openCheckout(t, "hugo-languages")
 	c.expect("content/en/a.md", links{"/a/#one": ok, "/fr/a/#un": ok, "/de/a/#eins": ok, "/de/a/#one": suspect})

@@ -94,8 +94,7 @@ func (s *site) addContent(in *section, file string) {
 	p := &page{site: s, file: file, section: in, isSource: hasExtension(file, s.extensions)}
 	p.name, _ = tree.Within(in.dir, file)
 	if p.isSource && s.usesFrontMatter {
-		head, _ := s.head(file, maxFrontMatterBytes) // Whoever reads the page reports the error.
-		p.meta = config.FrontMatter(head)
+		p.meta = config.FrontMatter(s.files.Head(file, maxFrontMatterBytes))
 	}
 	s.generator.publish(s, p)
 	if slices.ContainsFunc(s.excluded, func(pattern string) bool { return matchesPattern(pattern, p.name) }) {

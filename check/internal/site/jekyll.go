@@ -151,6 +151,8 @@ func (j *jekyll) publish(s *site, p *page) {
 	switch {
 	case collection == "drafts" || j.setting(p, collection, "published").IsFalse():
 		p.unpublished = "it is a draft"
+	case collection == "posts" && isInFuture(p.meta.Get("date").Or(path.Base(name))) && !j.settings.Get("future").IsTrue():
+		p.unpublished = "its date is in the future"
 	case collection != "pages" && collection != "posts" && !j.collections.Get(collection, "output").IsTrue():
 		p.unpublished = "its collection has no output"
 	}

@@ -5,7 +5,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -17,7 +16,7 @@ var (
 )
 
 // check fills in the Liquid tags whose paths are written out.
-func (j *jekyll) check(s *site, from *page, destination string) verdict.Verdict {
+func (j *jekyll) check(s *site, from *page, destination string) Result {
 	rest := liquidSite().ReplaceAllString(destination, "")
 	if match := liquidURL().FindStringSubmatch(rest); match != nil && !strings.Contains(match[1], "//") {
 		return s.followExactly(from, "/"+strings.TrimPrefix(match[1]+match[2], "/"), true)

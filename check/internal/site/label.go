@@ -21,9 +21,9 @@ func (c *contents) addLabels(text []byte) {
 func labelKey(label string) string { return strings.ToLower(strings.Join(strings.Fields(label), " ")) }
 
 // checkLabel looks beyond a file for the definition of its [text][label].
-func (s *site) checkLabel(from *page, link extract.Link) verdict.Verdict {
+func (s *site) checkLabel(from *page, link extract.Link) Result {
 	if link.Flaw == extract.EmptyAddress && from.file == s.tableOfContents {
-		return verdict.For(verdict.Placeholder, "it marks a draft chapter")
+		return Result{Verdict: verdict.For(verdict.Placeholder, "it marks a draft chapter")}
 	}
 	if link.Flaw != extract.UndefinedLabel {
 		return plainRules
@@ -32,7 +32,7 @@ func (s *site) checkLabel(from *page, link extract.Link) verdict.Verdict {
 	label := labelKey(strings.TrimSuffix(written[strings.LastIndexByte(written, '[')+1:], "]"))
 	for _, p := range append([]*page{from}, s.includersOf(from)...) {
 		if s.contentsOf(p).labels[label] {
-			return verdict.Verdict{Status: verdict.OK, Detail: "an include defines the label"}
+			return Result{Verdict: verdict.Verdict{Status: verdict.OK, Detail: "an include defines the label"}}
 		}
 	}
 	switch {

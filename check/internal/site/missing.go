@@ -16,22 +16,22 @@ import (
 )
 
 // explainMissingFile judges a link that names a source file which the site lacks.
-func (s *site) explainMissingFile(from *page, ref reference, name string) verdict.Verdict {
+func (s *site) explainMissingFile(from *page, ref reference, name string) Result {
 	v := s.explainMissingSource(name)
-	if v.Status != verdict.Broken {
+	if v.Miss == NoMiss {
 		return v
 	}
-	if supplied := s.maySupply(from, ref, s.addsBase); supplied.Status != "" {
+	if supplied, ok := s.maySupply(from, ref, s.addsBase); ok {
 		return supplied
 	}
-	if !ref.isAbsolute() {
+	if v.Status == verdict.Broken && !ref.isAbsolute() {
 		return plainRules // They come to the same, and can suggest a repair.
 	}
 	return v
 }
 
 // explainMissingSource judges a source file that the generator would look for and not find.
-func (s *site) explainMissingSource(name string) verdict.Verdict {
+func (s *site) explainMissingSource(name string) Result {
 	_, err := s.files.Find(name)
 	switch {
 	case err == nil && !s.isGitIgnored(name):
@@ -39,20 +39,18 @@ func (s *site) explainMissingSource(name string) verdict.Verdict {
 	case errors.Is(err, tree.ErrOutsideRoot):
 		return plainRules
 	case s.files.NotCheckedOut(name) != "":
-		return verdict.For(verdict.NotCheckedOut, s.files.NotCheckedOut(name))
+		return Result{Verdict: verdict.For(verdict.NotCheckedOut, s.files.NotCheckedOut(name))}
 	case s.isGitIgnored(name):
 		return needsBuild("git ignores %s, so the build may make it", name)
-	case s.fileMaker == "":
-		return verdict.For(verdict.MissingPath, name+" does not exist")
-	case s.files.IsDir(path.Dir(name)):
-		return notInSource("%s does not exist, unless %s makes it", name, s.fileMaker)
+	case s.fileMaker != "":
+		return notInSource("%s does not exist, unless %s makes it", name, s.fileMaker).withMiss(MayBeBuilt)
 	}
-	return needsBuild("%s does not exist, but %s may make it", path.Dir(name), s.fileMaker)
+	return Result{Verdict: verdict.For(verdict.MissingPath, name+" does not exist"), Miss: Unexplained}
 }
 
 // explainMissingAddress judges a link to an address at which the site serves nothing.
-func (s *site) explainMissingAddress(from *page, ref reference, inSite bool) verdict.Verdict {
-	if v := s.maySupply(from, ref, inSite); v.Status != "" {
+func (s *site) explainMissingAddress(from *page, ref reference, inSite bool) Result {
+	if v, ok := s.maySupply(from, ref, inSite); ok {
 		return v
 	}
 	addresses := s.addressesMeant(from, ref, inSite)
@@ -69,7 +67,7 @@ func (s *site) explainMissingAddress(from *page, ref reference, inSite bool) ver
 	if rest, ok := strings.CutPrefix(ref.path, project+"/"); ok && s.base == "" && s.pageServedAt("/"+rest) != nil {
 		return needsBuild("the link holds if the site is served under %s/", project)
 	}
-	v := notInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1])
+	v := notInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1]).withMiss(Unexplained)
 	if name := from.fileNamed(ref); s.files.IsFile(name) {
 		v.AddDetail(name + " is there, but the link is read as an address")
 	}
@@ -77,29 +75,28 @@ func (s *site) explainMissingAddress(from *page, ref reference, inSite bool) ver
 }
 
 // mayResolve judges a link to a source file that only a plugin would make an address of.
-// target is nil if the file is no page.
-func (s *site) mayResolve(from, target *page, ref reference, plugin string) verdict.Verdict {
-	if target != nil {
-		if v := s.arrive(from, target, ref.fragment); v.Status != verdict.OK {
-			return v
-		}
+func (s *site) mayResolve(from, target *page, ref reference, plugin string) Result {
+	if v := s.arrive(from, target, ref.fragment); v.Status != verdict.OK {
+		return v
 	}
-	return needsBuild("the link names a source file, which %s may resolve", plugin)
+	v := needsBuild("the link names a source file, which %s may resolve", plugin)
+	v.Target = target.file
+	return v
 }
 
-// maySupply returns a verdict if something that cannot be seen may serve the address.
-func (s *site) maySupply(from *page, ref reference, inSite bool) verdict.Verdict {
+// maySupply reports whether something that cannot be seen may serve the address.
+func (s *site) maySupply(from *page, ref reference, inSite bool) (Result, bool) {
 	for _, at := range s.addressesMeant(from, ref, inSite) {
 		if s.isGenerated(at) {
-			return needsBuild("%s may make %s during the build", s.name, s.base+at)
+			return needsBuild("%s may make %s during the build", s.name, s.base+at).withMiss(MayBeBuilt), true
 		}
 		for _, name := range s.sourcesFor(at) {
 			if s.isGitIgnored(name) || s.files.NotCheckedOut(name) != "" {
-				return s.explainMissingSource(name)
+				return s.explainMissingSource(name), true
 			}
 		}
 	}
-	return plainRules
+	return Result{}, false
 }
 
 // everywhere are the files that most generators, or their usual plugins, write.

@@ -29,6 +29,8 @@ var (
 	// mkdocsGenerated matches a block of mkdocstrings, or a call of a macro.
 	mkdocsGenerated = lazyregexp.New(`(?m)^\s*::: ?[\w.-]+\s*$|^\{\{ *[\w.]+(?:\(.*\))? *\}\}\s*$`)
 	mkdocsIDs       = lazyregexp.New(`^__|^_\d+$|^only-(?:dark|light)$`)
+	// mkdocsNavFolder matches an entry in the navigation that leaves a folder's pages to a plugin.
+	mkdocsNavFolder = lazyregexp.New(`(?m)^\s*- (?:.*: +)?["']?([\w/-]+)/["']?\s*$`)
 	// slashAfterSource matches the end of page.md/, which MkDocs reads as page.md.
 	slashAfterSource = lazyregexp.New(`\.md/(#|$)`)
 	mkdocsTab        = lazyregexp.New(`===[!+]* +"(.+)"`)
@@ -74,6 +76,11 @@ func openMkDocs(s *site) generator {
 		makesAnchors:  mkdocsGenerated().Match,
 		readsComments: settings.Get("hooks") != nil,
 		labelResolver: firstPlugin(plugins, mkdocsResolvers),
+	}
+	if s.fileMaker != "" {
+		for _, match := range mkdocsNavFolder().FindAllSubmatch(s.configText(s.configFile), -1) {
+			s.generated = append(s.generated, "/"+string(match[1])+"/**")
+		}
 	}
 	if s.readsComments {
 		s.labelResolver = "a hook"
@@ -155,7 +162,7 @@ func (m *mkdocs) publish(s *site, p *page) {
 	}
 }
 
-func (m *mkdocs) check(s *site, from *page, destination string) verdict.Verdict {
+func (m *mkdocs) check(s *site, from *page, destination string) Result {
 	v := s.follow(from, slashAfterSource().ReplaceAllString(destination, ".md$1"))
 	if ref := parseReference(destination); v.Status != verdict.OK && m.byName[ref.path] != nil {
 		return s.arrive(from, m.byName[ref.path], ref.fragment)

@@ -20,10 +20,21 @@ var (
 // tokens are what the names in a pattern stand for.
 type tokens map[string]string
 
+// dayOf returns the date that text starts with.
+func dayOf(text string) (time.Time, bool) {
+	day, err := time.Parse("2006-1-2", datedName().ReplaceAllString(text, "$1"))
+	return day, err == nil
+}
+
+func isInFuture(date string) bool {
+	day, _ := dayOf(date)
+	return day.After(time.Now())
+}
+
 // dateTokens returns the parts of the date that text starts with, by the names of both generators.
 func dateTokens(text string) tokens {
-	day, err := time.Parse("2006-1-2", datedName().ReplaceAllString(text, "$1"))
-	if err != nil {
+	day, ok := dayOf(text)
+	if !ok {
 		return tokens{}
 	}
 	return tokens{

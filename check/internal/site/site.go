@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"path"
 	"slices"
@@ -38,6 +37,8 @@ type site struct {
 
 	index
 	listing sync.Once
+	// withRemoved returns the site as it would be with the files that git has removed, or nil.
+	withRemoved func() *site
 
 	// These are read at the first link that misses.
 	includers   lazy[map[string][]*page]
@@ -63,16 +64,6 @@ func (s *site) paths(names ...string) (all []string) {
 		all = append(all, s.path(name))
 	}
 	return all
-}
-
-// head returns up to limit bytes of a file as UTF-8.
-func (s *site) head(name string, limit int64) ([]byte, error) {
-	file, err := s.files.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(textio.NewReader(file), limit))
 }
 
 // read returns the whole text of a file.

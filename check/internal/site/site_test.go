@@ -40,7 +40,7 @@ type checkout struct {
 
 func newCheckout(t *testing.T, content files) *checkout {
 	t.Helper()
-	return &checkout{T: t, files: tree.New(treetest.Write(t, content))}
+	return &checkout{T: t, files: treetest.Open(t, treetest.Write(t, content))}
 }
 
 // openCheckout unpacks an archive in testdata.
@@ -50,9 +50,13 @@ func openCheckout(t *testing.T, name string) *checkout {
 }
 
 func (c *checkout) check(file string, link extract.Link) (outcome, string) {
-	link.File, link.Kind = filepath.Join(c.files.Root(), file), extract.KindLocal
-	v, isSites := c.checker.Check(c.files, link)
-	if !isSites {
+	link.Kind = extract.KindLocal
+	page, isOnSite := c.checker.PageAt(c.files, file)
+	if !isOnSite {
+		return plain, ""
+	}
+	v, applies := page.Check(link)
+	if !applies {
 		return plain, ""
 	}
 	return cmp.Or(outcome(v.Reason), ok), v.Detail
@@ -163,7 +167,7 @@ func TestNothingIsReadOutsideTheRoot(t *testing.T) {
 		"private.md": "# Private", "root/book.toml": "", "root/src/linked.md": "-> ../../private.md",
 		"root/src/a.md": "{{#include ../../private.md}}\n{{#include linked.md}}",
 	})
-	c := &checkout{T: t, files: tree.New(filepath.Join(dir, "root"))}
+	c := &checkout{T: t, files: treetest.Open(t, filepath.Join(dir, "root"))}
 	c.expect("src/a.md", links{"#private": suspect, "linked.md#private": plain, "../../private.md#private": plain})
 }
 

@@ -107,17 +107,17 @@ func (x *sphinx) publish(s *site, p *page) {
 	}
 }
 
-func (x *sphinx) check(s *site, from *page, destination string) verdict.Verdict {
+func (x *sphinx) check(s *site, from *page, destination string) Result {
 	ref := parseReference(destination)
 	name := ref.path
 	if name == "" {
 		name = ref.fragment
 	}
 	if x.labels[labelKey(name)] {
-		return found
+		return reached("")
 	}
 	if ref.isAbsolute() && s.files.IsFile(s.path(ref.path)) && !hasExtension(ref.path, s.extensions) {
-		return found
+		return reached(s.path(ref.path))
 	}
 	v := s.follow(from, destination)
 	if v.Reason != verdict.NotInSource || strings.Contains(name, "/") || ref.path != "" && ref.fragment != "" {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/tree"
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -122,7 +121,7 @@ func (l *starlight) publishDoc(s *site, p *page, stem string) {
 	}
 }
 
-func (l *starlight) check(s *site, from *page, destination string) verdict.Verdict {
+func (l *starlight) check(s *site, from *page, destination string) Result {
 	ref := parseReference(destination)
 	if target := s.pages[from.fileNamed(ref)]; target != nil &&
 		hasExtension(ref.path, markdownExtensions) && l.hasMarkdownPlugins {
@@ -131,8 +130,8 @@ func (l *starlight) check(s *site, from *page, destination string) verdict.Verdi
 	// Astro bundles an image from src, by a path from the top or by an alias.
 	if document.IsAsset(ref.path) && rootAlias().MatchString(ref.path) {
 		name := rootAlias().ReplaceAllString(ref.path, "")
-		if s.files.IsFile(s.path("src", name)) || strings.HasPrefix(name, "src/") && s.files.IsFile(s.path(name)) {
-			return found
+		if file := s.path("src", strings.TrimPrefix(name, "src/")); s.files.IsFile(file) {
+			return reached(file)
 		}
 	}
 	return s.follow(from, destination)

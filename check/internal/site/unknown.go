@@ -1,10 +1,12 @@
 package site
 
 import (
-	"cmp"
+	"context"
 	"path"
+	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/convention"
+	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/redirect"
 	"github.com/linkvet/linkvet/check/internal/tree"
@@ -16,86 +18,126 @@ import (
 )
 
 // Unknown checks the links on sites whose generator is not known, by the
-// convention that their own links show. Its zero value is ready to use, and it
+// convention that package convention finds. Its zero value is ready to use, and it
 // is safe for concurrent use.
 type Unknown struct {
 	Learner convention.Learner
 
-	sites     memo.Map[*tree.Tree, *site]
-	pages     memo.Map[place, *page]
-	templates memo.Map[place, bool]
-	hosts     redirect.Hosts
+	sites memo.Map[*tree.Tree, *site]
+	pages memo.Map[place, *page]
+	hosts redirect.Hosts
 }
 
-// Reconsider takes a link whose path or anchor is missing by GitHub's rules.
-// It returns that verdict as it is, unless the link's file is part of a site.
-func (u *Unknown) Reconsider(files *tree.Tree, link extract.Link, inPlace verdict.Verdict) verdict.Verdict {
-	name, ok := files.NameOf(link.File)
-	if !ok {
-		return inPlace
+// An UnknownPage is a file that may be part of such a site. Finding out
+// is costly, so that waits for a link whose verdict depends on it.
+type UnknownPage struct {
+	unknown *Unknown
+	place
+	onSite     func() (*convention.Page, bool)
+	isTemplate func() bool
+}
+
+// PageAt reads nothing yet.
+func (u *Unknown) PageAt(ctx context.Context, files *tree.Tree, name string) *UnknownPage {
+	// The start of a built page has no sample of code yet that would look like a template.
+	const headBytes = 4 << 10
+	return &UnknownPage{
+		unknown: u,
+		place:   place{files, name},
+		onSite:  sync.OnceValues(func() (*convention.Page, bool) { return u.Learner.PageAt(ctx, files, name) }),
+		isTemplate: sync.OnceValue(func() bool {
+			return hasExtension(name, htmlExtensions) && templateSign().Match(files.Head(name, headBytes))
+		}),
 	}
-	from, ref := place{files, name}, parseReference(link.URL)
-	if id := docsifyAnchor().FindStringSubmatch(link.URL); id != nil {
-		ref.fragment = address.Unescape(id[1])
-	}
-	lacksPath := inPlace.Reason != verdict.MissingAnchor
-	var v verdict.Verdict
-	switch isHTML := hasExtension(name, htmlExtensions); {
-	case isHTML && u.isTemplate(from):
-		v = needsBuild("%s is a template, so the link holds or not in the pages that are made from it", name)
-	case isHTML && (!lacksPath || !ref.isAbsolute()): // A browser follows it as it stands.
-	case lacksPath:
-		v = u.checkPath(from, ref)
-	case u.Learner.IsSite(files, name):
-		v = u.checkAnchorInPlace(from, ref)
-	}
-	return cmp.Or(v, inPlace)
 }
 
 // docsifyAnchor matches the way in which sites that route by the fragment name a heading.
 var docsifyAnchor = lazyregexp.New(`\?id=([^&#]+)$`)
 
-func (u *Unknown) checkPath(from place, ref reference) verdict.Verdict {
-	answer := u.Learner.Resolve(from.files, from.name, ref.path)
+// Reconsider takes the result of the rules for plain files, and returns it as it is unless the page is on a site.
+func (p *UnknownPage) Reconsider(link extract.Link, plain Result) Result {
+	ref := parseReference(link.URL)
+	lacksPath := plain.Target == "" && (plain.Reason == verdict.MissingPath || plain.Reason == verdict.NeedsBuild)
+	fails := lacksPath || plain.Reason == verdict.MissingAnchor
+	switch {
+	case plain.Suggestion != "", !fails && !p.worksOnlyOnGitHub(plain, ref):
+		return plain
+	case fails && p.isTemplate():
+		return needsBuild("%s is a template, so the link holds or not in the pages that are made from it", p.name)
+	case hasExtension(p.name, htmlExtensions) && !(lacksPath && ref.isAbsolute()):
+		return plain // A browser follows it as it stands.
+	}
+	page, ok := p.onSite()
+	if !ok || !lacksPath && !page.IsOnSite {
+		return plain
+	}
+	if id := docsifyAnchor().FindStringSubmatch(link.URL); id != nil {
+		ref.fragment = address.Unescape(id[1])
+	}
+	if p.files.IsFile(plain.Target) {
+		return p.checkAnchor(plain.Target, ref.fragment)
+	}
+	return p.checkPath(page, ref, plain)
+}
+
+// worksOnlyOnGitHub reports whether a link leads to what no site shows: a folder's list of files, or a page's lines.
+func (p *UnknownPage) worksOnlyOnGitHub(plain Result, ref reference) bool {
+	if plain.Status != verdict.OK || plain.Target == "" {
+		return false
+	}
+	_, citesLines := lines.Parse(ref.fragment)
+	return p.files.IsDir(plain.Target) || citesLines && document.IsPageSource(plain.Target)
+}
+
+func (p *UnknownPage) checkPath(page *convention.Page, ref reference, plain Result) Result {
+	answer := page.Resolve(ref.path)
 	if answer.Outcome == convention.Found {
-		return u.checkAnchor(place{from.files, answer.File}, ref.fragment)
+		return p.checkAnchor(answer.File, ref.fragment)
 	}
-	if answer.Outcome == convention.InPlace {
-		return plainRules
-	}
-	for hop := range u.hosts.Of(from.files, cmp.Or(answer.Root, ".")).From(ref.path) {
+	for hop := range p.unknown.hosts.Of(p.files, answer.Root).From(ref.path) {
 		if hop.LeavesSite {
 			return needsBuild("the address redirects to %s", hop.To)
 		}
-		if next := u.Learner.Resolve(from.files, from.name, hop.To); next.Outcome == convention.Found {
-			return u.checkAnchor(place{from.files, next.File}, hop.Keeps(ref.fragment))
+		if next := page.Resolve(hop.To); next.Outcome == convention.Found {
+			return p.checkAnchor(next.File, hop.Keeps(ref.fragment))
 		}
 	}
-	if answer.Outcome == convention.Unknown || u.siteOf(from.files).isGenerated(ref.path) {
-		return needsBuild("it is an address on a site, and the source does not show what is served there")
+	switch {
+	case answer.Outcome == convention.InPlace:
+		return plain
+	case answer.Outcome == convention.Outside && document.IsAsset(ref.path):
+		return notInSource("no file is found, unless something is served beside the site").withMiss(MayBeBuilt)
+	case answer.Outcome == convention.Outside:
+		return needsBuild("the address leaves the site, for whatever is served beside it").withMiss(MayBeBuilt)
+	case p.unknown.siteOf(p.files).isGenerated(ref.path) && !document.IsMedia(ref.path):
+		return needsBuild("the site may make %s during the build", ref.path).withMiss(MayBeBuilt)
+	case document.IsAsset(ref.path) && p.files.IsBuiltFor(p.name, path.Join(answer.Root, ref.path)):
+		return needsBuild("git ignores such a file, so the build may make it")
+	case answer.Rule == "":
+		return notInSource("it is an address on a site, but no file is found for it").withMiss(Unexplained)
 	}
-	return notInSource("%s, but no file is found for this one", answer.Rule)
+	return notInSource("here %s, but no file is found for this one", answer.Rule).withMiss(Unexplained)
 }
 
-// checkAnchorInPlace gives another chance to an anchor that GitHub would not make.
-func (u *Unknown) checkAnchorInPlace(from place, ref reference) verdict.Verdict {
-	target := from
-	if ref.isAbsolute() {
-		target.name = ref.path[1:]
-	} else if ref.path != "" {
-		target.name = path.Join(path.Dir(from.name), ref.path)
+// FormerTarget is like [Page.FormerTarget].
+func (p *UnknownPage) FormerTarget(file string, link extract.Link) (string, bool) {
+	ref := parseReference(link.URL)
+	if hasExtension(p.name, htmlExtensions) && !ref.isAbsolute() {
+		return "", false
 	}
-	if from.files.IsFile(target.name) {
-		return u.checkAnchor(target, ref.fragment)
+	page, ok := p.onSite()
+	if !ok {
+		return "", false
 	}
-	return u.checkPath(from, ref)
+	return page.FormerTarget(file, ref.path), true
 }
 
-func (u *Unknown) checkAnchor(file place, fragment string) verdict.Verdict {
-	s := u.siteOf(file.files)
-	return s.checkAnchor(u.pages.Get(file, func() *page {
-		return &page{site: s, file: file.name, address: "/" + file.name, isSource: true}
-	}), fragment)
+func (p *UnknownPage) checkAnchor(file, fragment string) Result {
+	s := p.unknown.siteOf(p.files)
+	target := p.unknown.pages.Get(place{p.files, file}, func() *page {
+		return &page{site: s, file: file, address: "/" + file, isSource: true}
+	})
+	return s.arrive(target, target, fragment)
 }
 
 // siteOf returns a site with no pages, which makes anchors as any generator that is known would.
@@ -116,12 +158,3 @@ var (
 	// templateSign matches front matter, or a tag of Liquid, Jinja, Go or ERB.
 	templateSign = lazyregexp.New(`\A---\r?\n|\{\{-? *[\w.$]|\{%-? *\w|<%[=-]? `)
 )
-
-// isTemplate goes by the start of an HTML file, where a built page has no sample of code yet.
-func (u *Unknown) isTemplate(file place) bool {
-	const headBytes = 4 << 10
-	return u.templates.Get(file, func() bool {
-		head, _ := u.siteOf(file.files).head(file.name, headBytes) // It has just been read for its links.
-		return templateSign().Match(head)
-	})
-}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/config"
 	"github.com/linkvet/linkvet/check/internal/tree"
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -98,7 +97,7 @@ func (v *vitepress) publish(s *site, p *page) {
 	}
 }
 
-func (*vitepress) check(s *site, from *page, destination string) verdict.Verdict {
+func (*vitepress) check(s *site, from *page, destination string) Result {
 	return s.follow(from, destination)
 }
 

@@ -17,6 +17,8 @@ import (
 type node struct {
 	name, base string
 	mode       fs.FileMode
+	// isRemoved is set if only git's history has it.
+	isRemoved bool
 
 	// once fills in a folder's listing, or a symbolic link's target.
 	once    sync.Once
@@ -26,7 +28,9 @@ type node struct {
 
 func (n *node) isLink() bool { return n.mode&fs.ModeSymlink != 0 }
 
-func (n *node) entry(name string) Entry { return Entry{Name: name, Real: n.name, mode: n.mode} }
+func (n *node) entry(name string) Entry {
+	return Entry{Name: name, Real: n.name, mode: n.mode, isRemoved: n.isRemoved}
+}
 
 // A listing is what a folder holds.
 type listing struct {
@@ -74,18 +78,36 @@ func (t *Tree) list(dir *node) *listing {
 		return &emptyListing
 	}
 	dir.once.Do(func() {
-		entries, err := os.ReadDir(t.pathOf(dir))
-		l := &listing{children: make([]*node, 0, len(entries)), err: err}
-		for _, entry := range entries {
-			if name := path.Join(dir.name, entry.Name()); t.tracked == nil || t.tracked.Covers(name) {
-				l.children = append(l.children, &node{name: name, base: entry.Name(), mode: entry.Type()})
-			} else {
-				l.untracked = append(l.untracked, entry.Name())
-			}
+		dir.listing = new(listing)
+		if !dir.isRemoved {
+			dir.listing = t.readDir(dir)
 		}
-		dir.listing = l
+		dir.listing.restore(t.restored[dir.name])
 	})
 	return dir.listing
+}
+
+func (t *Tree) readDir(dir *node) *listing {
+	entries, err := os.ReadDir(t.pathOf(dir))
+	l := &listing{children: make([]*node, 0, len(entries)), err: err}
+	for _, entry := range entries {
+		if name := path.Join(dir.name, entry.Name()); t.tracked == nil || t.tracked.Covers(name) {
+			l.children = append(l.children, &node{name: name, base: entry.Name(), mode: entry.Type()})
+		} else {
+			l.untracked = append(l.untracked, entry.Name())
+		}
+	}
+	return l
+}
+
+// restore adds the removed files and folders whose names are not in use again.
+func (l *listing) restore(removed []*node) {
+	if len(removed) == 0 {
+		return
+	}
+	all := slices.Concat(l.children, removed)
+	slices.SortStableFunc(all, func(a, b *node) int { return strings.Compare(a.base, b.base) })
+	l.children = slices.CompactFunc(all, func(a, b *node) bool { return a.base == b.base })
 }
 
 func (t *Tree) pathOf(n *node) string { return filepath.Join(t.root, filepath.FromSlash(n.name)) }

@@ -8,10 +8,12 @@
 package tree
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"path"
 	"path/filepath"
+	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/internal/git"
@@ -48,6 +50,7 @@ type Entry struct {
 	// Name is the name that it was found by. Real is that name with its symbolic links resolved.
 	Name, Real string
 	mode       fs.FileMode
+	isRemoved  bool
 }
 
 // IsDir reports whether the entry is a folder.
@@ -56,50 +59,75 @@ func (e Entry) IsDir() bool { return e.mode.IsDir() }
 // IsFile reports whether the entry is a regular file, and not a folder, a pipe or a device.
 func (e Entry) IsFile() bool { return e.Name != "" && e.mode.IsRegular() }
 
-// A Set gives out one Tree for each root. The zero Set is ready to use.
-type Set struct {
+// Options say how a tree makes use of git.
+type Options struct {
 	// Tracked keeps the tree of a checkout to the files that git tracks.
 	Tracked bool
+	// WholeHistory lifts the limit on the commits in [Tree.History].
+	WholeHistory bool
+}
 
+// A Set gives out one Tree for each root.
+type Set struct {
+	newTree            func(root string) *Tree
 	bySpelling, byRoot memo.Map[string, *Tree]
+
+	mu  sync.Mutex
+	all []*Tree
+}
+
+// NewSet returns a Set whose calls of git end with ctx. Call [Set.Close] when done with its trees.
+func NewSet(ctx context.Context, opts Options) *Set {
+	return &Set{newTree: func(root string) *Tree { return newTree(ctx, root, opts) }}
 }
 
 // At returns the tree at a folder, which may be relative to the working folder.
 func (s *Set) At(dir string) *Tree {
 	return s.bySpelling.Get(dir, func() *Tree {
-		fresh := New(dir)
-		return s.byRoot.Get(fresh.root, func() *Tree {
-			if s.Tracked {
-				fresh.keepToTracked()
-			}
-			return fresh
+		root := paths.Real(dir)
+		return s.byRoot.Get(root, func() *Tree {
+			t := s.newTree(root)
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.all = append(s.all, t)
+			return t
 		})
 	})
 }
 
+// Close ends the git processes that the trees have started. None of them may be in use.
+func (s *Set) Close() {
+	for _, t := range s.all {
+		t.git.close()
+	}
+}
+
 // A Tree is the view of one folder.
 type Tree struct {
-	root string
-	top  *node
-	git  checkout
+	root          string
+	workingFolder string
+	isCheckout    bool
+	top           *node
+	git           *checkout
 	// tracked, if set, has the only names that exist.
 	tracked *git.Index
+	// restored is set in a tree from [Tree.WithRemoved]. It has the removed files and their folders, by the folder above.
+	restored map[string][]*node
 	// folderNames has the names of folders by their paths on disk, and "" for one outside the root.
 	folderNames memo.Map[string, string]
 }
 
-// New returns the tree at a folder. It reads nothing yet.
-func New(dir string) *Tree {
-	t := &Tree{root: paths.Real(dir), top: &node{name: ".", mode: fs.ModeDir}}
-	t.git = t.newCheckout()
-	return t
-}
-
-// keepToTracked leaves a folder outside any checkout as it is.
-func (t *Tree) keepToTracked() {
-	if index, err := t.git.index(); err == nil {
-		t.tracked = index
+func newTree(ctx context.Context, root string, opts Options) *Tree {
+	t := &Tree{root: root, workingFolder: paths.Real("."), top: &node{name: ".", mode: fs.ModeDir}}
+	top, _ := paths.GitRoot(root)
+	t.isCheckout = top == root
+	t.git = t.newCheckout(ctx, opts)
+	if opts.Tracked {
+		if index, err := t.git.index(); err == nil { // A folder outside any checkout is left as it is.
+			t.tracked = index
+		}
 	}
+	return t
 }
 
 // Root returns the root's absolute path, which has no symbolic links.
@@ -115,6 +143,15 @@ func (t *Tree) NameOf(file string) (string, bool) {
 		return "", false
 	}
 	return path.Join(folder, base), true
+}
+
+// InputPath is the reverse of NameOf. It returns a slash-separated path from the working folder, as a user would write it.
+func (t *Tree) InputPath(name string) string {
+	root, err := filepath.Rel(t.workingFolder, t.root)
+	if err != nil {
+		root = t.root // It is on another drive.
+	}
+	return path.Join(filepath.ToSlash(root), name)
 }
 
 func (t *Tree) nameOfReal(realPath string) string {

@@ -15,7 +15,7 @@ import (
 
 func newTree(t *testing.T) *tree.Tree {
 	t.Helper()
-	return tree.New(filepath.Join(treetest.Write(t, treetest.Files{
+	return treetest.Open(t, filepath.Join(treetest.Write(t, treetest.Files{
 		"secret.md": "secret", "root/README.md": "12345", "root/docs/Guide.md": "",
 		"root/docs/deep/a.md": "", "root/.git/config": "",
 		"root/in.md": "-> docs/Guide.md", "root/manual": "-> docs", "root/docs/up": "-> ..",
@@ -58,7 +58,7 @@ func TestFindAnyCase(t *testing.T) {
 }
 
 func TestFindAnyCaseDoesNotChoose(t *testing.T) {
-	files := tree.New(treetest.Write(t, treetest.Files{"ab": "", "AB": ""}))
+	files := treetest.Open(t, treetest.Write(t, treetest.Files{"ab": "", "AB": ""}))
 	if entries, _ := files.List("."); len(entries) < 2 {
 		t.Skip("the file system ignores letter case")
 	}
@@ -120,7 +120,7 @@ func TestALinkMadeAfterTheListingStaysInside(t *testing.T) {
 }
 
 func TestSetSharesATree(t *testing.T) {
-	var set tree.Set
+	set := tree.NewSet(t.Context(), tree.Options{})
 	root := newTree(t).Root()
 	if set.At(filepath.Join(root, "docs")) != set.At(filepath.Join(root, "manual")) {
 		t.Error("one folder has two trees")

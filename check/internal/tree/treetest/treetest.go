@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/linkvet/linkvet/check/internal/tree"
 )
 
 // Files has contents by slash-separated name. A content of "-> TARGET" makes a symbolic link.
@@ -31,6 +33,14 @@ func Write(tb testing.TB, files Files) string {
 		}
 	}
 	return dir
+}
+
+// Open returns the tree at a folder, for as long as the test runs.
+func Open(tb testing.TB, dir string) *tree.Tree {
+	tb.Helper()
+	trees := tree.NewSet(tb.Context(), tree.Options{})
+	tb.Cleanup(trees.Close)
+	return trees.At(dir)
 }
 
 // Read returns the files in a txtar archive.

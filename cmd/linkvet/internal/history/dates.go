@@ -1,5 +1,4 @@
-// Package history asks git what the files in a checkout do not say themselves:
-// when a link was written, and what a missing file was renamed to.
+// Package history asks git when a link was written.
 package history
 
 import (

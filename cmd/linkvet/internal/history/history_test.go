@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/history"
 	"github.com/linkvet/linkvet/extract"
@@ -69,53 +67,4 @@ func TestNothingIsGuessedWithoutTheHistory(t *testing.T) {
 	t.Chdir(t.TempDir())
 	clitest.Git(t, "clone", "--quiet", "--depth", "1", "file://"+filepath.ToSlash(origin), ".")
 	assertUndated("shallow")
-}
-
-func TestRenamesAreFollowed(t *testing.T) {
-	clitest.InRepository(t, clitest.Files{
-		"a.md": "a", "setup.md": "setup", "twice.md": "twice", "dropped.md": "dropped", "reused.md": "reused",
-		"empty.md": "", "moved.md": "moved", "staged.md": "staged", "docs/index.md": "index",
-	})
-	move := func(from, to string) {
-		t.Helper()
-		clitest.Git(t, "mv", from, to)
-		clitest.Commit(t, nil)
-	}
-	move("setup.md", "docs/set up.md")
-	move("twice.md", "once.md")
-	move("once.md", "docs/twice.md")
-	move("dropped.md", "later.md")
-	move("reused.md", "other.md")
-	move("empty.md", "docs/empty.md")
-	move("moved.md", "docs/moved.md")
-	clitest.Git(t, "rm", "--quiet", "later.md")
-	clitest.Commit(t, clitest.Files{"reused.md": "another text"})
-	clitest.Git(t, "rm", "--quiet", "reused.md")
-	clitest.Commit(t, clitest.Files{"later.md": "has nothing to do with the first"})
-	clitest.Git(t, "mv", "staged.md", "docs/staged.md")
-
-	renames := history.NewRenames(-1)
-	for _, c := range []struct{ file, address, want string }{
-		{"a.md", "setup.md?plain=1#install", "docs/set%20up.md?plain=1#install"},
-		{"a.md", "./twice.md", "./docs/twice.md"},
-		{"docs/index.md", "../twice.md", "twice.md"},
-		{"docs/index.md", "/twice.md", "/docs/twice.md"},
-		{"a.md", "staged.md", "docs/staged.md"},
-		{"docs/moved.md", "a.md#top", "../a.md#top"},
-		{"docs/moved.md", "setup.md", "set%20up.md"},
-		{"docs/index.md", "a.md", ""},
-		{"a.md", "dropped.md", ""},
-		{"a.md", "reused.md", ""},
-		{"a.md", "empty.md", ""},
-		{"a.md", "../setup.md", ""},
-	} {
-		f := check.Finding{
-			Link:    extract.Link{File: c.file, Root: ".", URL: c.address, Kind: extract.KindLocal},
-			Verdict: verdict.For(verdict.MissingPath, ""),
-		}
-		renames.Suggest(t.Context(), &f)
-		if f.Suggestion != c.want {
-			t.Errorf("%s in %s: the suggestion is %q, want %q", c.address, c.file, f.Suggestion, c.want)
-		}
-	}
 }

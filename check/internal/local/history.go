@@ -1,0 +1,106 @@
+package local
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/mend"
+	"github.com/linkvet/linkvet/check/internal/site"
+	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
+)
+
+// A loss is the change in git's history that has left a link leading nowhere.
+type loss struct {
+	detail string
+	// former is the name that the link once led to, and current is that file's name today, or "".
+	former, current string
+}
+
+// withHistory judges a link that leads to nothing by what became of its target.
+func (c *Checker) withHistory(from *origin, link extract.Link, result site.Result) verdict.Verdict {
+	lost, ok := lossOf(from, link)
+	v := result.Verdict
+	if !ok {
+		return v
+	}
+	written, rest := address.CutPath(link.URL)
+	written = address.Unescape(written)
+	var doubt string
+	switch {
+	case v.Status == verdict.Broken:
+	case from.project.IsBuiltFor(from.file.name, lost.former):
+		return v
+	case result.Miss == site.MayBeBuilt:
+		doubt = v.Detail
+	case hasDynamicRoute(from.project, lost.former):
+		doubt = "a route with a parameter may serve the address"
+	default:
+		if settings := c.mentions.Find(from.project, from.file.name, written, lost.current); settings != "" {
+			doubt = settings + " mentions the address, and may redirect it"
+		}
+	}
+	if doubt == "" {
+		v = verdict.For(verdict.MissingPath, lost.detail)
+	} else {
+		v = verdict.For(verdict.NotInSource, lost.detail+", but "+doubt)
+	}
+	if lost.current == "" || address.IsGeneratorSyntax(link.URL) {
+		return v
+	}
+	for _, candidate := range mend.Moved(written, path.Dir(from.file.name), lost.former, lost.current) {
+		if from.rules.check(link.WithURL(candidate)).Target == lost.current {
+			v.Suggestion = candidate + rest
+			break
+		}
+	}
+	return v
+}
+
+func lossOf(from *origin, link extract.Link) (loss, bool) {
+	files, history := from.project, from.project.History()
+	if len(history.Removed()) == 0 {
+		return loss{}, false
+	}
+	exists := func(name string) bool {
+		_, err := files.Find(name)
+		return err == nil
+	}
+	target := from.rules.formerTarget(from.file.name, link)
+	if removal, ok := history.RemovalOf(target); ok && !exists(target) {
+		if removal.RenamedTo == "" || !exists(removal.RenamedTo) {
+			return loss{fmt.Sprintf("%s was deleted in %v", target, removal.Commit), target, ""}, true
+		}
+		detail := fmt.Sprintf("%s was renamed in %v, and is now %s", target, removal.Commit, removal.RenamedTo)
+		return loss{detail, target, removal.RenamedTo}, true
+	}
+	if strings.HasPrefix(link.URL, "/") {
+		return loss{}, false
+	}
+	for _, former := range history.FormerNames(from.file.name) {
+		target := from.rules.formerTarget(former.Name, link)
+		if target == "" {
+			continue
+		}
+		lost := loss{fmt.Sprintf("the link led to %s until this file was moved in %v", target, former.Until), target, target}
+		if !exists(target) {
+			removal, _ := history.RemovalOf(target)
+			lost.current = removal.RenamedTo
+		}
+		return lost, true
+	}
+	return loss{}, false
+}
+
+// hasDynamicRoute reports whether something such as [name] stands where a page's file or folder was.
+func hasDynamicRoute(files *tree.Tree, page string) bool {
+	entries, _ := files.List(path.Dir(document.PageAddress(page)))
+	return document.IsPageSource(page) && slices.ContainsFunc(entries, func(entry tree.Entry) bool {
+		return strings.HasPrefix(path.Base(entry.Name), "[")
+	})
+}

@@ -1,0 +1,48 @@
+package site
+
+import (
+	"fmt"
+
+	"github.com/linkvet/linkvet/check/verdict"
+)
+
+// A Result is the verdict on a local link, with what git's history needs to add to it.
+type Result struct {
+	verdict.Verdict
+	// Target is the file or folder that the link's path leads to, whatever became of its fragment.
+	Target string
+	Miss   Miss
+
+	// needsPlainRules means that the generator leaves the link to the rules for plain files.
+	needsPlainRules bool
+}
+
+// A Miss says how much it would prove that a file was removed from where a link leads.
+type Miss uint8
+
+// The kinds of miss.
+const (
+	NoMiss      Miss = iota // nothing, as the link has a target, or needs no file in the source
+	MayBeBuilt              // that the link is suspect, as the build may have taken the file's place
+	Unexplained             // that the link is broken
+)
+
+var plainRules = Result{needsPlainRules: true}
+
+// reached is the result for a link that leads to a file, or to something of the site's if that is "".
+func reached(file string) Result {
+	return Result{Verdict: verdict.Verdict{Status: verdict.OK}, Target: file}
+}
+
+func notInSource(format string, args ...any) Result {
+	return Result{Verdict: verdict.For(verdict.NotInSource, fmt.Sprintf(format, args...))}
+}
+
+func needsBuild(format string, args ...any) Result {
+	return Result{Verdict: verdict.For(verdict.NeedsBuild, fmt.Sprintf(format, args...))}
+}
+
+func (r Result) withMiss(miss Miss) Result {
+	r.Miss = miss
+	return r
+}
