@@ -5,7 +5,7 @@ import (
 	"errors"
 	"iter"
 
-	"github.com/linkvet/linkvet/check/internal/crawl"
+	"github.com/linkvet/linkvet/check/internal/web/crawl"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
 )

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 )
 
 // A Header is an HTTP header for one host.
@@ -37,7 +37,7 @@ func (h *Header) UnmarshalText(text []byte) error {
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
 func (h Header) isFor(u *url.URL) bool {
-	if u.Scheme != "https" && !h.InClear && !fetch.IsPrivateHost(u.Hostname()) {
+	if u.Scheme != "https" && !h.InClear && !network.IsPrivateHost(u.Hostname()) {
 		return false
 	}
 	return strings.EqualFold(h.Host, u.Host) ||

@@ -9,7 +9,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/internal/checktest"
-	"github.com/linkvet/linkvet/check/internal/tree/treetest"
+	"github.com/linkvet/linkvet/check/internal/local/tree/treetest"
 	"github.com/linkvet/linkvet/internal/git/gittest"
 )
 

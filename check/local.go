@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/local"
-	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )

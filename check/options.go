@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/cache"
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/remote"
+	"github.com/linkvet/linkvet/check/internal/remote/cache"
 	"github.com/linkvet/linkvet/extract"
 )
 
@@ -130,7 +130,7 @@ func (o *Options) setDefaults() {
 
 func (o *Options) forRemote() remote.Options {
 	opts := remote.Options{
-		Client: fetch.Options{
+		Client: network.Options{
 			Transport: o.Transport, Timeout: o.Timeout, MaxWait: o.MaxWait,
 			Retries: max(o.Retries, 0), Concurrency: o.Concurrency,
 			AllowPrivate: o.AllowPrivate, UserAgent: o.UserAgent, Headers: headers(o.Headers).forAddress,

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/check/internal/tree"
-	"github.com/linkvet/linkvet/check/internal/tree/treetest"
+	"github.com/linkvet/linkvet/check/internal/local/tree"
+	"github.com/linkvet/linkvet/check/internal/local/tree/treetest"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/git/gittest"
 )

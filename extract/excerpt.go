@@ -7,7 +7,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/ascii"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // An excerpt tells a reader what a link was for. Secrets are masked before it is cut, since half an
@@ -28,7 +28,7 @@ const (
 // labelExcerpt returns a link's label on one line, and cut to the length of an excerpt.
 func labelExcerpt(text string) string {
 	text = text[:min(len(text), utf8.UTFMax*maxExcerptChars+marginBytes)]
-	label := scan.Text(secret.MaskProse(strings.Join(strings.Fields(text), " ")))
+	label := scan.Text(sanitize.MaskProse(strings.Join(strings.Fields(text), " ")))
 	return linePart{Text: label}.excerpt(scan.Span{})
 }
 
@@ -44,12 +44,12 @@ func excerptAround(text scan.Text, link scan.Span) string {
 	}
 	end := text.Skip(at.End, min(len(text), at.End+marginBytes), isInAddress)
 	words := string(text[start:end])
-	masked := secret.MaskProse(words)
+	masked := sanitize.MaskProse(words)
 	part := linePart{scan.Text(masked), start > 0 && text[start-1] != '\n', !endsLine(text, end)}
 	if masked == words {
 		return part.excerpt(scan.Between(link.Start-start, min(link.End, end)-start))
 	}
-	linkStart := min(len(masked), len(secret.MaskProse(words[:link.Start-start])))
+	linkStart := min(len(masked), len(sanitize.MaskProse(words[:link.Start-start])))
 	for linkStart < len(masked) && !utf8.RuneStart(masked[linkStart]) {
 		linkStart++
 	}

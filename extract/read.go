@@ -16,7 +16,7 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/document"
-	"github.com/linkvet/linkvet/internal/signature"
+	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/internal/textio"
 )
 
@@ -87,7 +87,7 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 		return e.readParquet(rewound(r, &b.text))
 	case input.IsBinary(b.text.Head):
 		return in.refuse(opts, "it is binary, or UTF-16 without a byte order mark")
-	case !in.Named && signature.Of(b.text.Head) != signature.None:
+	case !in.Named && stored.RoleOf(b.text.Head) != stored.NoRole:
 		opts.skip(in.Name, SkipOwnOutput, "")
 		return nil
 	case syn.records != nil:

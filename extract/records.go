@@ -13,7 +13,6 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/origin"
 	"github.com/linkvet/linkvet/internal/document"
-	"github.com/linkvet/linkvet/internal/packed"
 	"github.com/linkvet/linkvet/internal/textio"
 )
 
@@ -104,7 +103,7 @@ func rewound(source io.Reader, text *input.Reader) io.Reader {
 // seekable returns a plain file as it is, and reads anything else into memory.
 func seekable(r io.Reader) (*io.SectionReader, error) {
 	buffered := bufio.NewReader(r)
-	stream, err := packed.NewReader(buffered)
+	stream, err := textio.Decompress(buffered)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
-	"github.com/linkvet/linkvet/internal/signature"
+	"github.com/linkvet/linkvet/internal/stored"
 )
 
 func readAndSkipped(t *testing.T, opts extract.Options) (read []string, skipped map[string]extract.SkipReason) {
@@ -58,7 +58,7 @@ func TestFileWithoutTheNamedFieldIsTold(t *testing.T) {
 
 func TestSignatureKnowsEveryKind(t *testing.T) {
 	for _, kind := range extract.Kinds() {
-		extracttest.Equal(t, signature.Of([]byte("a.md:1:1: ["+kind+"] https://a.org/x\n")), signature.Links)
+		extracttest.Equal(t, stored.RoleOf([]byte("a.md:1:1: ["+kind+"] https://a.org/x\n")), stored.LinksRole)
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 const (
@@ -40,9 +40,9 @@ func (e *annotationEncoder) finish() error {
 		if warnings > maxWarnings {
 			break
 		}
-		message := []rune(i.message() + textIf(i.links > 1, "; "+i.rest(printable.Line)))
+		message := []rune(i.message() + textIf(i.links > 1, "; "+i.rest(sanitize.Line)))
 		fmt.Fprintf(e.out, "::%s file=%s,line=%d,col=%d", level,
-			escapeProperty.Replace(printable.Line(e.report.fromRoot(i.File))), i.Line, i.Column)
+			escapeProperty.Replace(sanitize.Line(e.report.fromRoot(i.File))), i.Line, i.Column)
 		if !strings.Contains(i.Text, "\n") {
 			fmt.Fprintf(e.out, ",endColumn=%d", i.Column+utf8.RuneCountInString(i.Text))
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // A table writes CSV that neither a spreadsheet nor a CI runner will obey.
@@ -30,7 +30,7 @@ func (t *table) addCell(cell string) {
 		cell = "'" + cell
 	}
 	if len(cell) > 1 {
-		cell = printable.WithoutCommands(cell, len(t.cells) == 0)
+		cell = sanitize.WithoutCommands(cell, len(t.cells) == 0)
 	}
 	t.cells = append(t.cells, cell)
 }

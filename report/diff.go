@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // A change is what has happened to a target between two runs.
@@ -137,7 +137,7 @@ func (d Diff) writeTable(out *bufio.Writer) error {
 		row := &d.differences[i]
 		for _, cell := range []string{
 			string(row.change()), row.target, string(row.before.status), string(row.after.status),
-			printable.Clean(string(row.after.reason)), strconv.Itoa(row.links()),
+			sanitize.Clean(string(row.after.reason)), strconv.Itoa(row.links()),
 		} {
 			t.addCell(cell)
 		}
@@ -160,7 +160,7 @@ func (d Diff) writeText(out *bufio.Writer, r *Report) {
 		c := row.change()
 		if r.Verbose || c != removed && (c != added || row.after.status.NeedsAttention()) {
 			fmt.Fprintf(out, "%s %s\n    %s\n", r.paint(bold, string(c)),
-				printable.Line(row.target), printable.Line(row.story()))
+				sanitize.Line(row.target), sanitize.Line(row.story()))
 		}
 	}
 }

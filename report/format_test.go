@@ -15,7 +15,7 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/signature"
+	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -229,7 +229,7 @@ func TestEveryFormatIsKnownAsLinkvetsOwn(t *testing.T) {
 	wide.PassedOver = report.PassedOver{Files: 2, Causes: "source code (2 .go)"}
 	for _, r := range []report.Report{{}, sample(), many(1000), grouped, wide} {
 		for _, format := range formats {
-			if out := render(t, format, r); signature.Of([]byte(out)) != signature.Report {
+			if out := render(t, format, r); stored.RoleOf([]byte(out)) != stored.ReportRole {
 				t.Errorf("%s is not known as a report:\n%.400s", format, out)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // An htmlTarget is the links that share an address and a verdict.
@@ -43,7 +43,7 @@ type htmlPlace struct {
 // JSON is safe inside a script element, since encoding/json escapes "<".
 func (t htmlTarget) JSON() (template.JS, error) {
 	encoded, err := json.Marshal(t)
-	return template.JS(printable.WithoutCommandsInJSON(encoded)), err //nolint:gosec // See above.
+	return template.JS(sanitize.WithoutCommandsInJSON(encoded)), err //nolint:gosec // See above.
 }
 
 func htmlTargetOf(r *row) htmlTarget {

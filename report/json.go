@@ -6,7 +6,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 	"github.com/linkvet/linkvet/internal/stored"
 )
 
@@ -67,14 +67,14 @@ func (e *jsonEncoder) finish() error {
 	r := e.report
 	return stored.CloseWith(e.findings, jsonTail{
 		Fingerprint: r.Fingerprint, Files: r.Files, Problems: r.problems(), Counts: e.counts,
-		PassedOver: r.PassedOver.Files, PassedOverCauses: printable.Line(r.PassedOver.Causes),
+		PassedOver: r.PassedOver.Files, PassedOverCauses: sanitize.Line(r.PassedOver.Causes),
 	})
 }
 
 func (r *Report) problems() []string {
 	var lines []string
 	for _, problem := range r.Problems {
-		lines = append(lines, printable.Line(problem))
+		lines = append(lines, sanitize.Line(problem))
 	}
 	return lines
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 type junitCounts struct {
@@ -88,9 +88,9 @@ func newJUnitEncoder(out *bufio.Writer, r *Report) (_ encoder, err error) {
 
 func (e *junitEncoder) add(f *check.Finding) error {
 	row := rowOf(f)
-	file := printable.Line(e.report.fromRoot(row.File))
+	file := sanitize.Line(e.report.fromRoot(row.File))
 	test := junitCase{
-		Name:      fmt.Sprintf("%d:%d %s", row.Line, row.Column, printable.Line(row.Text)),
+		Name:      fmt.Sprintf("%d:%d %s", row.Line, row.Column, sanitize.Line(row.Text)),
 		ClassName: file, File: file, Line: row.Line,
 	}
 	switch {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 	"github.com/linkvet/linkvet/internal/stored"
 )
 
@@ -25,7 +25,7 @@ func NewLinkWriter(w io.Writer, format Format, columns ...Column) (*LinkWriter, 
 	switch format { //nolint:exhaustive // The other formats are about verdicts.
 	case Text, "":
 		return &LinkWriter{out, func(r linkRow) error {
-			_, err := fmt.Fprintf(out, "%s: [%s] %s\n", printable.Line(r.position()), r.Kind, printable.Line(r.address()))
+			_, err := fmt.Fprintf(out, "%s: [%s] %s\n", sanitize.Line(r.position()), r.Kind, sanitize.Line(r.address()))
 			return err
 		}, func() {}}, nil
 	case CSV:

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/internal/printable"
-	marks "github.com/linkvet/linkvet/internal/signature"
+	"github.com/linkvet/linkvet/internal/sanitize"
+	"github.com/linkvet/linkvet/internal/stored"
 )
 
 // signature opens the formats that could otherwise be taken for an input.
-const signature = marks.Comment + "\n"
+const signature = stored.Comment + "\n"
 
 type markdownEncoder struct{ digest }
 
@@ -71,7 +71,7 @@ func (i *item) inMarkdown() string {
 
 // code returns a code span: the one place where GitHub makes no mention, link or markup of text.
 func code(text string) string {
-	text = printable.Line(text)
+	text = sanitize.Line(text)
 	longest, run := 0, 0
 	for _, r := range text {
 		run++

@@ -14,7 +14,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/internal/paths"
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // A Report is the outcome of a run. Only Findings need be set.
@@ -61,7 +61,7 @@ func (p PassedOver) String() string {
 	if p.Files == 0 {
 		return ""
 	}
-	return plural(p.Files, "file") + " passed over" + textIf(p.Causes != "", ": "+printable.Line(p.Causes))
+	return plural(p.Files, "file") + " passed over" + textIf(p.Causes != "", ": "+sanitize.Line(p.Causes))
 }
 
 func (r *Report) fromRoot(file string) string { return paths.FromRoot(r.Root, r.Dir, file) }

@@ -9,8 +9,7 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/printable"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // A linkRow is a link as it may be shown. Every format goes through it or
@@ -40,26 +39,26 @@ type row struct {
 
 func linkRowOf(l *extract.Link) linkRow {
 	r := linkRow{
-		File: printable.Clean(l.File), Line: l.Line, Column: l.Column, Kind: l.Kind, URL: printable.Clean(l.URL),
-		Record: printable.Clean(l.Record), Field: printable.Clean(l.Field),
-		Label: printable.Clean(l.Label), Context: printable.Clean(l.Context),
+		File: sanitize.Clean(l.File), Line: l.Line, Column: l.Column, Kind: l.Kind, URL: sanitize.Clean(l.URL),
+		Record: sanitize.Clean(l.Record), Field: sanitize.Clean(l.Field),
+		Label: sanitize.Clean(l.Label), Context: sanitize.Clean(l.Context),
 	}
 	for name, value := range l.Kept {
 		if r.Kept == nil {
 			r.Kept = make(map[string]string, len(l.Kept))
 		}
-		r.Kept[name] = printable.CleanProse(value)
+		r.Kept[name] = sanitize.CleanProse(value)
 	}
 	r.Text = r.URL
 	if l.Text != l.URL {
-		r.Text = printable.Clean(l.Text)
+		r.Text = sanitize.Clean(l.Text)
 	}
 	if r.URL != l.URL {
-		if strings.Count(r.Text, secret.Placeholder) < strings.Count(r.URL, secret.Placeholder) {
+		if strings.Count(r.Text, sanitize.Placeholder) < strings.Count(r.URL, sanitize.Placeholder) {
 			// The source's escapes hid a secret from the mask.
 			r.Text, r.Context = r.URL, textIf(r.Context != "", r.URL)
 		}
-		r.Label, r.Context = secret.MaskQuotes(r.Label, l.URL), secret.MaskQuotes(r.Context, l.URL)
+		r.Label, r.Context = sanitize.MaskQuotes(r.Label, l.URL), sanitize.MaskQuotes(r.Context, l.URL)
 	}
 	return r
 }
@@ -69,14 +68,14 @@ func rowOf(f *check.Finding) row {
 	for _, field := range [...]*string{
 		&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail,
 	} {
-		*field = printable.Clean(*field)
+		*field = sanitize.Clean(*field)
 		if r.URL != f.URL {
-			*field = secret.MaskQuotes(*field, f.URL)
+			*field = sanitize.MaskQuotes(*field, f.URL)
 		}
 	}
 	if r.Excerpt != nil {
 		excerpt := *r.Excerpt // Other findings share the original.
-		excerpt.Then.Text, excerpt.Now.Text = printable.CleanProse(excerpt.Then.Text), printable.CleanProse(excerpt.Now.Text)
+		excerpt.Then.Text, excerpt.Now.Text = sanitize.CleanProse(excerpt.Then.Text), sanitize.CleanProse(excerpt.Now.Text)
 		r.Excerpt = &excerpt
 	}
 	return r
@@ -86,8 +85,8 @@ func rowOf(f *check.Finding) row {
 func (r *row) finding() check.Finding {
 	link := extract.Link{
 		File: r.File, Line: r.Line, Column: r.Column, Text: r.Text, Kind: r.Kind, URL: r.URL,
-		Record: r.Record, Field: r.Field, Kept: r.Kept, Root: r.Root, Label: printable.CleanProse(r.Label),
-		Context: printable.CleanProse(r.Context),
+		Record: r.Record, Field: r.Field, Kept: r.Kept, Root: r.Root, Label: sanitize.CleanProse(r.Label),
+		Context: sanitize.CleanProse(r.Context),
 	}
 	return check.Finding{Link: link, Verdict: r.Verdict, Known: r.Known}
 }
@@ -144,5 +143,5 @@ func (r *row) message() string {
 	if r.Suggestion != "" {
 		message += "; use " + r.Suggestion
 	}
-	return printable.Line(message)
+	return sanitize.Line(message)
 }

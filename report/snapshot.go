@@ -14,9 +14,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/printable"
-	"github.com/linkvet/linkvet/internal/secret"
-	marks "github.com/linkvet/linkvet/internal/signature"
+	"github.com/linkvet/linkvet/internal/sanitize"
 	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/internal/textio"
 )
@@ -42,7 +40,7 @@ type standing struct {
 func ReadSnapshot(source io.Reader) (*Snapshot, error) {
 	s := &Snapshot{targets: map[string]standing{}}
 	text := bufio.NewReader(textio.NewReader(source))
-	head, _ := text.Peek(marks.HeadBytes) // An error comes again when the rest is read.
+	head, _ := text.Peek(stored.HeadBytes) // An error comes again when the rest is read.
 	if !bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) {
 		return s, s.readTable(text, head)
 	}
@@ -58,7 +56,7 @@ func ReadSnapshot(source io.Reader) (*Snapshot, error) {
 }
 
 func (s *Snapshot) add(r *row, links int) {
-	name := printable.Clean(r.resolved())
+	name := sanitize.Clean(r.resolved())
 	known, seen := s.targets[name]
 	if !seen || urgency(r.Status) < urgency(known.status) {
 		known.status, known.reason = r.Status, r.Reason
@@ -67,7 +65,7 @@ func (s *Snapshot) add(r *row, links int) {
 		known.drift = cmp.Or(r.Drift, known.drift)
 	}
 	known.links += links
-	if strings.Contains(name, secret.Placeholder) {
+	if strings.Contains(name, sanitize.Placeholder) {
 		known.statuses = append(known.statuses, r.Status)
 	}
 	s.targets[name] = known

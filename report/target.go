@@ -9,7 +9,7 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // resolved returns a link's address with a relative path taken from the working
@@ -19,7 +19,7 @@ func (r *linkRow) resolved() string {
 		return r.address()
 	}
 	written, rest := address.CutPath(r.URL)
-	written = printable.Clean(address.Unescape(written))
+	written = sanitize.Clean(address.Unescape(written))
 	switch {
 	case written == "":
 		return r.File + rest
@@ -57,6 +57,6 @@ func (r *Report) rowOf(f *check.Finding) row {
 	if filepath.IsAbs(root) {
 		root, _ = filepath.Rel(filepath.Join(r.Root, r.Dir), root) // Without r.Root it is unknown.
 	}
-	row.Root = printable.Clean(filepath.ToSlash(root))
+	row.Root = sanitize.Clean(filepath.ToSlash(root))
 	return row
 }

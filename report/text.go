@@ -7,7 +7,7 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // An ansi is the parameter of a terminal's colour sequence.
@@ -113,13 +113,13 @@ func (e *textEncoder) finish() error {
 func (e *textEncoder) write(i *item) {
 	r := e.report
 	status := r.paint(statusColors[i.Status], string(i.Status))
-	fmt.Fprintf(e.out, "%s: %s %s\n", r.paint(bold, printable.Line(i.position())), status, printable.Line(i.Text))
+	fmt.Fprintf(e.out, "%s: %s %s\n", r.paint(bold, sanitize.Line(i.position())), status, sanitize.Line(i.Text))
 	for _, line := range []string{
-		textIf(i.Record != "", printable.Line("in "+i.inRecord())),
-		textIf(r.Verbose, printable.Line(i.subject())),
-		textIf(i.evidence() != "", r.paint(dim, printable.Line(i.evidence()))),
-		textIf(i.Suggestion != "", printable.Line("use "+i.Suggestion)),
-		i.rest(printable.Line),
+		textIf(i.Record != "", sanitize.Line("in "+i.inRecord())),
+		textIf(r.Verbose, sanitize.Line(i.subject())),
+		textIf(i.evidence() != "", r.paint(dim, sanitize.Line(i.evidence()))),
+		textIf(i.Suggestion != "", sanitize.Line("use "+i.Suggestion)),
+		i.rest(sanitize.Line),
 	} {
 		if line != "" {
 			fmt.Fprintf(e.out, "    %s\n", line)

@@ -11,24 +11,24 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+	"github.com/linkvet/linkvet/internal/testkit"
 )
 
 // startAction runs the action's last step with a script in linkvet's place.
 func startAction(t *testing.T, script, args string) (*exec.Cmd, io.Reader) {
 	t.Helper()
-	_, step, _ := strings.Cut(clitest.ReadFile(t, "../../action.yml"), "run: |\n")
+	_, step, _ := strings.Cut(testkit.ReadFile(t, "../../action.yml"), "run: |\n")
 	temp := t.TempDir()
 	stand := filepath.Join(temp, "linkvet/bin/linkvet")
-	clitest.Files{stand: "#!/usr/bin/env bash\n" + script}.Write(t)
-	clitest.Must(t, os.Chmod(stand, 0o700))                                            //nolint:gosec // It has to run.
+	testkit.Files{stand: "#!/usr/bin/env bash\n" + script}.Write(t)
+	testkit.Must(t, os.Chmod(stand, 0o700))                                            //nolint:gosec // It has to run.
 	command := exec.CommandContext(t.Context(), "bash", "-eo", "pipefail", "-c", step) //nolint:gosec // It is the project's own.
 	command.Env = append(os.Environ(),
 		"RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+filepath.Join(temp, "output"),
 		"INPUT_COMMAND=check", "INPUT_PATHS=a b", "INPUT_ARGS="+args)
 	stdout, err := command.StdoutPipe()
-	clitest.Must(t, err)
-	clitest.Must(t, command.Start())
+	testkit.Must(t, err)
+	testkit.Must(t, command.Start())
 	return command, stdout
 }
 
@@ -41,16 +41,16 @@ func TestActionSplitsItsArgumentsAndRunsNone(t *testing.T) {
 	} {
 		command, stdout := startAction(t, `printf '%s,' "$@"`, args)
 		got, err := io.ReadAll(stdout)
-		clitest.Must(t, err)
+		testkit.Must(t, err)
 		exitStatusOf(command)
-		clitest.Equal(t, string(got), want)
+		testkit.Equal(t, string(got), want)
 	}
 }
 
 func TestCancelledActionWaitsForTheReports(t *testing.T) {
 	command, stdout := startAction(t, `trap 'sleep 0.1; exit 2' TERM; echo started; while true; do sleep 0.05; done`, "")
 	_, err := stdout.Read(make([]byte, 1))
-	clitest.Must(t, err)
-	clitest.Must(t, command.Process.Signal(syscall.SIGINT))
-	clitest.Equal(t, exitStatusOf(command), exitUntrusted)
+	testkit.Must(t, err)
+	testkit.Must(t, command.Process.Signal(syscall.SIGINT))
+	testkit.Equal(t, exitStatusOf(command), exitUntrusted)
 }

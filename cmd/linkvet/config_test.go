@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+	"github.com/linkvet/linkvet/internal/testkit"
 )
 
 func TestConfigIsRelativeToItsOwnFolder(t *testing.T) {
-	clitest.InProject(t, clitest.Files{
+	testkit.InProject(t, testkit.Files{
 		"linkvet.toml":     "not even TOML",
 		"repo/.git/HEAD":   "",
 		"repo/docs/a.txt":  "#1 https://a.org/wall https://a.org/dead/1 https://a.org/dead/2",
@@ -25,17 +25,17 @@ func TestConfigIsRelativeToItsOwnFolder(t *testing.T) {
 	})
 	t.Chdir("repo/docs")
 	r := linkvet(t, exitClean, "--format csv")
-	clitest.Equal(t, r.columns(t, "url", "status"), []string{
+	testkit.Equal(t, r.columns(t, "url", "status"), []string{
 		"https://github.com/o/r/issues/1 skipped", "https://a.org/wall ok",
 		"https://a.org/dead/1 skipped", "https://a.org/dead/2 skipped",
 	})
-	clitest.Equal(t, clitest.ReadFile(t, "../r.csv"), r.stdout)
+	testkit.Equal(t, testkit.ReadFile(t, "../r.csv"), r.stdout)
 }
 
 func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"repo/.git/HEAD": "", "repo/a.md": mixed})
+	testkit.InProject(t, testkit.Files{"repo/.git/HEAD": "", "repo/a.md": mixed})
 	t.Chdir("repo")
-	clitest.Symlink(t, "..", "up")
+	testkit.Symlink(t, "..", "up")
 	for setting, message := range map[string]string{
 		"ofline = true":                 `linkvet.toml:2: unknown key "ofline"`,
 		"hosts.x.accepts = [403]":       `linkvet.toml:2: unknown key "hosts.x.accepts"`,
@@ -65,7 +65,7 @@ func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
 		"baseline = '.git/HEAD'":        "inside .git",
 		"since = '--output=written'":    "--since: ",
 	} {
-		clitest.Files{"linkvet.toml": "# a comment\n" + setting}.Write(t)
+		testkit.Files{"linkvet.toml": "# a comment\n" + setting}.Write(t)
 		r := runOn(t.Context(), fakeWeb{}, "")
 		if r.status != exitUntrusted || !strings.Contains(r.stderr, message) {
 			t.Errorf("%s: exit status %d and %q, want %q", setting, r.status, r.stderr, message)
@@ -74,7 +74,7 @@ func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
 }
 
 func TestTypedFlagWorksOrFails(t *testing.T) {
-	clitest.InProject(t, clitest.Files{
+	testkit.InProject(t, testkit.Files{
 		"a.jsonl": `{"a": "o/a", "b": "o/b", "text": "#1"}` + "\n" + `{"b": "o/b", "text": "#2"}`,
 	})
 	for _, line := range []string{
@@ -82,12 +82,12 @@ func TestTypedFlagWorksOrFails(t *testing.T) {
 		"--repo-map a --repo-map b", "--format json --columns url", "--keep-field a --group-by record",
 		"--max-pages 5", "--cache-ttl 1h", "--input-format markdown", "--offline --fail-on changed",
 	} {
-		clitest.Contains(t, linkvet(t, exitUntrusted, line).stderr, "--")
+		testkit.Contains(t, linkvet(t, exitUntrusted, line).stderr, "--")
 	}
 	want := "url\nhttps://github.com/o/a/issues/1\nhttps://github.com/o/b/issues/2\n"
-	clitest.Equal(t, linkvet(t, exitClean, "extract --columns url --repo-field a --repo-field b").stdout, want)
+	testkit.Equal(t, linkvet(t, exitClean, "extract --columns url --repo-field a --repo-field b").stdout, want)
 
 	t.Setenv("LINKVET_GROUP_BY", "host")
-	clitest.Files{"linkvet.toml": "drift = true\nid-field = 'b'\nrepo-field = ['a', 'b']"}.Write(t)
-	clitest.Contains(t, runOn(t.Context(), fakeWeb{}, "", "extract", "--kind", "gist, issue-ref").stdout, "o/b/issues/2")
+	testkit.Files{"linkvet.toml": "drift = true\nid-field = 'b'\nrepo-field = ['a', 'b']"}.Write(t)
+	testkit.Contains(t, runOn(t.Context(), fakeWeb{}, "", "extract", "--kind", "gist, issue-ref").stdout, "o/b/issues/2")
 }

@@ -16,8 +16,8 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/fix"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
 	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/internal/stored"
 )
 
 // copyMark is the file by which a folder is known to hold copies, which a later run may replace. Its
@@ -76,7 +76,7 @@ func writeMark(in *invocation, copies map[string]bool) error {
 	if err := cmp.Or(in.config.Project.CheckLinks(name), os.MkdirAll(in.config.To, 0o777)); err != nil { //nolint:gosec // The umask narrows it.
 		return err
 	}
-	return safefile.Write(name, func(w io.Writer) error {
+	return stored.Replace(name, func(w io.Writer) error {
 		out := bufio.NewWriter(w)
 		fmt.Fprintln(out, markHeading)
 		for _, name := range slices.Sorted(maps.Keys(copies)) {
@@ -178,7 +178,7 @@ func writeCopy(in *invocation, planner *fix.Planner, name, target string) (repla
 	if err := makeFolderLike(filepath.Dir(target), filepath.Dir(name)); err != nil {
 		return 0, err
 	}
-	err = safefile.WriteWithMode(target, original.Mode().Perm(), func(w io.Writer) (err error) {
+	err = stored.ReplaceWithMode(target, original.Mode().Perm(), func(w io.Writer) (err error) {
 		replaced, err = planner.Copy(w, name)
 		return err
 	})

@@ -12,8 +12,8 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/history"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/git"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -34,11 +34,11 @@ func (d *dater) add(ctx context.Context, links iter.Seq2[extract.Link, error]) i
 	if d.opts.Offline || !d.opts.Drift && !d.opts.Pin && !d.opts.Wayback {
 		return links
 	}
-	dates := history.NewDates(time.Now(), d.noteCause)
+	dates := git.NewDates(time.Now(), d.noteCause)
 	return func(yield func(extract.Link, error) bool) {
 		for link, err := range links {
 			if err == nil && d.needsDate(&link) {
-				link.Date = dates.Of(ctx, &link)
+				link.Date = dates.Of(ctx, link.File, link.Line)
 			}
 			if !yield(link, err) {
 				return

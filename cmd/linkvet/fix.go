@@ -12,8 +12,7 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/fix"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/printable"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // runFix prints the repairs as a diff, applies them, or writes repaired copies.
@@ -89,14 +88,14 @@ func printDiff(in *invocation, patch *fix.Patch) error {
 	if err != nil {
 		return err
 	}
-	diff := secret.MaskProse(exact)
+	diff := sanitize.MaskProse(exact)
 	if diff != exact {
 		in.console.Warn("the diff of " + patch.Name + " has a secret masked, so only --write can apply it")
 	}
 	if in.out.IsTerminal() {
 		lines := strings.Split(diff, "\n")
 		for i, line := range lines {
-			lines[i] = printable.Line(line)
+			lines[i] = sanitize.Line(line)
 		}
 		diff = strings.Join(lines, "\n")
 	}

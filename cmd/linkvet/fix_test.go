@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+	"github.com/linkvet/linkvet/internal/testkit"
 )
 
 // repairs gives each file before and after. The fake web sends /odd to /new_(1)?a=1&b=2.
@@ -25,59 +25,59 @@ var repairs = map[string][2]string{
 
 func inProjectToRepair(t *testing.T) {
 	t.Helper()
-	all := clitest.Files{}
+	all := testkit.Files{}
 	for name, content := range repairs {
 		all[name] = content[0]
 	}
 	t.Setenv("LINKVET_INCLUDE", "*.xml")
-	clitest.InProject(t, all)
+	testkit.InProject(t, all)
 }
 
 func assertRepaired(t *testing.T) {
 	t.Helper()
 	for name, content := range repairs {
-		clitest.Equal(t, clitest.ReadFile(t, name), content[1])
+		testkit.Equal(t, testkit.ReadFile(t, name), content[1])
 	}
-	clitest.Equal(t, linkvet(t, exitClean, "fix").stdout, "")
+	testkit.Equal(t, linkvet(t, exitClean, "fix").stdout, "")
 }
 
 func TestFixWrites(t *testing.T) {
 	inProjectToRepair(t)
-	clitest.Contains(t, linkvet(t, exitClean, "fix --write").stderr, "addresses replaced: 7")
+	testkit.Contains(t, linkvet(t, exitClean, "fix --write").stderr, "addresses replaced: 7")
 	assertRepaired(t)
 }
 
 func TestFixPrintsADiffThatGitApplies(t *testing.T) {
 	inProjectToRepair(t)
-	clitest.Git(t, "init", "--quiet")
-	clitest.Files{"fix.diff": linkvet(t, exitClean, "fix").stdout}.Write(t)
-	clitest.Git(t, "apply", "fix.diff")
+	testkit.Git(t, "init", "--quiet")
+	testkit.Files{"fix.diff": linkvet(t, exitClean, "fix").stdout}.Write(t)
+	testkit.Git(t, "apply", "fix.diff")
 	assertRepaired(t)
 }
 
 func TestFixKeepsModeAndSymbolicLink(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old"})
-	clitest.Symlink(t, "a.md", "link.md")
-	clitest.Must(t, os.Chmod("a.md", 0o500)) //nolint:gosec // An odd mode is the point.
+	testkit.InProject(t, testkit.Files{"a.md": "https://a.org/old"})
+	testkit.Symlink(t, "a.md", "link.md")
+	testkit.Must(t, os.Chmod("a.md", 0o500)) //nolint:gosec // An odd mode is the point.
 	linkvet(t, exitClean, "fix --write link.md")
-	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "https://a.org/new")
+	testkit.Equal(t, testkit.ReadFile(t, "a.md"), "https://a.org/new")
 	target, err := os.Readlink("link.md")
-	clitest.Must(t, err)
+	testkit.Must(t, err)
 	info, err := os.Stat(target)
-	clitest.Must(t, err)
-	clitest.Equal(t, info.Mode(), 0o500)
+	testkit.Must(t, err)
+	testkit.Equal(t, info.Mode(), 0o500)
 }
 
 func TestFixLeavesAFileThatChangedMeanwhile(t *testing.T) {
 	const edited = "https://a.org/old and a new thought"
-	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old"})
-	r := runOn(t.Context(), fakeWeb{func(*http.Request) { clitest.Files{"a.md": edited}.Write(t) }}, "", "fix", "--write")
-	clitest.Contains(t, r.stderr, "the file has changed since it was read")
-	clitest.Equal(t, clitest.ReadFile(t, "a.md"), edited)
+	testkit.InProject(t, testkit.Files{"a.md": "https://a.org/old"})
+	r := runOn(t.Context(), fakeWeb{func(*http.Request) { testkit.Files{"a.md": edited}.Write(t) }}, "", "fix", "--write")
+	testkit.Contains(t, r.stderr, "the file has changed since it was read")
+	testkit.Equal(t, testkit.ReadFile(t, "a.md"), edited)
 }
 
 func TestFixListsWhatItCannotRewrite(t *testing.T) {
-	all := clitest.Files{
+	all := testkit.Files{
 		"wide.txt": "\xff\xfe" + strings.Join(strings.Split("https://a.org/old", ""), "\x00") + "\x00",
 		"cut.txt":  "https://a.org/old...",
 		"run.sh":   "curl https://a.org/odd",
@@ -85,57 +85,57 @@ func TestFixListsWhatItCannotRewrite(t *testing.T) {
 		"log.txt":  "```\nGET https://a.org/old\n```\n",
 		"login.md": "https://me:secret@a.org/old",
 	}
-	clitest.InProject(t, all)
+	testkit.InProject(t, all)
 	stderr := linkvet(t, exitClean, "fix --write --include *.sh").stderr
 	for name, why := range map[string]string{
 		"wide.txt": "the file is UTF-16", "cut.txt": "it may be cut off",
 		"run.sh": "cannot be written safely", "login.md": "it holds credentials",
 		"grid.rst": "the columns of a table", "log.txt": "it is in code",
 	} {
-		clitest.Contains(t, stderr, why)
-		clitest.Equal(t, clitest.ReadFile(t, name), all[name])
+		testkit.Contains(t, stderr, why)
+		testkit.Equal(t, testkit.ReadFile(t, name), all[name])
 	}
 }
 
 func TestFixMendsLocalLinks(t *testing.T) {
-	clitest.InRepository(t, clitest.Files{
+	testkit.InRepository(t, testkit.Files{
 		"a.md": "[a](Notes.md) [setup.md](setup.md#install)", "notes.md": "notes", "setup.md": "# Install", "docs/x.md": "",
 	})
-	clitest.Git(t, "mv", "setup.md", "docs")
-	clitest.Commit(t, nil)
-	clitest.Equal(t, linkvet(t, exitFindings, "--format csv").columns(t, "suggestion"),
+	testkit.Git(t, "mv", "setup.md", "docs")
+	testkit.Commit(t, nil)
+	testkit.Equal(t, linkvet(t, exitFindings, "--format csv").columns(t, "suggestion"),
 		[]string{"notes.md", "docs/setup.md#install"})
 	linkvet(t, exitClean, "fix --offline --write")
-	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "[a](notes.md) [docs/setup.md](docs/setup.md#install)")
+	testkit.Equal(t, testkit.ReadFile(t, "a.md"), "[a](notes.md) [docs/setup.md](docs/setup.md#install)")
 	linkvet(t, exitClean, "--offline")
 }
 
 func TestFixPrintsNoSecretAndRunsNoWorkflowCommand(t *testing.T) {
 	const far = "https://b.org/?token=hunter2\n\n"
-	clitest.InRepository(t, clitest.Files{"a.txt": far + "::error::x\nhttps://a.org/old\n"})
+	testkit.InRepository(t, testkit.Files{"a.txt": far + "::error::x\nhttps://a.org/old\n"})
 	diff := linkvet(t, exitClean, "fix").stdout
-	clitest.Equal(t, strings.HasPrefix(diff, "::stop-commands::") && !strings.Contains(diff, "hunter2"), true)
-	clitest.Files{"fix.diff": diff}.Write(t)
-	clitest.Git(t, "apply", "fix.diff")
-	clitest.Equal(t, clitest.ReadFile(t, "a.txt"), far+"::error::x\nhttps://a.org/new\n")
+	testkit.Equal(t, strings.HasPrefix(diff, "::stop-commands::") && !strings.Contains(diff, "hunter2"), true)
+	testkit.Files{"fix.diff": diff}.Write(t)
+	testkit.Git(t, "apply", "fix.diff")
+	testkit.Equal(t, testkit.ReadFile(t, "a.txt"), far+"::error::x\nhttps://a.org/new\n")
 
-	clitest.Files{"a.txt": "https://a.org/old https://b.org/?token=hunter2\n"}.Write(t)
+	testkit.Files{"a.txt": "https://a.org/old https://b.org/?token=hunter2\n"}.Write(t)
 	r := linkvet(t, exitClean, "fix")
-	clitest.Contains(t, r.stdout, "+https://a.org/new https://b.org/?token=***\n")
-	clitest.Contains(t, r.stderr, "only --write can apply it")
+	testkit.Contains(t, r.stdout, "+https://a.org/new https://b.org/?token=***\n")
+	testkit.Contains(t, r.stderr, "only --write can apply it")
 }
 
 func TestFixFollowsAFolderUnlessItWasSplit(t *testing.T) {
-	clitest.InRepository(t, clitest.Files{
+	testkit.InRepository(t, testkit.Files{
 		"a.md":      "[a](old/) [b](./old/deep) [c](split)\n",
 		"old/1.txt": "one\n", "old/deep/2.txt": "two\n", "old-not/3.txt": "three\n",
 		"split/4.txt": "four\n", "split/5.txt": "five\n",
 	})
-	clitest.Git(t, "mv", "old", "new")
-	clitest.Git(t, "mv", "old-not", "other")
-	clitest.Git(t, "mv", "split/4.txt", "new")
-	clitest.Git(t, "mv", "split/5.txt", "other")
-	clitest.Must(t, os.RemoveAll("split"))
+	testkit.Git(t, "mv", "old", "new")
+	testkit.Git(t, "mv", "old-not", "other")
+	testkit.Git(t, "mv", "split/4.txt", "new")
+	testkit.Git(t, "mv", "split/5.txt", "other")
+	testkit.Must(t, os.RemoveAll("split"))
 	linkvet(t, exitClean, "fix --offline --write a.md")
-	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "[a](new/) [b](./new/deep) [c](split)\n")
+	testkit.Equal(t, testkit.ReadFile(t, "a.md"), "[a](new/) [b](./new/deep) [c](split)\n")
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+	"github.com/linkvet/linkvet/internal/testkit"
 )
 
 // runAsCommand is the variable that makes the test binary act as linkvet, for tests that need a process.
@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 		os.Exit(int(run(watchSignals(), os.Args[1:],
 			system{os.Stdin, os.Stdout, os.Stderr, func() string { return "" }, silent})))
 	}
-	clitest.Main(m)
+	testkit.Main(m)
 }
 
 // fakeWeb answers by the first segment of the path, on any host.

@@ -11,12 +11,12 @@ import (
 	"sync"
 
 	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/changes"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/git"
+	"github.com/linkvet/linkvet/internal/sanitize"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -24,7 +24,7 @@ import (
 type inputReader struct {
 	in      *invocation
 	options extract.Options
-	changed *changes.Links // nil without --since
+	changed *sinceFilter // nil without --since
 	// digest sums up the links of all shards, and is nil without --shard.
 	digest hash.Hash
 	// onFile, if set, is told of each input before it is read.
@@ -49,11 +49,11 @@ func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err er
 		r.options.ExcludePaths = append(r.options.ExcludePaths, in.config.Project.GlobOf(name))
 	}
 	if in.config.Since != "" {
-		changed, err := changes.Since(ctx, in.config.Since)
+		changed, err := git.ChangesSince(ctx, in.config.Since)
 		if err != nil {
 			return nil, fmt.Errorf("--since: %w", err)
 		}
-		r.changed = changed.Links(r.options)
+		r.changed = newSinceFilter(changed, r.options)
 	}
 	if in.config.Shard != (check.Shard{}) {
 		r.digest = sha256.New()
@@ -77,12 +77,12 @@ func (r *inputReader) isWanted(ctx context.Context, link *extract.Link) bool {
 		link.Clues = nil // A reference is never repaired, so its repository is not worth a search.
 	}
 	// A deleted file breaks the links to it on lines that nobody touched.
-	if r.changed != nil && !r.in.config.IsCheckedOnDisk(link) && !r.changed.IsNew(ctx, link) {
+	if r.changed != nil && !r.in.config.IsCheckedOnDisk(link) && !r.changed.isNew(ctx, link) {
 		return false
 	}
 	// Shards may have their checkouts in different places, and a page may differ from one request to the next.
 	if r.digest != nil && !address.IsHTTP(link.File) {
-		fmt.Fprintln(r.digest, path.Base(link.File), link.Line, link.Column, secret.Mask(link.URL))
+		fmt.Fprintln(r.digest, path.Base(link.File), link.Line, link.Column, sanitize.Mask(link.URL))
 	}
 	return r.in.config.Shard.Contains(*link)
 }

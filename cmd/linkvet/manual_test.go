@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
+	"github.com/linkvet/linkvet/internal/testkit"
 )
 
 const projectRoot = "../.."
@@ -20,10 +20,10 @@ const projectRoot = "../.."
 func blocksOfManual(t *testing.T, language string) (blocks []string) {
 	t.Helper()
 	pages, err := filepath.Glob(projectRoot + "/docs/*.md")
-	clitest.Must(t, err)
+	testkit.Must(t, err)
 	fenced := regexp.MustCompile("(?ms)^```" + language + "\n(.*?)^```")
 	for _, page := range append(pages, projectRoot+"/README.md") {
-		for _, match := range fenced.FindAllStringSubmatch(clitest.ReadFile(t, page), -1) {
+		for _, match := range fenced.FindAllStringSubmatch(testkit.ReadFile(t, page), -1) {
 			blocks = append(blocks, match[1])
 		}
 	}
@@ -37,10 +37,10 @@ func blocksOfManual(t *testing.T, language string) (blocks []string) {
 func inExample(t *testing.T) {
 	t.Helper()
 	example, err := filepath.Abs(projectRoot + "/docs/example")
-	clitest.Must(t, err)
-	clitest.InRepository(t, clitest.Files{"README.md": ""})
-	clitest.Must(t, os.CopyFS("docs/example", os.DirFS(example)))
-	clitest.Commit(t, nil)
+	testkit.Must(t, err)
+	testkit.InRepository(t, testkit.Files{"README.md": ""})
+	testkit.Must(t, os.CopyFS("docs/example", os.DirFS(example)))
+	testkit.Commit(t, nil)
 	t.Chdir("docs/example")
 }
 
@@ -71,7 +71,7 @@ func TestOfflineExamplesPrintWhatTheManualShows(t *testing.T) {
 		ran++
 		t.Run(command, func(t *testing.T) {
 			inExample(t)
-			clitest.Equal(t, onTerminal(t.Context(), args), shown)
+			testkit.Equal(t, onTerminal(t.Context(), args), shown)
 		})
 	}
 	if ran == 0 {
@@ -90,7 +90,7 @@ func loadSettings(t *testing.T, args []string) {
 
 func TestCommandsInTheManualAreValid(t *testing.T) {
 	blocks := blocksOfManual(t, "sh")
-	clitest.InProject(t, clitest.Files{"public/index.html": ""})
+	testkit.InProject(t, testkit.Files{"public/index.html": ""})
 	for line := range strings.Lines(strings.Join(blocks, "")) {
 		loadSettings(t, arguments(line))
 	}
@@ -98,19 +98,19 @@ func TestCommandsInTheManualAreValid(t *testing.T) {
 
 func TestConfigFilesInTheManualAreValid(t *testing.T) {
 	for _, settings := range blocksOfManual(t, "toml") {
-		clitest.InProject(t, clitest.Files{"linkvet.toml": settings})
+		testkit.InProject(t, testkit.Files{"linkvet.toml": settings})
 		loadSettings(t, nil)
 	}
 }
 
 func TestManualNamesEveryFlag(t *testing.T) {
-	page := clitest.ReadFile(t, projectRoot+"/docs/usage.md")
+	page := testkit.ReadFile(t, projectRoot+"/docs/usage.md")
 	listed := regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[a-z-]+)`)
 	for command := range commands {
 		help := linkvet(t, exitClean, string(command)+" --help").stdout
 		for _, flag := range listed.FindAllStringSubmatch(help, -1) {
 			if flag[1] != "--help" && flag[1] != "--version" {
-				clitest.Contains(t, page, "`"+flag[1])
+				testkit.Contains(t, page, "`"+flag[1])
 			}
 		}
 	}
@@ -118,10 +118,10 @@ func TestManualNamesEveryFlag(t *testing.T) {
 
 // The README's verdicts need the network, but the links that they are for do not.
 func TestReadmeShowsTheLinksOfTheExample(t *testing.T) {
-	readme := clitest.ReadFile(t, projectRoot+"/README.md")
+	readme := testkit.ReadFile(t, projectRoot+"/README.md")
 	inExample(t)
 	rows := linkvet(t, exitClean, "extract threads --format csv --columns file,line,text,kind").stdout
 	for row := range strings.Lines(rows) {
-		clitest.Contains(t, readme, strings.TrimSpace(row))
+		testkit.Contains(t, readme, strings.TrimSpace(row))
 	}
 }

@@ -6,16 +6,16 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+	"github.com/linkvet/linkvet/internal/testkit"
 )
 
 func TestConfigReplacesOnlyWhatLinkvetWroteInThatRole(t *testing.T) {
-	all := clitest.Files{
+	all := testkit.Files{
 		"a.md": "[a](a.md)", "package.json": `{"name": "x"}`, "Makefile": "all:\n", "empty.txt": "", "urls.csv": "url\n",
 	}
-	clitest.InProject(t, all)
+	testkit.InProject(t, all)
 	linkvet(t, exitClean, "--output report.json")
-	all["report.json"] = clitest.ReadFile(t, "report.json")
+	all["report.json"] = testkit.ReadFile(t, "report.json")
 	for setting, want := range map[string]exitStatus{
 		"output = ['package.json']":                         exitUntrusted,
 		"output = ['empty.txt']":                            exitUntrusted,
@@ -25,22 +25,22 @@ func TestConfigReplacesOnlyWhatLinkvetWroteInThatRole(t *testing.T) {
 		"cache = 'Makefile'":                                exitClean,
 		"cache = 'report.json'":                             exitClean,
 	} {
-		clitest.Files{"linkvet.toml": setting}.Write(t)
-		clitest.Contains(t, linkvet(t, want, "a.md").stderr, "a config file cannot replace it")
+		testkit.Files{"linkvet.toml": setting}.Write(t)
+		testkit.Contains(t, linkvet(t, want, "a.md").stderr, "a config file cannot replace it")
 		for name, content := range all {
-			clitest.Equal(t, clitest.ReadFile(t, name), content)
+			testkit.Equal(t, testkit.ReadFile(t, name), content)
 		}
 	}
 }
 
 func TestConfigReplacesItsOwnFilesOnTheNextRun(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"linkvet.toml": `
+	testkit.InProject(t, testkit.Files{"linkvet.toml": `
 		output = ["r.txt", "r.csv", "r.json", "r.md", "r.html", "r.sarif", "r.xml"]
 		cache = "cache"
 		baseline = "known.json"
 		update-baseline = true`})
 	for _, text := range []string{"no links", mixed, "see #1", "https://a.org/"} {
-		clitest.Files{"a.txt": text}.Write(t)
+		testkit.Files{"a.txt": text}.Write(t)
 		for _, flags := range []string{"", "--group-by host", "--group-by target", "--columns all", "--verbose"} {
 			if stderr := linkvet(t, exitClean, flags).stderr; strings.Contains(stderr, "warning") {
 				t.Errorf("%q with %q: %s", text, flags, stderr)
@@ -55,48 +55,48 @@ func TestConfigCanNameAnEmptyFileToBecomeTheBaseline(t *testing.T) {
 		{".linkvet-known", "update-baseline = true", ""},
 		{"known", "", "--update-baseline"},
 	} {
-		clitest.InProject(t, clitest.Files{
+		testkit.InProject(t, testkit.Files{
 			"a.md": "[a](gone.md)", c.name: "", "linkvet.toml": "baseline = '" + c.name + "'\n" + c.setting,
 		})
 		linkvet(t, exitClean, c.flags)
-		clitest.Contains(t, clitest.ReadFile(t, c.name), "gone.md")
+		testkit.Contains(t, testkit.ReadFile(t, c.name), "gone.md")
 	}
 }
 
 func TestSymbolicLinkCannotAimAFlagAtAnotherFile(t *testing.T) {
-	clitest.InProject(t, clitest.Files{
+	testkit.InProject(t, testkit.Files{
 		"outside/x": "", "repo/.git/config": "precious", "repo/Makefile": "precious", "repo/a.md": "https://a.org/",
 	})
 	t.Chdir("repo")
 	for name, target := range map[string]string{"a.csv": "Makefile", "b.csv": ".git/config", "away": "../outside"} {
-		clitest.Symlink(t, target, name)
+		testkit.Symlink(t, target, name)
 	}
 	for flags, want := range map[string]exitStatus{
 		"--output a.csv": exitUntrusted, "--output b.csv": exitUntrusted,
 		"--baseline away/x": exitUntrusted, "--repo-map away/x": exitUntrusted,
 		"--cache away/cache": exitClean, "--cache a.csv": exitClean,
 	} {
-		clitest.Contains(t, linkvet(t, want, flags+" a.md").stderr, "symbolic link")
+		testkit.Contains(t, linkvet(t, want, flags+" a.md").stderr, "symbolic link")
 	}
-	clitest.Equal(t, clitest.ReadFile(t, "Makefile")+clitest.ReadFile(t, ".git/config"), "preciousprecious")
+	testkit.Equal(t, testkit.ReadFile(t, "Makefile")+testkit.ReadFile(t, ".git/config"), "preciousprecious")
 	t.Chdir("../outside")
-	clitest.Equal(t, clitest.Listing(t), []string{"x"})
+	testkit.Equal(t, testkit.Listing(t), []string{"x"})
 }
 
 func TestReportWithFewColumnsIsNotAnInputOfTheNextRun(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/"})
+	testkit.InProject(t, testkit.Files{"a.md": "https://a.org/"})
 	for range 2 {
 		linkvet(t, exitClean, "--columns url,title --output r.csv")
-		clitest.Equal(t, clitest.ReadFile(t, "r.csv"), "url,title\nhttps://a.org/,\n")
+		testkit.Equal(t, testkit.ReadFile(t, "r.csv"), "url,title\nhttps://a.org/,\n")
 	}
 }
 
 func TestNoFileOfTheUsersIsTakenOverOrCostsARequest(t *testing.T) {
-	all := clitest.Files{
+	all := testkit.Files{
 		"d.csv": "title,body\nhi,https://a.org/\n", "notes.md": "No links yet.", "README.md": "https://a.org/",
 	}
-	clitest.InProject(t, all)
-	clitest.Must(t, os.Link("notes.md", "../twin.md"))
+	testkit.InProject(t, all)
+	testkit.Must(t, os.Link("notes.md", "../twin.md"))
 	silent := fakeWeb{func(r *http.Request) { t.Errorf("%s was asked for", r.URL) }}
 	for _, line := range []string{
 		"--text-field title --output d.csv d.csv", "--output notes.md",
@@ -104,18 +104,18 @@ func TestNoFileOfTheUsersIsTakenOverOrCostsARequest(t *testing.T) {
 		"--baseline README.md --update-baseline", "--baseline none/b.json --update-baseline",
 		"--baseline x.json --cache x.json --update-baseline",
 	} {
-		clitest.Equal(t, runOn(t.Context(), silent, "", strings.Fields(line)...).status, exitUntrusted)
+		testkit.Equal(t, runOn(t.Context(), silent, "", strings.Fields(line)...).status, exitUntrusted)
 		for name, content := range all {
-			clitest.Equal(t, clitest.ReadFile(t, name), content)
+			testkit.Equal(t, testkit.ReadFile(t, name), content)
 		}
 	}
 }
 
 func TestSecretBesideALinkReachesNoReport(t *testing.T) {
-	clitest.InProject(t, clitest.Files{
+	testkit.InProject(t, testkit.Files{
 		"a.md": "password = hunter2 " + strings.Repeat("and so ", 9) + "[token=hunter2](https://a.org/)",
 	})
 	for _, format := range []string{"json", "html", "csv --columns all"} {
-		clitest.Equal(t, strings.Contains(linkvet(t, exitClean, "--format "+format).stdout, "hunter2"), false)
+		testkit.Equal(t, strings.Contains(linkvet(t, exitClean, "--format "+format).stdout, "hunter2"), false)
 	}
 }

@@ -13,19 +13,19 @@ import (
 	"testing"
 	"time"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+	"github.com/linkvet/linkvet/internal/testkit"
 )
 
 // start runs the test binary as linkvet, and returns its standard output.
 func start(t *testing.T, line string) (*exec.Cmd, io.ReadCloser) {
 	t.Helper()
 	self, err := os.Executable()
-	clitest.Must(t, err)
+	testkit.Must(t, err)
 	command := exec.CommandContext(t.Context(), self, strings.Fields(line)...) //nolint:gosec // It is this very program.
 	command.Env = append(os.Environ(), runAsCommand+"=1")
 	stdout, err := command.StdoutPipe()
-	clitest.Must(t, err)
-	clitest.Must(t, command.Start())
+	testkit.Must(t, err)
+	testkit.Must(t, command.Start())
 	return command, stdout
 }
 
@@ -37,19 +37,19 @@ func exitStatusOf(command *exec.Cmd) exitStatus {
 func TestClosedPipeCostsNoFile(t *testing.T) {
 	const links = 20_000
 	for command, want := range map[string]exitStatus{"extract": exitClean, "check --offline": exitFindings} {
-		clitest.InProject(t, clitest.Files{"a.md": strings.Repeat("[x](none.md)\n\n", links)})
+		testkit.InProject(t, testkit.Files{"a.md": strings.Repeat("[x](none.md)\n\n", links)})
 		process, stdout := start(t, command+" --output r.csv a.md")
 		stdout.Close()
-		clitest.Equal(t, exitStatusOf(process), want)
-		clitest.Equal(t, strings.Count(clitest.ReadFile(t, "r.csv"), "\n"), 1+links)
-		clitest.Equal(t, clitest.Listing(t), []string{"a.md", "r.csv"})
+		testkit.Equal(t, exitStatusOf(process), want)
+		testkit.Equal(t, strings.Count(testkit.ReadFile(t, "r.csv"), "\n"), 1+links)
+		testkit.Equal(t, testkit.Listing(t), []string{"a.md", "r.csv"})
 	}
 }
 
 func TestClosedPipeEndsTheHelpQuietly(t *testing.T) {
 	process, stdout := start(t, "--help")
 	stdout.Close()
-	clitest.Equal(t, exitStatusOf(process), exitClean)
+	testkit.Equal(t, exitStatusOf(process), exitClean)
 }
 
 func TestFindingsAreWrittenAsTheyArriveAndSurviveSignals(t *testing.T) {
@@ -59,26 +59,26 @@ func TestFindingsAreWrittenAsTheyArriveAndSurviveSignals(t *testing.T) {
 	defer signal.Stop(hangups)
 
 	for _, stop := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT} {
-		clitest.InProject(t, clitest.Files{"a.md": "[x](none.md) https://a.org/slow"})
+		testkit.InProject(t, testkit.Files{"a.md": "[x](none.md) https://a.org/slow"})
 		process, stdout := start(t, "--columns reason,kind --output r.csv")
 		first, err := bufio.NewReader(stdout).ReadString('\n')
-		clitest.Must(t, err)
-		clitest.Contains(t, first, "broken none.md")
+		testkit.Must(t, err)
+		testkit.Contains(t, first, "broken none.md")
 		for range 3 {
 			_ = process.Process.Signal(stop) // It may have ended already.
 			time.Sleep(time.Millisecond)
 		}
-		clitest.Equal(t, exitStatusOf(process), exitUntrusted)
-		clitest.Equal(t, clitest.ReadFile(t, "r.csv"), "reason,kind\nmissing-path,local\ninterrupted,web\n")
+		testkit.Equal(t, exitStatusOf(process), exitUntrusted)
+		testkit.Equal(t, testkit.ReadFile(t, "r.csv"), "reason,kind\nmissing-path,local\ninterrupted,web\n")
 	}
 }
 
 func TestSignalEndsARunWhoseReaderHasStalled(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": strings.Repeat("[x](none.md)\n\n", 20_000)})
+	testkit.InProject(t, testkit.Files{"a.md": strings.Repeat("[x](none.md)\n\n", 20_000)})
 	process, stdout := start(t, "--offline --output r.json")
 	_, err := stdout.Read(make([]byte, 1))
-	clitest.Must(t, err)
-	clitest.Must(t, process.Process.Signal(syscall.SIGTERM))
-	clitest.Equal(t, exitStatusOf(process), exitUntrusted)
-	clitest.Contains(t, clitest.ReadFile(t, "r.json"), "interrupted")
+	testkit.Must(t, err)
+	testkit.Must(t, process.Process.Signal(syscall.SIGTERM))
+	testkit.Equal(t, exitStatusOf(process), exitUntrusted)
+	testkit.Contains(t, testkit.ReadFile(t, "r.json"), "interrupted")
 }

@@ -13,15 +13,15 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
+	"github.com/linkvet/linkvet/internal/testkit"
 )
 
 const mixed = "https://a.org/ https://a.org/dead https://b.org/old [x](none.md)\n"
 
 func TestExitStatus(t *testing.T) {
-	clitest.InProject(t, clitest.Files{
+	testkit.InProject(t, testkit.Files{
 		"a.md": mixed, "fine.md": "https://a.org/wall https://a.org/old", "bad.json": "{", "empty/main.go": "",
 	})
 	for line, want := range map[string]exitStatus{
@@ -43,75 +43,75 @@ func TestExitStatus(t *testing.T) {
 		"none.md": "none.md: ", "empty": "no input files", "extract bad.json": "bad.json: malformed JSON",
 		"merge a.md": "not a linkvet-report",
 	} {
-		clitest.Contains(t, linkvet(t, exitUntrusted, line).stderr, message)
+		testkit.Contains(t, linkvet(t, exitUntrusted, line).stderr, message)
 	}
 }
 
 func TestUnreadableInputStillReportsTheRest(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": mixed})
+	testkit.InProject(t, testkit.Files{"a.md": mixed})
 	r := linkvet(t, exitUntrusted, "--format csv none.md a.md")
-	clitest.Equal(t, r.columns(t, "status"), []string{"ok", "broken", "moved", "broken"})
+	testkit.Equal(t, r.columns(t, "status"), []string{"ok", "broken", "moved", "broken"})
 }
 
 func TestCrawlIsReportedBesideOtherInputs(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "[a](a.md)"})
+	testkit.InProject(t, testkit.Files{"a.md": "[a](a.md)"})
 	r := linkvet(t, exitClean, "--crawl --max-pages 2 --format csv https://a.org/site/ a.md")
-	clitest.Equal(t, r.columns(t, "file"), []string{"a.md", "https://a.org/site/", "https://a.org/site/x"})
-	clitest.Contains(t, r.stderr, "--max-pages")
+	testkit.Equal(t, r.columns(t, "file"), []string{"a.md", "https://a.org/site/", "https://a.org/site/x"})
+	testkit.Contains(t, r.stderr, "--max-pages")
 }
 
 func TestStandardInput(t *testing.T) {
-	clitest.InProject(t, nil)
+	testkit.InProject(t, nil)
 	r := runOn(t.Context(), fakeWeb{}, "[a](none.md)", "--input-format", "md", "--format", "csv", "-")
-	clitest.Equal(t, r.columns(t, "file", "reason"), []string{"'- missing-path"})
+	testkit.Equal(t, r.columns(t, "file", "reason"), []string{"'- missing-path"})
 }
 
 func TestInterruptReportsWhatIsKnown(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "[x](none.md) https://a.org/"})
+	testkit.InProject(t, testkit.Files{"a.md": "[x](none.md) https://a.org/"})
 	ctx, cancel := context.WithCancel(t.Context())
 	r := runOn(ctx, fakeWeb{func(*http.Request) { cancel() }}, "", "--format", "csv")
-	clitest.Equal(t, r.columns(t, "reason"), []string{"missing-path", "interrupted"})
-	clitest.Equal(t, r.stderr, "linkvet: error: interrupted\n")
-	clitest.Equal(t, r.status, exitUntrusted)
+	testkit.Equal(t, r.columns(t, "reason"), []string{"missing-path", "interrupted"})
+	testkit.Equal(t, r.stderr, "linkvet: error: interrupted\n")
+	testkit.Equal(t, r.status, exitUntrusted)
 }
 
 func TestOwnOutputIsNeverAnInput(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": mixed})
+	testkit.InProject(t, testkit.Files{"a.md": mixed})
 	const flags = "--include * --cache c.jsonl --baseline b.json "
 	linkvet(t, exitClean,
 		flags+"--update-baseline --output r.csv --output r.json --output r.md --output "+
 			"r.html --output r.sarif --output r.xml --output r.txt")
 	linkvet(t, exitClean, "extract --output l.csv --output l.json --output l.txt a.md")
-	clitest.Files{"annotations.txt": linkvet(t, exitFindings, "--format github a.md").stdout, "a.md": ""}.Write(t)
-	clitest.Equal(t, linkvet(t, exitClean, flags+"--format csv").columns(t, "file"), nil)
+	testkit.Files{"annotations.txt": linkvet(t, exitFindings, "--format github a.md").stdout, "a.md": ""}.Write(t)
+	testkit.Equal(t, linkvet(t, exitClean, flags+"--format csv").columns(t, "file"), nil)
 }
 
 func TestOutputDoesNotFollowALinkOutOfTheProject(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"victim": "precious", "repo/.git/HEAD": "", "repo/a.md": mixed})
+	testkit.InProject(t, testkit.Files{"victim": "precious", "repo/.git/HEAD": "", "repo/a.md": mixed})
 	t.Chdir("repo")
-	clitest.Symlink(t, "../victim", "r.csv")
-	clitest.Contains(t, linkvet(t, exitUntrusted, "--output r.csv a.md").stderr, "symbolic link")
-	clitest.Equal(t, clitest.ReadFile(t, "../victim"), "precious")
+	testkit.Symlink(t, "../victim", "r.csv")
+	testkit.Contains(t, linkvet(t, exitUntrusted, "--output r.csv a.md").stderr, "symbolic link")
+	testkit.Equal(t, testkit.ReadFile(t, "../victim"), "precious")
 }
 
 func TestStepSummaryStaysUnderItsLimit(t *testing.T) {
 	const stepSummaryBytes = 1 << 20
-	clitest.InProject(t, clitest.Files{
+	testkit.InProject(t, testkit.Files{
 		"a.md": strings.Repeat("[x](none.md)\n", 500), "summary": strings.Repeat(".", stepSummaryBytes-2000),
 	})
 	t.Setenv("GITHUB_STEP_SUMMARY", "summary")
-	clitest.Contains(t, linkvet(t, exitFindings, "--format github a.md").stdout, "::error file=a.md,line=1,")
-	summary := clitest.ReadFile(t, "summary")
-	clitest.Contains(t, strings.TrimLeft(summary, "."), "did not fit")
-	clitest.Equal(t, len(summary) <= stepSummaryBytes, true)
+	testkit.Contains(t, linkvet(t, exitFindings, "--format github a.md").stdout, "::error file=a.md,line=1,")
+	summary := testkit.ReadFile(t, "summary")
+	testkit.Contains(t, strings.TrimLeft(summary, "."), "did not fit")
+	testkit.Equal(t, len(summary) <= stepSummaryBytes, true)
 }
 
 func TestFlagsAndLibraryShareTheirDefaults(t *testing.T) {
 	var s config.Settings
-	clitest.Must(t, kong.ApplyDefaults(&s))
-	clitest.Equal(t, []int{s.Retries, s.Concurrency, s.HostConcurrency},
+	testkit.Must(t, kong.ApplyDefaults(&s))
+	testkit.Equal(t, []int{s.Retries, s.Concurrency, s.HostConcurrency},
 		[]int{check.DefaultRetries, check.DefaultConcurrency, check.DefaultHostConcurrency})
-	clitest.Equal(t, []time.Duration{s.Timeout.Duration, s.CacheTTL.Duration, s.MaxWait.Duration},
+	testkit.Equal(t, []time.Duration{s.Timeout.Duration, s.CacheTTL.Duration, s.MaxWait.Duration},
 		[]time.Duration{check.DefaultTimeout, check.DefaultCacheTTL, check.DefaultMaxWait})
 }
 
@@ -129,7 +129,7 @@ func TestAnotherServersJobTokenIsWithheld(t *testing.T) {
 			system:  system{token: func() string { return c.token }},
 			console: output.NewConsole(output.NewStream(t.Context(), io.Discard)),
 		}
-		clitest.Equal(t, tokenForGitHub(in), c.want)
+		testkit.Equal(t, tokenForGitHub(in), c.want)
 	}
 }
 
@@ -150,5 +150,5 @@ func BenchmarkOfflineCSV(b *testing.B) {
 
 func TestProblemsAreSplitOnlyWhereTheyWereJoined(t *testing.T) {
 	a, b := errors.New("a"), errors.New("b")
-	clitest.Equal(t, problemsOf(errors.Join(a, fmt.Errorf("both %w and %w", a, b))), []string{"a", "both a and b"})
+	testkit.Equal(t, problemsOf(errors.Join(a, fmt.Errorf("both %w and %w", a, b))), []string{"a", "both a and b"})
 }

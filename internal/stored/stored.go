@@ -11,7 +11,7 @@ import (
 	"strconv"
 
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 	"github.com/linkvet/linkvet/internal/textio"
 )
 
@@ -43,7 +43,7 @@ func OpenList[Item, Head any](out *bufio.Writer, head Head, name string) (*List[
 	l.encoder = json.NewEncoder(&l.line)
 	l.encoder.SetEscapeHTML(false)
 	members, err := json.MarshalIndent(head, "", "  ")
-	fmt.Fprintf(out, "%s,\n  %q: [", bytes.TrimSuffix(printable.WithoutCommandsInJSON(members), []byte("\n}")), name)
+	fmt.Fprintf(out, "%s,\n  %q: [", bytes.TrimSuffix(sanitize.WithoutCommandsInJSON(members), []byte("\n}")), name)
 	return l, err
 }
 
@@ -55,7 +55,7 @@ func (l *List[Item]) Add(item Item) error {
 	}
 	l.out.WriteString(l.separator + "\n    ")
 	l.separator = ","
-	_, err := l.out.Write(printable.WithoutCommandsInJSON(bytes.TrimSpace(l.line.Bytes())))
+	_, err := l.out.Write(sanitize.WithoutCommandsInJSON(bytes.TrimSpace(l.line.Bytes())))
 	return err
 }
 
@@ -65,7 +65,7 @@ func (l *List[Item]) Close() { l.out.WriteString("\n  ]\n}\n") }
 // CloseWith ends a list, and its object after the members of tail.
 func CloseWith[Item, Tail any](l *List[Item], tail Tail) error {
 	members, err := json.MarshalIndent(tail, "", "  ")
-	fmt.Fprintf(l.out, "\n  ],%s\n", bytes.TrimPrefix(printable.WithoutCommandsInJSON(members), []byte("{")))
+	fmt.Fprintf(l.out, "\n  ],%s\n", bytes.TrimPrefix(sanitize.WithoutCommandsInJSON(members), []byte("{")))
 	return err
 }
 

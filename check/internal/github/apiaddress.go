@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -68,9 +68,9 @@ func (l *link) checkResource(ctx context.Context) verdict.Verdict {
 
 // checkUnknownRoute asks as a visitor for what may need a token, or another method than GET.
 func (l *link) checkUnknownRoute(ctx context.Context, segments []string) verdict.Verdict {
-	u, err := fetch.Parse(l.URL)
+	u, err := network.Parse(l.URL)
 	if err != nil {
-		return fetch.Explain(err)
+		return network.Explain(err)
 	}
 	v := l.api.Get(ctx, api.Request{Path: segments, Query: u.Query()}).Verdict
 	if v.Reason == verdict.NotFound || v.Reason == verdict.BotWall {

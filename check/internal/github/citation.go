@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github/drift"
-	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
@@ -37,7 +36,7 @@ func (c Citations) DependOnDate(address ghlink.Address) bool {
 }
 
 // noteHistory adds drift and a pinned address to the verdict on cited lines. It changes no status.
-func (l *link) noteHistory(ctx context.Context, v *verdict.Verdict, at location, cited lines.Range) {
+func (l *link) noteHistory(ctx context.Context, v *verdict.Verdict, at location, cited ghlink.LineRange) {
 	if repo := l.repository(ctx); repo.private || repo.problem != nil {
 		return
 	}
@@ -61,7 +60,7 @@ func (l *link) noteHistory(ctx context.Context, v *verdict.Verdict, at location,
 
 // locateThen returns the file as the link's author saw it, if the cited lines were in it.
 func (l *link) locateThen(
-	ctx context.Context, v *verdict.Verdict, now location, cited lines.Range,
+	ctx context.Context, v *verdict.Verdict, now location, cited ghlink.LineRange,
 ) (then location, found bool) {
 	const unknown = "what the author saw could not be looked up"
 	switch {
@@ -102,7 +101,7 @@ func (l *link) locateThen(
 }
 
 // noteDrift says how the lines that were cited in one version of a file have fared in today's.
-func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now location, cited lines.Range) {
+func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now location, cited ghlink.LineRange) {
 	if then.entry != nil && now.entry != nil && then.entry.OID == now.entry.OID && cited.Last <= then.entry.LineCount {
 		v.Drift = verdict.Current
 		return
@@ -128,10 +127,10 @@ func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now loca
 	v.Drift, v.Excerpt = result.Drift, result.Excerpt
 	if !isGone && v.Drift != verdict.Current {
 		v.DriftURL = urlOn(siteHost, l.repository(ctx).name, string(ghlink.ViewBlob), now.revision(), now.path)
-		if result.Now != (lines.Range{}) && isMarkdown(now.path) {
+		if result.Now != (ghlink.LineRange{}) && isMarkdown(now.path) {
 			v.DriftURL += "?plain=1"
 		}
-		if result.Now != (lines.Range{}) {
+		if result.Now != (ghlink.LineRange{}) {
 			v.DriftURL += "#" + result.Now.Fragment()
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
@@ -32,11 +31,11 @@ func (l *link) checkFile(ctx context.Context) verdict.Verdict {
 func isBrowsed(view ghlink.View) bool { return view == ghlink.ViewBlob || view == ghlink.ViewTree }
 
 // citedLines returns the lines that a link to a file points at. A raw file has no anchors.
-func citedLines(a ghlink.Address) (lines.Range, bool) {
+func citedLines(a ghlink.Address) (ghlink.LineRange, bool) {
 	if a.Kind != ghlink.File && a.Kind != ghlink.Permalink || a.View == ghlink.ViewRaw {
-		return lines.Range{}, false
+		return ghlink.LineRange{}, false
 	}
-	return lines.Parse(a.Fragment)
+	return ghlink.ParseLines(a.Fragment)
 }
 
 // checkPath finds out whether the link's path exists, and brings at up to date.
@@ -159,7 +158,7 @@ func (l *link) missingRef(at location) string {
 
 // checkLines trusts GraphQL's count only for a hit. It is not documented what
 // that makes of a huge file, or of a last line with no line break.
-func (l *link) checkLines(ctx context.Context, at location, cited lines.Range) verdict.Verdict {
+func (l *link) checkLines(ctx context.Context, at location, cited ghlink.LineRange) verdict.Verdict {
 	if at.entry != nil && cited.Last <= at.entry.LineCount {
 		return ok()
 	}
@@ -173,5 +172,8 @@ func (l *link) checkLines(ctx context.Context, at location, cited lines.Range) v
 		return verdict.For(verdict.TooLarge,
 			fmt.Sprintf("line %d is not in as much of %s as could be read", cited.Last, at.path))
 	}
-	return cited.Check(at.path, file.lineCount, " at "+shortRef(at.ref))
+	if detail := cited.PastEnd(at.path, file.lineCount, " at "+shortRef(at.ref)); detail != "" {
+		return verdict.For(verdict.LineOutOfRange, detail)
+	}
+	return verdict.Verdict{Status: verdict.OK}
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -68,7 +68,7 @@ func (p *page) checkGistFile(fragment string) verdict.Verdict {
 			lineCount = max(lineCount, number)
 		}
 	}
-	cited, _ := lines.Parse(strings.ReplaceAll(parts[2], "LC", "L"))
+	cited, _ := ghlink.ParseLines(strings.ReplaceAll(parts[2], "LC", "L"))
 	switch {
 	case listsFiles && !hasFile && lineCount == 0:
 		return verdict.For(verdict.MissingAnchor, "the gist has no file for #"+fragment)
@@ -77,5 +77,8 @@ func (p *page) checkGistFile(fragment string) verdict.Verdict {
 	case cited.Last > lineCount && !p.showsAllLines:
 		return verdict.For(verdict.TooLarge, "the line is not in as much of the file as the gist's page shows")
 	}
-	return cited.Check("the gist's file", lineCount, "")
+	if detail := cited.PastEnd("the gist's file", lineCount, ""); detail != "" {
+		return verdict.For(verdict.LineOutOfRange, detail)
+	}
+	return verdict.Verdict{Status: verdict.OK}
 }

@@ -17,10 +17,10 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -33,7 +33,7 @@ const (
 )
 
 // Limits go gently on GitHub's hosts, whose thresholds for visitors are not published.
-var Limits = map[string]gate.Limits{
+var Limits = map[string]ratelimit.Limits{
 	siteHost: {Concurrency: 4, Interval: 50 * time.Millisecond, ScopeOf: scopeOf},
 	gistHost: {Concurrency: 4, Interval: 50 * time.Millisecond},
 	rawHost:  {Concurrency: 4, Interval: 25 * time.Millisecond},
@@ -71,7 +71,7 @@ type Checker struct {
 const entryBytes = 400
 
 // New returns a Checker that makes its requests through client.
-func New(client *fetch.Client, opts Options) *Checker {
+func New(client *network.Client, opts Options) *Checker {
 	apiClient := api.New(client, api.Options{
 		Token: opts.Token, Remaining: opts.Remaining, Warn: opts.Warn, Waiting: opts.Waiting,
 	})

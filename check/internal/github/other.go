@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -78,7 +78,7 @@ func (l *link) statusOf(p *page) verdict.Verdict {
 // pageVerdict is the verdict on a link of which only the page can be asked.
 func (l *link) pageVerdict(p *page) verdict.Verdict {
 	v := l.statusOf(p)
-	asked, err := fetch.Parse(l.URL)
+	asked, err := network.Parse(l.URL)
 	if v.Status != verdict.OK || err != nil {
 		return v
 	}

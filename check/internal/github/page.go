@@ -9,8 +9,8 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -35,7 +35,7 @@ type page struct {
 }
 
 func pageSize(key pageKey, p *page) int {
-	if fetch.IsTransient(p.Reason) {
+	if network.IsTransient(p.Reason) {
 		return memo.Discard
 	}
 	const idBytes = 80
@@ -53,7 +53,7 @@ var (
 )
 
 // readPage expects a successful reply.
-func readPage(resp *fetch.Response) *page {
+func readPage(resp *network.Response) *page {
 	p := &page{Verdict: resp.Verdict(), url: resp.URL, movedTo: resp.MovedTo(), ids: map[string]bool{}}
 	p.at, _ = ghlink.Parse(resp.URL.String())
 	showsDocument := false

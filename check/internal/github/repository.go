@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
@@ -25,7 +25,7 @@ type repository struct {
 }
 
 func repositorySize(_ string, repo repository) int {
-	if repo.problem != nil && fetch.IsTransient(repo.problem.Reason) {
+	if repo.problem != nil && network.IsTransient(repo.problem.Reason) {
 		return memo.Discard
 	}
 	return entryBytes

@@ -5,9 +5,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -16,7 +16,7 @@ import (
 
 // site is GitHub as a visitor sees it: pages and raw files. No token comes near it.
 type site struct {
-	client *fetch.Client
+	client *network.Client
 	// api only says when the run has given up on GitHub.
 	api   *api.Client
 	pages *memo.Recent[pageKey, *page]
@@ -35,22 +35,22 @@ type pageKey struct {
 	patience
 }
 
-func newSite(client *fetch.Client, apiClient *api.Client) *site {
+func newSite(client *network.Client, apiClient *api.Client) *site {
 	return &site{client: client, api: apiClient, pages: memo.NewRecent(16<<20, pageSize)}
 }
 
 func (s *site) get(
-	ctx context.Context, u *url.URL, p patience, want func(*fetch.Response) int64,
-) (*fetch.Response, verdict.Verdict) {
+	ctx context.Context, u *url.URL, p patience, want func(*network.Response) int64,
+) (*network.Response, verdict.Verdict) {
 	ctx, cancel := s.api.UntilStopped(ctx)
 	defer cancel()
-	resp, err := s.client.Do(ctx, fetch.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait})
+	resp, err := s.client.Do(ctx, network.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait})
 	var v verdict.Verdict
 	switch {
 	case err != nil && s.api.HasStopped():
 		return nil, s.api.StoppedVerdict()
 	case err != nil:
-		v = fetch.Explain(err)
+		v = network.Explain(err)
 	case web.IsSignIn(u, resp):
 		v = verdict.For(verdict.LoginRequired, "GitHub shows this page only after a sign-in")
 	default:
@@ -79,9 +79,9 @@ func scopeOf(path string) string {
 }
 
 func (s *site) page(ctx context.Context, address string, p patience) *page {
-	u, err := fetch.Parse(address)
+	u, err := network.Parse(address)
 	if err != nil {
-		return &page{Verdict: fetch.Explain(err)}
+		return &page{Verdict: network.Explain(err)}
 	}
 	// These spellings would only cost a redirect.
 	u.Scheme, u.User, u.Fragment, u.RawFragment = "https", nil, "", ""

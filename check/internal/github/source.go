@@ -7,11 +7,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // A fileKey names a file by its repository in lower case, and its revision and path joined.
@@ -32,7 +32,7 @@ type source struct {
 }
 
 func sourceSize(key fileKey, s *source) int {
-	if fetch.IsTransient(s.Reason) {
+	if network.IsTransient(s.Reason) {
 		return memo.Discard
 	}
 	return entryBytes + len(key.file) + s.headings.size + cap(s.text)
@@ -72,9 +72,9 @@ func (l *link) rawSource(ctx context.Context, at location) *source {
 	return l.newSource(at.path, v, resp.Body, resp.Complete)
 }
 
-func wantText(resp *fetch.Response) int64 {
+func wantText(resp *network.Response) int64 {
 	if strings.HasPrefix(resp.Header.Get("Content-Type"), "text/") {
-		return fetch.MaxBodyBytes
+		return network.MaxBodyBytes
 	}
 	return 0
 }
@@ -84,7 +84,7 @@ func (c *Checker) newSource(name string, v verdict.Verdict, text []byte, complet
 	if v.Status != verdict.OK || s.binary {
 		return s
 	}
-	s.lineCount, _ = lines.Count(bytes.NewReader(text)) // Reading memory cannot fail.
+	s.lineCount, _ = ghlink.CountLines(bytes.NewReader(text)) // Reading memory cannot fail.
 	if isMarkdown(name) {
 		s.headings = readHeadings(text, complete)
 	}

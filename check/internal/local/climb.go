@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/site"
-	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/check/internal/local/site"
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"

@@ -8,13 +8,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/linkvet/linkvet/check/internal/lines"
-	"github.com/linkvet/linkvet/check/internal/mend"
-	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 type fileKey struct {
@@ -27,7 +26,7 @@ type page struct {
 	anchors *extract.Anchors // nil if the format's anchors are not known
 	err     error
 	// index is made at the first miss.
-	index func() *mend.AnchorIndex
+	index func() *document.AnchorIndex
 }
 
 type lineCount struct {
@@ -44,7 +43,7 @@ func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 	if shown.anchors != nil && shown.anchors.Has(t.fragment) {
 		return ok
 	}
-	cited, isLines := lines.Parse(t.fragment)
+	cited, isLines := ghlink.ParseLines(t.fragment)
 	name := address.AnchorName(t.fragment)
 	if isLines {
 		name = t.fragment
@@ -64,7 +63,10 @@ func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 		if counted.err != nil {
 			return unreadable(file.Name, counted.err)
 		}
-		return cited.Check(file.Name, counted.count, "")
+		if detail := cited.PastEnd(file.Name, counted.count, ""); detail != "" {
+			return verdict.For(verdict.LineOutOfRange, detail)
+		}
+		return verdict.Verdict{Status: verdict.OK}
 	case shown.anchors == nil:
 		return verdict.For(verdict.AnchorNotChecked, fmt.Sprintf("%s is there, but its anchors are not read", file.Name))
 	case shown.anchors.Has(name):
@@ -96,7 +98,7 @@ func (c *Checker) pageAt(key fileKey) *page {
 			return &page{err: errInLFS}
 		}
 		anchors, err := extract.ReadAnchors(content, document.FormatOf(key.real))
-		return &page{anchors, err, sync.OnceValue(func() *mend.AnchorIndex { return mend.NewAnchorIndex(anchors.All()) })}
+		return &page{anchors, err, sync.OnceValue(func() *document.AnchorIndex { return document.NewAnchorIndex(anchors.All()) })}
 	})
 }
 
@@ -113,7 +115,7 @@ func (c *Checker) linesAt(key fileKey) lineCount {
 		if head, _ := content.Peek(document.MarkBytes); document.IsPacked(head) {
 			return lineCount{err: errPacked}
 		}
-		count, err := lines.Count(content)
+		count, err := ghlink.CountLines(content)
 		return lineCount{count, err}
 	})
 }

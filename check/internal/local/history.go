@@ -6,9 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/mend"
-	"github.com/linkvet/linkvet/check/internal/site"
-	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/check/internal/local/site"
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
@@ -53,7 +52,7 @@ func (c *Checker) withHistory(from *origin, link extract.Link, result site.Resul
 	if lost.current == "" || address.IsGeneratorSyntax(link.URL) {
 		return v
 	}
-	for _, candidate := range mend.Moved(written, path.Dir(from.file.name), lost.former, lost.current) {
+	for _, candidate := range tree.AfterMove(written, path.Dir(from.file.name), lost.former, lost.current) {
 		if from.rules.check(link.WithURL(candidate)).Target == lost.current {
 			v.Suggestion = candidate + rest
 			break

@@ -10,12 +10,12 @@ import (
 	"context"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/convention"
+	"github.com/linkvet/linkvet/check/internal/local/convention"
+	"github.com/linkvet/linkvet/check/internal/local/remap"
+	"github.com/linkvet/linkvet/check/internal/local/site"
+	"github.com/linkvet/linkvet/check/internal/local/siteconfig"
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/internal/memo"
-	"github.com/linkvet/linkvet/check/internal/redirect"
-	"github.com/linkvet/linkvet/check/internal/remap"
-	"github.com/linkvet/linkvet/check/internal/site"
-	"github.com/linkvet/linkvet/check/internal/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
@@ -44,8 +44,8 @@ type Checker struct {
 	trees    *tree.Set
 	known    site.Checker
 	unknown  site.Unknown
-	hosts    redirect.Hosts
-	mentions redirect.Mentions
+	hosts    siteconfig.HostRedirects
+	mentions siteconfig.RedirectMentions
 
 	origins     memo.Map[originKey, *origin]
 	gitRoots    memo.Map[string, string]

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/check/internal/local"
-	"github.com/linkvet/linkvet/check/internal/tree/treetest"
+	"github.com/linkvet/linkvet/check/internal/local/tree/treetest"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )

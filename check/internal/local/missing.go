@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/mend"
-	"github.com/linkvet/linkvet/check/internal/site"
+	"github.com/linkvet/linkvet/check/internal/local/site"
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -25,11 +25,11 @@ func (c *Checker) explainMissing(t *target, err error) site.Result {
 		if redirected, ok := c.followHost(t); ok {
 			return redirected
 		}
-		mend.Case(&result.Verdict, files, t.name, t.link, pageExtensions...)
+		tree.SuggestCase(&result.Verdict, files, t.name, t.link, pageExtensions...)
 		return result
 	}
 	from, _ := files.NameOf(t.link.File)
-	isMiscased := mend.Case(&result.Verdict, files, t.name, t.link)
+	isMiscased := tree.SuggestCase(&result.Verdict, files, t.name, t.link)
 	if !isMiscased && t.link.Kind == extract.KindLocal && files.IsBuiltFor(from, t.name) {
 		return site.Result{Verdict: verdict.For(verdict.NeedsBuild, "git ignores "+t.name+", so a build may make it")}
 	}

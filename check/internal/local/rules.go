@@ -1,8 +1,8 @@
 package local
 
 import (
-	"github.com/linkvet/linkvet/check/internal/site"
-	"github.com/linkvet/linkvet/check/internal/tree"
+	"github.com/linkvet/linkvet/check/internal/local/site"
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )

@@ -4,12 +4,12 @@ import (
 	"context"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github"
-	"github.com/linkvet/linkvet/check/internal/health"
-	"github.com/linkvet/linkvet/check/internal/platform"
-	"github.com/linkvet/linkvet/check/internal/wayback"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/health"
 	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/check/internal/web/platform"
+	"github.com/linkvet/linkvet/check/internal/web/wayback"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
@@ -35,9 +35,9 @@ func (r *Run) checkersFor(ctx context.Context, period *health.Period) *checkers 
 	if r.present != nil && (r.present.period == period || period.HasEnded()) {
 		return r.present
 	}
-	var store *fetch.Store
+	var store *network.Store
 	if r.crawls {
-		store = fetch.NewStore(r.isCrawled)
+		store = network.NewStore(r.isCrawled)
 	}
 	r.present = &checkers{
 		period: period,
@@ -73,7 +73,7 @@ func (c *checkers) check(t *target) {
 		return
 	}
 	// The link's date does not say where it redirected to on that day.
-	next := &target{onGitHub: ghlink.Of(fetch.Address(handover.To)), onWeb: handover.To}
+	next := &target{onGitHub: ghlink.Of(network.Address(handover.To)), onWeb: handover.To}
 	c.check(next)
 	t.Verdict, t.isPrivate = handover.Finish(next.Verdict), next.isPrivate
 }

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/internal/github"
-	"github.com/linkvet/linkvet/check/internal/platform"
-	"github.com/linkvet/linkvet/check/internal/wayback"
+	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
+	"github.com/linkvet/linkvet/check/internal/web/platform"
+	"github.com/linkvet/linkvet/check/internal/web/wayback"
 )
 
 // Hosts are the user's settings for hosts.
@@ -43,7 +43,7 @@ func (h Hosts) accepts(hostname string, status int) bool {
 }
 
 // limitsOf lets the user's settings for a host win over those that its service is known to need.
-func (s *Service) limitsOf(hostname string) gate.Limits {
+func (s *Service) limitsOf(hostname string) ratelimit.Limits {
 	limits, isKnown := s.knownLimitsOf(hostname)
 	if !isKnown || limits.Concurrency > s.opts.Hosts.Concurrency {
 		limits.Concurrency = s.opts.Hosts.Concurrency
@@ -54,7 +54,7 @@ func (s *Service) limitsOf(hostname string) gate.Limits {
 	return limits
 }
 
-func (s *Service) knownLimitsOf(hostname string) (gate.Limits, bool) {
+func (s *Service) knownLimitsOf(hostname string) (ratelimit.Limits, bool) {
 	if limits, ok := github.Limits[hostname]; ok {
 		return limits, true
 	}

@@ -8,23 +8,23 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/linkvet/linkvet/check/internal/crawl"
-	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/health"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/health"
 	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/check/internal/web/crawl"
 	"github.com/linkvet/linkvet/extract"
 )
 
 // OpenPage fetches a page whose links are to be checked.
 func (s *Service) OpenPage(ctx context.Context, address string) (extract.Page, error) {
-	u, err := fetch.Parse(address)
+	u, err := network.Parse(address)
 	if err != nil {
 		return extract.Page{}, err
 	}
-	resp, err := s.get(ctx, u, fetch.MaxBodyBytes)
+	resp, err := s.get(ctx, u, network.MaxBodyBytes)
 	switch {
 	case err != nil:
-		return extract.Page{}, errors.New(fetch.Explain(err).Detail)
+		return extract.Page{}, errors.New(network.Explain(err).Detail)
 	case web.IsSignIn(u, resp):
 		return extract.Page{}, errors.New("it redirects to a sign-in page")
 	}
@@ -32,11 +32,11 @@ func (s *Service) OpenPage(ctx context.Context, address string) (extract.Page, e
 }
 
 // get fetches a file on a sound network.
-func (s *Service) get(ctx context.Context, u *url.URL, limit int64) (resp *fetch.Response, err error) {
+func (s *Service) get(ctx context.Context, u *url.URL, limit int64) (resp *network.Response, err error) {
 	unconfirmed := s.client.Health.Run(ctx, func(period *health.Period) bool {
 		bound, cancel := period.Bind(ctx)
 		defer cancel()
-		resp, err = s.client.Do(bound, fetch.Request{URL: u, Want: func(*fetch.Response) int64 { return limit }})
+		resp, err = s.client.Do(bound, network.Request{URL: u, Want: func(*network.Response) int64 { return limit }})
 		return err != nil || !resp.OK() || u.Scheme == "http" || resp.URL.Scheme == "http"
 	})
 	return resp, cmp.Or(unconfirmed, err)
@@ -65,7 +65,7 @@ func (s crawlSource) KeepTo(hosts []string) {
 	s.run.crawled = hosts
 }
 
-func (s crawlSource) File(ctx context.Context, u *url.URL, limit int64) (*fetch.Response, error) {
+func (s crawlSource) File(ctx context.Context, u *url.URL, limit int64) (*network.Response, error) {
 	return s.run.get(ctx, u, limit)
 }
 
@@ -73,10 +73,10 @@ func (s crawlSource) Page(ctx context.Context, u *url.URL) (page web.Fetched) {
 	err := s.run.client.Health.Run(ctx, func(period *health.Period) bool {
 		c := s.run.checkersFor(ctx, period)
 		page = c.pages.Fetch(c.ctx, u) //nolint:contextcheck // It is ctx, ended early if the network fails.
-		return isInDoubt(page.Verdict, fetch.Address(u)) || page.Err != nil
+		return isInDoubt(page.Verdict, network.Address(u)) || page.Err != nil
 	})
 	if err != nil {
-		return web.Fetched{Verdict: fetch.Explain(err)}
+		return web.Fetched{Verdict: network.Explain(err)}
 	}
 	return page
 }

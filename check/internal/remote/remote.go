@@ -6,9 +6,9 @@ package remote
 import (
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/cache"
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/remote/cache"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 // Options configure a Service. The limits and the functions must be set.
 type Options struct {
 	// Client lacks Limits, which come from Hosts.
-	Client fetch.Options
+	Client network.Options
 	Hosts  Hosts
 	// CacheFile may be empty.
 	CacheFile string
@@ -41,7 +41,7 @@ type Options struct {
 // holds across all its runs. It is safe for concurrent use.
 type Service struct {
 	opts   Options
-	client *fetch.Client
+	client *network.Client
 	cache  *cache.Cache
 }
 
@@ -54,7 +54,7 @@ func New(opts Options) (s *Service, err error) {
 		}
 	}
 	opts.Client.Limits = s.limitsOf
-	s.client = fetch.New(opts.Client)
+	s.client = network.New(opts.Client)
 	return s, nil
 }
 

@@ -6,10 +6,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/health"
-	"github.com/linkvet/linkvet/check/internal/schedule"
-	"github.com/linkvet/linkvet/check/internal/wayback"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/health"
+	"github.com/linkvet/linkvet/check/internal/web/wayback"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -19,7 +18,7 @@ type Run struct {
 	*Service
 	// Each run has its own queues, so that it never waits behind another's backlog.
 	// GitHub's checks mostly wait for a batch, so they have workers of their own.
-	webWorkers, gitHubWorkers *schedule.Scheduler
+	webWorkers, gitHubWorkers *scheduler
 	startWebWorkers           sync.Once
 
 	unsettled sync.WaitGroup
@@ -38,7 +37,7 @@ type Run struct {
 func (s *Service) Start() *Run {
 	s.client.Health.Retry()
 	// One queue can have half of a scheduler's workers.
-	return &Run{Service: s, gitHubWorkers: schedule.New(2*gitHubChecksAtOnce, func() {})}
+	return &Run{Service: s, gitHubWorkers: newScheduler(2*gitHubChecksAtOnce, func() {})}
 }
 
 // Check has done called with the verdict on a link, at once or from another goroutine.
@@ -46,7 +45,7 @@ func (r *Run) Check(ctx context.Context, link extract.Link, done func(verdict.Ve
 	r.startWebWorkers.Do(func() {
 		// Starting more checks than can send would only let their connections go stale between requests.
 		admit := func() { r.client.AwaitFreeSlot(ctx) }
-		r.webWorkers = schedule.New(max(4*r.opts.Client.Concurrency, fewestWebWorkers), admit)
+		r.webWorkers = newScheduler(max(4*r.opts.Client.Concurrency, fewestWebWorkers), admit)
 	})
 	r.start(ctx, link, func(secure verdict.Verdict) {
 		if !mayBeHTTP(link) || !isWorthHTTP(secure) {
@@ -67,7 +66,7 @@ func (r *Run) Check(ctx context.Context, link extract.Link, done func(verdict.Ve
 func (r *Run) start(ctx context.Context, link extract.Link, done func(verdict.Verdict)) {
 	t, err := newTarget(link, done)
 	if err != nil {
-		done(fetch.Explain(err))
+		done(network.Explain(err))
 		return
 	}
 	r.unsettled.Add(1)
@@ -113,13 +112,13 @@ func (r *Run) check(ctx context.Context, t *target, freeWorker func()) {
 		rejections := r.client.Rejections()
 		r.checkersFor(ctx, period).check(t)
 		// A target that may have met an open circuit breaker gets a second turn, when its host may have recovered.
-		postpone = !t.isPostponed && fetch.IsTransient(t.Reason) && r.client.Rejections() > rejections
+		postpone = !t.isPostponed && network.IsTransient(t.Reason) && r.client.Rejections() > rejections
 		return !postpone && isInDoubt(t.Verdict, t.address)
 	})
 	endCheck()
 	switch {
 	case err != nil:
-		t.Verdict = fetch.Explain(err)
+		t.Verdict = network.Explain(err)
 	case postpone:
 		t.isPostponed = true
 		r.enqueue(ctx, t)

@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/health"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/health"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -92,7 +92,7 @@ func (r *Run) search(
 				return answer.Status != verdict.OK
 			})
 			if err != nil {
-				answer = fetch.Explain(err)
+				answer = network.Explain(err)
 			}
 			r.cache.Put(key, answer) //nolint:contextcheck // An interrupted run saves the cache too.
 		}

@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/github"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
@@ -55,7 +55,7 @@ type target struct {
 func newTarget(link extract.Link, done func(verdict.Verdict)) (t *target, err error) {
 	t = &target{address: link.URL, date: link.Date, onGitHub: link.GitHub, done: done}
 	if t.onGitHub == nil {
-		t.onWeb, err = fetch.Parse(link.URL)
+		t.onWeb, err = network.Parse(link.URL)
 	}
 	return t, err
 }

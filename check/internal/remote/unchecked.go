@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -50,7 +50,7 @@ type uncheckedTally struct {
 
 func (u *uncheckedTally) add(t *target, networkIsDown bool) {
 	// A portal's resolver gives its own, private address for every name.
-	isPublicName := t.onWeb == nil || !fetch.IsPrivateHost(t.onWeb.Hostname())
+	isPublicName := t.onWeb == nil || !network.IsPrivateHost(t.onWeb.Hostname())
 	metPortal := networkIsDown && t.Reason == verdict.PrivateAddress && isPublicName
 	if t.Status == verdict.Skipped && !metPortal || t.Reason == verdict.Interrupted {
 		return
@@ -68,7 +68,7 @@ func (u *uncheckedTally) add(t *target, networkIsDown bool) {
 		u.network.add(t.Verdict)
 	case t.Status != verdict.Unverified || isPageThere:
 		return
-	case t.onGitHub != nil && (fetch.IsTransient(t.Reason) || t.Reason == verdict.BotWall):
+	case t.onGitHub != nil && (network.IsTransient(t.Reason) || t.Reason == verdict.BotWall):
 		u.gitHub.add(t.Verdict)
 	default:
 		u.others.add(t.Verdict)

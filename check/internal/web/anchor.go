@@ -4,9 +4,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/mend"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -42,7 +42,7 @@ func (s anchorSet) has(name string) bool {
 // hint names the anchor that a missing one nearly is.
 func (s anchorSet) hint(name string) string {
 	names := strings.FieldsFuncSeq(string(s), func(r rune) bool { return string(r) == anchorSeparator })
-	return mend.NewAnchorIndex(names).Hint(name)
+	return document.NewAnchorIndex(names).Hint(name)
 }
 
 // routeFragment matches what is more likely a route of the page's script than an id, such as narrow/stream/12.

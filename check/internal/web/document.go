@@ -12,7 +12,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/textio"
 )
 
@@ -30,17 +30,17 @@ func mediaTypeOf(header http.Header) string {
 }
 
 // textOf returns a page's body as UTF-8.
-func textOf(resp *fetch.Response) []byte {
+func textOf(resp *network.Response) []byte {
 	return textio.Page(resp.Body, cmp.Or(resp.Header.Get("Content-Type"), "text/html"))
 }
 
 // parsing bounds the bytes of HTML that are being parsed, which takes several times their size.
-var parsing = semaphore.NewWeighted(2 * fetch.MaxBodyBytes)
+var parsing = semaphore.NewWeighted(2 * network.MaxBodyBytes)
 
 // withText calls parse with a reply's body as UTF-8, once there is memory for that.
 //
 //nolint:contextcheck,nolintlint // It waits only briefly, for other parsing. contextcheck reads this line itself.
-func withText(resp *fetch.Response, parse func(io.Reader)) {
+func withText(resp *network.Response, parse func(io.Reader)) {
 	size := int64(len(resp.Body))
 	_ = parsing.Acquire(context.Background(), size) // It cannot fail.
 	defer parsing.Release(size)
@@ -48,7 +48,7 @@ func withText(resp *fetch.Response, parse func(io.Reader)) {
 }
 
 // WithDocument parses a reply's body and calls use with it, unless it cannot be parsed.
-func WithDocument(resp *fetch.Response, use func(*goquery.Document)) {
+func WithDocument(resp *network.Response, use func(*goquery.Document)) {
 	withText(resp, func(text io.Reader) {
 		if doc, err := goquery.NewDocumentFromReader(text); err == nil {
 			use(doc)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -142,7 +142,7 @@ func (p *page) isMadeToOrder(probe *page) bool {
 func explainFallback(got *reply) verdict.Verdict {
 	switch p := got.page; {
 	case p == nil:
-		return verdict.For(verdict.Soft404, "it lands on "+fetch.WithoutFragment(got.URL)+likewise)
+		return verdict.For(verdict.Soft404, "it lands on "+network.WithoutFragment(got.URL)+likewise)
 	case p.isBrief && !got.Complete:
 		return verdict.For(verdict.TooLarge, "the page's content is not in as much of it as could be read")
 	case p.hasPassword && p.isBrief && p.notice == "" && !p.quotesPath:

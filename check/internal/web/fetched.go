@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net/url"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/document"
@@ -34,7 +34,7 @@ func (c *Checker) Fetch(ctx context.Context, u *url.URL) Fetched {
 	}
 	resp, err := c.fetchAgain(ctx, o)
 	if err != nil {
-		got.Err = errors.New(fetch.Explain(err).Detail)
+		got.Err = errors.New(network.Explain(err).Detail)
 		return got
 	}
 	got.Page, got.Err = PageOf(resp)
@@ -42,16 +42,16 @@ func (c *Checker) Fetch(ctx context.Context, u *url.URL) Fetched {
 }
 
 // PageOf turns a reply into a page whose links can be listed, or into why there is none.
-func PageOf(resp *fetch.Response) (extract.Page, error) {
+func PageOf(resp *network.Response) (extract.Page, error) {
 	switch {
 	case !resp.OK():
 		return extract.Page{}, errors.New(resp.Verdict().Detail)
 	case resp.BrokeOff:
 		return extract.Page{}, errors.New("the page broke off")
 	case !resp.Complete:
-		return extract.Page{}, fmt.Errorf("the page is %w", textio.TooLargeError{Limit: fetch.MaxBodyBytes})
+		return extract.Page{}, fmt.Errorf("the page is %w", textio.TooLargeError{Limit: network.MaxBodyBytes})
 	}
-	page := extract.Page{URL: fetch.Address(resp.URL), Format: document.FormatOf(resp.URL.Path), Body: resp.Body}
+	page := extract.Page{URL: network.Address(resp.URL), Format: document.FormatOf(resp.URL.Path), Body: resp.Body}
 	if mediaTypeOf(resp.Header) == "text/markdown" {
 		page.Format = document.Markdown
 	} else if IsHTML(resp.Header) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -33,7 +33,7 @@ func (c *Checker) checkGuess(ctx context.Context, link *url.URL, got *reply) ver
 	}
 	if probe.err == nil && (probe.Status == http.StatusMultipleChoices || isNearMiss(miss, stemOf(probe.URL))) {
 		return verdict.For(verdict.GuessedRedirect, fmt.Sprintf(
-			"it redirects to %s, but the site guesses a page for the misspelt %q too", fetch.WithoutFragment(got.URL), miss))
+			"it redirects to %s, but the site guesses a page for the misspelt %q too", network.WithoutFragment(got.URL), miss))
 	}
 	return verdict.Verdict{}
 }

@@ -6,19 +6,19 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
 // judge reduces a reply to what is remembered of it.
 func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome {
 	if got.err != nil {
-		v := fetch.Explain(got.err)
+		v := network.Explain(got.err)
 		if v.Reason == verdict.RedirectLoop && got.passedScript {
 			v = verdict.For(verdict.UnexpectedReply,
 				"the redirects loop through a page with a script, which may end the loop in a browser")
 		}
-		return &outcome{verdict: v, wasRejected: fetch.WasRejected(got.err)}
+		return &outcome{verdict: v, wasRejected: network.WasRejected(got.err)}
 	}
 	o := &outcome{landed: got.URL, movedTo: movedTo(link, got.Hops), confirming: got.confirming}
 	if o.movedTo != nil {
@@ -60,7 +60,7 @@ func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verd
 	case (!got.OK() || got.wall != "") && c.accepts(got.URL.Hostname(), got.Status):
 		return verdict.Verdict{Status: verdict.OK}
 	case parkedAt != "" && byStatus.Status != verdict.Broken:
-		return verdict.For(verdict.Parked, parkedAt+": it redirects to "+fetch.WithoutFragment(got.URL))
+		return verdict.For(verdict.Parked, parkedAt+": it redirects to "+network.WithoutFragment(got.URL))
 	case got.wall != "":
 		return verdict.For(verdict.BotWall, got.wall+" turned the request away")
 	case asksPassword(link, got) || IsSignIn(link, got.Response):

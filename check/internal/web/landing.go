@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -25,13 +25,13 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 		return v
 	}
 	if to.RawQuery != link.RawQuery && (isHome(to) || to.Path == link.Path) && c.dropsUnknownValue(ctx, link, got) {
-		return verdict.For(verdict.Soft404, "it lands on "+fetch.WithoutFragment(to)+likewise)
+		return verdict.For(verdict.Soft404, "it lands on "+network.WithoutFragment(to)+likewise)
 	}
 	if !losesName(link, to) || isSiteLink(link) {
 		return verdict.Verdict{}
 	}
 	if got.page != nil && got.page.isErrorPage(link, to) {
-		return verdict.For(verdict.Soft404, "it lands on the error page "+fetch.WithoutFragment(to))
+		return verdict.For(verdict.Soft404, "it lands on the error page "+network.WithoutFragment(to))
 	}
 	// Deeper than a top folder, the folder's name may be what picks the page.
 	inSection := !strings.Contains(strings.Trim(folderOf(link), "/"), "/")
@@ -40,7 +40,7 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 		hasCause && landsAlike(link, got, c.probeFolder(ctx, got, link, folderOf(link)))
 	switch {
 	case !isAlike && got.page != nil && isLostOnHomePage(link, to):
-		return verdict.For(verdict.Soft404, "it lands on the home page "+fetch.WithoutFragment(to))
+		return verdict.For(verdict.Soft404, "it lands on the home page "+network.WithoutFragment(to))
 	case !isAlike:
 		return verdict.Verdict{}
 	case passesName(link, to) && returnQuery().MatchString(to.RawQuery):
@@ -48,7 +48,7 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 	case passesName(link, to):
 		return explainFallback(got)
 	}
-	return verdict.For(verdict.Soft404, "it lands on "+fetch.WithoutFragment(to)+likewise)
+	return verdict.For(verdict.Soft404, "it lands on "+network.WithoutFragment(to)+likewise)
 }
 
 // isErrorPage goes by the address that a link has landed on, or else by what the page says.

@@ -7,9 +7,9 @@ import (
 	"net/url"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/pause"
-	"github.com/linkvet/linkvet/check/internal/platform"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
+	"github.com/linkvet/linkvet/check/internal/web/platform"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -31,7 +31,7 @@ type request struct {
 
 // A reply is where a request and its redirects ended, or the error that ended them.
 type reply struct {
-	*fetch.Response
+	*network.Response
 	err   error
 	page  *page        // nil unless it is HTML
 	plain *plainAnswer // nil unless it is short, and empty, plain text or JSON
@@ -51,7 +51,7 @@ func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
 		c.accepts(first.URL.Hostname(), first.Status) {
 		return first
 	}
-	if err := pause.For(ctx, confirmAfter); err != nil {
+	if err := ratelimit.Sleep(ctx, confirmAfter); err != nil {
 		return &reply{err: err}
 	}
 	req.confirming = true
@@ -65,13 +65,13 @@ func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
 
 func (c *Checker) load(ctx context.Context, req request) *reply {
 	got := &reply{confirming: req.confirming}
-	var inspected *fetch.Response
+	var inspected *network.Response
 	ask := c.requestFor(req)
-	ask.Inspect = func(resp *fetch.Response) fetch.Reading {
+	ask.Inspect = func(resp *network.Response) network.Reading {
 		inspected, got.page = resp, readPage(resp, req.url)
 		got.wall = wallOf(resp, got.page)
 		isFinal := !resp.OK() && (got.wall != "" || c.accepts(resp.URL.Hostname(), resp.Status))
-		return fetch.Reading{IsFinal: isFinal, Refresh: got.refreshOf(resp)}
+		return network.Reading{IsFinal: isFinal, Refresh: got.refreshOf(resp)}
 	}
 	resp, err := c.client.Do(ctx, ask)
 	if err != nil || resp != inspected {
@@ -91,15 +91,15 @@ func (c *Checker) load(ctx context.Context, req request) *reply {
 }
 
 // fetchAgain gets the body that an outcome does not keep, by the request that decided it.
-func (c *Checker) fetchAgain(ctx context.Context, o *outcome) (*fetch.Response, error) {
+func (c *Checker) fetchAgain(ctx context.Context, o *outcome) (*network.Response, error) {
 	return c.client.Do(ctx, c.requestFor(request{url: o.landed, confirming: o.confirming}))
 }
 
-func (c *Checker) requestFor(req request) fetch.Request {
+func (c *Checker) requestFor(req request) network.Request {
 	// The fragment that happened to come first must not colour what all of them share.
 	start := *req.url
 	start.Fragment, start.RawFragment = "", ""
-	ask := fetch.Request{URL: &start, Want: wantAnswer, Shared: c.store, StopAt: isCheckedElsewhere}
+	ask := network.Request{URL: &start, Want: wantAnswer, Shared: c.store, StopAt: isCheckedElsewhere}
 	if req.confirming {
 		ask.Header = http.Header{"User-Agent": {confirmingAgent}}
 	}
@@ -107,14 +107,14 @@ func (c *Checker) requestFor(req request) fetch.Request {
 }
 
 // WantHTML reads every page whole, so that its verdict does not depend on which links to it are known so far.
-func WantHTML(resp *fetch.Response) int64 {
+func WantHTML(resp *network.Response) int64 {
 	if IsHTML(resp.Header) {
-		return fetch.MaxBodyBytes
+		return network.MaxBodyBytes
 	}
 	return 0
 }
 
-func wantAnswer(resp *fetch.Response) int64 {
+func wantAnswer(resp *network.Response) int64 {
 	if isPlain(resp.Header) {
 		return maxPlainBytes
 	}
@@ -124,13 +124,13 @@ func wantAnswer(resp *fetch.Response) int64 {
 var viewerType = lazyregexp.New(`^(?:image|video|audio|font)/|^application/pdf$`)
 
 func isCheckedElsewhere(u *url.URL) bool {
-	_, onGitHub := ghlink.Parse(fetch.Address(u))
+	_, onGitHub := ghlink.Parse(network.Address(u))
 	_, onPlatform := platform.APIFor(u)
 	return onGitHub || onPlatform
 }
 
 // refreshOf returns the address that a reply refreshes to, or nil. A wall's is never followed.
-func (r *reply) refreshOf(resp *fetch.Response) *url.URL {
+func (r *reply) refreshOf(resp *network.Response) *url.URL {
 	to := refreshTarget(resp.URL, resp.Header.Get("Refresh"))
 	if to == nil && r.page != nil {
 		to = r.page.refresh

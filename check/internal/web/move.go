@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // NoteMove adds a permanent move to v. Two are told but not suggested: one from
@@ -19,10 +19,10 @@ func NoteMove(v *verdict.Verdict, link, to *url.URL) {
 		return
 	}
 	to = withoutAddedTracking(to, link)
-	if fetch.WithoutFragment(to) == fetch.WithoutFragment(link) {
+	if network.WithoutFragment(to) == network.WithoutFragment(link) {
 		return
 	}
-	v.Note(verdict.PermanentRedirect, "it redirects permanently to "+fetch.WithoutFragment(to))
+	v.Note(verdict.PermanentRedirect, "it redirects permanently to "+network.WithoutFragment(to))
 	if isWorse := link.Scheme == "https" && to.Scheme != "https" || leadsToIndex(link, to); !isWorse {
 		v.Suggestion = WithFragment(to, link)
 	}
@@ -43,17 +43,17 @@ func withoutAddedTracking(to, link *url.URL) *url.URL {
 // WithFragment returns the address of to, which inherits the link's fragment as in a browser.
 func WithFragment(to, link *url.URL) string {
 	if to.Fragment != "" {
-		return fetch.Address(to)
+		return network.Address(to)
 	}
 	inherited := *to
 	inherited.Fragment, inherited.RawFragment = link.Fragment, link.RawFragment
-	return fetch.Address(&inherited)
+	return network.Address(&inherited)
 }
 
 // movedTo returns where the redirects lead for as long as each is a move, or nil.
-func movedTo(link *url.URL, hops []fetch.Hop) *url.URL {
+func movedTo(link *url.URL, hops []network.Hop) *url.URL {
 	// A chain that ends where it began has only been to fetch a cookie.
-	if len(hops) == 0 || fetch.WithoutFragment(hops[len(hops)-1].To) == fetch.WithoutFragment(link) {
+	if len(hops) == 0 || network.WithoutFragment(hops[len(hops)-1].To) == network.WithoutFragment(link) {
 		return nil
 	}
 	var to *url.URL
@@ -76,7 +76,7 @@ var (
 
 // isAlias reports whether a redirect, permanent or not, leads from an address
 // that is meant to last to one that holds only for now or for this visitor.
-func isAlias(from *url.URL, hop fetch.Hop) bool {
+func isAlias(from *url.URL, hop network.Hop) bool {
 	to := hop.To
 	choosesByLanguage := hop.ByLanguage &&
 		(strings.TrimSuffix(from.Path, "/") != strings.TrimSuffix(to.Path, "/") || from.RawQuery != to.RawQuery)
@@ -99,7 +99,7 @@ func namesMovingTarget(u *url.URL) bool {
 // expires reports whether the address holds a signature, a session's id or a time limit.
 func expires(u *url.URL) bool {
 	pathAndQuery := u.EscapedPath() + "?" + u.RawQuery
-	return expiry().MatchString(u.RawQuery) || secret.Mask(pathAndQuery) != pathAndQuery
+	return expiry().MatchString(u.RawQuery) || sanitize.Mask(pathAndQuery) != pathAndQuery
 }
 
 // languageOf returns the two letters of the language that an address names, or "".

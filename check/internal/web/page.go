@@ -6,7 +6,7 @@ import (
 	"io"
 	"net/url"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -57,7 +57,7 @@ type page struct {
 }
 
 // readPage returns nil for a reply that is empty or not HTML. The page may quote asked, which led to it.
-func readPage(resp *fetch.Response, asked *url.URL) *page {
+func readPage(resp *network.Response, asked *url.URL) *page {
 	if !IsHTML(resp.Header) || len(resp.Body) == 0 && !resp.BrokeOff {
 		return nil
 	}
@@ -121,7 +121,7 @@ func resolveOrNil(base *url.URL, reference string) *url.URL {
 	if reference == "" {
 		return nil
 	}
-	u, _ := fetch.Resolve(base, reference) // A malformed reference is as good as none.
+	u, _ := network.Resolve(base, reference) // A malformed reference is as good as none.
 	return u
 }
 

@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -27,7 +27,7 @@ func isPlain(header http.Header) bool {
 }
 
 // readPlain returns nil for a reply of any other kind. The text may quote asked, which led to it.
-func readPlain(resp *fetch.Response, asked *url.URL) *plainAnswer {
+func readPlain(resp *network.Response, asked *url.URL) *plainAnswer {
 	isEmpty := len(bytes.TrimSpace(resp.Body)) == 0
 	if resp.Status != http.StatusOK || !resp.Complete || !isPlain(resp.Header) && (!isEmpty || !IsHTML(resp.Header)) {
 		return nil

@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ascii"
 )
@@ -40,9 +40,9 @@ type probeKey struct {
 
 func probeSize(key probeKey, r *reply) int {
 	switch v, _ := r.failure(); {
-	case fetch.WasRejected(r.err):
+	case network.WasRejected(r.err):
 		return memo.Discard
-	case fetch.IsTransient(v.Reason):
+	case network.IsTransient(v.Reason):
 		return memo.Briefly
 	}
 	const fixedBytes = 500
@@ -55,7 +55,7 @@ func (c *Checker) sample(ctx context.Context, got *reply, u *url.URL, path strin
 }
 
 func (c *Checker) ask(ctx context.Context, got *reply, at *url.URL) *reply {
-	return c.probes.Get(probeKey{fetch.Address(at), got.confirming}, func() *reply {
+	return c.probes.Get(probeKey{network.Address(at), got.confirming}, func() *reply {
 		answer := c.load(ctx, request{url: at, confirming: got.confirming})
 		if answer.page != nil {
 			answer.page.anchors = ""
@@ -112,7 +112,7 @@ func (c *Checker) compareWithProbes(ctx context.Context, link *url.URL, got *rep
 // failure explains a reply that says nothing of the address, because the host was down or busy.
 func (r *reply) failure() (v verdict.Verdict, failed bool) {
 	if r.err != nil {
-		v = fetch.Explain(r.err)
+		v = network.Explain(r.err)
 		return v, v.Status == verdict.Unverified
 	}
 	v = r.Verdict()

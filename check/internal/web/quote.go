@@ -8,7 +8,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
@@ -37,7 +37,7 @@ func (c *Checker) noteQuotes(ctx context.Context, v *verdict.Verdict, link *url.
 }
 
 func (c *Checker) shownText(ctx context.Context, o *outcome) pageText {
-	return c.texts.Get(fetch.WithoutFragment(o.landed), func() (text pageText) {
+	return c.texts.Get(network.WithoutFragment(o.landed), func() (text pageText) {
 		resp, err := c.fetchAgain(ctx, o)
 		if err != nil || !resp.OK() || !resp.Complete {
 			return ""

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/document"
 )
@@ -69,7 +69,7 @@ func doubtRedirect(link *url.URL, got *reply) verdict.Verdict {
 		return verdict.Verdict{}
 	}
 	return verdict.For(verdict.UnexpectedReply,
-		"it redirects to "+fetch.WithoutFragment(got.URL)+", which shows no sign of being the same page")
+		"it redirects to "+network.WithoutFragment(got.URL)+", which shows no sign of being the same page")
 }
 
 // isThin reports whether the page says as little as a notice, and is no application or list.

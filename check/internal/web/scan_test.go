@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-func replyWith(markup string) *fetch.Response {
-	u, _ := fetch.Parse("https://a.org/posts/tiles")
-	return &fetch.Response{URL: u, Status: http.StatusOK, Header: http.Header{}, Body: []byte(markup), Complete: true}
+func replyWith(markup string) *network.Response {
+	u, _ := network.Parse("https://a.org/posts/tiles")
+	return &network.Response{URL: u, Status: http.StatusOK, Header: http.Header{}, Body: []byte(markup), Complete: true}
 }
 
 func TestAnyMarkupEqualsItself(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -20,7 +20,7 @@ var (
 )
 
 // IsSignIn reports whether redirects have led from a page to a demand to sign in.
-func IsSignIn(from *url.URL, resp *fetch.Response) bool {
+func IsSignIn(from *url.URL, resp *network.Response) bool {
 	return len(resp.Hops) > 0 && looksLikeSignIn(resp.URL) && !looksLikeSignIn(from)
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
+	"github.com/linkvet/linkvet/check/internal/network"
 )
 
 // A wall is a service that turns programs away. Many answer 200 or 202, so no
@@ -15,22 +15,22 @@ import (
 // wallReplies are known by their status and headers.
 var wallReplies = []struct {
 	name    string
-	matches func(*fetch.Response) bool
+	matches func(*network.Response) bool
 }{
-	{"Cloudflare", func(r *fetch.Response) bool { return r.Header.Get("Cf-Mitigated") == "challenge" }},
-	{"AWS WAF", func(r *fetch.Response) bool { return r.Header.Get("X-Amzn-Waf-Action") != "" }},
-	{"Vercel", func(r *fetch.Response) bool { return r.Header.Get("X-Vercel-Mitigated") == "challenge" }},
-	{"DataDome", func(r *fetch.Response) bool {
+	{"Cloudflare", func(r *network.Response) bool { return r.Header.Get("Cf-Mitigated") == "challenge" }},
+	{"AWS WAF", func(r *network.Response) bool { return r.Header.Get("X-Amzn-Waf-Action") != "" }},
+	{"Vercel", func(r *network.Response) bool { return r.Header.Get("X-Vercel-Mitigated") == "challenge" }},
+	{"DataDome", func(r *network.Response) bool {
 		return slices.Contains([]string{"1", "2"}, r.Header.Get("X-Dd-B")) ||
 			isRefusal(r) && bytes.Contains(r.Body, []byte("captcha-delivery.com"))
 	}},
-	{"Akamai", func(r *fetch.Response) bool {
+	{"Akamai", func(r *network.Response) bool {
 		return isRefusal(r) && slices.ContainsFunc(r.Header.Values("Set-Cookie"), func(cookie string) bool {
 			return strings.HasPrefix(cookie, "_abck=")
 		})
 	}},
-	{"LinkedIn", func(r *fetch.Response) bool { return r.Status == 999 }},
-	{"Reddit", func(r *fetch.Response) bool {
+	{"LinkedIn", func(r *network.Response) bool { return r.Status == 999 }},
+	{"Reddit", func(r *network.Response) bool {
 		return isRefusal(r) && strings.HasSuffix("."+r.URL.Hostname(), ".reddit.com")
 	}},
 }
@@ -69,13 +69,13 @@ var wallPages = []sign{
 			`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|.re) (?:a )?(?:human|not a (?:ro)?bot))\b`)},
 }
 
-func isRefusal(r *fetch.Response) bool {
+func isRefusal(r *network.Response) bool {
 	return r.Status == http.StatusForbidden || r.Status == http.StatusTooManyRequests ||
 		r.Status == http.StatusServiceUnavailable
 }
 
 // wallOf returns the name of the wall that sent the reply, or "". The page may be nil.
-func wallOf(resp *fetch.Response, p *page) string {
+func wallOf(resp *network.Response, p *page) string {
 	for _, wall := range wallReplies {
 		if wall.matches(resp) {
 			return wall.name

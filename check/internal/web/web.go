@@ -21,8 +21,8 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -35,8 +35,8 @@ const (
 // A Checker fetches each page once, however many fragments of it are linked.
 // It is safe for concurrent use, under one context.
 type Checker struct {
-	client  *fetch.Client
-	store   *fetch.Store
+	client  *network.Client
+	store   *network.Store
 	accepts func(hostname string, status int) bool
 	pages   *memo.Recent[string, *outcome]
 	probes  *memo.Recent[probeKey, *reply]
@@ -45,7 +45,7 @@ type Checker struct {
 
 // New returns a Checker. store is nil unless pages are crawled. accepts reports whether the user
 // counts a status from a host as ok.
-func New(client *fetch.Client, store *fetch.Store, accepts func(hostname string, status int) bool) *Checker {
+func New(client *network.Client, store *network.Store, accepts func(hostname string, status int) bool) *Checker {
 	return &Checker{
 		client: client, store: store, accepts: accepts,
 		pages:  memo.NewRecent(pageMemoryBytes, outcomeSize),
@@ -79,7 +79,7 @@ func outcomeSize(address string, o *outcome) int {
 	switch {
 	case o.wasRejected:
 		return memo.Discard
-	case fetch.IsTransient(o.verdict.Reason):
+	case network.IsTransient(o.verdict.Reason):
 		return memo.Briefly
 	}
 	const fixedBytes = 600
@@ -141,16 +141,16 @@ func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *H
 }
 
 func (c *Checker) outcomeOf(ctx context.Context, link *url.URL) *outcome {
-	return c.pages.Get(fetch.WithoutFragment(link), func() *outcome {
+	return c.pages.Get(network.WithoutFragment(link), func() *outcome {
 		return c.judge(ctx, link, c.loadConfirmed(ctx, request{url: link}))
 	})
 }
 
 // DeadPageTest returns a function that reports whether an archived copy of the
 // link's page is itself dead: parked, a wall, a notice, or what the link shows today.
-func (c *Checker) DeadPageTest(ctx context.Context, link *url.URL) func(capture *fetch.Response) bool {
+func (c *Checker) DeadPageTest(ctx context.Context, link *url.URL) func(capture *network.Response) bool {
 	today := c.outcomeOf(ctx, link).deadPage
-	return func(capture *fetch.Response) bool {
+	return func(capture *network.Response) bool {
 		asServed := *capture
 		asServed.URL = link
 		p := readPage(&asServed, link)

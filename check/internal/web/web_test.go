@@ -9,8 +9,8 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/internal/checktest"
-	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/gate"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 )
@@ -119,15 +119,15 @@ func TestFetchSparesLaterChecksARequest(t *testing.T) {
 	n := checktest.Routes{
 		"a.org/old": checktest.Redirect(temporary, "/post"), "a.org/post": checktest.Page("Post", `<p id="part">`+article),
 	}.Network()
-	client := fetch.New(fetch.Options{
+	client := network.New(network.Options{
 		Transport: n, Timeout: time.Minute, Concurrency: 1,
-		Limits:  func(string) gate.Limits { return gate.Limits{Concurrency: 1} },
+		Limits:  func(string) ratelimit.Limits { return ratelimit.Limits{Concurrency: 1} },
 		Headers: func(*url.URL) http.Header { return nil },
 	})
 	defer client.Close()
-	pages := web.New(client, fetch.NewStore(func(string) bool { return true }), func(string, int) bool { return false })
+	pages := web.New(client, network.NewStore(func(string) bool { return true }), func(string, int) bool { return false })
 	parse := func(address string) *url.URL {
-		u, _ := fetch.Parse(address)
+		u, _ := network.Parse(address)
 		return u
 	}
 	for range 2 {

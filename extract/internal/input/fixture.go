@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/document"
-	"github.com/linkvet/linkvet/internal/fixture"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -23,7 +22,7 @@ func (f *finder) isFixture(folder, name string) bool {
 	if err != nil {
 		return false
 	}
-	for dir, evidence := range fixture.Folders(filepath.ToSlash(below)) {
+	for dir, evidence := range document.FixtureFolders(filepath.ToSlash(below)) {
 		if f.holdsFixtures(filepath.Join(folder, dir), evidence) {
 			return true
 		}
@@ -32,16 +31,16 @@ func (f *finder) isFixture(folder, name string) bool {
 }
 
 // holdsFixtures looks for the evidence that a folder's name calls for.
-func (f *finder) holdsFixtures(dir string, needed fixture.Evidence) bool {
+func (f *finder) holdsFixtures(dir string, needed document.FixtureEvidence) bool {
 	own, parent := f.listing(dir), f.listing(filepath.Dir(dir))
 	isSiteSection := own.hasIndexPage && parent.hasIndexPage
 	isDataSplit := filepath.Base(dir) == "test" && slices.Contains(parent.folders, filepath.Join(filepath.Dir(dir), "train"))
 	switch {
-	case needed == fixture.NameAlone:
+	case needed == document.NameAlone:
 		return true
 	case isSiteSection || isDataSplit:
 		return false
-	case needed == fixture.CodeNearby:
+	case needed == document.CodeNearby:
 		return parent.hasCode || f.holdsCode(dir)
 	}
 	return parent.hasTestCode

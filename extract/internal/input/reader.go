@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"unicode/utf8"
 
-	"github.com/linkvet/linkvet/internal/packed"
 	"github.com/linkvet/linkvet/internal/textio"
 )
 
@@ -41,7 +40,7 @@ type Reader struct {
 func (r *Reader) Reset(source io.Reader) error {
 	r.source = stickyErrorReader{Reader: source}
 	r.text = refill(&r.raw, &r.source)
-	content, err := packed.NewReader(r.text)
+	content, err := textio.Decompress(r.text)
 	if err != nil {
 		return err
 	}

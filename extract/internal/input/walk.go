@@ -12,7 +12,6 @@ import (
 
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/git"
-	"github.com/linkvet/linkvet/internal/ignore"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -27,14 +26,14 @@ type walk struct {
 	folder string // absolute
 	// top is the folder that ignore rules are relative to, and that symbolic links may not leave.
 	top     string
-	ignored *ignore.Rules
+	ignored *git.IgnoreRules
 	tracked func() (*git.Index, error)
 }
 
 func (f *finder) addFolder(ctx context.Context, name string) {
 	w := walk{finder: f, folder: f.absolute(name)}
 	w.top = cmp.Or(f.gitRoot(w.folder), w.folder)
-	w.ignored = ignore.New(w.top, f.opts.Warn)
+	w.ignored = git.NewIgnoreRules(w.top, f.opts.Warn)
 	relative, _ := filepath.Rel(w.top, w.folder) // The top is the folder, or above it.
 	w.tracked = sync.OnceValues(func() (*git.Index, error) { return git.ReadIndex(ctx, w.top) })
 	if f.opts.Tracked {
@@ -45,7 +44,7 @@ func (f *finder) addFolder(ctx context.Context, name string) {
 	} else if w.ignored.Ignores(filepath.ToSlash(relative), true) {
 		// Someone who names an ignored folder, such as a built site, wants it read.
 		w.top = w.folder
-		w.ignored = ignore.New(w.folder, f.opts.Warn)
+		w.ignored = git.NewIgnoreRules(w.folder, f.opts.Warn)
 		relative = "."
 	}
 	w.list(ctx, name, filepath.ToSlash(relative))

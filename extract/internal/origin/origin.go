@@ -11,7 +11,7 @@ import (
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // A header lies within this much of a text's start. A site's menus come before GitHub's banner.
@@ -123,7 +123,7 @@ func threadTitle(text []byte) (title, number string) {
 			title = part
 		}
 	}
-	if len(strings.Fields(title)) < fewestTitleWords || secret.MaskProse(title) != title {
+	if len(strings.Fields(title)) < fewestTitleWords || sanitize.MaskProse(title) != title {
 		return "", ""
 	}
 	return title, string(match[2])

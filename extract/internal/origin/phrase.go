@@ -7,7 +7,7 @@ import (
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 const (
@@ -26,7 +26,7 @@ var phraseEnd = lazyregexp.New("[.!?]\\s|\\.\\.\\.|[…|`\"<>\\[\\]\r\n]|\\S*(?:
 func Phrases(text scan.Text, reference scan.Span) (phrases []string) {
 	const margin = 2 * reachBytes // A secret's name may stand outside the phrase.
 	around := string(text[max(0, reference.Start-margin):min(len(text), reference.End+margin)])
-	if secret.MaskProse(around) != around {
+	if sanitize.MaskProse(around) != around {
 		return nil
 	}
 	before := string(text.Before(reference.Start, reachBytes))

@@ -8,7 +8,7 @@ import (
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // A Clue is what the words before a hex string say about it.
@@ -76,7 +76,7 @@ func (t Text) ClueBefore(offset int) Clue {
 
 // namesSecret keeps a key from being sent to GitHub as a commit.
 func namesSecret(word string) bool {
-	return word == "key" || word == "bearer" || word == "auth" || secret.IsName(word)
+	return word == "key" || word == "bearer" || word == "auth" || sanitize.IsName(word)
 }
 
 // commitReference matches owner/repo@sha or branch@sha around the "@".

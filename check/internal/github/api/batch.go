@@ -10,8 +10,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/gate"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -64,7 +64,7 @@ func (c *Client) sendQuery(ctx context.Context, batch []*job) (took time.Duratio
 		return 0, false
 	}
 	q := newQuery(batch)
-	resp, err := c.send(ctx, c.graphQuota, fetch.Request{
+	resp, err := c.send(ctx, c.graphQuota, network.Request{
 		URL:     &url.URL{Scheme: "https", Host: Host, Path: graphPath},
 		Body:    q.body(),
 		NoRetry: len(batch) > 1,
@@ -73,9 +73,9 @@ func (c *Client) sendQuery(ctx context.Context, batch []*job) (took time.Duratio
 	var reply graphReply
 	isReply := err == nil && resp.OK() && json.Unmarshal(resp.Body, &reply) == nil
 	switch {
-	case errors.Is(err, gate.ErrNoAllowance):
+	case errors.Is(err, ratelimit.ErrNoAllowance):
 		c.stopOrGoOn()
-	case err != nil && (ctx.Err() != nil || c.HasStopped() || fetch.Explain(err).Reason == verdict.NoNetwork):
+	case err != nil && (ctx.Err() != nil || c.HasStopped() || network.Explain(err).Reason == verdict.NoNetwork):
 	case !c.HasToken():
 	case isReply && reply.Data == nil && reply.messageOf(lacksScope) != "":
 		c.sendBySelection(ctx, batch, reply.messageOf(lacksScope))

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/network"
 )
 
 const (
@@ -35,7 +35,7 @@ type Options struct {
 // A Client is safe for concurrent use. All its calls must share one context,
 // because one caller's batch carries the questions of others.
 type Client struct {
-	http *fetch.Client
+	http *network.Client
 	opts Options
 
 	// GitHub counts these apart.
@@ -63,7 +63,7 @@ type Client struct {
 }
 
 // New returns a Client that makes its requests through client.
-func New(client *fetch.Client, opts Options) *Client {
+func New(client *network.Client, opts Options) *Client {
 	c := &Client{
 		http: client, opts: opts, token: opts.Token, barred: map[string]bool{}, outOfScope: map[string]bool{},
 		queue:        newQueue(),
@@ -85,8 +85,8 @@ func New(client *fetch.Client, opts Options) *Client {
 func (c *Client) TokenIsSpent() bool { return c.graphQuota.isOut() && c.restQuota.isOut() }
 
 // send makes a request against a quota. Its error is [gate.ErrNoAllowance] if that is out.
-func (c *Client) send(ctx context.Context, q *quota, req fetch.Request) (*fetch.Response, error) {
-	req.Want, req.Inspect, req.Allowance = fetch.WholeBody, readLimit, q.Allowance
+func (c *Client) send(ctx context.Context, q *quota, req network.Request) (*network.Response, error) {
+	req.Want, req.Inspect, req.Allowance = network.WholeBody, readLimit, q.Allowance
 	req.Header.Set("X-Github-Api-Version", version)
 	if q.usesToken {
 		return c.sendWithToken(ctx, req)

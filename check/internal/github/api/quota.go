@@ -7,24 +7,24 @@ import (
 	"sync"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/gate"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
 // GitHub's secondary limits are 60 seconds of GraphQL's time and 900 REST requests in
 // a minute (docs.github.com, "Rate limits for the REST API"). These leave a margin.
 var (
-	graphPerMinute = gate.Use{Requests: 1900, Time: 55 * time.Second}
-	restPerMinute  = gate.Use{Requests: 850}
+	graphPerMinute = ratelimit.Use{Requests: 1900, Time: 55 * time.Second}
+	restPerMinute  = ratelimit.Use{Requests: 850}
 	// Search has a quota of its own, by the minute.
-	searchesPerMinute        = gate.Use{Requests: 30}
-	visitorSearchesPerMinute = gate.Use{Requests: 10}
+	searchesPerMinute        = ratelimit.Use{Requests: 30}
+	visitorSearchesPerMinute = ratelimit.Use{Requests: 10}
 )
 
 // A quota is one of the allowances that GitHub counts apart.
 type quota struct {
-	*gate.Allowance
+	*ratelimit.Allowance
 	// name is as in "the GitHub token's REST quota", and consequence says what the run does without it.
 	name, consequence string
 	usesToken         bool
@@ -35,15 +35,15 @@ type quota struct {
 	warnedUntil time.Time
 }
 
-func (c *Client) newQuota(name, consequence string, perMinute gate.Use, usesToken bool) *quota {
-	waiting := func(closure gate.Closure) {
+func (c *Client) newQuota(name, consequence string, perMinute ratelimit.Use, usesToken bool) *quota {
+	waiting := func(closure ratelimit.Closure) {
 		what := "GitHub's quota"
 		if closure.TooFast {
 			what = "GitHub to allow more requests"
 		}
 		c.opts.Waiting(what, closure.Until)
 	}
-	allowance := c.http.NewAllowance(gate.Terms{Concurrency: Concurrency, PerMinute: perMinute, Waiting: waiting})
+	allowance := c.http.NewAllowance(ratelimit.Terms{Concurrency: Concurrency, PerMinute: perMinute, Waiting: waiting})
 	return &quota{Allowance: allowance, name: name, consequence: consequence, usesToken: usesToken, warn: c.opts.Warn}
 }
 
@@ -82,26 +82,26 @@ func (q *quota) warnOnce() {
 }
 
 // readLimit recognises both kinds of rate limit, in every form that they come in.
-func readLimit(resp *fetch.Response) fetch.Reading {
-	wait := fetch.RetryAfter(resp.Header)
+func readLimit(resp *network.Response) network.Reading {
+	wait := network.RetryAfter(resp.Header)
 	spent := resp.Header.Get("X-Ratelimit-Remaining") == "0"
 	isSecondary := func() bool { return bytes.Contains(resp.Body, []byte("secondary rate limit")) }
 	switch resp.Status {
 	case http.StatusTooManyRequests:
 	case http.StatusForbidden:
 		if wait == 0 && !spent && !isSecondary() {
-			return fetch.Reading{}
+			return network.Reading{}
 		}
 	default:
 		if resp.URL.Path != graphPath || !isGraphRateLimit(resp.Body) {
-			return fetch.Reading{}
+			return network.Reading{}
 		}
 		spent = !isSecondary() // GraphQL can refuse while points remain.
 	}
 	if reset, err := strconv.ParseInt(resp.Header.Get("X-Ratelimit-Reset"), 10, 64); wait == 0 && spent && err == nil {
-		wait = fetch.Until(resp.Header, time.Unix(reset, 0))
+		wait = network.Until(resp.Header, time.Unix(reset, 0))
 	} else if wait == 0 {
 		wait = time.Minute // GitHub's advice where it names no time.
 	}
-	return fetch.Reading{Limited: gate.Limited{Wait: max(wait, time.Second), TooFast: !spent}}
+	return network.Reading{Limited: ratelimit.Limited{Wait: max(wait, time.Second), TooFast: !spent}}
 }

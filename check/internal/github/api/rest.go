@@ -9,9 +9,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/gate"
 	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -101,21 +101,21 @@ func (c *Client) getOnce(ctx context.Context, q *quota, u *url.URL, accept Media
 	return c.replies.Get(replyKey{q, u.String(), accept}, func() Reply {
 		ctx, cancel := c.UntilStopped(ctx)
 		defer cancel()
-		resp, err := c.send(ctx, q, fetch.Request{URL: u, Header: http.Header{"Accept": {string(accept)}}})
+		resp, err := c.send(ctx, q, network.Request{URL: u, Header: http.Header{"Accept": {string(accept)}}})
 		switch {
 		case err != nil && c.HasStopped():
 			return Reply{Verdict: c.StoppedVerdict()}
-		case errors.Is(err, gate.ErrNoAllowance):
+		case errors.Is(err, ratelimit.ErrNoAllowance):
 			q.warnOnce()
 			return Reply{Verdict: q.verdict()}
 		case err != nil:
-			return Reply{Verdict: fetch.Explain(err)}
+			return Reply{Verdict: network.Explain(err)}
 		}
 		return replyOf(resp)
 	})
 }
 
-func replyOf(resp *fetch.Response) Reply {
+func replyOf(resp *network.Response) Reply {
 	reply := Reply{resp.Verdict(), resp.Body, resp.Complete}
 	// A block for breaking the terms of service is a 403 that names its reason.
 	var refusal struct{ Block struct{ Reason string } }

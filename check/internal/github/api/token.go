@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/fetch"
-	"github.com/linkvet/linkvet/check/internal/pause"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 )
 
 // strayRefusals is how often a token that has worked is tried again. GitHub gives good tokens a 401 now and then.
@@ -51,7 +51,7 @@ func (c *Client) presentToken() (token string, hasWorked bool) {
 }
 
 // sendWithToken stops using a token that is refused: to repeat a bad one locks its owner out.
-func (c *Client) sendWithToken(ctx context.Context, req fetch.Request) (*fetch.Response, error) {
+func (c *Client) sendWithToken(ctx context.Context, req network.Request) (*network.Response, error) {
 	for refusals := 0; ; refusals++ {
 		req.Token = c.keptToken()
 		resp, err := c.http.Do(ctx, req)
@@ -67,13 +67,13 @@ func (c *Client) sendWithToken(ctx context.Context, req fetch.Request) (*fetch.R
 			c.dropToken()
 			return resp, nil
 		}
-		if err := pause.BeforeRetry(ctx, refusals+1); err != nil {
+		if err := ratelimit.BeforeRetry(ctx, refusals+1); err != nil {
 			return nil, err
 		}
 	}
 }
 
-func (c *Client) noteAnswer(resp *fetch.Response) {
+func (c *Client) noteAnswer(resp *network.Response) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.tokenHasWorked = c.tokenHasWorked || resp.OK()

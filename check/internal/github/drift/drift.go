@@ -8,22 +8,22 @@ import (
 	"slices"
 	"unicode"
 
-	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // A Result says how the cited lines have fared.
 type Result struct {
 	Drift verdict.Drift
 	// Now is where they are, or what has replaced them. It is zero if they were removed.
-	Now lines.Range
+	Now ghlink.LineRange
 	// Excerpt is nil if they are current.
 	Excerpt *verdict.Excerpt
 }
 
 // Compare looks for the cited lines of then, which must have them, in now.
 // For a file that is gone, now is empty.
-func Compare(then, now []byte, cited lines.Range) Result {
+func Compare(then, now []byte, cited ghlink.LineRange) Result {
 	var r Result
 	r.Drift, r.Now = classify(linesOf(then), linesOf(now), cited)
 	if r.Drift != verdict.Current {
@@ -32,7 +32,7 @@ func Compare(then, now []byte, cited lines.Range) Result {
 	return r
 }
 
-func classify(then, now []line, cited lines.Range) (verdict.Drift, lines.Range) {
+func classify(then, now []line, cited ghlink.LineRange) (verdict.Drift, ghlink.LineRange) {
 	if slices.Equal(then, now) {
 		return verdict.Current, cited
 	}
@@ -40,12 +40,12 @@ func classify(then, now []line, cited lines.Range) (verdict.Drift, lines.Range) 
 	case start == cited.First-1:
 		return verdict.Current, cited
 	case start >= 0:
-		return verdict.Shifted, lines.Range{First: start + 1, Last: start + cited.Last - cited.First + 1}
+		return verdict.Shifted, ghlink.LineRange{First: start + 1, Last: start + cited.Last - cited.First + 1}
 	}
 	if replacement, ok := regionOf(then, now, cited).replacement(then, now, cited); ok {
 		return verdict.Changed, replacement
 	}
-	return verdict.Removed, lines.Range{}
+	return verdict.Removed, ghlink.LineRange{}
 }
 
 // A line stands in for its text, and is quicker to compare.

@@ -8,15 +8,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/linkvet/linkvet/check/internal/github/drift"
-	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 func split(text string) []byte { return []byte(strings.ReplaceAll(text, "|", "\n")) }
 
 func TestDriftOfAFunction(t *testing.T) {
 	const first, last = "def first|one|end||", "def third|three|end"
-	then, cited := split(first+"def second|two|end||"+last), lines.Range{First: 5, Last: 7}
+	then, cited := split(first+"def second|two|end||"+last), ghlink.LineRange{First: 5, Last: 7}
 	for now, want := range map[string]verdict.Drift{
 		first + last:                           verdict.Removed,
 		first:                                  verdict.Removed,
@@ -28,7 +28,7 @@ func TestDriftOfAFunction(t *testing.T) {
 		}
 	}
 	if got := drift.Compare(then, split("class Unrelated|end"),
-		lines.Range{First: 11, Last: 11}).Drift; got != verdict.Changed {
+		ghlink.LineRange{First: 11, Last: 11}).Drift; got != verdict.Changed {
 		t.Errorf("the last line of an unrelated file is %s", got)
 	}
 }
@@ -36,7 +36,7 @@ func TestDriftOfAFunction(t *testing.T) {
 func TestDriftOfALoneBrace(t *testing.T) {
 	const first, second = "func first() {|doFirst()|}|", "func second() {|doSecond()|}|"
 	const then = first + second + "func third() {|doThird()|}"
-	cited := lines.Range{First: 6, Last: 6} // It closes the second function.
+	cited := ghlink.LineRange{First: 6, Last: 6} // It closes the second function.
 	for name, c := range map[string]struct {
 		now   string
 		drift verdict.Drift
@@ -59,7 +59,7 @@ func TestDriftOfALoneBrace(t *testing.T) {
 
 func TestExcerpt(t *testing.T) {
 	const then = "func first() {|{|oldCall()|}|lastLine()"
-	cited := lines.Range{First: 3, Last: 3}
+	cited := ghlink.LineRange{First: 3, Last: 3}
 	was := verdict.Passage{FirstLine: 3, Text: "oldCall()"}
 	for now, want := range map[string]*verdict.Excerpt{
 		then:          nil,
@@ -77,7 +77,7 @@ func TestExcerpt(t *testing.T) {
 
 func TestExcerptIsShortValidText(t *testing.T) {
 	then := split(strings.Repeat("\xffx"+strings.Repeat("é", 5000)+"|", 1000))
-	text := drift.Compare(then, nil, lines.Range{First: 1, Last: 1000}).Excerpt.Then.Text
+	text := drift.Compare(then, nil, ghlink.LineRange{First: 1, Last: 1000}).Excerpt.Then.Text
 	if !utf8.ValidString(text) || len(text) > 5000 || !strings.HasSuffix(text, "é…\n…") {
 		t.Errorf("the excerpt has %d bytes: %q", len(text), text)
 	}

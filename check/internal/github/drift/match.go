@@ -3,14 +3,14 @@ package drift
 import (
 	"slices"
 
-	"github.com/linkvet/linkvet/check/internal/lines"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // contextLines is how far above and below the cited lines their surroundings are compared.
 const contextLines = 8
 
 // find returns the index in now at which the cited lines of then start, or -1.
-func find(then, now []line, cited lines.Range) int {
+func find(then, now []line, cited ghlink.LineRange) int {
 	block := then[cited.First-1 : cited.Last]
 	around := surroundings{above: then[:cited.First-1], below: then[cited.Last:]}
 	candidates, copies := occurrences(block, now), occurrences(block, then)
@@ -43,7 +43,7 @@ func find(then, now []line, cited lines.Range) int {
 // nearest lines, above and below them, that are unique to both.
 type region struct{ thenStart, thenEnd, nowStart, nowEnd int }
 
-func regionOf(then, now []line, cited lines.Range) region {
+func regionOf(then, now []line, cited ghlink.LineRange) region {
 	unique := uniqueLines(then, now)
 	r := region{thenStart: cited.First - 1, thenEnd: cited.Last, nowEnd: len(now)}
 	for ; r.thenStart > 0; r.thenStart-- {
@@ -63,7 +63,7 @@ func regionOf(then, now []line, cited lines.Range) region {
 
 // replacement returns the lines of now that have taken the place of the cited
 // ones. There are none if the region holds only what stood around those.
-func (r region) replacement(then, now []line, cited lines.Range) (lines.Range, bool) {
+func (r region) replacement(then, now []line, cited ghlink.LineRange) (ghlink.LineRange, bool) {
 	above, below := then[r.thenStart:cited.First-1], then[cited.Last:r.thenEnd]
 	neighbours, hasNew := tally(slices.Concat(above, below)), false
 	for l, count := range tally(now[r.nowStart:r.nowEnd]) {
@@ -76,7 +76,7 @@ func (r region) replacement(then, now []line, cited lines.Range) (lines.Range, b
 	for ; len(below) > 0 && start < end-1 && now[end-1] == below[len(below)-1]; below = below[:len(below)-1] {
 		end--
 	}
-	return lines.Range{First: start + 1, Last: end}, hasNew
+	return ghlink.LineRange{First: start + 1, Last: end}, hasNew
 }
 
 // uniqueLines returns where in now the distinctive lines are that each file has once.
@@ -98,7 +98,9 @@ func tally(all []line) map[line]int {
 	return counts
 }
 
-func distance(start int, cited lines.Range) int { return max(start+1-cited.First, cited.First-1-start) }
+func distance(start int, cited ghlink.LineRange) int {
+	return max(start+1-cited.First, cited.First-1-start)
+}
 
 func occurrences(block, file []line) (starts []int) {
 	for start := 0; start+len(block) <= len(file); start++ {

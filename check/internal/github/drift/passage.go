@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/lines"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // A report holds two passages for every link that has drifted, so they are kept short.
@@ -16,7 +16,7 @@ const (
 )
 
 // passage returns the lines of a range, with an ellipsis wherever it was cut.
-func passage(text []byte, r lines.Range) verdict.Passage {
+func passage(text []byte, r ghlink.LineRange) verdict.Passage {
 	var shown []string
 	number := 0
 	for content := range bytes.Lines(text) {

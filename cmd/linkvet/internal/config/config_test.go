@@ -9,19 +9,19 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/testkit"
 	"github.com/linkvet/linkvet/report"
 )
 
-func TestMain(m *testing.M) { clitest.Main(m) }
+func TestMain(m *testing.M) { testkit.Main(m) }
 
 func load(t *testing.T, line string) (c *config.Config, warnings []string) {
 	t.Helper()
 	c, err := config.Load(strings.Fields(line), "", io.Discard,
 		func(message string) { warnings = append(warnings, message) })
-	clitest.Must(t, err)
+	testkit.Must(t, err)
 	return c, warnings
 }
 
@@ -31,7 +31,7 @@ func refusal(args ...string) error {
 }
 
 func TestHelpListsOnlyTheFlagsThatACommandUses(t *testing.T) {
-	clitest.InProject(t, nil)
+	testkit.InProject(t, nil)
 	for command, c := range map[string]struct{ listed, unlisted string }{
 		"":        {"--drift", "--write"},
 		"check":   {"--baseline", "--pin"},
@@ -50,7 +50,7 @@ func TestHelpListsOnlyTheFlagsThatACommandUses(t *testing.T) {
 }
 
 func TestConfigFileCannotLiftTheLimits(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"linkvet.toml": `
+	testkit.InProject(t, testkit.Files{"linkvet.toml": `
 		concurrency = 100000
 		host-concurrency = 100000
 		retries = 1000000
@@ -59,27 +59,27 @@ func TestConfigFileCannotLiftTheLimits(t *testing.T) {
 		hosts."a.org" = {concurrency = 100000, interval = "9999h"}`})
 	c, warnings := load(t, "")
 	opts := c.CheckOptions()
-	clitest.Equal(t, []int{opts.Concurrency, opts.HostConcurrency, opts.Retries}, []int{512, 32, 5})
-	clitest.Equal(t, []time.Duration{opts.Timeout, opts.MaxWait}, []time.Duration{time.Minute, 65 * time.Minute})
-	clitest.Equal(t, opts.Hosts["a.org"], check.Host{Concurrency: 32, Interval: 10 * time.Second})
-	clitest.Equal(t, len(warnings), 7)
+	testkit.Equal(t, []int{opts.Concurrency, opts.HostConcurrency, opts.Retries}, []int{512, 32, 5})
+	testkit.Equal(t, []time.Duration{opts.Timeout, opts.MaxWait}, []time.Duration{time.Minute, 65 * time.Minute})
+	testkit.Equal(t, opts.Hosts["a.org"], check.Host{Concurrency: 32, Interval: 10 * time.Second})
+	testkit.Equal(t, len(warnings), 7)
 
 	c, warnings = load(t, "--max-wait 8h")
-	clitest.Equal(t, c.CheckOptions().MaxWait, 8*time.Hour)
-	clitest.Equal(t, len(warnings), 6)
+	testkit.Equal(t, c.CheckOptions().MaxWait, 8*time.Hour)
+	testkit.Equal(t, len(warnings), 6)
 }
 
 func TestHeadersComeOnlyFromTheUserAndAreNeverEchoed(t *testing.T) {
-	clitest.InProject(t, nil)
+	testkit.InProject(t, nil)
 	t.Setenv("LINKVET_HEADER", "a.org=Cookie: a=1, b=2\r\nb.org=X-Key: k\n")
 	c, _ := load(t, "")
-	clitest.Equal(t, c.CheckOptions().Headers,
+	testkit.Equal(t, c.CheckOptions().Headers,
 		[]check.Header{{Host: "a.org", Name: "Cookie", Value: "a=1, b=2"}, {Host: "b.org", Name: "X-Key", Value: "k"}})
 
 	refusals := []error{refusal("--header", "Authorization: hunter2"), refusal("--header=a.org=Authorization:", "hunter2")}
-	clitest.Files{"linkvet.toml": "header = ['a.org=X-Key: hunter2']"}.Write(t)
+	testkit.Files{"linkvet.toml": "header = ['a.org=X-Key: hunter2']"}.Write(t)
 	for _, err := range append(refusals, refusal()) {
-		clitest.Fails(t, err, "header")
+		testkit.Fails(t, err, "header")
 		if err != nil && strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("the error shows the header: %v", err)
 		}
@@ -88,31 +88,31 @@ func TestHeadersComeOnlyFromTheUserAndAreNeverEchoed(t *testing.T) {
 
 func TestLycheeIgnoreWithAnyLineEnd(t *testing.T) {
 	for _, end := range []string{"\n", "\r\n", "\r"} {
-		clitest.InProject(t, clitest.Files{
+		testkit.InProject(t, testkit.Files{
 			".lycheeignore": strings.Join([]string{"# a comment", "a\\.org", "b\\.org", ""}, end),
 		})
 		c, _ := load(t, "")
 		for address, want := range map[string]bool{"https://a.org": false, "https://b.org": false, "https://c.org": true} {
-			clitest.Equal(t, c.Selects(new(extract.NewLink(address))), want)
+			testkit.Equal(t, c.Selects(new(extract.NewLink(address))), want)
 		}
 	}
 }
 
 func TestSettingsAreReadWithinBounds(t *testing.T) {
 	for _, name := range []string{"linkvet.toml", ".lycheeignore"} {
-		clitest.InProject(t, clitest.Files{name: strings.Repeat("#", 1<<20+1)})
-		clitest.Fails(t, refusal(), "over the limit of 1 MiB")
-		clitest.Must(t, os.Remove(name))
-		clitest.Symlink(t, os.DevNull, name)
-		clitest.Fails(t, refusal(), "outside the git root")
+		testkit.InProject(t, testkit.Files{name: strings.Repeat("#", 1<<20+1)})
+		testkit.Fails(t, refusal(), "over the limit of 1 MiB")
+		testkit.Must(t, os.Remove(name))
+		testkit.Symlink(t, os.DevNull, name)
+		testkit.Fails(t, refusal(), "outside the git root")
 	}
-	clitest.Fails(t, refusal("--config", ".lycheeignore"), "symbolic link")
-	clitest.InProject(t, clitest.Files{".lycheeignore": strings.Repeat("a{1000}\n", 2000)})
-	clitest.Fails(t, refusal(), "too large together")
+	testkit.Fails(t, refusal("--config", ".lycheeignore"), "symbolic link")
+	testkit.InProject(t, testkit.Files{".lycheeignore": strings.Repeat("a{1000}\n", 2000)})
+	testkit.Fails(t, refusal(), "too large together")
 }
 
 func TestColumns(t *testing.T) {
-	clitest.InProject(t, nil)
+	testkit.InProject(t, nil)
 	for line, want := range map[string][]report.Column{
 		"":                                    report.DefaultColumns(),
 		"--id-field id":                       append(report.DefaultColumns(), "record", "field"),
@@ -124,14 +124,14 @@ func TestColumns(t *testing.T) {
 		},
 	} {
 		c, _ := load(t, line)
-		clitest.Equal(t, c.CSVColumns(false), want)
+		testkit.Equal(t, c.CSVColumns(false), want)
 	}
-	clitest.Fails(t, refusal("extract", "--columns=status"), `no column "status"`)
-	clitest.Fails(t, refusal("--columns=url", "--group-by=host"), "columns of its own")
+	testkit.Fails(t, refusal("extract", "--columns=status"), `no column "status"`)
+	testkit.Fails(t, refusal("--columns=url", "--group-by=host"), "columns of its own")
 }
 
 func TestLinksAreDescribedOnlyIfAnOutputShowsThat(t *testing.T) {
-	clitest.InProject(t, nil)
+	testkit.InProject(t, nil)
 	for line, want := range map[string]bool{
 		"": false, "--format csv": false, "--columns url,host": false, "extract --format json": false, "fix": false,
 		"--columns context": true, "extract --columns label": true, "--output r.json": true, "--format html": true,
@@ -144,8 +144,8 @@ func TestLinksAreDescribedOnlyIfAnOutputShowsThat(t *testing.T) {
 }
 
 func TestFailingOnDriftLooksForIt(t *testing.T) {
-	clitest.InProject(t, nil)
+	testkit.InProject(t, nil)
 	c, _ := load(t, "--fail-on broken,changed")
-	clitest.Equal(t, c.CheckOptions().Drift, true)
-	clitest.Fails(t, refusal("--fail-on=current"), `unknown status "current"`)
+	testkit.Equal(t, c.CheckOptions().Drift, true)
+	testkit.Fails(t, refusal("--fail-on=current"), `unknown status "current"`)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/linkvet/linkvet/internal/address"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/sanitize"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -101,7 +101,7 @@ func (c *Config) NewReport() report.Report {
 // Rules spells out the settings that decide which links are checked, and how. The shards of a run agree on them.
 func (c *Config) Rules() string {
 	pages := slices.DeleteFunc(slices.Clone(c.Inputs), func(input string) bool { return !address.IsHTTP(input) })
-	return secret.Mask(fmt.Sprintln(pages, c.Crawl, c.Kind, c.exclude, c.only, c.ignoreAnchor, c.Self, len(c.Remap),
+	return sanitize.Mask(fmt.Sprintln(pages, c.Crawl, c.Kind, c.exclude, c.only, c.ignoreAnchor, c.Self, len(c.Remap),
 		c.IncludeCode, c.Offline, c.Site, c.Tracked, c.Drift, c.Wayback, c.Search))
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/linkvet/linkvet/internal/paths"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/sanitize"
 	"github.com/linkvet/linkvet/internal/textio"
 )
 
@@ -39,7 +39,7 @@ func (p *Patch) Diff() (diff string, err error) {
 		if diff, err = udiff.ToUnified(diffName("a/"+name), diffName("b/"+name), before, edits, context); err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
-		if secret.MaskProse(diff) == diff {
+		if sanitize.MaskProse(diff) == diff {
 			break
 		}
 	}

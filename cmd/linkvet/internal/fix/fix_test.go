@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/fix"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/testkit"
 )
 
 // read finds the links in a file, and suggests "newer" wherever one says "old".
@@ -28,7 +28,7 @@ func suggesting(t *testing.T, name string, suggest func(url string) string) *fix
 	t.Helper()
 	var planner fix.Planner
 	for link, err := range extract.Files(t.Context(), []string{name}, extract.Options{OnFile: planner.Watch, Repeats: true}) {
-		clitest.Must(t, err)
+		testkit.Must(t, err)
 		if f := (check.Finding{Link: link}); strings.Contains(link.URL, "old") {
 			f.Suggestion = suggest(link.URL)
 			planner.Add(&f)
@@ -40,7 +40,7 @@ func suggesting(t *testing.T, name string, suggest func(url string) string) *fix
 // whyLeft returns why the planner repairs none of its links.
 func whyLeft(t *testing.T, planner *fix.Planner) string {
 	t.Helper()
-	clitest.Equal(t, []int{len(slices.Collect(planner.Patches())), planner.SkipCount}, []int{0, 1})
+	testkit.Equal(t, []int{len(slices.Collect(planner.Patches())), planner.SkipCount}, []int{0, 1})
 	return planner.Skipped[0].Why
 }
 
@@ -49,25 +49,25 @@ func TestFileThatChangedBeforeThePlanIsLeft(t *testing.T) {
 	for edited, later := range map[string]time.Duration{
 		"https://a.org/old one more": 0, "https://a.org/old two": time.Hour,
 	} {
-		clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old one"})
+		testkit.InProject(t, testkit.Files{"a.md": "https://a.org/old one"})
 		before, err := os.Stat("a.md")
-		clitest.Must(t, err)
+		testkit.Must(t, err)
 		planner := read(t, "a.md")
-		clitest.Files{"a.md": edited}.Write(t)
-		clitest.Must(t, os.Chtimes("a.md", time.Time{}, before.ModTime().Add(later)))
-		clitest.Contains(t, whyLeft(t, planner), "has changed")
+		testkit.Files{"a.md": edited}.Write(t)
+		testkit.Must(t, os.Chtimes("a.md", time.Time{}, before.ModTime().Add(later)))
+		testkit.Contains(t, whyLeft(t, planner), "has changed")
 	}
 }
 
 func TestFileThatChangedAfterThePlanIsLeft(t *testing.T) {
 	const edited = "https://a.org/old two"
-	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old one"})
+	testkit.InProject(t, testkit.Files{"a.md": "https://a.org/old one"})
 	planner := read(t, "a.md")
 	patches := slices.Collect(planner.Patches())
-	clitest.Files{"a.md": edited}.Write(t)
-	clitest.Fails(t, patches[0].Apply(), "has changed")
-	clitest.Equal(t, clitest.ReadFile(t, "a.md"), edited)
-	clitest.Equal(t, clitest.Listing(t), []string{"a.md"})
+	testkit.Files{"a.md": edited}.Write(t)
+	testkit.Fails(t, patches[0].Apply(), "has changed")
+	testkit.Equal(t, testkit.ReadFile(t, "a.md"), edited)
+	testkit.Equal(t, testkit.Listing(t), []string{"a.md"})
 }
 
 func TestLabelMovesWithTheAddressThatItRepeats(t *testing.T) {
@@ -85,12 +85,12 @@ func TestLabelMovesWithTheAddressThatItRepeats(t *testing.T) {
 		{"a.adoc", "https://a.org/%[a.org/%]\n"},
 		{"a.jsonl", `{"text": "<https://a.org/%|https://a.org/%> <https://a.org/%|a.org/%> [a.org/%|https://a.org/%]"}`},
 	} {
-		clitest.InProject(t, clitest.Files{c[0]: strings.NewReplacer("%", "old", "+", "%20").Replace(c[1])})
+		testkit.InProject(t, testkit.Files{c[0]: strings.NewReplacer("%", "old", "+", "%20").Replace(c[1])})
 		planner := read(t, c[0])
 		patches := slices.Collect(planner.Patches())
-		clitest.Equal(t, planner.Skipped, nil)
-		clitest.Must(t, patches[0].Apply())
-		clitest.Equal(t, clitest.ReadFile(t, c[0]), strings.NewReplacer("%", "newer", "+", "%20").Replace(c[1]))
+		testkit.Equal(t, planner.Skipped, nil)
+		testkit.Must(t, patches[0].Apply())
+		testkit.Equal(t, testkit.ReadFile(t, c[0]), strings.NewReplacer("%", "newer", "+", "%20").Replace(c[1]))
 	}
 }
 
@@ -98,18 +98,18 @@ func TestCompressedFileIsLeft(t *testing.T) {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
 	_, err := io.WriteString(w, "https://a.org/old")
-	clitest.Must(t, errors.Join(err, w.Close()))
-	clitest.InProject(t, clitest.Files{"a.txt": packed.String()})
-	clitest.Equal(t, whyLeft(t, read(t, "a.txt")), "the file is compressed, so only --to repairs it")
+	testkit.Must(t, errors.Join(err, w.Close()))
+	testkit.InProject(t, testkit.Files{"a.txt": packed.String()})
+	testkit.Equal(t, whyLeft(t, read(t, "a.txt")), "the file is compressed, so only --to repairs it")
 }
 
 func TestUnsafeSuggestionIsNotWritten(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "https://a.org/old"})
+	testkit.InProject(t, testkit.Files{"a.md": "https://a.org/old"})
 	for suggestion, why := range map[string]string{
 		"https://a.org/new?X-Amz-Signature=abc": "the suggestion holds a secret",
 		"http://a.org/new":                      "the suggestion is not https",
 	} {
-		clitest.Equal(t, whyLeft(t, suggesting(t, "a.md", func(string) string { return suggestion })), why)
+		testkit.Equal(t, whyLeft(t, suggesting(t, "a.md", func(string) string { return suggestion })), why)
 	}
 }
 
@@ -126,21 +126,21 @@ func TestRepairChangesNothingButItsLink(t *testing.T) {
 		},
 		{"a.adoc", "== https://a.org/old[Tools]\n\nhttps://a.org/%[Tools]\n"},
 	} {
-		clitest.InProject(t, clitest.Files{c[0]: strings.ReplaceAll(c[1], "%", "old")})
+		testkit.InProject(t, testkit.Files{c[0]: strings.ReplaceAll(c[1], "%", "old")})
 		planner := read(t, c[0])
 		patches := slices.Collect(planner.Patches())
-		clitest.Must(t, patches[0].Apply())
-		clitest.Equal(t, clitest.ReadFile(t, c[0]), strings.ReplaceAll(c[1], "%", "newer"))
+		testkit.Must(t, patches[0].Apply())
+		testkit.Equal(t, testkit.ReadFile(t, c[0]), strings.ReplaceAll(c[1], "%", "newer"))
 	}
 }
 
 func TestLocalLinkIsNotRepairedFromAnotherFolder(t *testing.T) {
-	clitest.InProject(t, clitest.Files{"a.md": "[a](old.md) https://a.org/old", "docs/b.md": ""})
-	clitest.Symlink(t, "../a.md", "docs/a.md")
+	testkit.InProject(t, testkit.Files{"a.md": "[a](old.md) https://a.org/old", "docs/b.md": ""})
+	testkit.Symlink(t, "../a.md", "docs/a.md")
 	planner := read(t, "docs/a.md")
 	patches := slices.Collect(planner.Patches())
-	clitest.Must(t, patches[0].Apply())
-	clitest.Equal(t, clitest.ReadFile(t, "a.md"), "[a](old.md) https://a.org/newer")
+	testkit.Must(t, patches[0].Apply())
+	testkit.Equal(t, testkit.ReadFile(t, "a.md"), "[a](old.md) https://a.org/newer")
 }
 
 func TestEachOccurrenceInALargeTableGetsASpellingThatReadsBack(t *testing.T) {
@@ -148,10 +148,10 @@ func TestEachOccurrenceInALargeTableGetsASpellingThatReadsBack(t *testing.T) {
 	table := func(plain, quoted string) string {
 		return "id,url,text\n" + strings.Repeat(fmt.Sprintf(row, plain, quoted), 1000)
 	}
-	clitest.InProject(t, clitest.Files{"a.csv": table("old", "old")})
+	testkit.InProject(t, testkit.Files{"a.csv": table("old", "old")})
 	var repaired strings.Builder
 	replaced, err := suggesting(t, "a.csv", func(string) string { return "https://a.org/a,b" }).Copy(&repaired, "a.csv")
-	clitest.Must(t, err)
-	clitest.Equal(t, replaced, 2000)
-	clitest.Equal(t, repaired.String() == table("a%2Cb", "a,b"), true)
+	testkit.Must(t, err)
+	testkit.Equal(t, replaced, 2000)
+	testkit.Equal(t, repaired.String() == table("a%2Cb", "a,b"), true)
 }

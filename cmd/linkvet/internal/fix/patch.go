@@ -13,11 +13,11 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/document"
-	"github.com/linkvet/linkvet/internal/packed"
 	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/internal/stored"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // A Patch is the replacements in one file.
@@ -112,7 +112,7 @@ func (p *Patch) readOriginal(read func(io.Reader) error) error {
 		return err
 	}
 	defer file.Close()
-	content, err := packed.NewReader(bufio.NewReader(file))
+	content, err := textio.Decompress(bufio.NewReader(file))
 	if err != nil {
 		return err
 	}
@@ -189,7 +189,7 @@ func (s *splicer) Read(p []byte) (int, error) {
 // write writes the repaired file, compressed as it came. It fails if the file has changed since the patch was planned.
 func (p *Patch) write(w io.Writer) error {
 	buffered := bufio.NewWriter(w)
-	out, err := packed.NewWriter(buffered, p.head)
+	out, err := textio.CompressLike(buffered, p.head)
 	if err != nil {
 		return err
 	}
@@ -205,4 +205,4 @@ func (p *Patch) write(w io.Writer) error {
 }
 
 // Apply replaces the file.
-func (p *Patch) Apply() error { return safefile.Write(p.path, p.write) }
+func (p *Patch) Apply() error { return stored.Replace(p.path, p.write) }

@@ -21,7 +21,7 @@ import (
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/paths"
-	"github.com/linkvet/linkvet/internal/secret"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 // MaxSkips is how many links that are left alone are kept, as a corpus may have thousands.
@@ -98,7 +98,7 @@ func whyUnsafe(f *check.Finding) string {
 		return "it may be cut off"
 	case f.Fenced:
 		return "it is in code"
-	case secret.Mask(f.Suggestion) != f.Suggestion && secret.Mask(f.URL) == f.URL:
+	case sanitize.Mask(f.Suggestion) != f.Suggestion && sanitize.Mask(f.URL) == f.URL:
 		return "the suggestion holds a secret"
 	case f.Kind == extract.KindLocal:
 		return ""

@@ -9,10 +9,9 @@ import (
 	"path/filepath"
 
 	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/baseline"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
 	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -29,7 +28,7 @@ type Baseline struct {
 	config     *config.Config
 	console    *Console
 	run        report.Report
-	comparison *baseline.Comparison
+	comparison *comparison
 	hasMarked  bool
 }
 
@@ -39,15 +38,15 @@ func (o *Outputs) OpenBaseline(head report.Report) (*Baseline, error) {
 		return nil, nil //nolint:nilnil // A nil Baseline is ready to use.
 	}
 	b := &Baseline{config: o.config, console: o.console, run: head}
-	stored, err := b.read()
+	onDisk, err := b.read()
 	if err != nil {
 		return nil, err
 	}
-	b.comparison = stored.Compare(&b.run, o.config.UpdateBaseline)
+	b.comparison = onDisk.Compare(&b.run, o.config.UpdateBaseline)
 	return b, nil
 }
 
-func (b *Baseline) read() (*baseline.Baseline, error) {
+func (b *Baseline) read() (*baselineFile, error) {
 	name := b.config.Baseline
 	content, err := b.config.Project.ReadFile(name, maxBaselineBytes)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
@@ -56,13 +55,13 @@ func (b *Baseline) read() (*baseline.Baseline, error) {
 	case err != nil && !missing:
 		return nil, err
 	case len(content) == 0:
-		return &baseline.Baseline{}, nil
+		return &baselineFile{}, nil
 	}
-	stored, err := baseline.Read(bytes.NewReader(content))
+	onDisk, err := readBaseline(bytes.NewReader(content))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return stored, nil
+	return onDisk, nil
 }
 
 // Mark sets a finding's Known.
@@ -120,20 +119,20 @@ func (b *Baseline) Finish(ctx context.Context, wholeInputs []string) error {
 }
 
 // update reads the file afresh under its lock, as another run may have changed it meanwhile.
-func (b *Baseline) update(ctx context.Context, stale []baseline.Entry) error {
+func (b *Baseline) update(ctx context.Context, stale []baselineEntry) error {
 	name := b.config.Baseline
 	if err := b.config.Project.CheckLinks(name); err != nil {
 		return err
 	}
-	unlock, err := safefile.Lock(ctx, name)
+	unlock, err := stored.Lock(ctx, name)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	stored, err := b.read()
+	onDisk, err := b.read()
 	if err != nil {
 		return err
 	}
-	b.comparison.Update(stored, stale)
-	return safefile.Write(name, stored.Write)
+	b.comparison.Update(onDisk, stale)
+	return stored.Replace(name, onDisk.Write)
 }

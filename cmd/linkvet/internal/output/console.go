@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/linkvet/linkvet/internal/printable"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 const (
@@ -45,7 +45,7 @@ func (c *Console) Say(message string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.erase()
-	fmt.Fprintln(c.out, "linkvet:", printable.Line(message))
+	fmt.Fprintln(c.out, "linkvet:", sanitize.Line(message))
 }
 
 // Warn tells of trouble that the run gets past.
@@ -119,7 +119,7 @@ func (c *Console) progressLine(now time.Time) string {
 	if longest == "" {
 		return line
 	}
-	return fmt.Sprintf("%s, waiting %s for %s", line, end.Sub(now).Round(time.Second), printable.Line(longest))
+	return fmt.Sprintf("%s, waiting %s for %s", line, end.Sub(now).Round(time.Second), sanitize.Line(longest))
 }
 
 // erase needs c.mu held.

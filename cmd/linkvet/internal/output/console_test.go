@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/clitest"
+	"github.com/linkvet/linkvet/internal/testkit"
 )
 
 func TestWaitIsSaidOnceWithoutATerminal(t *testing.T) {
@@ -15,7 +15,7 @@ func TestWaitIsSaidOnceWithoutATerminal(t *testing.T) {
 	until := time.Date(2030, 1, 1, 12, 30, 0, 0, time.UTC)
 	c.Waiting("GitHub's quota", until)
 	c.Waiting("GitHub's quota", until.Add(time.Second))
-	clitest.Equal(t, log.String(), "linkvet: waiting for GitHub's quota until 12:30:00 UTC\n")
+	testkit.Equal(t, log.String(), "linkvet: waiting for GitHub's quota until 12:30:00 UTC\n")
 }
 
 func TestProgressLineShowsAWaitWhileItLasts(t *testing.T) {
@@ -23,8 +23,8 @@ func TestProgressLineShowsAWaitWhileItLasts(t *testing.T) {
 	c.Progress(3, 10)
 	c.Waiting("a.org", now.Add(time.Second))
 	c.Waiting("GitHub's quota", now.Add(90*time.Second))
-	clitest.Equal(t, c.progressLine(now), "files: 0, checked: 3 of 10, waiting 1m30s for GitHub's quota")
-	clitest.Equal(t, c.progressLine(now.Add(time.Hour)), "files: 0, checked: 3 of 10")
+	testkit.Equal(t, c.progressLine(now), "files: 0, checked: 3 of 10, waiting 1m30s for GitHub's quota")
+	testkit.Equal(t, c.progressLine(now.Add(time.Hour)), "files: 0, checked: 3 of 10")
 }
 
 func TestProgressLineNeverErasesPartOfAReport(t *testing.T) {
@@ -33,7 +33,7 @@ func TestProgressLineNeverErasesPartOfAReport(t *testing.T) {
 	for _, part := range []string{"a.md:", "1\n"} {
 		c.draw()
 		_, err := sharedScreen{&screen, c}.Write([]byte(part))
-		clitest.Must(t, err)
+		testkit.Must(t, err)
 	}
-	clitest.Equal(t, screen.String(), eraseLine+"files: 0, checked: 0 of 0"+eraseLine+"a.md:1\n")
+	testkit.Equal(t, screen.String(), eraseLine+"files: 0, checked: 0 of 0"+eraseLine+"a.md:1\n")
 }

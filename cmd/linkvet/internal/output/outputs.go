@@ -9,7 +9,7 @@ import (
 	"syscall"
 
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
+	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -91,7 +91,7 @@ func (f *file) Write(p []byte) (int, error) {
 
 // createDraft works beside the file, since the folder for temporary files is often held in memory.
 func (f *file) createDraft() (err error) {
-	if f.draft, err = os.CreateTemp(filepath.Dir(f.name), safefile.TemporaryPattern); err == nil {
+	if f.draft, err = os.CreateTemp(filepath.Dir(f.name), stored.TemporaryPattern); err == nil {
 		// Without a name, it leaves nothing behind even if the run is killed. Windows refuses this.
 		_ = os.Remove(f.draft.Name())
 	}
@@ -122,5 +122,5 @@ func (f *file) save(write func(io.Writer) error) error {
 	if err := f.project.CheckLinks(f.name); err != nil {
 		return err
 	}
-	return safefile.Write(f.name, write)
+	return stored.Replace(f.name, write)
 }

@@ -13,9 +13,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
-	"github.com/linkvet/linkvet/cmd/linkvet/internal/safefile"
 	"github.com/linkvet/linkvet/internal/paths"
-	"github.com/linkvet/linkvet/internal/signature"
 	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/report"
 )
@@ -32,8 +30,8 @@ func protectFiles(c *config.Config) error {
 		refuse("output", checkOutput(c, name))
 	}
 	if c.UpdateBaseline && (c.Command == config.Check || c.Command == config.Merge) {
-		refuse("baseline", cmp.Or(checkRole(c, "baseline", c.Baseline, signature.Baseline),
-			safefile.CheckWritable(c.Baseline)))
+		refuse("baseline", cmp.Or(checkRole(c, "baseline", c.Baseline, stored.BaselineRole),
+			stored.CheckWritable(c.Baseline)))
 	}
 	if c.Cache != "" && c.Baseline != "" && paths.Real(c.Cache) == paths.Real(c.Baseline) {
 		refuse("cache", fmt.Errorf("%s is also the baseline", c.Cache))
@@ -55,7 +53,7 @@ func (o *Outputs) CacheFile() string {
 	if o.config.Cache == "" {
 		return ""
 	}
-	if err := checkRole(o.config, "cache", o.config.Cache, signature.Cache); err != nil {
+	if err := checkRole(o.config, "cache", o.config.Cache, stored.CacheRole); err != nil {
 		o.console.Warn("the cache is not used: " + err.Error())
 		return ""
 	}
@@ -111,18 +109,18 @@ func checkOutput(c *config.Config, name string) error {
 	if err := stored.CheckReplaceable(bytes.NewReader(head)); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	return cmp.Or(checkRole(c, "output", name, signature.Report, signature.Links), safefile.CheckWritable(name))
+	return cmp.Or(checkRole(c, "output", name, stored.ReportRole, stored.LinksRole), stored.CheckWritable(name))
 }
 
 // checkRole refuses a path that the config file gave, or that a symbolic link
 // redirects, if a file is there and has none of the roles.
-func checkRole(c *config.Config, flag, name string, roles ...signature.Role) error {
+func checkRole(c *config.Config, flag, name string, roles ...stored.Role) error {
 	if err := c.Project.CheckLinks(name); err != nil {
 		return err
 	}
 	head, exists := headOf(name)
 	switch {
-	case !exists || slices.Contains(roles, signature.Of(head)) || isPlaceholder(c, name, roles[0]):
+	case !exists || slices.Contains(roles, stored.RoleOf(head)) || isPlaceholder(c, name, roles[0]):
 		return nil
 	case !c.IsGiven(flag):
 		return fmt.Errorf("%s is not a %s that linkvet wrote, so a config file cannot replace it: "+
@@ -135,14 +133,14 @@ func checkRole(c *config.Config, flag, name string, roles ...signature.Role) err
 
 // isPlaceholder reports whether a file is an empty one that was made to become a baseline or a cache.
 // An empty file can also matter as it is, as __init__.py does, so its name or a flag must show the purpose.
-func isPlaceholder(c *config.Config, name string, role signature.Role) bool {
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > 0 || role == signature.Report {
+func isPlaceholder(c *config.Config, name string, role stored.Role) bool {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > 0 || role == stored.ReportRole {
 		return false
 	}
 	base := strings.ToLower(filepath.Base(name))
 	isNamedForRole := strings.HasPrefix(filepath.Ext(base), ".json") || strings.Contains(base, "linkvet") ||
 		strings.Contains(base, string(role))
-	isUpdated := role == signature.Baseline && c.IsGiven("update-baseline")
+	isUpdated := role == stored.BaselineRole && c.IsGiven("update-baseline")
 	return isNamedForRole || isUpdated
 }
 
@@ -154,7 +152,7 @@ func headOf(name string) (head []byte, exists bool) {
 	}
 	if file, err := os.Open(name); err == nil {
 		defer file.Close()
-		head, _ = io.ReadAll(io.LimitReader(file, signature.HeadBytes))
+		head, _ = io.ReadAll(io.LimitReader(file, stored.HeadBytes))
 	}
 	return head, true
 }
@@ -162,7 +160,7 @@ func headOf(name string) (head []byte, exists bool) {
 // IsOwn reports whether linkvet wrote a file.
 func IsOwn(name string) bool {
 	head, _ := headOf(name)
-	return signature.Of(head) != signature.None
+	return stored.RoleOf(head) != stored.NoRole
 }
 
 func hasHeader(head []byte, columns []report.Column) bool {

@@ -1,0 +1,193 @@
+package convention
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/linkvet/linkvet/check/internal/local/tree"
+	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+)
+
+// An index finds a file by what a link may call it. Each part is made when it is first needed.
+type index struct {
+	files *tree.Tree
+	// folders has what each one holds, by every name that an address may have for it.
+	folders memo.Map[string, map[string][]tree.Entry]
+	// byName has the site's files by the same names, as nameKey gives them.
+	byName  func() map[string][]string
+	nameKey func(name string) string
+	// declared has the site's pages by the addresses in their front matter, which start
+	// with "/", and by the names that their slugs give them.
+	declared func() map[string]string
+}
+
+func newIndex(ctx context.Context, files *tree.Tree, site sign) *index {
+	x := &index{files: files, nameKey: func(name string) string { return name }}
+	if site.kind == wikiSign {
+		x.nameKey = func(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "-")) }
+	}
+	x.byName = sync.OnceValue(func() map[string][]string { return x.listByName(filesIn(ctx, files, site.dir)) })
+	x.declared = sync.OnceValue(func() map[string]string { return x.listDeclared(filesIn(ctx, files, site.dir)) })
+	return x
+}
+
+// filesIn yields the project's files in and below a folder, until ctx ends.
+func filesIn(ctx context.Context, files *tree.Tree, dir string) iter.Seq[tree.Entry] {
+	return func(yield func(tree.Entry) bool) {
+		for file := range files.Files(dir, files.IsLocalOnly) {
+			if ctx.Err() != nil || !yield(file) {
+				return
+			}
+		}
+	}
+}
+
+// routeGroup matches a folder such as "(guides)", which is no part of an address.
+var routeGroup = lazyregexp.New(`^\(.*\)$`)
+
+// namesOf returns what an address may call a file or a folder.
+func namesOf(entry tree.Entry) []string {
+	base := path.Base(entry.Name)
+	stem := base
+	if entry.IsFile() && !document.IsPageSource(document.PageStem(base)) { // A copy such as a.md.orig is no a.md.
+		stem = document.PageStem(base)
+	}
+	return slices.Compact([]string{base, stem, document.WithoutOrdering(stem)})
+}
+
+// indexPage is the name under which a folder's listing has the pages that stand for it.
+const indexPage = "."
+
+func (x *index) listing(dir string) map[string][]tree.Entry {
+	return x.folders.Get(dir, func() map[string][]tree.Entry {
+		listing := map[string][]tree.Entry{}
+		x.addFolder(listing, dir)
+		// README.md stands for a folder only if that has no index.md.
+		slices.Reverse(listing[indexPage])
+		return listing
+	})
+}
+
+func (x *index) addFolder(listing map[string][]tree.Entry, dir string) {
+	entries, _ := x.files.List(dir)
+	for _, entry := range entries {
+		if entry.IsDir() && x.files.IsLocalOnly(entry) {
+			continue
+		}
+		for _, name := range namesOf(entry) {
+			listing[name] = append(listing[name], entry)
+		}
+		isRealFolder := entry.IsDir() && entry.Real == entry.Name
+		if isRealFolder && routeGroup().MatchString(path.Base(entry.Name)) {
+			x.addFolder(listing, entry.Name)
+		} else if entry.IsFile() && document.PageAddress(entry.Name) == dir {
+			listing[indexPage] = append(listing[indexPage], entry)
+		}
+	}
+}
+
+// at returns the file that is served at a path from a folder.
+func (x *index) at(dir, written string) (string, bool) {
+	name := path.Join(dir, written)
+	spellings := []string{name, path.Join(name, "index")}
+	if !strings.HasSuffix(written, "/") {
+		spellings = append(spellings, strings.TrimSuffix(name, ".html"))
+	} else if path.Ext(name) == ".html" || document.IsAsset(name) {
+		spellings = spellings[1:] // No server finds a file by its name and a slash.
+	}
+	for _, spelling := range slices.Compact(spellings) {
+		entries := x.entriesAt(spelling)
+		if i := slices.IndexFunc(entries, isPageSource); i >= 0 {
+			return entries[i].Name, true
+		}
+		if i := slices.IndexFunc(entries, tree.Entry.IsFile); i >= 0 {
+			return entries[i].Name, true
+		}
+	}
+	file, hasSlug := x.declared()[strings.TrimSuffix(name, ".html")]
+	return file, hasSlug
+}
+
+func isPageSource(entry tree.Entry) bool { return entry.IsFile() && document.IsPageSource(entry.Name) }
+
+func (x *index) entriesAt(name string) (entries []tree.Entry) {
+	dir, base := path.Split(name)
+	if base == "index" {
+		base = indexPage
+	}
+	if dir == "" {
+		return x.listing(".")[base]
+	}
+	for _, parent := range x.entriesAt(strings.TrimSuffix(dir, "/")) {
+		if parent.IsDir() {
+			entries = append(entries, x.listing(parent.Name)[base]...)
+		}
+	}
+	return entries
+}
+
+func (x *index) listByName(files iter.Seq[tree.Entry]) map[string][]string {
+	byName := map[string][]string{}
+	for file := range files {
+		for _, name := range namesOf(file) {
+			byName[x.nameKey(name)] = append(byName[x.nameKey(name)], file.Name)
+		}
+	}
+	return byName
+}
+
+// maxNamesakes keeps a common name from making the cost quadratic.
+const maxNamesakes = 1000
+
+// wikiAddress matches the start of a link that goes by way of a wiki's own address.
+var wikiAddress = lazyregexp.New(`^(?:\.\.|(?:/[^/]+){0,2})/wiki(?:/|$)`)
+
+// named returns the nearest of the files whose names end as a link does.
+func (x *index) named(l link) (string, bool) {
+	written := l.path
+	if start := wikiAddress().FindString(written); start != "" {
+		written = cmp.Or(written[len(start):], "Home")
+	}
+	dir, base := path.Split(x.nameKey(path.Join(".", written)))
+	namesakes := x.byName()[base]
+	namesakes = namesakes[:min(len(namesakes), maxNamesakes)]
+	for _, above := range tree.FoldersAbove(l.from) {
+		for _, file := range namesakes {
+			if tree.Holds(above, file) && strings.HasSuffix("/"+x.nameKey(path.Dir(file))+"/", "/"+dir) {
+				return file, true
+			}
+		}
+	}
+	return "", false
+}
+
+// addressSettings are where front matter gives a page an address, or a further one.
+var addressSettings = strings.Fields("permalink slug url path aliases alias redirect_from")
+
+func (x *index) listDeclared(entries iter.Seq[tree.Entry]) map[string]string {
+	declared := map[string]string{}
+	for entry := range entries {
+		file := entry.Name
+		if !document.IsPageSource(file) {
+			continue
+		}
+		settings := frontMatterOf(x.files, file)
+		for _, key := range addressSettings {
+			for _, address := range settings.Get(key).Texts() {
+				if key == "slug" && !strings.Contains(address, "/") {
+					declared[path.Join(path.Dir(document.PageAddress(file)), address)] = file
+				} else {
+					declared[document.PageAddress(path.Join("/", address))] = file
+				}
+			}
+		}
+	}
+	return declared
+}

@@ -1,0 +1,154 @@
+package convention
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/local/tree"
+	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+)
+
+// A link is the decoded path of a destination, and the file that has it.
+type link struct{ from, path string }
+
+// A class is the links that readings are adopted for together. A site's images are often far from its pages.
+type class uint8
+
+const (
+	relativePage class = iota
+	relativeAsset
+	rootedPage
+	rootedAsset
+	// copied is the class of all relative links where they vote for the known site that their file is copied into.
+	copied
+)
+
+func (l link) isRooted() bool { return strings.HasPrefix(l.path, "/") }
+
+// inPlace returns the name that the link leads to on GitHub.
+func (l link) inPlace() string {
+	if l.isRooted() {
+		return path.Join(".", l.path)
+	}
+	return path.Join(path.Dir(l.from), l.path)
+}
+
+func (l link) class() class {
+	switch isAsset := document.IsAsset(l.path); {
+	case l.isRooted() && isAsset:
+		return rootedAsset
+	case l.isRooted():
+		return rootedPage
+	case isAsset:
+		return relativeAsset
+	}
+	return relativePage
+}
+
+// lacksScheme matches a host or a mailbox that was written as if it were a path.
+var lacksScheme = lazyregexp.New(`^[^/]*@|^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,3}(?:/|$)|://`)
+
+// isAddress reports whether a relative link is written as those between a site's pages are, and not as a file's path.
+func (l link) isAddress() bool {
+	return l.class() == relativePage && !document.IsPageSource(l.path) && !lacksScheme().MatchString(l.path)
+}
+
+// A way is how a site gets from a link to a file. In each, "x", "x/" and "x.html" may mean x.md.
+type way uint8
+
+const (
+	besideFile    way = iota
+	besidePage        // relative to the page's address, which is a level deeper than its file
+	underFolder       // what follows a prefix, such as "/", is a path from some folder
+	byName            // the file may be anywhere
+	byFrontMatter     // a page says what its address is
+)
+
+// A reading is a way, with what it needs to know.
+type reading struct {
+	way         way
+	prefix, dir string
+}
+
+// find follows a link by the first of the readings that leads to a file.
+func (x *index) find(l link, readings []reading) (file string, by reading, found bool) {
+	for _, r := range readings {
+		if file, found := x.follow(r, l); found {
+			return file, r, true
+		}
+	}
+	return "", reading{}, false
+}
+
+// follow returns the file that a link leads to by a reading.
+func (x *index) follow(r reading, l link) (file string, found bool) {
+	switch r.way {
+	case besideFile:
+		file, found = x.at(path.Dir(l.from), l.path)
+	case besidePage:
+		if !document.IsPageSource(l.path) {
+			file, found = x.at(document.PageAddress(l.from), l.path)
+		}
+	case underFolder:
+		if rest, isUnder := r.cutPrefix(l); isUnder {
+			file, found = x.at(r.dir, rest)
+		}
+	case byName:
+		return x.named(l)
+	case byFrontMatter:
+		file, found = x.declared()[document.PageAddress(path.Clean(l.path))]
+	}
+	// LICENSE is a file's whole name, and no address of LICENSE.md.
+	isProjectFile := path.Dir(file) == "." && projectFile().MatchString(l.path)
+	return file, found && !isProjectFile
+}
+
+var projectFile = lazyregexp.New(`(?:^|/)(?:LICEN[CS]E[\w-]*|COPYING|NOTICE|AUTHORS|CHANGELOG|CONTRIBUTING)$`)
+
+// cutPrefix returns the part of a link that is a path from the reading's folder.
+func (r reading) cutPrefix(l link) (string, bool) {
+	if l.path+"/" == r.prefix {
+		return "", true
+	}
+	rest, isUnder := strings.CutPrefix(l.path, r.prefix)
+	return rest, isUnder && (r.prefix == "" || !tree.LeavesRoot(path.Clean(rest)))
+}
+
+// rootsAbove returns the readings by which "/" is one of the folders that hold a file.
+func rootsAbove(file string) (readings []reading) {
+	for _, dir := range tree.FoldersAbove(file) {
+		readings = append(readings, reading{underFolder, "/", dir})
+	}
+	return readings
+}
+
+// servedFolders are those that generators serve at "/", whatever else that means.
+var servedFolders = strings.Fields("public static .vuepress/public pages app src/pages src/app src/routes")
+
+// servedAbove returns the readings by which a prefix means such a folder, beside any of those that hold a file.
+func servedAbove(file, prefix string) (readings []reading) {
+	for _, dir := range tree.FoldersAbove(file) {
+		for _, served := range servedFolders {
+			readings = append(readings, reading{underFolder, prefix, path.Join(dir, served)})
+		}
+	}
+	return readings
+}
+
+func (r reading) String() string {
+	switch {
+	case r.way == besideFile:
+		return "a link names a page without its extension, or as .html"
+	case r.way == besidePage:
+		return "a link is relative to its page's address"
+	case r.way == byName:
+		return "a link names a file wherever it is"
+	case r.way == byFrontMatter:
+		return "a page's front matter gives its address"
+	case !strings.HasPrefix(r.prefix, "/"):
+		return fmt.Sprintf("the pages are published in %s/", r.dir)
+	}
+	return fmt.Sprintf("%q means %s/", r.prefix, r.dir)
+}

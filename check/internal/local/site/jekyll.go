@@ -1,0 +1,237 @@
+package site
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/internal/local/siteconfig"
+	"github.com/linkvet/linkvet/check/internal/local/tree"
+	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+)
+
+var jekyllKind = generatorKind{"Jekyll", tree.WithExtensions("_config", ".yml", ".yaml", ".toml"), openJekyll}
+
+type jekyll struct {
+	settings, collections  *siteconfig.Value
+	source, collectionsDir string
+	// style is the pattern for the addresses of posts.
+	style string
+	// posts are by the name that post_url gives them.
+	posts map[string]*page
+}
+
+var (
+	jekyllStyles = map[string]string{
+		"date":    "/:categories/:year/:month/:day/:title:output_ext",
+		"pretty":  "/:categories/:year/:month/:day/:title/",
+		"ordinal": "/:categories/:year/:y_day/:title:output_ext",
+		"none":    "/:categories/:title:output_ext",
+	}
+	jekyllOutputs = map[string]string{
+		".scss": ".css", ".sass": ".css", ".coffee": ".js", ".adoc": ".html", ".textile": ".html",
+	}
+	jekyllInclude = lazyregexp.New(`\{%-?\s*include(?:_relative|_cached)?\s+([^\s{}]+)[^{}]*%\}`)
+	jekyllIDs     = lazyregexp.New(`^markdown-toc|^(?:main|content|main-content|comments)$`)
+	notInTitle    = lazyregexp.New(`[^\pL\pM\pN._~!$&'()+,;=@]+`)
+	notKramdown   = lazyregexp.New(`^[^a-zA-Z]+|[^a-zA-Z0-9 -]`)
+)
+
+func openJekyll(s *site) generator {
+	settings := s.settings(s.configFile)
+	// Hexo and Jupyter Book give their configs the same name.
+	if settings.Get("source_dir") != nil || s.files.IsDir(s.path("source/_posts")) && settings.Get("source") == nil ||
+		s.files.IsFile(s.path("_toc.yml")) {
+		return nil
+	}
+	source, style := s.path(settings.Get("source").Text()), settings.Get("permalink").Or("date")
+	j := &jekyll{
+		settings: settings, collections: settings.Get("collections").Named(), posts: map[string]*page{},
+		source: source, collectionsDir: path.Join(source, settings.Get("collections_dir").Text()),
+		style: cmp.Or(jekyllStyles[style], style),
+	}
+	includes := path.Join(source, settings.Get("includes_dir").Or("_includes"))
+	s.rules = rules{
+		content:   []*section{{dir: source}},
+		templates: []string{includes, path.Join(source, settings.Get("layouts_dir").Or("_layouts"))},
+		skips:     j.skips,
+		extensions: slices.Concat(markdownExtensions, htmlExtensions,
+			strings.Fields(".xml .json .scss .sass .coffee .adoc .textile")),
+		usesFrontMatter: true,
+		base:            basePath(settings.Get("baseurl").Text()),
+		// GitHub Pages always has the plugin that follows links to Markdown files.
+		pageLinks: filesFromRoot,
+		generated: []string{"/feed/**", "/**/page[0-9]*"},
+		slugs:     orWithSmartDashes(document.GitHubSlug),
+		builtIDs:  jekyllIDs(),
+		includes:  []includeRule{{pattern: jekyllInclude(), dirs: []string{includes, besideFile}}},
+	}
+	if settings.Get("theme") != nil || settings.Get("remote_theme") != nil {
+		s.generated = append(s.generated, "/assets/**/*.{css,js}")
+	}
+	for _, pattern := range settings.Get("jekyll-archives", "permalinks").Fields() {
+		s.generated = append(s.generated, strings.TrimSuffix(tokens{}.fill(pattern.Text()), "/"))
+	}
+	if strings.EqualFold(settings.Get("kramdown", "input").Text(), "kramdown") {
+		s.slugs = []slugRule{
+			func(title string) string { return document.GitHubSlug(notKramdown().ReplaceAllString(title, "")) },
+		}
+	}
+	return j
+}
+
+func (j *jekyll) skips(name string) bool {
+	relative, _ := tree.Within(j.source, name)
+	matches := func(pattern string) bool { return matchesPattern(strings.Trim(pattern, "/"), relative) }
+	base := path.Base(name)
+	switch {
+	case slices.ContainsFunc(j.settings.Get("include").Texts(), func(pattern string) bool {
+		return pattern == base || matches(pattern)
+	}):
+		return false
+	case base == "_posts" || base == "_drafts" ||
+		path.Dir(name) == j.collectionsDir && j.collections.Get(strings.TrimPrefix(base, "_")) != nil:
+		return false
+	}
+	return base[0] == '_' || relative == "vendor/bundle" || slices.ContainsFunc(j.settings.Get("exclude").Texts(), matches)
+}
+
+// collectionOf returns a file's collection, or "pages", and its path within that.
+func (j *jekyll) collectionOf(p *page) (collection, name string) {
+	for _, folder := range []string{"posts", "drafts"} {
+		if _, name, ok := strings.Cut("/"+p.name, "/_"+folder+"/"); ok {
+			return folder, name
+		}
+	}
+	relative, _ := tree.Within(j.collectionsDir, p.file)
+	if folder, name, _ := strings.Cut(relative, "/"); strings.HasPrefix(folder, "_") &&
+		j.collections.Get(folder[1:]) != nil {
+		return folder[1:], name
+	}
+	return "pages", p.name
+}
+
+// setting returns a value from a page's front matter, or else from the config's defaults.
+func (j *jekyll) setting(p *page, collection, key string) *siteconfig.Value {
+	if own := p.meta.Get(key); own != nil {
+		return own
+	}
+	var value *siteconfig.Value
+	longest := 0
+	for _, entry := range j.settings.Get("defaults").Items() {
+		scope := strings.Trim(entry.Get("scope", "path").Text(), "/")
+		name, _ := tree.Within(j.collectionsDir, p.file)
+		if entry.Get("values", key) != nil && entry.Get("scope", "type").Or(collection) == collection &&
+			len(scope) >= longest &&
+			matchesPattern(path.Join(scope, "**"), cmp.Or(name, p.name)) {
+			value, longest = entry.Get("values", key), len(scope)
+		}
+	}
+	return value
+}
+
+func (j *jekyll) publish(s *site, p *page) {
+	collection, name := j.collectionOf(p)
+	isMarkdown := hasExtension(name, markdownExtensions)
+	// Without front matter Jekyll copies a file, but GitHub Pages renders Markdown.
+	if p.meta == nil && collection != "posts" {
+		p.readOnGitHub = !hasExtension(name, htmlExtensions)
+		p.isSource = isMarkdown
+		if collection == "pages" {
+			s.serve(p, "/"+name)
+		} else {
+			s.serve(p, path.Join("/", collection, name))
+		}
+	}
+	if !p.isSource {
+		return
+	}
+	switch {
+	case collection == "drafts" || j.setting(p, collection, "published").IsFalse():
+		p.unpublished = "it is a draft"
+	case collection == "posts" && isInFuture(p.meta.Get("date").Or(path.Base(name))) && !j.settings.Get("future").IsTrue():
+		p.unpublished = "its date is in the future"
+	case collection != "pages" && collection != "posts" && !j.collections.Get(collection, "output").IsTrue():
+		p.unpublished = "its collection has no output"
+	}
+	t := j.tokensOf(p, collection, name)
+	collectionPattern := j.collections.Get(collection, "permalink").Or(j.defaultPattern(collection, t))
+	pattern := j.setting(p, collection, "permalink").Or(collectionPattern)
+	s.servePermalink(p, withOutputExtension(t.fill(cmp.Or(jekyllStyles[pattern], pattern)), t["output_ext"]))
+	if strings.EqualFold(t["basename"], "README") { // GitHub Pages shows it for a folder with no index.
+		s.alias(p, folderAddress(path.Dir(name)))
+		if p.meta == nil {
+			p.address = folderAddress(path.Dir(name))
+		}
+	}
+	for _, alias := range p.meta.Get("redirect_from").Texts() {
+		s.alias(p, withOutputExtension(tokens{}.fill(alias), ".html"))
+	}
+	if collection == "posts" {
+		j.posts[t["basename"]] = p
+	}
+}
+
+// withOutputExtension returns the file that Jekyll writes for an address such as /about.
+func withOutputExtension(address, extension string) string {
+	if strings.HasSuffix(address, "/") || path.Ext(address) == extension || document.IsAsset(address) {
+		return address
+	}
+	return address + extension
+}
+
+func (j *jekyll) tokensOf(p *page, collection, name string) tokens {
+	base := withoutExtension(path.Base(name))
+	t := dateTokens(p.meta.Get("date").Or(base))
+	title := p.meta.Get("slug").Or(datedName().ReplaceAllString(base, "$2"))
+	t["title"] = strings.Trim(notInTitle().ReplaceAllString(title, "-"), "-")
+	t["slug"], t["name"] = hyphenated(title), hyphenated(base)
+	t["collection"], t["basename"], t["path"] = collection, base, withoutExtension(name)
+	t["output_ext"] = cmp.Or(jekyllOutputs[path.Ext(name)], path.Ext(name))
+	if hasExtension(name, markdownExtensions) {
+		t["output_ext"] = ".html"
+	}
+	if collection == "pages" {
+		t["path"] = path.Dir(name)
+	}
+	// The folders above _posts are categories too.
+	above, _, _ := strings.Cut(strings.TrimPrefix(p.file, j.collectionsDir+"/"), "_"+collection+"/")
+	categories := slices.Concat(strings.Split(above, "/"), j.setting(p, collection, "category").Texts())
+	if listed := j.setting(p, collection, "categories"); listed.Text() != "" {
+		categories = append(categories, strings.Fields(listed.Text())...)
+	} else {
+		categories = append(categories, listed.Texts()...)
+	}
+	var plain, slugs []string
+	for _, category := range categories {
+		category = strings.ToLower(category)
+		if !slices.Contains(plain, category) {
+			plain, slugs = append(plain, category), append(slugs, hyphenated(category))
+		}
+	}
+	t["categories"], t["slugified_categories"] = path.Join(plain...), path.Join(slugs...)
+	return t
+}
+
+// defaultPattern gives pages and collections the ending that posts have.
+func (j *jekyll) defaultPattern(collection string, t tokens) string {
+	ending := ""
+	if strings.HasSuffix(j.style, "/") {
+		ending = "/"
+	} else if strings.HasSuffix(j.style, ":output_ext") {
+		ending = ":output_ext"
+	}
+	switch {
+	case collection == "posts" || collection == "drafts":
+		return j.style
+	case collection != "pages":
+		return "/:collection/:path" + ending
+	case t["output_ext"] != ".html":
+		return "/:path/:basename:output_ext"
+	case t["basename"] == "index":
+		return "/:path/"
+	}
+	return "/:path/:basename" + ending
+}

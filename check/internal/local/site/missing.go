@@ -1,0 +1,159 @@
+package site
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/linkvet/linkvet/check/internal/local/tree"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+)
+
+// explainMissingFile judges a link that names a source file which the site lacks.
+func (s *site) explainMissingFile(from *page, ref reference, name string) Result {
+	v := s.explainMissingSource(name)
+	if v.Miss == NoMiss {
+		return v
+	}
+	if supplied, ok := s.maySupply(from, ref, s.addsBase); ok {
+		return supplied
+	}
+	if v.Status == verdict.Broken && !ref.isAbsolute() {
+		return plainRules // They come to the same, and can suggest a repair.
+	}
+	return v
+}
+
+// explainMissingSource judges a source file that the generator would look for and not find.
+func (s *site) explainMissingSource(name string) Result {
+	_, err := s.files.Find(name)
+	switch {
+	case err == nil && !s.isGitIgnored(name):
+		return notInSource("%s is there, but %s does not publish it", name, s.name)
+	case errors.Is(err, tree.ErrOutsideRoot):
+		return plainRules
+	case s.files.NotCheckedOut(name) != "":
+		return Result{Verdict: verdict.For(verdict.NotCheckedOut, s.files.NotCheckedOut(name))}
+	case s.isGitIgnored(name):
+		return needsBuild("git ignores %s, so the build may make it", name)
+	case s.fileMaker != "":
+		return notInSource("%s does not exist, unless %s makes it", name, s.fileMaker).withMiss(MayBeBuilt)
+	}
+	return Result{Verdict: verdict.For(verdict.MissingPath, name+" does not exist"), Miss: Unexplained}
+}
+
+// explainMissingAddress judges a link to an address at which the site serves nothing.
+func (s *site) explainMissingAddress(from *page, ref reference, inSite bool) Result {
+	if v, ok := s.maySupply(from, ref, inSite); ok {
+		return v
+	}
+	addresses := s.addressesMeant(from, ref, inSite)
+	switch {
+	case from.address == "" && !ref.isAbsolute():
+		return needsBuild("the link is relative to whichever page uses this template")
+	case len(addresses) == 0 && ref.isAbsolute() && s.pageServedAt(ref.path) != nil:
+		return notInSource("the site is served under %s/, which the address leaves out", s.base)
+	case len(addresses) == 0:
+		return needsBuild("the address leaves the site, for whatever is served beside it")
+	}
+	// GitHub Pages serves a project under its repository's name, which the config need not say.
+	project := "/" + filepath.Base(s.files.Root())
+	if rest, ok := strings.CutPrefix(ref.path, project+"/"); ok && s.base == "" && s.pageServedAt("/"+rest) != nil {
+		return needsBuild("the link holds if the site is served under %s/", project)
+	}
+	v := notInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1]).withMiss(Unexplained)
+	if name := from.fileNamed(ref); s.files.IsFile(name) {
+		v.AddDetail(name + " is there, but the link is read as an address")
+	}
+	return v
+}
+
+// mayResolve judges a link to a source file that only a plugin would make an address of.
+func (s *site) mayResolve(from, target *page, ref reference, plugin string) Result {
+	if v := s.arrive(from, target, ref.fragment); v.Status != verdict.OK {
+		return v
+	}
+	v := needsBuild("the link names a source file, which %s may resolve", plugin)
+	v.Target = target.file
+	return v
+}
+
+// maySupply reports whether something that cannot be seen may serve the address.
+func (s *site) maySupply(from *page, ref reference, inSite bool) (Result, bool) {
+	for _, at := range s.addressesMeant(from, ref, inSite) {
+		if s.isGenerated(at) {
+			return needsBuild("%s may make %s during the build", s.name, s.base+at).withMiss(MayBeBuilt), true
+		}
+		for _, name := range s.sourcesFor(at) {
+			if s.isGitIgnored(name) || s.files.NotCheckedOut(name) != "" {
+				return s.explainMissingSource(name), true
+			}
+		}
+	}
+	return Result{}, false
+}
+
+// everywhere are the files that most generators, or their usual plugins, write.
+var everywhere = []string{
+	"/**/{sitemap,sitemap-*,feed,rss,atom}.xml", "/**/feed.json", "/**/llms{,-*}.txt",
+	"/**/favicon.*", "/robots.txt", "/404{,.html}",
+}
+
+func (s *site) isGenerated(address string) bool {
+	if address != "/" {
+		address = strings.TrimSuffix(address, "/")
+	}
+	matches := func(pattern string) bool { return matchesPattern(pattern, address) }
+	return slices.ContainsFunc(everywhere, matches) || slices.ContainsFunc(s.generated, matches)
+}
+
+// matchesPattern refuses a config's pattern that has many alternatives, which could take for ever.
+func matchesPattern(pattern, name string) bool {
+	return strings.Count(pattern, "{") <= 4 && doublestar.MatchUnvalidated(pattern, name)
+}
+
+// sourcesFor returns the files that would most plainly be served at an address.
+func (s *site) sourcesFor(address string) (names []string) {
+	stem := strings.TrimSuffix(strings.TrimSuffix(address, "/"), ".html")
+	isFile := document.IsAsset(address)
+	for _, in := range s.content {
+		rest, ok := strings.CutPrefix(stem, in.prefix+"/")
+		if name := path.Join(in.dir, rest); ok && isFile {
+			names = append(names, name)
+		} else if ok {
+			names = append(names, name+".md", name+".mdx", name+"/index.md")
+		}
+	}
+	for _, dir := range s.static {
+		// A name with no extension is caught by a rule for its folder, and not by "*.html".
+		if name := path.Join(dir, stem); isFile {
+			names = append(names, name)
+		} else {
+			names = append(names, name+"/index")
+		}
+	}
+	return names
+}
+
+var placeholder = lazyregexp.New(`\[+\.\.\.[^\]]*\]+|\[[^\]]*\]|[*?{}\\\[]`)
+
+// routePattern returns the pattern for a route with parameters, such as /blog/[...slug].
+func routePattern(route string) string {
+	return placeholder().ReplaceAllStringFunc(route, func(part string) string {
+		switch {
+		case len(part) == 1:
+			return `\` + part
+		case strings.Contains(part, "..."):
+			return "**"
+		}
+		return "*"
+	})
+}
+
+func (s *site) isGitIgnored(name string) bool { return s.files.IsBuiltFor(s.configFile, name) }

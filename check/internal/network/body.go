@@ -1,0 +1,150 @@
+package network
+
+import (
+	"bufio"
+	"compress/flate"
+	"compress/gzip"
+	"compress/zlib"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/sync/semaphore"
+)
+
+// errorBodyBytes is enough of a refusal to recognise a bot wall or an API's message.
+const errorBodyBytes = 64 << 10
+
+// A bodyBudget bounds the bytes in flight. Any number of small bodies can be
+// read at once, but a body needs a permit to grow into each larger size.
+type bodyBudget struct{ sizes []bodySize }
+
+type bodySize struct {
+	above   int64
+	permits *semaphore.Weighted
+}
+
+func newBodyBudget() *bodyBudget {
+	return &bodyBudget{[]bodySize{{256 << 10, semaphore.NewWeighted(48)}, {1 << 20, semaphore.NewWeighted(12)}}}
+}
+
+// read sets resp.Body to up to want bytes. The permits are held until release.
+func (b *bodyBudget) read(
+	ctx context.Context, limit *timeLimit, resp *Response, body io.ReadCloser, want int64,
+) (release func(), err error) {
+	defer body.Close()
+	var held []*semaphore.Weighted
+	release = func() {
+		for _, permits := range held {
+			permits.Release(1)
+		}
+	}
+	var content []byte
+	for _, size := range b.sizes {
+		if content, err = readUpTo(content, body, min(size.above, want+1)); err != nil || size.above > want {
+			break
+		}
+		if err = limit.without(func() error { return size.permits.Acquire(ctx, 1) }); err != nil {
+			break
+		}
+		held = append(held, size.permits)
+	}
+	if err == nil {
+		content, err = readUpTo(content, body, want+1)
+	}
+	resp.Body = content[:min(int64(len(content)), want)]
+	resp.Complete = errors.Is(err, io.EOF) && int64(len(content)) <= want
+	if errors.Is(err, io.EOF) {
+		return release, nil
+	}
+	return release, err
+}
+
+// readUpTo appends until content has that size. It returns io.EOF if the body ends first.
+func readUpTo(content []byte, body io.Reader, size int64) ([]byte, error) {
+	const firstBytes = 4 << 10
+	for left := int(size) - len(content); left > 0; left = int(size) - len(content) {
+		if len(content) == cap(content) {
+			content = slices.Grow(content, min(left, max(firstBytes, 3*len(content))))
+		}
+		n, err := body.Read(content[len(content):min(cap(content), int(size))])
+		content = content[:len(content)+n]
+		if err != nil {
+			return content, err
+		}
+	}
+	return content, nil
+}
+
+// maxCodings is more than any chain of servers applies.
+const maxCodings = 3
+
+// decoded undoes a Content-Encoding. Only gzip is asked for, which net/http
+// decodes itself, but some servers send whatever they have stored.
+func decoded(reply *http.Response) io.ReadCloser {
+	codings := strings.Split(strings.ToLower(strings.Join(reply.Header.Values("Content-Encoding"), ",")), ",")
+	if len(codings) > maxCodings {
+		return io.NopCloser(failingReader{errors.New("the body is encoded too many times")})
+	}
+	body := decoders{Reader: reply.Body}
+	for _, coding := range slices.Backward(codings) {
+		decoder, err := decoderFor(strings.TrimSpace(coding), body.Reader)
+		if err != nil {
+			body.Reader = failingReader{err}
+			break
+		}
+		body.Reader, body.all = decoder, append(body.all, decoder)
+	}
+	return body
+}
+
+// decoders read through the last of them.
+type decoders struct {
+	io.Reader
+	all []io.Closer
+}
+
+func (d decoders) Close() (err error) {
+	for _, decoder := range d.all {
+		err = errors.Join(err, decoder.Close())
+	}
+	return err
+}
+
+// decoderFor passes over a coding that it does not know, as browsers do.
+func decoderFor(coding string, body io.Reader) (io.ReadCloser, error) {
+	switch coding {
+	case "gzip", "x-gzip":
+		return gzip.NewReader(body)
+	case "br":
+		return io.NopCloser(brotli.NewReader(body)), nil
+	case "deflate":
+		return inflated(bufio.NewReader(body))
+	case "zstd":
+		const maxWindow = 8 << 20 // RFC 9659
+		decoder, err := zstd.NewReader(body, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	}
+	return io.NopCloser(body), nil
+}
+
+// inflated accepts a stream without its zlib wrapper, as browsers do (RFC 9110, section 8.4.1.2).
+func inflated(body *bufio.Reader) (io.ReadCloser, error) {
+	const methodMask, deflateMethod = 0x0f, 8
+	if first, err := body.Peek(1); err == nil && first[0]&methodMask != deflateMethod {
+		return flate.NewReader(body), nil
+	}
+	return zlib.NewReader(body)
+}
+
+type failingReader struct{ err error }
+
+func (f failingReader) Read([]byte) (int, error) { return 0, f.err }

@@ -1,0 +1,85 @@
+package network
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
+)
+
+const (
+	// maxHops is where browsers give up too.
+	maxHops = 20
+	// maxArrivals allows one return to an address, as a server may remember its visitors without cookies.
+	maxArrivals = 2
+)
+
+type redirects struct {
+	next         layer
+	allowPrivate bool
+	credentials  *credentials
+}
+
+func (r redirects) follow(ctx context.Context, req *Request) (*Response, error) {
+	var hops []Hop
+	// Coming back with a new cookie is no loop: some sites set one that way.
+	type state struct {
+		address string
+		cookies int
+	}
+	arrivals := map[state]int{}
+	for c := (&call{req, req.URL, new(cookieJar)}); ; {
+		now := state{WithoutFragment(c.at), len(c.cookies.received)}
+		arrivals[now]++
+		if arrivals[now] > maxArrivals || len(hops) > maxHops {
+			return nil, errRedirectLoop
+		}
+		if err := r.objection(c.at); err != nil {
+			return nil, err
+		}
+		resp, err := r.next.do(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		hop, ok := nextHop(resp)
+		if !ok {
+			resp.Hops = hops
+			return resp, nil
+		}
+		hops, c.at = append(hops, hop), hop.To
+		if req.StopAt != nil && req.StopAt(c.at) {
+			return &Response{URL: c.at, Status: resp.Status, Header: resp.Header, Hops: hops, Stopped: true}, nil
+		}
+	}
+}
+
+// objection returns why an address must not be asked for, or nil.
+func (r redirects) objection(u *url.URL) error {
+	if !r.allowPrivate && IsPrivateHost(u.Hostname()) {
+		return errPrivateAddress
+	}
+	hasSession := u.User != nil || r.credentials.headersFor(u) != nil
+	if verb := address.ActionOf(Address(u), hasSession).Verb; verb != "" {
+		return &failure{
+			verdict.ActsOnVisit, "opening it would act on " + u.Hostname() + " (" + verb + "), so that is left to its owner",
+		}
+	}
+	return nil
+}
+
+func nextHop(resp *Response) (Hop, bool) {
+	hop := Hop{Permanent: resp.Status == http.StatusMovedPermanently || resp.Status == http.StatusPermanentRedirect}
+	if location := resp.Header.Get("Location"); resp.isRedirect() && location != "" {
+		hop.To, _ = Resolve(resp.URL, location) // A malformed one leads nowhere.
+	} else if to := resp.reading.Refresh; resp.OK() && to != nil && WithoutFragment(to) != WithoutFragment(resp.URL) {
+		hop.To = to // A page that refreshes itself is where the reader stays.
+	}
+	hop.ByLanguage = slices.ContainsFunc(resp.Header.Values("Vary"), func(names string) bool {
+		return strings.Contains(strings.ToLower(names), "accept-language")
+	})
+	return hop, hop.To != nil
+}

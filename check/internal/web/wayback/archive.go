@@ -1,0 +1,112 @@
+package wayback
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/memo"
+	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
+)
+
+const (
+	// timeout is long because the index often takes most of a minute.
+	timeout = time.Minute
+	// maxFailures is how many requests in a row may fail before the Archive is left alone for downTime.
+	maxFailures = 5
+	downTime    = 2 * time.Minute
+	maxTries    = 2
+
+	indexMemoryBytes = 8 << 20
+	timestampLayout  = "20060102150405"
+)
+
+// An Archive looks pages up, one at a time. It is not safe for concurrent use.
+type Archive struct {
+	client    *network.Client
+	warn      func(string)
+	captures  *memo.Recent[string, []timestamp]
+	allowance *ratelimit.Allowance
+	failures  int
+	resumeAt  time.Time
+}
+
+// New returns an Archive that asks through client.
+func New(client *network.Client, warn func(string)) *Archive {
+	size := func(page string, captures []timestamp) int { return 100 + len(page) + 8*len(captures) }
+	return &Archive{
+		client: client, warn: warn, captures: memo.NewRecent(indexMemoryBytes, size),
+		allowance: client.NewAllowance(ratelimit.Terms{Concurrency: Limits.Concurrency}),
+	}
+}
+
+// A timestamp is the time of a capture, in Unix seconds.
+type timestamp int64
+
+func (t timestamp) time() time.Time { return time.Unix(int64(t), 0).UTC() }
+func (t timestamp) String() string  { return t.time().Format(timestampLayout) }
+
+// capturesOf returns a page's captures with status 200, oldest first and one a day.
+// It asks the CDX index, since the availability API denies captures that exist. It
+// asks for all, since with a negative limit the index can miss all but the latest.
+func (a *Archive) capturesOf(ctx context.Context, page string) []timestamp {
+	return a.captures.Get(page, func() (captures []timestamp) {
+		query := url.Values{
+			"url": {page}, "output": {"json"}, "fl": {"timestamp"}, "filter": {"statuscode:200"}, "collapse": {"timestamp:8"},
+		}
+		a.get(ctx, &url.URL{Scheme: "https", Host: Host, Path: "/cdx/search/cdx", RawQuery: query.Encode()},
+			func(resp *network.Response) {
+				// The first row names the columns. With no capture there may be no rows, or no body.
+				var rows [][1]string
+				_ = json.Unmarshal(resp.Body, &rows)
+				for _, row := range rows {
+					if taken, err := time.Parse(timestampLayout, row[0]); err == nil {
+						captures = append(captures, timestamp(taken.Unix()))
+					}
+				}
+			})
+		slices.Sort(captures)
+		return captures
+	})
+}
+
+// get calls read with the Archive's answer, unless the Archive itself is failing.
+func (a *Archive) get(ctx context.Context, u *url.URL, read func(*network.Response)) {
+	for try := 0; try < maxTries && time.Now().After(a.resumeAt); try++ {
+		resp, err := a.client.Do(ctx, network.Request{
+			URL: u, Want: network.WholeBody, Timeout: timeout, NoRetry: true, Allowance: a.allowance,
+			StopAt: func(next *url.URL) bool { return next.Host != Host }, Inspect: readLimit,
+		})
+		switch {
+		case ctx.Err() != nil:
+			return
+		case err == nil && !resp.BrokeOff && (isCapture(resp) || resp.Status < http.StatusInternalServerError):
+			a.failures = 0
+			read(resp)
+			return
+		}
+		a.failures++
+		if a.failures == maxFailures {
+			a.warn("the Internet Archive is limiting requests or not answering, so some dead links get no capture")
+		}
+		if a.failures >= maxFailures {
+			a.resumeAt = time.Now().Add(downTime)
+		}
+	}
+}
+
+// isCapture reports whether a reply is a captured one, whose status says nothing of the Archive.
+func isCapture(resp *network.Response) bool { return resp.Header.Get("Memento-Datetime") != "" }
+
+// readLimit waits a whole minute after a 429, since the Archive blocks addresses that press on.
+func readLimit(resp *network.Response) network.Reading {
+	reading := network.Reading{IsFinal: !resp.OK()}
+	if resp.Status == http.StatusTooManyRequests && !isCapture(resp) {
+		reading.Limited.Wait = max(network.RetryAfter(resp.Header), time.Minute)
+	}
+	return reading
+}

@@ -1,0 +1,216 @@
+package output
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/paths"
+	"github.com/linkvet/linkvet/internal/sanitize"
+	"github.com/linkvet/linkvet/report"
+)
+
+// A comparison holds a run against a baseline, one finding at a time. It
+// remembers only the links that the baseline lists, or is to list.
+type comparison struct {
+	baseline *baselineFile
+	report   *report.Report
+	// today has a key for each listed link, with what this run found it to be.
+	today map[fileAndAddress][]outcome
+	// accepted is nil unless the baseline is to be updated.
+	accepted map[baselineEntry]bool
+	// masked has the listed addresses with a masked parameter, by their file and what precedes their query.
+	masked map[fileAndAddress][]string
+	// hasVariants has the listed entries that have one, without it.
+	hasVariants map[baselineEntry]bool
+	// alike numbers the run's addresses that differ only in a secret with no digest, in the order in which they came.
+	alike map[baselineEntry]map[string]int
+}
+
+type fileAndAddress struct{ file, address string }
+
+type outcome struct {
+	status  verdict.Status
+	drift   verdict.Drift
+	variant string
+}
+
+// Compare starts a comparison with the run that r describes; r.Findings is
+// ignored. With accept, the run's own findings count as known too, and
+// [comparison.Update] records them.
+func (b *baselineFile) Compare(r *report.Report, accept bool) *comparison {
+	c := &comparison{
+		baseline: b, report: r, today: map[fileAndAddress][]outcome{}, masked: map[fileAndAddress][]string{},
+		hasVariants: map[baselineEntry]bool{}, alike: map[baselineEntry]map[string]int{},
+	}
+	if accept {
+		c.accepted = map[baselineEntry]bool{}
+	}
+	for _, e := range b.sorted() {
+		if page, query := address.CutPath(e.Address); strings.Contains(query, sanitize.Placeholder) {
+			key := fileAndAddress{e.File, page}
+			c.masked[key] = append(c.masked[key], e.Address)
+		}
+		if e.Variant != "" {
+			c.hasVariants[e.withoutVariant()] = true
+		}
+		c.today[fileAndAddress{e.File, e.Address}] = nil
+		for _, reference := range referencesTo(e) {
+			c.today[reference] = nil
+		}
+	}
+	return c
+}
+
+// referencesTo lists the bare references that may stand for an entry's address.
+// In a run that lacks their repository, they go by their own text.
+func referencesTo(e baselineEntry) []fileAndAddress {
+	number := path.Base(e.Address)
+	return []fileAndAddress{{e.File, number}, {e.File, "#" + number}, {e.File, "GH-" + number}}
+}
+
+func (c *comparison) entryOf(f *check.Finding) baselineEntry {
+	e := baselineEntry{File: c.nameOf(f.File), Address: sanitize.Clean(cmp.Or(f.URL, f.Text)), Status: f.Status}
+	if e.Address != f.URL && sanitize.Mask(f.URL) != f.URL {
+		e.Variant = c.variantOf(e, f.URL)
+	}
+	return e
+}
+
+// variantOf can only count the addresses whose secret may be guessed.
+func (c *comparison) variantOf(e baselineEntry, url string) string {
+	if digest := sanitize.Digest(url); digest != "" {
+		return digest
+	}
+	if c.alike[e] == nil {
+		c.alike[e] = map[string]int{}
+	}
+	numbers := c.alike[e]
+	numbers[url] = cmp.Or(numbers[url], len(numbers)+1)
+	return strconv.Itoa(numbers[url])
+}
+
+// Mark takes note of a finding, and sets its Known.
+func (c *comparison) Mark(f *check.Finding) {
+	status := c.asListed(c.entryOf(f))
+	drift := baselineEntry{status.File, status.Address, verdict.OK, f.Drift, status.Variant}
+	link, found := fileAndAddress{status.File, status.Address}, outcome{f.Status, f.Drift, status.Variant}
+	if outcomes, listed := c.today[link]; listed && !slices.Contains(outcomes, found) {
+		c.today[link] = append(outcomes, found)
+	}
+
+	statusFails, driftFails := c.report.FailsOn(report.Failure(f.Status)), c.report.FailsOn(report.Failure(f.Drift))
+	if c.accepted != nil && f.Reason != verdict.Interrupted && f.Reason != verdict.NoNetwork {
+		// Unverified links come and go, so they are accepted only if they would fail the run.
+		if f.Status.NeedsAttention() && (f.Status != verdict.Unverified || statusFails) {
+			c.accepted[status] = true
+		}
+		if driftFails {
+			c.accepted[drift] = true
+		}
+	}
+	statusKnown := f.Status != verdict.OK && c.lists(status)
+	driftKnown := f.Drift != "" && c.lists(drift)
+	f.Known = (statusKnown || driftKnown) && (statusKnown || !statusFails) && (driftKnown || !driftFails)
+}
+
+// asListed spells an address as the baseline does, whose release may have masked a value that is shown today.
+func (c *comparison) asListed(e baselineEntry) baselineEntry {
+	if _, listed := c.today[fileAndAddress{e.File, e.Address}]; listed {
+		return e
+	}
+	page, _ := address.CutPath(e.Address)
+	for _, masked := range c.masked[fileAndAddress{e.File, page}] {
+		if sanitize.Covers(masked, e.Address) {
+			e.Address = masked
+			break
+		}
+	}
+	return e
+}
+
+// lists takes any variant for a finding from a saved report, whose address is masked already.
+func (c *comparison) lists(e baselineEntry) bool {
+	return c.baseline.entries[e] || c.baseline.entries[e.withoutVariant()] || c.hasVariants[e] || c.accepted[e]
+}
+
+// Stale returns the entries that the run proves are no longer needed: their
+// link now has another definite status or drift, or is gone from its file.
+//
+// A link's absence proves that only if the run saw all of its file, or the file
+// is gone too. wholeInputs names the inputs that it did see all of, and is
+// empty after a partial run.
+func (c *comparison) Stale(wholeInputs []string) []baselineEntry {
+	whole := map[string]bool{}
+	for _, name := range wholeInputs {
+		whole[c.nameOf(name)] = true
+	}
+	return slices.DeleteFunc(c.baseline.sorted(), func(e baselineEntry) bool {
+		outcomes := slices.DeleteFunc(slices.Clone(c.today[fileAndAddress{e.File, e.Address}]), func(o outcome) bool {
+			isOtherVariant := o.variant != e.Variant && o.variant != "" && e.Variant != ""
+			return isOtherVariant && !o.isUnverified() && o.status != verdict.Skipped
+		})
+		if len(outcomes) > 0 {
+			return !disproves(outcomes, e)
+		}
+		isGone := whole[e.File] || len(whole) > 0 && c.isDeleted(e.File)
+		return !isGone || slices.ContainsFunc(referencesTo(e), func(reference fileAndAddress) bool {
+			return slices.ContainsFunc(c.today[reference], outcome.isUnverified)
+		})
+	})
+}
+
+func (o outcome) isUnverified() bool { return o.status == verdict.Unverified }
+
+// disproves reports whether the link's occurrences were checked, and none was found to be as the entry says.
+func disproves(outcomes []outcome, e baselineEntry) bool {
+	checked := false
+	for _, o := range outcomes {
+		switch {
+		case o.isUnverified(), e.Drift == "" && o.status == e.Status, e.Drift != "" && o.drift == e.Drift:
+			return false
+		case e.Drift == "" && o.status != verdict.Skipped, o.drift != "":
+			checked = true
+		}
+	}
+	return checked
+}
+
+func (c *comparison) isDeleted(file string) bool {
+	if !paths.IsFile(file) || filepath.IsAbs(file) {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(c.report.Root, file))
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// Update drops the stale entries from b, and adds the findings that were
+// accepted. b may be a later state of the baseline that was compared, so that
+// what another run has added meanwhile is kept.
+func (c *comparison) Update(b *baselineFile, stale []baselineEntry) {
+	if b.entries == nil {
+		b.entries = map[baselineEntry]bool{}
+	}
+	for _, e := range stale {
+		delete(b.entries, e)
+	}
+	for e := range c.accepted {
+		if !c.hasVariants[e] {
+			delete(b.entries, e.withoutVariant())
+			b.entries[e] = true
+		}
+	}
+}
+
+func (c *comparison) nameOf(input string) string {
+	return paths.FromRoot(c.report.Root, c.report.Dir, sanitize.Clean(input))
+}

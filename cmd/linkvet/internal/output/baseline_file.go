@@ -1,0 +1,71 @@
+package output
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/sanitize"
+	"github.com/linkvet/linkvet/internal/stored"
+)
+
+// A baselineFile lists the findings that a team has accepted for now.
+// The zero baselineFile is empty.
+type baselineFile struct {
+	entries map[baselineEntry]bool
+}
+
+// An baselineEntry is a known finding. It has no line, so that it survives edits.
+type baselineEntry struct {
+	File    string         `json:"file"` // from the repository's root
+	Address string         `json:"address"`
+	Status  verdict.Status `json:"status"`
+	// Drift makes the entry accept that drift in place of a status. Status is then ok.
+	Drift verdict.Drift `json:"drift,omitempty"`
+	// Variant tells apart addresses that are masked alike. An entry without one accepts them all.
+	Variant string `json:"variant,omitempty"`
+}
+
+func (e baselineEntry) withoutVariant() baselineEntry {
+	e.Variant = ""
+	return e
+}
+
+// readBaseline reads what [baselineFile.Write] wrote.
+func readBaseline(r io.Reader) (*baselineFile, error) {
+	b := &baselineFile{entries: map[baselineEntry]bool{}}
+	_, err := stored.Read[stored.Header](r, stored.Baseline, "entries", func(e *baselineEntry) error {
+		// An earlier release masked less, and its entries must match today's rows.
+		e.File, e.Address = sanitize.Clean(e.File), sanitize.Clean(e.Address)
+		b.entries[*e] = true
+		return nil
+	})
+	return b, err
+}
+
+// Write writes the entries in order, one to a line.
+func (b *baselineFile) Write(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	entries, err := stored.OpenList[baselineEntry](out, stored.Baseline, "entries")
+	if err != nil {
+		return err
+	}
+	for _, e := range b.sorted() {
+		if err := entries.Add(e); err != nil {
+			return err
+		}
+	}
+	entries.Close()
+	return out.Flush()
+}
+
+func (b *baselineFile) sorted() []baselineEntry {
+	return slices.SortedFunc(maps.Keys(b.entries), func(x, y baselineEntry) int {
+		return cmp.Or(strings.Compare(x.File, y.File), strings.Compare(x.Address, y.Address),
+			cmp.Compare(x.Status, y.Status), cmp.Compare(x.Drift, y.Drift), strings.Compare(x.Variant, y.Variant))
+	})
+}

@@ -1,0 +1,178 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/paths"
+)
+
+// maxBlamedBytes keeps git from following a large dump through its history.
+const maxBlamedBytes = 64 << 20
+
+// The causes for a link to have no date.
+var (
+	errNoRepository = errors.New("it is not a file in a git repository")
+	errShallow      = errors.New(
+		"the clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0")
+	errIgnored     = errors.New("git ignores it")
+	errNoLines     = errors.New("it is compressed, or too large for git blame: use --date-field")
+	errBlameFailed = errors.New("git blame failed")
+)
+
+// Dates tells when links were written. It is not safe for concurrent use.
+type Dates struct {
+	now          time.Time
+	warn         func(error)
+	repositories map[string]*repository
+	// told holds the causes that were warned of.
+	told map[error]bool
+	// last is the file that was asked about last, as a file's links come together.
+	last blame
+}
+
+// NewDates returns a Dates that takes now for the date of what is not committed.
+// warn is told once of each cause for which links have no date.
+func NewDates(now time.Time, warn func(error)) *Dates {
+	return &Dates{now: now, warn: warn, repositories: map[string]*repository{}, told: map[error]bool{}}
+}
+
+// A blame holds the dates of one file's lines.
+type blame struct {
+	input string
+	lines lineMap
+	spans []span // in order, and none if the file has no dates
+}
+
+// A span runs from its first line, by git's numbers, to the next span.
+type span struct {
+	first int
+	date  time.Time
+}
+
+// Of returns when a file's line was last changed, or zero if that cannot be known.
+func (d *Dates) Of(ctx context.Context, file string, line int) time.Time {
+	if file != d.last.input {
+		var err error
+		if d.last, err = d.blame(ctx, file); err != nil && ctx.Err() == nil {
+			d.tell(file, err)
+		}
+	}
+	line = d.last.lines.gitLine(line)
+	spans := d.last.spans
+	if after := sort.Search(len(spans), func(i int) bool { return spans[i].first > line }); after > 0 {
+		return spans[after-1].date
+	}
+	return time.Time{}
+}
+
+func (d *Dates) tell(input string, err error) {
+	cause := err
+	if errors.Is(err, errBlameFailed) {
+		cause = errBlameFailed
+	}
+	if !d.told[cause] {
+		d.told[cause] = true
+		d.warn(fmt.Errorf("the links in %s, and in any other input like it, have no date, since %w", input, err))
+	}
+}
+
+func (d *Dates) blame(ctx context.Context, input string) (b blame, err error) {
+	b.input = input
+	file := paths.Real(input)
+	info, err := os.Stat(file)
+	root, inRepository := paths.GitRoot(filepath.Dir(file))
+	if err != nil || input == "-" || !info.Mode().IsRegular() || !inRepository {
+		return b, errNoRepository
+	}
+	if d.repositories[root] == nil {
+		d.repositories[root] = inspect(ctx, root)
+	}
+	repo := d.repositories[root]
+	relative, _ := filepath.Rel(root, file)
+	name := filepath.ToSlash(relative)
+	switch {
+	case repo.err != nil:
+		return b, repo.err
+	case repo.untracked[name]:
+		b.spans = []span{{1, d.now}}
+		return b, nil
+	case !repo.tracked[name]:
+		return b, errIgnored // It was generated or downloaded, not written today.
+	case info.Size() > maxBlamedBytes:
+		return b, errNoLines
+	}
+	var ok bool
+	if b.lines, ok = readLineMap(file); !ok {
+		return b, errNoLines
+	}
+	b.spans, err = d.runBlame(ctx, root, name)
+	return b, err
+}
+
+// A repository says which of its files git can blame.
+type repository struct {
+	tracked, untracked map[string]bool
+	err                error
+}
+
+func inspect(ctx context.Context, root string) *repository {
+	if IsShallow(ctx, root) {
+		return &repository{err: errShallow}
+	}
+	r := &repository{tracked: map[string]bool{}, untracked: map[string]bool{}}
+	_, noCommit := Output(ctx, root, "rev-parse", "--verify", "HEAD")
+	list := Command{Dir: root, Args: []string{"ls-files", "-t", "--cached", "--others", "--exclude-standard"}}
+	err := list.EachLine(ctx, func(line string) {
+		if tag, name, _ := strings.Cut(line, " "); tag == "?" || noCommit != nil {
+			r.untracked[Unquote(name)] = true
+		} else {
+			r.tracked[Unquote(name)] = true
+		}
+	})
+	if err != nil {
+		r.err = fmt.Errorf("%w: %w", errBlameFailed, err)
+	}
+	return r
+}
+
+// blameHeader has a commit, and then the first line of a span in that commit and in the working tree.
+var blameHeader = lazyregexp.New(`^([0-9a-f]{40,64}) \d+ (\d+) \d+$`)
+
+func (d *Dates) runBlame(ctx context.Context, root, name string) ([]span, error) {
+	var spans []span
+	var commit string
+	dates := map[string]time.Time{} // git gives a commit's date only with its first span.
+	// A line that was only indented or moved was not written anew.
+	command := Command{
+		Dir: root, Args: []string{"blame", "--incremental", "--no-textconv", "-w", "-M", "--", name}, MayFetch: true,
+	}
+	err := command.EachLine(ctx, func(line string) {
+		if match := blameHeader().FindStringSubmatch(line); match != nil {
+			first, _ := strconv.Atoi(match[2])
+			commit = match[1]
+			spans = append(spans, span{first, dates[commit]})
+		} else if value, ok := strings.CutPrefix(line, "author-time "); ok && len(spans) > 0 {
+			seconds, _ := strconv.ParseInt(value, 10, 64)
+			dates[commit] = time.Unix(seconds, 0).UTC()
+			if strings.Trim(commit, "0") == "" {
+				dates[commit] = d.now // The line is not committed.
+			}
+			spans[len(spans)-1].date = dates[commit]
+		}
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errBlameFailed, err)
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.first - b.first })
+	return spans, nil
+}

@@ -1,0 +1,127 @@
+// Package sanitize hides the passwords, tokens and signatures that addresses
+// carry, so that they reach no report, log, baseline or cache.
+//
+// It reads addresses as people write them, not as a parser would. To a parser,
+// https://user:ab/cd@example.org/ names the host "user" and holds no password.
+package sanitize
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/linkvet/linkvet/internal/address"
+)
+
+// Placeholder stands where a secret was.
+const Placeholder = "***"
+
+// Mask returns text with a [Placeholder] for each secret in the addresses within
+// it, and for each token that its shape gives away. Text without one is returned
+// as it is, and masking twice changes nothing more.
+func Mask(text string) string {
+	// Hiding one secret can bring the two ends of another together.
+	for {
+		masked := maskOnce(text)
+		if masked == text {
+			return text
+		}
+		text = masked
+	}
+}
+
+func maskOnce(text string) string {
+	for _, find := range finders {
+		text = hide(text, find(text))
+	}
+	for encodings := 1; encodings <= maxEncodings && strings.Contains(text, "%"); encodings++ {
+		text = maskEncoded(text, encodings)
+	}
+	return text
+}
+
+// finders each return the secrets of one kind, from left to right.
+var finders = []func(text string) []span{
+	findCredentials, findParameters, findWebhookKeys, findActionKeys, findTokens,
+}
+
+// fields yields the parts of text between any of the characters, each with its offset.
+func fields(text, separators string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for start := 0; start < len(text); start++ {
+			part := untilAny(text[start:], separators)
+			if part != "" && !yield(start, part) {
+				return
+			}
+			start += len(part)
+		}
+	}
+}
+
+// A span is where a secret is in a text.
+type span struct{ start, end int }
+
+// hide replaces the spans, which are in order. It copies the text only if it has to.
+func hide(text string, spans []span) string {
+	var out strings.Builder
+	copied := 0
+	for _, s := range spans {
+		if s.start < s.end && text[s.start:s.end] != Placeholder {
+			out.WriteString(text[copied:s.start])
+			out.WriteString(Placeholder)
+			copied = s.end
+		}
+	}
+	if copied == 0 {
+		return text
+	}
+	return out.String() + text[copied:]
+}
+
+// untilAny returns text up to the first of the characters, or all of it.
+func untilAny(text, characters string) string {
+	if end := strings.IndexAny(text, characters); end >= 0 {
+		return text[:end]
+	}
+	return text
+}
+
+const (
+	// addressEnds are the characters that no address in running text goes past.
+	addressEnds = " \t\r\n\"<>`"
+	// punctuation at the end of an address belongs to the sentence around it.
+	punctuation = `.,;:!')]\`
+)
+
+// MaskQuotes hides the secrets of url wherever text quotes them, whole or in
+// part. An error message or a page's title can do so outside any address.
+func MaskQuotes(text, url string) string {
+	const shortestQuote = 5
+	var replacements []string
+	for _, part := range hiddenParts(url) {
+		if len(part) >= shortestQuote {
+			replacements = append(replacements, part, Placeholder, address.Unescape(part), Placeholder)
+		}
+	}
+	return strings.NewReplacer(replacements...).Replace(text)
+}
+
+// hiddenParts returns the segments and values of an address that [Mask] does not leave whole.
+func hiddenParts(url string) []string {
+	isDelimiter := func(r rune) bool { return strings.ContainsRune(`/\?#@:&=;`, r) }
+	public := map[string]bool{}
+	for part := range strings.FieldsFuncSeq(Mask(url), isDelimiter) {
+		public[part] = true
+	}
+	return slices.DeleteFunc(strings.FieldsFunc(url, isDelimiter), func(part string) bool { return public[part] })
+}
+
+// Covers reports whether masked is text with placeholders for some of its parts.
+func Covers(masked, text string) bool {
+	shown := strings.Split(masked, Placeholder)
+	text, ok := strings.CutPrefix(text, shown[0])
+	for i := 1; ok && i < len(shown)-1; i++ {
+		_, text, ok = strings.Cut(text, shown[i])
+	}
+	return ok && len(shown) > 1 && strings.HasSuffix(text, shown[len(shown)-1])
+}

@@ -1,0 +1,68 @@
+package stored
+
+import (
+	"bytes"
+
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/textio"
+)
+
+// A Role is what linkvet wrote a file as.
+type Role string
+
+// The roles of a file.
+const (
+	NoRole       Role = ""              // linkvet did not write it, or it is empty
+	ReportRole   Role = "report"        // findings, in any format
+	LinksRole    Role = "list of links" // what the extract command writes
+	BaselineRole Role = "baseline"
+	CacheRole    Role = "cache"
+)
+
+const (
+	// HeadBytes is how much of a file [RoleOf] needs.
+	HeadBytes = textio.HeadBytes
+	// Comment opens a report in Markdown, and follows the declaration in HTML and XML.
+	Comment = "<!-- linkvet report -->"
+)
+
+// RoleOf returns the role of a file, given its first HeadBytes, or all of it if it is shorter.
+func RoleOf(head []byte) Role {
+	isCut := len(head) >= HeadBytes
+	head = bytes.TrimLeft(head[:min(len(head), HeadBytes)], textio.UTF8BOM+" \t\r\n")
+	if isCut && bytes.IndexByte(head, '\n') >= 0 {
+		head = head[:bytes.LastIndexByte(head, '\n')]
+	}
+	if len(head) == 0 {
+		return NoRole
+	}
+	if role := ofMarked(head); role != NoRole {
+		return role
+	}
+	if role := ofTable(head); role != NoRole {
+		return role
+	}
+	return ofText(head, isCut)
+}
+
+var (
+	jsonHeader = lazyregexp.New(`\A\{\s*"format":\s*"linkvet-(\w+)",\s*"version":\s*\d`)
+	jsonRoles  = map[string]Role{"report": ReportRole, "links": LinksRole, "baseline": BaselineRole, "cache": CacheRole}
+
+	markedReport = lazyregexp.New(`\A(?:(?i:<!doctype html>\s*|<\?xml.*\?>\s*)?` + Comment +
+		`|\{[^\[]*"runs":\s*\[\s*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"linkvet")`) // SARIF
+)
+
+// ofMarked knows the formats that name linkvet at their start.
+func ofMarked(head []byte) Role {
+	if head[0] != '{' && head[0] != '<' || !bytes.Contains(head, []byte("linkvet")) {
+		return NoRole
+	}
+	if match := jsonHeader().FindSubmatch(head); match != nil {
+		return jsonRoles[string(match[1])]
+	}
+	if markedReport().Match(head) {
+		return ReportRole
+	}
+	return NoRole
+}

@@ -1,0 +1,103 @@
+package stored
+
+import (
+	"bytes"
+
+	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+)
+
+const (
+	statuses = `broken|suspect|archived|unverified|moved|skipped|ok`
+	kinds    = `repo|permalink|file|commit|issue|release|gist|profile|github-page|blog|web|local|issue-ref|commit-ref`
+
+	position = `.+:\d+:\d+: `
+	// An address has no spaces, except within a template's hole.
+	webAddress = `(?i:https?://)(?:\S|\{.*\}|<.*>)+`
+	// A path may have spaces, but then no address follows one.
+	anyAddress = `(?:\S+|` + webAddress + `|[^:]+)`
+)
+
+var (
+	listedLink = lazyregexp.New(`^` + position + `(?:\[(?:` + kinds + `)\] (?:` + webAddress +
+		`|\S*[#@]\w+|(?i:gh-\d+|[\da-f]+))|\[local\] ` + anyAddress + `)$`)
+
+	finding     = lazyregexp.New(`^` + position + `(?:` + statuses + `) ` + anyAddress + `$`)
+	evidence    = lazyregexp.New(`^    (?:.* )?\[(?:[a-z\d]+(?:-[a-z\d]+)*|drift: \w+)(?:, [a-z: ]+)*\]$`)
+	summary     = lazyregexp.New(`^\d+ links?(?: in \d+ files?)?: \d+ broken, \d+ suspect, \d+ archived, `)
+	diffSummary = lazyregexp.New(`^Targets: \d+ died, \d+ revived, \d+ changed, \d+ added, \d+ removed\r?$`)
+	annotation  = lazyregexp.New(`^::(?:error|warning|notice) (?:file=.*,)?title=linkvet(?:%3A \w+)?::`)
+
+	colour = lazyregexp.New(`\x1b\[[\d;]*m`)
+)
+
+// ofText knows what linkvet prints on a terminal or in a workflow's log.
+func ofText(head []byte, isCut bool) Role {
+	first, _, _ := bytes.Cut(head, []byte("\n"))
+	if bytes.HasPrefix(first, []byte("Targets: ")) && diffSummary().Match(first) {
+		return ReportRole
+	}
+	if !mayOpenText(first) {
+		return NoRole
+	}
+	lines := bytes.Split(colour().ReplaceAll(head, nil), []byte("\n"))
+	for i, line := range lines {
+		lines[i] = bytes.TrimSuffix(line, []byte("\r"))
+	}
+	switch {
+	case isList(lines):
+		return LinksRole
+	case isReport(lines, isCut):
+		return ReportRole
+	}
+	return NoRole
+}
+
+// mayOpenText spares nearly every document the patterns. A line of ours starts
+// with a count or a workflow command, or has a position.
+func mayOpenText(line []byte) bool {
+	if ascii.IsDigit(line[0]) || line[0] == ':' || line[0] == '\x1b' {
+		return true
+	}
+	for i := 1; i < len(line)-1; i++ {
+		if line[i] == ':' && line[i+1] == ' ' && ascii.IsDigit(line[i-1]) {
+			return true
+		}
+	}
+	return false
+}
+
+func isList(lines [][]byte) bool {
+	for _, line := range lines {
+		if len(line) > 0 && !listedLink().Match(line) {
+			return false
+		}
+	}
+	return true
+}
+
+// isReport wants every line to belong in a report, and one that proves it.
+// "a.c:3:1: broken pipe" has the shape of a finding, so findings alone prove
+// nothing, unless they fill the whole head.
+func isReport(lines [][]byte, isCut bool) bool {
+	proven, findings := false, 0
+	for i, line := range lines {
+		switch {
+		case summary().Match(line) || annotation().Match(line):
+			proven = true
+		case finding().Match(line):
+			findings++
+		case bytes.HasPrefix(line, []byte("    ")) && findings > 0:
+			proven = proven || isCut && evidence().Match(line)
+		case len(line) > 0 && !isNote(line, i == 0):
+			return false
+		}
+	}
+	return proven || isCut && findings > len(lines)/2
+}
+
+// isNote matches the sentences around the summary, which hold no address.
+// Those before it start with a count, as in "3 links could not be checked".
+func isNote(line []byte, isFirst bool) bool {
+	return !bytes.Contains(line, []byte("://")) && (!isFirst || ascii.IsDigit(line[0]))
+}
