@@ -18,6 +18,8 @@ type Verdict struct {
 	Repo string `json:"repo,omitempty"`
 	// ArchivedAt is the day that the repository was archived, as YYYY-MM-DD.
 	ArchivedAt string `json:"archived_at,omitempty"`
+	// PushedAt is the day of the repository's last push, as YYYY-MM-DD. Only GitHub's API tells it.
+	PushedAt string `json:"pushed_at,omitempty"`
 	// Title is that of an issue or a page, or a commit's headline.
 	Title string `json:"title,omitempty"`
 	State State  `json:"state,omitempty"`
@@ -126,7 +128,22 @@ const (
 	LacksDate
 	LacksToken
 	LacksAnswer // from GitHub
+	LacksQuota
+	LacksRequests // one link may cost only so many
+	LacksText     // that can be compared and shown
 )
+
+var causes = map[Lack]string{
+	LacksDate:     "they have no date, which comes from git's full history or --date-field",
+	LacksToken:    "there is no GitHub token; set GITHUB_TOKEN",
+	LacksAnswer:   "GitHub did not answer",
+	LacksQuota:    "GitHub's quota is spent",
+	LacksRequests: "their files have more history than is searched for one link",
+	LacksText:     "their files are binary, too large or private",
+}
+
+// Cause completes the sentence "Some citations were not compared, since". It is empty for [LacksNothing].
+func (l Lack) Cause() string { return causes[l] }
 
 // An Excerpt shows cited lines as their author saw them, and as they are today.
 type Excerpt struct {

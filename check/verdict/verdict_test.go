@@ -46,3 +46,11 @@ func TestDocsGiveAdviceOnEveryStatusAndReason(t *testing.T) {
 		t.Errorf("%d statuses have a section; reasons (-code +docs):\n%s", statuses, diff)
 	}
 }
+
+func TestEveryLackHasACause(t *testing.T) {
+	for lack := verdict.LacksNothing; lack <= verdict.LacksText; lack++ {
+		if (lack.Cause() == "") != (lack == verdict.LacksNothing) {
+			t.Errorf("lack %d has the cause %q", lack, lack.Cause())
+		}
+	}
+}
