@@ -75,15 +75,15 @@ type Options struct {
 	CacheTTL, CacheBroken time.Duration
 
 	// Drift compares the lines that a permalink cites with the default branch, and
-	// those of a link to a branch with that branch today. The latter needs its
-	// Date, which says what its author saw.
+	// those of a link to a branch with that branch today. The latter needs a date, which says what
+	// its author saw. A link that has no Date gets that of its line from git blame.
 	Drift bool
 	// Pin suggests, for a link that cites lines on a branch, the commit that its author saw.
 	Pin bool
 	// Wayback suggests the Internet Archive's captures for dead links.
 	Wayback bool
 	// Search asks GitHub's search where a bare reference's text came from, and where a lost commit
-	// lives on. It sends GitHub the phrases that [extract.Options.Phrases] gives such a reference.
+	// lives on. It sends GitHub the [extract.Clues.Phrases] of such a reference.
 	Search bool
 
 	// The functions below are optional, and may be called from several goroutines.

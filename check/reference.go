@@ -11,8 +11,9 @@ import (
 
 // startUnplaced is for a bare reference whose repository is unknown.
 func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
-	if link.Clues == nil || link.Clues.Title == "" && !r.opts.searchesFor(link) {
-		return resultOf(r.opts.unplaced(link, ""))
+	canBeFound := link.Clues != nil && (link.Clues.Title != "" || r.opts.searchesFor(link))
+	if !canBeFound {
+		return resultOf(withBanner(link, verdict.For(verdict.NoRepository, "")))
 	}
 	started := new(result)
 	settle := func(v verdict.Verdict) {
@@ -24,7 +25,7 @@ func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
 		case source.Why.Status != verdict.OK:
 			settle(withBanner(link, source.Why))
 		case source.Repo == "":
-			settle(r.opts.unplaced(link, source.Why.Detail))
+			settle(withBanner(link, verdict.For(verdict.NoRepository, source.Why.Detail)))
 		default:
 			placed := link.InRepository(source.Repo)
 			started.placed = &placed
@@ -41,7 +42,9 @@ func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
 	return started
 }
 
-func (o *Options) searchesFor(link extract.Link) bool { return o.Search && len(link.Clues.Phrases) > 0 }
+func (o *Options) searchesFor(link extract.Link) bool {
+	return o.Search && len(link.Clues.Phrases()) > 0
+}
 
 // findSource tries the title of a public page, and then the words around the reference if the user allows that.
 func (r *router) findSource(ctx context.Context, link extract.Link, done func(remote.Source)) {
@@ -58,25 +61,6 @@ func (r *router) findSource(ctx context.Context, link extract.Link, done func(re
 	})
 }
 
-// Remedy says how to give a repository to a reference that has none, in the way that fits its input.
-func (o *Options) Remedy(link extract.Link) string {
-	remedy := "name the repository with --repo OWNER/NAME or --repo-map"
-	if link.Record != "" {
-		remedy = "name the field that has the repository with --repo-field, or pass --repo OWNER/NAME"
-	}
-	if !o.Search {
-		remedy += ", or have GitHub find it with --search"
-	}
-	return remedy
-}
-
-// unplaced is the verdict on such a reference. searched says what a search has found, if one was made.
-func (o *Options) unplaced(link extract.Link, searched string) verdict.Verdict {
-	v := withBanner(link, verdict.For(verdict.NoRepository, searched))
-	v.AddDetail(o.Remedy(link))
-	return v
-}
-
 // withBanner adds what GitHub's banner on a scraped page says.
 func withBanner(link extract.Link, v verdict.Verdict) verdict.Verdict {
 	if link.Clues != nil && link.Clues.Archived {
@@ -89,9 +73,12 @@ func withBanner(link extract.Link, v verdict.Verdict) verdict.Verdict {
 // softenReference allows for text that only looks like a reference: "case #2" is no
 // issue, and TCP/IP#2 names no repository.
 func softenReference(link extract.Link, v verdict.Verdict) verdict.Verdict {
-	if v.Reason == verdict.MissingRepository ||
-		link.IsBareReference() && v.Reason != verdict.Gone && v.Reason != verdict.TakenDown {
-		v.Status, v.Reason, v.Suggestion = verdict.Suspect, verdict.UnmatchedReference, ""
+	onceExisted := v.Reason == verdict.Gone || v.Reason == verdict.TakenDown
+	mayBeProse := link.IsBareReference() && !onceExisted
+	if mayBeProse || v.Reason == verdict.MissingRepository {
+		v.Status = verdict.Suspect
+		v.Reason = verdict.UnmatchedReference
+		v.Suggestion = ""
 	}
 	return v
 }

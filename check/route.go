@@ -22,6 +22,7 @@ type router struct {
 	results map[targetKey]*result
 	// titles has the searches for a page's title, so that each is made once.
 	titles remote.SearchCache
+	dater  dater
 }
 
 type targetKey struct {
@@ -45,7 +46,8 @@ func (r *router) route(ctx context.Context, next *row) {
 		return
 	}
 	if page, fragment, ok := strings.Cut(link.URL, "#"); ok && matchesAny(r.opts.IgnoreAnchors, link) {
-		link, next.ignoredFragment = link.WithURL(cmp.Or(page, "#")), fragment
+		link = link.WithURL(cmp.Or(page, "#"))
+		next.ignoredFragment = fragment
 	}
 	written := link.URL
 	link, onDisk := r.local.rewrite(link)
@@ -57,11 +59,14 @@ func (r *router) route(ctx context.Context, next *row) {
 	} else if link.URL == "" {
 		next.result = r.startUnplaced(ctx, link)
 	} else {
-		next.result = r.startRemote(ctx, link)
+		link, undated := r.dater.date(ctx, link, r.opts)
+		next.link.Date = link.Date
+		next.result = r.startRemote(ctx, link, undated)
 	}
 }
 
-func (r *router) startRemote(ctx context.Context, link extract.Link) *result {
+// startRemote tells the user why the link is undated only if the check turns out to need a date.
+func (r *router) startRemote(ctx context.Context, link extract.Link, undated error) *result {
 	key := targetKey{r.remote.KeyOf(link), link.AnchorEnd}
 	if known := r.results[key]; known != nil {
 		return known
@@ -69,6 +74,9 @@ func (r *router) startRemote(ctx context.Context, link extract.Link) *result {
 	started := new(result)
 	r.results[key] = started
 	r.checkWithAnchorEnd(ctx, link, func(v verdict.Verdict) {
+		if undated != nil && (v.Uncompared == verdict.LacksDate || r.opts.Wayback) {
+			r.dater.warn(undated, r.opts)
+		}
 		started.Verdict = v
 		r.settled.settle(started)
 	})
@@ -112,12 +120,16 @@ func (r *row) finding() Finding {
 			*address += "#" + r.ignoredFragment
 		}
 	}
+	isMiss := v.Status == verdict.Broken || v.Status == verdict.Suspect
+	isWholeReference := r.link.Kind.IsReference() && !r.link.Truncated
 	switch {
-	case v.Status != verdict.Broken && v.Status != verdict.Suspect || v.Reason == verdict.PrivateRepository:
-	case r.link.IsBareReference() || r.link.Kind.IsReference() && !r.link.Truncated:
+	case !isMiss || v.Reason == verdict.PrivateRepository:
+	case r.link.IsBareReference() || isWholeReference:
 		v = softenReference(r.link, v)
 	case r.link.Truncated:
-		v.Status, v.Reason, v.Suggestion = verdict.Unverified, verdict.Truncated, ""
+		v.Status = verdict.Unverified
+		v.Reason = verdict.Truncated
+		v.Suggestion = ""
 		v.Detail = "the address may be cut off: " + v.Detail
 	}
 	return Finding{Link: r.link, Verdict: v}

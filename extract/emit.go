@@ -110,7 +110,7 @@ func (e *emitter) link(text scan.Text, found scan.Hit, header origin.Header) (Li
 		link.Kind = referenceKinds[found.Form]
 		link = link.asReference(cmp.Or(found.Repo, e.repo, header.Repo), found.Target)
 		if link.URL == "" {
-			link.Clues = e.cluesTo(text, found, header)
+			link.Clues = cluesTo(text, found, header)
 		}
 	case scan.Absolute:
 		// Even a malformed address is none of a file's.
@@ -139,17 +139,13 @@ func joinUnparsed(page *url.URL, target string) string {
 	return page.ResolveReference(&url.URL{Path: "./"}).String() + target
 }
 
-func (e *emitter) cluesTo(text scan.Text, found scan.Hit, header origin.Header) *Clues {
-	if !header.Archive.Archived && header.Title == "" && !e.opts.Phrases {
-		return nil
-	}
-	clues := &Clues{
+func cluesTo(text scan.Text, found scan.Hit, header origin.Header) *Clues {
+	return &Clues{
 		Archived: header.Archive.Archived, ArchivedAt: header.Archive.Day, Title: header.Title, Number: header.Number,
+		Before:    string(text.Before(found.Start, origin.ContextBytes)),
+		Reference: string(text.Slice(found.Span)),
+		After:     string(text.After(found.End, origin.ContextBytes)),
 	}
-	if e.opts.Phrases {
-		clues.Phrases = origin.Phrases(text, found.Span)
-	}
-	return clues
 }
 
 // withoutPackage is for an address that had no scheme. Go's import paths look like addresses, and

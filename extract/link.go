@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/linkvet/linkvet/extract/internal/origin"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
@@ -44,7 +45,7 @@ type Link struct {
 
 	Kind Kind
 	// GitHub is URL taken apart, or nil if that is not on GitHub.
-	GitHub *ghlink.Address
+	GitHub *GitHubAddress
 	Place  Place
 	// Truncated reports that an ellipsis follows, so the link may be cut off.
 	Truncated bool
@@ -61,6 +62,8 @@ type Link struct {
 	InHTML bool
 	// InFixture marks a link in a test's input or output, or a saved page, that a checkout's folder has led to.
 	InFixture bool
+	// InDump marks a link in records that were collected from elsewhere, so that the file's history does not date it.
+	InDump bool
 	// Flaw says why the link has no URL, or one that cannot be relied on.
 	Flaw Flaw
 
@@ -70,7 +73,7 @@ type Link struct {
 	Record, Field string
 	// Kept has the record's values for [Options.KeepFields], by their names. Links share it.
 	Kept map[string]string
-	// Clues are set for a reference whose repository is unknown, if its text has any.
+	// Clues are set for a reference whose repository is unknown.
 	Clues *Clues
 	// Date is when the text was written, or zero if that is unknown.
 	Date time.Time
@@ -88,9 +91,18 @@ type Clues struct {
 	ArchivedAt string
 	// Title and Number are those of the thread, if the page shows that anyone could see it.
 	Title, Number string
-	// Phrases are words near the reference that hold no secret. They are filled only if [Options.Phrases] is set.
-	Phrases []string
+	// Before, Reference and After are the reference and the text around it. They may hold a secret.
+	Before, Reference, After string
 }
+
+// Phrases returns words near the reference that hold no secret, by which a search may find its thread.
+func (c *Clues) Phrases() []string { return origin.Phrases(c.Before, c.Reference, c.After) }
+
+// GitHubAddress is an address on GitHub, taken apart.
+type GitHubAddress = ghlink.Address
+
+// GitHubView is the segment of an address on GitHub that follows its repository, such as "blob" or "issues".
+type GitHubView = ghlink.View
 
 // NewLink returns the link to an address that comes from no file. An address
 // without http:// or https:// is taken for a local path.

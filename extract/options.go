@@ -46,8 +46,6 @@ type Options struct {
 	Describe bool
 	// Flawed also yields the Markdown links that lack an address, as local links with a [Flaw].
 	Flawed bool
-	// Phrases fills [Clues.Phrases], by which a check can search for a reference's repository.
-	Phrases bool
 
 	// TextFields name the only fields of a record to read, and "*" names all. The default is
 	// all but the addresses that an exporter made and the links that repeat another field's.

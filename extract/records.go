@@ -42,6 +42,7 @@ func (e *emitter) recordOptions() *data.Options {
 			link.Field = found.Field
 			link.Date = found.Date
 			link.Kept = found.Kept
+			link.InDump = e.fields.AreNamed() || found.OwnRepo != ""
 			return e.yield(link)
 		},
 	}

@@ -33,8 +33,7 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 	err = checkInputs(ctx, in, inputs, func(f *check.Finding) bool {
 		baseline.Mark(f)
 		if f.Reason == verdict.NoRepository && remedy == "" {
-			opts := in.config.CheckOptions()
-			remedy = opts.Remedy(f.Link)
+			remedy = howToPlace(&f.Link, in.config)
 		}
 		if !reports.Add(f) && !in.config.UpdateBaseline {
 			stopped = errNoReader
@@ -42,7 +41,8 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 		return stopped == nil
 	})
 	account := inputs.account()
-	if !account.anyOpened || len(account.read) == 0 && err != nil {
+	allFailed := len(account.read) == 0 && err != nil
+	if !account.anyOpened || allFailed {
 		inputs.tellPassedOver()
 		return exitClean, err // An empty report would only replace a good one.
 	}

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"iter"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
+	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -17,10 +18,13 @@ import (
 // An error means that the run cannot be trusted, not that it had no findings.
 func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use func(*check.Finding) bool) error {
 	opts := in.config.CheckOptions()
-	opts.Transport, opts.CacheFile = in.transport, in.outputs.CacheFile()
+	opts.Transport = in.transport
+	opts.CacheFile = in.outputs.CacheFile()
 	dates := &dater{in: in, opts: &opts, lacking: map[verdict.Lack]int{}}
-	opts.Warn, opts.Note = in.console.Warn, in.console.Say
-	opts.Progress, opts.Waiting = in.console.Progress, in.console.Waiting
+	opts.Warn = in.console.Warn
+	opts.Note = in.console.Say
+	opts.Progress = in.console.Progress
+	opts.Waiting = in.console.Waiting
 	if !opts.Offline {
 		opts.Token = tokenForGitHub(in)
 	}
@@ -32,10 +36,13 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 
 	var errs []error
 	var f check.Finding // One for all the findings, since use takes its address.
-	for f, err = range findingsOf(ctx, in, inputs, checker, dates) {
+	for f, err = range findingsOf(ctx, in, inputs, checker) {
 		if err != nil {
 			errs = append(errs, err)
 			continue
+		}
+		if f.Reason == verdict.NoRepository {
+			f.AddDetail(howToPlace(&f.Link, in.config))
 		}
 		dates.count(&f)
 		if !use(&f) {
@@ -43,16 +50,24 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 		}
 	}
 	err = checker.Close() //nolint:contextcheck // The cache is saved even after an interrupt.
-	// It can fail again for the reason that the stream has given.
-	if err != nil && !slices.ContainsFunc(errs, func(earlier error) bool { return earlier.Error() == err.Error() }) {
-		errs = append(errs, err)
+	return errors.Join(append(errs, err, dates.finish())...)
+}
+
+// howToPlace says how to give a repository to a reference that has none, in the way that fits its input.
+func howToPlace(link *extract.Link, c *config.Config) string {
+	advice := "name the repository with --repo OWNER/NAME or --repo-map"
+	if link.Record != "" {
+		advice = "name the field that has the repository with --repo-field, or pass --repo OWNER/NAME"
 	}
-	return errors.Join(append(errs, dates.finish())...)
+	if !c.Search {
+		advice += ", or have GitHub find it with --search"
+	}
+	return advice
 }
 
 // findingsOf checks the inputs, and then crawls from the pages among them if that was asked for.
 func findingsOf(
-	ctx context.Context, in *invocation, inputs *inputReader, checker *check.Checker, dates *dater,
+	ctx context.Context, in *invocation, inputs *inputReader, checker *check.Checker,
 ) iter.Seq2[check.Finding, error] {
 	if !in.config.Offline {
 		inputs.options.OpenPage = checker.OpenPage
@@ -60,7 +75,7 @@ func findingsOf(
 	startPages, others := in.config.SplitInputs()
 	return func(yield func(check.Finding, error) bool) {
 		if len(others) > 0 {
-			for f, err := range checker.Stream(ctx, dates.add(ctx, inputs.links(ctx, others))) {
+			for f, err := range checker.Stream(ctx, inputs.links(ctx, others)) {
 				if !yield(f, err) {
 					return
 				}
@@ -77,10 +92,14 @@ func findingsOf(
 // tokenForGitHub withholds the token that another server gives to its jobs, which is not github.com's to see.
 // GitHub Enterprise, Forgejo and Gitea all put theirs in GITHUB_TOKEN.
 func tokenForGitHub(in *invocation) string {
-	token, server := strings.TrimSpace(in.token()), strings.TrimSuffix(os.Getenv("GITHUB_SERVER_URL"), "/")
-	isJobs := strings.HasPrefix(token, "ghs_") ||
-		token == strings.TrimSpace(os.Getenv("GITHUB_TOKEN")) && !personalToken().MatchString(token)
-	if server != "" && server != "https://github.com" && token != "" && isJobs {
+	token := strings.TrimSpace(in.token())
+	server := strings.TrimSuffix(os.Getenv("GITHUB_SERVER_URL"), "/")
+	if token == "" || server == "" || server == "https://github.com" {
+		return token
+	}
+	isInJobsVariable := token == strings.TrimSpace(os.Getenv("GITHUB_TOKEN"))
+	mayBeJobs := isInJobsVariable && !personalToken().MatchString(token)
+	if mayBeJobs || strings.HasPrefix(token, "ghs_") {
 		in.console.Warn("the job's token belongs to " + server +
 			", so it is not used; set GH_TOKEN to a personal token for github.com")
 		return ""

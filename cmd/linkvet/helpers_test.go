@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
+
 	"github.com/linkvet/linkvet/internal/testkit"
 )
 
@@ -24,7 +26,13 @@ func TestMain(m *testing.M) {
 		os.Exit(int(run(watchSignals(), os.Args[1:],
 			system{os.Stdin, os.Stdout, os.Stderr, func() string { return "" }, silent})))
 	}
-	testkit.Main(m)
+	if !strings.HasSuffix(strings.TrimSuffix(os.Args[0], ".exe"), "linkvet") { // A script sets its own.
+		testkit.ClearEnvironment()
+	}
+	testscript.Main(m, map[string]func(){"linkvet": func() {
+		os.Exit(int(run(context.Background(), os.Args[1:],
+			system{os.Stdin, os.Stdout, os.Stderr, func() string { return "" }, fakeWeb{}})))
+	}})
 }
 
 // fakeWeb answers by the first segment of the path, on any host.

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"reflect"
 	"runtime/debug"
+	"slices"
 
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
@@ -89,19 +91,21 @@ func buildVersion() string {
 	return "(devel)"
 }
 
-// problemsOf lists the errors that err joins, one to a line.
+// joinedType is that of what [errors.Join] returns. An error with two %w unwraps in the same way, but is one problem.
+var joinedType = reflect.TypeOf(errors.Join(io.EOF))
+
+// problemsOf lists the errors that err joins, each once.
 func problemsOf(err error) []string {
-	// An error with two %w unwraps in the same way, but has words of its own.
-	if joined, ok := err.(interface{ Unwrap() []error }); ok && err.Error() == errors.Join(joined.Unwrap()...).Error() {
+	joined, isList := err.(interface{ Unwrap() []error })
+	switch {
+	case err == nil:
+		return nil
+	case isList && reflect.TypeOf(err) == joinedType:
 		var problems []string
 		for _, each := range joined.Unwrap() {
 			problems = append(problems, problemsOf(each)...)
 		}
-		return problems
-	}
-	switch {
-	case err == nil:
-		return nil
+		return slices.Compact(problems)
 	case errors.Is(err, context.Canceled):
 		return []string{"interrupted"}
 	}

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -19,12 +16,6 @@ func TestScripts(t *testing.T) {
 		Dir:  "testdata/script",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 		Setup: func(env *testscript.Env) error {
-			self, _ := os.Executable()
-			bin := t.TempDir()
-			if err := os.Symlink(self, filepath.Join(bin, "linkvet")); err != nil {
-				return err
-			}
-			env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Vars = append(env.Vars, "GIT_CONFIG_NOSYSTEM=1",
 				"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 				"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com")
@@ -43,12 +34,5 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
-	}
-}
-
-func init() {
-	if filepath.Base(os.Args[0]) == "linkvet" {
-		sys := system{os.Stdin, os.Stdout, os.Stderr, func() string { return "" }, fakeWeb{}}
-		os.Exit(int(run(context.Background(), os.Args[1:], sys)))
 	}
 }

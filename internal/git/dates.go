@@ -24,33 +24,29 @@ var (
 	errNoRepository = errors.New("it is not a file in a git repository")
 	errShallow      = errors.New(
 		"the clone is shallow: run git fetch --unshallow, or give actions/checkout fetch-depth: 0")
-	errIgnored     = errors.New("git ignores it")
-	errNoLines     = errors.New("it is compressed, or too large for git blame: use --date-field")
-	errBlameFailed = errors.New("git blame failed")
+	errIgnored = errors.New("git ignores it")
+	errNoLines = errors.New("it is compressed, or too large for git blame: use --date-field")
 )
 
-// Dates tells when links were written. It is not safe for concurrent use.
+// Dates tells when lines were written. It is not safe for concurrent use.
 type Dates struct {
 	now          time.Time
-	warn         func(error)
-	repositories map[string]*repository
-	// told holds the causes that were warned of.
-	told map[error]bool
+	repositories map[string]*blameable
 	// last is the file that was asked about last, as a file's links come together.
 	last blame
 }
 
 // NewDates returns a Dates that takes now for the date of what is not committed.
-// warn is told once of each cause for which links have no date.
-func NewDates(now time.Time, warn func(error)) *Dates {
-	return &Dates{now: now, warn: warn, repositories: map[string]*repository{}, told: map[error]bool{}}
+func NewDates(now time.Time) *Dates {
+	return &Dates{now: now, repositories: map[string]*blameable{}}
 }
 
 // A blame holds the dates of one file's lines.
 type blame struct {
 	input string
 	lines lineMap
-	spans []span // in order, and none if the file has no dates
+	spans []span // in order
+	err   error  // why the file has no dates
 }
 
 // A span runs from its first line, by git's numbers, to the next span.
@@ -59,31 +55,19 @@ type span struct {
 	date  time.Time
 }
 
-// Of returns when a file's line was last changed, or zero if that cannot be known.
-func (d *Dates) Of(ctx context.Context, file string, line int) time.Time {
+// Of returns when a file's line was last changed. Its error says why that cannot be known.
+func (d *Dates) Of(ctx context.Context, file string, line int) (time.Time, error) {
 	if file != d.last.input {
 		var err error
-		if d.last, err = d.blame(ctx, file); err != nil && ctx.Err() == nil {
-			d.tell(file, err)
-		}
+		d.last, err = d.blame(ctx, file)
+		d.last.err = err
 	}
 	line = d.last.lines.gitLine(line)
 	spans := d.last.spans
 	if after := sort.Search(len(spans), func(i int) bool { return spans[i].first > line }); after > 0 {
-		return spans[after-1].date
+		return spans[after-1].date, nil
 	}
-	return time.Time{}
-}
-
-func (d *Dates) tell(input string, err error) {
-	cause := err
-	if errors.Is(err, errBlameFailed) {
-		cause = errBlameFailed
-	}
-	if !d.told[cause] {
-		d.told[cause] = true
-		d.warn(fmt.Errorf("the links in %s, and in any other input like it, have no date, since %w", input, err))
-	}
+	return time.Time{}, d.last.err
 }
 
 func (d *Dates) blame(ctx context.Context, input string) (b blame, err error) {
@@ -91,11 +75,12 @@ func (d *Dates) blame(ctx context.Context, input string) (b blame, err error) {
 	file := paths.Real(input)
 	info, err := os.Stat(file)
 	root, inRepository := paths.GitRoot(filepath.Dir(file))
-	if err != nil || input == "-" || !info.Mode().IsRegular() || !inRepository {
+	isFile := err == nil && input != "-" && info.Mode().IsRegular()
+	if !isFile || !inRepository {
 		return b, errNoRepository
 	}
 	if d.repositories[root] == nil {
-		d.repositories[root] = inspect(ctx, root)
+		d.repositories[root] = listBlameable(ctx, root)
 	}
 	repo := d.repositories[root]
 	relative, _ := filepath.Rel(root, file)
@@ -119,17 +104,17 @@ func (d *Dates) blame(ctx context.Context, input string) (b blame, err error) {
 	return b, err
 }
 
-// A repository says which of its files git can blame.
-type repository struct {
+// A blameable says which files of a repository git can blame.
+type blameable struct {
 	tracked, untracked map[string]bool
 	err                error
 }
 
-func inspect(ctx context.Context, root string) *repository {
+func listBlameable(ctx context.Context, root string) *blameable {
 	if IsShallow(ctx, root) {
-		return &repository{err: errShallow}
+		return &blameable{err: errShallow}
 	}
-	r := &repository{tracked: map[string]bool{}, untracked: map[string]bool{}}
+	r := &blameable{tracked: map[string]bool{}, untracked: map[string]bool{}}
 	_, noCommit := Output(ctx, root, "rev-parse", "--verify", "HEAD")
 	list := Command{Dir: root, Args: []string{"ls-files", "-t", "--cached", "--others", "--exclude-standard"}}
 	err := list.EachLine(ctx, func(line string) {
@@ -140,7 +125,7 @@ func inspect(ctx context.Context, root string) *repository {
 		}
 	})
 	if err != nil {
-		r.err = fmt.Errorf("%w: %w", errBlameFailed, err)
+		r.err = fmt.Errorf("git blame failed: %w", err)
 	}
 	return r
 }
@@ -171,7 +156,7 @@ func (d *Dates) runBlame(ctx context.Context, root, name string) ([]span, error)
 		}
 	})
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errBlameFailed, err)
+		return nil, fmt.Errorf("git blame failed: %w", err)
 	}
 	slices.SortFunc(spans, func(a, b span) int { return a.first - b.first })
 	return spans, nil

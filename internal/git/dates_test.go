@@ -10,18 +10,23 @@ import (
 	"github.com/linkvet/linkvet/internal/testkit"
 )
 
-// years returns the year of each of a file's first lines, where now is in 2030 and 1 means no date.
-func years(t *testing.T, dates *git.Dates, file string, lines int) (all []int) {
+// years returns the year of each of a file's first lines, where now is in 2030.
+func years(t *testing.T, file string, lines int) (all []int) {
 	t.Helper()
+	dates := git.NewDates(time.Date(2030, 6, 1, 0, 0, 0, 0, time.UTC))
 	for line := 1; line <= lines; line++ {
-		all = append(all, dates.Of(t.Context(), file, line).Year())
+		date, err := dates.Of(t.Context(), file, line)
+		testkit.Must(t, err)
+		all = append(all, date.Year())
 	}
 	return all
 }
 
-func newDates(warnings *[]string) *git.Dates {
-	return git.NewDates(time.Date(2030, 6, 1, 0, 0, 0, 0, time.UTC),
-		func(err error) { *warnings = append(*warnings, err.Error()) })
+func assertUndated(t *testing.T, file, why string) {
+	t.Helper()
+	date, err := git.NewDates(time.Now()).Of(t.Context(), file, 1)
+	testkit.Equal(t, date, time.Time{})
+	testkit.Fails(t, err, why)
 }
 
 func TestEachLineHasTheDateOfItsAuthor(t *testing.T) {
@@ -34,28 +39,16 @@ func TestEachLineHasTheDateOfItsAuthor(t *testing.T) {
 	testkit.Git(t, "add", "staged.md")
 	t.Chdir("docs")
 
-	var warnings []string
-	dates := newDates(&warnings)
-	testkit.Equal(t, years(t, dates, "é.md", 5), []int{2020, 2022, 2020, 2030, 2020})
-	testkit.Equal(t, years(t, dates, "../staged.md", 1), []int{2030})
-	testkit.Equal(t, years(t, dates, "../untracked.md", 1), []int{2030})
-	testkit.Equal(t, warnings, nil)
-	testkit.Equal(t, years(t, dates, "../built.md", 1), []int{1})
-	testkit.Contains(t, warnings[0], "git ignores it")
+	testkit.Equal(t, years(t, "é.md", 5), []int{2020, 2022, 2020, 2030, 2020})
+	testkit.Equal(t, years(t, "../staged.md", 1), []int{2030})
+	testkit.Equal(t, years(t, "../untracked.md", 1), []int{2030})
+	assertUndated(t, "../built.md", "git ignores it")
 }
 
 func TestNothingIsGuessedWithoutTheHistory(t *testing.T) {
 	all := testkit.Files{"a.md": "a\n", "b.md": "b\n"}
-	assertUndated := func(why string) {
-		t.Helper()
-		var warnings []string
-		dates := newDates(&warnings)
-		testkit.Equal(t, append(years(t, dates, "a.md", 1), years(t, dates, "b.md", 1)...), []int{1, 1})
-		testkit.Equal(t, len(warnings), 1)
-		testkit.Contains(t, warnings[0], why)
-	}
 	testkit.InProject(t, all)
-	assertUndated("not a file in a git repository")
+	assertUndated(t, "a.md", "not a file in a git repository")
 
 	testkit.InRepository(t, all)
 	testkit.Commit(t, testkit.Files{"c.md": ""})
@@ -63,5 +56,5 @@ func TestNothingIsGuessedWithoutTheHistory(t *testing.T) {
 	testkit.Must(t, err)
 	t.Chdir(t.TempDir())
 	testkit.Git(t, "clone", "--quiet", "--depth", "1", "file://"+filepath.ToSlash(origin), ".")
-	assertUndated("shallow")
+	assertUndated(t, "a.md", "shallow")
 }

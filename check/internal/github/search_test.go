@@ -37,7 +37,7 @@ const said = "The lid has stuck since #1"
 
 func referenceIn(t *testing.T, text string) extract.Link {
 	t.Helper()
-	for link, err := range extract.Read(strings.NewReader(text), "a.txt", extract.Options{Phrases: true}) {
+	for link, err := range extract.Read(strings.NewReader(text), "a.txt", extract.Options{}) {
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -27,9 +27,9 @@ type Source struct {
 // FindSource has done called, from another goroutine, with the source of a link that has phrases.
 func (r *Run) FindSource(ctx context.Context, link extract.Link, done func(Source)) {
 	reference := path.Base(link.InRepository("o/r").URL)
-	question := reference + "\n" + strings.Join(link.Clues.Phrases, "\n")
+	question := reference + "\n" + strings.Join(link.Clues.Phrases(), "\n")
 	r.search(ctx, question, func(c *checkers) verdict.Verdict {
-		return c.gitHub.FindThread(c.ctx, reference, link.Clues.Phrases)
+		return c.gitHub.FindThread(c.ctx, reference, link.Clues.Phrases())
 	}, func(found verdict.Verdict) { done(Source{found.Repo, found.ResolvedURL, found}) })
 }
 

@@ -36,9 +36,11 @@ func TestOptionsWinOverTheHeader(t *testing.T) {
 
 func TestBannerIsAClueUnlessItIsQuoted(t *testing.T) {
 	const banner = "This repository was archived by the owner on May 7, 2021. It is now read-only.\nSee #2"
-	extracttest.Equal(t, extracttest.Read(t, "a.txt", banner, extract.Options{})[0].Clues,
-		&extract.Clues{Archived: true, ArchivedAt: "2021-05-07"})
-	extracttest.Equal(t, extracttest.Read(t, "a.txt", "> "+banner, extract.Options{})[0].Clues, nil)
+	for text, want := range map[string]string{banner: "2021-05-07", "> " + banner: ""} {
+		clues := extracttest.Read(t, "a.txt", text, extract.Options{})[0].Clues
+		extracttest.Equal(t, clues.Archived, want != "")
+		extracttest.Equal(t, clues.ArchivedAt, want)
+	}
 }
 
 func TestPhrases(t *testing.T) {
@@ -50,6 +52,6 @@ func TestPhrases(t *testing.T) {
 		"Write to me@a.org if #2 is still open today":      {"if #2 is still open today", "is still open today"},
 		"With password=hunter2x9 it fails as it did in #2": nil,
 	} {
-		extracttest.Equal(t, extracttest.Read(t, "a.txt", text, extract.Options{Phrases: true})[0].Clues.Phrases, want)
+		extracttest.Equal(t, extracttest.Read(t, "a.txt", text, extract.Options{})[0].Clues.Phrases(), want)
 	}
 }

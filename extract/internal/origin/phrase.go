@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/sanitize"
@@ -13,6 +12,8 @@ import (
 const (
 	// reachBytes keeps a phrase well within the 256 characters of a search.
 	reachBytes = 90
+	// ContextBytes is how much [Phrases] needs on each side. A secret's name may stand outside the phrase.
+	ContextBytes = 2 * reachBytes
 	// Fewer words are said in too many threads to be worth a search.
 	fewestWords = 4
 )
@@ -23,14 +24,12 @@ var phraseEnd = lazyregexp.New("[.!?]\\s|\\.\\.\\.|[…|`\"<>\\[\\]\r\n]|\\S*(?:
 
 // Phrases returns the words around a reference by which a search may find its thread, the
 // best first. The second leaves the reference out, since a page shows that in its own way.
-func Phrases(text scan.Text, reference scan.Span) (phrases []string) {
-	const margin = 2 * reachBytes // A secret's name may stand outside the phrase.
-	around := string(text[max(0, reference.Start-margin):min(len(text), reference.End+margin)])
-	if sanitize.MaskProse(around) != around {
+func Phrases(before, reference, after string) (phrases []string) {
+	if around := before + reference + after; sanitize.MaskProse(around) != around {
 		return nil
 	}
-	before := string(text.Before(reference.Start, reachBytes))
-	after := string(text.After(reference.End, reachBytes))
+	before = before[max(0, len(before)-reachBytes):]
+	after = after[:min(len(after), reachBytes)]
 	if len(before) == reachBytes {
 		_, before, _ = strings.Cut(before, " ")
 	}
@@ -45,7 +44,7 @@ func Phrases(text scan.Text, reference scan.Span) (phrases []string) {
 	if len(after) > len(before) {
 		longer = after
 	}
-	for _, phrase := range []string{before + string(text.Slice(reference)) + after, longer} {
+	for _, phrase := range []string{before + reference + after, longer} {
 		words := strings.Fields(strings.Trim(strings.ToValidUTF8(phrase, " "), " \t.,:;!?()*_-"))
 		if len(words) >= fewestWords && !slices.ContainsFunc(words, isKey) {
 			phrases = append(phrases, strings.Join(words, " "))

@@ -41,7 +41,6 @@ func (c *Config) ExtractOptions() (extract.Options, error) {
 		IDFields:     c.IDField,
 		DateFields:   c.DateField,
 		KeepFields:   c.KeepField,
-		Phrases:      c.Search && !c.Offline && c.Command == Check,
 	}, nil
 }
 
@@ -57,11 +56,6 @@ func (c *Config) readRepoMap() (repos map[string]string, err error) {
 		return nil, fmt.Errorf("%s: %w", c.RepoMap, err)
 	}
 	return repos, nil
-}
-
-// NamesFields reports whether the inputs are said to be records, whose text may be much older than their file.
-func (c *Config) NamesFields() bool {
-	return len(c.TextField)+len(c.RepoField)+len(c.IDField)+len(c.DateField) > 0
 }
 
 // CheckOptions returns the settings for checking links. The caller adds the token, the cache and the callbacks.
