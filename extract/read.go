@@ -87,7 +87,7 @@ func (in source) read(r io.Reader, opts *Options, yield func(Link) bool) error {
 		return e.readParquet(rewound(r, &b.text))
 	case input.IsBinary(b.text.Head):
 		return in.refuse(opts, "it is binary, or UTF-16 without a byte order mark")
-	case !in.Named && stored.RoleOf(b.text.Head) != stored.NoRole:
+	case !in.Named && stored.RoleOf(b.text.Head, ReadTable) != stored.NoRole:
 		opts.skip(in.Name, SkipOwnOutput, "")
 		return nil
 	case syn.records != nil:

@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -47,54 +45,46 @@ func (r *RepoRule) UnmarshalText(text []byte) error {
 // Otherwise they are the first two. A repository is OWNER/NAME or an address
 // within one, and a row that leaves it empty is passed over.
 func ReadRepoMap(r io.Reader) (map[string]string, error) {
-	text, err := input.ReadAll(r)
+	var rows []mapRow
+	err := ReadTable(r, func(line int, cells []string) error {
+		rows = append(rows, mapRow{line, slices.Clone(cells)})
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	table := csv.NewReader(bytes.NewReader(text))
-	table.Comma = rune(data.DelimiterOf(text))
-	table.FieldsPerRecord = -1
-	table.ReuseRecord = true
 	repos := map[string]string{}
-	columns, titleRows := findMapHeader(text, table.Comma)
-	for rows := 0; ; rows++ {
-		row, err := table.Read()
-		if errors.Is(err, io.EOF) {
-			return repos, nil
-		} else if err != nil {
-			return nil, err
-		}
-		if rows < titleRows {
-			continue
-		}
-		if err := columns.add(repos, row); err != nil {
-			line, _ := table.FieldPos(0)
-			return nil, fmt.Errorf("line %d: %w", line, err)
+	columns, rows := cutMapHeader(rows)
+	for _, row := range rows {
+		if err := columns.add(repos, row.cells); err != nil {
+			return nil, fmt.Errorf("line %d: %w", row.line, err)
 		}
 	}
+	return repos, nil
+}
+
+type mapRow struct {
+	line  int
+	cells []string
 }
 
 // mapColumns say where in a repository map's rows the two values are.
 type mapColumns struct{ file, repo int }
 
-// findMapHeader returns the columns, and how many rows there are up to the first file. A title may
-// stand above the header.
-func findMapHeader(text []byte, delimiter rune) (_ mapColumns, rows int) {
-	table := csv.NewReader(bytes.NewReader(text))
-	table.Comma = delimiter
-	table.FieldsPerRecord = -1
-	for rows := range data.MaxTitleRows {
-		row, _ := table.Read() // A fault is met again when the rows are read.
+// cutMapHeader returns the columns, and the rows below the header if there is one. A title may stand above it.
+func cutMapHeader(rows []mapRow) (mapColumns, []mapRow) {
+	for i, row := range rows[:min(len(rows), data.MaxTitleRows)] {
 		index := func(names ...string) int {
-			return slices.IndexFunc(row, func(cell string) bool {
+			return slices.IndexFunc(row.cells, func(cell string) bool {
 				return slices.Contains(names, strings.ToLower(strings.TrimSpace(cell)))
 			})
 		}
-		if named := (mapColumns{file: index("file"), repo: index("repo", "repository")}); named.file >= 0 && named.repo >= 0 {
-			return named, rows + 1
+		named := mapColumns{file: index("file"), repo: index("repo", "repository")}
+		if named.file >= 0 && named.repo >= 0 {
+			return named, rows[i+1:]
 		}
 	}
-	return mapColumns{file: 0, repo: 1}, 0
+	return mapColumns{file: 0, repo: 1}, rows
 }
 
 func (c *mapColumns) add(repos map[string]string, row []string) error {

@@ -229,7 +229,7 @@ func TestEveryFormatIsKnownAsLinkvetsOwn(t *testing.T) {
 	wide.PassedOver = report.PassedOver{Files: 2, Causes: "source code (2 .go)"}
 	for _, r := range []report.Report{{}, sample(), many(1000), grouped, wide} {
 		for _, format := range formats {
-			if out := render(t, format, r); stored.RoleOf([]byte(out)) != stored.ReportRole {
+			if out := render(t, format, r); stored.RoleOf([]byte(out), extract.ReadTable) != stored.ReportRole {
 				t.Errorf("%s is not known as a report:\n%.400s", format, out)
 			}
 		}

@@ -27,7 +27,8 @@ const (
 )
 
 // RoleOf returns the role of a file, given its first HeadBytes, or all of it if it is shorter.
-func RoleOf(head []byte) Role {
+// It is given the reader for tables because package extract, which has that, imports this one.
+func RoleOf(head []byte, readTable TableReader) Role {
 	isCut := len(head) >= HeadBytes
 	head = bytes.TrimLeft(head[:min(len(head), HeadBytes)], textio.UTF8BOM+" \t\r\n")
 	if isCut && bytes.IndexByte(head, '\n') >= 0 {
@@ -36,13 +37,13 @@ func RoleOf(head []byte) Role {
 	if len(head) == 0 {
 		return NoRole
 	}
-	if role := ofMarked(head); role != NoRole {
+	if role := roleOfMarked(head); role != NoRole {
 		return role
 	}
-	if role := ofTable(head); role != NoRole {
+	if role := roleOfTable(head, readTable); role != NoRole {
 		return role
 	}
-	return ofText(head, isCut)
+	return roleOfText(head, isCut)
 }
 
 var (
@@ -53,8 +54,8 @@ var (
 		`|\{[^\[]*"runs":\s*\[\s*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"linkvet")`) // SARIF
 )
 
-// ofMarked knows the formats that name linkvet at their start.
-func ofMarked(head []byte) Role {
+// roleOfMarked recognises the formats that name linkvet at their start.
+func roleOfMarked(head []byte) Role {
 	if head[0] != '{' && head[0] != '<' || !bytes.Contains(head, []byte("linkvet")) {
 		return NoRole
 	}

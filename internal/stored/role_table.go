@@ -2,69 +2,95 @@ package stored
 
 import (
 	"bytes"
-	"encoding/csv"
+	"errors"
+	"io"
 	"slices"
 	"strings"
 )
 
-var (
-	linkColumns    = strings.Fields("file line column text kind url record field host label context")
-	verdictColumns = strings.Fields(
-		"status reason http_status resolved_url repo archived_at title state drift suggestion known detail")
-	groupColumns = strings.Fields("links change old_status " + strings.ReplaceAll(statuses, "|", " "))
+// A TableReader passes the rows of a CSV to use, until that returns an error.
+type TableReader func(r io.Reader, use func(line int, cells []string) error) error
 
-	// tellingColumns are names that other tables seldom have. A user's list of
+var (
+	linkColumns    = strings.Fields("file line column text kind url record record_repo field host label context")
+	verdictColumns = strings.Fields(`status reason http_status resolved_url repo archived_at pushed_at title state
+		drift drift_url suggestion known detail`)
+	groupColumns = strings.Fields("links change old_status places " + strings.ReplaceAll(statuses, "|", " "))
+	allColumns   = slices.Concat(linkColumns, verdictColumns, groupColumns)
+
+	// distinctiveColumns are names that other tables seldom have. A user's list of
 	// "url,title" or "url,status" must still be read, so it takes two of them.
-	tellingColumns = strings.Fields(
-		"status kind column reason resolved_url archived_at drift suspect unverified old_status")
-	// vocabularies are all that a column can hold.
-	vocabularies = map[string][]string{"status": strings.Split(statuses+"|", "|"), "kind": strings.Split(kinds, "|")}
+	distinctiveColumns = strings.Fields(
+		"status kind column reason resolved_url archived_at drift drift_url suspect unverified old_status")
+	// allowedValues are all that a column can hold.
+	allowedValues = map[string][]string{"status": strings.Split(statuses+"|", "|"), "kind": strings.Split(kinds, "|")}
 )
 
-// ofTable knows a CSV with any choice of columns, also after a spreadsheet has saved it again.
-func ofTable(head []byte) Role {
-	end := bytes.IndexAny(head, ",;\t\n")
-	if end < 0 || head[end] == '\n' || !isColumn(string(bytes.Trim(head[:end], `"`))) {
+var errForeignTable = errors.New("linkvet did not write this table")
+
+// roleOfTable recognises a CSV with any choice of columns, also after a spreadsheet has saved it again.
+func roleOfTable(head []byte, readTable TableReader) Role {
+	if !startsWithColumn(head) {
 		return NoRole
 	}
-	table := csv.NewReader(bytes.NewReader(head))
-	table.Comma = rune(head[end])
-	header, err := table.Read()
-	// The fields that were kept come after these.
-	if kept := slices.Index(header, "field") + 1; kept > 0 && slices.Equal(header[:min(len(header), 2)], linkColumns[:2]) {
-		header = header[:kept]
-	}
-	if err != nil || !isHeader(header) {
-		return NoRole
-	}
-	// An error ends the rows, as the head may end within one.
-	for row, err := table.Read(); err == nil; row, err = table.Read() {
-		for i, cell := range row[:len(header)] {
-			if words, ok := vocabularies[header[i]]; ok && !slices.Contains(words, cell) {
-				return NoRole
+	var header []string
+	err := readTable(bytes.NewReader(head), func(_ int, cells []string) error {
+		if header == nil {
+			header = ownColumns(cells)
+			if !isHeader(header) {
+				return errForeignTable
 			}
+		} else if len(cells) >= len(header) && !isRow(header, cells) { // The head may end within a row.
+			return errForeignTable
 		}
-	}
-	if slices.ContainsFunc(header, func(name string) bool { return !slices.Contains(linkColumns, name) }) {
+		return nil
+	})
+	switch {
+	case header == nil || errors.Is(err, errForeignTable):
+		return NoRole
+	case slices.ContainsFunc(header, func(name string) bool { return !slices.Contains(linkColumns, name) }):
 		return ReportRole
 	}
 	return LinksRole
 }
 
-func isColumn(name string) bool {
-	return slices.Contains(linkColumns, name) || slices.Contains(verdictColumns, name) ||
-		slices.Contains(groupColumns, name)
+// startsWithColumn is a quick test that nearly every other file fails.
+func startsWithColumn(head []byte) bool {
+	head = bytes.TrimPrefix(head, []byte(`"`))
+	return slices.ContainsFunc(allColumns, func(name string) bool {
+		return len(head) > len(name) && bytes.EqualFold(head[:len(name)], []byte(name))
+	})
+}
+
+// ownColumns returns a header's names in lower case, without the kept fields that follow the default columns.
+func ownColumns(cells []string) (names []string) {
+	for _, cell := range cells {
+		names = append(names, strings.ToLower(strings.TrimSpace(cell)))
+	}
+	if last := slices.Index(names, "field"); last > 1 && names[0] == "file" && names[1] == "line" {
+		return names[:last+1]
+	}
+	return names
 }
 
 func isHeader(names []string) bool {
-	telling := 0
+	distinctive := 0
 	for _, name := range names {
-		if !isColumn(name) {
+		if !slices.Contains(allColumns, name) {
 			return false
 		}
-		if slices.Contains(tellingColumns, name) {
-			telling++
+		if slices.Contains(distinctiveColumns, name) {
+			distinctive++
 		}
 	}
-	return telling >= 2
+	return distinctive >= 2
+}
+
+func isRow(header, cells []string) bool {
+	for i, name := range header {
+		if allowed, ok := allowedValues[name]; ok && !slices.Contains(allowed, cells[i]) {
+			return false
+		}
+	}
+	return true
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/stored"
 )
 
@@ -12,7 +13,7 @@ const (
 	broken  = "a.md:1:2: broken https://a.org/x\n    HTTP 404 at https://a.org/y [not-found]\n"
 )
 
-func TestOf(t *testing.T) {
+func TestRoleOf(t *testing.T) {
 	for want, files := range map[stored.Role]map[string]string{
 		stored.ReportRole: {
 			"JSON":           "{\n  \"format\": \"linkvet-report\",\n  \"version\": 1,",
@@ -28,6 +29,7 @@ func TestOf(t *testing.T) {
 			"annotations":    "::error file=a.md,line=1,col=2,title=linkvet%3A broken::broken https://a.org/x\n" + summary,
 			"CSV":            "file,line,column,text,kind,url,status\na.md,1,1,x,local,x,ok\n",
 			"saved again":    "\ufeff\"file\";\"line\";\"column\";\"kind\";\"status\"\r\n",
+			"on a Mac":       "URL,Status,Reason\rhttps://a.org/x,broken,not-found\r,,\r",
 			"chosen columns": "url,status,reason\nhttps://a.org/x,broken,not-found\n",
 			"grouped":        "host,links,broken,suspect,archived,unverified,moved,ok,skipped\n",
 		},
@@ -59,7 +61,7 @@ func TestOf(t *testing.T) {
 		},
 	} {
 		for name, content := range files {
-			if got := stored.RoleOf([]byte(content)); got != want {
+			if got := stored.RoleOf([]byte(content), extract.ReadTable); got != want {
 				t.Errorf("%s: got %q, want %q", name, got, want)
 			}
 		}

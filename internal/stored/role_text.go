@@ -31,8 +31,8 @@ var (
 	colour = lazyregexp.New(`\x1b\[[\d;]*m`)
 )
 
-// ofText knows what linkvet prints on a terminal or in a workflow's log.
-func ofText(head []byte, isCut bool) Role {
+// roleOfText knows what linkvet prints on a terminal or in a workflow's log.
+func roleOfText(head []byte, isCut bool) Role {
 	first, _, _ := bytes.Cut(head, []byte("\n"))
 	if bytes.HasPrefix(first, []byte("Targets: ")) && diffSummary().Match(first) {
 		return ReportRole

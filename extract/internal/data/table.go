@@ -2,7 +2,6 @@ package data
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -17,7 +16,7 @@ const MaxTitleRows = 10
 
 // ReadCSV reads a record from each row below the header.
 func ReadCSV(text *input.Reader, opts *Options) error {
-	return readTable(text, rowSplitter{delimiter: DelimiterOf(text.Head)}, opts)
+	return readTable(text, rowSplitter{delimiter: delimiterOf(text.Head)}, opts)
 }
 
 // isHeaderWithDelimiters tells "url,note" from the only cell of a row.
@@ -56,29 +55,32 @@ func readTable(text *input.Reader, rows rowSplitter, opts *Options) error {
 	return record(opts, func(r *recorder) error {
 		t := table{recorder: r, rowSplitter: rows, titleRows: titleRows, current: value{locate: rows.in.locate}}
 		defer func() { r.warn(t.tooWide) }()
-		for !r.stopped && t.in.has(0) {
-			size := t.split()
-			if t.in.isOverLimit() {
-				return fmt.Errorf("the row on line %d is %w: a quote may be left open", t.in.locate(0).Line, t.in.err)
+		return t.eachRow(func(row []byte, line int) error {
+			t.row(row, line)
+			if r.stopped {
+				return ErrStopped
 			}
-			line := t.in.locate(0).Line
-			if t.isOpen {
-				line += bytes.Count(t.in.rest()[:t.cells[len(t.cells)-1].Start], []byte{'\n'})
-			}
-			t.row(t.in.rest()[:size], line)
-			if t.isOpen && t.in.failure() == nil {
-				return fmt.Errorf("malformed CSV: the quote opened on line %d is never closed", line)
-			}
-			t.in.consume(size)
+			return nil
+		})
+	})
+}
+
+// ReadCells passes the cells of each row of a CSV to use, in a slice that it reuses.
+func ReadCells(text *input.Reader, use func(line int, cells []string) error) error {
+	rows := rowSplitter{in: newWindow(text), delimiter: delimiterOf(text.Head), rowEnd: rowEndOf(text.Head)}
+	var decoded value
+	var cells []string
+	return rows.eachRow(func(_ []byte, line int) error {
+		cells = cells[:0]
+		for _, c := range rows.cells {
+			rows.decode(c, &decoded)
+			cells = append(cells, string(bytes.TrimSuffix(decoded.text, []byte("\r"))))
 		}
-		return t.in.failure()
+		return use(line, cells)
 	})
 }
 
 func (t *table) row(row []byte, line int) {
-	if isBlankRow(row) {
-		return
-	}
 	t.rows++
 	if !t.isSure && t.rows <= MaxTitleRows+1 && t.takeHeader(row) {
 		return

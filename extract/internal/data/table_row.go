@@ -2,6 +2,7 @@ package data
 
 import (
 	"bytes"
+	"fmt"
 
 	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
@@ -31,6 +32,31 @@ type cell struct {
 
 // maxColumns is past any spreadsheet's limit. The rest of a longer row is its last cell.
 const maxColumns = 1 << 16
+
+// eachRow splits every row that is not blank, and passes it to use until that fails.
+func (s *rowSplitter) eachRow(use func(row []byte, line int) error) error {
+	for s.in.has(0) {
+		size := s.split()
+		row := s.in.rest()[:size]
+		line := s.in.locate(0).Line
+		if s.in.isOverLimit() {
+			return fmt.Errorf("the row on line %d is %w: a quote may be left open", line, s.in.err)
+		}
+		if s.isOpen {
+			line += bytes.Count(row[:s.cells[len(s.cells)-1].Start], []byte{'\n'})
+		}
+		if !isBlankRow(row) {
+			if err := use(row, line); err != nil {
+				return err
+			}
+		}
+		if s.isOpen && s.in.failure() == nil {
+			return fmt.Errorf("malformed CSV: the quote opened on line %d is never closed", line)
+		}
+		s.in.consume(size)
+	}
+	return s.in.failure()
+}
 
 // split finds the cells of the next row, and returns its size.
 func (s *rowSplitter) split() int {
@@ -131,9 +157,9 @@ func rowEndOf(head []byte) byte {
 	return '\n'
 }
 
-// DelimiterOf returns the delimiter that most of a table's first lines have
+// delimiterOf returns the delimiter that most of a table's first lines have
 // outside quotes. In much of the world, spreadsheets save "CSV" with semicolons.
-func DelimiterOf(head []byte) byte {
+func delimiterOf(head []byte) byte {
 	const candidates = ",;\t"
 	var lines [len(candidates)]int
 	var seen [len(candidates)]bool

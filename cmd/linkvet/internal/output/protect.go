@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
+	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/paths"
 	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/report"
@@ -120,7 +121,7 @@ func checkRole(c *config.Config, flag, name string, roles ...stored.Role) error 
 	}
 	head, exists := headOf(name)
 	switch {
-	case !exists || slices.Contains(roles, stored.RoleOf(head)) || isPlaceholder(c, name, roles[0]):
+	case !exists || slices.Contains(roles, stored.RoleOf(head, extract.ReadTable)) || isPlaceholder(c, name, roles[0]):
 		return nil
 	case !c.IsGiven(flag):
 		return fmt.Errorf("%s is not a %s that linkvet wrote, so a config file cannot replace it: "+
@@ -160,7 +161,7 @@ func headOf(name string) (head []byte, exists bool) {
 // IsOwn reports whether linkvet wrote a file.
 func IsOwn(name string) bool {
 	head, _ := headOf(name)
-	return stored.RoleOf(head) != stored.NoRole
+	return stored.RoleOf(head, extract.ReadTable) != stored.NoRole
 }
 
 func hasHeader(head []byte, columns []report.Column) bool {
