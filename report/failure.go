@@ -11,17 +11,21 @@ import (
 // A Failure is a status, or a kind of drift, that can fail a run.
 type Failure string
 
+// NoFailure is the only Failure of a run that no finding fails.
+const NoFailure Failure = "none"
+
 var driftFailures = []Failure{Failure(verdict.Shifted), Failure(verdict.Changed), Failure(verdict.Removed)}
 
 // IsDrift reports whether f is a kind of drift, and not a status.
 func (f Failure) IsDrift() bool { return slices.Contains(driftFailures, f) }
 
-// UnmarshalText accepts the name of a status, or "shifted", "changed" or "removed".
+// UnmarshalText accepts the name of a status, or "shifted", "changed", "removed" or "none".
 func (f *Failure) UnmarshalText(text []byte) error {
-	if err := new(verdict.Status).UnmarshalText(text); err != nil && !Failure(text).IsDrift() {
-		return fmt.Errorf("%w, or for drift one of %v", err, driftFailures)
+	named := Failure(text)
+	if err := new(verdict.Status).UnmarshalText(text); err != nil && !named.IsDrift() && named != NoFailure {
+		return fmt.Errorf("%w, for drift one of %v, or %s", err, driftFailures, NoFailure)
 	}
-	*f = Failure(text)
+	*f = named
 	return nil
 }
 

@@ -100,7 +100,7 @@ func TestNoFileOfTheUsersIsTakenOverOrCostsARequest(t *testing.T) {
 	silent := fakeWeb{func(r *http.Request) { t.Errorf("%s was asked for", r.URL) }}
 	for _, line := range []string{
 		"--text-field title --output d.csv d.csv", "--output notes.md",
-		"--output ../twin.md", "--cache README.md", "--output none/r.csv",
+		"--output ../twin.md", "--cache README.md", "--output notes.md/r.csv",
 		"--baseline README.md --update-baseline", "--baseline none/b.json --update-baseline",
 		"--baseline x.json --cache x.json --update-baseline",
 	} {

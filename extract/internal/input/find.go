@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -66,10 +65,12 @@ type finder struct {
 	errs    []error
 	// excludedAny means that a named file was left out, which may rightly leave none.
 	excludedAny bool
-	workDir     string
-	gitRoots    map[string]string   // by absolute folder; empty outside a repository
-	siteRoots   map[string]string   // likewise
-	listings    map[string]*listing // likewise
+	// usedExcludes has those of the globs that have matched.
+	usedExcludes map[string]bool
+	workDir      string
+	gitRoots     map[string]string   // by absolute folder; empty outside a repository
+	siteRoots    map[string]string   // likewise
+	listings     map[string]*listing // likewise
 }
 
 // Find returns the files to read, sorted and each once.
@@ -84,7 +85,7 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 		}
 	}
 	f := finder{
-		opts: opts, workDir: workDir, skipped: map[string]SkipReason{},
+		opts: opts, workDir: workDir, skipped: map[string]SkipReason{}, usedExcludes: map[string]bool{},
 		gitRoots: map[string]string{}, siteRoots: map[string]string{}, listings: map[string]*listing{},
 	}
 	for _, name := range inputs {
@@ -93,6 +94,7 @@ func Find(ctx context.Context, inputs []string, opts *Options) ([]File, []error)
 	f.sortFound()
 	f.dropCompressedCopies()
 	f.reportSkipped()
+	f.warnOfRegexps()
 	if len(f.found) == 0 && len(f.errs) == 0 && !f.excludedAny && ctx.Err() == nil {
 		return nil, []error{fmt.Errorf("%w in %s", ErrNoFiles, strings.Join(inputs, ", "))}
 	}
@@ -157,7 +159,7 @@ func (f *finder) add(ctx context.Context, name string) {
 	}
 	info, err := os.Stat(name)
 	switch {
-	case f.opts.ForceExclude && matchAny(f.opts.Exclude, name):
+	case f.opts.ForceExclude && f.isExcluded(name):
 		f.excludedAny = true
 	case err != nil && strings.ContainsAny(name, "*?[{"):
 		f.addGlob(ctx, name)
@@ -185,7 +187,7 @@ func (f *finder) addGlob(ctx context.Context, glob string) {
 	for _, name := range matches {
 		info, err := os.Stat(name)
 		switch {
-		case matchAny(f.opts.Exclude, name):
+		case f.isExcluded(name):
 		case err != nil:
 			f.opts.OnSkip(filepath.ToSlash(name), SkipSymlink, leadsNowhere)
 		case !f.globFollows(name, info):
@@ -272,22 +274,4 @@ func Error(name string, err error) error {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("%s: %w", name, err)
-}
-
-func matchAny(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return MatchGlob(glob, name) })
-}
-
-// MatchGlob reports whether the glob matches the file or a folder above it.
-func MatchGlob(glob, name string) bool {
-	glob = strings.TrimSuffix(filepath.ToSlash(glob), "/")
-	if !strings.Contains(glob, "/") {
-		glob = "**/" + glob
-	} else if !filepath.IsAbs(glob) {
-		glob = path.Clean(glob)
-	} else if absolute, err := filepath.Abs(name); err == nil {
-		name = absolute
-	}
-	name = filepath.ToSlash(filepath.Clean(name))
-	return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob+"/**", name)
 }

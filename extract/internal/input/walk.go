@@ -63,7 +63,7 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 		switch {
 		case ctx.Err() != nil:
 			return
-		case entry.Name() == ".git" || matchAny(w.opts.Exclude, name):
+		case entry.Name() == ".git" || w.isExcluded(name):
 		case w.isIgnored(below, entry.IsDir()):
 			w.skip(name, entry, SkipIgnored)
 		case entry.IsDir() && w.gitRoot(w.folder) != "" && isLinkedWorktree(name):

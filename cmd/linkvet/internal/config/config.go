@@ -51,7 +51,9 @@ type Config struct {
 	Project    Project
 
 	// given has the flags on the command line or in the environment, and typed only the former.
-	given, typed                map[string]bool
+	given, typed map[string]bool
+	// fileKeys has the place, such as "linkvet.toml:3", of each key that the config file sets.
+	fileKeys                    map[string]string
 	exclude, only, ignoreAnchor []*regexp.Regexp
 	headers                     []check.Header
 }
@@ -117,7 +119,7 @@ func parse(line *commandLine, args []string, version string, stdout io.Writer) (
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := parser.Parse(args)
+	parsed, err := parser.Parse(withFlagForWord(args))
 	switch {
 	case answered, errors.Is(err, syscall.EPIPE): // The reader of the help has seen enough.
 		return nil, ErrAnswered
@@ -125,6 +127,17 @@ func parse(line *commandLine, args []string, version string, stdout io.Writer) (
 		return nil, fmt.Errorf("%w; see linkvet --help", err)
 	}
 	return parsed, nil
+}
+
+// withFlagForWord takes "help", "help fix" and "version" for their flags, unless there is an input of that name.
+func withFlagForWord(args []string) []string {
+	if len(args) == 0 || !slices.Contains([]string{"help", "version"}, args[0]) {
+		return args
+	}
+	if _, err := os.Lstat(args[0]); err == nil {
+		return args
+	}
+	return slices.Concat(args[1:], []string{"--" + args[0]})
 }
 
 // noteFlags refuses a typed flag that would have no effect. The environment and the config file serve every command.

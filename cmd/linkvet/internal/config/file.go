@@ -1,15 +1,13 @@
 package config
 
 import (
-	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/alecthomas/kong"
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/paths"
@@ -21,9 +19,13 @@ const fileName = "linkvet.toml"
 // Without a name it reads the nearest file, and returns nil if there is none.
 func (c *Config) readFile(name string, warn func(string)) (file *Settings, err error) {
 	if name == "" {
-		if name, err = c.Project.nearest(fileName); name == "" || err != nil {
+		if name, err = c.Project.nearest(fileName); err != nil {
 			return nil, err
 		}
+	}
+	if name == "" {
+		c.noteLycheeConfig(warn)
+		return nil, nil //nolint:nilnil // Having no file is no error.
 	}
 	file = &Settings{}
 	if err := kong.ApplyDefaults(file); err != nil {
@@ -33,19 +35,26 @@ func (c *Config) readFile(name string, warn func(string)) (file *Settings, err e
 	if err != nil {
 		return nil, err
 	}
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(file); err != nil {
-		return nil, describeTOMLError(name, err)
+	source := parseTOML(name, text)
+	if err := source.decode(file); err != nil {
+		return nil, err
 	}
-	if err := file.resolvePaths(filepath.Dir(c.Project.Absolute(name)), c.Project); err != nil {
-		return nil, fmt.Errorf("%s: %w, which a config file cannot name", name, err)
+	c.fileKeys = source.places()
+	if key, err := file.resolvePaths(filepath.Dir(c.Project.Absolute(name)), c.Project); err != nil {
+		return nil, fmt.Errorf("%s: %s: %w, which a config file cannot name", cmp.Or(c.fileKeys[key], name), key, err)
 	}
 	if c.Command == Extract || c.Command == Fix {
 		// These are meant for reports.
-		file.Format, file.Output, file.Columns, file.GroupBy = outputFormat{}, nil, nil, grouping{}
+		file.Format = outputFormat{}
+		file.Output = nil
+		file.Columns = nil
+		file.GroupBy = grouping{}
 	}
 	if c.Command == Extract {
 		// What a project does not want checked is still one of its links.
-		file.Kind, file.Exclude, file.Only = nil, nil, nil
+		file.Kind = nil
+		file.Exclude = nil
+		file.Only = nil
 	}
 	if c.IsGiven("columns") {
 		file.GroupBy = grouping{}
@@ -56,73 +65,30 @@ func (c *Config) readFile(name string, warn func(string)) (file *Settings, err e
 	return file, nil
 }
 
-// flagOnly lists the settings that would let a pull request reach, or speak for the user to, hosts of its choice.
-var flagOnly = map[string]bool{
-	"allow-private": true, "header": true, "user-agent": true, "ignore-robots": true, "search": true,
+// noteLycheeConfig is for a project that has come from lychee, and has no config file for linkvet yet.
+func (c *Config) noteLycheeConfig(warn func(string)) {
+	if name, _ := c.Project.nearest("lychee.toml"); name != "" && c.Command == Check {
+		warn(name + " is not read: docs/lychee.md in linkvet's manual shows how to write its settings in " + fileName)
+	}
 }
 
-func describeTOMLError(name string, err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		var errs []error
-		for _, e := range unknown.Errors {
-			line, _ := e.Position()
-			key := strings.Join(e.Key(), ".")
-			if flagOnly[key] {
-				errs = append(errs, fmt.Errorf("%s:%d: a config file cannot set %s, "+
-					"as it comes with the pull request: use the flag", name, line, key))
-			} else {
-				errs = append(errs, fmt.Errorf("%s:%d: unknown key %q", name, line, key))
-			}
-		}
-		return errors.Join(errs...)
-	}
-	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		return fmt.Errorf("%s:%d: %s", name, line, withoutGoTypes(strings.TrimPrefix(malformed.Error(), "toml: ")))
-	}
-	return fmt.Errorf("%s: %w", name, err)
-}
-
-var wrongType = lazyregexp.New(`^cannot decode TOML (.+?) into .*?(\S+)$`)
-
-func withoutGoTypes(message string) string {
-	match := wrongType().FindStringSubmatch(message)
-	switch {
-	case match == nil:
-		return message
-	case strings.HasPrefix(match[2], "[]"):
-		return "this key takes a list: put the value in [ ]"
-	}
-	return "this key takes no " + match[1]
-}
-
-// resolvePaths makes the config's paths and globs relative to its own folder, dir.
-func (s *Settings) resolvePaths(dir string, p Project) error {
+// resolvePaths makes the config's paths and globs relative to its own folder, dir. An error comes with its key.
+func (s *Settings) resolvePaths(dir string, p Project) (key string, err error) {
 	// A config file that was named from elsewhere is held to its own root.
 	root := p.Root
 	if !paths.IsWithin(root, dir) {
 		root = rootOf(dir)
 	}
-	names := []*string{&s.Root, &s.Cache, &s.Baseline, &s.RepoMap}
-	for i := range s.Output {
-		names = append(names, &s.Output[i])
-	}
-	for i := range s.Remap {
-		if leadsToFolder(s.Remap[i]) {
-			names = append(names, &s.Remap[i].Target)
-		}
-	}
-	for _, name := range names {
-		if *name == "" {
+	for _, setting := range s.pathSettings() {
+		if *setting.path == "" {
 			continue
 		}
-		absolute := paths.Absolute(dir, *name)
+		absolute := paths.Absolute(dir, *setting.path)
 		if err := confine(root, absolute); err != nil {
-			return err
+			return setting.key, err
 		}
-		*name = p.shorten(absolute)
+		*setting.path = p.shorten(absolute)
 	}
-
 	for _, globs := range [][]string{s.Include, s.ExcludePath} {
 		for i := range globs {
 			globs[i] = resolveGlob(dir, globs[i])
@@ -131,7 +97,25 @@ func (s *Settings) resolvePaths(dir string, p Project) error {
 	for i := range s.Repo {
 		s.Repo[i].Glob = resolveGlob(dir, s.Repo[i].Glob)
 	}
-	return nil
+	return "", nil
+}
+
+type pathSetting struct {
+	key  string
+	path *string
+}
+
+func (s *Settings) pathSettings() []pathSetting {
+	all := []pathSetting{{"root", &s.Root}, {"cache", &s.Cache}, {"baseline", &s.Baseline}, {"repo-map", &s.RepoMap}}
+	for i := range s.Output {
+		all = append(all, pathSetting{"output", &s.Output[i]})
+	}
+	for i := range s.Remap {
+		if leadsToFolder(s.Remap[i]) {
+			all = append(all, pathSetting{"remap", &s.Remap[i].Target})
+		}
+	}
+	return all
 }
 
 var globSyntax = lazyregexp.New(`[*?\[\]{}]`)

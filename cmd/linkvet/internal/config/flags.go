@@ -67,7 +67,7 @@ type commandLine struct {
 type Settings struct {
 	Output      []string           `toml:"output" for:"check extract merge diff" group:"common" placeholder:"FILE" sep:"none" help:"Also write FILE, in the format of its extension. Repeatable."`
 	Format      outputFormat       `toml:"format" for:"check extract merge diff" group:"common" placeholder:"F" help:"Format of standard output: text (the default), csv, json, markdown, html, sarif, junit or github." help-extract:"Format of standard output: text (the default), csv or json." help-diff:"Format of standard output: text (the default) or csv."`
-	FailOn      []failure          `toml:"fail-on" for:"check merge diff" group:"common" placeholder:"STATUS" default:"broken" help:"Statuses, or kinds of drift, that give exit status 1. The default is broken."`
+	FailOn      []failure          `toml:"fail-on" for:"check merge diff" group:"common" placeholder:"STATUS" default:"broken" help:"Statuses, or kinds of drift, that give exit status 1, or none. The default is broken."`
 	Verbose     bool               `toml:"verbose" for:"check merge diff" group:"common" short:"v" help:"List every link by itself, whatever its verdict." help-diff:"Also list the targets that were removed, and new ones that are fine."`
 	Offline     bool               `toml:"offline" for:"check extract fix merge diff" group:"common" help:"Use no network. A check then covers local links only."`
 	Exclude     []pattern          `toml:"exclude" for:"check extract fix" group:"common" placeholder:"PATTERN" sep:"none" help:"Skip addresses that match this regular expression. Repeatable."`

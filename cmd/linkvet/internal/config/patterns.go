@@ -58,7 +58,8 @@ func (c *Config) compilePatterns() error {
 		}
 	}
 	c.exclude = compile(slices.Concat(c.Exclude, ignored))
-	c.only, c.ignoreAnchor = compile(c.Only), compile(c.IgnoreAnchor)
+	c.only = compile(c.Only)
+	c.ignoreAnchor = compile(c.IgnoreAnchor)
 	return nil
 }
 

@@ -17,7 +17,9 @@ import (
 
 const (
 	redrawInterval = 100 * time.Millisecond
-	eraseLine      = "\r\x1b[K"
+	// logInterval is how often progress is told where there is no terminal, as in CI.
+	logInterval = time.Minute
+	eraseLine   = "\r\x1b[K"
 )
 
 // A Console is standard error: notes, warnings, errors and, on a terminal, one
@@ -31,6 +33,7 @@ type Console struct {
 	mu sync.Mutex
 	// waits holds the end of the latest wait for each thing that was waited for.
 	waits map[string]time.Time
+	pace  pace
 	// showsProgress and midLine say what the cursor's line holds: the progress, or the start of a report's line.
 	showsProgress, midLine bool
 }
@@ -78,10 +81,11 @@ func (c *Console) Waiting(what string, until time.Time) {
 	}
 }
 
-// ShowProgress redraws the progress line until stop is called.
+// ShowProgress redraws the progress line until stop is called. Without a terminal, it prints one each minute.
 func (c *Console) ShowProgress() (stop func()) {
 	if !c.isTerminal {
-		return func() {}
+		c.pace.samples = []sample{{at: time.Now()}}
+		return every(logInterval, c.logProgress)
 	}
 	stopDrawing := every(redrawInterval, c.draw)
 	return func() {
@@ -90,6 +94,13 @@ func (c *Console) ShowProgress() (stop func()) {
 		defer c.mu.Unlock()
 		c.erase()
 	}
+}
+
+func (c *Console) logProgress() {
+	c.mu.Lock()
+	line := c.progressLine(time.Now())
+	c.mu.Unlock()
+	c.Say(line)
 }
 
 func (c *Console) draw() {
@@ -109,12 +120,18 @@ func (c *Console) draw() {
 
 // progressLine names the wait that ends last, if there is one. It needs c.mu held.
 func (c *Console) progressLine(now time.Time) string {
-	line := fmt.Sprintf("files: %d, checked: %d of %d", c.files.Load(), c.done.Load(), c.total.Load())
-	longest, end := "", now
+	done, total := c.done.Load(), c.total.Load()
+	line := fmt.Sprintf("files: %d, checked: %d of %d", c.files.Load(), done, total)
+	var longest string
+	end := now
 	for what, until := range c.waits {
 		if until.After(end) {
-			longest, end = what, until
+			longest = what
+			end = until
 		}
+	}
+	if left, isKnown := c.pace.timeLeft(now, done, total); isKnown {
+		line += ", about " + roughly(max(left, end.Sub(now))) + " left"
 	}
 	if longest == "" {
 		return line

@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/linkvet/linkvet/internal/testkit"
@@ -36,4 +37,23 @@ func TestProgressLineNeverErasesPartOfAReport(t *testing.T) {
 		testkit.Must(t, err)
 	}
 	testkit.Equal(t, screen.String(), eraseLine+"files: 0, checked: 0 of 0"+eraseLine+"a.md:1\n")
+}
+
+func TestTimeLeftFollowsTheRecentPace(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		c := NewConsole(NewStream(t.Context(), &log))
+		stop := c.ShowProgress()
+		for _, done := range []int{1000, 1010, 1020, 1030} {
+			c.Progress(done, 1100)
+			time.Sleep(logInterval)
+			synctest.Wait()
+		}
+		stop()
+		testkit.Equal(t, log.String(), `linkvet: files: 0, checked: 1000 of 1100, about 6 s left
+linkvet: files: 0, checked: 1010 of 1100, about 11 s left
+linkvet: files: 0, checked: 1020 of 1100, about 8 min left
+linkvet: files: 0, checked: 1030 of 1100, about 7 min left
+`)
+	})
 }

@@ -110,7 +110,13 @@ func checkOutput(c *config.Config, name string) error {
 	if err := stored.CheckReplaceable(bytes.NewReader(head)); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	return cmp.Or(checkRole(c, "output", name, stored.ReportRole, stored.LinksRole), stored.CheckWritable(name))
+	if err := checkRole(c, "output", name, stored.ReportRole, stored.LinksRole); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil { //nolint:gosec // The umask narrows it.
+		return err
+	}
+	return stored.CheckWritable(name)
 }
 
 // checkRole refuses a path that the config file gave, or that a symbolic link
