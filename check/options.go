@@ -94,7 +94,8 @@ type Options struct {
 	Note func(message string)
 	// Progress is told how many of the remote targets found so far are done.
 	Progress func(done, total int)
-	// Waiting is told when the run starts to wait for something, such as "GitHub's quota", and until when.
+	// Waiting is told when the run starts to wait for something, and until when. That is "the network",
+	// an API's quota, as in "GitHub's quota", or a pause of over ten seconds, as in "acme.org to allow more requests".
 	Waiting func(what string, until time.Time)
 }
 
@@ -120,9 +121,6 @@ func (o *Options) setDefaults() {
 	if o.Note == nil {
 		o.Note = func(string) {}
 	}
-	if o.Waiting == nil {
-		o.Waiting = func(string, time.Time) {}
-	}
 	if o.Progress == nil {
 		o.Progress = func(int, int) {}
 	}
@@ -131,15 +129,14 @@ func (o *Options) setDefaults() {
 func (o *Options) forRemote() remote.Options {
 	opts := remote.Options{
 		Client: network.Options{
-			Transport: o.Transport, Timeout: o.Timeout, MaxWait: o.MaxWait,
-			Retries: max(o.Retries, 0), Concurrency: o.Concurrency,
+			Transport: o.Transport, Timeout: o.Timeout, Concurrency: o.Concurrency,
+			Policy:       network.Policy{Retries: max(o.Retries, 0), MaxWait: o.MaxWait, Waiting: o.Waiting},
 			AllowPrivate: o.AllowPrivate, UserAgent: o.UserAgent, Headers: headers(o.Headers).forAddress,
-			Waiting: func(until time.Time) { o.Waiting("the network", until) },
 		},
 		Hosts: remote.Hosts{Concurrency: o.HostConcurrency, ByName: map[string]remote.Host{}},
 		Cache: cache.Options{TTL: o.CacheTTL, BrokenTTL: o.CacheBroken, Warn: o.Warn},
 		Token: o.Token, Citations: github.Citations{Drift: o.Drift, Pin: o.Pin}, Wayback: o.Wayback, Search: o.Search,
-		Warn: o.Warn, Progress: o.Progress, Waiting: o.Waiting,
+		Warn: o.Warn, Progress: o.Progress,
 	}
 	if !o.Offline {
 		opts.CacheFile = o.CacheFile

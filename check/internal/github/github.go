@@ -20,7 +20,6 @@ import (
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -33,7 +32,7 @@ const (
 )
 
 // Limits go gently on GitHub's hosts, whose thresholds for visitors are not published.
-var Limits = map[string]ratelimit.Limits{
+var Limits = map[string]network.Limits{
 	siteHost: {Concurrency: 4, Interval: 50 * time.Millisecond, ScopeOf: scopeOf},
 	gistHost: {Concurrency: 4, Interval: 50 * time.Millisecond},
 	rawHost:  {Concurrency: 4, Interval: 25 * time.Millisecond},
@@ -47,7 +46,6 @@ type Options struct {
 	// Remaining counts the links to GitHub that have no verdict yet.
 	Remaining func() int
 	Warn      func(message string)
-	Waiting   func(what string, until time.Time)
 }
 
 // A Checker is safe for concurrent use, and wants it: concurrent checks share
@@ -73,7 +71,7 @@ const entryBytes = 400
 // New returns a Checker that makes its requests through client.
 func New(client *network.Client, opts Options) *Checker {
 	apiClient := api.New(client, api.Options{
-		Token: opts.Token, Remaining: opts.Remaining, Warn: opts.Warn, Waiting: opts.Waiting,
+		Token: opts.Token, Remaining: opts.Remaining, Warn: opts.Warn,
 	})
 	return &Checker{
 		opts: opts, api: apiClient, site: newSite(client, apiClient),

@@ -1,15 +1,33 @@
 // Package network is linkvet's one HTTP client. What a reply means for a link is for its callers to say.
+// They need none of the packages below this one.
 //
 // A request goes down through these layers, each in the file of its name:
 //
-//	redirects   follows them, and asks for no address that is private or that acts
-//	sharing     gives a crawl's pages to all who ask for them
-//	retries     tries again after a transient failure, with backoff
-//	watching    tells package health what happened, and has it confirm a failure
-//	gating      has package gate pace it, retry it after a 429 or a 503, or reject it
-//	exchange    sends it once, within the limits on time and size
+//	redirects    follows them, and refuses an address that is private or has side effects
+//	sharing      gives a crawl's pages to all who ask for them
+//	retries      retries a transient failure
+//	monitoring   reports to package health, and has it confirm a failure
+//	limiting     has package ratelimit delay the request, retry it after a 429 or a 503, or reject it
+//	exchange     sends it once, within the limits on time and size
 //
-// Below them is the transport, which caps the connections and guards against private addresses after DNS.
+// Below them is the connection pool, whose transports guard against private addresses after DNS.
+//
+// # Retrying
+//
+// These are all the places where a request is repeated, from the innermost out. Each has a
+// cause of its own. The user's settings for them are one [Policy].
+//
+//	Where              Cause                                      Limit
+//	ratelimit (host)   a 429 or a 503                             Policy.MaxWait
+//	ratelimit (quota)  an API says that its quota is spent        Policy.MaxWait
+//	monitoring         a failure that would prove a link dead     once, after a health check
+//	retries            a timeout, a reset or another 5xx          Policy.Retries
+//	web                a 404                                      once, as another User-Agent
+//	wayback            a failure, in place of the retries layer   once
+//	github/api         a 401 for a token that has worked          twice
+//	github/api         a failed batch, in place of that layer     halved down to one question
+//	remote             an open circuit breaker                    once, at the end of the host's queue
+//	remote             the network failed during a check          [MaxAttempts] in all
 package network
 
 import (
@@ -32,24 +50,45 @@ const (
 	userAgent = "linkvet (+https://github.com/linkvet/linkvet)"
 )
 
+// These come from the packages below, so that callers need only this one.
+type (
+	Policy       = ratelimit.Policy
+	Limits       = ratelimit.Limits
+	Quota        = ratelimit.Quota
+	QuotaOptions = ratelimit.QuotaOptions
+	Usage        = ratelimit.Usage
+	OverQuota    = ratelimit.OverQuota
+	Period       = health.Period
+	Attempt      = health.Attempt
+)
+
+// MaxAttempts is [health.MaxAttempts].
+const MaxAttempts = health.MaxAttempts
+
+// These too are documented in the packages below.
+var (
+	ErrQuotaSpent   = ratelimit.ErrQuotaSpent
+	ErrUnstable     = health.ErrUnstable
+	Sleep           = ratelimit.Sleep
+	BackOff         = ratelimit.BackOff
+	WithGracePeriod = health.WithGracePeriod
+)
+
 // Options configure a Client. Timeout, Concurrency and the functions must be set.
 type Options struct {
 	// Transport replaces the network. Only literal private addresses and local
 	// names are refused then, as the rest is decided when dialling.
 	Transport    http.RoundTripper
 	Timeout      time.Duration // for one attempt, not counting its wait in the queue
-	MaxWait      time.Duration // the longest pause that a server can ask for
-	Retries      int
+	Policy       Policy
 	Concurrency  int
 	AllowPrivate bool
 	// UserAgent replaces the User-Agent of every request.
 	UserAgent string
 	// Limits returns the limits for a lower-case host name.
-	Limits func(hostname string) ratelimit.Limits
+	Limits func(hostname string) Limits
 	// Headers returns the user's headers for an address, or nil.
 	Headers func(*url.URL) http.Header
-	// Waiting is told until when a sick network will be waited for.
-	Waiting func(until time.Time)
 }
 
 // A layer fetches one address.
@@ -67,10 +106,10 @@ type call struct {
 
 // A Client is safe for concurrent use.
 type Client struct {
-	// Health says when what the client has fetched can be believed.
-	Health *health.Monitor
+	// Monitor says when what the client has fetched can be believed.
+	*health.Monitor
 
-	maxWait     time.Duration
+	policy      Policy
 	rejections  atomic.Int64
 	redirects   redirects
 	credentials *credentials
@@ -80,31 +119,33 @@ type Client struct {
 
 // New returns a client. Call Close when done with it.
 func New(opts Options) *Client {
-	c := &Client{maxWait: opts.MaxWait, credentials: &credentials{headersFor: opts.Headers}}
-	forTests := opts.Transport
-	var r *router
+	c := &Client{policy: opts.Policy, credentials: &credentials{headersFor: opts.Headers}}
+	forHealthChecks := opts.Transport
+	var r *transportFactory
 	if opts.Transport == nil {
 		opts.Concurrency = min(opts.Concurrency, affordableConcurrency())
-		r = newRouter(opts.AllowPrivate, opts.Timeout)
+		r = newTransportFactory(opts.AllowPrivate, opts.Timeout)
 		c.connections = newConnectionPool(r, connectionsPerSlot*opts.Concurrency)
-		opts.Transport, forTests = c.connections, newConnections{r}
+		opts.Transport = c.connections
+		forHealthChecks = unpooled{r}
 	}
 	c.inFlight = semaphore.NewWeighted(int64(opts.Concurrency))
 
 	once := exchange{opts.Transport, opts.Timeout, opts.UserAgent, c.credentials, newBodyBudget()}
 	direct := once
-	direct.transport = forTests
-	t := tester{direct, c.inFlight, r}
-	c.Health = health.NewMonitor(health.Options{
-		Ask: t.ask, IsMissing: t.isMissing, Timeout: opts.Timeout, Waiting: opts.Waiting,
+	direct.transport = forHealthChecks
+	t := healthClient{direct, c.inFlight, r}
+	c.Monitor = health.NewMonitor(health.Options{
+		Get: t.getForCheck, IsMissing: t.isMissing, Timeout: opts.Timeout,
+		Waiting: func(until time.Time) { opts.Policy.Announce("the network", until) },
 	})
 
-	var stack layer = &gating{
-		next: once, health: c.Health,
-		opts: ratelimit.Options{Limits: opts.Limits, InFlight: c.inFlight, MaxWait: opts.MaxWait, Rejections: &c.rejections},
+	var stack layer = &limiting{
+		next: once, health: c.Monitor,
+		opts: ratelimit.Options{Policy: opts.Policy, Limits: opts.Limits, InFlight: c.inFlight, Rejections: &c.rejections},
 	}
-	stack = watching{stack, c.Health}
-	stack = retries{stack, opts.Retries}
+	stack = monitoring{stack, c.Monitor}
+	stack = retries{stack, opts.Policy.Retries}
 	stack = sharing{stack}
 	c.redirects = redirects{stack, opts.AllowPrivate, c.credentials}
 	return c
@@ -115,17 +156,15 @@ func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
 	return c.redirects.follow(ctx, &req)
 }
 
-// NewAllowance returns an allowance that is waited for as long as a host is.
-func (c *Client) NewAllowance(terms ratelimit.Terms) *ratelimit.Allowance {
-	return ratelimit.NewAllowance(terms, c.maxWait)
-}
+// NewQuota returns a quota for [Request.Quota], which is waited for by the client's policy.
+func (c *Client) NewQuota(opts QuotaOptions) *Quota { return ratelimit.NewQuota(opts, c.policy) }
 
 // Rejections counts the requests that circuit breakers have rejected so far.
 func (c *Client) Rejections() int64 { return c.rejections.Load() }
 
 // Close ends the client's background work, and closes its connections.
 func (c *Client) Close() {
-	c.Health.Close()
+	c.Monitor.Close()
 	if c.connections != nil {
 		c.connections.close()
 	}

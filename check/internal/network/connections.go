@@ -22,8 +22,8 @@ const (
 // idle HTTP/2 connections, and can close only all idle ones or none. So each
 // origin has a transport of its own, and those used longest ago are closed.
 type connectionPool struct {
-	router *router
-	limit  int
+	transports *transportFactory
+	limit      int
 
 	mu      sync.Mutex
 	origins map[string]*origin
@@ -43,8 +43,8 @@ type origin struct {
 	connected chan struct{}
 }
 
-func newConnectionPool(r *router, limit int) *connectionPool {
-	return &connectionPool{router: r, limit: limit, origins: map[string]*origin{}}
+func newConnectionPool(r *transportFactory, limit int) *connectionPool {
+	return &connectionPool{transports: r, limit: limit, origins: map[string]*origin{}}
 }
 
 func (p *connectionPool) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -88,12 +88,14 @@ func (p *connectionPool) begin(request *http.Request) (o *origin, isFirst bool, 
 	defer p.mu.Unlock()
 	o = p.origins[name]
 	if o == nil {
-		o, isFirst = &origin{name: name, closers: map[*connection]func(){}, connected: make(chan struct{})}, true
-		if o.transport, err = p.router.newTransport(request.URL); err != nil {
+		isFirst = true
+		o = &origin{name: name, closers: map[*connection]func(){}, connected: make(chan struct{})}
+		if o.transport, err = p.transports.newTransport(request.URL); err != nil {
 			return nil, false, err
 		}
 		o.transport.DialContext = p.counted(o, o.transport.DialContext)
-		p.origins[name], o.place = o, p.byAge.PushBack(o)
+		p.origins[name] = o
+		o.place = p.byAge.PushBack(o)
 	}
 	o.requests++
 	p.byAge.MoveToBack(o.place)

@@ -30,7 +30,8 @@ func (j *cookieJar) keep(u *url.URL, header http.Header) {
 	for _, line := range header.Values("Set-Cookie") {
 		pair, attributes, _ := strings.Cut(line, ";")
 		name, value, hasName := strings.Cut(pair, "=")
-		name, pair = strings.TrimSpace(name), strings.TrimSpace(pair)
+		name = strings.TrimSpace(name)
+		pair = strings.TrimSpace(pair)
 		if hasName {
 			pair = name + "=" + strings.TrimSpace(value)
 		} else {

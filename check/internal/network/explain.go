@@ -76,7 +76,7 @@ var transientReasons = []verdict.Reason{
 // IsTransient reports whether asking later may give another verdict.
 func IsTransient(reason verdict.Reason) bool { return slices.Contains(transientReasons, reason) }
 
-// WasRejected reports whether an error is that of a request which its gate has not let go.
+// WasRejected reports whether an error is that of a request that the rate limiter or a circuit breaker did not send.
 func WasRejected(err error) bool {
 	_, ok := errors.AsType[*ratelimit.RejectedError](err)
 	return ok
@@ -93,7 +93,7 @@ func Explain(err error) verdict.Verdict {
 	if rejected, ok := errors.AsType[*ratelimit.RejectedError](err); ok {
 		return rejected.Verdict
 	}
-	if errors.Is(err, health.ErrUnsteady) {
+	if errors.Is(err, health.ErrUnstable) {
 		return verdict.For(verdict.NoNetwork, err.Error())
 	}
 	if fault := ownFault(err); fault != "" {
@@ -115,7 +115,8 @@ func Explain(err error) verdict.Verdict {
 // reset, an EOF or a GOAWAY for some stream, depends on timing.
 func connectionFault(err error) string {
 	op, isOp := errors.AsType[*net.OpError](err)
-	wasNotMade := isOp && op.Op == "dial" || errors.Is(err, errNoTunnel)
+	isDial := isOp && op.Op == "dial"
+	wasNotMade := isDial || errors.Is(err, errNoTunnel)
 	for errors.Unwrap(err) != nil { // The innermost error has no port numbers.
 		err = errors.Unwrap(err)
 	}

@@ -38,7 +38,7 @@ func (r redirects) follow(ctx context.Context, req *Request) (*Response, error) 
 		if arrivals[now] > maxArrivals || len(hops) > maxHops {
 			return nil, errRedirectLoop
 		}
-		if err := r.objection(c.at); err != nil {
+		if err := r.refusalFor(c.at); err != nil {
 			return nil, err
 		}
 		resp, err := r.next.do(ctx, c)
@@ -50,15 +50,16 @@ func (r redirects) follow(ctx context.Context, req *Request) (*Response, error) 
 			resp.Hops = hops
 			return resp, nil
 		}
-		hops, c.at = append(hops, hop), hop.To
+		hops = append(hops, hop)
+		c.at = hop.To
 		if req.StopAt != nil && req.StopAt(c.at) {
 			return &Response{URL: c.at, Status: resp.Status, Header: resp.Header, Hops: hops, Stopped: true}, nil
 		}
 	}
 }
 
-// objection returns why an address must not be asked for, or nil.
-func (r redirects) objection(u *url.URL) error {
+// refusalFor returns why an address must not be asked for, or nil.
+func (r redirects) refusalFor(u *url.URL) error {
 	if !r.allowPrivate && IsPrivateHost(u.Hostname()) {
 		return errPrivateAddress
 	}
@@ -75,7 +76,7 @@ func nextHop(resp *Response) (Hop, bool) {
 	hop := Hop{Permanent: resp.Status == http.StatusMovedPermanently || resp.Status == http.StatusPermanentRedirect}
 	if location := resp.Header.Get("Location"); resp.isRedirect() && location != "" {
 		hop.To, _ = Resolve(resp.URL, location) // A malformed one leads nowhere.
-	} else if to := resp.reading.Refresh; resp.OK() && to != nil && WithoutFragment(to) != WithoutFragment(resp.URL) {
+	} else if to := resp.inspection.Refresh; resp.OK() && to != nil && WithoutFragment(to) != WithoutFragment(resp.URL) {
 		hop.To = to // A page that refreshes itself is where the reader stays.
 	}
 	hop.ByLanguage = slices.ContainsFunc(resp.Header.Values("Vary"), func(names string) bool {

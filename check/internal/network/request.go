@@ -4,8 +4,6 @@ import (
 	"net/http"
 	"net/url"
 	"time"
-
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 )
 
 // A Request is a GET of URL, or a POST if it has a Body. Only URL must be set.
@@ -20,7 +18,7 @@ type Request struct {
 	// Want returns how many bytes of a successful reply's body to read. The default is none.
 	Want func(*Response) int64
 	// Inspect sees each reply that is no redirect, while memory is set aside for its body.
-	Inspect func(*Response) Reading
+	Inspect func(*Response) Inspection
 	// StopAt reports whether to return a redirect to next rather than follow it.
 	StopAt func(next *url.URL) bool
 
@@ -31,18 +29,18 @@ type Request struct {
 	NoWait bool
 	// Timeout replaces the client's, for a service that is known to be slow.
 	Timeout time.Duration
-	// Allowance is what the service counts the request against.
-	Allowance *ratelimit.Allowance
+	// Quota is what the service counts the request against.
+	Quota *Quota
 	// Shared has the replies that this request may take in place of its own.
 	Shared *Store
 }
 
-// A Reading is what a caller makes of a reply, as far as the client needs to know.
-type Reading struct {
+// An Inspection is what a caller makes of a reply, as far as the client needs to know.
+type Inspection struct {
 	// IsFinal means that the reply stands even though its status invites a retry.
 	IsFinal bool
-	// Limited is set if the request's allowance has refused it.
-	Limited ratelimit.Limited
+	// OverQuota is set if the API has refused the request because of its quota.
+	OverQuota OverQuota
 	// Refresh is where a page sends its reader on to. It is followed after a 2xx.
 	Refresh *url.URL
 }
@@ -67,7 +65,7 @@ type Response struct {
 	// Took is how long the server took, without any wait for a turn.
 	Took time.Duration
 
-	reading Reading
+	inspection Inspection
 	// verified means that it came over TLS with a good certificate.
 	verified bool
 	// stalled is the timeout, if the time ran out in the body.
@@ -88,7 +86,7 @@ func (r *Response) isRedirect() bool {
 
 func (req *Request) inspect(resp *Response) {
 	if req.Inspect != nil && !resp.isRedirect() {
-		resp.reading = req.Inspect(resp)
+		resp.inspection = req.Inspect(resp)
 	}
 }
 

@@ -52,7 +52,7 @@ func (s sharing) do(ctx context.Context, c *call) (own *Response, err error) {
 		}
 		kept := storedReply{Response: *own}
 		kept.Body = bytes.Clone(snappy.Encode(nil, own.Body)) // The copy has no spare capacity.
-		kept.reading = Reading{}
+		kept.inspection = Inspection{}
 		return kept
 	})
 	if own != nil || stored.err != nil {

@@ -52,7 +52,8 @@ func Resolve(base *url.URL, reference string) (*url.URL, error) {
 }
 
 func toNetURL(parsed *whatwg.Url, err error) (*url.URL, error) {
-	if err != nil || parsed.Scheme() != "http" && parsed.Scheme() != "https" || !isValidHost(parsed.Hostname()) {
+	isHTTP := err == nil && slices.Contains([]string{"http", "https"}, parsed.Scheme())
+	if !isHTTP || !isValidHost(parsed.Hostname()) {
 		return nil, errInvalidURL
 	}
 	u := &url.URL{Scheme: parsed.Scheme(), Host: parsed.Host(), RawQuery: parsed.Query()}

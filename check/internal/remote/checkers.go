@@ -6,7 +6,6 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/github"
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/health"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/internal/web/platform"
 	"github.com/linkvet/linkvet/check/internal/web/wayback"
@@ -15,9 +14,9 @@ import (
 )
 
 // checkers remember what they have fetched, so they last for one period of the
-// network's health. What a sick network has told them is dropped with them.
+// network's health. What a faulty network has told them is dropped with them.
 type checkers struct {
-	period *health.Period
+	period *network.Period
 	// ctx ends with the run or the period. What one check fetches, others wait for, so none may have its own.
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -28,7 +27,7 @@ type checkers struct {
 	archive   *wayback.Archive
 }
 
-func (r *Run) checkersFor(ctx context.Context, period *health.Period) *checkers {
+func (r *Run) checkersFor(ctx context.Context, period *network.Period) *checkers {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	// Work that is late for its period is done again, whichever checkers it gets.
@@ -42,7 +41,7 @@ func (r *Run) checkersFor(ctx context.Context, period *health.Period) *checkers 
 	r.present = &checkers{
 		period: period,
 		gitHub: github.New(r.client, github.Options{
-			Token: r.opts.Token, Citations: r.opts.Citations, Warn: r.opts.Warn, Waiting: r.opts.Waiting,
+			Token: r.opts.Token, Citations: r.opts.Citations, Warn: r.opts.Warn,
 			Remaining: func() int { return int(r.checkingOnGitHub.Load()) },
 		}),
 		platforms: platform.New(r.client),

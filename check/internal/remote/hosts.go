@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/web/platform"
 	"github.com/linkvet/linkvet/check/internal/web/wayback"
 )
@@ -43,7 +43,7 @@ func (h Hosts) accepts(hostname string, status int) bool {
 }
 
 // limitsOf lets the user's settings for a host win over those that its service is known to need.
-func (s *Service) limitsOf(hostname string) ratelimit.Limits {
+func (s *Service) limitsOf(hostname string) network.Limits {
 	limits, isKnown := s.knownLimitsOf(hostname)
 	if !isKnown || limits.Concurrency > s.opts.Hosts.Concurrency {
 		limits.Concurrency = s.opts.Hosts.Concurrency
@@ -54,7 +54,7 @@ func (s *Service) limitsOf(hostname string) ratelimit.Limits {
 	return limits
 }
 
-func (s *Service) knownLimitsOf(hostname string) (ratelimit.Limits, bool) {
+func (s *Service) knownLimitsOf(hostname string) (network.Limits, bool) {
 	if limits, ok := github.Limits[hostname]; ok {
 		return limits, true
 	}

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/health"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/internal/web/crawl"
 	"github.com/linkvet/linkvet/extract"
@@ -31,9 +30,9 @@ func (s *Service) OpenPage(ctx context.Context, address string) (extract.Page, e
 	return web.PageOf(resp)
 }
 
-// get fetches a file on a sound network.
+// get fetches a file on a healthy network.
 func (s *Service) get(ctx context.Context, u *url.URL, limit int64) (resp *network.Response, err error) {
-	unconfirmed := s.client.Health.Run(ctx, func(period *health.Period) bool {
+	unconfirmed := s.client.Run(ctx, func(period *network.Period) bool {
 		bound, cancel := period.Bind(ctx)
 		defer cancel()
 		resp, err = s.client.Do(bound, network.Request{URL: u, Want: func(*network.Response) int64 { return limit }})
@@ -70,7 +69,7 @@ func (s crawlSource) File(ctx context.Context, u *url.URL, limit int64) (*networ
 }
 
 func (s crawlSource) Page(ctx context.Context, u *url.URL) (page web.Fetched) {
-	err := s.run.client.Health.Run(ctx, func(period *health.Period) bool {
+	err := s.run.client.Run(ctx, func(period *network.Period) bool {
 		c := s.run.checkersFor(ctx, period)
 		page = c.pages.Fetch(c.ctx, u) //nolint:contextcheck // It is ctx, ended early if the network fails.
 		return isInDoubt(page.Verdict, network.Address(u)) || page.Err != nil

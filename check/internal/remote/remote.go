@@ -1,11 +1,9 @@
 // Package remote takes a link on the network to its verdict. run.go has the whole
-// way: the cache, a queue, the checker for the link's kind on a sound network, and
+// way: the cache, a queue, the checker for the link's kind on a healthy network, and
 // perhaps a capture from the Internet Archive.
 package remote
 
 import (
-	"time"
-
 	"github.com/linkvet/linkvet/check/internal/github"
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/remote/cache"
@@ -34,7 +32,6 @@ type Options struct {
 
 	Warn     func(message string)
 	Progress func(done, total int)
-	Waiting  func(what string, until time.Time)
 }
 
 // A Service owns one HTTP client and one cache, so that every limit

@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/health"
 	"github.com/linkvet/linkvet/check/internal/web/wayback"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
@@ -35,7 +34,7 @@ type Run struct {
 
 // Start begins a run. Call Wait on the result.
 func (s *Service) Start() *Run {
-	s.client.Health.Retry()
+	s.client.Retry()
 	// One queue can have half of a scheduler's workers.
 	return &Run{Service: s, gitHubWorkers: newScheduler(2*gitHubChecksAtOnce, func() {})}
 }
@@ -107,7 +106,7 @@ func (r *Run) check(ctx context.Context, t *target, freeWorker func()) {
 		freeWorker()
 	})
 	var postpone bool
-	err := r.client.Health.Run(ctx, func(period *health.Period) bool {
+	err := r.client.Run(ctx, func(period *network.Period) bool {
 		defer endCheck()
 		rejections := r.client.Rejections()
 		r.checkersFor(ctx, period).check(t)
@@ -123,7 +122,7 @@ func (r *Run) check(ctx context.Context, t *target, freeWorker func()) {
 		t.isPostponed = true
 		r.enqueue(ctx, t)
 		return
-	case r.suitsCache(t) && !r.wasUnlocked(t):
+	case r.suitsCache(t) && !r.usedCredentials(t):
 		r.cache.Put(t.address, t.Verdict) //nolint:contextcheck // An interrupted run saves the cache too.
 	}
 	r.settle(ctx, t)
@@ -137,7 +136,7 @@ func (r *Run) countChecked() {
 
 // settle makes the verdict final, after a replacement for a dead link has been looked for.
 func (r *Run) settle(ctx context.Context, t *target) {
-	r.unchecked.add(t, r.client.Health.Condition().Down != nil)
+	r.unchecked.add(t, r.client.Condition().Down != nil)
 	if r.opts.Search && wantsCommit(t) {
 		r.findCommit(ctx, t, func() { r.finish(ctx, t) })
 	} else {
@@ -157,7 +156,7 @@ func (r *Run) finish(ctx context.Context, t *target) {
 	// A capture changes no status, so the Archive's failures cannot either.
 	r.webWorkers.Add("captures from "+wayback.Host, 1, func(func()) {
 		defer deliver()
-		if period, err := r.client.Health.Period(ctx); err == nil {
+		if period, err := r.client.Period(ctx); err == nil {
 			t.Suggestion = r.checkersFor(ctx, period).findCapture(t)
 		}
 	})

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/health"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -87,7 +86,7 @@ func (r *Run) search(
 		defer r.unsettled.Done()
 		answer, isCached := r.cache.Get(key)
 		if !isCached {
-			err := r.client.Health.Run(ctx, func(period *health.Period) bool {
+			err := r.client.Run(ctx, func(period *network.Period) bool {
 				answer = ask(r.checkersFor(ctx, period))
 				return answer.Status != verdict.OK
 			})

@@ -60,7 +60,7 @@ func newTarget(link extract.Link, done func(verdict.Verdict)) (t *target, err er
 	return t, err
 }
 
-// isInDoubt reports whether a verdict could be the work of a sick network.
+// isInDoubt reports whether a verdict could be the work of a faulty network.
 func isInDoubt(v verdict.Verdict, asked string) bool {
 	return !v.Status.Works() || v.HTTPStatus >= http.StatusBadRequest ||
 		address.IsPlainHTTP(asked) || address.IsPlainHTTP(v.ResolvedURL)
@@ -74,13 +74,13 @@ func (s *Service) suitsCache(t *target) bool {
 	return s.opts.Client.Headers(t.onWeb) == nil
 }
 
-// wasUnlocked reports whether the token or one of the user's headers may have shaped the target's verdict.
-func (s *Service) wasUnlocked(t *target) bool {
+// usedCredentials reports whether the token or one of the user's headers may have shaped the target's verdict.
+func (s *Service) usedCredentials(t *target) bool {
 	for host := range github.Limits {
-		if s.client.HasUnlocked(host) {
+		if s.client.HasSentHeaders(host) {
 			return true
 		}
 	}
-	return t.isPrivate || t.onWeb != nil && s.client.HasUnlocked(t.onWeb.Hostname()) ||
-		s.client.HasUnlocked(address.Hostname(t.ResolvedURL))
+	return t.isPrivate || t.onWeb != nil && s.client.HasSentHeaders(t.onWeb.Hostname()) ||
+		s.client.HasSentHeaders(address.Hostname(t.ResolvedURL))
 }

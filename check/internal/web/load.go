@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/internal/web/platform"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/document"
@@ -51,7 +50,7 @@ func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
 		c.accepts(first.URL.Hostname(), first.Status) {
 		return first
 	}
-	if err := ratelimit.Sleep(ctx, confirmAfter); err != nil {
+	if err := network.Sleep(ctx, confirmAfter); err != nil {
 		return &reply{err: err}
 	}
 	req.confirming = true
@@ -67,11 +66,11 @@ func (c *Checker) load(ctx context.Context, req request) *reply {
 	got := &reply{confirming: req.confirming}
 	var inspected *network.Response
 	ask := c.requestFor(req)
-	ask.Inspect = func(resp *network.Response) network.Reading {
+	ask.Inspect = func(resp *network.Response) network.Inspection {
 		inspected, got.page = resp, readPage(resp, req.url)
 		got.wall = wallOf(resp, got.page)
 		isFinal := !resp.OK() && (got.wall != "" || c.accepts(resp.URL.Hostname(), resp.Status))
-		return network.Reading{IsFinal: isFinal, Refresh: got.refreshOf(resp)}
+		return network.Inspection{IsFinal: isFinal, Refresh: got.refreshOf(resp)}
 	}
 	resp, err := c.client.Do(ctx, ask)
 	if err != nil || resp != inspected {

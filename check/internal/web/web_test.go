@@ -10,7 +10,6 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/internal/checktest"
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 )
@@ -121,7 +120,7 @@ func TestFetchSparesLaterChecksARequest(t *testing.T) {
 	}.Network()
 	client := network.New(network.Options{
 		Transport: n, Timeout: time.Minute, Concurrency: 1,
-		Limits:  func(string) ratelimit.Limits { return ratelimit.Limits{Concurrency: 1} },
+		Limits:  func(string) network.Limits { return network.Limits{Concurrency: 1} },
 		Headers: func(*url.URL) http.Header { return nil },
 	})
 	defer client.Close()

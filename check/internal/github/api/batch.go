@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -73,7 +72,7 @@ func (c *Client) sendQuery(ctx context.Context, batch []*job) (took time.Duratio
 	var reply graphReply
 	isReply := err == nil && resp.OK() && json.Unmarshal(resp.Body, &reply) == nil
 	switch {
-	case errors.Is(err, ratelimit.ErrNoAllowance):
+	case errors.Is(err, network.ErrQuotaSpent):
 		c.stopOrGoOn()
 	case err != nil && (ctx.Err() != nil || c.HasStopped() || network.Explain(err).Reason == verdict.NoNetwork):
 	case !c.HasToken():

@@ -29,7 +29,6 @@ type Options struct {
 	// Remaining counts the links to GitHub that have no verdict yet.
 	Remaining func() int
 	Warn      func(message string)
-	Waiting   func(what string, until time.Time)
 }
 
 // A Client is safe for concurrent use. All its calls must share one context,
@@ -84,9 +83,11 @@ func New(client *network.Client, opts Options) *Client {
 // TokenIsSpent reports whether neither GraphQL nor REST will answer the token for now.
 func (c *Client) TokenIsSpent() bool { return c.graphQuota.isOut() && c.restQuota.isOut() }
 
-// send makes a request against a quota. Its error is [gate.ErrNoAllowance] if that is out.
+// send makes a request against a quota. Its error is [network.ErrQuotaSpent] if that is out.
 func (c *Client) send(ctx context.Context, q *quota, req network.Request) (*network.Response, error) {
-	req.Want, req.Inspect, req.Allowance = network.WholeBody, readLimit, q.Allowance
+	req.Want = network.WholeBody
+	req.Inspect = readLimit
+	req.Quota = q.Quota
 	req.Header.Set("X-Github-Api-Version", version)
 	if q.usesToken {
 		return c.sendWithToken(ctx, req)

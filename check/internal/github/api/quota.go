@@ -8,55 +8,47 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
 // GitHub's secondary limits are 60 seconds of GraphQL's time and 900 REST requests in
 // a minute (docs.github.com, "Rate limits for the REST API"). These leave a margin.
 var (
-	graphPerMinute = ratelimit.Use{Requests: 1900, Time: 55 * time.Second}
-	restPerMinute  = ratelimit.Use{Requests: 850}
+	graphPerMinute = network.Usage{Requests: 1900, Time: 55 * time.Second}
+	restPerMinute  = network.Usage{Requests: 850}
 	// Search has a quota of its own, by the minute.
-	searchesPerMinute        = ratelimit.Use{Requests: 30}
-	visitorSearchesPerMinute = ratelimit.Use{Requests: 10}
+	searchesPerMinute        = network.Usage{Requests: 30}
+	visitorSearchesPerMinute = network.Usage{Requests: 10}
 )
 
-// A quota is one of the allowances that GitHub counts apart.
+// A quota is one of the quotas that GitHub counts apart.
 type quota struct {
-	*ratelimit.Allowance
+	*network.Quota
 	// name is as in "the GitHub token's REST quota", and consequence says what the run does without it.
 	name, consequence string
 	usesToken         bool
 	warn              func(message string)
 
 	mu sync.Mutex
-	// warnedUntil is the end of the last closure that was warned of.
+	// warnedUntil is the end of the last pause that was warned of.
 	warnedUntil time.Time
 }
 
-func (c *Client) newQuota(name, consequence string, perMinute ratelimit.Use, usesToken bool) *quota {
-	waiting := func(closure ratelimit.Closure) {
-		what := "GitHub's quota"
-		if closure.TooFast {
-			what = "GitHub to allow more requests"
-		}
-		c.opts.Waiting(what, closure.Until)
-	}
-	allowance := c.http.NewAllowance(ratelimit.Terms{Concurrency: Concurrency, PerMinute: perMinute, Waiting: waiting})
-	return &quota{Allowance: allowance, name: name, consequence: consequence, usesToken: usesToken, warn: c.opts.Warn}
+func (c *Client) newQuota(name, consequence string, perMinute network.Usage, usesToken bool) *quota {
+	limits := c.http.NewQuota(network.QuotaOptions{Service: "GitHub", Concurrency: Concurrency, PerMinute: perMinute})
+	return &quota{Quota: limits, name: name, consequence: consequence, usesToken: usesToken, warn: c.opts.Warn}
 }
 
 func (q *quota) isOut() bool {
-	_, isClosed := q.Closed()
-	return isClosed
+	_, isSpent := q.Spent()
+	return isSpent
 }
 
-// trouble says why the quota cannot be used. It rounds the time up, so that the quota is back by then.
-func (q *quota) trouble() string {
-	closure, _ := q.Closed()
-	until := closure.Until.Add(time.Minute - 1).Format("15:04 MST")
-	if closure.TooFast {
+// whySpent says why the quota cannot be used. It rounds the time up, so that the quota is back by then.
+func (q *quota) whySpent() string {
+	pause, _ := q.Spent()
+	until := pause.Until.Add(time.Minute - 1).Format("15:04 MST")
+	if pause.TooFast {
 		return "GitHub finds that " + q.name + " is used too fast, and takes no more until " + until
 	}
 	return q.name + " is spent until " + until
@@ -64,25 +56,25 @@ func (q *quota) trouble() string {
 
 // verdict is that on a link which went unchecked for lack of the quota.
 func (q *quota) verdict() verdict.Verdict {
-	if closure, _ := q.Closed(); closure.TooFast {
+	if pause, _ := q.Spent(); pause.TooFast {
 		return verdict.For(verdict.RateLimited, "GitHub's API has asked for a pause")
 	}
 	return verdict.For(verdict.RateLimited, "GitHub's API quota is spent")
 }
 
-// warnOnce takes closures that follow each other at once for one.
+// warnOnce takes pauses that follow each other at once for one.
 func (q *quota) warnOnce() {
-	closure, _ := q.Closed()
+	pause, _ := q.Spent()
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if time.Since(q.warnedUntil) > time.Minute {
-		q.warn(q.trouble() + q.consequence)
+		q.warn(q.whySpent() + q.consequence)
 	}
-	q.warnedUntil = closure.Until
+	q.warnedUntil = pause.Until
 }
 
 // readLimit recognises both kinds of rate limit, in every form that they come in.
-func readLimit(resp *network.Response) network.Reading {
+func readLimit(resp *network.Response) network.Inspection {
 	wait := network.RetryAfter(resp.Header)
 	spent := resp.Header.Get("X-Ratelimit-Remaining") == "0"
 	isSecondary := func() bool { return bytes.Contains(resp.Body, []byte("secondary rate limit")) }
@@ -90,11 +82,11 @@ func readLimit(resp *network.Response) network.Reading {
 	case http.StatusTooManyRequests:
 	case http.StatusForbidden:
 		if wait == 0 && !spent && !isSecondary() {
-			return network.Reading{}
+			return network.Inspection{}
 		}
 	default:
 		if resp.URL.Path != graphPath || !isGraphRateLimit(resp.Body) {
-			return network.Reading{}
+			return network.Inspection{}
 		}
 		spent = !isSecondary() // GraphQL can refuse while points remain.
 	}
@@ -103,5 +95,5 @@ func readLimit(resp *network.Response) network.Reading {
 	} else if wait == 0 {
 		wait = time.Minute // GitHub's advice where it names no time.
 	}
-	return network.Reading{Limited: ratelimit.Limited{Wait: max(wait, time.Second), TooFast: !spent}}
+	return network.Inspection{OverQuota: network.OverQuota{Wait: max(wait, time.Second), TooFast: !spent}}
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -105,7 +104,7 @@ func (c *Client) getOnce(ctx context.Context, q *quota, u *url.URL, accept Media
 		switch {
 		case err != nil && c.HasStopped():
 			return Reply{Verdict: c.StoppedVerdict()}
-		case errors.Is(err, ratelimit.ErrNoAllowance):
+		case errors.Is(err, network.ErrQuotaSpent):
 			q.warnOnce()
 			return Reply{Verdict: q.verdict()}
 		case err != nil:

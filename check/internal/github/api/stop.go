@@ -54,7 +54,7 @@ func (c *Client) stopOrGoOn() {
 	default:
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.stoppedBecause = c.graphQuota.trouble()
+		c.stoppedBecause = c.graphQuota.whySpent()
 		c.stop()
 	}
 }

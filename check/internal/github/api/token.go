@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 )
 
 // strayRefusals is how often a token that has worked is tried again. GitHub gives good tokens a 401 now and then.
@@ -67,7 +66,7 @@ func (c *Client) sendWithToken(ctx context.Context, req network.Request) (*netwo
 			c.dropToken()
 			return resp, nil
 		}
-		if err := ratelimit.BeforeRetry(ctx, refusals+1); err != nil {
+		if err := network.BackOff(ctx, refusals+1); err != nil {
 			return nil, err
 		}
 	}

@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	maxWitnesses = 16
-	// fewestLimiting hosts have to answer 429, besides GitHub's, before a proxy is suspected of it.
-	fewestLimiting = 2
-	// quiet is how long after the last request no other is taken to follow, as a redirect's would.
-	quiet = 100 * time.Millisecond
+	maxKnownGood = 16
+	// minLimitingHosts hosts have to answer 429, besides GitHub's, before a proxy is suspected of it.
+	minLimitingHosts = 2
+	// settleTime is how long after the last request no other is taken to follow, as a redirect's would.
+	settleTime = 100 * time.Millisecond
 )
 
 // An Exchange is what came of one of the run's own requests.
@@ -34,18 +34,18 @@ type Exchange struct {
 
 // evidence is what the run's own requests have shown of the network.
 type evidence struct {
-	underWay int
+	inFlight int
 	lastEnd  time.Time
-	// These are the latest uses that gave a verified reply, a verified success, and anything unverified.
-	lastVerified, lastGood, lastUnverified mark
-	// Since the last test there has been a reply over http, and a name has been denied.
+	// These number the latest requests that gave a verified reply, a verified success, and anything unverified.
+	lastVerified, lastGood, lastUnverified sequence
+	// Since the last check there has been a reply over http, and a name has been denied.
 	usedPlain, missedName bool
 	// refusing has, by scheme, a few hosts outside GitHub that have refused a request since any host served one.
 	refusing map[string][]string
-	// witnesses are addresses that were served, the latest last. Each is good for
-	// one test, so no host is asked much more often than its links need.
-	witnesses  []*url.URL
-	hadWitness bool
+	// knownGood are addresses that were served, the latest last. Each is fetched again for
+	// at most one passed check, so no host is asked much more often than its links need.
+	knownGood    []*url.URL
+	hadKnownGood bool
 }
 
 // Use notes that a request to a public host begins. Call end with what came of it.
@@ -53,14 +53,15 @@ func (p *Period) Use() (end func(Exchange)) {
 	m := p.monitor
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.used++
-	m.underWay++
-	m.test(p.first)
+	m.latest++
+	m.inFlight++
+	m.requestCheck(p.first)
 	return func(e Exchange) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		m.used++
-		m.underWay, m.lastEnd = m.underWay-1, time.Now()
+		m.latest++
+		m.inFlight--
+		m.lastEnd = time.Now()
 		if !p.HasEnded() {
 			p.record(e)
 		}
@@ -69,13 +70,14 @@ func (p *Period) Use() (end func(Exchange)) {
 
 // record needs the monitor's lock held.
 func (p *Period) record(e Exchange) {
-	m, host, scheme := p.monitor, e.URL.Host, e.URL.Scheme
+	m := p.monitor
+	host, scheme := e.URL.Host, e.URL.Scheme
 	if e.Verified {
-		m.lastVerified = m.used
+		m.lastVerified = m.latest
 	} else {
-		m.lastUnverified = m.used
+		m.lastUnverified = m.latest
 	}
-	m.watchForBlip(e.Status == 0 || e.Status >= http.StatusBadRequest)
+	m.countFailure(e.Status == 0 || e.Status >= http.StatusBadRequest)
 	m.missedName = m.missedName || e.NameIsMissing
 	if e.Status == 0 {
 		return
@@ -85,33 +87,33 @@ func (p *Period) record(e Exchange) {
 	switch refusing := m.refusing[scheme]; {
 	case !isRefusal(e.Status):
 		delete(m.refusing, scheme)
-	case len(refusing) < fewestLimiting && !slices.Contains(refusing, host) && !strings.Contains(host, "github"):
+	case len(refusing) < minLimitingHosts && !slices.Contains(refusing, host) && !strings.Contains(host, "github"):
 		m.refusing[scheme] = append(refusing, host)
 	}
 	if e.Status/100 != 2 || host == KnownHost {
 		return
 	}
 	if e.Verified {
-		m.lastGood = m.used
+		m.lastGood = m.latest
 	}
 	if e.Repeatable {
-		others := slices.DeleteFunc(m.witnesses, func(u *url.URL) bool { return u.Host == host })
-		m.witnesses = others[max(len(others)-maxWitnesses+1, 0):]
-		m.witnesses, m.hadWitness = append(m.witnesses, e.URL), true
+		others := slices.DeleteFunc(m.knownGood, func(u *url.URL) bool { return u.Host == host })
+		m.knownGood = append(others[max(len(others)-maxKnownGood+1, 0):], e.URL)
+		m.hadKnownGood = true
 	}
 }
 
-// A testStart is what a test has to account for.
-type testStart struct {
-	at                    time.Time
-	used, lastUnverified  mark
-	usedPlain, missedName bool
+// A checkStart is the state of the evidence when a check began.
+type checkStart struct {
+	at                     time.Time
+	latest, lastUnverified sequence
+	usedPlain, missedName  bool
 }
 
-func (m *Monitor) beginTest() testStart {
+func (m *Monitor) beginCheck() checkStart {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	began := testStart{time.Now(), m.used, m.lastUnverified, m.usedPlain, m.missedName}
+	began := checkStart{time.Now(), m.latest, m.lastUnverified, m.usedPlain, m.missedName}
 	m.usedPlain = false
 	m.missedName = false
 	return began
@@ -123,49 +125,58 @@ func (m *Monitor) isOnlyBusy(err error, scheme string) bool {
 	if !answered || !isRefusal(wrong.status) {
 		return false
 	}
-	_ = ratelimit.Sleep(m.ctx, lull) // The refusals of other hosts may be just behind this one.
+	_ = ratelimit.Sleep(m.ctx, pollInterval) // The refusals of other hosts may be just behind this one.
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	others := len(m.refusing[scheme])
-	return others == 0 || wrong.status == http.StatusTooManyRequests && others < fewestLimiting
+	if wrong.status == http.StatusTooManyRequests {
+		return others < minLimitingHosts
+	}
+	return others == 0
 }
 
-// isWitnessed reports whether another host shows that the network works. Where something
+// doOtherHostsAnswer reports whether another host shows that the network works. Where something
 // forges the known host's answers, it could forge any failure, so only a success will do.
-func (m *Monitor) isWitnessed(ctx context.Context, began testStart, suspectsForgery bool) bool {
+func (m *Monitor) doOtherHostsAnswer(ctx context.Context, began checkStart, suspectsForgery bool) bool {
 	for {
 		m.mu.Lock()
-		witnessed := m.lastGood >= began.used || !suspectsForgery && m.lastVerified > began.lastUnverified
-		isOver := m.underWay == 0 && time.Since(m.lastEnd) >= quiet || time.Since(began.at) >= m.opts.Timeout+quiet
+		hasSucceeded := m.lastGood >= began.latest
+		hasReplied := !suspectsForgery && m.lastVerified > began.lastUnverified
+		isIdle := m.inFlight == 0 && time.Since(m.lastEnd) >= settleTime
 		m.mu.Unlock()
-		if witnessed {
+		hasTimedOut := time.Since(began.at) >= m.opts.Timeout+settleTime
+		if hasSucceeded || hasReplied {
 			return true
 		}
-		if isOver || ratelimit.Sleep(ctx, lull) != nil {
-			return m.askWitness(ctx)
+		if isIdle || hasTimedOut || ratelimit.Sleep(ctx, pollInterval) != nil {
+			return m.refetchKnownGood(ctx)
 		}
 	}
 }
 
-// askWitness asks again for an address that was served. Once all have vouched for the network, their word stands.
-func (m *Monitor) askWitness(ctx context.Context) bool {
+// refetchKnownGood reports whether an address that was served still is.
+// If each has passed a check and none is left to fetch, it assumes that the network is up.
+func (m *Monitor) refetchKnownGood(ctx context.Context) bool {
 	m.mu.Lock()
-	if len(m.witnesses) == 0 {
+	if len(m.knownGood) == 0 {
 		defer m.mu.Unlock()
-		return m.hadWitness
+		return m.hadKnownGood
 	}
-	witness := m.witnesses[len(m.witnesses)-1]
-	m.witnesses = m.witnesses[:len(m.witnesses)-1]
+	known := m.knownGood[len(m.knownGood)-1]
+	m.knownGood = m.knownGood[:len(m.knownGood)-1]
 	m.mu.Unlock()
 
 	ctx, cancel := context.WithTimeout(ctx, m.opts.Timeout)
 	defer cancel()
-	answer, err := m.opts.Ask(ctx, witness)
-	if err == nil && answer.isOK() && (witness.Scheme == "https" || m.tellsPagesApart(ctx, witness, answer) == nil) {
+	answer, err := m.opts.Get(ctx, known)
+	if err == nil && known.Scheme == "http" {
+		err = m.verifyNotCatchAll(ctx, known, answer)
+	}
+	if err == nil && answer.isOK() {
 		return true
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.witnesses = slices.Insert(m.witnesses, 0, witness)
+	m.knownGood = slices.Insert(m.knownGood, 0, known)
 	return false
 }

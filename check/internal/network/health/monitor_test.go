@@ -46,7 +46,7 @@ func (n *network) use(t *testing.T, status int) (tries int) {
 func newNetwork(t *testing.T) *network {
 	t.Helper()
 	n := new(network)
-	n.Monitor = health.NewMonitor(health.Options{Ask: n.ask, Timeout: 15 * time.Second, Waiting: func(time.Time) {}})
+	n.Monitor = health.NewMonitor(health.Options{Get: n.ask, Timeout: 15 * time.Second, Waiting: func(time.Time) {}})
 	t.Cleanup(n.Close)
 	return n
 }
@@ -98,7 +98,7 @@ func TestWaitForASilentNetworkEndsWhenAnnounced(t *testing.T) {
 		var announced time.Time
 		n := new(network)
 		n.Monitor = health.NewMonitor(health.Options{
-			Ask: func(ctx context.Context, page *url.URL) (health.Answer, error) {
+			Get: func(ctx context.Context, page *url.URL) (health.Answer, error) {
 				if n.isDown.Load() {
 					<-ctx.Done()
 				}

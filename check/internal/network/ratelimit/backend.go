@@ -3,41 +3,45 @@ package ratelimit
 import "time"
 
 const (
-	// A pace that has served this many requests in a row is within any limit, or nearly.
+	// An interval at which this many requests in a row were served is within any rate limit, or nearly.
 	servedToTrust = 2
-	// A bad backend seldom gets this many requests in a row, while a limit refuses them all.
+	// A flaky backend seldom gets this many requests in a row, while a rate limit refuses them all.
 	refusedToDoubt = 6
 )
 
-// A backend tells a server that fails some share of its requests from one that
-// limits them. Both answer 503, but only a limit relents at a slower pace.
-type backend struct {
-	// isBad lasts until so much is refused that it must be a limit after all.
-	isBad bool
-	// trusted is the shortest learned interval at which the host has kept serving.
-	trusted                   time.Duration
+// A flakinessDetector tells a server that fails a random share of its requests from one that
+// limits their rate. Both answer 503, but only a rate limit stops doing so when requests slow down.
+type flakinessDetector struct {
+	// isFlaky lasts until so much is refused that it must be a rate limit after all.
+	isFlaky bool
+	// safeInterval is the shortest learned interval at which the host has kept serving.
+	safeInterval              time.Duration
 	servedInRow, refusedInRow int
 }
 
-func (b *backend) recordServed(sent sending) {
-	b.refusedInRow = 0
+func (d *flakinessDetector) recordServed(sent sendState) {
+	d.refusedInRow = 0
 	if sent.interval == 0 {
 		return
 	}
-	b.servedInRow++
-	if b.servedInRow >= servedToTrust && (b.trusted == 0 || sent.interval < b.trusted) {
-		b.trusted = sent.interval
+	d.servedInRow++
+	isShortest := d.safeInterval == 0 || sent.interval < d.safeInterval
+	if d.servedInRow >= servedToTrust && isShortest {
+		d.safeInterval = sent.interval
 	}
 }
 
-// explains takes note of a 503, and reports whether it is to be put down to a bad backend.
-func (b *backend) explains(sent sending) bool {
-	b.servedInRow, b.refusedInRow = 0, b.refusedInRow+1
+// recordUnavailable takes note of a 503, and reports whether it comes from a flaky backend.
+func (d *flakinessDetector) recordUnavailable(sent sendState) (isFlaky bool) {
+	d.servedInRow = 0
+	d.refusedInRow++
+	wasWellWithinLimit := d.safeInterval > 0 && sent.interval > 2*d.safeInterval
 	switch {
-	case b.refusedInRow >= refusedToDoubt:
-		b.isBad, b.trusted = false, 0
-	case b.trusted > 0 && sent.interval > 2*b.trusted && b.refusedInRow == 1:
-		b.isBad = true
+	case d.refusedInRow >= refusedToDoubt:
+		d.isFlaky = false
+		d.safeInterval = 0
+	case d.refusedInRow == 1 && wasWellWithinLimit:
+		d.isFlaky = true
 	}
-	return b.isBad
+	return d.isFlaky
 }

@@ -19,14 +19,14 @@ func Sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
-// Backoff doubles the first wait for each retry, counted from 0, up to the longest.
-func Backoff(first time.Duration, retry int, longest time.Duration) time.Duration {
-	const mostDoublings = 16
-	return min(first<<min(retry, mostDoublings), longest)
+// backoff doubles the first wait for each retry, counted from 0, up to the longest.
+func backoff(first time.Duration, retry int, longest time.Duration) time.Duration {
+	const maxDoublings = 16
+	return min(first<<min(retry, maxDoublings), longest)
 }
 
-// BeforeRetry backs off, with jitter that keeps a host's links from all coming back at once.
-func BeforeRetry(ctx context.Context, retry int) error {
-	ceiling := Backoff(400*time.Millisecond, retry, 10*time.Second)
+// BackOff sleeps before a retry, with jitter that keeps a host's links from all coming back at once.
+func BackOff(ctx context.Context, retry int) error {
+	ceiling := backoff(400*time.Millisecond, retry, 10*time.Second)
 	return Sleep(ctx, ceiling/2+rand.N(ceiling/2)) //nolint:gosec // Jitter needs no secrecy.
 }

@@ -27,13 +27,13 @@ type breaker struct {
 func (b *breaker) isOpen() bool { return b.rejection != nil }
 
 // recordFailure opens the breaker if threshold addresses have now failed.
-func (b *breaker) recordFailure(t *ticket, rejection *RejectedError, threshold int) {
+func (b *breaker) recordFailure(r *pendingRequest, rejection *RejectedError, threshold int) {
 	if b.addresses == nil {
 		b.addresses = map[string]bool{}
 		b.sections = map[string]bool{}
 	}
-	b.addresses[t.address] = true
-	b.sections[t.section] = true
+	b.addresses[r.address] = true
+	b.sections[r.section] = true
 	if !b.isOpen() && len(b.addresses) < threshold {
 		return
 	}
@@ -46,8 +46,8 @@ func (b *breaker) recordFailure(t *ticket, rejection *RejectedError, threshold i
 }
 
 // admit returns an error if the request is not to be sent.
-func (b *breaker) admit(t *ticket) error {
-	isSectionUntried := !b.sections[t.section] && len(b.sections) < maxSections
+func (b *breaker) admit(r *pendingRequest) error {
+	isSectionUntried := !b.sections[r.section] && len(b.sections) < maxSections
 	if !b.isOpen() || isSectionUntried {
 		return nil
 	}

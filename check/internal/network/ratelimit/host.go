@@ -14,56 +14,60 @@ import (
 
 const (
 	// briefPause is as long as a request with NoWait waits for a host that has refused one.
-	briefPause        = time.Second
-	refusalsToGoAlone = 2
-	maxScopes         = 16
+	briefPause          = time.Second
+	refusalsToSendAlone = 2
+	maxScopes           = 16
 )
 
-// A host is the queue of one server or of one of its scopes, and what has been learned of it.
+// A host is the state of one server, or of one of its scopes. A request acquires
+// its three semaphores in the order in which they are declared.
 type host struct {
+	name   string
 	opts   Options
 	limits Limits
-	// users and lastUsed are guarded by the Table.
+	// users and lastUsed are guarded by the Limiter.
 	users    int
 	lastUsed time.Time
-	// places are held through all of a request's tries. If thousands took turns,
-	// each would meet a refusal before any gave up.
-	places *semaphore.Weighted
+
+	// active is held through all of a request's tries. If thousands of requests
+	// took turns instead, each would be refused before any gave up.
+	active *semaphore.Weighted
 	// slots are held by the requests in flight. One that is sent alone acquires them all.
 	slots *semaphore.Weighted
-	// turn is held by the request that starts next, until it has started.
-	turn *semaphore.Weighted
+	// starting is held by the request that starts next, while it waits out the interval.
+	starting *semaphore.Weighted
 
 	mu         sync.Mutex
-	pace       pace
-	backend    backend
+	pacer      pacer
+	flakiness  flakinessDetector
 	breaker    breaker
 	served     int
 	lastServed time.Time // when the request was sent
 	// refusedSince is the first refusal since the host last served a request,
-	// and refusedSection is that of the last one which was not retried.
+	// and refusedSection is the section of the last one that was not retried.
 	refusedSince   time.Time
 	refusedSection string
 	// scopes are the sections that were refused for good while another was served.
 	scopes []string
-	// impatient holds the requests with NoWait that are under way.
-	impatient map[*ticket]context.CancelCauseFunc
+	// noWaitRequests are those with [Request.NoWait] that have not ended.
+	noWaitRequests map[*pendingRequest]context.CancelCauseFunc
 }
 
-func newHost(opts Options, limits Limits) *host {
+func newHost(opts Options, name string) *host {
+	limits := opts.Limits(name)
 	concurrency := int64(limits.Concurrency)
 	return &host{
-		opts: opts, limits: limits, pace: pace{least: limits.Interval},
-		places: semaphore.NewWeighted(concurrency), slots: semaphore.NewWeighted(concurrency),
-		turn: semaphore.NewWeighted(1),
+		name: name, opts: opts, limits: limits, pacer: pacer{configured: limits.Interval},
+		active: semaphore.NewWeighted(concurrency), slots: semaphore.NewWeighted(concurrency),
+		starting: semaphore.NewWeighted(1),
 	}
 }
 
-// isAsGoodAsNew reports whether forgetting the host would change nothing that matters.
-func (h *host) isAsGoodAsNew() bool {
+// isInInitialState reports whether forgetting the host would change nothing that matters.
+func (h *host) isInInitialState() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return !h.breaker.isOpen() && h.pace.learned == 0 && time.Now().After(h.pace.nextStart(0))
+	return !h.breaker.isOpen() && h.pacer.learned == 0 && time.Now().After(h.pacer.nextStart(0))
 }
 
 // sectionOf returns the first segment of the path, such as "/search".
@@ -85,34 +89,34 @@ func (h *host) scopeOf(u *url.URL) (scope string) {
 	return scope
 }
 
-// A ticket is one request's place at a host, and the refusals that it has met.
-type ticket struct {
+// A pendingRequest is a request on its way through a host's limits, with the refusals that it has met.
+type pendingRequest struct {
 	address, section string
 	noWait           bool
-	refused          int
+	refusals         int
 	// servedBefore is how many requests the host had served at the last refusal.
 	servedBefore int
-	// singledOut counts the times that the request was refused even alone, while others were served.
-	singledOut int
+	// refusalsAlone counts the times that the request was refused even alone, while others were served.
+	refusalsAlone int
 	// isLastTry is set when the host has gone on serving others during a wait that it asked of this request.
 	isLastTry bool
 }
 
-func (h *host) pass(ctx context.Context, req Request, send sender) (Reply, error) {
-	t := &ticket{address: req.URL.RequestURI(), section: sectionOf(req.URL), noWait: req.NoWait}
+func (h *host) do(ctx context.Context, req Request, send sender) (Reply, error) {
+	r := &pendingRequest{address: req.URL.RequestURI(), section: sectionOf(req.URL), noWait: req.NoWait}
 	if req.NoWait {
 		var stop func()
-		ctx, stop = h.untilPaused(ctx, t)
+		ctx, stop = h.cancelOnPause(ctx, r)
 		defer stop()
 	}
-	if h.places.Acquire(ctx, 1) != nil {
+	if h.active.Acquire(ctx, 1) != nil {
 		return Reply{}, context.Cause(ctx)
 	}
-	defer h.places.Release(1)
+	defer h.active.Release(1)
 	for {
-		reply, next, err := h.try(ctx, t, send)
+		reply, next, err := h.try(ctx, r, send)
 		if err == nil && next != done {
-			err = h.awaitNextTry(ctx, t, reply, next)
+			err = h.awaitNextTry(ctx, r, reply, next)
 		}
 		if err != nil {
 			return Reply{}, cmp.Or(context.Cause(ctx), err)
@@ -124,92 +128,93 @@ func (h *host) pass(ctx context.Context, req Request, send sender) (Reply, error
 }
 
 // try sends the request once.
-func (h *host) try(ctx context.Context, t *ticket, send sender) (Reply, retryDecision, error) {
-	slots := h.slotsFor(t)
+func (h *host) try(ctx context.Context, r *pendingRequest, send sender) (Reply, retryDecision, error) {
+	slots := h.slotsFor(r)
 	if err := h.slots.Acquire(ctx, slots); err != nil {
 		return Reply{}, done, err
 	}
 	// The host is slowed down before these are given back, or the next in line would slip through.
 	defer h.slots.Release(slots)
-	if err := h.admit(t); err != nil {
+	if err := h.admit(r); err != nil {
 		h.opts.Rejections.Add(1)
 		return Reply{}, done, err
 	}
-	sent, err := h.awaitTurn(ctx, t)
+	sent, err := h.awaitStart(ctx, r)
 	if err != nil {
 		return Reply{}, done, err
 	}
 	reply, err := send()
 	h.opts.InFlight.Release(1)
-	return reply, h.record(t, sent, reply), err
+	return reply, h.record(r, sent, reply), err
 }
 
-// slotsFor also sends requests alone while the breaker is open, so that each waits for the trial before it.
-func (h *host) slotsFor(t *ticket) int64 {
+// slotsFor returns every slot for a request that was refused twice, to test for a limit on connections.
+// It does so too while the breaker is open, so that each request waits for the outcome of the trial before it.
+func (h *host) slotsFor(r *pendingRequest) int64 {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if t.refused >= refusalsToGoAlone || h.breaker.isOpen() {
+	if r.refusals >= refusalsToSendAlone || h.breaker.isOpen() {
 		return int64(h.limits.Concurrency)
 	}
 	return 1
 }
 
-func (h *host) admit(t *ticket) error {
+func (h *host) admit(r *pendingRequest) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.breaker.admit(t)
+	return h.breaker.admit(r)
 }
 
-// awaitTurn ends with a slot among those in flight. That comes last and is never
-// held through a wait, so a slow host holds up no other. The interval counts from
-// then, since requests that had waited for a slot together would otherwise start together.
-func (h *host) awaitTurn(ctx context.Context, t *ticket) (sending, error) {
-	if err := h.turn.Acquire(ctx, 1); err != nil {
-		return sending{}, err
+// awaitStart waits out the interval, and acquires one of the slots that all hosts share. That is never
+// held through a wait, so a paused host holds up no other. The interval counts from when the slot
+// is acquired, since requests that had waited for a slot together would otherwise start together.
+func (h *host) awaitStart(ctx context.Context, r *pendingRequest) (sendState, error) {
+	if err := h.starting.Acquire(ctx, 1); err != nil {
+		return sendState{}, err
 	}
-	defer h.turn.Release(1)
+	defer h.starting.Release(1)
 	h.mu.Lock()
-	interval := h.pace.intervalFor(t.refused)
+	interval := h.pacer.intervalFor(r.refusals)
 	h.mu.Unlock()
 	for {
-		if err := Sleep(ctx, h.untilStart(t)); err != nil {
-			return sending{}, err
+		if err := Sleep(ctx, h.untilStart(r)); err != nil {
+			return sendState{}, err
 		}
 		if err := h.opts.InFlight.Acquire(ctx, 1); err != nil {
-			return sending{}, err
+			return sendState{}, err
 		}
 		// The host may have asked for a pause in the meantime.
-		if h.untilStart(t) <= 0 {
+		if h.untilStart(r) <= 0 {
 			h.mu.Lock()
 			defer h.mu.Unlock()
-			return h.pace.send(interval, t.refused), nil
+			return h.pacer.recordSent(interval, r.refusals), nil
 		}
 		h.opts.InFlight.Release(1)
 	}
 }
 
-func (h *host) untilStart(t *ticket) time.Duration {
+func (h *host) untilStart(r *pendingRequest) time.Duration {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return time.Until(h.pace.nextStart(t.refused))
+	return time.Until(h.pacer.nextStart(r.refusals))
 }
 
-func (h *host) awaitNextTry(ctx context.Context, t *ticket, refusal Reply, next retryDecision) error {
+func (h *host) awaitNextTry(ctx context.Context, r *pendingRequest, refusal Reply, next retryDecision) error {
 	switch {
 	case next == retryAfterDelay:
 		refusedAt := time.Now()
-		if err := Sleep(ctx, longestPause); err != nil {
+		if err := Sleep(ctx, maxPause); err != nil {
 			return err
 		}
-		t.isLastTry = h.hasServedSince(refusedAt)
-		if t.isLastTry {
+		r.isLastTry = h.hasServedSince(refusedAt)
+		if r.isLastTry {
 			return nil
 		}
-		return Sleep(ctx, refusal.RetryAfter-longestPause)
+		return Sleep(ctx, refusal.RetryAfter-maxPause)
 	case refusal.RetryAfter > 0:
 		return nil // The whole host is paused.
 	}
-	return BeforeRetry(ctx, t.refused-1)
+	return BackOff(ctx, r.refusals-1)
 }
 
 // hasServedSince goes by when requests were sent, since a refusal overtakes the replies that used up the limit.
@@ -219,29 +224,29 @@ func (h *host) hasServedSince(moment time.Time) bool {
 	return h.lastServed.After(moment)
 }
 
-// untilPaused returns a context that ends as soon as the host is paused for more than a moment.
-func (h *host) untilPaused(ctx context.Context, t *ticket) (_ context.Context, stop func()) {
+// cancelOnPause returns a context that ends as soon as the host is paused for more than a moment.
+func (h *host) cancelOnPause(ctx context.Context, r *pendingRequest) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.impatient == nil {
-		h.impatient = map[*ticket]context.CancelCauseFunc{}
+	if h.noWaitRequests == nil {
+		h.noWaitRequests = map[*pendingRequest]context.CancelCauseFunc{}
 	}
-	h.impatient[t] = cancel
-	h.turnAwayImpatient()
+	h.noWaitRequests[r] = cancel
+	h.cancelNoWaitRequests()
 	return ctx, func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		delete(h.impatient, t)
+		delete(h.noWaitRequests, r)
 		cancel(nil)
 	}
 }
 
-// turnAwayImpatient needs h.mu held.
-func (h *host) turnAwayImpatient() {
-	if time.Until(h.pace.pausedUntil) > briefPause {
-		for _, cancel := range h.impatient {
-			cancel(errNotWaitedFor)
+// cancelNoWaitRequests needs h.mu held.
+func (h *host) cancelNoWaitRequests() {
+	if time.Until(h.pacer.pausedUntil) > briefPause {
+		for _, cancel := range h.noWaitRequests {
+			cancel(errHostPaused)
 		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -18,7 +18,7 @@ import (
 type cratesIO struct{}
 
 func (cratesIO) api() API {
-	return API{Host: "crates.io", Limits: ratelimit.Limits{Concurrency: 1, Interval: time.Second}, BatchSize: 1}
+	return API{Host: "crates.io", Limits: network.Limits{Concurrency: 1, Interval: time.Second}, BatchSize: 1}
 }
 
 // cratePath captures the name and a full version. Other pages, such as /versions, exist if the crate does.

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -15,7 +15,7 @@ import (
 type doi struct{}
 
 func (doi) api() API {
-	return API{Host: "doi.org", Limits: ratelimit.Limits{Concurrency: 4}, BatchSize: 1}
+	return API{Host: "doi.org", Limits: network.Limits{Concurrency: 4}, BatchSize: 1}
 }
 
 var doiPath = lazyregexp.New(`^/(?i:doi:)?(10\.[\d.]+/.+)$`)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -29,7 +28,7 @@ var platforms = []platform{youTube{}, stackExchange{}, cratesIO{}, doi{}}
 // An API says where a platform is asked, and how hard it may be pressed.
 type API struct {
 	Host   string
-	Limits ratelimit.Limits
+	Limits network.Limits
 	// BatchSize is how many links one request can ask about.
 	BatchSize int
 }
@@ -65,13 +64,13 @@ func APIFor(u *url.URL) (API, bool) {
 }
 
 // LimitsOf returns the limits for a host, if it serves one of the APIs.
-func LimitsOf(hostname string) (ratelimit.Limits, bool) {
+func LimitsOf(hostname string) (network.Limits, bool) {
 	for _, p := range platforms {
 		if api := p.api(); api.Host == hostname {
 			return api.Limits, true
 		}
 	}
-	return ratelimit.Limits{}, false
+	return network.Limits{}, false
 }
 
 // A Checker asks about each thing once, however its links are spelt.
@@ -98,8 +97,8 @@ func verdictSize(_ question, v verdict.Verdict) int {
 func New(client *network.Client) *Checker {
 	c := &Checker{batchers: map[platform]*batcher{}, verdicts: memo.NewRecent(8<<20, verdictSize)}
 	for _, p := range platforms {
-		allowance := client.NewAllowance(ratelimit.Terms{Concurrency: p.api().Limits.Concurrency})
-		c.batchers[p] = newBatcher(p, &session{client, p.api().Host, allowance})
+		quota := client.NewQuota(network.QuotaOptions{Service: p.api().Host, Concurrency: p.api().Limits.Concurrency})
+		c.batchers[p] = newBatcher(p, &session{client, p.api().Host, quota})
 	}
 	return c
 }

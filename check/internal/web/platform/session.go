@@ -8,15 +8,14 @@ import (
 	"net/url"
 
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
 // A session sends a run's requests to one API.
 type session struct {
-	client    *network.Client
-	host      string
-	allowance *ratelimit.Allowance
+	client *network.Client
+	host   string
+	quota  *network.Quota
 }
 
 // An answer is an API's reply. Its status is zero if there was none.
@@ -32,13 +31,13 @@ type answer[Body any] struct {
 func get[Body any](ctx context.Context, s *session, path string, query url.Values) answer[Body] {
 	var got answer[Body]
 	resp, err := s.client.Do(ctx, network.Request{
-		URL:       &url.URL{Scheme: "https", Host: s.host, Path: path, RawQuery: query.Encode()},
-		Header:    http.Header{"Accept": {"application/json"}},
-		Want:      network.WholeBody,
-		Allowance: s.allowance,
+		URL:    &url.URL{Scheme: "https", Host: s.host, Path: path, RawQuery: query.Encode()},
+		Header: http.Header{"Accept": {"application/json"}},
+		Want:   network.WholeBody,
+		Quota:  s.quota,
 	})
 	switch {
-	case errors.Is(err, ratelimit.ErrNoAllowance):
+	case errors.Is(err, network.ErrQuotaSpent):
 		got.otherwise = s.rateLimited()
 	case err != nil:
 		got.otherwise = network.Explain(err)

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -22,7 +22,7 @@ type stackExchange struct{}
 
 func (stackExchange) api() API {
 	return API{
-		Host: "api.stackexchange.com", Limits: ratelimit.Limits{Concurrency: 1, Interval: 100 * time.Millisecond}, BatchSize: 100,
+		Host: "api.stackexchange.com", Limits: network.Limits{Concurrency: 1, Interval: 100 * time.Millisecond}, BatchSize: 100,
 	}
 }
 
@@ -65,12 +65,12 @@ func (stackExchange) lookUp(ctx context.Context, s *session, site string, ids []
 		return verdicts
 	}
 	const day = 24 * time.Hour
-	s.allowance.Pause(time.Duration(list.Backoff) * time.Second)
+	s.quota.PauseFor(time.Duration(list.Backoff) * time.Second)
 	if list.QuotaRemaining != nil && *list.QuotaRemaining <= 0 {
-		s.allowance.Pause(day)
+		s.quota.PauseFor(day)
 	}
 	if list.ErrorName == "throttle_violation" {
-		s.allowance.Pause(day)
+		s.quota.PauseFor(day)
 		return slices.Repeat([]verdict.Verdict{s.rateLimited()}, len(ids))
 	}
 

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
+	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -15,7 +15,7 @@ type youTube struct{}
 
 // YouTube states no rate, so this one is a guess on the gentle side.
 func (youTube) api() API {
-	return API{Host: "www.youtube.com", Limits: ratelimit.Limits{Concurrency: 4}, BatchSize: 1}
+	return API{Host: "www.youtube.com", Limits: network.Limits{Concurrency: 4}, BatchSize: 1}
 }
 
 var (

@@ -10,7 +10,6 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 )
 
 const (
@@ -27,12 +26,12 @@ const (
 
 // An Archive looks pages up, one at a time. It is not safe for concurrent use.
 type Archive struct {
-	client    *network.Client
-	warn      func(string)
-	captures  *memo.Recent[string, []timestamp]
-	allowance *ratelimit.Allowance
-	failures  int
-	resumeAt  time.Time
+	client   *network.Client
+	warn     func(string)
+	captures *memo.Recent[string, []timestamp]
+	quota    *network.Quota
+	failures int
+	resumeAt time.Time
 }
 
 // New returns an Archive that asks through client.
@@ -40,7 +39,7 @@ func New(client *network.Client, warn func(string)) *Archive {
 	size := func(page string, captures []timestamp) int { return 100 + len(page) + 8*len(captures) }
 	return &Archive{
 		client: client, warn: warn, captures: memo.NewRecent(indexMemoryBytes, size),
-		allowance: client.NewAllowance(ratelimit.Terms{Concurrency: Limits.Concurrency}),
+		quota: client.NewQuota(network.QuotaOptions{Service: "the Internet Archive", Concurrency: Limits.Concurrency}),
 	}
 }
 
@@ -78,7 +77,7 @@ func (a *Archive) capturesOf(ctx context.Context, page string) []timestamp {
 func (a *Archive) get(ctx context.Context, u *url.URL, read func(*network.Response)) {
 	for try := 0; try < maxTries && time.Now().After(a.resumeAt); try++ {
 		resp, err := a.client.Do(ctx, network.Request{
-			URL: u, Want: network.WholeBody, Timeout: timeout, NoRetry: true, Allowance: a.allowance,
+			URL: u, Want: network.WholeBody, Timeout: timeout, NoRetry: true, Quota: a.quota,
 			StopAt: func(next *url.URL) bool { return next.Host != Host }, Inspect: readLimit,
 		})
 		switch {
@@ -103,10 +102,10 @@ func (a *Archive) get(ctx context.Context, u *url.URL, read func(*network.Respon
 func isCapture(resp *network.Response) bool { return resp.Header.Get("Memento-Datetime") != "" }
 
 // readLimit waits a whole minute after a 429, since the Archive blocks addresses that press on.
-func readLimit(resp *network.Response) network.Reading {
-	reading := network.Reading{IsFinal: !resp.OK()}
+func readLimit(resp *network.Response) network.Inspection {
+	reading := network.Inspection{IsFinal: !resp.OK()}
 	if resp.Status == http.StatusTooManyRequests && !isCapture(resp) {
-		reading.Limited.Wait = max(network.RetryAfter(resp.Header), time.Minute)
+		reading.OverQuota.Wait = max(network.RetryAfter(resp.Header), time.Minute)
 	}
 	return reading
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
@@ -17,7 +16,7 @@ import (
 const Host = "web.archive.org"
 
 // Limits keep to 24 requests a minute.
-var Limits = ratelimit.Limits{Concurrency: 1, Interval: 2500 * time.Millisecond}
+var Limits = network.Limits{Concurrency: 1, Interval: 2500 * time.Millisecond}
 
 // A Query asks for a capture of one link.
 type Query struct {

@@ -22,9 +22,9 @@ const (
 	idleTimeout        = 30 * time.Second
 )
 
-// A router sends a request directly or by the proxy that the environment names,
+// A transportFactory sends a request directly or by the proxy that the environment names,
 // and in either case keeps it from private addresses.
-type router struct {
+type transportFactory struct {
 	proxyFor     func(*url.URL) (*url.URL, error)
 	lookUp       func(ctx context.Context, network, hostname string) ([]netip.Addr, error)
 	tlsConfig    *tls.Config // nil but in tests
@@ -33,8 +33,8 @@ type router struct {
 	dialTimeout time.Duration
 }
 
-func newRouter(allowPrivate bool, requestTimeout time.Duration) *router {
-	return &router{
+func newTransportFactory(allowPrivate bool, requestTimeout time.Duration) *transportFactory {
+	return &transportFactory{
 		proxyFor:     httpproxy.FromEnvironment().ProxyFunc(),
 		lookUp:       net.DefaultResolver.LookupNetIP,
 		allowPrivate: allowPrivate,
@@ -43,7 +43,7 @@ func newRouter(allowPrivate bool, requestTimeout time.Duration) *router {
 }
 
 // newTransport returns a transport for the origin of u, and for no other.
-func (r *router) newTransport(u *url.URL) (*http.Transport, error) {
+func (r *transportFactory) newTransport(u *url.URL) (*http.Transport, error) {
 	proxy, err := r.proxyFor(u)
 	if err != nil {
 		return nil, networkFailure("the proxy's address is malformed")
@@ -102,10 +102,10 @@ func send(transport *http.Transport, request *http.Request) (*http.Response, err
 	return transport.RoundTrip(request)
 }
 
-// newConnections gives each request a connection of its own.
-type newConnections struct{ *router }
+// unpooled gives each request a connection of its own.
+type unpooled struct{ *transportFactory }
 
-func (n newConnections) RoundTrip(request *http.Request) (*http.Response, error) {
+func (n unpooled) RoundTrip(request *http.Request) (*http.Response, error) {
 	transport, err := n.newTransport(request.URL)
 	if err != nil {
 		return nil, err

@@ -22,7 +22,7 @@ const (
 	restrictedTimeout = 2 * time.Second
 )
 
-// A Condition is what a test found. The zero Condition is a sound network.
+// A Condition is what a check found. The zero Condition is a healthy network.
 type Condition struct {
 	// Down says why nothing that the network answers can be believed.
 	Down error
@@ -31,15 +31,15 @@ type Condition struct {
 	// Restricted means that the known host is out of reach while others answer,
 	// as behind a firewall. Replies count, but a missing name proves nothing.
 	Restricted bool
-	// Barred means that, besides, something else answers in the known host's place.
-	Barred bool
-	// Filtered means that the resolver denies KnownName, so that a missing name proves nothing.
-	Filtered bool
-	// recovered means that the network was down when the test began, and works again.
+	// Intercepted means that, besides, something else answers in the known host's place.
+	Intercepted bool
+	// DNSFiltered means that the resolver denies KnownName, so that a missing name proves nothing.
+	DNSFiltered bool
+	// recovered means that the network was down when the check began, and works again.
 	recovered bool
 }
 
-// An Answer is the reply to a test's request.
+// An Answer is the reply to a check's request.
 type Answer struct {
 	Status   int
 	Location string
@@ -66,25 +66,27 @@ func (e *wrongAnswerError) Error() string {
 	return fmt.Sprintf("a page that %s has was answered with %d", e.host, e.status)
 }
 
-// examine makes one test.
-func (m *Monitor) examine(ctx context.Context, before Condition) (now Condition) {
-	timeout, began := m.opts.Timeout, m.beginTest()
+// runCheck runs one health check. before is what the last one found.
+func (m *Monitor) runCheck(ctx context.Context, before Condition) (now Condition) {
+	began := m.beginCheck()
+	timeout := m.opts.Timeout
 	if before.Restricted {
 		timeout = min(timeout, restrictedTimeout)
 	}
-	var beside sync.WaitGroup
+	var parallel sync.WaitGroup
 	var plainErr error
 	if began.usedPlain || before.PlainDown != nil {
-		beside.Go(func() { plainErr = m.askKnownHost(ctx, "http", timeout) })
+		parallel.Go(func() { plainErr = m.checkKnownHost(ctx, "http", timeout) })
 	}
-	if began.missedName || before.Filtered {
-		beside.Go(func() { now.Filtered = m.opts.IsMissing(ctx, KnownName) })
+	if began.missedName || before.DNSFiltered {
+		parallel.Go(func() { now.DNSFiltered = m.opts.IsMissing(ctx, KnownName) })
 	}
-	err := m.askKnownHost(ctx, "https", timeout)
-	beside.Wait()
+	err := m.checkKnownHost(ctx, "https", timeout)
+	parallel.Wait()
 
 	wrong, answered := errors.AsType[*wrongAnswerError](err)
 	isBusy := answered && isRefusal(wrong.status)
+	isCatchAll := answered && wrong.status < http.StatusMultipleChoices
 	switch {
 	case err == nil:
 		// Where http gets no reply, it gets no false one either.
@@ -92,35 +94,36 @@ func (m *Monitor) examine(ctx context.Context, before Condition) (now Condition)
 			now.PlainDown = plainErr
 		}
 	case m.isOnlyBusy(err, "https"):
-	case answered && wrong.status < http.StatusMultipleChoices, !m.isWitnessed(ctx, began, answered):
+	case isCatchAll || !m.doOtherHostsAnswer(ctx, began, answered):
 		now.Down = err
-	case !before.Restricted && m.askKnownHost(ctx, "https", restrictedTimeout) == nil:
-		now.recovered = true // The witness may have come only when a blip was over.
+	case !before.Restricted && m.checkKnownHost(ctx, "https", restrictedTimeout) == nil:
+		now.recovered = true // The other host may have answered only after a brief outage had ended.
 	case !isBusy:
-		now.Restricted, now.Barred = true, answered
+		now.Restricted = true
+		now.Intercepted = answered
 	}
 	return now
 }
 
-func (m *Monitor) askKnownHost(ctx context.Context, scheme string, timeout time.Duration) error {
+func (m *Monitor) checkKnownHost(ctx context.Context, scheme string, timeout time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	robots := &url.URL{Scheme: scheme, Host: KnownHost, Path: "/robots.txt"}
-	answer, err := m.opts.Ask(ctx, robots)
-	isItself := answer.isOK() && bytes.Contains(bytes.ToLower(answer.Body), []byte("user-agent:")) ||
-		scheme == "http" && answer.Location == "https://"+KnownHost+robots.Path
-	if err != nil || isItself {
+	answer, err := m.opts.Get(ctx, robots)
+	isRobotsFile := answer.isOK() && bytes.Contains(bytes.ToLower(answer.Body), []byte("user-agent:"))
+	redirectsToHTTPS := scheme == "http" && answer.Location == "https://"+KnownHost+robots.Path
+	if err != nil || isRobotsFile || redirectsToHTTPS {
 		return err
 	}
-	return m.tellsPagesApart(ctx, robots, answer)
+	return m.verifyNotCatchAll(ctx, robots, answer)
 }
 
-// tellsPagesApart is given the answer for a page that exists, and fails unless the host also knows one that does not.
-func (m *Monitor) tellsPagesApart(ctx context.Context, page *url.URL, answer Answer) error {
+// verifyNotCatchAll is given the answer for a page that exists, and fails unless the host also knows one that does not.
+func (m *Monitor) verifyNotCatchAll(ctx context.Context, page *url.URL, answer Answer) error {
 	if !answer.isOK() {
 		return &wrongAnswerError{page.Host, answer.Status}
 	}
-	missing, err := m.opts.Ask(ctx, &url.URL{Scheme: page.Scheme, Host: page.Host, Path: missingPath})
+	missing, err := m.opts.Get(ctx, &url.URL{Scheme: page.Scheme, Host: page.Host, Path: missingPath})
 	if err == nil && missing.Status < http.StatusBadRequest {
 		return &wrongAnswerError{page.Host, min(missing.Status, answer.Status)}
 	}

@@ -14,54 +14,57 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
-type watching struct {
+type monitoring struct {
 	next   layer
 	health *health.Monitor
 }
 
-// do holds a host's first failure back until the network has been tested.
-func (w watching) do(ctx context.Context, c *call) (*Response, error) {
+// do holds a host's first failure back until a health check has passed.
+func (m monitoring) do(ctx context.Context, c *call) (*Response, error) {
 	if IsPrivateHost(c.at.Hostname()) {
-		return w.next.do(ctx, c) // These answer or fail whatever the state of the internet.
+		return m.next.do(ctx, c) // These answer or fail whatever the state of the internet.
 	}
-	period, err := w.health.Period(ctx)
+	period, err := m.health.Period(ctx)
 	if err != nil {
 		return nil, err
 	}
 	wasFailing := period.IsFailing(c.at.Host)
-	resp, err := w.send(ctx, period, c)
+	resp, err := m.send(ctx, period, c)
 	if !wasFailing && mayBeTheNetwork(ctx, err) {
 		if !period.ConfirmFailure(ctx, c.at.Host) {
 			return nil, errNoNetwork
 		}
-		// A blip may have ended just before the test, so proof takes a second failure after it.
-		if isProof(err) && !w.health.Condition().Restricted {
-			resp, err = w.send(ctx, period, c)
+		// A brief outage may have ended just before the check, so proof takes a second failure after it.
+		if isProof(err) && !m.health.Condition().Restricted {
+			resp, err = m.send(ctx, period, c)
 		}
 	}
 	if isMissingName(err) {
 		err = errNoSuchHost
 	}
-	switch condition := w.health.Condition(); {
+	switch condition := m.health.Condition(); {
 	case isProof(err) && condition.Restricted:
 		return nil, networkFailure(Explain(err).Detail + ", but that proves nothing where " +
 			health.KnownHost + " is out of reach too")
-	case errors.Is(err, errNoSuchHost) && condition.Filtered:
+	case errors.Is(err, errNoSuchHost) && condition.DNSFiltered:
 		return nil, networkFailure(err.Error() + ", but the resolver says that of " + health.KnownName + " too")
 	}
 	return resp, err
 }
 
-func (w watching) send(ctx context.Context, period *health.Period, c *call) (*Response, error) {
-	if err := unreachable(w.health.Condition(), c.at); err != nil {
+func (m monitoring) send(ctx context.Context, period *health.Period, c *call) (*Response, error) {
+	if err := unreachable(m.health.Condition(), c.at); err != nil {
 		return nil, err
 	}
-	end, outcome := period.Use(), health.Exchange{URL: c.at}
-	resp, err := w.next.do(ctx, c)
+	end := period.Use()
+	outcome := health.Exchange{URL: c.at}
+	resp, err := m.next.do(ctx, c)
 	if err == nil {
-		outcome.Status, outcome.Verified = resp.Status, resp.verified
-		outcome.Repeatable = c.Body == nil && c.Allowance == nil &&
-			c.cookies.headerFor(c.at) == "" && (resp.verified || c.at == c.URL)
+		outcome.Status = resp.Status
+		outcome.Verified = resp.verified
+		isPlainGet := c.Body == nil && c.Quota == nil && c.cookies.headerFor(c.at) == ""
+		mayBePortal := !resp.verified && c.at != c.URL // A captive portal redirects to its own page.
+		outcome.Repeatable = isPlainGet && !mayBePortal
 	}
 	outcome.NameIsMissing = isMissingName(err)
 	end(outcome)
@@ -77,7 +80,7 @@ func unreachable(condition health.Condition, at *url.URL) error {
 		return networkFailure("the network does not work: " + condition.Down.Error())
 	case condition.PlainDown != nil && at.Scheme == "http":
 		return networkFailure("the network does not work for http: " + condition.PlainDown.Error())
-	case condition.Barred && at.Hostname() == health.KnownHost:
+	case condition.Intercepted && at.Hostname() == health.KnownHost:
 		return networkFailure(health.KnownHost + " is out of reach")
 	}
 	return nil
@@ -86,43 +89,47 @@ func unreachable(condition health.Condition, at *url.URL) error {
 // mayBeTheNetwork leaves out the errors that arise before anything is dialled.
 func mayBeTheNetwork(ctx context.Context, err error) bool {
 	known, isKnown := errors.AsType[*failure](err)
-	wasDialled := !WasRejected(err) && (!isKnown || known == errTimeout || known == errProxyRefused)
+	isOwnRefusal := isKnown && known != errTimeout && known != errProxyRefused
+	wasDialled := !WasRejected(err) && !isOwnRefusal
 	return err != nil && ctx.Err() == nil && wasDialled
 }
 
-// isProof reports whether an error, on a sound network, shows that a link is dead.
+// isProof reports whether an error, on a healthy network, shows that a link is dead.
 func isProof(err error) bool {
-	return err != nil && (isMissingName(err) || Explain(err).Status == verdict.Broken)
+	if err == nil {
+		return false
+	}
+	return isMissingName(err) || Explain(err).Status == verdict.Broken
 }
 
-// A tester sends the requests of package health.
-type tester struct {
-	exchange exchange
-	inFlight *semaphore.Weighted
-	router   *router // nil if the caller brought a transport
+// A healthClient sends the requests of package health.
+type healthClient struct {
+	exchange   exchange
+	inFlight   *semaphore.Weighted
+	transports *transportFactory // nil if the caller brought a transport
 }
 
 // isMissing only looks the name up, unless a request is the only way to the resolver.
-func (t tester) isMissing(ctx context.Context, hostname string) bool {
+func (t healthClient) isMissing(ctx context.Context, hostname string) bool {
 	ctx, cancel := context.WithTimeout(ctx, t.exchange.timeout)
 	defer cancel()
 	var err error
-	if t.router != nil {
-		_, err = t.router.lookUp(ctx, "ip", hostname)
+	if t.transports != nil {
+		_, err = t.transports.lookUp(ctx, "ip", hostname)
 	} else {
 		_, err = t.get(ctx, &url.URL{Scheme: "https", Host: hostname, Path: "/robots.txt"})
 	}
 	return isMissingName(err)
 }
 
-func (t tester) get(ctx context.Context, u *url.URL) (*Response, error) {
+func (t healthClient) get(ctx context.Context, u *url.URL) (*Response, error) {
 	req := &Request{URL: u, Want: func(*Response) int64 { return errorBodyBytes }}
 	return t.exchange.do(ctx, &call{req, u, new(cookieJar)})
 }
 
-// ask counts among the requests in flight. It neither waits for a slot nor keeps one for
-// more than a moment, so that a test and requests that hang cannot hold each other up.
-func (t tester) ask(ctx context.Context, u *url.URL) (health.Answer, error) {
+// getForCheck counts among the requests in flight. It neither waits for a slot nor keeps one for
+// more than a moment, so that a health check and requests that hang cannot hold each other up.
+func (t healthClient) getForCheck(ctx context.Context, u *url.URL) (health.Answer, error) {
 	const moment = time.Second
 	waiting, cancel := context.WithTimeout(ctx, moment)
 	defer cancel()

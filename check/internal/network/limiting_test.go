@@ -23,7 +23,7 @@ func (pausing) RoundTrip(*http.Request) (*http.Response, error) {
 
 func TestNoWaitLeavesTheQueueWhenItsHostIsPaused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newClient(Options{Transport: pausing{}, Timeout: time.Minute, MaxWait: time.Minute})
+		c := newClient(Options{Transport: pausing{}, Timeout: time.Minute, Policy: Policy{MaxWait: time.Minute}})
 		defer c.Close()
 		u, start := &url.URL{Scheme: "https", Host: "a.internal"}, time.Now()
 		var patient sync.WaitGroup

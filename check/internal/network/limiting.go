@@ -10,30 +10,31 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
-type gating struct {
+type limiting struct {
 	next   layer
 	health *health.Monitor
 	opts   ratelimit.Options
 
 	mu sync.Mutex
-	// What a sick network showed of the hosts ends with its period.
-	period *health.Period
-	gates  *ratelimit.Table
+	// Each period has a new limiter, so that no host is blamed for a faulty network.
+	period  *health.Period
+	limiter *ratelimit.Limiter
 }
 
-func (g *gating) do(ctx context.Context, c *call) (resp *Response, err error) {
-	gates, err := g.presentGates(ctx)
+func (l *limiting) do(ctx context.Context, c *call) (resp *Response, err error) {
+	limiter, err := l.currentLimiter(ctx)
 	if err != nil {
 		return nil, err
 	}
-	rejected := gates.Pass(ctx, ratelimit.Request{URL: c.at, NoWait: c.NoWait, Allowance: c.Allowance}, func() ratelimit.Reply {
+	request := ratelimit.Request{URL: c.at, NoWait: c.NoWait, Quota: c.Quota}
+	rejected := limiter.Do(ctx, request, func() ratelimit.Reply {
 		start := time.Now()
-		resp, err = g.next.do(ctx, c)
+		resp, err = l.next.do(ctx, c)
 		reply := ratelimit.Reply{Failure: failureOf(resp, err), Took: time.Since(start)}
 		if err == nil {
 			reply.Status = resp.Status
 			reply.RetryAfter = RetryAfter(resp.Header)
-			reply.Limited = resp.reading.Limited
+			reply.OverQuota = resp.inspection.OverQuota
 			reply.Took = resp.Took
 		}
 		return reply
@@ -50,7 +51,7 @@ func failureOf(resp *Response, err error) *verdict.Verdict {
 	switch {
 	case err != nil:
 		v = Explain(err)
-	case resp.reading.IsFinal || resp.reading.Limited.Wait > 0:
+	case resp.inspection.IsFinal || resp.inspection.OverQuota.Wait > 0:
 	case resp.stalled != nil && resp.OK():
 		v = Explain(resp.stalled)
 	default:
@@ -62,15 +63,17 @@ func failureOf(resp *Response, err error) *verdict.Verdict {
 	return &v
 }
 
-func (g *gating) presentGates(ctx context.Context) (*ratelimit.Table, error) {
-	period, err := g.health.Period(ctx)
+func (l *limiting) currentLimiter(ctx context.Context) (*ratelimit.Limiter, error) {
+	period, err := l.health.Period(ctx)
 	if err != nil {
 		return nil, err
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.period != period && !period.HasEnded() || g.gates == nil {
-		g.period, g.gates = period, ratelimit.NewTable(g.opts)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	isNewPeriod := l.period != period && !period.HasEnded()
+	if isNewPeriod || l.limiter == nil {
+		l.period = period
+		l.limiter = ratelimit.New(l.opts)
 	}
-	return g.gates, nil
+	return l.limiter, nil
 }

@@ -21,6 +21,8 @@ import (
 
 const concurrency = 4
 
+var policy = ratelimit.Policy{MaxWait: time.Minute}
+
 func serve() ratelimit.Reply { return ratelimit.Reply{Status: http.StatusOK} }
 
 func hang() ratelimit.Reply {
@@ -38,8 +40,8 @@ func refuse(wait time.Duration) func() ratelimit.Reply {
 
 // A client sends requests to one host, where /files is a scope.
 type client struct {
-	t     *testing.T
-	table *ratelimit.Table
+	t       *testing.T
+	limiter *ratelimit.Limiter
 }
 
 func withClient(t *testing.T, test func(client)) {
@@ -51,16 +53,16 @@ func withClient(t *testing.T, test func(client)) {
 		return ""
 	}}
 	synctest.Test(t, func(t *testing.T) {
-		test(client{t, ratelimit.NewTable(ratelimit.Options{
+		test(client{t, ratelimit.New(ratelimit.Options{
 			Limits: func(string) ratelimit.Limits { return limits }, InFlight: semaphore.NewWeighted(100),
-			MaxWait: time.Minute, Rejections: new(atomic.Int64),
+			Policy: policy, Rejections: new(atomic.Int64),
 		})})
 	})
 }
 
 // get reports whether the request was sent.
 func (c client) get(path string, answer func() ratelimit.Reply) bool {
-	err := c.table.Pass(c.t.Context(), ratelimit.Request{URL: &url.URL{Host: "a.org", Path: path}}, answer)
+	err := c.limiter.Do(c.t.Context(), ratelimit.Request{URL: &url.URL{Host: "a.org", Path: path}}, answer)
 	if _, rejected := errors.AsType[*ratelimit.RejectedError](err); err != nil && !rejected {
 		c.t.Error(err)
 	}
@@ -131,7 +133,7 @@ func TestIdleHostIsForgotten(t *testing.T) {
 	})
 }
 
-func TestRetryAfterIsWaitedOutWithinPatience(t *testing.T) {
+func TestRetryAfterIsWaitedOutWithinMaxWait(t *testing.T) {
 	for wait, want := range map[time.Duration]time.Duration{
 		30 * time.Second: 90 * time.Second, time.Minute: time.Minute, time.Hour: 0,
 	} {
@@ -182,15 +184,15 @@ func TestScopesShareTheirHostsConcurrency(t *testing.T) {
 	})
 }
 
-func TestAllowanceIsWaitedForOnlyIfItComesBackSoon(t *testing.T) {
-	for wait, want := range map[time.Duration]error{time.Minute: nil, time.Hour: ratelimit.ErrNoAllowance} {
+func TestQuotaIsWaitedForOnlyIfItComesBackSoon(t *testing.T) {
+	for wait, want := range map[time.Duration]error{time.Minute: nil, time.Hour: ratelimit.ErrQuotaSpent} {
 		withClient(t, func(c client) {
 			request := ratelimit.Request{
-				URL: &url.URL{Host: "a.org"}, Allowance: ratelimit.NewAllowance(ratelimit.Terms{Concurrency: 1}, time.Minute),
+				URL: &url.URL{Host: "a.org"}, Quota: ratelimit.NewQuota(ratelimit.QuotaOptions{Concurrency: 1}, policy),
 			}
 			comesBack := time.Now().Add(wait)
-			err := c.table.Pass(c.t.Context(), request, func() ratelimit.Reply {
-				return ratelimit.Reply{Status: http.StatusOK, Limited: ratelimit.Limited{Wait: max(time.Until(comesBack), 0)}}
+			err := c.limiter.Do(c.t.Context(), request, func() ratelimit.Reply {
+				return ratelimit.Reply{Status: http.StatusOK, OverQuota: ratelimit.OverQuota{Wait: max(time.Until(comesBack), 0)}}
 			})
 			if !errors.Is(err, want) {
 				t.Errorf("with a wait of %s the error is %v", wait, err)
