@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/local"
-	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -23,8 +22,8 @@ type localCheck struct {
 	result *result
 }
 
-func startLocalChecks(opts *Options, settled signal) *localChecks {
-	l := &localChecks{checker: newLocalChecker(context.Background(), opts), queue: make(chan localCheck, rowsInTransit)}
+func startLocalChecks(ctx context.Context, opts *Options, settled signal) *localChecks {
+	l := &localChecks{checker: local.New(ctx, opts.forLocal()), queue: make(chan localCheck, rowsInTransit)}
 	for range runtime.GOMAXPROCS(0) {
 		l.workers.Go(func() {
 			for next := range l.queue {
@@ -36,22 +35,21 @@ func startLocalChecks(opts *Options, settled signal) *localChecks {
 	return l
 }
 
-func newLocalChecker(ctx context.Context, opts *Options) *local.Checker {
-	localOpts := local.Options{Site: opts.Site, Git: tree.Options{Tracked: opts.Tracked}, Note: opts.Note}
-	if len(opts.Self) > 0 {
-		localOpts.Repo = opts.Self[0].Repo
+func (o *Options) forLocal() local.Options {
+	opts := local.Options{Site: o.Site, Tracked: o.Tracked, Note: o.Note}
+	for _, r := range o.Remaps {
+		opts.Remaps = append(opts.Remaps, local.Remap(r))
 	}
-	checker := local.New(ctx, localOpts)
-	for _, r := range opts.Remaps {
-		checker.Remaps.AddPrefix(r.Prefix, r.Target)
+	if len(o.Self) > 0 {
+		opts.Repo = o.Self[0].Repo
 	}
 	// Pinning needs a commit, which only GitHub can give.
-	if !opts.Pin || opts.Offline {
-		for _, s := range opts.Self {
-			checker.Remaps.AddRepository(s.Repo, s.Branch)
+	if !o.Pin || o.Offline {
+		for _, self := range o.Self {
+			opts.Branches = append(opts.Branches, local.Branch{Repo: self.Repo, Name: self.Branch})
 		}
 	}
-	return checker
+	return opts
 }
 
 // rewrite returns the link as it is to be checked, and whether that is on disk.
@@ -59,7 +57,7 @@ func (l *localChecks) rewrite(link extract.Link) (_ extract.Link, onDisk bool) {
 	return l.checker.Rewrite(link)
 }
 
-// isFixture clears a chapter of a manual that only happens to be about tests.
+// isFixture is false for a chapter of a manual that only happens to be about tests.
 func (l *localChecks) isFixture(link extract.Link) bool {
 	return link.InFixture && !l.checker.IsSiteContent(link)
 }

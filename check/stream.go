@@ -41,7 +41,7 @@ func (c *Checker) stream(
 		defer cancel()
 		settled := make(signal, 1)
 		r := &router{
-			opts: &c.opts, local: startLocalChecks(&c.opts, settled), remote: c.remote.Start(),
+			opts: &c.opts, local: startLocalChecks(runCtx, &c.opts, settled), remote: c.remote.Start(),
 			settled: settled, results: map[targetKey]*result{},
 		}
 		rows, abandoned := make(chan *row, rowsInTransit), make(chan struct{})

@@ -82,7 +82,7 @@ func OutlineOf(source []byte, format Format) (Outline, error) {
 	if err != nil {
 		return Outline{}, err
 	}
-	o := OutlineOfHTML(page.Bytes())
+	o := outlineOfRendered(page.Bytes())
 	o.addMatches(listedID(), source)
 	for _, heading := range o.Headings {
 		if strings.Contains(heading.Text, "[#") {
@@ -104,8 +104,8 @@ func (o *Outline) addMatches(pattern *regexp.Regexp, source []byte) {
 	}
 }
 
-// OutlineOfHTML returns the outline of the HTML that Markdown became, or that a template is written in.
-func OutlineOfHTML(page []byte) Outline {
+// outlineOfRendered reads the HTML that Markdown became as GitHub does, which differs from how a browser reads a page.
+func outlineOfRendered(page []byte) Outline {
 	var o Outline
 	var heading *strings.Builder
 	tokens := html.NewTokenizer(bytes.NewReader(page))

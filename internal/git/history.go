@@ -44,7 +44,7 @@ func (c Commit) String() string {
 	return fmt.Sprintf("commit %.10s", string(c))
 }
 
-// ReadHistory looks back over so many commits, or over all if that is negative. It never fetches,
+// ReadHistory looks back over at most maxCommits. It never fetches,
 // so it takes a shallow clone as far as it goes, and of a partial clone only the working tree.
 // Where git fails, as outside a checkout, the history is short or empty. Call [History.Close] when done with it.
 func ReadHistory(ctx context.Context, root string, maxCommits int) *History {

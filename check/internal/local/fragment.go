@@ -16,13 +16,8 @@ import (
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
-type fileKey struct {
-	files *tree.Tree
-	real  string
-}
-
-// A page is what is kept of a file that links have fragments in.
-type page struct {
+// fileAnchors are what is kept of a file that links have fragments in.
+type fileAnchors struct {
 	anchors *extract.Anchors // nil if the format's anchors are not known
 	err     error
 	// index is made at the first miss.
@@ -38,8 +33,8 @@ func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 	if t.fragment == "" || !file.IsFile() {
 		return ok
 	}
-	key := fileKey{t.root.files, file.Real}
-	shown := c.pageAt(key)
+	key := location{t.root.files, file.Real}
+	shown := c.anchorsAt(key)
 	if shown.anchors != nil && shown.anchors.Has(t.fragment) {
 		return ok
 	}
@@ -86,27 +81,27 @@ const lfsPointer = "version https://git-lfs.github.com/spec/"
 
 var errInLFS = errors.New("only its Git LFS pointer is checked out")
 
-func (c *Checker) pageAt(key fileKey) *page {
-	return c.pages.Get(key, func() *page {
-		file, err := key.files.Open(key.real)
+func (c *Checker) anchorsAt(key location) *fileAnchors {
+	return c.anchors.Get(key, func() *fileAnchors {
+		file, err := key.files.Open(key.name)
 		if err != nil {
-			return &page{err: err}
+			return &fileAnchors{err: err}
 		}
 		defer file.Close()
 		content := bufio.NewReader(file)
 		if head, _ := content.Peek(len(lfsPointer)); string(head) == lfsPointer {
-			return &page{err: errInLFS}
+			return &fileAnchors{err: errInLFS}
 		}
-		anchors, err := extract.ReadAnchors(content, document.FormatOf(key.real))
-		return &page{anchors, err, sync.OnceValue(func() *document.AnchorIndex { return document.NewAnchorIndex(anchors.All()) })}
+		anchors, err := extract.ReadAnchors(content, document.FormatOf(key.name))
+		return &fileAnchors{anchors, err, sync.OnceValue(func() *document.AnchorIndex { return document.NewAnchorIndex(anchors.All()) })}
 	})
 }
 
 var errPacked = errors.New("it is compressed, so it has no lines to cite")
 
-func (c *Checker) linesAt(key fileKey) lineCount {
+func (c *Checker) linesAt(key location) lineCount {
 	return c.lines.Get(key, func() lineCount {
-		file, err := key.files.Open(key.real)
+		file, err := key.files.Open(key.name)
 		if err != nil {
 			return lineCount{err: err}
 		}

@@ -52,7 +52,7 @@ func (c *Checker) withHistory(from *origin, link extract.Link, result site.Resul
 	if lost.current == "" || address.IsGeneratorSyntax(link.URL) {
 		return v
 	}
-	for _, candidate := range tree.AfterMove(written, path.Dir(from.file.name), lost.former, lost.current) {
+	for _, candidate := range addressesAfterMove(written, path.Dir(from.file.name), lost.former, lost.current) {
 		if from.rules.check(link.WithURL(candidate)).Target == lost.current {
 			v.Suggestion = candidate + rest
 			break

@@ -25,39 +25,58 @@ import (
 type Options struct {
 	// Site also accepts the addresses that site generators serve a file at.
 	Site bool
-	Git  tree.Options
+	// Tracked takes a file that git does not track for missing.
+	Tracked bool
 	// ExcludePaths are globs of the files whose links show nothing of how a site is read.
 	ExcludePaths []string
 	// Repo is the OWNER/NAME of the checkout on GitHub. The default is that of its remote.
 	Repo string
+	// Remaps and Branches say which remote addresses are on disk, and where pages are served.
+	Remaps   []Remap
+	Branches []Branch
 	// Note, if it is not nil, is told once of each site that holds a link.
 	Note func(message string)
 }
 
+// A Remap checks the addresses under Prefix at Target, which is a folder or another prefix.
+type Remap struct{ Prefix, Target string }
+
+// A Branch is one on GitHub that the working tree stands for. With no Name, it is the default branch.
+type Branch struct{ Repo, Name string }
+
 // A Checker reads each folder and each file once. It is safe for concurrent use.
 type Checker struct {
-	// Remaps say which other addresses are on disk, and where pages are served. Add them before the first check.
-	Remaps remap.Table
+	ctx    context.Context // that of the one run which the checker serves
+	opts   Options
+	trees  *tree.Set
+	remaps remap.Table
 
-	ctx      context.Context // that of the one run which the checker serves
-	opts     Options
-	trees    *tree.Set
-	known    site.Checker
-	unknown  site.Unknown
-	hosts    siteconfig.HostRedirects
-	mentions siteconfig.RedirectMentions
+	generators  site.Finder
+	generic     site.Generic
+	conventions convention.Learner
+	hosts       siteconfig.HostRedirects
+	mentions    siteconfig.RedirectMentions
 
 	origins     memo.Map[originKey, *origin]
 	gitRoots    memo.Map[string, string]
 	sourceHomes memo.Map[string, string]
-	pages       memo.Map[fileKey, *page]
-	lines       memo.Map[fileKey, lineCount]
+	anchors     memo.Map[location, *fileAnchors]
+	lines       memo.Map[location, lineCount]
 }
 
 // New returns a Checker whose work ends with ctx. Call [Checker.Close] when done with it.
 func New(ctx context.Context, opts Options) *Checker {
-	c := &Checker{ctx: ctx, opts: opts, trees: tree.NewSet(ctx, opts.Git), known: site.Checker{Note: opts.Note}}
-	c.unknown.Learner = convention.Learner{Note: opts.Note, ExcludePaths: opts.ExcludePaths, KnownContent: c.known.ContentNear}
+	c := &Checker{ctx: ctx, opts: opts, trees: tree.NewSet(ctx, tree.Options{Tracked: opts.Tracked})}
+	c.generators.Note = opts.Note
+	c.conventions.Note = opts.Note
+	c.conventions.ExcludePaths = opts.ExcludePaths
+	c.conventions.KnownContent = c.generators.ContentNear
+	for _, r := range opts.Remaps {
+		c.remaps.AddPrefix(r.Prefix, r.Target)
+	}
+	for _, branch := range opts.Branches {
+		c.remaps.AddRepository(branch.Repo, branch.Name)
+	}
 	return c
 }
 
@@ -69,11 +88,11 @@ func (c *Checker) Rewrite(link extract.Link) (_ extract.Link, onDisk bool) {
 	if page, ok := c.pageOnGitHub(link); ok {
 		link = link.WithURL(page)
 	}
-	mapped := c.Remaps.Map(link)
+	mapped := c.remaps.Map(link)
 	if mapped.View == remap.Remote {
 		return link.WithURL(mapped.Address), false
 	}
-	return link, mapped.View != 0 || link.Kind == extract.KindLocal
+	return link, mapped.View != remap.Unmapped || link.Kind == extract.KindLocal
 }
 
 var interrupted = verdict.For(verdict.Interrupted, verdict.Interrupted.Meaning())
@@ -91,8 +110,8 @@ func (c *Checker) Check(link extract.Link) verdict.Verdict {
 }
 
 func (c *Checker) check(link extract.Link) verdict.Verdict {
-	mapped := c.Remaps.Map(link)
-	if mapped.View == 0 {
+	mapped := c.remaps.Map(link)
+	if mapped.View == remap.Unmapped {
 		return c.checkByRules(link)
 	}
 	// The folder may hold a site's source, and not its build.
@@ -118,7 +137,7 @@ func (c *Checker) checkByRules(link extract.Link) verdict.Verdict {
 // CheckFlawed returns false unless a site's generator makes sense of a link that has a flaw.
 func (c *Checker) CheckFlawed(link extract.Link) (verdict.Verdict, bool) {
 	if known, ok := c.originOf(link).rules.(knownSite); ok && link.URL == "" {
-		result, ok := known.page.Check(link)
+		result, ok := known.page.CheckLabel(link)
 		return result.Verdict, ok
 	}
 	return verdict.Verdict{}, false

@@ -172,8 +172,7 @@ func TestAnchorsThroughRedirectStubs(t *testing.T) {
 		"lost.html": stub("none.html"), "loop.html": stub("loop.html"),
 		"away.html": stub("https://b.org/"), "alias.html": stub("https://a.org/new/"),
 	}))
-	c := newChecker(t, local.Options{})
-	c.Remaps.AddPrefix("https://a.org", ".")
+	c := newChecker(t, local.Options{Remaps: []local.Remap{{Prefix: "https://a.org", Target: "."}}})
 	expect(t, c, "index.html", ".", map[string]string{
 		"old/#a%20b": "ok", "older.html#a%20b": "ok", "alias.html#a%20b": "ok",
 		"part.html#any": "ok", "lost.html#moved": "ok", "lost.html": "ok",

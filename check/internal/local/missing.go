@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/local/site"
-	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -25,11 +24,11 @@ func (c *Checker) explainMissing(t *target, err error) site.Result {
 		if redirected, ok := c.followHost(t); ok {
 			return redirected
 		}
-		tree.SuggestCase(&result.Verdict, files, t.name, t.link, pageExtensions...)
+		suggestCase(&result.Verdict, files, t.name, t.link, pageExtensions...)
 		return result
 	}
 	from, _ := files.NameOf(t.link.File)
-	isMiscased := tree.SuggestCase(&result.Verdict, files, t.name, t.link)
+	isMiscased := suggestCase(&result.Verdict, files, t.name, t.link)
 	if !isMiscased && t.link.Kind == extract.KindLocal && files.IsBuiltFor(from, t.name) {
 		return site.Result{Verdict: verdict.For(verdict.NeedsBuild, "git ignores "+t.name+", so a build may make it")}
 	}

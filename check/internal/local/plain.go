@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/local/remap"
 	"github.com/linkvet/linkvet/check/internal/local/site"
 	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -42,7 +43,7 @@ func (c *Checker) checkPlain(link extract.Link, redirects int) site.Result {
 	if address.IsTemplate(link.URL) || link.Kind == extract.KindLocal && address.IsGeneratorSyntax(link.URL) {
 		return site.Result{Verdict: template}
 	}
-	if mapped := c.Remaps.Map(link); mapped.View != 0 {
+	if mapped := c.remaps.Map(link); mapped.View != remap.Unmapped {
 		return site.Result{Verdict: c.checkMapped(link, mapped, redirects)}
 	}
 	if link.Kind != extract.KindLocal {

@@ -15,19 +15,20 @@ type rules interface {
 	formerTarget(file string, link extract.Link) string
 }
 
+// rulesFor is the one place where a file's rules are chosen.
 func (c *Checker) rulesFor(project *tree.Tree, file string) rules {
 	plain := plainRules{c}
 	name, isInside := project.NameOf(file)
 	if !isInside {
 		return plain
 	}
-	if page, ok := c.known.PageAt(project, name); ok {
+	if page := c.generators.PageAt(project, name); page != nil {
 		return knownSite{plain, page}
 	}
 	if c.opts.Site {
 		return plain
 	}
-	return possibleSite{plain, c.unknown.PageAt(c.ctx, project, name)}
+	return c.newPossibleSite(location{project, name})
 }
 
 // plainRules are GitHub's, or a browser's.
@@ -53,7 +54,7 @@ func (r plainRules) formerTarget(file string, link extract.Link) string {
 // knownSite has the rules of a generator, which leaves some links to the plain ones.
 type knownSite struct {
 	plain plainRules
-	page  site.Page
+	page  *site.Page
 }
 
 func (r knownSite) check(link extract.Link) site.Result {
@@ -73,29 +74,6 @@ func (r knownSite) check(link extract.Link) site.Result {
 func (r knownSite) formerTarget(file string, link extract.Link) string {
 	if target, ok := r.page.FormerTarget(file, link); ok {
 		return target
-	}
-	return r.plain.formerTarget(file, link)
-}
-
-// possibleSite has the plain rules, unless there is a sign of a site whose generator is not known.
-type possibleSite struct {
-	plain plainRules
-	page  *site.UnknownPage
-}
-
-func (r possibleSite) check(link extract.Link) site.Result {
-	result := r.plain.check(link)
-	if r.plain.checker.startsAtChosenRoot(link) {
-		return result
-	}
-	return r.page.Reconsider(link, result)
-}
-
-func (r possibleSite) formerTarget(file string, link extract.Link) string {
-	if !r.plain.checker.startsAtChosenRoot(link) {
-		if target, ok := r.page.FormerTarget(file, link); ok {
-			return target
-		}
 	}
 	return r.plain.formerTarget(file, link)
 }

@@ -42,8 +42,8 @@ type folder struct {
 	name  string
 }
 
-// A Page is a file that a sign shows to be, perhaps, part of a site.
-type Page struct {
+// A Document is a file that a sign shows to be, perhaps, part of a site.
+type Document struct {
 	*survey
 	file string
 	// IsOnSite means that there is no doubt of that. Otherwise GitHub may be where it is read.
@@ -52,15 +52,15 @@ type Page struct {
 	mayHaveAddresses bool
 }
 
-// PageAt returns false for a file to which only GitHub's rules, or a browser's, apply.
+// DocumentAt returns false for a file to which only GitHub's rules, or a browser's, apply.
 // If ctx ends, the page is of no use.
-func (l *Learner) PageAt(ctx context.Context, files *tree.Tree, file string) (*Page, bool) {
+func (l *Learner) DocumentAt(ctx context.Context, files *tree.Tree, file string) (*Document, bool) {
 	within := scope{files, l.signOf(files, file)}
 	if within.kind == noSign {
 		return nil, false
 	}
 	s := l.surveys.Get(within, func() *survey { return l.newSurvey(ctx, within) })
-	p := &Page{survey: s, file: file, IsOnSite: s.isShownToHold(file)}
+	p := &Document{survey: s, file: file, IsOnSite: s.isShownToHold(file)}
 	switch within.kind {
 	case vaultSign, wikiSign, docsifySign:
 		p.IsOnSite = true
@@ -102,7 +102,7 @@ type Answer struct {
 }
 
 // Resolve follows the decoded path of a link in the page.
-func (p *Page) Resolve(written string) Answer {
+func (p *Document) Resolve(written string) Answer {
 	l := link{p.file, written}
 	if file, _, found := p.present.find(l, p.readingsFor(l)); found {
 		return Answer{Outcome: Found, File: file}
@@ -127,7 +127,7 @@ func (p *Page) Resolve(written string) Answer {
 }
 
 // leavesSite reports whether a link is outside the site's base, or climbs out of the site that its file is copied into.
-func (p *Page) leavesSite(l link, adopted []reading) bool {
+func (p *Document) leavesSite(l link, adopted []reading) bool {
 	if !l.isRooted() {
 		isCopied := len(p.adoptedFor(link{l.from, "index.html"})) > 0 && p.kind == neighbourSign
 		return isCopied && len(adopted) == 0 && strings.HasPrefix(l.path, "../")
@@ -146,7 +146,7 @@ func (p *Page) leavesSite(l link, adopted []reading) bool {
 
 // FormerTarget returns the file that a path would lead to if git's removed files were
 // still there, and the page had the given name. It returns "" if there is none.
-func (p *Page) FormerTarget(file, written string) string {
+func (p *Document) FormerTarget(file, written string) string {
 	l := link{file, written}
 	readings := p.readingsFor(link{p.file, written})
 	if l.isRooted() && len(p.adoptedFor(l)) == 0 {

@@ -26,7 +26,7 @@ const (
 
 func resolve(ctx context.Context, tb testing.TB, l *convention.Learner, root, file, written string) string {
 	tb.Helper()
-	page, ok := l.PageAt(ctx, treetest.Open(tb, root), file)
+	page, ok := l.DocumentAt(ctx, treetest.Open(tb, root), file)
 	if !ok {
 		return gitHubs
 	}

@@ -36,10 +36,12 @@ type rule struct {
 // A View is how the files in a folder are shown.
 type View uint8
 
-// The views. The zero View means that a link is not mapped.
+// The views.
 const (
+	// Unmapped means that no rule applies to the link.
+	Unmapped View = iota
 	// Remote is an address that is still to be asked.
-	Remote View = iota + 1
+	Remote
 	// Unknown is a path on a site's host that no rule covers, where the host has no name.
 	Unknown
 	Served
@@ -70,7 +72,7 @@ func (t *Table) AddPrefix(prefix, target string) {
 	t.rules = append(t.rules, r)
 }
 
-// Map returns the link's destination, or the zero one if no rule has a say.
+// Map returns the link's destination, whose View is Unmapped if no rule applies.
 func (t *Table) Map(link extract.Link) Destination {
 	switch {
 	case len(t.rules)+len(t.repositories) == 0:
@@ -104,7 +106,7 @@ func (t *Table) mapLocal(link extract.Link) Destination {
 	}
 	resolved.path = withoutDotSegments(resolved.path)
 	switch mapped := t.mapAddress(resolved, link.File); {
-	case mapped.View != 0 || !inPage:
+	case mapped.View != Unmapped || !inPage:
 		return mapped
 	case resolved.origin == "":
 		return Destination{View: Unknown}
@@ -130,7 +132,7 @@ func (t *Table) mapAddress(a webAddress, file string) Destination {
 	if r != nil && r.folder != "" {
 		return Destination{View: Served, Folder: r.folder, Address: "." + below + a.rest}
 	}
-	if own := t.inCheckout(a, file); own.View != 0 {
+	if own := t.inCheckout(a, file); own.View != Unmapped {
 		return own
 	}
 	return moved

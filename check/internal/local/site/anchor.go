@@ -36,7 +36,7 @@ type contents struct {
 // footnoteID matches the ids of footnotes, which each generator spells and numbers in its own way.
 var footnoteID = lazyregexp.New(`^(?:user-content-)?(?:fn(?:ref)?[-:\d]|footnote-)`)
 
-func (s *site) checkAnchor(p *page, fragment string) Result {
+func (s *site) checkAnchor(p *Page, fragment string) Result {
 	name := address.AnchorName(fragment)
 	if _, citesLines := ghlink.ParseLines(fragment); citesLines {
 		name = fragment // Only GitHub gives a file's lines anchors.
@@ -45,7 +45,7 @@ func (s *site) checkAnchor(p *page, fragment string) Result {
 	case name == "" || slices.Contains(s.ids, name) || document.IsMedia(p.file):
 		return reached(p.file)
 	case p.file == "" || p.address == "" && p.unpublished == "":
-		return needsBuild("a template decides whether the page has #%s", name)
+		return NeedsBuild("a template decides whether the page has #%s", name)
 	case !isMarkdownOrHTML(p.file) && path.Ext(p.file) != ".ipynb":
 		return Result{Verdict: verdict.For(verdict.AnchorNotChecked, fmt.Sprintf("the anchors of %s are not read", p.file))}
 	}
@@ -56,17 +56,17 @@ func (s *site) checkAnchor(p *page, fragment string) Result {
 	case c.anchors[name]:
 		return reached(p.file)
 	case c.incomplete || c.isNamedInTag(name):
-		return needsBuild("the build adds to %s, and may give it #%s", p.file, name)
+		return NeedsBuild("the build adds to %s, and may give it #%s", p.file, name)
 	case c.titles[document.Letters(name)] && document.Letters(name) != "":
-		return needsBuild("the site's own rule for slugs may give %s the anchor #%s", p.file, name)
+		return NeedsBuild("the site's own rule for slugs may give %s the anchor #%s", p.file, name)
 	case footnoteID().MatchString(name) || s.builtIDs != nil && s.builtIDs.MatchString(name) || s.idsInTemplates()[name]:
-		return needsBuild("the theme may give %s the anchor #%s", p.file, name)
+		return NeedsBuild("the theme may give %s the anchor #%s", p.file, name)
 	}
 	nearest := c.nearest.get(func() *document.AnchorIndex { return document.NewAnchorIndex(maps.Keys(c.anchors)) })
-	return notInSource("%s would give %s no anchor #%s%s", s.name, p.file, name, nearest.Hint(name))
+	return NotInSource("%s would give %s no anchor #%s%s", s.name, p.file, name, nearest.Hint(name))
 }
 
-func (s *site) contentsOf(p *page) *contents {
+func (s *site) contentsOf(p *Page) *contents {
 	return p.contents.get(func() *contents {
 		c := &contents{
 			anchors: map[string]bool{}, labels: map[string]bool{}, tagWords: map[string]bool{}, titles: map[string]bool{},
@@ -76,7 +76,7 @@ func (s *site) contentsOf(p *page) *contents {
 	})
 }
 
-func (s *site) readContents(p *page, c *contents) error {
+func (s *site) readContents(p *Page, c *contents) error {
 	text, err := s.read(p.file, maxPageBytes)
 	if err == nil && path.Ext(p.file) == ".ipynb" {
 		text, err = document.NotebookText(text)
@@ -173,8 +173,10 @@ func (s *site) idsInTemplates() map[string]bool {
 		for _, dir := range s.templates {
 			for file := range s.files.Files(dir, nil) {
 				if hasExtension(file.Name, htmlExtensions) {
-					text, _ := s.read(file.Name, maxConfigBytes) // One that cannot be read offers no ids.
-					for _, id := range document.OutlineOfHTML(text).IDs {
+					// One that cannot be read offers no ids.
+					text, _ := s.read(file.Name, maxConfigBytes)
+					anchors, _ := extract.ReadAnchors(bytes.NewReader(text), document.HTML)
+					for id := range anchors.All() {
 						ids[id] = true
 					}
 				}

@@ -138,7 +138,7 @@ var (
 	reactExtensions = []string{".js", ".jsx", ".ts", ".tsx"}
 )
 
-func (d *docusaurus) publish(s *site, p *page) {
+func (d *docusaurus) publish(s *site, p *Page) {
 	plugin, stem := d.plugins[p.section], withoutExtension(p.name)
 	if plugin == docsPlugin && path.Base(stem) == "_category_" {
 		if slug := s.optionalSettings(p.file).Get("link", "slug").Text(); slug != "" {
@@ -196,7 +196,7 @@ func docRoute(stem string, meta *siteconfig.Value) (route string, endsInSlash bo
 	return dir + meta.Get("id").Or(base), false
 }
 
-func (*docusaurus) check(s *site, from *page, destination string) Result {
+func (*docusaurus) check(s *site, from *Page, destination string) Result {
 	ref := parseReference(destination)
 	// A file is also looked for from the top of its section, and of the site.
 	name, isAliased := strings.CutPrefix(ref.path, "@site/")

@@ -14,10 +14,7 @@ import (
 // maxIncluders limits the pages that a link in an included file is tried from.
 const maxIncluders = 20
 
-func (s *site) checkLink(from *page, link extract.Link) Result {
-	if link.URL == "" {
-		return s.checkLabel(from, link)
-	}
+func (s *site) checkLink(from *Page, link extract.Link) Result {
 	v := s.generator.check(s, from, link.URL)
 	if link.InHTML && s.leavesInHTML(from, link.URL) {
 		v = s.followExactly(from, link.URL, false)
@@ -32,14 +29,14 @@ func (s *site) checkLink(from *page, link extract.Link) Result {
 		}
 	}
 	if from.readOnGitHub && !isTemplate(link.URL) {
-		return plainRules
+		return v.deferToPlainRules()
 	}
 	return v
 }
 
 // leavesInHTML reports whether the generator would make an address of a destination in Markdown, but not in raw HTML.
 // Those that bundle a site's images find them in either.
-func (s *site) leavesInHTML(from *page, destination string) bool {
+func (s *site) leavesInHTML(from *Page, destination string) bool {
 	ref := parseReference(destination)
 	isBundled := s.assetLinks == filesAnywhere && !hasExtension(ref.path, s.extensions)
 	return !s.rewritesHTML && !isBundled && !isTemplate(destination) &&
@@ -64,7 +61,7 @@ func isTemplate(destination string) bool {
 }
 
 // follow checks a destination as the path of a source file, and then as an address.
-func (s *site) follow(from *page, destination string) Result {
+func (s *site) follow(from *Page, destination string) Result {
 	ref := parseReference(destination)
 	if ref.path == "" && !isTemplate(destination) {
 		return s.checkAnchor(from, ref.fragment)
@@ -79,6 +76,7 @@ func (s *site) follow(from *page, destination string) Result {
 		}
 	}
 	v, isServed := s.followAddress(from, ref, s.addsBase)
+	isOK := isServed && v.Status == verdict.OK
 	// Even where it would be read as an address, a link to a page.md that is not there is dead.
 	name := from.fileNamed(ref)
 	if files == nil && from.address != "" && hasExtension(name, markdownExtensions) &&
@@ -86,8 +84,8 @@ func (s *site) follow(from *page, destination string) Result {
 		files = []string{name}
 	}
 	switch {
-	case v.Status != verdict.OK && isTemplate(destination):
-		return plainRules
+	case !isOK && isTemplate(destination):
+		return Result{Verdict: verdict.For(verdict.Placeholder, "the build fills it in")}.deferToPlainRules()
 	case isServed:
 		return v
 	case len(files) > 0:
@@ -98,7 +96,7 @@ func (s *site) follow(from *page, destination string) Result {
 
 // followExactly checks a destination that is an address and nothing else.
 // inSite says that a leading "/" means the site's base, not the top of the host.
-func (s *site) followExactly(from *page, destination string, inSite bool) Result {
+func (s *site) followExactly(from *Page, destination string, inSite bool) Result {
 	ref := parseReference(destination)
 	if v, isServed := s.followAddress(from, ref, inSite); isServed {
 		return v
@@ -107,7 +105,7 @@ func (s *site) followExactly(from *page, destination string, inSite bool) Result
 }
 
 // fileNamed returns the file that a reference in the page would name, if it were a path.
-func (p *page) fileNamed(ref reference) string {
+func (p *Page) fileNamed(ref reference) string {
 	if ref.isAbsolute() {
 		return path.Join(p.section.dir, ref.path)
 	}
@@ -128,13 +126,13 @@ func (s *site) reach(ref reference) fileLinks {
 }
 
 // isDownload reports whether a reference names a file beside the page, whose extension may be of any kind.
-func (s *site) isDownload(from *page, ref reference) bool {
+func (s *site) isDownload(from *Page, ref reference) bool {
 	return !ref.isAbsolute() && !hasExtension(ref.path, htmlExtensions) && !hasExtension(ref.path, s.extensions) &&
 		s.files.IsFile(from.fileNamed(ref))
 }
 
 // filesMeant returns the source files that a reference may name, the likeliest first.
-func (s *site) filesMeant(from *page, ref reference) (names []string) {
+func (s *site) filesMeant(from *Page, ref reference) (names []string) {
 	reach := s.reach(ref)
 	if reach == noFiles && s.isDownload(from, ref) {
 		reach = s.assetLinks
@@ -154,7 +152,7 @@ func (s *site) filesMeant(from *page, ref reference) (names []string) {
 
 // addressesMeant returns the addresses within the site that a reference may
 // lead to, the likeliest first. It returns none if the reference leaves the site.
-func (s *site) addressesMeant(from *page, ref reference, inSite bool) (addresses []string) {
+func (s *site) addressesMeant(from *Page, ref reference, inSite bool) (addresses []string) {
 	target := ref.path
 	if !ref.isAbsolute() {
 		dir, _ := path.Split(from.address)
@@ -184,7 +182,7 @@ func (s *site) addressesMeant(from *page, ref reference, inSite bool) (addresses
 }
 
 // followAddress returns false if the site serves nothing at the address.
-func (s *site) followAddress(from *page, ref reference, inSite bool) (Result, bool) {
+func (s *site) followAddress(from *Page, ref reference, inSite bool) (Result, bool) {
 	addresses := s.addressesMeant(from, ref, inSite)
 	for _, at := range addresses {
 		if target := s.pageServedAt(at); target != nil {
@@ -197,7 +195,7 @@ func (s *site) followAddress(from *page, ref reference, inSite bool) (Result, bo
 	for _, at := range addresses {
 		for hop := range s.redirects.From(at) {
 			if hop.LeavesSite {
-				return needsBuild("the address redirects to %s", hop.To), true
+				return NeedsBuild("the address redirects to %s", hop.To), true
 			}
 			if target := s.pageServedAt(hop.To); target != nil {
 				return s.arrive(from, target, hop.Keeps(ref.fragment)), true
@@ -208,10 +206,10 @@ func (s *site) followAddress(from *page, ref reference, inSite bool) (Result, bo
 }
 
 // arrive judges a link whose page has been found.
-func (s *site) arrive(from, target *page, fragment string) Result {
+func (s *site) arrive(from, target *Page, fragment string) Result {
 	var v Result
 	if target.unpublished != "" && from.unpublished == "" {
-		v = notInSource("%s is not published: %s", target.file, target.unpublished)
+		v = NotInSource("%s is not published: %s", target.file, target.unpublished)
 	} else {
 		v = s.checkAnchor(target, fragment)
 	}

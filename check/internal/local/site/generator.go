@@ -46,10 +46,10 @@ func (k generatorKind) openConfig(dir place, configFile string) *site {
 // A generator does what cannot be said in [rules].
 type generator interface {
 	// publish gives a file of the content its address, and adds its routes to the site.
-	publish(s *site, p *page)
+	publish(s *site, p *Page)
 	// check follows a link's destination. It deals with the generator's own ways
 	// to write one, and leaves the rest to [site.follow].
-	check(s *site, from *page, destination string) Result
+	check(s *site, from *Page, destination string) Result
 }
 
 // rules are a generator's defaults, as one site's config has changed them.

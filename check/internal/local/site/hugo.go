@@ -20,7 +20,7 @@ type hugo struct {
 	languages []string
 	assets    []string
 	// byPath and byName find a page as ref does. Their keys are in lower case, and start with the language's prefix.
-	byPath, byName map[string]*page
+	byPath, byName map[string]*Page
 	// resolvesLinks is set if a render hook, the site's own or Hugo's, takes a link for a page's path.
 	resolvesLinks, hasOwnHook bool
 	hasUnseenTheme            bool
@@ -37,7 +37,7 @@ func (h *hugo) urlize(text string) string {
 	return strings.ToLower(text)
 }
 
-func (h *hugo) publish(s *site, p *page) {
+func (h *hugo) publish(s *site, p *Page) {
 	language := p.section.language
 	name := path.Join("/", strings.TrimPrefix(p.section.prefix, language), p.name)
 	if path.Base(name) == "_content.gotmpl" {
@@ -74,7 +74,7 @@ func (h *hugo) publish(s *site, p *page) {
 }
 
 // whyUnpublished returns "" for a page that a plain build publishes today.
-func (h *hugo) whyUnpublished(s *site, p *page, isBundle bool) string {
+func (h *hugo) whyUnpublished(s *site, p *Page, isBundle bool) string {
 	render := cmp.Or(p.meta.Get("build"), p.meta.Get("_build")).Get("render")
 	expiry, expires := dayOf(p.meta.Get("expiryDate").Text())
 	switch {
@@ -100,7 +100,7 @@ func hugoAddress(name string) string {
 	return folderAddress(name)
 }
 
-func (h *hugo) addressOf(p *page, logical string, isSection bool) string {
+func (h *hugo) addressOf(p *Page, logical string, isSection bool) string {
 	language := p.section.language
 	top, _, _ := strings.Cut(logical[1:], "/")
 	base, slug := path.Base(logical), p.meta.Get("slug").Text()
@@ -144,14 +144,14 @@ func (h *hugo) addressOf(p *page, logical string, isSection bool) string {
 }
 
 // serveResources serves the files of a bundle under its page, wherever that is.
-func (h *hugo) serveResources(s *site, bundle *page) {
+func (h *hugo) serveResources(s *site, bundle *Page) {
 	dir := path.Dir(bundle.file)
 	isBundle := func(folder tree.Entry) bool {
 		return s.files.IsFile(folder.Name+"/index.md") || s.files.IsFile(folder.Name+"/_index.md")
 	}
 	for file := range s.files.Files(dir, isBundle) {
 		if name, _ := tree.Within(dir, file.Name); !hasExtension(name, markdownExtensions) {
-			resource := &page{site: s, file: file.Name, section: bundle.section}
+			resource := &Page{site: s, file: file.Name, section: bundle.section}
 			resource.address = path.Join(strings.TrimSuffix(bundle.address, ".html"), name)
 			s.alias(resource, resource.address)
 		}
@@ -159,7 +159,7 @@ func (h *hugo) serveResources(s *site, bundle *page) {
 }
 
 // serveLists adds the pages that list a page: the home page, its section and its terms.
-func (h *hugo) serveLists(s *site, p *page, logical string) {
+func (h *hugo) serveLists(s *site, p *Page, logical string) {
 	language := p.section.language
 	s.serveList("/")
 	if len(h.languages) > 1 { // The default language's folder redirects to the top.

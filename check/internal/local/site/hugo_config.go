@@ -31,7 +31,7 @@ func openHugo(s *site) generator {
 	if isGeneric && settings.Get("baseURL") == nil {
 		return nil
 	}
-	h := &hugo{settings: settings, byPath: map[string]*page{}, byName: map[string]*page{}}
+	h := &hugo{settings: settings, byPath: map[string]*Page{}, byName: map[string]*Page{}}
 	s.rules = rules{
 		extensions:      slices.Concat(markdownExtensions, htmlExtensions, strings.Fields(".adoc .org .rst .pandoc")),
 		usesFrontMatter: true,

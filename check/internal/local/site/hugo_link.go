@@ -24,7 +24,7 @@ var (
 	hugoShortcodes = strings.Fields("details figure gist highlight instagram param qr ref relref tweet vimeo x youtube")
 )
 
-func (h *hugo) check(s *site, from *page, destination string) Result {
+func (h *hugo) check(s *site, from *Page, destination string) Result {
 	if match := hugoRef().FindStringSubmatch(destination); match != nil {
 		return h.checkRef(s, from, parseReference(match[1]+match[2]))
 	}
@@ -40,14 +40,14 @@ func (h *hugo) check(s *site, from *page, destination string) Result {
 	case target != nil && h.hasUnseenTheme:
 		return s.mayResolve(from, target, ref, "the theme's render hook")
 	case target != nil && v.Reason != verdict.NotInSource && v.Reason != verdict.NeedsBuild:
-		return notInSource("without a render hook, Hugo leaves the link as it is and serves nothing there")
+		return NotInSource("without a render hook, Hugo leaves the link as it is and serves nothing there")
 	case h.hasOwnHook && bareWord().MatchString(destination):
-		return needsBuild("the site's render hook may give %q a meaning", destination).withMiss(MayBeBuilt)
+		return NeedsBuild("the site's render hook may give %q a meaning", destination).With(MayBeBuilt)
 	}
 	return v
 }
 
-func (h *hugo) checkRef(s *site, from *page, ref reference) Result {
+func (h *hugo) checkRef(s *site, from *Page, ref reference) Result {
 	if ref.path == "" {
 		return s.checkAnchor(from, ref.fragment)
 	}
@@ -62,14 +62,14 @@ func (h *hugo) checkRef(s *site, from *page, ref reference) Result {
 		return v
 	}
 	if from.address == "" {
-		return needsBuild("the path is relative to whichever page uses this template")
+		return NeedsBuild("the path is relative to whichever page uses this template")
 	}
 	return s.explainMissingSource(from.fileNamed(ref))
 }
 
 // pageNamed looks for a page as Hugo's GetPage does: beside the linking page,
 // from the top of the content, and by its name alone.
-func (h *hugo) pageNamed(from *page, written string) *page {
+func (h *hugo) pageNamed(from *Page, written string) *Page {
 	name := strings.ToLower(strings.TrimSuffix(written, "/"))
 	if hasExtension(name, from.site.extensions) {
 		name = withoutExtension(name)
@@ -86,7 +86,7 @@ func (h *hugo) pageNamed(from *page, written string) *page {
 			dirs = slices.Delete(dirs, 1, 2)
 		}
 	}
-	var found *page
+	var found *Page
 	for _, dir := range dirs {
 		logical, _ := withoutIndex(path.Join(dir, name), "index", "_index")
 		found = cmp.Or(found, h.byPath[language+logical])
@@ -95,10 +95,10 @@ func (h *hugo) pageNamed(from *page, written string) *page {
 }
 
 // resourceNamed returns the file beside the page, or the asset, that a path names, or nil.
-func (h *hugo) resourceNamed(s *site, from *page, name string) *page {
+func (h *hugo) resourceNamed(s *site, from *Page, name string) *Page {
 	for _, dir := range append([]string{path.Dir(from.file)}, h.assets...) {
 		if file := path.Join(dir, name); s.files.IsFile(file) && !hasExtension(name, markdownExtensions) {
-			return &page{site: s, file: file, address: "/" + name}
+			return &Page{site: s, file: file, address: "/" + name}
 		}
 	}
 	return nil

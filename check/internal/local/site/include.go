@@ -142,9 +142,9 @@ func (e *expansion) textOf(chain []string, name string) []byte {
 }
 
 // includersOf returns the pages that include a file.
-func (s *site) includersOf(p *page) []*page {
-	return s.includers.get(func() map[string][]*page {
-		includers := map[string][]*page{}
+func (s *site) includersOf(p *Page) []*Page {
+	return s.includers.get(func() map[string][]*Page {
+		includers := map[string][]*Page{}
 		for _, candidate := range s.order {
 			for _, name := range s.filesIncludedBy(candidate) {
 				if known := includers[name]; len(known) < maxIncluders && !slices.Contains(known, candidate) {
@@ -156,7 +156,7 @@ func (s *site) includersOf(p *page) []*page {
 	})[p.file]
 }
 
-func (s *site) filesIncludedBy(p *page) (names []string) {
+func (s *site) filesIncludedBy(p *Page) (names []string) {
 	if !p.isSource || len(s.includes) == 0 {
 		return nil
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/linkvet/linkvet/check/internal/local/tree"
 )
 
-// A page is a file of a site, or a page that the build makes from no file.
-type page struct {
+// A Page is a file of a site, or a page that the build makes from no file.
+type Page struct {
 	site *site
 	// file is its name in the tree, and name its path within its section.
 	file, name string
@@ -31,16 +31,16 @@ type page struct {
 
 // An index lists what a build would publish.
 type index struct {
-	pages map[string]*page // by file
+	pages map[string]*Page // by file
 	// order has the files of the content, as they were listed.
-	order []*page
+	order []*Page
 	// routes are by the path of the file that a build writes, such as "/guide/index.html".
-	routes    map[string]*page
+	routes    map[string]*Page
 	redirects siteconfig.Redirects
 }
 
 // pageAt returns the page for a file, or nil if the file is no part of the site.
-func (s *site) pageAt(name string) *page {
+func (s *site) pageAt(name string) *Page {
 	isTemplate := withinAny(s.templates, name) || withinAny(s.components, name)
 	if !isTemplate && !withinAny(s.static, name) && s.sectionOf(name) == nil {
 		return nil
@@ -49,7 +49,7 @@ func (s *site) pageAt(name string) *page {
 	if found := s.pages[name]; found != nil || !isTemplate {
 		return found
 	}
-	template := &page{site: s, file: name, section: &section{}}
+	template := &Page{site: s, file: name, section: &section{}}
 	if hasExtension(name, markdownExtensions) && !withinAny(s.templates, name) && s.includersOf(template) == nil {
 		return nil // It is no part of a page, so it may be content that the config does not show.
 	}
@@ -67,7 +67,7 @@ func (s *site) sectionOf(name string) (found *section) {
 }
 
 func (s *site) list() {
-	s.pages, s.routes = map[string]*page{}, map[string]*page{}
+	s.pages, s.routes = map[string]*Page{}, map[string]*Page{}
 	for _, in := range s.content {
 		for file := range s.files.Files(in.dir, s.isSkipped) {
 			// A folder that is mounted twice is published twice.
@@ -90,7 +90,7 @@ func (s *site) isSkipped(entry tree.Entry) bool {
 }
 
 func (s *site) addContent(in *section, file string) {
-	p := &page{site: s, file: file, section: in, isSource: hasExtension(file, s.extensions)}
+	p := &Page{site: s, file: file, section: in, isSource: hasExtension(file, s.extensions)}
 	p.name, _ = tree.Within(in.dir, file)
 	if p.isSource && s.usesFrontMatter {
 		p.meta = siteconfig.FrontMatter(s.files.Head(file, maxFrontMatterBytes))
@@ -108,7 +108,7 @@ func (s *site) addContent(in *section, file string) {
 func (s *site) addStatic(dir string) {
 	in := &section{dir: dir}
 	for file := range s.files.Files(dir, nil) {
-		p := &page{site: s, file: file.Name, section: in}
+		p := &Page{site: s, file: file.Name, section: in}
 		p.name, _ = tree.Within(dir, file.Name)
 		s.serveAsFile(p)
 		if s.pages[p.file] == nil && !withinAny(s.templates, p.file) {
@@ -118,16 +118,16 @@ func (s *site) addStatic(dir string) {
 }
 
 // serve gives a page its own address.
-func (s *site) serve(p *page, address string) {
+func (s *site) serve(p *Page, address string) {
 	p.address = address
 	s.alias(p, address)
 }
 
 // serveAsFile serves a file that is copied under its own name.
-func (s *site) serveAsFile(p *page) { s.serve(p, path.Join("/", p.section.prefix, p.name)) }
+func (s *site) serveAsFile(p *Page) { s.serve(p, path.Join("/", p.section.prefix, p.name)) }
 
 // alias serves a page at a further address, unless another page has that for its own.
-func (s *site) alias(p *page, address string) {
+func (s *site) alias(p *Page, address string) {
 	output := outputFile(address)
 	if other := s.routes[output]; other == nil || other.unpublished != "" || other.file == "" ||
 		address == p.address && p.unpublished == "" && outputFile(other.address) != output {
@@ -138,7 +138,7 @@ func (s *site) alias(p *page, address string) {
 // serveList adds a page that the build makes by itself, such as a list of posts.
 func (s *site) serveList(address string) {
 	if output := outputFile(address); s.routes[output] == nil {
-		s.routes[output] = &page{site: s, address: address}
+		s.routes[output] = &Page{site: s, address: address}
 	}
 }
 
@@ -150,7 +150,7 @@ func outputFile(address string) string {
 }
 
 // pageServedAt looks an address up as static hosts do, which add ".html" or a "/" to it.
-func (s *site) pageServedAt(address string) *page {
+func (s *site) pageServedAt(address string) *Page {
 	for _, output := range []string{outputFile(address), address + ".html", address + "/index.html"} {
 		if found := s.routes[output]; found != nil {
 			return found

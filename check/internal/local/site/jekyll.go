@@ -20,7 +20,7 @@ type jekyll struct {
 	// style is the pattern for the addresses of posts.
 	style string
 	// posts are by the name that post_url gives them.
-	posts map[string]*page
+	posts map[string]*Page
 }
 
 var (
@@ -48,7 +48,7 @@ func openJekyll(s *site) generator {
 	}
 	source, style := s.path(settings.Get("source").Text()), settings.Get("permalink").Or("date")
 	j := &jekyll{
-		settings: settings, collections: settings.Get("collections").Named(), posts: map[string]*page{},
+		settings: settings, collections: settings.Get("collections").Named(), posts: map[string]*Page{},
 		source: source, collectionsDir: path.Join(source, settings.Get("collections_dir").Text()),
 		style: cmp.Or(jekyllStyles[style], style),
 	}
@@ -99,7 +99,7 @@ func (j *jekyll) skips(name string) bool {
 }
 
 // collectionOf returns a file's collection, or "pages", and its path within that.
-func (j *jekyll) collectionOf(p *page) (collection, name string) {
+func (j *jekyll) collectionOf(p *Page) (collection, name string) {
 	for _, folder := range []string{"posts", "drafts"} {
 		if _, name, ok := strings.Cut("/"+p.name, "/_"+folder+"/"); ok {
 			return folder, name
@@ -114,7 +114,7 @@ func (j *jekyll) collectionOf(p *page) (collection, name string) {
 }
 
 // setting returns a value from a page's front matter, or else from the config's defaults.
-func (j *jekyll) setting(p *page, collection, key string) *siteconfig.Value {
+func (j *jekyll) setting(p *Page, collection, key string) *siteconfig.Value {
 	if own := p.meta.Get(key); own != nil {
 		return own
 	}
@@ -132,7 +132,7 @@ func (j *jekyll) setting(p *page, collection, key string) *siteconfig.Value {
 	return value
 }
 
-func (j *jekyll) publish(s *site, p *page) {
+func (j *jekyll) publish(s *site, p *Page) {
 	collection, name := j.collectionOf(p)
 	isMarkdown := hasExtension(name, markdownExtensions)
 	// Without front matter Jekyll copies a file, but GitHub Pages renders Markdown.
@@ -182,7 +182,7 @@ func withOutputExtension(address, extension string) string {
 	return address + extension
 }
 
-func (j *jekyll) tokensOf(p *page, collection, name string) tokens {
+func (j *jekyll) tokensOf(p *Page, collection, name string) tokens {
 	base := withoutExtension(path.Base(name))
 	t := dateTokens(p.meta.Get("date").Or(base))
 	title := p.meta.Get("slug").Or(datedName().ReplaceAllString(base, "$2"))

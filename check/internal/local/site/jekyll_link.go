@@ -16,7 +16,7 @@ var (
 )
 
 // check fills in the Liquid tags whose paths are written out.
-func (j *jekyll) check(s *site, from *page, destination string) Result {
+func (j *jekyll) check(s *site, from *Page, destination string) Result {
 	rest := liquidSite().ReplaceAllString(destination, "")
 	if match := liquidURL().FindStringSubmatch(rest); match != nil && !strings.Contains(match[1], "//") {
 		return s.followExactly(from, "/"+strings.TrimPrefix(match[1]+match[2], "/"), true)

@@ -20,26 +20,29 @@ func (c *contents) addLabels(text []byte) {
 // labelKey is the same for labels that Markdown takes to be the same.
 func labelKey(label string) string { return strings.ToLower(strings.Join(strings.Fields(label), " ")) }
 
-// checkLabel looks beyond a file for the definition of its [text][label].
-func (s *site) checkLabel(from *page, link extract.Link) Result {
-	if link.Flaw == extract.EmptyAddress && from.file == s.tableOfContents {
-		return Result{Verdict: verdict.For(verdict.Placeholder, "it marks a draft chapter")}
+// CheckLabel looks beyond the page for the definition of a [text][label].
+// It returns false unless the generator makes sense of the link's flaw.
+func (p *Page) CheckLabel(link extract.Link) (Result, bool) {
+	s := p.site
+	s.announce()
+	if link.Flaw == extract.EmptyAddress && p.file == s.tableOfContents {
+		return Result{Verdict: verdict.For(verdict.Placeholder, "it marks a draft chapter")}, true
 	}
 	if link.Flaw != extract.UndefinedLabel {
-		return plainRules
+		return Result{}, false
 	}
 	written := strings.TrimSuffix(link.Text, "[]")
 	label := labelKey(strings.TrimSuffix(written[strings.LastIndexByte(written, '[')+1:], "]"))
-	for _, p := range append([]*page{from}, s.includersOf(from)...) {
-		if s.contentsOf(p).labels[label] {
-			return Result{Verdict: verdict.Verdict{Status: verdict.OK, Detail: "an include defines the label"}}
+	for _, whole := range append([]*Page{p}, s.includersOf(p)...) {
+		if s.contentsOf(whole).labels[label] {
+			return Result{Verdict: verdict.Verdict{Status: verdict.OK, Detail: "an include defines the label"}}, true
 		}
 	}
 	switch {
 	case s.labelResolver != "":
-		return needsBuild("%s may resolve the label", s.labelResolver)
-	case from.address == "" || s.contentsOf(from).incomplete:
-		return needsBuild("the build adds to the page, and may define the label")
+		return NeedsBuild("%s may resolve the label", s.labelResolver), true
+	case p.address == "" || s.contentsOf(p).incomplete:
+		return NeedsBuild("the build adds to the page, and may define the label"), true
 	}
-	return plainRules
+	return Result{}, false
 }

@@ -61,7 +61,7 @@ func openMdBook(s *site) generator {
 	return m
 }
 
-func (m *mdbook) publish(s *site, p *page) {
+func (m *mdbook) publish(s *site, p *Page) {
 	if !p.isSource {
 		s.serveAsFile(p)
 		return
@@ -81,14 +81,14 @@ func (m *mdbook) publish(s *site, p *page) {
 
 // check tries a missing page.md as page.html, which is what mdBook writes, since
 // that may redirect or be in another book.
-func (*mdbook) check(s *site, from *page, destination string) Result {
+func (*mdbook) check(s *site, from *Page, destination string) Result {
 	v := s.follow(from, destination)
 	ref := parseReference(destination)
 	if v.Status == verdict.OK && from.file != s.tableOfContents && strings.EqualFold(path.Base(ref.path), "README.md") {
-		return notInSource("mdBook links to README.html, but publishes the chapter as index.html; link to index.md")
+		return NotInSource("mdBook links to README.html, but publishes the chapter as index.html; link to index.md")
 	}
 	if v.Reason == verdict.NotInSource && s.labelResolver != "" && isBareName(ref.path) {
-		return needsBuild("%s may resolve the name", s.labelResolver).withMiss(MayBeBuilt)
+		return NeedsBuild("%s may resolve the name", s.labelResolver).With(MayBeBuilt)
 	}
 	if v.Status != verdict.OK && path.Ext(ref.path) == ".md" {
 		ref.path = withoutExtension(ref.path) + ".html"
@@ -96,7 +96,7 @@ func (*mdbook) check(s *site, from *page, destination string) Result {
 			return served
 		}
 		name := path.Join(path.Dir(from.name), ref.path)
-		if v.needsPlainRules && strings.HasPrefix(name, "../") && strings.Contains(strings.TrimLeft(name, "./"), "/") {
+		if v.defersToPlainRules && strings.HasPrefix(name, "../") && strings.Contains(strings.TrimLeft(name, "./"), "/") {
 			return s.explainMissingAddress(from, ref, false)
 		}
 	}

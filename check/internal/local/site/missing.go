@@ -16,7 +16,7 @@ import (
 )
 
 // explainMissingFile judges a link that names a source file which the site lacks.
-func (s *site) explainMissingFile(from *page, ref reference, name string) Result {
+func (s *site) explainMissingFile(from *Page, ref reference, name string) Result {
 	v := s.explainMissingSource(name)
 	if v.Miss == NoMiss {
 		return v
@@ -25,7 +25,7 @@ func (s *site) explainMissingFile(from *page, ref reference, name string) Result
 		return supplied
 	}
 	if v.Status == verdict.Broken && !ref.isAbsolute() {
-		return plainRules // They come to the same, and can suggest a repair.
+		return v.deferToPlainRules() // They come to the same, and can suggest a repair.
 	}
 	return v
 }
@@ -35,39 +35,39 @@ func (s *site) explainMissingSource(name string) Result {
 	_, err := s.files.Find(name)
 	switch {
 	case err == nil && !s.isGitIgnored(name):
-		return notInSource("%s is there, but %s does not publish it", name, s.name)
+		return NotInSource("%s is there, but %s does not publish it", name, s.name)
 	case errors.Is(err, tree.ErrOutsideRoot):
-		return plainRules
+		return Result{Verdict: verdict.For(verdict.OutsideRoot, name+" is outside the root")}.deferToPlainRules()
 	case s.files.NotCheckedOut(name) != "":
 		return Result{Verdict: verdict.For(verdict.NotCheckedOut, s.files.NotCheckedOut(name))}
 	case s.isGitIgnored(name):
-		return needsBuild("git ignores %s, so the build may make it", name)
+		return NeedsBuild("git ignores %s, so the build may make it", name)
 	case s.fileMaker != "":
-		return notInSource("%s does not exist, unless %s makes it", name, s.fileMaker).withMiss(MayBeBuilt)
+		return NotInSource("%s does not exist, unless %s makes it", name, s.fileMaker).With(MayBeBuilt)
 	}
 	return Result{Verdict: verdict.For(verdict.MissingPath, name+" does not exist"), Miss: Unexplained}
 }
 
 // explainMissingAddress judges a link to an address at which the site serves nothing.
-func (s *site) explainMissingAddress(from *page, ref reference, inSite bool) Result {
+func (s *site) explainMissingAddress(from *Page, ref reference, inSite bool) Result {
 	if v, ok := s.maySupply(from, ref, inSite); ok {
 		return v
 	}
 	addresses := s.addressesMeant(from, ref, inSite)
 	switch {
 	case from.address == "" && !ref.isAbsolute():
-		return needsBuild("the link is relative to whichever page uses this template")
+		return NeedsBuild("the link is relative to whichever page uses this template")
 	case len(addresses) == 0 && ref.isAbsolute() && s.pageServedAt(ref.path) != nil:
-		return notInSource("the site is served under %s/, which the address leaves out", s.base)
+		return NotInSource("the site is served under %s/, which the address leaves out", s.base)
 	case len(addresses) == 0:
-		return needsBuild("the address leaves the site, for whatever is served beside it")
+		return NeedsBuild("the address leaves the site, for whatever is served beside it")
 	}
 	// GitHub Pages serves a project under its repository's name, which the config need not say.
 	project := "/" + filepath.Base(s.files.Root())
 	if rest, ok := strings.CutPrefix(ref.path, project+"/"); ok && s.base == "" && s.pageServedAt("/"+rest) != nil {
-		return needsBuild("the link holds if the site is served under %s/", project)
+		return NeedsBuild("the link holds if the site is served under %s/", project)
 	}
-	v := notInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1]).withMiss(Unexplained)
+	v := NotInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1]).With(Unexplained)
 	if name := from.fileNamed(ref); s.files.IsFile(name) {
 		v.AddDetail(name + " is there, but the link is read as an address")
 	}
@@ -75,20 +75,20 @@ func (s *site) explainMissingAddress(from *page, ref reference, inSite bool) Res
 }
 
 // mayResolve judges a link to a source file that only a plugin would make an address of.
-func (s *site) mayResolve(from, target *page, ref reference, plugin string) Result {
+func (s *site) mayResolve(from, target *Page, ref reference, plugin string) Result {
 	if v := s.arrive(from, target, ref.fragment); v.Status != verdict.OK {
 		return v
 	}
-	v := needsBuild("the link names a source file, which %s may resolve", plugin)
+	v := NeedsBuild("the link names a source file, which %s may resolve", plugin)
 	v.Target = target.file
 	return v
 }
 
 // maySupply reports whether something that cannot be seen may serve the address.
-func (s *site) maySupply(from *page, ref reference, inSite bool) (Result, bool) {
+func (s *site) maySupply(from *Page, ref reference, inSite bool) (Result, bool) {
 	for _, at := range s.addressesMeant(from, ref, inSite) {
 		if s.isGenerated(at) {
-			return needsBuild("%s may make %s during the build", s.name, s.base+at).withMiss(MayBeBuilt), true
+			return NeedsBuild("%s may make %s during the build", s.name, s.base+at).With(MayBeBuilt), true
 		}
 		for _, name := range s.sourcesFor(at) {
 			if s.isGitIgnored(name) || s.files.NotCheckedOut(name) != "" {
@@ -99,18 +99,15 @@ func (s *site) maySupply(from *page, ref reference, inSite bool) (Result, bool) 
 	return Result{}, false
 }
 
-// everywhere are the files that most generators, or their usual plugins, write.
-var everywhere = []string{
-	"/**/{sitemap,sitemap-*,feed,rss,atom}.xml", "/**/feed.json", "/**/llms{,-*}.txt",
-	"/**/favicon.*", "/robots.txt", "/404{,.html}",
+func (s *site) isGenerated(address string) bool {
+	return IsUsualOutput(address) || matchesAddress(s.generated, address)
 }
 
-func (s *site) isGenerated(address string) bool {
+func matchesAddress(patterns []string, address string) bool {
 	if address != "/" {
 		address = strings.TrimSuffix(address, "/")
 	}
-	matches := func(pattern string) bool { return matchesPattern(pattern, address) }
-	return slices.ContainsFunc(everywhere, matches) || slices.ContainsFunc(s.generated, matches)
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matchesPattern(pattern, address) })
 }
 
 // matchesPattern refuses a config's pattern that has many alternatives, which could take for ever.

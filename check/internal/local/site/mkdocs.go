@@ -17,7 +17,7 @@ type mkdocs struct {
 	// flat is use_directory_urls: false.
 	flat bool
 	// byName has the files by their base names, if a plugin lets links leave out the folder.
-	byName map[string]*page
+	byName map[string]*Page
 }
 
 var (
@@ -119,7 +119,7 @@ func openMkDocs(s *site) generator {
 	}
 	m := &mkdocs{flat: settings.Get("use_directory_urls").IsFalse()}
 	if firstPlugin(plugins, mkdocsFinders) != "" {
-		m.byName = map[string]*page{}
+		m.byName = map[string]*Page{}
 	}
 	for from, to := range plugins.Get("redirects", "redirect_maps").Fields() {
 		target := to.Text()
@@ -151,7 +151,7 @@ func (m *mkdocs) addressOf(name string) string {
 	return folderAddress(stem)
 }
 
-func (m *mkdocs) publish(s *site, p *page) {
+func (m *mkdocs) publish(s *site, p *Page) {
 	if p.isSource {
 		s.serve(p, m.addressOf(p.name))
 	} else {
@@ -162,7 +162,7 @@ func (m *mkdocs) publish(s *site, p *page) {
 	}
 }
 
-func (m *mkdocs) check(s *site, from *page, destination string) Result {
+func (m *mkdocs) check(s *site, from *Page, destination string) Result {
 	v := s.follow(from, slashAfterSource().ReplaceAllString(destination, ".md$1"))
 	if ref := parseReference(destination); v.Status != verdict.OK && m.byName[ref.path] != nil {
 		return s.arrive(from, m.byName[ref.path], ref.fragment)

@@ -61,7 +61,7 @@ func (t tokens) fill(pattern string) string {
 }
 
 // servePermalink serves a page at an address from [tokens.fill].
-func (s *site) servePermalink(p *page, address string) {
+func (s *site) servePermalink(p *Page, address string) {
 	s.serve(p, address)
 	if pattern := strings.TrimSuffix(address, "/"); strings.Contains(pattern, "*") {
 		s.generated = append(s.generated, strings.ReplaceAll(routePattern(pattern), `\*`, "*"))

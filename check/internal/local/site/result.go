@@ -13,8 +13,8 @@ type Result struct {
 	Target string
 	Miss   Miss
 
-	// needsPlainRules means that the generator leaves the link to the rules for plain files.
-	needsPlainRules bool
+	// defersToPlainRules means that the rules for plain files know better than this verdict.
+	defersToPlainRules bool
 }
 
 // A Miss says how much it would prove that a file was removed from where a link leads.
@@ -27,22 +27,28 @@ const (
 	Unexplained             // that the link is broken
 )
 
-var plainRules = Result{needsPlainRules: true}
-
 // reached is the result for a link that leads to a file, or to something of the site's if that is "".
 func reached(file string) Result {
 	return Result{Verdict: verdict.Verdict{Status: verdict.OK}, Target: file}
 }
 
-func notInSource(format string, args ...any) Result {
+// NotInSource is the result for a link that the source does not explain, which is suspect.
+func NotInSource(format string, args ...any) Result {
 	return Result{Verdict: verdict.For(verdict.NotInSource, fmt.Sprintf(format, args...))}
 }
 
-func needsBuild(format string, args ...any) Result {
+// NeedsBuild is the result for a link whose target something unseen may supply, which is unverified.
+func NeedsBuild(format string, args ...any) Result {
 	return Result{Verdict: verdict.For(verdict.NeedsBuild, fmt.Sprintf(format, args...))}
 }
 
-func (r Result) withMiss(miss Miss) Result {
+// With returns the result with a kind of miss.
+func (r Result) With(miss Miss) Result {
 	r.Miss = miss
+	return r
+}
+
+func (r Result) deferToPlainRules() Result {
+	r.defersToPlainRules = true
 	return r
 }

@@ -31,9 +31,10 @@ type site struct {
 	dir, configFile string
 	generator       generator
 	rules
-	// trouble is why a config could not be read.
-	trouble  error
-	announce sync.Once
+	// configErr is why a config could not be read.
+	configErr error
+	// announce tells the user of the site, the first time that it is called.
+	announce func()
 
 	index
 	listing sync.Once
@@ -41,7 +42,7 @@ type site struct {
 	withRemoved func() *site
 
 	// These are read at the first link that misses.
-	includers   lazy[map[string][]*page]
+	includers   lazy[map[string][]*Page]
 	templateIDs lazy[map[string]bool]
 }
 
@@ -81,7 +82,7 @@ func (s *site) configText(name string) []byte {
 		return nil
 	}
 	text, err := s.read(name, maxConfigBytes)
-	s.noteTrouble(name, err)
+	s.keepConfigErr(name, err)
 	return text
 }
 
@@ -92,7 +93,7 @@ func (s *site) settings(name string) *siteconfig.Value {
 		return new(siteconfig.Value)
 	}
 	settings, err := siteconfig.Parse(name, text)
-	s.noteTrouble(name, err)
+	s.keepConfigErr(name, err)
 	return settings
 }
 
@@ -123,16 +124,16 @@ func (s *site) withModules(text []byte) []byte {
 	return append(whole, text...)
 }
 
-// optionalSettings reads a file that only adds to what is known, so that trouble with it is not worth a word.
+// optionalSettings reads a file that only adds to what is known, so an error in it is not reported.
 func (s *site) optionalSettings(name string) *siteconfig.Value {
 	text, _ := s.read(name, maxConfigBytes)
 	settings, _ := siteconfig.Parse(name, text)
 	return settings
 }
 
-func (s *site) noteTrouble(name string, err error) {
-	if err != nil && s.trouble == nil {
-		s.trouble = fmt.Errorf("%s cannot be read: %w", name, err)
+func (s *site) keepConfigErr(name string, err error) {
+	if err != nil && s.configErr == nil {
+		s.configErr = fmt.Errorf("%s cannot be read: %w", name, err)
 	}
 }
 

@@ -34,8 +34,8 @@ type (
 
 type checkout struct {
 	*testing.T
-	checker site.Checker
-	files   *tree.Tree
+	finder site.Finder
+	files  *tree.Tree
 }
 
 func newCheckout(t *testing.T, content files) *checkout {
@@ -51,11 +51,15 @@ func openCheckout(t *testing.T, name string) *checkout {
 
 func (c *checkout) check(file string, link extract.Link) (outcome, string) {
 	link.Kind = extract.KindLocal
-	page, isOnSite := c.checker.PageAt(c.files, file)
-	if !isOnSite {
+	page := c.finder.PageAt(c.files, file)
+	if page == nil {
 		return plain, ""
 	}
-	v, applies := page.Check(link)
+	judge := page.Check
+	if link.URL == "" {
+		judge = page.CheckLabel
+	}
+	v, applies := judge(link)
 	if !applies {
 		return plain, ""
 	}
@@ -98,7 +102,7 @@ func TestOtherToolsConfigsAreNoSites(t *testing.T) {
 func TestASiteIsNamedOnce(t *testing.T) {
 	c := newCheckout(t, files{"mkdocs.yml": "a: [", "docs/a.md": "# A", "docs/b.md": "", "unused/book.toml": ""})
 	var notes []string
-	c.checker.Note = func(message string) { notes = append(notes, message) }
+	c.finder.Note = func(message string) { notes = append(notes, message) }
 	var checks sync.WaitGroup
 	for _, file := range []string{"docs/a.md", "docs/b.md", "docs/a.md"} {
 		checks.Go(func() { c.expect(file, links{"a.md#a": ok, "a.md#b": suspect}) })

@@ -87,7 +87,7 @@ func openSphinx(s *site) generator {
 	}
 }
 
-func (x *sphinx) publish(s *site, p *page) {
+func (x *sphinx) publish(s *site, p *Page) {
 	if !p.isSource {
 		s.serveAsFile(p)
 		return
@@ -107,7 +107,7 @@ func (x *sphinx) publish(s *site, p *page) {
 	}
 }
 
-func (x *sphinx) check(s *site, from *page, destination string) Result {
+func (x *sphinx) check(s *site, from *Page, destination string) Result {
 	ref := parseReference(destination)
 	name := ref.path
 	if name == "" {
@@ -125,7 +125,7 @@ func (x *sphinx) check(s *site, from *page, destination string) Result {
 	}
 	if x.hasObjects && objectName().MatchString(name) && !hasExtension(name, htmlExtensions) ||
 		x.hasSectionLabels && strings.ContainsAny(name, " :") {
-		return needsBuild("an extension may define the target %s", name)
+		return NeedsBuild("an extension may define the target %s", name)
 	}
 	v.AddDetail("no page defines it as a label")
 	return v

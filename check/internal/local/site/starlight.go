@@ -84,7 +84,7 @@ func openStarlight(s *site) generator {
 // earlyAstroSlug is the rule before Astro 6.
 func earlyAstroSlug(title string) string { return strings.TrimSuffix(document.GitHubSlug(title), "-") }
 
-func (l *starlight) publish(s *site, p *page) {
+func (l *starlight) publish(s *site, p *Page) {
 	stem, _ := withoutIndex(withoutExtension(p.name), "index")
 	switch {
 	case !p.isSource || strings.HasPrefix(path.Base(p.name), "_"):
@@ -100,7 +100,7 @@ func (l *starlight) publish(s *site, p *page) {
 	}
 }
 
-func (l *starlight) publishDoc(s *site, p *page, stem string) {
+func (l *starlight) publishDoc(s *site, p *Page, stem string) {
 	parts := strings.Split(stem, "/")
 	for i, part := range parts {
 		parts[i] = document.GitHubSlug(part)
@@ -121,7 +121,7 @@ func (l *starlight) publishDoc(s *site, p *page, stem string) {
 	}
 }
 
-func (l *starlight) check(s *site, from *page, destination string) Result {
+func (l *starlight) check(s *site, from *Page, destination string) Result {
 	ref := parseReference(destination)
 	if target := s.pages[from.fileNamed(ref)]; target != nil &&
 		hasExtension(ref.path, markdownExtensions) && l.hasMarkdownPlugins {

@@ -75,7 +75,7 @@ func openVitePress(s *site) generator {
 	return v
 }
 
-func (v *vitepress) publish(s *site, p *page) {
+func (v *vitepress) publish(s *site, p *Page) {
 	if !p.isSource {
 		// Vite bundles an image that a page shows, even by a path from the top.
 		s.serveAsFile(p)
@@ -97,7 +97,7 @@ func (v *vitepress) publish(s *site, p *page) {
 	}
 }
 
-func (*vitepress) check(s *site, from *page, destination string) Result {
+func (*vitepress) check(s *site, from *Page, destination string) Result {
 	return s.follow(from, destination)
 }
 

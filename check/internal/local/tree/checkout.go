@@ -24,7 +24,7 @@ type checkout struct {
 	close       func()
 }
 
-func (t *Tree) newCheckout(ctx context.Context, opts Options) *checkout {
+func (t *Tree) newCheckout(ctx context.Context) *checkout {
 	c := &checkout{
 		ignored:     sync.OnceValue(func() *git.IgnoreRules { return git.NewIgnoreRules(t.root, nil) }),
 		index:       sync.OnceValues(func() (*git.Index, error) { return git.ReadIndex(ctx, t.root) }),
@@ -34,11 +34,7 @@ func (t *Tree) newCheckout(ctx context.Context, opts Options) *checkout {
 		close:       func() {},
 	}
 	c.history = sync.OnceValue(func() *git.History {
-		commits := maxCommits
-		if opts.WholeHistory {
-			commits = -1
-		}
-		history := git.ReadHistory(ctx, t.root, commits)
+		history := git.ReadHistory(ctx, t.root, maxCommits)
 		c.close = history.Close
 		return history
 	})

@@ -63,8 +63,6 @@ func (e Entry) IsFile() bool { return e.Name != "" && e.mode.IsRegular() }
 type Options struct {
 	// Tracked keeps the tree of a checkout to the files that git tracks.
 	Tracked bool
-	// WholeHistory lifts the limit on the commits in [Tree.History].
-	WholeHistory bool
 }
 
 // A Set gives out one Tree for each root.
@@ -121,7 +119,7 @@ func newTree(ctx context.Context, root string, opts Options) *Tree {
 	t := &Tree{root: root, workingFolder: paths.Real("."), top: &node{name: ".", mode: fs.ModeDir}}
 	top, _ := paths.GitRoot(root)
 	t.isCheckout = top == root
-	t.git = t.newCheckout(ctx, opts)
+	t.git = t.newCheckout(ctx)
 	if opts.Tracked {
 		if index, err := t.git.index(); err == nil { // A folder outside any checkout is left as it is.
 			t.tracked = index

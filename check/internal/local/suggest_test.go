@@ -1,15 +1,14 @@
-package tree_test
+package local
 
 import (
 	"testing"
 
-	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/internal/local/tree/treetest"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
-func TestCase(t *testing.T) {
+func TestTheSuggestionForAWrongCaseIsWrittenAsTheLinkIs(t *testing.T) {
 	files := treetest.Open(t, treetest.Write(t, treetest.Files{"Docs/Guide.md": "", "Docs/My Notes.md": "", "Docs/R&D.md": ""}))
 	for _, c := range []struct{ text, url, name, want string }{
 		{"docs/guide.md#Set-Up", "", "docs/guide.md", "Docs/Guide.md#Set-Up"},
@@ -28,7 +27,7 @@ func TestCase(t *testing.T) {
 			link.URL = c.url
 		}
 		var v verdict.Verdict
-		tree.SuggestCase(&v, files, c.name, link, ".md")
+		suggestCase(&v, files, c.name, link, ".md")
 		if v.Suggestion != c.want {
 			t.Errorf("%s: got %q, want %q", c.text, v.Suggestion, c.want)
 		}

@@ -10,11 +10,14 @@
 // suspect, or unverified where something unseen may supply the target. A link is
 // broken only if it names a source file that is not there. Git's history may prove
 // more, for which a site is listed again with the files that were removed from it.
+//
+// The set of generators is frozen. A site made by any other is left to package convention.
 package site
 
 import (
 	"fmt"
 	"path"
+	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/internal/memo"
@@ -22,9 +25,9 @@ import (
 	"github.com/linkvet/linkvet/internal/document"
 )
 
-// A Checker finds and reads each site once. Its zero value is ready to use, and
+// A Finder finds and reads each site once. Its zero value is ready to use, and
 // it is safe for concurrent use.
-type Checker struct {
+type Finder struct {
 	// Note, if it is not nil, is told once of each site that holds a link.
 	Note func(message string)
 
@@ -37,52 +40,45 @@ type place struct {
 	name  string
 }
 
-// A Page is a file of a site whose generator is known.
-type Page struct {
-	checker *Checker
-	page    *page
-}
-
-// PageAt looks for the site that a file belongs to, in the nearest folder first.
-func (c *Checker) PageAt(files *tree.Tree, name string) (Page, bool) {
+// PageAt looks for the site that a file belongs to, in the nearest folder first. It returns nil if there is none.
+func (f *Finder) PageAt(files *tree.Tree, name string) *Page {
 	for _, dir := range tree.FoldersAbove(name) {
-		for _, s := range c.sitesNear(place{files, dir}) {
+		for _, s := range f.sitesNear(place{files, dir}) {
 			if found := s.pageAt(name); found != nil {
-				return Page{c, found}, true
+				return found
 			}
 		}
 	}
-	return Page{}, false
+	return nil
 }
 
 // Check judges a link in the page. It returns false where the rules for plain files apply,
 // as to a template that cannot be filled in, and to a relative link to a missing file.
-func (p Page) Check(link extract.Link) (Result, bool) {
-	s := p.page.site
-	s.announce.Do(func() { p.checker.announce(s) })
-	result := s.checkLink(p.page, link)
-	return result, !result.needsPlainRules
+func (p *Page) Check(link extract.Link) (Result, bool) {
+	p.site.announce()
+	result := p.site.checkLink(p, link)
+	return result, !result.defersToPlainRules
 }
 
 // FormerTarget returns the file that a link would lead to if git's removed files were still there, and
 // the page had the given name. It returns "" if there is none, and false where the rules for plain files apply.
-func (p Page) FormerTarget(file string, link extract.Link) (string, bool) {
-	past := p.page.site.withRemoved()
+func (p *Page) FormerTarget(file string, link extract.Link) (string, bool) {
+	past := p.site.withRemoved()
 	if past == nil || past.pageAt(file) == nil {
 		return "", false
 	}
 	result := past.checkLink(past.pageAt(file), link)
-	return result.Target, !result.needsPlainRules
+	return result.Target, !result.defersToPlainRules
 }
 
 // IsContent reports whether the page is in the folder of content of a site that is itself no fixture.
-func (p Page) IsContent() bool {
-	return p.page.isSource && p.page.section.dir != "." && !document.IsFixture(p.page.site.configFile)
+func (p *Page) IsContent() bool {
+	return p.isSource && p.section.dir != "." && !document.IsFixture(p.site.configFile)
 }
 
 // ContentNear returns the content folders of the sites whose config is in a folder, or one level below it.
-func (c *Checker) ContentNear(files *tree.Tree, dir string) (dirs []string) {
-	for _, s := range c.sitesNear(place{files, dir}) {
+func (f *Finder) ContentNear(files *tree.Tree, dir string) (dirs []string) {
+	for _, s := range f.sitesNear(place{files, dir}) {
 		for _, in := range s.content {
 			if files.IsDir(in.dir) {
 				dirs = append(dirs, in.dir)
@@ -92,35 +88,36 @@ func (c *Checker) ContentNear(files *tree.Tree, dir string) (dirs []string) {
 	return dirs
 }
 
-func (c *Checker) announce(s *site) {
-	if c.Note == nil {
+func (f *Finder) announce(s *site) {
+	if f.Note == nil {
 		return
 	}
 	message := fmt.Sprintf("found %s: checking that site's links by the rules of %s", s.configFile, s.name)
-	if s.trouble != nil {
-		message += fmt.Sprintf(", with default settings because %v", s.trouble)
+	if s.configErr != nil {
+		message += fmt.Sprintf(", with default settings because %v", s.configErr)
 	}
-	c.Note(message)
+	f.Note(message)
 }
 
 // sitesNear also looks one level down, since a config in website/ may name ../docs.
-func (c *Checker) sitesNear(dir place) []*site {
-	return c.nearby.Get(dir, func() (sites []*site) {
-		sites = append(sites, c.sitesAt(dir)...)
+func (f *Finder) sitesNear(dir place) []*site {
+	return f.nearby.Get(dir, func() (sites []*site) {
+		sites = append(sites, f.sitesAt(dir)...)
 		entries, _ := dir.files.List(dir.name)
 		for _, entry := range entries {
 			if entry.IsDir() && path.Base(entry.Name) != ".git" {
-				sites = append(sites, c.sitesAt(place{dir.files, entry.Name})...)
+				sites = append(sites, f.sitesAt(place{dir.files, entry.Name})...)
 			}
 		}
 		return sites
 	})
 }
 
-func (c *Checker) sitesAt(dir place) []*site {
-	return c.configured.Get(dir, func() (sites []*site) {
+func (f *Finder) sitesAt(dir place) []*site {
+	return f.configured.Get(dir, func() (sites []*site) {
 		for _, kind := range generators {
 			if s := kind.openAt(dir); s != nil {
+				s.announce = sync.OnceFunc(func() { f.announce(s) })
 				sites = append(sites, s)
 			}
 		}
