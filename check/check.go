@@ -33,9 +33,10 @@ type Finding struct {
 	Known bool
 }
 
-// Compare orders findings by file, line and column.
+// Compare orders findings as a run does: by file, line and column, and then those of a crawl as it found them.
 func Compare(a, b *Finding) int {
-	return cmp.Or(strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	return cmp.Or(cmp.Compare(a.CrawlOrder, b.CrawlOrder),
+		strings.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 }
 
 // Links collects the findings of [Checker.Stream], with a Checker of its own.

@@ -36,7 +36,12 @@ func (c *Checker) Crawl(ctx context.Context, startPages []string, opts CrawlOpti
 				yield(extract.Link{}, errors.New("a site cannot be crawled offline"))
 				return
 			}
+			found := 0
 			for link, err := range links {
+				if err == nil {
+					found++
+					link.CrawlOrder = found
+				}
 				if (err != nil || opts.Shard.Contains(link)) && !yield(link, err) {
 					return
 				}

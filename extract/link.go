@@ -32,6 +32,8 @@ type Link struct {
 	// Line and Column count from 1. Columns are Unicode code points. In Parquet,
 	// Line is the record's number, and Column counts through its text fields.
 	Line, Column int
+	// CrawlOrder is the link's place among all that a crawl found, counted from 1. It is 0 outside a crawl.
+	CrawlOrder int
 	// Start and End are the byte offsets of Text in the source. For a UTF-16 or
 	// a compressed source they are offsets into its plain UTF-8 form. In Parquet they are 0.
 	Start, End int64
@@ -71,6 +73,8 @@ type Link struct {
 	// else its number, counted from 1. Field is the name of the value within it.
 	// Both are empty in a document.
 	Record, Field string
+	// RecordRepo is the repository that the record says it is from. Records of two repositories may share an id.
+	RecordRepo string
 	// Kept has the record's values for [Options.KeepFields], by their names. Links share it.
 	Kept map[string]string
 	// Clues are set for a reference whose repository is unknown.

@@ -39,6 +39,7 @@ func (e *emitter) recordOptions() *data.Options {
 				link.End = found.Offset + int64(len(found.Text))
 			}
 			link.Record = found.Record
+			link.RecordRepo = cmp.Or(found.Repo, found.OwnRepo)
 			link.Field = found.Field
 			link.Date = found.Date
 			link.Kept = found.Kept

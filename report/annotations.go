@@ -29,7 +29,7 @@ func newAnnotationEncoder(out *bufio.Writer, r *Report) (encoder, error) {
 	return &annotationEncoder{newDigest(out, r)}, nil
 }
 
-func (e *annotationEncoder) finish() error {
+func (e *annotationEncoder) finish(notes []string) error {
 	warnings := 0
 	for _, i := range e.work.sorted() {
 		level := "error"
@@ -51,6 +51,9 @@ func (e *annotationEncoder) finish() error {
 	}
 	for _, problem := range e.report.problems() {
 		fmt.Fprintf(e.out, "::error title=linkvet::%s\n", escapeMessage.Replace(problem))
+	}
+	for _, note := range notes {
+		fmt.Fprintf(e.out, "::notice title=linkvet::%s\n", escapeMessage.Replace(note))
 	}
 	_, err := fmt.Fprintln(e.out, e.line(nil))
 	return err

@@ -37,16 +37,21 @@ var (
 		{"drift", func(r *row) string { return string(r.Drift) }},
 		{"suggestion", func(r *row) string { return r.Suggestion }},
 		{"known", func(r *row) string { return strconv.FormatBool(r.Known) }},
-		{"detail", func(r *row) string { return r.Detail }},
+		{"detail", (*row).detail},
 	}
-	optionalColumns = []columnSpec{
+	optionalLinkColumns = []columnSpec{
 		{"record", func(r *row) string { return r.Record }},
 		{"field", func(r *row) string { return r.Field }},
 		{"host", (*row).host},
 		{"label", func(r *row) string { return r.Label }},
 		{"context", func(r *row) string { return r.Context }},
+		{"record_repo", func(r *row) string { return r.RecordRepo }},
 	}
-	allColumns = slices.Concat(linkColumns, verdictColumns, optionalColumns)
+	optionalVerdictColumns = []columnSpec{
+		{"drift_url", func(r *row) string { return r.DriftURL }},
+		{"pushed_at", func(r *row) string { return r.PushedAt }},
+	}
+	allColumns = slices.Concat(linkColumns, verdictColumns, optionalLinkColumns, optionalVerdictColumns)
 )
 
 func textIf(condition bool, text string) string {
@@ -63,7 +68,9 @@ func DefaultColumns() []Column { return namesOf(slices.Concat(linkColumns, verdi
 func AllColumns() []Column { return namesOf(allColumns) }
 
 // NeedsVerdict reports whether only a checked link has this column.
-func (c Column) NeedsVerdict() bool { return slices.Contains(namesOf(verdictColumns), c) }
+func (c Column) NeedsVerdict() bool {
+	return slices.Contains(namesOf(slices.Concat(verdictColumns, optionalVerdictColumns)), c)
+}
 
 // keptPrefix tells a record's field from one of the report's own columns.
 const keptPrefix = "record."

@@ -84,7 +84,7 @@ func (t *rowTable) addRow(r row) error {
 }
 
 func (t *rowTable) add(f *check.Finding) error { return t.addRow(rowOf(f)) }
-func (t *rowTable) finish() error              { return nil }
+func (t *rowTable) finish([]string) error      { return nil }
 
 func newCSVEncoder(out *bufio.Writer, r *Report) (encoder, error) {
 	switch {

@@ -235,3 +235,34 @@ func TestEveryFormatIsKnownAsLinkvetsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryFormatSaysWhyCitationsWereNotCompared(t *testing.T) {
+	const cited = "https://github.com/o/r/blob/main/a.go#L"
+	lacksToken := verdict.Verdict{Status: verdict.OK, Uncompared: verdict.LacksToken}
+	saved := render(t, report.JSON, report.Report{Findings: []check.Finding{
+		finding("a.md", 1, cited+"1", lacksToken), finding("a.md", 2, cited+"2", lacksToken),
+		finding("a.md", 3, cited+"3", verdict.Verdict{Status: verdict.OK, Drift: verdict.Current}),
+	}})
+	r, err := read(saved)
+	must(t, err)
+	for _, format := range formats {
+		want := "2 of 3 citations could not be compared, since there is no GitHub token"
+		if format == report.CSV {
+			want = "the cited lines were not compared, since there is no GitHub token"
+		}
+		out := render(t, format, r)
+		if !strings.Contains(out, want) || stored.RoleOf([]byte(out), extract.ReadTable) != stored.ReportRole {
+			t.Errorf("%s:\n%s", format, out)
+		}
+	}
+}
+
+func TestOptionalVerdictColumns(t *testing.T) {
+	v := verdict.Verdict{Status: verdict.OK, PushedAt: "2019-04-01", DriftURL: shiftedToURL}
+	r := report.Report{
+		Findings: []check.Finding{finding("a.md", 1, shiftedURL, v)}, Columns: []report.Column{"pushed_at", "drift_url"},
+	}
+	assertEqual(t, render(t, report.CSV, r), "pushed_at,drift_url\n2019-04-01,"+shiftedToURL+"\n")
+	_, err := report.NewLinkWriter(io.Discard, report.CSV, r.Columns...)
+	assertError(t, err, `no column "pushed_at"`)
+}

@@ -115,7 +115,7 @@ func (t *groupTable) add(f *check.Finding) error {
 	return nil
 }
 
-func (t *groupTable) finish() error {
+func (t *groupTable) finish([]string) error {
 	broken := urgency(verdict.Broken)
 	for _, g := range slices.SortedFunc(maps.Values(t.groups), func(a, b *group) int {
 		return cmp.Or(b.counts[broken]-a.counts[broken], b.links-a.links,

@@ -53,7 +53,7 @@ func (e *htmlEncoder) add(f *check.Finding) error {
 	return nil
 }
 
-func (e *htmlEncoder) finish() error {
+func (e *htmlEncoder) finish(notes []string) error {
 	functions := template.FuncMap{"withThousands": withThousands}
 	tmpl, err := template.New("report.tmpl").Funcs(functions).ParseFS(htmlFiles, "html/report.tmpl")
 	if err != nil {
@@ -69,7 +69,7 @@ func (e *htmlEncoder) finish() error {
 	}
 	hash := sha256.Sum256([]byte(script))
 	return tmpl.Execute(e.out, htmlPage{
-		htmlOverview: e.overview(), Signature: signature, Targets: e.targets(),
+		htmlOverview: e.overview(notes), Signature: signature, Targets: e.targets(),
 		Style: template.CSS(style), Script: template.JS(script), //nolint:gosec // These are embedded files.
 		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	})

@@ -43,7 +43,7 @@ type htmlTile struct {
 // An htmlOverview is the part of the page that needs no script.
 type htmlOverview struct {
 	Headline, Scope string
-	Problems        []string
+	Problems, Notes []string
 	Tiles           []htmlTile
 	// These count links. Known is a part of Attention. DriftedElsewhere have
 	// drifted, but are in the tile of their status.
@@ -52,9 +52,9 @@ type htmlOverview struct {
 	Doubtful int
 }
 
-func (e *htmlEncoder) overview() htmlOverview {
+func (e *htmlEncoder) overview(notes []string) htmlOverview {
 	r := e.report
-	o := htmlOverview{Links: len(e.findings), Problems: r.problems()}
+	o := htmlOverview{Links: len(e.findings), Problems: r.problems(), Notes: notes}
 	counts, compared := map[tile]int{}, false
 	for _, f := range e.findings {
 		counts[tileOf(&f.Verdict)]++

@@ -27,6 +27,7 @@ type jsonTail struct {
 	PassedOver       int                    `json:"passed_over,omitempty"`
 	PassedOverCauses string                 `json:"passed_over_causes,omitempty"`
 	Problems         []string               `json:"problems,omitempty"`
+	Notes            []string               `json:"notes,omitempty"`
 	Counts           map[verdict.Status]int `json:"counts"`
 }
 
@@ -60,13 +61,17 @@ func newJSONEncoder(out *bufio.Writer, r *Report) (encoder, error) {
 
 func (e *jsonEncoder) add(f *check.Finding) error {
 	e.counts[byUrgency[urgency(f.Status)]]++
-	return e.findings.Add(e.report.rowOf(f))
+	r := e.report.rowOf(f)
+	if e.report.Shard.Count > 1 {
+		r.CrawlOrder = f.CrawlOrder
+	}
+	return e.findings.Add(r)
 }
 
-func (e *jsonEncoder) finish() error {
+func (e *jsonEncoder) finish(notes []string) error {
 	r := e.report
 	return stored.CloseWith(e.findings, jsonTail{
-		Fingerprint: r.Fingerprint, Files: r.Files, Problems: r.problems(), Counts: e.counts,
+		Fingerprint: r.Fingerprint, Files: r.Files, Problems: r.problems(), Notes: notes, Counts: e.counts,
 		PassedOver: r.PassedOver.Files, PassedOverCauses: sanitize.Line(r.PassedOver.Causes),
 	})
 }

@@ -121,10 +121,13 @@ func (e *junitEncoder) addTest(test *junitCase) error {
 	return err
 }
 
-func (e *junitEncoder) finish() error {
+func (e *junitEncoder) finish(notes []string) error {
 	var errs []error
 	for _, problem := range e.report.problems() {
 		errs = append(errs, e.addTest(&junitCase{Name: problem, ClassName: "linkvet", Error: outcomeSaying(problem)}))
+	}
+	for _, note := range notes {
+		errs = append(errs, e.addTest(&junitCase{Name: note, ClassName: "linkvet", Skipped: outcomeSaying(note)}))
 	}
 	errs = append(errs, e.tests.Close())
 	tests := flate.NewReader(&e.held)

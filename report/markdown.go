@@ -19,7 +19,7 @@ func newMarkdownEncoder(out *bufio.Writer, r *Report) (encoder, error) {
 	return &markdownEncoder{newDigest(out, r)}, nil
 }
 
-func (e *markdownEncoder) finish() error {
+func (e *markdownEncoder) finish(notes []string) error {
 	const roomForLastLine = 100
 	written := 0
 	fits := func(text string) bool {
@@ -38,6 +38,9 @@ func (e *markdownEncoder) finish() error {
 	}) + "\n")
 	if line := e.report.PassedOver.String(); line != "" {
 		fits("\n" + code(line) + "\n")
+	}
+	for _, note := range notes {
+		fits("\n" + note + ".\n")
 	}
 	for _, problem := range e.report.Problems {
 		fits("\n> **This run cannot be trusted:** " + code(problem) + "\n")

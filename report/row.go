@@ -15,17 +15,18 @@ import (
 // A linkRow is a link as it may be shown. Every format goes through it or
 // through row, which is what keeps secrets and control characters out.
 type linkRow struct {
-	File    string            `json:"file"`
-	Line    int               `json:"line"`
-	Column  int               `json:"column"`
-	Text    string            `json:"text"`
-	Kind    extract.Kind      `json:"kind"`
-	URL     string            `json:"url"`
-	Record  string            `json:"record,omitempty"`
-	Field   string            `json:"field,omitempty"`
-	Label   string            `json:"label,omitempty"`
-	Context string            `json:"context,omitempty"`
-	Kept    map[string]string `json:"kept,omitempty"`
+	File       string            `json:"file"`
+	Line       int               `json:"line"`
+	Column     int               `json:"column"`
+	Text       string            `json:"text"`
+	Kind       extract.Kind      `json:"kind"`
+	URL        string            `json:"url"`
+	Record     string            `json:"record,omitempty"`
+	RecordRepo string            `json:"record_repo,omitempty"`
+	Field      string            `json:"field,omitempty"`
+	Label      string            `json:"label,omitempty"`
+	Context    string            `json:"context,omitempty"`
+	Kept       map[string]string `json:"kept,omitempty"`
 }
 
 // A row is a finding as it may be shown.
@@ -33,6 +34,10 @@ type row struct {
 	linkRow
 	verdict.Verdict
 	Known bool `json:"known,omitempty"`
+	// Lack stores the verdict's Uncompared.
+	Lack verdict.Lack `json:"uncompared,omitempty"`
+	// CrawlOrder is stored only by a shard, so that a crawl's shards can be merged in order.
+	CrawlOrder int `json:"crawl_order,omitempty"`
 	// Root is what a leading "/" means in the link, as a path from the working folder.
 	Root string `json:"root,omitempty"`
 }
@@ -40,7 +45,7 @@ type row struct {
 func linkRowOf(l *extract.Link) linkRow {
 	r := linkRow{
 		File: sanitize.Clean(l.File), Line: l.Line, Column: l.Column, Kind: l.Kind, URL: sanitize.Clean(l.URL),
-		Record: sanitize.Clean(l.Record), Field: sanitize.Clean(l.Field),
+		Record: sanitize.Clean(l.Record), RecordRepo: sanitize.Clean(l.RecordRepo), Field: sanitize.Clean(l.Field),
 		Label: sanitize.Clean(l.Label), Context: sanitize.Clean(l.Context),
 	}
 	for name, value := range l.Kept {
@@ -64,9 +69,9 @@ func linkRowOf(l *extract.Link) linkRow {
 }
 
 func rowOf(f *check.Finding) row {
-	r := row{linkRow: linkRowOf(&f.Link), Verdict: f.Verdict, Known: f.Known}
+	r := row{linkRow: linkRowOf(&f.Link), Verdict: f.Verdict, Known: f.Known, Lack: f.Uncompared}
 	for _, field := range [...]*string{
-		&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail,
+		&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.PushedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail,
 	} {
 		*field = sanitize.Clean(*field)
 		if r.URL != f.URL {
@@ -85,10 +90,12 @@ func rowOf(f *check.Finding) row {
 func (r *row) finding() check.Finding {
 	link := extract.Link{
 		File: r.File, Line: r.Line, Column: r.Column, Text: r.Text, Kind: r.Kind, URL: r.URL,
-		Record: r.Record, Field: r.Field, Kept: r.Kept, Root: r.Root, Label: sanitize.CleanProse(r.Label),
-		Context: sanitize.CleanProse(r.Context),
+		Record: r.Record, RecordRepo: r.RecordRepo, Field: r.Field, Kept: r.Kept, Root: r.Root, CrawlOrder: r.CrawlOrder,
+		Label: sanitize.CleanProse(r.Label), Context: sanitize.CleanProse(r.Context),
 	}
-	return check.Finding{Link: link, Verdict: r.Verdict, Known: r.Known}
+	f := check.Finding{Link: link, Verdict: r.Verdict, Known: r.Known}
+	f.Uncompared = r.Lack
+	return f
 }
 
 // address is the URL, or the reference itself if it has none.
@@ -98,6 +105,15 @@ func (r *linkRow) position() string { return fmt.Sprintf("%s:%d:%d", r.File, r.L
 
 // inRecord names the link's record, if it is in one.
 func (r *linkRow) inRecord() string { return textIf(r.Record != "", "record "+r.Record) }
+
+// detail also says why cited lines were not compared, for a format that has no other place for that.
+func (r *row) detail() string {
+	v := verdict.Verdict{Detail: r.Detail}
+	if r.Lack != verdict.LacksNothing {
+		v.AddDetail("the cited lines were not compared, since " + causeOfLack(r.Lack))
+	}
+	return v.Detail
+}
 
 // place is the position, and the record that is there.
 func (r *linkRow) place() string { return r.position() + textIf(r.Record != "", " ("+r.inRecord()+")") }

@@ -110,7 +110,7 @@ func (e *sarifEncoder) add(f *check.Finding) error {
 	return nil
 }
 
-func (e *sarifEncoder) finish() error {
+func (e *sarifEncoder) finish(notes []string) error {
 	r, notable := e.report, e.notable
 	slices.SortStableFunc(notable, func(a, b *check.Finding) int {
 		return cmp.Or(trueFirst(r.Fails(a), r.Fails(b)), trueFirst(!a.Known, !b.Known), urgency(a.Status)-urgency(b.Status))
@@ -132,7 +132,7 @@ func (e *sarifEncoder) finish() error {
 			},
 		})
 
-	notes := r.problems()
+	notes = append(r.problems(), notes...)
 	if len(notable) > maxSARIFResults {
 		notes = append(notes, plural(len(notable)-maxSARIFResults, "finding")+" did not fit")
 		notable = notable[:maxSARIFResults]

@@ -64,3 +64,27 @@ func read(saved string) (report.Report, error) {
 	}
 	return r, nil
 }
+
+func TestMergeKeepsTheOrderOfACrawl(t *testing.T) {
+	var whole report.Report
+	shards := []report.Report{{Shard: check.Shard{Index: 1, Count: 2}}, {Shard: check.Shard{Index: 2, Count: 2}}}
+	for i, page := range []string{"z.md", "https://a.org/", "https://a.org/z", "https://a.org/b", "https://a.org/a"} {
+		f := finding(page, 1, "https://b.org/", fine)
+		f.CrawlOrder = i
+		whole.Findings = append(whole.Findings, f)
+		shards[i%2].Findings = append(shards[i%2].Findings, f)
+	}
+	var parts []*report.Saved
+	for _, shard := range shards {
+		part, err := report.Open(strings.NewReader(render(t, report.JSON, shard)))
+		must(t, err)
+		parts = append(parts, part)
+	}
+	merged, findings, err := report.Merge(parts)
+	must(t, err)
+	for f, err := range findings {
+		must(t, err)
+		merged.Findings = append(merged.Findings, f)
+	}
+	assertEqual(t, render(t, report.JSON, merged), render(t, report.JSON, whole))
+}

@@ -83,7 +83,7 @@ func (e *textEncoder) add(f *check.Finding) error {
 	return err
 }
 
-func (e *textEncoder) finish() error {
+func (e *textEncoder) finish(notes []string) error {
 	if e.lastFile != nil {
 		e.out.WriteByte('\n')
 	}
@@ -100,6 +100,9 @@ func (e *textEncoder) finish() error {
 		if n := e.hinted[hint.reason]; n > 0 {
 			fmt.Fprintln(e.out, plural(n, hint.noun), hint.text)
 		}
+	}
+	for _, note := range notes {
+		fmt.Fprintln(e.out, note)
 	}
 	if line := e.report.PassedOver.String(); line != "" {
 		fmt.Fprintln(e.out, line)

@@ -14,7 +14,8 @@ const bufferBytes = 64 << 10
 // An encoder is one format. A bufio.Writer keeps its first error for Flush, so it need not check each write.
 type encoder interface {
 	add(f *check.Finding) error
-	finish() error
+	// finish is given sentences that the report must show, though they are about no one link.
+	finish(notes []string) error
 }
 
 var encoders = map[Format]func(*bufio.Writer, *Report) (encoder, error){
@@ -24,8 +25,9 @@ var encoders = map[Format]func(*bufio.Writer, *Report) (encoder, error){
 
 // A Writer writes a report while its findings still arrive, and holds no more of them than its format needs.
 type Writer struct {
-	out     *bufio.Writer
-	encoder encoder
+	out       *bufio.Writer
+	encoder   encoder
+	citations Citations
 }
 
 // NewWriter returns a writer that ignores r.Findings. The empty format is [Text]. It reads r's
@@ -40,18 +42,21 @@ func NewWriter(w io.Writer, format Format, r *Report) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{out, e}, nil
+	return &Writer{out: out, encoder: e}, nil
 }
 
 // Write adds a finding to the report.
-func (w *Writer) Write(f *check.Finding) error { return w.encoder.add(f) }
+func (w *Writer) Write(f *check.Finding) error {
+	w.citations.Add(f)
+	return w.encoder.add(f)
+}
 
 // Flush passes on what has been written so far.
 func (w *Writer) Flush() error { return w.out.Flush() }
 
 // Close ends the report. It does not close the underlying writer.
 func (w *Writer) Close() error {
-	if err := w.encoder.finish(); err != nil {
+	if err := w.encoder.finish(w.citations.Notes()); err != nil {
 		return err
 	}
 	return w.Flush()

@@ -120,17 +120,18 @@ const (
 )
 
 // A Lack is what was missing to tell what a link's author saw, or what has become of it.
-type Lack uint8
+// A JSON report stores it.
+type Lack string
 
 // What can be lacking.
 const (
-	LacksNothing Lack = iota
-	LacksDate
-	LacksToken
-	LacksAnswer // from GitHub
-	LacksQuota
-	LacksRequests // one link may cost only so many
-	LacksText     // that can be compared and shown
+	LacksNothing  Lack = ""
+	LacksDate     Lack = "date"
+	LacksToken    Lack = "token"
+	LacksAnswer   Lack = "answer" // from GitHub
+	LacksQuota    Lack = "quota"
+	LacksRequests Lack = "requests" // one link may cost only so many
+	LacksText     Lack = "text"     // that can be compared and shown
 )
 
 var causes = map[Lack]string{

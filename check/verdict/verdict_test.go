@@ -48,9 +48,12 @@ func TestDocsGiveAdviceOnEveryStatusAndReason(t *testing.T) {
 }
 
 func TestEveryLackHasACause(t *testing.T) {
-	for lack := verdict.LacksNothing; lack <= verdict.LacksText; lack++ {
+	for _, lack := range []verdict.Lack{
+		verdict.LacksNothing, verdict.LacksDate, verdict.LacksToken, verdict.LacksAnswer, verdict.LacksQuota,
+		verdict.LacksRequests, verdict.LacksText,
+	} {
 		if (lack.Cause() == "") != (lack == verdict.LacksNothing) {
-			t.Errorf("lack %d has the cause %q", lack, lack.Cause())
+			t.Errorf("lack %q has the cause %q", lack, lack.Cause())
 		}
 	}
 }

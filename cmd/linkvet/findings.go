@@ -12,6 +12,7 @@ import (
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/report"
 )
 
 // checkInputs passes each finding to use, in order, until that returns false. use must not keep the pointer.
@@ -20,7 +21,6 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 	opts := in.config.CheckOptions()
 	opts.Transport = in.transport
 	opts.CacheFile = in.outputs.CacheFile()
-	dates := &dater{in: in, opts: &opts, lacking: map[verdict.Lack]int{}}
 	opts.Warn = in.console.Warn
 	opts.Note = in.console.Say
 	opts.Progress = in.console.Progress
@@ -35,6 +35,7 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 	defer in.console.ShowProgress()()
 
 	var errs []error
+	var citations report.Citations
 	var f check.Finding // One for all the findings, since use takes its address.
 	for f, err = range findingsOf(ctx, in, inputs, checker) {
 		if err != nil {
@@ -44,13 +45,26 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 		if f.Reason == verdict.NoRepository {
 			f.AddDetail(howToPlace(&f.Link, in.config))
 		}
-		dates.count(&f)
+		citations.Add(&f)
 		if !use(&f) {
 			break
 		}
 	}
 	err = checker.Close() //nolint:contextcheck // The cache is saved even after an interrupt.
-	return errors.Join(append(errs, err, dates.finish())...)
+	return errors.Join(append(errs, err, tellUncompared(in, &citations, opts.Drift && in.config.FailsOnDrift()))...)
+}
+
+// tellUncompared warns of the citations that were not compared. If they are most of them, a gate on drift gets an error.
+func tellUncompared(in *invocation, citations *report.Citations, isGate bool) error {
+	var errs []error
+	for _, note := range citations.Notes() {
+		if isGate && citations.MostlyUncompared() {
+			errs = append(errs, errors.New(note))
+		} else {
+			in.console.Warn(note)
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // howToPlace says how to give a repository to a reference that has none, in the way that fits its input.

@@ -11,9 +11,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
-	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/report"
 )
 
@@ -60,36 +58,21 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 	}
 	reports := in.outputs.NewReports(head, func() []report.Column { return head.Columns })
 	defer reports.Abandon()
-	var drift driftCount
+	// A gate that the shards had themselves is among their problems already.
+	isNewGate := in.config.IsGiven("fail-on") && in.config.FailsOnDrift()
+	citations := report.Citations{ExpectsDrift: isNewGate}
 	for f, err := range findings {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return 0, err
 		}
-		drift.add(&f)
+		citations.Add(&f)
 		baseline.Mark(&f)
 		reports.Add(&f)
 	}
-	if in.config.IsGiven("fail-on") && in.config.FailsOnDrift() && drift.lacking > drift.compared {
-		merged.Problems = append(merged.Problems, fmt.Sprintf(
-			"--fail-on names drift, but the report has none for links that cite lines (%d): check them with --drift",
-			drift.lacking))
-	}
+	merged.Problems = append(merged.Problems, problemsOf(tellUncompared(in, &citations, isNewGate))...)
 	err = errors.Join(baseline.Finish(ctx, nil),
 		reports.Finish(output.Ending{Files: merged.Files, PassedOver: merged.PassedOver, Problems: merged.Problems}))
 	return statusOf(reports, merged.Problems), err
-}
-
-// A driftCount counts the working links that cite lines, by whether they were compared with today's code.
-type driftCount struct{ compared, lacking int }
-
-func (d *driftCount) add(f *check.Finding) {
-	isFile := f.Kind == extract.KindFile || f.Kind == extract.KindPermalink
-	switch {
-	case f.Drift != "":
-		d.compared++
-	case f.Status.Works() && isFile && citesLines().MatchString(f.URL):
-		d.lacking++
-	}
 }
 
 func openReport(name string) (*os.File, error) {

@@ -9,6 +9,6 @@ import (
 func TestGateOnDriftDoesNotPassWithoutComparing(t *testing.T) {
 	testkit.InRepository(t, testkit.Files{"a.md": "https://github.com/o/r/blob/main/a.go#L1"})
 	testkit.Contains(t, linkvet(t, exitUntrusted, "--fail-on changed").stderr,
-		"error: links that cite lines were neither compared")
-	testkit.Contains(t, linkvet(t, exitClean, "--drift").stderr, "warning: links that cite lines were neither compared")
+		"error: 1 of 1 citation could not be compared")
+	testkit.Contains(t, linkvet(t, exitClean, "--drift").stderr, "warning: 1 of 1 citation could not be compared")
 }
