@@ -140,11 +140,11 @@ func joinUnparsed(page *url.URL, target string) string {
 }
 
 func cluesTo(text scan.Text, found scan.Hit, header origin.Header) *Clues {
+	start := max(0, found.Start-origin.ContextBytes)
+	around := string(text[start:min(len(text), found.End+origin.ContextBytes)])
 	return &Clues{
 		Archived: header.Archive.Archived, ArchivedAt: header.Archive.Day, Title: header.Title, Number: header.Number,
-		Before:    string(text.Before(found.Start, origin.ContextBytes)),
-		Reference: string(text.Slice(found.Span)),
-		After:     string(text.After(found.End, origin.ContextBytes)),
+		Before: around[:found.Start-start], Reference: around[found.Start-start : found.End-start], After: around[found.End-start:],
 	}
 }
 

@@ -20,7 +20,26 @@ const UTF8BOM = "\ufeff"
 
 // NewReader yields UTF-8 as it is, stray bytes included, and UTF-16 with a byte order mark as UTF-8. It drops the mark.
 func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return new(Decoder).Reset(r)
+}
+
+// A Decoder is [NewReader] for one input after another, with the same buffers. The zero value is ready to use.
+type Decoder struct {
+	source          struct{ io.Reader }
+	decoding        transform.Transformer
+	unread, current transform.Reader
+}
+
+// Reset returns the text of another input.
+func (d *Decoder) Reset(source io.Reader) io.Reader {
+	if d.decoding == nil {
+		d.decoding = unicode.BOMOverride(transform.Nop)
+		d.unread = *transform.NewReader(&d.source, d.decoding)
+	}
+	d.source.Reader = source
+	d.decoding.Reset()
+	d.current = d.unread // A transform.Reader has no Reset.
+	return &d.current
 }
 
 // Decode is [NewReader] for bytes that are at hand.

@@ -33,6 +33,7 @@ type Reader struct {
 	source                 stickyErrorReader
 	raw, unpacked, decoded bufio.Reader
 	text                   *bufio.Reader
+	decoder                textio.Decoder
 	piece                  bytes.Buffer
 }
 
@@ -55,7 +56,7 @@ func (r *Reader) Reset(source io.Reader) error {
 	if string(mark) == textio.UTF8BOM {
 		r.Start.Offset = int64(len(textio.UTF8BOM))
 	}
-	r.text = refill(&r.decoded, textio.NewReader(r.text))
+	r.text = refill(&r.decoded, r.decoder.Reset(r.text))
 	r.Head, _ = r.text.Peek(headBytes) // An error comes again when the text before it has been read.
 	r.text = withLineFeeds(r.text, r.Head)
 	return nil
@@ -199,7 +200,7 @@ type Position struct {
 func (p *Position) Advance(text []byte) {
 	p.Offset += int64(len(text))
 	if breaks := bytes.Count(text, []byte{'\n'}); breaks > 0 {
-		p.Line = p.Line + breaks
+		p.Line += breaks
 		p.Column = 1
 		text = text[bytes.LastIndexByte(text, '\n')+1:]
 	}

@@ -26,6 +26,8 @@ type walker struct {
 	parser parser.Parser
 	// parseAll turns off the skipping of stretches that have no links.
 	parseAll bool
+	// sectionBytes is how much of a large document is parsed at once.
+	sectionBytes int
 	// tags follows inline HTML, whose tags come as separate nodes.
 	tags html.State
 	// definitions are reported once it is known which are used.
@@ -39,7 +41,8 @@ type walker struct {
 // Scan reads a document in GitHub's Markdown. Any text is valid, so it never fails.
 func Scan(s *scan.Scanner) error {
 	// Telling an ignore comment from a quoted one needs all the code, with links or without.
-	(&walker{Scanner: s, parser: linkParser(), parseAll: scan.MentionsIgnoreComment(s.Text)}).scan()
+	parseAll := scan.MentionsIgnoreComment(s.Text)
+	(&walker{Scanner: s, parser: linkParser(), parseAll: parseAll, sectionBytes: sectionBytes}).scan()
 	return nil
 }
 
@@ -48,7 +51,16 @@ func (w *walker) scan() {
 	w.used = map[text.Index]string{}
 	w.hasDefinitions = sync.OnceValue(func() bool { return definitionLine().Match(w.Text) })
 	isTemplate := hasTemplateTags(w.Text)
-	w.blocks(w.parse(isTemplate))
+	source := document.WithoutFrontMatter(w.Text)
+	if isTemplate {
+		source = withPlainDestinations(source)
+	}
+	// A definition holds for the whole document, so the parser must see it together with its uses.
+	if len(source) > w.sectionBytes && !bytes.Contains(source, []byte("]:")) {
+		w.sections(source)
+	} else {
+		w.blocks(w.parse(source))
+	}
 	for _, definition := range w.definitions {
 		place := scan.InUnusedDefinition
 		label, isUsed := w.used[definition.Destination.Index()]
@@ -63,12 +75,8 @@ func (w *walker) scan() {
 	dropCalls(w.Scanner, formula())
 }
 
-func (w *walker) parse(isTemplate bool) ast.Node {
-	source := document.WithoutFrontMatter(w.Text)
+func (w *walker) parse(source []byte) ast.Node {
 	state := parser.NewContext()
-	if isTemplate {
-		source = withPlainDestinations(source)
-	}
 	if !w.parseAll {
 		state.Set(skipperKey, newSkipper(source))
 	}
@@ -224,7 +232,7 @@ var (
 
 // ScanMDX reads a document in MDX. It never fails.
 func ScanMDX(s *scan.Scanner) error {
-	(&walker{Scanner: s, parser: mdxParser(), parseAll: true}).scan()
+	(&walker{Scanner: s, parser: mdxParser(), parseAll: true, sectionBytes: sectionBytes}).scan()
 	dropCalls(s, mdxScript())
 	placeWithin(s, mdxComment(), scan.InComment)
 	return nil

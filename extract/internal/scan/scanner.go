@@ -56,6 +56,18 @@ func (s *Scanner) Add(found Hit) {
 	s.Hits = append(s.Hits, found)
 }
 
+// Append takes over what was found in the part of the text that begins at offset.
+func (s *Scanner) Append(part *Scanner, offset int) {
+	for _, found := range part.Hits {
+		found.Span = Span{found.Start + offset, found.End + offset}
+		s.Add(found)
+	}
+	for _, code := range part.Code {
+		s.Code = append(s.Code, Span{code.Start + offset, code.End + offset})
+	}
+	s.Floor = part.Floor + offset
+}
+
 // triggers are the bytes at which a link in prose can be recognised.
 var triggers = ascii.SetOf(":#@.0123456789")
 

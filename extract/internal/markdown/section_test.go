@@ -1,0 +1,44 @@
+package markdown_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"github.com/linkvet/linkvet/extract/internal/extracttest"
+	"github.com/linkvet/linkvet/extract/internal/markdown"
+	"github.com/linkvet/linkvet/extract/internal/scan"
+)
+
+func TestSectionsChangeNoHit(t *testing.T) {
+	tableLines := rapid.Custom(func(t *rapid.T) string {
+		lines := []string{"", "text", "a | b", "-|-", "| [a](a.md) | `https://a.org` |", "---", "1. [a](", "a.md)", "# #1"}
+		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(lines), 4, 24).Draw(t, "lines"), "\n")
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		source := rapid.OneOf(extracttest.Scraps, blockLines, tableLines).Draw(t, "document")
+		source = strings.ReplaceAll(source, "]:", "]")
+		whole := scan.Scanner{Text: []byte(source)}
+		inSections := scan.Scanner{Text: []byte(source)}
+		markdown.ScanInSections(&whole, len(source))
+		markdown.ScanInSections(&inSections, rapid.IntRange(1, 40).Draw(t, "size"))
+		// The words before a number can say that it is no reference, and a section's first has none.
+		whole.DropHits(0, func(found scan.Hit) bool { return found.IsBareReference() })
+		inSections.DropHits(0, func(found scan.Hit) bool { return found.IsBareReference() })
+		if diff := cmp.Diff(whole.Hits, inSections.Hits); diff != "" {
+			t.Fatalf("(-whole +in sections):\n%s", diff)
+		}
+	})
+}
+
+func TestLongRunsOfLinesKeepEveryLink(t *testing.T) {
+	const lines = 30_000
+	for _, shape := range [][2]string{{"", "[a](a.md) and more\n"}, {"a|b\n-|-\n", "some text|[a](a.md)\n"}, {"", "- an [a](a.md) item\n"}} {
+		s := scan.Scanner{Text: []byte(shape[0] + strings.Repeat(shape[1], lines))}
+		if err := markdown.Scan(&s); err != nil || len(s.Hits) != lines {
+			t.Errorf("%q: %d links, and the error %v", shape[1], len(s.Hits), err)
+		}
+	}
+}
