@@ -18,7 +18,7 @@ var (
 	// indexNames stand for their folder.
 	indexNames = []string{"index", "_index", "page", "+page", "readme"}
 	// orderingPrefix matches the "02-" or the date that sorts a file or a folder.
-	orderingPrefix = lazyregexp.New(`(^|/)(?:\d{4}-\d\d-\d\d|\d{1,3})[-_.](\D)`)
+	orderingPrefix = lazyregexp.New(`(^|/)(?:\d{4}-\d\d-\d\d[-_.](.)|\d{1,3}[-_.](\D))`)
 )
 
 // PageStem returns a page's slash-separated name without its extension, and any other name as it is.
@@ -42,4 +42,4 @@ func PageAddress(name string) string {
 }
 
 // WithoutOrdering returns a slash-separated name without the numbers and dates that its parts start with.
-func WithoutOrdering(name string) string { return orderingPrefix().ReplaceAllString(name, "$1$2") }
+func WithoutOrdering(name string) string { return orderingPrefix().ReplaceAllString(name, "$1$2$3") }

@@ -3,7 +3,7 @@
 // It takes two kinds of evidence, and a link that fails is neither. First, a sign
 // must show that a file may be part of a site: a generator's config, front matter,
 // or a vault's own files. Then the links that lead to a file vote for the reading
-// that got them there, such as `"/" means content/`.
+// that got them there, such as `"/" means content/`, and the one that finds the most files is adopted.
 //
 // The votes are those of the whole site, whichever of its files are being checked,
 // so a file gets the same verdicts alone as with the others.
@@ -12,6 +12,7 @@ package convention
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -48,35 +49,24 @@ type Document struct {
 	file string
 	// IsOnSite means that there is no doubt of that. Otherwise GitHub may be where it is read.
 	IsOnSite bool
-	// mayHaveAddresses means that a link which looks like an address is not proven dead by GitHub's rules.
-	mayHaveAddresses bool
 }
 
 // DocumentAt returns false for a file to which only GitHub's rules, or a browser's, apply.
-// If ctx ends, the page is of no use.
+// If ctx ends, the document is of no use.
 func (l *Learner) DocumentAt(ctx context.Context, files *tree.Tree, file string) (*Document, bool) {
 	within := scope{files, l.signOf(files, file)}
 	if within.kind == noSign {
 		return nil, false
 	}
 	s := l.surveys.Get(within, func() *survey { return l.newSurvey(ctx, within) })
-	p := &Document{survey: s, file: file, IsOnSite: s.isShownToHold(file)}
-	switch within.kind {
-	case vaultSign, wikiSign, docsifySign:
-		p.IsOnSite = true
-	case generatorSign:
-		p.IsOnSite = p.IsOnSite || pageEvidence(files, file) > 0
-	case frontMatterSign:
-		p.mayHaveAddresses = pageEvidence(files, file) > 0
-	case htmlSign:
-		// With a home page at the top of the tree, that is what "/" means.
-		p.mayHaveAddresses = within.dir != "." && !files.IsFile("index.html")
-	default:
+	d := &Document{survey: s, file: file, IsOnSite: s.isSurelyOnSite(file) || s.isShownToHold(file)}
+	if !d.IsOnSite {
+		return d, s.mayHaveAddresses(file)
 	}
-	if p.IsOnSite && l.Note != nil && ctx.Err() == nil {
+	if l.Note != nil && ctx.Err() == nil {
 		s.announce.Do(func() { l.Note(s.describe()) })
 	}
-	return p, p.IsOnSite || p.mayHaveAddresses
+	return d, true
 }
 
 // An Outcome is what a site's convention makes of a link.
@@ -102,17 +92,20 @@ type Answer struct {
 }
 
 // Resolve follows the decoded path of a link in the page.
-func (p *Document) Resolve(written string) Answer {
-	l := link{p.file, written}
-	if file, _, found := p.present.find(l, p.readingsFor(l)); found {
+func (d *Document) Resolve(written string) Answer {
+	l := link{d.file, written}
+	if file, by, found := d.present.find(l, d.readingsFor(l)); found {
+		if by.way == copiedInto && d.files.IsCheckout() && d.wasInPlace(l) {
+			return Answer{Outcome: InPlace} // The target was moved into the site, and the link left as it was.
+		}
 		return Answer{Outcome: Found, File: file}
 	}
-	answer := Answer{Outcome: Missing, Root: p.dir}
-	adopted := p.adoptedFor(l)
+	answer := Answer{Outcome: Missing, Root: d.dir}
+	adopted := d.adoptedFor(l)
 	if len(adopted) > 0 {
 		answer.Rule = adopted[0].String()
 		if l.isRooted() {
-			answer.Root = cmp.Or(adopted[0].dir, p.dir)
+			answer.Root = cmp.Or(adopted[0].dir, d.dir)
 		}
 	}
 	// No reading explains a file that is named in full, except for an asset on a site that moves those.
@@ -120,23 +113,23 @@ func (p *Document) Resolve(written string) Answer {
 	isPlainPath := !l.isRooted() && !l.isAddress() && !isMovedAsset
 	if isPlainPath || document.IsPageSource(written) {
 		answer.Outcome = InPlace
-	} else if p.leavesSite(l, adopted) {
+	} else if d.leavesSite(l, adopted) {
 		answer.Outcome = Outside
 	}
 	return answer
 }
 
 // leavesSite reports whether a link is outside the site's base, or climbs out of the site that its file is copied into.
-func (p *Document) leavesSite(l link, adopted []reading) bool {
+func (d *Document) leavesSite(l link, adopted []reading) bool {
 	if !l.isRooted() {
-		isCopied := len(p.adoptedFor(link{l.from, "index.html"})) > 0 && p.kind == neighbourSign
-		return isCopied && len(adopted) == 0 && strings.HasPrefix(l.path, "../")
+		isCopied := slices.ContainsFunc(adopted, func(r reading) bool { return r.way == copiedInto })
+		return isCopied && strings.HasPrefix(l.path, "../")
 	}
-	if p.kind == wikiSign {
+	if d.kind == wikiSign {
 		return !wikiAddress().MatchString(l.path)
 	}
 	if len(adopted) == 0 {
-		adopted = p.adoptedFor(link{l.from, "/"})
+		adopted = d.adoptedFor(link{l.from, "/"})
 	}
 	return slices.ContainsFunc(adopted, func(r reading) bool {
 		_, isUnder := r.cutPrefix(l)
@@ -146,20 +139,37 @@ func (p *Document) leavesSite(l link, adopted []reading) bool {
 
 // FormerTarget returns the file that a path would lead to if git's removed files were
 // still there, and the page had the given name. It returns "" if there is none.
-func (p *Document) FormerTarget(file, written string) string {
+func (d *Document) FormerTarget(file, written string) string {
 	l := link{file, written}
-	readings := p.readingsFor(link{p.file, written})
-	if l.isRooted() && len(p.adoptedFor(l)) == 0 {
+	readings := d.readingsFor(link{d.file, written})
+	if l.isRooted() && len(d.adoptedFor(l)) == 0 {
 		// The files that would show what "/" means may be the ones that were removed.
 		readings = append(readings, rootsAbove(file)...)
 	}
-	if target, _, found := p.past().find(l, readings); found {
+	if target, by, found := d.past().find(l, readings); found && !d.mayBeServedStill(l, by) {
 		return target
 	}
 	// Unless "/" is known to mean something else, it may be a link to any file or folder.
-	mayBeInPlace := !l.isRooted() || !p.IsOnSite
-	if _, err := p.files.WithRemoved().Find(l.inPlace()); err == nil && mayBeInPlace {
+	mayBeInPlace := !l.isRooted() || !d.IsOnSite
+	if mayBeInPlace && d.wasInPlace(l) {
 		return l.inPlace()
 	}
 	return ""
+}
+
+// mayBeServedStill reports whether a link's page was lost only by a reading that today's links do not show,
+// while a page of its name is on the site. So it is after a move to another generator, which keeps the addresses.
+func (d *Document) mayBeServedStill(l link, by reading) bool {
+	if l.class() != rootedPage || slices.Contains(d.adoptedFor(l), by) {
+		return false
+	}
+	_, hasFile := d.present.named(l)
+	_, hasFolder := d.present.named(link{l.from, path.Join(l.path, "index")})
+	return hasFile || hasFolder
+}
+
+// wasInPlace reports whether a link would work on GitHub if git's removed files were still there.
+func (d *Document) wasInPlace(l link) bool {
+	_, err := d.files.WithRemoved().Find(l.inPlace())
+	return err == nil
 }

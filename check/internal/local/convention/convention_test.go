@@ -104,11 +104,13 @@ func TestTheAddressesOfAFile(t *testing.T) {
 	expect(t, files{
 		config: "", "src/a.md": "[a](/a)", "src/02-clay/2024-01-31-slip.md": "", "src/(shop)/cart/page.tsx": "",
 		"src/both/README.md": "", "src/both/index.webc": "", "src/list/item.md": "",
+		"src/1.markdown.md": "", "src/2024-02-01-3pots.md": "", "src/copy.md.orig": "",
 		"src/b.md": "---\nslug: bowl\naliases: [/old/pot/]\n---\n",
 	}, "src/a.md", map[string]string{
 		"/a/": "src/a.md", "/a.html": "src/a.md", "/a.html/": missing, "/list/": missing,
 		"/clay/slip": "src/02-clay/2024-01-31-slip.md", "/cart": "src/(shop)/cart/page.tsx",
 		"/both/index.html": "src/both/README.md", "/bowl": "src/b.md", "/old/pot": "src/b.md",
+		"/markdown": "src/1.markdown.md", "/3pots/": "src/2024-02-01-3pots.md", "/copy.md": gitHubs,
 	})
 }
 
@@ -120,15 +122,26 @@ func TestARelativeLinkStartsAtTheFileUnlessMoreStartAtItsAddress(t *testing.T) {
 		map[string]string{"b": missing, "../b/": "src/b.md"})
 }
 
-func TestManyLinksMustShowThatANameIsLookedUpAnywhere(t *testing.T) {
-	for pages, want := range map[int]string{9: missing, 10: "src/far/p0.md"} {
-		site := files{config: "", "src/near/a.md": titled}
-		for i := range pages {
-			site[fmt.Sprintf("src/far/p%d.md", i)] = ""
-			site["src/near/a.md"] += fmt.Sprintf("[p](p%d) ", i)
-		}
-		expect(t, site, "src/near/a.md", map[string]string{"p0": want})
-	}
+func TestAnIndexPageMayBeServedWithoutASlash(t *testing.T) {
+	expect(t, files{config: "", "app/a/page.mdx": "[b](./b)", "app/b/page.mdx": ""}, "app/a/page.mdx",
+		map[string]string{"./b": "app/b/page.mdx", "./c": missing})
+}
+
+func TestAnUnusualReadingNeedsTwoFiles(t *testing.T) {
+	site := files{config: "", "src/theme/b.md": "", "src/theme/c.md": ""}
+	expect(t, with(site, files{"src/theme/a.md": titled + "[b](/b)"}), "src/theme/a.md", map[string]string{"/b": missing})
+	expect(t, with(site, files{"src/theme/a.md": titled + "[b](/b) [c](/c)"}), "src/theme/a.md",
+		map[string]string{"/b": "src/theme/b.md"})
+}
+
+func TestATranslationFallsBackOnEnglish(t *testing.T) {
+	expect(t, files{config: "", "content/it/a.md": titled, "content/en/b.md": "", "content/de/c.md": ""}, "content/it/a.md",
+		map[string]string{"/b": "content/en/b.md", "/c": missing})
+}
+
+func TestAPageMayLinkToASourceFileFromTheSitesRoot(t *testing.T) {
+	expect(t, files{config: "", "content/a.md": titled + "[b](/b.md)", "content/b.md": ""}, "content/a.md",
+		map[string]string{"/b.md": "content/b.md", "/c.md": gitHubs})
 }
 
 func TestSomeSignsSayHowLinksAreRead(t *testing.T) {

@@ -56,7 +56,8 @@ var routeGroup = lazyregexp.New(`^\(.*\)$`)
 func namesOf(entry tree.Entry) []string {
 	base := path.Base(entry.Name)
 	stem := base
-	if entry.IsFile() && !document.IsPageSource(document.PageStem(base)) { // A copy such as a.md.orig is no a.md.
+	isCopy := !document.IsPageSource(base) && document.IsPageSource(document.PageStem(base)) // a.md.orig is no a.md.
+	if entry.IsFile() && !isCopy {
 		stem = document.PageStem(base)
 	}
 	return slices.Compact([]string{base, stem, document.WithoutOrdering(stem)})

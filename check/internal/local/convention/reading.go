@@ -21,7 +21,7 @@ const (
 	relativeAsset
 	rootedPage
 	rootedAsset
-	// copied is the class of all relative links where they vote for the known site that their file is copied into.
+	// copied is that of any relative link where it votes for the known site that its file is copied into.
 	copied
 )
 
@@ -60,8 +60,10 @@ type way uint8
 
 const (
 	besideFile    way = iota
-	besidePage        // relative to the page's address, which is a level deeper than its file
+	belowAddress      // relative to the page's address, which ends in a slash: a/b.md is at a/b/
+	besideAddress     // relative to the page's address, which has no final slash: a/b/index.md is at a/b
 	underFolder       // what follows a prefix, such as "/", is a path from some folder
+	copiedInto        // the file is published somewhere in another folder, to whose top a link climbs
 	byName            // the file may be anywhere
 	byFrontMatter     // a page says what its address is
 )
@@ -71,6 +73,9 @@ type reading struct {
 	way         way
 	prefix, dir string
 }
+
+// hasBase reports whether the site is served under a path such as /docs/.
+func (r reading) hasBase() bool { return len(r.prefix) > len("/") }
 
 // find follows a link by the first of the readings that leads to a file.
 func (x *index) find(l link, readings []reading) (file string, by reading, found bool) {
@@ -87,9 +92,17 @@ func (x *index) follow(r reading, l link) (file string, found bool) {
 	switch r.way {
 	case besideFile:
 		file, found = x.at(path.Dir(l.from), l.path)
-	case besidePage:
+	case belowAddress:
 		if !document.IsPageSource(l.path) {
 			file, found = x.at(document.PageAddress(l.from), l.path)
+		}
+	case besideAddress:
+		if l.isAddress() {
+			file, found = x.at(path.Dir(document.PageAddress(l.from)), l.path)
+		}
+	case copiedInto:
+		if !document.IsPageSource(l.path) {
+			file, found = x.at(r.dir, climb().ReplaceAllString(l.path, ""))
 		}
 	case underFolder:
 		if rest, isUnder := r.cutPrefix(l); isUnder {
@@ -105,6 +118,8 @@ func (x *index) follow(r reading, l link) (file string, found bool) {
 	return file, found && !isProjectFile
 }
 
+var climb = lazyregexp.New(`^(?:\.\./)+`)
+
 var projectFile = lazyregexp.New(`(?:^|/)(?:LICEN[CS]E[\w-]*|COPYING|NOTICE|AUTHORS|CHANGELOG|CONTRIBUTING)$`)
 
 // cutPrefix returns the part of a link that is a path from the reading's folder.
@@ -113,7 +128,8 @@ func (r reading) cutPrefix(l link) (string, bool) {
 		return "", true
 	}
 	rest, isUnder := strings.CutPrefix(l.path, r.prefix)
-	return rest, isUnder && (r.prefix == "" || !tree.LeavesRoot(path.Clean(rest)))
+	climbsOut := r.prefix != "" && tree.LeavesRoot(path.Clean(rest))
+	return rest, isUnder && !climbsOut
 }
 
 // rootsAbove returns the readings by which "/" is one of the folders that hold a file.
@@ -125,7 +141,8 @@ func rootsAbove(file string) (readings []reading) {
 }
 
 // servedFolders are those that generators serve at "/", whatever else that means.
-var servedFolders = strings.Fields("public static .vuepress/public pages app src/pages src/app src/routes")
+// The last has the pages that a translation falls back on.
+var servedFolders = strings.Fields("public static .vuepress/public pages app src/pages src/app src/routes en")
 
 // servedAbove returns the readings by which a prefix means such a folder, beside any of those that hold a file.
 func servedAbove(file, prefix string) (readings []reading) {
@@ -141,7 +158,7 @@ func (r reading) String() string {
 	switch {
 	case r.way == besideFile:
 		return "a link names a page without its extension, or as .html"
-	case r.way == besidePage:
+	case r.way == belowAddress, r.way == besideAddress:
 		return "a link is relative to its page's address"
 	case r.way == byName:
 		return "a link names a file wherever it is"

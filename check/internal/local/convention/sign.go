@@ -37,12 +37,15 @@ func (s sign) isByName() bool { return s.kind == vaultSign || s.kind == wikiSign
 
 // isBroad reports whether the sign is likely to cover documents that are read on GitHub too.
 func (s sign) isBroad() bool {
-	return s.kind == frontMatterSign || s.kind == generatorSign && s.dir == "."
+	if s.kind == generatorSign {
+		return s.dir == "."
+	}
+	return s.kind == frontMatterSign
 }
 
 var (
 	generatorConfig = lazyregexp.New(`^(?:` +
-		`(?:astro|blume|contentlayer|docusaurus|eleventy|gridsome|next|nuxt|quartz|rspress|source|vocs)\.config\.\w+|` +
+		`(?:astro|blume|contentlayer|docusaurus|eleventy|gridsome|next|nuxt|rspress|source|vocs)\.config\.\w+|` +
 		`\.eleventy\.c?js|gatsby-config\.\w+|\.vuepress|\.vitepress|\.dumirc\.\w+|_config\.(?:ya?ml|ts)|` +
 		`(?:_quarto|_pkgdown|_bookdown|\.gitbook|antora|myst|retype|nanoc)\.ya?ml|(?:book|docfx|docs|mint)\.json|` +
 		`(?:zola|zensical)\.toml|pelicanconf\.py|make\.jl|\.nojekyll|CNAME)$`)
@@ -52,9 +55,10 @@ var (
 	generatorName = lazyregexp.New(`"(?:astro|next|nuxt|@sveltejs/kit)" *:|(?m:^base_url *=)|\b(?:` +
 		`bridgetown|docfx|docsify|docusaurus|eleventy|fumadocs|gatsby|gitbook|github-pages|hexo|honkit|hugo|jekyll|` +
 		`lektor|metalsmith|middleman|mintlify|nanoc|nextra|nikola|pandoc|pelican|rspress|vitepress|vuepress|zola)\b`)
-	// vaultFile matches what Obsidian and Foam keep beside their notes, and wikiFile what GitHub's wikis and Gollum have.
-	vaultFile = lazyregexp.New(`^(?:\.obsidian|publish\.css|\.foam)$`)
-	wikiFile  = lazyregexp.New(`^Home\.md$|(?:^|/)_(?:Sidebar|Footer)\.md$`)
+	// vaultFile matches what Obsidian, Foam and Quartz keep beside their notes.
+	vaultFile = lazyregexp.New(`^(?:\.obsidian|publish\.css|\.foam|quartz\.config\.\w+)$`)
+	// wikiFile matches what GitHub's wikis and Gollum have.
+	wikiFile = lazyregexp.New(`^Home\.md$|(?:^|/)_(?:Sidebar|Footer)\.md$`)
 )
 
 func (l *Learner) signOf(files *tree.Tree, file string) sign {
@@ -72,8 +76,7 @@ func (l *Learner) signOf(files *tree.Tree, file string) sign {
 			return s
 		}
 		top := topFolder(".", file)
-		hasSitePages := func() bool { return hasPageEvidence(files, top, true, enoughPageEvidence) }
-		if hasPageEvidence(files, dir, false, 1) && l.hasPages.Get(folder{files, top}, hasSitePages) {
+		if hasFrontMatterIn(files, dir) && l.hasPages.Get(folder{files, top}, func() bool { return hasSitePages(files, top) }) {
 			return sign{frontMatterSign, top, "the front matter"}
 		}
 		for _, above := range tree.FoldersAbove(file) {
@@ -89,7 +92,8 @@ func (l *Learner) signOf(files *tree.Tree, file string) sign {
 func (l *Learner) configSignAbove(files *tree.Tree, file string) (found sign) {
 	for _, dir := range tree.FoldersAbove(file) {
 		s := l.configSigns.Get(folder{files, dir}, func() sign { return configSignIn(files, dir) })
-		if found.kind == noSign || found.isByName() && s.isByName() {
+		isSameWiki := found.isByName() && s.isByName()
+		if found.kind == noSign || isSameWiki {
 			found = s
 		}
 	}
@@ -123,12 +127,15 @@ func configSignIn(files *tree.Tree, dir string) (found sign) {
 			return sign{wikiSign, dir, entry.Name}
 		case base == "index.html" && bytes.Contains(files.Head(entry.Name, maxHeadBytes), []byte("$docsify")):
 			return sign{docsifySign, dir, entry.Name}
-		case generatorConfig().MatchString(base),
-			manifest().MatchString(base) && generatorName().Match(files.Head(entry.Name, maxHeadBytes)):
+		case generatorConfig().MatchString(base), namesGenerator(files, entry.Name):
 			found = sign{generatorSign, dir, entry.Name}
 		}
 	}
 	return found
+}
+
+func namesGenerator(files *tree.Tree, file string) bool {
+	return manifest().MatchString(path.Base(file)) && generatorName().Match(files.Head(file, maxHeadBytes))
 }
 
 const maxHeadBytes = 64 << 10
@@ -143,33 +150,52 @@ var (
 	documentSettings = strings.Fields("title date id")
 )
 
-// enoughPageEvidence is that of one page with a site's settings, or of two with a title.
-const enoughPageEvidence = 2
+// A frontMatterKind says how clearly a file shows that it is a site's page.
+type frontMatterKind uint8
 
-// pageEvidence says how clearly a file shows that it is a site's page.
-func pageEvidence(files *tree.Tree, file string) int {
+const (
+	noFrontMatter frontMatterKind = iota
+	documentFrontMatter
+	siteFrontMatter
+)
+
+func frontMatterKindOf(files *tree.Tree, file string) frontMatterKind {
+	if !document.IsPageSource(file) {
+		return noFrontMatter
+	}
 	settings := frontMatterOf(files, file)
 	has := func(key string) bool { return settings.Get(key) != nil }
 	switch {
 	case has("about"): // It is one of GitHub's templates for an issue.
-		return 0
+		return noFrontMatter
 	case document.FormatOf(file) == document.MDX, slices.ContainsFunc(siteSettings, has):
-		return enoughPageEvidence
+		return siteFrontMatter
 	case slices.ContainsFunc(documentSettings, has):
-		return 1
+		return documentFrontMatter
 	}
-	return 0
+	return noFrontMatter
 }
 
-func hasPageEvidence(files *tree.Tree, dir string, atAnyDepth bool, enough int) bool {
-	sum := 0
-	for file := range files.Files(dir, func(below tree.Entry) bool { return !atAnyDepth || files.IsLocalOnly(below) }) {
-		if document.IsPageSource(file.Name) {
-			sum += pageEvidence(files, file.Name)
+// hasFrontMatterIn reports whether any file directly in a folder has some.
+func hasFrontMatterIn(files *tree.Tree, dir string) bool {
+	entries, _ := files.List(dir)
+	return slices.ContainsFunc(entries, func(entry tree.Entry) bool {
+		return entry.IsFile() && frontMatterKindOf(files, entry.Name) != noFrontMatter
+	})
+}
+
+// hasSitePages looks in and below a folder for one page with a site's settings, or two with a title.
+func hasSitePages(files *tree.Tree, dir string) bool {
+	sawDocument := false
+	for file := range files.Files(dir, files.IsLocalOnly) {
+		kind := frontMatterKindOf(files, file.Name)
+		if kind == noFrontMatter {
+			continue
 		}
-		if sum >= enough {
+		if kind == siteFrontMatter || sawDocument {
 			return true
 		}
+		sawDocument = true
 	}
 	return false
 }

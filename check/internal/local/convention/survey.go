@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/local/tree"
+	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
@@ -34,8 +35,9 @@ type survey struct {
 	// siteFolders hold a link that only a site's reading can follow, or are what its "/" means.
 	siteFolders map[string]bool
 	// used counts such links by their readings.
-	used     map[reading]int
-	announce sync.Once
+	used        map[reading]int
+	frontMatter memo.Map[string, bool]
+	announce    sync.Once
 }
 
 func (l *Learner) newSurvey(ctx context.Context, within scope) *survey {
@@ -52,18 +54,32 @@ func (l *Learner) newSurvey(ctx context.Context, within scope) *survey {
 		s.used[reading{way: byName}]++
 		return s // The sign says it all.
 	}
-	var failing []link
-	for _, found := range l.linksIn(ctx, s) {
-		if ctx.Err() == nil && !s.vote(found) {
-			failing = append(failing, found)
-		}
-	}
-	for _, found := range failing {
-		if ctx.Err() == nil {
-			s.confirm(found)
-		}
-	}
+	s.learnFrom(ctx, l.linksIn(ctx, s))
 	return s
+}
+
+func (s *survey) learnFrom(ctx context.Context, links []link) {
+	var notForGitHub []link
+	for _, l := range links {
+		if ctx.Err() != nil {
+			return
+		}
+		_, err := s.files.Find(l.inPlace())
+		if err != nil {
+			notForGitHub = append(notForGitHub, l)
+		}
+		if !l.isRooted() {
+			s.voteRelative(l)
+		} else if err != nil {
+			s.voteRooted(l)
+		}
+	}
+	for _, l := range notForGitHub {
+		if ctx.Err() != nil {
+			return
+		}
+		s.confirm(l)
+	}
 }
 
 // linksIn returns the local links in the files of a survey's scope.
@@ -117,11 +133,33 @@ func (s *survey) confirm(l link) {
 	}
 }
 
+// isSurelyOnSite reports whether a file is on the site, whatever its links are.
+func (s *survey) isSurelyOnSite(file string) bool {
+	if s.kind == generatorSign {
+		return s.hasFrontMatter(file)
+	}
+	return s.isByName() || s.kind == docsifySign
+}
+
+// mayHaveAddresses reports whether a file's link that looks like an address is not proven dead by GitHub's rules.
+func (s *survey) mayHaveAddresses(file string) bool {
+	if s.kind == htmlSign {
+		// With a home page at the top of the tree, that is what "/" means.
+		return s.dir != "." && !s.files.IsFile("index.html")
+	}
+	return s.kind == frontMatterSign && s.hasFrontMatter(file)
+}
+
+func (s *survey) hasFrontMatter(file string) bool {
+	return s.frontMatter.Get(file, func() bool { return frontMatterKindOf(s.files, file) != noFrontMatter })
+}
+
 // isShownToHold reports whether the links show a file to be on the site.
 // The top of a tree holds much else, so what is known of it says nothing of its folders.
 func (s *survey) isShownToHold(file string) bool {
 	return slices.ContainsFunc(tree.FoldersAbove(file), func(dir string) bool {
-		return s.siteFolders[dir] && (dir != "." || path.Dir(file) == ".")
+		isAboveFolder := dir == "." && path.Dir(file) != "."
+		return s.siteFolders[dir] && !isAboveFolder
 	})
 }
 
@@ -134,14 +172,14 @@ func (s *survey) readingsFor(l link) []reading {
 	if l.isRooted() {
 		readings := slices.Concat(adopted, servedAbove(l.from, "/"), []reading{{way: byFrontMatter}})
 		for _, r := range s.adoptedFor(link{l.from, "/"}) {
-			if r.prefix != "/" { // The site's assets are under its base too.
+			if r.hasBase() { // The site's assets are under its base too.
 				readings = slices.Concat(readings, []reading{r}, servedAbove(l.from, r.prefix))
 			}
 		}
 		return readings
 	}
 	readings := adopted
-	if !slices.Contains(adopted, reading{way: besidePage}) {
+	if !slices.Contains(adopted, reading{way: belowAddress}) {
 		readings = slices.Insert(readings, 0, reading{way: besideFile})
 	}
 	if l.class() == relativeAsset {
