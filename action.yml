@@ -6,7 +6,7 @@ branding:
 
 inputs:
   command:
-    description: check, merge to join the reports of shards, or diff to compare two reports.
+    description: check, merge to join the reports of shards, or diff to compare the last of several reports with the earlier ones.
     default: check
   paths:
     description: Files, folders or globs to check, or reports to merge or compare, one to a line.

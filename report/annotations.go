@@ -22,39 +22,43 @@ var (
 	escapeProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
 
-// An annotationEncoder writes workflow commands. Printable has already removed line breaks.
+// An annotationEncoder writes workflow commands. sanitize.Line has already removed line breaks.
 type annotationEncoder struct{ digest }
 
 func newAnnotationEncoder(out *bufio.Writer, r *Report) (encoder, error) {
-	return &annotationEncoder{newDigest(out, r)}, nil
+	return &annotationEncoder{newDigest(out, r, r.annotationOf)}, nil
+}
+
+func (r *Report) annotationOf(i *item) string {
+	level := "warning"
+	if i.fails {
+		level = "error"
+	}
+	file := escapeProperty.Replace(sanitize.Line(r.fromRoot(i.File)))
+	properties := fmt.Sprintf("file=%s,line=%d,col=%d", file, i.Line, i.Column)
+	if !strings.Contains(i.Text, "\n") {
+		properties += fmt.Sprintf(",endColumn=%d", i.Column+utf8.RuneCountInString(i.Text))
+	}
+	message := fmt.Sprintf("%.*s", maxMessageRunes, i.message()+textIf(i.links > 1, "; "+i.rest(sanitize.Line)))
+	return fmt.Sprintf("::%s %s,title=linkvet%%3A %s::%s\n", level, properties, i.Status, escapeMessage.Replace(message))
 }
 
 func (e *annotationEncoder) finish(notes []string) error {
 	warnings := 0
-	for _, i := range e.work.sorted() {
-		level := "error"
-		if !i.fails {
+	err := e.work.drain(func(annotation string, fails bool) {
+		if !fails {
 			warnings++
-			level = "warning"
 		}
-		if warnings > maxWarnings {
-			break
+		if warnings <= maxWarnings {
+			e.out.WriteString(annotation)
 		}
-		message := []rune(i.message() + textIf(i.links > 1, "; "+i.rest(sanitize.Line)))
-		fmt.Fprintf(e.out, "::%s file=%s,line=%d,col=%d", level,
-			escapeProperty.Replace(sanitize.Line(e.report.fromRoot(i.File))), i.Line, i.Column)
-		if !strings.Contains(i.Text, "\n") {
-			fmt.Fprintf(e.out, ",endColumn=%d", i.Column+utf8.RuneCountInString(i.Text))
-		}
-		fmt.Fprintf(e.out, ",title=linkvet%%3A %s::%s\n", i.Status,
-			escapeMessage.Replace(string(message[:min(len(message), maxMessageRunes)])))
-	}
+	})
 	for _, problem := range e.report.problems() {
 		fmt.Fprintf(e.out, "::error title=linkvet::%s\n", escapeMessage.Replace(problem))
 	}
 	for _, note := range notes {
 		fmt.Fprintf(e.out, "::notice title=linkvet::%s\n", escapeMessage.Replace(note))
 	}
-	_, err := fmt.Fprintln(e.out, e.line(nil))
+	fmt.Fprintln(e.out, e.line(nil))
 	return err
 }

@@ -4,12 +4,11 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // A cause is something that makes any number of links fail alike, such as a dead host.
@@ -32,9 +31,9 @@ func causeOf(r *row) cause {
 		verdict.UntrustedCertificate, verdict.CatchAll, verdict.NeedsToken, verdict.PermanentRedirect:
 		return cause{reason: r.Reason, what: "to " + r.host()}
 	case verdict.MissingRepository, verdict.TakenDown, verdict.PrivateRepository, verdict.ArchivedRepository:
-		return cause{reason: r.Reason, what: "to " + r.writtenRepo()}
+		return cause{reason: r.Reason, what: "to " + r.repoOfCause()}
 	case verdict.Renamed, verdict.UnmatchedReference:
-		return cause{r.Reason, "to " + r.writtenRepo(), strings.ToLower(r.Detail)}
+		return cause{r.Reason, "to " + r.repoOfCause(), strings.ToLower(r.Detail)}
 	case verdict.NeedsBuild:
 		return cause{reason: r.Reason, what: "that only a build can check"}
 	default:
@@ -42,10 +41,8 @@ func causeOf(r *row) cause {
 	}
 }
 
-func (r *row) writtenRepo() string {
-	written, _ := ghlink.Parse(r.URL)
-	return strings.ToLower(cmp.Or(written.Repo, r.Repo, r.host()))
-}
+// repoOfCause is the name as it was written, since that is what has to be corrected.
+func (r *row) repoOfCause() string { return strings.ToLower(cmp.Or(r.writtenRepo(), r.Repo, r.host())) }
 
 // placesShown is how many more places of a cause are named.
 const placesShown = 3
@@ -55,6 +52,8 @@ type item struct {
 	row
 	fails bool
 	cause cause
+	// number counts the items in the order in which they came.
+	number int
 	// links counts the first one too, and others has the places of the next few.
 	links  int
 	others []string
@@ -74,14 +73,20 @@ func (i *item) rest(quote func(string) string) string {
 		textIf(unnamed > 0, " and "+plural(unnamed, "more place")))
 }
 
-// A worklist gathers findings by their cause.
+// A worklist gathers findings by their cause, and sorts the items that result.
 type worklist struct {
-	items   []*item
+	// format writes an item as the report shows it.
+	format func(*item) string
+	// putsSharedLast moves the items that stand for several links to the end.
+	putsSharedLast bool
+
 	byCause map[cause]*item
+	sorted  sorter
+	added   int
 }
 
-func (w *worklist) add(r row, fails bool) {
-	c := causeOf(&r)
+func (w *worklist) add(r *row, fails bool) {
+	c := causeOf(r)
 	if shared := w.byCause[c]; shared != nil {
 		shared.links++
 		if len(shared.others) < placesShown {
@@ -89,23 +94,32 @@ func (w *worklist) add(r row, fails bool) {
 		}
 		return
 	}
-	next := &item{row: r, fails: fails, cause: c, links: 1}
-	w.items = append(w.items, next)
-	if c != (cause{}) {
-		if w.byCause == nil {
-			w.byCause = map[cause]*item{}
-		}
+	w.added++
+	next := &item{row: *r, fails: fails, cause: c, links: 1, number: w.added}
+	if c == (cause{}) {
+		w.sort(next)
+	} else {
 		w.byCause[c] = next
 	}
 }
 
-// sorted puts first what fails the run, and then goes by urgency and size. A format with a limit
+// sort puts first what fails the run, and then goes by urgency and size. A format with a limit
 // can so cut from the end.
-func (w *worklist) sorted() []*item {
-	slices.SortStableFunc(w.items, func(a, b *item) int {
-		return cmp.Or(trueFirst(a.fails, b.fails), urgency(a.Status)-urgency(b.Status), b.links-a.links)
+func (w *worklist) sort(i *item) {
+	w.sorted.add(falseFirst(w.putsSharedLast && i.links > 1), falseFirst(!i.fails),
+		strconv.Itoa(urgency(i.Status)), descending(i.links), ascending(i.number), w.format(i))
+}
+
+// drain passes the text of every item to use, in order.
+func (w *worklist) drain(use func(text string, fails bool)) error {
+	defer w.sorted.close()
+	for _, i := range w.byCause {
+		w.sort(i)
+	}
+	return w.sorted.each(func(fields []string) error {
+		use(fields[5], fields[1] == falseFirst(false))
+		return nil
 	})
-	return w.items
 }
 
 func trueFirst(a, b bool) int {
@@ -125,13 +139,15 @@ type digest struct {
 	work worklist
 }
 
-func newDigest(out *bufio.Writer, r *Report) digest { return digest{out: out, summary: newSummary(r)} }
+func newDigest(out *bufio.Writer, r *Report, format func(*item) string) digest {
+	return digest{out: out, summary: newSummary(r), work: worklist{format: format, byCause: map[cause]*item{}}}
+}
 
 func (d *digest) add(f *check.Finding) error { //nolint:unparam // Encoders get this method by embedding.
 	r := d.report.rowOf(f)
 	d.summary.add(f, &r)
 	if d.report.isNews(f) {
-		d.work.add(r, d.report.Fails(f))
+		d.work.add(&r, d.report.Fails(f))
 	}
 	return nil
 }

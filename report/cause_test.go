@@ -72,7 +72,25 @@ func TestAFileIsOneTargetHoweverItIsSpelt(t *testing.T) {
 
 func TestGroupByRecord(t *testing.T) {
 	r := withOneCause()
-	r.GroupBy, r.Findings = report.ByRecord, r.Findings[49:]
-	assertEqual(t, render(t, report.CSV, r), "file,record,links,broken,suspect,archived,unverified,moved,ok,skipped\n"+
-		"z.md,,2,2,0,0,0,0,0,0\ndump.jsonl,r49,1,1,0,0,0,0,0,0\n")
+	r.GroupBy, r.Findings = report.ByRecord, r.Findings[48:]
+	r.Findings[0].Record, r.Findings[0].RecordRepo = "r49", "o/r"
+	assertEqual(t, render(t, report.CSV, r), `file,record,links,broken,suspect,archived,unverified,moved,ok,skipped,record_repo
+z.md,,2,2,0,0,0,0,0,0,
+dump.jsonl,r49,1,1,0,0,0,0,0,0,
+dump.jsonl,r49,1,1,0,0,0,0,0,0,o/r
+`)
+}
+
+func TestADeadPageIsOneTargetWhateverItsAnchors(t *testing.T) {
+	r := report.Report{GroupBy: report.ByTarget}
+	for _, anchor := range []string{"#L1", "#L2"} {
+		r.Findings = append(r.Findings, finding("a.md", 1, "https://a.org/dead"+anchor, notFound),
+			finding("a.md", 2, "https://a.org/short"+anchor, verdict.For(verdict.LineOutOfRange, "")))
+	}
+	var targets []string
+	for row := range strings.Lines(render(t, report.CSV, r)) {
+		targets = append(targets, strings.Join(strings.Split(row, ",")[:2], " "))
+	}
+	assertEqual(t, targets[1:], []string{"https://a.org/dead 2", "https://a.org/short#L1 1", "https://a.org/short#L2 1"})
+	assertEqual(t, strings.HasSuffix(render(t, report.Text, r), "; 3 distinct targets (3 broken)\n"), true)
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -13,171 +14,177 @@ import (
 	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
-// A change is what has happened to a target between two runs.
-type change string
-
-const (
-	died    change = "died"
-	revived change = "revived"
-	changed change = "changed"
-	added   change = "added"
-	removed change = "removed"
-)
-
-// changes are in the order in which they are listed.
-var changes = []change{died, revived, changed, added, removed}
-
-// A difference has a zero standing for the run that lacks its target.
-type difference struct {
-	target        string
-	before, after standing
-}
-
-func (s standing) isDead() bool { return isDead(s.status) }
-
-func isDead(status verdict.Status) bool { return status == verdict.Broken || status == verdict.Suspect }
-
-// gains reports whether another of a masked target's links matches than before. Unless the
-// two runs have equally many, the links cannot be paired and are only counted.
-func (d *difference) gains(matches func(verdict.Status) bool) bool {
-	before, after := d.before.statuses, d.after.statuses
-	gained := 0
-	for i, status := range after {
-		if matches(status) {
-			if len(before) == len(after) && !matches(before[i]) {
-				return true
-			}
-			gained++
-		}
-	}
-	for _, status := range before {
-		if matches(status) {
-			gained--
-		}
-	}
-	return gained > 0
-}
-
-// change is empty if there is none. A link that could not be checked has not come back to life.
-func (d *difference) change() change {
-	before, after := d.before, d.after
-	switch {
-	case before.links == 0:
-		return added
-	case after.links == 0:
-		return removed
-	case after.isDead() && !before.isDead(), d.gains(isDead):
-		return died
-	case before.isDead() && !after.isDead() && after.status != verdict.Unverified && after.status != verdict.Skipped:
-		return revived
-	case before.status != after.status, differ(before.reason, after.reason), differ(before.drift, after.drift):
-		return changed
-	}
-	return ""
-}
-
-// differ allows for a report that lacks the column.
-func differ[T ~string](a, b T) bool { return a != b && a != "" && b != "" }
-
-// A Diff is the targets whose verdicts differ between two runs. It goes by target, so a link may move between files.
+// A Diff is the targets whose verdicts have changed in the latest of several runs. It goes by
+// target, so a link may move between files. Close it when done.
 type Diff struct {
-	differences []difference
+	// Fails reports whether a target newly matches what the report fails on.
+	Fails bool
+
+	entries  sorter
+	counts   map[change]int
+	problems []string
 }
 
-// Compare returns what has changed from one run to a later one.
-func Compare(before, after *Snapshot) Diff {
-	var all []difference
-	for target, now := range after.targets {
-		if d := (difference{target, before.targets[target], now}); d.change() != "" {
-			all = append(all, d)
-		}
+// Diff holds the last run against the earlier ones. Of r it uses only FailOn.
+func (h *History) Diff(r *Report) (*Diff, error) {
+	if len(h.problems) < 2 {
+		return nil, errors.New("a diff needs at least two reports, the oldest first")
 	}
-	for target, then := range before.targets {
-		if _, remains := after.targets[target]; !remains {
-			all = append(all, difference{target: target, before: then})
+	diff := &Diff{counts: map[change]int{}, problems: h.problems[len(h.problems)-1]}
+	err := h.eachPage(func(page *pageTimeline) {
+		for _, d := range h.differencesOf(page) {
+			if c := d.change(); c != unchanged {
+				diff.Fails = diff.Fails || d.fails(r)
+				diff.add(c, &d)
+			}
 		}
+	})
+	if err != nil {
+		diff.Close()
+		return nil, err
 	}
-	slices.SortFunc(all, func(a, b difference) int {
-		return cmp.Or(slices.Index(changes, a.change())-slices.Index(changes, b.change()),
-			urgency(a.after.status)-urgency(b.after.status), b.links()-a.links(), strings.Compare(a.target, b.target))
-	})
-	return Diff{all}
+	return diff, nil
 }
 
-func (d *difference) links() int { return cmp.Or(d.after.links, d.before.links) }
+// Close frees what the diff holds.
+func (d *Diff) Close() { d.entries.close() }
 
-// Fails reports whether a target newly matches what r fails on.
-func (d Diff) Fails(r *Report) bool {
-	fails := func(s standing) bool { return r.FailsOn(Failure(s.status)) || r.FailsOn(Failure(s.drift)) }
-	statusFails := func(status verdict.Status) bool { return r.FailsOn(Failure(status)) }
-	return slices.ContainsFunc(d.differences, func(d difference) bool {
-		return fails(d.after) && !fails(d.before) || d.gains(statusFails)
+// A diffEntry is a difference as it is shown.
+type diffEntry struct {
+	change            change
+	target            string
+	oldStatus, status verdict.Status
+	reason, links     string
+	// story is, for example, "was ok, now broken [not-found]; 3 links".
+	story string
+	// places are where the target is cited, or was. The last may be a count of the rest.
+	places []string
+}
+
+// add sorts by the kind of change, then by urgency, and then puts the most cited target first.
+func (d *Diff) add(c change, difference *difference) {
+	d.counts[c]++
+	old, now := &difference.old, &difference.now
+	cited := now
+	if c == removed {
+		cited = &difference.previous
+	}
+	var story []string
+	if old.links > 0 {
+		story = append(story, "was "+old.String())
+	}
+	if now.links > 0 {
+		story = append(story, "now "+now.String())
+	}
+	fields := []string{
+		strconv.Itoa(slices.Index(changes, c)), strconv.Itoa(urgency(now.status)), descending(cited.links),
+		difference.target, string(c), string(old.status), string(now.status), string(now.reason), strconv.Itoa(cited.links),
+		strings.Join(story, ", ") + "; " + plural(cited.links, "link"),
+	}
+	fields = append(fields, cited.places...)
+	if cited.placed > 0 && cited.links > cited.placed {
+		fields = append(fields, fmt.Sprintf("and %d more", cited.links-cited.placed))
+	}
+	d.entries.add(fields...)
+}
+
+func (d *Diff) each(use func(*diffEntry) error) error {
+	return d.entries.each(func(f []string) error {
+		return use(&diffEntry{
+			target: f[3], change: change(f[4]), oldStatus: verdict.Status(f[5]), status: verdict.Status(f[6]),
+			reason: f[7], links: f[8], story: f[9], places: f[10:],
+		})
 	})
 }
 
-// Write writes the diff as [CSV] or [Text]. Unless r is verbose, the text only counts the
-// targets that were removed, and those that were added and need no attention.
-func (d Diff) Write(w io.Writer, format Format, r *Report) error {
+func (o *outcome) String() string {
+	status := string(o.status)
+	if o.isPresumedDead {
+		status = fmt.Sprintf("unreachable in %d runs in a row", maxUnreachableRuns)
+	}
+	r := row{Verdict: verdict.Verdict{Reason: o.reason, Drift: o.drift}}
+	return strings.TrimSpace(status + " " + r.evidence())
+}
+
+// Write writes the diff as [Text], [Markdown] or [CSV]. Unless r is verbose, the first two only
+// count the targets that were removed, and those that were added and need no attention.
+func (d *Diff) Write(w io.Writer, format Format, r *Report) error {
 	out := bufio.NewWriterSize(w, bufferBytes)
 	var err error
 	switch cmp.Or(format, Text) {
+	case Text:
+		err = d.writeText(out, r)
+	case Markdown:
+		err = d.writeMarkdown(out, r)
 	case CSV:
 		err = d.writeTable(out)
-	case Text:
-		d.writeText(out, r)
 	default:
-		err = fmt.Errorf("a diff cannot be written as %s: use text or csv", format)
+		err = fmt.Errorf("a diff cannot be written as %s: use text, markdown or csv", format)
 	}
 	return cmp.Or(err, out.Flush())
 }
 
-func (d Diff) writeTable(out *bufio.Writer) error {
-	t, err := newTable(out, []Column{"change", "url", "old_status", "status", "reason", "links"})
-	for i := 0; i < len(d.differences) && err == nil; i++ {
-		row := &d.differences[i]
-		for _, cell := range []string{
-			string(row.change()), row.target, string(row.before.status), string(row.after.status),
-			sanitize.Clean(string(row.after.reason)), strconv.Itoa(row.links()),
-		} {
-			t.addCell(cell)
-		}
-		err = t.endRow()
+func (e *diffEntry) isListed(r *Report) bool {
+	isRoutine := e.change == removed || e.change == added && !e.status.NeedsAttention()
+	return r.Verbose || !isRoutine
+}
+
+func (d *Diff) summary() string {
+	var parts []string
+	for _, c := range changes {
+		parts = append(parts, fmt.Sprintf("%d %s", d.counts[c], c))
 	}
+	return "Targets: " + strings.Join(parts, ", ")
+}
+
+func (d *Diff) writeText(out *bufio.Writer, r *Report) error {
+	fmt.Fprintln(out, d.summary())
+	return d.each(func(e *diffEntry) error {
+		if !e.isListed(r) {
+			return nil
+		}
+		fmt.Fprintf(out, "%s %s\n    %s\n", r.paint(bold, string(e.change)), sanitize.Line(e.target), sanitize.Line(e.story))
+		if len(e.places) > 0 {
+			fmt.Fprintf(out, "    at %s\n", sanitize.Line(strings.Join(e.places, ", ")))
+		}
+		return nil
+	})
+}
+
+// maxIssueBytes is as much as GitHub takes for the body of an issue or a comment.
+const maxIssueBytes = 65_536
+
+// writeMarkdown keeps to the size of an issue, unless r is verbose.
+func (d *Diff) writeMarkdown(out *bufio.Writer, r *Report) error {
+	page := markdownPage{out: out, maxBytes: maxIssueBytes}
+	if r.Verbose {
+		page.maxBytes = 0
+	}
+	page.write(signature + "## Changes to links\n\n" + d.summary() + "\n")
+	page.writeProblems(d.problems)
+	err := d.each(func(e *diffEntry) error {
+		if e.isListed(r) {
+			heading := strings.ToUpper(string(e.change[:1])) + string(e.change[1:])
+			places := textIf(len(e.places) > 0, "  - at "+code(strings.Join(e.places, ", "))+"\n")
+			page.writeItem(heading, "- "+code(e.target)+"\n  - "+code(e.story)+"\n"+places)
+		}
+		return nil
+	})
+	page.end("more target")
 	return err
 }
 
-func (d Diff) writeText(out *bufio.Writer, r *Report) {
-	counts := map[change]int{}
-	for _, row := range d.differences {
-		counts[row.change()]++
+func (d *Diff) writeTable(out *bufio.Writer) error {
+	t, err := newTable(out, []Column{"change", "url", "old_status", "status", "reason", "links", "places"})
+	if err != nil {
+		return err
 	}
-	var parts []string
-	for _, c := range changes {
-		parts = append(parts, fmt.Sprintf("%d %s", counts[c], c))
-	}
-	fmt.Fprintln(out, "Targets: "+strings.Join(parts, ", "))
-	for _, row := range d.differences {
-		c := row.change()
-		if r.Verbose || c != removed && (c != added || row.after.status.NeedsAttention()) {
-			fmt.Fprintf(out, "%s %s\n    %s\n", r.paint(bold, string(c)),
-				sanitize.Line(row.target), sanitize.Line(row.story()))
+	return d.each(func(e *diffEntry) error {
+		for _, cell := range []string{
+			string(e.change), e.target, string(e.oldStatus), string(e.status), e.reason, e.links, strings.Join(e.places, ", "),
+		} {
+			t.addCell(sanitize.Clean(cell))
 		}
-	}
-}
-
-// story gives, for example, "was ok, now broken [not-found]; 3 links".
-func (d *difference) story() string {
-	var parts []string
-	if d.before.links > 0 {
-		parts = append(parts, "was "+d.before.String())
-	}
-	if d.after.links > 0 {
-		parts = append(parts, "now "+d.after.String())
-	}
-	return strings.Join(parts, ", ") + "; " + plural(d.links(), "link")
-}
-
-func (s standing) String() string {
-	r := row{Verdict: verdict.Verdict{Reason: s.reason, Drift: s.drift}}
-	return strings.TrimSpace(string(s.status) + " " + r.evidence())
+		return t.endRow()
+	})
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +14,7 @@ import (
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
-// A Grouping makes the [CSV] format have one row for each thing of a sort.
+// A Grouping makes the [CSV] format have one row for each target, host, repository or record.
 type Grouping string
 
 // The groupings. In a file that has no records, ByRecord takes the whole file for one.
@@ -26,116 +25,159 @@ const (
 	ByRecord Grouping = "record"
 )
 
-// A groupName is empty for a link that belongs to no group. Only a record has a file.
-type groupName struct{ file, name string }
+// A groupKey is zero for a link that belongs to no group. Only a record has a file and a repo.
+type groupKey struct{ file, name, repo string }
 
-var groupNames = map[Grouping]func(*row) groupName{
-	ByTarget: func(r *row) groupName { return groupName{name: r.target()} },
-	ByHost:   func(r *row) groupName { return groupName{name: r.host()} },
-	ByRepo:   func(r *row) groupName { return groupName{name: r.repo()} },
-	ByRecord: func(r *row) groupName { return groupName{r.File, r.Record} },
+var groupKeys = map[Grouping]func(*row) groupKey{
+	ByTarget: func(r *row) groupKey { return groupKey{name: r.target()} },
+	ByHost:   func(r *row) groupKey { return groupKey{name: r.host()} },
+	ByRepo:   func(r *row) groupKey { return groupKey{name: strings.ToLower(r.repo())} },
+	ByRecord: func(r *row) groupKey { return groupKey{r.File, r.Record, r.RecordRepo} },
 }
 
 func (r *row) host() string { return address.Hostname(r.URL) }
 
 // repo goes by a repository's present name, where that is known.
-func (r *row) repo() string {
+func (r *row) repo() string { return cmp.Or(r.Repo, r.writtenRepo()) }
+
+func (r *row) writtenRepo() string {
 	written, _ := ghlink.Parse(r.URL)
-	return cmp.Or(r.Repo, written.Repo)
+	return written.Repo
 }
 
 // UnmarshalText accepts the name of a grouping.
 func (g *Grouping) UnmarshalText(text []byte) error {
-	if _, ok := groupNames[Grouping(text)]; !ok {
+	if _, ok := groupKeys[Grouping(text)]; !ok {
 		return fmt.Errorf("cannot group by %q: use target, host, repo or record", text)
 	}
 	*g = Grouping(text)
 	return nil
 }
 
-type group struct {
-	groupName
-	links  int
-	counts statusCounts
-	// verdict is a target's most urgent one: it can be skipped in one place and broken in another.
-	verdict *verdict.Verdict
-	known   bool
-}
-
-// A groupTable counts links as they come, and writes its rows at the end.
+// A groupTable sorts the links by their groups, sums each group up, and then sorts the groups.
 type groupTable struct {
 	*table
 	report *Report
-	groups map[groupName]*group
+	// columns are filled from a group's most urgent link. The counts go in after the first few, which are its name.
+	columns     []columnSpec
+	nameColumns int
+
+	links, groups sorter
+	added         int
+	row           row      // kept here, so that each link need not allocate one
+	fields        []string // likewise
 }
 
-func newGroupTable(out *bufio.Writer, r *Report) (*groupTable, error) {
+func newGroupTable(out *bufio.Writer, r *Report) (_ *groupTable, err error) {
 	if err := new(Grouping).UnmarshalText([]byte(r.GroupBy)); err != nil {
 		return nil, err
 	}
-	columns := []Column{Column(r.GroupBy), "links"}
-	for _, status := range byUrgency {
-		columns = append(columns, Column(status))
+	t := &groupTable{report: r}
+	counts := []Column{"links"}
+	if r.GroupBy != ByTarget {
+		for _, status := range byUrgency {
+			counts = append(counts, Column(status))
+		}
 	}
+	leading := []Column{Column(r.GroupBy)}
+	var trailing []Column
 	switch r.GroupBy {
 	case ByTarget:
-		columns = append([]Column{"url", "links"}, namesOf(verdictColumns)...)
+		leading = []Column{"url"}
+		trailing = namesOf(verdictColumns)
 	case ByRecord:
-		columns = slices.Insert(columns, 0, "file")
-	default:
+		leading = []Column{"file", "record"}
+		trailing = []Column{"record_repo"}
+	case ByHost, ByRepo:
 	}
-	t, err := newTable(out, columns)
-	return &groupTable{t, r, map[groupName]*group{}}, err
+	t.nameColumns = len(leading)
+	t.columns, _ = specsOf(slices.Concat(leading, trailing)) // All of them exist.
+	t.table, err = newTable(out, slices.Concat(leading, counts, trailing))
+	return t, err
+}
+
+// A group is the links that share a key.
+type group struct {
+	groupKey
+	links  int
+	counts statusCounts
+	// cells are those of its most urgent link.
+	cells []string
 }
 
 func (t *groupTable) add(f *check.Finding) error {
-	r, by := t.report.rowOf(f), t.report.GroupBy
-	name := groupNames[by](&r)
-	if name == (groupName{}) {
+	t.row = t.report.rowOf(f)
+	r := &t.row
+	key := groupKeys[t.report.GroupBy](r)
+	if key == (groupKey{}) {
 		return nil
 	}
-	key := name
-	if by == ByRepo {
-		key.name = strings.ToLower(key.name)
+	if t.report.GroupBy == ByTarget {
+		r.URL = key.name
+		if isPageFailure(r.Reason) { // These would have the anchor of just one link.
+			r.Suggestion, _, _ = strings.Cut(r.Suggestion, "#")
+			r.ResolvedURL, _, _ = strings.Cut(r.ResolvedURL, "#")
+		}
+	} else if t.report.GroupBy == ByRepo {
+		r.Repo = r.repo()
 	}
-	g := t.groups[key]
-	if g == nil {
-		g = &group{groupName: name}
-		t.groups[key] = g
+	t.added++
+	t.fields = append(t.fields[:0], key.file, key.name, key.repo, r.rank(), ascending(t.added), string(r.Status))
+	for _, column := range t.columns {
+		t.fields = append(t.fields, column.cell(r))
 	}
-	g.links++
-	g.counts[urgency(r.Status)]++
-	switch {
-	case by != ByTarget:
-	case g.verdict == nil || urgency(r.Status) < urgency(g.verdict.Status):
-		g.verdict, g.known = new(r.Verdict), r.Known
-	case r.Status == g.verdict.Status:
-		g.known = g.known && r.Known
-	}
+	t.links.add(t.fields...)
 	return nil
 }
 
+// rank sorts first the link whose verdict stands for its group: the most urgent, and a new one before a known one.
+func (r *row) rank() string {
+	return strconv.Itoa(urgency(r.Status)) + falseFirst(r.Known) + strconv.Itoa(driftUrgency(r.Drift))
+}
+
 func (t *groupTable) finish([]string) error {
-	broken := urgency(verdict.Broken)
-	for _, g := range slices.SortedFunc(maps.Values(t.groups), func(a, b *group) int {
-		return cmp.Or(b.counts[broken]-a.counts[broken], b.links-a.links,
-			strings.Compare(a.file, b.file), strings.Compare(a.name, b.name))
-	}) {
-		if t.report.GroupBy == ByRecord {
-			t.addCell(g.file)
+	defer t.groups.close()
+	if err := t.sumUp(); err != nil {
+		return err
+	}
+	const sortFields = 2
+	return t.groups.each(func(fields []string) error {
+		for _, cell := range fields[sortFields:] {
+			t.addCell(cell)
 		}
-		t.addCell(g.name)
-		t.addCell(strconv.Itoa(g.links))
-		if t.report.GroupBy == ByTarget {
-			t.addCells(&row{Verdict: *g.verdict, Known: g.known}, verdictColumns)
-		} else {
-			for _, count := range g.counts {
-				t.addCell(strconv.Itoa(count))
-			}
+		return t.endRow()
+	})
+}
+
+func (t *groupTable) sumUp() error {
+	defer t.links.close()
+	var g group
+	err := t.links.each(func(fields []string) error {
+		status := verdict.Status(fields[5])
+		if key := (groupKey{fields[0], fields[1], fields[2]}); key != g.groupKey {
+			t.addGroup(&g)
+			g = group{groupKey: key, cells: slices.Clone(fields[6:])}
 		}
-		if err := t.endRow(); err != nil {
-			return err
+		g.links++
+		g.counts[urgency(status)]++
+		return nil
+	})
+	t.addGroup(&g)
+	return err
+}
+
+// addGroup puts the groups with the most broken links first, and then the largest.
+func (t *groupTable) addGroup(g *group) {
+	if g.links == 0 {
+		return
+	}
+	t.fields = append(t.fields[:0], descending(g.counts[urgency(verdict.Broken)]), descending(g.links))
+	t.fields = append(t.fields, g.cells[:t.nameColumns]...)
+	t.fields = append(t.fields, strconv.Itoa(g.links))
+	if t.report.GroupBy != ByTarget {
+		for _, count := range g.counts {
+			t.fields = append(t.fields, strconv.Itoa(count))
 		}
 	}
-	return nil
+	t.groups.add(append(t.fields, g.cells[t.nameColumns:]...)...)
 }

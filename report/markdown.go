@@ -16,49 +16,76 @@ const signature = stored.Comment + "\n"
 type markdownEncoder struct{ digest }
 
 func newMarkdownEncoder(out *bufio.Writer, r *Report) (encoder, error) {
-	return &markdownEncoder{newDigest(out, r)}, nil
+	return &markdownEncoder{newDigest(out, r, (*item).inMarkdown)}, nil
 }
 
 func (e *markdownEncoder) finish(notes []string) error {
-	const roomForLastLine = 100
-	written := 0
-	fits := func(text string) bool {
-		written += len(text)
-		if limit := e.report.MaxBytes; limit > 0 && written+roomForLastLine > limit {
-			return false
-		}
-		e.out.WriteString(text)
-		return true
-	}
-	fits(signature + "## Links\n\n" + e.line(func(status verdict.Status, text string) string {
+	emphasize := func(status verdict.Status, text string) string {
 		if status.NeedsAttention() {
 			return "**" + text + "**"
 		}
 		return text
-	}) + "\n")
+	}
+	page := markdownPage{out: e.out, maxBytes: e.report.MaxBytes}
+	page.write(signature + "## Links\n\n" + e.line(emphasize) + "\n")
 	if line := e.report.PassedOver.String(); line != "" {
-		fits("\n" + code(line) + "\n")
+		page.write("\n" + code(line) + "\n")
 	}
 	for _, note := range notes {
-		fits("\n" + note + ".\n")
+		page.write("\n" + note + ".\n")
 	}
-	for _, problem := range e.report.Problems {
-		fits("\n> **This run cannot be trusted:** " + code(problem) + "\n")
-	}
-	items := e.work.sorted()
-	for n, i := range items {
-		text := i.inMarkdown()
-		if n == 0 && i.fails {
-			text = "\n### Failing\n\n" + text
-		} else if !i.fails && (n == 0 || items[n-1].fails) {
-			text = "\n### Worth a look\n\n" + text
+	page.writeProblems(e.report.Problems)
+	err := e.work.drain(func(text string, fails bool) {
+		heading := "Worth a look"
+		if fails {
+			heading = "Failing"
 		}
-		if !fits(text) {
-			fmt.Fprintf(e.out, "\n%s did not fit here.\n", plural(len(items)-n, "more finding"))
-			break
-		}
+		page.writeItem(heading, text)
+	})
+	page.end("more finding")
+	return err
+}
+
+// A markdownPage is lists under headings. It leaves out the items that would take it past a size.
+type markdownPage struct {
+	out *bufio.Writer
+	// maxBytes is 0 if there is no limit.
+	maxBytes, written int
+	heading           string
+	omitted           int
+}
+
+// write reports whether the text fitted.
+func (p *markdownPage) write(text string) bool {
+	const roomForLastLine = 100
+	p.written += len(text)
+	if p.maxBytes > 0 && p.written+roomForLastLine > p.maxBytes {
+		return false
 	}
-	return nil
+	p.out.WriteString(text)
+	return true
+}
+
+func (p *markdownPage) writeProblems(problems []string) {
+	for _, problem := range problems {
+		p.write("\n> **This run cannot be trusted:** " + code(problem) + "\n")
+	}
+}
+
+func (p *markdownPage) writeItem(heading, text string) {
+	if heading != p.heading {
+		p.heading = heading
+		text = "\n### " + heading + "\n\n" + text
+	}
+	if !p.write(text) {
+		p.omitted++
+	}
+}
+
+func (p *markdownPage) end(noun string) {
+	if p.omitted > 0 {
+		fmt.Fprintf(p.out, "\n%s did not fit here.\n", plural(p.omitted, noun))
+	}
 }
 
 func (i *item) inMarkdown() string {

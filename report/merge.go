@@ -21,7 +21,9 @@ func Merge(parts []*Saved) (Report, iter.Seq2[check.Finding, error], error) {
 		return Report{}, nil, err
 	}
 	merged := Report{FailOn: parts[0].FailOn, Dir: parts[0].Dir, Columns: parts[0].Columns}
+	var findings []iter.Seq2[check.Finding, error]
 	for _, part := range parts {
+		findings = append(findings, part.All())
 		merged.Files = max(merged.Files, part.Files)
 		if part.PassedOver.Files > merged.PassedOver.Files {
 			merged.PassedOver = part.PassedOver
@@ -32,42 +34,7 @@ func Merge(parts []*Saved) (Report, iter.Seq2[check.Finding, error], error) {
 			}
 		}
 	}
-	return merged, interleave(parts), nil
-}
-
-// A cursor is at the next finding of one part.
-type cursor struct {
-	next    func() (check.Finding, error, bool)
-	finding check.Finding
-	err     error
-}
-
-func (c *cursor) advance() (more bool) {
-	c.finding, c.err, more = c.next()
-	return more
-}
-
-// interleave yields the findings of parts that are each in order.
-func interleave(parts []*Saved) iter.Seq2[check.Finding, error] {
-	return func(yield func(check.Finding, error) bool) {
-		var cursors []*cursor
-		for _, part := range parts {
-			next, stop := iter.Pull2(part.All())
-			defer stop()
-			if c := (&cursor{next: next}); c.advance() {
-				cursors = append(cursors, c)
-			}
-		}
-		for len(cursors) > 0 {
-			first := slices.MinFunc(cursors, func(a, b *cursor) int { return check.Compare(&a.finding, &b.finding) })
-			if !yield(first.finding, first.err) {
-				return
-			}
-			if !first.advance() {
-				cursors = slices.DeleteFunc(cursors, func(c *cursor) bool { return c == first })
-			}
-		}
-	}
+	return merged, mergeSorted(findings, check.Compare), nil
 }
 
 // checkShards expects parts in the order of their shards.

@@ -27,6 +27,15 @@ func urgency(status verdict.Status) int {
 	return urgency(verdict.Unverified)
 }
 
+// driftUrgency orders the kinds of drift as urgency does the statuses. No drift at all comes last.
+func driftUrgency(drift verdict.Drift) int {
+	order := []verdict.Drift{verdict.Removed, verdict.Changed, verdict.Shifted, verdict.Current}
+	if i := slices.Index(order, drift); i >= 0 {
+		return i
+	}
+	return len(order)
+}
+
 func hasDrifted(v *verdict.Verdict) bool { return v.Drift != "" && v.Drift != verdict.Current }
 
 // needsAttention counts drift too, which leaves the status as it was.

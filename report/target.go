@@ -12,39 +12,73 @@ import (
 	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
-// resolved returns a link's address with a relative path taken from the working
-// folder, since "setup.md" means another file in each folder.
-func (r *linkRow) resolved() string {
-	if r.Kind != extract.KindLocal || r.URL == "" || address.HasScheme(r.URL) || address.IsGeneratorSyntax(r.URL) {
-		return r.address()
+// target names what a link leads to, and is the key by which every report counts distinct targets.
+// A local file is one target however it is spelt. Each anchor of a page is a target of its own,
+// unless the whole page has failed.
+func (r *row) target() string {
+	page, anchor := r.pageAndAnchor()
+	// A link that is broken has been looked for under the root. On a site, "/" may mean another folder.
+	if r.Root != "" && r.Status == verdict.Broken {
+		page = path.Join(r.Root, page)
 	}
-	written, rest := address.CutPath(r.URL)
+	if isPageFailure(r.Reason) {
+		return page
+	}
+	return page + anchor
+}
+
+// pageAndAnchor splits a link's address where it starts to name a part of a page or a file.
+// A relative path is taken from the working folder, since "setup.md" means another file in each folder.
+func (r *linkRow) pageAndAnchor() (page, anchor string) {
+	if r.URL == "" || r.Kind == extract.KindLocal && address.IsGeneratorSyntax(r.URL) {
+		return r.address(), ""
+	}
+	if r.Kind != extract.KindLocal || address.HasScheme(r.URL) {
+		page, _, _ = strings.Cut(r.URL, "#")
+		return page, r.URL[len(page):]
+	}
+	written, anchor := address.CutPath(r.URL)
 	written = sanitize.Clean(address.Unescape(written))
 	switch {
 	case written == "":
-		return r.File + rest
+		return r.File, anchor
 	case strings.HasPrefix(written, "/"):
-		return path.Clean(written) + rest
+		return path.Clean(written), anchor
 	}
-	return path.Join(path.Dir(r.File), written) + rest
+	return path.Join(path.Dir(r.File), written), anchor
 }
 
-// target is the same for the links to one thing. A local file is one target however it is spelt,
-// and so are all the anchors of one that is missing.
-func (r *row) target() string {
-	target := r.resolved()
-	if r.Kind != extract.KindLocal || r.URL == "" {
-		return target
+// isPageFailure reports whether the reason says that a whole page or file is dead or unreachable.
+func isPageFailure(reason verdict.Reason) bool {
+	switch reason {
+	case verdict.NotFound, verdict.Gone, verdict.NoSuchHost, verdict.RedirectLoop, verdict.BadCertificate,
+		verdict.TakenDown, verdict.MissingRepository, verdict.MissingRevision, verdict.MissingPath, verdict.MissingIssue,
+		verdict.Soft404, verdict.Parked, verdict.NotListed:
+		return true
+	default:
+		return isUnreachable(reason)
 	}
-	// A link that is broken has been looked for under the root. On a site, "/" may mean another folder.
-	if r.Root != "" && r.Status == verdict.Broken {
-		name, rest := address.CutPath(target)
-		target = path.Join(r.Root, name) + rest
+}
+
+// isUnreachable reports whether the reason is one that a server gives when it is gone for good.
+// A bot wall or a rate limit shows that the server is there.
+func isUnreachable(reason verdict.Reason) bool {
+	switch reason {
+	case verdict.Timeout, verdict.ConnectionFailed, verdict.DNSFailure, verdict.ServerError:
+		return true
+	default:
+		return false
 	}
-	if r.Reason == verdict.MissingPath {
-		target, _ = address.CutPath(target)
+}
+
+// isAboutAnchor reports whether the reason is only about a part of a page, and so shows that the page is there.
+func isAboutAnchor(reason verdict.Reason) bool {
+	switch reason {
+	case verdict.MissingAnchor, verdict.LineOutOfRange, verdict.MissingComment, verdict.AnchorNotChecked:
+		return true
+	default:
+		return false
 	}
-	return target
 }
 
 // rowOf also says what "/" means in a link that starts with it.

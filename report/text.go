@@ -3,7 +3,7 @@ package report
 import (
 	"bufio"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -51,7 +51,8 @@ type textEncoder struct {
 }
 
 func newTextEncoder(out *bufio.Writer, r *Report) (encoder, error) {
-	e := &textEncoder{digest: newDigest(out, r), hinted: map[verdict.Reason]int{}}
+	e := &textEncoder{digest: newDigest(out, r, r.textOf), hinted: map[verdict.Reason]int{}}
+	e.work.putsSharedLast = true // There a terminal still shows them.
 	for _, hint := range hints {
 		e.hinted[hint.reason] = 0
 	}
@@ -71,15 +72,14 @@ func (e *textEncoder) add(f *check.Finding) error {
 	case !e.report.isNews(f) || hasHint && !e.report.Fails(f):
 		return nil
 	case causeOf(&r) != cause{}:
-		e.work.add(r, e.report.Fails(f))
+		e.work.add(&r, e.report.Fails(f))
 		return nil
 	}
 	if e.lastFile != nil && *e.lastFile != f.File {
 		e.out.WriteByte('\n')
 	}
 	e.lastFile = new(f.File)
-	e.write(&item{row: r, links: 1})
-	_, err := e.out.Write(nil) // This returns the error of any write before it.
+	_, err := e.out.WriteString(e.report.textOf(&item{row: r, links: 1}))
 	return err
 }
 
@@ -87,13 +87,8 @@ func (e *textEncoder) finish(notes []string) error {
 	if e.lastFile != nil {
 		e.out.WriteByte('\n')
 	}
-	// The causes of many links come last, where a terminal still shows them.
-	items := e.work.sorted()
-	slices.SortStableFunc(items, func(a, b *item) int { return trueFirst(a.links == 1, b.links == 1) })
-	for _, next := range items {
-		e.write(next)
-	}
-	if len(items) > 0 {
+	err := e.work.drain(func(text string, _ bool) { e.out.WriteString(text) })
+	if e.work.added > 0 {
 		e.out.WriteByte('\n')
 	}
 	for _, hint := range hints {
@@ -109,14 +104,14 @@ func (e *textEncoder) finish(notes []string) error {
 	}
 	fmt.Fprintln(e.out, e.kinds())
 	paint := func(status verdict.Status, text string) string { return e.report.paint(statusColors[status], text) }
-	_, err := fmt.Fprintln(e.out, e.line(paint))
+	fmt.Fprintln(e.out, e.line(paint))
 	return err
 }
 
-func (e *textEncoder) write(i *item) {
-	r := e.report
+func (r *Report) textOf(i *item) string {
+	var text strings.Builder
 	status := r.paint(statusColors[i.Status], string(i.Status))
-	fmt.Fprintf(e.out, "%s: %s %s\n", r.paint(bold, sanitize.Line(i.position())), status, sanitize.Line(i.Text))
+	fmt.Fprintf(&text, "%s: %s %s\n", r.paint(bold, sanitize.Line(i.position())), status, sanitize.Line(i.Text))
 	for _, line := range []string{
 		textIf(i.Record != "", sanitize.Line("in "+i.inRecord())),
 		textIf(r.Verbose, sanitize.Line(i.subject())),
@@ -125,7 +120,8 @@ func (e *textEncoder) write(i *item) {
 		i.rest(sanitize.Line),
 	} {
 		if line != "" {
-			fmt.Fprintf(e.out, "    %s\n", line)
+			text.WriteString("    " + line + "\n")
 		}
 	}
+	return text.String()
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,39 +9,49 @@ import (
 	"github.com/linkvet/linkvet/report"
 )
 
-// runDiff lists the targets whose verdicts differ between two reports.
-func runDiff(_ context.Context, in *invocation) (exitStatus, error) {
-	if err := in.outputs.ProtectInputs(in.config.Inputs); err != nil {
+// runDiff lists the targets whose verdicts have changed in the last of several reports.
+func runDiff(ctx context.Context, in *invocation) (exitStatus, error) {
+	names := in.config.Inputs
+	if err := in.outputs.ProtectInputs(names); err != nil {
 		return 0, err
 	}
-	before, err := readSnapshot(in.config.Inputs[0])
+	var history report.History
+	defer history.Close()
+	var errs []error
+	for i, name := range names {
+		problems, err := addReport(&history, name)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return 0, err
+		}
+		for _, problem := range problems {
+			if i == len(names)-1 {
+				errs = append(errs, fmt.Errorf("%s cannot be trusted: %s", name, problem))
+			} else {
+				in.console.Warn(fmt.Sprintf("%s cannot be trusted, so only its sure verdicts count: %s", name, problem))
+			}
+		}
+	}
+	settings := in.config.NewReport()
+	diff, err := history.Diff(&settings)
 	if err != nil {
 		return 0, err
 	}
-	after, err := readSnapshot(in.config.Inputs[1])
-	if err != nil {
-		return 0, err
-	}
-	diff, settings := report.Compare(before, after), in.config.NewReport()
-	errs := []error{in.outputs.WriteDiff(diff, settings)}
-	for _, problem := range after.Problems {
-		errs = append(errs, fmt.Errorf("%s cannot be trusted: %s", in.config.Inputs[1], problem))
-	}
-	if diff.Fails(&settings) {
+	defer diff.Close()
+	errs = append(errs, in.outputs.WriteDiff(diff, settings))
+	if diff.Fails {
 		return exitFindings, errors.Join(errs...)
 	}
 	return exitClean, errors.Join(errs...)
 }
 
-func readSnapshot(name string) (*report.Snapshot, error) {
+func addReport(history *report.History, name string) (problems []string, err error) {
 	file, err := openReport(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	snapshot, err := report.ReadSnapshot(file)
-	if err != nil {
+	if problems, err = history.Add(file); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return snapshot, nil
+	return problems, nil
 }

@@ -22,8 +22,10 @@ func TestDiffOfTwoRuns(t *testing.T) {
 	testkit.Files{"linkvet.toml": `output = ["1.csv"]`}.Write(t)
 	testkit.Equal(t, linkvet(t, exitFindings, "diff 1.csv 2.json --output changes.txt --output changes.csv").stdout,
 		"Targets: 1 died, 0 revived, 0 changed, 0 added, 0 removed\ndied b.md\n"+
-			"    was ok, now broken [missing-path]; 1 link\n")
+			"    was ok, now broken [missing-path]; 1 link\n    at a.md:1\n")
 	linkvet(t, exitClean, "diff 2.json 1.csv")
+	linkvet(t, exitClean, "diff 1.csv 2.json 2.json")
+	testkit.Contains(t, linkvet(t, exitUntrusted, "diff 1.csv").stderr, "at least two reports")
 	linkvet(t, exitUntrusted, "diff 1.csv 2.json --output 1.csv")
 	testkit.Equal(t, []bool{output.IsOwn("changes.txt"), output.IsOwn("changes.csv")}, []bool{true, true})
 }

@@ -73,10 +73,7 @@ func Load(args []string, version string, stdout io.Writer, warn func(string)) (*
 		Command: Command(parsed.Selected().Name), Write: line.Fix.Write, Pin: line.Fix.Pin, To: line.Fix.To,
 		given: map[string]bool{}, typed: map[string]bool{},
 	}
-	c.Inputs = slices.Concat(line.Check.Inputs, line.Extract.Inputs, line.Fix.Inputs, line.Merge.Reports)
-	if c.Command == Diff {
-		c.Inputs = []string{line.Diff.Old, line.Diff.New}
-	}
+	c.Inputs = slices.Concat(line.Check.Inputs, line.Extract.Inputs, line.Fix.Inputs, line.Merge.Reports, line.Diff.Reports)
 	if len(c.Inputs) == 0 {
 		c.Inputs = []string{"."}
 	}

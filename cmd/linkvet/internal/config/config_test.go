@@ -120,7 +120,7 @@ func TestColumns(t *testing.T) {
 		"--columns all":                       report.AllColumns(),
 		"extract --id-field id":               {"file", "line", "column", "text", "kind", "url", "record", "field"},
 		"extract --columns all": {
-			"file", "line", "column", "text", "kind", "url", "record", "field", "host", "label", "context",
+			"file", "line", "column", "text", "kind", "url", "record", "field", "host", "label", "context", "record_repo",
 		},
 	} {
 		c, _ := load(t, line)

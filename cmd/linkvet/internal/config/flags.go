@@ -56,9 +56,8 @@ type commandLine struct {
 		Reports []string `arg:"" name:"report" help:"A JSON report."`
 	} `cmd:"" help:"Join shards, or render a saved report in another format."`
 	Diff struct {
-		Old string `arg:"" help:"The earlier report, in JSON or CSV."`
-		New string `arg:"" help:"The later one."`
-	} `cmd:"" help:"List the targets whose verdicts differ between two reports."`
+		Reports []string `arg:"" name:"report" help:"Two or more reports in JSON or CSV, oldest first."`
+	} `cmd:"" help:"List the targets whose verdicts have changed in the latest report."`
 }
 
 // Settings are the flags, which are also the keys of the config file.
@@ -66,7 +65,7 @@ type commandLine struct {
 // A tag such as "help-diff" replaces the help for that command.
 type Settings struct {
 	Output      []string           `toml:"output" for:"check extract merge diff" group:"common" placeholder:"FILE" sep:"none" help:"Also write FILE, in the format of its extension. Repeatable."`
-	Format      outputFormat       `toml:"format" for:"check extract merge diff" group:"common" placeholder:"F" help:"Format of standard output: text (the default), csv, json, markdown, html, sarif, junit or github." help-extract:"Format of standard output: text (the default), csv or json." help-diff:"Format of standard output: text (the default) or csv."`
+	Format      outputFormat       `toml:"format" for:"check extract merge diff" group:"common" placeholder:"F" help:"Format of standard output: text (the default), csv, json, markdown, html, sarif, junit or github." help-extract:"Format of standard output: text (the default), csv or json." help-diff:"Format of standard output: text (the default), markdown or csv."`
 	FailOn      []failure          `toml:"fail-on" for:"check merge diff" group:"common" placeholder:"STATUS" default:"broken" help:"Statuses, or kinds of drift, that give exit status 1, or none. The default is broken."`
 	Verbose     bool               `toml:"verbose" for:"check merge diff" group:"common" short:"v" help:"List every link by itself, whatever its verdict." help-diff:"Also list the targets that were removed, and new ones that are fine."`
 	Offline     bool               `toml:"offline" for:"check extract fix merge diff" group:"common" help:"Use no network. A check then covers local links only."`

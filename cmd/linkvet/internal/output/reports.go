@@ -176,7 +176,7 @@ func (r *Reports) appendStepSummary(end Ending) error {
 }
 
 // WriteDiff writes a diff to every output.
-func (o *Outputs) WriteDiff(diff report.Diff, settings report.Report) error {
+func (o *Outputs) WriteDiff(diff *report.Diff, settings report.Report) error {
 	var errs []error
 	for _, f := range o.files {
 		errs = append(errs, f.save(func(w io.Writer) error { return diff.Write(w, f.format, &settings) }))
