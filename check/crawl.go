@@ -5,7 +5,7 @@ import (
 	"errors"
 	"iter"
 
-	"github.com/linkvet/linkvet/check/internal/web/crawl"
+	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
 )
@@ -26,9 +26,9 @@ type CrawlOptions struct {
 // that those lead to under their own origin and folder, or that a sitemap lists there.
 // The pages come level by level. Whatever could not be read is yielded as an error.
 func (c *Checker) Crawl(ctx context.Context, startPages []string, opts CrawlOptions) iter.Seq2[Finding, error] {
-	return c.stream(ctx, func(ctx context.Context, r *router) iter.Seq2[extract.Link, error] {
+	return c.stream(ctx, func(r *router) iter.Seq2[extract.Link, error] {
 		r.crawls = true
-		links := r.remote.Crawl(ctx, startPages, crawl.Options{
+		links := r.remote.Crawl(startPages, remote.CrawlOptions{
 			MaxPages: opts.MaxPages, IgnoreRobots: opts.IgnoreRobots, Extract: opts.Extract, Follow: r.follow, Warn: c.opts.Warn,
 		})
 		return func(yield func(extract.Link, error) bool) {

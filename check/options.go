@@ -9,7 +9,6 @@ import (
 	"github.com/linkvet/linkvet/check/internal/github"
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/remote"
-	"github.com/linkvet/linkvet/check/internal/remote/cache"
 	"github.com/linkvet/linkvet/extract"
 )
 
@@ -133,8 +132,8 @@ func (o *Options) forRemote() remote.Options {
 			Policy:       network.Policy{Retries: max(o.Retries, 0), MaxWait: o.MaxWait, Waiting: o.Waiting},
 			AllowPrivate: o.AllowPrivate, UserAgent: o.UserAgent, Headers: headers(o.Headers).forAddress,
 		},
-		Hosts: remote.Hosts{Concurrency: o.HostConcurrency, ByName: map[string]remote.Host{}},
-		Cache: cache.Options{TTL: o.CacheTTL, BrokenTTL: o.CacheBroken, Warn: o.Warn},
+		Hosts:    remote.Hosts{Concurrency: o.HostConcurrency, ByName: map[string]remote.Host{}},
+		CacheTTL: o.CacheTTL, CacheBrokenTTL: o.CacheBroken,
 		Token: o.Token, Citations: github.Citations{Drift: o.Drift, Pin: o.Pin}, Wayback: o.Wayback, Search: o.Search,
 		Warn: o.Warn, Progress: o.Progress,
 	}

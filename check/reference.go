@@ -1,8 +1,6 @@
 package check
 
 import (
-	"context"
-
 	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
@@ -10,7 +8,7 @@ import (
 )
 
 // startUnplaced is for a bare reference whose repository is unknown.
-func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
+func (r *router) startUnplaced(link extract.Link) *result {
 	canBeFound := link.Clues != nil && (link.Clues.Title != "" || r.opts.searchesFor(link))
 	if !canBeFound {
 		return resultOf(withBanner(link, verdict.For(verdict.NoRepository, "")))
@@ -20,7 +18,7 @@ func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
 		started.Verdict = v
 		r.settled.settle(started)
 	}
-	r.findSource(ctx, link, func(source remote.Source) {
+	r.findSource(link, func(source remote.Source) {
 		switch {
 		case source.Why.Status != verdict.OK:
 			settle(withBanner(link, source.Why))
@@ -33,7 +31,7 @@ func (r *router) startUnplaced(ctx context.Context, link extract.Link) *result {
 				settle(leftOut.Verdict)
 				return
 			}
-			r.remote.Check(ctx, placed, func(v verdict.Verdict) {
+			r.remote.Check(placed, func(v verdict.Verdict) {
 				v.AddDetail("the text is from " + source.Thread)
 				settle(v)
 			})
@@ -47,14 +45,14 @@ func (o *Options) searchesFor(link extract.Link) bool {
 }
 
 // findSource tries the title of a public page, and then the words around the reference if the user allows that.
-func (r *router) findSource(ctx context.Context, link extract.Link, done func(remote.Source)) {
+func (r *router) findSource(link extract.Link, done func(remote.Source)) {
 	if link.Clues.Title == "" {
-		r.remote.FindSource(ctx, link, done)
+		r.remote.FindSource(link, done)
 		return
 	}
-	r.remote.FindTitle(ctx, link.Clues, &r.titles, func(source remote.Source) {
+	r.remote.FindTitle(link.Clues, func(source remote.Source) {
 		if source.Repo == "" && r.opts.searchesFor(link) {
-			r.remote.FindSource(ctx, link, done)
+			r.remote.FindSource(link, done)
 		} else {
 			done(source)
 		}

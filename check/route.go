@@ -20,9 +20,7 @@ type router struct {
 	settled signal
 	// results has those of the remote targets, so that each is checked once.
 	results map[targetKey]*result
-	// titles has the searches for a page's title, so that each is made once.
-	titles remote.SearchCache
-	dater  dater
+	dater   dater
 }
 
 type targetKey struct {
@@ -57,23 +55,23 @@ func (r *router) route(ctx context.Context, next *row) {
 	} else if refused := r.opts.cannotBeAsked(link); refused != nil {
 		next.result = refused
 	} else if link.URL == "" {
-		next.result = r.startUnplaced(ctx, link)
+		next.result = r.startUnplaced(link)
 	} else {
 		link, undated := r.dater.date(ctx, link, r.opts)
 		next.link.Date = link.Date
-		next.result = r.startRemote(ctx, link, undated)
+		next.result = r.startRemote(link, undated)
 	}
 }
 
 // startRemote tells the user why the link is undated only if the check turns out to need a date.
-func (r *router) startRemote(ctx context.Context, link extract.Link, undated error) *result {
+func (r *router) startRemote(link extract.Link, undated error) *result {
 	key := targetKey{r.remote.KeyOf(link), link.AnchorEnd}
 	if known := r.results[key]; known != nil {
 		return known
 	}
 	started := new(result)
 	r.results[key] = started
-	r.checkWithAnchorEnd(ctx, link, func(v verdict.Verdict) {
+	r.checkWithAnchorEnd(link, func(v verdict.Verdict) {
 		if undated != nil && (v.Uncompared == verdict.LacksDate || r.opts.Wayback) {
 			r.dater.warn(undated, r.opts)
 		}
@@ -84,14 +82,14 @@ func (r *router) startRemote(ctx context.Context, link extract.Link, undated err
 }
 
 // checkWithAnchorEnd gives a missing anchor the punctuation that followed it, as #How-do-I-start? is a real one.
-func (r *router) checkWithAnchorEnd(ctx context.Context, link extract.Link, done func(verdict.Verdict)) {
-	r.remote.Check(ctx, link, func(without verdict.Verdict) {
+func (r *router) checkWithAnchorEnd(link extract.Link, done func(verdict.Verdict)) {
+	r.remote.Check(link, func(without verdict.Verdict) {
 		if without.Reason != verdict.MissingAnchor || link.AnchorEnd == 0 {
 			done(without)
 			return
 		}
 		end := string(rune(link.AnchorEnd))
-		r.remote.Check(ctx, link.WithURL(link.URL+end), func(with verdict.Verdict) {
+		r.remote.Check(link.WithURL(link.URL+end), func(with verdict.Verdict) {
 			if !with.Status.Works() || with.Reason == verdict.AnchorNotChecked {
 				done(without)
 				return

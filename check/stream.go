@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	// maxRowsAhead bounds the links that are read while an earlier one waits for
-	// its verdict. It takes a host with this many links in a row to hold up another.
-	maxRowsAhead = 1 << 16
+	// While a link waits for its verdict, later ones are read and checked, up to these limits
+	// on the remote targets that have no verdict yet and on the memory of the rows.
+	maxBacklog     = 1 << 16
+	maxQueuedBytes = 64 << 20
 	// rowsInTransit lets reading and yielding overlap.
 	rowsInTransit = 512
 )
@@ -29,25 +30,26 @@ const (
 //
 // Stream ranges over links on another goroutine, and waits for that to end.
 func (c *Checker) Stream(ctx context.Context, links iter.Seq2[extract.Link, error]) iter.Seq2[Finding, error] {
-	return c.stream(ctx, func(context.Context, *router) iter.Seq2[extract.Link, error] { return links })
+	return c.stream(ctx, func(*router) iter.Seq2[extract.Link, error] { return links })
 }
 
 // stream takes its links from a source that can fetch pages as part of the run.
 func (c *Checker) stream(
-	ctx context.Context, source func(context.Context, *router) iter.Seq2[extract.Link, error],
+	ctx context.Context, source func(*router) iter.Seq2[extract.Link, error],
 ) iter.Seq2[Finding, error] {
 	return func(yield func(Finding, error) bool) {
 		runCtx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		settled := make(signal, 1)
 		r := &router{
-			opts: &c.opts, local: startLocalChecks(runCtx, &c.opts, settled), remote: c.remote.Start(),
+			opts: &c.opts, local: startLocalChecks(runCtx, &c.opts, settled), remote: c.remote.Start(runCtx),
 			settled: settled, results: map[targetKey]*result{},
 		}
-		rows, abandoned := make(chan *row, rowsInTransit), make(chan struct{})
-		go r.routeAll(runCtx, source(runCtx, r), rows, abandoned)
+		rows := make(chan *row, rowsInTransit)
+		abandoned := make(chan struct{})
+		go r.routeAll(runCtx, source(r), rows, abandoned)
 
-		wantsMore := yieldInOrder(rows, settled, yield)
+		wantsMore := r.yieldInOrder(rows, yield)
 		if !wantsMore {
 			cancel()
 			close(abandoned)
@@ -64,6 +66,11 @@ func (c *Checker) stream(
 // A row is an occurrence of a link, or an error in the input.
 type row struct {
 	link extract.Link
+	routing
+}
+
+// routing is what the router has made of a link.
+type routing struct {
 	// result is shared by the occurrences of one target.
 	result *result
 	// ignoredFragment is what was left off the link for the check.
@@ -72,6 +79,8 @@ type row struct {
 	remapped bool
 	err      error
 }
+
+func (r *row) isDone() bool { return r.err != nil || r.result.done.Load() }
 
 // A result is a verdict that may not be in yet. Only its checker touches it until it is done.
 type result struct {
@@ -100,29 +109,29 @@ func (s signal) settle(r *result) {
 
 // yieldInOrder takes further rows only while the first is waiting, so a run
 // whose verdicts come quickly holds few. It reports whether yield wants more.
-func yieldInOrder(rows <-chan *row, settled signal, yield func(Finding, error) bool) bool {
-	var waiting []*row
-	for rows != nil || len(waiting) > 0 {
-		if len(waiting) > 0 && (waiting[0].err != nil || waiting[0].result.done.Load()) {
-			first := waiting[0]
-			waiting[0], waiting = nil, waiting[1:]
+func (r *router) yieldInOrder(rows <-chan *row, yield func(Finding, error) bool) bool {
+	var waiting rowQueue
+	for first := waiting.peek(); rows != nil || first != nil; first = waiting.peek() {
+		if first != nil && first.isDone() {
+			waiting.pop()
 			if !yield(first.finding(), first.err) {
 				return false
 			}
 			continue
 		}
 		incoming := rows
-		if len(waiting) == maxRowsAhead {
+		isFull := waiting.packedBytes >= maxQueuedBytes || r.remote.Backlog() >= maxBacklog
+		if first != nil && isFull {
 			incoming = nil
 		}
 		select {
 		case next, ok := <-incoming:
 			if ok {
-				waiting = append(waiting, next)
+				waiting.push(next)
 			} else {
 				rows = nil
 			}
-		case <-settled:
+		case <-r.settled:
 		}
 	}
 	return true
@@ -134,7 +143,7 @@ func (r *router) routeAll(
 ) {
 	defer close(rows)
 	for link, err := range links {
-		next := &row{link: link, err: err}
+		next := &row{link, routing{err: err}}
 		if err == nil {
 			r.route(ctx, next)
 		} else if errors.Is(err, ctx.Err()) {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -263,5 +264,26 @@ func TestOnlyAndIgnoreAnchors(t *testing.T) {
 		"https://a.org/post#none": "ok", "https://a.org/none#x": "broken not-found",
 		"https://a.org/old#none":  "moved permanent-redirect https://a.org/post#none",
 		"https://b.org/post#none": "suspect missing-anchor", "https://c.org/none": "skipped excluded",
+	})
+}
+
+func TestHangingLinksFarApartAreWaitedForTogether(t *testing.T) {
+	var addresses []string
+	for _, host := range []string{"a", "b", "c"} {
+		addresses = append(addresses, "https://"+host+".slow.org/")
+		addresses = append(addresses, slices.Repeat([]string{"https://quick.org/"}, 70_000)...)
+	}
+	n := checktest.Routes{"quick.org/": file, "/": after(10*time.Second, file)}.Network()
+	withChecker(t, n, check.Options{}, func(t *testing.T, c *check.Checker) {
+		t.Helper()
+		start, count := time.Now(), 0
+		for finding, err := range c.Stream(t.Context(), linksTo(addresses...)) {
+			if err != nil || finding.URL != addresses[count] {
+				t.Fatalf("finding %d is of %s, with the error %v", count, finding.URL, err)
+			}
+			count++
+		}
+		checktest.AssertEqual(t, count, len(addresses))
+		checktest.AssertEqual(t, time.Since(start), 10*time.Second)
 	})
 }

@@ -170,9 +170,10 @@ func (c *Client) Close() {
 	}
 }
 
-// AwaitFreeSlot returns when every request that was waiting for a slot has had one, or ctx has ended.
-func (c *Client) AwaitFreeSlot(ctx context.Context) {
-	if c.inFlight.Acquire(ctx, 1) == nil {
-		c.inFlight.Release(1)
+// ReserveSlot waits until another request could be sent, or ctx ends. The slot stays unused until release is called.
+func (c *Client) ReserveSlot(ctx context.Context) (release func()) {
+	if c.inFlight.Acquire(ctx, 1) != nil {
+		return func() {}
 	}
+	return func() { c.inFlight.Release(1) }
 }

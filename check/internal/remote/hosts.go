@@ -2,15 +2,13 @@ package remote
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github"
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/internal/web/platform"
-	"github.com/linkvet/linkvet/check/internal/web/wayback"
+	"github.com/linkvet/linkvet/check/internal/web"
 )
 
 // Hosts are the user's settings for hosts.
@@ -58,20 +56,5 @@ func (s *Service) knownLimitsOf(hostname string) (network.Limits, bool) {
 	if limits, ok := github.Limits[hostname]; ok {
 		return limits, true
 	}
-	if hostname == wayback.Host && s.opts.Wayback {
-		return wayback.Limits, true
-	}
-	return platform.LimitsOf(hostname)
-}
-
-// queueFor returns the queue in which a link to the web waits, and how many of that queue are checked at once.
-func (s *Service) queueFor(link *url.URL) (queue string, limit int) {
-	api, ok := platform.APIFor(link)
-	switch {
-	case !ok:
-		return link.Host, s.limitsOf(link.Hostname()).Concurrency
-	case api.BatchSize > 1: // A batch is for one site, and fills only if that many of its links are under way.
-		return "batches for " + link.Host, api.BatchSize
-	}
-	return api.Host, s.limitsOf(api.Host).Concurrency
+	return web.LimitsOf(hostname, s.opts.Wayback)
 }

@@ -41,12 +41,15 @@ func (s *Service) get(ctx context.Context, u *url.URL, limit int64) (resp *netwo
 	return resp, cmp.Or(unconfirmed, err)
 }
 
+// CrawlOptions configure [Run.Crawl].
+type CrawlOptions = crawl.Options
+
 // Crawl is [crawl.Links], with the pages fetched in such a way that checking the
 // links to them fetches nothing more. It must come before the run's first check.
-func (r *Run) Crawl(ctx context.Context, startPages []string, opts crawl.Options) iter.Seq2[extract.Link, error] {
+func (r *Run) Crawl(startPages []string, opts CrawlOptions) iter.Seq2[extract.Link, error] {
 	r.crawls = true
 	opts.Ahead = 2 * r.opts.Hosts.Concurrency
-	return crawl.Links(ctx, crawlSource{r}, startPages, opts)
+	return crawl.Links(r.ctx, crawlSource{r}, startPages, opts)
 }
 
 // isCrawled is true of every host while the start pages are being found.
@@ -70,8 +73,8 @@ func (s crawlSource) File(ctx context.Context, u *url.URL, limit int64) (*networ
 
 func (s crawlSource) Page(ctx context.Context, u *url.URL) (page web.Fetched) {
 	err := s.run.client.Run(ctx, func(period *network.Period) bool {
-		c := s.run.checkersFor(ctx, period)
-		page = c.pages.Fetch(c.ctx, u) //nolint:contextcheck // It is ctx, ended early if the network fails.
+		c := s.run.checkersFor(period)
+		page = c.web.Fetch(c.ctx, u) //nolint:contextcheck // It is ctx, ended early if the network fails.
 		return isInDoubt(page.Verdict, network.Address(u)) || page.Err != nil
 	})
 	if err != nil {

@@ -1,17 +1,25 @@
-// Package remote takes a link on the network to its verdict. run.go has the whole
-// way: the cache, a queue, the checker for the link's kind on a healthy network, and
-// perhaps a capture from the Internet Archive.
+// Package remote takes a link on the network to its verdict. [New] returns a [Service], and each
+// stream of links is one [Run] of it. run.go has a target's steps in order:
+//
+//  1. The cache may have its verdict.
+//  2. Otherwise it waits in its host's queue.
+//  3. Package github or web checks it.
+//  4. If a faulty network could have caused the verdict, it waits for a health check.
+//     If that fails, it goes back to the queue.
+//  5. For a dead link, GitHub's search or the Internet Archive may offer a replacement.
 package remote
 
 import (
+	"time"
+
 	"github.com/linkvet/linkvet/check/internal/github"
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/remote/cache"
 )
 
 const (
-	// fewestWebWorkers leaves hundreds of workers free while a hundred hosts are paused.
-	fewestWebWorkers = 1024
+	// minWebWorkers leaves hundreds of workers free while a hundred hosts are paused.
+	minWebWorkers = 1024
 	// gitHubChecksAtOnce is enough to keep GraphQL's batches full, and to find the
 	// links of one repository near each other.
 	gitHubChecksAtOnce = 1000
@@ -23,8 +31,8 @@ type Options struct {
 	Client network.Options
 	Hosts  Hosts
 	// CacheFile may be empty.
-	CacheFile string
-	Cache     cache.Options
+	CacheFile                string
+	CacheTTL, CacheBrokenTTL time.Duration
 
 	Token           string
 	Citations       github.Citations
@@ -46,7 +54,8 @@ type Service struct {
 func New(opts Options) (s *Service, err error) {
 	s = &Service{opts: opts}
 	if opts.CacheFile != "" {
-		if s.cache, err = cache.Open(opts.CacheFile, opts.Cache); err != nil {
+		cacheOpts := cache.Options{TTL: opts.CacheTTL, BrokenTTL: opts.CacheBrokenTTL, Warn: opts.Warn}
+		if s.cache, err = cache.Open(opts.CacheFile, cacheOpts); err != nil {
 			return nil, err
 		}
 	}

@@ -3,37 +3,49 @@ package remote
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 )
 
-// A scheduler is safe for concurrent use. It has goroutines only while it has tasks.
+// timeSlice is how long a queue goes ahead of those that wait for their turn. Its tasks then
+// follow each other on one connection, which the pool would close during a round of all the queues.
+const timeSlice = 5 * time.Second
+
+// A scheduler runs tasks from a queue for each host, round-robin.
+// It is safe for concurrent use, and has goroutines only while it has tasks.
 type scheduler struct {
-	// A host's first task needs one of the workers. Each further task also needs
+	// A queue's first task needs one of the workers. Each further task also needs
 	// one of the extras, which are half as many, so that hosts which are slow or
 	// paused cannot take every worker from those that have none yet.
 	workers, extras *semaphore.Weighted
-	admit           func()
+	admit           admitFunc
 
 	mu     sync.Mutex
 	queues map[string]*queue
-	// idle and busy hold the queues that could start a task, in turn: those with
-	// none running, and those with fewer than their limit.
-	idle, busy  []*queue
-	dispatching bool
+	// These hold the queues that could start a task, in order of priority: those that have none running
+	// and are within their time slice, the others that have none running, and those that are below their limit.
+	current, idle, busy []*queue
+	isDispatching       bool
 }
 
 type queue struct {
-	host           string
-	tasks          []task
-	postponed      []task
-	running, limit int
-	inIdle, inBusy bool
+	name             string
+	tasks, postponed []func()
+	running, limit   int
+	sliceEnds        time.Time
+	// isReady means that the queue is in the scheduler's current or idle list, and inBusy in its busy list.
+	isReady, inBusy bool
 }
 
-// newScheduler returns a scheduler that runs up to workers tasks at once. It calls admit
-// before each, which may block while there is no use in starting more.
-func newScheduler(workers int, admit func()) *scheduler {
+// An admitFunc may block while there is no use in starting another task. release is called
+// only once that task's goroutine runs, so that no more are started than were admitted.
+type admitFunc func() (release func())
+
+func admitAll() (release func()) { return func() {} }
+
+// newScheduler returns a scheduler that runs up to workers tasks at once.
+func newScheduler(workers int, admit admitFunc) *scheduler {
 	return &scheduler{
 		workers: semaphore.NewWeighted(int64(workers)),
 		extras:  semaphore.NewWeighted(int64(workers / 2)),
@@ -42,93 +54,109 @@ func newScheduler(workers int, admit func()) *scheduler {
 	}
 }
 
-// A task may call freeWorker once it has only to wait, and then no longer counts as running.
-type task func(freeWorker func())
-
-// Add queues a task for a host, of whose tasks up to limit run at once.
-func (s *scheduler) Add(host string, limit int, task task) {
+// Add puts a task in the named queue, of whose tasks up to limit run at once.
+func (s *scheduler) Add(name string, limit int, task func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	q := s.queueOf(host, limit)
+	q := s.queueOf(name, limit)
 	q.tasks = append(q.tasks, task)
 	s.update(q)
 }
 
-// Postpone is like Add for a task that waits until its host has no other. Such tasks run last in,
+// Postpone is like Add for a task that waits until its queue has no other. Such tasks run last in,
 // first out, so that those which were held up by others are not behind the same ones again.
-func (s *scheduler) Postpone(host string, limit int, task task) {
+func (s *scheduler) Postpone(name string, limit int, task func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	q := s.queueOf(host, limit)
+	q := s.queueOf(name, limit)
 	q.postponed = append(q.postponed, task)
 	s.update(q)
 }
 
 // queueOf needs s.mu held.
-func (s *scheduler) queueOf(host string, limit int) *queue {
-	if s.queues[host] == nil {
-		s.queues[host] = &queue{host: host, limit: limit}
+func (s *scheduler) queueOf(name string, limit int) *queue {
+	if s.queues[name] == nil {
+		s.queues[name] = &queue{name: name, limit: limit}
 	}
-	return s.queues[host]
+	return s.queues[name]
 }
 
 // update puts a queue where it belongs after a change. It needs s.mu held.
 func (s *scheduler) update(q *queue) {
 	if len(q.tasks) == 0 {
 		slices.Reverse(q.postponed)
-		q.tasks, q.postponed = q.postponed, nil
+		q.tasks = q.postponed
+		q.postponed = nil
 	}
 	switch {
 	case len(q.tasks) == 0:
 		if q.running == 0 {
-			delete(s.queues, q.host)
+			delete(s.queues, q.name)
 		}
-	case q.running == 0 && !q.inIdle:
-		s.idle, q.inIdle = append(s.idle, q), true
+	case q.running == 0 && !q.isReady:
+		q.isReady = true
+		if time.Now().Before(q.sliceEnds) {
+			s.current = append(s.current, q)
+		} else {
+			s.idle = append(s.idle, q)
+		}
 	case q.running > 0 && q.running < q.limit && !q.inBusy:
-		s.busy, q.inBusy = append(s.busy, q), true
+		q.inBusy = true
+		s.busy = append(s.busy, q)
 	}
-	if !s.dispatching && len(s.idle)+len(s.busy) > 0 {
-		s.dispatching = true
+	if !s.isDispatching && len(s.current)+len(s.idle)+len(s.busy) > 0 {
+		s.isDispatching = true
 		go s.dispatch()
 	}
 }
 
 func (s *scheduler) dispatch() {
 	for {
-		s.admit()
-		if !s.startNext() {
+		release := s.admit()
+		q, task := s.nextTask()
+		if q == nil {
+			release()
 			return
 		}
+		go func() {
+			defer s.finish(q)
+			release()
+			task()
+		}()
 	}
 }
 
-// startNext reports whether it started a task. If not, the dispatching is over until the next change.
-func (s *scheduler) startNext() bool {
+// nextTask counts the task as running. If there is none, the dispatching is over until the next change.
+func (s *scheduler) nextTask() (*queue, func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.workers.TryAcquire(1) {
-		s.dispatching = false
-		return false
+		s.isDispatching = false
+		return nil, nil
 	}
 	q := s.nextQueue()
 	if q == nil {
 		s.workers.Release(1)
-		s.dispatching = false
-		return false
+		s.isDispatching = false
+		return nil, nil
 	}
 	task := pop(&q.tasks)
 	q.running++
 	s.update(q)
-	go s.run(q, task)
-	return true
+	return q, task
 }
 
-// nextQueue takes the extra that the queue needs, if it needs one.
+// nextQueue acquires the extra that the queue needs, if it needs one.
 func (s *scheduler) nextQueue() *queue {
+	if len(s.current) > 0 {
+		q := pop(&s.current)
+		q.isReady = false
+		return q
+	}
 	if len(s.idle) > 0 {
 		q := pop(&s.idle)
-		q.inIdle = false
+		q.isReady = false
+		q.sliceEnds = time.Now().Add(timeSlice)
 		return q
 	}
 	for len(s.busy) > 0 && s.extras.TryAcquire(1) {
@@ -137,15 +165,9 @@ func (s *scheduler) nextQueue() *queue {
 		if len(q.tasks) > 0 && q.running < q.limit {
 			return q
 		}
-		s.extras.Release(1) // It was served from the idle list meanwhile.
+		s.extras.Release(1) // It was served from another list meanwhile.
 	}
 	return nil
-}
-
-func (s *scheduler) run(q *queue, task task) {
-	freeWorker := sync.OnceFunc(func() { s.finish(q) })
-	defer freeWorker()
-	task(freeWorker)
 }
 
 func (s *scheduler) finish(q *queue) {
@@ -160,8 +182,8 @@ func (s *scheduler) finish(q *queue) {
 }
 
 func pop[T any](list *[]T) T {
-	var zero T
 	first := (*list)[0]
-	(*list)[0], *list = zero, (*list)[1:]
+	clear((*list)[:1]) // The array must not keep it alive.
+	*list = (*list)[1:]
 	return first
 }

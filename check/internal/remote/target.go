@@ -23,7 +23,8 @@ type Key struct {
 // KeyOf returns the key of a link's target.
 func (s *Service) KeyOf(link extract.Link) Key {
 	key := Key{address: link.URL, mayBeHTTP: mayBeHTTP(link)}
-	if !link.Date.IsZero() && (s.opts.Wayback || link.GitHub != nil && s.opts.Citations.DependOnDate(*link.GitHub)) {
+	isDatedCitation := link.GitHub != nil && s.opts.Citations.DependOnDate(*link.GitHub)
+	if usesDate := s.opts.Wayback || isDatedCitation; usesDate && !link.Date.IsZero() {
 		key.date = link.Date.Unix()
 	}
 	return key
@@ -35,8 +36,9 @@ func mayBeHTTP(link extract.Link) bool {
 
 // isWorthHTTP reports whether a host may serve over http what it has failed to over https.
 func isWorthHTTP(v verdict.Verdict) bool {
-	return v.Status == verdict.Broken && v.Reason != verdict.NoSuchHost ||
-		v.Reason == verdict.ConnectionFailed || v.Reason == verdict.Timeout || v.Reason == verdict.UntrustedCertificate
+	isDeadOnLiveHost := v.Status == verdict.Broken && v.Reason != verdict.NoSuchHost
+	hasNoTLS := v.Reason == verdict.ConnectionFailed || v.Reason == verdict.Timeout || v.Reason == verdict.UntrustedCertificate
+	return isDeadOnLiveHost || hasNoTLS
 }
 
 // A target is a remote address on its way to a verdict. It has either onGitHub or onWeb.
@@ -49,7 +51,9 @@ type target struct {
 	// isPrivate means that a visitor without the token would not have learned the same.
 	isPrivate   bool
 	isPostponed bool
-	done        func(verdict.Verdict)
+	// attempts counts those that had to wait for a health check.
+	attempts int
+	done     func(verdict.Verdict)
 }
 
 func newTarget(link extract.Link, done func(verdict.Verdict)) (t *target, err error) {
@@ -81,6 +85,6 @@ func (s *Service) usedCredentials(t *target) bool {
 			return true
 		}
 	}
-	return t.isPrivate || t.onWeb != nil && s.client.HasSentHeaders(t.onWeb.Hostname()) ||
-		s.client.HasSentHeaders(address.Hostname(t.ResolvedURL))
+	isAskedWithHeaders := t.onWeb != nil && s.client.HasSentHeaders(t.onWeb.Hostname())
+	return t.isPrivate || isAskedWithHeaders || s.client.HasSentHeaders(address.Hostname(t.ResolvedURL))
 }

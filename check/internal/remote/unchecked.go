@@ -52,10 +52,12 @@ func (u *uncheckedTally) add(t *target, networkIsDown bool) {
 	// A portal's resolver gives its own, private address for every name.
 	isPublicName := t.onWeb == nil || !network.IsPrivateHost(t.onWeb.Hostname())
 	metPortal := networkIsDown && t.Reason == verdict.PrivateAddress && isPublicName
-	if t.Status == verdict.Skipped && !metPortal || t.Reason == verdict.Interrupted {
+	isLeftOut := t.Status == verdict.Skipped && !metPortal
+	if isLeftOut || t.Reason == verdict.Interrupted {
 		return
 	}
 	isPageThere := t.Reason == verdict.AnchorNotChecked || t.Reason == verdict.TooLarge
+	isFailureOrRefusal := network.IsTransient(t.Reason) || t.Reason == verdict.BotWall
 
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -68,7 +70,7 @@ func (u *uncheckedTally) add(t *target, networkIsDown bool) {
 		u.network.add(t.Verdict)
 	case t.Status != verdict.Unverified || isPageThere:
 		return
-	case t.onGitHub != nil && (network.IsTransient(t.Reason) || t.Reason == verdict.BotWall):
+	case t.onGitHub != nil && isFailureOrRefusal:
 		u.gitHub.add(t.Verdict)
 	default:
 		u.others.add(t.Verdict)
@@ -98,7 +100,8 @@ func (u *uncheckedTally) checkedTooLittle() bool {
 func (u *uncheckedTally) judge(limit gitHubLimit, warn func(string)) (errs []error) {
 	// Every run depends on the network and on GitHub, so it takes less of them.
 	shared := u.network.targets + u.gitHub.targets
-	sharedIsTooMany := 2*shared > u.all || shared > maxUnchecked && 10*shared > u.all
+	isOverATenth := shared > maxUnchecked && 10*shared > u.all
+	sharedIsTooMany := 2*shared > u.all || isOverATenth
 	isTooLittle := u.checkedTooLittle()
 
 	tell := func(o outage, cause error, advice string) {
@@ -143,7 +146,7 @@ func (r *Run) gitHubLimit() gitHubLimit {
 	if r.opts.CacheFile == "" {
 		resume = "run again then, with --cache FILE so that each run keeps what it has done"
 	}
-	if why := r.present.gitHub.StoppedBecause(); why != "" {
+	if why := r.current.gitHub.StoppedBecause(); why != "" {
 		limit.stoppedEarly = fmt.Errorf("%w: %s, so the run stopped early; %s, or add --max-wait 1h to wait",
 			ErrRateLimited, why, resume)
 	}

@@ -57,7 +57,7 @@ func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verd
 	byStatus := got.Verdict()
 	parkedAt := matchAddress(parkedAddresses, link, got.URL)
 	switch {
-	case (!got.OK() || got.wall != "") && c.accepts(got.URL.Hostname(), got.Status):
+	case (!got.OK() || got.wall != "") && c.opts.Accepts(got.URL.Hostname(), got.Status):
 		return verdict.Verdict{Status: verdict.OK}
 	case parkedAt != "" && byStatus.Status != verdict.Broken:
 		return verdict.For(verdict.Parked, parkedAt+": it redirects to "+network.WithoutFragment(got.URL))

@@ -47,7 +47,7 @@ type reply struct {
 func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
 	first := c.load(ctx, req)
 	if first.err != nil || first.Status != http.StatusNotFound || first.wall != "" ||
-		c.accepts(first.URL.Hostname(), first.Status) {
+		c.opts.Accepts(first.URL.Hostname(), first.Status) {
 		return first
 	}
 	if err := network.Sleep(ctx, confirmAfter); err != nil {
@@ -69,7 +69,7 @@ func (c *Checker) load(ctx context.Context, req request) *reply {
 	ask.Inspect = func(resp *network.Response) network.Inspection {
 		inspected, got.page = resp, readPage(resp, req.url)
 		got.wall = wallOf(resp, got.page)
-		isFinal := !resp.OK() && (got.wall != "" || c.accepts(resp.URL.Hostname(), resp.Status))
+		isFinal := !resp.OK() && (got.wall != "" || c.opts.Accepts(resp.URL.Hostname(), resp.Status))
 		return network.Inspection{IsFinal: isFinal, Refresh: got.refreshOf(resp)}
 	}
 	resp, err := c.client.Do(ctx, ask)
@@ -98,7 +98,7 @@ func (c *Checker) requestFor(req request) network.Request {
 	// The fragment that happened to come first must not colour what all of them share.
 	start := *req.url
 	start.Fragment, start.RawFragment = "", ""
-	ask := network.Request{URL: &start, Want: wantAnswer, Shared: c.store, StopAt: isCheckedElsewhere}
+	ask := network.Request{URL: &start, Want: wantAnswer, Shared: c.opts.Store, StopAt: isCheckedElsewhere}
 	if req.confirming {
 		ask.Header = http.Header{"User-Agent": {confirmingAgent}}
 	}

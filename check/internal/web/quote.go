@@ -8,6 +8,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
+	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
@@ -57,4 +58,11 @@ func (t pageText) has(parts []string) bool {
 		_, rest, found = strings.Cut(rest, document.Letters(parts[i]))
 	}
 	return found
+}
+
+func textSize(address string, text pageText) int {
+	if text == "" {
+		return memo.Briefly // The request may have failed.
+	}
+	return len(address) + len(text)
 }

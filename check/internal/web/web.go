@@ -14,6 +14,9 @@
 //   - one for a link that redirects to a name that is nearly its own.
 //
 // It asks with GET, because servers answer HEAD wrongly in both directions.
+//
+// A [Checker] also covers the packages platform, for sites that have an API, and wayback.
+// Package crawl is built on [Checker.Fetch].
 package web
 
 import (
@@ -23,6 +26,8 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/web/platform"
+	"github.com/linkvet/linkvet/check/internal/web/wayback"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -32,26 +37,56 @@ const (
 	probeMemoryBytes = 16 << 20
 )
 
+// Options configure a Checker. Its functions must be set.
+type Options struct {
+	// Store is nil unless pages are crawled.
+	Store *network.Store
+	// Accepts reports whether the user counts a status from a host as ok.
+	Accepts func(hostname string, status int) bool
+	Warn    func(message string)
+}
+
 // A Checker fetches each page once, however many fragments of it are linked.
 // It is safe for concurrent use, under one context.
 type Checker struct {
-	client  *network.Client
-	store   *network.Store
-	accepts func(hostname string, status int) bool
-	pages   *memo.Recent[string, *outcome]
-	probes  *memo.Recent[probeKey, *reply]
-	texts   *memo.Recent[string, pageText]
+	client    *network.Client
+	opts      Options
+	platforms *platform.Checker
+	archive   *wayback.Archive
+
+	pages  *memo.Recent[string, *outcome]
+	probes *memo.Recent[probeKey, *reply]
+	texts  *memo.Recent[string, pageText]
 }
 
-// New returns a Checker. store is nil unless pages are crawled. accepts reports whether the user
-// counts a status from a host as ok.
-func New(client *network.Client, store *network.Store, accepts func(hostname string, status int) bool) *Checker {
+// New returns a Checker that makes its requests through client.
+func New(client *network.Client, opts Options) *Checker {
 	return &Checker{
-		client: client, store: store, accepts: accepts,
+		client: client, opts: opts, platforms: platform.New(client), archive: wayback.New(client, opts.Warn),
 		pages:  memo.NewRecent(pageMemoryBytes, outcomeSize),
 		probes: memo.NewRecent(probeMemoryBytes, probeSize),
-		texts:  memo.NewRecent(textMemoryBytes, func(page string, text pageText) int { return len(page) + len(text) }),
+		texts:  memo.NewRecent(textMemoryBytes, textSize),
 	}
+}
+
+// LimitsOf returns the limits that a host is known to need. The Internet Archive's apply if captures are looked up.
+func LimitsOf(hostname string, usesArchive bool) (_ network.Limits, isKnown bool) {
+	if hostname == wayback.Host && usesArchive {
+		return wayback.Limits, true
+	}
+	return platform.LimitsOf(hostname)
+}
+
+// QueueFor names the queue in which a link should wait, and says how many of its links to check at once.
+func QueueFor(link *url.URL, concurrencyOf func(hostname string) int) (queue string, limit int) {
+	api, hasAPI := platform.APIFor(link)
+	switch {
+	case !hasAPI:
+		return link.Host, concurrencyOf(link.Hostname())
+	case api.BatchSize > 1: // A batch is for one site, and fills only if that many of its links are being checked.
+		return "batches for " + link.Host, api.BatchSize
+	}
+	return api.Host, concurrencyOf(api.Host)
 }
 
 // An outcome is what is remembered of a page: its verdict, and what its links' fragments need.
@@ -111,6 +146,9 @@ func (h *Handover) Finish(v verdict.Verdict) verdict.Verdict {
 
 // Check returns the verdict on a link, or else a Handover.
 func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *Handover) {
+	if v, isOnPlatform := c.platforms.Check(ctx, link); isOnPlatform {
+		return v, nil
+	}
 	o := c.outcomeOf(ctx, link)
 	if o.handsOver {
 		to := *o.landed
@@ -144,19 +182,4 @@ func (c *Checker) outcomeOf(ctx context.Context, link *url.URL) *outcome {
 	return c.pages.Get(network.WithoutFragment(link), func() *outcome {
 		return c.judge(ctx, link, c.loadConfirmed(ctx, request{url: link}))
 	})
-}
-
-// DeadPageTest returns a function that reports whether an archived copy of the
-// link's page is itself dead: parked, a wall, a notice, or what the link shows today.
-func (c *Checker) DeadPageTest(ctx context.Context, link *url.URL) func(capture *network.Response) bool {
-	today := c.outcomeOf(ctx, link).deadPage
-	return func(capture *network.Response) bool {
-		asServed := *capture
-		asServed.URL = link
-		p := readPage(&asServed, link)
-		if p == nil {
-			return false
-		}
-		return p.parked != nil || p.wall != nil || p.notice != "" && p.isBrief || today != nil && p.saysTheSame(today)
-	}
 }

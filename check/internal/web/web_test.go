@@ -124,7 +124,9 @@ func TestFetchSparesLaterChecksARequest(t *testing.T) {
 		Headers: func(*url.URL) http.Header { return nil },
 	})
 	defer client.Close()
-	pages := web.New(client, network.NewStore(func(string) bool { return true }), func(string, int) bool { return false })
+	pages := web.New(client, web.Options{
+		Store: network.NewStore(func(string) bool { return true }), Accepts: func(string, int) bool { return false },
+	})
 	parse := func(address string) *url.URL {
 		u, _ := network.Parse(address)
 		return u

@@ -60,7 +60,7 @@ type Cache struct {
 // a cache from a newer linkvet, or any other file, is an error, so that it is not overwritten.
 func Open(path string, opts Options) (*Cache, error) {
 	c := &Cache{path: path, opts: opts, index: &index{maxAge: max(opts.TTL, opts.BrokenTTL)}}
-	if err := errors.Join(requireRegular(c.lockPath()), c.index.update(path)); err != nil {
+	if err := errors.Join(requireRegular(path+".lock"), c.index.update(path)); err != nil {
 		c.index.reset()
 		return nil, fmt.Errorf("reading the cache: %w", err)
 	}
@@ -155,7 +155,9 @@ func (c *Cache) takePending() (entries []entry) {
 	if c.timer != nil {
 		c.timer.Stop()
 	}
-	entries, c.pending, c.timer = c.pending, nil, nil
+	entries = c.pending
+	c.pending = nil
+	c.timer = nil
 	return entries
 }
 

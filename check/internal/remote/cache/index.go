@@ -79,7 +79,8 @@ func (x *index) update(path string) error {
 		} else if err != nil {
 			return err
 		}
-		x.file, x.places = file, map[uint64]place{}
+		x.file = file
+		x.places = map[uint64]place{}
 	}
 	lines := bufio.NewReaderSize(io.NewSectionReader(x.file, x.size, math.MaxInt64), maxLineBytes)
 	for {
@@ -96,7 +97,8 @@ func (x *index) update(path string) error {
 				return fmt.Errorf("%s %w", path, err)
 			}
 		}
-		x.size, x.endsMidLine = x.size+int64(len(line)), line[len(line)-1] != '\n'
+		x.size += int64(len(line))
+		x.endsMidLine = line[len(line)-1] != '\n'
 	}
 }
 

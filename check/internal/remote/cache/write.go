@@ -9,24 +9,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
-	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
+	"github.com/linkvet/linkvet/internal/stored"
 )
 
-const (
-	lockPoll    = 20 * time.Millisecond
-	lockTimeout = 30 * time.Second
-)
+// newFileMode is private, as the addresses may be.
+const newFileMode = 0o600
 
 var headerLine = fmt.Sprintf(`{"format":%q,"version":%d}`+"\n", formatName, version)
-
-func (c *Cache) lockPath() string { return c.path + ".lock" }
 
 // whileLocked calls write with the index up to date, and with no other run writing.
 func (c *Cache) whileLocked(write func() error) (err error) {
@@ -35,16 +30,14 @@ func (c *Cache) whileLocked(write func() error) (err error) {
 			err = fmt.Errorf("saving the cache: %w", err)
 		}
 	}()
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(c.path), 0o750), requireRegular(c.lockPath())); err != nil {
+	if err := os.MkdirAll(filepath.Dir(c.path), 0o750); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
-	defer cancel()
-	lock := flock.New(c.lockPath())
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return fmt.Errorf("locking %s: %w", c.path, err)
+	unlock, err := stored.Lock(context.Background(), c.path) // An interrupted run saves the cache too.
+	if err != nil {
+		return err
 	}
-	defer lock.Close()
+	defer unlock()
 
 	c.fileMu.Lock()
 	defer c.fileMu.Unlock()
@@ -68,7 +61,7 @@ func (c *Cache) append(entries []entry) error {
 			return err
 		}
 	}
-	file, err := os.OpenFile(c.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(c.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, newFileMode)
 	if err != nil {
 		return err
 	}
@@ -78,18 +71,18 @@ func (c *Cache) append(entries []entry) error {
 
 // rewrite replaces the file, atomically, with its live entries.
 func (c *Cache) rewrite() error {
-	content, writer := io.Pipe()
-	copied := make(chan struct{})
-	go func() {
-		defer close(copied)
-		err := c.index.copyLive(writer)
-		c.index.reset() // Windows cannot replace a file that is open.
-		writer.CloseWithError(err)
-	}()
-	err := atomic.WriteFile(c.path, content)
-	content.CloseWithError(err)
-	<-copied
-	return err
+	return stored.ReplaceWithMode(c.path, c.index.mode(), func(w io.Writer) error {
+		defer c.index.reset() // Windows cannot replace a file that is open.
+		return c.index.copyLive(w)
+	})
+}
+
+// mode keeps the permissions of an existing file.
+func (x *index) mode() fs.FileMode {
+	if info, err := x.file.Stat(); err == nil {
+		return info.Mode().Perm()
+	}
+	return newFileMode
 }
 
 func (x *index) copyLive(w io.Writer) error {

@@ -35,7 +35,7 @@ func TestWaybackStopsWhenItsLimitLasts(t *testing.T) {
 	n := checktest.Routes{
 		"web.archive.org/": checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", "1"),
 	}.Network()
-	o := checktest.Run(t, n, check.Options{Wayback: true}, checktest.Numbered("https://a.org/%d", 5)...)
+	o := checktest.RunLinks(t, n, check.Options{Wayback: true}, datedLinks(5)...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"broken not-found": 5})
 	checktest.AssertEqual(t, len(n.Requests("web.archive.org")), 3)
 	o.AssertOneWarning(t, "Internet Archive")
@@ -101,7 +101,7 @@ func TestWhichCaptureIsOffered(t *testing.T) {
 
 func TestArchiveThatFailsIsLeftAlone(t *testing.T) {
 	n := checktest.Routes{"web.archive.org/": checktest.Reply(http.StatusServiceUnavailable, "")}.Network()
-	o := checktest.Run(t, n, check.Options{Wayback: true}, checktest.Numbered("https://a.org/%d", 20)...)
+	o := checktest.RunLinks(t, n, check.Options{Wayback: true}, datedLinks(20)...)
 	checktest.AssertEqual(t, o.Tally(), map[string]int{"broken not-found": 20})
 	checktest.AssertEqual(t, len(n.Requests("web.archive.org")), 5)
 	o.AssertOneWarning(t, "not answering")
@@ -121,4 +121,13 @@ func TestSecretsAreNotSentToTheArchive(t *testing.T) {
 	n := checktest.Routes{}.Network()
 	checktest.Run(t, n, check.Options{Wayback: true}, "https://me:secret@a.org/x", "https://a.org/x?token=abc123")
 	checktest.AssertEqual(t, len(n.Requests("web.archive.org")), 0)
+}
+
+func datedLinks(count int) (links []extract.Link) {
+	for _, address := range checktest.Numbered("https://a.org/%d", count) {
+		link := extract.NewLink(address)
+		link.Date = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+		links = append(links, link)
+	}
+	return links
 }
