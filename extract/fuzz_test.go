@@ -13,6 +13,7 @@ func FuzzText(f *testing.F)      { fuzz(f, "a.txt") }
 func FuzzSource(f *testing.F)    { fuzz(f, "a.yaml") }
 func FuzzMarkdown(f *testing.F)  { fuzz(f, "a.md", "a.mdx") }
 func FuzzHTML(f *testing.F)      { fuzz(f, "a.html") }
+func FuzzXML(f *testing.F)       { fuzz(f, "a.xml") }
 func FuzzCSS(f *testing.F)       { fuzz(f, "a.css") }
 func FuzzRST(f *testing.F)       { fuzz(f, "a.rst") }
 func FuzzAsciiDoc(f *testing.F)  { fuzz(f, "a.adoc") }
@@ -27,6 +28,7 @@ func fuzz(f *testing.F, names ...string) {
 	}
 	f.Add(`"\ud83d\ude00 <a srcset='a 1x' href=https://a.org/{{x}}/<y>> ` +
 		`o/r@1a2b3c4 GH-1 www.a.org <!-- linkvet-ignore -->"`)
+	f.Add(`<?xml version="1.0"?><a href="https://a.org/?a&amp;b"><![CDATA[https://b.org]]><!-- https://c.org --></a>`)
 	opts := extracttest.WithRepo
 	opts.Describe = true
 	f.Fuzz(func(t *testing.T, source string) {
