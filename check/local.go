@@ -36,7 +36,7 @@ func startLocalChecks(ctx context.Context, opts *Options, settled signal) *local
 }
 
 func (o *Options) forLocal() local.Options {
-	opts := local.Options{Site: o.Site, Tracked: o.Tracked, Note: o.Note}
+	opts := local.Options{Site: o.Site, Tracked: o.Tracked, ExcludePaths: o.ExcludePaths, Note: o.Note}
 	for _, r := range o.Remaps {
 		opts.Remaps = append(opts.Remaps, local.Remap(r))
 	}

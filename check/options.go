@@ -40,6 +40,8 @@ type Options struct {
 	Site bool
 	// Tracked takes a local file that git does not track for missing, as it will be in a clone.
 	Tracked bool
+	// ExcludePaths are those of [extract.Options]. How a site is read is learned from the links in its other files.
+	ExcludePaths []string
 	// Remaps and Self check some remote addresses on disk, or at another address.
 	Remaps []Remap
 	Self   []Self

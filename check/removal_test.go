@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/check"
-	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/internal/local/tree/treetest"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/git/gittest"
@@ -39,6 +38,15 @@ func siteAddress(_, target string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(target, "docs"), ".md")
 }
 
+func addressUnderBase(page, target string) string { return "/manual" + siteAddress(page, target) }
+
+// relativeAddress leads from a page that is served as a folder.
+func relativeAddress(page, target string) string {
+	return strings.TrimSuffix(relativePath(page+"/", target), ".md")
+}
+
+func pathInDocs(_, target string) string { return strings.TrimPrefix(target, "docs/") }
+
 func bareName(_, target string) string { return strings.TrimSuffix(path.Base(target), ".md") }
 
 type spellings = []func(page, target string) string
@@ -53,6 +61,12 @@ var layouts = []layout{
 		name: "an unknown generator", signs: treetest.Files{"eleventy.config.js": ""},
 		spellings: spellings{relativePath, siteAddress},
 	},
+	{
+		name: "a base", signs: treetest.Files{"eleventy.config.js": ""}, head: "---\ntitle: A\n---\n",
+		spellings: spellings{relativePath, addressUnderBase},
+	},
+	{name: "pages served as folders", signs: treetest.Files{"docs/CNAME": ""}, spellings: spellings{relativeAddress}},
+	{name: "docsify", signs: treetest.Files{"docs/index.html": "$docsify"}, spellings: spellings{pathInDocs}},
 	{name: "front matter", head: "---\nlayout: page\n---\n", spellings: spellings{relativePath, siteAddress}},
 	{name: "a vault", signs: treetest.Files{".obsidian/app.json": ""}, spellings: spellings{bareName}},
 	{
@@ -108,8 +122,11 @@ func TestRemovingAFileImprovesNoVerdict(t *testing.T) {
 					{file, ""}, {folder, ""}, {file, path.Join(path.Dir(file), "new"+path.Ext(file))},
 					{folder, "docs/site/" + folder}, {folder, "docs/site/" + path.Base(folder)},
 				}
-				change := changes[seed/2]
-				testRemoval(t, change[0], change[1], seed%2 == 0, l.name == "a vault" && change[0] == folder && change[1] != "")
+				removed, newName := changes[seed/2][0], changes[seed/2][1]
+				hasHistory := seed%2 == 0
+				// A vault finds a note in any folder.
+				linksSurvive := l.name == "a vault" && removed == folder && newName != ""
+				testRemoval(t, removed, newName, hasHistory, linksSurvive)
 			})
 		}
 	}
@@ -147,7 +164,9 @@ func testRemoval(t *testing.T, removed, newName string, hasHistory, linksSurvive
 		if isInPlace && severity(f.Status) < severity(was) {
 			t.Errorf("without %s, %s in %s went from %s to %s", removed, f.Text, f.File, was, f.Status)
 		}
-		if isInPlace && tree.Holds(removed, f.Label) && !linksSurvive && severity(f.Status) < severity(least) {
+		_, err := os.Stat(path.Join(path.Dir(f.File), f.URL)) // A move may happen to make it a path that works.
+		isDead := strings.HasPrefix(f.Label+"/", removed+"/") && !linksSurvive && err != nil
+		if isInPlace && isDead && severity(f.Status) < severity(least) {
 			t.Errorf("without %s, %s in %s is only %s", removed, f.Text, f.File, f.Status)
 		}
 	}

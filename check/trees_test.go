@@ -92,6 +92,21 @@ func TestABuiltSiteIsItsOwnRootAndHasItsHostsRedirects(t *testing.T) {
 	}
 }
 
+func TestAFolderWithAHomePageIsOneBuiltSite(t *testing.T) {
+	site := treetest.Files{"index.html": "", "v1/index.html": `<a href="/v2/">ok</a>`, "v2/index.html": ""}
+	t.Chdir(treetest.Write(t, site))
+	expectLabels(t, checkTree(t, check.Options{Site: true}, "."))
+	inCheckout(t, site)
+	expectLabels(t, checkTree(t, check.Options{Site: true}, "."))
+}
+
+func TestExcludedFilesShowNothingOfASite(t *testing.T) {
+	inCheckout(t, treetest.Files{
+		"eleventy.config.js": "", "src/a.md": "[missing-path](/gone)", "src/archive/b.md": "[a](/a)",
+	})
+	expectLabels(t, checkTree(t, check.Options{ExcludePaths: []string{"archive"}}, "src/a.md"))
+}
+
 func TestAPatternForFileAddressesMatchesLocalLinks(t *testing.T) {
 	inCheckout(t, treetest.Files{"docs/a.md": "[excluded](later.md) [excluded](/docs/later.md) [missing-path](/later.md)"})
 	opts := check.Options{Exclude: []*regexp.Regexp{regexp.MustCompile(`^file:///.*/docs/later\.md$`)}}

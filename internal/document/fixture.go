@@ -37,6 +37,9 @@ func FixtureFolders(name string) iter.Seq2[string, FixtureEvidence] {
 			folder, rest, _ = strings.Cut(rest, "/")
 			evidence, isCandidate := evidenceFor(folder, rest)
 			isChapter := inManual && evidence != NameAlone
+			if evidence == CodeNearby && strings.HasPrefix(rest, "fixtures/") {
+				evidence = NameAlone // tests/fixtures says as much as test-fixtures.
+			}
 			if isCandidate && !isChapter && !yield(name[:len(name)-len(rest)-len("/")], evidence) {
 				return
 			}

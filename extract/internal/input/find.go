@@ -231,6 +231,19 @@ func (f *finder) rootOf(name string) string {
 	return f.rootFor(filepath.Dir(f.absolute(name)), f.folderOf(name))
 }
 
+// rootInFolder is like rootFor, for a folder that the user has named. If that has a home page, all of it is one site.
+func (f *finder) rootInFolder(dir, folder string) string {
+	if f.opts.Site && hasIndexPage(folder) {
+		return f.rootFor(folder, folder)
+	}
+	return f.rootFor(dir, folder)
+}
+
+func hasIndexPage(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "index.html"))
+	return err == nil
+}
+
 // rootFor returns what "/" means for the files in dir, which is under folder.
 func (f *finder) rootFor(dir, folder string) string {
 	if f.opts.Root != "" {
@@ -251,7 +264,8 @@ func (f *finder) siteRoot(dir, folder string) (root string) {
 	}
 	top := cmp.Or(f.gitRoot(dir), folder)
 	for at := dir; at != top && paths.IsWithin(top, at); at = filepath.Dir(at) {
-		if _, err := os.Stat(filepath.Join(at, "index.html")); err == nil || at == folder && root != "" {
+		holdsTheSite := at == folder && root != ""
+		if holdsTheSite || hasIndexPage(at) {
 			root = at
 		}
 	}

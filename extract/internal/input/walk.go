@@ -56,7 +56,7 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 	if err != nil {
 		w.errs = append(w.errs, Error(dir, err))
 	}
-	root := w.rootFor(w.absolute(dir), w.folder)
+	root := w.rootInFolder(w.absolute(dir), w.folder)
 	for _, entry := range entries {
 		name := filepath.Join(dir, entry.Name())
 		below := path.Join(relative, entry.Name())

@@ -68,6 +68,7 @@ func (c *Config) CheckOptions() check.Options {
 		Offline:         c.Offline,
 		Site:            c.Site,
 		Tracked:         c.Tracked,
+		ExcludePaths:    c.ExcludePath,
 		Remaps:          c.Remap,
 		Self:            c.Self,
 		Timeout:         c.Timeout.Duration,
