@@ -39,6 +39,14 @@ func TestHTMLInABrowser(t *testing.T) {
 			}, exportIsSafe,
 		},
 		{"tiles count what is chosen", scattered(), tilesFollowFilters},
+		{"a dead page is one row, whatever its anchors and dates", citedOften(), deadPageLeads},
+		{"each link has its own replacement", renamedFile(), replacementsAreEachLinks},
+		{"drifted links are exported with today's addresses", audited(), driftIsExported},
+		{"records", dump(), recordsCanBeChosen},
+		{"rankings and notes follow the choice", audited(), rankingsFollow},
+		{"only what a baseline would record is new", oneNewDeath(), onlyTheDeathIsNew},
+		{"a repository is found by its old name", audited(), oldNameIsFound},
+		{"a very large report", mostlyFine(), onlyAttentionIsListed},
 		{"no links", report.Report{Files: 2}, noLinks},
 		{"every link skipped", allSkipped(), everyLinkSkipped},
 		{"foreign text stays text", hostileEverywhere(), textStaysText},
@@ -52,7 +60,7 @@ func tilesAddUp(p *tab) {
 	p.expect(`texts(".tile strong, .tile span").join(" ")`,
 		"2 broken 0 suspect 1 archived 0 unverified 1 moved 3 drifted 2 ok 1 skipped")
 	p.expect(`texts(".scope")`, "Needs attention 7", "To open by hand 0", "Everything 10")
-	p.expect(`texts("#count")`, "7 links that need attention, in 6 rows. Links to the same address share a row.")
+	p.expect(`texts("#count")`, "7 links that need attention, in 6 rows. Links to the same target share a row.")
 	p.expect(`addresses()`, deadURL, archivedURL, renamedURL, shiftedURL, changedURL, removedURL)
 }
 
@@ -283,4 +291,93 @@ func tilesFollowFilters(p *tab) {
 	p.expect(`texts(".tile.broken strong, .scope strong")`, "1", "1", "0", "1")
 	p.click(`#chips .inline`)
 	p.expect(`[...controls(), ...texts(".tile.broken strong")]`, "show=attention", "8")
+}
+
+func deadPageLeads(p *tab) {
+	p.click(`[data-sort=links] button`)
+	p.expect(`texts(".address, .occurrences")`, deadURL, "4 links", newURL, "2 links")
+	p.expect(`texts("[data-row='1'] .places .evidence")`, "cited in 2020", "cited in 2021", "cited in 2022")
+}
+
+func replacementsAreEachLinks(p *tab) {
+	p.expect(`texts(".address, .replacement .code")`, "docs/setup.md", "docs/install.md", "install.md#install")
+	p.expect(`texts("td.evidence > p:not(.address)")`, "it was renamed")
+	p.allowClipboard()
+	p.click(`#copy-list`)
+	p.expect(`copiedColumn("suggestion")`, "docs/install.md", "install.md#install")
+
+	p.click(`.narrow`)
+	p.expect(`texts("td.evidence .replacement .code")`, "docs/install.md")
+}
+
+func driftIsExported(p *tab) {
+	p.allowClipboard()
+	p.choose("drift", "any")
+	p.search("o/old")
+	p.expect(`texts("td.evidence > p:not(.address)")`, "the lines are now at the new address below")
+	p.click(`#copy-list`)
+	p.expect(`copiedColumn("drift_url")`, shiftedToURL)
+	p.expect(`copiedColumn("detail")`, "the lines are now at "+shiftedToURL)
+}
+
+func recordsCanBeChosen(p *tab) {
+	p.choose("group", "record")
+	p.expect(`texts(".group")`, "record 119 of o/r · team: docs 2 links", "record 120 of o/r · team: core 1 link",
+		"record 20 of o/r · team: core 1 link", "record 20 of o/s · team: docs 1 link")
+	p.search("record 20")
+	p.expect(`positions()`, "dump.jsonl:1:3", "dump.jsonl:4:3")
+	p.click(`.chip`)
+
+	p.click(`#filters [value=record]`)
+	p.write("20")
+	p.pressEnter()
+	p.expect(`[...texts(".chip"), ...positions()]`, "record: 20 of o/r", "dump.jsonl:1:3")
+	p.click(`.chip`)
+
+	p.click(`#rankings [value=docs]`)
+	p.reload()
+	p.expect(`[...texts(".chip"), ...positions()]`, "team: docs", "dump.jsonl:2:3", "dump.jsonl:2:3", "dump.jsonl:4:3")
+	p.allowClipboard()
+	p.click(`#copy-list`)
+	p.expect(`copiedColumn("team")`, "docs", "docs", "docs")
+}
+
+func rankingsFollow(p *tab) {
+	const drifted = "Cited lines have also drifted in 1 link that the tiles count by status. List all drifted links"
+	p.expect(`texts("#notes p")`, "1 of 6 citations could not be compared, since "+verdict.LacksToken.Cause()+".", drifted)
+	p.click(`[value=broken]`)
+	p.expect(`texts("#rankings h2, #rankings li, #notes p")`, "Files with the most broken links", "dump.jsonl 1 of 1",
+		"post.md 1 of 8", "Hosts with the most broken links", "a.org 2 of 2")
+
+	p.click(`[value=attention]`)
+	p.click(`#rankings [value="dump.jsonl"]`)
+	p.expect(`texts("#rankings li, #notes p")`, "dump.jsonl 1 of 1", "a.org 1 of 1")
+	p.click(`.chip`)
+	p.choose("drift", "not compared")
+	p.expect(`texts("#notes p")`, "1 citation among these links could not be compared, since "+verdict.LacksToken.Cause()+".")
+}
+
+func onlyTheDeathIsNew(p *tab) {
+	p.expect(`texts("h1")`, "4 links need attention: 1 new, 1 known")
+	p.expect(`texts(".places .badge")`, "new", "known")
+	p.choose("baseline", "new")
+	p.expect(`addresses()`, newURL)
+}
+
+func oldNameIsFound(p *tab) {
+	p.click(`#filters [value=repo]`)
+	p.write("o/old")
+	p.expect(`texts("dialog li")`, "o/r (was o/old) 2 of 2")
+	p.pressEnter()
+	p.expect(`addresses()`, archivedURL, renamedURL)
+	p.eval(`location.hash = "repo=o/old"`)
+	p.expect(`addresses()`, renamedURL)
+}
+
+func onlyAttentionIsListed(p *tab) {
+	p.expect(`texts("#limit")`,
+		"As there are more than 50,000 links, this page lists only those that need attention. The CSV report has them all.")
+	p.expect(`[...addresses(), ...texts(".tile.ok strong, .scope strong")]`, deadURL, newURL, "50,000", "2", "0", "50,002")
+	p.search("dead")
+	p.expect(`[...addresses(), ...texts(".tile.ok strong, .scope strong")]`, deadURL, "–", "1", "0", "–")
 }

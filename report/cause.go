@@ -122,16 +122,6 @@ func (w *worklist) drain(use func(text string, fails bool)) error {
 	})
 }
 
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
 // A digest is what the formats for a person's eyes keep of a run: its counts, and what there is to do.
 type digest struct {
 	out *bufio.Writer
@@ -146,7 +136,7 @@ func newDigest(out *bufio.Writer, r *Report, format func(*item) string) digest {
 func (d *digest) add(f *check.Finding) error { //nolint:unparam // Encoders get this method by embedding.
 	r := d.report.rowOf(f)
 	d.summary.add(f, &r)
-	if d.report.isNews(f) {
+	if d.report.isListed(f) {
 		d.work.add(&r, d.report.Fails(f))
 	}
 	return nil

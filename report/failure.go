@@ -38,3 +38,19 @@ func (r *Report) FailsOn(f Failure) bool {
 func (r *Report) Fails(f *check.Finding) bool {
 	return !f.Known && (r.FailsOn(Failure(f.Status)) || r.FailsOn(Failure(f.Drift)))
 }
+
+// Recordable reports whether a baseline would record a finding's status, and whether it would record its drift.
+// Unverified links come and go, and cited lines drift all the time, so it records those only if they fail the run.
+func (r *Report) Recordable(f *check.Finding) (status, drift bool) {
+	if f.Reason == verdict.Interrupted || f.Reason == verdict.NoNetwork {
+		return false, false
+	}
+	isLasting := f.Status != verdict.Unverified || r.FailsOn(Failure(f.Status))
+	return f.Status.NeedsAttention() && isLasting, r.FailsOn(Failure(f.Drift))
+}
+
+// isNew reports whether a finding is missing from a baseline that would record it.
+func (r *Report) isNew(f *check.Finding) bool {
+	status, drift := r.Recordable(f)
+	return !f.Known && (status || drift)
+}

@@ -21,7 +21,7 @@ var (
 	styleFiles  = []string{"base.css", "overview.css", "controls.css", "table.css", "print.css"}
 	scriptFiles = []string{
 		"data.js", "dom.js", "wording.js", "view.js", "query.js", "excerpt.js", "row.js",
-		"table.js", "facets.js", "controls.js", "export.js", "print.js", "main.js",
+		"table.js", "facets.js", "notes.js", "controls.js", "export.js", "print.js", "main.js",
 	}
 )
 
@@ -36,20 +36,35 @@ type htmlPage struct {
 	Targets    iter.Seq2[int, htmlTarget]
 }
 
-// An htmlEncoder holds every finding, since the links to one target share a row.
+// maxHTMLLinks keeps the page to a size that a browser opens in a moment.
+const maxHTMLLinks = 50_000
+
+// An htmlEncoder counts every finding, and holds those that the page will list.
 type htmlEncoder struct {
 	out    *bufio.Writer
 	report *Report
-	// findings are pointers, since a slice of values would be copied whole each time that it grew.
-	findings []*check.Finding
+	counts htmlCounts
+	// others need no attention. They are listed only if there is room for every link.
+	attention shortlist
+	others    []*check.Finding
 }
 
 func newHTMLEncoder(out *bufio.Writer, r *Report) (encoder, error) {
-	return &htmlEncoder{out: out, report: r}, nil
+	counts := htmlCounts{byTile: map[tile]int{}}
+	return &htmlEncoder{out: out, report: r, counts: counts, attention: shortlist{limit: maxHTMLLinks}}, nil
 }
 
 func (e *htmlEncoder) add(f *check.Finding) error {
-	e.findings = append(e.findings, new(*f))
+	e.counts.add(f, e.report)
+	fits := e.counts.Links <= maxHTMLLinks
+	if !fits {
+		e.others = nil
+	}
+	if needsAttention(&f.Verdict) {
+		e.attention.add(f, e.report.rankOf(f))
+	} else if fits {
+		e.others = append(e.others, new(*f))
+	}
 	return nil
 }
 
@@ -68,8 +83,9 @@ func (e *htmlEncoder) finish(notes []string) error {
 		return err
 	}
 	hash := sha256.Sum256([]byte(script))
+	listed := append(e.attention.sorted(), e.others...)
 	return tmpl.Execute(e.out, htmlPage{
-		htmlOverview: e.overview(notes), Signature: signature, Targets: e.targets(),
+		htmlOverview: e.overview(listed, notes), Signature: signature, Targets: e.targets(listed),
 		Style: template.CSS(style), Script: template.JS(script), //nolint:gosec // These are embedded files.
 		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	})

@@ -2,7 +2,9 @@ package report
 
 import (
 	"fmt"
+	"maps"
 
+	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -37,77 +39,105 @@ type htmlTile struct {
 	Name           tile
 	Meaning        string
 	NeedsAttention bool
-	Count          int
+	// Unlisted is the part of Count that the page has no room for.
+	Count, Unlisted int
+}
+
+// htmlCounts count all the links of a run, whether the page lists them or not.
+type htmlCounts struct {
+	// New and Known are parts of Attention.
+	Links, Attention, New, Known int
+	byTile                       map[tile]int
+	anyCompared                  bool
+}
+
+func (c *htmlCounts) add(f *check.Finding, r *Report) {
+	c.Links++
+	c.byTile[tileOf(&f.Verdict)]++
+	c.anyCompared = c.anyCompared || f.Drift != ""
+	if !needsAttention(&f.Verdict) {
+		return
+	}
+	c.Attention++
+	if f.Known {
+		c.Known++
+	} else if r.isNew(f) {
+		c.New++
+	}
+}
+
+// Doubtful counts the links that a person has to open.
+func (c htmlCounts) Doubtful() int {
+	return c.byTile[tile(verdict.Suspect)] + c.byTile[tile(verdict.Unverified)]
 }
 
 // An htmlOverview is the part of the page that needs no script.
 type htmlOverview struct {
+	htmlCounts
 	Headline, Scope string
+	// Limit says what the page leaves out, if anything.
+	Limit           string
 	Problems, Notes []string
 	Tiles           []htmlTile
-	// These count links. Known is a part of Attention. DriftedElsewhere have
-	// drifted, but are in the tile of their status.
-	Links, Attention, Known, DriftedElsewhere int
-	// Doubtful are those that a person has to open.
-	Doubtful int
 }
 
-func (e *htmlEncoder) overview(notes []string) htmlOverview {
-	r := e.report
-	o := htmlOverview{Links: len(e.findings), Problems: r.problems(), Notes: notes}
-	counts, compared := map[tile]int{}, false
-	for _, f := range e.findings {
-		counts[tileOf(&f.Verdict)]++
-		compared = compared || f.Drift != ""
-		if !needsAttention(&f.Verdict) {
-			continue
-		}
-		o.Attention++
-		if f.Known {
-			o.Known++
-		}
-		if f.Status.NeedsAttention() && hasDrifted(&f.Verdict) {
-			o.DriftedElsewhere++
-		}
+func (e *htmlEncoder) overview(listed []*check.Finding, notes []string) htmlOverview {
+	o := htmlOverview{
+		htmlCounts: e.counts, Headline: e.counts.headline(), Scope: e.scope(), Problems: e.report.problems(), Notes: notes,
+	}
+	unlisted := maps.Clone(o.byTile)
+	for _, f := range listed {
+		unlisted[tileOf(&f.Verdict)]--
 	}
 	for _, t := range tiles {
+		t.Count = o.byTile[t.Name]
+		t.Unlisted = unlisted[t.Name]
 		// "0 drifted" would mislead if nothing was compared.
-		t.Count = counts[t.Name]
-		if t.Name != tileDrifted || compared {
+		if t.Name != tileDrifted || o.anyCompared {
 			o.Tiles = append(o.Tiles, t)
 		}
 	}
-	o.Doubtful = counts[tile(verdict.Suspect)] + counts[tile(verdict.Unverified)]
-	o.Headline, o.Scope = r.headlineAndScope(&o, counts[tile(verdict.Skipped)])
+	if len(listed) < o.Links {
+		which := "those that need attention"
+		if e.attention.dropped > 0 {
+			which = fmt.Sprintf("the %d most urgent", len(listed))
+		}
+		o.Limit = fmt.Sprintf("As there are more than %d links, this page lists only %s. The CSV report has them all.",
+			maxHTMLLinks, which)
+	}
 	return o
 }
 
-func (r *Report) headlineAndScope(o *htmlOverview, skipped int) (headline, scope string) {
-	found := r.linksInFiles(o.Links) + textIf(r.PassedOver.Files > 0, "; "+r.PassedOver.String())
-	scope = "linkvet found " + found + "."
+func (c htmlCounts) headline() string {
+	baseline := textIf(c.Known > 0, fmt.Sprintf(": %d new, %d known", c.New, c.Known))
+	switch {
+	case c.Links == c.byTile[tile(verdict.Skipped)]:
+		return "Nothing was checked"
+	case c.Attention == 0:
+		return "No link needs attention"
+	case c.Attention == 1:
+		return "1 link needs attention" + baseline
+	}
+	return fmt.Sprintf("%d links need attention%s", c.Attention, baseline)
+}
+
+// scope says what the run covered.
+func (e *htmlEncoder) scope() string {
+	r, c := e.report, &e.counts
+	found := r.linksInFiles(c.Links) + textIf(r.PassedOver.Files > 0, "; "+r.PassedOver.String())
+	scope := "linkvet found " + found + "."
 	if r.Shard.Count > 1 {
 		scope = "Shard " + r.Shard.String() + " has " + found + "."
 	}
-	switch {
-	case o.Links == 0:
-		return "Nothing was checked", scope
-	case o.Links == skipped:
-		return "Nothing was checked", scope + " Every link was skipped."
-	case skipped > 0:
-		scope += fmt.Sprintf(" It checked %d and skipped %d.", o.Links-skipped, skipped)
+	if skipped := c.byTile[tile(verdict.Skipped)]; skipped > 0 && skipped == c.Links {
+		scope += " Every link was skipped."
+	} else if skipped > 0 {
+		scope += fmt.Sprintf(" It checked %d and skipped %d.", c.Links-skipped, skipped)
 	}
-	switch o.Attention {
-	case 0:
-		return "No link needs attention", scope
-	case 1:
-		headline = "1 link needs attention"
-	default:
-		headline = fmt.Sprintf("%d links need attention", o.Attention)
+	if neither := c.Attention - c.New - c.Known; c.Known > 0 && neither > 0 {
+		scope += fmt.Sprintf(" A baseline does not record unverified or drifted links, which leaves %d neither new nor known.", neither)
 	}
-	if o.Known > 0 {
-		headline += fmt.Sprintf(": %d new, %d known", o.Attention-o.Known, o.Known)
-	}
-	return headline, scope
+	return scope
 }
 
 var ungroupedDigits = lazyregexp.New(`(\d)(\d{3})\b`)

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"encoding/json"
-	"hash/maphash"
 	"html/template"
 	"iter"
 	"strings"
@@ -14,16 +13,44 @@ import (
 	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
-// An htmlTarget is the links that share an address and a verdict.
-// html/script/data.js describes it for the page's script.
+// An htmlTarget is the links that share a row. html/script/data.js describes it for the page's script.
 type htmlTarget struct {
-	Address string       `json:"address"`
-	Kind    extract.Kind `json:"kind"`
-	Host    string       `json:"host,omitempty"`
-	Tile    tile         `json:"tile"`
-	verdict.Verdict
-	Advice string      `json:"advice,omitempty"`
-	Places []htmlPlace `json:"places"`
+	htmlRowKey
+	Host string `json:"host,omitempty"`
+	Repo string `json:"repo,omitempty"`
+	// FormerRepo is the name in the address, if the repository has been renamed.
+	FormerRepo string         `json:"former_repo,omitempty"`
+	Advice     string         `json:"advice,omitempty"`
+	Evidence   []htmlEvidence `json:"evidence"`
+	Places     []htmlPlace    `json:"places"`
+}
+
+// An htmlRowKey splits a target only if its links have different verdicts, as when one of them is in code.
+type htmlRowKey struct {
+	Address string         `json:"address"`
+	Tile    tile           `json:"tile"`
+	Status  verdict.Status `json:"status"`
+	Reason  verdict.Reason `json:"reason,omitempty"`
+}
+
+func htmlRowKeyOf(r *row) htmlRowKey {
+	return htmlRowKey{r.target(), tileOf(&r.Verdict), r.Status, r.Reason}
+}
+
+// htmlEvidence is what can differ among the links of a row, with their anchors, folders and dates.
+type htmlEvidence struct {
+	Kind        extract.Kind    `json:"kind"`
+	Detail      string          `json:"detail,omitempty"`
+	Title       string          `json:"title,omitempty"`
+	State       verdict.State   `json:"state,omitempty"`
+	PushedAt    string          `json:"pushed_at,omitempty"`
+	ResolvedURL string          `json:"resolved_url,omitempty"`
+	Suggestion  string          `json:"suggestion,omitempty"`
+	Drift       verdict.Drift   `json:"drift,omitempty"`
+	DriftURL    string          `json:"drift_url,omitempty"`
+	Excerpt     verdict.Excerpt `json:"excerpt,omitzero"`
+	// Uncompared is why the cited lines were not compared.
+	Uncompared string `json:"uncompared,omitempty"`
 }
 
 // An htmlPlace is where one link is written.
@@ -31,14 +58,26 @@ type htmlPlace struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Column int    `json:"column"`
+	// Evidence is an index into that of the target.
+	Evidence int `json:"evidence_index,omitempty"`
 	// Written is the link as it stands there, if that is not the target's address.
-	Written string `json:"written,omitempty"`
-	Record  string `json:"record,omitempty"`
-	Field   string `json:"field,omitempty"`
-	Label   string `json:"label,omitempty"`
-	Context string `json:"context,omitempty"`
-	Known   bool   `json:"known,omitempty"`
+	Written    string            `json:"written,omitempty"`
+	Record     string            `json:"record,omitempty"`
+	RecordRepo string            `json:"record_repo,omitempty"`
+	Field      string            `json:"field,omitempty"`
+	Kept       map[string]string `json:"kept,omitempty"`
+	Label      string            `json:"label,omitempty"`
+	Context    string            `json:"context,omitempty"`
+	Baseline   baselineState     `json:"baseline,omitempty"`
 }
+
+// A baselineState is empty for a finding that a baseline neither lists nor would record.
+type baselineState string
+
+const (
+	stateNew   baselineState = "new"
+	stateKnown baselineState = "known"
+)
 
 // JSON is safe inside a script element, since encoding/json escapes "<".
 func (t htmlTarget) JSON() (template.JS, error) {
@@ -47,25 +86,38 @@ func (t htmlTarget) JSON() (template.JS, error) {
 }
 
 func htmlTargetOf(r *row) htmlTarget {
-	t := htmlTarget{
-		Address: r.target(), Kind: r.Kind, Host: r.host(), Tile: tileOf(&r.Verdict), Verdict: r.Verdict,
+	t := htmlTarget{htmlRowKey: htmlRowKeyOf(r), Host: r.host(), Repo: r.repo()}
+	if written := r.writtenRepo(); !strings.EqualFold(written, t.Repo) {
+		t.FormerRepo = written
 	}
-	t.Repo = r.repo()
 	if r.Status == verdict.Suspect || r.Status == verdict.Unverified {
 		t.Advice = r.Reason.Advice()
-	}
-	if t.ResolvedURL == t.Address || t.ResolvedURL == t.Suggestion || t.Status == verdict.Broken {
-		t.ResolvedURL = ""
-	}
-	if t.DriftURL != "" {
-		t.Detail = strings.ReplaceAll(t.Detail, t.DriftURL, "the new address below")
 	}
 	return t
 }
 
+func htmlEvidenceOf(r *row) htmlEvidence {
+	e := htmlEvidence{
+		Kind: r.Kind, Detail: r.Detail, Title: r.Title, State: r.State, PushedAt: r.PushedAt,
+		Suggestion: r.Suggestion, Drift: r.Drift, DriftURL: r.DriftURL,
+	}
+	isNoNews := r.ResolvedURL == r.URL || r.ResolvedURL == r.target() || r.ResolvedURL == r.Suggestion
+	if !isNoNews && r.Status != verdict.Broken {
+		e.ResolvedURL = r.ResolvedURL
+	}
+	if r.Excerpt != nil {
+		e.Excerpt = *r.Excerpt
+	}
+	if r.Lack != verdict.LacksNothing {
+		e.Uncompared = causeOfLack(r.Lack)
+	}
+	return e
+}
+
 func htmlPlaceOf(r *row) htmlPlace {
 	return htmlPlace{
-		File: r.File, Line: r.Line, Column: r.Column, Record: r.Record, Field: r.Field, Known: r.Known,
+		File: r.File, Line: r.Line, Column: r.Column,
+		Record: r.Record, RecordRepo: r.RecordRepo, Field: r.Field, Kept: r.Kept,
 		Written: textIf(r.address() != r.target(), r.address()),
 		Label:   textIf(r.Label != r.address(), r.Label), Context: contextOf(r),
 	}
@@ -81,22 +133,13 @@ func contextOf(r *row) string {
 	return strings.ReplaceAll(context, `"`+r.Text+`"`, `"…"`)
 }
 
-// targets builds one target at a time: a million at once would take more memory than the findings do.
-func (e *htmlEncoder) targets() iter.Seq2[int, htmlTarget] {
+// targets builds one target at a time, to save memory.
+func (e *htmlEncoder) targets(findings []*check.Finding) iter.Seq2[int, htmlTarget] {
 	return func(yield func(int, htmlTarget) bool) {
 		// GitHub ignores letter case, so a repository's first spelling stands for all.
 		spellings := map[string]string{}
-		for n, findings := range e.findingsByTarget() {
-			var target htmlTarget
-			for _, f := range findings {
-				row := e.report.rowOf(f)
-				if target.Places == nil {
-					target = htmlTargetOf(&row)
-				}
-				// A relative repair holds in one folder only. The detail names the file.
-				target.Suggestion = textIf(row.Suggestion == target.Suggestion, row.Suggestion)
-				target.Places = append(target.Places, htmlPlaceOf(&row))
-			}
+		for n, links := range e.byRow(findings) {
+			target := e.targetOf(links)
 			repo := strings.ToLower(target.Repo)
 			target.Repo = cmp.Or(spellings[repo], target.Repo)
 			spellings[repo] = target.Repo
@@ -107,38 +150,40 @@ func (e *htmlEncoder) targets() iter.Seq2[int, htmlTarget] {
 	}
 }
 
-// A targetKey is equal for links that share a row.
-type targetKey struct {
-	target  string
-	kind    extract.Kind
-	verdict verdict.Verdict
-	excerpt verdict.Excerpt
-}
-
-func targetKeyOf(r *row) targetKey {
-	key := targetKey{target: r.target(), kind: r.Kind, verdict: r.Verdict}
-	if r.Kind == extract.KindLocal {
-		key.verdict.Suggestion, key.verdict.Detail = "", "" // They depend on the spelling.
-	}
-	if r.Excerpt != nil {
-		key.excerpt, key.verdict.Excerpt = *r.Excerpt, nil // Compare the lines, not the pointer.
-	}
-	return key
-}
-
-func (e *htmlEncoder) findingsByTarget() (targets [][]*check.Finding) {
-	// Two hashes stand in for a key, which is many times their size.
-	first, second := maphash.MakeSeed(), maphash.MakeSeed()
-	numbers := map[[2]uint64]int{}
-	for _, f := range e.findings {
+func (e *htmlEncoder) byRow(findings []*check.Finding) (rows [][]*check.Finding) {
+	numbers := map[htmlRowKey]int{}
+	for _, f := range findings {
 		row := e.report.rowOf(f)
-		key := targetKeyOf(&row)
-		hash := [2]uint64{maphash.Comparable(first, key), maphash.Comparable(second, key)}
-		n, seen := numbers[hash]
-		if !seen {
-			n, numbers[hash], targets = len(targets), len(targets), append(targets, nil)
+		key := htmlRowKeyOf(&row)
+		if _, seen := numbers[key]; !seen {
+			numbers[key] = len(rows)
+			rows = append(rows, nil)
 		}
-		targets[n] = append(targets[n], f)
+		rows[numbers[key]] = append(rows[numbers[key]], f)
 	}
-	return targets
+	return rows
+}
+
+func (e *htmlEncoder) targetOf(links []*check.Finding) (target htmlTarget) {
+	indexes := map[htmlEvidence]int{}
+	for i, f := range links {
+		row := e.report.rowOf(f)
+		if i == 0 {
+			target = htmlTargetOf(&row)
+		}
+		evidence := htmlEvidenceOf(&row)
+		if _, seen := indexes[evidence]; !seen {
+			indexes[evidence] = len(target.Evidence)
+			target.Evidence = append(target.Evidence, evidence)
+		}
+		place := htmlPlaceOf(&row)
+		place.Evidence = indexes[evidence]
+		if f.Known {
+			place.Baseline = stateKnown
+		} else if e.counts.Known > 0 && e.report.isNew(f) {
+			place.Baseline = stateNew
+		}
+		target.Places = append(target.Places, place)
+	}
+	return target
 }

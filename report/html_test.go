@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,7 +39,7 @@ func audited() report.Report {
 			verdict.Verdict{Status: verdict.Archived, Repo: "o/r", Title: "Mend it", State: verdict.Merged}),
 		finding("post.md", 3, renamedURL, verdict.Verdict{
 			Status: verdict.Moved, Repo: "o/r", Suggestion: "https://github.com/o/r/blob/1a2b3c4/a.go#L1",
-			Drift: verdict.Shifted, DriftURL: shiftedToURL,
+			Drift: verdict.Shifted, DriftURL: shiftedToURL, Detail: "the lines are now at " + shiftedToURL,
 		}),
 		finding("post.md", 4, shiftedURL, verdict.Verdict{
 			Status: verdict.OK, Repo: "o/s", Drift: verdict.Shifted, Excerpt: &verdict.Excerpt{
@@ -55,7 +56,7 @@ func audited() report.Report {
 			Status: verdict.OK, Drift: verdict.Removed, Excerpt: &verdict.Excerpt{Then: passage(4, "stop()")},
 		}),
 		finding("post.md", 7, currentURL, verdict.Verdict{Status: verdict.OK, Repo: "o/s", Drift: verdict.Current}),
-		finding("post.md", 8, "https://b.org/", fine),
+		finding("post.md", 8, "https://b.org/", verdict.Verdict{Status: verdict.OK, Uncompared: verdict.LacksToken}),
 		allSkipped().Findings[0],
 		inRecord,
 	}}
@@ -92,6 +93,57 @@ func baselined() report.Report {
 	return r
 }
 
+// citedOften has a dead page in four posts of different dates, after another in two.
+func citedOften() report.Report {
+	r := report.Report{Findings: []check.Finding{finding("a.md", 1, newURL, notFound), finding("b.md", 1, newURL, notFound)}}
+	for year := 2020; year < 2024; year++ {
+		r.Findings = append(r.Findings, finding(fmt.Sprint(year, ".md"), 1, fmt.Sprint(deadURL, "#L", year%2),
+			verdict.For(verdict.NotFound, fmt.Sprint("cited in ", year))))
+	}
+	return r
+}
+
+func renamedFile() report.Report {
+	renamed := func(suggestion string) verdict.Verdict {
+		v := verdict.For(verdict.MissingPath, "it was renamed")
+		v.Suggestion = suggestion
+		return v
+	}
+	return report.Report{Findings: []check.Finding{
+		local("README.md", "docs/setup.md", renamed("docs/install.md")),
+		local("docs/a.md", "setup.md#install", renamed("install.md#install")),
+	}}
+}
+
+// dump has records whose ids hold each other, and one id in two repositories.
+func dump() (r report.Report) {
+	for i, record := range []struct {
+		line           int
+		id, repo, team string
+	}{{1, "20", "o/r", "core"}, {2, "119", "o/r", "docs"}, {2, "119", "o/r", "docs"}, {3, "120", "o/r", "core"}, {4, "20", "o/s", "docs"}} {
+		f := finding("dump.jsonl", record.line, fmt.Sprint("https://a.org/20", i), notFound)
+		f.Record, f.RecordRepo, f.Kept = record.id, record.repo, map[string]string{"team": record.team}
+		r.Findings = append(r.Findings, f)
+	}
+	return r
+}
+
+func oneNewDeath() report.Report {
+	known := finding("a.md", 1, deadURL, notFound)
+	known.Known = true
+	return report.Report{Findings: []check.Finding{
+		known, finding("a.md", 2, "https://b.org/", verdict.For(verdict.BotWall, "")),
+		finding("a.md", 3, changedURL, verdict.Verdict{Status: verdict.OK, Drift: verdict.Changed}),
+		finding("a.md", 4, newURL, notFound),
+	}}
+}
+
+func mostlyFine() report.Report {
+	findings := slices.Repeat([]check.Finding{finding("b.md", 1, "https://b.org/", fine)}, 50_002)
+	findings[0], findings[50_001] = finding("a.md", 1, deadURL, notFound), finding("c.md", 1, newURL, notFound)
+	return report.Report{Findings: findings}
+}
+
 func allSkipped() report.Report {
 	return report.Report{
 		Findings: []check.Finding{finding("z.md", 1, "https://example.com/", verdict.For(verdict.Placeholder, ""))},
@@ -126,4 +178,19 @@ func TestHTMLIsTheSameWhetherOrNotFindingsShareAnExcerpt(t *testing.T) {
 	page := render(t, report.HTML, apart)
 	assertEqual(t, page, render(t, report.HTML, shared))
 	assertEqual(t, strings.Count(page, changedURL), 1)
+}
+
+func TestHTMLKeepsTheMostUrgentLinksOfTooMany(t *testing.T) {
+	slow := finding("a.md", 1, "https://b.org/", verdict.For(verdict.Timeout, ""))
+	findings := append(slices.Repeat([]check.Finding{slow}, 50_000), finding("z.md", 1, deadURL, notFound))
+	page := render(t, report.HTML, report.Report{Findings: findings})
+	assertEqual(t, strings.Count(page, `"file":"a.md"`), 49_999)
+	assertEqual(t, strings.Contains(page, deadURL) && strings.Contains(page, "only the 50,000 most urgent"), true)
+}
+
+func TestTheSummaryCountsAsNewOnlyWhatABaselineWouldRecord(t *testing.T) {
+	r := oneNewDeath()
+	assertEqual(t, strings.Contains(render(t, report.Text, r), "; 1 new, 1 known;"), true)
+	r.FailOn = []report.Failure{"broken", "changed"}
+	assertEqual(t, strings.Contains(render(t, report.Text, r), "; 2 new, 1 known;"), true)
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -94,48 +93,31 @@ var escapeSARIF = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{"
 type sarifEncoder struct {
 	out     *bufio.Writer
 	report  *Report
-	notable []*check.Finding
+	notable shortlist
 }
 
 func newSARIFEncoder(out *bufio.Writer, r *Report) (encoder, error) {
-	return &sarifEncoder{out: out, report: r}, nil
+	return &sarifEncoder{out: out, report: r, notable: shortlist{limit: maxSARIFResults}}, nil
 }
 
 func (e *sarifEncoder) add(f *check.Finding) error {
 	isNotable := e.report.Fails(f) || needsAttention(&f.Verdict)
 	hasRule := f.Reason != "" || f.Drift != ""
 	if isNotable && hasRule {
-		e.notable = append(e.notable, new(*f))
+		e.notable.add(f, e.report.rankOf(f))
 	}
 	return nil
 }
 
 func (e *sarifEncoder) finish(notes []string) error {
-	r, notable := e.report, e.notable
-	slices.SortStableFunc(notable, func(a, b *check.Finding) int {
-		return cmp.Or(trueFirst(r.Fails(a), r.Fails(b)), trueFirst(!a.Known, !b.Known), urgency(a.Status)-urgency(b.Status))
-	})
+	r := e.report
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name = "linkvet"
-	for _, reason := range verdict.Reasons() {
-		meaning := strings.ToUpper(reason.Meaning()[:1]) + reason.Meaning()[1:]
-		help := meaning + ". " + reason.Advice() + "."
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
-			sarifRule{string(reason), sarifText{meaning}, sarifText{meaning + "."}, sarifText{help}})
-	}
-
-	const drifted = "The cited lines have moved or changed on the default branch"
-	run.Tool.Driver.Rules = append(run.Tool.Driver.Rules,
-		sarifRule{
-			driftRule, sarifText{drifted}, sarifText{drifted + "."}, sarifText{
-				drifted + ". Check that the text around the link still holds.",
-			},
-		})
+	run.Tool.Driver.Rules = sarifRules()
 
 	notes = append(r.problems(), notes...)
-	if len(notable) > maxSARIFResults {
-		notes = append(notes, plural(len(notable)-maxSARIFResults, "finding")+" did not fit")
-		notable = notable[:maxSARIFResults]
+	if e.notable.dropped > 0 {
+		notes = append(notes, plural(e.notable.dropped, "finding")+" did not fit")
 	}
 	invocation := sarifInvocation{ExecutionSuccessful: len(r.Problems) == 0}
 	for _, note := range notes {
@@ -144,7 +126,7 @@ func (e *sarifEncoder) finish(notes []string) error {
 	run.Invocations = []sarifInvocation{invocation}
 
 	repeats := map[string]int{}
-	for _, f := range notable {
+	for _, f := range e.notable.sorted() {
 		// With no line in it, the fingerprint follows an alert through edits.
 		row := rowOf(f)
 		link := r.fromRoot(row.File) + "\n" + row.address()
@@ -157,6 +139,19 @@ func (e *sarifEncoder) finish(notes []string) error {
 	encoder := json.NewEncoder(e.out)
 	encoder.SetIndent("", " ")
 	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func sarifRules() (rules []sarifRule) {
+	add := func(id, meaning, advice string) {
+		meaning = strings.ToUpper(meaning[:1]) + meaning[1:]
+		rules = append(rules, sarifRule{id, sarifText{meaning}, sarifText{meaning + "."}, sarifText{meaning + ". " + advice + "."}})
+	}
+	for _, reason := range verdict.Reasons() {
+		add(string(reason), reason.Meaning(), reason.Advice())
+	}
+	add(driftRule, "the cited lines have moved or changed on the default branch",
+		"Check that the text around the link still holds")
+	return rules
 }
 
 func (r *Report) sarifResultOf(f *check.Finding, row *row) sarifResult {
@@ -179,7 +174,8 @@ func (r *Report) sarifResultOf(f *check.Finding, row *row) sarifResult {
 	}
 	region.EndColumn += utf8.RuneCountInString(lastLine)
 	at := &result.Locations[0].Physical
-	at.Artifact.URI, at.Region = fileURI(r.fromRoot(row.File)), region
+	at.Artifact.URI = fileURI(r.fromRoot(row.File))
+	at.Region = region
 	return result
 }
 

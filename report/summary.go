@@ -43,9 +43,10 @@ func needsAttention(v *verdict.Verdict) bool {
 	return v.Status.NeedsAttention() || hasDrifted(v)
 }
 
-// isNews reports whether a finding is worth a reader's time.
-func (r *Report) isNews(f *check.Finding) bool {
-	return r.Fails(f) || needsAttention(&f.Verdict) && !f.Known
+// isListed reports whether a finding is on the list of things to do.
+func (r *Report) isListed(f *check.Finding) bool {
+	isOpen := needsAttention(&f.Verdict) && !f.Known
+	return isOpen || r.Fails(f)
 }
 
 // A summary counts the findings of a report.
@@ -69,7 +70,7 @@ func (s *summary) add(f *check.Finding, r *row) {
 	s.statuses[urgency(f.Status)]++
 	if f.Known {
 		s.known++
-	} else if s.report.isNews(f) {
+	} else if s.report.isNew(f) {
 		s.news++
 	}
 	switch {

@@ -69,7 +69,7 @@ func (e *textEncoder) add(f *check.Finding) error {
 	hasHint = hasHint && f.ArchivedAt == "" // That is news of its own.
 	switch {
 	case e.report.Verbose:
-	case !e.report.isNews(f) || hasHint && !e.report.Fails(f):
+	case !e.report.isListed(f) || hasHint && !e.report.Fails(f):
 		return nil
 	case causeOf(&r) != cause{}:
 		e.work.add(&r, e.report.Fails(f))

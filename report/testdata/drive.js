@@ -56,3 +56,9 @@ async function edgesOf(selector) {
   const { left, right } = visible(selector)[0].getBoundingClientRect();
   return [left + 1, right - 1, middle];
 }
+
+// Reads a column of the CSV on the clipboard, whose cells must hold no comma.
+async function copiedColumn(name) {
+  const [header, ...rows] = (await navigator.clipboard.readText()).trim().split("\n").map((row) => row.split(","));
+  return rows.map((row) => row[header.indexOf(name)]);
+}

@@ -6,12 +6,13 @@ const radios = /** @type {HTMLInputElement[]} */ ([...document.getElementsByName
 const selects = [...document.querySelectorAll("select")];
 const searchBox = /** @type {HTMLInputElement} */ (document.getElementsByName("search")[0]);
 
-/** @param {keyof View} name */
+/** @param {string} name */
 const selectNamed = (name) => /** @type {HTMLSelectElement} */ (document.getElementsByName(name)[0]);
 
 function setUpControls() {
   for (const name of /** @type {const} */ (["kind", "drift"])) {
-    const values = [...new Set(targets.map((target) => target[name]))].filter(Boolean).sort();
+    const values = [...new Set(allPlaces.map(({ evidence }) => evidence[name]))].filter(Boolean).sort();
+    if (name === "drift" && allPlaces.some(({ evidence }) => evidence.uncompared)) values.push(NOT_COMPARED);
     selectNamed(name).append(...values.map((value) => new Option(value, value)));
     selectNamed(name).hidden = values.length === 0;
   }
@@ -28,10 +29,6 @@ function setUpControls() {
     changeView({ show: "all" });
     revealOutcome();
   });
-  byId("all-drift").addEventListener("click", () => {
-    changeView({ ...noFilters, show: "attention", drift: "any" });
-    revealOutcome();
-  });
   addEventListener("keydown", (event) => {
     const isTyping = event.target instanceof HTMLInputElement && event.target.type !== "radio";
     if (event.key !== "/" || isTyping || event.ctrlKey || event.metaKey || chooser.open) return;
@@ -42,7 +39,7 @@ function setUpControls() {
 
 /**
  * Whether the page's controls can give a part of the view this value.
- * @param {keyof View} key
+ * @param {string} key
  * @param {string} value
  */
 function isOffered(key, value) {
@@ -54,10 +51,10 @@ function isOffered(key, value) {
 
 function drawControls() {
   for (const radio of radios) radio.checked = radio.value === view.show;
-  for (const select of selects) select.value = String(view[/** @type {keyof View} */ (select.name)]);
+  for (const select of selects) select.value = String(view[select.name]);
   if (searchBox.value !== view.search) searchBox.value = view.search;
 
-  const inUse = filterNames.filter((name) => view[name]);
+  const inUse = filtersInUse();
   byId("chips").replaceChildren(...inUse.map(chipElement));
   if (inUse.length > 0) {
     byId("chips").append(button("inline", () => removeFilters({ ...noFilters, show: openingView.show }), "Remove all filters"));
@@ -70,12 +67,17 @@ function drawControls() {
   byId("widen").textContent = `Show ${plural(listing.elsewhere, "more match", "more matches")} with another status`;
 }
 
-// Each tile counts what choosing it would list.
+// Each tile counts the links in it that pass the filters. Of those that the page does not list, only the total is known.
 function drawCounts() {
+  const isFiltered = filtersInUse().length > 0;
   for (const radio of radios) {
     const { tiles } = scopeOf(radio.value);
-    const count = [...listing.byTile].reduce((sum, [tile, links]) => sum + (tiles.has(tile) ? links : 0), 0);
-    radio.parentElement?.querySelector("strong")?.replaceChildren(formatNumber(count));
+    const covered = radios.filter(({ value }) => tiles.has(value));
+    const listed = covered.reduce((sum, { value }) => sum + (listing.byTile.get(value) ?? 0), 0);
+    const unlisted = covered.reduce((sum, { dataset }) => sum + Number(dataset.unlisted), 0);
+    const count = isFiltered ? listed : listed + unlisted;
+    const isUnknown = isFiltered && radio.disabled && unlisted > 0;
+    radio.parentElement?.querySelector("strong")?.replaceChildren(isUnknown ? "–" : formatNumber(count));
     const bar = document.querySelector(`.chart .${radio.value}`);
     if (!(bar instanceof HTMLElement)) continue;
     bar.hidden = count === 0;
@@ -84,9 +86,9 @@ function drawCounts() {
   }
 }
 
-/** @param {keyof typeof noFilters} name */
+/** @param {string} name */
 function chipElement(name) {
-  const text = `${name}: ${view[name]}`;
+  const text = `${facets[name]?.one ?? name}: ${view[name]}`;
   const chip = button("chip", () => removeFilters({ [name]: "" }), text);
   chip.ariaLabel = `Remove the filter ${text}`;
   return chip;
@@ -103,7 +105,7 @@ function countText() {
   const { one, many } = scopeOf(view.show);
   if (links === 0) return `No ${one} matches.`;
   const listed = plural(links, one, many);
-  return rows.length === links ? `${listed}.` : `${listed}, in ${plural(rows.length, "row")}. Links to the same address share a row.`;
+  return rows.length === links ? `${listed}.` : `${listed}, in ${plural(rows.length, "row")}. Links to the same target share a row.`;
 }
 
 function revealOutcome() {

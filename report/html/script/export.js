@@ -5,17 +5,23 @@ const csvColumns = {
   file: (_, place) => place.file,
   line: (_, place) => place.line,
   column: (_, place) => place.column,
-  kind: (target) => target.kind,
+  kind: (_, place) => place.evidence.kind,
   url: (target, place) => place.written ?? target.address,
   status: (target) => target.status,
   reason: (target) => target.reason,
-  drift: (target) => target.drift,
-  suggestion: (target) => target.suggestion,
-  known: (_, place) => place.known ?? false,
-  detail: (target) => target.detail,
+  drift: (_, place) => place.evidence.drift,
+  suggestion: (_, place) => place.evidence.suggestion,
+  known: (_, place) => place.baseline === "known",
+  detail: (_, place) => place.evidence.detail,
   record: (_, place) => place.record,
   field: (_, place) => place.field,
+  record_repo: (_, place) => place.record_repo,
+  drift_url: (_, place) => place.evidence.drift_url,
+  pushed_at: (_, place) => place.evidence.pushed_at,
 };
+for (const field of keptFields) {
+  csvColumns[field.toLowerCase() in csvColumns ? `record.${field}` : field] = (_, place) => keptValue(place, field);
+}
 
 function setUpExport() {
   byId("download").addEventListener("click", () => {

@@ -3,6 +3,8 @@
 function draw() {
   listing = listingOf(view);
   drawControls();
+  drawNotes();
+  drawRankings();
   drawTable();
 }
 

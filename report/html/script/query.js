@@ -10,9 +10,12 @@
  * @property {number} urgency The lower, the sooner the reader should see it.
  */
 
+/** @typedef {{target: Target, places: Place[]}} Match */
+
 /**
  * @typedef {object} Listing
  * @property {Row[]} rows
+ * @property {Match[]} matches The links that pass the filters, whatever their tiles.
  * @property {number} links How many links the rows hold.
  * @property {number} elsewhere How many more pass the filters, but are in tiles that are not shown.
  * @property {Map<string, number>} byTile How many pass the filters in each tile.
@@ -39,14 +42,12 @@ const parseSort = (sort) => ({ column: sort.replace(/^-/, ""), descending: sort.
  * @returns {Listing}
  */
 function listingOf(view) {
-  const passes = filterOf(view);
   /** @type {Listing} */
-  const listing = { rows: [], links: 0, elsewhere: 0, byTile: new Map() };
+  const listing = { rows: [], matches: matchesOf(view), links: 0, elsewhere: 0, byTile: new Map() };
   const shown = scopeOf(view.show).tiles;
   /** @type {Map<string, Group>} */
   const groups = new Map();
-  for (const target of targets) {
-    const passed = target.places.filter((place) => passes(target, place));
+  for (const { target, places: passed } of listing.matches) {
     listing.byTile.set(target.tile, (listing.byTile.get(target.tile) ?? 0) + passed.length);
     if (!shown.has(target.tile)) {
       listing.elsewhere += passed.length;
@@ -57,7 +58,7 @@ function listingOf(view) {
       const group = groups.get(name) ?? { name, links: 0 };
       groups.set(name, group);
       group.links += places.length;
-      places.sort((a, b) => Number(a.known ?? false) - Number(b.known ?? false));
+      places.sort((a, b) => Number(b.baseline === "new") - Number(a.baseline === "new"));
       listing.rows.push({ target, places, group, urgency: urgencyOf(target, places[0]) });
     }
   }
@@ -67,22 +68,52 @@ function listingOf(view) {
 
 /**
  * @param {View} view
+ * @returns {Match[]}
+ */
+function matchesOf(view) {
+  const isFound = searchOf(view.search);
+  const chosen = allFacets.filter((facet) => view[facet]);
+  /** @type {(target: Target, place: Place) => boolean} */
+  const passes = (target, place) =>
+    (!view.kind || place.evidence.kind === view.kind) &&
+    (!view.drift || hasDrift(place.evidence, view.drift)) &&
+    (!view.baseline || place.baseline === view.baseline) &&
+    chosen.every((key) => facets[key].nameOf(target, place) === view[key] || facets[key].aliasOf?.(target) === view[key]) &&
+    isFound(target, place);
+  const matches = targets.map((target) => ({ target, places: target.places.filter((place) => passes(target, place)) }));
+  return matches.filter(({ places }) => places.length > 0);
+}
+
+/**
+ * @param {Evidence} evidence
+ * @param {string} choice
+ */
+function hasDrift(evidence, choice) {
+  if (choice === ANY_DRIFT) return hasDrifted(evidence);
+  if (choice === NOT_COMPARED) return evidence.uncompared !== undefined;
+  return evidence.drift === choice;
+}
+
+/**
+ * Every word must be found somewhere, except that "record 20" means that record and no other.
+ * @param {string} query
  * @returns {(target: Target, place: Place) => boolean}
  */
-function filterOf(view) {
-  const words = wordsOf(view.search);
-  const chosen = allFacets.filter((facet) => view[facet]);
+function searchOf(query) {
+  const words = wordsOf(query);
+  const at = words.indexOf("record");
+  const id = at >= 0 ? words[at + 1]?.replace(/,$/, "") : undefined;
+  // Otherwise it is only a word, as in "record player".
+  const namesRecord = id !== undefined && allPlaces.some(({ record }) => record && (/\d/.test(id) || record.toLowerCase() === id));
+  if (namesRecord) words.splice(at, 2);
   return (target, place) =>
-    (!view.kind || target.kind === view.kind) &&
-    (!view.drift || (view.drift === "any" ? hasDrifted(target) : target.drift === view.drift)) &&
-    (!view.baseline || baselineState(target, place) === view.baseline) &&
-    chosen.every((facet) => facets[facet].nameOf(target, place) === view[facet]) &&
-    words.every((word) => targetSearchText(target).includes(word) || placeSearchText(target, place).includes(word));
+    (!namesRecord || place.record?.toLowerCase() === id) &&
+    words.every((word) => targetSearchText(target).includes(word) || placeSearchText(place).includes(word));
 }
 
 /**
  * Splits a target's places, since they can be in several files.
- * @param {Facet | ""} facet
+ * @param {string} facet
  * @param {Target} target
  * @param {Place[]} places
  */
@@ -99,12 +130,12 @@ function byGroupName(facet, target, places) {
 }
 
 /**
- * Every new finding comes before every known one, and then the tiles' order applies.
+ * Every new finding comes before all others, and then the tiles' order applies.
  * @param {Target} target
  * @param {Place} place
  */
 function urgencyOf(target, place) {
-  const isNew = baselineState(target, place) === "new";
+  const isNew = place.baseline === "new";
   return tilesByUrgency.indexOf(target.tile) + (isNew ? 0 : tilesByUrgency.length);
 }
 

@@ -9,34 +9,60 @@ const PLACES_PER_PRESS = 500;
  * @param {boolean} withAllPlaces
  */
 function rowElement({ target, places }, number, withAllPlaces) {
-  const node = element("tr", "row", statusCell(target, number), evidenceCell(target), placesCell(target, places, withAllPlaces));
+  const shared = sharedEvidence(places);
+  const node = element("tr", "row",
+    statusCell(target, places, number),
+    element("td", "evidence", element("p", "address", addressElement(target.address)), ...evidenceElements(shared, adviceText(target))),
+    placesCell(target, places, shared, withAllPlaces));
   node.dataset.row = String(number);
   node.tabIndex = -1;
   return node;
 }
 
+// These are shown together, as each explains the others.
+const DRIFT_PARTS = ["drift", "drift_url", "excerpt"];
+
+/**
+ * What all of a row's links have in common is shown once. The rest is shown with each link.
+ * @param {Place[]} places
+ * @returns {Evidence}
+ */
+function sharedEvidence(places) {
+  const [first, ...others] = new Set(places.map((place) => place.evidence));
+  const isSame = (key) => others.every((other) => JSON.stringify(other[key]) === JSON.stringify(first[key]));
+  const driftIsSame = DRIFT_PARTS.every(isSame);
+  return Object.fromEntries(Object.entries(first).filter(([key]) => (DRIFT_PARTS.includes(key) ? driftIsSame : isSame(key))));
+}
+
 /**
  * @param {Target} target
+ * @param {Place[]} places
  * @param {number} number
  */
-function statusCell(target, number) {
-  const drift = target.drift && element("span", `badge ${target.drift}`, driftText(target));
+function statusCell(target, places, number) {
+  const drifts = [...new Set(places.map((place) => place.evidence.drift))].map((drift) => driftBadge({ drift }));
   const status = [element("span", `badge ${target.status}`, target.status), target.reason && element("small", "", target.reason)];
   // A green "ok" would belie the drift, which is why such a link is listed.
-  const parts = target.tile === "drifted" ? [drift, element("small", "", "the link itself works")] : [...status, drift];
+  const parts = target.tile === "drifted" ? [...drifts, element("small", "", "the link itself works")] : [...status, ...drifts];
   return element("td", "", element("span", "number", String(number)), element("div", "status", ...parts));
 }
 
-/** @param {Target} target */
-function evidenceCell(target) {
-  return element("td", "evidence",
-    element("p", "address", addressElement(target.address)),
-    target.detail && element("p", "", target.detail),
-    target.advice && element("p", "advice", adviceText(target)),
-    ...[titleText(target), resolvedText(target)].map((text) => text && element("small", "", text)),
-    target.suggestion && replacementElement("Suggested address", "Copy suggestion", target.suggestion),
-    target.drift_url && replacementElement(driftCaptions[target.drift ?? ""], "Copy new address", target.drift_url),
-    target.excerpt && excerptElement(target.excerpt));
+/** @param {Evidence} evidence */
+const driftBadge = (evidence) => evidence.drift && element("span", `badge ${evidence.drift}`, driftText(evidence));
+
+/**
+ * @param {Evidence} evidence
+ * @param {string} [advice]
+ */
+function evidenceElements(evidence, advice) {
+  return [
+    evidence.detail && element("p", "", detailText(evidence)),
+    advice && element("p", "advice", advice),
+    ...factTexts(evidence).map((text) => text && element("small", "", text)),
+    evidence.suggestion && replacementElement("Suggested address", "Copy suggestion", evidence.suggestion),
+    evidence.drift_url && replacementElement(driftCaptions[evidence.drift ?? ""], "Copy new address", evidence.drift_url),
+    evidence.excerpt && excerptElement(evidence.excerpt),
+  ];
 }
 
 /**
@@ -58,9 +84,10 @@ function replacementElement(caption, action, address) {
 /**
  * @param {Target} target
  * @param {Place[]} places
+ * @param {Evidence} shared
  * @param {boolean} withAll
  */
-function placesCell(target, places, withAll) {
+function placesCell(target, places, shared, withAll) {
   const list = element("ul", "places");
   const more = button("inline more", () => {
     const first = list.childElementCount;
@@ -70,7 +97,7 @@ function placesCell(target, places, withAll) {
   /** @param {number} count */
   function addPlaces(count) {
     const shown = list.childElementCount;
-    for (const place of places.slice(shown, shown + count)) list.append(placeElement(target, place));
+    for (const place of places.slice(shown, shown + count)) list.append(placeElement(target, place, shared));
     const left = places.length - list.childElementCount;
     more.hidden = left === 0;
     more.textContent = left > PLACES_PER_PRESS ? `Show ${PLACES_PER_PRESS} of ${formatNumber(left)} more` : `Show ${left} more`;
@@ -82,17 +109,31 @@ function placesCell(target, places, withAll) {
 /**
  * @param {Target} target
  * @param {Place} place
+ * @param {Evidence} shared
  */
-function placeElement(target, place) {
+function placeElement(target, place, shared) {
   const position = element("span", "position code", pathElement(place.file), element("span", "quiet", lineAndColumn(place)));
-  const narrow = button("inline narrow", () => narrowTo("file", place.file));
-  narrow.ariaLabel = `List only the links in ${place.file}`;
-  const state = baselineState(target, place);
-  const record = recordText(place);
+  const own = Object.fromEntries(Object.entries(place.evidence).filter(([key]) => !(key in shared)));
+  const ownElements = [driftBadge(own), ...evidenceElements(own)].filter(Boolean);
   return element("li", "",
-    element("p", "", position, state && element("span", `badge ${state}`, state), !view.file && narrow),
-    place.written && element("small", "", writtenText(place)),
-    record && element("small", "", record),
+    element("p", "", position, place.baseline && element("span", `badge ${place.baseline}`, place.baseline), narrowButton(target, place)),
+    ...[writtenText(place), recordText(place), keptText(place)].map((text) => text && element("small", "", text)),
     place.label && element("p", "label", quoted(place.label)),
-    place.context && element("small", "context", place.context));
+    place.context && element("small", "context", place.context),
+    ownElements.length > 0 && element("div", "evidence", ...ownElements));
+}
+
+/**
+ * Offers to list only the links of the same record, or else of the same file.
+ * @param {Target} target
+ * @param {Place} place
+ */
+function narrowButton(target, place) {
+  const facet = place.record ? "record" : "file";
+  if (view[facet]) return undefined;
+  const name = facets[facet].nameOf(target, place);
+  const narrow = button("inline narrow", () => narrowTo(facet, name));
+  narrow.dataset.text = `only this ${facet}`;
+  narrow.ariaLabel = `List only the links in the ${facet} ${name}`;
+  return narrow;
 }

@@ -59,7 +59,7 @@ function bodyElements(rows, start, withAllPlaces) {
   /** @type {HTMLElement[]} */
   const bodies = [];
   rows.forEach((row, i) => {
-    if (row.group !== rows[i - 1]?.group) bodies.push(element("tbody", "", view.group && groupHeading(view.group, row.group)));
+    if (row.group !== rows[i - 1]?.group) bodies.push(element("tbody", "", view.group && groupHeading(facets[view.group], row)));
     bodies[bodies.length - 1].append(rowElement(row, start + i + 1, withAllPlaces));
   });
   return bodies;
@@ -67,10 +67,10 @@ function bodyElements(rows, start, withAllPlaces) {
 
 /**
  * @param {Facet} facet
- * @param {Group} group
+ * @param {Row} row The group's first.
  */
-function groupHeading(facet, group) {
-  const name = pathElement(group.name || `No ${facets[facet].one}`);
+function groupHeading(facet, { group, places }) {
+  const name = pathElement(group.name ? (facet.headingOf?.(places[0]) ?? group.name) : `No ${facet.one}`);
   const head = element("th", "", name, " ", element("span", "quiet", plural(group.links, "link")));
   return element("tr", "group", Object.assign(head, { colSpan: columnHeads.length, scope: "rowgroup" }));
 }

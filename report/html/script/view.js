@@ -2,29 +2,32 @@
 // and the address's fragment holds it, for reloading, going back and sharing.
 
 /**
- * An empty filter lets every link through.
- * @typedef {object} View
+ * An empty filter lets every link through. Each facet is a filter too, under its own key.
+ * @typedef {Choices & Record<string, string | number>} View
+ */
+
+/**
+ * @typedef {object} Choices
  * @property {string} show The name of a tile or a scope.
  * @property {string} search
- * @property {string} file
- * @property {string} host
- * @property {string} repo
  * @property {string} kind
- * @property {string} drift A kind of drift, or "any" for all but "current".
+ * @property {string} drift A kind of drift, ANY_DRIFT or NOT_COMPARED.
  * @property {string} baseline "new" or "known".
- * @property {Facet | ""} group
+ * @property {string} group The key of a facet.
  * @property {string} sort A column's name, after a "-" for descending order.
  * @property {number} row A row on the page that is shown, counted from 1.
  */
 
-const noFilters = { search: "", file: "", host: "", repo: "", kind: "", drift: "", baseline: "" };
-const filterNames = /** @type {(keyof typeof noFilters)[]} */ (Object.keys(noFilters));
+const noFilters = { search: "", ...Object.fromEntries(allFacets.map((facet) => [facet, ""])), kind: "", drift: "", baseline: "" };
+const filterNames = Object.keys(noFilters);
 
 /** @type {Readonly<View>} */
-const openingView = { show: targets.some(needsAttention) ? "attention" : "all", ...noFilters, group: "", sort: "status", row: 1 };
-const viewKeys = /** @type {(keyof View)[]} */ (Object.keys(openingView));
+const openingView = { show: targets.some(needsAttention) || isPartial ? "attention" : "all", ...noFilters, group: "", sort: "status", row: 1 };
+const viewKeys = Object.keys(openingView);
 
 let view = openingView;
+
+const filtersInUse = () => filterNames.filter((name) => view[name]);
 
 /**
  * Ignores what the controls do not offer: the address may be mistyped, or come from another report.

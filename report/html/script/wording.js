@@ -18,14 +18,22 @@ const quoted = (text) => text && `“${text}”`;
 /** @param {string} query */
 const wordsOf = (query) => query.toLowerCase().split(/\s+/).filter(Boolean);
 
-/** @param {Target} target */
-const driftText = (target) => target.drift && `drift: ${target.drift}`;
+/** @param {Evidence} evidence */
+const driftText = ({ drift }) => drift && `drift: ${drift}`;
 
-/** @param {Target} target */
-const titleText = (target) => [quoted(target.title), target.state].filter(Boolean).join(" · ");
+/** @param {Evidence} evidence */
+const detailText = ({ detail, drift_url }) => (drift_url ? detail?.replaceAll(drift_url, "the new address below") : detail);
 
-/** @param {Target} target */
-const resolvedText = (target) => target.resolved_url && `Resolves to ${target.resolved_url}`;
+/**
+ * The lesser facts about a link.
+ * @param {Evidence} evidence
+ */
+const factTexts = ({ title, state, resolved_url, pushed_at, uncompared }) => [
+  [quoted(title), state].filter(Boolean).join(" · "),
+  resolved_url && `Resolves to ${resolved_url}`,
+  pushed_at && `The repository's last push was on ${pushed_at}`,
+  uncompared && `The cited lines were not compared, since ${uncompared}`,
+];
 
 /** @param {Target} target */
 const adviceText = (target) => target.advice && `What to do: ${target.advice}.`;
@@ -40,24 +48,29 @@ const writtenText = (place) => place.written && `written as ${place.written}`;
 const lineAndColumn = (place) => `:${place.line}:${place.column}`;
 
 /** @param {Place} place */
-const recordText = (place) => [place.record && `record ${place.record}`, place.field && `field ${place.field}`].filter(Boolean).join(", ");
+function recordText({ record, record_repo, field }) {
+  return [record && `record ${record}${record_repo ? ` of ${record_repo}` : ""}`, field && `field ${field}`].filter(Boolean).join(", ");
+}
+
+/** @param {Place} place */
+function keptText(place) {
+  return keptFields.filter((field) => keptValue(place, field)).map((field) => `${field}: ${keptValue(place, field)}`).join(" · ");
+}
 
 /** @param {Target} target */
 function targetSearchText(target) {
-  target.searchText ??= [
-    target.tile, target.status, target.reason, driftText(target), target.address, target.detail, adviceText(target), titleText(target), resolvedText(target),
-    target.suggestion, target.drift_url, target.excerpt?.then.text, target.excerpt?.now?.text,
-  ].join("\n").toLowerCase();
+  target.searchText ??= [target.tile, target.status, target.reason, target.address, adviceText(target)].join("\n").toLowerCase();
   return target.searchText;
 }
 
-/**
- * @param {Target} target
- * @param {Place} place
- */
-function placeSearchText(target, place) {
-  place.searchText ??= [
-    place.file + lineAndColumn(place), baselineState(target, place), writtenText(place), recordText(place), quoted(place.label), place.context,
+/** @param {Place} place */
+function placeSearchText(place) {
+  if (place.searchText) return place.searchText;
+  const { evidence } = place;
+  place.searchText = [
+    place.file + lineAndColumn(place), place.baseline, writtenText(place), recordText(place), keptText(place), quoted(place.label), place.context,
+    driftText(evidence), detailText(evidence), ...factTexts(evidence),
+    evidence.suggestion, evidence.drift_url, evidence.excerpt?.then.text, evidence.excerpt?.now?.text,
   ].join("\n").toLowerCase();
   return place.searchText;
 }

@@ -108,19 +108,21 @@ func (c *comparison) Mark(f *check.Finding) {
 		c.today[link] = append(outcomes, found)
 	}
 
-	statusFails, driftFails := c.report.FailsOn(report.Failure(f.Status)), c.report.FailsOn(report.Failure(f.Drift))
-	if c.accepted != nil && f.Reason != verdict.Interrupted && f.Reason != verdict.NoNetwork {
-		// Unverified links come and go, so they are accepted only if they would fail the run.
-		if f.Status.NeedsAttention() && (f.Status != verdict.Unverified || statusFails) {
+	if c.accepted != nil {
+		recordsStatus, recordsDrift := c.report.Recordable(f)
+		if recordsStatus {
 			c.accepted[status] = true
 		}
-		if driftFails {
+		if recordsDrift {
 			c.accepted[drift] = true
 		}
 	}
 	statusKnown := f.Status != verdict.OK && c.lists(status)
 	driftKnown := f.Drift != "" && c.lists(drift)
-	f.Known = (statusKnown || driftKnown) && (statusKnown || !statusFails) && (driftKnown || !driftFails)
+	statusFails := !statusKnown && c.report.FailsOn(report.Failure(f.Status))
+	driftFails := !driftKnown && c.report.FailsOn(report.Failure(f.Drift))
+	isListed := statusKnown || driftKnown
+	f.Known = isListed && !statusFails && !driftFails
 }
 
 // asListed spells an address as the baseline does, whose release may have masked a value that is shown today.
