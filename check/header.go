@@ -40,8 +40,8 @@ func (h Header) isFor(u *url.URL) bool {
 	if u.Scheme != "https" && !h.InClear && !network.IsPrivateHost(u.Hostname()) {
 		return false
 	}
-	return strings.EqualFold(h.Host, u.Host) ||
-		u.Port() == "" && strings.EqualFold(h.Host, u.Host+":"+defaultPorts[u.Scheme])
+	namesDefaultPort := u.Port() == "" && strings.EqualFold(h.Host, u.Host+":"+defaultPorts[u.Scheme])
+	return namesDefaultPort || strings.EqualFold(h.Host, u.Host)
 }
 
 type headers []Header

@@ -38,10 +38,11 @@ func (r *Remap) UnmarshalText(text []byte) error {
 func (r Remap) validate() error {
 	isPath := strings.HasPrefix(r.Prefix, "/") && !strings.HasPrefix(r.Prefix, "//") &&
 		!strings.ContainsAny(r.Prefix, "?#")
+	isBadAddress := strings.Contains(r.Target, "://") && !isWebPrefix(r.Target)
 	switch {
 	case !isPath && !isWebPrefix(r.Prefix):
 		return fmt.Errorf("the prefix %q must start with https://, http:// or /, and have no query or fragment", r.Prefix)
-	case r.Target == "" || strings.Contains(r.Target, "://") && !isWebPrefix(r.Target):
+	case r.Target == "" || isBadAddress:
 		return fmt.Errorf("the target %q must be a folder, or an http(s) address with no query or fragment", r.Target)
 	}
 	return nil
@@ -63,7 +64,8 @@ type Self struct {
 // UnmarshalText parses "OWNER/NAME" or "OWNER/NAME@BRANCH".
 func (s *Self) UnmarshalText(text []byte) error {
 	repo, branch, hasBranch := strings.Cut(string(text), "@")
-	if !isRepo(repo) || hasBranch && branch == "" {
+	hasEmptyBranch := hasBranch && branch == ""
+	if !isRepo(repo) || hasEmptyBranch {
 		return fmt.Errorf("%q is not of the form OWNER/NAME[@BRANCH]", text)
 	}
 	*s = Self{Repo: repo, Branch: branch}
@@ -84,10 +86,12 @@ func (o *Options) validateRemaps() error {
 		if address.IsHTTP(r.Target) {
 			continue
 		}
-		if info, err := os.Stat(r.Target); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
-			return fmt.Errorf("there is no folder %s to check %s in: build the site first", r.Target, r.Prefix)
-		} else if err != nil {
+		info, err := os.Stat(r.Target)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
+		}
+		if err != nil || !info.IsDir() {
+			return fmt.Errorf("there is no folder %s to check %s in: build the site first", r.Target, r.Prefix)
 		}
 	}
 	for _, s := range o.Self {

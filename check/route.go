@@ -72,7 +72,8 @@ func (r *router) startRemote(link extract.Link, undated error) *result {
 	started := new(result)
 	r.results[key] = started
 	r.checkWithAnchorEnd(link, func(v verdict.Verdict) {
-		if undated != nil && (v.Uncompared == verdict.LacksDate || r.opts.Wayback) {
+		needsDate := v.Uncompared == verdict.LacksDate || r.opts.Wayback
+		if undated != nil && needsDate {
 			r.dater.warn(undated, r.opts)
 		}
 		started.Verdict = v

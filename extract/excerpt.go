@@ -71,14 +71,16 @@ func (l linePart) excerpt(link scan.Span) string {
 	at := centred(l.Text, link)
 	before := ""
 	after := ""
-	if (l.lacksStart || at.Start > 0) && at.Start < link.Start {
+	isCutBefore := l.lacksStart || at.Start > 0
+	if isCutBefore && at.Start < link.Start {
 		at.Start, _ = forward(l.Text[:link.Start], at.Start, 1)
 		before = ellipsis
 		if n := bytes.IndexByte(l.Text[at.Start-1:min(link.Start, at.Start+maxWordBytes)], ' '); n >= 0 {
 			at.Start += n
 		}
 	}
-	if (l.lacksEnd || !endsLine(l.Text, at.End)) && at.End != link.End {
+	isCutAfter := l.lacksEnd || !endsLine(l.Text, at.End)
+	if isCutAfter && at.End != link.End {
 		at.End, _ = backward(l.Text, at.End, 1)
 		after = ellipsis
 		from := min(at.End, max(link.End, at.End-maxWordBytes))

@@ -15,7 +15,8 @@ func runExtract(ctx context.Context, in *invocation) (exitStatus, error) {
 	defer inputs.tellPassedOver()
 	return exitClean, in.outputs.List(func(yield func(extract.Link, error) bool) {
 		for link, err := range inputs.links(ctx, in.config.Inputs) {
-			if (err != nil || in.config.Selects(&link)) && !yield(link, err) {
+			isWanted := err != nil || in.config.Selects(&link)
+			if isWanted && !yield(link, err) {
 				return
 			}
 		}

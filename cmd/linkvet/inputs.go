@@ -42,8 +42,12 @@ func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err er
 	if r.options, err = in.config.ExtractOptions(); err != nil {
 		return nil, err
 	}
-	r.options.Stdin, r.options.Warn, r.options.Note = in.stdin, in.console.Warn, in.console.Say
-	r.options.OnFind, r.options.OnFile, r.options.OnSkip = r.noteFound, r.noteOpened, r.noteSkipped
+	r.options.Stdin = in.stdin
+	r.options.Warn = in.console.Warn
+	r.options.Note = in.console.Say
+	r.options.OnFind = r.noteFound
+	r.options.OnFile = r.noteOpened
+	r.options.OnSkip = r.noteSkipped
 	r.options.Repeats = in.config.Command == config.Fix // A rendered copy is to be repaired with its source.
 	for _, name := range in.outputs.EarlierReports() {
 		r.options.ExcludePaths = append(r.options.ExcludePaths, in.config.Project.GlobOf(name))
@@ -65,7 +69,8 @@ func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err er
 func (r *inputReader) links(ctx context.Context, names []string) iter.Seq2[extract.Link, error] {
 	return func(yield func(extract.Link, error) bool) {
 		for link, err := range extract.Files(ctx, names, r.options) {
-			if (err != nil || r.isWanted(ctx, &link)) && !yield(link, err) {
+			isWanted := err != nil || r.isWanted(ctx, &link)
+			if isWanted && !yield(link, err) {
 				return
 			}
 		}

@@ -30,7 +30,8 @@ func countPassedOver(skipped map[string]extract.SkipReason, namesAll bool) (tota
 	for name, reason := range skipped {
 		_, noReport := report.FormatOf(name)
 		mayBeOwn := noReport == nil || reason == extract.SkipIgnored || reason == extract.SkipSettings
-		if reason == extract.SkipOwnOutput || mayBeOwn && output.IsOwn(name) {
+		isOwn := mayBeOwn && output.IsOwn(name)
+		if reason == extract.SkipOwnOutput || isOwn {
 			continue
 		}
 		if endings[reason] == nil {

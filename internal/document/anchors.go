@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -48,10 +49,11 @@ func compareAnchors(a, b indexedAnchor) int {
 // Nearest returns the anchor that the fragment nearly is, if there is one.
 func (x *AnchorIndex) Nearest(fragment string) (string, bool) {
 	key := keyOf(fragment)
-	best, least := "", 0
+	best, least := "", math.MaxInt
 	for _, candidate := range slices.Concat(around(x.byStart, string(key)), around(x.byEnd, reversed(key))) {
-		if distance, near := howNear(key, keyOf(candidate.name)); near && (best == "" || distance < least) {
-			best, least = candidate.name, distance
+		if distance, near := howNear(key, keyOf(candidate.name)); near && distance < least {
+			best = candidate.name
+			least = distance
 		}
 	}
 	return best, best != ""

@@ -101,8 +101,9 @@ var recordStart = lazyregexp.New(`^\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:`)
 // Detect is [FormatOf] for a file whose text starts with head. If its name says nothing, it may still hold records.
 func Detect(name string, head []byte) Format {
 	format := FormatOf(name)
+	isFallback := format == Text || format == Source
 	switch {
-	case format != Text && format != Source || CategoryOf(path.Base(name)) != Unknown:
+	case !isFallback || CategoryOf(path.Base(name)) != Unknown:
 		return format
 	case IsParquet(head):
 		return Parquet

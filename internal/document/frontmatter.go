@@ -28,7 +28,9 @@ func FrontMatterOf(source []byte) FrontMatter {
 	}
 	length := 0
 	for line := range bytes.Lines(rest) {
-		if closer := string(bytes.TrimRight(line, " \t\r\n")); closer == mark || closer == "..." && ending == ".yaml" {
+		closer := string(bytes.TrimRight(line, " \t\r\n"))
+		endsYAML := ending == ".yaml" && closer == "..."
+		if closer == mark || endsYAML {
 			if ending == ".yaml" && !startsAsYAML().Match(rest[:length]) {
 				break
 			}

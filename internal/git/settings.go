@@ -32,8 +32,10 @@ func overrides(ctx context.Context, dir string) []setting {
 	fields := strings.Split(string(listed), "\x00")
 	for i := 0; i+1 < len(fields); i += 2 {
 		scope, key := fields[i], fields[i+1]
+		isCheckouts := scope == "local" || scope == "worktree"
+		namesProgram := isCheckouts && programKey().MatchString(key)
 		// Even the user's own filter, such as Git LFS, takes further programs from the checkout.
-		if strings.HasPrefix(key, "filter.") || (scope == "local" || scope == "worktree") && programKey().MatchString(key) {
+		if namesProgram || strings.HasPrefix(key, "filter.") {
 			all = append(all, setting{key, ""})
 		}
 	}

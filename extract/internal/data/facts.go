@@ -60,7 +60,8 @@ func (r *recorder) noteProvenance(f *field, value []byte) {
 	// A word such as "jq" is the id of an entry in a list, and is in the address that it lists.
 	isID := f.isIdentifier && bytes.ContainsAny(value, "0123456789/")
 	isAccount := f.isAccount && len(value) > 0
-	if (isID || isAccount) && len(r.ids)-current.firstID < maxIDs {
+	identifies := isID || isAccount
+	if identifies && len(r.ids)-current.firstID < maxIDs {
 		r.ids = append(r.ids, clip(value))
 	}
 	if f.isOwnAddress && !r.provenance.hasThreadAddress {

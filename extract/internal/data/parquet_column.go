@@ -137,7 +137,8 @@ func (c *parquetColumn) fill() error {
 		}
 		n, err := c.reader.ReadValues(c.batch[:])
 		c.unread = c.batch[:n]
-		if errors.Is(err, io.EOF) || err == nil && n == 0 {
+		isEmpty := err == nil && n == 0
+		if errors.Is(err, io.EOF) || isEmpty {
 			c.reader = nil
 		} else if err != nil {
 			return err

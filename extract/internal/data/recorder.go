@@ -120,7 +120,8 @@ func (r *recorder) take(f *field, v *value) {
 	r.describe(f, v.text)
 	mayBeMetadata := f.isAddress || f.isPicture || f.isMachineMade
 	switch {
-	case !f.isText || r.Fields.choosesText() && isGitObject(v.text):
+	case !f.isText:
+	case r.Fields.choosesText() && isGitObject(v.text):
 	case mayBeMetadata && isLoneAddress(v.text):
 		r.takeAddress(f, v)
 	case f.isBody && r.provenance.isGitHubs():

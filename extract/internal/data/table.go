@@ -114,7 +114,8 @@ func (t *table) takeHeader(row []byte) bool {
 		t.isSure = t.isSure || t.isNamed(names[i])
 		hasLink = hasLink || isFirst && holdsLink(names[i])
 	}
-	if !t.isSure && (!isFirst || hasLink) {
+	mayBeHeader := isFirst && !hasLink
+	if !t.isSure && !mayBeHeader {
 		return false
 	}
 	t.header = names

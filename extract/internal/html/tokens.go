@@ -81,7 +81,8 @@ func (z *tokenizer) commentEnd(start int) int {
 	// The dashes that open a comment also close it, in <!--> and <!--->.
 	for i := start + len("<!--"); i < len(z.text); i++ {
 		i = z.text.Find(i, '>')
-		if z.text.HasBefore(i, "--") || z.text.HasBefore(i, "--!") && i >= start+len("<!----!") {
+		endsWithBang := z.text.HasBefore(i, "--!") && i >= start+len("<!----!")
+		if z.text.HasBefore(i, "--") || endsWithBang {
 			return i + 1
 		}
 	}

@@ -108,7 +108,8 @@ func (sk *skipper) stretch(first scan.Span) (end int, linkless bool) {
 	for ; line.Start < line.End; line = sk.LineAt(line.End) {
 		content := sk.Skip(line.Start, line.End, isBlank)
 		isAtMargin := line != first && content == line.Start
-		if isAtMargin && (afterBlank || fenceOpening(sk.Text, line) != nil) {
+		startsAfresh := afterBlank || fenceOpening(sk.Text, line) != nil
+		if isAtMargin && startsAfresh {
 			break
 		}
 		afterBlank = content == line.End

@@ -52,7 +52,8 @@ func rstBlock(s *scan.Scanner, line scan.Span) int {
 		return block.End
 	}
 	isMarkup := string(text) == ".." || bytes.HasPrefix(text, []byte(".. "))
-	if isCode := rstCode().Match(text); isCode || isMarkup && !rstDirective().Match(text) {
+	isComment := isMarkup && !rstDirective().Match(text)
+	if isCode := rstCode().Match(text); isCode || isComment {
 		block := scan.Between(line.Start, rstBody(s, line.End, indent, true))
 		if isCode {
 			s.ScanCode(block)

@@ -90,7 +90,8 @@ func (m referenceMatcher) isInOutput(found Hit) bool {
 	if m.isBetween(")", found.Span, "}") || m.HasBefore(found.Start, "{unnamed type") {
 		return true // C++ numbers its closures, as in {lambda(int)#1}.
 	}
-	if len(after) > 0 && outputTail().Match(after) || m.followsKernelVersion(found.Start) {
+	hasOutputTail := len(after) > 0 && outputTail().Match(after)
+	if hasOutputTail || m.followsKernelVersion(found.Start) {
 		return true
 	}
 	before := bytes.Trim(m.lineBefore(found.Start), " \t>")

@@ -202,7 +202,8 @@ func (m referenceMatcher) isInPrompt(at Span) bool {
 
 // isDataValue is true of a whole string in JSON or in an attribute.
 func (m referenceMatcher) isDataValue(at Span) bool {
-	if quote := m.ByteAt(at.Start - 1); quote != '"' && quote != '\'' || m.ByteAt(at.End) != quote {
+	quote := m.ByteAt(at.Start - 1)
+	if !ascii.IsOneOf(quote, `"'`) || m.ByteAt(at.End) != quote {
 		return false
 	}
 	opener := m.SkipBack(at.Start-1, at.Start-clueBytes, ascii.IsSpace)

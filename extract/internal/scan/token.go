@@ -59,12 +59,13 @@ func (t *tokenizer) token(start, limit int) token {
 		}
 		switch c {
 		case '(', '[', '{':
-			if len(closers) == maxBracketDepth || c == '[' && t.opensLabel(i, inQuery) {
+			isLabel := c == '[' && t.opensLabel(i, inQuery)
+			if len(closers) == maxBracketDepth || isLabel {
 				return tok
 			}
 			closers = append(closers, closerOf(c))
 		case ')', ']', '}':
-			if t.HasBefore(i, `\`) && len(closers) == 0 || !bytes.HasSuffix(closers, []byte{c}) {
+			if !bytes.HasSuffix(closers, []byte{c}) {
 				return tok
 			}
 			closers = closers[:len(closers)-1]
@@ -125,7 +126,8 @@ func (t *tokenizer) continues(start, i int, inQuery bool) int {
 	default:
 		r, size := utf8.DecodeRune(t.Text[i:])
 		closesQuote := r == '’' && !ascii.IsLetter(t.ByteAt(i+size))
-		if closesQuote || endsAddress(r) && !t.joinsLetters(r, i) {
+		isSeparator := endsAddress(r) && !t.joinsLetters(r, i)
+		if closesQuote || isSeparator {
 			return 0
 		}
 		return size

@@ -84,7 +84,8 @@ func (p *Patch) prepare(mayBeCompressed bool) error {
 	if p.head, err = io.ReadAll(io.LimitReader(file, document.MarkBytes)); err != nil {
 		return err
 	}
-	if (document.IsGzip(p.head) || document.IsZstd(p.head)) && !mayBeCompressed {
+	isCompressed := document.IsGzip(p.head) || document.IsZstd(p.head)
+	if isCompressed && !mayBeCompressed {
 		return errors.New("the file is compressed, so only --to repairs it")
 	}
 

@@ -122,10 +122,11 @@ func (c *comparison) run(before, after iter.Seq[extract.Link]) {
 		}
 		isPaired := hasMore && is.Start == was.Start+c.growth
 		isAlike := isPaired && is.Place == was.Place && is.Flaw == was.Flaw
+		isUnchanged := isAlike && is.URL == was.URL
 		switch {
 		case e != nil && isAlike && c.patch.spellingOf(e) == spelling{is.Text, is.URL}:
 			delete(c.misread, e)
-		case e == nil && (!isAlike || is.URL != was.URL):
+		case e == nil && !isUnchanged:
 			c.blameNearest(was.Start)
 		}
 		if isPaired {
