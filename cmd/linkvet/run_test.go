@@ -67,10 +67,10 @@ func TestStandardInput(t *testing.T) {
 }
 
 func TestInterruptReportsWhatIsKnown(t *testing.T) {
-	testkit.InProject(t, testkit.Files{"a.md": "[x](none.md) https://a.org/"})
+	testkit.InProject(t, testkit.Files{"a.md": "https://example.com/ https://a.org/"})
 	ctx, cancel := context.WithCancel(t.Context())
 	r := runOn(ctx, fakeWeb{func(*http.Request) { cancel() }}, "", "--format", "csv")
-	testkit.Equal(t, r.columns(t, "reason"), []string{"missing-path", "interrupted"})
+	testkit.Equal(t, r.columns(t, "reason"), []string{"placeholder", "interrupted"})
 	testkit.Equal(t, r.stderr, "linkvet: error: interrupted\n")
 	testkit.Equal(t, r.status, exitUntrusted)
 }

@@ -18,7 +18,7 @@ func FuzzParse(f *testing.F) {
 		if parsed.Repo == "" {
 			return
 		}
-		if renamed, _ := ghlink.Parse(parsed.WithRepo("new/name")); renamed.Repo != "new/name" {
+		if renamed, _ := ghlink.Parse(parsed.WithRepo("acme/tool")); renamed.Repo != "acme/tool" {
 			t.Errorf("%q was renamed to %q", url, renamed.URL)
 		}
 	})

@@ -74,7 +74,8 @@ func (p *parquetRows) read(content *io.SectionReader) (err error) {
 	}
 	for _, c := range leavesOf(file.Root(), nil, nil) {
 		c.field = p.visit(c.name)
-		if c.field.isText && c.isString || c.describes() {
+		hasText := c.field.isText && c.isString
+		if hasText || c.describes() {
 			p.columns = append(p.columns, c)
 		}
 	}
