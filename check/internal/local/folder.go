@@ -90,7 +90,8 @@ func (t *target) pageOfFolder(dir string) (tree.Entry, bool) {
 	}
 	found, exists := t.readmeOf(dir)
 	// GitHub shows any README, but generators publish only one that they render.
-	if exists && (!t.served || !t.inBrowser || document.IsPageSource(found.Name)) {
+	isShown := !t.needsPage() || document.IsPageSource(found.Name)
+	if exists && isShown {
 		return found, true
 	}
 	if t.served && dir != t.root.name {
@@ -115,7 +116,7 @@ func (t *target) readmeOf(dir string) (tree.Entry, bool) {
 func (t *target) needsPage() bool { return t.served && t.inBrowser }
 
 func (c *Checker) checkFolder(t *target, dir tree.Entry) site.Result {
-	result := site.Result{Verdict: ok, Target: dir.Name}
+	result := site.Result{Verdict: okVerdict, Target: dir.Name}
 	if !t.needsPage() && t.fragment == "" {
 		return result
 	}
@@ -128,7 +129,7 @@ func (c *Checker) checkFolder(t *target, dir tree.Entry) site.Result {
 		result.Verdict = unreadable(dir.Name, err)
 	case t.needsPage():
 		return missingPath(fmt.Sprintf("the folder %s has no index page", dir.Name))
-	case address.AnchorName(t.fragment) == "":
+	case address.AnchorName(t.fragment) == "": // A fragment such as #top needs no page.
 	case t.inBrowser:
 		result.Verdict = missingAnchor(fmt.Sprintf("the folder %s has no index page to hold #%s", dir.Name, t.fragment))
 	default:

@@ -2,9 +2,9 @@ package local
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
+	"net/url"
 	"strings"
 	"sync"
 
@@ -31,12 +31,12 @@ type lineCount struct {
 
 func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 	if t.fragment == "" || !file.IsFile() {
-		return ok
+		return okVerdict
 	}
 	key := location{t.root.files, file.Real}
 	shown := c.anchorsAt(key)
 	if shown.anchors != nil && shown.anchors.Has(t.fragment) {
-		return ok
+		return okVerdict
 	}
 	cited, isLines := ghlink.ParseLines(t.fragment)
 	name := address.AnchorName(t.fragment)
@@ -44,11 +44,14 @@ func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 		name = t.fragment
 	}
 	// Only GitHub gives a file's lines anchors, and a README one of its own.
-	isOnGitHub := !t.inBrowser && !(t.served && shown.anchors != nil)
+	isRenderedBySite := t.served && shown.anchors != nil
+	isOnGitHub := !t.inBrowser && !isRenderedBySite
 	isLines = isLines && isOnGitHub
+	isForViewer := !isLines && document.IsMedia(file.Name)
+	isReadmeAnchor := isOnGitHub && strings.EqualFold(name, "readme")
 	switch {
-	case name == "", !isLines && document.IsMedia(file.Name), isOnGitHub && strings.EqualFold(name, "readme"):
-		return ok
+	case name == "", isForViewer, isReadmeAnchor:
+		return okVerdict
 	case errors.Is(shown.err, errInLFS):
 		return verdict.For(verdict.NotCheckedOut, fmt.Sprintf("%s: %v", file.Name, shown.err))
 	case shown.err != nil:
@@ -61,11 +64,11 @@ func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 		if detail := cited.PastEnd(file.Name, counted.count, ""); detail != "" {
 			return verdict.For(verdict.LineOutOfRange, detail)
 		}
-		return verdict.Verdict{Status: verdict.OK}
+		return okVerdict
 	case shown.anchors == nil:
 		return verdict.For(verdict.AnchorNotChecked, fmt.Sprintf("%s is there, but its anchors are not read", file.Name))
 	case shown.anchors.Has(name):
-		return ok
+		return okVerdict
 	case shown.anchors.Redirect() != "":
 		return c.followStub(t, file, shown.anchors.Redirect())
 	}
@@ -93,7 +96,8 @@ func (c *Checker) anchorsAt(key location) *fileAnchors {
 			return &fileAnchors{err: errInLFS}
 		}
 		anchors, err := extract.ReadAnchors(content, document.FormatOf(key.name))
-		return &fileAnchors{anchors, err, sync.OnceValue(func() *document.AnchorIndex { return document.NewAnchorIndex(anchors.All()) })}
+		index := sync.OnceValue(func() *document.AnchorIndex { return document.NewAnchorIndex(anchors.All()) })
+		return &fileAnchors{anchors, err, index}
 	})
 }
 
@@ -115,20 +119,30 @@ func (c *Checker) linesAt(key location) lineCount {
 	})
 }
 
-// A lineSpan is the lines between two, by their numbers.
-type lineSpan struct{ after, before int }
+// maxStubs is far more than a page gathers by being moved again and again.
+const maxStubs = 10
 
-func (s lineSpan) holds(link extract.Link) bool { return s.after < link.Line && link.Line < s.before }
-
-// contributorListIn finds the table that the all-contributors bot keeps in a document.
-func contributorListIn(files *tree.Tree, name string) lineSpan {
-	const maxBytes = 16 << 20
-	text := files.Head(name, maxBytes)
-	lineOf := func(mark string) int {
-		if before, _, ok := bytes.Cut(text, []byte(mark)); ok {
-			return 1 + bytes.Count(before, []byte("\n"))
-		}
-		return 0
+// followStub looks for the fragment in the page that a redirect stub stands in
+// for. Generators leave one at each old address, with a script that passes the fragment on.
+func (c *Checker) followStub(t *target, stub tree.Entry, redirect string) verdict.Verdict {
+	if t.redirects == maxStubs {
+		return verdict.For(verdict.RedirectLoop, fmt.Sprintf("the redirects through %s never end", stub.Name))
 	}
-	return lineSpan{lineOf("<!-- ALL-CONTRIBUTORS-LIST:START"), lineOf("<!-- ALL-CONTRIBUTORS-LIST:END")}
+	if strings.HasPrefix(redirect, "//") {
+		redirect = "https:" + redirect
+	}
+	next := extract.NewLink(redirect)
+	// A fragment in the redirect wins.
+	if !strings.Contains(redirect, "#") {
+		next = extract.NewLink(redirect + "#" + url.PathEscape(t.fragment))
+	}
+	next.File = location{t.root.files, stub.Name}.path()
+	next.Root = t.root.path()
+	v := c.checkPlain(next, t.redirects+1).Verdict
+	v.Suggestion = ""
+	v.Repo = ""
+	if v.Status != verdict.OK && t.redirects == 0 {
+		v.Detail = fmt.Sprintf("%s redirects to %s: %s", stub.Name, redirect, v.Detail)
+	}
+	return v
 }

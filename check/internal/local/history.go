@@ -30,9 +30,10 @@ func (c *Checker) withHistory(from *origin, link extract.Link, result site.Resul
 	}
 	written, rest := address.CutPath(link.URL)
 	written = address.Unescape(written)
+	// doubt says what may keep the address alive.
 	var doubt string
 	switch {
-	case v.Status == verdict.Broken:
+	case v.Status == verdict.Broken: // No redirect helps a link that is dead without history.
 	case from.project.IsBuiltFor(from.file.name, lost.former):
 		return v
 	case result.Miss == site.MayBeBuilt:
@@ -61,8 +62,10 @@ func (c *Checker) withHistory(from *origin, link extract.Link, result site.Resul
 	return v
 }
 
+// lossOf looks for the removal of the link's target, and then for a move of its own file.
 func lossOf(from *origin, link extract.Link) (loss, bool) {
-	files, history := from.project, from.project.History()
+	files := from.project
+	history := from.project.History()
 	if len(history.Removed()) == 0 {
 		return loss{}, false
 	}

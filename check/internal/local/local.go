@@ -152,5 +152,8 @@ func (c *Checker) IsSiteContent(link extract.Link) bool {
 // startsAtChosenRoot reports whether a link starts with a "/" whose meaning the user
 // has given, with a root within the checkout or by taking the root for a site's.
 func (c *Checker) startsAtChosenRoot(link extract.Link) bool {
-	return strings.HasPrefix(link.URL, "/") && (c.opts.Site || c.originOf(link).root.name != ".")
+	if !strings.HasPrefix(link.URL, "/") {
+		return false
+	}
+	return c.opts.Site || c.originOf(link).root.name != "."
 }

@@ -25,7 +25,8 @@ func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects
 	}
 	t.name = path.Join(t.root.name, written)
 	if to.View == remap.Served {
-		t.served, t.inBrowser = true, true
+		t.served = true
+		t.inBrowser = true
 		t.endsInSlash = strings.HasSuffix(written, "/")
 		return c.checkTarget(&t).Verdict
 	}
@@ -61,7 +62,8 @@ func (c *Checker) fromSourceHome(to remap.Destination) (extract.Link, bool) {
 		return ""
 	})
 	link := extract.NewLink(to.Address)
-	link.File, link.Root = file, to.Folder
+	link.File = file
+	link.Root = to.Folder
 	return link, file != ""
 }
 

@@ -45,7 +45,8 @@ func (c *Checker) followHost(t *target) (site.Result, bool) {
 		next := *t
 		next.name = path.Join(t.root.name, hop.To)
 		next.fragment = hop.Keeps(t.fragment)
-		next.deeper, next.endsInSlash = "", false
+		next.deeper = ""
+		next.endsInSlash = false
 		if _, exists := next.findSource(); exists {
 			return c.checkTarget(&next), true
 		}

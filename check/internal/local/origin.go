@@ -1,6 +1,7 @@
 package local
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 	"sync"
@@ -87,7 +88,9 @@ func (c *Checker) newOrigin(file string, root *tree.Tree) *origin {
 // only says what "/" means, so it does not narrow the file's checkout.
 func (c *Checker) treeAround(file string, root *tree.Tree) *tree.Tree {
 	_, inRoot := root.NameOf(file)
-	if top := c.gitRoot(filepath.Dir(file)); top != "" && (!inRoot || paths.IsWithin(top, root.Root())) {
+	top := c.gitRoot(filepath.Dir(file))
+	isRootWider := inRoot && !paths.IsWithin(top, root.Root())
+	if top != "" && !isRootWider {
 		return c.trees.At(top)
 	}
 	if inRoot {
@@ -106,4 +109,22 @@ func (c *Checker) gitRoot(dir string) string {
 		top, _ := paths.GitRoot(paths.Real(dir))
 		return top
 	})
+}
+
+// A lineSpan is the lines between two, by their numbers.
+type lineSpan struct{ after, before int }
+
+func (s lineSpan) holds(link extract.Link) bool { return s.after < link.Line && link.Line < s.before }
+
+// contributorListIn finds the table that the all-contributors bot keeps in a document.
+func contributorListIn(files *tree.Tree, name string) lineSpan {
+	const maxBytes = 16 << 20
+	text := files.Head(name, maxBytes)
+	lineOf := func(mark string) int {
+		if before, _, ok := bytes.Cut(text, []byte(mark)); ok {
+			return 1 + bytes.Count(before, []byte("\n"))
+		}
+		return 0
+	}
+	return lineSpan{lineOf("<!-- ALL-CONTRIBUTORS-LIST:START"), lineOf("<!-- ALL-CONTRIBUTORS-LIST:END")}
 }

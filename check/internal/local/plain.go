@@ -32,16 +32,17 @@ type target struct {
 }
 
 var (
-	ok          = verdict.Verdict{Status: verdict.OK}
-	template    = verdict.For(verdict.Placeholder, "it is a template, not an address")
+	okVerdict   = verdict.Verdict{Status: verdict.OK}
+	placeholder = verdict.For(verdict.Placeholder, "it is a template, not an address")
 	outsideRoot = verdict.For(verdict.OutsideRoot, "the path leaves the root folder; --root moves it")
 	notOnDisk   = verdict.For(verdict.OutsideRoot, "the address is not under a prefix that --remap gives a folder")
 )
 
 // checkPlain follows GitHub's rules, or a browser's. redirects counts the redirect stubs that led to the link.
 func (c *Checker) checkPlain(link extract.Link, redirects int) site.Result {
-	if address.IsTemplate(link.URL) || link.Kind == extract.KindLocal && address.IsGeneratorSyntax(link.URL) {
-		return site.Result{Verdict: template}
+	isForGenerator := link.Kind == extract.KindLocal && address.IsGeneratorSyntax(link.URL)
+	if isForGenerator || address.IsTemplate(link.URL) {
+		return site.Result{Verdict: placeholder}
 	}
 	if mapped := c.remaps.Map(link); mapped.View != remap.Unmapped {
 		return site.Result{Verdict: c.checkMapped(link, mapped, redirects)}
@@ -91,7 +92,8 @@ func (c *Checker) targetOf(from *origin, link extract.Link) (t *target, isInside
 			t.deeper = path.Join(from.file.name, written)
 		}
 	}
-	return t, tree.Holds(limit, t.name) || t.deeper != "" && tree.Holds(limit, t.deeper)
+	isDeeperInside := t.deeper != "" && tree.Holds(limit, t.deeper)
+	return t, tree.Holds(limit, t.name) || isDeeperInside
 }
 
 func (c *Checker) checkOwnFragment(from *origin, t *target) site.Result {

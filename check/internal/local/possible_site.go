@@ -56,7 +56,8 @@ var docsifyAnchor = lazyregexp.New(`\?id=([^&#]+)$`)
 
 func (r *possibleSite) check(link extract.Link) site.Result {
 	plain := plainRules{r.checker}.check(link)
-	lacksPath := plain.Target == "" && (plain.Reason == verdict.MissingPath || plain.Reason == verdict.NeedsBuild)
+	isAbsent := plain.Reason == verdict.MissingPath || plain.Reason == verdict.NeedsBuild
+	lacksPath := isAbsent && plain.Target == ""
 	fails := lacksPath || plain.Reason == verdict.MissingAnchor
 	switch {
 	case !fails && !r.worksOnlyOnGitHub(link, plain):
@@ -65,7 +66,9 @@ func (r *possibleSite) check(link extract.Link) site.Result {
 		return plain
 	case fails && r.isTemplate():
 		return site.NeedsBuild("%s is a template, so the link holds or not in the pages that are made from it", r.file.name)
-	case !r.isOpenToConvention(link), r.isHTML() && !lacksPath:
+	case !r.isOpenToConvention(link):
+		return plain
+	case r.isHTML() && !lacksPath:
 		return plain
 	}
 	doc, hasSign := r.onSite()

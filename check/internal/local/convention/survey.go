@@ -107,8 +107,8 @@ func (l *Learner) linksIn(ctx context.Context, s *survey) (links []link) {
 		written, _ := address.PathAndFragment(found.URL)
 		next := link{names[found.File], written}
 		// A browser follows a relative link as it stands.
-		isOpenToReading := written != "" && (s.kind != htmlSign || next.isRooted())
-		if isOpenToReading && !address.IsGeneratorSyntax(written) {
+		isLeftToBrowser := s.kind == htmlSign && !next.isRooted()
+		if written != "" && !isLeftToBrowser && !address.IsGeneratorSyntax(written) {
 			links = append(links, next)
 		}
 	}

@@ -23,7 +23,8 @@ func parse(url string) webAddress {
 		_, location, _ := strings.Cut(a.path, "://")
 		host, _, _ := strings.Cut(location, "/")
 		end := len(a.path) - len(location) + len(host)
-		a.origin, a.path = strings.ToLower(a.path[:end]), a.path[end:]
+		a.origin = strings.ToLower(a.path[:end])
+		a.path = a.path[end:]
 	}
 	a.path = withoutDotSegments(a.path)
 	return a
@@ -35,8 +36,9 @@ func withoutDotSegments(written string) string {
 		return written
 	}
 	cleaned := path.Clean(written)
-	if last := written[strings.LastIndexByte(written, '/')+1:]; cleaned != "/" &&
-		(last == "" || last == "." || last == "..") {
+	_, last := path.Split(written)
+	namesFolder := last == "" || last == "." || last == ".."
+	if namesFolder && cleaned != "/" {
 		cleaned += "/"
 	}
 	return cleaned
@@ -44,7 +46,8 @@ func withoutDotSegments(written string) string {
 
 // cut returns the path below a prefix, which has to end where a segment does.
 func (a webAddress) cut(prefix webAddress) (below string, ok bool) {
-	if a.origin != prefix.origin && (prefix.origin != "" || !a.fromLocalLink) {
+	bothLackOrigin := prefix.origin == "" && a.fromLocalLink
+	if a.origin != prefix.origin && !bothLackOrigin {
 		return "", false
 	}
 	below = a.path

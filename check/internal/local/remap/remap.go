@@ -92,7 +92,8 @@ func (t *Table) mapLocal(link extract.Link) Destination {
 	if written == "" || len(t.rules) == 0 {
 		return Destination{}
 	}
-	folder, fromRoot := t.addressOfFolder(filepath.Dir(link.File)), written[0] == '/'
+	folder := t.addressOfFolder(filepath.Dir(link.File))
+	fromRoot := written[0] == '/'
 	inPage := folder != nil && IsForBrowsers(link.File)
 	if !fromRoot && !inPage {
 		return Destination{}
@@ -141,8 +142,11 @@ func (t *Table) mapAddress(a webAddress, file string) Destination {
 // longestPrefix returns the rule that covers most of the address, and the path that is left.
 func (t *Table) longestPrefix(a webAddress) (best *rule, below string) {
 	for i := range t.rules {
-		if left, ok := a.cut(t.rules[i].prefix); ok && (best == nil || len(left) < len(below)) {
-			best, below = &t.rules[i], left
+		left, matches := a.cut(t.rules[i].prefix)
+		isLongest := best == nil || len(left) < len(below)
+		if matches && isLongest {
+			best = &t.rules[i]
+			below = left
 		}
 	}
 	return best, below
@@ -151,7 +155,8 @@ func (t *Table) longestPrefix(a webAddress) (best *rule, below string) {
 // addressOfFolder returns where a folder is served, or nil. The innermost named folder decides.
 func (t *Table) addressOfFolder(dir string) *webAddress {
 	return t.servedAt.Get(dir, func() (served *webAddress) {
-		dir, depth := paths.Real(dir), 0
+		dir := paths.Real(dir)
+		depth := 0
 		for _, r := range t.rules {
 			if len(r.folder) > depth && paths.IsWithin(r.folder, dir) {
 				below := url.URL{Path: path.Join("/", filepath.ToSlash(dir[len(r.folder):]))}

@@ -66,8 +66,11 @@ func (r repository) fileOf(link ghlink.Address, rest string) (name string, ok bo
 	}
 	refAndPath := strings.TrimPrefix(strings.Join(link.Path, "/"), "refs/heads/")
 	for _, branch := range r.branches {
-		if name, ok := strings.CutPrefix(refAndPath, branch); ok && (name == "" || name[0] == '/') {
-			return strings.TrimPrefix(name, "/"), true
+		if refAndPath == branch {
+			return "", true
+		}
+		if name, ok := strings.CutPrefix(refAndPath, branch+"/"); ok {
+			return name, true
 		}
 	}
 	return "", false
@@ -76,7 +79,8 @@ func (r repository) fileOf(link ghlink.Address, rest string) (name string, ok bo
 // checkoutFor returns the working folder's checkout, submodules included, unless dir is in another.
 func (t *Table) checkoutFor(dir string) string {
 	return t.checkouts.Get(dir, func() string {
-		dir, working := paths.Real(dir), paths.Real(".")
+		dir := paths.Real(dir)
+		working := paths.Real(".")
 		own, inCheckout := paths.GitRoot(working)
 		if inCheckout && paths.IsWithin(own, dir) {
 			return own

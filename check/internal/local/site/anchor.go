@@ -41,10 +41,11 @@ func (s *site) checkAnchor(p *Page, fragment string) Result {
 	if _, citesLines := ghlink.ParseLines(fragment); citesLines {
 		name = fragment // Only GitHub gives a file's lines anchors.
 	}
+	isTemplateFile := p.address == "" && p.unpublished == ""
 	switch {
 	case name == "" || slices.Contains(s.ids, name) || document.IsMedia(p.file):
 		return reached(p.file)
-	case p.file == "" || p.address == "" && p.unpublished == "":
+	case p.file == "" || isTemplateFile:
 		return NeedsBuild("a template decides whether the page has #%s", name)
 	case !isMarkdownOrHTML(p.file) && path.Ext(p.file) != ".ipynb":
 		return Result{Verdict: verdict.For(verdict.AnchorNotChecked, fmt.Sprintf("the anchors of %s are not read", p.file))}
@@ -59,11 +60,16 @@ func (s *site) checkAnchor(p *Page, fragment string) Result {
 		return NeedsBuild("the build adds to %s, and may give it #%s", p.file, name)
 	case c.titles[document.Letters(name)] && document.Letters(name) != "":
 		return NeedsBuild("the site's own rule for slugs may give %s the anchor #%s", p.file, name)
-	case footnoteID().MatchString(name) || s.builtIDs != nil && s.builtIDs.MatchString(name) || s.idsInTemplates()[name]:
+	case s.isThemeID(name):
 		return NeedsBuild("the theme may give %s the anchor #%s", p.file, name)
 	}
 	nearest := c.nearest.get(func() *document.AnchorIndex { return document.NewAnchorIndex(maps.Keys(c.anchors)) })
 	return NotInSource("%s would give %s no anchor #%s%s", s.name, p.file, name, nearest.Hint(name))
+}
+
+func (s *site) isThemeID(name string) bool {
+	isBuilt := s.builtIDs != nil && s.builtIDs.MatchString(name)
+	return isBuilt || footnoteID().MatchString(name) || s.idsInTemplates()[name]
 }
 
 func (s *site) contentsOf(p *Page) *contents {
@@ -86,7 +92,9 @@ func (s *site) readContents(p *Page, c *contents) error {
 	}
 	if p.isSource {
 		text, c.incomplete = s.withIncludes(p.file, text)
-		c.incomplete = c.incomplete || s.makesAnchors != nil && s.makesAnchors(text)
+		if !c.incomplete && s.makesAnchors != nil {
+			c.incomplete = s.makesAnchors(text)
+		}
 		c.addTagWords(text, s.readsComments)
 		c.addLabels(text)
 	}
@@ -123,7 +131,8 @@ func (s *site) addSlugs(c *contents, headings []document.Heading) {
 	if s.hasOwnSlugs {
 		for _, heading := range headings {
 			if title, hasID := heading.Title(); !hasID {
-				c.titles[document.Letters(title)], c.titles[document.Letters(asciiOnly(title))] = true, true
+				c.titles[document.Letters(title)] = true
+				c.titles[document.Letters(asciiOnly(title))] = true
 			}
 		}
 	}

@@ -35,7 +35,7 @@ var docusaurusPluginName = lazyregexp.New(`^(?:@docusaurus/plugin-|docusaurus-pl
 
 func openDocusaurus(s *site) generator {
 	script := s.script(s.configText(s.configFile))
-	s.rules = rules{
+	s.profile = profile{
 		static:          s.paths(script.Find("staticDirectories").Texts()...),
 		components:      s.paths("src"),
 		extensions:      []string{".md", ".mdx"},
@@ -78,11 +78,14 @@ func openDocusaurus(s *site) generator {
 }
 
 func (d *docusaurus) addPlugin(s *site, plugin docusaurusPlugin, options *siteconfig.Value) {
-	dir, route := string(plugin), string(plugin)
+	dir := string(plugin)
+	route := string(plugin)
 	if plugin == pagesPlugin {
-		dir, route = "src/pages", "/"
+		dir = "src/pages"
+		route = "/"
 	}
-	dir, route = s.path(options.Get("path").Or(dir)), options.Get("routeBasePath").Or(route)
+	dir = s.path(options.Get("path").Or(dir))
+	route = options.Get("routeBasePath").Or(route)
 	s.excluded = append(s.excluded, options.Get("exclude").Texts()...)
 	id := options.Get("id").Text()
 	translated := strings.TrimSuffix("docusaurus-plugin-content-"+string(plugin)+"-"+id, "-")
@@ -95,9 +98,13 @@ func (d *docusaurus) addPlugin(s *site, plugin docusaurusPlugin, options *siteco
 	versions := append(list.Texts(), "current")
 	latest := options.Get("lastVersion").Or(versions[0])
 	for _, version := range versions {
-		folder, source, prefix := "version-"+version, s.path(stem+"versioned_docs", "version-"+version), version
+		folder := "version-" + version
+		source := s.path(stem+"versioned_docs", "version-"+version)
+		prefix := version
 		if version == "current" {
-			folder, source, prefix = version, dir, "next"
+			folder = version
+			source = dir
+			prefix = "next"
 		}
 		if version == latest {
 			prefix = ""
@@ -119,7 +126,8 @@ func (d *docusaurus) addSection(s *site, plugin docusaurusPlugin, dir, route, tr
 		})
 	}
 	for _, in := range sections {
-		d.plugins[in], s.content = plugin, append(s.content, in)
+		d.plugins[in] = plugin
+		s.content = append(s.content, in)
 	}
 	switch prefix := sections[0].prefix; plugin {
 	case docsPlugin:
@@ -139,13 +147,16 @@ var (
 )
 
 func (d *docusaurus) publish(s *site, p *Page) {
-	plugin, stem := d.plugins[p.section], withoutExtension(p.name)
+	plugin := d.plugins[p.section]
+	stem := withoutExtension(p.name)
 	if plugin == docsPlugin && path.Base(stem) == "_category_" {
 		if slug := s.optionalSettings(p.file).Get("link", "slug").Text(); slug != "" {
 			s.serveList(folderAddress(p.section.prefix, slug))
 		}
 	}
-	p.isSource = p.isSource || plugin == pagesPlugin && hasExtension(p.name, reactExtensions)
+	if plugin == pagesPlugin && hasExtension(p.name, reactExtensions) {
+		p.isSource = true
+	}
 	if !p.isSource {
 		return
 	}
@@ -200,11 +211,12 @@ func (*docusaurus) check(s *site, from *Page, destination string) Result {
 	ref := parseReference(destination)
 	// A file is also looked for from the top of its section, and of the site.
 	name, isAliased := strings.CutPrefix(ref.path, "@site/")
-	if isAliased || hasExtension(name, s.extensions) && !strings.HasPrefix(name, ".") &&
-		s.pages[path.Join(path.Dir(from.file), name)] == nil {
+	isBeside := strings.HasPrefix(name, ".") || s.pages[path.Join(path.Dir(from.file), name)] != nil
+	isPageElsewhere := hasExtension(name, s.extensions) && !isBeside
+	if isAliased || isPageElsewhere {
 		for _, dir := range []string{from.section.dir, from.section.original, s.dir} {
 			if target := s.pages[path.Join(dir, name)]; target != nil && dir != "" {
-				return s.arrive(from, target, ref.fragment)
+				return s.checkPage(from, target, ref.fragment)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
@@ -15,12 +16,12 @@ import (
 const maxIncluders = 20
 
 func (s *site) checkLink(from *Page, link extract.Link) Result {
-	v := s.generator.check(s, from, link.URL)
+	result := s.generator.check(s, from, link.URL)
 	if link.InHTML && s.leavesInHTML(from, link.URL) {
-		v = s.followExactly(from, link.URL, false)
+		result = s.followExactly(from, link.URL, false)
 	}
-	if v.Status == verdict.OK {
-		return v
+	if result.Status == verdict.OK {
+		return result
 	}
 	// An included file's links are followed from the page that includes it.
 	for _, includer := range s.includersOf(from) {
@@ -29,9 +30,9 @@ func (s *site) checkLink(from *Page, link extract.Link) Result {
 		}
 	}
 	if from.readOnGitHub && !isTemplate(link.URL) {
-		return v.deferToPlainRules()
+		return result.deferToPlainRules()
 	}
-	return v
+	return result
 }
 
 // leavesInHTML reports whether the generator would make an address of a destination in Markdown, but not in raw HTML.
@@ -69,14 +70,14 @@ func (s *site) follow(from *Page, destination string) Result {
 	files := s.filesMeant(from, ref)
 	for _, name := range files {
 		if target := s.pages[name]; target != nil {
-			return s.arrive(from, target, ref.fragment)
+			return s.checkPage(from, target, ref.fragment)
 		}
 		if s.reach(ref) == filesAnywhere && s.files.IsFile(name) {
 			return reached(name)
 		}
 	}
-	v, isServed := s.followAddress(from, ref, s.addsBase)
-	isOK := isServed && v.Status == verdict.OK
+	result, isServed := s.followAddress(from, ref, s.addsBase)
+	isOK := isServed && result.Status == verdict.OK
 	// Even where it would be read as an address, a link to a page.md that is not there is dead.
 	name := from.fileNamed(ref)
 	if files == nil && from.address != "" && hasExtension(name, markdownExtensions) &&
@@ -87,7 +88,7 @@ func (s *site) follow(from *Page, destination string) Result {
 	case !isOK && isTemplate(destination):
 		return Result{Verdict: verdict.For(verdict.Placeholder, "the build fills it in")}.deferToPlainRules()
 	case isServed:
-		return v
+		return result
 	case len(files) > 0:
 		return s.explainMissingFile(from, ref, files[0])
 	}
@@ -98,8 +99,8 @@ func (s *site) follow(from *Page, destination string) Result {
 // inSite says that a leading "/" means the site's base, not the top of the host.
 func (s *site) followExactly(from *Page, destination string, inSite bool) Result {
 	ref := parseReference(destination)
-	if v, isServed := s.followAddress(from, ref, inSite); isServed {
-		return v
+	if result, isServed := s.followAddress(from, ref, inSite); isServed {
+		return result
 	}
 	return s.explainMissingAddress(from, ref, inSite)
 }
@@ -113,7 +114,7 @@ func (p *Page) fileNamed(ref reference) string {
 }
 
 // reach says how far the generator looks for the file that a reference names.
-func (s *site) reach(ref reference) fileLinks {
+func (s *site) reach(ref reference) linkReach {
 	switch {
 	case hasExtension(ref.path, htmlExtensions):
 		return noFiles
@@ -137,7 +138,8 @@ func (s *site) filesMeant(from *Page, ref reference) (names []string) {
 	if reach == noFiles && s.isDownload(from, ref) {
 		reach = s.assetLinks
 	}
-	if reach == noFiles || ref.isAbsolute() && reach == filesInContent || from.address == "" {
+	isOutOfReach := ref.isAbsolute() && reach == filesInContent
+	if reach == noFiles || isOutOfReach || from.address == "" {
 		return nil
 	}
 	for _, dir := range []string{from.section.dir, from.section.original} {
@@ -156,7 +158,10 @@ func (s *site) addressesMeant(from *Page, ref reference, inSite bool) (addresses
 	target := ref.path
 	if !ref.isAbsolute() {
 		dir, _ := path.Split(from.address)
-		if dir == "" || s.hasNeighbours && strings.HasPrefix(path.Join(dir[1:], target)+"/", "../") {
+		if dir == "" {
+			return nil
+		}
+		if s.hasNeighbours && tree.LeavesRoot(path.Join(dir[1:], target)) {
 			return nil
 		}
 		target = s.base + dir + target
@@ -189,7 +194,7 @@ func (s *site) followAddress(from *Page, ref reference, inSite bool) (Result, bo
 			if s.redirects.Has(at + "#" + ref.fragment) {
 				return reached(target.file), true
 			}
-			return s.arrive(from, target, ref.fragment), true
+			return s.checkPage(from, target, ref.fragment), true
 		}
 	}
 	for _, at := range addresses {
@@ -198,21 +203,21 @@ func (s *site) followAddress(from *Page, ref reference, inSite bool) (Result, bo
 				return NeedsBuild("the address redirects to %s", hop.To), true
 			}
 			if target := s.pageServedAt(hop.To); target != nil {
-				return s.arrive(from, target, hop.Keeps(ref.fragment)), true
+				return s.checkPage(from, target, hop.Keeps(ref.fragment)), true
 			}
 		}
 	}
 	return Result{}, false
 }
 
-// arrive judges a link whose page has been found.
-func (s *site) arrive(from, target *Page, fragment string) Result {
-	var v Result
+// checkPage judges a link whose page has been found.
+func (s *site) checkPage(from, target *Page, fragment string) Result {
+	var result Result
 	if target.unpublished != "" && from.unpublished == "" {
-		v = NotInSource("%s is not published: %s", target.file, target.unpublished)
+		result = NotInSource("%s is not published: %s", target.file, target.unpublished)
 	} else {
-		v = s.checkAnchor(target, fragment)
+		result = s.checkAnchor(target, fragment)
 	}
-	v.Target = target.file
-	return v
+	result.Target = target.file
+	return result
 }

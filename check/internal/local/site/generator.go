@@ -16,7 +16,7 @@ type generatorKind struct {
 	name string
 	// configs are the names of its config file, from the site's folder.
 	configs []string
-	// open reads the config, and fills in s.rules. It returns nil if the file is some other tool's.
+	// open reads the config, and fills in s.profile. It returns nil if the file is some other tool's.
 	open func(s *site) generator
 }
 
@@ -43,7 +43,7 @@ func (k generatorKind) openConfig(dir place, configFile string) *site {
 	return s
 }
 
-// A generator does what cannot be said in [rules].
+// A generator does what cannot be said in a [profile].
 type generator interface {
 	// publish gives a file of the content its address, and adds its routes to the site.
 	publish(s *site, p *Page)
@@ -52,9 +52,9 @@ type generator interface {
 	check(s *site, from *Page, destination string) Result
 }
 
-// rules are a generator's defaults, as one site's config has changed them.
+// A profile is a generator's defaults, as one site's config has changed them.
 // Folders are names in the tree. Addresses start with "/" and leave out the base.
-type rules struct {
+type profile struct {
 	content []*section
 	// static folders are served as they are.
 	static []string
@@ -81,7 +81,7 @@ type rules struct {
 	// hasNeighbours is set if such sites are often served side by side, and link to each other with "..".
 	hasNeighbours bool
 	// pageLinks and assetLinks say which links the generator takes for paths of source files.
-	pageLinks, assetLinks fileLinks
+	pageLinks, assetLinks linkReach
 	// rewritesHTML is set if it does the same for the links in raw HTML.
 	rewritesHTML bool
 	// generated are patterns of the addresses that come from no one file, such as lists of tags.
@@ -126,11 +126,11 @@ type section struct {
 	original string
 }
 
-// fileLinks says how far a generator goes to find the file that a link names.
-type fileLinks uint8
+// linkReach says how far a generator goes to find the file that a link names.
+type linkReach uint8
 
 const (
-	noFiles        fileLinks = iota // a link is an address, and is left as it is
+	noFiles        linkReach = iota // a link is an address, and is left as it is
 	filesInContent                  // a relative link names a file of the content
 	filesFromRoot                   // so does a link that starts with "/"
 	filesAnywhere                   // the file may also be outside the content

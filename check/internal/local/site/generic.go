@@ -20,7 +20,7 @@ var insertingTag = lazyregexp.New(`(?m)^(?:\{%-?|\{\{[<%#]?)\s*(?:include|render
 // CheckAnchor accepts the anchors that any of the known generators would give a file.
 func (g *Generic) CheckAnchor(files *tree.Tree, file, fragment string) Result {
 	s := g.sites.Get(files, func() *site {
-		return &site{name: "the site", files: files, dir: ".", configFile: ".", rules: rules{
+		return &site{name: "the site", files: files, dir: ".", configFile: ".", profile: profile{
 			slugs:        orWithSmartDashes(document.GitHubSlug, hyphenated, caseKeepingSlug, pythonSlug, vitepressSlug),
 			hasOwnSlugs:  true,
 			includes:     []includeRule{importRule(".")},
@@ -30,7 +30,7 @@ func (g *Generic) CheckAnchor(files *tree.Tree, file, fragment string) Result {
 	target := g.pages.Get(place{files, file}, func() *Page {
 		return &Page{site: s, file: file, address: "/" + file, isSource: true}
 	})
-	return s.arrive(target, target, fragment)
+	return s.checkPage(target, target, fragment)
 }
 
 // usualOutputs are the files that most generators, or their usual plugins, write.

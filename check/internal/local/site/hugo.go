@@ -49,9 +49,11 @@ func (h *hugo) publish(s *site, p *Page) {
 	}
 	stem := withoutExtension(name)
 	if code := strings.ToLower(strings.TrimPrefix(path.Ext(stem), ".")); slices.Contains(h.languages, code) {
-		language, stem = h.prefixOf(code), withoutExtension(stem)
+		language = h.prefixOf(code)
+		stem = withoutExtension(stem)
 		translated := *p.section
-		translated.language, p.section = language, &translated
+		translated.language = language
+		p.section = &translated
 	}
 	isSection := path.Base(stem) == "_index" || stem == "/index"
 	logical, isBundle := withoutIndex(stem, "index", "_index")
@@ -103,22 +105,30 @@ func hugoAddress(name string) string {
 func (h *hugo) addressOf(p *Page, logical string, isSection bool) string {
 	language := p.section.language
 	top, _, _ := strings.Cut(logical[1:], "/")
-	base, slug := path.Base(logical), p.meta.Get("slug").Text()
+	base := path.Base(logical)
+	slug := p.meta.Get("slug").Text()
 	t := dateTokens(p.meta.Get("date").Or(p.meta.Get("publishDate").Or(base)))
-	if fromName := slices.Contains(h.settings.Get("frontmatter", "date").Texts(), ":filename"); fromName &&
-		slug == "" && datedName().MatchString(base) {
+	isDatedByName := slices.Contains(h.settings.Get("frontmatter", "date").Texts(), ":filename")
+	if isDatedByName && slug == "" && datedName().MatchString(base) {
 		slug = datedName().ReplaceAllString(base, "$2")
 	}
 	t["title"] = strings.ReplaceAll(p.meta.Get("title").Text(), "/", "-")
-	t["section"], t["sections"] = top, path.Dir(logical)
-	t["slug"], t["filename"], t["contentbasename"] = cmp.Or(slug, t["title"]), base, base
-	t["slugorfilename"], t["slugorcontentbasename"] = cmp.Or(slug, base), cmp.Or(slug, base)
+	t["section"] = top
+	t["sections"] = path.Dir(logical)
+	t["slug"] = cmp.Or(slug, t["title"])
+	t["filename"] = base
+	t["contentbasename"] = base
+	t["slugorfilename"] = cmp.Or(slug, base)
+	t["slugorcontentbasename"] = cmp.Or(slug, base)
 
-	kind, permalinks := "page", cmp.Or(h.settings.Get("languages", strings.TrimPrefix(language, "/"), "permalinks"),
+	kind := "page"
+	permalinks := cmp.Or(h.settings.Get("languages", strings.TrimPrefix(language, "/"), "permalinks"),
 		h.settings.Get("permalinks"))
 	pattern := permalinks.Get(top).Text()
 	if isSection {
-		kind, pattern, t["sections"] = "section", "", logical
+		kind = "section"
+		pattern = ""
+		t["sections"] = logical
 	}
 	pattern = permalinks.Get(kind, top).Or(pattern)
 
@@ -134,7 +144,8 @@ func (h *hugo) addressOf(p *Page, logical string, isSection bool) string {
 		route = path.Join(path.Dir(logical), slug)
 	}
 	route = language + h.urlize(route)
-	if ugly := h.settings.Get("uglyURLs"); (ugly.IsTrue() || ugly.Get(top).IsTrue()) && !isSection {
+	isUgly := h.settings.Get("uglyURLs").IsTrue() || h.settings.Get("uglyURLs", top).IsTrue()
+	if isUgly && !isSection {
 		return strings.TrimSuffix(route, "/") + ".html"
 	}
 	if pattern != "" {

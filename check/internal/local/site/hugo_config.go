@@ -32,7 +32,7 @@ func openHugo(s *site) generator {
 		return nil
 	}
 	h := &hugo{settings: settings, byPath: map[string]*Page{}, byName: map[string]*Page{}}
-	s.rules = rules{
+	s.profile = profile{
 		extensions:      slices.Concat(markdownExtensions, htmlExtensions, strings.Fields(".adoc .org .rst .pandoc")),
 		usesFrontMatter: true,
 		base:            basePath(settings.Get("baseURL").Text()),
@@ -58,9 +58,9 @@ func openHugo(s *site) generator {
 
 	hook := settings.Get("markup", "goldmark", "renderHooks", "link")
 	h.hasOwnHook = h.template(s, "_markup/render-link.html", "_default/_markup/render-link.html") != ""
-	h.resolvesLinks = h.hasOwnHook || hook.Get("enableDefault").IsTrue() ||
-		len(h.languages) > 1 && !hook.Get("enableDefault").IsFalse() ||
-		slices.Contains([]string{"always", "fallback"}, hook.Get("useEmbedded").Text())
+	isEnabled := hook.Get("enableDefault").IsTrue() || slices.Contains([]string{"always", "fallback"}, hook.Get("useEmbedded").Text())
+	isOnByDefault := len(h.languages) > 1 && !hook.Get("enableDefault").IsFalse()
+	h.resolvesLinks = h.hasOwnHook || isEnabled || isOnByDefault
 	shortcodes := includeRule{pattern: hugoInclude(), dirs: []string{besideFile, s.dir}, endings: []string{".md"}}
 	for _, in := range s.content {
 		shortcodes.dirs = append(shortcodes.dirs, in.dir)
@@ -139,9 +139,8 @@ func (h *hugo) addFolders(s *site) {
 		}
 	}
 	dir := h.settings.Get("contentDir").Or("content")
-	if !isMounted && !slices.ContainsFunc(s.content, func(in *section) bool {
-		return in.dir == s.path(dir) || in.language == h.prefixOf("")
-	}) {
+	isDefault := func(in *section) bool { return in.dir == s.path(dir) || in.language == h.prefixOf("") }
+	if !isMounted && !slices.ContainsFunc(s.content, isDefault) {
 		addContent(dir, "", "")
 	}
 	s.static = append(s.static, s.paths(h.settings.Get("staticDir").Texts()...)...)
@@ -170,7 +169,8 @@ func (h *hugo) addThemes(s *site) {
 			dir = s.path("_vendor", theme)
 		}
 		h.hasUnseenTheme = h.hasUnseenTheme || !s.files.IsDir(path.Join(dir, "layouts"))
-		s.templates, s.overlays = append(s.templates, path.Join(dir, "layouts")), append(s.overlays, path.Join(dir, "static"))
+		s.templates = append(s.templates, path.Join(dir, "layouts"))
+		s.overlays = append(s.overlays, path.Join(dir, "static"))
 		h.assets = append(h.assets, path.Join(dir, "assets"))
 	}
 	s.components = s.paths(h.settings.Get("themesDir").Or("themes"), "content")

@@ -28,23 +28,23 @@ func (h *hugo) check(s *site, from *Page, destination string) Result {
 	if match := hugoRef().FindStringSubmatch(destination); match != nil {
 		return h.checkRef(s, from, parseReference(match[1]+match[2]))
 	}
-	v := s.follow(from, destination)
+	result := s.follow(from, destination)
 	ref := parseReference(destination)
-	if v.Status == verdict.OK || ref.path == "" || isTemplate(destination) {
-		return v
+	if result.Status == verdict.OK || ref.path == "" || isTemplate(destination) {
+		return result
 	}
 	target := cmp.Or(h.pageNamed(from, ref.path), h.resourceNamed(s, from, ref.path))
 	switch {
 	case target != nil && h.resolvesLinks:
-		return s.arrive(from, target, ref.fragment)
+		return s.checkPage(from, target, ref.fragment)
 	case target != nil && h.hasUnseenTheme:
 		return s.mayResolve(from, target, ref, "the theme's render hook")
-	case target != nil && v.Reason != verdict.NotInSource && v.Reason != verdict.NeedsBuild:
+	case target != nil && result.Reason != verdict.NotInSource && result.Reason != verdict.NeedsBuild:
 		return NotInSource("without a render hook, Hugo leaves the link as it is and serves nothing there")
 	case h.hasOwnHook && bareWord().MatchString(destination):
 		return NeedsBuild("the site's render hook may give %q a meaning", destination).With(MayBeBuilt)
 	}
-	return v
+	return result
 }
 
 func (h *hugo) checkRef(s *site, from *Page, ref reference) Result {
@@ -52,14 +52,14 @@ func (h *hugo) checkRef(s *site, from *Page, ref reference) Result {
 		return s.checkAnchor(from, ref.fragment)
 	}
 	if target := h.pageNamed(from, ref.path); target != nil {
-		return s.arrive(from, target, ref.fragment)
+		return s.checkPage(from, target, ref.fragment)
 	}
 	// Lists have no file, and the default language may supply what a translation lacks.
-	if v, ok := s.followAddress(from, reference{folderAddress(h.urlize(ref.path)), ref.fragment}, true); ok {
-		return v
+	if result, ok := s.followAddress(from, reference{folderAddress(h.urlize(ref.path)), ref.fragment}, true); ok {
+		return result
 	}
-	if v, ok := s.maySupply(from, reference{path: folderAddress(withoutExtension(ref.path))}, true); ok {
-		return v
+	if result, ok := s.maySupply(from, reference{path: folderAddress(withoutExtension(ref.path))}, true); ok {
+		return result
 	}
 	if from.address == "" {
 		return NeedsBuild("the path is relative to whichever page uses this template")
@@ -121,7 +121,8 @@ func (h *hugo) hasGeneratingShortcode(s *site, text []byte) bool {
 			"_shortcodes/"+name+".md", "shortcodes/"+name+".md")
 		code, _ := s.read(file, maxConfigBytes)
 		isUnseen := file == "" && !slices.Contains(hugoShortcodes, name)
-		if (isUnseen || anchorMaker().Match(code)) && !bytes.Contains(text, []byte("/"+name+" ")) {
+		mayMakeAnchors := isUnseen || anchorMaker().Match(code)
+		if mayMakeAnchors && !bytes.Contains(text, []byte("/"+name+" ")) {
 			return true
 		}
 	}

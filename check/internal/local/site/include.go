@@ -102,8 +102,8 @@ func (e *expansion) fill(chain []string, rule includeRule, directive []byte) []b
 	for _, written := range rule.pathsIn(rule.pattern.FindSubmatch(directive)) {
 		if name, exists := e.includedFile(rule, chain[len(chain)-1], written); exists {
 			texts = append(texts, e.textOf(chain, name))
-		} else if isMarkdownOrHTML(name) && (address.IsHTTP(written) || e.isGitIgnored(name)) {
-			e.incomplete = true
+		} else if isMarkdownOrHTML(name) {
+			e.incomplete = e.incomplete || address.IsHTTP(written) || e.isGitIgnored(name)
 		}
 	}
 	if texts == nil {
@@ -123,7 +123,8 @@ var (
 // textOf returns what an included file adds to a page.
 func (e *expansion) textOf(chain []string, name string) []byte {
 	isText := isMarkdownOrHTML(name)
-	if !isText && !hasExtension(name, componentExtensions) || slices.Contains(chain, name) {
+	isShown := isText || hasExtension(name, componentExtensions)
+	if !isShown || slices.Contains(chain, name) {
 		return nil
 	}
 	e.count++

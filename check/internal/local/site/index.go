@@ -59,7 +59,9 @@ func (s *site) pageAt(name string) *Page {
 // sectionOf returns the innermost section that holds a file, or nil.
 func (s *site) sectionOf(name string) (found *section) {
 	for _, candidate := range s.content {
-		if _, ok := tree.Within(candidate.dir, name); ok && (found == nil || len(candidate.dir) > len(found.dir)) {
+		_, holds := tree.Within(candidate.dir, name)
+		isInnermost := found == nil || len(candidate.dir) > len(found.dir)
+		if holds && isInnermost {
 			found = candidate
 		}
 	}
@@ -67,7 +69,8 @@ func (s *site) sectionOf(name string) (found *section) {
 }
 
 func (s *site) list() {
-	s.pages, s.routes = map[string]*Page{}, map[string]*Page{}
+	s.pages = map[string]*Page{}
+	s.routes = map[string]*Page{}
 	for _, in := range s.content {
 		for file := range s.files.Files(in.dir, s.isSkipped) {
 			// A folder that is mounted twice is published twice.
@@ -84,9 +87,12 @@ func (s *site) list() {
 
 func (s *site) isSkipped(entry tree.Entry) bool {
 	base := path.Base(entry.Name)
-	return base[0] == '.' && base != ".well-known" || base == "node_modules" ||
-		slices.Contains(s.static, entry.Name) || slices.Contains(s.templates, entry.Name) ||
-		s.skips != nil && s.skips(entry.Name)
+	isHidden := base[0] == '.' && base != ".well-known"
+	hasOtherUse := slices.Contains(s.static, entry.Name) || slices.Contains(s.templates, entry.Name)
+	if isHidden || hasOtherUse || base == "node_modules" {
+		return true
+	}
+	return s.skips != nil && s.skips(entry.Name)
 }
 
 func (s *site) addContent(in *section, file string) {
@@ -100,7 +106,8 @@ func (s *site) addContent(in *section, file string) {
 		p.unpublished = s.configFile + " leaves it out"
 	}
 	if s.pages[file] == nil {
-		s.pages[file], s.order = p, append(s.order, p)
+		s.pages[file] = p
+		s.order = append(s.order, p)
 	}
 }
 
@@ -129,8 +136,10 @@ func (s *site) serveAsFile(p *Page) { s.serve(p, path.Join("/", p.section.prefix
 // alias serves a page at a further address, unless another page has that for its own.
 func (s *site) alias(p *Page, address string) {
 	output := outputFile(address)
-	if other := s.routes[output]; other == nil || other.unpublished != "" || other.file == "" ||
-		address == p.address && p.unpublished == "" && outputFile(other.address) != output {
+	other := s.routes[output]
+	isFree := other == nil || other.unpublished != "" || other.file == ""
+	displacesAlias := !isFree && address == p.address && p.unpublished == "" && outputFile(other.address) != output
+	if isFree || displacesAlias {
 		s.routes[output] = p
 	}
 }

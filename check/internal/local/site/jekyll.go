@@ -42,18 +42,19 @@ var (
 func openJekyll(s *site) generator {
 	settings := s.settings(s.configFile)
 	// Hexo and Jupyter Book give their configs the same name.
-	if settings.Get("source_dir") != nil || s.files.IsDir(s.path("source/_posts")) && settings.Get("source") == nil ||
-		s.files.IsFile(s.path("_toc.yml")) {
+	hasHexoFolders := s.files.IsDir(s.path("source/_posts")) && settings.Get("source") == nil
+	if hasHexoFolders || settings.Get("source_dir") != nil || s.files.IsFile(s.path("_toc.yml")) {
 		return nil
 	}
-	source, style := s.path(settings.Get("source").Text()), settings.Get("permalink").Or("date")
+	source := s.path(settings.Get("source").Text())
+	style := settings.Get("permalink").Or("date")
 	j := &jekyll{
 		settings: settings, collections: settings.Get("collections").Named(), posts: map[string]*Page{},
 		source: source, collectionsDir: path.Join(source, settings.Get("collections_dir").Text()),
 		style: cmp.Or(jekyllStyles[style], style),
 	}
 	includes := path.Join(source, settings.Get("includes_dir").Or("_includes"))
-	s.rules = rules{
+	s.profile = profile{
 		content:   []*section{{dir: source}},
 		templates: []string{includes, path.Join(source, settings.Get("layouts_dir").Or("_layouts"))},
 		skips:     j.skips,
@@ -84,15 +85,12 @@ func openJekyll(s *site) generator {
 
 func (j *jekyll) skips(name string) bool {
 	relative, _ := tree.Within(j.source, name)
-	matches := func(pattern string) bool { return matchesPattern(strings.Trim(pattern, "/"), relative) }
 	base := path.Base(name)
-	switch {
-	case slices.ContainsFunc(j.settings.Get("include").Texts(), func(pattern string) bool {
-		return pattern == base || matches(pattern)
-	}):
-		return false
-	case base == "_posts" || base == "_drafts" ||
-		path.Dir(name) == j.collectionsDir && j.collections.Get(strings.TrimPrefix(base, "_")) != nil:
+	matches := func(pattern string) bool { return matchesPattern(strings.Trim(pattern, "/"), relative) }
+	included := j.settings.Get("include").Texts()
+	isIncluded := slices.Contains(included, base) || slices.ContainsFunc(included, matches)
+	isCollection := path.Dir(name) == j.collectionsDir && j.collections.Get(strings.TrimPrefix(base, "_")) != nil
+	if isIncluded || isCollection || base == "_posts" || base == "_drafts" {
 		return false
 	}
 	return base[0] == '_' || relative == "vendor/bundle" || slices.ContainsFunc(j.settings.Get("exclude").Texts(), matches)
@@ -106,8 +104,8 @@ func (j *jekyll) collectionOf(p *Page) (collection, name string) {
 		}
 	}
 	relative, _ := tree.Within(j.collectionsDir, p.file)
-	if folder, name, _ := strings.Cut(relative, "/"); strings.HasPrefix(folder, "_") &&
-		j.collections.Get(folder[1:]) != nil {
+	folder, name, _ := strings.Cut(relative, "/")
+	if strings.HasPrefix(folder, "_") && j.collections.Get(folder[1:]) != nil {
 		return folder[1:], name
 	}
 	return "pages", p.name
@@ -123,10 +121,10 @@ func (j *jekyll) setting(p *Page, collection, key string) *siteconfig.Value {
 	for _, entry := range j.settings.Get("defaults").Items() {
 		scope := strings.Trim(entry.Get("scope", "path").Text(), "/")
 		name, _ := tree.Within(j.collectionsDir, p.file)
-		if entry.Get("values", key) != nil && entry.Get("scope", "type").Or(collection) == collection &&
-			len(scope) >= longest &&
-			matchesPattern(path.Join(scope, "**"), cmp.Or(name, p.name)) {
-			value, longest = entry.Get("values", key), len(scope)
+		setsKey := entry.Get("values", key) != nil && entry.Get("scope", "type").Or(collection) == collection
+		if setsKey && len(scope) >= longest && matchesPattern(path.Join(scope, "**"), cmp.Or(name, p.name)) {
+			value = entry.Get("values", key)
+			longest = len(scope)
 		}
 	}
 	return value
@@ -187,8 +185,11 @@ func (j *jekyll) tokensOf(p *Page, collection, name string) tokens {
 	t := dateTokens(p.meta.Get("date").Or(base))
 	title := p.meta.Get("slug").Or(datedName().ReplaceAllString(base, "$2"))
 	t["title"] = strings.Trim(notInTitle().ReplaceAllString(title, "-"), "-")
-	t["slug"], t["name"] = hyphenated(title), hyphenated(base)
-	t["collection"], t["basename"], t["path"] = collection, base, withoutExtension(name)
+	t["slug"] = hyphenated(title)
+	t["name"] = hyphenated(base)
+	t["collection"] = collection
+	t["basename"] = base
+	t["path"] = withoutExtension(name)
 	t["output_ext"] = cmp.Or(jekyllOutputs[path.Ext(name)], path.Ext(name))
 	if hasExtension(name, markdownExtensions) {
 		t["output_ext"] = ".html"
@@ -208,10 +209,12 @@ func (j *jekyll) tokensOf(p *Page, collection, name string) tokens {
 	for _, category := range categories {
 		category = strings.ToLower(category)
 		if !slices.Contains(plain, category) {
-			plain, slugs = append(plain, category), append(slugs, hyphenated(category))
+			plain = append(plain, category)
+			slugs = append(slugs, hyphenated(category))
 		}
 	}
-	t["categories"], t["slugified_categories"] = path.Join(plain...), path.Join(slugs...)
+	t["categories"] = path.Join(plain...)
+	t["slugified_categories"] = path.Join(slugs...)
 	return t
 }
 

@@ -25,12 +25,13 @@ func (j *jekyll) check(s *site, from *Page, destination string) Result {
 		name := path.Join(j.source, match[2])
 		target := cmp.Or(s.pages[name], s.pages[path.Join(j.collectionsDir, match[2])])
 		if match[1] == "post_url" {
-			name, target = "the post "+match[2], j.posts[path.Base(match[2])]
+			name = "the post " + match[2]
+			target = j.posts[path.Base(match[2])]
 		}
 		if target == nil {
 			return s.explainMissingSource(name)
 		}
-		return s.arrive(from, target, parseReference(match[3]).fragment)
+		return s.checkPage(from, target, parseReference(match[3]).fragment)
 	}
 	if rest != destination && !isTemplate(rest) {
 		return s.followExactly(from, "/"+strings.TrimPrefix(rest, "/"), true)

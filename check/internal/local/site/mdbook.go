@@ -24,9 +24,10 @@ var (
 
 func openMdBook(s *site) generator {
 	settings := s.settings(s.configFile)
-	source, output := s.path(settings.Get("book", "src").Or("src")), s.path(settings.Get("build", "build-dir").Or("book"))
+	source := s.path(settings.Get("book", "src").Or("src"))
+	output := s.path(settings.Get("build", "build-dir").Or("book"))
 	html := settings.Get("output", "html")
-	s.rules = rules{
+	s.profile = profile{
 		content:       []*section{{dir: source}},
 		templates:     s.paths(html.Get("theme").Or("theme")),
 		skips:         func(name string) bool { return name == output },
@@ -54,7 +55,8 @@ func openMdBook(s *site) generator {
 	for _, match := range mdbookChapter().FindAllStringSubmatch(string(s.configText(s.tableOfContents)), -1) {
 		name := path.Join(".", parseReference(match[1]+match[2]+match[3]).path)
 		if m.chapters == nil {
-			m.chapters, m.first = map[string]bool{}, name
+			m.chapters = map[string]bool{}
+			m.first = name
 		}
 		m.chapters[name] = true
 	}
@@ -82,25 +84,25 @@ func (m *mdbook) publish(s *site, p *Page) {
 // check tries a missing page.md as page.html, which is what mdBook writes, since
 // that may redirect or be in another book.
 func (*mdbook) check(s *site, from *Page, destination string) Result {
-	v := s.follow(from, destination)
+	result := s.follow(from, destination)
 	ref := parseReference(destination)
-	if v.Status == verdict.OK && from.file != s.tableOfContents && strings.EqualFold(path.Base(ref.path), "README.md") {
+	if result.Status == verdict.OK && from.file != s.tableOfContents && strings.EqualFold(path.Base(ref.path), "README.md") {
 		return NotInSource("mdBook links to README.html, but publishes the chapter as index.html; link to index.md")
 	}
-	if v.Reason == verdict.NotInSource && s.labelResolver != "" && isBareName(ref.path) {
+	if result.Reason == verdict.NotInSource && s.labelResolver != "" && isBareName(ref.path) {
 		return NeedsBuild("%s may resolve the name", s.labelResolver).With(MayBeBuilt)
 	}
-	if v.Status != verdict.OK && path.Ext(ref.path) == ".md" {
+	if result.Status != verdict.OK && path.Ext(ref.path) == ".md" {
 		ref.path = withoutExtension(ref.path) + ".html"
 		if served, ok := s.followAddress(from, ref, false); ok {
 			return served
 		}
 		name := path.Join(path.Dir(from.name), ref.path)
-		if v.defersToPlainRules && strings.HasPrefix(name, "../") && strings.Contains(strings.TrimLeft(name, "./"), "/") {
+		if result.defersToPlainRules && strings.HasPrefix(name, "../") && strings.Contains(strings.TrimLeft(name, "./"), "/") {
 			return s.explainMissingAddress(from, ref, false)
 		}
 	}
-	return v
+	return result
 }
 
 // isBareName reports whether a destination such as "items.enum" looks like no path of a page or a file.

@@ -17,17 +17,17 @@ import (
 
 // explainMissingFile judges a link that names a source file which the site lacks.
 func (s *site) explainMissingFile(from *Page, ref reference, name string) Result {
-	v := s.explainMissingSource(name)
-	if v.Miss == NoMiss {
-		return v
+	result := s.explainMissingSource(name)
+	if result.Miss == NoMiss {
+		return result
 	}
 	if supplied, ok := s.maySupply(from, ref, s.addsBase); ok {
 		return supplied
 	}
-	if v.Status == verdict.Broken && !ref.isAbsolute() {
-		return v.deferToPlainRules() // They come to the same, and can suggest a repair.
+	if result.Status == verdict.Broken && !ref.isAbsolute() {
+		return result.deferToPlainRules() // They come to the same, and can suggest a repair.
 	}
-	return v
+	return result
 }
 
 // explainMissingSource judges a source file that the generator would look for and not find.
@@ -50,8 +50,8 @@ func (s *site) explainMissingSource(name string) Result {
 
 // explainMissingAddress judges a link to an address at which the site serves nothing.
 func (s *site) explainMissingAddress(from *Page, ref reference, inSite bool) Result {
-	if v, ok := s.maySupply(from, ref, inSite); ok {
-		return v
+	if result, ok := s.maySupply(from, ref, inSite); ok {
+		return result
 	}
 	addresses := s.addressesMeant(from, ref, inSite)
 	switch {
@@ -67,21 +67,21 @@ func (s *site) explainMissingAddress(from *Page, ref reference, inSite bool) Res
 	if rest, ok := strings.CutPrefix(ref.path, project+"/"); ok && s.base == "" && s.pageServedAt("/"+rest) != nil {
 		return NeedsBuild("the link holds if the site is served under %s/", project)
 	}
-	v := NotInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1]).With(Unexplained)
+	result := NotInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1]).With(Unexplained)
 	if name := from.fileNamed(ref); s.files.IsFile(name) {
-		v.AddDetail(name + " is there, but the link is read as an address")
+		result.AddDetail(name + " is there, but the link is read as an address")
 	}
-	return v
+	return result
 }
 
 // mayResolve judges a link to a source file that only a plugin would make an address of.
 func (s *site) mayResolve(from, target *Page, ref reference, plugin string) Result {
-	if v := s.arrive(from, target, ref.fragment); v.Status != verdict.OK {
-		return v
+	if result := s.checkPage(from, target, ref.fragment); result.Status != verdict.OK {
+		return result
 	}
-	v := NeedsBuild("the link names a source file, which %s may resolve", plugin)
-	v.Target = target.file
-	return v
+	result := NeedsBuild("the link names a source file, which %s may resolve", plugin)
+	result.Target = target.file
+	return result
 }
 
 // maySupply reports whether something that cannot be seen may serve the address.

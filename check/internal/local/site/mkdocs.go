@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/git-pkgs/gitignore"
+
 	"github.com/linkvet/linkvet/check/internal/local/siteconfig"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
@@ -18,6 +20,8 @@ type mkdocs struct {
 	flat bool
 	// byName has the files by their base names, if a plugin lets links leave out the folder.
 	byName map[string]*Page
+	// excluded has the files that the config leaves out, which it lists as a .gitignore would.
+	excluded *gitignore.Matcher
 }
 
 var (
@@ -50,14 +54,15 @@ func openMkDocs(s *site) generator {
 			}
 		}
 	}
-	docs, output := s.path(settings.Get("docs_dir").Or("docs")), s.path(settings.Get("site_dir").Or("site"))
-	plugins, extensions := settings.Get("plugins").Named(), settings.Get("markdown_extensions").Named()
+	docs := s.path(settings.Get("docs_dir").Or("docs"))
+	output := s.path(settings.Get("site_dir").Or("site"))
+	plugins := settings.Get("plugins").Named()
+	extensions := settings.Get("markdown_extensions").Named()
 	snippets := extensions.Get("pymdownx.snippets")
 	snippetDirs := append(s.paths(snippets.Get("base_path").Texts()...), s.dir, docs)
-	s.rules = rules{
+	s.profile = profile{
 		content:    []*section{{dir: docs}},
 		skips:      func(name string) bool { return name == output },
-		excluded:   globsOf(settings.Get("exclude_docs").Text() + "\n" + settings.Get("draft_docs").Text()),
 		extensions: markdownExtensions,
 		base:       basePath(settings.Get("site_url").Text()),
 		pageLinks:  filesInContent,
@@ -108,7 +113,8 @@ func openMkDocs(s *site) generator {
 	}
 	validation := settings.Get("validation")
 	if validation.Get("links", "absolute_links").Or(validation.Get("absolute_links").Text()) == "relative_to_docs" {
-		s.pageLinks, s.addsBase = filesFromRoot, true
+		s.pageLinks = filesFromRoot
+		s.addsBase = true
 	}
 	if blog := plugins.Get("blog"); blog != nil {
 		s.generated = append(s.generated,
@@ -117,7 +123,8 @@ func openMkDocs(s *site) generator {
 	if plugins.Get("mkdocs-jupyter") != nil || plugins.Get("mknotebooks") != nil {
 		s.extensions = append([]string{".ipynb"}, s.extensions...)
 	}
-	m := &mkdocs{flat: settings.Get("use_directory_urls").IsFalse()}
+	m := &mkdocs{flat: settings.Get("use_directory_urls").IsFalse(), excluded: gitignore.New("")}
+	m.excluded.AddPatterns([]byte(settings.Get("exclude_docs").Text()+"\n"+settings.Get("draft_docs").Text()), "")
 	if firstPlugin(plugins, mkdocsFinders) != "" {
 		m.byName = map[string]*Page{}
 	}
@@ -157,17 +164,20 @@ func (m *mkdocs) publish(s *site, p *Page) {
 	} else {
 		s.serveAsFile(p)
 	}
+	if m.excluded.MatchPath(p.name, false) {
+		p.unpublished = s.configFile + " leaves it out"
+	}
 	if m.byName != nil {
 		m.byName[path.Base(p.name)] = p
 	}
 }
 
 func (m *mkdocs) check(s *site, from *Page, destination string) Result {
-	v := s.follow(from, slashAfterSource().ReplaceAllString(destination, ".md$1"))
-	if ref := parseReference(destination); v.Status != verdict.OK && m.byName[ref.path] != nil {
-		return s.arrive(from, m.byName[ref.path], ref.fragment)
+	result := s.follow(from, slashAfterSource().ReplaceAllString(destination, ".md$1"))
+	if ref := parseReference(destination); result.Status != verdict.OK && m.byName[ref.path] != nil {
+		return s.checkPage(from, m.byName[ref.path], ref.fragment)
 	}
-	return v
+	return result
 }
 
 var (
@@ -184,21 +194,4 @@ func pythonSlug(title string) string {
 // caseKeepingSlug is the default of PyMdown's slugify.
 func caseKeepingSlug(title string) string {
 	return strings.ReplaceAll(notWordOrSpace().ReplaceAllString(title, ""), " ", "-")
-}
-
-// globsOf translates lines in the form of .gitignore. With an exception among them, nothing is sure to be left out.
-func globsOf(lines string) (globs []string) {
-	for line := range strings.Lines(lines) {
-		line, _, _ = strings.Cut(line, "#")
-		line = strings.TrimSuffix(strings.TrimSpace(line), "/")
-		switch {
-		case strings.HasPrefix(line, "!"):
-			return nil
-		case strings.Contains(line, "/"):
-			globs = append(globs, strings.TrimPrefix(line, "/")+"/**")
-		case line != "":
-			globs = append(globs, "**/"+line+"/**")
-		}
-	}
-	return globs
 }

@@ -30,7 +30,7 @@ type site struct {
 	files           *tree.Tree
 	dir, configFile string
 	generator       generator
-	rules
+	profile
 	// configErr is why a config could not be read.
 	configErr error
 	// announce tells the user of the site, the first time that it is called.

@@ -43,7 +43,7 @@ func openSphinx(s *site) generator {
 	if !usesMyST().Match(text) {
 		return nil
 	}
-	s.rules = rules{
+	s.profile = profile{
 		content:    []*section{{dir: s.dir}},
 		templates:  s.paths("_templates"),
 		skips:      func(name string) bool { return name == s.path("_build") || name == s.path("build") },
@@ -119,16 +119,18 @@ func (x *sphinx) check(s *site, from *Page, destination string) Result {
 	if ref.isAbsolute() && s.files.IsFile(s.path(ref.path)) && !hasExtension(ref.path, s.extensions) {
 		return reached(s.path(ref.path))
 	}
-	v := s.follow(from, destination)
-	if v.Reason != verdict.NotInSource || strings.Contains(name, "/") || ref.path != "" && ref.fragment != "" {
-		return v
+	result := s.follow(from, destination)
+	hasPathAndFragment := ref.path != "" && ref.fragment != ""
+	if result.Reason != verdict.NotInSource || hasPathAndFragment || strings.Contains(name, "/") {
+		return result
 	}
-	if x.hasObjects && objectName().MatchString(name) && !hasExtension(name, htmlExtensions) ||
-		x.hasSectionLabels && strings.ContainsAny(name, " :") {
+	mayBeObject := x.hasObjects && objectName().MatchString(name) && !hasExtension(name, htmlExtensions)
+	mayBeSection := x.hasSectionLabels && strings.ContainsAny(name, " :")
+	if mayBeObject || mayBeSection {
 		return NeedsBuild("an extension may define the target %s", name)
 	}
-	v.AddDetail("no page defines it as a label")
-	return v
+	result.AddDetail("no page defines it as a label")
+	return result
 }
 
 var docutilsLetters = strings.NewReplacer("ß", "sz", "æ", "ae", "œ", "oe", "ø", "o", "đ", "d", "ı", "i", "ł", "l")

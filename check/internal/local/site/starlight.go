@@ -37,7 +37,7 @@ func openStarlight(s *site) generator {
 	l := &starlight{
 		docs: &section{dir: path.Join(source, "content/docs")}, defaultLocale: script.Find("defaultLocale").Text(),
 	}
-	s.rules = rules{
+	s.profile = profile{
 		content:         []*section{l.docs, {dir: path.Join(source, "pages")}},
 		static:          s.paths(script.Find("publicDir").Or("public")),
 		components:      []string{source},

@@ -39,7 +39,7 @@ func openVitePress(s *site) generator {
 	text := s.withModules(s.configText(s.configFile))
 	script := siteconfig.ParseScript(text)
 	source := s.path(script.Find("srcDir").Text())
-	s.rules = rules{
+	s.profile = profile{
 		content:    []*section{{dir: source}},
 		static:     []string{path.Join(source, "public")},
 		excluded:   script.Find("srcExclude").Texts(),

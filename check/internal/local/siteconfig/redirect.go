@@ -21,7 +21,8 @@ type Redirects struct {
 // Add takes a "*" or a ":name" as the last part of from for the rest of the address.
 func (r *Redirects) Add(from, to string) {
 	if r.exact == nil {
-		r.exact, r.folders = map[string]string{}, map[string]string{}
+		r.exact = map[string]string{}
+		r.folders = map[string]string{}
 	}
 	dir, last := path.Split(from)
 	switch {

@@ -49,16 +49,16 @@ func isCondition(field string) bool {
 }
 
 // HostRedirects reads the rules of each site's host once. The zero value is ready to use, and safe for concurrent use.
-type HostRedirects struct{ bySite memo.Map[site, *Redirects] }
+type HostRedirects struct{ bySite memo.Map[folder, *Redirects] }
 
-type site struct {
+type folder struct {
 	files *tree.Tree
-	root  string
+	name  string
 }
 
 // Of returns the rules for the site that is served from a folder.
 func (h *HostRedirects) Of(files *tree.Tree, root string) *Redirects {
-	return h.bySite.Get(site{files, root}, func() *Redirects {
+	return h.bySite.Get(folder{files, root}, func() *Redirects {
 		rules := new(Redirects)
 		var dirs []string
 		for _, dir := range slices.Backward(append([]string{root}, tree.FoldersAbove(root)...)) {

@@ -13,7 +13,7 @@ import (
 
 // RedirectMentions finds the addresses that settings name as if to redirect them, in a form that [Redirects] does not read.
 // An entry in a sidebar is no such mention. The zero value is ready to use, and safe for concurrent use.
-type RedirectMentions struct{ byFolder memo.Map[site, mentioned] }
+type RedirectMentions struct{ byFolder memo.Map[folder, mentioned] }
 
 // mentioned has the file that mentions each address, as [addressKey] gives it.
 // The key of all the addresses under a folder ends in "/".
@@ -44,7 +44,7 @@ func (m *RedirectMentions) Find(files *tree.Tree, page, written, successor strin
 	own.add(successor, head[:document.FrontMatterOf(head).End], anyAddress())
 	all := []mentioned{own}
 	for _, dir := range tree.FoldersAbove(page) {
-		all = append(all, m.byFolder.Get(site{files, dir}, func() mentioned { return mentionedIn(files, dir) }))
+		all = append(all, m.byFolder.Get(folder{files, dir}, func() mentioned { return mentionedIn(files, dir) }))
 	}
 	for _, addresses := range all {
 		for _, key := range keys {

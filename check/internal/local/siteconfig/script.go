@@ -121,7 +121,9 @@ func (p *scriptParser) fallback(depth int) *Value {
 		p.next()
 		p.next()
 	}
-	if operator := p.peek(0) + p.peek(1); operator != "||" && operator != "??" || depth >= maxDepth {
+	operator := p.peek(0) + p.peek(1)
+	isFallback := operator == "||" || operator == "??"
+	if !isFallback || depth >= maxDepth {
 		return nil
 	}
 	p.next()

@@ -1,5 +1,6 @@
 // Package siteconfig reads a site's settings and its pages' front matter, whether
 // they are written in YAML, TOML, JSON or JavaScript. It never runs them.
+// It also reads the redirects that a site's host is configured with.
 package siteconfig
 
 import (

@@ -55,7 +55,8 @@ func (c *yamlConverter) value(node *yaml.Node) *Value {
 
 // isGeneratorsTag reports whether only the generator can compute a value with that tag.
 func isGeneratorsTag(tag string) bool {
-	return tag != "" && !strings.HasPrefix(tag, "!!") || strings.HasPrefix(tag, "!!python/")
+	isLocal := tag != "" && !strings.HasPrefix(tag, "!!")
+	return isLocal || strings.HasPrefix(tag, "!!python/")
 }
 
 // addFields lets a table's own keys win over those that it merges in.

@@ -80,7 +80,8 @@ func (t *Tree) IsLocalOnly(dir Entry) bool {
 // IsBuiltFor reports whether git ignores a name that a file links to, which is a sign that a build makes it.
 // A rule that covers the file too says nothing of the name.
 func (t *Tree) IsBuiltFor(file, name string) bool {
-	return (t.Ignores(name, false) || t.Ignores(name, true)) && !t.Ignores(file, false)
+	isIgnored := t.Ignores(name, false) || t.Ignores(name, true)
+	return isIgnored && !t.Ignores(file, false)
 }
 
 // NotCheckedOut says why a missing name may be in the repository all the same, or returns "".

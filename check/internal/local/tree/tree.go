@@ -186,7 +186,8 @@ func (t *Tree) IsDir(name string) bool {
 // FindAnyCase is like Find, but where a folder lacks the exact name it takes the
 // only one that differs in letter case. The entry's Name is spelled as on disk.
 func (t *Tree) FindAnyCase(name string) (Entry, bool) {
-	at, spelled := t.top, "."
+	at := t.top
+	spelled := "."
 	for segment := range segments(clean(name)) {
 		child := t.list(at).childAnyCase(segment)
 		if child == nil {

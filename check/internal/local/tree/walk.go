@@ -34,7 +34,10 @@ func (w *walk) enter(dir Entry, throughLink bool) bool {
 			return false
 		}
 		base := path.Base(entry.Name)
-		if !entry.IsDir() || base == ".git" || w.skipDir != nil && w.skipDir(entry) {
+		if !entry.IsDir() || base == ".git" {
+			continue
+		}
+		if w.skipDir != nil && w.skipDir(entry) {
 			continue
 		}
 		linked := throughLink || entry.Real != path.Join(dir.Real, base)
