@@ -44,13 +44,19 @@ func siteWithAMove() *checktest.Network {
 	})
 }
 
+// presentCache is what this release writes for sampleLinks.
+const presentCache = "testdata/cache.jsonl"
+
 var sampleLinks = []string{"https://a.org/old", gh + "acme/attic/issues/3"}
 
 func TestCacheOfVersion1OpensWhole(t *testing.T) {
 	n := siteWithAMove()
 	cached := checktest.Run(t, n, withCache(t, readFile(t, "testdata/cache-v1.jsonl")), sampleLinks...)
 	checktest.AssertEqual(t, len(n.Requests("")), 0)
-	checktest.AssertEqual(t, cached.Findings, checktest.Run(t, n, withToken, sampleLinks...).Findings)
+	fresh := checktest.Run(t, n, withToken, sampleLinks...).Findings
+	checktest.AssertEqual(t, checktest.Run(t, n, withCache(t, readFile(t, presentCache)), sampleLinks...).Findings, fresh)
+	fresh[1].PushedAt = "" // The first releases did not keep it.
+	checktest.AssertEqual(t, cached.Findings, fresh)
 }
 
 func TestCacheKeepsNoFailureAndNoSecret(t *testing.T) {
@@ -58,7 +64,7 @@ func TestCacheKeepsNoFailureAndNoSecret(t *testing.T) {
 	opts.Hosts = map[string]check.Host{"lenient.org": {Accept: []int{404}}}
 	checktest.Run(t, siteWithAMove(), opts, append(sampleLinks, "https://lenient.org/", "https://a.org/none",
 		"https://me:secret@a.org/new", gh+"acme/secret", "https://slow.org/")...)
-	checktest.AssertEqual(t, readFile(t, opts.CacheFile), readFile(t, "testdata/cache-v1.jsonl"))
+	checktest.AssertEqual(t, readFile(t, opts.CacheFile), readFile(t, presentCache))
 }
 
 func TestCachedResultsExpire(t *testing.T) {
@@ -71,11 +77,11 @@ func TestCachedResultsExpire(t *testing.T) {
 func TestInterruptedRunKeepsItsProgress(t *testing.T) {
 	opts := withCache(t, "")
 	checktest.RunFor(t, time.Second, siteWithAMove(), opts, append(sampleLinks, "https://slow.org/")...)
-	checktest.AssertEqual(t, readFile(t, opts.CacheFile), readFile(t, "testdata/cache-v1.jsonl"))
+	checktest.AssertEqual(t, readFile(t, opts.CacheFile), readFile(t, presentCache))
 }
 
 func TestDamagedCacheCostsAWarning(t *testing.T) {
-	sample := readFile(t, "testdata/cache-v1.jsonl")
+	sample := readFile(t, presentCache)
 	opts, n := withCache(t, sample[:len(sample)-20]), siteWithAMove()
 	checktest.Run(t, n, opts, sampleLinks...).AssertOneWarning(t, "is damaged")
 	checktest.AssertEqual(t, len(n.Requests("a.org")), 0)

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/git"
 )
 
@@ -40,12 +39,5 @@ func (d *dater) warn(undated error, opts *Options) {
 
 // usesDate reports whether a link's check may have to know what its author saw.
 func (o *Options) usesDate(link extract.Link) bool {
-	if o.Wayback {
-		return true
-	}
-	if link.Kind != extract.KindFile {
-		return false
-	}
-	_, citesLines := ghlink.ParseLines(link.GitHub.Fragment)
-	return citesLines && (o.Drift || o.Pin)
+	return o.Wayback || link.GitHub != nil && o.forGitHub().DependOnDate(*link.GitHub)
 }

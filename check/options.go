@@ -81,6 +81,9 @@ type Options struct {
 	Drift bool
 	// Pin suggests, for a link that cites lines on a branch, the commit that its author saw.
 	Pin bool
+	// Repair looks further for the replacement of a dead link to a branch: it suggests the new name of
+	// a file or folder that was renamed, or else the commit that the link's author saw.
+	Repair bool
 	// Wayback suggests the Internet Archive's captures for dead links.
 	Wayback bool
 	// Search asks GitHub's search where a bare reference's text came from, and where a lost commit
@@ -136,7 +139,7 @@ func (o *Options) forRemote() remote.Options {
 		},
 		Hosts:    remote.Hosts{Concurrency: o.HostConcurrency, ByName: map[string]remote.Host{}},
 		CacheTTL: o.CacheTTL, CacheBrokenTTL: o.CacheBroken,
-		Token: o.Token, Citations: github.Citations{Drift: o.Drift, Pin: o.Pin}, Wayback: o.Wayback, Search: o.Search,
+		Token: o.Token, GitHub: o.forGitHub(), Wayback: o.Wayback, Search: o.Search,
 		Warn: o.Warn, Progress: o.Progress,
 	}
 	if !o.Offline {
@@ -146,4 +149,12 @@ func (o *Options) forRemote() remote.Options {
 		opts.Hosts.ByName[name] = remote.Host(host)
 	}
 	return opts
+}
+
+func (o *Options) forGitHub() github.Settings {
+	settings := github.Settings{Drift: o.Drift, Pin: o.Pin, Repair: o.Repair}
+	for _, own := range o.Self {
+		settings.Self = append(settings.Self, own.Repo)
+	}
+	return settings
 }

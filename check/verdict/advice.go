@@ -54,6 +54,7 @@ var advice = map[Reason]string{
 	NeedsToken:           "Set GITHUB_TOKEN",
 	NotCheckedOut:        "Check it out",
 	AnchorNotChecked:     "Open it, and look for the place",
+	Unreleased:           "Check it again after the release",
 	NeedsBuild:           "Check the built site",
 	Truncated:            "Restore the whole address, or save the file as UTF-8",
 	TooLarge:             "Open it",

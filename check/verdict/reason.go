@@ -68,6 +68,7 @@ const (
 	NeedsBuild           Reason = "needs-build"
 	NotCheckedOut        Reason = "not-checked-out"
 	AnchorNotChecked     Reason = "anchor-not-checked"
+	Unreleased           Reason = "unreleased"
 
 	PermanentRedirect Reason = "permanent-redirect"
 	Renamed           Reason = "renamed"
@@ -136,6 +137,7 @@ var reasons = map[Reason]struct {
 	NeedsBuild:           {Unverified, "only building the site can tell"},
 	NotCheckedOut:        {Unverified, "the target is in a part of the repository that is not on disk"},
 	AnchorNotChecked:     {Unverified, "the page is there, but its anchors cannot be read"},
+	Unreleased:           {Unverified, "the version is later than any that your own repository has"},
 
 	PermanentRedirect: {Moved, "the address redirects permanently"},
 	Renamed:           {Moved, "the repository or branch was renamed"},

@@ -132,6 +132,8 @@ const (
 	LacksQuota    Lack = "quota"
 	LacksRequests Lack = "requests" // one link may cost only so many
 	LacksText     Lack = "text"     // that can be compared and shown
+	LacksOriginal Lack = "original" // the lines that the author saw
+	LacksHistory  Lack = "history"
 )
 
 var causes = map[Lack]string{
@@ -141,6 +143,8 @@ var causes = map[Lack]string{
 	LacksQuota:    "GitHub's quota is spent",
 	LacksRequests: "their files have more history than is searched for one link",
 	LacksText:     "their files are binary, too large or private",
+	LacksOriginal: "their lines were not in the file on the link's date",
+	LacksHistory:  "GitHub's history does not show what became of their files",
 }
 
 // Cause completes the sentence "Some citations were not compared, since". It is empty for [LacksNothing].

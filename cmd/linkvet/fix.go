@@ -72,8 +72,11 @@ func usePatches(in *invocation, planner *fix.Planner) error {
 
 func tellSkipped(in *invocation, planner *fix.Planner) {
 	for _, skip := range planner.Skipped {
-		in.console.Say(fmt.Sprintf("not repaired: %s:%d:%d: %s: %s; use %s",
-			skip.File, skip.Line, skip.Column, skip.URL, skip.Why, skip.Suggestion))
+		message := fmt.Sprintf("not repaired: %s:%d:%d: %s: %s", skip.File, skip.Line, skip.Column, skip.URL, skip.Why)
+		if skip.Suggestion != "" {
+			message += "; use " + skip.Suggestion
+		}
+		in.console.Say(message)
 	}
 	if more := planner.SkipCount - len(planner.Skipped); more > 0 {
 		in.console.Say(fmt.Sprintf("not repaired: %d more, whose suggestions a check lists", more))

@@ -3,6 +3,8 @@ package github
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github/drift"
@@ -10,138 +12,114 @@ import (
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
-// maxComparisons bounds the files that are in memory at once to be compared.
-const maxComparisons = 8
-
-// Citations say what else to do for links that cite lines.
-type Citations struct {
-	// Drift compares the lines with today's code.
-	Drift bool
-	// Pin suggests, for lines on a branch, the commit that the link's author saw.
-	Pin bool
-}
-
-// ApplyTo reports whether they add to the verdict on an address. Such a verdict holds for no other run.
-func (c Citations) ApplyTo(address ghlink.Address) bool {
-	if !c.Drift && (!c.Pin || address.Kind != ghlink.File) {
-		return false
+// noteCitation adds drift and a pinned address to the verdict on cited lines. It changes no status.
+func (l *link) noteCitation(ctx context.Context, v *verdict.Verdict, at location, cited ghlink.LineRange) {
+	repo := l.repository(ctx)
+	mayPin := l.Kind == ghlink.File && (l.opts.Pin || l.opts.Repair && v.Status == verdict.Broken)
+	isWanted := l.opts.Drift || mayPin
+	switch {
+	case !isWanted || repo.problem != nil || v.Reason == verdict.MissingRevision:
+	case repo.private:
+		v.Uncompared = verdict.LacksText
+	case l.Kind == ghlink.File && (at.commit == "" || l.isBranch(ctx, at)):
+		l.noteCitationOfBranch(ctx, v, at, cited)
+	case l.Kind == ghlink.File && !l.hasTag(ctx, strings.TrimPrefix(at.ref, "refs/tags/")):
+		v.Uncompared = l.lackOfAnswer()
+	case l.opts.Drift && v.Status == verdict.OK:
+		l.noteDrift(ctx, v, at, l.lookUp(ctx, location{ref: "HEAD", path: at.path}), cited)
+	case l.opts.Drift && v.Status == verdict.Unverified:
+		v.Uncompared = verdict.LacksAnswer
 	}
-	_, citesLines := citedLines(address)
-	return citesLines
 }
 
-// DependOnDate reports whether the verdict on an address depends on when it was written.
-func (c Citations) DependOnDate(address ghlink.Address) bool {
-	return address.Kind == ghlink.File && c.ApplyTo(address)
-}
-
-// noteHistory adds drift and a pinned address to the verdict on cited lines. It changes no status.
-func (l *link) noteHistory(ctx context.Context, v *verdict.Verdict, at location, cited ghlink.LineRange) {
-	if repo := l.repository(ctx); repo.private || repo.problem != nil {
-		return
-	}
-	if l.Kind == ghlink.Permalink {
-		if l.opts.Drift && v.Status == verdict.OK {
-			l.noteDrift(ctx, v, at, l.lookUp(ctx, location{ref: "HEAD", path: at.path}), cited)
+func (l *link) noteCitationOfBranch(ctx context.Context, v *verdict.Verdict, now location, cited ghlink.LineRange) {
+	then, lack := l.locateThen(ctx, v, now, cited)
+	if lack != verdict.LacksNothing && v.Reason == verdict.MissingPath && now.commit != "" {
+		if only, isUnchanged := l.findUnchanged(ctx, now, cited); isUnchanged {
+			then = only
+			lack = verdict.LacksNothing
 		}
+	}
+	if lack != verdict.LacksNothing {
+		v.Uncompared = lack
 		return
 	}
-	if l.written == nil || !l.opts.DependOnDate(l.Address) {
-		return
+	if l.opts.Drift {
+		l.noteDrift(ctx, v, then, now, cited)
 	}
-	then, found := l.locateThen(ctx, v, at, cited)
-	if found && l.opts.Drift {
-		l.noteDrift(ctx, v, then, at, cited)
-	}
-	if found && l.opts.Pin {
-		v.Suggestion = l.urlAt(ctx, then)
+	if l.opts.Pin || v.Status == verdict.Broken {
+		v.Suggestion = l.urlAt(ctx, then.pinned())
 	}
 }
 
 // locateThen returns the file as the link's author saw it, if the cited lines were in it.
 func (l *link) locateThen(
 	ctx context.Context, v *verdict.Verdict, now location, cited ghlink.LineRange,
-) (then location, found bool) {
-	const unknown = "what the author saw could not be looked up"
-	switch {
-	case l.opts.Token == "":
-		v.Uncompared = verdict.LacksToken
-		return then, false
-	case !now.answered:
-		v.Uncompared = verdict.LacksAnswer
-		v.AddDetail(unknown)
-		return then, false
-	case now.commit == "" || !l.isBranch(ctx, now):
-		return then, false
-	case l.written.IsZero():
-		v.Uncompared = verdict.LacksDate
-		return then, false
+) (location, verdict.Lack) {
+	if now.commit == "" {
+		return location{}, l.lackOfAnswer()
 	}
-	day := l.written.UTC().Format(time.DateOnly)
-	commit, answered := l.commitAt(ctx, now, *l.written)
-	if commit != "" {
-		then = l.lookUp(ctx, location{ref: commit, path: now.path})
-		answered = then.answered
+	if l.written.IsZero() {
+		return location{}, verdict.LacksDate
 	}
+	day := dayOf(l.written)
+	then := l.versionSeen(ctx, now)
 	switch {
-	case !answered:
-		v.Uncompared = verdict.LacksAnswer
-		v.AddDetail(unknown)
-	case commit == "":
+	case !then.answered:
+		v.AddDetail("what the author saw could not be looked up")
+		return then, l.lackOfAnswer()
+	case then.commit == "":
 		v.AddDetail(fmt.Sprintf("%s has no commit as old as the link, of %s", now.ref, day))
 	case then.entry == nil || then.entry.Type != blobObject:
 		v.AddDetail(fmt.Sprintf("%s was not on %s on %s", now.path, now.ref, day))
 	case cited.Last > then.entry.LineCount && cited.Last > l.source(ctx, then).lineCount:
 		v.AddDetail(fmt.Sprintf("the lines were not found in %s as it was on %s", now.path, day))
 	default:
-		v.AddDetail(fmt.Sprintf("on %s, %s was at %s", day, now.ref, shortRef(commit)))
-		return then, true
+		v.AddDetail(fmt.Sprintf("on %s, %s was at %s", day, now.ref, shortRef(then.commit)))
+		return then, verdict.LacksNothing
 	}
-	return then, false
+	return then, verdict.LacksOriginal
 }
 
-// noteDrift says how the lines that were cited in one version of a file have fared in today's.
-func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now location, cited ghlink.LineRange) {
-	if then.entry != nil && now.entry != nil && then.entry.OID == now.entry.OID && cited.Last <= then.entry.LineCount {
-		v.Drift = verdict.Current
-		return
+// versionSeen returns a path of a branch as it was on the link's date.
+func (l *link) versionSeen(ctx context.Context, now location) location {
+	commit, answered := l.commitAt(ctx, now, l.written)
+	if commit == "" {
+		return location{answered: answered}
 	}
-	if l.comparisons.Acquire(ctx, 1) != nil {
-		return
+	return l.lookUp(ctx, location{commit: commit, path: now.path})
+}
+
+// findUnchanged returns the last version of a missing file, if each version that was
+// long enough had the same cited lines. Then it does not matter which one the author saw.
+func (l *link) findUnchanged(ctx context.Context, missing location, cited ghlink.LineRange) (location, bool) {
+	const maxVersions = 10
+	_, versions, _ := l.versionsOf(ctx, missing, time.Time{}, maxVersions+1)
+	if len(versions) > maxVersions {
+		return location{}, false
 	}
-	defer l.comparisons.Release(1)
-	branch := now.ref
-	if branch == "HEAD" {
-		branch = "the default branch"
-	}
-	before, after := l.source(ctx, then), l.source(ctx, now)
-	isGone := after.Reason == verdict.NotFound && (now.entry == nil || now.isFolder())
-	if cited.Last > before.lineCount || !isGone && (after.Status != verdict.OK || !after.complete || after.binary) {
-		if before.Status == verdict.Unverified || after.Status == verdict.Unverified {
-			v.Uncompared = verdict.LacksAnswer
-		}
-		v.AddDetail("the lines could not be compared with " + branch)
-		return
-	}
-	result := drift.Compare(before.text, after.text, cited)
-	v.Drift, v.Excerpt = result.Drift, result.Excerpt
-	if !isGone && v.Drift != verdict.Current {
-		v.DriftURL = urlOn(siteHost, l.repository(ctx).name, string(ghlink.ViewBlob), now.revision(), now.path)
-		if result.Now != (ghlink.LineRange{}) && isMarkdown(now.path) {
-			v.DriftURL += "?plain=1"
-		}
-		if result.Now != (ghlink.LineRange{}) {
-			v.DriftURL += "#" + result.Now.Fragment()
+	versions = slices.DeleteFunc(versions, func(v location) bool { return v.entry == nil })
+	for _, version := range versions {
+		isSame := false
+		l.withTexts(ctx, versions[0], version, func(last, earlier []byte) {
+			citation, lastHasLines := drift.Cite(last, cited)
+			_, earlierHasLines := drift.Cite(earlier, cited)
+			isSame = lastHasLines && (!earlierHasLines || citation.In(earlier).Drift == verdict.Current)
+		})
+		if !isSame {
+			return location{}, false
 		}
 	}
-	switch {
-	case isGone:
-		v.AddDetail(now.path + " is no longer on " + branch)
-	case v.Drift == verdict.Shifted:
-		v.AddDetail("the lines are now at " + v.DriftURL)
-	case v.Drift == verdict.Changed:
-		v.AddDetail("the lines have changed on " + branch)
-	case v.Drift == verdict.Removed:
-		v.AddDetail("the lines have been removed on " + branch)
+	if len(versions) == 0 {
+		return location{}, false
 	}
+	return versions[0], true
+}
+
+// dayOf returns YYYY-MM-DD, or nothing for the zero time.
+func dayOf(date time.Time) string {
+	if date.IsZero() {
+		return ""
+	}
+	return date.UTC().Format(time.DateOnly)
 }

@@ -53,8 +53,13 @@ func TestDriftOfPermalinks(t *testing.T) {
 		o := checktest.Run(t, n, check.Options{Token: token, Drift: true},
 			pinned+"/src/core.go#L2-L3", pinned+"/src/core.go#L12-L13", pinned+"/src/core.go#L20", pinned+"/src/core.go#L30",
 			pinned+"/src/gone.go#L1", pinned+"/src/core.go", pinned+"/src/core.go#L99", pinned+"/README.md#L1")
+		removed := "ok removed"
+		if token == "" { // The lines may have been moved.
+			removed = "ok"
+			checktest.AssertEqual(t, o.Findings[4].Uncompared, verdict.LacksToken)
+		}
 		checktest.AssertEqual(t, drifts(o), []string{
-			"ok current", "ok shifted", "ok changed", "ok removed", "ok removed", "ok", "broken", "ok current",
+			"ok current", "ok shifted", "ok changed", removed, removed, "ok", "broken", "ok current",
 		})
 		checktest.AssertEqual(t, o.Findings[1].DriftURL, tool+"/blob/"+head+"/src/core.go#L13-L14")
 		checktest.AssertEqual(t, o.Findings[1].Detail, "the lines are now at "+o.Findings[1].DriftURL)
@@ -76,12 +81,11 @@ func TestDriftFromWhatTheAuthorSaw(t *testing.T) {
 		o := checktest.RunLinks(t, githubtest.GitHub{}.Network(faults), withDrift, links...)
 		checktest.AssertEqual(t, drifts(o), []string{
 			"ok current", "ok shifted", "ok changed", "broken removed", "broken shifted",
-			"moved shifted", "ok removed", "ok", "ok", "ok current",
+			"moved shifted", "ok removed", "ok shifted", "ok", "ok current",
 		})
 		checktest.AssertEqual(t, o.Findings[2].Verdict, verdict.Verdict{
 			Status: verdict.OK, Repo: "acme/tool", ResolvedURL: onMain + "/src/core.go#L20", Drift: verdict.Changed,
-			DriftURL: atHead + "/src/core.go#L21",
-
+			DriftURL: atHead + "/src/core.go#L21", PushedAt: githubtest.PushedAt,
 			Detail: "on 1999-06-01, main was at 1a2b3c4; the lines have changed on main",
 			Excerpt: &verdict.Excerpt{
 				Then: verdict.Passage{FirstLine: 20, Text: "statement number 20"},
@@ -105,7 +109,7 @@ func TestPin(t *testing.T) {
 		{june, onMain + "/src/gone.go#L5", "broken missing-path " + pinned + "/src/gone.go#L5"},
 		{june, onMain + "/src/short.go#L9", "broken line-out-of-range " + pinned + "/src/short.go#L9"},
 
-		{june, onMain + "/src/gone.go#L6", "broken missing-path"},
+		{june, onMain + "/src/gone.go#L6", "broken missing-path " + pinned + "/src/gone.go"},
 		{june, onMain + "/src/new.go#L1", "ok"},
 		{june, onMain + "/logo.png#L3", "ok"},
 		{june.AddDate(-1, 0, 0), onMain + "/src/core.go#L1", "ok"},
@@ -145,7 +149,7 @@ func TestPrivateLinesAreNeitherShownNorPinned(t *testing.T) {
 	for _, f := range o.Findings {
 		checktest.AssertEqual(t, f.Verdict, verdict.Verdict{
 			Status: verdict.Suspect, Reason: verdict.PrivateRepository, Repo: "acme/secret", ResolvedURL: f.URL,
-			Detail: "acme/secret is private, so readers get a 404",
+			Uncompared: verdict.LacksText, Detail: "acme/secret is private, so readers get a 404",
 		})
 	}
 }

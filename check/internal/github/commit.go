@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -15,11 +16,13 @@ import (
 
 // A commitNode is a commit, or a ref or an annotated tag that leads to one through its target.
 type commitNode struct {
-	OID             string
-	MessageHeadline string
-	File            *treeEntry
-	History         *struct{ Nodes []earlierCommit }
-	Target          *commitNode
+	OID                    string
+	MessageHeadline        string
+	CommittedDate          time.Time
+	File                   *treeEntry
+	History                *struct{ Nodes []commitNode }
+	AssociatedPullRequests struct{ Nodes []mergedPull }
+	Target                 *commitNode
 }
 
 // askCommit selects the fields in f on the commit that a revision names. It returns nil if there is none.

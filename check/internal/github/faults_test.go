@@ -85,7 +85,7 @@ var byAPI = map[string]string{
 	tool + "/tree/master":                     "moved renamed " + tool + "/tree/main",
 	tool + "/blob/old/name/src/a%20b.txt":     "moved renamed " + tool + "/blob/fix/deep/name/src/a%20b.txt",
 	tool + "/blob/master/src/core.go#L99":     "broken line-out-of-range",
-	tool + "/blob/master/src/gone.go":         "broken missing-path",
+	tool + "/blob/master/src/none.go":         "broken missing-path",
 	raw + "refs/heads/master/src/core.go":     "moved renamed " + raw + "refs/heads/main/src/core.go",
 	tool + "/blob/main/README.md#none":        "suspect missing-anchor",
 	tool + "/blob/main/docs/long.md#appendix": "ok",

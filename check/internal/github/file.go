@@ -20,9 +20,12 @@ func (l *link) checkFile(ctx context.Context) verdict.Verdict {
 		if exists {
 			v = combine(v, l.checkLines(ctx, at, cited))
 		}
-		l.noteHistory(ctx, &v, at, cited)
+		l.noteCitation(ctx, &v, at, cited)
 	} else if name := l.headingName(); exists && name != "" && isBrowsed(l.View) {
 		v = combine(v, l.checkHeading(ctx, at, name))
+	}
+	if v.Reason == verdict.MissingPath && l.Kind == ghlink.File {
+		l.noteReplacement(ctx, &v, at)
 	}
 	return v
 }

@@ -39,10 +39,11 @@ var Limits = map[string]network.Limits{
 	api.Host: {Concurrency: api.Concurrency},
 }
 
-// Options configure a Checker. Its functions must be set.
+// Options configure a Checker. Its functions and Facts must be set.
 type Options struct {
 	Token string
-	Citations
+	Settings
+	Facts FactStore
 	// Remaining counts the links to GitHub that have no verdict yet.
 	Remaining func() int
 	Warn      func(message string)
@@ -59,8 +60,10 @@ type Checker struct {
 	confirmed *memo.Recent[string, repository]
 	sources   *memo.Recent[fileKey, *source]
 	headings  *memo.Recent[fileKey, headings]
+	changes   *memo.Recent[commitKey, changeList]
+	listings  *memo.Recent[commitKey, listing]
 
-	comparisons *semaphore.Weighted
+	comparisons, searches *semaphore.Weighted
 	// searchesByKind is set once GitHub has refused a search that names no kind of thread.
 	searchesByKind atomic.Bool
 }
@@ -78,7 +81,10 @@ func New(client *network.Client, opts Options) *Checker {
 		confirmed:   memo.NewRecent(8<<20, repositorySize),
 		sources:     memo.NewRecent(24<<20, sourceSize),
 		headings:    memo.NewRecent(8<<20, headingsSize),
+		changes:     memo.NewRecent(16<<20, changesSize),
+		listings:    memo.NewRecent(16<<20, listingSize),
 		comparisons: semaphore.NewWeighted(maxComparisons),
+		searches:    semaphore.NewWeighted(maxSearches),
 	}
 }
 
@@ -91,7 +97,7 @@ func (c *Checker) StoppedBecause() string { return c.api.StoppedBecause() }
 func (c *Checker) Check(
 	ctx context.Context, address ghlink.Address, date time.Time,
 ) (v verdict.Verdict, isPrivate bool) {
-	l := &link{Checker: c, Address: address, written: &date}
+	l := &link{Checker: c, Address: address, written: date}
 	v = l.check(ctx)
 	return v, l.isPrivate
 }
@@ -100,8 +106,8 @@ func (c *Checker) Check(
 type link struct {
 	*Checker
 	ghlink.Address
-	// written is when its author wrote it, or nil for an address that stands in for the one written.
-	written *time.Time
+	// written is when its author wrote it, or zero if that is unknown.
+	written time.Time
 	// repo is nil until the repository has been looked up.
 	repo *repository
 	// isPrivate is set once the verdict is about a private repository.
@@ -123,7 +129,7 @@ func (l *link) check(ctx context.Context) verdict.Verdict {
 	case l.Repo == "":
 		return l.checkSitePage(ctx)
 	}
-	v := l.withRepositoryFacts(ctx, l.checkInRepository(ctx))
+	v := l.withRepositoryFacts(ctx, l.allowForRelease(ctx, l.checkInRepository(ctx)))
 	if l.Kind == ghlink.Page && v.Reason == verdict.MissingRepository {
 		// What looks like OWNER/NAME may be a section of GitHub's own site.
 		if page := l.site.page(ctx, l.URL, l.patience(ctx)); page.Status == verdict.OK {
@@ -167,11 +173,17 @@ func (l *link) withRepositoryFacts(ctx context.Context, v verdict.Verdict) verdi
 		problem.Repo = cmp.Or(v.Repo, l.Repo)
 		return problem
 	}
-	v.Repo, v.ArchivedAt = repo.name, repo.archive.Day
+	v.Repo = repo.name
+	v.ArchivedAt = repo.archive.Day
+	v.PushedAt = repo.pushedAt
 	l.isPrivate = repo.private
 	if repo.private {
 		// A stranger's pull request must not be able to read titles out of the log.
-		v.Title, v.State, v.ResolvedURL, v.Detail = "", "", "", v.Reason.Meaning()
+		v.Title = ""
+		v.State = ""
+		v.ResolvedURL = ""
+		v.PushedAt = ""
+		v.Detail = v.Reason.Meaning()
 		v.Note(verdict.PrivateRepository, repo.name+" is private, so readers get a 404")
 	}
 	if repo.archive.Archived {

@@ -7,16 +7,21 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/verdict"
 )
 
-// earlierCommits selects the first $n commits up to the time $t, and the pull requests that brought them in.
-const earlierCommits = `history(first: $n, until: $t) { nodes { oid
+const (
+	// earlierCommits selects the first $n commits up to the time $t, and the pull requests that brought them in.
+	earlierCommits = `history(first: $n, until: $t) { nodes { oid
 	associatedPullRequests(first: 1) { nodes { mergedAt baseRefName repository { nameWithOwner } } } } }`
 
-type earlierCommit struct {
-	OID                    string
-	AssociatedPullRequests struct{ Nodes []mergedPull }
-}
+	// pathHistory selects the path $b, and the last $n commits since the time $t that changed it.
+	pathHistory = `file(path: $b) { type oid }
+	history(first: $n, path: $b, since: $t) { nodes { oid committedDate file(path: $b) { type oid } } }`
+
+	// historyPage is the most commits that GraphQL lists at once.
+	historyPage = 100
+)
 
 type mergedPull struct {
 	MergedAt    time.Time
@@ -24,33 +29,110 @@ type mergedPull struct {
 	Repository  struct{ NameWithOwner string }
 }
 
+// lackOfAnswer says why the API has not answered a question about history.
+func (l *link) lackOfAnswer() verdict.Lack {
+	switch {
+	case !l.api.HasTokenFor(l.Repo):
+		return verdict.LacksToken
+	case l.api.HasSpentQuota():
+		return verdict.LacksQuota
+	}
+	return verdict.LacksAnswer
+}
+
+// versionsOf returns a path as it is at a revision, and as its last few commits since
+// a date have left it, newest first. A version has no entry if the path is not there.
+func (l *link) versionsOf(
+	ctx context.Context, at location, since time.Time, count int32,
+) (now location, earlier []location, _ verdict.Lack) {
+	if !isGitDate(since) {
+		since = time.Unix(0, 0)
+	}
+	node, _ := l.askCommit(ctx, at.revision(),
+		api.Field{Selection: pathHistory, B: at.path, N: count, T: since.UTC(), Weight: 2 + int(count)/10})
+	if node == nil || node.History == nil {
+		return at, nil, l.lackOfAnswer()
+	}
+	for _, commit := range node.History.Nodes {
+		if commit.OID == "" {
+			return at, nil, verdict.LacksAnswer
+		}
+		earlier = append(earlier, location{commit: commit.OID, path: at.path, entry: commit.File, date: commit.CommittedDate})
+	}
+	at.commit = node.OID
+	at.entry = node.File
+	return at, earlier, verdict.LacksNothing
+}
+
+// versionsAfter is versionsOf for the commits that came after a version of the path.
+func (l *link) versionsAfter(
+	ctx context.Context, start location, revision string,
+) (now location, later []location, lack verdict.Lack) {
+	now, later, lack = l.versionsOf(ctx, location{ref: revision, path: start.path}, start.date, historyPage)
+	isNoLater := func(v location) bool { return v.commit == start.commit || v.date.Before(start.date) }
+	if end := slices.IndexFunc(later, isNoLater); end >= 0 {
+		later = later[:end]
+	}
+	return now, later, lack
+}
+
+// isGitDate reports whether git can hold a date. For any other, GraphQL would refuse the whole batch.
+func isGitDate(date time.Time) bool { return 1970 <= date.UTC().Year() && date.UTC().Year() <= 2099 }
+
+// commitsUntil returns a branch's last commits up to a date, and whether GraphQL has answered.
+func (l *link) commitsUntil(ctx context.Context, branch location, date time.Time, count int32) ([]commitNode, bool) {
+	if !isGitDate(date) {
+		return nil, false
+	}
+	node, _ := l.askCommit(ctx, branch.commit,
+		api.Field{Selection: earlierCommits, N: count, T: date.UTC(), Weight: int(count) + 1})
+	if node == nil || node.History == nil {
+		return nil, false
+	}
+	return node.History.Nodes, true
+}
+
 // commitAt returns the commit that a branch was at on a date, or none if it has
 // no commit so old. History goes by the dates of commits, so it also lists those
 // that were then still waiting in a pull request, and which are passed over.
 func (l *link) commitAt(ctx context.Context, branch location, date time.Time) (commit string, answered bool) {
-	// GraphQL would refuse the whole batch for a date that git cannot hold.
-	if year := date.UTC().Year(); year < 1970 || year > 2099 {
-		return "", false
-	}
 	mergedLater := func(pull mergedPull) bool {
 		intoBranch := slices.Contains([]string{branch.branch(), branch.formerRef}, pull.BaseRefName) || branch.ref == "HEAD"
 		return intoBranch && pull.MergedAt.After(date) &&
 			strings.EqualFold(pull.Repository.NameWithOwner, l.repository(ctx).name)
 	}
-	for _, count := range []int32{1, 10, 100} {
-		node, _ := l.askCommit(ctx, branch.commit,
-			api.Field{Selection: earlierCommits, N: count, T: date.UTC(), Weight: int(count) + 1})
-		if node == nil || node.History == nil {
-			break
-		}
-		for _, earlier := range node.History.Nodes {
+	for _, count := range []int32{1, 10, historyPage} {
+		commits, answered := l.commitsUntil(ctx, branch, date, count)
+		for _, earlier := range commits {
 			if !slices.ContainsFunc(earlier.AssociatedPullRequests.Nodes, mergedLater) {
 				return earlier.OID, earlier.OID != ""
 			}
 		}
-		if len(node.History.Nodes) < int(count) {
-			return "", true
+		if len(commits) < int(count) {
+			return "", answered
 		}
 	}
 	return "", false
+}
+
+// pullHeadOf returns the last commit of the pull request whose merge brought a version into a branch, if one did.
+func (l *link) pullHeadOf(ctx context.Context, version, branch location) (string, verdict.Lack) {
+	// A rebase gives all the commits of a pull request much the same date.
+	const sameDateCommits = 30
+	commits, answered := l.commitsUntil(ctx, branch, version.date, sameDateCommits)
+	if !answered {
+		return "", l.lackOfAnswer()
+	}
+	i := slices.IndexFunc(commits, func(c commitNode) bool { return c.OID == version.commit })
+	if i < 0 || len(commits[i].AssociatedPullRequests.Nodes) == 0 {
+		return "", verdict.LacksNothing
+	}
+	merge, _ := l.commitAt(ctx, branch, commits[i].AssociatedPullRequests.Nodes[0].MergedAt)
+	if merge == "" {
+		return "", verdict.LacksNothing
+	}
+	if head := l.lookUp(ctx, location{ref: merge + "^2"}); head.answered {
+		return head.commit, verdict.LacksNothing
+	}
+	return "", l.lackOfAnswer()
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -34,6 +35,7 @@ type location struct {
 	ref, path string
 	commit    string     // the full SHA, if the API found the ref
 	headline  string     // that commit's, for a permalink
+	date      time.Time  // that commit's, where history is followed
 	entry     *treeEntry // nil until the path is known to exist
 	// answered reports that GraphQL looked for it, whatever it found.
 	answered bool
@@ -42,6 +44,21 @@ type location struct {
 }
 
 func (at location) isFolder() bool { return at.entry != nil && at.entry.Type == treeObject }
+
+// hasContentOf reports whether two paths are known to hold the very same.
+func (at location) hasContentOf(other location) bool {
+	return at.entry != nil && other.entry != nil && at.entry.OID != "" && at.entry.OID == other.entry.OID
+}
+
+// pinned returns the location with its commit in place of its ref.
+func (at location) pinned() location {
+	at.ref = at.commit
+	return at
+}
+
+func (at location) describeCommit() string {
+	return fmt.Sprintf("commit %s of %s", shortRef(at.commit), dayOf(at.date))
+}
 
 // revision prefers the commit, so that everything asked is about one version.
 func (at location) revision() string { return cmp.Or(at.commit, at.ref) }
@@ -106,8 +123,10 @@ func (l *link) lookUp(ctx context.Context, at location) location {
 	switch _, citesLines := citedLines(l.Address); {
 	case at.path == "":
 		fields = ""
-	case citesLines && l.opts.Drift:
-		fields = "file(path: $b) { type lineCount oid }"
+	case citesLines && l.opts.followRenames():
+		fields = "committedDate file(path: $b) { type lineCount oid }"
+	case l.opts.followRenames():
+		fields = "committedDate file(path: $b) { type oid }"
 	case citesLines:
 		fields = "file(path: $b) { type lineCount }"
 	}
@@ -119,7 +138,10 @@ func (l *link) lookUp(ctx context.Context, at location) location {
 	if node == nil {
 		return at
 	}
-	at.commit, at.headline, at.entry = node.OID, node.MessageHeadline, node.File
+	at.commit = node.OID
+	at.headline = node.MessageHeadline
+	at.date = node.CommittedDate
+	at.entry = node.File
 	if at.path == "" && l.View == ghlink.ViewTree {
 		at.entry = &treeEntry{Type: treeObject}
 	}

@@ -21,7 +21,9 @@ type repository struct {
 	// visited means that it was found by its page, and not by the token.
 	visited bool
 	archive ghlink.Archive
-	problem *verdict.Verdict
+	// pushedAt is the day of the last push, which a page does not tell.
+	pushedAt string
+	problem  *verdict.Verdict
 }
 
 func repositorySize(_ string, repo repository) int {
@@ -45,10 +47,10 @@ func (c *Checker) findRepository(ctx context.Context, name string) repository {
 		return c.confirmed.Get(strings.ToLower(name), func() repository { return c.confirmRepository(ctx, name, outcome) })
 	}
 	repo := repository{
-		name: facts.NameWithOwner, private: facts.IsPrivate, archive: ghlink.Archive{Archived: facts.IsArchived},
+		name: facts.NameWithOwner, private: facts.IsPrivate, pushedAt: dayOf(facts.PushedAt),
 	}
-	if facts.IsArchived && !facts.ArchivedAt.IsZero() {
-		repo.archive.Day = facts.ArchivedAt.UTC().Format(time.DateOnly)
+	if facts.IsArchived {
+		repo.archive = ghlink.Archive{Archived: true, Day: dayOf(facts.ArchivedAt)}
 	}
 	return repo
 }
@@ -56,6 +58,7 @@ func (c *Checker) findRepository(ctx context.Context, name string) repository {
 type restRepository struct {
 	FullName          string    `json:"full_name"`
 	CreatedAt         time.Time `json:"created_at"`
+	PushedAt          time.Time `json:"pushed_at"`
 	Private, Archived bool
 }
 
@@ -64,7 +67,10 @@ func (c *Checker) confirmRepository(ctx context.Context, name string, outcome ap
 	owner, _, _ := strings.Cut(name, "/")
 	reply := c.api.Get(ctx, api.Request{Path: []string{"repos", name}, Owner: owner, TokenOnly: true})
 	if found := api.Decode[restRepository](reply); found != nil && found.FullName != "" {
-		return repository{name: found.FullName, private: found.Private, archive: ghlink.Archive{Archived: found.Archived}}
+		return repository{
+			name: found.FullName, private: found.Private, pushedAt: dayOf(found.PushedAt),
+			archive: ghlink.Archive{Archived: found.Archived},
+		}
 	}
 	said := reply.Verdict
 	if !isDecided(said) && outcome == api.NotFound {

@@ -83,7 +83,7 @@ var shapes = map[string]string{
 	tool + "/blob/1a2b3c4/src/gone.go#L5":           "ok",
 	tool + "/blob/0000aaa/src/core.go":              "broken missing-revision",
 	tool + "/blob/v1.0/src/gone.go":                 "ok",
-	tool + "/blob/HEAD/src/gone.go":                 "broken missing-path",
+	tool + "/blob/HEAD/src/none.go":                 "broken missing-path",
 	tool + "/blob/fix/deep/name/src/core.go#L40":    "ok",
 	tool + "/blob/v1.0/next/src/core.go":            "ok",
 	tool + "/blob/master/docs":                      "moved renamed " + tool + "/tree/main/docs",
@@ -239,6 +239,10 @@ func TestGitHubEvidence(t *testing.T) {
 		"#2", "1a2b3c4", tool+"/blob/1a2b3c4/src/core.go#L41", gh+"acme/old-attic/issues/3", gh+"acme/secret/issues/1")
 	var got []verdict.Verdict
 	for _, f := range o.Findings {
+		if isPublic := f.Reason != verdict.PrivateRepository; isPublic {
+			checktest.AssertEqual(t, f.PushedAt, githubtest.PushedAt)
+			f.PushedAt = ""
+		}
 		got = append(got, f.Verdict)
 	}
 	checktest.AssertEqual(t, got, []verdict.Verdict{

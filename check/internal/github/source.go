@@ -28,7 +28,7 @@ type source struct {
 	complete  bool
 	lineCount int
 	headings  headings // only for Markdown
-	text      []byte   // only for drift
+	text      []byte   // only where history is followed
 }
 
 func sourceSize(key fileKey, s *source) int {
@@ -88,8 +88,45 @@ func (c *Checker) newSource(name string, v verdict.Verdict, text []byte, complet
 	if isMarkdown(name) {
 		s.headings = readHeadings(text, complete)
 	}
-	if c.opts.Drift {
+	if c.opts.followRenames() {
 		s.text = text
 	}
 	return s
+}
+
+// textOf returns all the text of a file. A location with no path has none.
+func (l *link) textOf(ctx context.Context, at location) ([]byte, verdict.Lack) {
+	if at.path == "" {
+		return nil, verdict.LacksNothing
+	}
+	switch file := l.source(ctx, at); {
+	case file.Reason == verdict.RateLimited:
+		return nil, verdict.LacksQuota
+	case file.Status != verdict.OK:
+		return nil, verdict.LacksAnswer
+	case file.binary || !file.complete:
+		return nil, verdict.LacksText
+	default:
+		return file.text, verdict.LacksNothing
+	}
+}
+
+// maxComparisons bounds the files that are in memory at once to be compared.
+const maxComparisons = 8
+
+// withTexts calls use with the text of two files, unless something is lacking.
+func (l *link) withTexts(ctx context.Context, a, b location, use func(a, b []byte)) verdict.Lack {
+	if l.comparisons.Acquire(ctx, 1) != nil {
+		return verdict.LacksAnswer
+	}
+	defer l.comparisons.Release(1)
+	first, lack := l.textOf(ctx, a)
+	if lack != verdict.LacksNothing {
+		return lack
+	}
+	second, lack := l.textOf(ctx, b)
+	if lack == verdict.LacksNothing {
+		use(first, second)
+	}
+	return lack
 }

@@ -39,7 +39,7 @@ func (r *Run) checkersFor(period *network.Period) *checkers {
 	r.current = &checkers{
 		period: period,
 		gitHub: github.New(r.client, github.Options{
-			Token: r.opts.Token, Citations: r.opts.Citations, Warn: r.opts.Warn,
+			Token: r.opts.Token, Settings: r.opts.GitHub, Facts: r.cache, Warn: r.opts.Warn,
 			Remaining: func() int { return int(r.checkingOnGitHub.Load()) },
 		}),
 		web: web.New(r.client, web.Options{Store: store, Accepts: r.opts.Hosts.accepts, Warn: r.opts.Warn}),

@@ -35,7 +35,7 @@ type Options struct {
 	CacheTTL, CacheBrokenTTL time.Duration
 
 	Token           string
-	Citations       github.Citations
+	GitHub          github.Settings
 	Wayback, Search bool
 
 	Warn     func(message string)

@@ -97,7 +97,7 @@ func (r *Run) start(link extract.Link, done func(verdict.Verdict)) {
 		return
 	}
 	r.addPending()
-	if cached, ok := r.cache.Get(t.address); ok && r.suitsCache(t) {
+	if cached, ok := r.cache.Get(t.address); ok && r.suitsCache(t, cached) {
 		t.Verdict = cached
 		r.settle(t)
 		return
@@ -174,7 +174,7 @@ func (r *Run) confirm(t *target, attempt network.Attempt) {
 
 // accept takes a verdict that was reached on a healthy network.
 func (r *Run) accept(t *target) {
-	if r.suitsCache(t) && !r.usedCredentials(t) {
+	if r.suitsCache(t, t.Verdict) && !r.usedCredentials(t) {
 		r.cache.Put(t.address, t.Verdict)
 	}
 	r.settle(t)

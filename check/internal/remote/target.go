@@ -23,7 +23,7 @@ type Key struct {
 // KeyOf returns the key of a link's target.
 func (s *Service) KeyOf(link extract.Link) Key {
 	key := Key{address: link.URL, mayBeHTTP: mayBeHTTP(link)}
-	isDatedCitation := link.GitHub != nil && s.opts.Citations.DependOnDate(*link.GitHub)
+	isDatedCitation := link.GitHub != nil && s.opts.GitHub.DependOnDate(*link.GitHub)
 	if usesDate := s.opts.Wayback || isDatedCitation; usesDate && !link.Date.IsZero() {
 		key.date = link.Date.Unix()
 	}
@@ -71,9 +71,9 @@ func isInDoubt(v verdict.Verdict, asked string) bool {
 }
 
 // suitsCache reports whether another run, with other settings, would give the target the same verdict.
-func (s *Service) suitsCache(t *target) bool {
+func (s *Service) suitsCache(t *target, v verdict.Verdict) bool {
 	if t.onGitHub != nil {
-		return !s.opts.Citations.ApplyTo(*t.onGitHub)
+		return !s.opts.GitHub.ApplyTo(*t.onGitHub, v)
 	}
 	return s.opts.Client.Headers(t.onWeb) == nil
 }

@@ -38,10 +38,10 @@ const (
 type Repository struct {
 	NameWithOwner                               string
 	IsPrivate, IsArchived, IsDisabled, IsLocked bool
-	ArchivedAt                                  time.Time
+	ArchivedAt, PushedAt                        time.Time
 }
 
-const repositoryFields = "nameWithOwner isPrivate isArchived archivedAt isDisabled isLocked"
+const repositoryFields = "nameWithOwner isPrivate isArchived archivedAt pushedAt isDisabled isLocked"
 
 // A question asks for a field of a repository, named in lower case. With no
 // field it asks only for the repository, and with no repository for a field of the root.

@@ -23,12 +23,12 @@ func TestDriftOfAFunction(t *testing.T) {
 		first + "def second|end||" + last:      verdict.Changed,
 		first + "def renamed|two|end||" + last: verdict.Changed,
 	} {
-		if got := drift.Compare(then, split(now), cited).Drift; got != want {
+		if got := compare(then, split(now), cited).Drift; got != want {
 			t.Errorf("%s: %s, want %s", now, got, want)
 		}
 	}
-	if got := drift.Compare(then, split("class Unrelated|end"),
-		ghlink.LineRange{First: 11, Last: 11}).Drift; got != verdict.Changed {
+	if got := compare(then, split("class Unrelated|end"),
+		ghlink.LineRange{First: 11, Last: 11}).Drift; got != verdict.Removed {
 		t.Errorf("the last line of an unrelated file is %s", got)
 	}
 }
@@ -49,9 +49,9 @@ func TestDriftOfALoneBrace(t *testing.T) {
 		"dropped":             {first + "func second() {|doSecond()|func third() {|doThird()|}", verdict.Removed, 0},
 		"function deleted":    {first + "func third() {|doThird()|}", verdict.Removed, 0},
 		"tail deleted":        {first, verdict.Removed, 0},
-		"unrelated file":      {"aaaaaa|bbbbbb|cccccc|dddddd|eeeeee|}|ffffff", verdict.Changed, 1},
+		"unrelated file":      {"aaaaaa|bbbbbb|cccccc|dddddd|eeeeee|}|ffffff", verdict.Removed, 0},
 	} {
-		if got := drift.Compare(split(then), split(c.now), cited); got.Drift != c.drift || got.Now.First != c.line {
+		if got := compare(split(then), split(c.now), cited); got.Drift != c.drift || got.Now.First != c.line {
 			t.Errorf("%s: %s at %d, want %s at %d", name, got.Drift, got.Now.First, c.drift, c.line)
 		}
 	}
@@ -65,11 +65,11 @@ func TestExcerpt(t *testing.T) {
 		then:          nil,
 		"new|" + then: {Then: was, Now: verdict.Passage{FirstLine: 4, Text: "oldCall()"}},
 		"new|func first() {|{|newCall()\r|andMore()|}|lastLine()": {
-			Then: was, Now: verdict.Passage{FirstLine: 4, Text: "newCall()\nandMore()"},
+			Then: was, Now: verdict.Passage{FirstLine: 4, Text: "newCall()"},
 		},
 		"": {Then: was},
 	} {
-		if diff := cmp.Diff(want, drift.Compare(split(then), split(now), cited).Excerpt); diff != "" {
+		if diff := cmp.Diff(want, compare(split(then), split(now), cited).Excerpt); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", now, diff)
 		}
 	}
@@ -77,8 +77,13 @@ func TestExcerpt(t *testing.T) {
 
 func TestExcerptIsShortValidText(t *testing.T) {
 	then := split(strings.Repeat("\xffx"+strings.Repeat("é", 5000)+"|", 1000))
-	text := drift.Compare(then, nil, ghlink.LineRange{First: 1, Last: 1000}).Excerpt.Then.Text
+	text := compare(then, nil, ghlink.LineRange{First: 1, Last: 1000}).Excerpt.Then.Text
 	if !utf8.ValidString(text) || len(text) > 5000 || !strings.HasSuffix(text, "é…\n…") {
 		t.Errorf("the excerpt has %d bytes: %q", len(text), text)
 	}
+}
+
+func compare(then, now []byte, cited ghlink.LineRange) drift.Result {
+	citation, _ := drift.Cite(then, cited)
+	return citation.In(now)
 }

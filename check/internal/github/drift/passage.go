@@ -1,7 +1,6 @@
 package drift
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
@@ -12,31 +11,44 @@ import (
 const (
 	maxPassageLines = 20
 	maxLineBytes    = 200
-	ellipsis        = "…"
+	// leadingLines are shown above the first change in a long citation.
+	leadingLines = 3
+	ellipsis     = "…"
 )
 
-// passage returns the lines of a range, with an ellipsis wherever it was cut.
-func passage(text []byte, r ghlink.LineRange) verdict.Passage {
+// excerpt shows the cited lines beside those that were found for them. If they are too many, it starts where they differ.
+func (c Citation) excerpt(now []line, found ghlink.LineRange) *verdict.Excerpt {
+	before := c.block()
+	if found == (ghlink.LineRange{}) {
+		return &verdict.Excerpt{Then: passage(before, c.cited.First)}
+	}
+	after := now[found.First-1 : found.Last]
+	same := 0
+	for same < min(len(before), len(after)) && before[same].key == after[same].key {
+		same++
+	}
+	skipped := 0
+	if longest := max(len(before), len(after)); longest > maxPassageLines && same < longest {
+		skipped = max(0, same-leadingLines)
+	}
+	return &verdict.Excerpt{
+		Then: passage(before[skipped:], c.cited.First+skipped),
+		Now:  passage(after[skipped:], found.First+skipped),
+	}
+}
+
+// passage has an ellipsis wherever the end of a line, or of the lines, was cut off.
+func passage(lines []line, firstLine int) verdict.Passage {
 	var shown []string
-	number := 0
-	for content := range bytes.Lines(text) {
-		number++
-		if number < r.First {
-			continue
-		}
-		if number > r.Last {
-			break
-		}
-		if len(shown) == maxPassageLines {
-			shown = append(shown, ellipsis)
-			break
-		}
-		content = trimEnd(content)
-		start := strings.ToValidUTF8(string(content[:min(len(content), maxLineBytes)]), "")
-		if len(content) > maxLineBytes {
+	for _, l := range lines[:min(len(lines), maxPassageLines)] {
+		start := strings.ToValidUTF8(string(l.text[:min(len(l.text), maxLineBytes)]), "")
+		if len(l.text) > maxLineBytes {
 			start += ellipsis
 		}
 		shown = append(shown, start)
 	}
-	return verdict.Passage{FirstLine: r.First, Text: strings.Join(shown, "\n")}
+	if len(lines) > maxPassageLines {
+		shown = append(shown, ellipsis)
+	}
+	return verdict.Passage{FirstLine: firstLine, Text: strings.Join(shown, "\n")}
 }

@@ -6,6 +6,7 @@
 package githubtest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/http"
@@ -33,6 +34,9 @@ const (
 	// pendingSHA was committed between the two, but reached the branch only with HeadSHA.
 	pendingSHA = "beefbeef5e6f7a8b9c0d1a2b3c4d5e6f7a8b9c0d"
 
+	// PushedAt is the day of every repository's last push.
+	PushedAt = "1999-09-02"
+
 	// textLimit is where GraphQL cuts a file's text.
 	textLimit = 512_000
 )
@@ -41,7 +45,21 @@ const (
 type GitHub struct {
 	// Contrary takes the other outcome wherever GitHub's behaviour is unknown.
 	Contrary bool
+	// HidesRemovals leaves out of a path's history the commits that removed it. GitHub does not say that it lists them.
+	HidesRemovals bool
+
+	commits *history
 }
+
+// With returns the fake with more commits on the default branch.
+func (g GitHub) With(changes ...Change) GitHub {
+	g.commits = newHistory(changes)
+	return g
+}
+
+var plainHistory = newHistory(nil)
+
+func (g GitHub) history() *history { return cmp.Or(g.commits, plainHistory) }
 
 // Network routes GitHub's hosts to the fake, except where faults say otherwise.
 func (g GitHub) Network(faults checktest.Routes) *checktest.Network {
@@ -51,16 +69,6 @@ func (g GitHub) Network(faults checktest.Routes) *checktest.Network {
 	}
 	maps.Copy(all, faults)
 	return all.Network()
-}
-
-// A fakeCommit is on the default branch. One that came in a pull request has the time of its merge.
-type fakeCommit struct{ sha, committed, merged string }
-
-// history is newest first.
-var history = []fakeCommit{
-	{sha: HeadSHA, committed: "1999-09-01T00:00:00Z"},
-	{sha: pendingSHA, committed: "1999-05-01T00:00:00Z", merged: "1999-09-01T00:00:00Z"},
-	{sha: OldSHA, committed: "1999-01-01T00:00:00Z", merged: "1999-01-01T00:00:00Z"},
 }
 
 type fakeRepo struct {
@@ -110,26 +118,6 @@ var fakeRefs = map[string]string{
 
 var renamedBranches = map[string]string{"master": "main", "old/name": "fix/deep/name"}
 
-func findCommit(revision string) (string, bool) {
-	for _, sha := range []string{OldSHA, pendingSHA, HeadSHA} {
-		if len(revision) >= 7 && strings.HasPrefix(sha, revision) {
-			return sha, true
-		}
-	}
-	sha, ok := fakeRefs[strings.TrimPrefix(strings.TrimPrefix(revision, "refs/heads/"), "refs/tags/")]
-	return sha, ok
-}
-
-// splitRef finds the longest ref at the start of a path.
-func splitRef(segments []string) (sha, path string, ok bool) {
-	for n := len(segments); n > 0; n-- {
-		if sha, ok := findCommit(strings.Join(segments[:n], "/")); ok {
-			return sha, strings.Join(segments[n:], "/"), true
-		}
-	}
-	return "", "", false
-}
-
 func numberedLines(first, last int) string {
 	var text strings.Builder
 	for n := first; n <= last; n++ {
@@ -156,16 +144,11 @@ var (
 		delete(files, "src/gone.go")
 		files["src/core.go"] = numberedLines(1, 10) + "a new line\n" + numberedLines(11, 19) +
 			"a rewritten line\n" + numberedLines(21, 29) + numberedLines(31, 40)
-		files["src/short.go"], files["src/new.go"] = numberedLines(6, 9), numberedLines(1, 5)
+		files["src/short.go"] = numberedLines(6, 9)
+		files["src/new.go"] = "something else\n"
 		return files
 	}()
 )
-
-func findFile(sha, path string) (text string, isFile, isFolder bool) {
-	files := map[string]map[string]string{OldSHA: oldFiles, pendingSHA: headFiles, HeadSHA: headFiles}[sha]
-	text, isFile = files[path]
-	return text, isFile, slices.Contains([]string{"", "docs", "src"}, path)
-}
 
 // namesIn lists the files directly in a folder.
 func namesIn(folder string) (names []string) {

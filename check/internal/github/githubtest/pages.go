@@ -69,7 +69,7 @@ func (g GitHub) viewOf(base, view string, rest []string) http.HandlerFunc {
 	exists := false
 	switch view {
 	case "blob", "tree", "blame", "raw":
-		return filePage(base, view, rest)
+		return g.filePage(base, view, rest)
 	case "issues", "pull", "discussions":
 		if len(rest) == 3 && !strings.HasPrefix(OldSHA, rest[2]) && !g.Contrary { // A commit that is not in the pull request.
 			return notFound
@@ -82,14 +82,17 @@ func (g GitHub) viewOf(base, view string, rest []string) http.HandlerFunc {
 		}
 		exists = true
 	case "commit":
-		_, exists = findCommit(joined)
+		_, exists = g.history().find(joined)
 	case "compare":
 		from, to, _ := strings.Cut(joined, "...")
-		_, hasFrom := findCommit(from)
-		_, hasTo := findCommit(to)
+		_, hasFrom := g.history().find(from)
+		_, hasTo := g.history().find(to)
 		exists = hasFrom && hasTo
 	case "releases":
-		exists = slices.Contains([]string{"latest", "tag/v1.0", "tag/bare-tag", "download/v1.0/tool.zip"}, joined)
+		if joined == "latest" {
+			return checktest.Redirect(http.StatusFound, base+"/releases/tag/v1.0")
+		}
+		exists = slices.Contains([]string{"tag/v1.0", "tag/bare-tag", "download/v1.0/tool.zip"}, joined)
 	case "wiki":
 		if strings.HasSuffix(joined, ".md") || strings.HasSuffix(joined, ".png") && !g.Contrary {
 			return checktest.Redirect(http.StatusFound, "https://raw.githubusercontent.com/wiki"+base+"/"+joined)
@@ -107,14 +110,14 @@ func (g GitHub) viewOf(base, view string, rest []string) http.HandlerFunc {
 	return checktest.Page("First commit · "+base[1:], "")
 }
 
-func filePage(base, view string, rest []string) http.HandlerFunc {
+func (g GitHub) filePage(base, view string, rest []string) http.HandlerFunc {
 	for former, present := range renamedBranches {
 		if path, ok := strings.CutPrefix(strings.Join(rest, "/")+"/", former+"/"); ok {
 			return checktest.Redirect(http.StatusFound, strings.TrimSuffix(base+"/"+view+"/"+present+"/"+path, "/"))
 		}
 	}
-	sha, path, ok := splitRef(rest)
-	text, isFile, isFolder := findFile(sha, path)
+	at, path, ok := g.history().splitRef(rest)
+	text, isFile, isFolder := at.findFile(path)
 	switch {
 	case !ok || !isFile && !isFolder || isFolder && view != "tree" && (view != "blob" || path == ""):
 		return notFound
@@ -123,7 +126,7 @@ func filePage(base, view string, rest []string) http.HandlerFunc {
 	case isFile && view == "tree":
 		return checktest.Redirect(http.StatusMovedPermanently, base+"/blob/"+strings.Join(rest, "/"))
 	case isFolder:
-		text, _, _ = findFile(sha, strings.TrimPrefix(path+"/README.md", "/"))
+		text, _, _ = at.findFile(strings.TrimPrefix(path+"/README.md", "/"))
 		text += headFiles[path+"/readme.markdown"]
 	}
 	return checktest.Page(path, document(text))
@@ -174,8 +177,8 @@ func (g GitHub) ServeRaw(w http.ResponseWriter, r *http.Request) {
 		path[2] = "main"
 	}
 	repo, visible := findRepo(path[0]+"/"+path[1], false)
-	sha, name, _ := splitRef(path[2:])
-	text, isFile, _ := findFile(sha, name)
+	at, name, _ := g.history().splitRef(path[2:])
+	text, isFile, _ := at.findFile(name)
 	switch {
 	case !visible || repo.blocked || !isFile || tokenOf(r) != "":
 		notFound(w, r)

@@ -2,6 +2,7 @@ package githubtest
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -35,30 +36,76 @@ func (g GitHub) ServeREST(w http.ResponseWriter, r *http.Request) {
 		if repo, ok := findRepo(path[1]+"/"+path[2], token != ""); ok && repo.blocked {
 			checktest.Reply(http.StatusUnavailableForLegalReasons, `{"block": {"reason": "dmca"}}`)(w, r)
 		} else if ok {
-			restResource(repo, strings.Join(path[3:], "/"), r.URL.Query().Get("ref"))(w, r)
+			g.restResource(repo, strings.Join(path[3:], "/"), r)(w, r)
 		} else {
 			notFound(w, r)
 		}
 	}
 }
 
-func restResource(repo fakeRepo, resource, ref string) http.HandlerFunc {
+func encode[T any](reply T) http.HandlerFunc {
+	body, err := json.Marshal(reply)
+	if err != nil {
+		panic(err)
+	}
+	return JSON(string(body))
+}
+
+// commitReply lists 300 files to a page, and 3,000 in all.
+func (g GitHub) commitReply(c *commit, r *http.Request) http.HandlerFunc {
+	if strings.HasSuffix(r.Header.Get("Accept"), ".sha") {
+		return checktest.Reply(http.StatusOK, c.sha)
+	}
+	type parent struct{ SHA string }
+	var reply struct {
+		Parents []parent
+		Files   []changedFile
+	}
+	for _, p := range c.parents {
+		reply.Parents = append(reply.Parents, parent{p.sha})
+	}
+	page, _ := strconv.Atoi(cmp.Or(r.URL.Query().Get("page"), "1"))
+	for i, file := range c.changes() {
+		if g.Contrary { // As for a large diff.
+			file.Patch = ""
+		}
+		if i/300 == page-1 && i < 3000 {
+			reply.Files = append(reply.Files, file)
+		}
+	}
+	return encode(reply)
+}
+
+// treeReply lists files, and no folders.
+func treeReply(c *commit) http.HandlerFunc {
+	type entry struct{ Path, Type, SHA string }
+	var reply struct{ Tree []entry }
+	for _, file := range c.filesAt("") {
+		reply.Tree = append(reply.Tree, entry{file, "blob", c.oidOf(file)})
+	}
+	return encode(reply)
+}
+
+func (g GitHub) restResource(repo fakeRepo, resource string, r *http.Request) http.HandlerFunc {
 	if revision, ok := strings.CutPrefix(resource, "commits/"); ok {
-		if sha, ok := findCommit(revision); ok {
-			return checktest.Reply(http.StatusOK, sha)
+		if c, ok := g.history().find(revision); ok {
+			return g.commitReply(c, r)
 		}
 		return checktest.Reply(http.StatusUnprocessableEntity, "")
+	}
+	if c, ok := g.history().find(strings.TrimPrefix(resource, "git/trees/")); ok {
+		return treeReply(c)
 	}
 	if name, ok := strings.CutPrefix(resource, "branches/"); ok {
 		name = cmp.Or(renamedBranches[name], name)
 		if fakeRefs[name] == HeadSHA {
-			return JSON(`{"name": "%s", "commit": {"sha": "%s"}}`, name, HeadSHA)
+			return JSON(`{"name": "%s", "commit": {"sha": "%s"}}`, name, g.history().head.sha)
 		}
 	}
 	if path, ok := strings.CutPrefix(resource, "contents"); ok {
-		sha, _ := findCommit(ref)
+		at, _ := g.history().find(r.URL.Query().Get("ref"))
 		path = strings.TrimPrefix(path, "/")
-		if text, isFile, isFolder := findFile(sha, path); isFile {
+		if text, isFile, isFolder := at.findFile(path); isFile {
 			return checktest.Reply(http.StatusOK, text)
 		} else if isFolder {
 			return JSON(`[{"name": "%s"}]`, strings.Join(namesIn(path), `"}, {"name": "`))
@@ -70,8 +117,8 @@ func restResource(repo fakeRepo, resource, ref string) http.HandlerFunc {
 		if strings.HasPrefix(repo.name, "many/") { // These are later copies.
 			created = "1999-12-01T00:00:00Z"
 		}
-		return JSON(`{"full_name": "%s", "private": %s, "archived": %s, "created_at": "%s"}`, repo.name,
-			strconv.FormatBool(repo.private), strconv.FormatBool(repo.banner != ""), created)
+		return JSON(`{"full_name": "%s", "private": %s, "archived": %s, "created_at": "%s", "pushed_at": "%sT10:00:00Z"}`,
+			repo.name, strconv.FormatBool(repo.private), strconv.FormatBool(repo.banner != ""), created, PushedAt)
 	case "labels/bug":
 		return JSON("{}")
 	case fmt.Sprint("pulls/2/reviews/", reviewID), fmt.Sprint("pulls/comments/", reviewCommentID):

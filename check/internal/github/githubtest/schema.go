@@ -1,11 +1,11 @@
 package githubtest
 
 import (
-	"crypto/sha256"
-	"fmt"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 func (e *execution) owner(arguments map[string]string) value {
@@ -30,6 +30,15 @@ func (e *execution) repository(arguments map[string]string) value {
 	return value{typeName: "Repository", fields: map[string]resolver{
 		"nameWithOwner": literal(repo.name), "isPrivate": literal(repo.private), "isArchived": literal(repo.banner != ""),
 		"archivedAt": archivedAt, "isDisabled": literal(repo.blocked), "isLocked": literal(false),
+		"pushedAt":      literal(PushedAt + "T10:00:00Z"),
+		"latestRelease": fixed(value{fields: map[string]resolver{"tagName": literal("v1.0")}}),
+		"refs": func(a map[string]string) value {
+			tag := value{fields: map[string]resolver{"name": literal("v1.0")}}
+			if e.Contrary {
+				return value{}
+			}
+			return connection([]value{tag})(a)
+		},
 		"object":             func(a map[string]string) value { return e.object(repo, a["expression"]) },
 		"issueOrPullRequest": func(a map[string]string) value { return e.thread(repo, a["number"], "issues", "pull") },
 		"pullRequest":        func(a map[string]string) value { return e.thread(repo, a["number"], "pull") },
@@ -62,12 +71,12 @@ func valueIf(exists bool, fields map[string]resolver) value {
 
 func (e *execution) object(repo fakeRepo, expression string) value {
 	revision, path, hasPath := strings.Cut(expression, ":")
-	sha, ok := findCommit(revision)
-	if isShort := sha != revision && strings.HasPrefix(sha, revision); !ok ||
+	at, ok := e.history().find(revision)
+	if isShort := at.sha != revision && strings.HasPrefix(at.sha, revision); !ok ||
 		e.Contrary && (isShort || strings.Contains(revision, "/")) {
 		return value{}
 	}
-	switch text, isFile, isFolder := findFile(sha, path); {
+	switch text, isFile, isFolder := at.findFile(path); {
 	case !hasPath:
 		return e.revision(repo, revision)
 	case isFile:
@@ -87,39 +96,44 @@ func (e *execution) object(repo fakeRepo, expression string) value {
 }
 
 func (e *execution) revision(repo fakeRepo, name string) value {
-	sha, _ := findCommit(name)
-	commit := value{typeName: "Commit", fields: map[string]resolver{
-		"oid": literal(sha), "messageHeadline": literal("First commit"),
-		"file":    func(a map[string]string) value { return e.treeEntry(sha, a["path"]) },
-		"history": func(a map[string]string) value { return commitsUntil(repo, a["until"])(a) },
-	}}
+	at, _ := e.history().find(name)
+	node := e.commit(repo, at)
 	if name == "v1.0" && e.Contrary {
-		return value{typeName: "Tag", fields: map[string]resolver{"target": fixed(commit)}}
+		return value{typeName: "Tag", fields: map[string]resolver{"target": fixed(node)}}
 	}
-	return commit
+	return node
 }
 
-func commitsUntil(repo fakeRepo, until string) resolver {
+func (e *execution) commit(repo fakeRepo, c *commit) value {
+	pulls := []value{}
+	if !c.merged.IsZero() {
+		pulls = append(pulls, value{fields: map[string]resolver{
+			"mergedAt": literal(c.merged.Format(time.RFC3339)), "baseRefName": literal("main"),
+			"repository": fixed(value{fields: map[string]resolver{"nameWithOwner": literal(repo.name)}}),
+		}})
+	}
+	return value{typeName: "Commit", fields: map[string]resolver{
+		"oid": literal(c.sha), "messageHeadline": literal("First commit"),
+		"committedDate": literal(c.committed.Format(time.RFC3339)), "associatedPullRequests": connection(pulls),
+		"file":    func(a map[string]string) value { return e.treeEntry(c, a["path"]) },
+		"history": func(a map[string]string) value { return e.log(repo, c, a) },
+	}}
+}
+
+func (e *execution) log(repo fakeRepo, from *commit, arguments map[string]string) value {
 	nodes := []value{}
-	for _, commit := range history {
-		pulls := []value{}
-		if commit.merged != "" {
-			pulls = append(pulls, value{fields: map[string]resolver{
-				"mergedAt": literal(commit.merged), "baseRefName": literal("main"),
-				"repository": fixed(value{fields: map[string]resolver{"nameWithOwner": literal(repo.name)}}),
-			}})
-		}
-		if commit.committed <= until {
-			nodes = append(nodes, value{
-				fields: map[string]resolver{"oid": literal(commit.sha), "associatedPullRequests": connection(pulls)},
-			})
+	for _, c := range from.log(arguments["path"]) {
+		date := c.committed.Format(time.RFC3339)
+		isHidden := e.HidesRemovals && c.oidOf(arguments["path"]) == ""
+		if arguments["since"] <= date && date <= cmp.Or(arguments["until"], date) && !isHidden {
+			nodes = append(nodes, e.commit(repo, c))
 		}
 	}
-	return connection(nodes)
+	return connection(nodes)(arguments)
 }
 
-func (e *execution) treeEntry(sha, path string) value {
-	text, isFile, isFolder := findFile(sha, path)
+func (e *execution) treeEntry(c *commit, path string) value {
+	text, isFile, isFolder := c.findFile(path)
 	count := len(slices.Collect(strings.Lines(text)))
 	if e.Contrary {
 		count = strings.Count(text[:min(len(text), textLimit)], "\n")
@@ -130,7 +144,7 @@ func (e *execution) treeEntry(sha, path string) value {
 	}
 	return valueIf(isFile || isFolder, map[string]resolver{
 		"type": literal(entryType), "lineCount": literal(count),
-		"oid": literal(fmt.Sprintf("%.20x", sha256.Sum256([]byte(text)))),
+		"oid": literal(c.oidOf(path)),
 	})
 }
 

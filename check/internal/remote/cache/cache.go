@@ -9,6 +9,7 @@ package cache
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -38,6 +39,8 @@ type entry struct {
 	URL     string    `json:"url"`
 	Checked time.Time `json:"checked"`
 	verdict.Verdict
+	// Fact is set in the entries that are no verdicts.
+	Fact json.RawMessage `json:"fact,omitempty"`
 }
 
 // A Cache is safe for concurrent use. A nil Cache holds nothing.
@@ -97,10 +100,14 @@ func (c *Cache) lifetime(e entry) time.Duration {
 
 // Put keeps a verdict, unless it is of a kind that is not kept or could give a secret away.
 func (c *Cache) Put(address string, v verdict.Verdict) {
-	e := entry{address, time.Now().UTC().Truncate(time.Second), v}
+	e := entry{URL: address, Checked: time.Now().UTC().Truncate(time.Second), Verdict: v}
 	if c == nil || c.lifetime(e) <= 0 || !isSafeToKeep(e) {
 		return
 	}
+	c.add(e)
+}
+
+func (c *Cache) add(e entry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.pending = append(c.pending, e)

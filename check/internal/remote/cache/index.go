@@ -150,9 +150,13 @@ func (x *index) addLine(line []byte) {
 		x.hasSecrets = true
 		return
 	}
+	maxAge := x.maxAge
+	if bytes.HasPrefix(address, []byte(factPrefix)) {
+		maxAge = factTTL
+	}
 	key := maphash.Bytes(addressSeed, address)
 	next := place{x.size, int32(len(line)), uint32(checked.Unix())} //nolint:gosec // Both are in range for a fresh entry.
-	if age := time.Since(checked); age >= 0 && age < x.maxAge && next.checked >= x.places[key].checked {
+	if age := time.Since(checked); age >= 0 && age < maxAge && next.checked >= x.places[key].checked {
 		x.places[key] = next
 	}
 }

@@ -83,6 +83,7 @@ func (c *Config) CheckOptions() check.Options {
 		CacheTTL:        c.CacheTTL.Duration,
 		CacheBroken:     c.CacheBroken.Duration,
 		Drift:           c.Command == Check && (c.Drift || c.FailsOnDrift()),
+		Repair:          c.Command == Fix,
 		Pin:             c.Pin,
 		Wayback:         c.Wayback,
 		Search:          c.Search,

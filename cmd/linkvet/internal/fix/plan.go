@@ -18,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/paths"
@@ -43,7 +44,7 @@ type Planner struct {
 	repairs map[repair]*repair
 }
 
-// A Skip is a link with a suggestion that cannot be applied safely.
+// A Skip is a link that cannot be repaired safely. It has no Suggestion if the search for one was stopped.
 type Skip struct {
 	File                 string
 	Line, Column         int
@@ -62,7 +63,7 @@ func (p *Planner) Watch(name string) {
 
 // Add takes note of a finding's suggestion, if it has one. A file's findings must come in order.
 func (p *Planner) Add(f *check.Finding) {
-	if f.Suggestion == "" {
+	if f.Suggestion == "" && !isUnsettled(f) {
 		return
 	}
 	if p.edits == nil {
@@ -94,6 +95,8 @@ func whyUnsafe(f *check.Finding) string {
 	host, _, _ := strings.Cut(location, "/")
 	secure := strings.HasPrefix(f.Suggestion, "https://")
 	switch {
+	case isUnsettled(f):
+		return unsettledBecause(f.Uncompared)
 	case f.Truncated:
 		return "it may be cut off"
 	case f.Fenced:
@@ -116,6 +119,23 @@ func whyUnsafe(f *check.Finding) string {
 		return "it is an import path"
 	}
 	return ""
+}
+
+// isUnsettled reports whether the search for a dead link's replacement on GitHub could not be finished.
+func isUnsettled(f *check.Finding) bool {
+	return f.Reason == verdict.MissingPath && f.Uncompared != verdict.LacksNothing
+}
+
+func unsettledBecause(lack verdict.Lack) string {
+	switch lack { //nolint:exhaustive // The rest need no wording of their own.
+	case verdict.LacksDate:
+		return "it has no date, so the lines that its author saw are unknown"
+	case verdict.LacksOriginal:
+		return "its lines were not in the file on its date"
+	case verdict.LacksRequests, verdict.LacksHistory:
+		return "its file could not be followed through history"
+	}
+	return lack.Cause()
 }
 
 // namesRevision matches the "@" or "#" after which pip and npm expect one, and no character reference.

@@ -1,0 +1,168 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/linkvet/linkvet/check/internal/github/drift"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ghlink"
+)
+
+const (
+	// maxMoves is how often lines are followed from one file into another.
+	maxMoves = 3
+	// Lines that have minKeptLikeness in a file are not looked for in another.
+	minKeptLikeness = 0.7
+)
+
+// A fate is what has become of cited lines.
+type fate struct {
+	drift.Result
+	// file is where they are today, or would be. It has no path if it was deleted.
+	file location
+	// wasMoved means that they have left their file, and not only gone with it to a new name.
+	wasMoved bool
+	// removedBy is the commit that took them away, if that is known.
+	removedBy location
+	// isRecognisable is false for lines, such as a lone brace, that no other file could be said to have.
+	isRecognisable bool
+}
+
+// noteDrift says how the lines that were cited in one version of a file have fared on a branch.
+func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now location, cited ghlink.LineRange) {
+	if then.hasContentOf(now) && cited.Last <= then.entry.LineCount {
+		v.Drift = verdict.Current
+		return
+	}
+	branch := now.ref
+	if branch == "HEAD" {
+		branch = "the default branch"
+	}
+	f, lack := l.follow(ctx, then, now, cited)
+	switch {
+	case lack == verdict.LacksNothing || f.Drift == verdict.Changed:
+		v.Drift = f.Drift
+		v.Excerpt = f.Excerpt
+		v.DriftURL = l.urlOfFate(ctx, f)
+		v.AddDetail(f.describe(then.path, branch, v.DriftURL))
+	case f.Drift == "":
+		v.Uncompared = lack
+		v.AddDetail("the lines could not be compared with " + branch)
+	default:
+		v.Uncompared = lack
+		v.AddDetail(fmt.Sprintf("the lines are no longer in %s on %s, and linkvet cannot tell whether they were moved",
+			then.path, branch))
+	}
+}
+
+// follow looks for cited lines in the file of the same name, then under that file's
+// new names, and then in the files that they were moved to. Whatever it lacks, it returns the best that it has found.
+func (l *link) follow(ctx context.Context, then, now location, cited ghlink.LineRange) (fate, verdict.Lack) {
+	best, lack := l.compare(ctx, then, now, cited)
+	from, lines := then, cited
+	for moves := 0; lack == verdict.LacksNothing && best.Likeness < minKeptLikeness; moves++ {
+		if !best.isRecognisable && best.file.path != "" {
+			break
+		}
+		if now.commit == "" || from.commit == "" {
+			return best, l.lackOfAnswer()
+		}
+		var file lineage
+		var found fate
+		if file, lack = l.followRenames(ctx, from, now); lack != verdict.LacksNothing {
+			break
+		}
+		if found, lack = l.compare(ctx, then, file.today, cited); lack != verdict.LacksNothing {
+			break
+		}
+		found.wasMoved = moves > 0
+		if found.Likeness > best.Likeness || moves == 0 && best.Drift == verdict.Removed {
+			best = found
+			best.removedBy = file.deletion()
+		}
+		if best.Likeness >= minKeptLikeness || !best.isRecognisable {
+			break
+		}
+		if moves == maxMoves {
+			return best, verdict.LacksRequests
+		}
+		var next move
+		next, lack = l.findMove(ctx, from, lines, file, found.Likeness)
+		if next.Path == "" {
+			best.removedBy = location{commit: next.Commit, date: next.Date}
+			break
+		}
+		from = location{commit: next.Commit, date: next.Date, path: next.Path}
+		lines = next.Lines
+	}
+	return best, lack
+}
+
+// compare looks for the lines that were cited in one version of a file in another version.
+func (l *link) compare(ctx context.Context, then, now location, cited ghlink.LineRange) (fate, verdict.Lack) {
+	isGone := now.isFolder() || now.entry == nil && (now.answered || now.path == "" || l.source(ctx, now).Reason == verdict.NotFound)
+	if isGone {
+		now = location{}
+	}
+	f := fate{file: now}
+	lack := l.withTexts(ctx, then, now, func(before, after []byte) {
+		citation, hasLines := drift.Cite(before, cited)
+		switch {
+		case !hasLines:
+			return
+		case now.path == then.path:
+			f.Result = citation.In(after)
+		default:
+			f.Result = citation.InOther(after)
+		}
+		f.isRecognisable = citation.IsRecognisable()
+	})
+	if f.Drift == "" {
+		return f, cmp.Or(lack, verdict.LacksText)
+	}
+	return f, lack
+}
+
+// urlOfFate returns the address of drifted lines at today's commit, or of their file if they were removed from it.
+func (l *link) urlOfFate(ctx context.Context, f fate) string {
+	if f.Drift == verdict.Current || f.file.path == "" {
+		return ""
+	}
+	address := urlOn(siteHost, l.repository(ctx).name, string(ghlink.ViewBlob), f.file.revision(), f.file.path)
+	if f.Drift == verdict.Removed {
+		return address
+	}
+	// A rendered document has no line numbers.
+	if isMarkdown(f.file.path) || otherMarkup().MatchString(f.file.path) {
+		address += "?plain=1"
+	}
+	return address + "#" + f.Now.Fragment()
+}
+
+// describe puts a fate into words, given the cited path and today's address.
+func (f fate) describe(cited, branch, address string) string {
+	var file, by string
+	switch {
+	case f.wasMoved:
+		file = "the code was moved to " + f.file.path + "; "
+	case f.file.path == "":
+		file = cited + " is no longer on " + branch + "; "
+	case f.file.path != cited:
+		file = "the file is now " + f.file.path + "; "
+	}
+	if f.removedBy.commit != "" {
+		by = ", by " + f.removedBy.describeCommit()
+	}
+	switch f.Drift {
+	case verdict.Shifted:
+		return file + "the lines are now at " + address
+	case verdict.Changed:
+		return file + "the lines have changed on " + branch
+	case verdict.Removed:
+		return file + "the lines have been removed on " + branch + by
+	case verdict.Current:
+	}
+	return ""
+}

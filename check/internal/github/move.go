@@ -1,0 +1,227 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"github.com/linkvet/linkvet/check/internal/github/drift"
+	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/ghlink"
+)
+
+const (
+	// maxSearches bounds the searches that run at once, each of which holds a file.
+	maxSearches = 32
+	// maxReads is how many versions of files one search may read.
+	maxReads = 60
+	// minMovedLikeness allows for the small edits that come with a move, such as making a function public.
+	minMovedLikeness = 0.8
+)
+
+// A move says where a commit put lines that it took out of a file. It has no Path if it deleted them.
+type move struct {
+	Commit string           `json:"commit"`
+	Date   time.Time        `json:"date"`
+	Path   string           `json:"path,omitempty"`
+	Lines  ghlink.LineRange `json:"lines,omitzero"`
+}
+
+// A moveSearch bisects a file's history for the commit that took cited lines out
+// of it, and looks for them in the other files of that commit.
+type moveSearch struct {
+	*link
+	citation drift.Citation
+	// A version has the lines if their likeness is above threshold.
+	threshold float64
+	reads     int
+	// lack is the first thing that has stopped the search. After that, no more is read.
+	lack verdict.Lack
+}
+
+// findMove finds out where the lines of a version went, given its file's lineage and their likeness today.
+func (l *link) findMove(
+	ctx context.Context, from location, lines ghlink.LineRange, file lineage, likeness float64,
+) (move, verdict.Lack) {
+	threshold := (1 + likeness) / 2
+	question := fmt.Sprintf("moved %s %s %s %.1f", from.commit, from.path, lines.Fragment(), threshold)
+	found, lack := recall(l, question, func() (move, verdict.Lack) {
+		if l.searches.Acquire(ctx, 1) != nil {
+			return move{}, verdict.LacksAnswer
+		}
+		defer l.searches.Release(1)
+		s := &moveSearch{link: l, threshold: threshold}
+		if s.citation = s.cite(ctx, from, lines); s.lack != verdict.LacksNothing {
+			return move{}, s.lack
+		}
+		last, isFound := s.lastHolder(ctx, from, file)
+		if !isFound {
+			// That may change, when a pull request is merged, so it is no fact to keep.
+			return move{}, cmp.Or(s.lack, verdict.LacksHistory)
+		}
+		return s.destination(ctx, last), s.lack
+	})
+	if lack == verdict.LacksHistory {
+		lack = verdict.LacksNothing // The lines never reached the branch.
+	}
+	return found, lack
+}
+
+// read returns the text of a version, or none if the search has stopped.
+func (s *moveSearch) read(ctx context.Context, at location) []byte {
+	if s.reads++; s.reads > maxReads {
+		s.lack = cmp.Or(s.lack, verdict.LacksRequests)
+	}
+	if s.lack != verdict.LacksNothing {
+		return nil
+	}
+	text, lack := s.textOf(ctx, at)
+	if lack != verdict.LacksText { // A binary file has no lines.
+		s.lack = lack
+	}
+	return text
+}
+
+func (s *moveSearch) cite(ctx context.Context, at location, lines ghlink.LineRange) drift.Citation {
+	citation, hasLines := drift.Cite(s.read(ctx, at), lines)
+	if !hasLines {
+		s.lack = cmp.Or(s.lack, verdict.LacksText)
+	}
+	return citation
+}
+
+func (s *moveSearch) holds(ctx context.Context, version location) bool {
+	return version.path != "" && s.citation.In(s.read(ctx, version)).Likeness > s.threshold
+}
+
+// lastHolder returns the commit that took the lines away, and the version before it.
+func (s *moveSearch) lastHolder(ctx context.Context, from location, file lineage) (removal, bool) {
+	for _, r := range file.removals {
+		if !s.holds(ctx, r.before) {
+			return s.bisect(ctx, from, r.before)
+		}
+		if !s.holds(ctx, r.after) {
+			return r, r.after.commit != ""
+		}
+		from = r.after
+	}
+	return s.bisect(ctx, from, file.today)
+}
+
+// bisect searches between a version that has the lines and a later one of the same path that lacks them.
+func (s *moveSearch) bisect(ctx context.Context, with, without location) (removal, bool) {
+	for s.lack == verdict.LacksNothing {
+		var versions []location
+		_, versions, s.lack = s.versionsAfter(ctx, with, without.commit)
+		versions = slices.DeleteFunc(versions, func(v location) bool { return v.entry == nil })
+		if len(versions) == 0 {
+			break
+		}
+		if oldest := versions[len(versions)-1]; len(versions) == historyPage && !s.holds(ctx, oldest) {
+			without = oldest
+			continue
+		}
+		lacking := sort.Search(len(versions), func(i int) bool { return s.holds(ctx, versions[i]) })
+		suspect := versions[max(0, lacking-1)]
+		// The list mixes parallel branches, so only the commit's own parent can confirm it.
+		parent := s.lookUp(ctx, location{ref: suspect.commit + "^", path: with.path})
+		if !parent.answered {
+			s.lack = cmp.Or(s.lack, s.lackOfAnswer())
+		}
+		if parent.entry == nil {
+			break
+		}
+		if s.holds(ctx, parent) {
+			return removal{before: parent, after: suspect}, true
+		}
+		without = parent
+	}
+	return removal{}, false
+}
+
+// destination looks for the lines, as they last were, in the other files that their removal changed.
+func (s *moveSearch) destination(ctx context.Context, r removal) move {
+	found := move{Commit: r.after.commit, Date: r.after.date}
+	last := s.citation.In(s.read(ctx, r.before))
+	if last.Likeness == 0 {
+		return found
+	}
+	moved := s.cite(ctx, r.before, last.Now)
+	changes := s.changesOf(ctx, r.after.commit, nil)
+	if s.lack = cmp.Or(s.lack, changes.lack); s.lack != verdict.LacksNothing {
+		return found
+	}
+	best := minMovedLikeness
+	for _, file := range candidatesFor(moved, r, changes.Files) {
+		result := moved.In(s.read(ctx, location{commit: r.after.commit, path: file.Path}))
+		if result.Likeness <= best && result.Drift == verdict.Changed || result.Drift == verdict.Removed {
+			continue
+		}
+		// Lines that the file had already are a copy, and were not moved there.
+		before := location{commit: changes.parent(), path: file.oldPath()}
+		isOwnFile := file.oldPath() == r.before.path
+		if !file.isAdded() && !isOwnFile && moved.In(s.read(ctx, before)).Likeness >= result.Likeness {
+			continue
+		}
+		best = result.Likeness
+		found.Path = file.Path
+		found.Lines = result.Now
+		if result.Drift != verdict.Changed {
+			break
+		}
+	}
+	if found.Path != "" && s.lack == verdict.LacksRequests {
+		s.lack = verdict.LacksNothing
+	} else if found.Path == "" && changes.isPartial {
+		s.lack = cmp.Or(s.lack, verdict.LacksRequests)
+	}
+	return found
+}
+
+// candidatesFor returns the files that may have gained some lines, the likeliest first.
+func candidatesFor(moved drift.Citation, r removal, files []changedFile) (candidates []changedFile) {
+	for _, f := range files {
+		gainsLines := !f.isRemoved() && (f.Additions == nil || *f.Additions > 0 || f.isAdded())
+		if !gainsLines || f.Path == r.after.path {
+			continue
+		}
+		if f.Patch != "" && moved.In(newSideOf(f.Patch)).Likeness > 0 || f.Patch == "" && mayShareCode(f.Path, r.before.path) {
+			candidates = append(candidates, f)
+		}
+	}
+	rank := func(f changedFile) int {
+		rank := sharedStart(f.Path, r.before.path)
+		if f.isAdded() {
+			rank += len(r.before.path)
+		}
+		return rank
+	}
+	slices.SortStableFunc(candidates, func(a, b changedFile) int { return cmp.Compare(rank(b), rank(a)) })
+	return candidates
+}
+
+// newSideOf returns the lines that a unified diff shows of the new file.
+func newSideOf(patch string) (text []byte) {
+	for line := range strings.Lines(patch) {
+		if line[0] == '+' || line[0] == ' ' {
+			text = append(text, line[1:]...)
+		}
+	}
+	return text
+}
+
+// mayShareCode reports whether two files are of one type, or in one folder, as a header and its source are.
+func mayShareCode(a, b string) bool { return path.Ext(a) == path.Ext(b) || path.Dir(a) == path.Dir(b) }
+
+// sharedStart counts the bytes that two paths have in common at their starts.
+func sharedStart(a, b string) (count int) {
+	for count < min(len(a), len(b)) && a[count] == b[count] {
+		count++
+	}
+	return count
+}
