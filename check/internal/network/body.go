@@ -8,9 +8,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/http"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
@@ -22,7 +22,11 @@ const errorBodyBytes = 64 << 10
 
 // A bodyBudget bounds the bytes in flight. Any number of small bodies can be
 // read at once, but a body needs a permit to grow into each larger size.
-type bodyBudget struct{ sizes []bodySize }
+type bodyBudget struct {
+	sizes []bodySize
+	// windows has a permit for each decoder of Brotli or Zstandard, which a few bytes can make allocate 16 MiB.
+	windows *semaphore.Weighted
+}
 
 type bodySize struct {
 	above   int64
@@ -30,14 +34,49 @@ type bodySize struct {
 }
 
 func newBodyBudget() *bodyBudget {
-	return &bodyBudget{[]bodySize{{256 << 10, semaphore.NewWeighted(48)}, {1 << 20, semaphore.NewWeighted(12)}}}
+	return &bodyBudget{
+		sizes:   []bodySize{{256 << 10, semaphore.NewWeighted(48)}, {1 << 20, semaphore.NewWeighted(12)}},
+		windows: semaphore.NewWeighted(maxCodings + 1),
+	}
+}
+
+// decodeAndRead is [bodyBudget.read] for a reply that may have a Content-Encoding.
+func (b *bodyBudget) decodeAndRead(
+	ctx context.Context, limit *timeLimit, resp *Response, body io.Reader, want int64,
+) (release func(), err error) {
+	codings := strings.FieldsFunc(strings.ToLower(strings.Join(resp.Header.Values("Content-Encoding"), ",")),
+		func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	if len(codings) > maxCodings {
+		return func() {}, errors.New("the body is encoded too many times")
+	}
+	var windows int64
+	for _, coding := range codings {
+		if coding == "br" || coding == "zstd" {
+			windows++
+		}
+	}
+	if windows > 0 {
+		if err := limit.without(func() error { return b.windows.Acquire(ctx, windows) }); err != nil {
+			return func() {}, err
+		}
+		defer b.windows.Release(windows)
+	}
+	// Only gzip is asked for, which net/http decodes itself, but some servers send whatever they have stored.
+	for _, coding := range slices.Backward(codings) {
+		decoder, err := decoderFor(coding, body)
+		if err != nil {
+			return func() {}, err
+		}
+		defer decoder.Close()
+		body = decoder
+	}
+	return b.read(ctx, limit, resp, body, want)
 }
 
 // read sets resp.Body to up to want bytes. The permits are held until release.
 func (b *bodyBudget) read(
-	ctx context.Context, limit *timeLimit, resp *Response, body io.ReadCloser, want int64,
+	ctx context.Context, limit *timeLimit, resp *Response, body io.Reader, want int64,
 ) (release func(), err error) {
-	defer body.Close()
 	var held []*semaphore.Weighted
 	release = func() {
 		for _, permits := range held {
@@ -84,38 +123,6 @@ func readUpTo(content []byte, body io.Reader, size int64) ([]byte, error) {
 // maxCodings is more than any chain of servers applies.
 const maxCodings = 3
 
-// decoded undoes a Content-Encoding. Only gzip is asked for, which net/http
-// decodes itself, but some servers send whatever they have stored.
-func decoded(reply *http.Response) io.ReadCloser {
-	codings := strings.Split(strings.ToLower(strings.Join(reply.Header.Values("Content-Encoding"), ",")), ",")
-	if len(codings) > maxCodings {
-		return io.NopCloser(failingReader{errors.New("the body is encoded too many times")})
-	}
-	body := decoders{Reader: reply.Body}
-	for _, coding := range slices.Backward(codings) {
-		decoder, err := decoderFor(strings.TrimSpace(coding), body.Reader)
-		if err != nil {
-			body.Reader = failingReader{err}
-			break
-		}
-		body.Reader, body.all = decoder, append(body.all, decoder)
-	}
-	return body
-}
-
-// decoders read through the last of them.
-type decoders struct {
-	io.Reader
-	all []io.Closer
-}
-
-func (d decoders) Close() (err error) {
-	for _, decoder := range d.all {
-		err = errors.Join(err, decoder.Close())
-	}
-	return err
-}
-
 // decoderFor passes over a coding that it does not know, as browsers do.
 func decoderFor(coding string, body io.Reader) (io.ReadCloser, error) {
 	switch coding {
@@ -144,7 +151,3 @@ func inflated(body *bufio.Reader) (io.ReadCloser, error) {
 	}
 	return zlib.NewReader(body)
 }
-
-type failingReader struct{ err error }
-
-func (f failingReader) Read([]byte) (int, error) { return 0, f.err }

@@ -3,6 +3,7 @@ package network
 import (
 	"bytes"
 	"io"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -21,7 +22,7 @@ func TestBytesInFlightAreBounded(t *testing.T) {
 				ctx, limit := withTimeLimit(t.Context(), time.Second)
 				defer limit.cancel()
 				var resp Response
-				release, err := budget.read(ctx, limit, &resp, io.NopCloser(bytes.NewReader(page)), MaxBodyBytes)
+				release, err := budget.read(ctx, limit, &resp, bytes.NewReader(page), MaxBodyBytes)
 				if err != nil || len(resp.Body) != len(page) {
 					t.Errorf("%d bytes, and the error %v", len(resp.Body), err)
 				}
@@ -35,4 +36,37 @@ func TestBytesInFlightAreBounded(t *testing.T) {
 		}
 		group.Wait()
 	})
+}
+
+// slowReader counts the readers that have been started.
+type slowReader struct{ started *atomic.Int64 }
+
+func (r slowReader) Read([]byte) (int, error) {
+	r.started.Add(1)
+	time.Sleep(time.Second)
+	return 0, io.ErrUnexpectedEOF
+}
+
+func TestFewLargeWindowsAreDecodedAtOnce(t *testing.T) {
+	for coding, want := range map[string]int64{"gzip": 20, "br": 4, "zstd": 4, "br, br": 2} {
+		synctest.Test(t, func(t *testing.T) {
+			budget := newBodyBudget()
+			var started atomic.Int64
+			var group sync.WaitGroup
+			for range 20 {
+				group.Go(func() {
+					ctx, limit := withTimeLimit(t.Context(), time.Minute)
+					defer limit.cancel()
+					resp := Response{Header: http.Header{"Content-Encoding": {coding}}}
+					release, _ := budget.decodeAndRead(ctx, limit, &resp, slowReader{&started}, MaxBodyBytes)
+					release()
+				})
+			}
+			synctest.Wait()
+			if started.Load() != want {
+				t.Errorf("%d bodies in %s are read at once, want %d", started.Load(), coding, want)
+			}
+			group.Wait()
+		})
+	}
 }

@@ -123,9 +123,10 @@ func New(opts Options) *Client {
 	forHealthChecks := opts.Transport
 	var r *transportFactory
 	if opts.Transport == nil {
-		opts.Concurrency = min(opts.Concurrency, affordableConcurrency())
+		var connections int
+		opts.Concurrency, connections = fitInOpenFiles(opts.Concurrency)
 		r = newTransportFactory(opts.AllowPrivate, opts.Timeout)
-		c.connections = newConnectionPool(r, connectionsPerSlot*opts.Concurrency)
+		c.connections = newConnectionPool(r, connections)
 		opts.Transport = c.connections
 		forHealthChecks = unpooled{r}
 	}

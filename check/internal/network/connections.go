@@ -11,12 +11,18 @@ import (
 	"time"
 )
 
-const (
-	// connectionsPerSlot leaves one idle connection for each request in flight.
-	connectionsPerSlot = 2
-	// firstConnectionWait is as long as an origin's first connection holds up its other requests.
-	firstConnectionWait = time.Second
-)
+// firstConnectionWait is as long as an origin's first connection holds up its other requests.
+const firstConnectionWait = time.Second
+
+// fitInOpenFiles returns how many requests may be in flight, and how many connections may be open. Hosts
+// that are between two requests need theirs kept, so the pool is larger than the concurrency.
+func fitInOpenFiles(wanted int) (concurrency, connections int) {
+	const minConnectionsPerSlot, maxConnectionsPerSlot = 2, 4
+	sockets := maxSockets()
+	// A request needs one socket more while it looks up its host.
+	concurrency = max(min(wanted, sockets/(minConnectionsPerSlot+1)), 1)
+	return concurrency, max(min(maxConnectionsPerSlot*concurrency, sockets-concurrency), minConnectionsPerSlot)
+}
 
 // A connectionPool caps the open connections. net/http cannot: it does not count
 // idle HTTP/2 connections, and can close only all idle ones or none. So each

@@ -4,4 +4,4 @@ package network
 
 import "math"
 
-func affordableConcurrency() int { return math.MaxInt32 }
+func maxSockets() int { return math.MaxInt32 }

@@ -7,13 +7,12 @@ import (
 	"syscall"
 )
 
-// affordableConcurrency returns how many requests can be in flight within the
-// limit on open files. A request needs two sockets while it looks up its host.
-func affordableConcurrency() int {
-	const forFiles, perRequest = 96, connectionsPerSlot + 1
+// maxSockets returns how many sockets the limit on open files leaves room for.
+func maxSockets() int {
+	const forFiles = 96
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) != nil {
 		return math.MaxInt32
 	}
-	return max((int(min(limit.Cur, math.MaxInt32))-forFiles)/perRequest, 1)
+	return int(min(limit.Cur, math.MaxInt32)) - forFiles
 }

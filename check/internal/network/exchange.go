@@ -42,7 +42,7 @@ func (e exchange) do(parent context.Context, c *call) (*Response, error) {
 	// A caller's transport may not say how it has connected.
 	resp.verified = c.at.Scheme == "https" && (reply.TLS == nil || len(reply.TLS.VerifiedChains) > 0)
 	if want := c.wantedBytes(resp); want > 0 {
-		release, err := e.bodies.read(ctx, limit, resp, decoded(reply), want)
+		release, err := e.bodies.decodeAndRead(ctx, limit, resp, reply.Body, want)
 		defer release()
 		// The status stands even if the body breaks off, so that is no error.
 		resp.BrokeOff = err != nil

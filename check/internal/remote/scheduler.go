@@ -10,7 +10,7 @@ import (
 
 // timeSlice is how long a queue goes ahead of those that wait for their turn. Its tasks then
 // follow each other on one connection, which the pool would close during a round of all the queues.
-const timeSlice = 5 * time.Second
+const timeSlice = 15 * time.Second
 
 // A scheduler runs tasks from a queue for each host, round-robin.
 // It is safe for concurrent use, and has goroutines only while it has tasks.
@@ -148,8 +148,9 @@ func (s *scheduler) nextTask() (*queue, func()) {
 
 // nextQueue acquires the extra that the queue needs, if it needs one.
 func (s *scheduler) nextQueue() *queue {
-	if len(s.current) > 0 {
-		q := pop(&s.current)
+	if last := len(s.current) - 1; last >= 0 {
+		q := s.current[last] // The latest is the likeliest to still have its connection.
+		s.current = slices.Delete(s.current, last, last+1)
 		q.isReady = false
 		return q
 	}

@@ -60,11 +60,12 @@ func Links(ctx context.Context, source Source, startPages []string, opts Options
 	return func(yield func(extract.Link, error) bool) {
 		c := &crawler{Options: opts, source: source, yield: yield, found: map[string]bool{}, read: map[string]bool{}}
 		// The start pages come first, so that the limit cannot crowd one out.
-		var sites []*site
+		var sites []*crawledSite
 		hosts := []string{}
 		for _, address := range startPages {
 			if s := c.openSite(ctx, address); s != nil {
-				sites, hosts = append(sites, s), append(hosts, s.folder.Host)
+				sites = append(sites, s)
+				hosts = append(hosts, s.folder.Host)
 			}
 		}
 		source.KeepTo(hosts)
@@ -89,7 +90,7 @@ func (c *crawler) fail(ctx context.Context, format string, args ...any) {
 }
 
 // openSite reads a start page whatever robots.txt says, since the user has named it. It returns nil if that fails.
-func (c *crawler) openSite(ctx context.Context, address string) *site {
+func (c *crawler) openSite(ctx context.Context, address string) *crawledSite {
 	start, err := c.visitStart(ctx, address)
 	if err != nil {
 		c.countPage(address)
@@ -109,25 +110,28 @@ func (c *crawler) openSite(ctx context.Context, address string) *site {
 }
 
 // crawl fetches the next few pages at once, and takes them in order.
-func (c *crawler) crawl(ctx context.Context, s *site) {
+func (c *crawler) crawl(ctx context.Context, s *crawledSite) {
 	if s.isClosed || c.stopped {
 		return
 	}
-	c.readSitemaps(ctx, s)
+	c.findSitemaps(s)
 	limit := cmp.Or(max(c.MaxPages, 0), defaultMaxPages)
-	var underWay []<-chan visit
+	var inFlight []<-chan visit
 	for {
-		for len(s.queue) > 0 && len(underWay) < c.Ahead && len(c.read)+len(underWay) < limit &&
+		c.readSitemaps(ctx, s, limit-len(c.read))
+		for len(s.queue) > 0 && len(inFlight) < c.Ahead && len(c.read)+len(inFlight) < limit &&
 			ctx.Err() == nil && !c.stopped {
-			next, done := s.queue[0], make(chan visit, 1)
-			s.queue, underWay = s.queue[1:], append(underWay, done)
+			next := s.queue[0]
+			s.queue = s.queue[1:]
+			done := make(chan visit, 1)
+			inFlight = append(inFlight, done)
 			go func() { done <- c.visit(ctx, s, next) }()
 		}
-		if len(underWay) == 0 {
+		if len(inFlight) == 0 {
 			break
 		}
-		v := <-underWay[0]
-		underWay = underWay[1:]
+		v := <-inFlight[0]
+		inFlight = inFlight[1:]
 		if v.listing != nil && v.Verdict.Status.NeedsAttention() {
 			c.emit(*v.listing, nil)
 		}
@@ -142,7 +146,7 @@ func (c *crawler) crawl(ctx context.Context, s *site) {
 }
 
 // take yields a page's links, and queues the pages that they lead to.
-func (c *crawler) take(s *site, v visit) {
+func (c *crawler) take(s *crawledSite, v visit) {
 	if v.name == "" {
 		return
 	}
@@ -150,10 +154,14 @@ func (c *crawler) take(s *site, v visit) {
 	if c.read[landed] {
 		return
 	}
-	c.found[network.WithoutFragment(v.url)], c.found[landed], c.read[landed] = true, true, true
+	c.found[network.WithoutFragment(v.url)] = true
+	c.found[landed] = true
+	c.read[landed] = true
 	c.countPage(v.name)
 	s.pages++
-	s.hasLinksOfItsOwn = s.hasLinksOfItsOwn || !v.IsShell && len(v.links) > 0
+	if !v.IsShell && len(v.links) > 0 {
+		s.hasLinksOfItsOwn = true
+	}
 	for _, link := range v.links {
 		c.emit(link, nil)
 		if u := c.admit(s, link); u != nil {
@@ -169,7 +177,7 @@ func (c *crawler) countPage(name string) {
 }
 
 // admit returns the address of a link's page, if that is new and may be entered.
-func (c *crawler) admit(s *site, link extract.Link) *url.URL {
+func (c *crawler) admit(s *crawledSite, link extract.Link) *url.URL {
 	written, _, _ := strings.Cut(c.Follow(link), "#")
 	if c.found[written] || !s.mayBeOnHost(written) {
 		return nil
@@ -178,7 +186,8 @@ func (c *crawler) admit(s *site, link extract.Link) *url.URL {
 	if err != nil || !s.contains(u) || c.found[network.WithoutFragment(u)] {
 		return nil
 	}
-	c.found[written], c.found[network.WithoutFragment(u)] = true, true
+	c.found[written] = true
+	c.found[network.WithoutFragment(u)] = true
 	if !s.allows(u) {
 		s.disallowed++
 		return nil
@@ -186,7 +195,7 @@ func (c *crawler) admit(s *site, link extract.Link) *url.URL {
 	return u
 }
 
-func (c *crawler) tellWhatWasLeft(ctx context.Context, s *site, limit int) {
+func (c *crawler) tellWhatWasLeft(ctx context.Context, s *crawledSite, limit int) {
 	const unchecked = "so the links on further pages were not checked"
 	switch {
 	case ctx.Err() != nil || c.stopped:

@@ -281,3 +281,18 @@ func TestCrawlThatIsRefusedMostPagesFails(t *testing.T) {
 		}
 	}
 }
+
+func TestSitemapsAreReadOnlyAsFarAsPagesAreWanted(t *testing.T) {
+	for first, wantRequests := range map[string]int{"live": 0, "dead": 1} {
+		n := checktest.Routes{
+			"/{$}": linkingTo(), "/live/": linkingTo(),
+			"/robots.txt": text("Sitemap: https://a.org/first\nSitemap: https://a.org/second"),
+			"/first":      text(strings.Join(checktest.Numbered("https://a.org/"+first+"/%d", 5), "\n")),
+			"/second":     text("https://a.org/live/a\nhttps://a.org/live/b"),
+		}.Network()
+		pages, o := crawl(t, n, check.Options{}, check.CrawlOptions{MaxPages: 2}, "https://a.org/")
+		checktest.AssertEqual(t, len(pages), 2)
+		checktest.AssertEqual(t, len(n.Requests("a.org/second")), wantRequests)
+		o.AssertOneWarning(t, "--max-pages 2")
+	}
+}

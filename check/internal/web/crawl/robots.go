@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/network"
@@ -25,11 +26,12 @@ const (
 
 // robots is what a robots.txt says to linkvet.
 type robots struct {
-	rules    []rule
+	rules    []rule // sorted by pattern
 	sitemaps []string
 }
 
 type rule struct {
+	// In pattern, a * stands for anything, and a final $ for the end (section 2.2.3).
 	pattern string
 	allows  bool
 }
@@ -61,14 +63,16 @@ func parseRobots(text string) (r robots) {
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line, _, _ = strings.Cut(line, "#")
 		key, value, _ := strings.Cut(line, ":")
-		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+		key = strings.ToLower(strings.TrimSpace(key))
+		value = strings.TrimSpace(value)
 		switch key {
 		case "user-agent":
 			if hasRules {
-				group, hasRules = nil, false
+				group = nil
+				hasRules = false
 			}
 			name, _, _ := strings.Cut(strings.ToLower(value), "/")
-			if (name == agent || name == "*") && !slices.Contains(group, name) {
+			if applies := name == agent || name == "*"; applies && !slices.Contains(group, name) {
 				group = append(group, name)
 				byAgent[name] = slices.Clip(byAgent[name]) // Even a group with no rule counts.
 			}
@@ -76,7 +80,7 @@ func parseRobots(text string) (r robots) {
 			hasRules = true
 			for _, name := range group {
 				if value != "" {
-					byAgent[name] = append(byAgent[name], rule{normalise(value), key == "allow"})
+					byAgent[name] = append(byAgent[name], rule{patternOf(value), key == "allow"})
 				}
 			}
 		case "sitemap":
@@ -88,7 +92,17 @@ func parseRobots(text string) (r robots) {
 	if !isNamed {
 		r.rules = byAgent["*"]
 	}
+	slices.SortFunc(r.rules, func(a, b rule) int { return strings.Compare(a.pattern, b.pattern) })
 	return r
+}
+
+func patternOf(value string) string {
+	pattern, mustEnd := strings.CutSuffix(normalise(value), "$")
+	pattern = strings.ReplaceAll(pattern, "$", "%24")
+	if mustEnd {
+		return pattern + "$"
+	}
+	return pattern
 }
 
 var escapeWildcards = strings.NewReplacer("*", "%2A", "$", "%24")
@@ -96,41 +110,81 @@ var escapeWildcards = strings.NewReplacer("*", "%2A", "$", "%24")
 // allows goes by the longest rule that matches a path and query. Of two as long, the one that
 // allows wins (section 2.2.2).
 func (r robots) allows(target string) bool {
-	target = normalise(escapeWildcards.Replace(target))
 	best := rule{allows: true}
-	for _, next := range r.rules {
-		if (len(next.pattern) > len(best.pattern) || len(next.pattern) == len(best.pattern) && next.allows) &&
-			matches(next.pattern, target) {
+	for _, next := range r.matching(normalise(escapeWildcards.Replace(target))) {
+		winsTie := len(next.pattern) == len(best.pattern) && next.allows
+		if len(next.pattern) > len(best.pattern) || winsTie {
 			best = next
 		}
 	}
 	return best.allows
 }
 
-// matches starts at the root. A * stands for anything, and a final $ for the end (section 2.2.3).
-func matches(pattern, target string) bool {
-	pattern, mustEnd := strings.CutSuffix(pattern, "$")
-	parts := strings.Split(strings.ReplaceAll(pattern, "$", "%24"), "*")
-	rest, ok := strings.CutPrefix(target, parts[0])
-	for i := 1; ok && i < len(parts); i++ {
-		if mustEnd && i == len(parts)-1 {
-			return strings.HasSuffix(rest, parts[i])
-		}
-		_, rest, ok = strings.Cut(rest, parts[i])
-	}
-	return ok && (!mustEnd || rest == "")
+// A prefix is a node in the trie that the sorted rules form: those whose patterns share their first length bytes.
+type prefix struct {
+	rules  []rule
+	length int
 }
+
+// child returns the prefix that is longer by c, which may have no rules.
+func (p prefix) child(c byte) prefix {
+	firstFrom := func(least int) int {
+		return sort.Search(len(p.rules), func(i int) bool {
+			pattern := p.rules[i].pattern
+			return len(pattern) > p.length && int(pattern[p.length]) >= least
+		})
+	}
+	return prefix{p.rules[firstFrom(int(c)):firstFrom(int(c)+1)], p.length + 1}
+}
+
+// matching returns the rules that match a target. It follows all patterns at once, so that
+// its time depends on those that match in part, and hardly on how many there are.
+func (r robots) matching(target string) (matched []rule) {
+	// literals match the target so far. wildcards end in a *, and so go on matching whatever follows.
+	var literals, wildcards []prefix
+	isWildcard := map[string]bool{}
+	var reach func(p prefix, list *[]prefix)
+	reach = func(p prefix, list *[]prefix) {
+		if len(p.rules) == 0 {
+			return
+		}
+		*list = append(*list, p)
+		for i := 0; i < len(p.rules) && len(p.rules[i].pattern) == p.length; i++ {
+			matched = append(matched, p.rules[i])
+		}
+		if star := p.child('*'); len(star.rules) > 0 && !isWildcard[star.text()] {
+			isWildcard[star.text()] = true
+			reach(star, &wildcards)
+		}
+	}
+	reach(prefix{rules: r.rules}, &literals)
+	for _, c := range []byte(target + "$") {
+		active := slices.Concat(literals, wildcards)
+		literals = nil
+		for _, p := range active {
+			reach(p.child(c), &literals)
+		}
+	}
+	return matched
+}
+
+func (p prefix) text() string { return p.rules[0].pattern[:p.length] }
 
 // normalise gives each octet one spelling: an escape for what is reserved or not ASCII, and none for the rest.
 func normalise(text string) string {
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
-		c, wasEscaped := text[i], false
+		c := text[i]
+		wasEscaped := false
 		decoded, err := hex.DecodeString(text[min(i+1, len(text)):min(i+3, len(text))])
 		if c == '%' && err == nil && len(decoded) == 1 {
-			c, wasEscaped, i = decoded[0], true, i+2
+			c = decoded[0]
+			wasEscaped = true
+			i += 2
 		}
-		if ascii.IsWord(c) || ascii.IsOneOf(c, "-.~") || !wasEscaped && ascii.IsOneOf(c, ":/?@!$&'()*+,;=") {
+		isUnreserved := ascii.IsWord(c) || ascii.IsOneOf(c, "-.~")
+		isDelimiter := !wasEscaped && ascii.IsOneOf(c, ":/?@!$&'()*+,;=")
+		if isUnreserved || isDelimiter {
 			out.WriteByte(c)
 		} else {
 			fmt.Fprintf(&out, "%%%02X", c)

@@ -1,6 +1,12 @@
 package crawl
 
-import "testing"
+import (
+	"maps"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+)
 
 func TestRobotsFollowsRFC9309(t *testing.T) {
 	for _, c := range []struct {
@@ -24,6 +30,35 @@ func TestRobotsFollowsRFC9309(t *testing.T) {
 	} {
 		if got := parseRobots("User-agent: *\n" + c.rules).allows(c.target); got != c.allowed {
 			t.Errorf("%q allows %s: %t", c.rules, c.target, got)
+		}
+	}
+}
+
+func TestRulesMatchAsTheirRegularExpressionsDo(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // The seed makes the test repeatable.
+	text := func(alphabet string) string {
+		word := []byte("/")
+		for range random.IntN(6) {
+			word = append(word, alphabet[random.IntN(len(alphabet))])
+		}
+		return string(word)
+	}
+	for range 500 {
+		file, target := "User-agent: *", text("ab/")
+		want := map[string]bool{}
+		for range 8 {
+			pattern := text("ab/*") + "$"[:random.IntN(2)]
+			file += "\nDisallow: " + pattern
+			if regexp.MustCompile("^" + strings.ReplaceAll(pattern, "*", ".*")).MatchString(target) {
+				want[pattern] = true
+			}
+		}
+		got := map[string]bool{}
+		for _, matched := range parseRobots(file).matching(target) {
+			got[matched.pattern] = true
+		}
+		if !maps.Equal(got, want) {
+			t.Fatalf("%s in %q matches %v, want %v", target, file, got, want)
 		}
 	}
 }

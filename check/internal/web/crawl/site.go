@@ -9,8 +9,8 @@ import (
 	"github.com/linkvet/linkvet/internal/address"
 )
 
-// A site is the origin and folder of a start page, after its redirects, and how far its crawl has got.
-type site struct {
+// A crawledSite is the origin and folder of a start page, after its redirects, and how far its crawl has got.
+type crawledSite struct {
 	start  visit
 	folder url.URL
 	robots robots
@@ -18,6 +18,9 @@ type site struct {
 	isClosed bool
 
 	queue []entry
+	// sitemaps have yet to be read.
+	sitemaps     []candidate
+	sitemapsRead map[string]bool
 	// These count the pages that were read, that the site has refused, and that robots.txt has turned down.
 	pages, refused, disallowed int
 	// hasLinksOfItsOwn means that some page with links was more than a script's shell.
@@ -33,37 +36,43 @@ type entry struct {
 	isFromFallback bool
 }
 
-func newSite(start visit) *site {
+func newSite(start visit) *crawledSite {
 	at := start.Landed
 	folder := "/" + strings.TrimPrefix(at.Path[:strings.LastIndexByte(at.Path, '/')+1], "/")
 	// A home page that sends its reader on to one language still means the whole site.
 	if asked := start.url; asked.Hostname() == at.Hostname() && cmp.Or(asked.Path, "/") == "/" {
 		folder = "/"
 	}
-	return &site{start: start, folder: url.URL{Scheme: at.Scheme, User: at.User, Host: at.Host, Path: folder}}
+	return &crawledSite{
+		start: start, folder: url.URL{Scheme: at.Scheme, User: at.User, Host: at.Host, Path: folder},
+		sitemapsRead: map[string]bool{},
+	}
 }
 
-func (s *site) String() string { return s.folder.Redacted() }
+func (s *crawledSite) String() string { return s.folder.Redacted() }
 
 // at returns the address of a path on the site's origin.
-func (s *site) at(path string) *url.URL {
+func (s *crawledSite) at(path string) *url.URL {
 	u := s.folder
 	u.Path = path
 	return &u
 }
 
 // mayBeOnHost spares most other addresses the parser. Only that knows an international name.
-func (s *site) mayBeOnHost(link string) bool {
-	return link != "" && (address.Hostname(link) == address.Hostname(s.folder.Scheme+"://"+s.folder.Host) ||
-		strings.Contains(s.folder.Host, "xn--"))
+func (s *crawledSite) mayBeOnHost(link string) bool {
+	isSameHost := address.Hostname(link) == address.Hostname(s.folder.Scheme+"://"+s.folder.Host)
+	isInternational := link != "" && strings.Contains(s.folder.Host, "xn--")
+	return isSameHost || isInternational
 }
 
-func (s *site) isOnOrigin(u *url.URL) bool {
+func (s *crawledSite) isOnOrigin(u *url.URL) bool {
 	return u.Scheme == s.folder.Scheme && u.Host == s.folder.Host
 }
 
-func (s *site) contains(u *url.URL) bool {
+func (s *crawledSite) contains(u *url.URL) bool {
 	return s.isOnOrigin(u) && strings.HasPrefix(u.Path+"/", s.folder.Path)
 }
 
-func (s *site) allows(u *url.URL) bool { return s.robots.allows(u.RequestURI()) }
+func (s *crawledSite) allows(u *url.URL) bool { return s.robots.allows(u.RequestURI()) }
+
+func (s *crawledSite) mayRead(u *url.URL) bool { return s.contains(u) && s.allows(u) }

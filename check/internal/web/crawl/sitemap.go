@@ -38,51 +38,64 @@ type candidate struct {
 	isNamed bool
 }
 
-// readSitemaps queues the site's pages that its sitemaps list. Those are the ones that
-// robots.txt names, or else sitemap.xml in the folder and at the root, and the start page if it is one.
-func (c *crawler) readSitemaps(ctx context.Context, s *site) {
+// findSitemaps lists those that robots.txt names, or else sitemap.xml in the folder and
+// at the root, and the start page if it may be one.
+func (c *crawler) findSitemaps(s *crawledSite) {
 	var named []extract.Link
 	for _, address := range s.robots.sitemaps {
 		named = append(named, extract.NewLink(address))
 	}
-	queue := c.candidates(named)
-	if !slices.ContainsFunc(queue, func(next candidate) bool { return s.isOnOrigin(next.url) }) {
-		queue = append(queue, candidate{url: s.at(s.folder.Path + "sitemap.xml")}, candidate{url: s.at("/sitemap.xml")})
+	s.sitemaps = c.candidates(named)
+	if !slices.ContainsFunc(s.sitemaps, func(next candidate) bool { return s.isOnOrigin(next.url) }) {
+		s.sitemaps = append(s.sitemaps,
+			candidate{url: s.at(s.folder.Path + "sitemap.xml")}, candidate{url: s.at("/sitemap.xml")})
 	}
 	if s.start.Page.Format != extract.FormatHTML {
-		queue = append(queue, candidate{url: s.start.Landed})
+		s.sitemaps = append(s.sitemaps, candidate{url: s.start.Landed})
 	}
-	for asked := map[string]bool{}; len(queue) > 0 && !c.stopped; queue = queue[1:] {
-		next, address := queue[0], network.Address(queue[0].url)
-		if asked[address] {
-			continue
-		}
-		if len(asked) == maxSitemaps {
+}
+
+// readSitemaps queues the pages that the site's next sitemaps list, until the queue has more than are wanted.
+// The other sitemaps are needed only if some of those turn out to be no pages.
+func (c *crawler) readSitemaps(ctx context.Context, s *crawledSite, wanted int) {
+	for len(s.sitemaps) > 0 && len(s.queue) <= wanted && !c.stopped {
+		next := s.sitemaps[0]
+		s.sitemaps = s.sitemaps[1:]
+		address := network.Address(next.url)
+		switch {
+		case s.sitemapsRead[address]:
+		case len(s.sitemapsRead) == maxSitemaps:
 			c.fail(ctx, "%s has more than %d sitemaps, and the rest were not read", s, maxSitemaps)
-			return
-		}
-		asked[address] = true
-		listed, err := c.readSitemap(ctx, next)
-		if err != nil && s.isOnOrigin(next.url) {
-			c.fail(ctx, "the sitemap %s cannot be read, so pages may have been missed: %w", address, err)
-		} else if err != nil {
-			c.Warn(fmt.Sprintf("the sitemap %s, on another site, cannot be read: %v", address, err))
-		}
-		queue = append(queue, c.candidates(listed.sitemaps)...)
-		if s.isOnOrigin(next.url) && c.isForAnotherHost(s, listed) {
-			c.Warn(fmt.Sprintf("the sitemap %s lists only pages of another host, so none of them was read; "+
-				"if this is that host's preview, --remap it", address))
-		}
-		for _, link := range listed.pages {
-			link.File = address
-			if u := c.admit(s, link); u != nil {
-				s.queue = append(s.queue, entry{url: u, listing: &link})
-			}
+			s.sitemaps = nil
+		default:
+			s.sitemapsRead[address] = true
+			c.queueListed(ctx, s, next)
 		}
 	}
 }
 
-func (c *crawler) isForAnotherHost(s *site, listed sitemap) bool {
+func (c *crawler) queueListed(ctx context.Context, s *crawledSite, at candidate) {
+	address := network.Address(at.url)
+	listed, err := c.readSitemap(ctx, at)
+	if err != nil && s.isOnOrigin(at.url) {
+		c.fail(ctx, "the sitemap %s cannot be read, so pages may have been missed: %w", address, err)
+	} else if err != nil {
+		c.Warn(fmt.Sprintf("the sitemap %s, on another site, cannot be read: %v", address, err))
+	}
+	s.sitemaps = append(s.sitemaps, c.candidates(listed.sitemaps)...)
+	if s.isOnOrigin(at.url) && c.isForAnotherHost(s, listed) {
+		c.Warn(fmt.Sprintf("the sitemap %s lists only pages of another host, so none of them was read; "+
+			"if this is that host's preview, --remap it", address))
+	}
+	for _, link := range listed.pages {
+		link.File = address
+		if u := c.admit(s, link); u != nil {
+			s.queue = append(s.queue, entry{url: u, listing: new(link)})
+		}
+	}
+}
+
+func (c *crawler) isForAnotherHost(s *crawledSite, listed sitemap) bool {
 	return len(listed.pages) > 0 && !slices.ContainsFunc(listed.pages, func(link extract.Link) bool {
 		followed := c.Follow(link)
 		return followed == "" || s.mayBeOnHost(followed)
@@ -142,7 +155,8 @@ func parseSitemap(body []byte) (listed sitemap, err error) {
 
 func linkAt(text string, line, column int) extract.Link {
 	link := extract.NewLink(strings.TrimSpace(text))
-	link.Line, link.Column = line, column
+	link.Line = line
+	link.Column = column
 	return link
 }
 
@@ -161,7 +175,9 @@ func (m *sitemap) addLines(text []byte) error {
 // addXML is as lenient as search engines are, which take a bare & in an address.
 func (m *sitemap) addXML(text []byte) error {
 	decoder := xml.NewDecoder(bytes.NewReader(text))
-	decoder.Strict, decoder.Entity, decoder.CharsetReader = false, xml.HTMLEntity, charset.NewReaderLabel
+	decoder.Strict = false
+	decoder.Entity = xml.HTMLEntity
+	decoder.CharsetReader = charset.NewReaderLabel
 	list := &m.pages
 	for root := ""; ; {
 		token, err := decoder.Token()
@@ -172,8 +188,9 @@ func (m *sitemap) addXML(text []byte) error {
 		if root == "" && isStart {
 			root = element.Name.Local
 		}
+		isPastProlog := isStart || err != nil
 		switch name := element.Name.Local; {
-		case (isStart || err != nil) && !slices.Contains([]string{"urlset", "sitemapindex", "rss", "RDF", "feed"}, root):
+		case isPastProlog && !slices.Contains([]string{"urlset", "sitemapindex", "rss", "RDF", "feed"}, root):
 			return errNoSitemap
 		case err != nil:
 			return err

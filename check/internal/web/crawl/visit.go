@@ -20,9 +20,9 @@ type visit struct {
 }
 
 // visit changes nothing, so several can run at once.
-func (c *crawler) visit(ctx context.Context, s *site, e entry) visit {
+func (c *crawler) visit(ctx context.Context, s *crawledSite, e entry) visit {
 	v := visit{entry: e, Fetched: c.source.Page(ctx, e.url)}
-	if v.Landed != nil && (!s.contains(v.Landed) || !s.allows(v.Landed)) {
+	if v.Landed != nil && !s.mayRead(v.Landed) {
 		// What another site answers is no failure of the crawl, unless it is this site's sign-in.
 		left := visit{entry: e, Fetched: web.Fetched{Verdict: verdict.Verdict{Status: v.Verdict.Status}}}
 		if v.Verdict.Reason == verdict.LoginRequired {
@@ -31,7 +31,8 @@ func (c *crawler) visit(ctx context.Context, s *site, e entry) visit {
 		return left
 	}
 	// A relative link on a fallback would lead from one to the next without end.
-	if v.Page.URL != "" && (!e.isFromFallback || !v.isFallback()) {
+	isFallbackAgain := e.isFromFallback && v.isFallback()
+	if v.Page.URL != "" && !isFallbackAgain {
 		c.readLinks(ctx, &v, network.WithoutFragment(v.Landed))
 	}
 	return v
@@ -70,7 +71,8 @@ func (c *crawler) visitStart(ctx context.Context, address string) (v visit, err 
 // readLinks is the one pass over a page that lists them, both to be checked and to be followed.
 func (c *crawler) readLinks(ctx context.Context, v *visit, name string) {
 	page := v.Page
-	v.name, v.Page.Body = name, nil
+	v.name = name
+	v.Page.Body = nil
 	opts := extract.Options{
 		Repos: c.Extract.Repos, Describe: c.Extract.Describe,
 		OpenPage: func(context.Context, string) (extract.Page, error) { return page, nil },
