@@ -65,7 +65,8 @@ func (r *possibleSite) check(link extract.Link) site.Result {
 	case plain.Suggestion != "", r.checker.startsAtChosenRoot(link):
 		return plain
 	case fails && r.isTemplate():
-		return site.NeedsBuild("%s is a template, so the link holds or not in the pages that are made from it", r.file.name)
+		const detail = "%s is a template, so the link holds or not in the pages that are made from it"
+		return site.NeedsBuild(detail, r.file.name).With(plain.Miss)
 	case !r.isOpenToConvention(link):
 		return plain
 	case r.isHTML() && !lacksPath:

@@ -134,11 +134,6 @@ func TestAnUnusualReadingNeedsTwoFiles(t *testing.T) {
 		map[string]string{"/b": "src/theme/b.md"})
 }
 
-func TestATranslationFallsBackOnEnglish(t *testing.T) {
-	expect(t, files{config: "", "content/it/a.md": titled, "content/en/b.md": "", "content/de/c.md": ""}, "content/it/a.md",
-		map[string]string{"/b": "content/en/b.md", "/c": missing})
-}
-
 func TestAPageMayLinkToASourceFileFromTheSitesRoot(t *testing.T) {
 	expect(t, files{config: "", "content/a.md": titled + "[b](/b.md)", "content/b.md": ""}, "content/a.md",
 		map[string]string{"/b.md": "content/b.md", "/c.md": gitHubs})

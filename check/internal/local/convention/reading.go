@@ -141,8 +141,7 @@ func rootsAbove(file string) (readings []reading) {
 }
 
 // servedFolders are those that generators serve at "/", whatever else that means.
-// The last has the pages that a translation falls back on.
-var servedFolders = strings.Fields("public static .vuepress/public pages app src/pages src/app src/routes en")
+var servedFolders = strings.Fields("public static .vuepress/public pages app src/pages src/app src/routes")
 
 // servedAbove returns the readings by which a prefix means such a folder, beside any of those that hold a file.
 func servedAbove(file, prefix string) (readings []reading) {

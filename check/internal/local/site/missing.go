@@ -65,7 +65,7 @@ func (s *site) explainMissingAddress(from *Page, ref reference, inSite bool) Res
 	// GitHub Pages serves a project under its repository's name, which the config need not say.
 	project := "/" + filepath.Base(s.files.Root())
 	if rest, ok := strings.CutPrefix(ref.path, project+"/"); ok && s.base == "" && s.pageServedAt("/"+rest) != nil {
-		return NeedsBuild("the link holds if the site is served under %s/", project)
+		return NeedsBuild("the link holds if the site is served under %s/", project).With(Unexplained)
 	}
 	result := NotInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1]).With(Unexplained)
 	if name := from.fileNamed(ref); s.files.IsFile(name) {

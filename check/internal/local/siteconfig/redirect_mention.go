@@ -31,9 +31,15 @@ var (
 	keyedAddress = lazyregexp.New(`(?i)\b(?:from|source|old\w*|route|pattern)["']?\s*[:=][\s\["']*` + addressPattern)
 	// pairedAddress matches one that another follows.
 	pairedAddress = lazyregexp.New(addressPattern + `[^\s"'#]*["']?(?:[ \t]|:\s*|=>?)+["']?(?:https?:|/|[\w./-]+\.(?:md|html))`)
+
+	// destination matches where a redirect leads, after a key or an address, which is its first group.
+	destination = lazyregexp.New(
+		`(?i)(\b(?:to|destination)["']? *[:=]|/[^\s"',]*["']?(?:[ \t]|: |=>?))\s*["']?(?:https?:)?/[^\s"',]*`)
+	// forOtherFormat matches a wildcard that is only for such files as /docs/*.md, and not for pages.
+	forOtherFormat = lazyregexp.New(`\.(?:mdx?|txt|json|xml)\$?$`)
 )
 
-const addressPattern = `([\pL\pN_.-]*(?:/[\pL\pN_.-]*)+|[\pL\pN_-]+\.(?:md|html)|\^[\w-]+)(\*|:\w|\(|\[)?`
+const addressPattern = `([\pL\pN_.-]*(?:/[\pL\pN_.-]*)+|[\pL\pN_-]+\.(?:md|html)|\^[\w-]+)((?:[*(\[]|:\w)[^\s"',]*)?`
 
 // Find returns a file that mentions the address of a link in a page, or "". written is the link's
 // decoded path. successor, unless it is "", is the page that was there, whose front matter counts too.
@@ -90,7 +96,8 @@ func mentionedIn(files *tree.Tree, dir string) mentioned {
 		switch {
 		case document.IsPageSource(file.Name) || document.IsMedia(file.Name):
 		case redirectFile().MatchString(file.Name):
-			found.add(file.Name, files.Head(file.Name, maxFileBytes), anyAddress())
+			sources := destination().ReplaceAll(files.Head(file.Name, maxFileBytes), []byte("$1"))
+			found.add(file.Name, sources, anyAddress())
 		case isSettings || nestedFile().MatchString("/"+file.Name):
 			found.add(file.Name, files.Head(file.Name, maxFileBytes), keyedAddress(), pairedAddress())
 		}
@@ -102,10 +109,12 @@ func (m mentioned) add(file string, text []byte, patterns ...*regexp.Regexp) {
 	for _, pattern := range patterns {
 		for _, match := range pattern.FindAllSubmatch(text, -1) {
 			key := addressKey(string(match[1]))
-			if hasWildcard := len(match[2]) > 0; hasWildcard {
-				key += "/"
+			switch wildcard := match[2]; {
+			case len(wildcard) == 0:
+				m[key] = file
+			case !forOtherFormat().Match(wildcard):
+				m[key+"/"] = file
 			}
-			m[key] = file
 		}
 	}
 }
