@@ -38,6 +38,8 @@ func (c *Checker) withHistory(from *origin, link extract.Link, result site.Resul
 		return v
 	case result.Miss == site.MayBeBuilt:
 		doubt = v.Detail
+	case result.Miss == site.FolderMayBeBuilt && !hasSiblings(from.project, lost.former):
+		doubt = v.Detail
 	case hasDynamicRoute(from.project, lost.former):
 		doubt = "a route with a parameter may serve the address"
 	default:
@@ -97,6 +99,14 @@ func lossOf(from *origin, link extract.Link) (loss, bool) {
 		return lost, true
 	}
 	return loss{}, false
+}
+
+// hasSiblings reports whether files of a removed one's type are left in its folder, which is then still kept by hand.
+func hasSiblings(files *tree.Tree, removed string) bool {
+	entries, _ := files.List(path.Dir(removed))
+	return slices.ContainsFunc(entries, func(entry tree.Entry) bool {
+		return entry.IsFile() && path.Ext(entry.Name) == path.Ext(removed)
+	})
 }
 
 // hasDynamicRoute reports whether something such as [name] stands where a page's file or folder was.

@@ -40,4 +40,7 @@ var usualOutputs = []string{
 }
 
 // IsUsualOutput reports whether most builds write something at an address, such as a feed or a sitemap.
-func IsUsualOutput(address string) bool { return matchesAddress(usualOutputs, address) }
+func IsUsualOutput(address string) bool {
+	_, ok := firstMatch(usualOutputs, address)
+	return ok
+}

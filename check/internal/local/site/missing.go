@@ -4,7 +4,6 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -43,7 +42,7 @@ func (s *site) explainMissingSource(name string) Result {
 	case s.isGitIgnored(name):
 		return NeedsBuild("git ignores %s, so the build may make it", name)
 	case s.fileMaker != "":
-		return NotInSource("%s does not exist, unless %s makes it", name, s.fileMaker).With(MayBeBuilt)
+		return NotInSource("%s does not exist, unless %s makes it", name, s.fileMaker).With(FolderMayBeBuilt)
 	}
 	return Result{Verdict: verdict.For(verdict.MissingPath, name+" does not exist"), Miss: Unexplained}
 }
@@ -87,8 +86,8 @@ func (s *site) mayResolve(from, target *Page, ref reference, plugin string) Resu
 // maySupply reports whether something that cannot be seen may serve the address.
 func (s *site) maySupply(from *Page, ref reference, inSite bool) (Result, bool) {
 	for _, at := range s.addressesMeant(from, ref, inSite) {
-		if s.isGenerated(at) {
-			return NeedsBuild("%s may make %s during the build", s.name, s.base+at).With(MayBeBuilt), true
+		if miss, ok := s.mayGenerate(at); ok {
+			return NeedsBuild("%s may make %s during the build", s.name, s.base+at).With(miss), true
 		}
 		for _, name := range s.sourcesFor(at) {
 			if s.isGitIgnored(name) || s.files.NotCheckedOut(name) != "" {
@@ -99,15 +98,28 @@ func (s *site) maySupply(from *Page, ref reference, inSite bool) (Result, bool) 
 	return Result{}, false
 }
 
-func (s *site) isGenerated(address string) bool {
-	return IsUsualOutput(address) || matchesAddress(s.generated, address)
+// mayGenerate reports whether the build may write something at an address, and what a removal there would prove.
+func (s *site) mayGenerate(address string) (Miss, bool) {
+	if IsUsualOutput(address) {
+		return MayBeBuilt, true
+	}
+	pattern, ok := firstMatch(s.generated, address)
+	if strings.HasSuffix(pattern, "/**") {
+		return FolderMayBeBuilt, true
+	}
+	return MayBeBuilt, ok
 }
 
-func matchesAddress(patterns []string, address string) bool {
+func firstMatch(patterns []string, address string) (string, bool) {
 	if address != "/" {
 		address = strings.TrimSuffix(address, "/")
 	}
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return matchesPattern(pattern, address) })
+	for _, pattern := range patterns {
+		if matchesPattern(pattern, address) {
+			return pattern, true
+		}
+	}
+	return "", false
 }
 
 // matchesPattern refuses a config's pattern that has many alternatives, which could take for ever.

@@ -22,9 +22,10 @@ type Miss uint8
 
 // The kinds of miss.
 const (
-	NoMiss      Miss = iota // nothing, as the link has a target, or needs no file in the source
-	MayBeBuilt              // that the link is suspect, as the build may have taken the file's place
-	Unexplained             // that the link is broken
+	NoMiss           Miss = iota // nothing, as the link has a target, or needs no file in the source
+	MayBeBuilt                   // that the link is suspect, as the build may have taken the file's place
+	FolderMayBeBuilt             // likewise if the whole folder is gone, as the build makes many such files
+	Unexplained                  // that the link is broken
 )
 
 // reached is the result for a link that leads to a file, or to something of the site's if that is "".
