@@ -3,7 +3,7 @@ package github
 import (
 	"bytes"
 	"cmp"
-	"html"
+	"encoding/json"
 	"net/url"
 	"strings"
 
@@ -45,38 +45,53 @@ func pageSize(key pageKey, p *page) int {
 // documentPrefix tells a document's own anchors from those of the page around it.
 const documentPrefix = "user-content-"
 
-var (
-	// idAttribute also matches inside the JSON in which GitHub embeds rendered documents.
-	idAttribute = lazyregexp.New(` (?:id|name)=\\?"([^"\\]+)`)
-	// embeddedComment matches a comment's address in that JSON. In the text of a comment, the quotes would be escaped.
-	embeddedComment = lazyregexp.New(`"url":"https://github\.com(/[^"#]+)#([\w-]+)"`)
-)
+// embeddedComment matches a comment's address in the JSON that a page embeds. In the text of a comment, the quotes would be escaped.
+var embeddedComment = lazyregexp.New(`"url":"https://github\.com(/[^"#]+)#([\w-]+)"`)
 
 // readPage expects a successful reply.
 func readPage(resp *network.Response) *page {
 	p := &page{Verdict: resp.Verdict(), url: resp.URL, movedTo: resp.MovedTo(), ids: map[string]bool{}}
 	p.at, _ = ghlink.Parse(resp.URL.String())
-	showsDocument := false
-	for _, match := range idAttribute().FindAllSubmatch(resp.Body, -1) {
-		id := strings.ToLower(html.UnescapeString(string(match[1])))
-		p.ids[id] = true
-		showsDocument = showsDocument || strings.HasPrefix(id, documentPrefix)
-	}
 	for _, match := range embeddedComment().FindAllSubmatch(resp.Body, -1) {
 		if strings.EqualFold(string(match[1]), resp.URL.Path) {
 			p.ids[string(match[2])] = true
 		}
 	}
-	web.WithDocument(resp, func(doc *goquery.Document) {
+	showsDocument, isAllRead := false, true
+	addAnchors := func(doc *goquery.Document, isWhole bool) {
+		isAllRead = isAllRead && isWhole
+		for name := range web.Anchors(doc) {
+			p.ids[strings.ToLower(name)] = true
+			showsDocument = showsDocument || strings.HasPrefix(name, documentPrefix)
+		}
+	}
+	var embedded []byte
+	web.WithDocument(resp, func(doc *goquery.Document, isWhole bool) {
+		addAnchors(doc, isWhole)
+		embedded = embeddedDocuments(doc)
 		showsDocument = showsDocument || doc.Find(".markdown-body").Length() > 0
 		p.title = web.Title(doc)
 		if p.at.Kind == ghlink.Repo {
 			p.archive = archiveOf(doc)
 		}
 	})
-	p.rendered = showsDocument && resp.Complete
-	p.showsAllLines = resp.Complete && !bytes.Contains(resp.Body, []byte("has been truncated"))
+	web.WithDocument(&network.Response{Body: embedded, Complete: true}, addAnchors)
+	p.rendered = showsDocument && isAllRead
+	p.showsAllLines = isAllRead && !bytes.Contains(resp.Body, []byte("has been truncated"))
 	return p
+}
+
+// embeddedDocuments returns the rendered documents that a page has only as strings of HTML in its JSON.
+func embeddedDocuments(doc *goquery.Document) (markup []byte) {
+	for _, script := range doc.Find(`script[type="application/json"]`).EachIter() {
+		tokens := json.NewDecoder(strings.NewReader(script.Text()))
+		for token, err := tokens.Token(); err == nil; token, err = tokens.Token() {
+			if text, _ := token.(string); strings.HasPrefix(text, "<") && strings.Contains(text, documentPrefix) {
+				markup = append(markup, text...)
+			}
+		}
+	}
+	return markup
 }
 
 // subject returns the page's title without the trail that GitHub appends.

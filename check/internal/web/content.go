@@ -109,9 +109,6 @@ func (b *contentBuilder) addMedia(address string) {
 	}
 }
 
-// dropBody forgets what the body has given so far.
-func (b *contentBuilder) dropBody() { b.content = content{} }
-
 func (b *contentBuilder) finish(title string) content {
 	b.title = b.headlines.hash([]byte(title))
 	b.prose = append(b.prose, b.summary...)

@@ -1,16 +1,16 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"io"
+	"iter"
 	"mime"
 	"net/http"
 	"strings"
 
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html/atom"
+
 	"github.com/PuerkitoBio/goquery"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/textio"
@@ -34,30 +34,27 @@ func textOf(resp *network.Response) []byte {
 	return textio.Page(resp.Body, cmp.Or(resp.Header.Get("Content-Type"), "text/html"))
 }
 
-// parsing bounds the bytes of HTML that are being parsed, which takes several times their size.
-var parsing = semaphore.NewWeighted(2 * network.MaxBodyBytes)
+var anchorElements = cascadia.MustCompile("[id], a[name]")
 
-// withText calls parse with a reply's body as UTF-8, once there is memory for that.
-//
-//nolint:contextcheck,nolintlint // It waits only briefly, for other parsing. contextcheck reads this line itself.
-func withText(resp *network.Response, parse func(io.Reader)) {
-	size := int64(len(resp.Body))
-	_ = parsing.Acquire(context.Background(), size) // It cannot fail.
-	defer parsing.Release(size)
-	parse(textio.NewReader(bytes.NewReader(textOf(resp))))
-}
-
-// WithDocument parses a reply's body and calls use with it, unless it cannot be parsed.
-func WithDocument(resp *network.Response, use func(*goquery.Document)) {
-	withText(resp, func(text io.Reader) {
-		if doc, err := goquery.NewDocumentFromReader(text); err == nil {
-			use(doc)
+// Anchors yields the names that a fragment can lead to in a fetched page.
+func Anchors(doc *goquery.Document) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, element := range doc.FindMatcher(anchorElements).Nodes {
+			for _, a := range element.Attr {
+				isName := a.Key == "name" && element.DataAtom == atom.A
+				if isAnchor := a.Key == "id" || isName; isAnchor && !yield(a.Val) {
+					return
+				}
+			}
 		}
-	})
+	}
 }
+
+// An svg element has titles of its own.
+var titleElement = goquery.SingleMatcher(cascadia.MustCompile("title:not(svg title):not(:empty)"))
 
 // Title returns a document's title on one line, cut to a sane length.
-func Title(doc *goquery.Document) string { return asTitle(doc.Find("title").First().Text()) }
+func Title(doc *goquery.Document) string { return asTitle(doc.FindMatcher(titleElement).Text()) }
 
 // TextOf returns a selection's text with its white space collapsed.
 func TextOf(selection *goquery.Selection) string { return oneLine(selection.Text()) }

@@ -146,7 +146,7 @@ func (r *reply) unread() verdict.Reason {
 	switch {
 	case r.BrokeOff:
 		return verdict.ConnectionFailed
-	case !r.Complete || r.page.hasMoreAnchors:
+	case r.page.hasMoreAnchors:
 		return verdict.TooLarge
 	}
 	return ""

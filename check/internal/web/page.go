@@ -3,8 +3,9 @@ package web
 import (
 	"bytes"
 	"cmp"
-	"io"
 	"net/url"
+
+	"github.com/PuerkitoBio/goquery"
 
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/address"
@@ -24,13 +25,15 @@ type page struct {
 	title, heading string
 	content        content
 	anchors        anchorSet
-	// hasMoreAnchors means that there were too many to keep.
+	// hasMoreAnchors means that there were too many to keep, or that not all of the page was read.
 	hasMoreAnchors bool
 	// notice is the text by which the page says "not found", if it seems to.
 	notice string
 	// refresh is where the page sends its reader on to, and canonical is the
 	// address that it gives as its own. Either may be nil.
 	refresh, canonical *url.URL
+	// shortlink is the address by which a blog knows the page by its number, or nil.
+	shortlink *url.URL
 	// wall and parked are the signs that the page shows, if any.
 	wall, parked *sign
 
@@ -53,50 +56,65 @@ type page struct {
 	// isPasswordForm means that the content is little but a form with a password.
 	isPasswordForm bool
 
-	hasScript, hasPassword, hasArticle, noIndex bool
+	// isPost means that the page marks an article or a date, and lets search engines list it. A notice seldom does.
+	isPost bool
+
+	hasScript, hasPassword, noIndex bool
 }
 
 // readPage returns nil for a reply that is empty or not HTML. The page may quote asked, which led to it.
 func readPage(resp *network.Response, asked *url.URL) *page {
-	if !IsHTML(resp.Header) || len(resp.Body) == 0 && !resp.BrokeOff {
+	isEmpty := len(resp.Body) == 0 && !resp.BrokeOff
+	if !IsHTML(resp.Header) || isEmpty {
 		return nil
 	}
 	var p *page
-	withText(resp, func(text io.Reader) {
+	WithDocument(resp, func(doc *goquery.Document, isWhole bool) {
 		builder := newContentBuilder(asked, resp.URL)
-		m := scan(text, mediaTypeOf(resp.Header) == "application/xhtml+xml", builder)
+		m := readMarkup(doc, builder)
 		if builder.proseBytes == 0 {
 			// All its text may have been mistaken for menus, and must still tell it from other pages.
 			builder.addSummary(string(m.text))
 		}
 		p = newPage(m, builder.finish(m.title), resp.URL)
+		p.hasMoreAnchors = m.anchors.isFull || !isWhole
 	})
 	return p
 }
 
 func newPage(m *markup, c content, at *url.URL) *page {
 	p := &page{
-		title: m.title, heading: m.heading, content: c, anchors: m.anchors.set(), hasMoreAnchors: m.anchors.isFull,
-		hasScript: m.hasScript, hasPassword: m.hasPassword, hasArticle: m.hasArticle, noIndex: m.noIndex,
+		title: m.title, heading: m.heading, content: c, anchors: m.anchors.set(),
+		hasScript: m.hasScript, hasPassword: m.hasPassword, noIndex: m.noIndex,
 	}
 	const fewestEntries = 3
-	p.isBrief, p.isIndex = c.proseBytes < briefTextBytes, m.linkedHeadings >= fewestEntries
+	p.isBrief = c.proseBytes < briefTextBytes
+	p.isIndex = m.linkedHeadings >= fewestEntries
+	marksPost := m.hasArticle || m.hasDate
+	p.isPost = marksPost && !m.noIndex
 	p.notice = notFoundNotice(m)
 	p.isApp = m.hasScript && m.hasMount
 	p.isShell = p.isBrief && p.notice == "" && isShell(m, c)
-	p.isScripted = m.hasScript && (p.isShell || m.hasEmptyMount || p.isBrief && m.hasMount)
+	isBriefApp := p.isBrief && p.isApp
+	awaitsContent := p.isShell || m.hasEmptyMount || isBriefApp
+	p.isScripted = m.hasScript && awaitsContent
 	p.isShort = c.proseBytes < shortTextBytes
-	p.isPasswordForm = p.isShort && m.hasPasswordInContent || m.hasPassword && c.proseBytes < fewSentencesBytes
+	hasFormAsContent := p.isShort && m.hasPasswordInContent
+	hasLittleButForm := m.hasPassword && c.proseBytes < fewSentencesBytes
+	p.isPasswordForm = hasFormAsContent || hasLittleButForm
 	p.isStub = m.textBytes < shortTextBytes && !m.hasArticle && !p.isApp && !leadsIntoSite(m, at)
 	p.passesPathOn = m.textBytes < briefTextBytes && pathHandoff().Match(m.script)
 	p.quotesPath = !homePath().MatchString(at.Path) && bytes.Contains(m.text, []byte(at.Path))
-	p.wall, p.parked = firstMatch(wallPages, m, at), firstMatch(parkedPages, m, at)
+	p.wall = firstMatch(wallPages, m, at)
+	p.parked = firstMatch(parkedPages, m, at)
 
 	base := cmp.Or(resolveOrNil(at, m.base), at)
 	p.canonical = resolveOrNil(base, m.canonical)
+	p.shortlink = resolveOrNil(base, m.shortlink)
 	p.refresh = refreshTarget(base, m.refresh)
 	// A browser ignores noscript. But on a page that only sends its reader on, it tells where the script leads.
-	if p.refresh == nil && p.isBrief && !m.hasMount && (!m.hasScript || bytes.Contains(m.script, []byte("location"))) {
+	mayNavigate := !m.hasScript || bytes.Contains(m.script, []byte("location"))
+	if p.refresh == nil && p.isBrief && !m.hasMount && mayNavigate {
 		p.refresh = refreshTarget(base, m.noscriptRefresh)
 	}
 	return p
@@ -114,7 +132,12 @@ func isShell(m *markup, c content) bool {
 	case !m.hasScript:
 		return false
 	}
-	return m.hasEmptyMount || m.heading == "" && (c.proseBytes < wordBytes || m.hasMount && c.proseBytes < sentenceBytes)
+	maxBytes := wordBytes
+	if m.hasMount {
+		maxBytes = sentenceBytes
+	}
+	showsPlaceholder := m.heading == "" && c.proseBytes < maxBytes
+	return m.hasEmptyMount || showsPlaceholder
 }
 
 func resolveOrNil(base *url.URL, reference string) *url.URL {

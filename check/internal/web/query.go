@@ -14,7 +14,7 @@ import (
 // Where the query names the page, as in view.php?id=12, a probe varies the query.
 
 // idKey matches the names by which blogs, forums and wikis call a page.
-var idKey = lazyregexp.New(`^(?:p|page_id|id|post|postid|topic|thread|article)$`)
+var idKey = lazyregexp.New(`^(?:p|page_id|attachment_id|id|post|postid|topic|thread|article)$`)
 
 // hasIDQuery reports whether the query plainly names a post by its number.
 func hasIDQuery(u *url.URL) bool {

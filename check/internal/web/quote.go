@@ -40,12 +40,14 @@ func (c *Checker) noteQuotes(ctx context.Context, v *verdict.Verdict, link *url.
 func (c *Checker) shownText(ctx context.Context, o *outcome) pageText {
 	return c.texts.Get(network.WithoutFragment(o.landed), func() (text pageText) {
 		resp, err := c.fetchAgain(ctx, o)
-		if err != nil || !resp.OK() || !resp.Complete {
+		if err != nil || !resp.OK() {
 			return ""
 		}
-		WithDocument(resp, func(doc *goquery.Document) {
-			doc.Find("script, style, template").Remove()
-			text = pageText(document.Letters(doc.Find("body").Text()))
+		WithDocument(resp, func(doc *goquery.Document, isWhole bool) {
+			if isWhole {
+				doc.Find("script, style, template").Remove()
+				text = pageText(document.Letters(doc.Find("body").Text()))
+			}
 		})
 		return text
 	})

@@ -194,6 +194,24 @@ func TestANoticeIsNotThePage(t *testing.T) {
 	})
 }
 
+func TestABlogsOwnRedirectToAPostIsBelieved(t *testing.T) {
+	expect(t, checktest.Routes{
+		"acme.org/{$}":                  checktest.Redirect(permanent, "/a-short-note"),
+		"acme.org/a-short-note":         checktest.Page("Note", `<link rel=shortlink href="/?p=101"><h1>Note</h1><p>Hello.`),
+		"acme.org/node/7":               checktest.Redirect(permanent, "/down-for-now"),
+		"acme.org/down-for-now":         checktest.Page("Down", "<article><h1>Down</h1>Back at <time>noon</time>."),
+		"acme.org/the-first-headline":   checktest.Redirect(permanent, "/some-better-words"),
+		"acme.org/some-better-words":    checktest.Page("Better", "<article>"+article),
+		"acme.org/how-kilns-work":       checktest.Redirect(permanent, "/subscribe-to-read-on"),
+		"acme.org/subscribe-to-read-on": checktest.Page("Subscribe", article),
+	}, map[string]string{
+		"https://acme.org/?p=101":             "moved permanent-redirect https://acme.org/a-short-note",
+		"https://acme.org/the-first-headline": "moved permanent-redirect",
+		"https://acme.org/node/7":             "unverified unexpected-reply",
+		"https://acme.org/how-kilns-work":     "unverified unexpected-reply",
+	})
+}
+
 func TestRedirectsThatLeaveForAnotherChecker(t *testing.T) {
 	n := githubtest.GitHub{}.Network(checktest.Routes{
 		"short.org/issue": checktest.Redirect(temporary, "https://github.com/acme/tool/issues/99999"),

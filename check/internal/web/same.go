@@ -42,8 +42,18 @@ func isSamePage(link, to *url.URL, p *page) bool {
 	if !isOpaque(link) || !isIssuer {
 		return false
 	}
-	keepsNumber := digitsOf(link) == digitsOf(to)
-	return p == nil || !p.noIndex && (p.hasArticle || !p.isShort || keepsNumber && !p.isBrief)
+	if p == nil {
+		return true
+	}
+	number := digitsOf(link)
+	if p.shortlink != nil && number != "" && number == digitsOf(p.shortlink) {
+		return true
+	}
+	isLongEnough := !p.isShort
+	if p.isPost || number == digitsOf(to) {
+		isLongEnough = !p.isBrief
+	}
+	return isLongEnough && !p.noIndex
 }
 
 // isSubstitute reports whether a link can be replaced by an address that it has moved to on its way to a reply.
@@ -65,7 +75,10 @@ func doubtRedirect(link *url.URL, got *reply) verdict.Verdict {
 	// A link such as /chat is meant to lead elsewhere, and a page that has moved for good may have a new name.
 	namesPage := !isOpaque(link) && len(segmentsOf(link)) > 1
 	isDiverted := namesPage && got.MovedTo() != got.URL
-	if !p.isThin() && !isDiverted && !hasSlug(link) {
+	// A blog keeps a retitled post's old slug as a redirect. That shows a live post, though not that it is the same one.
+	isRetitled := isSameSite(link, got.URL) && got.MovedTo() == got.URL && p.isPost && hasSlug(got.URL)
+	losesSlug := hasSlug(link) && !isRetitled
+	if !p.isThin() && !isDiverted && !losesSlug {
 		return verdict.Verdict{}
 	}
 	return verdict.For(verdict.UnexpectedReply,

@@ -199,9 +199,9 @@ func (g GitHub) serveGist(w http.ResponseWriter, r *http.Request) {
 			id = "file-c---notes_v2-md"
 		}
 		checktest.Page("A gist", `<div id="`+id+
-			`"><div id="file-run-sh"><td id="file-run-sh-L1"><td id="file-run-sh-LC1"><td id="file-run-sh-L2">`)(w, r)
+			`"><div id="file-run-sh"><table><td id="file-run-sh-L1"><td id="file-run-sh-LC1"><td id="file-run-sh-L2">`)(w, r)
 	case "acme/b16":
-		checktest.Page("A long gist", `<div id="file-log">This file has been truncated.<td id="file-log-L1">`)(w, r)
+		checktest.Page("A long gist", `<div id="file-log">This file has been truncated.<table><td id="file-log-L1">`)(w, r)
 	default:
 		notFound(w, r)
 	}

@@ -1,11 +1,14 @@
 package web
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/PuerkitoBio/goquery"
 
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -52,5 +55,41 @@ func BenchmarkReadPage(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		readPage(resp, resp.URL)
+	}
+}
+
+func TestTreeIsBoundedWhateverThePage(t *testing.T) {
+	var formatting, attributes strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&formatting, "<b class=%d>", i)
+		fmt.Fprintf(&attributes, " a%d", i)
+	}
+	paragraphs := strings.Repeat("<p>x", 500)
+	for name, markup := range map[string]string{
+		"unclosed formatting": "<p>" + formatting.String() + paragraphs,
+		"the same within svg": "<svg><style><p>" + formatting.String() + paragraphs,
+		"an unclosed link":    "<p><a" + attributes.String() + ">" + paragraphs,
+	} {
+		WithDocument(replyWith(markup), func(doc *goquery.Document, _ bool) {
+			parts := 0
+			for node := range doc.Get(0).Descendants() {
+				parts += 1 + len(node.Attr)
+			}
+			if parts > len(markup) {
+				t.Errorf("%s: %d bytes make %d nodes and attributes", name, len(markup), parts)
+			}
+		})
+	}
+}
+
+func TestPageThatIsReadInPartSaysSo(t *testing.T) {
+	for filler, isWhole := range map[string]bool{
+		strings.Repeat("<font>x<br>", 1000): true, strings.Repeat("<div>x", 1000): false, strings.Repeat("<p>x", 400_000): false,
+	} {
+		resp := replyWith("<title>The <b> tag</title><p id=first>" + filler + "<p id=last>")
+		p := readPage(resp, resp.URL)
+		if p.title != "The <b> tag" || !p.anchors.has("first") || p.anchors.has("last") != isWhole || p.hasMoreAnchors == isWhole {
+			t.Errorf("%.20s: the title is %q, the anchors are %q, and more is %t", filler, p.title, p.anchors, p.hasMoreAnchors)
+		}
 	}
 }
