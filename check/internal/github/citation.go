@@ -83,11 +83,12 @@ func (l *link) locateThen(
 
 // versionSeen returns a path of a branch as it was on the link's date.
 func (l *link) versionSeen(ctx context.Context, now location) location {
-	commit, answered := l.commitAt(ctx, now, l.written)
-	if commit == "" {
-		return location{answered: answered}
+	seen := l.commitAt(ctx, now, l.written)
+	if seen.commit == "" {
+		return seen
 	}
-	return l.lookUp(ctx, location{commit: commit, path: now.path})
+	seen.path = now.path
+	return l.lookUp(ctx, seen)
 }
 
 // findUnchanged returns the last version of a missing file, if each version that was

@@ -3,7 +3,6 @@ package github
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/linkvet/linkvet/check/internal/github/drift"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -26,6 +25,8 @@ type fate struct {
 	wasMoved bool
 	// removedBy is the commit that took them away, if that is known.
 	removedBy location
+	// lastMovedTo is the path that they were last seen to be moved to.
+	lastMovedTo string
 	// isRecognisable is false for lines, such as a lone brace, that no other file could be said to have.
 	isRecognisable bool
 }
@@ -46,14 +47,16 @@ func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now loca
 		v.Drift = f.Drift
 		v.Excerpt = f.Excerpt
 		v.DriftURL = l.urlOfFate(ctx, f)
-		v.AddDetail(f.describe(then.path, branch, v.DriftURL))
+		v.AddDetail(f.describeFile(then.path, branch))
+		v.AddDetail(f.describeLines(branch, v.DriftURL))
 	case f.Drift == "":
 		v.Uncompared = lack
 		v.AddDetail("the lines could not be compared with " + branch)
 	default:
 		v.Uncompared = lack
-		v.AddDetail(fmt.Sprintf("the lines are no longer in %s on %s, and linkvet cannot tell whether they were moved",
-			then.path, branch))
+		v.DriftURL = l.urlOfFate(ctx, f)
+		v.AddDetail(f.describeFile(then.path, branch))
+		v.AddDetail("linkvet cannot tell whether the lines were moved or removed")
 	}
 }
 
@@ -89,11 +92,12 @@ func (l *link) follow(ctx context.Context, then, now location, cited ghlink.Line
 			return best, verdict.LacksRequests
 		}
 		var next move
-		next, lack = l.findMove(ctx, from, lines, file, found.Likeness)
+		next, lack = l.findMove(ctx, from, lines, now, file, found.Likeness)
 		if next.Path == "" {
 			best.removedBy = location{commit: next.Commit, date: next.Date}
 			break
 		}
+		best.lastMovedTo = next.Path
 		from = location{commit: next.Commit, date: next.Date, path: next.Path}
 		lines = next.Lines
 	}
@@ -141,28 +145,31 @@ func (l *link) urlOfFate(ctx context.Context, f fate) string {
 	return address + "#" + f.Now.Fragment()
 }
 
-// describe puts a fate into words, given the cited path and today's address.
-func (f fate) describe(cited, branch, address string) string {
-	var file, by string
+// describeFile says what has become of the cited file, unless it is still there.
+func (f fate) describeFile(cited, branch string) string {
 	switch {
-	case f.wasMoved:
-		file = "the code was moved to " + f.file.path + "; "
+	case f.file.path == cited:
+		return ""
 	case f.file.path == "":
-		file = cited + " is no longer on " + branch + "; "
-	case f.file.path != cited:
-		file = "the file is now " + f.file.path + "; "
+		return cited + " is no longer on " + branch
+	case f.wasMoved:
+		return "the code was moved to " + f.file.path
 	}
-	if f.removedBy.commit != "" {
-		by = ", by " + f.removedBy.describeCommit()
-	}
-	switch f.Drift {
-	case verdict.Shifted:
-		return file + "the lines are now at " + address
-	case verdict.Changed:
-		return file + "the lines have changed on " + branch
-	case verdict.Removed:
-		return file + "the lines have been removed on " + branch + by
-	case verdict.Current:
+	return "the file is now " + f.file.path
+}
+
+func (f fate) describeLines(branch, address string) string {
+	switch {
+	case f.Drift == verdict.Shifted:
+		return "the lines are now at " + address
+	case f.Drift == verdict.Changed:
+		return "the lines have changed on " + branch
+	case f.Drift == verdict.Removed && f.removedBy.commit != "" && f.lastMovedTo != "":
+		return "the lines were moved to " + f.lastMovedTo + ", and later removed by " + f.removedBy.describeCommit()
+	case f.Drift == verdict.Removed && f.removedBy.commit != "":
+		return "the lines were removed by " + f.removedBy.describeCommit()
+	case f.Drift == verdict.Removed:
+		return "the lines are not on " + branch
 	}
 	return ""
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	// earlierCommits selects the first $n commits up to the time $t, and the pull requests that brought them in.
-	earlierCommits = `history(first: $n, until: $t) { nodes { oid
+	earlierCommits = `history(first: $n, until: $t) { nodes { oid committedDate
 	associatedPullRequests(first: 1) { nodes { mergedAt baseRefName repository { nameWithOwner } } } } }`
 
 	// pathHistory selects the path $b, and the last $n commits since the time $t that changed it.
@@ -95,7 +95,7 @@ func (l *link) commitsUntil(ctx context.Context, branch location, date time.Time
 // commitAt returns the commit that a branch was at on a date, or none if it has
 // no commit so old. History goes by the dates of commits, so it also lists those
 // that were then still waiting in a pull request, and which are passed over.
-func (l *link) commitAt(ctx context.Context, branch location, date time.Time) (commit string, answered bool) {
+func (l *link) commitAt(ctx context.Context, branch location, date time.Time) location {
 	mergedLater := func(pull mergedPull) bool {
 		intoBranch := slices.Contains([]string{branch.branch(), branch.formerRef}, pull.BaseRefName) || branch.ref == "HEAD"
 		return intoBranch && pull.MergedAt.After(date) &&
@@ -105,34 +105,32 @@ func (l *link) commitAt(ctx context.Context, branch location, date time.Time) (c
 		commits, answered := l.commitsUntil(ctx, branch, date, count)
 		for _, earlier := range commits {
 			if !slices.ContainsFunc(earlier.AssociatedPullRequests.Nodes, mergedLater) {
-				return earlier.OID, earlier.OID != ""
+				return location{commit: earlier.OID, date: earlier.CommittedDate, answered: earlier.OID != ""}
 			}
 		}
 		if len(commits) < int(count) {
-			return "", answered
+			return location{answered: answered}
 		}
 	}
-	return "", false
+	return location{}
 }
 
-// pullHeadOf returns the last commit of the pull request whose merge brought a version into a branch, if one did.
-func (l *link) pullHeadOf(ctx context.Context, version, branch location) (string, verdict.Lack) {
+// mergeOf returns the merge that brought a version's commit into a branch. It has no commit if there was none.
+func (l *link) mergeOf(ctx context.Context, version, branch location) (location, verdict.Lack) {
 	// A rebase gives all the commits of a pull request much the same date.
-	const sameDateCommits = 30
+	const sameDateCommits = 20
 	commits, answered := l.commitsUntil(ctx, branch, version.date, sameDateCommits)
-	if !answered {
-		return "", l.lackOfAnswer()
-	}
 	i := slices.IndexFunc(commits, func(c commitNode) bool { return c.OID == version.commit })
-	if i < 0 || len(commits[i].AssociatedPullRequests.Nodes) == 0 {
-		return "", verdict.LacksNothing
+	var merge location
+	if i >= 0 && len(commits[i].AssociatedPullRequests.Nodes) > 0 {
+		merge = l.commitAt(ctx, branch, commits[i].AssociatedPullRequests.Nodes[0].MergedAt)
+		answered = merge.answered
 	}
-	merge, _ := l.commitAt(ctx, branch, commits[i].AssociatedPullRequests.Nodes[0].MergedAt)
-	if merge == "" {
-		return "", verdict.LacksNothing
+	switch {
+	case !answered:
+		return location{}, l.lackOfAnswer()
+	case merge.commit == version.commit: // The pull request was squashed.
+		return location{}, verdict.LacksNothing
 	}
-	if head := l.lookUp(ctx, location{ref: merge + "^2"}); head.answered {
-		return head.commit, verdict.LacksNothing
-	}
-	return "", l.lackOfAnswer()
+	return merge, verdict.LacksNothing
 }

@@ -19,9 +19,7 @@ const (
 	// maxSearches bounds the searches that run at once, each of which holds a file.
 	maxSearches = 32
 	// maxReads is how many versions of files one search may read.
-	maxReads = 60
-	// minMovedLikeness allows for the small edits that come with a move, such as making a function public.
-	minMovedLikeness = 0.8
+	maxReads = 100
 )
 
 // A move says where a commit put lines that it took out of a file. It has no Path if it deleted them.
@@ -46,7 +44,7 @@ type moveSearch struct {
 
 // findMove finds out where the lines of a version went, given its file's lineage and their likeness today.
 func (l *link) findMove(
-	ctx context.Context, from location, lines ghlink.LineRange, file lineage, likeness float64,
+	ctx context.Context, from location, lines ghlink.LineRange, branch location, file lineage, likeness float64,
 ) (move, verdict.Lack) {
 	threshold := (1 + likeness) / 2
 	question := fmt.Sprintf("moved %s %s %s %.1f", from.commit, from.path, lines.Fragment(), threshold)
@@ -64,7 +62,8 @@ func (l *link) findMove(
 			// That may change, when a pull request is merged, so it is no fact to keep.
 			return move{}, cmp.Or(s.lack, verdict.LacksHistory)
 		}
-		return s.destination(ctx, last), s.lack
+		found := s.destination(ctx, last, branch)
+		return found, s.lack
 	})
 	if lack == verdict.LacksHistory {
 		lack = verdict.LacksNothing // The lines never reached the branch.
@@ -145,61 +144,92 @@ func (s *moveSearch) bisect(ctx context.Context, with, without location) (remova
 }
 
 // destination looks for the lines, as they last were, in the other files that their removal changed.
-func (s *moveSearch) destination(ctx context.Context, r removal) move {
-	found := move{Commit: r.after.commit, Date: r.after.date}
+// Then it looks in those that its pull request added, as code is often copied first and deleted later.
+func (s *moveSearch) destination(ctx context.Context, r removal, branch location) move {
+	deleted := move{Commit: r.after.commit, Date: r.after.date}
 	last := s.citation.In(s.read(ctx, r.before))
 	if last.Likeness == 0 {
+		return deleted
+	}
+	lines := s.cite(ctx, r.before, last.Now)
+	isOther := func(f changedFile) bool { return f.Path != r.after.path }
+	if found := s.searchCommit(ctx, lines, r.before.path, r.after, isOther); found.Path != "" || s.lack != verdict.LacksNothing {
 		return found
 	}
-	moved := s.cite(ctx, r.before, last.Now)
-	changes := s.changesOf(ctx, r.after.commit, nil)
-	if s.lack = cmp.Or(s.lack, changes.lack); s.lack != verdict.LacksNothing {
+	var merge location
+	if merge, s.lack = s.mergeOf(ctx, r.after, branch); merge.commit != "" {
+		if found := s.searchCommit(ctx, lines, r.before.path, merge, changedFile.isAdded); found.Path != "" {
+			return found
+		}
+	}
+	return deleted
+}
+
+// searchCommit looks for lines that have left a path in some of the files that a commit changed.
+func (s *moveSearch) searchCommit(
+	ctx context.Context, lines drift.Citation, origin string, commit location, isSearched func(changedFile) bool,
+) (found move) {
+	if s.lack != verdict.LacksNothing {
 		return found
 	}
-	best := minMovedLikeness
-	for _, file := range candidatesFor(moved, r, changes.Files) {
-		result := moved.In(s.read(ctx, location{commit: r.after.commit, path: file.Path}))
-		if result.Likeness <= best && result.Drift == verdict.Changed || result.Drift == verdict.Removed {
+	changes := s.changesOf(ctx, commit.commit, nil)
+	s.lack = changes.lack
+	best := 0.0
+	for _, file := range candidatesFor(lines, origin, changes.Files) {
+		if !isSearched(file) {
+			continue
+		}
+		result := lines.MovedTo(s.read(ctx, location{commit: commit.commit, path: file.Path}))
+		if result.Likeness <= best {
 			continue
 		}
 		// Lines that the file had already are a copy, and were not moved there.
 		before := location{commit: changes.parent(), path: file.oldPath()}
-		isOwnFile := file.oldPath() == r.before.path
-		if !file.isAdded() && !isOwnFile && moved.In(s.read(ctx, before)).Likeness >= result.Likeness {
+		if !file.isAdded() && lines.MovedTo(s.read(ctx, before)).Likeness >= result.Likeness {
 			continue
 		}
+		if s.lack != verdict.LacksNothing {
+			break
+		}
 		best = result.Likeness
-		found.Path = file.Path
-		found.Lines = result.Now
-		if result.Drift != verdict.Changed {
+		found = move{Commit: commit.commit, Date: commit.date, Path: file.Path, Lines: result.Now}
+		if result.Drift == verdict.Shifted {
 			break
 		}
 	}
-	if found.Path != "" && s.lack == verdict.LacksRequests {
-		s.lack = verdict.LacksNothing
-	} else if found.Path == "" && changes.isPartial {
+	switch {
+	case found.Path != "" && s.lack == verdict.LacksRequests:
+		s.lack = verdict.LacksNothing // The bound has only kept a closer match from being found.
+	case found.Path == "" && changes.isPartial:
 		s.lack = cmp.Or(s.lack, verdict.LacksRequests)
 	}
 	return found
 }
 
-// candidatesFor returns the files that may have gained some lines, the likeliest first.
-func candidatesFor(moved drift.Citation, r removal, files []changedFile) (candidates []changedFile) {
-	for _, f := range files {
-		gainsLines := !f.isRemoved() && (f.Additions == nil || *f.Additions > 0 || f.isAdded())
-		if !gainsLines || f.Path == r.after.path {
-			continue
+// candidatesFor returns the files that may have gained some lines from a path, the likeliest first.
+func candidatesFor(lines drift.Citation, origin string, files []changedFile) (candidates []changedFile) {
+	mayHaveGained := func(f changedFile) bool {
+		switch {
+		case f.isRemoved():
+			return false
+		case f.Patch != "":
+			return lines.In(newSideOf(f.Patch)).Likeness > 0
+		case f.isRenamed() && f.Additions != nil && *f.Additions == 0:
+			return false
 		}
-		if f.Patch != "" && moved.In(newSideOf(f.Patch)).Likeness > 0 || f.Patch == "" && mayShareCode(f.Path, r.before.path) {
+		// With no diff to go by, it takes a file of the same type, or one in the same folder, as a header is.
+		return path.Ext(f.Path) == path.Ext(origin) || path.Dir(f.Path) == path.Dir(origin)
+	}
+	for _, f := range files {
+		if mayHaveGained(f) {
 			candidates = append(candidates, f)
 		}
 	}
 	rank := func(f changedFile) int {
-		rank := sharedStart(f.Path, r.before.path)
 		if f.isAdded() {
-			rank += len(r.before.path)
+			return len(origin) + sharedStart(f.Path, origin)
 		}
-		return rank
+		return sharedStart(f.Path, origin)
 	}
 	slices.SortStableFunc(candidates, func(a, b changedFile) int { return cmp.Compare(rank(b), rank(a)) })
 	return candidates
@@ -214,9 +244,6 @@ func newSideOf(patch string) (text []byte) {
 	}
 	return text
 }
-
-// mayShareCode reports whether two files are of one type, or in one folder, as a header and its source are.
-func mayShareCode(a, b string) bool { return path.Ext(a) == path.Ext(b) || path.Dir(a) == path.Dir(b) }
 
 // sharedStart counts the bytes that two paths have in common at their starts.
 func sharedStart(a, b string) (count int) {

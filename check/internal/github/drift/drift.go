@@ -39,12 +39,13 @@ func (c Citation) below() []line { return c.file[c.cited.Last:] }
 const recognisableLetters = 16
 
 // IsRecognisable reports whether finding the lines in another file would mean anything.
-func (c Citation) IsRecognisable() bool {
-	letters := 0
+func (c Citation) IsRecognisable() bool { return c.letters() >= recognisableLetters }
+
+func (c Citation) letters() (count int) {
 	for _, l := range c.block() {
-		letters += l.letters
+		count += l.letters
 	}
-	return letters >= recognisableLetters
+	return count
 }
 
 // A Result says how the cited lines have fared.
@@ -74,6 +75,26 @@ func (c Citation) InOther(text []byte) Result {
 	if result.Drift == verdict.Current {
 		result.Drift = verdict.Shifted
 		result.Excerpt = c.excerpt(linesOf(text), result.Now)
+	}
+	return result
+}
+
+// MovedTo looks for the cited lines in an unrelated file, as they would be just after a move. It
+// allows for small edits, such as making a function public. A short line proves
+// little by itself, so one of its neighbours must have come along.
+func (c Citation) MovedTo(text []byte) Result {
+	const minLikeness, proofLetters, reach = 0.8, 60, 4
+	result := c.InOther(text)
+	if result.Likeness < minLikeness {
+		return Result{Drift: verdict.Removed}
+	}
+	neighbours := func(file []line, r ghlink.LineRange) []line {
+		return slices.Concat(file[max(0, r.First-1-reach):r.First-1], file[r.Last:min(len(file), r.Last+reach)])
+	}
+	there := tally(neighbours(linesOf(text), result.Now))
+	cameAlong := func(l line) bool { return l.isDistinctive() && there[l.key] > 0 }
+	if c.letters() < proofLetters && !slices.ContainsFunc(neighbours(c.file, c.cited), cameAlong) {
+		return Result{Drift: verdict.Removed}
 	}
 	return result
 }
