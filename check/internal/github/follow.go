@@ -31,6 +31,9 @@ type fate struct {
 	isRecognisable bool
 }
 
+// isFinal reports whether there is no reason to look for the lines in another file.
+func (f fate) isFinal() bool { return f.Likeness >= minKeptLikeness || !f.isRecognisable }
+
 // noteDrift says how the lines that were cited in one version of a file have fared on a branch.
 func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now location, cited ghlink.LineRange) {
 	if then.hasContentOf(now) && cited.Last <= then.entry.LineCount {
@@ -60,54 +63,61 @@ func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now loca
 	}
 }
 
-// follow looks for cited lines in the file of the same name, then under that file's
-// new names, and then in the files that they were moved to. Whatever it lacks, it returns the best that it has found.
-func (l *link) follow(ctx context.Context, then, now location, cited ghlink.LineRange) (fate, verdict.Lack) {
-	best, lack := l.compare(ctx, then, now, cited)
+// follow looks for cited lines in the file of the same name, then under that file's new names, and then
+// in the files that they were moved to. If something stops it, it returns the best that it has found.
+func (l *link) follow(ctx context.Context, then, now location, cited ghlink.LineRange) (best fate, lack verdict.Lack) {
+	best.Drift = verdict.Removed
+	if !l.isGone(ctx, now) {
+		if best, lack = l.compare(ctx, then, now, cited); lack != verdict.LacksNothing || best.isFinal() {
+			return best, lack
+		}
+	}
+	if then.commit == "" || now.commit == "" {
+		return best, l.lackOfAnswer()
+	}
 	from, lines := then, cited
-	for moves := 0; lack == verdict.LacksNothing && best.Likeness < minKeptLikeness; moves++ {
-		if !best.isRecognisable && best.file.path != "" {
-			break
+	for moves := 0; ; moves++ {
+		file, lack := l.followRenames(ctx, from, now)
+		if lack != verdict.LacksNothing {
+			return best, lack
 		}
-		if now.commit == "" || from.commit == "" {
-			return best, l.lackOfAnswer()
+		found, lack := l.compare(ctx, then, file.today, cited)
+		if lack != verdict.LacksNothing {
+			return best, lack
 		}
-		var file lineage
-		var found fate
-		if file, lack = l.followRenames(ctx, from, now); lack != verdict.LacksNothing {
-			break
-		}
-		if found, lack = l.compare(ctx, then, file.today, cited); lack != verdict.LacksNothing {
-			break
-		}
-		found.wasMoved = moves > 0
-		if found.Likeness > best.Likeness || moves == 0 && best.Drift == verdict.Removed {
+		if isOwnFile := moves == 0; found.Likeness > best.Likeness || isOwnFile && best.Drift == verdict.Removed {
 			best = found
+			best.wasMoved = !isOwnFile
 			best.removedBy = file.deletion()
 		}
-		if best.Likeness >= minKeptLikeness || !best.isRecognisable {
-			break
+		if best.isFinal() {
+			return best, verdict.LacksNothing
 		}
 		if moves == maxMoves {
 			return best, verdict.LacksRequests
 		}
-		var next move
-		next, lack = l.findMove(ctx, from, lines, now, file, found.Likeness)
+		next, lack := l.findMove(ctx, from, lines, now, file, found.Likeness)
 		if next.Path == "" {
-			best.removedBy = location{commit: next.Commit, date: next.Date}
-			break
+			best.removedBy = cmp.Or(next.at(""), best.removedBy)
+			return best, lack
 		}
 		best.lastMovedTo = next.Path
-		from = location{commit: next.Commit, date: next.Date, path: next.Path}
+		from = next.at(next.Path)
 		lines = next.Lines
 	}
-	return best, lack
+}
+
+// isGone reports whether a branch is known to have no file at a path.
+func (l *link) isGone(ctx context.Context, now location) bool {
+	if now.entry != nil {
+		return now.isFolder()
+	}
+	return now.answered || l.source(ctx, now).Reason == verdict.NotFound
 }
 
 // compare looks for the lines that were cited in one version of a file in another version.
 func (l *link) compare(ctx context.Context, then, now location, cited ghlink.LineRange) (fate, verdict.Lack) {
-	isGone := now.isFolder() || now.entry == nil && (now.answered || now.path == "" || l.source(ctx, now).Reason == verdict.NotFound)
-	if isGone {
+	if now.isFolder() {
 		now = location{}
 	}
 	f := fate{file: now}

@@ -115,22 +115,40 @@ func (l *link) commitAt(ctx context.Context, branch location, date time.Time) lo
 	return location{}
 }
 
-// mergeOf returns the merge that brought a version's commit into a branch. It has no commit if there was none.
-func (l *link) mergeOf(ctx context.Context, version, branch location) (location, verdict.Lack) {
+// A datedCommit is how the fact store has a commit.
+type datedCommit struct {
+	SHA  string    `json:"commit,omitempty"`
+	Date time.Time `json:"date,omitzero"`
+}
+
+// at returns the location of a path in the commit.
+func (c datedCommit) at(path string) location {
+	return location{commit: c.SHA, date: c.Date, path: path}
+}
+
+// mergeOf returns the merge of the pull request that brought a version's commit into a branch. It is zero if there
+// was none, or if that has hundreds of files: then it joins two long branches, and is not one piece of work.
+func (l *link) mergeOf(ctx context.Context, version, branch location) (datedCommit, verdict.Lack) {
 	// A rebase gives all the commits of a pull request much the same date.
 	const sameDateCommits = 20
-	commits, answered := l.commitsUntil(ctx, branch, version.date, sameDateCommits)
-	i := slices.IndexFunc(commits, func(c commitNode) bool { return c.OID == version.commit })
-	var merge location
-	if i >= 0 && len(commits[i].AssociatedPullRequests.Nodes) > 0 {
-		merge = l.commitAt(ctx, branch, commits[i].AssociatedPullRequests.Nodes[0].MergedAt)
-		answered = merge.answered
-	}
-	switch {
-	case !answered:
-		return location{}, l.lackOfAnswer()
-	case merge.commit == version.commit: // The pull request was squashed.
-		return location{}, verdict.LacksNothing
-	}
-	return merge, verdict.LacksNothing
+	return recall(l, "merged "+version.commit+" "+branch.ref, func() (datedCommit, verdict.Lack) {
+		commits, answered := l.commitsUntil(ctx, branch, version.date, sameDateCommits)
+		i := slices.IndexFunc(commits, func(c commitNode) bool { return c.OID == version.commit })
+		var merge location
+		if i >= 0 && len(commits[i].AssociatedPullRequests.Nodes) > 0 {
+			merge = l.commitAt(ctx, branch, commits[i].AssociatedPullRequests.Nodes[0].MergedAt)
+			answered = merge.answered
+		}
+		if !answered {
+			return datedCommit{}, l.lackOfAnswer()
+		}
+		if wasSquashed := merge.commit == version.commit; wasSquashed || merge.commit == "" {
+			return datedCommit{}, verdict.LacksNothing
+		}
+		changes := l.changesPage(ctx, merge.commit, 1)
+		if changes.lack != verdict.LacksNothing || changes.isPartial || len(changes.Files) >= filesPerPage {
+			return datedCommit{}, changes.lack
+		}
+		return datedCommit{merge.commit, merge.date}, verdict.LacksNothing
+	})
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github/drift"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -19,15 +18,14 @@ const (
 	// maxSearches bounds the searches that run at once, each of which holds a file.
 	maxSearches = 32
 	// maxReads is how many versions of files one search may read.
-	maxReads = 100
+	maxReads = 120
 )
 
 // A move says where a commit put lines that it took out of a file. It has no Path if it deleted them.
 type move struct {
-	Commit string           `json:"commit"`
-	Date   time.Time        `json:"date"`
-	Path   string           `json:"path,omitempty"`
-	Lines  ghlink.LineRange `json:"lines,omitzero"`
+	datedCommit
+	Path  string           `json:"path,omitempty"`
+	Lines ghlink.LineRange `json:"lines,omitzero"`
 }
 
 // A moveSearch bisects a file's history for the commit that took cited lines out
@@ -146,18 +144,18 @@ func (s *moveSearch) bisect(ctx context.Context, with, without location) (remova
 // destination looks for the lines, as they last were, in the other files that their removal changed.
 // Then it looks in those that its pull request added, as code is often copied first and deleted later.
 func (s *moveSearch) destination(ctx context.Context, r removal, branch location) move {
-	deleted := move{Commit: r.after.commit, Date: r.after.date}
+	deleted := move{datedCommit: datedCommit{r.after.commit, r.after.date}}
 	last := s.citation.In(s.read(ctx, r.before))
 	if last.Likeness == 0 {
 		return deleted
 	}
 	lines := s.cite(ctx, r.before, last.Now)
 	isOther := func(f changedFile) bool { return f.Path != r.after.path }
-	if found := s.searchCommit(ctx, lines, r.before.path, r.after, isOther); found.Path != "" || s.lack != verdict.LacksNothing {
+	if found := s.searchCommit(ctx, lines, r.before.path, deleted.datedCommit, isOther); found.Path != "" || s.lack != verdict.LacksNothing {
 		return found
 	}
-	var merge location
-	if merge, s.lack = s.mergeOf(ctx, r.after, branch); merge.commit != "" {
+	var merge datedCommit
+	if merge, s.lack = s.mergeOf(ctx, r.after, branch); merge.SHA != "" {
 		if found := s.searchCommit(ctx, lines, r.before.path, merge, changedFile.isAdded); found.Path != "" {
 			return found
 		}
@@ -167,19 +165,19 @@ func (s *moveSearch) destination(ctx context.Context, r removal, branch location
 
 // searchCommit looks for lines that have left a path in some of the files that a commit changed.
 func (s *moveSearch) searchCommit(
-	ctx context.Context, lines drift.Citation, origin string, commit location, isSearched func(changedFile) bool,
+	ctx context.Context, lines drift.Citation, origin string, commit datedCommit, isSearched func(changedFile) bool,
 ) (found move) {
 	if s.lack != verdict.LacksNothing {
 		return found
 	}
-	changes := s.changesOf(ctx, commit.commit, nil)
+	changes := s.changesOf(ctx, commit.SHA, nil)
 	s.lack = changes.lack
 	best := 0.0
 	for _, file := range candidatesFor(lines, origin, changes.Files) {
 		if !isSearched(file) {
 			continue
 		}
-		result := lines.MovedTo(s.read(ctx, location{commit: commit.commit, path: file.Path}))
+		result := lines.MovedTo(s.read(ctx, commit.at(file.Path)))
 		if result.Likeness <= best {
 			continue
 		}
@@ -192,7 +190,7 @@ func (s *moveSearch) searchCommit(
 			break
 		}
 		best = result.Likeness
-		found = move{Commit: commit.commit, Date: commit.date, Path: file.Path, Lines: result.Now}
+		found = move{datedCommit: commit, Path: file.Path, Lines: result.Now}
 		if result.Drift == verdict.Shifted {
 			break
 		}

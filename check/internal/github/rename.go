@@ -122,7 +122,7 @@ func (s *renameSearch) successorOf(ctx context.Context, r removal, later []locat
 // a commit. The result has no commit if there is no such pull request, or if that does not tell.
 func (s *renameSearch) successorByPull(ctx context.Context, version, commit location) (location, verdict.Lack) {
 	merge, lack := s.mergeOf(ctx, commit, s.branch)
-	if merge.commit == "" {
+	if merge.SHA == "" {
 		return location{}, lack
 	}
 	// The pull request may have found it under an earlier name.
@@ -131,9 +131,9 @@ func (s *renameSearch) successorByPull(ctx context.Context, version, commit loca
 		names = append(names, earlier.before)
 	}
 	for _, old := range names {
-		name, lack := s.newName(ctx, old, merge.commit)
+		name, lack := s.newName(ctx, old, merge.SHA)
 		if name != (newName{}) || lack != verdict.LacksNothing {
-			return location{commit: merge.commit, date: merge.date, path: name.Path}, lack
+			return merge.at(name.Path), lack
 		}
 	}
 	return location{}, verdict.LacksNothing

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/fix"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/testkit"
@@ -154,4 +155,22 @@ func TestEachOccurrenceInALargeTableGetsASpellingThatReadsBack(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Equal(t, replaced, 2000)
 	testkit.Equal(t, repaired.String() == table("a%2Cb", "a,b"), true)
+}
+
+func TestADeadLinkIsLeftIfItsSearchWasNotFinished(t *testing.T) {
+	const link = "https://github.com/o/r/blob/main/gone.go#L3"
+	for _, c := range []struct {
+		lack            verdict.Lack
+		suggestion, why string
+	}{
+		{verdict.LacksDate, "https://github.com/o/r/blob/1a2b3c4/gone.go#L3", "the lines that its author saw are unknown"},
+		{verdict.LacksToken, "", "there is no GitHub token"},
+	} {
+		f := check.Finding{Link: extract.NewLink(link), Verdict: verdict.For(verdict.MissingPath, "")}
+		f.Uncompared = c.lack
+		f.Suggestion = c.suggestion
+		var planner fix.Planner
+		planner.Add(&f)
+		testkit.Contains(t, whyLeft(t, &planner), c.why)
+	}
 }
