@@ -84,7 +84,7 @@ func TestTreeIsBoundedWhateverThePage(t *testing.T) {
 
 func TestPageThatIsReadInPartSaysSo(t *testing.T) {
 	for filler, isWhole := range map[string]bool{
-		strings.Repeat("<font>x<br>", 1000): true, strings.Repeat("<div>x", 1000): false, strings.Repeat("<p>x", 400_000): false,
+		strings.Repeat("<font>x<br>", 1000): true, strings.Repeat("<table><td>x", 1000): false, strings.Repeat("<p>x", 400_000): false,
 	} {
 		resp := replyWith("<title>The <b> tag</title><p id=first>" + filler + "<p id=last>")
 		p := readPage(resp, resp.URL)

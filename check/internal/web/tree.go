@@ -36,17 +36,21 @@ func WithDocument(resp *network.Response, use func(doc *goquery.Document, isWhol
 	_ = treeMemory.Acquire(context.Background(), size) // It cannot fail.
 	defer treeMemory.Release(size)
 
-	markup, isWhole := boundedMarkup(textOf(resp), mediaTypeOf(resp.Header) == "application/xhtml+xml")
-	for {
-		doc, err := goquery.NewDocumentFromReader(bytes.NewReader(markup))
-		if err == nil {
-			use(doc, isWhole && resp.Complete)
-			return
-		}
-		// The parser refuses more than 512 levels of elements. The start of the page has fewer.
+	text := textOf(resp)
+	isXML := mediaTypeOf(resp.Header) == "application/xhtml+xml"
+	markup, isWhole := boundedMarkup(text, isXML, formattingTags)
+	doc, err := goquery.NewDocumentFromReader(bytes.NewReader(markup))
+	if err != nil {
+		// The parser refuses more than 512 levels of elements, where browsers only stop nesting them.
+		markup, isWhole = boundedMarkup(text, isXML, slices.Concat(formattingTags, containerTags))
+		doc, err = goquery.NewDocumentFromReader(bytes.NewReader(markup))
+	}
+	for err != nil {
 		markup = markup[:len(markup)/2]
 		isWhole = false
+		doc, err = goquery.NewDocumentFromReader(bytes.NewReader(markup))
 	}
+	use(doc, isWhole && resp.Complete)
 }
 
 // The HTML standard has a parser copy an unclosed formatting element or link, with its attributes, into
@@ -59,8 +63,12 @@ var formattingTags = []atom.Atom{
 
 const maxLinkAttributes = 16
 
+// containerTags are those that a careless template leaves open hundreds of times.
+var containerTags = []atom.Atom{atom.Div, atom.Span, atom.Center, atom.Blockquote, atom.Ul, atom.Ol, atom.Section}
+
 // boundedMarkup copies as much of a page as makes a tree of maxTreeBytes, and reports whether that is all of it.
-func boundedMarkup(page []byte, isXML bool) (markup []byte, isWhole bool) {
+// The elements with the emptied tags get an end tag right after their start tag.
+func boundedMarkup(page []byte, isXML bool, emptied []atom.Atom) (markup []byte, isWhole bool) {
 	markup = make([]byte, 0, len(page))
 	tokens := html.NewTokenizer(textio.NewReader(bytes.NewReader(page)))
 	var lastTag atom.Atom
@@ -84,7 +92,7 @@ func boundedMarkup(page []byte, isXML bool) (markup []byte, isWhole bool) {
 			canSelfClose := isXML || lastTag == atom.Title || lastTag == atom.Style
 			isEmpty := kind == html.SelfClosingTagToken && canSelfClose
 			isHeavyLink := lastTag == atom.A && attributes > maxLinkAttributes
-			if isEmpty || isHeavyLink || slices.Contains(formattingTags, lastTag) {
+			if isEmpty || isHeavyLink || slices.Contains(emptied, lastTag) {
 				markup = append(markup, "</"+string(name)+">"...)
 				tokens.NextIsNotRawText()
 			}
