@@ -24,9 +24,10 @@ type Verdict struct {
 	Title string `json:"title,omitempty"`
 	State State  `json:"state,omitempty"`
 	Drift Drift  `json:"drift,omitempty"`
-	// Uncompared says why cited lines have no Drift, or were not pinned, though that was asked for.
+	// Uncompared says why cited lines have no Drift, or why a link was not pinned or repaired, though that was asked for.
 	Uncompared Lack `json:"-"`
-	// DriftURL is where drifted lines are today, or their file if they are gone.
+	// DriftURL is where drifted lines are today, or their file if they are gone. For a dead link
+	// to a branch, it is the new name of a file or folder that was renamed.
 	DriftURL string `json:"drift_url,omitempty"`
 	// Excerpt holds the cited lines if they have drifted, but never a private repository's.
 	Excerpt *Excerpt `json:"excerpt,omitempty"`
@@ -45,7 +46,8 @@ func For(reason Reason, detail string) Verdict {
 // the verdict its status and reason, and the evidence for both is kept.
 func (v *Verdict) Note(reason Reason, detail string) {
 	if status := reason.Status(); status.Precedes(v.Status) {
-		v.Status, v.Reason = status, reason
+		v.Status = status
+		v.Reason = reason
 		v.Detail, detail = detail, v.Detail
 	}
 	v.AddDetail(detail)
@@ -108,15 +110,15 @@ const (
 	Merged State = "merged"
 )
 
-// Drift says how the lines that a permalink cites have fared on the default branch.
+// Drift says how the lines that a link cites have fared on its branch, or for a permalink on the default branch.
 type Drift string
 
 // The kinds of drift.
 const (
 	Current Drift = "current" // the same lines at the same numbers
-	Shifted Drift = "shifted" // the same lines at other numbers
-	Changed Drift = "changed"
-	Removed Drift = "removed" // the lines, or the whole file
+	Shifted Drift = "shifted" // the same lines at other numbers, or in another file
+	Changed Drift = "changed" // other lines that resemble them, or stand in their place
+	Removed Drift = "removed" // nothing like them in their file, nor where history leads
 )
 
 // A Lack is what was missing to tell what a link's author saw, or what has become of it.

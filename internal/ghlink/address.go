@@ -82,7 +82,8 @@ func Parse(url string) (Address, bool) {
 	case "raw.githubusercontent.com", "raw.github.com":
 		a.parseRaw(path)
 	case "gist.github.com", "gist.githubusercontent.com":
-		a.Kind, a.Path = Gist, segments(path)
+		a.Kind = Gist
+		a.Path = segments(path)
 	case "api.github.com":
 		a.parseAPI(path)
 	default:
@@ -115,7 +116,8 @@ func (a Address) IsThread() bool { return a.Kind == Issue || a.Kind == Commit }
 func (a *Address) parseSite(path string) {
 	if !a.cutRepo(path) {
 		if len(a.Path) == 1 && IsOwner(a.Path[0]) && !IsSitePage(a.Path[0]) {
-			a.Kind, a.Owner = Profile, a.Path[0]
+			a.Kind = Profile
+			a.Owner = a.Path[0]
 		}
 		return
 	}
@@ -128,7 +130,8 @@ func (a *Address) parseSite(path string) {
 
 // setView takes the segments that follow the repository on the site.
 func (a *Address) setView(segments []string) {
-	a.View, a.Path = View(segments[0]), segments[1:]
+	a.View = View(segments[0])
+	a.Path = segments[1:]
 	if a.View == ViewReleases {
 		a.Kind = Release
 	} else if len(a.Path) > 0 {
@@ -141,7 +144,8 @@ func (a *Address) parseRaw(path string) {
 		a.RepoStart += len("wiki/")
 		a.cutRepo(source)
 	} else if a.cutRepo(path) && len(a.Path) > 0 {
-		a.View, a.Kind = ViewRaw, kindOfView(ViewRaw, a.Path[0])
+		a.View = ViewRaw
+		a.Kind = kindOfView(ViewRaw, a.Path[0])
 	}
 }
 
@@ -155,7 +159,9 @@ func (a *Address) cutRepo(path string) bool {
 	if !IsOwner(owner) || IsSitePage(owner) || !IsRepo(name) || slices.ContainsFunc(a.Path, isDotSegment) {
 		return false
 	}
-	a.Owner, a.Repo, a.Path = owner, path[:len(owner)+1+len(name)], a.Path[2:]
+	a.Owner = owner
+	a.Repo = path[:len(owner)+1+len(name)]
+	a.Path = a.Path[2:]
 	a.RepoEnd = a.RepoStart + len(a.Repo)
 	return true
 }

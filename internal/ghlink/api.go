@@ -51,15 +51,19 @@ func (a *Address) parseAPI(path string) {
 	a.Path = segments(path)
 	route := strings.Join(a.Path, "/")
 	if match := accountRoute().FindStringSubmatch(route); match != nil && IsOwner(match[1]) && !IsSitePage(match[1]) {
-		a.Kind, a.Owner, a.Path = Profile, match[1], match[1:]
+		a.Kind = Profile
+		a.Owner = match[1]
+		a.Path = match[1:]
 	} else if match := gistRoute().FindStringSubmatch(route); match != nil {
-		a.Kind, a.Path = Gist, match[1:]
+		a.Kind = Gist
+		a.Path = match[1:]
 	}
 }
 
 func (a *Address) parseRepositoryRoute(route string) {
 	if repositoryList().MatchString(route) {
-		a.Kind, a.Path = Repo, nil
+		a.Kind = Repo
+		a.Path = nil
 		return
 	}
 	if file, ok := strings.CutPrefix(route, "contents/"); ok {

@@ -61,7 +61,8 @@ func CountLines(r io.Reader) (int, error) {
 	for {
 		n, err := r.Read(buffer)
 		if read := buffer[:n]; len(read) > 0 {
-			count, last = count+bytes.Count(read, []byte{'\n'}), read[len(read)-1]
+			count += bytes.Count(read, []byte{'\n'})
+			last = read[len(read)-1]
 		}
 		switch {
 		case errors.Is(err, io.EOF) && last != '\n':

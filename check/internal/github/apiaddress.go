@@ -34,7 +34,7 @@ func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
 	meant := &link{Checker: l.Checker, Address: address}
 	v := meant.check(ctx)
 	l.isPrivate = meant.isPrivate
-	// A page is no replacement for an API's address, so only a new name is suggested.
+	// A visitedPage is no replacement for an API's address, so only a new name is suggested.
 	isRenamed := meant.repo != nil && v.Repo == meant.repo.name && !strings.EqualFold(v.Repo, l.Repo)
 	v.Suggestion = ""
 	if isRenamed && v.Status != verdict.Broken {
@@ -74,7 +74,8 @@ func (l *link) checkUnknownRoute(ctx context.Context, segments []string) verdict
 	}
 	v := l.api.Get(ctx, api.Request{Path: segments, Query: u.Query()}).Verdict
 	if v.Reason == verdict.NotFound || v.Reason == verdict.BotWall {
-		v.Status, v.Reason = verdict.Unverified, verdict.LoginRequired
+		v.Status = verdict.Unverified
+		v.Reason = verdict.LoginRequired
 		v.AddDetail("it does so too for what needs a token")
 	}
 	return v

@@ -114,7 +114,8 @@ func (l *link) changesPage(ctx context.Context, commit string, number int) chang
 
 // isTooLarge reports whether a reply was more than is read, or more than GitHub would make.
 func isTooLarge(reply api.Reply) bool {
-	return reply.Status == verdict.OK && !reply.Complete || reply.HTTPStatus == http.StatusUnprocessableEntity
+	isCutShort := reply.Status == verdict.OK && !reply.Complete
+	return isCutShort || reply.HTTPStatus == http.StatusUnprocessableEntity
 }
 
 // A listing is all the files and folders of a commit.

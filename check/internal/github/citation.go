@@ -15,7 +15,8 @@ import (
 // noteCitation adds drift and a pinned address to the verdict on cited lines. It changes no status.
 func (l *link) noteCitation(ctx context.Context, v *verdict.Verdict, at location, cited ghlink.LineRange) {
 	repo := l.repository(ctx)
-	mayPin := l.Kind == ghlink.File && (l.opts.Pin || l.opts.Repair && v.Status == verdict.Broken)
+	needsRepair := l.opts.Repair && v.Status == verdict.Broken
+	mayPin := l.Kind == ghlink.File && (l.opts.Pin || needsRepair)
 	isWanted := l.opts.Drift || mayPin
 	switch {
 	case !isWanted || repo.problem != nil || v.Reason == verdict.MissingRevision:
@@ -72,7 +73,7 @@ func (l *link) locateThen(
 		v.AddDetail(fmt.Sprintf("%s has no commit as old as the link, of %s", now.ref, day))
 	case then.entry == nil || then.entry.Type != blobObject:
 		v.AddDetail(fmt.Sprintf("%s was not on %s on %s", now.path, now.ref, day))
-	case cited.Last > then.entry.LineCount && cited.Last > l.source(ctx, then).lineCount:
+	case cited.Last > then.entry.LineCount && cited.Last > l.download(ctx, then).lineCount:
 		v.AddDetail(fmt.Sprintf("the lines were not found in %s as it was on %s", now.path, day))
 	default:
 		v.AddDetail(fmt.Sprintf("on %s, %s was at %s", day, now.ref, shortRef(then.commit)))

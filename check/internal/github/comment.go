@@ -170,7 +170,7 @@ func (l *link) checkDiscussionComment(ctx context.Context, c comment, number str
 			break
 		}
 	}
-	if l.viewPage(ctx, ghlink.ViewDiscussions, number, l.patience(ctx)).hasID(c.prefix + c.id) {
+	if l.viewPage(ctx, ghlink.ViewDiscussions, number, l.waitPolicy(ctx)).hasID(c.prefix + c.id) {
 		return ok()
 	}
 	if l.tokenSees(ctx) {

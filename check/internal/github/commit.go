@@ -29,7 +29,8 @@ type commitNode struct {
 func (l *link) askCommit(ctx context.Context, revision string, f api.Field) (*commitNode, api.Outcome) {
 	commit := "... on Commit { oid " + f.Selection + " }"
 	commitOrTag := "{ " + commit + " ... on Tag { target { " + commit + " } } }"
-	f.A, f.Selection = revision, "object(expression: $a) "+commitOrTag
+	f.A = revision
+	f.Selection = "object(expression: $a) " + commitOrTag
 	// A name with a slash is a ref's, and only this field is documented to take one.
 	if strings.Contains(revision, "/") {
 		f.Selection = "ref(qualifiedName: $a) { target " + commitOrTag + " }"
@@ -87,7 +88,7 @@ func (l *link) findCommit(ctx context.Context, name string) verdict.Verdict {
 	} else if v.Status == verdict.Broken {
 		return verdict.For(verdict.MissingRevision, detail)
 	}
-	page := l.viewPage(ctx, ghlink.ViewCommit, name, l.patience(ctx))
+	page := l.viewPage(ctx, ghlink.ViewCommit, name, l.waitPolicy(ctx))
 	v := explain404(page.Verdict, verdict.MissingRevision, detail)
 	v.Title = page.subject()
 	return v
@@ -127,7 +128,7 @@ func (l *link) checkComparison(ctx context.Context) verdict.Verdict {
 // confirmRevisionPage checks a page that needs a revision which GraphQL did not
 // find. If the page cannot be had at once, REST may still prove the miss.
 func (l *link) confirmRevisionPage(ctx context.Context, revision, detail string) verdict.Verdict {
-	// A page understands more than REST does, such as OWNER:BRANCH and main@{1day}.
+	// A visitedPage understands more than REST does, such as OWNER:BRANCH and main@{1day}.
 	if revision != "" && !strings.ContainsAny(revision, ":@^~") && l.tokenSees(ctx) {
 		if page := l.ownPage(ctx, noWait); isDecided(page.Verdict) {
 			return explain404(l.pageVerdict(page), verdict.MissingRevision, detail)
@@ -143,7 +144,8 @@ func (l *link) confirmRevisionPage(ctx context.Context, revision, detail string)
 func (l *link) checkHistory(ctx context.Context) verdict.Verdict {
 	splits := splitsOf(l.Address)
 	longest := splits[len(splits)-1]
-	if longest.path == "" && l.askRevision(ctx, longest.ref) != nil || l.locate(ctx).entry != nil {
+	isRevision := longest.path == "" && l.askRevision(ctx, longest.ref) != nil
+	if isRevision || l.locate(ctx).entry != nil {
 		return ok()
 	}
 	revision := "" // Only the page can tell where a ref ends and a path begins.

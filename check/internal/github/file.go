@@ -35,7 +35,7 @@ func isBrowsed(view ghlink.View) bool { return view == ghlink.ViewBlob || view =
 
 // citedLines returns the lines that a link to a file points at. A raw file has no anchors.
 func citedLines(a ghlink.Address) (ghlink.LineRange, bool) {
-	if a.Kind != ghlink.File && a.Kind != ghlink.Permalink || a.View == ghlink.ViewRaw {
+	if isFile := a.Kind == ghlink.File || a.Kind == ghlink.Permalink; !isFile || a.View == ghlink.ViewRaw {
 		return ghlink.LineRange{}, false
 	}
 	return ghlink.ParseLines(a.Fragment)
@@ -79,7 +79,8 @@ func (l *link) isInDoubt(ctx context.Context, at location) bool {
 		return true
 	}
 	// A submodule has no page of its own, and a folder has no blame and no raw form.
-	return at.entry.Type != blobObject && (!at.isFolder() || !isBrowsed(l.View))
+	isBrowsedFolder := at.isFolder() && isBrowsed(l.View)
+	return at.entry.Type != blobObject && !isBrowsedFolder
 }
 
 // explainUnserved says why GitHub answers 404 for something that the API has.
@@ -104,11 +105,11 @@ func (l *link) withRename(ctx context.Context, v verdict.Verdict, at location) v
 // confirmAsVisitor goes by the raw file, which is light but says nothing of folders, and then by the page.
 func (l *link) confirmAsVisitor(ctx context.Context, at *location) verdict.Verdict {
 	if l.View != ghlink.ViewTree {
-		if file := l.source(ctx, *at); file.Reason != verdict.NotFound {
+		if file := l.download(ctx, *at); file.Reason != verdict.NotFound {
 			return l.withRename(ctx, file.Verdict, *at)
 		}
 	}
-	page := l.ownPage(ctx, l.patience(ctx))
+	page := l.ownPage(ctx, l.waitPolicy(ctx))
 	if page.Reason == verdict.NotFound {
 		return l.explainMissingFile(ctx, page.Verdict, *at)
 	}
@@ -120,11 +121,12 @@ func (l *link) confirmAsVisitor(ctx context.Context, at *location) verdict.Verdi
 
 // verdictFromPage learns from the redirects to a live page whether it is a folder's, and whether
 // its branch was renamed.
-func (l *link) verdictFromPage(ctx context.Context, page *page, at *location) verdict.Verdict {
+func (l *link) verdictFromPage(ctx context.Context, page *visitedPage, at *location) verdict.Verdict {
 	if at.entry == nil {
 		*at = splitsOf(l.Address)[0]
 	}
-	sameView := page.at.View == l.View || isBrowsed(page.at.View) && isBrowsed(l.View)
+	areBothBrowsed := isBrowsed(page.at.View) && isBrowsed(l.View)
+	sameView := page.at.View == l.View || areBothBrowsed
 	sameRepo := strings.EqualFold(page.at.Repo, l.repository(ctx).name)
 	if sameView && sameRepo && l.Kind == ghlink.File && page.at.Kind == ghlink.File &&
 		!slices.Equal(page.at.Path, l.Path) {
@@ -145,7 +147,7 @@ func (l *link) explainMissingFile(ctx context.Context, notFound verdict.Verdict,
 	}
 	if !at.answered {
 		for _, split := range splitsOf(l.Address) {
-			if tree := l.viewPage(ctx, ghlink.ViewTree, split.ref, l.patience(ctx)); tree.Status == verdict.OK {
+			if tree := l.viewPage(ctx, ghlink.ViewTree, split.ref, l.waitPolicy(ctx)); tree.Status == verdict.OK {
 				return explain404(notFound, verdict.MissingPath, split.missingPath())
 			} else if tree.Reason != verdict.NotFound {
 				return notFound
@@ -165,7 +167,7 @@ func (l *link) checkLines(ctx context.Context, at location, cited ghlink.LineRan
 	if at.entry != nil && cited.Last <= at.entry.LineCount {
 		return ok()
 	}
-	file := l.source(ctx, at)
+	file := l.download(ctx, at)
 	switch {
 	case file.Reason == verdict.NotFound:
 		return verdict.For(verdict.UnexpectedReply, "the file exists, but its text could not be fetched")
@@ -178,5 +180,5 @@ func (l *link) checkLines(ctx context.Context, at location, cited ghlink.LineRan
 	if detail := cited.PastEnd(at.path, file.lineCount, " at "+shortRef(at.ref)); detail != "" {
 		return verdict.For(verdict.LineOutOfRange, detail)
 	}
-	return verdict.Verdict{Status: verdict.OK}
+	return ok()
 }

@@ -61,14 +61,16 @@ const maxBranchSegments = 3
 func (l *link) findRef(ctx context.Context, at *location) verdict.Verdict {
 	splits := splitsOf(l.Address)
 	for _, split := range splits[:min(len(splits), maxBranchSegments)] {
-		if l.Kind == ghlink.Permalink || split.ref == "HEAD" || split.path == "" && l.View != ghlink.ViewTree {
+		lacksFileName := split.path == "" && l.View != ghlink.ViewTree
+		if l.Kind == ghlink.Permalink || split.ref == "HEAD" || lacksFileName {
 			break
 		}
 		reply := l.rest(ctx, api.Request{Path: []string{"branches", split.branch()}, TokenOnly: true})
 		if found := api.Decode[restBranch](reply); found != nil && found.Name != "" {
 			*at = split
 			if found.Name != split.branch() {
-				at.formerRef, at.ref = split.ref, strings.TrimSuffix(split.ref, split.branch())+found.Name
+				at.formerRef = split.ref
+				at.ref = strings.TrimSuffix(split.ref, split.branch()) + found.Name
 			}
 			at.commit = found.Commit.SHA
 			return ok()

@@ -85,9 +85,11 @@ func (l *link) follow(ctx context.Context, then, now location, cited ghlink.Line
 		if lack != verdict.LacksNothing {
 			return best, lack
 		}
-		if isOwnFile := moves == 0; found.Likeness > best.Likeness || isOwnFile && best.Drift == verdict.Removed {
+		// Lines that are found nowhere are reported with their own file's latest name.
+		isOwnFile := moves == 0 && best.Drift == verdict.Removed
+		if found.Likeness > best.Likeness || isOwnFile {
 			best = found
-			best.wasMoved = !isOwnFile
+			best.wasMoved = moves > 0
 			best.removedBy = file.deletion()
 		}
 		if best.isFinal() {
@@ -112,7 +114,7 @@ func (l *link) isGone(ctx context.Context, now location) bool {
 	if now.entry != nil {
 		return now.isFolder()
 	}
-	return now.answered || l.source(ctx, now).Reason == verdict.NotFound
+	return now.answered || l.download(ctx, now).Reason == verdict.NotFound
 }
 
 // compare looks for the lines that were cited in one version of a file in another version.

@@ -14,11 +14,11 @@ import (
 
 // checkGist goes as a visitor, since the token of a workflow is refused even public gists.
 func (l *link) checkGist(ctx context.Context) verdict.Verdict {
-	page := l.site.page(ctx, l.URL, mayWait)
+	page := l.visitor.page(ctx, l.URL, mayWait)
 	v := l.pageVerdict(page)
 	if page.Reason == verdict.NotFound && len(l.Path) == 2 && isHex(l.Path[1]) {
 		// Repositories follow a renamed user; gists do not, but are still found by id.
-		if byID := l.site.page(ctx, urlOn(gistHost, l.Path[1]), mayWait); byID.Status == verdict.OK &&
+		if byID := l.visitor.page(ctx, urlOn(gistHost, l.Path[1]), mayWait); byID.Status == verdict.OK &&
 			len(byID.at.Path) == 2 {
 			v.Suggestion = byID.url.String() + l.suffixFrom("#")
 			v.AddDetail("the gist belongs to " + byID.at.Path[0])
@@ -55,14 +55,17 @@ var (
 
 // checkGistFile looks for a file and its lines among the page's ids. Only the letters
 // and digits of names are compared: how the rest is spelt is not documented.
-func (p *page) checkGistFile(fragment string) verdict.Verdict {
+func (p *visitedPage) checkGistFile(fragment string) verdict.Verdict {
 	parts := gistAnchor().FindStringSubmatch(fragment)
-	want, listsFiles, hasFile, lineCount := document.Letters(parts[1]), false, false, 0
+	want := document.Letters(parts[1])
+	var listsFiles, hasFile bool
+	lineCount := 0
 	for id := range p.ids {
 		if !strings.HasPrefix(id, "file-") {
 			continue
 		}
-		listsFiles, hasFile = true, hasFile || document.Letters(id) == want
+		listsFiles = true
+		hasFile = hasFile || document.Letters(id) == want
 		if line := gistLineID().FindStringSubmatch(id); line != nil && document.Letters(line[1]) == want {
 			number, _ := strconv.Atoi(line[2])
 			lineCount = max(lineCount, number)
@@ -80,5 +83,5 @@ func (p *page) checkGistFile(fragment string) verdict.Verdict {
 	if detail := cited.PastEnd("the gist's file", lineCount, ""); detail != "" {
 		return verdict.For(verdict.LineOutOfRange, detail)
 	}
-	return verdict.Verdict{Status: verdict.OK}
+	return ok()
 }

@@ -6,6 +6,11 @@
 // proves nothing, so a miss is confirmed over REST. Where doubt remains, the page
 // may overrule the API, but only if it can be had without a wait. Without a
 // token, pages and raw files are all there is.
+//
+// Links to code are also followed through history. citation.go finds the version that
+// the author saw, and follow.go what has become of its lines: rename.go follows their
+// file, and move.go follows them into another. repair.go replaces dead links to a branch.
+// Each step returns a [verdict.Lack] where other code would return an error.
 package github
 
 import (
@@ -52,13 +57,13 @@ type Options struct {
 // A Checker is safe for concurrent use, and wants it: concurrent checks share
 // batches. For the same reason, all its calls must share one context.
 type Checker struct {
-	opts Options
-	api  *api.Client
-	site *site
+	opts    Options
+	api     *api.Client
+	visitor *visitor
 
-	// confirmed has the repositories that GraphQL did not vouch for.
+	// confirmed has the repositories that GraphQL did not find in good order.
 	confirmed *memo.Recent[string, repository]
-	sources   *memo.Recent[fileKey, *source]
+	downloads *memo.Recent[fileKey, *download]
 	headings  *memo.Recent[fileKey, headings]
 	changes   *memo.Recent[commitKey, changeList]
 	listings  *memo.Recent[commitKey, listing]
@@ -77,9 +82,9 @@ func New(client *network.Client, opts Options) *Checker {
 		Token: opts.Token, Remaining: opts.Remaining, Warn: opts.Warn,
 	})
 	return &Checker{
-		opts: opts, api: apiClient, site: newSite(client, apiClient),
+		opts: opts, api: apiClient, visitor: newVisitor(client, apiClient),
 		confirmed:   memo.NewRecent(8<<20, repositorySize),
-		sources:     memo.NewRecent(24<<20, sourceSize),
+		downloads:   memo.NewRecent(24<<20, downloadSize),
 		headings:    memo.NewRecent(8<<20, headingsSize),
 		changes:     memo.NewRecent(16<<20, changesSize),
 		listings:    memo.NewRecent(16<<20, listingSize),
@@ -132,7 +137,7 @@ func (l *link) check(ctx context.Context) verdict.Verdict {
 	v := l.withRepositoryFacts(ctx, l.allowForRelease(ctx, l.checkInRepository(ctx)))
 	if l.Kind == ghlink.Page && v.Reason == verdict.MissingRepository {
 		// What looks like OWNER/NAME may be a section of GitHub's own site.
-		if page := l.site.page(ctx, l.URL, l.patience(ctx)); page.Status == verdict.OK {
+		if page := l.visitor.page(ctx, l.URL, l.waitPolicy(ctx)); page.Status == verdict.OK {
 			return l.pageVerdict(page)
 		}
 	}
@@ -164,7 +169,8 @@ func (l *link) checkInRepository(ctx context.Context) verdict.Verdict {
 
 // withRepositoryFacts adds to v what is true of every link into the repository.
 func (l *link) withRepositoryFacts(ctx context.Context, v verdict.Verdict) verdict.Verdict {
-	repo, transferred := l.repository(ctx), v.Repo != ""
+	repo := l.repository(ctx)
+	transferred := v.Repo != ""
 	if transferred {
 		repo = l.findRepository(ctx, v.Repo)
 	}
@@ -217,7 +223,8 @@ func combine(v, further verdict.Verdict) verdict.Verdict {
 // explain404 says what a 404 means. Any other verdict is returned as it is.
 func explain404(v verdict.Verdict, reason verdict.Reason, detail string) verdict.Verdict {
 	if v.Reason == verdict.NotFound {
-		v.Reason, v.Detail = reason, detail
+		v.Reason = reason
+		v.Detail = detail
 	}
 	return v
 }

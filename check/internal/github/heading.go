@@ -60,7 +60,7 @@ func headingsSize(key fileKey, h headings) int {
 }
 
 // A pageFetcher fetches the page that shows a document.
-type pageFetcher func(context.Context, patience) *page
+type pageFetcher func(context.Context, waitPolicy) *visitedPage
 
 func (l *link) checkHeading(ctx context.Context, at location, name string) verdict.Verdict {
 	switch {
@@ -81,13 +81,13 @@ func (l *link) checkMarkdownHeading(
 ) verdict.Verdict {
 	found := l.askHeadings(ctx, at)
 	if !found.has(name) && !found.complete {
-		found = l.source(ctx, at).headings
+		found = l.download(ctx, at).headings
 	}
 	if found.has(name) {
 		return ok()
 	}
 	// GitHub's own rendering has the last word on a slug.
-	if page := shownBy(ctx, l.patience(ctx)); page.hasHeading(name) || !found.complete {
+	if page := shownBy(ctx, l.waitPolicy(ctx)); page.hasHeading(name) || !found.complete {
 		return page.checkHeading(name, at.path)
 	}
 	return missingHeading(name, at.path)
@@ -114,7 +114,7 @@ func (l *link) askHeadings(ctx context.Context, at location) headings {
 }
 
 // checkHeading returns what the page says of a heading in the document that it shows.
-func (p *page) checkHeading(name, shown string) verdict.Verdict {
+func (p *visitedPage) checkHeading(name, shown string) verdict.Verdict {
 	switch {
 	case p.Status != verdict.OK || p.hasHeading(name):
 		return p.Verdict

@@ -94,10 +94,14 @@ func (l *link) locate(ctx context.Context) location {
 	var best location
 	for i, split := range splitsOf(l.Address) {
 		at := l.lookUp(ctx, split)
-		if at.entry != nil || at.commit != "" && l.isWholeRef(ctx, at) {
+		hasRef := at.commit != ""
+		if at.entry != nil {
 			return at
 		}
-		if i == 0 || best.commit == "" && at.commit != "" {
+		if hasRef && l.isWholeRef(ctx, at) {
+			return at
+		}
+		if isFirstWithRef := hasRef && best.commit == ""; i == 0 || isFirstWithRef {
 			best = at
 		}
 		if !at.answered {

@@ -17,8 +17,8 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// A page is what is kept of one. Its Verdict goes by the status alone.
-type page struct {
+// A visitedPage is what is kept of one. Its Verdict goes by the status alone.
+type visitedPage struct {
 	verdict.Verdict
 	url     *url.URL       // where the redirects ended
 	at      ghlink.Address // the same, taken apart; zero if they left GitHub
@@ -34,7 +34,7 @@ type page struct {
 	showsAllLines bool
 }
 
-func pageSize(key pageKey, p *page) int {
+func pageSize(key pageKey, p *visitedPage) int {
 	if network.IsTransient(p.Reason) {
 		return memo.Discard
 	}
@@ -49,8 +49,8 @@ const documentPrefix = "user-content-"
 var embeddedComment = lazyregexp.New(`"url":"https://github\.com(/[^"#]+)#([\w-]+)"`)
 
 // readPage expects a successful reply.
-func readPage(resp *network.Response) *page {
-	p := &page{Verdict: resp.Verdict(), url: resp.URL, movedTo: resp.MovedTo(), ids: map[string]bool{}}
+func readPage(resp *network.Response) *visitedPage {
+	p := &visitedPage{Verdict: resp.Verdict(), url: resp.URL, movedTo: resp.MovedTo(), ids: map[string]bool{}}
 	p.at, _ = ghlink.Parse(resp.URL.String())
 	for _, match := range embeddedComment().FindAllSubmatch(resp.Body, -1) {
 		if strings.EqualFold(string(match[1]), resp.URL.Path) {
@@ -95,14 +95,14 @@ func embeddedDocuments(doc *goquery.Document) (markup []byte) {
 }
 
 // subject returns the page's title without the trail that GitHub appends.
-func (p *page) subject() string {
+func (p *visitedPage) subject() string {
 	subject, _, _ := strings.Cut(p.title, " · ")
 	return subject
 }
 
-func (p *page) hasID(id string) bool { return p.ids[strings.ToLower(id)] }
+func (p *visitedPage) hasID(id string) bool { return p.ids[strings.ToLower(id)] }
 
-func (p *page) hasHeading(name string) bool {
+func (p *visitedPage) hasHeading(name string) bool {
 	return p.hasID(documentPrefix + strings.TrimPrefix(strings.ToLower(name), documentPrefix))
 }
 

@@ -42,7 +42,8 @@ func (l *link) findReadme(ctx context.Context, folder location) (readme string, 
 	for _, place := range places {
 		names, listed := l.listFolder(ctx, location{commit: folder.commit, ref: folder.ref, path: place})
 		for _, name := range names {
-			if readmeName().MatchString(name) && (readme == "" || isMarkdown(name)) {
+			isBetter := readme == "" || isMarkdown(name)
+			if readmeName().MatchString(name) && isBetter {
 				readme = path.Join(place, name)
 			}
 		}

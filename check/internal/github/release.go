@@ -19,7 +19,8 @@ func (l *link) checkRelease(ctx context.Context) verdict.Verdict {
 		}
 		return l.confirmRevisionPage(ctx, tag, l.Repo+" has no release or tag "+tag)
 	case l.Path[0] == "download" && len(l.Path) > 2:
-		tag, asset := strings.Join(l.Path[1:len(l.Path)-1], "/"), l.Path[len(l.Path)-1]
+		tag := strings.Join(l.Path[1:len(l.Path)-1], "/")
+		asset := l.Path[len(l.Path)-1]
 		if l.hasAsset(ctx, tag, asset) {
 			return ok()
 		}

@@ -78,10 +78,19 @@ func (l *link) noteNewName(ctx context.Context, v *verdict.Verdict, missing, ver
 	renamed.ref = missing.ref
 	v.AddDetail("it is now " + renamed.path)
 	v.DriftURL, _, _ = strings.Cut(l.urlAt(ctx, renamed), "#")
-	// Line numbers that were not compared say nothing of today's file, and a heading may have gone.
-	address, _ := ghlink.Parse(l.urlAt(ctx, renamed))
-	moved := &link{Checker: l.Checker, Address: address, repo: l.repo}
-	if name := l.headingName(); !citesLines && (name == "" || moved.checkHeading(ctx, renamed, name).Status != verdict.Suspect) {
-		v.Suggestion = address.URL
+	// Line numbers that were not compared say nothing of today's file.
+	if !citesLines && !l.hasLostHeading(ctx, renamed) {
+		v.Suggestion = l.urlAt(ctx, renamed)
 	}
+}
+
+// hasLostHeading reports whether the link's fragment is missing from its file under a new name.
+func (l *link) hasLostHeading(ctx context.Context, renamed location) bool {
+	name := l.headingName()
+	if name == "" || !isBrowsed(l.View) {
+		return false
+	}
+	moved := *l
+	moved.Address, _ = ghlink.Parse(l.urlAt(ctx, renamed))
+	return moved.checkHeading(ctx, renamed, name).Reason == verdict.MissingAnchor
 }

@@ -62,7 +62,7 @@ type restRepository struct {
 	Private, Archived bool
 }
 
-// confirmRepository looks for a repository of which GraphQL gave no good account.
+// confirmRepository looks for a repository that GraphQL did not find, or found disabled or locked.
 func (c *Checker) confirmRepository(ctx context.Context, name string, outcome api.Outcome) repository {
 	owner, _, _ := strings.Cut(name, "/")
 	reply := c.api.Get(ctx, api.Request{Path: []string{"repos", name}, Owner: owner, TokenOnly: true})
@@ -72,41 +72,43 @@ func (c *Checker) confirmRepository(ctx context.Context, name string, outcome ap
 			archive: ghlink.Archive{Archived: found.Archived},
 		}
 	}
-	said := reply.Verdict
-	if !isDecided(said) && outcome == api.NotFound {
-		said = verdict.For(verdict.NotFound, "")
+	fromAPI := reply.Verdict
+	if !isDecided(fromAPI) && outcome == api.NotFound {
+		fromAPI = verdict.For(verdict.NotFound, "")
 	}
-	if said.Status != verdict.Broken {
+	if fromAPI.Status != verdict.Broken {
 		repo := c.visitRepository(ctx, name, mayWait)
 		if repo.problem != nil && repo.problem.Reason == verdict.MissingRepository && c.api.KeepsToken() {
 			// The token may see it, as it does whenever it can be used.
-			said.AddDetail("a visitor cannot see " + name + ", which may be private")
-			said.HTTPStatus = 0
-			return repository{problem: &said}
+			fromAPI.AddDetail("a visitor cannot see " + name + ", which may be private")
+			fromAPI.HTTPStatus = 0
+			return repository{problem: &fromAPI}
 		}
 		return repo
 	}
 	// A weak token misses what any visitor can see, and what looks like an owner may be a section of the site.
-	if said.Reason == verdict.NotFound &&
-		(outcome != api.NotFound || !isDecided(reply.Verdict) || !c.hasAccount(ctx, owner)) {
+	bothAPIsAgree := outcome == api.NotFound && isDecided(reply.Verdict)
+	if fromAPI.Reason == verdict.NotFound && (!bothAPIsAgree || !c.hasAccount(ctx, owner)) {
 		if repo := c.visitRepository(ctx, name, noWait); repo.problem == nil || repo.problem.Status == verdict.Broken {
 			return repo
 		}
 	}
-	return unavailableRepository(name, said)
+	return unavailableRepository(name, fromAPI)
 }
 
 func unavailableRepository(name string, v verdict.Verdict) repository {
 	if v.Reason == verdict.TakenDown || v.HTTPStatus == http.StatusUnavailableForLegalReasons {
-		v.Status, v.Reason, v.Detail = verdict.Broken, verdict.TakenDown, "GitHub has taken "+name+" down"
+		v.Status = verdict.Broken
+		v.Reason = verdict.TakenDown
+		v.Detail = "GitHub has taken " + name + " down"
 	}
 	return repository{
 		problem: new(explain404(v, verdict.MissingRepository, "the repository "+name+" does not exist, or is private")),
 	}
 }
 
-func (c *Checker) visitRepository(ctx context.Context, name string, p patience) repository {
-	page := c.site.page(ctx, urlOn(siteHost, name), p)
+func (c *Checker) visitRepository(ctx context.Context, name string, p waitPolicy) repository {
+	page := c.visitor.page(ctx, urlOn(siteHost, name), p)
 	if page.Status != verdict.OK {
 		return unavailableRepository(name, page.Verdict)
 	}
@@ -144,9 +146,10 @@ func (l *link) rest(ctx context.Context, req api.Request) api.Reply {
 func (l *link) checkHome(ctx context.Context) verdict.Verdict {
 	name := l.headingName()
 	// Package managers put the commit there.
-	if name == "" || len(name) >= ghlink.MinSHADigits && isHex(name) {
+	isCommit := len(name) >= ghlink.MinSHADigits && isHex(name)
+	if name == "" || isCommit {
 		return ok()
 	}
-	home := func(ctx context.Context, p patience) *page { return l.visit(ctx, urlOn(siteHost, l.Repo), p) }
+	home := func(ctx context.Context, p waitPolicy) *visitedPage { return l.visit(ctx, urlOn(siteHost, l.Repo), p) }
 	return combine(ok(), l.checkReadmeHeading(ctx, location{ref: "HEAD"}, name, home))
 }

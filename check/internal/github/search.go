@@ -46,7 +46,7 @@ func (c *Checker) FindThread(ctx context.Context, reference string, phrases []st
 		var found ghlink.Address
 		for _, hit := range hits {
 			at, _ := ghlink.Parse(hit.HTMLURL)
-			if at.Repo == "" || strings.EqualFold(at.Repo, found.Repo) || !c.says(ctx, &hit, phrase, reference) {
+			if at.Repo == "" || strings.EqualFold(at.Repo, found.Repo) || !c.threadHas(ctx, &hit, phrase, reference) {
 				continue
 			}
 			if found.Repo != "" {
@@ -101,11 +101,12 @@ func failedSearch(reply api.Reply) verdict.Verdict {
 	return verdict.For(verdict.UnexpectedReply, "GitHub's search gave no whole answer")
 }
 
-// says reports whether a thread's own text has the phrase and the reference. The search ignores case and punctuation.
-func (c *Checker) says(ctx context.Context, hit *threadHit, phrase, reference string) bool {
+// threadHas reports whether a thread's own text has the phrase and the reference. The search ignores case and punctuation.
+func (c *Checker) threadHas(ctx context.Context, hit *threadHit, phrase, reference string) bool {
 	proves := func(text string) bool { return hasPhrase(text, phrase) && hasReference(text, reference) }
-	// A page shows the thread's own number after its title.
-	if proves(hit.Title) || proves(hit.Body) || string(hit.Number) == reference && hasPhrase(hit.Title, phrase) {
+	// A visitedPage shows the thread's own number after its title.
+	isOwnNumber := string(hit.Number) == reference && hasPhrase(hit.Title, phrase)
+	if isOwnNumber || proves(hit.Title) || proves(hit.Body) {
 		return true
 	}
 	for _, match := range hit.Matches {
@@ -137,7 +138,8 @@ var commentObject = lazyregexp.New(
 func hasReference(text, reference string) bool {
 	words := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return slices.ContainsFunc(words, func(word string) bool {
-		return word == reference || len(reference) >= ghlink.MinSHADigits && strings.HasPrefix(word, reference)
+		isLongerSHA := len(reference) >= ghlink.MinSHADigits && strings.HasPrefix(word, reference)
+		return word == reference || isLongerSHA
 	})
 }
 
@@ -177,8 +179,8 @@ func (c *Checker) FindCommit(ctx context.Context, dead ghlink.Address) verdict.V
 	for _, hit := range results.Items {
 		name := hit.Repository.FullName
 		// Among all of GitHub, a short SHA is some other commit's too.
-		isNamesake := strings.EqualFold(path.Base(name), path.Base(dead.Repo))
-		isTheCommit := hit.SHA == sha || isNamesake && strings.HasPrefix(hit.SHA, sha)
+		isInNamesake := strings.EqualFold(path.Base(name), path.Base(dead.Repo)) && strings.HasPrefix(hit.SHA, sha)
+		isTheCommit := hit.SHA == sha || isInNamesake
 		if !isTheCommit || hit.Repository.Private || !ghlink.IsOwnerAndRepo(name) {
 			continue
 		}

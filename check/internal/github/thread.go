@@ -64,7 +64,8 @@ func (l *link) checkThread(ctx context.Context) verdict.Verdict {
 	v.ResolvedURL = urlOn(siteHost, slices.Concat([]string{found.at.Repo, string(found.at.View), found.at.Path[0]},
 		l.Path[1:])...) + l.suffixFrom("#")
 	if !strings.EqualFold(found.at.Repo, l.repository(ctx).name) {
-		v.Repo, v.Suggestion = found.at.Repo, v.ResolvedURL
+		v.Repo = found.at.Repo
+		v.Suggestion = v.ResolvedURL
 		v.Note(verdict.Transferred, "it was transferred to "+found.at.Repo+"#"+found.at.Path[0])
 		// Whether comments keep their ids in a transfer is unknown, so a miss proves nothing.
 		moved := &link{Checker: l.Checker, Address: found.at}
@@ -73,10 +74,12 @@ func (l *link) checkThread(ctx context.Context) verdict.Verdict {
 		}
 		return v
 	}
+	isOnTab := len(l.Path) > 1 && slices.Contains(pullTabs, l.Path[1])
 	switch {
-	case len(l.Path) == 3 && slices.Contains(pullTabs, l.Path[1]) && isHex(l.Path[2]):
+	case len(l.Path) == 1, isOnTab && len(l.Path) == 2: // Such a page exists if the thread does.
+	case isOnTab && len(l.Path) == 3 && isHex(l.Path[2]):
 		v = combine(v, l.checkPullCommit(ctx, number, l.Path[2]))
-	case len(l.Path) > 2 || len(l.Path) == 2 && !slices.Contains(pullTabs, l.Path[1]):
+	default:
 		v = combine(v, l.statusOf(l.ownPage(ctx, mayWait)))
 	}
 	if hasComment && !found.listsComment && v.Status != verdict.Broken {
@@ -157,11 +160,11 @@ func (l *link) confirmThread(ctx context.Context, number string, outcome api.Out
 	found := &thread{Verdict: reply.Verdict}
 	// REST does not know discussions, and GraphQL does not follow one that was transferred.
 	if reply.Status != verdict.Broken || outcome != api.NotFound || l.View == ghlink.ViewDiscussions {
-		page := l.viewPage(ctx, l.View, number, l.patience(ctx))
+		page := l.viewPage(ctx, l.View, number, l.waitPolicy(ctx))
 		// Unless GraphQL has looked among the discussions, REST's 404 leaves that open.
-		apiStands := reply.Status == verdict.Broken &&
-			(reply.Reason == verdict.Gone || !isDecided(page.Verdict) && outcome != api.Unanswered)
-		if !apiStands || l.inOwnRepository(ctx, page.at).View == ghlink.ViewDiscussions {
+		onlyAPIsAnswered := !isDecided(page.Verdict) && outcome != api.Unanswered
+		trustsAPI := reply.Status == verdict.Broken && (reply.Reason == verdict.Gone || onlyAPIsAnswered)
+		if !trustsAPI || l.inOwnRepository(ctx, page.at).View == ghlink.ViewDiscussions {
 			found = threadOf(page)
 		}
 	}
@@ -171,7 +174,7 @@ func (l *link) confirmThread(ctx context.Context, number string, outcome api.Out
 	return found
 }
 
-func threadOf(p *page) *thread {
+func threadOf(p *visitedPage) *thread {
 	found := &thread{Verdict: p.Verdict, at: p.at}
 	found.Title = p.subject()
 	if strings.Contains(p.title, " · Pull Request #") {

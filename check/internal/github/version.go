@@ -48,7 +48,7 @@ func (l *link) revisions() []string {
 		return []string{strings.Join(l.Path[1:len(l.Path)-1], "/")}
 	case l.View == "archive" && archiveName().MatchString(joined):
 		return archiveName().FindStringSubmatch(joined)[1:]
-	case l.Kind == ghlink.File || l.View == ghlink.ViewCommits && len(l.Path) > 0:
+	case l.Kind == ghlink.File, l.View == ghlink.ViewCommits && len(l.Path) > 0:
 		return []string{strings.TrimPrefix(splitsOf(l.Address)[0].ref, "refs/tags/")}
 	}
 	return nil
@@ -70,7 +70,8 @@ func (l *link) isVersionToCome(ctx context.Context, name string) bool {
 			hasForerunner = true
 		}
 	}
-	return hasForerunner || isListed && len(tags) == 0
+	isFirstRelease := isListed && len(tags) == 0
+	return hasForerunner || isFirstRelease
 }
 
 // recentTags returns the newest tags and the latest release's. Unless isListed, it knows only of the latter.
@@ -89,14 +90,14 @@ func (l *link) recentTags(ctx context.Context) (tags []string, isListed bool) {
 	if release != nil {
 		return []string{release.TagName}, false
 	}
-	if latest := l.viewPage(ctx, ghlink.ViewReleases, "latest", l.patience(ctx)).at.Path; len(latest) > 1 {
+	if latest := l.viewPage(ctx, ghlink.ViewReleases, "latest", l.waitPolicy(ctx)).at.Path; len(latest) > 1 {
 		return []string{strings.Join(latest[1:], "/")}, false
 	}
 	return nil, false
 }
 
-// A version is a tag such as v1.2.3, tool/v1.2-rc.1 or 2024.01.
-type version struct {
+// A tagVersion is a tag such as v1.2.3, tool/v1.2-rc.1 or 2024.01.
+type tagVersion struct {
 	prefix  string
 	numbers []int
 	// preRelease is what follows the numbers.
@@ -105,12 +106,12 @@ type version struct {
 
 var versionName = lazyregexp.New(`^(.*?)(\d+(?:\.\d+)+)(.*)$`)
 
-func parseVersion(name string) (version, bool) {
+func parseVersion(name string) (tagVersion, bool) {
 	parts := versionName().FindStringSubmatch(name)
 	if parts == nil {
-		return version{}, false
+		return tagVersion{}, false
 	}
-	v := version{prefix: parts[1], preRelease: parts[3]}
+	v := tagVersion{prefix: parts[1], preRelease: parts[3]}
 	for digits := range strings.SplitSeq(parts[2], ".") {
 		number, _ := strconv.Atoi(digits) // On overflow, it is the largest.
 		v.numbers = append(v.numbers, number)
@@ -118,7 +119,7 @@ func parseVersion(name string) (version, bool) {
 	return v, true
 }
 
-func (v version) compare(other version) int {
+func (v tagVersion) compare(other tagVersion) int {
 	if order := slices.Compare(v.numbers, other.numbers); order != 0 || v.preRelease == other.preRelease {
 		return order
 	}
@@ -129,7 +130,7 @@ func (v version) compare(other version) int {
 		return -1
 	}
 	// The label orders alpha, beta and rc, and the length puts rc.10 after rc.9.
-	label := func(v version) string { return strings.TrimRight(v.preRelease, "0123456789") }
+	label := func(v tagVersion) string { return strings.TrimRight(v.preRelease, "0123456789") }
 	return cmp.Or(cmp.Compare(label(v), label(other)),
 		cmp.Compare(len(v.preRelease), len(other.preRelease)), cmp.Compare(v.preRelease, other.preRelease))
 }

@@ -46,7 +46,7 @@ func (l *link) explainMissingWikiPage(ctx context.Context, name string) verdict.
 }
 
 // checkWikiRevision takes a page for proof of its revision only if a made-up one is refused.
-func (l *link) checkWikiRevision(ctx context.Context, shown *page) verdict.Verdict {
+func (l *link) checkWikiRevision(ctx context.Context, shown *visitedPage) verdict.Verdict {
 	const madeUp = "5c1f9e275c1f9e275c1f9e275c1f9e275c1f9e27"
 	if len(shown.at.Path) < len(l.Path) {
 		return verdict.For(verdict.MissingRevision, "the wiki has no revision "+l.Path[len(l.Path)-1])

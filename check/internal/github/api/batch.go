@@ -24,83 +24,81 @@ const (
 	downTime = 2 * time.Minute
 )
 
-// sendBatch answers as much of a batch as it can, and lets its fate set the size of the next.
+// sendBatch answers as much of a batch as it can. It is the one loop that sends a
+// question again: a query that fails is split into smaller ones, down to single questions.
 func (c *Client) sendBatch(ctx context.Context, batch []*job) {
-	weight := 0
-	for _, j := range batch {
-		weight += j.weight()
-	}
-	took, failed := c.sendQuery(ctx, batch)
-	c.queue.mu.Lock()
-	if failed {
-		c.queue.size.noteTrouble(weight)
-	} else if took > 0 {
-		c.queue.size.noteAnswer(weight, took)
-	}
-	c.queue.mu.Unlock()
-	if failed {
-		c.sendHalves(ctx, batch)
+	for waiting := [][]*job{batch}; len(waiting) > 0; {
+		jobs := waiting[0]
+		// Only a whole batch shows what size the next should have.
+		parts := c.sendQuery(ctx, jobs, len(jobs) == len(batch))
+		waiting = append(parts, waiting[1:]...)
 	}
 }
 
-// sendHalves halves a failed batch for as long as it fails. That gets under
-// GitHub's limits, and also sets one bad question apart.
-func (c *Client) sendHalves(ctx context.Context, batch []*job) {
-	if len(batch) == 1 {
-		return
+// sendQuery sends one query. If smaller ones might do better, it returns their jobs.
+func (c *Client) sendQuery(ctx context.Context, jobs []*job, setsBatchSize bool) (parts [][]*job) {
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return !c.canAsk(j.question) })
+	if len(jobs) == 0 {
+		return nil
 	}
-	for half := range slices.Chunk(batch, (len(batch)+1)/2) {
-		if _, failed := c.sendQuery(ctx, half); failed {
-			c.sendHalves(ctx, half)
-		}
-	}
-}
-
-// sendQuery returns how long GitHub took to answer, if it did, or else whether a smaller query might do better.
-func (c *Client) sendQuery(ctx context.Context, batch []*job) (took time.Duration, failed bool) {
-	batch = slices.DeleteFunc(slices.Clone(batch), func(j *job) bool { return !c.canAsk(j.question) })
-	if len(batch) == 0 {
-		return 0, false
-	}
-	q := newQuery(batch)
+	q := newQuery(jobs)
 	resp, err := c.send(ctx, c.graphQuota, network.Request{
 		URL:     &url.URL{Scheme: "https", Host: Host, Path: graphPath},
 		Body:    q.body(),
-		NoRetry: len(batch) > 1,
+		NoRetry: len(jobs) > 1,
 		Header:  http.Header{"Content-Type": {"application/json"}, "Accept": {string(JSON)}},
 	})
 	var reply graphReply
 	isReply := err == nil && resp.OK() && json.Unmarshal(resp.Body, &reply) == nil
+	isCutOff := err != nil && (ctx.Err() != nil || c.HasStopped() || network.Explain(err).Reason == verdict.NoNetwork)
 	switch {
 	case errors.Is(err, network.ErrQuotaSpent):
 		c.stopOrGoOn()
-	case err != nil && (ctx.Err() != nil || c.HasStopped() || network.Explain(err).Reason == verdict.NoNetwork):
-	case !c.HasToken():
+		return nil
+	case isCutOff || !c.HasToken():
+		return nil
 	case isReply && reply.Data == nil && reply.messageOf(lacksScope) != "":
-		c.sendBySelection(ctx, batch, reply.messageOf(lacksScope))
+		return c.splitBySelection(jobs, reply.messageOf(lacksScope))
 	case isReply && reply.Data != nil && reply.messageOf(tooHeavy) == "":
 		c.accept(q, &reply)
-		return max(resp.Took, time.Nanosecond), false
-	default:
-		c.noteFailure()
-		return 0, true
+		if setsBatchSize {
+			c.queue.adjustSize(weightOf(jobs), resp.Took)
+		}
+		return nil
 	}
-	return 0, false
+	c.noteFailure()
+	if setsBatchSize {
+		c.queue.adjustSize(weightOf(jobs), noAnswer)
+	}
+	if len(jobs) == 1 {
+		return nil
+	}
+	// Halving gets under GitHub's limits, and also sets one bad question apart.
+	return slices.Collect(slices.Chunk(jobs, (len(jobs)+1)/2))
 }
 
-// sendBySelection finds the kind of question for which the token lacks a scope. GitHub refuses a whole query for one.
-func (c *Client) sendBySelection(ctx context.Context, batch []*job, message string) {
+func weightOf(jobs []*job) (weight int) {
+	for _, j := range jobs {
+		weight += j.weight()
+	}
+	return weight
+}
+
+// splitBySelection helps to find the kind of question for which the token lacks a scope, as
+// GitHub refuses a whole query for one. When only that kind is left, it is not asked again.
+func (c *Client) splitBySelection(jobs []*job, message string) (parts [][]*job) {
 	bySelection := map[string][]*job{}
-	for _, j := range batch {
+	for _, j := range jobs {
 		bySelection[j.Selection] = append(bySelection[j.Selection], j)
 	}
 	if len(bySelection) == 1 {
-		c.dropSelection(batch[0].Selection, message)
-		return
+		c.dropSelection(jobs[0].Selection, message)
+		return nil
 	}
 	for _, selection := range slices.Sorted(maps.Keys(bySelection)) {
-		c.sendBatch(ctx, bySelection[selection])
+		parts = append(parts, bySelection[selection])
 	}
+	return parts
 }
 
 // accept hands each job its part of the reply.

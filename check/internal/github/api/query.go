@@ -38,7 +38,8 @@ func newQuery(batch []*job) *query {
 		g := byRepo[j.repo]
 		if g == nil || j.repo == "" {
 			g = &group{alias: "r" + strconv.Itoa(len(q.groups)), repo: j.repo}
-			byRepo[j.repo], q.groups = g, append(q.groups, g)
+			byRepo[j.repo] = g
+			q.groups = append(q.groups, g)
 		}
 		g.jobs = append(g.jobs, j)
 	}
@@ -87,7 +88,8 @@ func (q *query) variableFor(a argument) string {
 	name, declared := q.arguments[a]
 	if !declared {
 		name = "v" + strconv.Itoa(len(q.arguments))
-		q.arguments[a], q.declarations = name, append(q.declarations, "$"+name+": "+a.graphType)
+		q.arguments[a] = name
+		q.declarations = append(q.declarations, "$"+name+": "+a.graphType)
 	}
 	return name
 }

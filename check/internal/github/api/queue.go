@@ -54,7 +54,8 @@ func (c *Client) submit(ctx context.Context, asked question) *job {
 	}
 	q := &c.queue
 	q.mu.Lock()
-	q.pending, q.weight = append(q.pending, j), q.weight+j.weight()
+	q.pending = append(q.pending, j)
+	q.weight += j.weight()
 	c.startWorkerIfNeeded(ctx)
 	q.mu.Unlock()
 	// Even after ctx has ended, a worker finishes every job, and quickly.
@@ -80,8 +81,9 @@ func (c *Client) canAsk(q question) bool {
 func (c *Client) startWorkerIfNeeded(ctx context.Context) {
 	q := &c.queue
 	// Until the token has worked, one batch is sent at a time.
-	if _, hasWorked := c.presentToken(); q.workers == 0 ||
-		hasWorked && q.workers < Concurrency && q.weight >= q.size.limit {
+	_, hasWorked := c.presentToken()
+	hasWorkForAnother := hasWorked && q.workers < Concurrency && q.weight >= q.size.limit
+	if q.workers == 0 || hasWorkForAnother {
 		q.workers++
 		go c.work(ctx)
 	}
@@ -119,7 +121,8 @@ func (c *Client) nextBatch(ctx context.Context) []*job {
 		weight += q.pending[count].weight()
 	}
 	batch := slices.Clone(q.pending[:count])
-	q.pending, q.weight = slices.Delete(q.pending, 0, count), q.weight-weight
+	q.pending = slices.Delete(q.pending, 0, count)
+	q.weight -= weight
 	c.startWorkerIfNeeded(ctx)
 	return batch
 }

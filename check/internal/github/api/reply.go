@@ -92,6 +92,7 @@ func isGraphRateLimit(body []byte) bool {
 	var reply graphReply
 	return len(body) < longestRefusal && json.Unmarshal(body, &reply) == nil &&
 		slices.ContainsFunc(reply.Errors, func(e graphError) bool {
-			return strings.HasPrefix(e.Type, "RATE_LIMIT") || reply.Data == nil && strings.Contains(e.Message, "rate limit")
+			saysSo := reply.Data == nil && strings.Contains(e.Message, "rate limit")
+			return saysSo || strings.HasPrefix(e.Type, "RATE_LIMIT")
 		})
 }

@@ -121,9 +121,10 @@ func replyOf(resp *network.Response) Reply {
 	reply := Reply{resp.Verdict(), resp.Body, resp.Complete}
 	// A block for breaking the terms of service is a 403 that names its reason.
 	var refusal struct{ Block struct{ Reason string } }
-	if resp.Status == http.StatusUnavailableForLegalReasons ||
-		resp.Status == http.StatusForbidden && json.Unmarshal(resp.Body, &refusal) == nil && refusal.Block.Reason != "" {
-		reply.Status, reply.Reason = verdict.Broken, verdict.TakenDown
+	isBlocked := resp.Status == http.StatusForbidden && json.Unmarshal(resp.Body, &refusal) == nil && refusal.Block.Reason != ""
+	if isBlocked || resp.Status == http.StatusUnavailableForLegalReasons {
+		reply.Status = verdict.Broken
+		reply.Reason = verdict.TakenDown
 	}
 	return reply
 }

@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 const (
 	firstBatchSize = 50
@@ -10,25 +13,33 @@ const (
 	// GitHub gives up on a query after ten seconds, and charges extra for it.
 	quickAnswer = 3 * time.Second
 	slowAnswer  = 7 * time.Second
+	// noAnswer stands for the time of a query that failed.
+	noAnswer time.Duration = math.MaxInt64
 	// longestHold is the most quick answers that it can take for batches to grow again.
 	longestHold = 32
 )
 
 // A batchSize is the weight that a batch may have. It doubles while GitHub
-// answers quickly and halves on trouble. The more often that happens, the longer
+// answers quickly and halves when it is slow or fails. The more often that happens, the longer
 // it stays small, so that a run does not keep hitting the same limit.
 type batchSize struct {
 	limit int
-	// hold is how many quick answers must pass after trouble, and holdLeft how many still must.
+	// hold is how many quick answers must pass after a halving, and holdLeft how many still must.
 	hold, holdLeft int
 }
 
 func newBatchSize() batchSize { return batchSize{limit: firstBatchSize} }
 
-func (s *batchSize) noteAnswer(weight int, took time.Duration) {
+// adjustSize learns from the time that a batch took.
+func (q *queue) adjustSize(weight int, took time.Duration) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	s := &q.size
 	switch {
 	case took > slowAnswer:
-		s.noteTrouble(weight)
+		s.limit = max(min(s.limit, weight/2), minBatchSize)
+		s.hold = min(2*s.hold+1, longestHold)
+		s.holdLeft = s.hold
 	case took > quickAnswer:
 	case s.holdLeft > 0:
 		s.holdLeft--
@@ -37,10 +48,4 @@ func (s *batchSize) noteAnswer(weight int, took time.Duration) {
 	default:
 		s.limit = max(s.limit, min(2*weight, maxBatchSize))
 	}
-}
-
-func (s *batchSize) noteTrouble(weight int) {
-	s.limit = max(min(s.limit, weight/2), minBatchSize)
-	s.hold = min(2*s.hold+1, longestHold)
-	s.holdLeft = s.hold
 }

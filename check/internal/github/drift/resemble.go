@@ -83,9 +83,10 @@ func (a *alignment) substitute() (ghlink.LineRange, float64) {
 	if start >= end || !a.place.isBetweenAnchors(start) || !a.place.isBetweenAnchors(end-1) || !a.place.fits(end-start) {
 		return ghlink.LineRange{}, 0
 	}
-	above, below := a.above(), a.below()
-	keepsAbove := len(above) == 0 || start > 0 && isSame(a.now[start-1], above[len(above)-1])
-	keepsBelow := len(below) == 0 || end < len(a.now) && isSame(a.now[end], below[0])
+	last := func(lines []line) []line { return lines[max(0, len(lines)-1):] }
+	first := func(lines []line) []line { return lines[:min(1, len(lines))] }
+	keepsAbove := slices.EqualFunc(last(a.above()), last(a.now[:start]), isSame)
+	keepsBelow := slices.EqualFunc(first(a.below()), first(a.now[end:]), isSame)
 	if !keepsAbove || !keepsBelow || !a.isNew(start) {
 		return ghlink.LineRange{}, 0
 	}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -25,7 +26,7 @@ func (l *link) checkRepositoryPage(ctx context.Context) verdict.Verdict {
 
 // checkSitePage checks a page outside any repository, such as an organisation's discussion.
 func (l *link) checkSitePage(ctx context.Context) verdict.Verdict {
-	page := l.site.page(ctx, l.URL, mayWait)
+	page := l.visitor.page(ctx, l.URL, mayWait)
 	v := l.pageVerdict(page)
 	if _, isComment := parseComment(l.Fragment, discussionComments); isComment &&
 		page.Status == verdict.OK && !page.hasID(l.Fragment) {
@@ -66,7 +67,7 @@ func (l *link) isKnownToBePublic() bool {
 }
 
 // statusOf returns what the status of the link's own page proves.
-func (l *link) statusOf(p *page) verdict.Verdict {
+func (l *link) statusOf(p *visitedPage) verdict.Verdict {
 	if p.Reason != verdict.NotFound || l.isKnownToBePublic() {
 		return p.Verdict
 	}
@@ -76,17 +77,32 @@ func (l *link) statusOf(p *page) verdict.Verdict {
 }
 
 // pageVerdict is the verdict on a link of which only the page can be asked.
-func (l *link) pageVerdict(p *page) verdict.Verdict {
+func (l *link) pageVerdict(p *visitedPage) verdict.Verdict {
 	v := l.statusOf(p)
 	asked, err := network.Parse(l.URL)
 	if v.Status != verdict.OK || err != nil {
 		return v
 	}
-	v.Title, v.ResolvedURL = p.title, l.URL
+	v.Title = p.title
+	v.ResolvedURL = l.URL
 	// A download ends at a signed address that soon expires.
 	if p.at.URL != "" || p.movedTo != nil {
 		v.ResolvedURL = web.WithFragment(p.url, asked)
 	}
 	web.NoteMove(&v, asked, p.movedTo)
 	return v
+}
+
+func (l *link) checkProfile(ctx context.Context) verdict.Verdict {
+	if l.hasAccount(ctx, l.Owner) {
+		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.URL}
+	}
+	// Only the page can tell a missing account from a section of the site.
+	return explain404(l.pageVerdict(l.visitor.page(ctx, l.URL, mayWait)),
+		verdict.NotFound, "there is no user or organisation "+l.Owner)
+}
+
+func (c *Checker) hasAccount(ctx context.Context, login string) bool {
+	_, outcome := api.Ask[struct{}](ctx, c.api, "", api.Field{Selection: `repositoryOwner(login: $a) { login }`, A: login})
+	return outcome == api.Found
 }

@@ -21,8 +21,8 @@ func (l *link) keyOf(at location) fileKey {
 	return fileKey{strings.ToLower(l.Repo), path.Join(at.revision(), at.path)}
 }
 
-// A source is what is kept of a downloaded file. Its Verdict goes by the status alone.
-type source struct {
+// A download is what is kept of a downloaded file. Its Verdict goes by the status alone.
+type download struct {
 	verdict.Verdict
 	binary    bool
 	complete  bool
@@ -31,26 +31,26 @@ type source struct {
 	text      []byte   // only where history is followed
 }
 
-func sourceSize(key fileKey, s *source) int {
-	if network.IsTransient(s.Reason) {
+func downloadSize(key fileKey, d *download) int {
+	if network.IsTransient(d.Reason) {
 		return memo.Discard
 	}
-	return entryBytes + len(key.file) + s.headings.size + cap(s.text)
+	return entryBytes + len(key.file) + d.headings.size + cap(d.text)
 }
 
-// source downloads a file. The raw file costs no quota, so REST is asked only where that fails.
-func (l *link) source(ctx context.Context, at location) *source {
+// download fetches a file. The raw file costs no quota, so REST is asked only where that fails.
+func (l *link) download(ctx context.Context, at location) *download {
 	repo := l.repository(ctx)
 	if repo.problem != nil {
-		return &source{Verdict: *repo.problem}
+		return &download{Verdict: *repo.problem}
 	}
-	return l.sources.Get(l.keyOf(at), func() *source {
+	return l.downloads.Get(l.keyOf(at), func() *download {
 		if repo.private {
-			return l.restSource(ctx, at)
+			return l.downloadOverREST(ctx, at)
 		}
-		file := l.rawSource(ctx, at)
+		file := l.downloadRaw(ctx, at)
 		if file.Status != verdict.OK && l.tokenSees(ctx) {
-			if second := l.restSource(ctx, at); isDecided(second.Verdict) {
+			if second := l.downloadOverREST(ctx, at); isDecided(second.Verdict) {
 				return second
 			}
 		}
@@ -58,18 +58,18 @@ func (l *link) source(ctx context.Context, at location) *source {
 	})
 }
 
-func (l *link) restSource(ctx context.Context, at location) *source {
+func (l *link) downloadOverREST(ctx context.Context, at location) *download {
 	reply := l.contents(ctx, at, api.Raw)
-	return l.newSource(at.path, reply.Verdict, reply.Body, reply.Complete)
+	return l.newDownload(at.path, reply.Verdict, reply.Body, reply.Complete)
 }
 
-func (l *link) rawSource(ctx context.Context, at location) *source {
+func (l *link) downloadRaw(ctx context.Context, at location) *download {
 	u := &url.URL{Scheme: "https", Host: rawHost, Path: "/" + path.Join(l.repository(ctx).name, at.revision(), at.path)}
-	resp, v := l.site.get(ctx, u, l.patience(ctx), wantText)
+	resp, v := l.visitor.get(ctx, u, l.waitPolicy(ctx), wantText)
 	if v.Status != verdict.OK || wantText(resp) == 0 {
-		return &source{Verdict: v, binary: true}
+		return &download{Verdict: v, binary: true}
 	}
-	return l.newSource(at.path, v, resp.Body, resp.Complete)
+	return l.newDownload(at.path, v, resp.Body, resp.Complete)
 }
 
 func wantText(resp *network.Response) int64 {
@@ -79,19 +79,19 @@ func wantText(resp *network.Response) int64 {
 	return 0
 }
 
-func (c *Checker) newSource(name string, v verdict.Verdict, text []byte, complete bool) *source {
-	s := &source{Verdict: v, complete: complete, binary: bytes.IndexByte(text, 0) >= 0}
-	if v.Status != verdict.OK || s.binary {
-		return s
+func (c *Checker) newDownload(name string, v verdict.Verdict, text []byte, complete bool) *download {
+	d := &download{Verdict: v, complete: complete, binary: bytes.IndexByte(text, 0) >= 0}
+	if v.Status != verdict.OK || d.binary {
+		return d
 	}
-	s.lineCount, _ = ghlink.CountLines(bytes.NewReader(text)) // Reading memory cannot fail.
+	d.lineCount, _ = ghlink.CountLines(bytes.NewReader(text)) // Reading memory cannot fail.
 	if isMarkdown(name) {
-		s.headings = readHeadings(text, complete)
+		d.headings = readHeadings(text, complete)
 	}
 	if c.opts.followRenames() {
-		s.text = text
+		d.text = text
 	}
-	return s
+	return d
 }
 
 // textOf returns all the text of a file. A location with no path has none.
@@ -99,7 +99,7 @@ func (l *link) textOf(ctx context.Context, at location) ([]byte, verdict.Lack) {
 	if at.path == "" {
 		return nil, verdict.LacksNothing
 	}
-	switch file := l.source(ctx, at); {
+	switch file := l.download(ctx, at); {
 	case file.Reason == verdict.RateLimited:
 		return nil, verdict.LacksQuota
 	case file.Status != verdict.OK:

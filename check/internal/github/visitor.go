@@ -14,41 +14,41 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// site is GitHub as a visitor sees it: pages and raw files. No token comes near it.
-type site struct {
+// A visitor fetches pages and raw files, as anyone can. It never sends the token.
+type visitor struct {
 	client *network.Client
 	// api only says when the run has given up on GitHub.
 	api   *api.Client
-	pages *memo.Recent[pageKey, *page]
+	pages *memo.Recent[pageKey, *visitedPage]
 }
 
-// A patience says whether a request is worth waiting for.
-type patience bool
+// A waitPolicy says whether a request is worth waiting for.
+type waitPolicy bool
 
 const (
-	mayWait patience = true
-	noWait  patience = false
+	mayWait waitPolicy = true
+	noWait  waitPolicy = false
 )
 
 type pageKey struct {
 	address string
-	patience
+	waitPolicy
 }
 
-func newSite(client *network.Client, apiClient *api.Client) *site {
-	return &site{client: client, api: apiClient, pages: memo.NewRecent(16<<20, pageSize)}
+func newVisitor(client *network.Client, apiClient *api.Client) *visitor {
+	return &visitor{client: client, api: apiClient, pages: memo.NewRecent(16<<20, pageSize)}
 }
 
-func (s *site) get(
-	ctx context.Context, u *url.URL, p patience, want func(*network.Response) int64,
+func (c *visitor) get(
+	ctx context.Context, u *url.URL, p waitPolicy, want func(*network.Response) int64,
 ) (*network.Response, verdict.Verdict) {
-	ctx, cancel := s.api.UntilStopped(ctx)
+	ctx, cancel := c.api.UntilStopped(ctx)
 	defer cancel()
-	resp, err := s.client.Do(ctx, network.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait})
+	resp, err := c.client.Do(ctx, network.Request{URL: u, Want: want, NoWait: p == noWait, NoRetry: p == noWait})
 	var v verdict.Verdict
 	switch {
-	case err != nil && s.api.HasStopped():
-		return nil, s.api.StoppedVerdict()
+	case err != nil && c.api.HasStopped():
+		return nil, c.api.StoppedVerdict()
 	case err != nil:
 		v = network.Explain(err)
 	case web.IsSignIn(u, resp):
@@ -78,47 +78,49 @@ func scopeOf(path string) string {
 	return ""
 }
 
-func (s *site) page(ctx context.Context, address string, p patience) *page {
+func (c *visitor) page(ctx context.Context, address string, p waitPolicy) *visitedPage {
 	u, err := network.Parse(address)
 	if err != nil {
-		return &page{Verdict: network.Explain(err)}
+		return &visitedPage{Verdict: network.Explain(err)}
 	}
 	// These spellings would only cost a redirect.
-	u.Scheme, u.User, u.Fragment, u.RawFragment = "https", nil, "", ""
+	u.Scheme = "https"
+	u.User = nil
+	u.Fragment, u.RawFragment = "", ""
 	u.Host = strings.TrimPrefix(strings.TrimPrefix(u.Hostname(), "www."), "redirect.")
 	key := pageKey{u.String(), p}
 	if parsed, _ := ghlink.Parse(key.address); parsed.Kind == ghlink.Repo {
 		key.address = parsed.WithRepo(strings.ToLower(parsed.Repo))
 	}
-	return s.pages.Get(key, func() *page {
-		resp, v := s.get(ctx, u, p, web.WantHTML)
+	return c.pages.Get(key, func() *visitedPage {
+		resp, v := c.get(ctx, u, p, web.WantHTML)
 		if v.Status != verdict.OK {
-			return &page{Verdict: v}
+			return &visitedPage{Verdict: v}
 		}
 		return readPage(resp)
 	})
 }
 
-// patience is for a page or a raw file about something that the API also knows.
-func (l *link) patience(ctx context.Context) patience { return patience(!l.tokenSees(ctx)) }
+// waitPolicy is for a page or a raw file about something that the API also knows.
+func (l *link) waitPolicy(ctx context.Context) waitPolicy { return waitPolicy(!l.tokenSees(ctx)) }
 
 // viewPage fetches a page of the link's repository, if a visitor can see it at all.
-func (l *link) viewPage(ctx context.Context, view ghlink.View, name string, p patience) *page {
+func (l *link) viewPage(ctx context.Context, view ghlink.View, name string, p waitPolicy) *visitedPage {
 	return l.visit(ctx, urlOn(siteHost, l.repository(ctx).name, string(view), name), p)
 }
 
 // ownPage fetches the link's own address.
-func (l *link) ownPage(ctx context.Context, p patience) *page {
+func (l *link) ownPage(ctx context.Context, p waitPolicy) *visitedPage {
 	return l.visit(ctx, l.WithRepo(l.repository(ctx).name), p)
 }
 
 // visit fetches an address within the link's repository.
-func (l *link) visit(ctx context.Context, address string, p patience) *page {
+func (l *link) visit(ctx context.Context, address string, p waitPolicy) *visitedPage {
 	switch repo := l.repository(ctx); {
 	case repo.problem != nil:
-		return &page{Verdict: *repo.problem}
+		return &visitedPage{Verdict: *repo.problem}
 	case repo.private:
-		return &page{Verdict: verdict.For(verdict.PrivateRepository, "")}
+		return &visitedPage{Verdict: verdict.For(verdict.PrivateRepository, "")}
 	}
-	return l.site.page(ctx, address, p)
+	return l.visitor.page(ctx, address, p)
 }
