@@ -113,7 +113,7 @@ func TestRemovingAFileImprovesNoVerdict(t *testing.T) {
 	for _, l := range layouts {
 		for seed := range uint64(10) {
 			t.Run(fmt.Sprint(l.name, " ", seed), func(t *testing.T) {
-				random := rand.New(rand.NewPCG(seed, 1))
+				random := rand.New(rand.NewPCG(seed, 1)) //nolint:gosec // It is seeded on purpose.
 				files, targets := l.project(random)
 				t.Chdir(treetest.Write(t, files))
 				file, folder := targets[random.IntN(len(targets))], sections[2*random.IntN(2)]

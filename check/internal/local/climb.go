@@ -40,8 +40,13 @@ func leadsToGitHub(files *tree.Tree, name string) bool {
 	return gitHubPath().MatchString(name) && !isOwnFile && !isNoRepository
 }
 
-// withoutClimb returns a name as a browser takes it, which stops at the root.
-func withoutClimb(name string) string { return path.Join(".", path.Join("/", name)) }
+// withoutClimb returns a clean name as a browser takes it, which stops at the root.
+func withoutClimb(name string) string {
+	if !tree.LeavesRoot(name) {
+		return name
+	}
+	return path.Join(".", path.Join("/", name))
+}
 
 // pageOnGitHub returns the address that a document's link has on GitHub, if it leaves the checkout for one.
 func (c *Checker) pageOnGitHub(link extract.Link) (string, bool) {

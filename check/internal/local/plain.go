@@ -82,10 +82,11 @@ func (c *Checker) targetOf(from *origin, link extract.Link) (t *target, isInside
 			t.root = location{from.file.files, "."}
 		}
 		limit = "."
-		t.name = path.Join(path.Dir(from.file.name), written)
 		if inSite, ok := tree.Within(t.root.name, from.file.name); ok && t.needsPage() {
 			// What lies above a built site is not published with it, and a browser stops at its top.
 			t.name = path.Join(t.root.name, withoutClimb(path.Join(path.Dir(inSite), written)))
+		} else {
+			t.name = path.Join(path.Dir(from.file.name), written)
 		}
 		mayBeFromPage := from.servedAsFolder && strings.HasPrefix(written, "../") && !document.IsPageSource(path.Base(written))
 		if t.served && mayBeFromPage {

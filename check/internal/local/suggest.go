@@ -125,7 +125,7 @@ func rootedPaths(writtenDir, name string) (paths []string) {
 	bases := strings.SplitAfter(writtenDir, "/")
 	parts := strings.Split(name, "/")
 	for depth := 1; depth < min(len(bases), maxBases+1); depth++ {
-		for start := len(parts) - 1; start >= 0; start-- {
+		for start := range slices.Backward(parts) {
 			paths = append(paths, strings.Join(bases[:depth], "")+path.Join(parts[start:]...))
 		}
 	}

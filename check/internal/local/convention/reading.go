@@ -114,7 +114,7 @@ func (x *index) follow(r reading, l link) (file string, found bool) {
 		file, found = x.declared()[document.PageAddress(path.Clean(l.path))]
 	}
 	// LICENSE is a file's whole name, and no address of LICENSE.md.
-	isProjectFile := path.Dir(file) == "." && projectFile().MatchString(l.path)
+	isProjectFile := found && path.Dir(file) == "." && projectFile().MatchString(l.path)
 	return file, found && !isProjectFile
 }
 
