@@ -71,8 +71,11 @@ type junitEncoder struct {
 	report *Report
 	all    junitCounts
 	suites []junitSuite
-	held   bytes.Buffer
-	tests  *flate.Writer
+	// input is the file of the latest link, and suiteName its name in the report.
+	input, suiteName string
+	// tests compresses into held.
+	held  bytes.Buffer
+	tests *flate.Writer
 	// test is the one that encoder has written last.
 	test    bytes.Buffer
 	encoder *xml.Encoder
@@ -88,10 +91,13 @@ func newJUnitEncoder(out *bufio.Writer, r *Report) (_ encoder, err error) {
 
 func (e *junitEncoder) add(f *check.Finding) error {
 	row := rowOf(f)
-	file := sanitize.Line(e.report.fromRoot(row.File))
+	if e.suiteName == "" || row.File != e.input {
+		e.input = row.File
+		e.suiteName = sanitize.Line(e.report.fromRoot(row.File))
+	}
 	test := junitCase{
 		Name:      fmt.Sprintf("%d:%d %s", row.Line, row.Column, sanitize.Line(row.Text)),
-		ClassName: file, File: file, Line: row.Line,
+		ClassName: e.suiteName, File: e.suiteName, Line: row.Line,
 	}
 	switch {
 	case e.report.Fails(f):

@@ -12,12 +12,15 @@ import (
 	"github.com/linkvet/linkvet/internal/stored"
 )
 
-// A Saved is a report that was written as [JSON]. Its findings stay in the file until they are asked for.
+// Saved is a report that was written as [JSON]. Its findings stay in the file until they are asked for.
 type Saved struct {
 	// Report has no Findings.
 	Report
 	// Inputs are the files that have findings.
 	Inputs []string
+	// OmitsDescriptions makes the findings come without labels and context, which are slow to search for secrets.
+	OmitsDescriptions bool
+
 	source io.ReadSeeker
 }
 
@@ -31,7 +34,8 @@ func Open(source io.ReadSeeker) (*Saved, error) {
 		File   string         `json:"file"`
 		Status verdict.Status `json:"status"`
 	}
-	s, count := &Saved{source: source}, 0
+	s := &Saved{source: source}
+	count := 0
 	saved, err := stored.Read[members](source, stored.Report, findingsMember, func(f *essentials) error {
 		count++
 		if f.Status == "" {
@@ -61,6 +65,10 @@ func (s *Saved) All() iter.Seq2[check.Finding, error] {
 		_, err := s.source.Seek(0, io.SeekStart)
 		if err == nil {
 			_, err = stored.Read[stored.Header](s.source, stored.Report, findingsMember, func(r *row) error {
+				if s.OmitsDescriptions {
+					r.Label = ""
+					r.Context = ""
+				}
 				if !yield(r.finding(), nil) {
 					return errStopped
 				}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
 	"github.com/linkvet/linkvet/report"
 )
@@ -37,18 +38,9 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 	if err != nil {
 		return 0, err
 	}
-	head := in.config.NewReport()
-	if len(in.config.Columns) == 0 && len(merged.Columns) > 0 {
-		head.Columns = merged.Columns
-	}
-	for _, column := range merged.Columns {
-		if column.IsKept() && !slices.Contains(head.Columns, column) {
-			head.Columns = append(head.Columns, column)
-		}
-	}
-	head.Dir, head.Shard = merged.Dir, merged.Shard
-	if !in.config.IsGiven("fail-on") {
-		head.FailOn = merged.FailOn
+	head := settingsOfMerge(in.config, &merged)
+	for _, part := range parts {
+		part.OmitsDescriptions = !in.config.ShowsDescriptions(head.Columns)
 	}
 	var baseline *output.Baseline
 	if in.config.IsGiven("baseline") || in.config.IsGiven("update-baseline") {
@@ -73,6 +65,25 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 	err = errors.Join(baseline.Finish(ctx, nil),
 		reports.Finish(output.Ending{Files: merged.Files, PassedOver: merged.PassedOver, Problems: merged.Problems}))
 	return statusOf(reports, merged.Problems), err
+}
+
+// settingsOfMerge are those of the shards, wherever no flag replaces them.
+func settingsOfMerge(c *config.Config, shards *report.Report) report.Report {
+	settings := c.NewReport()
+	settings.Dir = shards.Dir
+	settings.Shard = shards.Shard
+	if !c.IsGiven("fail-on") {
+		settings.FailOn = shards.FailOn
+	}
+	if len(c.Columns) == 0 && len(shards.Columns) > 0 {
+		settings.Columns = shards.Columns
+	}
+	for _, column := range shards.Columns {
+		if column.IsKept() && !slices.Contains(settings.Columns, column) {
+			settings.Columns = append(settings.Columns, column)
+		}
+	}
+	return settings
 }
 
 func openReport(name string) (*os.File, error) {

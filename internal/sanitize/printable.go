@@ -41,6 +41,10 @@ func isPrintableASCII(text string) bool {
 // Line returns text as one line that is safe on a terminal and in a CI
 // log: no secrets, no control characters and no workflow commands.
 func Line(text string) string {
+	text = Clean(text)
+	if isPrintableASCII(text) {
+		return WithoutCommands(text, true)
+	}
 	text = strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
@@ -49,7 +53,7 @@ func Line(text string) string {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, Clean(text))
+	}, text)
 	return WithoutCommands(text, true)
 }
 

@@ -34,7 +34,7 @@ func (c *Config) ExtractOptions() (extract.Options, error) {
 		Tracked:      c.Tracked,
 		Root:         c.Root,
 		Site:         c.Site,
-		Describe:     c.needsDescriptions(),
+		Describe:     c.ShowsDescriptions(c.CSVColumns(false)),
 		Flawed:       c.Command == Check,
 		TextFields:   c.TextField,
 		RepoFields:   c.RepoField,

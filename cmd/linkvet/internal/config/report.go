@@ -76,14 +76,15 @@ func (c *Config) CSVColumns(hasRecords bool) (columns []report.Column) {
 	return columns
 }
 
-// needsDescriptions reports whether some output shows a link's label or context.
+// ShowsDescriptions reports whether some output shows a link's label or context, given the columns of the CSV.
 // A JSON report needs them because merge can make any other format of it.
-func (c *Config) needsDescriptions() bool {
-	formats, columns := c.Formats(), c.CSVColumns(false)
+func (c *Config) ShowsDescriptions(columns []report.Column) bool {
+	formats := c.Formats()
 	inColumns := slices.Contains(columns, "label") || slices.Contains(columns, "context")
 	inCSV := c.Command != Fix && inColumns && slices.Contains(formats, report.CSV)
-	inFullReport := c.Command == Check && (slices.Contains(formats, report.JSON) || slices.Contains(formats, report.HTML))
-	return inCSV || inFullReport
+	hasVerdicts := c.Command == Check || c.Command == Merge
+	inFullReport := slices.Contains(formats, report.JSON) || slices.Contains(formats, report.HTML)
+	return inCSV || (hasVerdicts && inFullReport)
 }
 
 // NewReport returns a report with the run's settings, and no findings yet.
