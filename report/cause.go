@@ -1,13 +1,11 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -120,24 +118,4 @@ func (w *worklist) drain(use func(text string, fails bool)) error {
 		use(fields[5], fields[1] == falseFirst(false))
 		return nil
 	})
-}
-
-// A digest is what the formats for a person's eyes keep of a run: its counts, and what there is to do.
-type digest struct {
-	out *bufio.Writer
-	*summary
-	work worklist
-}
-
-func newDigest(out *bufio.Writer, r *Report, format func(*item) string) digest {
-	return digest{out: out, summary: newSummary(r), work: worklist{format: format, byCause: map[cause]*item{}}}
-}
-
-func (d *digest) add(f *check.Finding) error { //nolint:unparam // Encoders get this method by embedding.
-	r := d.report.rowOf(f)
-	d.summary.add(f, &r)
-	if d.report.isListed(f) {
-		d.work.add(&r, d.report.Fails(f))
-	}
-	return nil
 }

@@ -118,7 +118,8 @@ func (h *History) differencesOf(page *pageTimeline) (all []difference) {
 }
 
 func (d *difference) change() change {
-	old, now := &d.old, &d.now
+	old := &d.old
+	now := &d.now
 	switch {
 	case now.links == 0 && d.previous.links > 0:
 		return removed
@@ -157,7 +158,8 @@ func (d *difference) fails(r *Report) bool {
 // gains reports whether another of a masked target's links matches than before. Unless the
 // two runs have equally many, the links cannot be paired and are only counted.
 func (d *difference) gains(matches func(verdict.Status) bool) bool {
-	before, after := d.old.masked, d.now.masked
+	before := d.old.masked
+	after := d.now.masked
 	if len(before) != len(after) {
 		count := func(statuses []verdict.Status) int {
 			return len(slices.DeleteFunc(slices.Clone(statuses), func(s verdict.Status) bool { return !matches(s) }))

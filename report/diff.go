@@ -64,7 +64,8 @@ type diffEntry struct {
 // add sorts by the kind of change, then by urgency, and then puts the most cited target first.
 func (d *Diff) add(c change, difference *difference) {
 	d.counts[c]++
-	old, now := &difference.old, &difference.now
+	old := &difference.old
+	now := &difference.now
 	cited := now
 	if c == removed {
 		cited = &difference.previous
@@ -125,7 +126,8 @@ func (d *Diff) Write(w io.Writer, format Format, r *Report) error {
 }
 
 func (e *diffEntry) isListed(r *Report) bool {
-	isRoutine := e.change == removed || e.change == added && !e.status.NeedsAttention()
+	isFineAddition := e.change == added && !e.status.NeedsAttention()
+	isRoutine := isFineAddition || e.change == removed
 	return r.Verbose || !isRoutine
 }
 

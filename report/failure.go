@@ -31,12 +31,16 @@ func (f *Failure) UnmarshalText(text []byte) error {
 
 // FailsOn reports whether a finding that is not known fails the run for this.
 func (r *Report) FailsOn(f Failure) bool {
-	return slices.Contains(r.FailOn, f) || len(r.FailOn) == 0 && f == Failure(verdict.Broken)
+	if len(r.FailOn) == 0 {
+		return f == Failure(verdict.Broken)
+	}
+	return slices.Contains(r.FailOn, f)
 }
 
 // Fails reports whether this finding fails the run.
 func (r *Report) Fails(f *check.Finding) bool {
-	return !f.Known && (r.FailsOn(Failure(f.Status)) || r.FailsOn(Failure(f.Drift)))
+	matches := r.FailsOn(Failure(f.Status)) || r.FailsOn(Failure(f.Drift))
+	return matches && !f.Known
 }
 
 // Recordable reports whether a baseline would record a finding's status, and whether it would record its drift.
@@ -52,5 +56,6 @@ func (r *Report) Recordable(f *check.Finding) (status, drift bool) {
 // isNew reports whether a finding is missing from a baseline that would record it.
 func (r *Report) isNew(f *check.Finding) bool {
 	status, drift := r.Recordable(f)
-	return !f.Known && (status || drift)
+	isRecordable := status || drift
+	return isRecordable && !f.Known
 }

@@ -25,7 +25,7 @@ func readSavedCSV(text io.Reader, use func(r *row, links int)) (problems []strin
 	var header csvHeader
 	var r row
 	titleRows := 0
-	unchecked := uncheckedTargets{seed: maphash.MakeSeed(), reasons: map[uint64]uncheckedCause{}}
+	unchecked := uncheckedTargets{seed: maphash.MakeSeed(), causes: map[uint64]uncheckedCause{}}
 	err = extract.ReadTable(text, func(line int, cells []string) error {
 		if header == nil {
 			header = headerOf(cells)
@@ -96,9 +96,9 @@ func (h csvHeader) read(cells []string, r *row) error {
 // It follows the rule of the run itself as far as the rows allow.
 type uncheckedTargets struct {
 	wasInterrupted bool
-	// reasons has every remote page that the run was to check, by a hash of its address.
-	reasons map[uint64]uncheckedCause
-	seed    maphash.Seed
+	// causes has every remote target that the run was to check, by a hash of its address.
+	causes map[uint64]uncheckedCause
+	seed   maphash.Seed
 }
 
 type uncheckedCause uint8
@@ -123,7 +123,7 @@ func (u *uncheckedTargets) add(r *row) {
 	case r.Status == verdict.Unverified && !isAboutAnchor(r.Reason):
 		cause = siteOutage
 	}
-	u.reasons[maphash.String(u.seed, r.URL)] = cause
+	u.causes[maphash.String(u.seed, r.URL)] = cause
 }
 
 func (u *uncheckedTargets) problems() []string {
@@ -131,10 +131,11 @@ func (u *uncheckedTargets) problems() []string {
 		return []string{"interrupted"}
 	}
 	var counts [siteOutage + 1]int
-	for _, cause := range u.reasons {
+	for _, cause := range u.causes {
 		counts[cause]++
 	}
-	all, shared := len(u.reasons), counts[sharedOutage]
+	all := len(u.causes)
+	shared := counts[sharedOutage]
 	unverified := all - counts[wasChecked]
 	const few, many = 10, 20
 	switch {

@@ -123,7 +123,8 @@ func (c htmlCounts) headline() string {
 
 // scope says what the run covered.
 func (e *htmlEncoder) scope() string {
-	r, c := e.report, &e.counts
+	r := e.report
+	c := &e.counts
 	found := r.linksInFiles(c.Links) + textIf(r.PassedOver.Files > 0, "; "+r.PassedOver.String())
 	scope := "linkvet found " + found + "."
 	if r.Shard.Count > 1 {

@@ -102,7 +102,7 @@ func (i *item) inMarkdown() string {
 // code returns a code span: the one place where GitHub makes no mention, link or markup of text.
 func code(text string) string {
 	text = sanitize.Line(text)
-	longest, run := 0, 0
+	var longest, run int // of backticks
 	for _, r := range text {
 		run++
 		if r != '`' {

@@ -1,5 +1,5 @@
-// Package report writes findings in every format that linkvet has, and reads saved
-// reports back.
+// Package report writes findings in every format that linkvet has. It also reads saved
+// reports back, to merge the shards of a run or to compare one run with earlier ones.
 //
 // The same report always gives the same bytes. In every format, text from
 // inputs and servers stays text, and secrets in addresses are masked.
@@ -36,7 +36,7 @@ type Report struct {
 	// Fingerprint sums up the inputs and settings of a sharded run, so that [Merge] can tell the shards of another.
 	Fingerprint string
 
-	// Verbose makes the text format list every link by itself.
+	// Verbose makes the text format list every link by itself, and a diff every target.
 	Verbose bool
 	// Color makes the text format use ANSI colours.
 	Color bool

@@ -61,9 +61,11 @@ func linkRowOf(l *extract.Link) linkRow {
 	if r.URL != l.URL {
 		if strings.Count(r.Text, sanitize.Placeholder) < strings.Count(r.URL, sanitize.Placeholder) {
 			// The source's escapes hid a secret from the mask.
-			r.Text, r.Context = r.URL, textIf(r.Context != "", r.URL)
+			r.Text = r.URL
+			r.Context = textIf(r.Context != "", r.URL)
 		}
-		r.Label, r.Context = sanitize.MaskQuotes(r.Label, l.URL), sanitize.MaskQuotes(r.Context, l.URL)
+		r.Label = sanitize.MaskQuotes(r.Label, l.URL)
+		r.Context = sanitize.MaskQuotes(r.Context, l.URL)
 	}
 	return r
 }
@@ -80,7 +82,8 @@ func rowOf(f *check.Finding) row {
 	}
 	if r.Excerpt != nil {
 		excerpt := *r.Excerpt // Other findings share the original.
-		excerpt.Then.Text, excerpt.Now.Text = sanitize.CleanProse(excerpt.Then.Text), sanitize.CleanProse(excerpt.Now.Text)
+		excerpt.Then.Text = sanitize.CleanProse(excerpt.Then.Text)
+		excerpt.Now.Text = sanitize.CleanProse(excerpt.Now.Text)
 		r.Excerpt = &excerpt
 	}
 	return r

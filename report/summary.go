@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"hash/maphash"
 	"slices"
@@ -52,7 +53,7 @@ func (r *Report) isListed(f *check.Finding) bool {
 // A summary counts the findings of a report.
 type summary struct {
 	report                 *Report
-	links, known, news     int
+	links, known, newLinks int
 	statuses               statusCounts
 	drift                  map[verdict.Drift]int
 	onGitHub, gists, blogs int
@@ -71,7 +72,7 @@ func (s *summary) add(f *check.Finding, r *row) {
 	if f.Known {
 		s.known++
 	} else if s.report.isNew(f) {
-		s.news++
+		s.newLinks++
 	}
 	switch {
 	case f.Kind == extract.KindGist:
@@ -84,9 +85,10 @@ func (s *summary) add(f *check.Finding, r *row) {
 	if f.Drift != "" {
 		s.drift[f.Drift]++
 	}
-	target, place := maphash.String(s.seed, r.target()), uint8(urgency(f.Status)) //nolint:gosec // There are seven.
-	if earlier, seen := s.targets[target]; !seen || place < earlier {
-		s.targets[target] = place
+	target := maphash.String(s.seed, r.target())
+	rank := uint8(urgency(f.Status)) //nolint:gosec // There are seven.
+	if earlier, seen := s.targets[target]; !seen || rank < earlier {
+		s.targets[target] = rank
 	}
 }
 
@@ -101,7 +103,7 @@ func (s *summary) line(decorate func(status verdict.Status, text string) string)
 	}
 	line := s.report.linksInFiles(s.links) + ": " + strings.Join(parts, ", ")
 	if s.known > 0 {
-		line += fmt.Sprintf("; %d new, %d known", s.news, s.known)
+		line += fmt.Sprintf("; %d new, %d known", s.newLinks, s.known)
 	}
 	if len(s.drift) > 0 {
 		line += fmt.Sprintf("; drift: %d shifted, %d changed, %d removed",
@@ -113,8 +115,8 @@ func (s *summary) line(decorate func(status verdict.Status, text string) string)
 // distinct counts each target once, however many links lead to it.
 func (s *summary) distinct() string {
 	var counts statusCounts
-	for _, place := range s.targets {
-		counts[place]++
+	for _, rank := range s.targets {
+		counts[rank]++
 	}
 	var parts []string
 	for i, status := range byUrgency {
@@ -142,4 +144,24 @@ func plural(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// A digest is what the text, Markdown and GitHub formats keep of a run: its counts, and what there is to do.
+type digest struct {
+	out *bufio.Writer
+	*summary
+	work worklist
+}
+
+func newDigest(out *bufio.Writer, r *Report, format func(*item) string) digest {
+	return digest{out: out, summary: newSummary(r), work: worklist{format: format, byCause: map[cause]*item{}}}
+}
+
+func (d *digest) add(f *check.Finding) error { //nolint:unparam // Encoders get this method by embedding.
+	r := d.report.rowOf(f)
+	d.summary.add(f, &r)
+	if d.report.isListed(f) {
+		d.work.add(&r, d.report.Fails(f))
+	}
+	return nil
 }

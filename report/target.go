@@ -30,7 +30,8 @@ func (r *row) target() string {
 // pageAndAnchor splits a link's address where it starts to name a part of a page or a file.
 // A relative path is taken from the working folder, since "setup.md" means another file in each folder.
 func (r *linkRow) pageAndAnchor() (page, anchor string) {
-	if r.URL == "" || r.Kind == extract.KindLocal && address.IsGeneratorSyntax(r.URL) {
+	isTemplate := r.Kind == extract.KindLocal && address.IsGeneratorSyntax(r.URL)
+	if r.URL == "" || isTemplate {
 		return r.address(), ""
 	}
 	if r.Kind != extract.KindLocal || address.HasScheme(r.URL) {

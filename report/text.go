@@ -66,10 +66,11 @@ func (e *textEncoder) add(f *check.Finding) error {
 	if hasHint {
 		e.hinted[f.Reason]++
 	}
-	hasHint = hasHint && f.ArchivedAt == "" // That is news of its own.
+	// The hint does not say that a repository is archived.
+	hintIsEnough := hasHint && f.ArchivedAt == "" && !e.report.Fails(f)
 	switch {
 	case e.report.Verbose:
-	case !e.report.isListed(f) || hasHint && !e.report.Fails(f):
+	case !e.report.isListed(f) || hintIsEnough:
 		return nil
 	case causeOf(&r) != cause{}:
 		e.work.add(&r, e.report.Fails(f))

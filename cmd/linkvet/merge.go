@@ -38,17 +38,17 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 	if err != nil {
 		return 0, err
 	}
-	head := settingsOfMerge(in.config, &merged)
+	settings := settingsOfMerge(in.config, &merged)
 	for _, part := range parts {
-		part.OmitsDescriptions = !in.config.ShowsDescriptions(head.Columns)
+		part.OmitsDescriptions = !in.config.ShowsDescriptions(settings.Columns)
 	}
 	var baseline *output.Baseline
 	if in.config.IsGiven("baseline") || in.config.IsGiven("update-baseline") {
-		if baseline, err = in.outputs.OpenBaseline(head); err != nil {
+		if baseline, err = in.outputs.OpenBaseline(settings); err != nil {
 			return 0, err
 		}
 	}
-	reports := in.outputs.NewReports(head, func() []report.Column { return head.Columns })
+	reports := in.outputs.NewReports(settings, func() []report.Column { return settings.Columns })
 	defer reports.Abandon()
 	// A gate that the shards had themselves is among their problems already.
 	isNewGate := in.config.IsGiven("fail-on") && in.config.FailsOnDrift()

@@ -38,7 +38,7 @@ func Read[Members, Item any](r io.Reader, want Header, list string, use func(*It
 		return nil, err
 	}
 	if _, err := d.Token(); !errors.Is(err, io.EOF) {
-		return nil, d.explain(errors.New("something follows its end"))
+		return nil, d.explain(errors.New("unexpected text after its end"))
 	}
 	var members Members
 	return &members, cmp.Or(d.checkHeader(), d.explain(d.decodeMembers(&members)))
@@ -50,10 +50,12 @@ func readList[Item any](d decoder, use func(*Item) error) error {
 			return err
 		}
 	}
-	if token, err := d.Token(); err != nil || token == nil {
+	token, err := d.Token()
+	if err != nil || token == nil { // null is an empty list.
 		return d.explain(err)
-	} else if token != json.Delim('[') {
-		return d.explain(fmt.Errorf("%v stands for a list", token))
+	}
+	if token != json.Delim('[') {
+		return d.explain(fmt.Errorf("unexpected %q, expected a list", fmt.Sprint(token)))
 	}
 	for d.More() {
 		var item Item
@@ -67,6 +69,7 @@ func readList[Item any](d decoder, use func(*Item) error) error {
 	return d.expect(']')
 }
 
+// A decoder reads one stored file.
 type decoder struct {
 	*json.Decoder
 	want Header
@@ -74,10 +77,10 @@ type decoder struct {
 	members map[string]json.RawMessage
 }
 
-func (d decoder) expect(mark json.Delim) error {
+func (d decoder) expect(delimiter json.Delim) error {
 	token, err := d.Token()
-	if err == nil && token != mark {
-		err = fmt.Errorf("%v stands where %v should", token, mark)
+	if err == nil && token != delimiter {
+		err = fmt.Errorf("unexpected %q, expected %q", fmt.Sprint(token), delimiter.String())
 	}
 	return d.explain(err)
 }

@@ -47,8 +47,9 @@ func RoleOf(head []byte, readTable TableReader) Role {
 }
 
 var (
-	jsonHeader = lazyregexp.New(`\A\{\s*"format":\s*"linkvet-(\w+)",\s*"version":\s*\d`)
-	jsonRoles  = map[string]Role{"report": ReportRole, "links": LinksRole, "baseline": BaselineRole, "cache": CacheRole}
+	jsonRoles = map[string]Role{
+		Report.Format: ReportRole, Links.Format: LinksRole, Baseline.Format: BaselineRole, "linkvet-cache": CacheRole,
+	}
 
 	markedReport = lazyregexp.New(`\A(?:(?i:<!doctype html>\s*|<\?xml.*\?>\s*)?` + Comment +
 		`|\{[^\[]*"runs":\s*\[\s*\{\s*"tool":\s*\{\s*"driver":\s*\{\s*"name":\s*"linkvet")`) // SARIF
@@ -56,10 +57,11 @@ var (
 
 // roleOfMarked recognises the formats that name linkvet at their start.
 func roleOfMarked(head []byte) Role {
-	if head[0] != '{' && head[0] != '<' || !bytes.Contains(head, []byte("linkvet")) {
+	isJSONOrMarkup := head[0] == '{' || head[0] == '<'
+	if !isJSONOrMarkup || !bytes.Contains(head, []byte("linkvet")) {
 		return NoRole
 	}
-	if match := jsonHeader().FindSubmatch(head); match != nil {
+	if match := headerPattern().FindSubmatch(head); match != nil {
 		return jsonRoles[string(match[1])]
 	}
 	if markedReport().Match(head) {

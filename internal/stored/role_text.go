@@ -22,25 +22,25 @@ var (
 	listedLink = lazyregexp.New(`^` + position + `(?:\[(?:` + kinds + `)\] (?:` + webAddress +
 		`|\S*[#@]\w+|(?i:gh-\d+|[\da-f]+))|\[local\] ` + anyAddress + `)$`)
 
-	finding     = lazyregexp.New(`^` + position + `(?:` + statuses + `) ` + anyAddress + `$`)
-	evidence    = lazyregexp.New(`^    (?:.* )?\[(?:[a-z\d]+(?:-[a-z\d]+)*|drift: \w+)(?:, [a-z: ]+)*\]$`)
-	summary     = lazyregexp.New(`^\d+ links?(?: in \d+ files?)?: \d+ broken, \d+ suspect, \d+ archived, `)
-	diffSummary = lazyregexp.New(`^Targets: \d+ died, \d+ revived, \d+ changed, \d+ added, \d+ removed\r?$`)
-	annotation  = lazyregexp.New(`^::(?:error|warning|notice) (?:file=.*,)?title=linkvet(?:%3A \w+)?::`)
+	findingLine     = lazyregexp.New(`^` + position + `(?:` + statuses + `) ` + anyAddress + `$`)
+	evidenceLine    = lazyregexp.New(`^    (?:.* )?\[(?:[a-z\d]+(?:-[a-z\d]+)*|drift: \w+)(?:, [a-z: ]+)*\]$`)
+	summaryLine     = lazyregexp.New(`^\d+ links?(?: in \d+ files?)?: \d+ broken, \d+ suspect, \d+ archived, `)
+	diffSummaryLine = lazyregexp.New(`^Targets: \d+ died, \d+ revived, \d+ changed, \d+ added, \d+ removed\r?$`)
+	annotationLine  = lazyregexp.New(`^::(?:error|warning|notice) (?:file=.*,)?title=linkvet(?:%3A \w+)?::`)
 
-	colour = lazyregexp.New(`\x1b\[[\d;]*m`)
+	colorSequence = lazyregexp.New(`\x1b\[[\d;]*m`)
 )
 
-// roleOfText knows what linkvet prints on a terminal or in a workflow's log.
+// roleOfText recognises what linkvet prints on a terminal or in a workflow's log.
 func roleOfText(head []byte, isCut bool) Role {
 	first, _, _ := bytes.Cut(head, []byte("\n"))
-	if bytes.HasPrefix(first, []byte("Targets: ")) && diffSummary().Match(first) {
+	if bytes.HasPrefix(first, []byte("Targets: ")) && diffSummaryLine().Match(first) {
 		return ReportRole
 	}
-	if !mayOpenText(first) {
+	if !mayStartOutput(first) {
 		return NoRole
 	}
-	lines := bytes.Split(colour().ReplaceAll(head, nil), []byte("\n"))
+	lines := bytes.Split(colorSequence().ReplaceAll(head, nil), []byte("\n"))
 	for i, line := range lines {
 		lines[i] = bytes.TrimSuffix(line, []byte("\r"))
 	}
@@ -53,9 +53,9 @@ func roleOfText(head []byte, isCut bool) Role {
 	return NoRole
 }
 
-// mayOpenText spares nearly every document the patterns. A line of ours starts
-// with a count or a workflow command, or has a position.
-func mayOpenText(line []byte) bool {
+// mayStartOutput is a quick test that nearly every other file fails. A line of linkvet's
+// starts with a count or a workflow command, or has a position.
+func mayStartOutput(line []byte) bool {
 	if ascii.IsDigit(line[0]) || line[0] == ':' || line[0] == '\x1b' {
 		return true
 	}
@@ -80,24 +80,31 @@ func isList(lines [][]byte) bool {
 // "a.c:3:1: broken pipe" has the shape of a finding, so findings alone prove
 // nothing, unless they fill the whole head.
 func isReport(lines [][]byte, isCut bool) bool {
-	proven, findings := false, 0
+	proven := false
+	findings := 0
 	for i, line := range lines {
 		switch {
-		case summary().Match(line) || annotation().Match(line):
+		case summaryLine().Match(line) || annotationLine().Match(line):
 			proven = true
-		case finding().Match(line):
+		case findingLine().Match(line):
 			findings++
 		case bytes.HasPrefix(line, []byte("    ")) && findings > 0:
-			proven = proven || isCut && evidence().Match(line)
+			if isCut && evidenceLine().Match(line) {
+				proven = true
+			}
 		case len(line) > 0 && !isNote(line, i == 0):
 			return false
 		}
 	}
-	return proven || isCut && findings > len(lines)/2
+	isFullOfFindings := isCut && findings > len(lines)/2
+	return proven || isFullOfFindings
 }
 
 // isNote matches the sentences around the summary, which hold no address.
 // Those before it start with a count, as in "3 links could not be checked".
 func isNote(line []byte, isFirst bool) bool {
-	return !bytes.Contains(line, []byte("://")) && (!isFirst || ascii.IsDigit(line[0]))
+	if isFirst && !ascii.IsDigit(line[0]) {
+		return false
+	}
+	return !bytes.Contains(line, []byte("://"))
 }

@@ -1,4 +1,6 @@
-// Package stored writes and reads the JSON files that a later release has to open.
+// Package stored looks after the files that linkvet leaves on disk. It writes and reads the
+// JSON that a later release has to open, recognises linkvet's own files by their first bytes,
+// and locks and replaces a file without losing it.
 package stored
 
 import (
@@ -73,14 +75,15 @@ func tooNew(got, known int) error {
 	return fmt.Errorf("it has version %d, and this linkvet reads up to %d: upgrade linkvet", got, known)
 }
 
-var storedHeader = lazyregexp.New(`\A\s*\{\s*"format":\s*"(linkvet-\w+)",\s*"version":\s*(\d+)`)
+// headerPattern matches the format and the version with which a JSON file opens.
+var headerPattern = lazyregexp.New(`\A\s*\{\s*"format":\s*"(linkvet-\w+)",\s*"version":\s*(\d+)`)
 
 // CheckReplaceable returns an error if a report must not be written over the
 // file that r reads: a baseline, or a report from a newer linkvet.
 func CheckReplaceable(r io.Reader) error {
 	const headerBytes = 256
 	head, err := io.ReadAll(io.LimitReader(textio.NewReader(r), headerBytes))
-	match := storedHeader().FindStringSubmatch(string(head))
+	match := headerPattern().FindStringSubmatch(string(head))
 	if match == nil {
 		return err
 	}

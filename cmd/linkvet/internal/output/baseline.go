@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,17 +33,17 @@ type Baseline struct {
 	hasMarked  bool
 }
 
-// OpenBaseline reads the baseline for the run that head describes.
-func (o *Outputs) OpenBaseline(head report.Report) (*Baseline, error) {
+// OpenBaseline reads the baseline for the run that settings describes.
+func (o *Outputs) OpenBaseline(settings report.Report) (*Baseline, error) {
 	if o.config.Baseline == "" {
 		return nil, nil //nolint:nilnil // A nil Baseline is ready to use.
 	}
-	b := &Baseline{config: o.config, console: o.console, run: head}
+	b := &Baseline{config: o.config, console: o.console, run: settings}
 	onDisk, err := b.read()
 	if err != nil {
 		return nil, err
 	}
-	b.comparison = onDisk.Compare(&b.run, o.config.UpdateBaseline)
+	b.comparison = onDisk.compare(&b.run, o.config.UpdateBaseline)
 	return b, nil
 }
 
@@ -73,7 +74,7 @@ func (b *Baseline) Mark(f *check.Finding) {
 		b.hasMarked = true
 		b.adoptCheckoutOf(f.File)
 	}
-	b.comparison.Mark(f)
+	b.comparison.mark(f)
 }
 
 // adoptCheckoutOf names files from the root of the baseline's own checkout, if linkvet was run on that from outside.
@@ -82,13 +83,14 @@ func (b *Baseline) adoptCheckoutOf(input string) {
 	root, ok := paths.GitRoot(filepath.Dir(project.Absolute(b.config.Baseline)))
 	if ok && root != project.Root && paths.IsWithin(root, project.Absolute(input)) {
 		project.Root = root
-		b.run.Root, b.run.Dir = root, project.Dir()
+		b.run.Root = root
+		b.run.Dir = project.Dir()
 	}
 }
 
 // HasStale reports whether Finish would find an entry that is no longer needed.
 func (b *Baseline) HasStale(wholeInputs []string) bool {
-	return b != nil && len(b.comparison.Stale(wholeInputs)) > 0
+	return b != nil && len(b.comparison.staleEntries(wholeInputs)) > 0
 }
 
 // Finish updates the file if that was asked for, and names the entries that are
@@ -97,7 +99,8 @@ func (b *Baseline) Finish(ctx context.Context, wholeInputs []string) error {
 	if b == nil {
 		return nil
 	}
-	stale, message := b.comparison.Stale(wholeInputs), "no longer needed in the baseline"
+	stale := b.comparison.staleEntries(wholeInputs)
+	message := "no longer needed in the baseline"
 	if b.config.UpdateBaseline {
 		// An interrupted run still records what it has proven.
 		if err := b.update(context.WithoutCancel(ctx), stale); err != nil {
@@ -106,10 +109,7 @@ func (b *Baseline) Finish(ctx context.Context, wholeInputs []string) error {
 		message = "dropped from the baseline"
 	}
 	for _, entry := range stale[:min(len(stale), maxStaleNamed)] {
-		what := string(entry.Status)
-		if entry.Drift != "" {
-			what = string(entry.Drift)
-		}
+		what := cmp.Or(string(entry.Drift), string(entry.Status))
 		b.console.Say(fmt.Sprintf("%s: %s %s in %s", message, what, entry.Address, entry.File))
 	}
 	if len(stale) > maxStaleNamed {
@@ -133,6 +133,6 @@ func (b *Baseline) update(ctx context.Context, stale []baselineEntry) error {
 	if err != nil {
 		return err
 	}
-	b.comparison.Update(onDisk, stale)
-	return stored.Replace(name, onDisk.Write)
+	b.comparison.update(onDisk, stale)
+	return stored.Replace(name, onDisk.write)
 }

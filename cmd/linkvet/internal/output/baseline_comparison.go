@@ -19,7 +19,7 @@ import (
 	"github.com/linkvet/linkvet/report"
 )
 
-// A comparison holds a run against a baseline, one finding at a time. It
+// A comparison compares a run with a baseline, one finding at a time. It
 // remembers only the links that the baseline lists, or is to list.
 type comparison struct {
 	baseline *baselineFile
@@ -30,27 +30,31 @@ type comparison struct {
 	accepted map[baselineEntry]bool
 	// masked has the listed addresses with a masked parameter, by their file and what precedes their query.
 	masked map[fileAndAddress][]string
-	// hasVariants has the listed entries that have one, without it.
+	// hasVariants has the listed entries that have a variant. The keys leave the variant out.
 	hasVariants map[baselineEntry]bool
-	// alike numbers the run's addresses that differ only in a secret with no digest, in the order in which they came.
-	alike map[baselineEntry]map[string]int
+	// variantNumbers numbers the run's addresses that differ only in a secret with no digest, in the order in which they came.
+	variantNumbers map[baselineEntry]map[string]int
 }
 
+// A fileAndAddress identifies a link, whatever its line.
 type fileAndAddress struct{ file, address string }
 
+func (e baselineEntry) link() fileAndAddress { return fileAndAddress{e.File, e.Address} }
+
+// An outcome is what the run found one occurrence of a link to be.
 type outcome struct {
 	status  verdict.Status
 	drift   verdict.Drift
 	variant string
 }
 
-// Compare starts a comparison with the run that r describes; r.Findings is
+// compare starts a comparison with the run that r describes; r.Findings is
 // ignored. With accept, the run's own findings count as known too, and
-// [comparison.Update] records them.
-func (b *baselineFile) Compare(r *report.Report, accept bool) *comparison {
+// [comparison.update] records them.
+func (b *baselineFile) compare(r *report.Report, accept bool) *comparison {
 	c := &comparison{
 		baseline: b, report: r, today: map[fileAndAddress][]outcome{}, masked: map[fileAndAddress][]string{},
-		hasVariants: map[baselineEntry]bool{}, alike: map[baselineEntry]map[string]int{},
+		hasVariants: map[baselineEntry]bool{}, variantNumbers: map[baselineEntry]map[string]int{},
 	}
 	if accept {
 		c.accepted = map[baselineEntry]bool{}
@@ -63,7 +67,7 @@ func (b *baselineFile) Compare(r *report.Report, accept bool) *comparison {
 		if e.Variant != "" {
 			c.hasVariants[e.withoutVariant()] = true
 		}
-		c.today[fileAndAddress{e.File, e.Address}] = nil
+		c.today[e.link()] = nil
 		for _, reference := range referencesTo(e) {
 			c.today[reference] = nil
 		}
@@ -86,24 +90,29 @@ func (c *comparison) entryOf(f *check.Finding) baselineEntry {
 	return e
 }
 
-// variantOf can only count the addresses whose secret may be guessed.
+// variantOf tells apart addresses that are masked alike. A digest would give away a
+// secret that can be guessed, so those addresses are only numbered.
 func (c *comparison) variantOf(e baselineEntry, url string) string {
 	if digest := sanitize.Digest(url); digest != "" {
 		return digest
 	}
-	if c.alike[e] == nil {
-		c.alike[e] = map[string]int{}
+	if c.variantNumbers[e] == nil {
+		c.variantNumbers[e] = map[string]int{}
 	}
-	numbers := c.alike[e]
+	numbers := c.variantNumbers[e]
 	numbers[url] = cmp.Or(numbers[url], len(numbers)+1)
 	return strconv.Itoa(numbers[url])
 }
 
-// Mark takes note of a finding, and sets its Known.
-func (c *comparison) Mark(f *check.Finding) {
-	status := c.asListed(c.entryOf(f))
-	drift := baselineEntry{status.File, status.Address, verdict.OK, f.Drift, status.Variant}
-	link, found := fileAndAddress{status.File, status.Address}, outcome{f.Status, f.Drift, status.Variant}
+// mark takes note of a finding, and sets its Known.
+func (c *comparison) mark(f *check.Finding) {
+	statusEntry := c.asListed(c.entryOf(f))
+	driftEntry := statusEntry
+	driftEntry.Status = verdict.OK
+	driftEntry.Drift = f.Drift
+
+	link := statusEntry.link()
+	found := outcome{f.Status, f.Drift, statusEntry.Variant}
 	if outcomes, listed := c.today[link]; listed && !slices.Contains(outcomes, found) {
 		c.today[link] = append(outcomes, found)
 	}
@@ -111,14 +120,14 @@ func (c *comparison) Mark(f *check.Finding) {
 	if c.accepted != nil {
 		recordsStatus, recordsDrift := c.report.Recordable(f)
 		if recordsStatus {
-			c.accepted[status] = true
+			c.accepted[statusEntry] = true
 		}
 		if recordsDrift {
-			c.accepted[drift] = true
+			c.accepted[driftEntry] = true
 		}
 	}
-	statusKnown := f.Status != verdict.OK && c.lists(status)
-	driftKnown := f.Drift != "" && c.lists(drift)
+	statusKnown := f.Status != verdict.OK && c.lists(statusEntry)
+	driftKnown := f.Drift != "" && c.lists(driftEntry)
 	statusFails := !statusKnown && c.report.FailsOn(report.Failure(f.Status))
 	driftFails := !driftKnown && c.report.FailsOn(report.Failure(f.Drift))
 	isListed := statusKnown || driftKnown
@@ -127,7 +136,7 @@ func (c *comparison) Mark(f *check.Finding) {
 
 // asListed spells an address as the baseline does, whose release may have masked a value that is shown today.
 func (c *comparison) asListed(e baselineEntry) baselineEntry {
-	if _, listed := c.today[fileAndAddress{e.File, e.Address}]; listed {
+	if _, listed := c.today[e.link()]; listed {
 		return e
 	}
 	page, _ := address.CutPath(e.Address)
@@ -140,34 +149,50 @@ func (c *comparison) asListed(e baselineEntry) baselineEntry {
 	return e
 }
 
-// lists takes any variant for a finding from a saved report, whose address is masked already.
+// lists reports whether the baseline has the entry. A finding from a saved report
+// has no variant, as its address is masked already, and so matches any.
 func (c *comparison) lists(e baselineEntry) bool {
 	return c.baseline.entries[e] || c.baseline.entries[e.withoutVariant()] || c.hasVariants[e] || c.accepted[e]
 }
 
-// Stale returns the entries that the run proves are no longer needed: their
+// staleEntries returns the entries that the run proves are no longer needed: their
 // link now has another definite status or drift, or is gone from its file.
 //
 // A link's absence proves that only if the run saw all of its file, or the file
 // is gone too. wholeInputs names the inputs that it did see all of, and is
 // empty after a partial run.
-func (c *comparison) Stale(wholeInputs []string) []baselineEntry {
+func (c *comparison) staleEntries(wholeInputs []string) []baselineEntry {
 	whole := map[string]bool{}
 	for _, name := range wholeInputs {
 		whole[c.nameOf(name)] = true
 	}
-	return slices.DeleteFunc(c.baseline.sorted(), func(e baselineEntry) bool {
-		outcomes := slices.DeleteFunc(slices.Clone(c.today[fileAndAddress{e.File, e.Address}]), func(o outcome) bool {
-			isOtherVariant := o.variant != e.Variant && o.variant != "" && e.Variant != ""
-			return isOtherVariant && !o.isUnverified() && o.status != verdict.Skipped
-		})
-		if len(outcomes) > 0 {
-			return !disproves(outcomes, e)
+	var stale []baselineEntry
+	for _, e := range c.baseline.sorted() {
+		if c.isStale(e, whole) {
+			stale = append(stale, e)
 		}
-		isGone := whole[e.File] || len(whole) > 0 && c.isDeleted(e.File)
-		return !isGone || slices.ContainsFunc(referencesTo(e), func(reference fileAndAddress) bool {
-			return slices.ContainsFunc(c.today[reference], outcome.isUnverified)
-		})
+	}
+	return stale
+}
+
+func (c *comparison) isStale(e baselineEntry, wholeFiles map[string]bool) bool {
+	if outcomes := c.outcomesOf(e); len(outcomes) > 0 {
+		return disproves(outcomes, e)
+	}
+	for _, reference := range referencesTo(e) {
+		if slices.ContainsFunc(c.today[reference], outcome.isUnverified) {
+			return false
+		}
+	}
+	isFullRun := len(wholeFiles) > 0
+	return wholeFiles[e.File] || (isFullRun && c.isDeleted(e.File))
+}
+
+// outcomesOf leaves out the occurrences that were checked and belong to another variant of the address.
+func (c *comparison) outcomesOf(e baselineEntry) []outcome {
+	return slices.DeleteFunc(slices.Clone(c.today[e.link()]), func(o outcome) bool {
+		isOtherVariant := o.variant != e.Variant && o.variant != "" && e.Variant != ""
+		return isOtherVariant && !o.isUnverified() && o.status != verdict.Skipped
 	})
 }
 
@@ -175,16 +200,20 @@ func (o outcome) isUnverified() bool { return o.status == verdict.Unverified }
 
 // disproves reports whether the link's occurrences were checked, and none was found to be as the entry says.
 func disproves(outcomes []outcome, e baselineEntry) bool {
-	checked := false
+	anyChecked := false
 	for _, o := range outcomes {
-		switch {
-		case o.isUnverified(), e.Drift == "" && o.status == e.Status, e.Drift != "" && o.drift == e.Drift:
-			return false
-		case e.Drift == "" && o.status != verdict.Skipped, o.drift != "":
-			checked = true
+		matches := o.status == e.Status
+		wasChecked := o.status != verdict.Skipped
+		if e.Drift != "" {
+			matches = o.drift == e.Drift
+			wasChecked = o.drift != ""
 		}
+		if matches || o.isUnverified() {
+			return false
+		}
+		anyChecked = anyChecked || wasChecked
 	}
-	return checked
+	return anyChecked
 }
 
 func (c *comparison) isDeleted(file string) bool {
@@ -195,10 +224,10 @@ func (c *comparison) isDeleted(file string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// Update drops the stale entries from b, and adds the findings that were
+// update drops the stale entries from b, and adds the findings that were
 // accepted. b may be a later state of the baseline that was compared, so that
 // what another run has added meanwhile is kept.
-func (c *comparison) Update(b *baselineFile, stale []baselineEntry) {
+func (c *comparison) update(b *baselineFile, stale []baselineEntry) {
 	if b.entries == nil {
 		b.entries = map[baselineEntry]bool{}
 	}

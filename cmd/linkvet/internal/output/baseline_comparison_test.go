@@ -29,7 +29,7 @@ func TestBaselineThatMaskedOtherwiseStillMatches(t *testing.T) {
 				stored + `", "status": "broken"}]}`))
 		testkit.Must(t, err)
 		r := report.Report{Findings: []check.Finding{finding("a.md", 1, address, notFound)}}
-		if stale := compare(known, &r, false).Stale([]string{"a.md"}); fails(&r) || len(stale) > 0 {
+		if stale := compare(known, &r, false).staleEntries([]string{"a.md"}); fails(&r) || len(stale) > 0 {
 			t.Errorf("the entry %s does not match %s", stored, address)
 		}
 	}
@@ -46,13 +46,13 @@ func TestAddressesThatAreMaskedAlikeAreToldApart(t *testing.T) {
 			}}
 		}
 		var known baselineFile
-		compare(&known, run(fine, notFound), true).Update(&known, nil)
+		compare(&known, run(fine, notFound), true).update(&known, nil)
 		for _, c := range []struct {
 			first, second verdict.Verdict
 			fails, stale  bool
 		}{{fine, notFound, false, false}, {notFound, notFound, true, false}, {fine, timedOut, false, false}, {fine, fine, false, true}} {
 			r := run(c.first, c.second)
-			if stale := len(compare(&known, r, false).Stale([]string{"a.md"})) > 0; fails(r) != c.fails || stale != c.stale {
+			if stale := len(compare(&known, r, false).staleEntries([]string{"a.md"})) > 0; fails(r) != c.fails || stale != c.stale {
 				t.Errorf("%s, %s and %s: fails is %t, and stale %t", pair[0], c.first.Status, c.second.Status, fails(r), stale)
 			}
 		}
@@ -70,7 +70,7 @@ func TestDriftFailsARunUntilTheBaselineListsIt(t *testing.T) {
 	}
 	testkit.Equal(t, fails(run(verdict.OK, verdict.Changed)), true)
 	var known baselineFile
-	compare(&known, run(verdict.OK, verdict.Changed), true).Update(&known, nil)
+	compare(&known, run(verdict.OK, verdict.Changed), true).update(&known, nil)
 	for _, c := range []struct {
 		status       verdict.Status
 		drift        verdict.Drift
@@ -84,7 +84,7 @@ func TestDriftFailsARunUntilTheBaselineListsIt(t *testing.T) {
 		{verdict.OK, "", false, false},
 	} {
 		r := run(c.status, c.drift)
-		stale := len(compare(&known, r, false).Stale([]string{"a.md"})) > 0
+		stale := len(compare(&known, r, false).staleEntries([]string{"a.md"})) > 0
 		if fails := fails(r); fails != c.fails || stale != c.stale {
 			t.Errorf("%+v: fails is %t, and stale %t", c, fails, stale)
 		}
@@ -98,7 +98,7 @@ func TestUncheckedLinksNeverReachTheBaseline(t *testing.T) {
 		finding("a.md", 2, "https://a.org/2", verdict.For(verdict.Interrupted, "")),
 		finding("a.md", 3, "https://a.org/3", timedOut),
 	}}
-	compare(&known, &r, true).Update(&known, nil)
+	compare(&known, &r, true).update(&known, nil)
 	compare(&known, &r, false)
 	testkit.Equal(t, []bool{r.Findings[0].Known, r.Findings[1].Known, r.Findings[2].Known}, []bool{false, false, true})
 }
@@ -131,9 +131,9 @@ func TestStaleEntries(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var known baselineFile
 			compare(&known, &report.Report{Findings: []check.Finding{finding(c.file, 1, dead, notFound)}},
-				true).Update(&known, nil)
+				true).update(&known, nil)
 			testkit.Equal(t,
-				len(compare(&known, &report.Report{Root: root, Findings: c.today}, false).Stale(c.whole)) == 1, c.stale)
+				len(compare(&known, &report.Report{Root: root, Findings: c.today}, false).staleEntries(c.whole)) == 1, c.stale)
 		})
 	}
 }
@@ -143,7 +143,7 @@ func TestBaselineOfVersion1OpensWhole(t *testing.T) {
 	known, err := readBaseline(strings.NewReader(saved))
 	testkit.Must(t, err)
 	var written strings.Builder
-	testkit.Must(t, known.Write(&written))
+	testkit.Must(t, known.write(&written))
 	testkit.Equal(t, written.String(), saved)
 }
 
@@ -159,9 +159,9 @@ func finding(file string, line int, address string, v verdict.Verdict) check.Fin
 
 // compare marks all the report's findings.
 func compare(known *baselineFile, r *report.Report, accept bool) *comparison {
-	c := known.Compare(r, accept)
+	c := known.compare(r, accept)
 	for i := range r.Findings {
-		c.Mark(&r.Findings[i])
+		c.mark(&r.Findings[i])
 	}
 	return c
 }

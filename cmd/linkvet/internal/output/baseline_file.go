@@ -19,7 +19,7 @@ type baselineFile struct {
 	entries map[baselineEntry]bool
 }
 
-// An baselineEntry is a known finding. It has no line, so that it survives edits.
+// A baselineEntry is a known finding. It has no line, so that it survives edits.
 type baselineEntry struct {
 	File    string         `json:"file"` // from the repository's root
 	Address string         `json:"address"`
@@ -35,20 +35,21 @@ func (e baselineEntry) withoutVariant() baselineEntry {
 	return e
 }
 
-// readBaseline reads what [baselineFile.Write] wrote.
+// readBaseline reads what [baselineFile.write] wrote.
 func readBaseline(r io.Reader) (*baselineFile, error) {
 	b := &baselineFile{entries: map[baselineEntry]bool{}}
 	_, err := stored.Read[stored.Header](r, stored.Baseline, "entries", func(e *baselineEntry) error {
 		// An earlier release masked less, and its entries must match today's rows.
-		e.File, e.Address = sanitize.Clean(e.File), sanitize.Clean(e.Address)
+		e.File = sanitize.Clean(e.File)
+		e.Address = sanitize.Clean(e.Address)
 		b.entries[*e] = true
 		return nil
 	})
 	return b, err
 }
 
-// Write writes the entries in order, one to a line.
-func (b *baselineFile) Write(w io.Writer) error {
+// write writes the entries in order, one to a line.
+func (b *baselineFile) write(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	entries, err := stored.OpenList[baselineEntry](out, stored.Baseline, "entries")
 	if err != nil {

@@ -1,8 +1,3 @@
-// Package output is everything that a run writes, other than repairs and the
-// cache: messages and progress, reports and lists of links, and the baseline.
-//
-// One output's failure never costs another. A file is replaced whole or not at
-// all, and only if that loses nothing of the user's.
 package output
 
 import (
@@ -40,7 +35,7 @@ type Console struct {
 
 // NewConsole returns a console that writes to out.
 func NewConsole(out *Stream) *Console {
-	return &Console{out: out, isTerminal: out.takesEscapes(), waits: map[string]time.Time{}}
+	return &Console{out: out, isTerminal: out.supportsANSI(), waits: map[string]time.Time{}}
 }
 
 // Say prints a message on a line of its own, with its secrets masked.
@@ -120,7 +115,8 @@ func (c *Console) draw() {
 
 // progressLine names the wait that ends last, if there is one. It needs c.mu held.
 func (c *Console) progressLine(now time.Time) string {
-	done, total := c.done.Load(), c.total.Load()
+	done := c.done.Load()
+	total := c.total.Load()
 	line := fmt.Sprintf("files: %d, checked: %d of %d", c.files.Load(), done, total)
 	var longest string
 	end := now
@@ -147,13 +143,13 @@ func (c *Console) erase() {
 	}
 }
 
-// A sharedScreen is a standard output on the same terminal as the progress line.
-type sharedScreen struct {
+// A sharedTerminal is a standard output on the same terminal as the progress line.
+type sharedTerminal struct {
 	out     io.Writer
 	console *Console
 }
 
-func (s sharedScreen) Write(p []byte) (int, error) {
+func (s sharedTerminal) Write(p []byte) (int, error) {
 	s.console.mu.Lock()
 	defer s.console.mu.Unlock()
 	if len(p) > 0 {

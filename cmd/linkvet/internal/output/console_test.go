@@ -33,7 +33,7 @@ func TestProgressLineNeverErasesPartOfAReport(t *testing.T) {
 	c := NewConsole(NewStream(t.Context(), &screen))
 	for _, part := range []string{"a.md:", "1\n"} {
 		c.draw()
-		_, err := sharedScreen{&screen, c}.Write([]byte(part))
+		_, err := sharedTerminal{&screen, c}.Write([]byte(part))
 		testkit.Must(t, err)
 	}
 	testkit.Equal(t, screen.String(), eraseLine+"files: 0, checked: 0 of 0"+eraseLine+"a.md:1\n")

@@ -43,7 +43,7 @@ func (o *Outputs) List(links iter.Seq2[extract.Link, error], columns func() []re
 	}
 	if foundAny || len(errs) == 0 {
 		for i, f := range o.files {
-			errs = append(errs, lists[1+i].Close(), f.saveDraft())
+			errs = append(errs, lists[1+i].Close(), f.commit())
 		}
 	}
 	return errors.Join(append(errs, lists[0].Close(), o.stdout.failure())...)

@@ -1,3 +1,8 @@
+// Package output is everything that a run writes, other than repairs and the
+// cache: messages and progress, reports and lists of links, and the baseline.
+//
+// One output's failure never costs another. A file is replaced whole or not at
+// all, and only if that loses nothing of the user's.
 package output
 
 import (
@@ -18,7 +23,7 @@ type Outputs struct {
 	config  *config.Config
 	console *Console
 	stdout  stdout
-	files   []*file
+	files   []*outputFile
 }
 
 // Open refuses, before any work is done, the outputs that cannot be written
@@ -28,13 +33,14 @@ func Open(c *config.Config, out *Stream, console *Console) (*Outputs, error) {
 		return nil, err
 	}
 	o := &Outputs{config: c, console: console}
-	o.stdout.out, o.stdout.format = out, c.Formats()[0]
-	o.stdout.takesColor = out.takesEscapes() && os.Getenv("NO_COLOR") == ""
+	o.stdout.out = out
+	o.stdout.format = c.Formats()[0]
+	o.stdout.useColor = out.supportsANSI() && os.Getenv("NO_COLOR") == ""
 	if out.IsTerminal() {
-		o.stdout.out = sharedScreen{out, console}
+		o.stdout.out = sharedTerminal{out, console}
 	}
 	for i, name := range outputNames(c) {
-		o.files = append(o.files, &file{name: name, format: c.Formats()[1+i], project: c.Project})
+		o.files = append(o.files, &outputFile{name: name, format: c.Formats()[1+i], project: c.Project})
 	}
 	return o, nil
 }
@@ -42,16 +48,16 @@ func Open(c *config.Config, out *Stream, console *Console) (*Outputs, error) {
 // Close discards whatever was written to the files and not saved.
 func (o *Outputs) Close() {
 	for _, f := range o.files {
-		f.discardDraft()
+		f.discard()
 	}
 }
 
-// stdout keeps its first error to itself, so that the files are still written.
+// stdout holds back its first error, so that the files are still written.
 type stdout struct {
-	out        io.Writer
-	format     report.Format
-	takesColor bool
-	err        error
+	out      io.Writer
+	format   report.Format
+	useColor bool
+	err      error
 }
 
 func (s *stdout) Write(p []byte) (int, error) {
@@ -69,56 +75,58 @@ func (s *stdout) failure() error {
 	return fmt.Errorf("writing standard output: %w", s.err)
 }
 
-// A file is an --output. What is written to it goes to a draft, and replaces
-// the file only when it is saved. Until then it keeps its first error to itself.
-type file struct {
+// An outputFile is an --output. What is written to it goes to a temporary file, which replaces
+// the real one only when it is saved. Until then it holds back its first error.
+type outputFile struct {
 	name    string
 	format  report.Format
 	project config.Project
-	draft   *os.File
+	temp    *os.File
 	err     error
 }
 
-func (f *file) Write(p []byte) (int, error) {
-	if f.draft == nil && f.err == nil {
-		f.err = f.createDraft()
+func (f *outputFile) Write(p []byte) (int, error) {
+	if f.temp == nil && f.err == nil {
+		f.err = f.createTemp()
 	}
 	if f.err == nil {
-		_, f.err = f.draft.Write(p)
+		_, f.err = f.temp.Write(p)
 	}
 	return len(p), nil
 }
 
-// createDraft works beside the file, since the folder for temporary files is often held in memory.
-func (f *file) createDraft() (err error) {
-	if f.draft, err = os.CreateTemp(filepath.Dir(f.name), stored.TemporaryPattern); err == nil {
+// createTemp works beside the file, since the folder for temporary files is often held in memory.
+func (f *outputFile) createTemp() (err error) {
+	if f.temp, err = os.CreateTemp(filepath.Dir(f.name), stored.TemporaryPattern); err == nil {
 		// Without a name, it leaves nothing behind even if the run is killed. Windows refuses this.
-		_ = os.Remove(f.draft.Name())
+		_ = os.Remove(f.temp.Name())
 	}
 	return err
 }
 
-func (f *file) discardDraft() {
-	if f.draft != nil {
-		f.draft.Close()
-		os.Remove(f.draft.Name())
+func (f *outputFile) discard() {
+	if f.temp != nil {
+		f.temp.Close()
+		os.Remove(f.temp.Name())
 	}
 }
 
-func (f *file) saveDraft() error {
+// commit replaces the file with what has been written to f.
+func (f *outputFile) commit() error {
 	return f.save(func(w io.Writer) error {
-		if f.draft == nil || f.err != nil {
+		if f.temp == nil || f.err != nil {
 			return f.err
 		}
-		if _, err := f.draft.Seek(0, io.SeekStart); err != nil {
+		if _, err := f.temp.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
-		_, err := io.Copy(w, f.draft)
+		_, err := io.Copy(w, f.temp)
 		return err
 	})
 }
 
-func (f *file) save(write func(io.Writer) error) error {
+// save replaces the file with what write gives.
+func (f *outputFile) save(write func(io.Writer) error) error {
 	if err := f.project.CheckLinks(f.name); err != nil {
 		return err
 	}

@@ -30,7 +30,8 @@ func protectFiles(c *config.Config) error {
 	for _, name := range outputNames(c) {
 		refuse("output", checkOutput(c, name))
 	}
-	if c.UpdateBaseline && (c.Command == config.Check || c.Command == config.Merge) {
+	usesBaseline := c.Command == config.Check || c.Command == config.Merge
+	if usesBaseline && c.UpdateBaseline {
 		refuse("baseline", cmp.Or(checkRole(c, "baseline", c.Baseline, stored.BaselineRole),
 			stored.CheckWritable(c.Baseline)))
 	}
@@ -83,7 +84,7 @@ func (o *Outputs) ProtectInputs(inputs []string) error {
 			continue
 		}
 		// A folder may hold the last report, which is then passed over.
-		isOutput := func(name string) bool { return isFile(name, output) }
+		isOutput := func(name string) bool { return isSameFile(name, output) }
 		isLastReport := IsOwn(f.name) && !slices.ContainsFunc(o.config.Inputs, isOutput)
 		if !isLastReport && slices.ContainsFunc(inputs, isOutput) {
 			return fmt.Errorf("--output: %s is one of the inputs, and would be lost: choose another name", f.name)
@@ -92,7 +93,7 @@ func (o *Outputs) ProtectInputs(inputs []string) error {
 	return nil
 }
 
-func isFile(input string, file fs.FileInfo) bool {
+func isSameFile(input string, file fs.FileInfo) bool {
 	info, err := os.Stat(input)
 	if input == "-" {
 		info, err = os.Stdin.Stat()
@@ -101,8 +102,8 @@ func isFile(input string, file fs.FileInfo) bool {
 }
 
 func checkOutput(c *config.Config, name string) error {
-	for _, stored := range []string{c.Baseline, c.Cache, c.RepoMap} {
-		if stored != "" && paths.Real(stored) == paths.Real(name) {
+	for _, other := range []string{c.Baseline, c.Cache, c.RepoMap} {
+		if other != "" && paths.Real(other) == paths.Real(name) {
 			return fmt.Errorf("%s is also the baseline or the cache, or the map of repositories", name)
 		}
 	}
@@ -141,7 +142,9 @@ func checkRole(c *config.Config, flag, name string, roles ...stored.Role) error 
 // isPlaceholder reports whether a file is an empty one that was made to become a baseline or a cache.
 // An empty file can also matter as it is, as __init__.py does, so its name or a flag must show the purpose.
 func isPlaceholder(c *config.Config, name string, role stored.Role) bool {
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > 0 || role == stored.ReportRole {
+	info, err := os.Lstat(name)
+	isEmptyFile := err == nil && info.Mode().IsRegular() && info.Size() == 0
+	if !isEmptyFile || role == stored.ReportRole {
 		return false
 	}
 	base := strings.ToLower(filepath.Base(name))

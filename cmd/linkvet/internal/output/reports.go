@@ -20,13 +20,14 @@ const (
 	stepSummaryBytes = 1 << 20
 )
 
-// Reports passes findings to every output. The outputs keep their own errors, so writing gives none.
+// Reports passes findings to every output. The outputs hold back their errors until [Reports.Finish].
 type Reports struct {
 	outputs      *Outputs
-	head         report.Report
+	settings     report.Report
 	failed       bool
 	stopFlushing func()
-	start        func() error
+	// start opens the writers, once.
+	start func() error
 	// files are in the order of the outputs' files.
 	files []*reportWriter
 	// stepSummary is nil unless a workflow's step takes one. It writes to stepText.
@@ -51,17 +52,19 @@ func newReportWriter(out io.Writer, format report.Format, settings report.Report
 }
 
 func (w *reportWriter) finish(end Ending) error {
-	w.settings.Files, w.settings.PassedOver = end.Files, end.PassedOver
-	w.settings.Fingerprint, w.settings.Problems = end.Fingerprint, end.Problems
+	w.settings.Files = end.Files
+	w.settings.PassedOver = end.PassedOver
+	w.settings.Fingerprint = end.Fingerprint
+	w.settings.Problems = end.Problems
 	return w.Close()
 }
 
-// NewReports takes the settings from head, and the columns from a function that
-// is called when the first finding has come. Call Finish or Abandon on the result.
-func (o *Outputs) NewReports(head report.Report, columns func() []report.Column) *Reports {
-	r := &Reports{outputs: o, head: head}
+// NewReports takes the columns from a function, which it calls when the first
+// finding has come and the inputs are known. Call Finish or Abandon on the result.
+func (o *Outputs) NewReports(settings report.Report, columns func() []report.Column) *Reports {
+	r := &Reports{outputs: o, settings: settings}
 	r.start = sync.OnceValue(func() error {
-		r.head.Columns = columns()
+		r.settings.Columns = columns()
 		return r.openWriters()
 	})
 	r.stopFlushing = every(flushInterval, r.flush)
@@ -71,19 +74,19 @@ func (o *Outputs) NewReports(head report.Report, columns func() []report.Column)
 func (r *Reports) openWriters() (err error) {
 	o := r.outputs
 	for _, f := range o.files {
-		w, err := newReportWriter(f, f.format, r.head)
+		w, err := newReportWriter(f, f.format, r.settings)
 		if err != nil {
 			return err
 		}
 		r.files = append(r.files, w)
 	}
 	if os.Getenv(stepSummaryVariable) != "" && o.stdout.format == report.GitHub {
-		if r.stepSummary, err = newReportWriter(&r.stepText, report.Markdown, r.head); err != nil {
+		if r.stepSummary, err = newReportWriter(&r.stepText, report.Markdown, r.settings); err != nil {
 			return err
 		}
 	}
-	settings := r.head
-	settings.Color = o.stdout.takesColor
+	settings := r.settings
+	settings.Color = o.stdout.useColor
 	r.stdout, err = newReportWriter(&o.stdout, o.stdout.format, settings)
 	return err
 }
@@ -102,7 +105,7 @@ func (r *Reports) Add(f *check.Finding) bool {
 	if r.start() != nil {
 		return false
 	}
-	r.failed = r.failed || r.head.Fails(f)
+	r.failed = r.failed || r.settings.Fails(f)
 	for _, w := range r.files {
 		_ = w.Write(f)
 	}
@@ -140,7 +143,7 @@ func (r *Reports) Finish(end Ending) error {
 	for i, f := range r.outputs.files {
 		err := r.files[i].finish(end)
 		if err == nil {
-			err = f.saveDraft()
+			err = f.commit()
 		}
 		errs = append(errs, err)
 	}
@@ -148,7 +151,9 @@ func (r *Reports) Finish(end Ending) error {
 		errs = append(errs, r.appendStepSummary(end))
 	}
 	errs = append(errs, r.stdout.finish(end))
-	if format := r.outputs.stdout.format; format != report.Text && format != report.Markdown && end.PassedOver.Files > 0 {
+	format := r.outputs.stdout.format
+	showsPassedOver := format == report.Text || format == report.Markdown
+	if !showsPassedOver && end.PassedOver.Files > 0 {
 		r.outputs.console.Say(end.PassedOver.String())
 	}
 	r.outputs.console.Errors(end.Problems)
@@ -181,6 +186,6 @@ func (o *Outputs) WriteDiff(diff *report.Diff, settings report.Report) error {
 	for _, f := range o.files {
 		errs = append(errs, f.save(func(w io.Writer) error { return diff.Write(w, f.format, &settings) }))
 	}
-	settings.Color = o.stdout.takesColor
+	settings.Color = o.stdout.useColor
 	return errors.Join(append(errs, diff.Write(&o.stdout, o.stdout.format, &settings), o.stdout.failure())...)
 }

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/term"
 )
 
-// readerPatience is how long a run that was asked to stop waits for a write to be taken.
-const readerPatience = 2 * time.Second
+// stallTimeout is how long a run that was asked to stop waits for a write to be taken.
+const stallTimeout = 2 * time.Second
 
 var errStalled = errors.New("its reader had stopped reading when the run was interrupted")
 
@@ -49,8 +49,9 @@ func (s *Stream) Write(p []byte) (int, error) {
 	case <-s.stop:
 		select {
 		case err = <-written:
-		case <-time.After(readerPatience):
-			s.stalled, err = true, errStalled
+		case <-time.After(stallTimeout):
+			s.stalled = true
+			err = errStalled
 		}
 	}
 	if err != nil {
@@ -62,8 +63,8 @@ func (s *Stream) Write(p []byte) (int, error) {
 // IsTerminal reports whether a person reads the stream as it is written.
 func (s *Stream) IsTerminal() bool { return s.file != nil && term.IsTerminal(int(s.file.Fd())) }
 
-// takesEscapes reports whether the stream can show colour and redraw a line.
-func (s *Stream) takesEscapes() bool { return s.IsTerminal() && os.Getenv("TERM") != "dumb" }
+// supportsANSI reports whether the stream can show colour and redraw a line.
+func (s *Stream) supportsANSI() bool { return s.IsTerminal() && os.Getenv("TERM") != "dumb" }
 
 // width returns a terminal's columns, or 0 if they are unknown.
 func (s *Stream) width() int {
