@@ -138,6 +138,7 @@ const (
 	LacksHistory  Lack = "history"
 )
 
+//nolint:gosec // It names a variable for a token, and holds none.
 var causes = map[Lack]string{
 	LacksDate:     "they have no date, which comes from git's full history or --date-field",
 	LacksToken:    "there is no GitHub token; set GITHUB_TOKEN",

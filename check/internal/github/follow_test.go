@@ -72,6 +72,11 @@ func TestCitedLinesAreFollowed(t *testing.T) {
 	for i := range 13 {
 		manyRenames = append(manyRenames, rename("lib"+strings.Repeat("x", i), "lib"+strings.Repeat("x", i+1)))
 	}
+	manyMoves := changes{{Write: files{"lib/shapes.go": intro + other, "lib/0.go": area}}}
+	for i := range 4 {
+		from, to := fmt.Sprintf("lib/%d.go", i), fmt.Sprintf("lib/%d.go", i+1)
+		manyMoves = append(manyMoves, githubtest.Change{Write: files{from: intro, to: area}})
+	}
 	for name, c := range map[string]struct {
 		history changes
 		want    string
@@ -123,6 +128,7 @@ func TestCitedLinesAreFollowed(t *testing.T) {
 			},
 			"shifted lib/area.go#L5-L8",
 		},
+		"moved too often": {manyMoves, "requests lib/shapes.go"},
 		"moved amid many edits": {
 			slices.Concat(edits(5, intro+area+other), changes{moveOut}, edits(130, intro+other)), "shifted lib/area.go#L1-L4",
 		},
@@ -154,6 +160,26 @@ func TestCitedLinesAreFollowed(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestACommitOlderThanTheCitationMayHaveTakenItsLines(t *testing.T) {
+	cited := tool + "/blob/" + githubtest.SHAOf(1) + "/lib/shapes.go#L5-L8"
+	for want, change := range map[string]githubtest.Change{
+		"shifted lib/area.go#L1-L4":   {Write: files{"lib/shapes.go": intro + other, "lib/area.go": area}},
+		"shifted pkg/shapes.go#L5-L8": rename("lib", "pkg"),
+	} {
+		change.Date = githubtest.DateOf(0).Add(time.Hour)
+		n := githubtest.GitHub{}.With(start, write("unrelated", "text"), change).Network(nil)
+		checktest.AssertEqual(t, fateOf(checktest.Run(t, n, withDrift, cited).Findings[0]), want)
+	}
+}
+
+func TestLinesThatWereNeverMergedAreRemoved(t *testing.T) {
+	proposal := write("lib/shapes.go", intro+area+other)
+	proposal.Unmerged = true
+	n := githubtest.GitHub{}.With(write("lib/shapes.go", intro+other), proposal).Network(nil)
+	f := checktest.Run(t, n, withDrift, atChange(1)+"/lib/shapes.go#L5-L8").Findings[0]
+	checktest.AssertEqual(t, string(f.Drift)+": "+f.Detail, "removed: the lines are not on the default branch")
 }
 
 func TestDetailTellsTheWayOfTheLines(t *testing.T) {

@@ -29,6 +29,14 @@ type mergedPull struct {
 	Repository  struct{ NameWithOwner string }
 }
 
+// mergedAt is zero for a commit that came in no merged pull request.
+func (c commitNode) mergedAt() time.Time {
+	if pulls := c.AssociatedPullRequests.Nodes; len(pulls) > 0 {
+		return pulls[0].MergedAt
+	}
+	return time.Time{}
+}
+
 // lackOfAnswer says why the API has not answered a question about history.
 func (l *link) lackOfAnswer() verdict.Lack {
 	switch {
@@ -135,8 +143,8 @@ func (l *link) mergeOf(ctx context.Context, version, branch location) (datedComm
 		commits, answered := l.commitsUntil(ctx, branch, version.date, sameDateCommits)
 		i := slices.IndexFunc(commits, func(c commitNode) bool { return c.OID == version.commit })
 		var merge location
-		if i >= 0 && len(commits[i].AssociatedPullRequests.Nodes) > 0 {
-			merge = l.commitAt(ctx, branch, commits[i].AssociatedPullRequests.Nodes[0].MergedAt)
+		if i >= 0 && !commits[i].mergedAt().IsZero() {
+			merge = l.commitAt(ctx, branch, commits[i].mergedAt())
 			answered = merge.answered
 		}
 		if !answered {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github/drift"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -113,21 +114,13 @@ func (s *moveSearch) lastHolder(ctx context.Context, from location, file lineage
 // bisect searches between a version that has the lines and a later one of the same path that lacks them.
 func (s *moveSearch) bisect(ctx context.Context, with, without location) (removal, bool) {
 	for s.lack == verdict.LacksNothing {
-		var versions []location
-		_, versions, s.lack = s.versionsAfter(ctx, with, without.commit)
-		versions = slices.DeleteFunc(versions, func(v location) bool { return v.entry == nil })
-		if len(versions) == 0 {
+		suspect, isFound := s.firstWithout(ctx, with, without)
+		if !isFound {
 			break
 		}
-		if oldest := versions[len(versions)-1]; len(versions) == historyPage && !s.holds(ctx, oldest) {
-			without = oldest
-			continue
-		}
-		lacking := sort.Search(len(versions), func(i int) bool { return s.holds(ctx, versions[i]) })
-		suspect := versions[max(0, lacking-1)]
-		// The list mixes parallel branches, so only the commit's own parent can confirm it.
+		// History mixes parallel branches, so only the commit's own parent can confirm it.
 		parent := s.lookUp(ctx, location{ref: suspect.commit + "^", path: with.path})
-		if !parent.answered {
+		if parent.commit == "" {
 			s.lack = cmp.Or(s.lack, s.lackOfAnswer())
 		}
 		if parent.entry == nil {
@@ -139,6 +132,30 @@ func (s *moveSearch) bisect(ctx context.Context, with, without location) (remova
 		without = parent
 	}
 	return removal{}, false
+}
+
+// firstWithout returns the oldest version in a page of history, going back from one that lacks the lines, that lacks them too.
+func (s *moveSearch) firstWithout(ctx context.Context, with, without location) (location, bool) {
+	var versions []location
+	_, versions, s.lack = s.versionsAfter(ctx, with, without.commit)
+	holds := func(i int) bool { return versions[i].entry != nil && s.holds(ctx, versions[i]) }
+	switch {
+	case s.lack != verdict.LacksNothing:
+		return location{}, false
+	case len(versions) == historyPage && !holds(historyPage-1):
+		return versions[historyPage-1], true
+	case len(versions) > 0:
+		return versions[max(0, sort.Search(len(versions), holds)-1)], true
+	}
+	// A commit that is older than the cited one may have been waiting in a pull request.
+	const maxOlder = 8
+	_, versions, s.lack = s.versionsOf(ctx, without, time.Time{}, maxOlder)
+	for i := 1; i < len(versions); i++ {
+		if holds(i) {
+			return versions[i-1], true
+		}
+	}
+	return location{}, false
 }
 
 // destination looks for the lines, as they last were, in the other files that their removal changed.

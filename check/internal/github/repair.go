@@ -20,12 +20,18 @@ func (l *link) noteReplacement(ctx context.Context, v *verdict.Verdict, missing 
 	}
 	last, lack := l.lastRemoval(ctx, missing)
 	if last.before.entry == nil {
+		if wasNeverThere := lack == verdict.LacksNothing; wasNeverThere && v.Uncompared == verdict.LacksDate {
+			v.Uncompared = verdict.LacksOriginal // A date would not help.
+		}
 		l.noteStoppedRepair(v, lack)
 		return
 	}
 	v.Suggestion = l.urlOfLastVersion(ctx, last)
 	if last.after.commit != "" {
 		v.AddDetail("it was there until " + last.after.describeCommit())
+	}
+	if _, citesLines := citedLines(l.Address); citesLines && v.Suggestion != "" {
+		v.AddDetail("its last version may have other lines than the author saw")
 	}
 	if l.opts.followRenames() {
 		l.noteNewName(ctx, v, missing, last.before)

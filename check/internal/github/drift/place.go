@@ -1,5 +1,7 @@
 package drift
 
+import "slices"
+
 // A place is where cited lines would be in today's file. It goes by two anchors:
 // the nearest lines above and below them that both versions have exactly once.
 // All its fields count lines of today's file from 0.
@@ -18,8 +20,8 @@ func (c Citation) placeIn(now []line, anchors map[lineKey]int) place {
 	p := place{end: len(now), size: size, slack: leastSlack + size/2}
 	above, below := c.above(), c.below()
 	p.fromAbove = len(above)
-	for i := len(above) - 1; i >= 0; i-- {
-		if at, isAnchor := anchors[above[i].key]; isAnchor {
+	for i, l := range slices.Backward(above) {
+		if at, isAnchor := anchors[l.key]; isAnchor {
 			p.start = at + 1
 			p.fromAbove = at + len(above) - i
 			break

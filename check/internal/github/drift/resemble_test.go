@@ -99,7 +99,7 @@ func TestAreAlike(t *testing.T) {
 
 // Whatever the edits, a result must be within the file, and lines that are called intact must be so.
 func TestResultsHoldForRandomEdits(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // The test has to repeat itself.
 	pool := strings.Split("|}|\t}|return nil|"+fillers(1, 12), "|")
 	pick := func() string { return pool[random.IntN(len(pool))] }
 	for range 3000 {

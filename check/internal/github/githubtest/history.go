@@ -21,6 +21,8 @@ type Change struct {
 	InPull bool
 	// Unmerged leaves the commit off the branch.
 	Unmerged bool
+	// Date replaces the usual one, as for a commit that waited long to be merged.
+	Date time.Time
 }
 
 // SHAOf returns the commit of the i-th change.
@@ -58,7 +60,7 @@ func newHistory(changes []Change) *history {
 		base := h.head
 		next := change.appliedTo(base)
 		next.sha = SHAOf(i)
-		next.committed = DateOf(i)
+		next.committed = cmp.Or(change.Date, DateOf(i))
 		h.add(next)
 		if change.Unmerged {
 			h.head = base
