@@ -41,7 +41,7 @@ func ReadAnchors(r io.Reader, format Format) (*Anchors, error) {
 	}
 	a := &Anchors{names: map[string]bool{}, onGitHub: format != FormatHTML}
 	if format == FormatHTML {
-		a.redirect = html.Anchors(textio.Page(source, ""), func(name string) {
+		a.redirect = html.Anchors(textio.HTMLFile(source), func(name string) {
 			a.add(name)
 			a.add(address.Unescape(name)) // Browsers try a fragment undecoded too.
 		})

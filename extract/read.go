@@ -126,7 +126,7 @@ func (b *buffers) readWhole(size int64, e *emitter) error {
 		return fmt.Errorf("this format is parsed whole, and the file is %w: split it", readErr)
 	}
 	if e.format == FormatHTML {
-		text = textio.Page(text, "")
+		text = textio.HTMLFile(text)
 	}
 	b.scanner.Reset(text)
 	err := e.syntax.whole(&b.scanner)

@@ -58,30 +58,28 @@ func EndsLinesWithCR(head []byte) bool {
 	return first >= 0 && first < len(head)-1 && bytes.IndexByte(head, '\n') < 0
 }
 
-var charsetDeclaration = lazyregexp.New(`(?i)<meta\s[^>]*charset`)
-
-// Page returns an HTML page as UTF-8, by the charset that it or its Content-Type
-// declares. A file, which has no Content-Type, stays as it is if it declares none.
+// Page returns a fetched HTML page as UTF-8, by the HTML standard's rules for finding its encoding.
 func Page(page []byte, contentType string) []byte {
 	if utf8.Valid(page) {
-		return page
+		return page // Many such pages declare nothing, and the standard's default is Windows-1252.
 	}
-	// The library looks at the first 1,024 bytes. Browsers start again when they meet a later declaration.
-	declaration := page
-	if at := charsetDeclaration().FindIndex(page); at != nil {
-		declaration = page[at[0]:]
-	} else if contentType == "" {
-		return page
-	}
-	encoding, name, certain := charset.DetermineEncoding(page, contentType)
-	if !certain {
-		encoding, name, _ = charset.DetermineEncoding(declaration, contentType)
-	}
-	text, err := encoding.NewDecoder().Bytes(page)
-	if name == "utf-8" || err != nil {
-		return page
-	}
+	encoding, _, _ := charset.DetermineEncoding(page, contentType)
+	text, _ := encoding.NewDecoder().Bytes(page) // What cannot be decoded is replaced.
 	return text
+}
+
+// prescanBytes is where the HTML standard wants the declaration to be.
+const prescanBytes = 1024
+
+var legacyCharset = lazyregexp.New(`(?i)<meta\s[^>]*charset\s*=\s*["']?[^\s"'u]`)
+
+// HTMLFile is [Page] for a file that declares an encoding other than Unicode's. Any other file
+// keeps its stray bytes, as every input does, so that offsets in the text are those in the file.
+func HTMLFile(content []byte) []byte {
+	if utf8.Valid(content) || !legacyCharset().Match(content[:min(len(content), prescanBytes)]) {
+		return content
+	}
+	return Page(content, "")
 }
 
 // A TooLargeError says that there was more than a limit allows.

@@ -30,3 +30,13 @@ func TestReadAtMost(t *testing.T) {
 		t.Errorf("past the limit, the error is %v", err)
 	}
 }
+
+func TestHTMLFileIsDecodedOnlyIfItDeclaresALegacyCharset(t *testing.T) {
+	for head, want := range map[string]string{
+		"": "caf\xe9", `<meta charset="UTF-8">`: "caf\xe9", `<meta charset="iso-8859-1">`: "café",
+	} {
+		if got := string(textio.HTMLFile([]byte(head + "caf\xe9"))); got != head+want {
+			t.Errorf("got %q, want %q", got, head+want)
+		}
+	}
+}

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"iter"
 	"mime"
 	"net/http"
@@ -31,7 +30,7 @@ func mediaTypeOf(header http.Header) string {
 
 // textOf returns a page's body as UTF-8.
 func textOf(resp *network.Response) []byte {
-	return textio.Page(resp.Body, cmp.Or(resp.Header.Get("Content-Type"), "text/html"))
+	return textio.Page(resp.Body, resp.Header.Get("Content-Type"))
 }
 
 var anchorElements = cascadia.MustCompile("[id], a[name]")

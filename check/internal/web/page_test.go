@@ -63,8 +63,8 @@ func TestTitleAndAnchorSurviveHowAPageIsWritten(t *testing.T) {
 	for name, c := range map[string]struct{ markup, contentType string }{
 		"late UTF-8": {late + `<meta charset="utf-8">` + body, "text/html"},
 		"undeclared": {late + body, "text/html"},
-		"late Latin-2": {
-			late + `<meta http-equiv="Content-Type" content="text/html; charset=iso-8859-2">` + latin2, "text/html",
+		"Latin-2": {
+			`<meta http-equiv="Content-Type" content="text/html; charset=iso-8859-2">` + latin2, "text/html",
 		},
 		"in the header":   {`<meta charset="utf-8">` + latin2, "text/html; charset=iso-8859-2"},
 		"byte-order mark": {"\ufeff" + body, "text/html; charset=iso-8859-2"},

@@ -122,7 +122,7 @@ func (c *Client) accept(q *query, reply *graphReply) {
 }
 
 func (c *Client) noteFailure() {
-	q := &c.queue
+	q := c.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.failures++

@@ -41,7 +41,7 @@ type Client struct {
 	graphQuota, restQuota, visitorQuota *quota
 	searchQuota, visitorSearchQuota     *quota
 
-	queue        queue
+	queue        *queue
 	answers      *memo.Recent[question, answer]
 	repositories *memo.Recent[string, repositoryAnswer]
 	replies      *memo.Recent[replyKey, Reply]
@@ -65,11 +65,11 @@ type Client struct {
 func New(client *network.Client, opts Options) *Client {
 	c := &Client{
 		http: client, opts: opts, token: opts.Token, barred: map[string]bool{}, outOfScope: map[string]bool{},
-		queue:        newQueue(),
 		answers:      memo.NewRecent(6<<20, answerSize),
 		repositories: memo.NewRecent(4<<20, repositorySize),
 		replies:      memo.NewRecent(2<<20, replySize),
 	}
+	c.queue = c.newQueue()
 	const goesOn = "; going on without it until then"
 	c.graphQuota = c.newQuota("the GitHub token's GraphQL quota", goesOn, graphPerMinute, true)
 	c.restQuota = c.newQuota("the GitHub token's REST quota", goesOn, restPerMinute, true)

@@ -2,64 +2,61 @@ package api
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/time/rate"
+	"github.com/linkvet/linkvet/check/internal/network"
 )
 
-const (
-	// quietTime without a new question is what makes a short batch leave.
-	quietTime = 10 * time.Millisecond
-	// A short batch costs as much as a full one. After the first few they are
-	// spaced out, so that links that trickle in do not use up the quota.
-	shortBatchBurst    = 20
-	shortBatchInterval = time.Second
-)
+// linger is how long a short batch waits for another question.
+const linger = 10 * time.Millisecond
 
-// A queue holds the questions that wait for a batch, oldest first.
+// A queue holds the questions that wait for a batch, and what has been learned of GraphQL's state.
 type queue struct {
-	shortBatches *rate.Limiter
+	*network.Batcher[*job]
 
-	mu      sync.Mutex
-	pending []*job
-	weight  int // of all pending jobs
-	workers int
-	size    batchSize
+	mu   sync.Mutex
+	size batchSize
 	// failures counts the queries that failed in a row. Too many make GraphQL count as down until downUntil.
 	failures  int
 	downUntil time.Time
 }
 
-func newQueue() queue {
-	return queue{shortBatches: rate.NewLimiter(rate.Every(shortBatchInterval), shortBatchBurst), size: newBatchSize()}
+func (c *Client) newQueue() *queue {
+	return &queue{
+		size: newBatchSize(),
+		Batcher: network.NewBatcher(network.BatchOptions[*job]{
+			Send: c.sendBatch, Weight: (*job).weight, Limits: c.batchLimits, Linger: linger,
+		}),
+	}
 }
 
-// A job is a question on its way. Its answers are set, if ever, before done is closed.
+// batchLimits allows one batch at a time until the token has worked.
+func (c *Client) batchLimits() (weight, concurrency int) {
+	concurrency = 1
+	if _, hasWorked := c.presentToken(); hasWorked {
+		concurrency = Concurrency
+	}
+	c.queue.mu.Lock()
+	defer c.queue.mu.Unlock()
+	return c.queue.size.limit, concurrency
+}
+
+// A job is a question on its way. Its answers stay unset if GitHub gives none.
 type job struct {
 	question
 	answer     answer
 	repository repositoryAnswer
-	done       chan struct{}
 }
 
 func (j *job) weight() int { return max(j.Weight, 1) }
 
 // submit returns the question's job when it is done.
 func (c *Client) submit(ctx context.Context, asked question) *job {
-	j := &job{question: asked, done: make(chan struct{})}
-	if !c.canAsk(asked) {
-		return j
+	j := &job{question: asked}
+	if c.canAsk(asked) {
+		c.queue.Do(ctx, j)
 	}
-	q := &c.queue
-	q.mu.Lock()
-	q.pending = append(q.pending, j)
-	q.weight += j.weight()
-	c.startWorkerIfNeeded(ctx)
-	q.mu.Unlock()
-	// Even after ctx has ended, a worker finishes every job, and quickly.
-	<-j.done
 	return j
 }
 
@@ -75,54 +72,4 @@ func (c *Client) canAsk(q question) bool {
 	c.queue.mu.Lock()
 	defer c.queue.mu.Unlock()
 	return !time.Now().Before(c.queue.downUntil)
-}
-
-// startWorkerIfNeeded expects the caller to hold the queue's lock.
-func (c *Client) startWorkerIfNeeded(ctx context.Context) {
-	q := &c.queue
-	// Until the token has worked, one batch is sent at a time.
-	_, hasWorked := c.presentToken()
-	hasWorkForAnother := hasWorked && q.workers < Concurrency && q.weight >= q.size.limit
-	if q.workers == 0 || hasWorkForAnother {
-		q.workers++
-		go c.work(ctx)
-	}
-}
-
-func (c *Client) work(ctx context.Context) {
-	for batch := c.nextBatch(ctx); len(batch) > 0; batch = c.nextBatch(ctx) {
-		c.sendBatch(ctx, batch)
-		for _, j := range batch {
-			close(j.done)
-		}
-	}
-}
-
-// nextBatch returns nothing if the worker should end.
-func (c *Client) nextBatch(ctx context.Context) []*job {
-	q := &c.queue
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for 0 < q.weight && q.weight < q.size.limit && ctx.Err() == nil {
-		before := q.weight
-		q.mu.Unlock()
-		time.Sleep(quietTime)
-		q.mu.Lock()
-		if q.weight == before && q.shortBatches.Allow() {
-			break
-		}
-	}
-	if len(q.pending) == 0 {
-		q.workers--
-		return nil
-	}
-	count, weight := 1, q.pending[0].weight()
-	for ; count < len(q.pending) && weight+q.pending[count].weight() <= q.size.limit; count++ {
-		weight += q.pending[count].weight()
-	}
-	batch := slices.Clone(q.pending[:count])
-	q.pending = slices.Delete(q.pending, 0, count)
-	q.weight -= weight
-	c.startWorkerIfNeeded(ctx)
-	return batch
 }

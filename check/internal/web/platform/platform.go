@@ -76,7 +76,7 @@ func LimitsOf(hostname string) (network.Limits, bool) {
 // A Checker asks about each thing once, however its links are spelt.
 // It is safe for concurrent use, under one context.
 type Checker struct {
-	batchers map[platform]*batcher
+	sessions map[platform]*session
 	verdicts *memo.Recent[question, verdict.Verdict]
 }
 
@@ -95,10 +95,9 @@ func verdictSize(_ question, v verdict.Verdict) int {
 
 // New returns a Checker that makes its requests through client.
 func New(client *network.Client) *Checker {
-	c := &Checker{batchers: map[platform]*batcher{}, verdicts: memo.NewRecent(8<<20, verdictSize)}
+	c := &Checker{sessions: map[platform]*session{}, verdicts: memo.NewRecent(8<<20, verdictSize)}
 	for _, p := range platforms {
-		quota := client.NewQuota(network.QuotaOptions{Service: p.api().Host, Concurrency: p.api().Limits.Concurrency})
-		c.batchers[p] = newBatcher(p, &session{client, p.api().Host, quota})
+		c.sessions[p] = newSession(p, client)
 	}
 	return c
 }
@@ -109,7 +108,7 @@ func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, bo
 	if !ok {
 		return verdict.Verdict{}, false
 	}
-	v := c.verdicts.Get(question{p, named}, func() verdict.Verdict { return c.batchers[p].ask(ctx, named) })
+	v := c.verdicts.Get(question{p, named}, func() verdict.Verdict { return c.sessions[p].ask(ctx, named) })
 	if v.Status == verdict.OK {
 		v.ResolvedURL = network.Address(link)
 	}

@@ -76,7 +76,7 @@ func (p *Patch) findLabels(original io.Reader) error {
 		if finder.content, err = io.ReadAll(original); err != nil {
 			return err
 		}
-		if p.format == extract.FormatHTML && !bytes.Equal(textio.Page(finder.content, ""), finder.content) {
+		if p.format == extract.FormatHTML && !bytes.Equal(textio.HTMLFile(finder.content), finder.content) {
 			return errEncoding
 		}
 		original = bytes.NewReader(finder.content)
