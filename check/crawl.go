@@ -42,7 +42,7 @@ func (c *Checker) Crawl(ctx context.Context, startPages []string, opts CrawlOpti
 					found++
 					link.CrawlOrder = found
 				}
-				if (err != nil || opts.Shard.Contains(link)) && !yield(link, err) {
+				if isWanted := err != nil || opts.Shard.Contains(link); isWanted && !yield(link, err) {
 					return
 				}
 			}

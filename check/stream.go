@@ -58,7 +58,9 @@ func (c *Checker) stream(
 		}
 		r.local.wait()
 		for _, err := range append(r.remote.Wait(), ctx.Err()) { //nolint:contextcheck // An interrupted run saves the cache too.
-			wantsMore = wantsMore && (err == nil || yield(Finding{}, err))
+			if wantsMore && err != nil {
+				wantsMore = yield(Finding{}, err)
+			}
 		}
 	}
 }

@@ -9,47 +9,46 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// An Action is what an address does for whoever opens it. The zero Action is none.
+// An Action is the side effect that an address has for whoever opens it. The zero Action is none.
 //
-// An address acts if it names a deed and has the authority for it: a key of its
-// own, or the visitor's session. So /unsubscribe/KEY acts, and a manual's
-// /api/unsubscribe does not.
+// An address has side effects if it holds an action verb and a credential, which is a key in the address
+// or the visitor's session. So /unsubscribe/KEY has them, and a manual's /api/unsubscribe does not.
 type Action struct {
 	Verb string
-	// Keys are the parts of the address that give the authority, as they are written.
+	// Keys are the credentials in the address, as they are written.
 	Keys []string
 }
 
-// A verbClass says how much it takes for an address with the verb to act.
+// A verbClass says what it takes for an address with the verb to have side effects. Each class needs less than the one before.
 type verbClass uint8
 
 const (
 	noVerb verbClass = iota
-	// bookmarks act only as a command with a key or a session. Without one, action=watch shows a video.
-	bookmarks
-	// commands act only as the value of a parameter such as "action", as a wiki's editor does.
-	commands
-	// signsIn needs a token by that name, since a sign-in page is given other generated values.
-	signsIn
-	// forms are changes that, even as a command, show a form unless they are told whose they are.
-	forms
-	// changes need a key or a session.
-	changes
-	// leaves act on anything that names a person, even a number.
-	leaves
-	// signsOut needs nothing at the top of a site.
-	signsOut
+	// A bookmarkVerb needs to be a command, and a key or a session too. Without one, action=watch shows a video.
+	bookmarkVerb
+	// An editVerb needs to be a command: the value of a parameter such as "action" or "do".
+	editVerb
+	// A signInVerb needs a parameter named as a token, since a sign-in page is given other generated values.
+	signInVerb
+	// A formVerb only shows a form, even as a command, unless the address says whose account it is for.
+	formVerb
+	// A changeVerb needs a key or a session, or else to be a command.
+	changeVerb
+	// An optOutVerb needs only something that names a person, even a number.
+	optOutVerb
+	// A signOutVerb needs nothing at the top of a site.
+	signOutVerb
 )
 
 var verbs = classify(map[verbClass]string{
-	bookmarks: "watch unwatch like",
-	commands:  "edit editsection draft revert rollback purge save add",
-	signsIn:   "login signin magic",
-	forms:     "confirm confirmation verify verification validate activate activation reset subscribe follow",
-	changes: `deactivate accept decline approve reject cancel delete remove destroy trash revoke disable unlock
+	bookmarkVerb: "watch unwatch like",
+	editVerb:     "edit editsection draft revert rollback purge save add",
+	signInVerb:   "login signin magic",
+	formVerb:     "confirm confirmation verify verification validate activate activation reset subscribe follow",
+	changeVerb: `deactivate accept decline approve reject cancel delete remove destroy trash revoke disable unlock
 		unfollow mute vote upvote rsvp trigger sendmessage beacon`,
-	leaves:   "unsubscribe unsub optout addtocart",
-	signsOut: "logout logoff signout",
+	optOutVerb:  "unsubscribe unsub optout addtocart",
+	signOutVerb: "logout logoff signout",
 })
 
 func classify(lists map[verbClass]string) map[string]verbClass {
@@ -68,7 +67,7 @@ var (
 	// everydayKeyName may also have a plain word for its value, as in code=python.
 	everydayKeyName = lazyregexp.New(`(?i)(?:key|code|hash)$`)
 	plainWord       = lazyregexp.New(`^[A-Z]?(?:[b-df-hj-np-tv-xz]{0,3}[aeiouy]{1,2}){1,4}[a-z]{0,3}$`)
-	// settingName has a number that is nobody's.
+	// settingName matches the parameters whose number identifies no person.
 	settingName = lazyregexp.New(`(?i)^(?:lang\w*|locale|hl|page|v|version|view|tab|step)$`)
 	revision    = lazyregexp.New(`^[0-9a-f]{40}$`)
 
@@ -85,24 +84,27 @@ func ActionOf(address string, hasSession bool) Action {
 
 	verb, class, isWhole := verbIn(name)
 	if command := commandIn(query); command != "" {
-		keys := keysIn(query, changes)
-		needsAuthority := verbs[command] == bookmarks || verbs[command] == forms && len(keysIn(query, leaves)) == 0
-		if !needsAuthority || hasSession || len(keys) > 0 {
+		keys := keysIn(query, changeVerb)
+		isBlankForm := verbs[command] == formVerb && len(keysIn(query, optOutVerb)) == 0
+		needsCredential := verbs[command] == bookmarkVerb || isBlankForm
+		if !needsCredential || hasSession || len(keys) > 0 {
 			return Action{command, keys}
 		}
 	}
-	if class <= commands {
+	if class <= editVerb {
 		return Action{}
 	}
 	if !isWhole {
-		class = min(class, changes)
+		class = min(class, changeVerb)
 	}
 	keys := keysIn(query, class)
-	if class > signsIn {
+	if class > signInVerb {
 		keys = append(keys, keysAround(before, after, class)...)
 	}
 	isAtTop := !strings.Contains(before, "/")
-	if len(keys) > 0 || isWhole && (hasSession && class >= forms || isAtTop && class == signsOut) {
+	usesSession := isWhole && hasSession && class >= formVerb
+	signsOut := isWhole && isAtTop && class == signOutVerb
+	if len(keys) > 0 || usesSession || signsOut {
 		return Action{verb, keys}
 	}
 	return Action{}
@@ -149,11 +151,12 @@ func verbIn(name string) (verb string, class verbClass, isWhole bool) {
 // commandIn returns the verb of a query such as do=edit or unsubscribe=1, or "".
 func commandIn(query string) string {
 	for name, value := range Parameters(query) {
-		if verb, class, isWhole := verbIn(name); isWhole && class >= leaves {
+		if verb, class, isWhole := verbIn(name); isWhole && class >= optOutVerb {
 			return verb
 		}
 		verb, class, isWhole := verbIn(value)
-		isCommand := class > signsIn || isWhole && class <= commands
+		isWholeEditVerb := isWhole && class <= editVerb
+		isCommand := class > signInVerb || isWholeEditVerb
 		if isCommand && commandName().MatchString(name) {
 			return verb
 		}
@@ -167,11 +170,11 @@ func keysIn(query string, class verbClass) (keys []string) {
 		switch {
 		case value == "" || IsTracking(name) || name == "ref":
 		case settingName().MatchString(name) && ascii.IsNumber(value):
-		case class == signsIn:
+		case class == signInVerb:
 			isKey = strings.HasSuffix(strings.ToLower(name), "token")
 		default:
-			isNamed := keyName().MatchString(name) || everydayKeyName().MatchString(name) && !plainWord().MatchString(value)
-			isKey = isNamed || isKeyFor(class, value)
+			isEverydayKey := everydayKeyName().MatchString(name) && !plainWord().MatchString(value)
+			isKey = keyName().MatchString(name) || isEverydayKey || isKeyFor(class, value)
 		}
 		if isKey {
 			keys = append(keys, value)
@@ -197,14 +200,16 @@ func keysAround(before, after string, class verbClass) (keys []string) {
 }
 
 func isKeyFor(class verbClass, value string) bool {
-	return isKeyInPath(value) || class >= leaves && namesPerson(value)
+	identifiesPerson := class >= optOutVerb && namesPerson(value)
+	return isKeyInPath(value) || identifiesPerson
 }
 
 // isKeyInPath takes a run of capitals for a key even if it has no digit, as no word is so long.
 func isKeyInPath(segment string) bool {
 	const longestWord = 19
 	isCapital := func(c byte) bool { return ascii.IsUpper(c) || ascii.IsDigit(c) }
-	return LooksGenerated(Unescape(segment)) || len(segment) > longestWord && ascii.Every(segment, isCapital)
+	isRunOfCapitals := len(segment) > longestWord && ascii.Every(segment, isCapital)
+	return isRunOfCapitals || LooksGenerated(Unescape(segment))
 }
 
 // namesPerson is true of a number and of an email address.

@@ -50,3 +50,13 @@ func isScheme(text string) bool {
 }
 
 var schemeBytes = ascii.SetOf(ascii.Alphanumerics + "+-.")
+
+// IsHTTP reports whether the address starts with http:// or https://, in any case.
+func IsHTTP(address string) bool {
+	scheme, _, ok := strings.Cut(address[:min(len(address), len("https://"))], "://")
+	isWeb := strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http")
+	return ok && isWeb
+}
+
+// IsPlainHTTP reports whether the address starts with http://, in any case.
+func IsPlainHTTP(address string) bool { return IsHTTP(address) && address[len("http")] == ':' }

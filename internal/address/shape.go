@@ -31,7 +31,8 @@ func isWordOrNumber(part string) bool {
 	const longestWord, longestSuffix = 31, 4
 	word := strings.TrimRight(part, "0123456789")
 	isShort := len(word) <= longestWord && len(part)-len(word) <= longestSuffix
-	return word == "" || isShort && ascii.Every(word, ascii.IsLetter)
+	isWord := isShort && ascii.Every(word, ascii.IsLetter)
+	return word == "" || isWord
 }
 
 func isJoiner(r rune) bool { return strings.ContainsRune("-_.~+/=", r) }

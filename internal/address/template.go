@@ -21,7 +21,8 @@ var (
 // IsTemplate reports whether an address has a hole for a program or a reader to fill.
 func IsTemplate(address string) bool {
 	hasHole := strings.ContainsAny(address, "${<%*") && templateHole().MatchString(address)
-	return hasHole || mayNamePlaceholder(address) && placeholderName().MatchString(address)
+	namesPlaceholder := mayNamePlaceholder(address) && placeholderName().MatchString(address)
+	return hasHole || namesPlaceholder
 }
 
 // mayNamePlaceholder spares nearly every address the pattern, which is slow.

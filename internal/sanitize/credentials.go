@@ -35,8 +35,9 @@ func findCredentials(text string) (found []span) {
 		}
 		user, password, hasColon := strings.Cut(text[at:at+length], ":")
 		// An API key is given as the user name, with an empty password or a fixed one.
-		if tokenPrefix().MatchString(user) || looksRandom(user) ||
-			hasColon && (password == "" || password == "x-oauth-basic") { //nolint:gosec // That is GitHub's fixed one.
+		isDummyPassword := password == "" || password == "x-oauth-basic" //nolint:gosec // That is GitHub's fixed one.
+		hasDummyPassword := hasColon && isDummyPassword
+		if hasDummyPassword || tokenPrefixOf(user) != "" || looksRandom(user) {
 			found = append(found, span{at, at + len(user)})
 		}
 		found = append(found, span{at + length - len(password), at + length})
@@ -66,14 +67,16 @@ func credentialsLength(rest string) int {
 		}
 		next += 1 + found
 		skipped := rest[len(authority):next]
-		if strings.ContainsAny(skipped, addressEnds) || strings.Contains(skipped, "://") ||
-			couldBeHost && strings.ContainsAny(skipped[1:], "/=") {
-			break // That is other text, or a path or a query, as in http://api:8080/users/me@example.org.
+		isOtherText := strings.ContainsAny(skipped, addressEnds) || strings.Contains(skipped, "://")
+		isPathOrQuery := couldBeHost && strings.ContainsAny(skipped[1:], "/=") // as in http://api:8080/users/me@example.org
+		if isOtherText || isPathOrQuery {
+			break
 		}
 		later := strings.TrimRight(authorityOf(rest[next+1:]), punctuation)
 		startsSegment := rest[next-1] == '/' // as in /@scope/package
+		isScope := couldBeHost && startsSegment
 		switch {
-		case publicHost().MatchString(later) && (!couldBeHost || !startsSegment):
+		case publicHost().MatchString(later) && !isScope:
 			return next
 		case fallback == at && !couldBeHost && !startsSegment && shortHost().MatchString(later):
 			fallback = next

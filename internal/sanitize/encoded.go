@@ -35,7 +35,8 @@ func decode(text string, encodings int) (_ string, offsets []int) {
 	}
 	var decoded []byte
 	for at := 0; at < len(text); {
-		c, length := text[at], 1
+		c := text[at]
+		length := 1
 		for range encodings {
 			if c != '%' || at+length+2 > len(text) {
 				break

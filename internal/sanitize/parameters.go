@@ -3,6 +3,7 @@ package sanitize
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ascii"
@@ -36,11 +37,15 @@ func findParameters(text string) (found []span) {
 			continue
 		}
 		value := valueAtStart(text[at:], isSecret)
-		if isSecret || looksRandom(value) && address.HasKeyAlphabet(address.Unescape(value)) {
+		if isSecret || isKeyValue(value) {
 			found = append(found, span{at, at + len(value)})
 			at += len(value)
 		}
 	}
+}
+
+func isKeyValue(value string) bool {
+	return looksRandom(value) && address.HasKeyAlphabet(address.Unescape(value))
 }
 
 // IsName reports whether a variable, a field or a flag of this name holds a secret.
@@ -59,7 +64,8 @@ func IsName(name string) bool {
 func isSecretName(name string) bool {
 	hasEnding := func(ending string) bool { return strings.HasSuffix(name, ending) }
 	// A page token is a place in a list.
-	return slices.Contains(secretNames, name) || slices.ContainsFunc(secretEndings, hasEnding) && !hasEnding("pagetoken")
+	hasSecretEnding := slices.ContainsFunc(secretEndings, hasEnding) && !hasEnding("pagetoken")
+	return hasSecretEnding || slices.Contains(secretNames, name)
 }
 
 var separators = []string{"?", "&", "#", ";", `\u0026`}
@@ -70,7 +76,7 @@ func nameAtEnd(text string) string {
 		if slices.ContainsFunc(separators, func(s string) bool { return strings.HasSuffix(text[:start], s) }) {
 			return strings.Map(keepAlphanumeric, strings.ToLower(address.Unescape(text[start:])))
 		}
-		if c := rune(text[start-1]); keepAlphanumeric(c|' ') < 0 && !strings.ContainsRune(`_-.[]%\`, c) {
+		if c := text[start-1]; !ascii.IsAlphanumeric(c) && !ascii.IsOneOf(c, `_-.[]%\`) {
 			break
 		}
 	}
@@ -78,7 +84,7 @@ func nameAtEnd(text string) string {
 }
 
 func keepAlphanumeric(r rune) rune {
-	if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+	if r < utf8.RuneSelf && ascii.IsAlphanumeric(byte(r)) {
 		return r
 	}
 	return -1

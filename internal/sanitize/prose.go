@@ -41,19 +41,22 @@ func findAssignments(text string) (found []span) {
 		return nil
 	}
 	// inAddress is true of the word that reaches to scanned. Within an address, Mask has had its say.
-	scanned, inAddress := 0, false
+	scanned := 0
+	inAddress := false
 	for at := 0; at < len(text); {
 		match := assignment().FindStringSubmatchIndex(text[at:])
 		if match == nil {
 			break
 		}
 		group := func(n int) string { return text[at+max(match[2*n], 0) : at+max(match[2*n+1], 0)] }
-		name, start := group(2), at+match[1]
+		name := group(2)
+		start := at + match[1]
 		isAssigned := group(1) != "" || strings.ContainsAny(group(3), ":=")
 		at += match[5]
 
 		wordStart := scanned + strings.LastIndexAny(text[scanned:at], addressEnds) + 1
-		inAddress = inAddress && wordStart == scanned || strings.Contains(text[wordStart:at], "://")
+		continuesAddress := inAddress && wordStart == scanned
+		inAddress = continuesAddress || strings.Contains(text[wordStart:at], "://")
 		scanned = at
 		if !IsName(name) || inAddress || standIn().MatchString(text[start:]) {
 			continue

@@ -10,31 +10,64 @@ import (
 
 // tokenPrefixes are how issuers mark their tokens, so that a leak can be recognised: GitHub, GitLab,
 // npm, PyPI, Slack, Hugging Face, Stripe, OpenAI, Google, AWS, DigitalOcean, Shopify and SendGrid.
-const tokenPrefixes = `gh[pousr]_|github_pat_|gl(?:pat|dt|ptt|cbt|rt)-|` +
-	`npm_|pypi-|xox[a-z]-|hf_|[rs]k_(?:live|test)_|sk-|` +
-	`AIza|ya29\.|A[KS]IA|do[opr]_v1_|shp[a-z]{2}_|SG\.`
+var tokenPrefixes = strings.Fields(`ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- glptt- glcbt- glrt- npm_ pypi-
+	xoxa- xoxb- xoxc- xoxd- xoxe- xoxo- xoxp- xoxr- xoxs- hf_ rk_live_ rk_test_ sk_live_ sk_test_ sk- AIza ya29. AKIA ASIA
+	doo_v1_ dop_v1_ dor_v1_ shpat_ shpca_ shppa_ shpss_ shpua_ SG.`)
+
+// jwtPrefix is how a JSON Web Token starts, and other JSON in base64 too.
+const jwtPrefix = "eyJ"
 
 var (
-	// tokenInitials spare most words the patterns. A JSON Web Token starts with "eyJ".
-	tokenInitials = ascii.SetOf("gnpxhrsAydSe")
-	tokenPrefix   = lazyregexp.New(`^(?:` + tokenPrefixes + `)`)
-	// issuedToken also matches a JSON Web Token.
-	issuedToken = lazyregexp.New(`^(?:(?:` + tokenPrefixes +
-		`)(?:[\w-]{16,}(?:\.[\w-]{16,})*)|eyJ[\w-]{8,}(?:\.eyJ[\w-]+\.[\w-]*)?)`)
+	// tokenInitials spare most words a closer look.
+	tokenInitials = func() *ascii.Set {
+		letters := jwtPrefix[:1]
+		for _, prefix := range tokenPrefixes {
+			letters += prefix[:1]
+		}
+		return ascii.SetOf(letters)
+	}()
+	tokenBody = lazyregexp.New(`^[\w-]{16,}(?:\.[\w-]{16,})*`)
+	jwt       = lazyregexp.New(`^eyJ[\w-]{8,}(?:\.eyJ[\w-]+\.[\w-]*)?`)
 )
+
+// tokenPrefixOf returns the issuer's prefix that text starts with, or "".
+func tokenPrefixOf(text string) string {
+	for _, prefix := range tokenPrefixes {
+		if strings.HasPrefix(text, prefix) {
+			return prefix
+		}
+	}
+	return ""
+}
+
+// tokenAt returns what has the form of a token at the start of text, or "".
+func tokenAt(text string) string {
+	if strings.HasPrefix(text, jwtPrefix) {
+		return jwt().FindString(text)
+	}
+	if prefix := tokenPrefixOf(text); prefix != "" {
+		if body := tokenBody().FindString(text[len(prefix):]); body != "" {
+			return text[:len(prefix)+len(body)]
+		}
+	}
+	return ""
+}
 
 // findTokens finds the tokens that are known by their shape alone, wherever they stand.
 func findTokens(text string) (found []span) {
 	const shortestToken = 18
 	for at := 0; at+shortestToken <= len(text); at++ {
-		if !tokenInitials.Has(text[at]) || !startsWord(text, at) ||
-			!isOneWord(text[at+len("ya29."):at+shortestToken]) {
+		if !tokenInitials.Has(text[at]) || !startsWord(text, at) {
 			continue
 		}
-		// A slug such as sk-learn-in-ten-minutes has a prefix too, and other JSON is written in base64.
-		token := issuedToken().FindString(text[at:])
-		isOtherJSON := strings.HasPrefix(token, "eyJ") && !strings.Contains(token, ".")
-		if !isOtherJSON && (address.LooksGenerated(token) || hasCapitalsInALongWord(token)) {
+		token := tokenAt(text[at:])
+		if token == "" {
+			continue
+		}
+		isOtherJSON := strings.HasPrefix(token, jwtPrefix) && !strings.Contains(token, ".")
+		// A slug such as sk-learn-in-ten-minutes has a prefix too.
+		isRandom := address.LooksGenerated(token) || hasCapitalsInALongWord(token)
+		if isRandom && !isOtherJSON {
 			found = append(found, span{at, at + len(token)})
 		}
 		at += len(token)
@@ -44,12 +77,9 @@ func findTokens(text string) (found []span) {
 
 // startsWord allows that an escape such as %20 or \n has ended the word before.
 func startsWord(text string, at int) bool {
-	return at == 0 || !ascii.IsAlphanumeric(text[at-1]) || at >= len("%20") && text[at-len("%20")] == '%' ||
-		at >= len(`\n`) && text[at-len(`\n`)] == '\\'
-}
-
-func isOneWord(text string) bool {
-	return ascii.Every(text, func(c byte) bool { return ascii.IsWord(c) || c == '-' })
+	followsPercentEscape := at >= len("%20") && text[at-len("%20")] == '%'
+	followsBackslashEscape := at >= len(`\n`) && text[at-len(`\n`)] == '\\'
+	return at == 0 || !ascii.IsAlphanumeric(text[at-1]) || followsPercentEscape || followsBackslashEscape
 }
 
 var longWord = lazyregexp.New(`[A-Za-z\d]{16,}`)

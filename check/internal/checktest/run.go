@@ -73,7 +73,8 @@ func runLinks(
 ) (o Outcome) {
 	t.Helper()
 	var mu sync.Mutex
-	opts.Transport, opts.Warn = n, func(message string) {
+	opts.Transport = n
+	opts.Warn = func(message string) {
 		mu.Lock()
 		defer mu.Unlock()
 		o.Warnings = append(o.Warnings, message)

@@ -82,12 +82,14 @@ func (r *Recent[K, V]) lookUp(key K) (V, bool) {
 			r.keep(key, found.value)
 		}
 	}
-	return found.value, ok && (found.expires.IsZero() || time.Now().Before(found.expires))
+	isFresh := found.expires.IsZero() || time.Now().Before(found.expires)
+	return found.value, ok && isFresh
 }
 
 func (r *Recent[K, V]) keep(key K, value V) {
 	const smallBytes = 1 << 10
-	next, size := kept[V]{value: value}, r.size(key, value)
+	next := kept[V]{value: value}
+	size := r.size(key, value)
 	switch size {
 	case Discard:
 		return
@@ -97,7 +99,9 @@ func (r *Recent[K, V]) keep(key K, value V) {
 	}
 	if _, replaces := r.newer[key]; !replaces {
 		if r.newerSize+size > r.budget/2 {
-			r.older, r.newer, r.newerSize = r.newer, map[K]kept[V]{}, 0
+			r.older = r.newer
+			r.newer = map[K]kept[V]{}
+			r.newerSize = 0
 		}
 		r.newerSize += size
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 )
 
+// An exchange is the layer that sends a request once and reads its reply.
 type exchange struct {
 	transport   http.RoundTripper
 	timeout     time.Duration
@@ -40,7 +41,8 @@ func (e exchange) do(parent context.Context, c *call) (*Response, error) {
 
 	resp := &Response{URL: c.at, Status: reply.StatusCode, Header: reply.Header}
 	// A caller's transport may not say how it has connected.
-	resp.verified = c.at.Scheme == "https" && (reply.TLS == nil || len(reply.TLS.VerifiedChains) > 0)
+	isUnverified := reply.TLS != nil && len(reply.TLS.VerifiedChains) == 0
+	resp.verified = c.at.Scheme == "https" && !isUnverified
 	if want := c.wantedBytes(resp); want > 0 {
 		release, err := e.bodies.decodeAndRead(ctx, limit, resp, reply.Body, want)
 		defer release()
@@ -56,9 +58,11 @@ func (e exchange) do(parent context.Context, c *call) (*Response, error) {
 }
 
 func (e exchange) newRequest(ctx context.Context, c *call) (*http.Request, error) {
-	method, body := http.MethodGet, io.Reader(nil)
+	method := http.MethodGet
+	var body io.Reader
 	if c.Body != nil {
-		method, body = http.MethodPost, bytes.NewReader(c.Body)
+		method = http.MethodPost
+		body = bytes.NewReader(c.Body)
 	}
 	request, err := http.NewRequestWithContext(ctx, method, c.at.Scheme+"://"+c.at.Host, body)
 	if err != nil {

@@ -58,8 +58,10 @@ func toNetURL(parsed *whatwg.Url, err error) (*url.URL, error) {
 	}
 	u := &url.URL{Scheme: parsed.Scheme(), Host: parsed.Host(), RawQuery: parsed.Query()}
 	u.ForceQuery = u.RawQuery == "" && strings.HasSuffix(parsed.Href(true), "?")
-	u.RawPath, u.RawFragment = parsed.Pathname(), parsed.Fragment()
-	u.Path, u.Fragment = address.Unescape(u.RawPath), address.Unescape(u.RawFragment)
+	u.RawPath = parsed.Pathname()
+	u.Path = address.Unescape(u.RawPath)
+	u.RawFragment = parsed.Fragment()
+	u.Fragment = address.Unescape(u.RawFragment)
 	switch name, password := address.Unescape(parsed.Username()), address.Unescape(parsed.Password()); {
 	case password != "":
 		u.User = url.UserPassword(name, password)

@@ -36,7 +36,7 @@ func (l *anchorList) add(name string) {
 func (l *anchorList) set() anchorSet { return anchorSet(anchorSeparator + string(l.names)) }
 
 func (s anchorSet) has(name string) bool {
-	return strings.Contains(string(s), anchorSeparator+name+anchorSeparator)
+	return name != "" && strings.Contains(string(s), anchorSeparator+name+anchorSeparator)
 }
 
 // hint names the anchor that a missing one nearly is.
@@ -75,7 +75,7 @@ func (a anchors) note(v *verdict.Verdict, link *url.URL) {
 	name := address.AnchorName(link.Fragment)
 	switch {
 	case name == "" || a.areForViewer:
-	case a.set.has(name) || a.set.has(link.RawFragment) && link.RawFragment != "" || a.set.has("user-content-"+name):
+	case a.set.has(name) || a.set.has(link.RawFragment) || a.set.has("user-content-"+name):
 	case a.hasScript && routeFragment().MatchString(name):
 	case a.unread == verdict.AnchorNotChecked && a.hasScript:
 		v.Note(a.unread, "a script builds the page, and may give it the anchor "+name)

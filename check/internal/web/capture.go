@@ -38,7 +38,7 @@ func (c *Checker) FindCapture(ctx context.Context, link string, written time.Tim
 }
 
 // isDeadCapture reports whether a capture shows a parked domain, a bot wall, a notice, or what the link shows today.
-func isDeadCapture(capture network.Response, link *url.URL, today *page) bool {
+func isDeadCapture(capture network.Response, link *url.URL, today *pageFacts) bool {
 	capture.URL = link
 	p := readPage(&capture, link)
 	if p == nil {

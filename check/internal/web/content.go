@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // Pages that agree this far are the same page, so the rest is not compared.
@@ -41,7 +42,8 @@ func (b block) equals(other block) bool { return len(missingFrom([]block{other},
 func missingFrom(list, blocks []block) []block {
 	known := make(map[uint32]bool, len(list))
 	for _, b := range list {
-		known[b.whole], known[b.withoutAddress] = true, true
+		known[b.whole] = true
+		known[b.withoutAddress] = true
 	}
 	return slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return known[b.whole] || known[b.withoutAddress] })
 }
@@ -169,19 +171,20 @@ func (h *hasher) hash(text []byte) block {
 func (h *hasher) withoutVolatileParts(words, text []byte) []byte {
 	words = append(words, ' ')
 	for word := range bytes.FieldsFuncSeq(text, isSeparator) {
-		start, hasDigit, isASCII := len(words), false, true
+		if h.isVolatile(word) {
+			continue
+		}
 		for _, r := range string(word) {
-			hasDigit, isASCII = hasDigit || '0' <= r && r <= '9', isASCII && r < utf8.RuneSelf
 			words = utf8.AppendRune(words, unicode.ToLower(r))
 		}
-		// In a script that has no spaces, a "word" is a whole clause.
-		if hasDigit && isASCII && len(word) >= h.shortestVolatile {
-			words = words[:start]
-		} else {
-			words = append(words, ' ')
-		}
+		words = append(words, ' ')
 	}
 	return words
+}
+
+// isVolatile takes only ASCII, since in a script that has no spaces a "word" is a whole clause.
+func (h *hasher) isVolatile(word []byte) bool {
+	return len(word) >= h.shortestVolatile && slices.ContainsFunc(word, ascii.IsDigit) && utf8.RuneCount(word) == len(word)
 }
 
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

@@ -14,7 +14,8 @@ import (
 
 // showsFallback reports whether the page is the one that its site shows for an address that it lacks.
 func (c *Checker) showsFallback(ctx context.Context, got *reply) bool {
-	p, at := got.page, got.URL
+	p := got.page
+	at := got.URL
 	probe := c.probeHost(ctx, got, at)
 	found := isFallback(got, probe)
 	if !found && probe.isPage() && probe.OK() && !probe.standsFor(at) &&
@@ -50,8 +51,9 @@ func isFallback(got, probe *reply) bool {
 		return p.saysTheSame(probe.page)
 	}
 	// The site can answer 404, so its 200 counts, unless it shows that very notice.
-	return probe.Verdict().Status == verdict.Broken &&
-		(p.notice != "" || p.isBrief && !p.isShell && !p.isApp) && p.saysTheSame(probe.page)
+	isBriefAndStatic := p.isBrief && !p.isShell && !p.isApp
+	mayBeNotice := p.notice != "" || isBriefAndStatic
+	return probe.Verdict().Status == verdict.Broken && mayBeNotice && p.saysTheSame(probe.page)
 }
 
 // isFallbackForSegment is for a route such as /item/12 or /users/ann/posts, which a made-up name at the end does not reach.
@@ -75,28 +77,33 @@ func (c *Checker) isFallbackForSegment(ctx context.Context, got *reply) bool {
 }
 
 // isUnaskedNotice reports whether the page says little but "not found", though its address names no such subject.
-func (p *page) isUnaskedNotice(u *url.URL) bool {
+func (p *pageFacts) isUnaskedNotice(u *url.URL) bool {
 	isAsked := !isOpaque(u) && !p.quotesPath && mentions(p.notice, nameOf(u))
 	return p.isBrief && p.saysNotFound() && !isAsked
 }
 
 // saysNotFound takes more than a bare 404, which may be the site's name.
-func (p *page) saysNotFound() bool {
+func (p *pageFacts) saysNotFound() bool {
 	return notFoundWords().MatchString(strings.ReplaceAll(p.notice, "404", ""))
 }
 
 // folderToProbe returns the part of the site that may have given the page as a fallback of its own, or "".
 func folderToProbe(got, hostProbe *reply) string {
-	p, at := got.page, got.URL
-	folder, name := folderOf(at), nameOf(at)
+	p := got.page
+	at := got.URL
+	folder := folderOf(at)
+	name := nameOf(at)
 	claimsIndex := p.canonical != nil && leadsToIndex(at, p.canonical) && len(segmentsOf(p.canonical)) <= 1
+	echoesPath := p.quotesPath && !hostProbe.answersAll()
+	// If the host's probe has shown the site's notice, a brief page that differs from it is a short post.
+	isShortPost := hostProbe.answersAll() && !p.noIndex
+	mayBeNotice := p.isBrief && !isShortPost
 	switch {
-	case p.notice != "" || p.isShell || p.quotesPath && !hostProbe.answersAll():
+	case p.notice != "" || p.isShell || echoesPath:
 		return folder
 	case slices.ContainsFunc(name, func(word string) bool { return hasWords(p.title+" "+p.heading, []string{word}) }):
 		return ""
-	// If the host's probe has shown the site's notice, a brief page that differs from it is a short post.
-	case claimsIndex || p.isIndex || p.isBrief && (p.noIndex || !hostProbe.answersAll()):
+	case claimsIndex || p.isIndex || mayBeNotice:
 		return folder
 	case folder != "/" && slices.ContainsFunc(name, isWord) && !hostProbe.answersAll():
 		// A title with no word of the address is little cause, so one probe has to serve the whole top folder.
@@ -115,19 +122,23 @@ func (r *reply) standsFor(u *url.URL) bool {
 		return other != nil && !homePath().MatchString(other.Path) && other.RawQuery == u.RawQuery &&
 			slices.Equal(segmentsOf(other), segmentsOf(u))
 	}
-	return r.page.notice == "" && (is(r.URL) || is(r.page.canonical)) || r.page.isAbout(u)
+	if hasAddress := is(r.URL) || is(r.page.canonical); hasAddress && r.page.notice == "" {
+		return true
+	}
+	return r.page.isAbout(u)
 }
 
 // isAbout reports whether the title has the words of a slug, as on a site that ignores slugs.
-func (p *page) isAbout(u *url.URL) bool {
-	name, title := nameOf(u), wordsOf(p.title)
+func (p *pageFacts) isAbout(u *url.URL) bool {
+	name := nameOf(u)
+	title := wordsOf(p.title)
 	missing := slices.DeleteFunc(slices.Clone(name), func(word string) bool { return slices.Contains(title, word) })
 	return p.notice == "" && !p.isShell && len(name) > 1 && 3*len(missing) <= len(name) &&
 		!slices.Contains(title, "linkvet")
 }
 
 // saysTheSame compares a page with what a probe got.
-func (p *page) saysTheSame(probe *page) bool {
+func (p *pageFacts) saysTheSame(probe *pageFacts) bool {
 	if probe.notice != "" && p.saysNotFound() && p.content.resembles(&probe.content) {
 		return true
 	}
@@ -135,7 +146,7 @@ func (p *page) saysTheSame(probe *page) bool {
 }
 
 // isMadeToOrder reports whether the page is a long one that the site titles after any address, as it does a tag's page.
-func (p *page) isMadeToOrder(probe *page) bool {
+func (p *pageFacts) isMadeToOrder(probe *pageFacts) bool {
 	return p.content.title.whole != probe.content.title.whole && !p.isBrief && !p.quotesPath && p.notice == ""
 }
 
@@ -149,7 +160,7 @@ func explainFallback(got *reply) verdict.Verdict {
 		return verdict.For(verdict.LoginRequired, "the site shows a sign-in form for any address")
 	case p.isShell && !p.hasScript:
 		return verdict.For(verdict.CatchAll, "the site serves the same blank page for any address")
-	case p.isShell || p.isApp && !p.isBrief && p.notice == "":
+	case p.isShell, p.isApp && !p.isBrief && p.notice == "":
 		return verdict.For(verdict.CatchAll,
 			"the site serves the same application for any address, and only its script knows which pages exist")
 	case p.notice != "":

@@ -55,7 +55,8 @@ func PageOf(resp *network.Response) (extract.Page, error) {
 	if mediaTypeOf(resp.Header) == "text/markdown" {
 		page.Format = document.Markdown
 	} else if IsHTML(resp.Header) {
-		page.Format, page.Body = document.HTML, textOf(resp)
+		page.Format = document.HTML
+		page.Body = textOf(resp)
 	}
 	return page, nil
 }

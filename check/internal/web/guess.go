@@ -31,7 +31,10 @@ func (c *Checker) checkGuess(ctx context.Context, link *url.URL, got *reply) ver
 	if v, failed := probe.failure(); failed {
 		return verdict.For(v.Reason, "it redirects to a similar address, which may be a guess: "+v.Detail)
 	}
-	if probe.err == nil && (probe.Status == http.StatusMultipleChoices || isNearMiss(miss, stemOf(probe.URL))) {
+	if probe.err != nil {
+		return verdict.Verdict{}
+	}
+	if probe.Status == http.StatusMultipleChoices || isNearMiss(miss, stemOf(probe.URL)) {
 		return verdict.For(verdict.GuessedRedirect, fmt.Sprintf(
 			"it redirects to %s, but the site guesses a page for the misspelt %q too", network.WithoutFragment(got.URL), miss))
 	}
@@ -56,7 +59,8 @@ func isNearMiss(asked, found string) bool {
 	}
 	a, b := differingParts(asked, found)
 	isSwap := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
-	return strings.HasPrefix(found, asked) || len(a) <= 1 && len(b) <= 1 || isSwap
+	isOneEdit := len(a) <= 1 && len(b) <= 1
+	return strings.HasPrefix(found, asked) || isOneEdit || isSwap
 }
 
 // differingParts returns two names without the start and the end that they share.
@@ -108,6 +112,8 @@ func sharesID(link, to *url.URL) bool {
 	undated := dateInPath().ReplaceAllString(link.Path, "")
 	return slices.ContainsFunc(wordsOf(undated), func(word string) bool {
 		isSegment := number().MatchString(word) && strings.Contains(undated+"/", "/"+word+"/")
-		return (isSegment || idWord().MatchString(word) && !yearWord().MatchString(word)) && hasWords(to.Path, []string{word})
+		hasManyDigits := idWord().MatchString(word) && !yearWord().MatchString(word)
+		isID := isSegment || hasManyDigits
+		return isID && hasWords(to.Path, []string{word})
 	})
 }

@@ -45,7 +45,10 @@ func (c *Checker) showsHomePage(ctx context.Context, got *reply) bool {
 
 // isRefused reports whether a probe has shown neither a page nor that there is none.
 func (r *reply) isRefused() bool {
-	return r.err != nil || r.wall != "" || !r.OK() && !r.Stopped && r.Verdict().Status != verdict.Broken
+	if r.err != nil || r.wall != "" {
+		return true
+	}
+	return !r.hasLanded() && r.Verdict().Status != verdict.Broken
 }
 
 // leadsIntoSite reports whether a page has a menu of its site, or else more links into it than a notice has.

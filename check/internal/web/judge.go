@@ -25,7 +25,8 @@ func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome
 		o.isSubstitute = isSubstitute(link, o.movedTo, got)
 	}
 	if got.page != nil && got.OK() {
-		o.isHTML, o.isShell = true, got.page.isShell && got.page.hasScript
+		o.isHTML = true
+		o.isShell = got.page.isShell && got.page.hasScript
 	}
 	if got.Stopped {
 		o.verdict = c.compareLandings(ctx, link, got)
@@ -56,8 +57,9 @@ func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome
 func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
 	byStatus := got.Verdict()
 	parkedAt := matchAddress(parkedAddresses, link, got.URL)
+	isErrorOrWall := !got.OK() || got.wall != ""
 	switch {
-	case (!got.OK() || got.wall != "") && c.opts.Accepts(got.URL.Hostname(), got.Status):
+	case isErrorOrWall && c.opts.Accepts(got.URL.Hostname(), got.Status):
 		return verdict.Verdict{Status: verdict.OK}
 	case parkedAt != "" && byStatus.Status != verdict.Broken:
 		return verdict.For(verdict.Parked, parkedAt+": it redirects to "+network.WithoutFragment(got.URL))
@@ -72,7 +74,7 @@ func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verd
 			"the site answers 404, but with an application that shows the page if there is one")
 	case byStatus.Status == verdict.Broken:
 		return byStatus
-	case got.page != nil && got.page.parked != nil && (!got.page.parked.needsProbe || isHome(got.URL)):
+	case got.isPlainlyParked():
 		return verdict.For(verdict.Parked, got.page.parked.name)
 	case !got.OK():
 		return byStatus
@@ -89,6 +91,14 @@ func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verd
 	return v
 }
 
+// isPlainlyParked reports whether the page has a sign of a parked domain that needs no probe to back it.
+func (r *reply) isPlainlyParked() bool {
+	if r.page == nil || r.page.parked == nil {
+		return false
+	}
+	return !r.page.parked.needsProbe || isHome(r.URL)
+}
+
 // isRoutedByScript reports whether a 404 page is the site's application, which
 // is how a static host serves its deep links. A dead path gets the same answer.
 func (c *Checker) isRoutedByScript(ctx context.Context, got *reply) bool {
@@ -98,7 +108,9 @@ func (c *Checker) isRoutedByScript(ctx context.Context, got *reply) bool {
 		return false
 	case p.passesPathOn:
 		return true
-	case !p.hasScript || p.notice != "" || !p.isShell && !p.isApp:
+	}
+	isApplication := p.isShell || p.isApp
+	if !isApplication || !p.hasScript || p.notice != "" {
 		return false
 	}
 	// On a shared host the application's home is the first folder.

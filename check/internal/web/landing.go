@@ -24,7 +24,8 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 	if v := c.checkGuess(ctx, link, got); v.Status != "" {
 		return v
 	}
-	if to.RawQuery != link.RawQuery && (isHome(to) || to.Path == link.Path) && c.dropsUnknownValue(ctx, link, got) {
+	losesOnlyQuery := isHome(to) || to.Path == link.Path
+	if to.RawQuery != link.RawQuery && losesOnlyQuery && c.dropsUnknownValue(ctx, link, got) {
 		return verdict.For(verdict.Soft404, "it lands on "+network.WithoutFragment(to)+likewise)
 	}
 	if !losesName(link, to) || isSiteLink(link) {
@@ -35,9 +36,12 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 	}
 	// Deeper than a top folder, the folder's name may be what picks the page.
 	inSection := !strings.Contains(strings.Trim(folderOf(link), "/"), "/")
-	hasCause := leadsToIndex(link, to) || inSection && !namesOnePage(to)
-	isAlike := landsAlike(link, got, c.probeHost(ctx, got, link)) ||
-		hasCause && landsAlike(link, got, c.probeFolder(ctx, got, link, folderOf(link)))
+	mayBeSectionFallback := inSection && !namesOnePage(to)
+	isWorthFolderProbe := leadsToIndex(link, to) || mayBeSectionFallback
+	isAlike := landsAlike(link, got, c.probeHost(ctx, got, link))
+	if !isAlike && isWorthFolderProbe {
+		isAlike = landsAlike(link, got, c.probeFolder(ctx, got, link, folderOf(link)))
+	}
 	switch {
 	case !isAlike && got.page != nil && isLostOnHomePage(link, to):
 		return verdict.For(verdict.Soft404, "it lands on the home page "+network.WithoutFragment(to))
@@ -52,14 +56,15 @@ func (c *Checker) compareLandings(ctx context.Context, link *url.URL, got *reply
 }
 
 // isErrorPage goes by the address that a link has landed on, or else by what the page says.
-func (p *page) isErrorPage(link, to *url.URL) bool {
-	return errorPath().MatchString(to.Path) && (p.notice != "" || p.isBrief) ||
-		p.isUnaskedNotice(link) && p.isUnaskedNotice(to)
+func (p *pageFacts) isErrorPage(link, to *url.URL) bool {
+	looksLikeNotice := p.notice != "" || p.isBrief
+	isByAddress := errorPath().MatchString(to.Path) && looksLikeNotice
+	isByText := p.isUnaskedNotice(link) && p.isUnaskedNotice(to)
+	return isByAddress || isByText
 }
 
 func landsAlike(link *url.URL, got, probe *reply) bool {
-	if probe.err != nil || !probe.OK() && !probe.Stopped ||
-		probe.URL.Host != got.URL.Host || probe.URL.Path != got.URL.Path {
+	if !probe.hasLanded() || probe.URL.Host != got.URL.Host || probe.URL.Path != got.URL.Path {
 		return false
 	}
 	p := got.page
@@ -76,6 +81,14 @@ func landsAlike(link *url.URL, got, probe *reply) bool {
 	isSameIndex := p.isIndex && !passesName(link, got.URL) && sameKeys(got.URL, probe.URL) &&
 		p.content.resembles(&probe.page.content)
 	return isSameIndex || p.saysTheSame(probe.page)
+}
+
+// hasLanded reports whether a request has ended in a success, or at an address that is for another checker.
+func (r *reply) hasLanded() bool {
+	if r.err != nil {
+		return false
+	}
+	return r.OK() || r.Stopped
 }
 
 func sameKeys(a, b *url.URL) bool {

@@ -32,7 +32,7 @@ type request struct {
 type reply struct {
 	*network.Response
 	err   error
-	page  *page        // nil unless it is HTML
+	page  *pageFacts   // nil unless it is HTML
 	plain *plainAnswer // nil unless it is short, and empty, plain text or JSON
 	wall  string
 	// isMedia is set for an image, a recording or a PDF.
@@ -56,7 +56,8 @@ func (c *Checker) loadConfirmed(ctx context.Context, req request) *reply {
 	req.confirming = true
 	second := c.load(ctx, req)
 	// Some walls stop only agents that begin with "Mozilla". The 404 was then the site's own answer.
-	if second.err == nil && (second.wall != "" || second.Status == http.StatusForbidden) {
+	isForbidden := second.err == nil && second.Status == http.StatusForbidden
+	if isForbidden || second.wall != "" {
 		return first
 	}
 	return second
@@ -67,25 +68,31 @@ func (c *Checker) load(ctx context.Context, req request) *reply {
 	var inspected *network.Response
 	ask := c.requestFor(req)
 	ask.Inspect = func(resp *network.Response) network.Inspection {
-		inspected, got.page = resp, readPage(resp, req.url)
+		inspected = resp
+		got.page = readPage(resp, req.url)
 		got.wall = wallOf(resp, got.page)
-		isFinal := !resp.OK() && (got.wall != "" || c.opts.Accepts(resp.URL.Hostname(), resp.Status))
-		return network.Inspection{IsFinal: isFinal, Refresh: got.refreshOf(resp)}
+		needsNoRetry := got.wall != "" || c.opts.Accepts(resp.URL.Hostname(), resp.Status)
+		return network.Inspection{IsFinal: !resp.OK() && needsNoRetry, Refresh: got.refreshOf(resp)}
 	}
 	resp, err := c.client.Do(ctx, ask)
 	if err != nil || resp != inspected {
-		got.page, got.wall = nil, ""
+		got.page = nil
+		got.wall = ""
 	}
 	if err != nil {
 		got.err = err
 		return got
 	}
-	got.Response, got.wall = resp, cmp.Or(got.wall, matchAddress(wallAddresses, req.url, resp.URL))
-	got.isMedia = viewerType().MatchString(mediaTypeOf(resp.Header)) || got.page == nil && document.IsMedia(resp.URL.Path)
+	got.Response = resp
+	got.wall = cmp.Or(got.wall, matchAddress(wallAddresses, req.url, resp.URL))
+	isMediaByName := got.page == nil && document.IsMedia(resp.URL.Path)
+	got.isMedia = viewerType().MatchString(mediaTypeOf(resp.Header)) || isMediaByName
 	if got.page == nil {
 		got.plain = readPlain(resp, req.url)
 	}
-	resp.Body, resp.Header = nil, nil
+	// A probe's reply is remembered, and these would take most of its memory.
+	resp.Body = nil
+	resp.Header = nil
 	return got
 }
 
@@ -137,7 +144,9 @@ func (r *reply) refreshOf(resp *network.Response) *url.URL {
 	if to == nil || r.wall != "" {
 		return nil
 	}
-	r.passedScript = r.passedScript || r.page != nil && r.page.hasScript
+	if r.page != nil && r.page.hasScript {
+		r.passedScript = true
+	}
 	return to
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -23,7 +24,7 @@ func NoteMove(v *verdict.Verdict, link, to *url.URL) {
 		return
 	}
 	v.Note(verdict.PermanentRedirect, "it redirects permanently to "+network.WithoutFragment(to))
-	if isWorse := link.Scheme == "https" && to.Scheme != "https" || leadsToIndex(link, to); !isWorse {
+	if losesTLS := link.Scheme == "https" && to.Scheme != "https"; !losesTLS && !leadsToIndex(link, to) {
 		v.Suggestion = WithFragment(to, link)
 	}
 }
@@ -57,8 +58,11 @@ func movedTo(link *url.URL, hops []network.Hop) *url.URL {
 		return nil
 	}
 	var to *url.URL
-	for from := link; len(hops) > 0 && hops[0].Permanent && !isAlias(from, hops[0]); from, hops = to, hops[1:] {
-		to = hops[0].To
+	for _, hop := range hops {
+		if !hop.Permanent || isAlias(cmp.Or(to, link), hop) {
+			break
+		}
+		to = hop.To
 	}
 	return to
 }
@@ -78,13 +82,13 @@ var (
 // that is meant to last to one that holds only for now or for this visitor.
 func isAlias(from *url.URL, hop network.Hop) bool {
 	to := hop.To
-	choosesByLanguage := hop.ByLanguage &&
-		(strings.TrimSuffix(from.Path, "/") != strings.TrimSuffix(to.Path, "/") || from.RawQuery != to.RawQuery)
-	return identifierHosts().MatchString(from.Host) && !identifierHosts().MatchString(to.Host) ||
-		namesMovingTarget(from) && !movingTarget().MatchString(to.Host+to.Path) ||
-		expires(to) && !expires(from) ||
-		choosesByLanguage && languageOf(from) == "" ||
-		languageOf(to) != "" && languageOf(to) != languageOf(from)
+	resolvesIdentifier := identifierHosts().MatchString(from.Host) && !identifierHosts().MatchString(to.Host)
+	picksVersion := namesMovingTarget(from) && !movingTarget().MatchString(to.Host+to.Path)
+	addsExpiry := expires(to) && !expires(from)
+	changesPage := strings.TrimSuffix(from.Path, "/") != strings.TrimSuffix(to.Path, "/") || from.RawQuery != to.RawQuery
+	negotiatesLanguage := hop.ByLanguage && changesPage && languageOf(from) == ""
+	picksLanguage := languageOf(to) != "" && languageOf(to) != languageOf(from)
+	return resolvesIdentifier || picksVersion || addsExpiry || negotiatesLanguage || picksLanguage
 }
 
 // namesMovingTarget is true of /docs/latest/ and tool-latest.zip, but not of /posts/our-latest-news.
@@ -92,7 +96,10 @@ func namesMovingTarget(u *url.URL) bool {
 	return slices.ContainsFunc(segmentsOf(u), func(segment string) bool {
 		isDownload := extensionOf(segment) != "" && !strings.Contains(extensionOf(segment), "htm")
 		word := movingTarget().FindString(segment)
-		return word == segment || word != "" && isDownload
+		if isDownload {
+			return word != ""
+		}
+		return word == segment
 	})
 }
 

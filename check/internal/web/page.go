@@ -20,8 +20,8 @@ const (
 	shortTextBytes = 1200
 )
 
-// A page is what the verdicts need of an HTML document, which is not kept.
-type page struct {
+// pageFacts are what the verdicts need of an HTML document, which is not kept.
+type pageFacts struct {
 	title, heading string
 	content        content
 	anchors        anchorSet
@@ -63,12 +63,12 @@ type page struct {
 }
 
 // readPage returns nil for a reply that is empty or not HTML. The page may quote asked, which led to it.
-func readPage(resp *network.Response, asked *url.URL) *page {
+func readPage(resp *network.Response, asked *url.URL) *pageFacts {
 	isEmpty := len(resp.Body) == 0 && !resp.BrokeOff
 	if !IsHTML(resp.Header) || isEmpty {
 		return nil
 	}
-	var p *page
+	var p *pageFacts
 	WithDocument(resp, func(doc *goquery.Document, isWhole bool) {
 		builder := newContentBuilder(asked, resp.URL)
 		m := readMarkup(doc, builder)
@@ -82,8 +82,8 @@ func readPage(resp *network.Response, asked *url.URL) *page {
 	return p
 }
 
-func newPage(m *markup, c content, at *url.URL) *page {
-	p := &page{
+func newPage(m *markup, c content, at *url.URL) *pageFacts {
+	p := &pageFacts{
 		title: m.title, heading: m.heading, content: c, anchors: m.anchors.set(),
 		hasScript: m.hasScript, hasPassword: m.hasPassword, noIndex: m.noIndex,
 	}
@@ -183,7 +183,7 @@ func notFoundNotice(m *markup) string {
 }
 
 // size estimates the page's memory, in bytes.
-func (p *page) size() int {
+func (p *pageFacts) size() int {
 	if p == nil {
 		return 0
 	}

@@ -80,12 +80,13 @@ func hasWords(text string, words []string) bool {
 // losesName reports whether a redirect has led to a host and path that lack the link's name.
 func losesName(link, to *url.URL) bool {
 	name := nameOf(link)
-	if len(name) == 0 ||
-		strings.TrimSuffix(link.Path, "/") == strings.TrimSuffix(to.Path, "/") && link.RawQuery == to.RawQuery {
+	isSamePath := strings.TrimSuffix(link.Path, "/") == strings.TrimSuffix(to.Path, "/") && link.RawQuery == to.RawQuery
+	if len(name) == 0 || isSamePath {
 		return false
 	}
 	subdomain, _, _ := strings.Cut(to.Host, ".")
-	return !hasWords(to.Path, name) && (to.Host == link.Host || !hasWords(subdomain, name))
+	hasBecomeHost := to.Host != link.Host && hasWords(subdomain, name)
+	return !hasWords(to.Path, name) && !hasBecomeHost
 }
 
 // passesName reports whether the link's name has gone into the query or the
@@ -127,7 +128,11 @@ func leadsToIndex(link, to *url.URL) bool {
 	}
 	sharesWord := slices.ContainsFunc(nameOf(to), func(word string) bool { return slices.Contains(nameOf(link), word) })
 	losesSlug := hasSlug(link) && !hasSlug(to) && !sharesWord
-	return losesSlug || len(landed) < len(from) && (!namesOnePage(to) || slices.Equal(landed, from[:len(landed)]))
+	if len(landed) >= len(from) {
+		return losesSlug
+	}
+	isAncestor := slices.Equal(landed, from[:len(landed)])
+	return losesSlug || isAncestor || !namesOnePage(to)
 }
 
 // folderOf returns the folder in which a made-up name stands for a missing

@@ -29,7 +29,9 @@ func isPlain(header http.Header) bool {
 // readPlain returns nil for a reply of any other kind. The text may quote asked, which led to it.
 func readPlain(resp *network.Response, asked *url.URL) *plainAnswer {
 	isEmpty := len(bytes.TrimSpace(resp.Body)) == 0
-	if resp.Status != http.StatusOK || !resp.Complete || !isPlain(resp.Header) && (!isEmpty || !IsHTML(resp.Header)) {
+	isEmptyPage := isEmpty && IsHTML(resp.Header)
+	isBare := isPlain(resp.Header) || isEmptyPage
+	if resp.Status != http.StatusOK || !resp.Complete || !isBare {
 		return nil
 	}
 	return &plainAnswer{mediaTypeOf(resp.Header), newContentBuilder(asked, resp.URL).headlines.hash(resp.Body), isEmpty}

@@ -86,24 +86,26 @@ func (c *Checker) compareWithProbes(ctx context.Context, link *url.URL, got *rep
 	if v := c.compareLandings(ctx, link, got); v.Status != "" {
 		return v
 	}
+	landsOnHome := homePath().MatchString(got.URL.Path) && selectorsOf(got.URL) == nil
 	switch {
 	case got.plain != nil:
 		return c.comparePlain(ctx, got)
 	case got.page == nil:
 		return verdict.Verdict{}
-	case isHome(got.URL) || isHome(link) || homePath().MatchString(got.URL.Path) && selectorsOf(got.URL) == nil:
+	case landsOnHome || isHome(link):
 		return c.compareHome(ctx, got)
 	case c.showsFallback(ctx, got):
 		return explainFallback(got)
 	}
 	// A page that looks dead is not called ok just because the probe has failed.
-	if p := got.page; p.isShell || p.isBrief && p.notice != "" {
+	p := got.page
+	if isNotice := p.isBrief && p.notice != ""; isNotice || p.isShell {
 		if v, failed := c.probeHost(ctx, got, got.URL).failure(); failed {
 			return verdict.For(v.Reason,
 				"the page looks empty or missing, and a made-up address could not be compared with it: "+v.Detail)
 		}
 	}
-	if p := got.page; p.isUnaskedNotice(got.URL) && !p.isAbout(got.URL) {
+	if p.isUnaskedNotice(got.URL) && !p.isAbout(got.URL) {
 		return verdict.For(verdict.UnexpectedReply, `the page says little but "`+p.notice+`"`)
 	}
 	return verdict.Verdict{}

@@ -57,7 +57,8 @@ func (s selector) replacedIn(u *url.URL, pairs ...string) *url.URL {
 
 // isFallbackForQuery reports whether the page is what a made-up value gives, though the parameter is not ignored.
 func (c *Checker) isFallbackForQuery(ctx context.Context, got *reply) bool {
-	p, at := got.page, got.URL
+	p := got.page
+	at := got.URL
 	if p.isShell || expires(at) {
 		return false
 	}
@@ -67,12 +68,14 @@ func (c *Checker) isFallbackForQuery(ctx context.Context, got *reply) bool {
 		if isPageNumber || !isFallback(got, c.ask(ctx, got, s.madeUpIn(at))) {
 			return false
 		}
-		if p.notice != "" && idKey().MatchString(s.key) || p.isUnaskedNotice(at) {
+		isNoticeForID := p.notice != "" && idKey().MatchString(s.key)
+		if isNoticeForID || p.isUnaskedNotice(at) {
 			return true
 		}
 		without := c.ask(ctx, got, s.replacedIn(at))
 		_, failed := without.failure()
-		return !failed && (!without.isPage() || !p.content.sharesProse(&without.page.content))
+		isIgnored := without.isPage() && p.content.sharesProse(&without.page.content)
+		return !failed && !isIgnored
 	})
 }
 

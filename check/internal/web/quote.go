@@ -55,11 +55,14 @@ func (c *Checker) shownText(ctx context.Context, o *outcome) pageText {
 
 // has reports whether the parts stand in the text in their order.
 func (t pageText) has(parts []string) bool {
-	rest, found := string(t), t != ""
-	for i := 0; found && i < len(parts); i++ {
-		_, rest, found = strings.Cut(rest, document.Letters(parts[i]))
+	rest := string(t)
+	for _, part := range parts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, document.Letters(part)); !found {
+			return false
+		}
 	}
-	return found
+	return t != ""
 }
 
 func textSize(address string, text pageText) int {

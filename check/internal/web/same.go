@@ -16,7 +16,7 @@ import (
 
 // isSamePage reports whether there is evidence that a redirect has led to the link's own
 // page. p is nil if only the address is known.
-func isSamePage(link, to *url.URL, p *page) bool {
+func isSamePage(link, to *url.URL, p *pageFacts) bool {
 	said := to.Path
 	if !isSameSite(link, to) {
 		said += " " + to.Hostname()
@@ -86,7 +86,7 @@ func doubtRedirect(link *url.URL, got *reply) verdict.Verdict {
 }
 
 // isThin reports whether the page says as little as a notice, and is no application or list.
-func (p *page) isThin() bool { return p.isBrief && !p.isShell && !p.isIndex }
+func (p *pageFacts) isThin() bool { return p.isBrief && !p.isShell && !p.isIndex }
 
 // isSiteLink reports whether a link means a site, and no page of it.
 func isSiteLink(u *url.URL) bool { return homePath().MatchString(u.Path) && !hasIDQuery(u) }
@@ -123,7 +123,8 @@ func mentions(text string, words []string) bool {
 	balance := 0
 	for _, word := range words {
 		stem := word[:min(len(word), max(len(word)-longestEnding, shortestStem))]
-		if slices.Contains(own, word) || isWord(word) && len(stem) >= shortestStem && strings.Contains(joined, stem) {
+		hasStem := isWord(word) && len(stem) >= shortestStem && strings.Contains(joined, stem)
+		if hasStem || slices.Contains(own, word) {
 			balance += len(word)
 		} else {
 			balance -= len(word)

@@ -58,15 +58,21 @@ func (s *sign) matches(m *markup, at *url.URL) bool {
 	isHost := func(text string) bool {
 		return strings.TrimPrefix(strings.ToLower(text), "www.") == strings.TrimPrefix(at.Hostname(), "www.")
 	}
-	return m.textBytes <= cmp.Or(s.maxText, stubTextBytes) &&
-		(!s.hasParkingKey || m.hasParkingKey) &&
-		(!s.namesHost || isHost(m.title) || isHost(m.heading)) &&
-		(s.anchor == "" || m.anchors.set().has(s.anchor)) &&
-		(s.title == nil || !m.hasArticle && s.title().MatchString(m.title)) &&
-		(s.text == nil || !m.hasArticle && s.text().Match(m.text)) &&
-		(s.script == nil || s.script().Match(m.script)) &&
-		(s.resource == nil || slices.ContainsFunc(m.resources, s.resource().MatchString)) &&
-		(s.frame == nil || slices.ContainsFunc(m.frames, s.frame().MatchString))
+	goesByWords := s.title != nil || s.text != nil // An article may quote those.
+	switch {
+	case m.textBytes > cmp.Or(s.maxText, stubTextBytes),
+		s.hasParkingKey && !m.hasParkingKey,
+		s.namesHost && !isHost(m.title) && !isHost(m.heading),
+		s.anchor != "" && !m.anchors.set().has(s.anchor),
+		goesByWords && m.hasArticle,
+		s.title != nil && !s.title().MatchString(m.title),
+		s.text != nil && !s.text().Match(m.text),
+		s.script != nil && !s.script().Match(m.script),
+		s.resource != nil && !slices.ContainsFunc(m.resources, s.resource().MatchString),
+		s.frame != nil && !slices.ContainsFunc(m.frames, s.frame().MatchString):
+		return false
+	}
+	return true
 }
 
 // matchAddress returns the name of the sign that redirects have led to, or "".

@@ -26,8 +26,8 @@ func IsSignIn(from *url.URL, resp *network.Response) bool {
 
 func looksLikeSignIn(u *url.URL) bool {
 	// Without a query, /auth is as likely to be a chapter of a manual.
-	return signInPath().MatchString(u.Path) || signInHost().MatchString(u.Host) ||
-		path.Base(u.Path) == "auth" && u.RawQuery != ""
+	isAuthEndpoint := path.Base(u.Path) == "auth" && u.RawQuery != ""
+	return signInPath().MatchString(u.Path) || signInHost().MatchString(u.Host) || isAuthEndpoint
 }
 
 // asksPassword knows a sign-in page by its form, whatever its address. An
@@ -38,7 +38,9 @@ func asksPassword(from *url.URL, got *reply) bool {
 		return false
 	}
 	query, _ := url.QueryUnescape(got.URL.RawQuery)
-	return got.page.isBrief && !namesOnePage(got.URL) || len(from.Path) > 1 && strings.Contains(query, from.Path)
+	isBareForm := got.page.isBrief && !namesOnePage(got.URL)
+	returnsToLink := len(from.Path) > 1 && strings.Contains(query, from.Path)
+	return isBareForm || returnsToLink
 }
 
 // showsPasswordForm reports whether a page that is not meant for signing in has a password form for its content.
@@ -52,6 +54,8 @@ func (c *Checker) showsPasswordForm(ctx context.Context, link *url.URL, got *rep
 	}
 	// A form that is also on the site's page for missing addresses is part of its theme.
 	probe := c.probeHost(ctx, got, got.URL)
-	return !probe.isPage() || !probe.page.hasPassword ||
-		probe.page.notice == "" && probe.Verdict().Status != verdict.Broken
+	if !probe.isPage() || !probe.page.hasPassword {
+		return true
+	}
+	return probe.page.notice == "" && probe.Verdict().Status != verdict.Broken
 }

@@ -21,8 +21,8 @@ var wallReplies = []struct {
 	{"AWS WAF", func(r *network.Response) bool { return r.Header.Get("X-Amzn-Waf-Action") != "" }},
 	{"Vercel", func(r *network.Response) bool { return r.Header.Get("X-Vercel-Mitigated") == "challenge" }},
 	{"DataDome", func(r *network.Response) bool {
-		return slices.Contains([]string{"1", "2"}, r.Header.Get("X-Dd-B")) ||
-			isRefusal(r) && bytes.Contains(r.Body, []byte("captcha-delivery.com"))
+		showsCaptcha := isRefusal(r) && bytes.Contains(r.Body, []byte("captcha-delivery.com"))
+		return showsCaptcha || slices.Contains([]string{"1", "2"}, r.Header.Get("X-Dd-B"))
 	}},
 	{"Akamai", func(r *network.Response) bool {
 		return isRefusal(r) && slices.ContainsFunc(r.Header.Values("Set-Cookie"), func(cookie string) bool {
@@ -75,7 +75,7 @@ func isRefusal(r *network.Response) bool {
 }
 
 // wallOf returns the name of the wall that sent the reply, or "". The page may be nil.
-func wallOf(resp *network.Response, p *page) string {
+func wallOf(resp *network.Response, p *pageFacts) string {
 	for _, wall := range wallReplies {
 		if wall.matches(resp) {
 			return wall.name

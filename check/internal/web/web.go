@@ -107,7 +107,7 @@ type outcome struct {
 	// ownFragments are those that redirects chose, which win over a link's.
 	ownFragments []string
 	// deadPage is what a dead link shows today with status 200.
-	deadPage *page
+	deadPage *pageFacts
 }
 
 func outcomeSize(address string, o *outcome) int {

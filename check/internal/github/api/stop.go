@@ -21,7 +21,8 @@ func (c *Client) HasStopped() bool { return c.stopSignal().Err() != nil }
 func (c *Client) stopSignal() context.Context {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.stopped == nil || c.stopped.Err() != nil && !c.graphQuota.isOut() {
+	canResume := c.stopped != nil && c.stopped.Err() != nil && !c.graphQuota.isOut()
+	if c.stopped == nil || canResume {
 		c.stopped, c.stop = context.WithCancel(context.Background())
 	}
 	return c.stopped

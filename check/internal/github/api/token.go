@@ -58,7 +58,8 @@ func (c *Client) sendWithToken(ctx context.Context, req network.Request) (*netwo
 			return nil, err
 		}
 		// A 403 from REST is about what was asked for.
-		if resp.Status != http.StatusUnauthorized && (resp.Status != http.StatusForbidden || req.URL.Path != graphPath) {
+		isGraphForbidden := resp.Status == http.StatusForbidden && req.URL.Path == graphPath
+		if resp.Status != http.StatusUnauthorized && !isGraphForbidden {
 			c.noteAnswer(resp)
 			return resp, nil
 		}

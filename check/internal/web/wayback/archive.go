@@ -83,7 +83,7 @@ func (a *Archive) get(ctx context.Context, u *url.URL, read func(*network.Respon
 		switch {
 		case ctx.Err() != nil:
 			return
-		case err == nil && !resp.BrokeOff && (isCapture(resp) || resp.Status < http.StatusInternalServerError):
+		case err == nil && !resp.BrokeOff && !isArchiveError(resp):
 			a.failures = 0
 			read(resp)
 			return
@@ -101,11 +101,15 @@ func (a *Archive) get(ctx context.Context, u *url.URL, read func(*network.Respon
 // isCapture reports whether a reply is a captured one, whose status says nothing of the Archive.
 func isCapture(resp *network.Response) bool { return resp.Header.Get("Memento-Datetime") != "" }
 
+func isArchiveError(resp *network.Response) bool {
+	return resp.Status >= http.StatusInternalServerError && !isCapture(resp)
+}
+
 // readLimit waits a whole minute after a 429, since the Archive blocks addresses that press on.
 func readLimit(resp *network.Response) network.Inspection {
-	reading := network.Inspection{IsFinal: !resp.OK()}
+	inspection := network.Inspection{IsFinal: !resp.OK()}
 	if resp.Status == http.StatusTooManyRequests && !isCapture(resp) {
-		reading.OverQuota.Wait = max(network.RetryAfter(resp.Header), time.Minute)
+		inspection.OverQuota.Wait = max(network.RetryAfter(resp.Header), time.Minute)
 	}
-	return reading
+	return inspection
 }

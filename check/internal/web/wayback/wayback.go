@@ -92,7 +92,10 @@ func (a *Archive) isGood(ctx context.Context, q Query, page string, taken timest
 	}
 
 	a.get(ctx, raw, func(capture *network.Response) {
-		good = capture.OK() && (q.IsDead == nil || !q.IsDead(capture))
+		good = capture.OK()
+		if good && q.IsDead != nil {
+			good = !q.IsDead(capture)
+		}
 	})
 	return good && ctx.Err() == nil
 }
