@@ -296,7 +296,7 @@ func tilesFollowFilters(p *tab) {
 func deadPageLeads(p *tab) {
 	p.click(`[data-sort=links] button`)
 	p.expect(`texts(".address, .occurrences")`, deadURL, "4 links", newURL, "2 links")
-	p.expect(`texts("[data-row='1'] .places .evidence")`, "cited in 2020", "cited in 2021", "cited in 2022")
+	p.expect(`texts("[data-row='1'] .own")`, "cited in 2020", "cited in 2021", "cited in 2022")
 }
 
 func replacementsAreEachLinks(p *tab) {
@@ -307,7 +307,7 @@ func replacementsAreEachLinks(p *tab) {
 	p.expect(`copiedColumn("suggestion")`, "docs/install.md", "install.md#install")
 
 	p.click(`.narrow`)
-	p.expect(`texts("td.evidence .replacement .code")`, "docs/install.md")
+	p.expect(`texts("td.evidence > .replacement .code")`, "docs/install.md")
 }
 
 func driftIsExported(p *tab) {
@@ -322,8 +322,8 @@ func driftIsExported(p *tab) {
 
 func recordsCanBeChosen(p *tab) {
 	p.choose("group", "record")
-	p.expect(`texts(".group")`, "record 119 of o/r · team: docs 2 links", "record 120 of o/r · team: core 1 link",
-		"record 20 of o/r · team: core 1 link", "record 20 of o/s · team: docs 1 link")
+	p.expect(`texts(".group")`, "record 119 (o/r) · team: docs 2 links", "record 120 (o/r) · team: core 1 link",
+		"record 20 (o/r) · team: core 1 link", "record 20 (o/s) · team: docs 1 link")
 	p.search("record 20")
 	p.expect(`positions()`, "dump.jsonl:1:3", "dump.jsonl:4:3")
 	p.click(`.chip`)
@@ -331,7 +331,7 @@ func recordsCanBeChosen(p *tab) {
 	p.click(`#filters [value=record]`)
 	p.write("20")
 	p.pressEnter()
-	p.expect(`[...texts(".chip"), ...positions()]`, "record: 20 of o/r", "dump.jsonl:1:3")
+	p.expect(`[...texts(".chip"), ...positions()]`, "record: 20 (o/r)", "dump.jsonl:1:3")
 	p.click(`.chip`)
 
 	p.click(`#rankings [value=docs]`)
@@ -343,7 +343,7 @@ func recordsCanBeChosen(p *tab) {
 }
 
 func rankingsFollow(p *tab) {
-	const drifted = "Cited lines have also drifted in 1 link that the tiles count by status. List all drifted links"
+	const drifted = "Drift also affects 1 link outside the drifted tile. List all drifted links"
 	p.expect(`texts("#notes p")`, "1 of 6 citations could not be compared, since "+verdict.LacksToken.Cause()+".", drifted)
 	p.click(`[value=broken]`)
 	p.expect(`texts("#rankings h2, #rankings li, #notes p")`, "Files with the most broken links", "dump.jsonl 1 of 1",

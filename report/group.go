@@ -112,14 +112,16 @@ func (t *groupTable) add(f *check.Finding) error {
 	if key == (groupKey{}) {
 		return nil
 	}
-	if t.report.GroupBy == ByTarget {
+	switch t.report.GroupBy {
+	case ByTarget:
 		r.URL = key.name
 		if isPageFailure(r.Reason) { // These would have the anchor of just one link.
 			r.Suggestion, _, _ = strings.Cut(r.Suggestion, "#")
 			r.ResolvedURL, _, _ = strings.Cut(r.ResolvedURL, "#")
 		}
-	} else if t.report.GroupBy == ByRepo {
+	case ByRepo:
 		r.Repo = r.repo()
+	case ByHost, ByRecord:
 	}
 	t.added++
 	t.fields = append(t.fields[:0], key.file, key.name, key.repo, r.rank(), ascending(t.added), string(r.Status))

@@ -87,7 +87,8 @@ const recordsAreInOneFile = new Set(allPlaces.filter((place) => place.record).ma
  */
 function recordName({ record, record_repo, file }) {
   if (!record) return "";
-  return [record, record_repo && `of ${record_repo}`, !recordsAreInOneFile && `in ${file}`].filter(Boolean).join(" ");
+  const origin = [record_repo, !recordsAreInOneFile && file].filter(Boolean).join(", ");
+  return origin ? `${record} (${origin})` : record;
 }
 
 /** @type {Record<string, Facet>} */

@@ -43,13 +43,14 @@ function drawRankings() {
   // The search box is below, and should not jump while the reader types.
   rankings.style.minHeight = document.activeElement === searchBox ? `${rankings.offsetHeight}px` : "";
   rankings.replaceChildren();
+  const ranking = rankedScope() === scopeOf("attention") ? "that need most attention" : `with the most ${rankedScope().many}`;
   for (const facet of rankedFacets) {
     const tallies = talliesOf(facet, listing.matches);
     const worst = tallies.slice(0, WORST_SHOWN).filter((tally) => tally.counted > 0);
     if (worst.length === 0) continue;
     const { one, many } = facets[facet];
     rankings.append(element("section", "",
-      element("h2", "", `${capitalised(many)} with the most ${rankedScope().many}`),
+      element("h2", "", `${capitalised(many)} ${ranking}`),
       talliesElement(facet, worst, worst[0].counted),
       tallies.length > worst.length && button("inline", () => openChooser(facet), `All ${plural(tallies.length, one, many)}…`)));
   }

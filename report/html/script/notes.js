@@ -26,7 +26,7 @@ function drawNotes() {
       revealOutcome();
     }, "List all drifted links");
     listAll.id = "all-drift";
-    notes.push(element("p", "", `Cited lines have also drifted in ${plural(driftedElsewhere, "link")} that the tiles count by status. `, listAll));
+    notes.push(element("p", "", `Drift also affects ${plural(driftedElsewhere, "link")} outside the drifted tile. `, listAll));
   }
   byId("notes").replaceChildren(...notes);
 }

@@ -10,14 +10,24 @@ const PLACES_PER_PRESS = 500;
  */
 function rowElement({ target, places }, number, withAllPlaces) {
   const shared = sharedEvidence(places);
-  const node = element("tr", "row",
-    statusCell(target, places, number),
-    element("td", "evidence", element("p", "address", addressElement(target.address)), ...evidenceElements(shared, adviceText(target))),
-    placesCell(target, places, shared, withAllPlaces));
+  const evidenceCell = element("td", "evidence",
+    element("p", "address", addressElement(target.address)), ...evidenceElements(shared, adviceText(target)));
+  const node = element("tr", "row", statusCell(target, places, number), evidenceCell);
+  const occurrences = placesElements(target, places, shared, withAllPlaces);
+  // Links with evidence of their own take both columns, so that it stands beside each.
+  if ([...evidenceOf(places)].some((evidence) => ownElements(evidence, shared).length > 0)) {
+    evidenceCell.colSpan = 2;
+    evidenceCell.append(element("div", "each", ...occurrences));
+  } else {
+    node.append(element("td", "", ...occurrences));
+  }
   node.dataset.row = String(number);
   node.tabIndex = -1;
   return node;
 }
+
+/** @param {Place[]} places */
+const evidenceOf = (places) => new Set(places.map((place) => place.evidence));
 
 // These are shown together, as each explains the others.
 const DRIFT_PARTS = ["drift", "drift_url", "excerpt"];
@@ -28,7 +38,7 @@ const DRIFT_PARTS = ["drift", "drift_url", "excerpt"];
  * @returns {Evidence}
  */
 function sharedEvidence(places) {
-  const [first, ...others] = new Set(places.map((place) => place.evidence));
+  const [first, ...others] = evidenceOf(places);
   const isSame = (key) => others.every((other) => JSON.stringify(other[key]) === JSON.stringify(first[key]));
   const driftIsSame = DRIFT_PARTS.every(isSame);
   return Object.fromEntries(Object.entries(first).filter(([key]) => (DRIFT_PARTS.includes(key) ? driftIsSame : isSame(key))));
@@ -87,7 +97,7 @@ function replacementElement(caption, action, address) {
  * @param {Evidence} shared
  * @param {boolean} withAll
  */
-function placesCell(target, places, shared, withAll) {
+function placesElements(target, places, shared, withAll) {
   const list = element("ul", "places");
   const more = button("inline more", () => {
     const first = list.childElementCount;
@@ -103,7 +113,7 @@ function placesCell(target, places, shared, withAll) {
     more.textContent = left > PLACES_PER_PRESS ? `Show ${PLACES_PER_PRESS} of ${formatNumber(left)} more` : `Show ${left} more`;
   }
   addPlaces(withAll ? places.length : PLACES_AT_FIRST);
-  return element("td", "", places.length > 1 && element("p", "occurrences", plural(places.length, "link")), list, more);
+  return [places.length > 1 && element("p", "occurrences", plural(places.length, "link")), list, more];
 }
 
 /**
@@ -113,14 +123,24 @@ function placesCell(target, places, shared, withAll) {
  */
 function placeElement(target, place, shared) {
   const position = element("span", "position code", pathElement(place.file), element("span", "quiet", lineAndColumn(place)));
-  const own = Object.fromEntries(Object.entries(place.evidence).filter(([key]) => !(key in shared)));
-  const ownElements = [driftBadge(own), ...evidenceElements(own)].filter(Boolean);
+  const own = ownElements(place.evidence, shared);
   return element("li", "",
-    element("p", "", position, place.baseline && element("span", `badge ${place.baseline}`, place.baseline), narrowButton(target, place)),
-    ...[writtenText(place), recordText(place), keptText(place)].map((text) => text && element("small", "", text)),
-    place.label && element("p", "label", quoted(place.label)),
-    place.context && element("small", "context", place.context),
-    ownElements.length > 0 && element("div", "evidence", ...ownElements));
+    element("div", "",
+      element("p", "", position, place.baseline && element("span", `badge ${place.baseline}`, place.baseline), narrowButton(target, place)),
+      ...[writtenText(place), recordText(place), keptText(place)].map((text) => text && element("small", "", text)),
+      place.label && element("p", "label", quoted(place.label)),
+      place.context && element("small", "context", place.context)),
+    own.length > 0 && element("div", "own", ...own));
+}
+
+/**
+ * Shows the part of a link's evidence that the others in its row do not share.
+ * @param {Evidence} evidence
+ * @param {Evidence} shared
+ */
+function ownElements(evidence, shared) {
+  const own = Object.fromEntries(Object.entries(evidence).filter(([key]) => !(key in shared)));
+  return [driftBadge(own), ...evidenceElements(own)].filter(Boolean);
 }
 
 /**

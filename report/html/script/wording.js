@@ -49,7 +49,7 @@ const lineAndColumn = (place) => `:${place.line}:${place.column}`;
 
 /** @param {Place} place */
 function recordText({ record, record_repo, field }) {
-  return [record && `record ${record}${record_repo ? ` of ${record_repo}` : ""}`, field && `field ${field}`].filter(Boolean).join(", ");
+  return [record && `record ${record}${record_repo ? ` (${record_repo})` : ""}`, field && `field ${field}`].filter(Boolean).join(", ");
 }
 
 /** @param {Place} place */
