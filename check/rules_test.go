@@ -57,9 +57,11 @@ func TestAddressThatActsIsAskedForOnNoHop(t *testing.T) {
 	opts := check.Options{Headers: []check.Header{{Host: "mine.org", Name: "Cookie", Value: "s=1"}}}
 	checktest.Expect(t, n, opts, map[string]string{
 		"https://github.com/notifications/unsubscribe-auth/" + key: "skipped acts-on-visit",
-		"https://a.org/click":                "skipped acts-on-visit",
-		"https://mine.org/account/sign_out":  "skipped acts-on-visit",
-		"https://other.org/account/sign_out": "ok",
+		"https://b.org/hooks/catch/" + key:                         "skipped acts-on-visit",
+		"https://a.org/hooks/useEffect2":                           "ok",
+		"https://a.org/click":                                      "skipped acts-on-visit",
+		"https://mine.org/account/sign_out":                        "skipped acts-on-visit",
+		"https://other.org/account/sign_out":                       "ok",
 	})
 	checktest.AssertEqual(t, len(n.Requests("b.org"))+len(n.Requests("mine.org"))+
 		len(n.Requests("github.com/notifications")), 0)

@@ -3,7 +3,6 @@ package sanitize
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ascii"
@@ -84,7 +83,7 @@ func nameAtEnd(text string) string {
 }
 
 func keepAlphanumeric(r rune) rune {
-	if r < utf8.RuneSelf && ascii.IsAlphanumeric(byte(r)) {
+	if strings.ContainsRune(ascii.Alphanumerics, r) {
 		return r
 	}
 	return -1

@@ -44,6 +44,7 @@ var (
 	// otherWebhooks do not say "hook" in their addresses.
 	otherWebhooks = []string{
 		"api.telegram.org/bot", "/with/key/", "/integrations/deploy/", "pagerduty.com/integration/", "hc-ping.com/",
+		"api.render.com/deploy/",
 	}
 	// webhook matches an address up to where its key may begin. Its group is set for a host that serves nothing else.
 	webhook = lazyregexp.New(`(?i)(?:^|//)(hooks?\.[\w.-]+/)|(?:[/_]hooks?|webhook[\w.-]{0,40})/|` +
@@ -52,6 +53,12 @@ var (
 	route  = lazyregexp.New(`^(?:[a-z_-]{1,15}\d?/)*`)
 	commit = lazyregexp.New(`^[\da-f]{40}$`)
 )
+
+// IsWebhook reports whether an address has the key of a webhook. Many of those fire on a plain GET.
+func IsWebhook(url string) bool {
+	path, _ := address.CutPath(url)
+	return len(findWebhookKeys(path)) > 0
+}
 
 // findWebhookKeys finds the paths that are all it takes to call a webhook.
 func findWebhookKeys(text string) (found []span) {

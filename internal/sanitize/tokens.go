@@ -20,11 +20,11 @@ const jwtPrefix = "eyJ"
 var (
 	// tokenInitials spare most words a closer look.
 	tokenInitials = func() *ascii.Set {
-		letters := jwtPrefix[:1]
+		letters := []byte{jwtPrefix[0]}
 		for _, prefix := range tokenPrefixes {
-			letters += prefix[:1]
+			letters = append(letters, prefix[0])
 		}
-		return ascii.SetOf(letters)
+		return ascii.SetOf(string(letters))
 	}()
 	tokenBody = lazyregexp.New(`^[\w-]{16,}(?:\.[\w-]{16,})*`)
 	jwt       = lazyregexp.New(`^eyJ[\w-]{8,}(?:\.eyJ[\w-]+\.[\w-]*)?`)

@@ -75,6 +75,14 @@ func (r *Recent[K, V]) Put(key K, value V) {
 	r.keep(key, value)
 }
 
+// Forget drops the key's value.
+func (r *Recent[K, V]) Forget(key K) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.newer, key)
+	delete(r.older, key)
+}
+
 func (r *Recent[K, V]) lookUp(key K) (V, bool) {
 	found, ok := r.newer[key]
 	if !ok {

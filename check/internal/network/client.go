@@ -27,6 +27,7 @@
 //	github/api         a 401 for a token that has worked          twice
 //	github/api         a failed batch, in place of that layer     halved down to one question
 //	remote             an open circuit breaker                    once, at the end of the host's queue
+//	remote             a host that was down from the start        the same, if it has served since
 //	remote             the network failed during a check          [MaxAttempts] in all
 package network
 
@@ -50,16 +51,24 @@ const (
 	userAgent = "linkvet (+https://github.com/linkvet/linkvet)"
 )
 
-// These come from the packages below, so that callers need only this one.
+// Callers reach the packages below through these names.
 type (
-	Policy       = ratelimit.Policy
-	Limits       = ratelimit.Limits
-	Quota        = ratelimit.Quota
+	// Policy holds the user's settings for retrying and waiting.
+	Policy = ratelimit.Policy
+	// Limits say how much load one host may get.
+	Limits = ratelimit.Limits
+	// A Quota keeps requests within an API's documented limits.
+	Quota = ratelimit.Quota
+	// QuotaOptions are those limits.
 	QuotaOptions = ratelimit.QuotaOptions
-	Usage        = ratelimit.Usage
-	OverQuota    = ratelimit.OverQuota
-	Period       = health.Period
-	Attempt      = health.Attempt
+	// Usage is an amount of an API's capacity.
+	Usage = ratelimit.Usage
+	// OverQuota is an API's refusal to answer for a while.
+	OverQuota = ratelimit.OverQuota
+	// A Period is a stretch of time in which no health check has failed.
+	Period = health.Period
+	// An Attempt is work whose outcome counts once a health check has confirmed it.
+	Attempt = health.Attempt
 )
 
 // MaxAttempts is [health.MaxAttempts].
@@ -111,6 +120,7 @@ type Client struct {
 
 	policy      Policy
 	rejections  atomic.Int64
+	limiting    *limiting
 	redirects   redirects
 	credentials *credentials
 	inFlight    *semaphore.Weighted
@@ -141,11 +151,11 @@ func New(opts Options) *Client {
 		Waiting: func(until time.Time) { opts.Policy.Announce("the network", until) },
 	})
 
-	var stack layer = &limiting{
+	c.limiting = &limiting{
 		next: once, health: c.Monitor,
 		opts: ratelimit.Options{Policy: opts.Policy, Limits: opts.Limits, InFlight: c.inFlight, Rejections: &c.rejections},
 	}
-	stack = monitoring{stack, c.Monitor}
+	var stack layer = monitoring{c.limiting, c.Monitor}
 	stack = retries{stack, opts.Policy.Retries}
 	stack = sharing{stack}
 	c.redirects = redirects{stack, opts.AllowPrivate, c.credentials}
@@ -159,6 +169,12 @@ func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
 
 // NewQuota returns a quota for [Request.Quota], which is waited for by the client's policy.
 func (c *Client) NewQuota(opts QuotaOptions) *Quota { return ratelimit.NewQuota(opts, c.policy) }
+
+// HasServed reports whether the host of u is known to have served a request since the network last failed.
+func (c *Client) HasServed(ctx context.Context, u *url.URL) bool {
+	limiter, err := c.limiting.currentLimiter(ctx)
+	return err == nil && limiter.HasServed(u)
+}
 
 // Rejections counts the requests that circuit breakers have rejected so far.
 func (c *Client) Rejections() int64 { return c.rejections.Load() }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
 const (
@@ -64,7 +65,11 @@ func (r redirects) refusalFor(u *url.URL) error {
 		return errPrivateAddress
 	}
 	hasSession := u.User != nil || r.credentials.headersFor(u) != nil
-	if verb := address.ActionOf(Address(u), hasSession).Verb; verb != "" {
+	verb := address.ActionOf(Address(u), hasSession).Verb
+	if verb == "" && sanitize.IsWebhook(Address(u)) {
+		verb = "webhook"
+	}
+	if verb != "" {
 		return &failure{
 			verdict.ActsOnVisit, "opening it would act on " + u.Hostname() + " (" + verb + "), so that is left to its owner",
 		}

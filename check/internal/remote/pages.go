@@ -74,7 +74,7 @@ func (s crawlSource) File(ctx context.Context, u *url.URL, limit int64) (*networ
 func (s crawlSource) Page(ctx context.Context, u *url.URL) (page web.Fetched) {
 	err := s.run.client.Run(ctx, func(period *network.Period) bool {
 		c := s.run.checkersFor(period)
-		page = c.web.Fetch(c.ctx, u) //nolint:contextcheck // It is ctx, ended early if the network fails.
+		page = c.web.Fetch(c.ctx, u) // It is ctx, ended early if the network fails.
 		return isInDoubt(page.Verdict, network.Address(u)) || page.Err != nil
 	})
 	if err != nil {

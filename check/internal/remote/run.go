@@ -134,7 +134,11 @@ func (r *Run) check(t *target) {
 	var postpone, inDoubt bool
 	attempt, err := r.client.Try(r.ctx, func(period *network.Period) bool {
 		rejections := r.client.Rejections()
-		r.checkersFor(period).check(t)
+		c := r.checkersFor(period)
+		if t.foundHostDown {
+			c.web.ForgetFailure(t.onWeb)
+		}
+		c.check(t)
 		// A target that may have met an open circuit breaker gets a second turn, when its host may have recovered.
 		postpone = !t.isPostponed && network.IsTransient(t.Reason) && r.client.Rejections() > rejections
 		inDoubt = !postpone && isInDoubt(t.Verdict, t.address)
@@ -144,6 +148,7 @@ func (r *Run) check(t *target) {
 		r.checkingOnGitHub.Add(-1)
 	}
 	r.countChecked()
+	t.foundHostDown = t.mayHaveMetOutage() && !r.client.HasServed(r.ctx, t.onWeb)
 	switch {
 	case err != nil:
 		r.fail(t, err)
@@ -174,10 +179,27 @@ func (r *Run) confirm(t *target, attempt network.Attempt) {
 
 // accept takes a verdict that was reached on a healthy network.
 func (r *Run) accept(t *target) {
+	if t.foundHostDown {
+		r.retryIfHostRecovers(t)
+		return
+	}
 	if r.suitsCache(t, t.Verdict) && !r.usedCredentials(t) {
 		r.cache.Put(t.address, t.Verdict)
 	}
 	r.settle(t)
+}
+
+// retryIfHostRecovers waits for the host's other links. A host that serves none of them costs no further request.
+func (r *Run) retryIfHostRecovers(t *target) {
+	t.isPostponed = true
+	workers, queue, limit := r.queueFor(t)
+	workers.Postpone(queue, limit, func() {
+		if r.client.HasServed(r.ctx, t.onWeb) {
+			r.enqueue(t)
+		} else {
+			r.settle(t)
+		}
+	})
 }
 
 func (r *Run) fail(t *target, err error) {

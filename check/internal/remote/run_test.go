@@ -172,3 +172,34 @@ func TestStreamEndsAtItsDeadlineWhateverAnotherHasQueued(t *testing.T) {
 		})
 	}
 }
+
+func TestHostThatIsDownAtTheStartCostsNoLinkOnceItRecovers(t *testing.T) {
+	for while, want := range map[time.Duration]string{10 * time.Second: "ok", time.Hour: "unverified server-error"} {
+		start := sync.OnceValue(time.Now)
+		n := checktest.Routes{"/": func(w http.ResponseWriter, r *http.Request) {
+			if time.Since(start()) < while {
+				w.WriteHeader(http.StatusBadGateway)
+			} else {
+				file(w, r)
+			}
+		}}.Network()
+		o := checktest.Run(t, n, check.Options{}, checktest.Numbered("https://a.org/posts/%d", 200)...)
+		checktest.AssertEqual(t, o.Tally(), map[string]int{want: 200})
+		if requests := len(n.Requests("a.org")); requests > 200*(1+check.DefaultRetries) {
+			t.Errorf("an outage of %s took %d requests", while, requests)
+		}
+	}
+}
+
+func TestCallerIsToldOfAHostsLongPause(t *testing.T) {
+	for seconds, want := range map[string][]string{"2": nil, "30": {"a.org to allow more requests for 30s"}} {
+		var told []string
+		opts := check.Options{Waiting: func(what string, until time.Time) {
+			told = append(told, fmt.Sprint(what, " for ", time.Until(until)))
+		}}
+		refusal := checktest.Reply(http.StatusTooManyRequests, "", "Retry-After", seconds)
+		n := checktest.Routes{"/": checktest.AtFirst(1, refusal, file)}.Network()
+		checktest.Expect(t, n, opts, map[string]string{"https://a.org/": "ok"})
+		checktest.AssertEqual(t, told, want)
+	}
+}

@@ -63,7 +63,7 @@ func (s *scheduler) Add(name string, limit int, task func()) {
 	s.update(q)
 }
 
-// Postpone is like Add for a task that waits until its queue has no other. Such tasks run last in,
+// Postpone is like Add for a task that waits until its queue's others have ended. Such tasks run last in,
 // first out, so that those which were held up by others are not behind the same ones again.
 func (s *scheduler) Postpone(name string, limit int, task func()) {
 	s.mu.Lock()
@@ -83,7 +83,7 @@ func (s *scheduler) queueOf(name string, limit int) *queue {
 
 // update puts a queue where it belongs after a change. It needs s.mu held.
 func (s *scheduler) update(q *queue) {
-	if len(q.tasks) == 0 {
+	if len(q.tasks) == 0 && q.running == 0 {
 		slices.Reverse(q.postponed)
 		q.tasks = q.postponed
 		q.postponed = nil

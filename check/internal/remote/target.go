@@ -49,8 +49,11 @@ type target struct {
 	onGitHub *ghlink.Address
 	onWeb    *url.URL
 	// isPrivate means that a visitor without the token would not have learned the same.
-	isPrivate   bool
+	isPrivate bool
+	// isPostponed means that the target has been given its one second turn.
 	isPostponed bool
+	// foundHostDown means that the check failed on a host that had served nothing yet.
+	foundHostDown bool
 	// attempts counts those that had to wait for a health check.
 	attempts int
 	done     func(verdict.Verdict)
@@ -62,6 +65,13 @@ func newTarget(link extract.Link, done func(verdict.Verdict)) (t *target, err er
 		t.onWeb, err = network.Parse(link.URL)
 	}
 	return t, err
+}
+
+// mayHaveMetOutage reports whether a first turn on the web has ended in a failure of the host.
+func (t *target) mayHaveMetOutage() bool {
+	hasFailed := t.Reason == verdict.Timeout || t.Reason == verdict.ConnectionFailed ||
+		t.Reason == verdict.DNSFailure || t.Reason == verdict.ServerError
+	return hasFailed && t.onWeb != nil && !t.isPostponed
 }
 
 // isInDoubt reports whether a verdict could be the work of a faulty network.

@@ -183,3 +183,11 @@ func (c *Checker) outcomeOf(ctx context.Context, link *url.URL) *outcome {
 		return c.judge(ctx, link, c.loadConfirmed(ctx, request{url: link}))
 	})
 }
+
+// ForgetFailure makes the next check of a link ask again, if its page has just failed.
+func (c *Checker) ForgetFailure(link *url.URL) {
+	address := network.WithoutFragment(link)
+	if o, ok := c.pages.Peek(address); ok && network.IsTransient(o.verdict.Reason) {
+		c.pages.Forget(address)
+	}
+}

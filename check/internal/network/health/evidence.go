@@ -98,7 +98,8 @@ func (p *Period) record(e Exchange) {
 	}
 	if e.Repeatable {
 		others := slices.DeleteFunc(m.knownGood, func(u *url.URL) bool { return u.Host == host })
-		m.knownGood = append(others[max(len(others)-maxKnownGood+1, 0):], e.URL)
+		m.knownGood = others[max(len(others)-maxKnownGood+1, 0):]
+		m.knownGood = append(m.knownGood, e.URL)
 		m.hadKnownGood = true
 	}
 }

@@ -63,7 +63,7 @@ func (h *host) record(r *pendingRequest, sent sendState, reply Reply) retryDecis
 		}
 		h.refusedSection = r.section
 		h.breaker.recordFailure(r, &RejectedError{*reply.Failure}, threshold)
-	// Quick failures of a host that has never served are cheap and are no outage, so they open no breaker.
+	// Quick failures of a host that has never served open no breaker: it is most likely dead, and they cost no wait.
 	case h.served > 0 || reply.Failure.Reason == verdict.Timeout:
 		h.breaker.recordFailure(r, &RejectedError{*reply.Failure}, threshold)
 		if h.breaker.isOpen() {

@@ -120,3 +120,12 @@ func (l *Limiter) prune() {
 
 // isStale needs the Limiter's lock held.
 func (h *host) isStale() bool { return h.users == 0 && time.Since(h.lastUsed) > forgetAfter }
+
+// HasServed reports whether a host is known to have answered a request with anything but a failure.
+func (l *Limiter) HasServed(u *url.URL) bool {
+	h := l.acquire(u, "")
+	defer l.release(h)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.served > 0
+}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -199,4 +200,37 @@ func TestQuotaIsWaitedForOnlyIfItComesBackSoon(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRateIsLearnedFromRefusals(t *testing.T) {
+	withClient(t, func(c client) {
+		const requests, interval = 200, 100 * time.Millisecond
+		server := rate.NewLimiter(rate.Every(interval), 1)
+		served, refused := 0, 0
+		start := time.Now()
+		c.getMany("/posts/", requests, func() ratelimit.Reply {
+			if !server.Allow() {
+				refused++
+				return refuse(0)()
+			}
+			served++
+			return serve()
+		})
+		if took := time.Since(start); served != requests || refused > requests/10 || took > requests*interval*3/2 {
+			t.Errorf("%d were served and %d refused in %s", served, refused, took)
+		}
+	})
+}
+
+func TestQuotaKeepsToItsLimitForEachMinute(t *testing.T) {
+	withClient(t, func(c client) {
+		quota := ratelimit.NewQuota(ratelimit.QuotaOptions{Concurrency: 1, PerMinute: ratelimit.Usage{Requests: 10}}, policy)
+		c.assertTakes(2*time.Minute, func() {
+			for range 30 {
+				if err := c.limiter.Do(c.t.Context(), ratelimit.Request{URL: &url.URL{Host: "a.org"}, Quota: quota}, serve); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	})
 }

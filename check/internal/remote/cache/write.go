@@ -24,6 +24,8 @@ const newFileMode = 0o600
 var headerLine = fmt.Sprintf(`{"format":%q,"version":%d}`+"\n", formatName, version)
 
 // whileLocked calls write with the index up to date, and with no other run writing.
+//
+//nolint:contextcheck,nolintlint // An interrupted run saves the cache too. contextcheck reads this line itself.
 func (c *Cache) whileLocked(write func() error) (err error) {
 	defer func() {
 		if err != nil {
@@ -33,7 +35,7 @@ func (c *Cache) whileLocked(write func() error) (err error) {
 	if err := os.MkdirAll(filepath.Dir(c.path), 0o750); err != nil {
 		return err
 	}
-	unlock, err := stored.Lock(context.Background(), c.path) // An interrupted run saves the cache too.
+	unlock, err := stored.Lock(context.Background(), c.path)
 	if err != nil {
 		return err
 	}
