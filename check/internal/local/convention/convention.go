@@ -14,7 +14,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/internal/memo"
@@ -123,7 +122,7 @@ func (d *Document) Resolve(written string) Answer {
 func (d *Document) leavesSite(l link, adopted []reading) bool {
 	if !l.isRooted() {
 		isCopied := slices.ContainsFunc(adopted, func(r reading) bool { return r.way == copiedInto })
-		return isCopied && strings.HasPrefix(l.path, "../")
+		return isCopied && !d.climbsInSite[climb().FindString(l.path)]
 	}
 	if d.kind == wikiSign {
 		return !wikiAddress().MatchString(l.path)

@@ -31,7 +31,9 @@ type survey struct {
 	past func() *index
 	// neighbours are the content folders of the known sites nearby.
 	neighbours []string
-	votes      votes
+	// climbsInSite are the starts, such as "../", of the links that lead to a file in one of those.
+	climbsInSite map[string]bool
+	votes        votes
 	// siteFolders hold a link that only a site's reading can follow, or are what its "/" means.
 	siteFolders map[string]bool
 	// used counts such links by their readings.
@@ -42,13 +44,14 @@ type survey struct {
 
 func (l *Learner) newSurvey(ctx context.Context, within scope) *survey {
 	s := &survey{
-		scope:       within,
-		present:     newIndex(ctx, within.files, within.sign),
-		past:        sync.OnceValue(func() *index { return newIndex(ctx, within.files.WithRemoved(), within.sign) }),
-		neighbours:  l.knownContent(within.files, within.dir),
-		votes:       votes{},
-		siteFolders: map[string]bool{},
-		used:        map[reading]int{},
+		scope:        within,
+		present:      newIndex(ctx, within.files, within.sign),
+		past:         sync.OnceValue(func() *index { return newIndex(ctx, within.files.WithRemoved(), within.sign) }),
+		neighbours:   l.knownContent(within.files, within.dir),
+		votes:        votes{},
+		climbsInSite: map[string]bool{"": true},
+		siteFolders:  map[string]bool{},
+		used:         map[reading]int{},
 	}
 	if within.isByName() {
 		s.used[reading{way: byName}]++

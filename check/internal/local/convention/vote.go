@@ -84,7 +84,9 @@ func (s *survey) voteRelative(l link) {
 	isForGitHub := document.IsReadme(l.from) || path.Dir(l.from) == "."
 	if !isBesideFile && !isForGitHub {
 		for _, content := range s.neighbours {
-			s.vote(ballot{copied, dir}, reading{way: copiedInto, dir: content}, l)
+			if s.vote(ballot{copied, dir}, reading{way: copiedInto, dir: content}, l) {
+				s.climbsInSite[climb().FindString(l.path)] = true
+			}
 		}
 	}
 }
