@@ -99,9 +99,7 @@ func (l *link) changesOf(ctx context.Context, commit string, isWanted func(chang
 
 func (l *link) changesPage(ctx context.Context, commit string, number int) changeList {
 	return l.changes.Get(commitKey{strings.ToLower(l.Repo), commit, number}, func() changeList {
-		reply := l.rest(ctx, api.Request{
-			Path: []string{"commits", commit}, Query: url.Values{"page": {strconv.Itoa(number)}}, TokenOnly: true,
-		})
+		reply := l.restHistory(ctx, url.Values{"page": {strconv.Itoa(number)}}, "commits", commit)
 		if page := api.Decode[changeList](reply); page != nil {
 			return *page
 		}
@@ -141,9 +139,7 @@ func listingSize(_ commitKey, list listing) int {
 
 func (l *link) listingOf(ctx context.Context, commit string) listing {
 	return l.listings.Get(commitKey{repo: strings.ToLower(l.Repo), commit: commit}, func() listing {
-		reply := l.rest(ctx, api.Request{
-			Path: []string{"git", "trees", commit}, Query: url.Values{"recursive": {"1"}}, TokenOnly: true,
-		})
+		reply := l.restHistory(ctx, url.Values{"recursive": {"1"}}, "git", "trees", commit)
 		if list := api.Decode[listing](reply); list != nil {
 			return *list
 		}

@@ -53,13 +53,8 @@ func TestDriftOfPermalinks(t *testing.T) {
 		o := checktest.Run(t, n, check.Options{Token: token, Drift: true},
 			pinned+"/src/core.go#L2-L3", pinned+"/src/core.go#L12-L13", pinned+"/src/core.go#L20", pinned+"/src/core.go#L30",
 			pinned+"/src/gone.go#L1", pinned+"/src/core.go", pinned+"/src/core.go#L99", pinned+"/README.md#L1")
-		removed := "ok removed"
-		if token == "" { // The lines may have been moved.
-			removed = "ok"
-			checktest.AssertEqual(t, o.Findings[4].Uncompared, verdict.LacksToken)
-		}
 		checktest.AssertEqual(t, drifts(o), []string{
-			"ok current", "ok shifted", "ok changed", removed, removed, "ok", "broken", "ok current",
+			"ok current", "ok shifted", "ok changed", "ok removed", "ok removed", "ok", "broken", "ok current",
 		})
 		checktest.AssertEqual(t, o.Findings[1].DriftURL, tool+"/blob/"+head+"/src/core.go#L13-L14")
 		checktest.AssertEqual(t, o.Findings[1].Detail, "the lines are now at "+o.Findings[1].DriftURL)

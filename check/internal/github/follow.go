@@ -72,6 +72,14 @@ func (l *link) follow(ctx context.Context, then, now location, cited ghlink.Line
 			return best, lack
 		}
 	}
+	if l.isVisitor() {
+		// One at a time, or the few requests would be spread over many searches and finish none.
+		if l.visitorTurn.Acquire(ctx, 1) != nil {
+			return best, verdict.LacksAnswer
+		}
+		defer l.visitorTurn.Release(1)
+	}
+	then, now = l.withCommit(ctx, then), l.withCommit(ctx, now)
 	if then.commit == "" || now.commit == "" {
 		return best, l.lackOfAnswer()
 	}
@@ -180,6 +188,8 @@ func (f fate) describeLines(branch, address string) string {
 		return "the lines were moved to " + f.lastMovedTo + ", and later removed by " + f.removedBy.describeCommit()
 	case f.Drift == verdict.Removed && f.removedBy.commit != "":
 		return "the lines were removed by " + f.removedBy.describeCommit()
+	case f.Drift == verdict.Removed && !f.isRecognisable:
+		return "the lines are no longer in the file, and are too short to be looked for in others"
 	case f.Drift == verdict.Removed:
 		return "the lines are not on " + branch
 	}

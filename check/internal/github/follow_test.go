@@ -230,7 +230,7 @@ func TestAStoppedSearchNeverSaysRemoved(t *testing.T) {
 	for _, change := range []githubtest.Change{remove("lib"), write("lib/shapes.go", intro+other)} {
 		fake := githubtest.GitHub{}.With(start, change)
 		for lack, o := range map[verdict.Lack]checktest.Outcome{
-			verdict.LacksToken:  checktest.Run(t, fake.Network(nil), check.Options{Drift: true}, citedArea),
+			verdict.LacksToken:  checktest.Run(t, fake.Network(checktest.Routes{commits: spent}), check.Options{Drift: true}, citedArea),
 			verdict.LacksQuota:  checktest.Run(t, fake.Network(checktest.Routes{commits: spent}), withDrift, citedArea),
 			verdict.LacksAnswer: checktest.Run(t, fake.Network(checktest.Routes{commits: failure}), withDrift, citedArea),
 		} {
@@ -285,4 +285,28 @@ func TestAMoveIsCached(t *testing.T) {
 	checktest.AssertEqual(t, fateOf(checktest.Run(t, n, opts, citedArea).Findings[0]), "shifted lib/area.go#L2-L5")
 	checktest.AssertEqual(t, len(n.Requests("api.github.com/repos")), 0)
 	checktest.AssertEqual(t, len(n.Requests("raw.")), 3) // The cited version, and today's of both files.
+}
+
+func TestAVisitorFollowsAFewCitations(t *testing.T) {
+	moveOut := githubtest.Change{Write: files{"lib/shapes.go": intro + other, "lib/area.go": area}}
+	visitor := check.Options{Drift: true}
+	for want, history := range map[string]changes{
+		"shifted x/shapes.go#L5-L8": {start, rename("lib", "pkg"), rename("pkg", "x")},
+		"shifted pkg/area.go#L1-L4": slices.Concat(changes{start, moveOut}, edits(5, intro+other), changes{rename("lib", "pkg")}),
+		"removed lib/shapes.go":     {start, write("lib/shapes.go", intro+other)},
+		"removed":                   {start, remove("lib")},
+	} {
+		n := githubtest.GitHub{}.With(history...).Network(nil)
+		checktest.AssertEqual(t, fateOf(checktest.Run(t, n, visitor, citedArea).Findings[0]), want)
+	}
+
+	n := githubtest.GitHub{}.With(start, remove("lib")).Network(nil)
+	o := checktest.Run(t, n, visitor,
+		checktest.Numbered(gh+"many/r%d/blob/"+githubtest.SHAOf(0)+"/lib/shapes.go#L5", 30)...)
+	checktest.AssertEqual(t, len(n.Requests("api.github.com")), 40)
+	tally := map[string]int{}
+	for _, f := range o.Findings {
+		tally[fateOf(f)]++
+	}
+	checktest.AssertEqual(t, tally, map[string]int{"removed": 10, "token": 20})
 }

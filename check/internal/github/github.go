@@ -67,6 +67,10 @@ type Checker struct {
 	headings  *memo.Recent[fileKey, headings]
 	changes   *memo.Recent[commitKey, changeList]
 	listings  *memo.Recent[commitKey, listing]
+	logs      *memo.Recent[string, []loggedCommit]
+	// Without a token, one link at a time searches history, and visitorRequests counts what all have spent.
+	visitorTurn     *semaphore.Weighted
+	visitorRequests atomic.Int32
 
 	comparisons, searches *semaphore.Weighted
 	// searchesByKind is set once GitHub has refused a search that names no kind of thread.
@@ -88,6 +92,8 @@ func New(client *network.Client, opts Options) *Checker {
 		headings:    memo.NewRecent(8<<20, headingsSize),
 		changes:     memo.NewRecent(16<<20, changesSize),
 		listings:    memo.NewRecent(16<<20, listingSize),
+		logs:        memo.NewRecent(1<<20, logSize),
+		visitorTurn: semaphore.NewWeighted(1),
 		comparisons: semaphore.NewWeighted(maxComparisons),
 		searches:    semaphore.NewWeighted(maxSearches),
 	}

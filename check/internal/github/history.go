@@ -40,7 +40,7 @@ func (c commitNode) mergedAt() time.Time {
 // lackOfAnswer says why the API has not answered a question about history.
 func (l *link) lackOfAnswer() verdict.Lack {
 	switch {
-	case !l.api.HasTokenFor(l.Repo):
+	case l.isVisitor():
 		return verdict.LacksToken
 	case l.api.HasSpentQuota():
 		return verdict.LacksQuota
@@ -53,6 +53,9 @@ func (l *link) lackOfAnswer() verdict.Lack {
 func (l *link) versionsOf(
 	ctx context.Context, at location, since time.Time, count int32,
 ) (now location, earlier []location, _ verdict.Lack) {
+	if l.isVisitor() {
+		return l.visitorVersionsOf(ctx, at, count)
+	}
 	if !isGitDate(since) {
 		since = time.Unix(0, 0)
 	}
@@ -82,6 +85,17 @@ func (l *link) versionsAfter(
 		later = later[:end]
 	}
 	return now, later, lack
+}
+
+// parentOf returns a version's path as it was before its commit.
+func (l *link) parentOf(ctx context.Context, version location) location {
+	if !l.isVisitor() {
+		return l.lookUp(ctx, location{ref: version.commit + "^", path: version.path})
+	}
+	if parent := l.changesPage(ctx, version.commit, 1).parent(); parent != "" {
+		return l.withRawEntry(ctx, location{commit: parent, path: version.path})
+	}
+	return location{}
 }
 
 // isGitDate reports whether git can hold a date. For any other, GraphQL would refuse the whole batch.
@@ -137,6 +151,9 @@ func (c datedCommit) at(path string) location {
 // mergeOf returns the merge of the pull request that brought a version's commit into a branch. It is zero if there
 // was none, or if that has hundreds of files: then it joins two long branches, and is not one piece of work.
 func (l *link) mergeOf(ctx context.Context, version, branch location) (datedCommit, verdict.Lack) {
+	if l.isVisitor() {
+		return datedCommit{}, verdict.LacksNothing // A visitor's quota does not stretch to pull requests.
+	}
 	// A rebase gives all the commits of a pull request much the same date.
 	const sameDateCommits = 20
 	return recall(l, "merged "+version.commit+" "+branch.ref, func() (datedCommit, verdict.Lack) {

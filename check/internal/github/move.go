@@ -47,6 +47,9 @@ func (l *link) findMove(
 ) (move, verdict.Lack) {
 	threshold := (1 + likeness) / 2
 	question := fmt.Sprintf("moved %s %s %s %.1f", from.commit, from.path, lines.Fragment(), threshold)
+	if l.isVisitor() {
+		question += " without pull requests"
+	}
 	found, lack := recall(l, question, func() (move, verdict.Lack) {
 		if l.searches.Acquire(ctx, 1) != nil {
 			return move{}, verdict.LacksAnswer
@@ -119,8 +122,8 @@ func (s *moveSearch) bisect(ctx context.Context, with, without location) (remova
 			break
 		}
 		// History mixes parallel branches, so only the commit's own parent can confirm it.
-		parent := s.lookUp(ctx, location{ref: suspect.commit + "^", path: with.path})
-		if parent.commit == "" {
+		parent := s.parentOf(ctx, suspect)
+		if parent.commit == "" || !parent.answered {
 			s.lack = cmp.Or(s.lack, s.lackOfAnswer())
 		}
 		if parent.entry == nil {

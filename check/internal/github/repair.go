@@ -49,7 +49,7 @@ func (l *link) noteStoppedRepair(v *verdict.Verdict, lack verdict.Lack) {
 func (l *link) urlOfLastVersion(ctx context.Context, r removal) string {
 	version := r.before
 	if r.after.commit != "" {
-		if parent := l.lookUp(ctx, location{ref: r.after.commit + "^", path: version.path}); parent.entry != nil {
+		if parent := l.parentOf(ctx, r.after); parent.entry != nil {
 			version = parent
 		}
 	}

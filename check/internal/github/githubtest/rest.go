@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/linkvet/linkvet/check/internal/checktest"
 )
@@ -76,6 +78,17 @@ func (g GitHub) commitReply(c *commit, r *http.Request) http.HandlerFunc {
 	return encode(reply)
 }
 
+func (g GitHub) logReply(query url.Values) http.HandlerFunc {
+	tip, _ := g.history().find(cmp.Or(query.Get("sha"), "HEAD"))
+	log := tip.log(query.Get("path"))
+	count, _ := strconv.Atoi(query.Get("per_page"))
+	var items []string
+	for _, c := range log[:min(len(log), count)] {
+		items = append(items, fmt.Sprintf(`{"sha": %q, "commit": {"committer": {"date": %q}}}`, c.sha, c.committed.Format(time.RFC3339)))
+	}
+	return JSON("[" + strings.Join(items, ",") + "]")
+}
+
 // treeReply lists files, and no folders.
 func treeReply(c *commit) http.HandlerFunc {
 	type entry struct{ Path, Type, SHA string }
@@ -119,6 +132,8 @@ func (g GitHub) restResource(repo fakeRepo, resource string, r *http.Request) ht
 		}
 		return JSON(`{"full_name": "%s", "private": %s, "archived": %s, "created_at": "%s", "pushed_at": "%sT10:00:00Z"}`,
 			repo.name, strconv.FormatBool(repo.private), strconv.FormatBool(repo.banner != ""), created, PushedAt)
+	case "commits":
+		return g.logReply(r.URL.Query())
 	case "labels/bug":
 		return JSON("{}")
 	case fmt.Sprint("pulls/2/reviews/", reviewID), fmt.Sprint("pulls/comments/", reviewCommentID):
