@@ -55,17 +55,17 @@ func (c *Checker) checkPlain(link extract.Link, redirects int) site.Result {
 	t.redirects = redirects
 	switch {
 	case t.name == "":
-		return c.checkOwnFragment(from, t)
+		return c.checkOwnFragment(from, &t)
 	case !isInside:
-		return explainClimb(t)
+		return explainClimb(&t)
 	}
-	return c.checkTarget(t)
+	return c.checkTarget(&t)
 }
 
 // targetOf returns false if the link's path leaves the root. A link with no path has a target with no name.
-func (c *Checker) targetOf(from *origin, link extract.Link) (t *target, isInside bool) {
+func (c *Checker) targetOf(from *origin, link extract.Link) (t target, isInside bool) {
 	written, fragment := address.PathAndFragment(link.URL)
-	t = &target{
+	t = target{
 		link: link, root: from.root, fragment: fragment, endsInSlash: strings.HasSuffix(written, "/"),
 		inBrowser: from.inBrowser, served: c.opts.Site,
 	}
