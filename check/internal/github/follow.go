@@ -188,10 +188,12 @@ func (f fate) describeLines(branch, address string) string {
 		return "the lines were moved to " + f.lastMovedTo + ", and later removed by " + f.removedBy.describeCommit()
 	case f.Drift == verdict.Removed && f.removedBy.commit != "":
 		return "the lines were removed by " + f.removedBy.describeCommit()
+	case f.Drift == verdict.Removed && f.file.path == "":
+		return "no other file has taken its place"
 	case f.Drift == verdict.Removed && !f.isRecognisable:
 		return "the lines are no longer in the file, and are too short to be looked for in others"
 	case f.Drift == verdict.Removed:
-		return "the lines are not on " + branch
+		return "the lines are not in the file on " + branch + ", and history shows no move"
 	}
 	return ""
 }

@@ -179,7 +179,8 @@ func TestLinesThatWereNeverMergedAreRemoved(t *testing.T) {
 	proposal.Unmerged = true
 	n := githubtest.GitHub{}.With(write("lib/shapes.go", intro+other), proposal).Network(nil)
 	f := checktest.Run(t, n, withDrift, atChange(1)+"/lib/shapes.go#L5-L8").Findings[0]
-	checktest.AssertEqual(t, string(f.Drift)+": "+f.Detail, "removed: the lines are not on the default branch")
+	checktest.AssertEqual(t, string(f.Drift)+": "+f.Detail,
+		"removed: the lines are not in the file on the default branch, and history shows no move")
 }
 
 func TestDetailTellsTheWayOfTheLines(t *testing.T) {

@@ -36,7 +36,7 @@ func (c Citation) block() []line { return c.file[c.cited.First-1 : c.cited.Last]
 func (c Citation) below() []line { return c.file[c.cited.Last:] }
 
 // recognisableLetters is how much text it takes to be known away from its surroundings.
-const recognisableLetters = 16
+const recognisableLetters = 12
 
 // IsRecognisable reports whether finding the lines in another file would mean anything.
 func (c Citation) IsRecognisable() bool { return c.letters() >= recognisableLetters }

@@ -94,11 +94,12 @@ func (a *alignment) substitute() (ghlink.LineRange, float64) {
 }
 
 func (a *alignment) minLikenessOf(chain []pair) float64 {
+	const longLineLetters = 16
 	// One line that is unique to both versions proves that some of the cited ones are left.
 	isProof := func(p pair) bool {
 		cited := a.block()[p.cited]
 		at, isAnchor := a.anchors[cited.key]
-		return isAnchor && at == p.first && (p.inPlace || cited.letters >= recognisableLetters)
+		return isAnchor && at == p.first && (p.inPlace || cited.letters >= longLineLetters)
 	}
 	switch {
 	case slices.ContainsFunc(chain, isProof):
@@ -194,10 +195,11 @@ func (a *alignment) minSimilarityAt(at int) float64 {
 // similarityFrom allows that the cited line has been wrapped: it takes in the
 // lines after the first while they fit in its length and add to the similarity.
 func (a *alignment) similarityFrom(first int, cited line) (best float64, last int) {
+	const minToWrap = 0.15
 	words, joined := a.words.of(cited), a.words.of(a.now[first])
 	best = words.similarity(joined)
 	room := cited.letters*5/4 - a.now[first].letters
-	for last = first; best > 0 && last+1 < len(a.now) && a.isNew(last+1); last++ {
+	for last = first; best >= minToWrap && last+1 < len(a.now) && a.isNew(last+1); last++ {
 		next := a.now[last+1]
 		if room -= next.letters; room < 0 {
 			break
