@@ -376,7 +376,7 @@ func oldNameIsFound(p *tab) {
 
 func onlyAttentionIsListed(p *tab) {
 	p.expect(`texts("#limit")`,
-		"As there are more than 50,000 links, this page lists only those that need attention. The CSV report has them all.")
+		"As there are more than 50,000 links, this page lists and ranks only those that need attention. The CSV report has them all.")
 	p.expect(`[...addresses(), ...texts(".tile.ok strong, .scope strong")]`, deadURL, newURL, "50,000", "2", "0", "50,002")
 	p.search("dead")
 	p.expect(`[...addresses(), ...texts(".tile.ok strong, .scope strong")]`, deadURL, "–", "1", "0", "–")

@@ -102,7 +102,7 @@ func (e *htmlEncoder) overview(listed []*check.Finding, notes []string) htmlOver
 		if e.attention.dropped > 0 {
 			which = fmt.Sprintf("the %d most urgent", len(listed))
 		}
-		o.Limit = fmt.Sprintf("As there are more than %d links, this page lists only %s. The CSV report has them all.",
+		o.Limit = fmt.Sprintf("As there are more than %d links, this page lists and ranks only %s. The CSV report has them all.",
 			maxHTMLLinks, which)
 	}
 	return o

@@ -96,7 +96,7 @@ func (e *junitEncoder) add(f *check.Finding) error {
 		e.suiteName = sanitize.Line(e.report.fromRoot(row.File))
 	}
 	test := junitCase{
-		Name:      fmt.Sprintf("%d:%d %s", row.Line, row.Column, sanitize.Line(row.Text)),
+		Name:      fmt.Sprintf("%d:%d %s", row.Line, row.Column, sanitize.LineOfMasked(row.Text)),
 		ClassName: e.suiteName, File: e.suiteName, Line: row.Line,
 	}
 	switch {

@@ -162,5 +162,5 @@ func (r *row) message() string {
 	if r.Suggestion != "" {
 		message += "; use " + r.Suggestion
 	}
-	return sanitize.Line(message)
+	return sanitize.LineOfMasked(message)
 }

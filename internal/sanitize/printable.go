@@ -14,7 +14,10 @@ func Clean(text string) string {
 	if text == "" {
 		return ""
 	}
-	text = Mask(text)
+	return withoutControls(Mask(text))
+}
+
+func withoutControls(text string) string {
 	if isPrintableASCII(text) {
 		return text
 	}
@@ -40,8 +43,10 @@ func isPrintableASCII(text string) bool {
 
 // Line returns text as one line that is safe on a terminal and in a CI
 // log: no secrets, no control characters and no workflow commands.
-func Line(text string) string {
-	text = Clean(text)
+func Line(text string) string { return LineOfMasked(Mask(text)) }
+
+// LineOfMasked is [Line] for text whose secrets are masked already. It saves searching for them again.
+func LineOfMasked(text string) string {
 	if isPrintableASCII(text) {
 		return WithoutCommands(text, true)
 	}
@@ -53,7 +58,7 @@ func Line(text string) string {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, text)
+	}, withoutControls(text))
 	return WithoutCommands(text, true)
 }
 

@@ -18,13 +18,12 @@ var tokenPrefixes = strings.Fields(`ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- 
 const jwtPrefix = "eyJ"
 
 var (
-	// tokenInitials spare most words a closer look.
-	tokenInitials = func() *ascii.Set {
-		letters := []byte{jwtPrefix[0]}
+	// prefixesByInitial spares most words a closer look.
+	prefixesByInitial = func() (byInitial [256][]string) {
 		for _, prefix := range tokenPrefixes {
-			letters = append(letters, prefix[0])
+			byInitial[prefix[0]] = append(byInitial[prefix[0]], prefix)
 		}
-		return ascii.SetOf(string(letters))
+		return byInitial
 	}()
 	tokenBody = lazyregexp.New(`^[\w-]{16,}(?:\.[\w-]{16,})*`)
 	jwt       = lazyregexp.New(`^eyJ[\w-]{8,}(?:\.eyJ[\w-]+\.[\w-]*)?`)
@@ -32,7 +31,10 @@ var (
 
 // tokenPrefixOf returns the issuer's prefix that text starts with, or "".
 func tokenPrefixOf(text string) string {
-	for _, prefix := range tokenPrefixes {
+	if text == "" {
+		return ""
+	}
+	for _, prefix := range prefixesByInitial[text[0]] {
 		if strings.HasPrefix(text, prefix) {
 			return prefix
 		}
@@ -57,7 +59,8 @@ func tokenAt(text string) string {
 func findTokens(text string) (found []span) {
 	const shortestToken = 18
 	for at := 0; at+shortestToken <= len(text); at++ {
-		if !tokenInitials.Has(text[at]) || !startsWord(text, at) {
+		isInitial := text[at] == jwtPrefix[0] || prefixesByInitial[text[at]] != nil
+		if !isInitial || !startsWord(text, at) {
 			continue
 		}
 		token := tokenAt(text[at:])

@@ -147,8 +147,8 @@ func rowEndOf(head []byte) byte {
 	returns, feeds := 0, 0
 	for i, part := range bytes.Split(head, []byte(`"`)) {
 		if isQuoted := i%2 == 1; !isQuoted {
-			returns = returns + bytes.Count(part, []byte("\r"))
-			feeds = feeds + bytes.Count(part, []byte("\n"))
+			returns += bytes.Count(part, []byte("\r"))
+			feeds += bytes.Count(part, []byte("\n"))
 		}
 	}
 	if returns > 0 && feeds == 0 && bytes.IndexByte(head, '\n') >= 0 { // With no LF at all, the input has them changed.
