@@ -29,7 +29,7 @@ var treeMemory = semaphore.NewWeighted(maxTreeBytes + maxTreeBytes/4)
 //
 //nolint:contextcheck,nolintlint // It waits only briefly, for other parsing. contextcheck reads this line itself.
 func WithDocument(resp *network.Response, use func(doc *goquery.Document, isWhole bool)) {
-	const copies = 4 // of the text, from decoding it to the strings in the tree
+	const copies = 8 // of the text, from decoding it to the strings in the tree
 	tokens := 2 * bytes.Count(resp.Body, []byte("<"))
 	attributes := bytes.Count(resp.Body, []byte("="))
 	size := int64(min(copies*len(resp.Body)+tokenBytes*tokens+attributeBytes*attributes, maxTreeBytes))
