@@ -56,10 +56,9 @@ func roleOfTable(head []byte, readTable TableReader) Role {
 
 // startsWithColumn is a quick test that nearly every other file fails.
 func startsWithColumn(head []byte) bool {
-	head = bytes.TrimPrefix(head, []byte(`"`))
-	return slices.ContainsFunc(allColumns, func(name string) bool {
-		return len(head) > len(name) && bytes.EqualFold(head[:len(name)], []byte(name))
-	})
+	const maxNameBytes = 20
+	end := bytes.IndexAny(head[:min(len(head), maxNameBytes)], ",;\t")
+	return end > 0 && slices.Contains(allColumns, strings.ToLower(strings.Trim(string(head[:end]), `" `)))
 }
 
 // ownColumns returns a header's names in lower case, without the kept fields that follow the default columns.

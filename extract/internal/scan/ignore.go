@@ -11,7 +11,7 @@ import (
 const ignoreMarker = "linkvet-ignore"
 
 // MentionsIgnoreComment reports whether the text could hold an ignore comment.
-func MentionsIgnoreComment(text []byte) bool { return bytes.Contains(text, []byte(ignoreMarker)) }
+func MentionsIgnoreComment(text []byte) bool { return ascii.Contains(text, ignoreMarker) }
 
 var (
 	// MarkupComment is for Markdown and HTML, where "#" opens a comment only after a value in front matter.
@@ -42,7 +42,7 @@ type IgnoredLines struct {
 func (l *IgnoredLines) Read(s *Scanner, line int) {
 	const lookAround = 40
 	for offset := 0; ; offset += len(ignoreMarker) {
-		n := bytes.Index(s.Text[offset:], []byte(ignoreMarker))
+		n := ascii.Index(s.Text[offset:], ignoreMarker)
 		if n < 0 {
 			return
 		}
