@@ -1,11 +1,6 @@
 // Package ascii classifies single bytes, which is all that the syntax of links needs.
 package ascii
 
-import (
-	"bytes"
-	"strings"
-)
-
 // IsDigit reports whether c is 0 to 9.
 func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
 
@@ -75,32 +70,3 @@ func SetOf(bytes string) *Set {
 
 // Has reports whether c is in the set.
 func (s *Set) Has(c byte) bool { return s[c] }
-
-// rareLetters are the least common ones in English, the rarest first.
-const rareLetters = "zqjxkvby"
-
-// Index is [bytes.Index] for a word in prose. That stops at every occurrence of a word's first
-// letter, so this looks for the part from its rarest letter on, and then compares the rest.
-func Index(text []byte, word string) int {
-	rarest := 0
-	for i := range len(rareLetters) {
-		if at := strings.IndexByte(word, rareLetters[i]); at >= 0 {
-			rarest = at
-			break
-		}
-	}
-	for start := 0; start+len(word) <= len(text); start++ {
-		n := bytes.Index(text[start+rarest:], []byte(word[rarest:]))
-		if n < 0 {
-			break
-		}
-		start += n
-		if string(text[start:start+rarest]) == word[:rarest] {
-			return start
-		}
-	}
-	return -1
-}
-
-// Contains is [Index] for a caller that needs no offset.
-func Contains(text []byte, word string) bool { return Index(text, word) >= 0 }

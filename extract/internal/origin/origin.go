@@ -52,10 +52,10 @@ func Of(text []byte) Header {
 }
 
 func headerOf(text []byte) (h Header) {
-	if ascii.Contains(text, "It is now read-only") {
+	if bytes.Contains(text, []byte("It is now read-only")) {
 		h.Archive = bannerIn(text)
 	}
-	if !ascii.Contains(text, "github.com/") && !bytes.Contains(text, []byte("·")) {
+	if !bytes.Contains(text, []byte("github.com/")) && !bytes.Contains(text, []byte("·")) {
 		return h
 	}
 	titles := 0
