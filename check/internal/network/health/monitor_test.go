@@ -116,3 +116,23 @@ func TestWaitForASilentNetworkEndsWhenAnnounced(t *testing.T) {
 		}
 	})
 }
+
+func TestClosingDuringACheckAnnouncesNoWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := health.NewMonitor(health.Options{
+			Get: func(ctx context.Context, _ *url.URL) (health.Answer, error) {
+				<-ctx.Done()
+				return health.Answer{}, ctx.Err()
+			},
+			Timeout: time.Minute,
+			Waiting: func(time.Time) { t.Error("a wait was announced") },
+		})
+		period, err := m.Period(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		period.Use()(health.Exchange{URL: &url.URL{Scheme: "https", Host: "a.org"}})
+		synctest.Wait()
+		m.Close()
+	})
+}

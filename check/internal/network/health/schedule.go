@@ -76,9 +76,11 @@ func (m *Monitor) checkWhileWanted() {
 		}
 		start := time.Now()
 		before := m.Condition()
-		if now := m.runCheck(m.ctx, before); m.isWorse(now, before) {
+		switch now := m.runCheck(m.ctx, before); {
+		case m.ctx.Err() != nil: // A check that Close has cut short has found nothing.
+		case m.isWorse(now, before):
 			m.awaitRecovery(start, now)
-		} else {
+		default:
 			m.confirm(upTo, start, now)
 		}
 	}
