@@ -70,7 +70,7 @@ var containerTags = []atom.Atom{atom.Div, atom.Span, atom.Center, atom.Blockquot
 // The elements with the emptied tags get an end tag right after their start tag.
 func boundedMarkup(page []byte, isXML bool, emptied []atom.Atom) (markup []byte, isWhole bool) {
 	markup = make([]byte, 0, len(page))
-	tokens := html.NewTokenizer(textio.NewReader(bytes.NewReader(page)))
+	tokens := html.NewTokenizer(bytes.NewReader(bytes.TrimPrefix(page, []byte(textio.UTF8BOM))))
 	var lastTag atom.Atom
 	for size := 0; size+len(markup) < maxTreeBytes; size += tokenBytes {
 		switch kind := tokens.Next(); kind {
