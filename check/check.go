@@ -57,7 +57,7 @@ func Links(ctx context.Context, links iter.Seq2[extract.Link, error], opts Optio
 			findings = append(findings, finding)
 		}
 	}
-	return findings, errors.Join(append(errs, c.Close())...) //nolint:contextcheck // An interrupted run saves the cache too.
+	return findings, errors.Join(append(errs, c.Close())...) // An interrupted run saves the cache too.
 }
 
 // A Checker owns one HTTP client, one cache and the workers that check links,

@@ -57,7 +57,7 @@ func (c *Checker) stream(
 			}
 		}
 		r.local.wait()
-		for _, err := range append(r.remote.Wait(), ctx.Err()) { //nolint:contextcheck // An interrupted run saves the cache too.
+		for _, err := range append(r.remote.Wait(), ctx.Err()) { // An interrupted run saves the cache too.
 			if wantsMore && err != nil {
 				wantsMore = yield(Finding{}, err)
 			}

@@ -50,7 +50,7 @@ func checkInputs(ctx context.Context, in *invocation, inputs *inputReader, use f
 			break
 		}
 	}
-	err = checker.Close() //nolint:contextcheck // The cache is saved even after an interrupt.
+	err = checker.Close() // The cache is saved even after an interrupt.
 	return errors.Join(append(errs, err, tellUncompared(in, &citations, opts.Drift && in.config.FailsOnDrift()))...)
 }
 

@@ -118,7 +118,9 @@ func (s *series) run(ctx context.Context, w workload, web *proxy, program string
 	start := time.Now()
 	err := command.Run()
 	seconds := time.Since(start).Seconds()
-	if _, hasExited := errors.AsType[*exec.ExitError](err); err != nil && !(hasExited && w.mayHaveDeadLinks) {
+	_, hasExited := errors.AsType[*exec.ExitError](err)
+	isExpected := hasExited && w.mayHaveDeadLinks
+	if err != nil && !isExpected {
 		return 0, fmt.Errorf("%s: %w\n%.2000s", filepath.Base(program), err, stderr.Bytes())
 	}
 	s.seconds = append(s.seconds, seconds)
