@@ -82,7 +82,7 @@ func (c Command) Run(ctx context.Context, read func(io.Reader) error) error {
 func (c Command) prepare(ctx context.Context) *exec.Cmd {
 	command := exec.CommandContext(ctx, "git", c.Args...) //nolint:gosec // See Command.
 	command.Dir = c.Dir
-	command.Env = environment(ctx, c.Dir, c.MayFetch)
+	command.Env = c.environment(ctx)
 	return command
 }
 

@@ -142,3 +142,45 @@ func TestAnIncompleteCloneFetchesNothing(t *testing.T) {
 		equal(t, gittest.Run(t, "count-objects", "--verbose"), before)
 	}
 }
+
+func TestSettingsAreListedOnlyToCompareTheWorkingTree(t *testing.T) {
+	inRepository(t, "old", "edited")
+	write(t, "old", "old, and long enough to be recognised\n")
+	gittest.Commit(t)
+	write(t, "old", "old, and long enough to be recognised\nmore\n")
+	write(t, ".gitattributes", "* filter=own diff=own")
+	renamed := commit(t, "mv", "old", "new")
+	write(t, "edited", "EDITED")
+	mark := filepath.Join(t.TempDir(), "ran")
+	for _, key := range []string{"filter.own.clean", "filter.own.smudge", "diff.own.textconv", "core.fsmonitor"} {
+		gittest.Run(t, "config", key, "touch "+filepath.ToSlash(mark))
+	}
+	trace := filepath.Join(t.TempDir(), "trace")
+	t.Setenv("GIT_TRACE", trace)
+
+	_, err := git.ReadIndex(t.Context(), ".")
+	equal(t, err, nil)
+	history := readHistory(t, -1)
+	removal, _ := history.RemovalOf("old")
+	equal(t, removal, git.Removal{Commit: renamed, RenamedTo: "new"})
+	_, err = history.ReadRemoved("old", 1)
+	equal(t, err, nil)
+
+	calls, _ := os.ReadFile(trace)
+	equal(t, strings.Count(string(calls), "config --list"), 1)
+	if _, err := os.Stat(mark); err == nil {
+		t.Error("git ran a program that the checkout names")
+	}
+}
+
+func TestAFolderIsRenamedToWhereMostOfItWent(t *testing.T) {
+	inRepository(t, "docs/a", "docs/b", "docs/c", "samples/a", "samples/b", "samples/licence", "legal/notice")
+	commit(t, "mv", "docs/c", "legal/c")
+	gittest.Run(t, "mv", "samples/licence", "legal/licence")
+	deleted := commit(t, "rm", "-r", "samples")
+	renamed := commit(t, "mv", "docs", "manual")
+	history := readHistory(t, -1)
+	docs, _ := history.RemovalOf("docs")
+	samples, _ := history.RemovalOf("samples")
+	equal(t, []git.Removal{docs, samples}, []git.Removal{{Commit: renamed, RenamedTo: "manual"}, {Commit: deleted}})
+}

@@ -25,7 +25,8 @@ func (h *History) RemovalOf(name string) (Removal, bool) {
 		h.fates[name] = Removal{h.commits[h.deleted[name][0]], h.followFile(name)}
 	} else if files := h.removedUnder(name); len(files) > 0 {
 		last := slices.MinFunc(files, func(a, b string) int { return h.deleted[a][0] - h.deleted[b][0] })
-		h.fates[name] = Removal{h.commits[h.deleted[last][0]], h.followFolder(name, files)}
+		at := h.deleted[last][0]
+		h.fates[name] = Removal{h.commits[at], h.followFolder(name, files, at)}
 	}
 	fate, ok := h.fates[name]
 	return fate, ok
@@ -49,20 +50,26 @@ func (h *History) followFile(name string) string {
 	}
 }
 
-// followFolder returns a folder's new name, or "" unless its files all went to the same one.
-// Git knows only files, so those that were deleted, or given another name, have no say.
-func (h *History) followFolder(name string, files []string) (newName string) {
+// followFolder returns the new name of a folder that a commit has emptied, or "" unless most of its files went there.
+// Git knows only files. Those that were deleted with the folder count against any new name.
+func (h *History) followFolder(name string, files []string, at int) string {
+	moved := map[string]int{}
+	total := 0
 	for _, file := range files {
-		folder, keepsName := strings.CutSuffix(h.followFile(file), file[len(name):])
-		if !keepsName {
-			continue
+		wasDeletedWithFolder := h.deleted[file][0] == at && h.renamesIn(at).newNames[file] == ""
+		if folder, keepsName := strings.CutSuffix(h.followFile(file), file[len(name):]); keepsName {
+			moved[folder]++
+			total++
+		} else if wasDeletedWithFolder {
+			total++
 		}
-		if newName != "" && newName != folder {
-			return ""
-		}
-		newName = folder
 	}
-	return newName
+	for folder, count := range moved {
+		if count > total/2 {
+			return folder
+		}
+	}
+	return ""
 }
 
 // A FormerName is one that a file had until a commit renamed it.
