@@ -81,6 +81,18 @@ func TestCompressedCopyIsReadOnlyIfNamed(t *testing.T) {
 		[]string{"a.html", "a.html.gz", "b.html.gz"})
 }
 
+func TestInstalledPackagesAreReadOnlyIfNamed(t *testing.T) {
+	extracttest.InTree(t, map[string]string{
+		"node_modules/kiln/a.md": oneLink, "go/vendor/modules.txt": "", "go/vendor/kiln/a.md": oneLink,
+		"vendor/prices.md": oneLink,
+	})
+	read, skipped := readAndSkipped(t, extract.Options{})
+	extracttest.Equal(t, read, []string{"vendor/prices.md"})
+	extracttest.Equal(t, skipped,
+		map[string]extract.SkipReason{"node_modules/": extract.SkipCopy, "go/vendor/": extract.SkipCopy})
+	extracttest.Equal(t, extracttest.FilesWithLinks(t, extract.Options{}, "node_modules"), []string{"node_modules/kiln/a.md"})
+}
+
 func TestFolderYieldsProseAndRecordsWhateverTheyAreCalled(t *testing.T) {
 	const record = `{"post": "See https:\/\/a.org\/x"}` + "\n"
 	const thread = "I have tried this on two machines, see https://a.org/x\nf() {\n g();\n h();\n}\n"

@@ -66,7 +66,7 @@ func (w *walk) list(ctx context.Context, dir, relative string) {
 		case entry.Name() == ".git" || w.isExcluded(name):
 		case w.isIgnored(below, entry.IsDir()):
 			w.skip(name, entry, SkipIgnored)
-		case entry.IsDir() && w.gitRoot(w.folder) != "" && isLinkedWorktree(name):
+		case entry.IsDir() && w.holdsCopies(name):
 			w.skip(name, entry, SkipCopy)
 		case entry.IsDir():
 			w.list(ctx, name, below)
@@ -93,6 +93,18 @@ func (w *walk) isIgnored(name string, isDir bool) bool {
 		return !index.Covers(name)
 	}
 	return err != nil || !index.Has(name)
+}
+
+// holdsCopies reports whether a folder has installed packages, or another branch of the checkout.
+func (w *walk) holdsCopies(dir string) bool {
+	switch filepath.Base(dir) {
+	case "node_modules":
+		return true
+	case "vendor": // Go lists what it has copied there. Any other such folder may be the project's own.
+		_, err := os.Lstat(filepath.Join(dir, "modules.txt"))
+		return err == nil
+	}
+	return w.gitRoot(w.folder) != "" && isLinkedWorktree(dir)
 }
 
 // isLinkedWorktree reports whether a folder holds another branch of a repository. A submodule's
