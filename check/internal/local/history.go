@@ -56,7 +56,8 @@ func (c *Checker) withHistory(from *origin, link extract.Link, result site.Resul
 		return v
 	}
 	for _, candidate := range addressesAfterMove(written, path.Dir(from.file.name), lost.former, lost.current) {
-		if from.rules.check(link.WithURL(candidate)).Target == lost.current {
+		// A page that the site no longer publishes has no address to suggest.
+		if tried := from.rules.check(link.WithURL(candidate)); tried.Target == lost.current && tried.Status != verdict.Suspect {
 			v.Suggestion = candidate + rest
 			break
 		}

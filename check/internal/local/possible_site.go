@@ -67,6 +67,8 @@ func (r *possibleSite) check(link extract.Link) site.Result {
 	case fails && r.isTemplate():
 		const detail = "%s is a template, so the link holds or not in the pages that are made from it"
 		return site.NeedsBuild(detail, r.file.name).With(plain.Miss)
+	case lacksPath && r.omitsHTMLExtension(link):
+		return site.NotInSource("the link holds only on a host that adds .html to an address")
 	case !r.isOpenToConvention(link):
 		return plain
 	case r.isHTML() && !lacksPath:
@@ -87,6 +89,12 @@ func (r *possibleSite) check(link extract.Link) site.Result {
 		return r.checkAnchor(plain.Target, fragment)
 	}
 	return r.checkAddress(doc, written, fragment, plain)
+}
+
+// omitsHTMLExtension reports whether a page's relative link names another page as GitHub Pages and Netlify allow.
+func (r *possibleSite) omitsHTMLExtension(link extract.Link) bool {
+	written, _ := address.PathAndFragment(link.URL)
+	return r.isHTML() && !path.IsAbs(written) && r.file.files.IsFile(path.Join(path.Dir(r.file.name), written+".html"))
 }
 
 // worksOnlyOnGitHub reports whether a link leads to what no site shows: a folder's list of files, or a page's lines.

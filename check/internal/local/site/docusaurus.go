@@ -220,5 +220,10 @@ func (*docusaurus) check(s *site, from *Page, destination string) Result {
 			}
 		}
 	}
+	if isAliased && s.files.IsFile(s.path(name)) {
+		return reached(s.path(name))
+	} else if isAliased {
+		return s.explainMissingSource(s.path(name))
+	}
 	return s.follow(from, destination)
 }

@@ -124,10 +124,10 @@ func (x *sphinx) check(s *site, from *Page, destination string) Result {
 	if result.Reason != verdict.NotInSource || hasPathAndFragment || strings.Contains(name, "/") {
 		return result
 	}
-	mayBeObject := x.hasObjects && objectName().MatchString(name) && !hasExtension(name, htmlExtensions)
+	mayBeObject := x.hasObjects && objectName().MatchString(name) && !isMarkdownOrHTML(name)
 	mayBeSection := x.hasSectionLabels && strings.ContainsAny(name, " :")
 	if mayBeObject || mayBeSection {
-		return NeedsBuild("an extension may define the target %s", name)
+		return NeedsBuild("an extension may define the target %s", name).With(result.Miss)
 	}
 	result.AddDetail("no page defines it as a label")
 	return result
