@@ -42,7 +42,11 @@ func (s *site) explainMissingSource(name string) Result {
 	case s.isGitIgnored(name):
 		return NeedsBuild("git ignores %s, so the build may make it", name)
 	case s.fileMaker != "":
-		return NotInSource("%s does not exist, unless %s makes it", name, s.fileMaker).With(FolderMayBeBuilt)
+		miss := FolderMayBeBuilt
+		if document.IsMedia(name) { // Plugins take over a folder of pages, but not one of pictures.
+			miss = Unexplained
+		}
+		return NotInSource("%s does not exist, unless %s makes it", name, s.fileMaker).With(miss)
 	}
 	return Result{Verdict: verdict.For(verdict.MissingPath, name+" does not exist"), Miss: Unexplained}
 }
