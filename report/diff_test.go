@@ -220,17 +220,20 @@ func TestACSVShowsThatItsRunCannotBeTrusted(t *testing.T) {
 		unverified, fine int
 		want             string
 	}{
-		{"a.org", "no-network", 3, 0, "the network or GitHub did not work for 3 of 3 remote targets"},
+		{"a.org", "no-network", 3, 0, "it left 3 of 3 remote targets unverified"},
 		{"a.org", "no-network", 3, 100, ""},
-		{"github.com", "rate-limited", 30, 100, "the network or GitHub did not work for 30 of 130 remote targets"},
+		{"github.com", "rate-limited", 30, 100, "it left 30 of 130 remote targets unverified"},
+		{"github.com", "bot-wall", 30, 100, "it left 30 of 130 remote targets unverified"},
+		{"gist.github.com", "rate-limited", 30, 100, "it left 30 of 130 remote targets unverified"},
+		{"a.org", "too-large", 30, 10, ""},
 		{"a.org", "timeout", 30, 100, ""},
-		{"a.org", "timeout", 30, 10, "30 of 40 remote targets are unverified"},
+		{"a.org", "timeout", 30, 10, "it left 30 of 40 remote targets unverified"},
 		{"a.org", "interrupted", 1, 100, "interrupted"},
 	} {
 		var table strings.Builder
 		table.WriteString("url,status,reason\n")
 		for i := range c.unverified {
-			fmt.Fprintf(&table, "https://%s/%d,unverified,%s\n", c.host, i, c.reason)
+			fmt.Fprintf(&table, "https://%s/acme/%d,unverified,%s\n", c.host, i, c.reason)
 		}
 		for i := range c.fine {
 			fmt.Fprintf(&table, "https://b.org/%d,ok,\n", i)
@@ -239,6 +242,17 @@ func TestACSVShowsThatItsRunCannotBeTrusted(t *testing.T) {
 		must(t, err)
 		assertEqual(t, strings.Join(problems, ""), c.want)
 	}
+}
+
+func TestACSVShowsThatOnlyGitHubCouldBeReached(t *testing.T) {
+	var table strings.Builder
+	table.WriteString("url,status,reason\n")
+	for i := range 5 {
+		fmt.Fprintf(&table, "https://site%d.org/,unverified,timeout\nhttps://github.com/acme/%[1]d,ok,\n", i)
+	}
+	problems, err := new(report.History).Add(strings.NewReader(table.String()))
+	must(t, err)
+	assertEqual(t, strings.Join(problems, ""), "it left 5 of 10 remote targets unverified")
 }
 
 func TestDiffRefusesWhatIsNoReport(t *testing.T) {

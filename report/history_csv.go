@@ -13,6 +13,7 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // maxTitleRows is how many rows someone may have put above the header.
@@ -25,7 +26,7 @@ func readSavedCSV(text io.Reader, use func(r *row, links int)) (problems []strin
 	var header csvHeader
 	var r row
 	titleRows := 0
-	unchecked := uncheckedTargets{seed: maphash.MakeSeed(), causes: map[uint64]uncheckedCause{}}
+	unchecked := uncheckedTargets{seed: maphash.MakeSeed(), seen: map[uint64]bool{}}
 	err = extract.ReadTable(text, func(line int, cells []string) error {
 		if header == nil {
 			header = headerOf(cells)
@@ -93,56 +94,31 @@ func (h csvHeader) read(cells []string, r *row) error {
 }
 
 // uncheckedTargets tells from a CSV's rows whether its run could be trusted, since only JSON states that.
-// It follows the rule of the run itself as far as the rows allow.
 type uncheckedTargets struct {
+	tally          verdict.Tally
 	wasInterrupted bool
-	// causes has every remote target that the run was to check, by a hash of its address.
-	causes map[uint64]uncheckedCause
-	seed   maphash.Seed
+	// seen has a hash of each address in the tally.
+	seen map[uint64]bool
+	seed maphash.Seed
 }
-
-type uncheckedCause uint8
-
-const (
-	wasChecked uncheckedCause = iota
-	// sharedOutage is a failure of the network or of GitHub, on which every run depends.
-	sharedOutage
-	siteOutage
-)
 
 func (u *uncheckedTargets) add(r *row) {
 	u.wasInterrupted = u.wasInterrupted || r.Reason == verdict.Interrupted
-	if r.Kind == extract.KindLocal || r.Status == verdict.Skipped {
+	hash := maphash.String(u.seed, r.URL)
+	if r.Kind == extract.KindLocal || r.Status == verdict.Skipped || u.seen[hash] {
 		return
 	}
-	cause := wasChecked
-	isTransient := isUnreachable(r.Reason) || r.Reason == verdict.RateLimited
-	switch {
-	case r.Reason == verdict.NoNetwork, isTransient && r.host() == "github.com":
-		cause = sharedOutage
-	case r.Status == verdict.Unverified && !isAboutAnchor(r.Reason):
-		cause = siteOutage
-	}
-	u.causes[maphash.String(u.seed, r.URL)] = cause
+	u.seen[hash] = true
+	_, isOnGitHub := ghlink.Parse(r.URL)
+	u.tally.Add(r.Verdict, textIf(!isOnGitHub, r.host()))
 }
 
 func (u *uncheckedTargets) problems() []string {
-	if u.wasInterrupted {
-		return []string{"interrupted"}
-	}
-	var counts [siteOutage + 1]int
-	for _, cause := range u.causes {
-		counts[cause]++
-	}
-	all := len(u.causes)
-	shared := counts[sharedOutage]
-	unverified := all - counts[wasChecked]
-	const few, many = 10, 20
 	switch {
-	case 2*shared > all, shared > many && 10*shared > all:
-		return []string{fmt.Sprintf("the network or GitHub did not work for %d of %s", shared, plural(all, "remote target"))}
-	case unverified > few && 2*unverified > all:
-		return []string{fmt.Sprintf("%d of %s are unverified", unverified, plural(all, "remote target"))}
+	case u.wasInterrupted:
+		return []string{"interrupted"}
+	case !u.tally.IsTrusted():
+		return []string{fmt.Sprintf("it left %d of %s unverified", u.tally.Unchecked(), plural(u.tally.Targets, "remote target"))}
 	}
 	return nil
 }

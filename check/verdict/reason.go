@@ -153,3 +153,9 @@ func (r Reason) Status() Status { return reasons[r].status }
 
 // Meaning explains the reason in a few words.
 func (r Reason) Meaning() string { return reasons[r].meaning }
+
+// IsTransient reports whether the reason tells of the state of a host or of the network, and nothing
+// of a link, so that asking later may give another verdict.
+func (r Reason) IsTransient() bool {
+	return slices.Contains([]Reason{Timeout, ConnectionFailed, DNSFailure, ServerError, RateLimited, NoNetwork}, r)
+}

@@ -32,7 +32,7 @@ type download struct {
 }
 
 func downloadSize(key fileKey, d *download) int {
-	if network.IsTransient(d.Reason) {
+	if d.Reason.IsTransient() {
 		return memo.Discard
 	}
 	return entryBytes + len(key.file) + d.headings.size + cap(d.text)

@@ -35,7 +35,7 @@ type visitedPage struct {
 }
 
 func pageSize(key pageKey, p *visitedPage) int {
-	if network.IsTransient(p.Reason) {
+	if p.Reason.IsTransient() {
 		return memo.Discard
 	}
 	const idBytes = 80

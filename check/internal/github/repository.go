@@ -9,7 +9,6 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/memo"
-	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
@@ -27,7 +26,7 @@ type repository struct {
 }
 
 func repositorySize(_ string, repo repository) int {
-	if repo.problem != nil && network.IsTransient(repo.problem.Reason) {
+	if repo.problem != nil && repo.problem.Reason.IsTransient() {
 		return memo.Discard
 	}
 	return entryBytes

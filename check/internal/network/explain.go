@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -66,15 +65,6 @@ func isMissingName(err error) bool {
 	dnsErr, ok := errors.AsType[*net.DNSError](err)
 	return ok && dnsErr.IsNotFound && ownFault(err) == ""
 }
-
-// transientReasons tell of the state of a host or of the network, and nothing of a link.
-var transientReasons = []verdict.Reason{
-	verdict.Timeout, verdict.ConnectionFailed, verdict.DNSFailure,
-	verdict.ServerError, verdict.RateLimited, verdict.NoNetwork,
-}
-
-// IsTransient reports whether asking later may give another verdict.
-func IsTransient(reason verdict.Reason) bool { return slices.Contains(transientReasons, reason) }
 
 // WasRejected reports whether an error is that of a request that the rate limiter or a circuit breaker did not send.
 func WasRejected(err error) bool {

@@ -57,7 +57,7 @@ func failureOf(resp *Response, err error) *verdict.Verdict {
 	default:
 		v = resp.Verdict()
 	}
-	if !IsTransient(v.Reason) || v.Reason == verdict.NoNetwork {
+	if !v.Reason.IsTransient() || v.Reason == verdict.NoNetwork {
 		return nil
 	}
 	return &v

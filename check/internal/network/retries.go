@@ -31,7 +31,7 @@ func isWorthRetrying(resp *Response, err error) bool {
 	if err != nil {
 		reason := Explain(err).Reason
 		isNetworkDown := reason == verdict.NoNetwork && ownFault(err) == ""
-		return IsTransient(reason) && !WasRejected(err) && !isNetworkDown
+		return reason.IsTransient() && !WasRejected(err) && !isNetworkDown
 	}
 	if resp.inspection.IsFinal || ratelimit.IsRefusal(resp.Status) {
 		return false

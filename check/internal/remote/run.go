@@ -140,7 +140,7 @@ func (r *Run) check(t *target) {
 		}
 		c.check(t)
 		// A target that may have met an open circuit breaker gets a second turn, when its host may have recovered.
-		postpone = !t.isPostponed && network.IsTransient(t.Reason) && r.client.Rejections() > rejections
+		postpone = !t.isPostponed && t.Reason.IsTransient() && r.client.Rejections() > rejections
 		inDoubt = !postpone && isInDoubt(t.Verdict, t.address)
 		return inDoubt
 	})

@@ -16,115 +16,51 @@ var (
 	ErrUnchecked   = errors.New("sites that fail or refuse requests left links unverified")
 )
 
-const (
-	// So few targets, or the targets of so few hosts, can go unchecked without casting doubt on a run.
-	fewTargets = 10
-	fewHosts   = 4
-	// maxUnchecked is how many may be left to our own network or to GitHub, or else up to one in ten.
-	maxUnchecked = 20
-)
-
-// An outage is the targets that one cause has left unchecked.
-type outage struct {
-	targets int
-	// example has the detail that is first in alphabetical order, so that it does not depend on timing.
-	example verdict.Verdict
-}
-
-func (o *outage) add(v verdict.Verdict) {
-	if o.targets == 0 || v.Detail < o.example.Detail {
-		o.example = v
-	}
-	o.targets++
-}
-
-// An uncheckedTally says whether a run has checked enough to be trusted.
+// An uncheckedTally is a [verdict.Tally] that several goroutines may add to.
 type uncheckedTally struct {
-	mu                      sync.Mutex
-	all                     int
-	network, gitHub, others outage
-	// onWeb counts the targets outside GitHub. uncheckedOnWeb has those that went unchecked, by host.
-	onWeb          int
-	uncheckedOnWeb map[string]int
+	mu sync.Mutex
+	verdict.Tally
 }
 
 func (u *uncheckedTally) add(t *target, networkIsDown bool) {
-	// A portal's resolver gives its own, private address for every name.
-	isPublicName := t.onWeb == nil || !network.IsPrivateHost(t.onWeb.Hostname())
-	metPortal := networkIsDown && t.Reason == verdict.PrivateAddress && isPublicName
-	isLeftOut := t.Status == verdict.Skipped && !metPortal
-	if isLeftOut || t.Reason == verdict.Interrupted {
-		return
+	v := t.Verdict
+	var webHost string
+	if t.onWeb != nil {
+		webHost = t.onWeb.Hostname()
 	}
-	isPageThere := t.Reason == verdict.AnchorNotChecked || t.Reason == verdict.TooLarge
-	isFailureOrRefusal := network.IsTransient(t.Reason) || t.Reason == verdict.BotWall
-
+	// A portal's resolver gives its own, private address for every name.
+	isPublicName := t.onWeb == nil || !network.IsPrivateHost(webHost)
+	if networkIsDown && v.Reason == verdict.PrivateAddress && isPublicName {
+		v = verdict.For(verdict.NoNetwork, v.Detail)
+	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.all++
-	if t.onWeb != nil {
-		u.onWeb++
-	}
-	switch {
-	case t.Reason == verdict.NoNetwork || metPortal:
-		u.network.add(t.Verdict)
-	case t.Status != verdict.Unverified || isPageThere:
-		return
-	case t.onGitHub != nil && isFailureOrRefusal:
-		u.gitHub.add(t.Verdict)
-	default:
-		u.others.add(t.Verdict)
-	}
-	if t.onWeb != nil {
-		if u.uncheckedOnWeb == nil {
-			u.uncheckedOnWeb = map[string]int{}
-		}
-		u.uncheckedOnWeb[t.onWeb.Hostname()]++
-	}
-}
-
-// checkedTooLittle is true whatever the mix of causes.
-func (u *uncheckedTally) checkedTooLittle() bool {
-	unchecked := u.network.targets + u.gitHub.targets + u.others.targets
-	uncheckedOnWeb := 0
-	for _, targets := range u.uncheckedOnWeb {
-		uncheckedOnWeb += targets
-	}
-	isMost := unchecked > fewTargets && 2*unchecked > u.all
-	// So it is behind a filter that admits only GitHub.
-	isNearlyAllWeb := len(u.uncheckedOnWeb) > fewHosts && 10*uncheckedOnWeb >= 9*u.onWeb
-	return isMost || isNearlyAllWeb
+	u.Add(v, webHost)
 }
 
 // judge returns errors if the run checked too little to be trusted, and else warns of what it missed.
 func (u *uncheckedTally) judge(limit gitHubLimit, warn func(string)) (errs []error) {
-	// Every run depends on the network and on GitHub, so it takes less of them.
-	shared := u.network.targets + u.gitHub.targets
-	isOverATenth := shared > maxUnchecked && 10*shared > u.all
-	sharedIsTooMany := 2*shared > u.all || isOverATenth
-	isTooLittle := u.checkedTooLittle()
-
-	tell := func(o outage, cause error, advice string) {
-		err := fmt.Errorf("%w (%d of %d): %s", cause, o.targets, u.all, advice)
+	tell := func(o verdict.Outage, cause error, advice string) {
+		err := fmt.Errorf("%w (%d of %d): %s", cause, o.Targets, u.Targets, advice)
 		switch {
-		case o.targets == 0:
-		case sharedIsTooMany || isTooLittle:
-			errs = append(errs, err)
-		default:
+		case o.Targets == 0:
+		case u.IsTrusted():
 			warn(err.Error())
+		default:
+			errs = append(errs, err)
 		}
 	}
-	tell(u.network, ErrNoNetwork, u.network.example.Detail+"; --offline checks only the local links")
+	tell(u.Network, ErrNoNetwork, u.Network.Example.Detail+"; --offline checks only the local links")
 	switch {
 	case limit.stoppedEarly != nil:
 		errs = append(errs, limit.stoppedEarly)
-	case u.gitHub.example.Reason == verdict.RateLimited:
-		tell(u.gitHub, ErrRateLimited, limit.advice)
+	case u.GitHub.Example.Reason == verdict.RateLimited:
+		tell(u.GitHub, ErrRateLimited, limit.advice)
 	default:
-		tell(u.gitHub, fmt.Errorf("%w: GitHub", ErrUnchecked), u.gitHub.example.Detail)
+		tell(u.GitHub, fmt.Errorf("%w: GitHub", ErrUnchecked), u.GitHub.Example.Detail)
 	}
-	if isTooLittle {
-		tell(u.others, ErrUnchecked, "for example, "+u.others.example.Detail+"; --exclude leaves out what cannot be checked")
+	if u.IsMostlyUnchecked() {
+		tell(u.Others, ErrUnchecked, "for example, "+u.Others.Example.Detail+"; --exclude leaves out what cannot be checked")
 	}
 	return errs
 }

@@ -42,7 +42,7 @@ func probeSize(key probeKey, r *reply) int {
 	switch v, _ := r.failure(); {
 	case network.WasRejected(r.err):
 		return memo.Discard
-	case network.IsTransient(v.Reason):
+	case v.Reason.IsTransient():
 		return memo.Briefly
 	}
 	const fixedBytes = 500

@@ -114,7 +114,7 @@ func outcomeSize(address string, o *outcome) int {
 	switch {
 	case o.wasRejected:
 		return memo.Discard
-	case network.IsTransient(o.verdict.Reason):
+	case o.verdict.Reason.IsTransient():
 		return memo.Briefly
 	}
 	const fixedBytes = 600
@@ -187,7 +187,7 @@ func (c *Checker) outcomeOf(ctx context.Context, link *url.URL) *outcome {
 // ForgetFailure makes the next check of a link ask again, if its page has just failed.
 func (c *Checker) ForgetFailure(link *url.URL) {
 	address := network.WithoutFragment(link)
-	if o, ok := c.pages.Peek(address); ok && network.IsTransient(o.verdict.Reason) {
+	if o, ok := c.pages.Peek(address); ok && o.verdict.Reason.IsTransient() {
 		c.pages.Forget(address)
 	}
 }

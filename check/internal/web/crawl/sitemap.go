@@ -115,7 +115,7 @@ func (c *crawler) candidates(named []extract.Link) (all []candidate) {
 func (c *crawler) readSitemap(ctx context.Context, at candidate) (sitemap, error) {
 	resp, err := c.source.File(ctx, at.url, maxSitemapBytes)
 	if v := verdictOf(resp, err); v.Status != verdict.OK {
-		if at.isNamed || network.IsTransient(v.Reason) {
+		if at.isNamed || v.Reason.IsTransient() {
 			return sitemap{}, errors.New(v.Detail)
 		}
 		return sitemap{}, nil

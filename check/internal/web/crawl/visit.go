@@ -88,7 +88,7 @@ func (c *crawler) readLinks(ctx context.Context, v *visit, name string) {
 
 // failure returns why a page of the site was not read, or nil. A dead or private address has no page to read.
 func (v *visit) failure() error {
-	if v.Err == nil && v.name == "" && network.IsTransient(v.Verdict.Reason) {
+	if v.Err == nil && v.name == "" && v.Verdict.Reason.IsTransient() {
 		return errors.New(v.Verdict.Detail)
 	}
 	return v.Err

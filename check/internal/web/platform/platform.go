@@ -86,7 +86,7 @@ type question struct {
 }
 
 func verdictSize(_ question, v verdict.Verdict) int {
-	if network.IsTransient(v.Reason) {
+	if v.Reason.IsTransient() {
 		return memo.Discard
 	}
 	const fixedBytes = 400
