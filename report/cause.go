@@ -31,7 +31,7 @@ func causeOf(r *row) cause {
 	case verdict.MissingRepository, verdict.TakenDown, verdict.PrivateRepository, verdict.ArchivedRepository:
 		return cause{reason: r.Reason, what: "to " + r.repoOfCause()}
 	case verdict.Renamed, verdict.UnmatchedReference:
-		return cause{r.Reason, "to " + r.repoOfCause(), strings.ToLower(r.Detail)}
+		return cause{r.Reason, "to " + r.repoOfCause(), r.Detail}
 	case verdict.NeedsBuild:
 		return cause{reason: r.Reason, what: "that only a build can check"}
 	default:
@@ -40,7 +40,12 @@ func causeOf(r *row) cause {
 }
 
 // repoOfCause is the name as it was written, since that is what has to be corrected.
-func (r *row) repoOfCause() string { return strings.ToLower(cmp.Or(r.writtenRepo(), r.Repo, r.host())) }
+func (r *row) repoOfCause() string { return cmp.Or(r.writtenRepo(), r.Repo, r.host()) }
+
+// key ignores letter case, as GitHub does in the names of repositories.
+func (c cause) key() cause {
+	return cause{c.reason, strings.ToLower(c.what), strings.ToLower(c.detail)}
+}
 
 // placesShown is how many more places of a cause are named.
 const placesShown = 3
@@ -85,7 +90,7 @@ type worklist struct {
 
 func (w *worklist) add(r *row, fails bool) {
 	c := causeOf(r)
-	if shared := w.byCause[c]; shared != nil {
+	if shared := w.byCause[c.key()]; shared != nil {
 		shared.links++
 		if len(shared.others) < placesShown {
 			shared.others = append(shared.others, r.place())
@@ -97,7 +102,7 @@ func (w *worklist) add(r *row, fails bool) {
 	if c == (cause{}) {
 		w.sort(next)
 	} else {
-		w.byCause[c] = next
+		w.byCause[c.key()] = next
 	}
 }
 

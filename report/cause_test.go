@@ -43,6 +43,15 @@ dump.jsonl:1:3: broken https://gone.org/0
 	}
 }
 
+func TestACauseNamesItsRepositoryAsItWasWritten(t *testing.T) {
+	missing := verdict.For(verdict.MissingRepository, "it does not exist")
+	text := render(t, report.Text, report.Report{Findings: []check.Finding{
+		finding("a.md", 1, "https://github.com/Acme/Kettle", missing),
+		finding("a.md", 2, "https://github.com/acme/kettle/issues/1", missing),
+	}})
+	assertEqual(t, strings.Count(text, "2 links to Acme/Kettle in all"), 1)
+}
+
 func TestVerboseTextAndCSVKeepEveryRow(t *testing.T) {
 	r := withOneCause()
 	r.Verbose = true
