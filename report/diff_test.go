@@ -83,6 +83,7 @@ func weeklyTables(weeks string) (tables []string) {
 		"ok": "ok,,", "dead": "broken,not-found,", "slow": "unverified,timeout,", "error": "unverified,server-error,",
 		"wall": "unverified,bot-wall,", "limit": "unverified,rate-limited,", "skip": "skipped,offline,",
 		"lost": "suspect,missing-anchor,", "past": "broken,line-out-of-range,", "drifted": "ok,,changed",
+		"private": "suspect,private-repository,", "guessed": "suspect,guessed-redirect,",
 	}
 	for week := range strings.FieldsSeq(weeks) {
 		table := "url,status,reason,drift\nhttps://b.org/,ok,,\n"
@@ -131,6 +132,8 @@ func TestDiffRemembers(t *testing.T) {
 		"ok slow slow! slow slow":            "died p fails",
 
 		"#a=ok,#b=ok #a=dead,#b=dead":                 "died p fails",
+		"#a=ok,#b=ok #a=private,#b=private":           "died p",
+		"#a=guessed,#b=guessed #a=ok,#b=ok":           "revived p",
 		"#a=ok #b=dead":                               "died p fails",
 		"#a=dead #a=dead,#b=dead":                     "",
 		"#a=dead,#b=dead #a=ok,#b=lost":               "revived p changed p#b",

@@ -54,7 +54,7 @@ func isPageFailure(reason verdict.Reason) bool {
 	switch reason {
 	case verdict.NotFound, verdict.Gone, verdict.NoSuchHost, verdict.RedirectLoop, verdict.BadCertificate,
 		verdict.TakenDown, verdict.MissingRepository, verdict.MissingRevision, verdict.MissingPath, verdict.MissingIssue,
-		verdict.Soft404, verdict.Parked, verdict.NotListed:
+		verdict.Soft404, verdict.Parked, verdict.NotListed, verdict.GuessedRedirect, verdict.PrivateRepository:
 		return true
 	default:
 		return isUnreachable(reason)
