@@ -38,17 +38,17 @@ func prepareCopies(in *invocation, inputs *inputReader) error {
 			return fmt.Errorf("--to: %s holds the input %s: choose another folder", in.config.To, input)
 		}
 	}
-	// The last copy may be within an input folder.
-	inputs.options.ExcludePaths = append(inputs.options.ExcludePaths, in.config.Project.GlobOf(in.config.To))
+	if _, err := os.Lstat(filepath.Join(in.config.To, copyMark)); err == nil {
+		// The earlier copies may be within an input folder. Without the mark, what is there is the user's.
+		inputs.options.ExcludePaths = append(inputs.options.ExcludePaths, in.config.Project.GlobOf(in.config.To))
+		return nil
+	}
 	noteFound := inputs.options.OnFind
 	inputs.options.OnFind = func(names []string) error { return cmp.Or(checkTargets(in, names), noteFound(names)) }
 	return nil
 }
 
 func checkTargets(in *invocation, names []string) error {
-	if _, err := os.Lstat(filepath.Join(in.config.To, copyMark)); err == nil {
-		return nil
-	}
 	for _, name := range names {
 		target := targetOf(in, name)
 		if _, err := os.Lstat(target); err == nil {
