@@ -39,7 +39,10 @@ func TestBadConfigIsRefusedWithItsLine(t *testing.T) {
 	for setting, message := range map[string]string{
 		"ofline = true":                 `linkvet.toml:2: unknown key "ofline"`,
 		"hosts.x.accepts = [403]":       `linkvet.toml:2: unknown key "hosts.x.accepts"`,
-		"retries = 'two'":               "linkvet.toml:2: retries: it takes no string",
+		"retries = 'two'":               "linkvet.toml:2: retries: it takes a whole number",
+		"offline = 'yes'":               "linkvet.toml:2: offline: it takes true or false",
+		"cache = true":                  "linkvet.toml:2: cache: it takes a text in quotes",
+		"[hosts.crates.io]":             `such as [hosts."go.dev"]`,
 		"fail-on = 'broken'":            "linkvet.toml:2: fail-on: it takes a list",
 		"exclude = [{}]":                "takes a list of strings",
 		"[[fail-on]]":                   "takes a list of strings",

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -103,12 +104,14 @@ func (f *tomlFile) unknownKeys(unknown *toml.StrictMissingError) error {
 	for _, e := range unknown.Errors {
 		line, _ := e.Position()
 		key := strings.Join(e.Key(), ".")
-		if flagOnly[key] {
-			errs = append(errs, fmt.Errorf("%s:%d: a config file cannot set %s, "+
-				"as it comes with the pull request: use the flag", f.name, line, key))
-		} else {
-			errs = append(errs, fmt.Errorf("%s:%d: unknown key %q", f.name, line, key))
+		problem := fmt.Sprintf("unknown key %q: the keys are the names of flags, such as fail-on", key)
+		switch {
+		case flagOnly[key]:
+			problem = "a config file cannot set " + key + ", as it comes with the pull request: use the flag"
+		case strings.HasPrefix(key, "hosts."):
+			problem = fmt.Sprintf(`unknown key %q: a table such as [hosts."go.dev"] takes concurrency, interval and accept`, key)
 		}
+		errs = append(errs, fmt.Errorf("%s:%d: %s", f.name, line, problem))
 	}
 	return errors.Join(errs...)
 }
@@ -120,6 +123,10 @@ var flagOnly = map[string]bool{
 
 var wrongType = lazyregexp.New(`^cannot decode TOML (.+?) into .*?(\S+)$`)
 
+var valuesOfType = map[string]string{
+	"bool": "true or false, without quotes", "int": "a whole number, without quotes", "string": "a text in quotes",
+}
+
 func withoutGoTypes(err error) string {
 	message := strings.TrimPrefix(err.Error(), "toml: ")
 	match := wrongType().FindStringSubmatch(message)
@@ -129,5 +136,5 @@ func withoutGoTypes(err error) string {
 	case strings.HasPrefix(match[2], "[]"):
 		return "it takes a list: put the value in [ ]"
 	}
-	return "it takes no " + match[1]
+	return "it takes " + cmp.Or(valuesOfType[match[2]], "no "+match[1])
 }
