@@ -52,13 +52,14 @@ func findAssignments(text string) (found []span) {
 		name := group(2)
 		start := at + match[1]
 		isAssigned := group(1) != "" || strings.ContainsAny(group(3), ":=")
+		isMasked := strings.Contains(group(3), Placeholder) // The pattern takes its stars for emphasis.
 		at += match[5]
 
 		wordStart := scanned + strings.LastIndexAny(text[scanned:at], addressEnds) + 1
 		continuesAddress := inAddress && wordStart == scanned
 		inAddress = continuesAddress || strings.Contains(text[wordStart:at], "://")
 		scanned = at
-		if !IsName(name) || inAddress || standIn().MatchString(text[start:]) {
+		if !IsName(name) || isMasked || inAddress || standIn().MatchString(text[start:]) {
 			continue
 		}
 		secret := strings.TrimRight(assignedValue().FindString(text[start:]), ".,;)")
