@@ -133,12 +133,22 @@ func (d *difference) change() change {
 		return revived
 	case d.previous.links == 0:
 		return added
+	case d.hasNewFinding():
+		return changed
 	case !now.isSure() && now.status == d.previous.status: // That has been told.
 		return unchanged
 	case !now.isSure(), old.status != now.status, differ(old.reason, now.reason), differ(old.drift, now.drift):
 		return changed
 	}
 	return unchanged
+}
+
+// hasNewFinding reports whether one of a masked target's links has become a finding of another status.
+func (d *difference) hasNewFinding() bool {
+	findings := []verdict.Status{verdict.Broken, verdict.Suspect, verdict.Archived, verdict.Moved}
+	return slices.ContainsFunc(findings, func(status verdict.Status) bool {
+		return d.gains(func(s verdict.Status) bool { return s == status })
+	})
 }
 
 // differ allows for a report that lacks the column.

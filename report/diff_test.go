@@ -193,6 +193,7 @@ func TestDiffSeesADeathAmongLinksThatAreMaskedAlike(t *testing.T) {
 		assertEqual(t, diffOf(t, report.Report{}, table("broken ok"), table(now)).Fails, fails)
 	}
 	both := table("broken broken")
+	assertEqual(t, diffOf(t, report.Report{}, table("broken suspect"), both).Fails, true)
 	assertEqual(t, diffOf(t, report.Report{}, both, table("broken unverified"), both).Fails, false)
 }
 
