@@ -51,6 +51,15 @@ func missingFrom(list, blocks []block) []block {
 // equals reports whether the two pages say the same.
 func (c *content) equals(other *content) bool { return c.equalsExceptRandomParts(other, other) }
 
+// digest is the same for pages whose title and prose differ only in the address that they quote.
+func (c *content) digest() uint32 {
+	sum := c.title.withoutAddress
+	for _, b := range c.prose {
+		sum += b.withoutAddress
+	}
+	return sum
+}
+
 // resembles reports whether c has the title of other, and at least half of its prose.
 func (c *content) resembles(other *content) bool {
 	return c.title.equals(other.title) && c.sharesProse(other)

@@ -92,7 +92,6 @@ func folderToProbe(got, hostProbe *reply) string {
 	p := got.page
 	at := got.URL
 	folder := folderOf(at)
-	name := nameOf(at)
 	claimsIndex := p.canonical != nil && leadsToIndex(at, p.canonical) && len(segmentsOf(p.canonical)) <= 1
 	echoesPath := p.quotesPath && !hostProbe.answersAll()
 	// If the host's probe has shown the site's notice, a brief page that differs from it is a short post.
@@ -101,11 +100,11 @@ func folderToProbe(got, hostProbe *reply) string {
 	switch {
 	case p.notice != "" || p.isShell || echoesPath:
 		return folder
-	case slices.ContainsFunc(name, func(word string) bool { return hasWords(p.title+" "+p.heading, []string{word}) }):
+	case p.hasWordOf(at):
 		return ""
 	case claimsIndex || p.isIndex || mayBeNotice:
 		return folder
-	case folder != "/" && slices.ContainsFunc(name, isWord) && !hostProbe.answersAll():
+	case folder != "/" && slices.ContainsFunc(nameOf(at), isWord) && !hostProbe.answersAll():
 		// A title with no word of the address is little cause, so one probe has to serve the whole top folder.
 		return "/" + segmentsOf(at)[0] + "/"
 	}

@@ -243,3 +243,20 @@ func TestOrderOfLinksChangesNoVerdict(t *testing.T) {
 	slices.Reverse(links)
 	checktest.AssertEqual(t, verdicts(), forwards)
 }
+
+func TestANoticeThatBeginsAfterTheFirstProbe(t *testing.T) {
+	site := checktest.AtFirst(2, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/kilns" {
+			checktest.Page("Kilns", article)(w, r)
+		} else {
+			http.NotFound(w, r)
+		}
+	}, checktest.Page("Slow down", "<p>You have asked for too many pages."))
+	outcome := checktest.Run(t, checktest.Routes{"a.org/": site}.Network(), check.Options{HostConcurrency: 1},
+		"https://a.org/kilns", "https://a.org/dead", "https://a.org/12")
+	var reasons []verdict.Reason
+	for _, f := range outcome.Findings {
+		reasons = append(reasons, f.Reason)
+	}
+	checktest.AssertEqual(t, reasons, []verdict.Reason{"", verdict.CatchAll, verdict.CatchAll})
+}

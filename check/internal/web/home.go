@@ -9,6 +9,9 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
+var sameForAll = verdict.For(verdict.CatchAll,
+	"the host serves the same short page for any address, as one does that is parked, walled or down")
+
 // compareHome finds a home page that stands in for the site: one that is short,
 // leads nowhere, and is served for any address. Otherwise it returns the zero Verdict.
 func (c *Checker) compareHome(ctx context.Context, got *reply) verdict.Verdict {
@@ -20,8 +23,7 @@ func (c *Checker) compareHome(ctx context.Context, got *reply) verdict.Verdict {
 	if !probe.isPage() || !probe.OK() || !p.content.equals(&probe.page.content) {
 		return verdict.Verdict{}
 	}
-	return verdict.For(verdict.CatchAll,
-		"the host serves the same short page for any address, as one does that is parked, walled or down")
+	return sameForAll
 }
 
 // isLostOnHomePage reports whether redirects have led from an article to a home page, which is no substitute.
@@ -37,7 +39,7 @@ func isLostOnHomePage(link, to *url.URL) bool {
 	return hasSlug(link) && !slices.ContainsFunc(nameOf(link), namesHost)
 }
 
-// showsHomePage is for a site that refuses probes.
+// showsHomePage reports whether the page is the same as the home page of its site.
 func (c *Checker) showsHomePage(ctx context.Context, got *reply) bool {
 	home := c.sample(ctx, got, got.URL, "/")
 	return home.isPage() && home.OK() && isFallback(got, home)

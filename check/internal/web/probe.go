@@ -36,13 +36,15 @@ func madeUpLike(value string) string {
 type probeKey struct {
 	address    string
 	confirming bool
+	// notice is the digest of the page for whose sake a probe is repeated, or 0.
+	notice uint32
 }
 
 func probeSize(key probeKey, r *reply) int {
 	switch v, _ := r.failure(); {
 	case network.WasRejected(r.err):
 		return memo.Discard
-	case v.Reason.IsTransient():
+	case v.Reason.IsTransient(), key.notice != 0:
 		return memo.Briefly
 	}
 	const fixedBytes = 500
@@ -55,8 +57,12 @@ func (c *Checker) sample(ctx context.Context, got *reply, u *url.URL, path strin
 }
 
 func (c *Checker) ask(ctx context.Context, got *reply, at *url.URL) *reply {
-	return c.probes.Get(probeKey{network.Address(at), got.confirming}, func() *reply {
-		answer := c.load(ctx, request{url: at, confirming: got.confirming})
+	return c.probe(ctx, at, probeKey{address: network.Address(at), confirming: got.confirming})
+}
+
+func (c *Checker) probe(ctx context.Context, at *url.URL, key probeKey) *reply {
+	return c.probes.Get(key, func() *reply {
+		answer := c.load(ctx, request{url: at, confirming: key.confirming})
 		if answer.page != nil {
 			answer.page.anchors = ""
 		}
@@ -108,7 +114,21 @@ func (c *Checker) compareWithProbes(ctx context.Context, link *url.URL, got *rep
 	if p.isUnaskedNotice(got.URL) && !p.isAbout(got.URL) {
 		return verdict.For(verdict.UnexpectedReply, `the page says little but "`+p.notice+`"`)
 	}
+	if c.showsNewNotice(ctx, got) {
+		return sameForAll
+	}
 	return verdict.Verdict{}
+}
+
+// showsNewNotice probes again for a page that looks like a notice, since the remembered probe may be older than that.
+func (c *Checker) showsNewNotice(ctx context.Context, got *reply) bool {
+	p := got.page
+	if !p.isThin() || p.isPost || p.hasWordOf(got.URL) {
+		return false
+	}
+	at := &url.URL{Scheme: got.URL.Scheme, User: got.URL.User, Host: got.URL.Host, Path: "/" + secondMadeUpName}
+	probe := c.probe(ctx, at, probeKey{network.Address(at), got.confirming, p.content.digest()})
+	return probe.answersAll() && isFallback(got, probe)
 }
 
 // failure explains a reply that says nothing of the address, because the host was down or busy.

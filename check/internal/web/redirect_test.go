@@ -225,3 +225,21 @@ func TestRedirectsThatLeaveForAnotherChecker(t *testing.T) {
 		"https://closed.org/2014/post": soft,
 	})
 }
+
+func TestAnAddressThatEchoesTheLinkIsNoEvidence(t *testing.T) {
+	const moved, doubted = "moved permanent-redirect", "unverified unexpected-reply"
+	routes := checktest.Routes{}
+	want := map[string]string{}
+	for host, end := range map[string]struct{ path, query, title, body, want string }{
+		"down.org":    {"/maintenance/a/firing-a-kiln", "", "Back soon", "<p>We are upgrading.", doubted},
+		"error.org":   {"/oops", "?from=%2Fa%2Ffiring-a-kiln", "Oops", article, doubted},
+		"paywall.org": {"/paywall/a/firing-a-kiln", "", "Subscribe to read", article, moved},
+		"docs.org":    {"/docs/a/firing-a-kiln", "", "Your kiln", "<p>Light it.", moved + " https://docs.org/docs/a/firing-a-kiln"},
+		"german.org":  {"/de/a/firing-a-kiln", "", "Brennen", "<p>Anzünden.", "ok"},
+	} {
+		routes[host+"/a/firing-a-kiln"] = checktest.Redirect(permanent, end.path+end.query)
+		routes[host+end.path] = checktest.Page(end.title, end.body)
+		want["https://"+host+"/a/firing-a-kiln"] = end.want
+	}
+	expect(t, routes, want)
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
 )
 
@@ -25,7 +26,10 @@ func isSamePage(link, to *url.URL, p *pageFacts) bool {
 	if p != nil {
 		said += " " + p.title + " " + p.heading
 	}
+	mayBeNotice := isThin || losesName(link, to)
 	switch {
+	case mayBeNotice && p.onlyEchoes(link, to):
+		return false
 	case len(nameOf(link)) > 0 && !losesName(link, to), sharesID(link, to):
 		return true
 	case document.IsMedia(link.Path) && p != nil, returnQuery().MatchString(to.RawQuery):
@@ -62,7 +66,24 @@ func isSubstitute(link, movedTo *url.URL, got *reply) bool {
 		return true
 	}
 	isList := got.page != nil && got.page.isIndex && !namesOnePage(got.URL) && losesName(link, got.URL)
-	return !isList && isSamePage(link, got.URL, got.page)
+	mayBeGate := hasSlug(link) && got.page.onlyEchoes(link, got.URL) && !got.page.isPost
+	return !isList && !mayBeGate && isSamePage(link, got.URL, got.page)
+}
+
+// onlyEchoes reports whether the address repeats the link's whole path, in its query or behind a prefix, while the
+// page has no word of it. Gates and error pages do that, so such an address is no evidence. p may be nil.
+func (p *pageFacts) onlyEchoes(link, to *url.URL) bool {
+	if p == nil || homePath().MatchString(link.Path) || to.Path == link.Path || p.hasWordOf(link) {
+		return false
+	}
+	isBehindPrefix := isSameSite(link, to) && strings.HasSuffix(to.Path, link.Path) && languageOf(to) == languageOf(link)
+	return isBehindPrefix || strings.Contains(address.Unescape(to.RawQuery), link.Path)
+}
+
+// hasWordOf reports whether the title or the heading has any word of the name in an address.
+func (p *pageFacts) hasWordOf(u *url.URL) bool {
+	headlines := wordsOf(p.title + " " + p.heading)
+	return slices.ContainsFunc(nameOf(u), func(word string) bool { return slices.Contains(headlines, word) })
 }
 
 // doubtRedirect returns the verdict on a link whose redirect may have lost its page, and else the zero Verdict.

@@ -9,6 +9,7 @@
 //   - none, if it served only downloads, or a home page that is long or has a menu;
 //   - otherwise one, and a second or the home page if a page resembles the first, or that is refused;
 //   - one for a folder and a file ending, where a page looks like a notice, an application or an index;
+//   - one a minute for each brief page whose title has no word of its address, in case the site now shows it for all;
 //   - one or two for each of a link's first two parameters;
 //   - one for each of the last two parts of the path, where a page says little but "not found";
 //   - one for a link that redirects to a name that is nearly its own.
