@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/andybalholm/brotli"
@@ -36,7 +37,7 @@ type bodySize struct {
 func newBodyBudget() *bodyBudget {
 	return &bodyBudget{
 		sizes:   []bodySize{{256 << 10, semaphore.NewWeighted(48)}, {1 << 20, semaphore.NewWeighted(12)}},
-		windows: semaphore.NewWeighted(maxCodings + 1),
+		windows: semaphore.NewWeighted(maxWindows),
 	}
 }
 
@@ -52,7 +53,7 @@ func (b *bodyBudget) decodeAndRead(
 	var windows int64
 	for _, coding := range codings {
 		if coding == "br" || coding == "zstd" {
-			windows++
+			windows = min(windows+1, maxWindows)
 		}
 	}
 	if windows > 0 {
@@ -120,6 +121,9 @@ func readUpTo(content []byte, body io.Reader, size int64) ([]byte, error) {
 	return content, nil
 }
 
+// maxWindows is small, as few servers send these codings unasked.
+const maxWindows = 2
+
 // maxCodings is more than any chain of servers applies.
 const maxCodings = 3
 
@@ -129,7 +133,8 @@ func decoderFor(coding string, body io.Reader) (io.ReadCloser, error) {
 	case "gzip", "x-gzip":
 		return gzip.NewReader(body)
 	case "br":
-		return io.NopCloser(brotli.NewReader(body)), nil
+		decoder, _ := brotliReaders.Get().(*brotli.Reader)
+		return pooledBrotli{decoder}, decoder.Reset(body)
 	case "deflate":
 		return inflated(bufio.NewReader(body))
 	case "zstd":
@@ -141,6 +146,16 @@ func decoderFor(coding string, body io.Reader) (io.ReadCloser, error) {
 		return decoder.IOReadCloser(), nil
 	}
 	return io.NopCloser(body), nil
+}
+
+// brotliReaders keep their windows, which the collector would not free as fast as servers can ask for them.
+var brotliReaders = sync.Pool{New: func() any { return new(brotli.Reader) }}
+
+type pooledBrotli struct{ *brotli.Reader }
+
+func (p pooledBrotli) Close() error {
+	brotliReaders.Put(p.Reader)
+	return nil
 }
 
 // inflated accepts a stream without its zlib wrapper, as browsers do (RFC 9110, section 8.4.1.2).

@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/andybalholm/brotli"
 )
 
 func TestBytesInFlightAreBounded(t *testing.T) {
@@ -48,7 +51,7 @@ func (r slowReader) Read([]byte) (int, error) {
 }
 
 func TestFewLargeWindowsAreDecodedAtOnce(t *testing.T) {
-	for coding, want := range map[string]int64{"gzip": 20, "br": 4, "zstd": 4, "br, br": 2} {
+	for coding, want := range map[string]int64{"gzip": 20, "br": 2, "zstd": 2, "br, br, br": 1} {
 		synctest.Test(t, func(t *testing.T) {
 			budget := newBodyBudget()
 			var started atomic.Int64
@@ -68,5 +71,23 @@ func TestFewLargeWindowsAreDecodedAtOnce(t *testing.T) {
 			}
 			group.Wait()
 		})
+	}
+}
+
+func TestBrotliReaderKeepsNothingOfAnEarlierBody(t *testing.T) {
+	for _, text := range []string{strings.Repeat("a long first body ", 50_000), "a second"} {
+		var packed bytes.Buffer
+		w := brotli.NewWriter(&packed)
+		_, _ = io.WriteString(w, text)
+		w.Close()
+		decoder, err := decoderFor("br", &packed)
+		if err != nil {
+			t.Fatal(err)
+		}
+		start := make([]byte, len("a second"))
+		if _, err := io.ReadFull(decoder, start); err != nil || !strings.HasPrefix(text, string(start)) {
+			t.Errorf("read %q, with the error %v", start, err)
+		}
+		decoder.Close()
 	}
 }
