@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -19,34 +18,44 @@ type Citations struct {
 	// ExpectsDrift also counts a citation as not compared if it gives no cause, as in a run that did not ask for drift.
 	ExpectsDrift bool
 
+	// total also has those that needed no comparison: they were pinned, skipped, or have no revision.
 	total, compared int
 	uncompared      map[verdict.Lack]int
 }
 
 // Add counts a finding, if it is a citation.
 func (c *Citations) Add(f *check.Finding) {
+	isFile := f.Kind == extract.KindFile || f.Kind == extract.KindPermalink
+	// A link to another host may redirect to cited lines.
+	isCitation := f.Drift != "" || f.Uncompared != verdict.LacksNothing
+	if isFile {
+		address, _ := ghlink.Parse(f.URL)
+		_, isCitation = address.CitedLines()
+	}
+	if !isCitation {
+		return
+	}
+	c.total++
+	isOverlooked := c.ExpectsDrift && f.Status.Works()
 	switch {
 	case f.Drift != "":
-		c.total++
 		c.compared++
-	case f.Uncompared != verdict.LacksNothing, c.ExpectsDrift && citesLines(f):
+	case f.Uncompared != verdict.LacksNothing || isOverlooked:
 		if c.uncompared == nil {
 			c.uncompared = map[verdict.Lack]int{}
 		}
-		c.total++
 		c.uncompared[f.Uncompared]++
 	}
 }
 
-func citesLines(f *check.Finding) bool {
-	isFile := f.Kind == extract.KindFile || f.Kind == extract.KindPermalink
-	_, fragment, _ := strings.Cut(f.URL, "#")
-	_, isLineAnchor := ghlink.ParseLines(fragment)
-	return isFile && isLineAnchor && f.Status.Works()
-}
-
 // MostlyUncompared reports whether too few citations were compared for a gate on drift to be trusted.
-func (c *Citations) MostlyUncompared() bool { return 2*c.compared < c.total }
+func (c *Citations) MostlyUncompared() bool {
+	uncompared := 0
+	for _, count := range c.uncompared {
+		uncompared += count
+	}
+	return uncompared > c.compared
+}
 
 // Notes says how many citations were not compared, in a sentence for each cause.
 func (c *Citations) Notes() (notes []string) {

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"flag"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -233,6 +234,25 @@ func TestEveryFormatIsKnownAsLinkvetsOwn(t *testing.T) {
 				t.Errorf("%s is not known as a report:\n%.400s", format, out)
 			}
 		}
+	}
+}
+
+func TestCitationsAreTheLinksThatCiteLines(t *testing.T) {
+	const file = "https://github.com/o/r/blob/main/a.go"
+	lacksDate := verdict.Verdict{Status: verdict.Broken, Uncompared: verdict.LacksDate}
+	pinned := verdict.Verdict{Status: verdict.OK, Suggestion: "https://github.com/o/r/blob/0123abc/a.go#L2"}
+	var citations report.Citations
+	for address, v := range map[string]verdict.Verdict{
+		file + "#L1": lacksDate,
+		file + "#L2": pinned,
+		file:         lacksDate,
+		"https://raw.githubusercontent.com/o/r/main/a.go#L1": lacksDate,
+	} {
+		citations.Add(new(finding("a.md", 1, address, v)))
+	}
+	want := "1 of 2 citations could not be compared, since " + verdict.LacksDate.Cause()
+	if notes := citations.Notes(); !slices.Equal(notes, []string{want}) {
+		t.Errorf("got %q, want %q", notes, want)
 	}
 }
 

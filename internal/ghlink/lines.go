@@ -74,3 +74,11 @@ func CountLines(r io.Reader) (int, error) {
 		}
 	}
 }
+
+// CitedLines returns the lines that a link to a file points at. A raw file has no anchors.
+func (a Address) CitedLines() (LineRange, bool) {
+	if isFile := a.Kind == File || a.Kind == Permalink; !isFile || a.View == ViewRaw {
+		return LineRange{}, false
+	}
+	return ParseLines(a.Fragment)
+}

@@ -16,7 +16,7 @@ func (l *link) checkFile(ctx context.Context) verdict.Verdict {
 	at := l.locate(ctx)
 	v := l.checkPath(ctx, &at)
 	exists := v.Status == verdict.OK || v.Status == verdict.Moved
-	if cited, citesLines := citedLines(l.Address); citesLines && !at.isFolder() {
+	if cited, citesLines := l.CitedLines(); citesLines && !at.isFolder() {
 		if exists {
 			v = combine(v, l.checkLines(ctx, at, cited))
 		}
@@ -32,14 +32,6 @@ func (l *link) checkFile(ctx context.Context) verdict.Verdict {
 
 // isBrowsed reports whether a view is blob or tree, which redirect to each other.
 func isBrowsed(view ghlink.View) bool { return view == ghlink.ViewBlob || view == ghlink.ViewTree }
-
-// citedLines returns the lines that a link to a file points at. A raw file has no anchors.
-func citedLines(a ghlink.Address) (ghlink.LineRange, bool) {
-	if isFile := a.Kind == ghlink.File || a.Kind == ghlink.Permalink; !isFile || a.View == ghlink.ViewRaw {
-		return ghlink.LineRange{}, false
-	}
-	return ghlink.ParseLines(a.Fragment)
-}
 
 // checkPath finds out whether the link's path exists, and brings at up to date.
 func (l *link) checkPath(ctx context.Context, at *location) verdict.Verdict {

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxMoves is how often lines are followed from one file into another.
+	// maxMoves is how often lines are followed into another file, or through a rewrite.
 	maxMoves = 3
 	// Lines that have minKeptLikeness in a file are not looked for in another.
 	minKeptLikeness = 0.7
@@ -72,24 +72,24 @@ func (l *link) follow(ctx context.Context, then, now location, cited ghlink.Line
 			return best, lack
 		}
 	}
-	if l.isVisitor() {
-		// One at a time, or the few requests would be spread over many searches and finish none.
-		if l.visitorTurn.Acquire(ctx, 1) != nil {
-			return best, verdict.LacksAnswer
-		}
-		defer l.visitorTurn.Release(1)
+	if l.isVisitor() && !l.turn.wait(ctx) {
+		return best, verdict.LacksToken
 	}
 	then, now = l.withCommit(ctx, then), l.withCommit(ctx, now)
 	if then.commit == "" || now.commit == "" {
 		return best, l.lackOfAnswer()
 	}
-	from, lines := then, cited
+	from, lines, movedTo := then, cited, ""
 	for moves := 0; ; moves++ {
 		file, lack := l.followRenames(ctx, from, now)
 		if lack != verdict.LacksNothing {
 			return best, lack
 		}
 		found, lack := l.compare(ctx, then, file.today, cited)
+		resemblesCited := found.Likeness > 0
+		if found.Drift == verdict.Removed && moves > 0 {
+			found, lack = l.compareThrough(ctx, then, cited, from, lines, file.today)
+		}
 		if lack != verdict.LacksNothing {
 			return best, lack
 		}
@@ -97,7 +97,7 @@ func (l *link) follow(ctx context.Context, then, now location, cited ghlink.Line
 		isOwnFile := moves == 0 && best.Drift == verdict.Removed
 		if found.Likeness > best.Likeness || isOwnFile {
 			best = found
-			best.wasMoved = moves > 0
+			best.wasMoved = movedTo != ""
 			best.removedBy = file.deletion()
 		}
 		if best.isFinal() {
@@ -111,7 +111,13 @@ func (l *link) follow(ctx context.Context, then, now location, cited ghlink.Line
 			best.removedBy = cmp.Or(next.at(""), best.removedBy)
 			return best, lack
 		}
-		best.lastMovedTo = next.Path
+		if next.IsEdit && resemblesCited {
+			return best, lack
+		}
+		if !next.IsEdit {
+			movedTo = next.Path
+			best.lastMovedTo = movedTo
+		}
 		from = next.at(next.Path)
 		lines = next.Lines
 	}
@@ -146,6 +152,21 @@ func (l *link) compare(ctx context.Context, then, now location, cited ghlink.Lin
 	if f.Drift == "" {
 		return f, cmp.Or(lack, verdict.LacksText)
 	}
+	return f, lack
+}
+
+// compareThrough is compare for cited lines that nothing resembles today. It goes by the lines that they had become in a version between.
+func (l *link) compareThrough(
+	ctx context.Context, then location, cited ghlink.LineRange, between location, lines ghlink.LineRange, now location,
+) (fate, verdict.Lack) {
+	f, lack := l.compare(ctx, between, now, lines)
+	if f.Likeness < minEditedLikeness {
+		return fate{Result: drift.Result{Drift: verdict.Removed}, file: f.file, isRecognisable: true}, lack
+	}
+	lack = l.withTexts(ctx, then, now, func(before, after []byte) {
+		citation, _ := drift.Cite(before, cited)
+		f.Result = citation.ReplacedBy(after, f.Result)
+	})
 	return f, lack
 }
 

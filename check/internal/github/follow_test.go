@@ -162,6 +162,24 @@ func TestCitedLinesAreFollowed(t *testing.T) {
 	}
 }
 
+func TestLinesAreFollowedThroughManySmallEdits(t *testing.T) {
+	steps := []string{"fetch the sources", "configure a toolchain", "compile each package", "archive its binaries"}
+	history := changes{write("steps.txt", intro+strings.Join(steps, "\n")+other)}
+	for i, step := range []string{"download upstream", "select compilers", "build everything", "publish releases"} {
+		steps[i] = step
+		history = append(history, write("steps.txt", intro+other+"\n"+strings.Join(steps, "\n")))
+	}
+	cited := atChange(0) + "/steps.txt#L5-L8"
+	f := checktest.Run(t, githubtest.GitHub{}.With(history...).Network(nil), withDrift, cited).Findings[0]
+	checktest.AssertEqual(t, fateOf(f)+": "+f.Detail, "changed steps.txt#L10-L13: the lines have changed on the default branch")
+	checktest.AssertEqual(t, f.Excerpt.Then.FirstLine, 5)
+	checktest.AssertEqual(t, f.Excerpt.Now.Text, strings.Join(steps, "\n"))
+
+	history = append(history, write("steps.txt", intro+other))
+	f = checktest.Run(t, githubtest.GitHub{}.With(history...).Network(nil), withDrift, cited).Findings[0]
+	checktest.AssertEqual(t, f.Detail, "the lines were removed by commit "+githubtest.SHAOf(5)[:7]+" of 1999-10-06")
+}
+
 func TestACommitOlderThanTheCitationMayHaveTakenItsLines(t *testing.T) {
 	cited := tool + "/blob/" + githubtest.SHAOf(1) + "/lib/shapes.go#L5-L8"
 	for want, change := range map[string]githubtest.Change{
@@ -301,13 +319,18 @@ func TestAVisitorFollowsAFewCitations(t *testing.T) {
 		checktest.AssertEqual(t, fateOf(checktest.Run(t, n, visitor, citedArea).Findings[0]), want)
 	}
 
-	n := githubtest.GitHub{}.With(start, remove("lib")).Network(nil)
+	// The first links get the requests, even one whose file is the last to arrive.
+	fake := githubtest.GitHub{}.With(start, remove("lib"))
+	n := fake.Network(checktest.Routes{"raw.githubusercontent.com/many/r1/": func(w http.ResponseWriter, r *http.Request) {
+		time.Sleep(5 * time.Second)
+		fake.ServeRaw(w, r)
+	}})
 	o := checktest.Run(t, n, visitor,
 		checktest.Numbered(gh+"many/r%d/blob/"+githubtest.SHAOf(0)+"/lib/shapes.go#L5", 30)...)
 	checktest.AssertEqual(t, len(n.Requests("api.github.com")), 40)
-	tally := map[string]int{}
+	var fates []string
 	for _, f := range o.Findings {
-		tally[fateOf(f)]++
+		fates = append(fates, fateOf(f))
 	}
-	checktest.AssertEqual(t, tally, map[string]int{"removed": 10, "token": 20})
+	checktest.AssertEqual(t, fates, slices.Concat(slices.Repeat([]string{"removed"}, 10), slices.Repeat([]string{"token"}, 20)))
 }

@@ -68,8 +68,7 @@ type Checker struct {
 	changes   *memo.Recent[commitKey, changeList]
 	listings  *memo.Recent[commitKey, listing]
 	logs      *memo.Recent[string, []loggedCommit]
-	// Without a token, one link at a time searches history, and visitorRequests counts what all have spent.
-	visitorTurn     *semaphore.Weighted
+	// visitorRequests counts what has been spent on history without a token.
 	visitorRequests atomic.Int32
 
 	comparisons, searches *semaphore.Weighted
@@ -93,7 +92,6 @@ func New(client *network.Client, opts Options) *Checker {
 		changes:     memo.NewRecent(16<<20, changesSize),
 		listings:    memo.NewRecent(16<<20, listingSize),
 		logs:        memo.NewRecent(1<<20, logSize),
-		visitorTurn: semaphore.NewWeighted(1),
 		comparisons: semaphore.NewWeighted(maxComparisons),
 		searches:    semaphore.NewWeighted(maxSearches),
 	}
@@ -106,9 +104,9 @@ func (c *Checker) StoppedBecause() string { return c.api.StoppedBecause() }
 // Check returns the verdict on an address that was written at a date, which is
 // zero if unknown. It also reports whether only the token can see the repository.
 func (c *Checker) Check(
-	ctx context.Context, address ghlink.Address, date time.Time,
+	ctx context.Context, address ghlink.Address, date time.Time, turn Turn,
 ) (v verdict.Verdict, isPrivate bool) {
-	l := &link{Checker: c, Address: address, written: date}
+	l := &link{Checker: c, Address: address, written: date, turn: turn}
 	v = l.check(ctx)
 	return v, l.isPrivate
 }
@@ -119,6 +117,7 @@ type link struct {
 	ghlink.Address
 	// written is when its author wrote it, or zero if that is unknown.
 	written time.Time
+	turn    Turn
 	// repo is nil until the repository has been looked up.
 	repo *repository
 	// isPrivate is set once the verdict is about a private repository.

@@ -124,7 +124,7 @@ func (l *link) isBranch(ctx context.Context, at location) bool {
 // lookUp returns the location with what GraphQL knows of it.
 func (l *link) lookUp(ctx context.Context, at location) location {
 	fields := "file(path: $b) { type }"
-	switch _, citesLines := citedLines(l.Address); {
+	switch _, citesLines := l.CitedLines(); {
 	case at.path == "":
 		fields = ""
 	case citesLines && l.opts.followRenames():

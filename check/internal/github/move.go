@@ -20,6 +20,8 @@ const (
 	maxSearches = 32
 	// maxReads is how many versions of files one search may read.
 	maxReads = 120
+	// Lines that keep minEditedLikeness through one commit were edited by it, and not removed.
+	minEditedLikeness = 0.4
 )
 
 // A move says where a commit put lines that it took out of a file. It has no Path if it deleted them.
@@ -27,6 +29,8 @@ type move struct {
 	datedCommit
 	Path  string           `json:"path,omitempty"`
 	Lines ghlink.LineRange `json:"lines,omitzero"`
+	// IsEdit means that the commit only rewrote them, and Path is their own file.
+	IsEdit bool `json:"edit,omitempty"`
 }
 
 // A moveSearch bisects a file's history for the commit that took cited lines out
@@ -163,6 +167,7 @@ func (s *moveSearch) firstWithout(ctx context.Context, with, without location) (
 
 // destination looks for the lines, as they last were, in the other files that their removal changed.
 // Then it looks in those that its pull request added, as code is often copied first and deleted later.
+// Last, it looks in their own file: many small edits can take away their likeness to the cited lines.
 func (s *moveSearch) destination(ctx context.Context, r removal, branch location) move {
 	deleted := move{datedCommit: datedCommit{r.after.commit, r.after.date}}
 	last := s.citation.In(s.read(ctx, r.before))
@@ -179,6 +184,9 @@ func (s *moveSearch) destination(ctx context.Context, r removal, branch location
 		if found := s.searchCommit(ctx, lines, r.before.path, merge, changedFile.isAdded); found.Path != "" {
 			return found
 		}
+	}
+	if edited := lines.In(s.read(ctx, r.after)); edited.Likeness >= minEditedLikeness {
+		return move{datedCommit: deleted.datedCommit, Path: r.after.path, Lines: edited.Now, IsEdit: true}
 	}
 	return deleted
 }

@@ -102,13 +102,23 @@ func (l *link) lastRemoval(ctx context.Context, missing location) (last removal,
 func (s *renameSearch) successorOf(ctx context.Context, r removal, later []location) (location, verdict.Lack) {
 	name, lack := s.newName(ctx, r.before, r.after.commit)
 	next := location{commit: r.after.commit, date: r.after.date, path: name.Path}
-	if next.path != "" || lack != verdict.LacksNothing {
+	// A file is often split by renaming it and putting part of it back. As a whole it has then kept
+	// its name, but cited lines may be in either part, and are followed back by the search for a move.
+	_, citesLines := s.CitedLines()
+	isRenamed := next.path != ""
+	if isRenamed && citesLines {
+		return next, lack
+	}
+	if lack != verdict.LacksNothing {
 		return next, lack
 	}
 	if i := slices.Index(later, r.after); i > 0 && later[i-1].entry != nil {
 		if isBack, lack := s.areAlike(ctx, r.before, later[i-1]); isBack || lack != verdict.LacksNothing {
 			return later[i-1], lack
 		}
+	}
+	if isRenamed {
+		return next, verdict.LacksNothing
 	}
 	// A file may be copied in one commit of a pull request, and deleted in another.
 	byPull, lack := s.successorByPull(ctx, r.before, r.after)

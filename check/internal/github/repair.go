@@ -30,7 +30,7 @@ func (l *link) noteReplacement(ctx context.Context, v *verdict.Verdict, missing 
 	if last.after.commit != "" {
 		v.AddDetail("it was there until " + last.after.describeCommit())
 	}
-	if _, citesLines := citedLines(l.Address); citesLines && v.Suggestion != "" {
+	if _, citesLines := l.CitedLines(); citesLines && v.Suggestion != "" {
 		v.AddDetail("its last version may have other lines than the author saw")
 	}
 	if l.opts.followRenames() {
@@ -57,7 +57,7 @@ func (l *link) urlOfLastVersion(ctx context.Context, r removal) string {
 		return ""
 	}
 	address := l.urlAt(ctx, version.pinned())
-	if cited, citesLines := citedLines(l.Address); citesLines && l.checkLines(ctx, version, cited).Status == verdict.Broken {
+	if cited, citesLines := l.CitedLines(); citesLines && l.checkLines(ctx, version, cited).Status == verdict.Broken {
 		address, _, _ = strings.Cut(address, "#")
 	}
 	return address
@@ -65,7 +65,7 @@ func (l *link) urlOfLastVersion(ctx context.Context, r removal) string {
 
 // noteNewName suggests the new name of a whole file or folder. For a deleted one, it suggests what the author saw.
 func (l *link) noteNewName(ctx context.Context, v *verdict.Verdict, missing, version location) {
-	_, citesLines := citedLines(l.Address)
+	_, citesLines := l.CitedLines()
 	if !citesLines && l.opts.Repair && !l.written.IsZero() {
 		if seen := l.versionSeen(ctx, missing); seen.entry != nil && v.Suggestion != "" {
 			version = seen

@@ -68,6 +68,10 @@ func TestRepairOfADeadBranchLink(t *testing.T) {
 			changes{rename("lib", "pkg"), rename("pkg", "x"), write("pkg/shapes.go", "package another\n")},
 			file, undated, onMain + "/x/shapes.go", "",
 		},
+		"split by a rename, and put back": {
+			changes{rename("lib", "pkg"), rename("pkg/shapes.go", "pkg/base.go"), write("pkg/shapes.go", intro+area)},
+			file, undated, onMain + "/pkg/shapes.go", "",
+		},
 		"new name deleted, and given to another file": {
 			changes{rename("lib", "pkg"), remove("pkg"), write("pkg/shapes.go", "package another\n")},
 			file, undated, atChange(0) + "/lib/shapes.go", "",

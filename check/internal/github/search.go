@@ -197,7 +197,7 @@ func (c *Checker) FindCommit(ctx context.Context, dead ghlink.Address) verdict.V
 		return ok()
 	}
 	moved, _ := ghlink.Parse(dead.WithRepo(older[0]))
-	if v, _ := c.Check(ctx, moved, time.Time{}); v.Status == verdict.OK || v.Status == verdict.Archived {
+	if v, _ := c.Check(ctx, moved, time.Time{}, Turn{}); v.Status == verdict.OK || v.Status == verdict.Archived {
 		return verdict.Verdict{Status: verdict.OK, Repo: older[0], Suggestion: moved.URL}
 	}
 	return ok()

@@ -22,20 +22,25 @@ type Settings struct {
 
 func (s Settings) followRenames() bool { return s.Drift || s.Repair }
 
+// Compare reports whether the lines that an address cites are compared with today's. Its check then needs a [Turn].
+func (s Settings) Compare(address ghlink.Address) bool {
+	_, citesLines := address.CitedLines()
+	return citesLines && s.Drift
+}
+
 // ApplyTo reports whether they add to a verdict on an address. Such a verdict holds for no other run.
 func (s Settings) ApplyTo(address ghlink.Address, v verdict.Verdict) bool {
-	_, citesLines := citedLines(address)
+	_, citesLines := address.CitedLines()
 	isOnBranch := address.Kind == ghlink.File
-	isCompared := citesLines && s.Drift
 	isPinned := citesLines && isOnBranch && s.Pin
 	isRepaired := isOnBranch && v.Status == verdict.Broken && s.followRenames()
 	mayBeExcused := v.Status == verdict.Broken && s.isSelf(address.Repo)
-	return isCompared || isPinned || isRepaired || mayBeExcused
+	return s.Compare(address) || isPinned || isRepaired || mayBeExcused
 }
 
 // DependOnDate reports whether the verdict on an address may depend on when it was written.
 func (s Settings) DependOnDate(address ghlink.Address) bool {
-	_, citesLines := citedLines(address)
+	_, citesLines := address.CitedLines()
 	isCited := citesLines && (s.Drift || s.Pin)
 	return address.Kind == ghlink.File && (isCited || s.Repair)
 }

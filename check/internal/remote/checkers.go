@@ -51,7 +51,7 @@ func (r *Run) checkersFor(period *network.Period) *checkers {
 // check gives the target its verdict. A page that redirects to GitHub or to a platform is handed over to that checker.
 func (c *checkers) check(t *target) {
 	if t.onGitHub != nil {
-		t.Verdict, t.isPrivate = c.gitHub.Check(c.ctx, *t.onGitHub, t.date)
+		t.Verdict, t.isPrivate = c.gitHub.Check(c.ctx, *t.onGitHub, t.date, t.turn)
 		if t.Status != verdict.Broken && strings.Contains(t.onGitHub.Fragment, ":~:text=") {
 			t.Note(verdict.AnchorNotChecked, "the words of a text fragment are not looked for on GitHub")
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/linkvet/linkvet/check/internal/github"
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -35,8 +36,9 @@ type Run struct {
 	unchecked                           uncheckedTally
 	lastTitle                           titleSearch
 
-	mu      sync.Mutex
-	current *checkers
+	mu       sync.Mutex
+	current  *checkers
+	lastTurn github.Turn
 	// crawls is set by a crawl, and crawled has its hosts once they are known.
 	crawls  bool
 	crawled []string
@@ -104,6 +106,13 @@ func (r *Run) start(link extract.Link, done func(verdict.Verdict)) {
 	}
 
 	r.started.Add(1)
+	if t.onGitHub != nil && r.opts.GitHub.Compare(*t.onGitHub) {
+		// Under one lock, so that no citation is queued behind one that waits for it.
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.lastTurn = r.lastTurn.Next()
+		t.turn = r.lastTurn
+	}
 	r.enqueue(t)
 }
 
@@ -145,6 +154,7 @@ func (r *Run) check(t *target) {
 		return inDoubt
 	})
 	if t.onGitHub != nil {
+		t.turn.End()
 		r.checkingOnGitHub.Add(-1)
 	}
 	r.countChecked()

@@ -48,6 +48,7 @@ type target struct {
 	date     time.Time
 	onGitHub *ghlink.Address
 	onWeb    *url.URL
+	turn     github.Turn
 	// isPrivate means that a visitor without the token would not have learned the same.
 	isPrivate bool
 	// isPostponed means that the target has been given its one second turn.

@@ -99,6 +99,13 @@ func (c Citation) MovedTo(text []byte) Result {
 	return result
 }
 
+// ReplacedBy is the result for cited lines that history has traced to other lines of a text, however unlike they have become.
+func (c Citation) ReplacedBy(text []byte, traced Result) Result {
+	traced.Drift = verdict.Changed
+	traced.Excerpt = c.excerpt(linesOf(text), traced.Now)
+	return traced
+}
+
 func (c Citation) classify(now []line) Result {
 	if slices.EqualFunc(c.file, now, isSame) {
 		return Result{Drift: verdict.Current, Now: c.cited, Likeness: 1}
