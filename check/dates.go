@@ -16,7 +16,7 @@ type dater struct {
 	warned sync.Once
 }
 
-// date returns the link with the date of its line, if its check depends on that. The error says why it has none.
+// date returns the link with the date on which it was written, if its check depends on that. The error says why it has none.
 func (d *dater) date(ctx context.Context, link extract.Link, opts *Options) (extract.Link, error) {
 	if !link.Date.IsZero() || link.InDump || !opts.usesDate(link) {
 		return link, nil
@@ -24,7 +24,7 @@ func (d *dater) date(ctx context.Context, link extract.Link, opts *Options) (ext
 	if d.dates == nil {
 		d.dates = git.NewDates(time.Now())
 	}
-	date, err := d.dates.Of(ctx, link.File, link.Line)
+	date, err := d.dates.OfLink(ctx, link.File, link.Line, link.Text)
 	if err != nil && ctx.Err() == nil {
 		return link, fmt.Errorf("the links in %s, and in any other input like it, have no date, since %w", link.File, err)
 	}

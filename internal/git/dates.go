@@ -47,6 +47,11 @@ type blame struct {
 	lines lineMap
 	spans []span // in order
 	err   error  // why the file has no dates
+
+	// root and name are the repository and the file's path in it. They are empty if it has no history.
+	root, name string
+	// citationsAdded is nil until a citation is asked about.
+	citationsAdded map[string][]time.Time
 }
 
 // A span runs from its first line, by git's numbers, to the next span.
@@ -100,6 +105,8 @@ func (d *Dates) blame(ctx context.Context, input string) (b blame, err error) {
 	if b.lines, ok = readLineMap(file); !ok {
 		return b, errNoLines
 	}
+	b.root = root
+	b.name = name
 	b.spans, err = d.runBlame(ctx, root, name)
 	return b, err
 }

@@ -3,6 +3,7 @@ package git_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -43,6 +44,27 @@ func TestEachLineHasTheDateOfItsAuthor(t *testing.T) {
 	testkit.Equal(t, years(t, "../staged.md", 1), []int{2030})
 	testkit.Equal(t, years(t, "../untracked.md", 1), []int{2030})
 	assertUndated(t, "../built.md", "git ignores it")
+}
+
+func TestACitationKeepsItsDateWhenItsLineIsEdited(t *testing.T) {
+	const master, main = "https://github.com/o/r/blob/master/a.go#L", "https://github.com/o/renamed/blob/main/a.go#L"
+	const filler = "\nEnough other text for git to see that the file was renamed."
+	post := func(links ...string) string { return strings.Join(links, " ") + strings.Repeat(filler, 10) }
+	testkit.InRepository(t, testkit.Files{"[draft].md": post("Old", master+"1", master+"22", master+"3")},
+		"--date=2020-06-01T00:00:00Z")
+	testkit.Git(t, "mv", "[draft].md", "[post].md")
+	testkit.Commit(t, testkit.Files{"[post].md": post("New", master+"1", master+"2", master+"4")}, "--date=2022-06-01T00:00:00Z")
+	links := []string{main + "1", main + "2", main + "3", "https://example.com/"}
+	testkit.Files{"[post].md": post(links...)}.Write(t)
+
+	dates := git.NewDates(time.Date(2030, 6, 1, 0, 0, 0, 0, time.UTC))
+	var got []int
+	for _, link := range links {
+		date, err := dates.OfLink(t.Context(), "[post].md", 1, link)
+		testkit.Must(t, err)
+		got = append(got, date.Year())
+	}
+	testkit.Equal(t, got, []int{2020, 2022, 2030, 2030})
 }
 
 func TestNothingIsGuessedWithoutTheHistory(t *testing.T) {
