@@ -53,7 +53,7 @@ func (l *link) checkPath(ctx context.Context, at *location) verdict.Verdict {
 		return v
 	}
 	if at.isFolder() && l.isOnRawHost() {
-		return verdict.For(verdict.MissingPath, at.missingPath())
+		return verdict.For(verdict.MissingPath, l.missingPath(*at))
 	}
 	v.Title = at.headline
 	if l.Kind == ghlink.Permalink && l.View != ghlink.ViewRaw {
@@ -78,7 +78,7 @@ func (l *link) isInDoubt(ctx context.Context, at location) bool {
 // explainUnserved says why GitHub answers 404 for something that the API has.
 func (l *link) explainUnserved(ctx context.Context, notFound verdict.Verdict, at location) verdict.Verdict {
 	if at.formerRef == "" || at.entry.Type != blobObject {
-		return explain404(notFound, verdict.MissingPath, at.missingPath())
+		return explain404(notFound, verdict.MissingPath, l.missingPath(at))
 	}
 	notFound.Suggestion = l.urlAt(ctx, at)
 	return explain404(notFound, verdict.MissingRevision,
@@ -135,18 +135,28 @@ func (l *link) verdictFromPage(ctx context.Context, page *visitedPage, at *locat
 // explainMissingFile says whether it is the ref or the path that a page's 404 is about.
 func (l *link) explainMissingFile(ctx context.Context, notFound verdict.Verdict, at location) verdict.Verdict {
 	if at.commit != "" {
-		return explain404(notFound, verdict.MissingPath, at.missingPath())
+		return explain404(notFound, verdict.MissingPath, l.missingPath(at))
 	}
 	if !at.answered {
 		for _, split := range splitsOf(l.Address) {
 			if tree := l.viewPage(ctx, ghlink.ViewTree, split.ref, l.waitPolicy(ctx)); tree.Status == verdict.OK {
-				return explain404(notFound, verdict.MissingPath, split.missingPath())
+				return explain404(notFound, verdict.MissingPath, l.missingPath(split))
 			} else if tree.Reason != verdict.NotFound {
 				return notFound
 			}
 		}
 	}
 	return explain404(notFound, verdict.MissingRevision, l.missingRef(at))
+}
+
+func (l *link) missingPath(at location) string {
+	switch {
+	case at.path == "":
+		return "the address names no file at " + shortRef(at.ref)
+	case l.View == ghlink.ViewTree:
+		return fmt.Sprintf("there is no folder %s at %s", at.path, shortRef(at.ref))
+	}
+	return fmt.Sprintf("there is no file %s at %s", at.path, shortRef(at.ref))
 }
 
 func (l *link) missingRef(at location) string {

@@ -24,12 +24,12 @@ func (l *link) confirmOverREST(ctx context.Context, at *location) verdict.Verdic
 		}
 	}
 	if at.path == "" && l.View != ghlink.ViewTree {
-		return verdict.For(verdict.MissingPath, at.missingPath())
+		return verdict.For(verdict.MissingPath, l.missingPath(*at))
 	}
 	reply := l.contents(ctx, *at, api.JSON)
 	switch {
 	case reply.Reason == verdict.NotFound:
-		return verdict.For(verdict.MissingPath, at.missingPath())
+		return verdict.For(verdict.MissingPath, l.missingPath(*at))
 	case reply.Status != verdict.OK:
 		return verdict.For(verdict.UnexpectedReply, reply.Detail)
 	}

@@ -66,13 +66,6 @@ func (at location) revision() string { return cmp.Or(at.commit, at.ref) }
 // branch returns the ref as the name of a branch, which it may not be.
 func (at location) branch() string { return strings.TrimPrefix(at.ref, "refs/heads/") }
 
-func (at location) missingPath() string {
-	if at.path == "" {
-		return "the address names no file at " + shortRef(at.ref)
-	}
-	return fmt.Sprintf("there is no file %s at %s", at.path, shortRef(at.ref))
-}
-
 // splitsOf returns the ways in which an address can be a ref and a path, shortest ref first.
 func splitsOf(a ghlink.Address) []location {
 	first, last := 1, maxRefSegments

@@ -119,6 +119,11 @@ func TestDriftTellsOfADeadLinksNewName(t *testing.T) {
 		githubtest.SHAOf(2)[:7]+" of 1999-10-03; it is now pkg/shapes.go")
 }
 
+func TestAMissingFolderIsCalledAFolder(t *testing.T) {
+	o := checktest.Run(t, githubtest.GitHub{}.Network(nil), withToken, tool+"/tree/main/never")
+	checktest.AssertEqual(t, o.Findings[0].Detail, "there is no folder never at main")
+}
+
 func TestAStoppedRepairSaysWhy(t *testing.T) {
 	fake := githubtest.GitHub{}.With(start, rename("lib", "pkg"))
 	failing := checktest.Routes{"api.github.com/repos/acme/tool/commits/": checktest.Reply(http.StatusBadGateway, "")}
