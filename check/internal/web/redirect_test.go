@@ -233,8 +233,8 @@ func TestAnAddressThatEchoesTheLinkIsNoEvidence(t *testing.T) {
 	for host, end := range map[string]struct{ path, query, title, body, want string }{
 		"down.org":    {"/maintenance/a/firing-a-kiln", "", "Back soon", "<p>We are upgrading.", doubted},
 		"error.org":   {"/oops", "?from=%2Fa%2Ffiring-a-kiln", "Oops", article, doubted},
-		"paywall.org": {"/paywall/a/firing-a-kiln", "", "Subscribe to read", article, moved},
-		"docs.org":    {"/docs/a/firing-a-kiln", "", "Your kiln", "<p>Light it.", moved + " https://docs.org/docs/a/firing-a-kiln"},
+		"paywall.org": {"/paywall/firing-a-kiln", "", "Subscribe to read", article, moved},
+		"docs.org":    {"/b/firing-a-kiln", "", "Your kiln", "<p>Light it.", moved + " https://docs.org/b/firing-a-kiln"},
 		"german.org":  {"/de/a/firing-a-kiln", "", "Brennen", "<p>Anzünden.", "ok"},
 	} {
 		routes[host+"/a/firing-a-kiln"] = checktest.Redirect(permanent, end.path+end.query)

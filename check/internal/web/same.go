@@ -70,14 +70,18 @@ func isSubstitute(link, movedTo *url.URL, got *reply) bool {
 	return !isList && !mayBeGate && isSamePage(link, got.URL, got.page)
 }
 
-// onlyEchoes reports whether the address repeats the link's whole path, in its query or behind a prefix, while the
-// page has no word of it. Gates and error pages do that, so such an address is no evidence. p may be nil.
+// onlyEchoes reports whether the address repeats the link's name in another folder, or its path in the query, while
+// the page has no word of it. Gates and error pages do that, so such an address is no evidence. p may be nil.
 func (p *pageFacts) onlyEchoes(link, to *url.URL) bool {
 	if p == nil || homePath().MatchString(link.Path) || to.Path == link.Path || p.hasWordOf(link) {
 		return false
 	}
-	isBehindPrefix := isSameSite(link, to) && strings.HasSuffix(to.Path, link.Path) && languageOf(to) == languageOf(link)
-	return isBehindPrefix || strings.Contains(address.Unescape(to.RawQuery), link.Path)
+	changesFolder := isSameSite(link, to) && folderOf(to) != folderOf(link) && languageOf(to) == languageOf(link)
+	keepsName := !losesName(link, to)
+	if keepsName {
+		return changesFolder
+	}
+	return strings.Contains(address.Unescape(to.RawQuery), link.Path)
 }
 
 // hasWordOf reports whether the title or the heading has any word of the name in an address.
