@@ -170,10 +170,10 @@ func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
 // NewQuota returns a quota for [Request.Quota], which is waited for by the client's policy.
 func (c *Client) NewQuota(opts QuotaOptions) *Quota { return ratelimit.NewQuota(opts, c.policy) }
 
-// HasServed reports whether the host of u is known to have served a request since the network last failed.
-func (c *Client) HasServed(ctx context.Context, u *url.URL) bool {
+// IsServing reports whether the host of u is known to be up, by its answers since the network last failed.
+func (c *Client) IsServing(ctx context.Context, u *url.URL) bool {
 	limiter, err := c.limiting.currentLimiter(ctx)
-	return err == nil && limiter.HasServed(u)
+	return err == nil && limiter.IsServing(u)
 }
 
 // Rejections counts the requests that circuit breakers have rejected so far.

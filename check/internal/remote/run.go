@@ -158,7 +158,7 @@ func (r *Run) check(t *target) {
 		r.checkingOnGitHub.Add(-1)
 	}
 	r.countChecked()
-	t.foundHostDown = t.mayHaveMetOutage() && !r.client.HasServed(r.ctx, t.onWeb)
+	t.foundHostDown = t.mayHaveMetOutage() && !r.client.IsServing(r.ctx, t.onWeb)
 	switch {
 	case err != nil:
 		r.fail(t, err)
@@ -204,7 +204,7 @@ func (r *Run) retryIfHostRecovers(t *target) {
 	t.isPostponed = true
 	workers, queue, limit := r.queueFor(t)
 	workers.Postpone(queue, limit, func() {
-		if r.client.HasServed(r.ctx, t.onWeb) {
+		if r.client.IsServing(r.ctx, t.onWeb) {
 			r.enqueue(t)
 		} else {
 			r.settle(t)

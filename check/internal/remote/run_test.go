@@ -191,6 +191,20 @@ func TestHostThatIsDownAtTheStartCostsNoLinkOnceItRecovers(t *testing.T) {
 	}
 }
 
+func TestHostThatGoesDownInMidRunCostsNoLinkOnceItRecovers(t *testing.T) {
+	start := sync.OnceValue(time.Now)
+	outage := func(w http.ResponseWriter, r *http.Request) {
+		if time.Since(start()) < 10*time.Second {
+			w.WriteHeader(http.StatusBadGateway)
+		} else {
+			file(w, r)
+		}
+	}
+	n := checktest.Routes{"/": checktest.AtFirst(50, file, outage)}.Network()
+	o := checktest.Run(t, n, check.Options{}, checktest.Numbered("https://a.org/posts/%d", 200)...)
+	checktest.AssertEqual(t, o.Tally(), map[string]int{"ok": 200})
+}
+
 func TestCallerIsToldOfAHostsLongPause(t *testing.T) {
 	for seconds, want := range map[string][]string{"2": nil, "30": {"a.org to allow more requests for 30s"}} {
 		var told []string

@@ -53,7 +53,7 @@ type target struct {
 	isPrivate bool
 	// isPostponed means that the target has been given its one second turn.
 	isPostponed bool
-	// foundHostDown means that the check failed on a host that had served nothing yet.
+	// foundHostDown means that the check failed while its host was serving nothing.
 	foundHostDown bool
 	// attempts counts those that had to wait for a health check.
 	attempts int

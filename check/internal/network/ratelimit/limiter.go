@@ -121,11 +121,12 @@ func (l *Limiter) prune() {
 // isStale needs the Limiter's lock held.
 func (h *host) isStale() bool { return h.users == 0 && time.Since(h.lastUsed) > forgetAfter }
 
-// HasServed reports whether a host is known to have answered a request with anything but a failure.
-func (l *Limiter) HasServed(u *url.URL) bool {
+// IsServing reports whether a host has answered a request, and has not failed for several addresses since.
+// One address that fails says nothing of the host.
+func (l *Limiter) IsServing(u *url.URL) bool {
 	h := l.acquire(u, "")
 	defer l.release(h)
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.served > 0
+	return h.served > 0 && len(h.breaker.addresses) <= 1
 }
