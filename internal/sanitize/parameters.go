@@ -36,7 +36,8 @@ func findParameters(text string) (found []span) {
 			continue
 		}
 		value := valueAtStart(text[at:], isSecret)
-		if isSecret || isKeyValue(value) {
+		isPassword := (name == "auth" || name == "pass") && isUnlikeAWord(value) // A person may have chosen it.
+		if isSecret || isPassword || isKeyValue(value) {
 			found = append(found, span{at, at + len(value)})
 			at += len(value)
 		}

@@ -36,6 +36,7 @@ func TestMaskHidesSecrets(t *testing.T) {
 		"https://h.example/?user%5Bpassword%5D=abc":            "https://h.example/?user%5Bpassword%5D=***",
 		"https://h.example/#access_token=abc":                  "https://h.example/#access_token=***",
 		"https://h.example/?sv=1&sig=a%2Bb%3D":                 "https://h.example/?sv=1&sig=***",
+		"https://h.example/?auth=hunter22&pass=day":            "https://h.example/?auth=***&pass=day",
 		"https://h.example/?key=AIzaSy0123456789abcdef":        "https://h.example/?key=***",
 		"https://h.example/in?next=%2Fa%3Ftoken%3Dabc%26b%3D1": "https://h.example/in?next=%2Fa%3Ftoken%3D***%26b%3D1",
 		"https://hooks.slack.com/services/T01/B02/abcdef12345": "https://hooks.slack.com/services/***",

@@ -58,6 +58,15 @@ func EndsLinesWithCR(head []byte) bool {
 	return first >= 0 && first < len(head)-1 && bytes.IndexByte(head, '\n') < 0
 }
 
+// IsEncodingGuessed reports whether [Page] may be wrong, as the page ends up with the standard's default.
+func IsEncodingGuessed(page []byte, contentType string) bool {
+	if utf8.Valid(page) {
+		return false
+	}
+	_, name, isCertain := charset.DetermineEncoding(page, contentType)
+	return !isCertain && name == "windows-1252"
+}
+
 // Page returns a fetched HTML page as UTF-8, by the HTML standard's rules for finding its encoding.
 func Page(page []byte, contentType string) []byte {
 	if utf8.Valid(page) {

@@ -3,6 +3,7 @@ package web
 import (
 	"net/url"
 	"strings"
+	"unicode"
 
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
@@ -50,8 +51,9 @@ var routeFragment = lazyregexp.New(`^[@#]|[/&|;]|\?.`)
 
 // anchors are what is remembered of an answer for judging fragments.
 type anchors struct {
-	set       anchorSet
-	hasScript bool
+	set               anchorSet
+	hasScript         bool
+	isEncodingGuessed bool
 	// areForViewer is set for an image or a PDF, whose fragments name no anchors.
 	areForViewer bool
 	// unread says why some anchors may be unknown, if they may.
@@ -66,7 +68,7 @@ func anchorsOf(got *reply) anchors {
 	case p.isScripted:
 		return anchors{set: p.anchors, hasScript: true, unread: verdict.AnchorNotChecked}
 	default:
-		return anchors{set: p.anchors, hasScript: p.hasScript, unread: got.unread()}
+		return anchors{set: p.anchors, hasScript: p.hasScript, isEncodingGuessed: p.isEncodingGuessed, unread: got.unread()}
 	}
 }
 
@@ -83,6 +85,8 @@ func (a anchors) note(v *verdict.Verdict, link *url.URL) {
 		v.Note(a.unread, "the answer is not HTML, so it has no anchors to look for "+name+" in")
 	case a.unread != "":
 		v.Note(a.unread, "the anchor "+name+" is not in as much of the page as could be read")
+	case a.isEncodingGuessed && strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxLatin1 }):
+		v.Note(verdict.AnchorNotChecked, "the page does not name its encoding at its start, so "+name+" cannot be looked for")
 	default:
 		v.Note(verdict.MissingAnchor, "the page has no element with the id or name "+name+a.set.hint(name))
 	}

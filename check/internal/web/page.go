@@ -10,6 +10,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 const (
@@ -26,7 +27,8 @@ type pageFacts struct {
 	content        content
 	anchors        anchorSet
 	// hasMoreAnchors means that there were too many to keep, or that not all of the page was read.
-	hasMoreAnchors bool
+	hasMoreAnchors    bool
+	isEncodingGuessed bool
 	// notice is the text by which the page says "not found", if it seems to.
 	notice string
 	// refresh is where the page sends its reader on to, and canonical is the
@@ -78,6 +80,7 @@ func readPage(resp *network.Response, asked *url.URL) *pageFacts {
 		}
 		p = newPage(m, builder.finish(m.title), resp.URL)
 		p.hasMoreAnchors = m.anchors.isFull || !isWhole
+		p.isEncodingGuessed = textio.IsEncodingGuessed(resp.Body, resp.Header.Get("Content-Type"))
 	})
 	return p
 }

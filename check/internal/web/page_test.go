@@ -107,3 +107,11 @@ func TestBodyThatBreaksOff(t *testing.T) {
 	const cut = "unverified connection-failed"
 	checktest.AssertEqual(t, checktest.Outcome{Findings: findings}.Verdicts(), []string{"ok", "ok", cut, cut})
 }
+
+func TestAnchorIsNotMissedInAGuessedEncoding(t *testing.T) {
+	const latin2 = "<title>Post</title><h2 id=\"\xb3\xf3d\xbc\">"
+	n := checktest.Routes{"a.org/post": checktest.Reply(http.StatusOK, latin2+article, "Content-Type", "text/html")}.Network()
+	checktest.Expect(t, n, check.Options{}, map[string]string{
+		"https://a.org/post#łódź": "unverified anchor-not-checked", "https://a.org/post#none": "suspect missing-anchor",
+	})
+}
