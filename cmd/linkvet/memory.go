@@ -2,23 +2,17 @@ package main
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
 )
 
-// heapFloor is never touched, so it takes no memory. It only counts as heap.
-var heapFloor []byte //nolint:unused // Being held is its use.
+// ballast is never touched, so it takes no memory, but the collector counts it as heap. A run that streams its
+// findings keeps so little that it would otherwise collect every few files, which costs an eighth of its time.
+var ballast []byte //nolint:unused // Being held is its use.
 
-// tuneCollector suits both ends of the scale. A short run ends before its first collection. A long one
-// that streams its findings has a tiny heap, and without the floor would collect every few files. One
-// that holds a million for an HTML report would, by default, leave as much again for garbage.
+// tuneCollector also leaves less room for garbage than Go's default does, to keep the peak of a large run down.
 func tuneCollector() {
-	if os.Getenv("GOGC") != "" {
-		return
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(60)
+		ballast = make([]byte, 32<<20)
 	}
-	const firstPercent, laterPercent = 1200, 40 // The first is of 4 MiB, and so leaves 16 MiB above the floor.
-	debug.SetGCPercent(firstPercent)
-	heapFloor = make([]byte, 32<<20)
-	afterFirstCollection := func(percent int) { debug.SetGCPercent(percent) }
-	runtime.AddCleanup(new(*byte), afterFirstCollection, laterPercent)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ascii"
 )
 
 // Placeholder stands where a secret was.
@@ -48,12 +49,16 @@ var finders = []func(text string) []span{
 // fields yields the parts of text between any of the characters, each with its offset.
 func fields(text, separators string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		for start := 0; start < len(text); start++ {
-			part := untilAny(text[start:], separators)
-			if part != "" && !yield(start, part) {
+		isSeparator := ascii.SetOf(separators)
+		start := 0
+		for end := range len(text) + 1 {
+			if end < len(text) && !isSeparator.Has(text[end]) {
+				continue
+			}
+			if end > start && !yield(start, text[start:end]) {
 				return
 			}
-			start += len(part)
+			start = end + 1
 		}
 	}
 }
