@@ -77,7 +77,7 @@ type Options struct {
 
 	// Drift compares the lines that a permalink cites with the default branch, and
 	// those of a link to a branch with that branch today. The latter needs a date, which says what
-	// its author saw. A link that has no Date gets that of its line from git blame.
+	// its author saw. A link that has no Date gets one from the git history of its file.
 	Drift bool
 	// Pin suggests, for a link that cites lines on a branch, the commit that its author saw.
 	Pin bool

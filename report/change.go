@@ -66,7 +66,7 @@ func (h *History) differenceOf(t *timeline) difference {
 		isTrusted := len(h.problems[run]) == 0
 		wasTried := isTrusted && o.status == verdict.Unverified
 		switch {
-		case wasTried && isUnreachable(o.reason):
+		case wasTried && o.reason.IsUnreachable():
 			unreachableRuns++
 			o.isPresumedDead = unreachableRuns == maxUnreachableRuns && !d.old.isDead()
 		case wasTried || o.isSure():

@@ -57,18 +57,7 @@ func isPageFailure(reason verdict.Reason) bool {
 		verdict.Soft404, verdict.Parked, verdict.NotListed, verdict.GuessedRedirect, verdict.PrivateRepository:
 		return true
 	default:
-		return isUnreachable(reason)
-	}
-}
-
-// isUnreachable reports whether the reason is one that a server gives when it is gone for good.
-// A bot wall or a rate limit shows that the server is there.
-func isUnreachable(reason verdict.Reason) bool {
-	switch reason {
-	case verdict.Timeout, verdict.ConnectionFailed, verdict.DNSFailure, verdict.ServerError:
-		return true
-	default:
-		return false
+		return reason.IsUnreachable()
 	}
 }
 

@@ -157,5 +157,11 @@ func (r Reason) Meaning() string { return reasons[r].meaning }
 // IsTransient reports whether the reason tells of the state of a host or of the network, and nothing
 // of a link, so that asking later may give another verdict.
 func (r Reason) IsTransient() bool {
-	return slices.Contains([]Reason{Timeout, ConnectionFailed, DNSFailure, ServerError, RateLimited, NoNetwork}, r)
+	return r.IsUnreachable() || r == RateLimited || r == NoNetwork
+}
+
+// IsUnreachable reports whether the reason is a failure of the host, as in an outage or once it is gone for good.
+// A bot wall or a rate limit shows that the server is there.
+func (r Reason) IsUnreachable() bool {
+	return slices.Contains([]Reason{Timeout, ConnectionFailed, DNSFailure, ServerError}, r)
 }

@@ -34,7 +34,7 @@ func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
 	meant := &link{Checker: l.Checker, Address: address}
 	v := meant.check(ctx)
 	l.isPrivate = meant.isPrivate
-	// A visitedPage is no replacement for an API's address, so only a new name is suggested.
+	// A page is no replacement for an API's address, so only a new name is suggested.
 	isRenamed := meant.repo != nil && v.Repo == meant.repo.name && !strings.EqualFold(v.Repo, l.Repo)
 	v.Suggestion = ""
 	if isRenamed && v.Status != verdict.Broken {

@@ -128,7 +128,7 @@ func (l *link) checkComparison(ctx context.Context) verdict.Verdict {
 // confirmRevisionPage checks a page that needs a revision which GraphQL did not
 // find. If the page cannot be had at once, REST may still prove the miss.
 func (l *link) confirmRevisionPage(ctx context.Context, revision, detail string) verdict.Verdict {
-	// A visitedPage understands more than REST does, such as OWNER:BRANCH and main@{1day}.
+	// A page understands more than REST does, such as OWNER:BRANCH and main@{1day}.
 	if revision != "" && !strings.ContainsAny(revision, ":@^~") && l.tokenSees(ctx) {
 		if page := l.ownPage(ctx, noWait); isDecided(page.Verdict) {
 			return explain404(l.pageVerdict(page), verdict.MissingRevision, detail)

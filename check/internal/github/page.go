@@ -17,7 +17,7 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// A visitedPage is what is kept of one. Its Verdict goes by the status alone.
+// A visitedPage is what is kept of a page on GitHub. Its Verdict goes by the status alone.
 type visitedPage struct {
 	verdict.Verdict
 	url     *url.URL       // where the redirects ended

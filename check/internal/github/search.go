@@ -104,7 +104,7 @@ func failedSearch(reply api.Reply) verdict.Verdict {
 // threadHas reports whether a thread's own text has the phrase and the reference. The search ignores case and punctuation.
 func (c *Checker) threadHas(ctx context.Context, hit *threadHit, phrase, reference string) bool {
 	proves := func(text string) bool { return hasPhrase(text, phrase) && hasReference(text, reference) }
-	// A visitedPage shows the thread's own number after its title.
+	// A page shows the thread's own number after its title.
 	isOwnNumber := string(hit.Number) == reference && hasPhrase(hit.Title, phrase)
 	if isOwnNumber || proves(hit.Title) || proves(hit.Body) {
 		return true

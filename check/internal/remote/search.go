@@ -25,9 +25,10 @@ type Source struct {
 // FindSource has done called, from another goroutine, with the source of a link that has phrases.
 func (r *Run) FindSource(link extract.Link, done func(Source)) {
 	reference := path.Base(link.InRepository("o/r").URL)
-	question := reference + "\n" + strings.Join(link.Clues.Phrases(), "\n")
+	phrases := link.Clues.Phrases()
+	question := reference + "\n" + strings.Join(phrases, "\n")
 	r.search(question, func(c *checkers) verdict.Verdict {
-		return c.gitHub.FindThread(c.ctx, reference, link.Clues.Phrases())
+		return c.gitHub.FindThread(c.ctx, reference, phrases)
 	}, func(found verdict.Verdict) { done(Source{found.Repo, found.ResolvedURL, found}) })
 }
 

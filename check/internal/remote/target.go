@@ -70,9 +70,7 @@ func newTarget(link extract.Link, done func(verdict.Verdict)) (t *target, err er
 
 // mayHaveMetOutage reports whether a first turn on the web has ended in a failure of the host.
 func (t *target) mayHaveMetOutage() bool {
-	hasFailed := t.Reason == verdict.Timeout || t.Reason == verdict.ConnectionFailed ||
-		t.Reason == verdict.DNSFailure || t.Reason == verdict.ServerError
-	return hasFailed && t.onWeb != nil && !t.isPostponed
+	return t.Reason.IsUnreachable() && t.onWeb != nil && !t.isPostponed
 }
 
 // isInDoubt reports whether a verdict could be the work of a faulty network.
