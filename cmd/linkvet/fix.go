@@ -21,7 +21,7 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 	if err != nil {
 		return 0, err
 	}
-	planner := &fix.Planner{TextFields: in.config.TextField}
+	planner := fix.NewPlanner(in.config.TextField)
 	inputs.onFile = planner.Watch
 	if in.config.To != "" {
 		if err := prepareCopies(in, inputs); err != nil {

@@ -8,7 +8,7 @@
 //	linkvet extract INPUT...
 //	linkvet fix [--write | --to DIR] [--pin] INPUT...
 //	linkvet merge REPORT.json...
-//	linkvet diff OLD NEW
+//	linkvet diff OLD... NEW
 //
 // The exit status is 0 if nothing matches --fail-on, 1 if something does, and 2
 // if the run cannot be trusted. Run linkvet --help for the flags.
@@ -16,6 +16,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"github.com/cli/go-gh/v2/pkg/auth"
 )
@@ -31,4 +32,16 @@ func main() {
 			return token
 		},
 	})))
+}
+
+// ballast is never touched, so it takes no memory, but the collector counts it as heap. A run that streams its
+// findings keeps so little that it would otherwise collect every few files, which costs an eighth of its time.
+var ballast []byte //nolint:unused // Being held is its use.
+
+// tuneCollector also leaves less room for garbage than Go's default does, to keep the peak of a large run down.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(60)
+		ballast = make([]byte, 32<<20)
+	}
 }

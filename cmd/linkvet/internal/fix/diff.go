@@ -3,7 +3,6 @@ package fix
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -12,11 +11,7 @@ import (
 
 	"github.com/linkvet/linkvet/internal/paths"
 	"github.com/linkvet/linkvet/internal/sanitize"
-	"github.com/linkvet/linkvet/internal/textio"
 )
-
-// maxDiffBytes limits a file for which a diff is made, as that holds it in memory.
-const maxDiffBytes = 64 << 20
 
 // Diff returns a unified diff that git apply accepts in the working folder.
 // It has fewer lines of context if that keeps a secret out of it.
@@ -26,11 +21,7 @@ func (p *Patch) Diff() (diff string, err error) {
 		name = relative
 	}
 	name = filepath.ToSlash(name)
-	var content []byte
-	err = p.readOriginal(func(r io.Reader) (err error) {
-		content, err = textio.ReadAtMost(r, maxDiffBytes)
-		return err
-	})
+	content, err := p.readWhole()
 	if err != nil {
 		return "", fmt.Errorf("%s has no diff, though --write and --to can repair it: %w", name, err)
 	}

@@ -27,7 +27,7 @@ func read(t *testing.T, name string) *fix.Planner {
 
 func suggesting(t *testing.T, name string, suggest func(url string) string) *fix.Planner {
 	t.Helper()
-	var planner fix.Planner
+	planner := fix.NewPlanner(nil)
 	for link, err := range extract.Files(t.Context(), []string{name}, extract.Options{OnFile: planner.Watch, Repeats: true}) {
 		testkit.Must(t, err)
 		if f := (check.Finding{Link: link}); strings.Contains(link.URL, "old") {
@@ -35,7 +35,7 @@ func suggesting(t *testing.T, name string, suggest func(url string) string) *fix
 			planner.Add(&f)
 		}
 	}
-	return &planner
+	return planner
 }
 
 // whyLeft returns why the planner repairs none of its links.
@@ -169,8 +169,8 @@ func TestADeadLinkIsLeftIfItsSearchWasNotFinished(t *testing.T) {
 		f := check.Finding{Link: extract.NewLink(link), Verdict: verdict.For(verdict.MissingPath, "")}
 		f.Uncompared = c.lack
 		f.Suggestion = c.suggestion
-		var planner fix.Planner
+		planner := fix.NewPlanner(nil)
 		planner.Add(&f)
-		testkit.Contains(t, whyLeft(t, &planner), c.why)
+		testkit.Contains(t, whyLeft(t, planner), c.why)
 	}
 }

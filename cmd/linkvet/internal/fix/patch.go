@@ -120,6 +120,17 @@ func (p *Patch) readOriginal(read func(io.Reader) error) error {
 	return read(content)
 }
 
+// maxWholeBytes limits a file that is held in memory. It is the extractor's limit for a document.
+const maxWholeBytes = 64 << 20
+
+func (p *Patch) readWhole() (content []byte, err error) {
+	err = p.readOriginal(func(r io.Reader) error {
+		content, err = textio.ReadAtMost(r, maxWholeBytes)
+		return err
+	})
+	return content, err
+}
+
 // A replacement puts text in place of a range of bytes: a link, or a label that repeats it.
 type replacement struct {
 	start, end int64

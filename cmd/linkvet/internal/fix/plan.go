@@ -30,18 +30,24 @@ const MaxSkips = 50
 
 var errChanged = errors.New("the file has changed since it was read")
 
-// A Planner works out repairs. Its zero value is ready to use.
+// A Planner works out repairs.
 type Planner struct {
-	// TextFields are those that the links were read from.
-	TextFields []string
 	// Skipped has the first links that are left alone, and SkipCount counts them all.
 	Skipped   []Skip
 	SkipCount int
 
-	watched map[string]fs.FileInfo
-	edits   map[string][]edit
+	textFields []string
+	watched    map[string]fs.FileInfo
+	edits      map[string][]edit
 	// repairs lets the occurrences of one link share their strings.
 	repairs map[repair]*repair
+}
+
+// NewPlanner takes the fields that the links of records were read from.
+func NewPlanner(textFields []string) *Planner {
+	return &Planner{
+		textFields: textFields, watched: map[string]fs.FileInfo{}, edits: map[string][]edit{}, repairs: map[repair]*repair{},
+	}
 }
 
 // A Skip is a link that cannot be repaired safely. It has no Suggestion if the search for one was stopped.
@@ -53,9 +59,6 @@ type Skip struct {
 
 // Watch notes the state of a file that is about to be read for its links.
 func (p *Planner) Watch(name string) {
-	if p.watched == nil {
-		p.watched = map[string]fs.FileInfo{}
-	}
 	if info, err := os.Stat(name); err == nil && name != "-" {
 		p.watched[name] = info
 	}
@@ -65,10 +68,6 @@ func (p *Planner) Watch(name string) {
 func (p *Planner) Add(f *check.Finding) {
 	if f.Suggestion == "" && !isUnsettled(f) {
 		return
-	}
-	if p.edits == nil {
-		p.edits = map[string][]edit{}
-		p.repairs = map[repair]*repair{}
 	}
 	key := repair{text: f.Text, url: f.URL, suggestion: f.Suggestion, isLocal: f.Kind == extract.KindLocal}
 	if p.repairs[key] == nil {
@@ -177,7 +176,7 @@ func (p *Planner) Copy(w io.Writer, name string) (replaced int, err error) {
 
 // plan keeps the repairs of a file that read back as meant, and that change nothing else.
 func (p *Planner) plan(name string, mayBeCompressed bool) *Patch {
-	patch := &Patch{Name: name, path: paths.Real(name), textFields: p.TextFields, edits: p.edits[name]}
+	patch := &Patch{Name: name, path: paths.Real(name), textFields: p.textFields, edits: p.edits[name]}
 	delete(p.edits, name)
 	patch.skip = func(why string, edits ...edit) { p.skip(name, why, edits...) }
 	if patch.Len() == 0 {

@@ -25,11 +25,7 @@ func (p *Patch) verify() error {
 	if err := p.verifyLinks(); err != nil || !isDocument(p.format) {
 		return err
 	}
-	var content []byte
-	err := p.readOriginal(func(r io.Reader) (err error) {
-		content, err = io.ReadAll(r) // A document is within the extractor's limit.
-		return err
-	})
+	content, err := p.readWhole()
 	if err != nil {
 		return err
 	}
