@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/internal/network"
@@ -35,8 +36,8 @@ func (l *link) checkSitePage(ctx context.Context) verdict.Verdict {
 	return v
 }
 
-// GitHub answers 404 to a visitor for many pages that exist, and keeps adding to them.
-// So a 404 counts only for these, which it is known to show to anyone.
+// GitHub answers 404 to a visitor for many pages that exist, and keeps adding to them. So a 404 is
+// proof only for the views that it is known to show to anyone, and is excused only for those that it may hide.
 var (
 	publicInRepository = lazyregexp.New(`^(?:` +
 		`(?:blob|tree|blame|raw|commits?|compare|archive|tarball|zipball|tags|branches|forks|pulse|activity|` +
@@ -47,31 +48,35 @@ var (
 		`graphs/contributors|network/dependents|security(?:/policy)?|` +
 		// No view has a dot in its name or is a document: such a path lacks its /blob/BRANCH.
 		`[^/]*\..*|.*\.md)$`)
+	hiddenInRepository = lazyregexp.New(`^(?:actions|agents|assets|attestations|codespaces|community|contribute|` +
+		`custom-properties|delete|deployments|discussions|edit|environments|files|find|fork|generate|graphs|import|` +
+		`invitations|issues|models|network|new|people|projects|pulls?|queue|releases/(?:new|edit)|rules|security|` +
+		`settings|stargazers|subscription|suites|tasks|transfer|upload|watchers)(?:/|$)`)
 	publicOnSite = lazyregexp.New(`^(?:` +
 		`(?:about|advisories|apps|blog|collections|customer-stories|downloads|features|marketplace|readme|` +
 		`resources|security|site|solutions|sponsors|topics|trending)(?:/.*)?|` +
 		`orgs/[^/]+(?:/(?:discussions|repositories)(?:/.*)?)?)$`)
 )
 
-// isKnownToBePublic reports whether a visitor would see the link's page if it existed.
-func (l *link) isKnownToBePublic() bool {
-	switch {
-	case l.Kind == ghlink.Gist || l.Kind == ghlink.Profile || l.isOnRawHost():
-		return true
-	case l.Repo != "":
-		return publicInRepository().MatchString(path.Join(string(l.View), path.Join(l.Path...)))
-	case len(l.Path) > 0 && ghlink.IsSitePage(l.Path[0]):
-		return publicOnSite().MatchString(path.Join(l.Path...))
-	}
-	return true // It is a malformed name of an account or a repository.
-}
-
 // statusOf returns what the status of the link's own page proves.
 func (l *link) statusOf(p *visitedPage) verdict.Verdict {
-	if p.Reason != verdict.NotFound || l.isKnownToBePublic() {
+	if p.Reason != verdict.NotFound || l.Kind == ghlink.Gist || l.isOnRawHost() {
+		return p.Verdict
+	}
+	route := path.Join(string(l.View), path.Join(l.Path...))
+	section, _, _ := strings.Cut(route, "/")
+	// Outside GitHub's own sections, it is a malformed name of an account or a repository.
+	isProof := !ghlink.IsSitePage(section) || publicOnSite().MatchString(route)
+	if l.Repo != "" {
+		isProof = publicInRepository().MatchString(route)
+	}
+	if isProof {
 		return p.Verdict
 	}
 	v := verdict.For(verdict.LoginRequired, "GitHub answers 404, as it also does for pages that need a sign-in")
+	if l.Repo != "" && !hiddenInRepository().MatchString(route) {
+		v = verdict.For(verdict.Soft404, "GitHub answers 404, and /"+route+" is no page that it is known to hide from visitors")
+	}
 	v.HTTPStatus = p.HTTPStatus
 	return v
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -13,8 +14,8 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// allowForRelease excuses a dead link into the user's own repository if all that it lacks is a
-// version later than any that exists. A release's changelog links to a tag that is made after the merge.
+// allowForRelease excuses a dead link into the user's own repository if all that it lacks is the
+// next version. A release's changelog links to a tag that is made after the merge.
 func (l *link) allowForRelease(ctx context.Context, v verdict.Verdict) verdict.Verdict {
 	lacksRevision := v.Reason == verdict.MissingRevision || v.Reason == verdict.NotFound
 	if !lacksRevision || !l.opts.isSelf(l.Repo) {
@@ -54,24 +55,23 @@ func (l *link) revisions() []string {
 	return nil
 }
 
-// isVersionToCome reports whether a name is later than every tag that is spelt like it, or would be the first tag of all.
+// isVersionToCome reports whether a name can follow the latest tag that is spelt like it, or would be the first tag of all.
 func (l *link) isVersionToCome(ctx context.Context, name string) bool {
 	wanted, isVersion := parseVersion(name)
 	if !isVersion {
 		return false
 	}
 	tags, isListed := l.recentTags(ctx)
-	hasForerunner := false
+	var series []tagVersion
 	for _, tag := range tags {
 		if existing, isVersion := parseVersion(tag); isVersion && existing.prefix == wanted.prefix {
-			if wanted.compare(existing) <= 0 {
-				return false
-			}
-			hasForerunner = true
+			series = append(series, existing)
 		}
 	}
-	isFirstRelease := isListed && len(tags) == 0
-	return hasForerunner || isFirstRelease
+	if len(series) == 0 {
+		return isListed && len(tags) == 0
+	}
+	return wanted.canFollow(slices.MaxFunc(series, tagVersion.compare), time.Now().Year())
 }
 
 // recentTags returns the newest tags and the latest release's. Unless isListed, it knows only of the latter.
@@ -99,38 +99,46 @@ func (l *link) recentTags(ctx context.Context) (tags []string, isListed bool) {
 // A tagVersion is a tag such as v1.2.3, tool/v1.2-rc.1 or 2024.01.
 type tagVersion struct {
 	prefix  string
-	numbers []int
-	// preRelease is what follows the numbers.
-	preRelease string
+	numbers [4]int
+	// A pre-release has a label such as "-rc.", and a number after that.
+	label       string
+	labelNumber int
 }
 
-var versionName = lazyregexp.New(`^(.*?)(\d+(?:\.\d+)+)(.*)$`)
+var versionName = lazyregexp.New(`^(.*?)(\d+(?:\.\d+){1,3})(.*?)(\d*)$`)
 
 func parseVersion(name string) (tagVersion, bool) {
 	parts := versionName().FindStringSubmatch(name)
 	if parts == nil {
 		return tagVersion{}, false
 	}
-	v := tagVersion{prefix: parts[1], preRelease: parts[3]}
-	for digits := range strings.SplitSeq(parts[2], ".") {
-		number, _ := strconv.Atoi(digits) // On overflow, it is the largest.
-		v.numbers = append(v.numbers, number)
+	const final = "~" // It sorts after every label.
+	v := tagVersion{prefix: parts[1], label: cmp.Or(parts[3], final)}
+	v.labelNumber, _ = strconv.Atoi(parts[4])
+	for i, digits := range strings.Split(parts[2], ".") {
+		v.numbers[i], _ = strconv.Atoi(digits) // On overflow, it is the largest.
 	}
 	return v, true
 }
 
 func (v tagVersion) compare(other tagVersion) int {
-	if order := slices.Compare(v.numbers, other.numbers); order != 0 || v.preRelease == other.preRelease {
-		return order
+	return cmp.Or(slices.Compare(v.numbers[:], other.numbers[:]),
+		cmp.Compare(v.label, other.label), cmp.Compare(v.labelNumber, other.labelNumber))
+}
+
+// canFollow reports whether v is one step on from the latest version: it raises one number by one and
+// resets the rest, or is a later stage of a pre-release. A version that is a date can be any later one.
+func (v tagVersion) canFollow(latest tagVersion, thisYear int) bool {
+	isNext := v.numbers == latest.numbers
+	for i := range v.numbers {
+		next := latest.numbers
+		next[i]++
+		clear(next[i+1:])
+		isNext = isNext || v.numbers == next
 	}
-	switch {
-	case v.preRelease == "":
-		return 1
-	case other.preRelease == "":
-		return -1
-	}
-	// The label orders alpha, beta and rc, and the length puts rc.10 after rc.9.
-	label := func(v tagVersion) string { return strings.TrimRight(v.preRelease, "0123456789") }
-	return cmp.Or(cmp.Compare(label(v), label(other)),
-		cmp.Compare(len(v.preRelease), len(other.preRelease)), cmp.Compare(v.preRelease, other.preRelease))
+	const century, longestGap = 2000, 5
+	age := func(v tagVersion) int { return thisYear - century - v.numbers[0]%century } // It may be 2024 or 24.
+	wasDated := 0 <= age(latest) && age(latest) <= longestGap
+	isDated := wasDated && (age(v) == 0 || age(v) == -1)
+	return v.compare(latest) > 0 && (isNext || isDated)
 }

@@ -21,6 +21,8 @@ func TestTheNextReleaseOfOnesOwnRepositoryIsNotBroken(t *testing.T) {
 		tool + "/blob/v1.1/README.md":             coming,
 
 		tool + "/releases/tag/v1.0":               "ok",
+		tool + "/releases/tag/v12.0.0":            missing,
+		tool + "/compare/v1.0...v1.11":            missing,
 		tool + "/releases/tag/v0.9":               missing,
 		tool + "/releases/tag/v1.0-rc.1":          missing,
 		tool + "/releases/tag/1.1":                missing,
