@@ -8,6 +8,7 @@ package api
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
@@ -41,35 +42,41 @@ type Client struct {
 	graphQuota, restQuota, visitorQuota *quota
 	searchQuota, visitorSearchQuota     *quota
 
-	queue        *queue
-	answers      *memo.Recent[question, answer]
-	repositories *memo.Recent[string, repositoryAnswer]
-	replies      *memo.Recent[replyKey, Reply]
+	batcher *network.Batcher[*job]
+	answers *memo.Recent[question, answer]
+	replies *memo.Recent[replyKey, Reply]
+
+	// tokenHasWorked means that GitHub has taken it in this run.
+	tokenHasWorked atomic.Bool
 
 	mu sync.Mutex
+	// tokenPausedUntil is zero unless GitHub has refused the token.
+	tokenPausedUntil time.Time
+	barred           map[string]bool // owners that refuse the token, in lower case
+	outOfScope       map[string]bool // selections that the token may not make
+
+	size batchSize
+	// failures counts the queries that failed in a row. Too many make GraphQL count as down until downUntil.
+	failures  int
+	downUntil time.Time
+
 	// stopped ends when the client stops, and is replaced when it resumes.
 	stopped        context.Context
 	stop           context.CancelFunc
 	stoppedBecause string
-
-	token            string // empty if GitHub has refused it from the start
-	tokenPausedUntil time.Time
-	// tokenHasWorked means that GitHub has taken it in this run.
-	tokenHasWorked bool
-	barred         map[string]bool // owners that refuse the token, in lower case
-	// outOfScope has the selections that the token may not make.
-	outOfScope map[string]bool
 }
 
 // New returns a Client that makes its requests through client.
 func New(client *network.Client, opts Options) *Client {
 	c := &Client{
-		http: client, opts: opts, token: opts.Token, barred: map[string]bool{}, outOfScope: map[string]bool{},
-		answers:      memo.NewRecent(6<<20, answerSize),
-		repositories: memo.NewRecent(4<<20, repositorySize),
-		replies:      memo.NewRecent(2<<20, replySize),
+		http: client, opts: opts, barred: map[string]bool{}, outOfScope: map[string]bool{},
+		size:    batchSize{limit: firstBatchSize},
+		answers: memo.NewRecent(10<<20, answerSize),
+		replies: memo.NewRecent(2<<20, replySize),
 	}
-	c.queue = c.newQueue()
+	c.batcher = network.NewBatcher(network.BatchOptions[*job]{
+		Send: c.sendBatch, Weight: (*job).weight, Limits: c.batchLimits, Linger: linger,
+	})
 	const goesOn = "; going on without it until then"
 	c.graphQuota = c.newQuota("the GitHub token's GraphQL quota", goesOn, graphPerMinute, true)
 	c.restQuota = c.newQuota("the GitHub token's REST quota", goesOn, restPerMinute, true)
@@ -78,19 +85,4 @@ func New(client *network.Client, opts Options) *Client {
 	c.searchQuota = c.newQuota("the GitHub token's search quota", goesOn, searchesPerMinute, true)
 	c.visitorSearchQuota = c.newQuota("GitHub's search quota for visitors", goesOn, visitorSearchesPerMinute, false)
 	return c
-}
-
-// TokenIsSpent reports whether neither GraphQL nor REST will answer the token for now.
-func (c *Client) TokenIsSpent() bool { return c.graphQuota.isOut() && c.restQuota.isOut() }
-
-// send makes a request against a quota. Its error is [network.ErrQuotaSpent] if that is out.
-func (c *Client) send(ctx context.Context, q *quota, req network.Request) (*network.Response, error) {
-	req.Want = network.WholeBody
-	req.Inspect = readLimit
-	req.Quota = q.Quota
-	req.Header.Set("X-Github-Api-Version", version)
-	if q.usesToken {
-		return c.sendWithToken(ctx, req)
-	}
-	return c.http.Do(ctx, req)
 }

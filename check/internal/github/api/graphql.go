@@ -41,8 +41,6 @@ type Repository struct {
 	ArchivedAt, PushedAt                        time.Time
 }
 
-const repositoryFields = "nameWithOwner isPrivate isArchived archivedAt pushedAt isDisabled isLocked"
-
 // A question asks for a field of a repository, named in lower case. With no
 // field it asks only for the repository, and with no repository for a field of the root.
 type question struct {
@@ -50,12 +48,9 @@ type question struct {
 	Field
 }
 
+// An answer has the value of a field, or the facts of a repository.
 type answer struct {
 	value   json.RawMessage
-	outcome Outcome
-}
-
-type repositoryAnswer struct {
 	facts   *Repository
 	outcome Outcome
 }
@@ -63,11 +58,11 @@ type repositoryAnswer struct {
 // Ask returns a field of a repository, or of the query's root if repo is empty.
 // The value is nil unless the outcome is [Found].
 func Ask[T any](ctx context.Context, c *Client, repo string, f Field) (*T, Outcome) {
-	q := question{strings.ToLower(repo), f}
-	if known, ok := c.repositories.Peek(q.repo); ok && known.facts == nil {
+	repo = strings.ToLower(repo)
+	if known, ok := c.answers.Peek(question{repo: repo}); ok && known.facts == nil {
 		return nil, Unanswered
 	}
-	got := c.answers.Get(q, func() answer { return c.submit(ctx, q).answer })
+	got := c.ask(ctx, question{repo, f})
 	if got.outcome != Found {
 		return nil, got.outcome
 	}
@@ -80,9 +75,32 @@ func Ask[T any](ctx context.Context, c *Client, repo string, f Field) (*T, Outco
 
 // Repository costs no question if another about the repository was answered lately.
 func (c *Client) Repository(ctx context.Context, name string) (*Repository, Outcome) {
-	name = strings.ToLower(name)
-	got := c.repositories.Get(name, func() repositoryAnswer { return c.submit(ctx, question{repo: name}).repository })
+	got := c.ask(ctx, question{repo: strings.ToLower(name)})
 	return got.facts, got.outcome
+}
+
+func (c *Client) ask(ctx context.Context, q question) answer {
+	return c.answers.Get(q, func() answer {
+		j := &job{question: q}
+		if c.canAsk(q) {
+			c.batcher.Do(ctx, j)
+		}
+		return j.answer
+	})
+}
+
+// canAsk reports whether GraphQL can be asked a question, if need be after a wait.
+func (c *Client) canAsk(q question) bool {
+	if !c.HasTokenFor(q.repo) {
+		return false
+	}
+	if c.graphQuota.isOut() {
+		c.stopOrGoOn()
+		return false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return !c.outOfScope[q.Selection] && !time.Now().Before(c.downUntil)
 }
 
 const (
@@ -96,12 +114,5 @@ func answerSize(q question, a answer) int {
 	if a.outcome == Unanswered || len(a.value) > largestKept {
 		return memo.Discard
 	}
-	return entryBytes + len(q.repo) + len(q.Selection) + len(q.A) + len(q.B) + len(a.value)
-}
-
-func repositorySize(name string, a repositoryAnswer) int {
-	if a.outcome == Unanswered {
-		return memo.Discard
-	}
-	return entryBytes + 2*len(name)
+	return entryBytes + 2*len(q.repo) + len(q.Selection) + len(q.A) + len(q.B) + len(a.value)
 }

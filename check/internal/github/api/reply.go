@@ -19,30 +19,45 @@ type graphError struct {
 	Path          []json.RawMessage
 }
 
-// distribute sets the answers of a group's jobs, and returns what was said of its repository.
-func (r *graphReply) distribute(g *group) repositoryAnswer {
-	whole := r.answerAt(r.Data[g.alias], g.alias)
-	repository := repositoryAnswer{outcome: whole.outcome}
-	var fields map[string]json.RawMessage
+// answerAlias names the field that was asked of a repository, beside its facts.
+const answerAlias = "answer"
+
+// accept returns the answer to the question with an alias, and remembers what it says of the repository.
+func (c *Client) accept(q question, r *graphReply, alias string) answer {
+	whole := r.answerAt(r.Data[alias], alias)
+	if q.repo == "" {
+		return whole
+	}
+	if r.errorAt(alias) == "FORBIDDEN" { // SAML or an IP allow list
+		c.dropTokenFor(ownerOf(q.repo))
+	}
+	var node struct {
+		Repository
+		Answer json.RawMessage
+	}
+	repository := answer{outcome: whole.outcome}
 	if whole.outcome == Found {
-		if json.Unmarshal(whole.value, &repository.facts) != nil ||
-			json.Unmarshal(whole.value, &fields) != nil || repository.facts.NameWithOwner == "" {
-			return repositoryAnswer{}
+		if json.Unmarshal(whole.value, &node) != nil || node.NameWithOwner == "" {
+			return answer{}
 		}
+		repository.facts = new(node.Repository)
 	}
-	for i, j := range g.jobs {
-		j.repository = repository
-		if repository.facts != nil {
-			j.answer = r.answerAt(fields[fieldAlias(i)], g.alias, fieldAlias(i))
-		}
+	if _, isKnown := c.answers.Peek(question{repo: q.repo}); repository.facts != nil || !isKnown {
+		c.answers.Put(question{repo: q.repo}, repository)
 	}
-	return repository
+	switch {
+	case q.Selection == "":
+		return repository
+	case repository.facts == nil:
+		return answer{}
+	}
+	return r.answerAt(node.Answer, alias, answerAlias)
 }
 
 // answerAt returns the value at a path of aliases, or why there is none.
 func (r *graphReply) answerAt(value json.RawMessage, path ...string) answer {
 	if len(value) > 0 && string(value) != "null" {
-		return answer{value, Found}
+		return answer{value: value, outcome: Found}
 	}
 	switch r.errorAt(path...) {
 	case "":

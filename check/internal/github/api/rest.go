@@ -71,15 +71,12 @@ func (c *Client) Get(ctx context.Context, req Request) Reply {
 	return c.getOnce(ctx, c.visitorQuota, u, cmp.Or(req.Accept, JSON))
 }
 
-// HasSpentQuota reports whether GraphQL or REST will not answer the token for now.
-func (c *Client) HasSpentQuota() bool { return c.graphQuota.isOut() || c.restQuota.isOut() }
-
 // Search asks for a few public "issues" or "commits", with the passages that matched.
 func (c *Client) Search(ctx context.Context, what, query string) Reply {
 	values := url.Values{"q": {query + " is:public"}, "per_page": {"20"}}
 	u := &url.URL{Scheme: "https", Host: Host, Path: "/search/" + what, RawQuery: values.Encode()}
-	if c.HasToken() {
-		if reply := c.getOnce(ctx, c.searchQuota, u, textMatches); c.HasToken() {
+	if c.hasToken() {
+		if reply := c.getOnce(ctx, c.searchQuota, u, textMatches); c.hasToken() {
 			return reply
 		}
 	}

@@ -12,59 +12,57 @@ import (
 // strayRefusals is how often a token that has worked is tried again. GitHub gives good tokens a 401 now and then.
 const strayRefusals = 2
 
-// HasToken reports whether there is a token that GitHub has not refused.
-func (c *Client) HasToken() bool {
-	token, _ := c.presentToken()
-	return token != ""
-}
+// KeepsToken reports whether there is a token to use, now or after a pause. One that has never worked is refused for good.
+func (c *Client) KeepsToken() bool { return c.tokenHasWorked.Load() || c.hasToken() }
 
-// KeepsToken reports whether there is a token to use, now or after a pause.
-func (c *Client) KeepsToken() bool { return c.keptToken() != "" }
+func (c *Client) hasToken() bool { return c.HasTokenFor("") }
 
-func (c *Client) keptToken() string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.token
-}
-
-// HasTokenFor reports whether there is a token to use for an owner, or for an OWNER/NAME.
+// HasTokenFor reports whether there is a token to use now for an owner, or for an OWNER/NAME.
 func (c *Client) HasTokenFor(name string) bool {
-	hasToken := c.HasToken()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return hasToken && !c.barred[strings.ToLower(ownerOf(name))]
+	isPauseOver := c.tokenHasWorked.Load() && !time.Now().Before(c.tokenPausedUntil)
+	isTaken := c.tokenPausedUntil.IsZero() || isPauseOver
+	return c.opts.Token != "" && isTaken && !c.barred[strings.ToLower(ownerOf(name))]
 }
+
+// TokenIsSpent reports whether neither GraphQL nor REST will answer the token for now.
+func (c *Client) TokenIsSpent() bool { return c.graphQuota.isOut() && c.restQuota.isOut() }
+
+// HasSpentQuota reports whether GraphQL or REST will not answer the token for now.
+func (c *Client) HasSpentQuota() bool { return c.graphQuota.isOut() || c.restQuota.isOut() }
 
 func ownerOf(repo string) string {
 	owner, _, _ := strings.Cut(repo, "/")
 	return owner
 }
 
-func (c *Client) presentToken() (token string, hasWorked bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if time.Now().Before(c.tokenPausedUntil) {
-		return "", c.tokenHasWorked
+// send makes a request against a quota. Its error is [network.ErrQuotaSpent] if that is out.
+// It stops using a token that is refused: to repeat a bad one locks its owner out.
+func (c *Client) send(ctx context.Context, q *quota, req network.Request) (*network.Response, error) {
+	req.Want = network.WholeBody
+	req.Inspect = readLimit
+	req.Quota = q.Quota
+	req.Header.Set("X-Github-Api-Version", version)
+	if !q.usesToken {
+		return c.http.Do(ctx, req)
 	}
-	return c.token, c.tokenHasWorked
-}
-
-// sendWithToken stops using a token that is refused: to repeat a bad one locks its owner out.
-func (c *Client) sendWithToken(ctx context.Context, req network.Request) (*network.Response, error) {
+	req.Token = c.opts.Token
 	for refusals := 0; ; refusals++ {
-		req.Token = c.keptToken()
 		resp, err := c.http.Do(ctx, req)
 		if err != nil {
 			return nil, err
 		}
+		if resp.OK() {
+			c.tokenHasWorked.Store(true)
+		}
 		// A 403 from REST is about what was asked for.
 		isGraphForbidden := resp.Status == http.StatusForbidden && req.URL.Path == graphPath
 		if resp.Status != http.StatusUnauthorized && !isGraphForbidden {
-			c.noteAnswer(resp)
 			return resp, nil
 		}
-		if token, hasWorked := c.presentToken(); token == "" || !hasWorked || refusals == strayRefusals {
-			c.dropToken()
+		if !c.hasToken() || !c.tokenHasWorked.Load() || refusals == strayRefusals {
+			c.pauseToken()
 			return resp, nil
 		}
 		if err := network.BackOff(ctx, refusals+1); err != nil {
@@ -73,46 +71,20 @@ func (c *Client) sendWithToken(ctx context.Context, req network.Request) (*netwo
 	}
 }
 
-func (c *Client) noteAnswer(resp *network.Response) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.tokenHasWorked = c.tokenHasWorked || resp.OK()
-}
-
-// dropToken is for good only if the token has never worked.
-func (c *Client) dropToken() {
+func (c *Client) pauseToken() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.tokenPausedUntil.IsZero() {
 		c.opts.Warn("GitHub refused the token; going on without it")
 	}
 	c.tokenPausedUntil = time.Now().Add(downTime)
-	if !c.tokenHasWorked {
-		c.token = ""
-	}
 }
 
 func (c *Client) dropTokenFor(owner string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if key := strings.ToLower(owner); !c.barred[key] {
-		c.barred[key] = true
+	if !c.barred[owner] {
+		c.barred[owner] = true
 		c.opts.Warn(owner + " does not accept the GitHub token; its links are checked without it")
 	}
-}
-
-// dropSelection has a kind of question left to REST and pages. The first shows what GitHub said.
-func (c *Client) dropSelection(selection, message string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if len(c.outOfScope) == 0 {
-		c.opts.Warn("the GitHub token lacks a scope, so some links are checked by slower means: " + message)
-	}
-	c.outOfScope[selection] = true
-}
-
-func (c *Client) isInScope(selection string) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return !c.outOfScope[selection]
 }
