@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -22,11 +21,30 @@ var (
 	escapeProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
 
-// An annotationEncoder writes workflow commands. sanitize.Line has already removed line breaks.
-type annotationEncoder struct{ digest }
+// newAnnotationEncoder writes workflow commands. sanitize.Line has already removed line breaks.
+func newAnnotationEncoder(w *Writer) encoder {
+	work := newWorklist(w, w.report.annotationOf)
+	return encoder{work.add, work.writeAnnotations}
+}
 
-func newAnnotationEncoder(out *bufio.Writer, r *Report) (encoder, error) {
-	return &annotationEncoder{newDigest(out, r, r.annotationOf)}, nil
+func (w *worklist) writeAnnotations() error {
+	warnings := 0
+	err := w.drain(func(annotation string, fails bool) {
+		if !fails {
+			warnings++
+		}
+		if warnings <= maxWarnings {
+			w.out.WriteString(annotation)
+		}
+	})
+	for _, problem := range w.report.problems() {
+		fmt.Fprintf(w.out, "::error title=linkvet::%s\n", escapeMessage.Replace(problem))
+	}
+	for _, note := range w.citations.Notes() {
+		fmt.Fprintf(w.out, "::notice title=linkvet::%s\n", escapeMessage.Replace(note))
+	}
+	fmt.Fprintln(w.out, w.summary(nil))
+	return err
 }
 
 func (r *Report) annotationOf(i *item) string {
@@ -41,24 +59,4 @@ func (r *Report) annotationOf(i *item) string {
 	}
 	message := fmt.Sprintf("%.*s", maxMessageRunes, i.message()+textIf(i.links > 1, "; "+i.rest(sanitize.Line)))
 	return fmt.Sprintf("::%s %s,title=linkvet%%3A %s::%s\n", level, properties, i.Status, escapeMessage.Replace(message))
-}
-
-func (e *annotationEncoder) finish(notes []string) error {
-	warnings := 0
-	err := e.work.drain(func(annotation string, fails bool) {
-		if !fails {
-			warnings++
-		}
-		if warnings <= maxWarnings {
-			e.out.WriteString(annotation)
-		}
-	})
-	for _, problem := range e.report.problems() {
-		fmt.Fprintf(e.out, "::error title=linkvet::%s\n", escapeMessage.Replace(problem))
-	}
-	for _, note := range notes {
-		fmt.Fprintf(e.out, "::notice title=linkvet::%s\n", escapeMessage.Replace(note))
-	}
-	fmt.Fprintln(e.out, e.line(nil))
-	return err
 }

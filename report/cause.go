@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
@@ -55,7 +56,7 @@ type item struct {
 	row
 	fails bool
 	cause cause
-	// number counts the items in the order in which they came.
+	// number is its first link's place in the run.
 	number int
 	// links counts the first one too, and others has the places of the next few.
 	links  int
@@ -76,8 +77,9 @@ func (i *item) rest(quote func(string) string) string {
 		textIf(unnamed > 0, " and "+plural(unnamed, "more place")))
 }
 
-// A worklist gathers findings by their cause, and sorts the items that result.
+// A worklist is what there is to do. It gathers findings by their cause, and sorts the items that result.
 type worklist struct {
+	*Writer
 	// format writes an item as the report shows it.
 	format func(*item) string
 	// putsSharedLast moves the items that stand for several links to the end.
@@ -85,10 +87,22 @@ type worklist struct {
 
 	byCause map[cause]*item
 	sorted  sorter
-	added   int
 }
 
-func (w *worklist) add(r *row, fails bool) {
+func newWorklist(w *Writer, format func(*item) string) *worklist {
+	return &worklist{Writer: w, format: format, byCause: map[cause]*item{}}
+}
+
+// add counts a finding's target, and lists the finding if it is something to do.
+func (w *worklist) add(f *check.Finding) {
+	r := w.rowOf(f)
+	w.counts.addTarget(r)
+	if w.report.isListed(f) {
+		w.list(r, w.report.Fails(f))
+	}
+}
+
+func (w *worklist) list(r *row, fails bool) {
 	c := causeOf(r)
 	if shared := w.byCause[c.key()]; shared != nil {
 		shared.links++
@@ -97,8 +111,7 @@ func (w *worklist) add(r *row, fails bool) {
 		}
 		return
 	}
-	w.added++
-	next := &item{row: *r, fails: fails, cause: c, links: 1, number: w.added}
+	next := &item{row: *r, fails: fails, cause: c, links: 1, number: w.counts.links}
 	if c == (cause{}) {
 		w.sort(next)
 	} else {
@@ -115,12 +128,11 @@ func (w *worklist) sort(i *item) {
 
 // drain passes the text of every item to use, in order.
 func (w *worklist) drain(use func(text string, fails bool)) error {
-	defer w.sorted.close()
 	for _, i := range w.byCause {
 		w.sort(i)
 	}
-	return w.sorted.each(func(fields []string) error {
+	for fields := range w.sorted.all {
 		use(fields[5], fields[1] == falseFirst(false))
-		return nil
-	})
+	}
+	return w.sorted.close()
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
-	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
 // Citations counts the links that cite lines of code, by whether those were compared with today's.
@@ -28,9 +27,8 @@ func (c *Citations) Add(f *check.Finding) {
 	isFile := f.Kind == extract.KindFile || f.Kind == extract.KindPermalink
 	// A link to another host may redirect to cited lines.
 	isCitation := f.Drift != "" || f.Uncompared != verdict.LacksNothing
-	if isFile {
-		address, _ := ghlink.Parse(f.URL)
-		_, isCitation = address.CitedLines()
+	if isFile && f.GitHub != nil {
+		_, isCitation = f.GitHub.CitedLines()
 	}
 	if !isCitation {
 		return

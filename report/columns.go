@@ -54,13 +54,6 @@ var (
 	allColumns = slices.Concat(linkColumns, verdictColumns, optionalLinkColumns, optionalVerdictColumns)
 )
 
-func textIf(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
-}
-
 // DefaultColumns returns the columns that a report has unless others are asked for.
 func DefaultColumns() []Column { return namesOf(slices.Concat(linkColumns, verdictColumns)) }
 
@@ -92,11 +85,15 @@ func (c Column) heading() Column {
 
 // UnmarshalText accepts the name of a column.
 func (c *Column) UnmarshalText(text []byte) error {
-	_, err := specsOf([]Column{Column(text)})
-	if err == nil {
-		*c = Column(text)
+	*c = Column(text)
+	return c.validate()
+}
+
+func (c Column) validate() error {
+	if c.cellOf() == nil {
+		return fmt.Errorf("unknown column %q: use one of %v", c, AllColumns())
 	}
-	return err
+	return nil
 }
 
 func namesOf(specs []columnSpec) []Column {
@@ -107,18 +104,27 @@ func namesOf(specs []columnSpec) []Column {
 	return names
 }
 
-func specsOf(names []Column) ([]columnSpec, error) {
-	specs := make([]columnSpec, len(names))
-	for i, name := range names {
-		if field, isKept := strings.CutPrefix(string(name), keptPrefix); isKept {
-			specs[i] = columnSpec{name, func(r *row) string { return r.Kept[field] }}
-			continue
-		}
-		found := slices.IndexFunc(allColumns, func(spec columnSpec) bool { return spec.name == name })
-		if found < 0 {
-			return nil, fmt.Errorf("unknown column %q: use one of %v", name, AllColumns())
-		}
-		specs[i] = allColumns[found]
+// cellOf returns the function that fills the column, or nil if there is no such column.
+func (c Column) cellOf() func(*row) string {
+	if field, isKept := strings.CutPrefix(string(c), keptPrefix); isKept {
+		return func(r *row) string { return r.Kept[field] }
 	}
-	return specs, nil
+	if i := slices.Index(AllColumns(), c); i >= 0 {
+		return allColumns[i].cell
+	}
+	return nil
+}
+
+// cellAppender returns a function that appends a row's cells in these columns.
+func cellAppender(columns []Column) func(cells []string, r *row) []string {
+	var fillers []func(*row) string
+	for _, column := range columns {
+		fillers = append(fillers, column.cellOf())
+	}
+	return func(cells []string, r *row) []string {
+		for _, cellOf := range fillers {
+			cells = append(cells, cellOf(r))
+		}
+		return cells
+	}
 }

@@ -11,28 +11,35 @@ import (
 
 // A table writes CSV that neither a spreadsheet nor a CI runner will obey.
 type table struct {
-	out   *bufio.Writer
-	csv   *csv.Writer
-	cells []string
+	out *bufio.Writer
+	csv *csv.Writer
 }
 
 // newTable writes the header. The CSV writer adopts out's buffer, and so needs no Flush of its own.
-func newTable(out *bufio.Writer, columns []Column) (*table, error) {
-	t := &table{out: out, csv: csv.NewWriter(out)}
-	for _, name := range columns {
-		t.addCell(string(name.heading()))
+func newTable(out *bufio.Writer, columns []Column) table {
+	t := table{out, csv.NewWriter(out)}
+	var header []string
+	for _, column := range columns {
+		header = append(header, string(column.heading()))
 	}
-	return t, t.endRow()
+	t.writeRow(header)
+	return t
 }
 
-func (t *table) addCell(cell string) {
-	if looksLikeFormula(cell) {
-		cell = "'" + cell
+// writeRow changes the cells.
+func (t table) writeRow(cells []string) {
+	for i, cell := range cells {
+		if looksLikeFormula(cell) {
+			cell = "'" + cell
+		}
+		if len(cell) > 1 {
+			cells[i] = sanitize.WithoutCommands(cell, i == 0)
+		}
 	}
-	if len(cell) > 1 {
-		cell = sanitize.WithoutCommands(cell, len(t.cells) == 0)
+	if len(cells) == 1 && cells[0] == "" {
+		t.out.WriteString(`""`) // Readers skip a blank line.
 	}
-	t.cells = append(t.cells, cell)
+	_ = t.csv.Write(cells) // The buffer keeps the error.
 }
 
 func looksLikeFormula(cell string) bool {
@@ -46,52 +53,20 @@ func withoutFormulaGuard(cell string) string {
 	return cell
 }
 
-func (t *table) addCells(r *row, columns []columnSpec) {
-	for _, column := range columns {
-		t.addCell(column.cell(r))
+func newCSVEncoder(w *Writer) encoder {
+	if w.report.GroupBy != "" {
+		return newGroupEncoder(w)
 	}
+	return newRowEncoder(w, DefaultColumns())
 }
 
-func (t *table) endRow() error {
-	if len(t.cells) == 1 && t.cells[0] == "" {
-		t.out.WriteString(`""`) // Readers skip a blank line.
+// newRowEncoder writes a row for each link, with these columns unless the report names others.
+func newRowEncoder(w *Writer, columns []Column) encoder {
+	if len(w.report.Columns) > 0 {
+		columns = w.report.Columns
 	}
-	err := t.csv.Write(t.cells)
-	t.cells = t.cells[:0]
-	return err
-}
-
-// A rowTable has a row for each link.
-type rowTable struct {
-	*table
-	columns []columnSpec
-	row     row // kept here, so that each link need not allocate one
-}
-
-func newRowTable(out *bufio.Writer, names []Column) (*rowTable, error) {
-	columns, err := specsOf(names)
-	if err != nil {
-		return nil, err
-	}
-	t, err := newTable(out, names)
-	return &rowTable{table: t, columns: columns}, err
-}
-
-func (t *rowTable) addRow(r row) error {
-	t.row = r
-	t.addCells(&t.row, t.columns)
-	return t.endRow()
-}
-
-func (t *rowTable) add(f *check.Finding) error { return t.addRow(rowOf(f)) }
-func (t *rowTable) finish([]string) error      { return nil }
-
-func newCSVEncoder(out *bufio.Writer, r *Report) (encoder, error) {
-	switch {
-	case r.GroupBy != "":
-		return newGroupTable(out, r)
-	case len(r.Columns) > 0:
-		return newRowTable(out, r.Columns)
-	}
-	return newRowTable(out, DefaultColumns())
+	t := newTable(w.out, columns)
+	appendCells := cellAppender(columns)
+	cells := make([]string, 0, len(columns))
+	return encoder{add: func(f *check.Finding) { t.writeRow(appendCells(cells, w.rowOf(f))) }}
 }

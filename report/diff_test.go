@@ -28,7 +28,7 @@ func diffOf(t *testing.T, settings report.Report, reports ...string) *report.Dif
 func renderDiff(t *testing.T, diff *report.Diff, format report.Format) string {
 	t.Helper()
 	var out strings.Builder
-	must(t, diff.Write(&out, format, new(report.Report)))
+	must(t, diff.Write(&out, format))
 	return out.String()
 }
 

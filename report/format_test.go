@@ -112,10 +112,8 @@ func TestMarkdownKeepsForeignTextInCodeSpans(t *testing.T) {
 }
 
 func TestMarkdownFitsItsLimit(t *testing.T) {
-	r := many(1000)
-	r.MaxBytes = 5000
-	if out := render(t, report.Markdown, r); len(out) > r.MaxBytes ||
-		!strings.HasSuffix(out, "more findings did not fit here.\n") {
+	out := renderWith(t, report.Markdown, many(1000), func(w *report.Writer) { w.MaxBytes = 5000 })
+	if len(out) > 5000 || !strings.HasSuffix(out, "more findings did not fit here.\n") {
 		t.Errorf("%d bytes:\n%s", len(out), out)
 	}
 }
@@ -163,9 +161,8 @@ func TestSARIFKeepsToTheLimitOnResults(t *testing.T) {
 }
 
 func TestColourOnlyOnRequest(t *testing.T) {
-	r := sample()
-	r.Color = true
-	assertEqual(t, strings.Contains(render(t, report.Text, r), "\x1b[1;31mbroken\x1b[0m"), true)
+	out := renderWith(t, report.Text, sample(), func(w *report.Writer) { w.Color = true })
+	assertEqual(t, strings.Contains(out, "\x1b[1;31mbroken\x1b[0m"), true)
 }
 
 func TestWhatFails(t *testing.T) {
@@ -186,16 +183,13 @@ func TestLinkLists(t *testing.T) {
 			`    {"file":"a.md","line":1,"column":3,"text":"https://a.org/","kind":"web","url":"https://a.org/"}` + "\n  ]\n}\n",
 	} {
 		var out strings.Builder
-		list, err := report.NewLinkWriter(&out, format)
-		if err != nil ||
-			list.Write(extract.Link{
-				File: "a.md", Line: 1, Column: 3, Text: "https://a.org/", URL: "https://a.org/", Kind: extract.KindWeb,
-			}) != nil || list.Close() != nil {
-			t.Fatal(format, err)
-		}
+		list, err := report.NewLinkWriter(&out, format, new(report.Report))
+		must(t, err)
+		must(t, list.Write(new(finding("a.md", 1, "https://a.org/", verdict.Verdict{}))))
+		must(t, list.Close())
 		assertEqual(t, out.String(), want)
 	}
-	_, err := report.NewLinkWriter(io.Discard, report.SARIF)
+	_, err := report.NewLinkWriter(io.Discard, report.SARIF, new(report.Report))
 	assertError(t, err, "use text, csv or json")
 }
 
@@ -283,6 +277,6 @@ func TestOptionalVerdictColumns(t *testing.T) {
 		Findings: []check.Finding{finding("a.md", 1, shiftedURL, v)}, Columns: []report.Column{"pushed_at", "drift_url"},
 	}
 	assertEqual(t, render(t, report.CSV, r), "pushed_at,drift_url\n2019-04-01,"+shiftedToURL+"\n")
-	_, err := report.NewLinkWriter(io.Discard, report.CSV, r.Columns...)
+	_, err := report.NewLinkWriter(io.Discard, report.CSV, &r)
 	assertError(t, err, `no column "pushed_at"`)
 }

@@ -21,8 +21,8 @@ var formats = []report.Format{
 
 func finding(file string, line int, address string, v verdict.Verdict) check.Finding {
 	link := extract.Link{File: file, Line: line, Column: 3, Text: address, URL: address, Kind: extract.KindWeb}
-	if onGitHub, ok := ghlink.Parse(address); ok {
-		link.Kind = extract.Kind(onGitHub.Kind)
+	if link.GitHub = ghlink.Of(address); link.GitHub != nil {
+		link.Kind = extract.Kind(link.GitHub.Kind)
 	}
 	return check.Finding{Link: link, Verdict: v}
 }
@@ -79,6 +79,20 @@ func render(t *testing.T, format report.Format, r report.Report) string {
 	if err := report.Write(&out, format, r); err != nil {
 		t.Fatal(err)
 	}
+	return out.String()
+}
+
+// renderWith is render for a writer that set has changed.
+func renderWith(t *testing.T, format report.Format, r report.Report, set func(*report.Writer)) string {
+	t.Helper()
+	var out strings.Builder
+	w, err := report.NewWriter(&out, format, &r)
+	must(t, err)
+	set(w)
+	for _, f := range r.Findings {
+		must(t, w.Write(&f))
+	}
+	must(t, w.Close())
 	return out.String()
 }
 

@@ -53,7 +53,7 @@ func readSavedJSON(text io.Reader, use func(r *row, links int)) (problems []stri
 }
 
 // Close frees what the history holds.
-func (h *History) Close() { h.links.close() }
+func (h *History) Close() { _ = h.links.close() }
 
 // addLink leaves the row's root out of its page, since a CSV does not have it.
 func (h *History) addLink(r *row, links int) {
@@ -87,10 +87,10 @@ type pageTimeline struct {
 }
 
 // eachPage gathers the links of one page at a time.
-func (h *History) eachPage(use func(*pageTimeline)) error {
+func (h *History) eachPage(use func(*pageTimeline)) {
 	var page *pageTimeline
 	newTimeline := func(target string) timeline { return timeline{target, make([]outcome, len(h.problems))} }
-	err := h.links.each(func(fields []string) error {
+	for fields := range h.links.all {
 		if page == nil || fields[0] != page.target {
 			if page != nil {
 				use(page)
@@ -110,12 +110,10 @@ func (h *History) eachPage(use func(*pageTimeline)) error {
 			link.reason = ""
 		}
 		page.add(run, link, fields[8])
-		return nil
-	})
+	}
 	if page != nil {
 		use(page)
 	}
-	return err
 }
 
 // maxPlaces is how many of a target's places a diff names.

@@ -1,12 +1,10 @@
 package report
 
 import (
-	"bufio"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
 	"html/template"
-	"iter"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
@@ -25,82 +23,61 @@ var (
 	}
 )
 
-// An htmlPage is what the template shows. The browser builds the table from
-// Targets, one page of rows at a time, which keeps a large report quick.
-type htmlPage struct {
-	htmlOverview
-	Signature  template.HTML
-	Style      template.CSS
-	Script     template.JS
-	ScriptHash string
-	Targets    iter.Seq2[int, htmlTarget]
-}
-
 // maxHTMLLinks keeps the page to a size that a browser opens in a moment.
 const maxHTMLLinks = 50_000
 
-// An htmlEncoder counts every finding, and holds those that the page will list.
-type htmlEncoder struct {
-	out    *bufio.Writer
-	report *Report
-	counts htmlCounts
+// An htmlPage counts every finding, and holds those that it will list. The template calls its exported
+// methods. The browser builds the table from Targets, one page of rows at a time, which keeps a large report quick.
+type htmlPage struct {
+	*Writer
+	byTile map[tile]int
 	// others need no attention. They are listed only if there is room for every link.
 	attention shortlist
 	others    []*check.Finding
 }
 
-func newHTMLEncoder(out *bufio.Writer, r *Report) (encoder, error) {
-	counts := htmlCounts{byTile: map[tile]int{}}
-	return &htmlEncoder{out: out, report: r, counts: counts, attention: shortlist{limit: maxHTMLLinks}}, nil
+func newHTMLEncoder(w *Writer) encoder {
+	p := &htmlPage{Writer: w, byTile: map[tile]int{}, attention: shortlist{report: w.report, limit: maxHTMLLinks}}
+	return encoder{p.add, p.write}
 }
 
-func (e *htmlEncoder) add(f *check.Finding) error {
-	e.counts.add(f, e.report)
-	fits := e.counts.Links <= maxHTMLLinks
+func (p *htmlPage) add(f *check.Finding) {
+	p.byTile[tileOf(&f.Verdict)]++
+	fits := p.counts.links <= maxHTMLLinks
 	if !fits {
-		e.others = nil
+		p.others = nil
 	}
 	if needsAttention(&f.Verdict) {
-		e.attention.add(f, e.report.rankOf(f))
+		p.attention.add(f)
 	} else if fits {
-		e.others = append(e.others, new(*f))
+		p.others = append(p.others, new(*f))
 	}
-	return nil
 }
 
-func (e *htmlEncoder) finish(notes []string) error {
-	functions := template.FuncMap{"withThousands": withThousands}
-	tmpl, err := template.New("report.tmpl").Funcs(functions).ParseFS(htmlFiles, "html/report.tmpl")
-	if err != nil {
-		return err
-	}
-	style, err := joinFiles("html/style/", styleFiles)
-	if err != nil {
-		return err
-	}
-	script, err := joinFiles("html/script/", scriptFiles)
-	if err != nil {
-		return err
-	}
+func (p *htmlPage) listed() []*check.Finding { return append(p.attention.sorted(), p.others...) }
+
+//nolint:gosec // What is marked as safe comes from embedded files.
+func (p *htmlPage) write() error {
+	script := joinFiles("html/script/", scriptFiles)
 	hash := sha256.Sum256([]byte(script))
-	listed := append(e.attention.sorted(), e.others...)
-	return tmpl.Execute(e.out, htmlPage{
-		htmlOverview: e.overview(listed, notes), Signature: signature, Targets: e.targets(listed),
-		Style: template.CSS(style), Script: template.JS(script), //nolint:gosec // These are embedded files.
-		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
-	})
+	functions := template.FuncMap{
+		"signature":     func() template.HTML { return signature },
+		"style":         func() template.CSS { return template.CSS(joinFiles("html/style/", styleFiles)) },
+		"script":        func() template.JS { return template.JS(script) },
+		"scriptHash":    func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
+		"problems":      p.report.problems,
+		"notes":         p.citations.Notes,
+		"withThousands": withThousands,
+	}
+	return template.Must(template.New("report.tmpl").Funcs(functions).ParseFS(htmlFiles, "html/report.tmpl")).Execute(p.out, p)
 }
 
-func joinFiles(dir string, names []string) (string, error) {
-	var joined strings.Builder
+func joinFiles(dir string, names []string) string {
+	var joined []byte
 	for _, name := range names {
-		content, err := htmlFiles.ReadFile(dir + name)
-		if err != nil {
-			return "", err
-		}
-		joined.WriteByte('\n')
-		joined.Write(content)
+		content, _ := htmlFiles.ReadFile(dir + name) // The browser tests fail if one is missing.
+		joined = append(append(joined, '\n'), content...)
 	}
 	// Browsers hash a script with its line ends normalised, whatever git made of them.
-	return strings.ReplaceAll(joined.String(), "\r\n", "\n"), nil
+	return strings.ReplaceAll(string(joined), "\r\n", "\n")
 }

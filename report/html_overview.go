@@ -2,9 +2,7 @@ package report
 
 import (
 	"fmt"
-	"maps"
 
-	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -43,99 +41,68 @@ type htmlTile struct {
 	Count, Unlisted int
 }
 
-// htmlCounts count all the links of a run, whether the page lists them or not.
-type htmlCounts struct {
-	// New and Known are parts of Attention.
-	Links, Attention, New, Known int
-	byTile                       map[tile]int
-	anyCompared                  bool
-}
-
-func (c *htmlCounts) add(f *check.Finding, r *Report) {
-	c.Links++
-	c.byTile[tileOf(&f.Verdict)]++
-	c.anyCompared = c.anyCompared || f.Drift != ""
-	if !needsAttention(&f.Verdict) {
-		return
-	}
-	c.Attention++
-	if f.Known {
-		c.Known++
-	} else if r.isNew(f) {
-		c.New++
-	}
-}
-
-// Doubtful counts the links that a person has to open.
-func (c htmlCounts) Doubtful() int {
-	return c.byTile[tile(verdict.Suspect)] + c.byTile[tile(verdict.Unverified)]
-}
-
-// An htmlOverview is the part of the page that needs no script.
-type htmlOverview struct {
-	htmlCounts
-	Headline, Scope string
-	// Limit says what the page leaves out, if anything.
-	Limit           string
-	Problems, Notes []string
-	Tiles           []htmlTile
-}
-
-func (e *htmlEncoder) overview(listed []*check.Finding, notes []string) htmlOverview {
-	o := htmlOverview{
-		htmlCounts: e.counts, Headline: e.counts.headline(), Scope: e.scope(), Problems: e.report.problems(), Notes: notes,
-	}
-	unlisted := maps.Clone(o.byTile)
-	for _, f := range listed {
-		unlisted[tileOf(&f.Verdict)]--
+// Tiles are those that the page shows, with their counts.
+func (p *htmlPage) Tiles() (shown []htmlTile) {
+	listed := map[tile]int{}
+	for _, f := range p.listed() {
+		listed[tileOf(&f.Verdict)]++
 	}
 	for _, t := range tiles {
-		t.Count = o.byTile[t.Name]
-		t.Unlisted = unlisted[t.Name]
+		t.Count = p.byTile[t.Name]
+		t.Unlisted = t.Count - listed[t.Name]
 		// "0 drifted" would mislead if nothing was compared.
-		if t.Name != tileDrifted || o.anyCompared {
-			o.Tiles = append(o.Tiles, t)
+		if t.Name != tileDrifted || len(p.counts.drift) > 0 {
+			shown = append(shown, t)
 		}
 	}
-	if len(listed) < o.Links {
-		which := "those that need attention"
-		if e.attention.dropped > 0 {
-			which = fmt.Sprintf("the %d most urgent", len(listed))
-		}
-		o.Limit = fmt.Sprintf("As there are more than %d links, this page lists and ranks only %s. The CSV report has them all.",
-			maxHTMLLinks, which)
-	}
-	return o
+	return shown
 }
 
-func (c htmlCounts) headline() string {
-	baseline := textIf(c.Known > 0, fmt.Sprintf(": %d new, %d known", c.New, c.Known))
+func (p *htmlPage) Links() int     { return p.counts.links }
+func (p *htmlPage) Attention() int { return p.attention.kept + p.attention.dropped }
+
+// Doubtful counts the links that a person has to open.
+func (p *htmlPage) Doubtful() int {
+	return p.byTile[tile(verdict.Suspect)] + p.byTile[tile(verdict.Unverified)]
+}
+
+// Limit says what the page leaves out, if anything.
+func (p *htmlPage) Limit() string {
+	which := "those that need attention"
+	if p.attention.dropped > 0 {
+		which = fmt.Sprintf("the %d most urgent", p.attention.kept)
+	}
+	return textIf(p.Links() > maxHTMLLinks, fmt.Sprintf(
+		"As there are more than %d links, this page lists and ranks only %s. The CSV report has them all.", maxHTMLLinks, which))
+}
+
+func (p *htmlPage) Headline() string {
 	switch {
-	case c.Links == c.byTile[tile(verdict.Skipped)]:
+	case p.Links() == p.byTile[tile(verdict.Skipped)]:
 		return "Nothing was checked"
-	case c.Attention == 0:
+	case p.Attention() == 0:
 		return "No link needs attention"
-	case c.Attention == 1:
-		return "1 link needs attention" + baseline
+	case p.Attention() == 1:
+		return "1 link needs attention" + p.counts.newAndKnown(": ")
 	}
-	return fmt.Sprintf("%d links need attention%s", c.Attention, baseline)
+	return fmt.Sprintf("%d links need attention%s", p.Attention(), p.counts.newAndKnown(": "))
 }
 
-// scope says what the run covered.
-func (e *htmlEncoder) scope() string {
-	r := e.report
-	c := &e.counts
-	found := r.linksInFiles(c.Links) + textIf(r.PassedOver.Files > 0, "; "+r.PassedOver.String())
+// Scope says what the run covered.
+func (p *htmlPage) Scope() string {
+	r := p.report
+	c := &p.counts
+	found := r.linksInFiles(c.links) + textIf(r.PassedOver.Files > 0, "; "+r.PassedOver.String())
 	scope := "linkvet found " + found + "."
 	if r.Shard.Count > 1 {
 		scope = "Shard " + r.Shard.String() + " has " + found + "."
 	}
-	if skipped := c.byTile[tile(verdict.Skipped)]; skipped > 0 && skipped == c.Links {
+	if skipped := p.byTile[tile(verdict.Skipped)]; skipped > 0 && skipped == c.links {
 		scope += " Every link was skipped."
 	} else if skipped > 0 {
-		scope += fmt.Sprintf(" It checked %d and skipped %d.", c.Links-skipped, skipped)
+		scope += fmt.Sprintf(" It checked %d and skipped %d.", c.links-skipped, skipped)
 	}
-	if neither := c.Attention - c.New - c.Known; c.Known > 0 && neither > 0 {
+	if neither := p.Attention() - c.new - c.known; c.known > 0 && neither > 0 {
 		scope += fmt.Sprintf(" A baseline does not record unverified or drifted links, which leaves %d neither new nor known.", neither)
 	}
 	return scope

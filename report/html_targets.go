@@ -86,20 +86,18 @@ func (t htmlTarget) JSON() (template.JS, error) {
 }
 
 func htmlTargetOf(r *row) htmlTarget {
-	t := htmlTarget{htmlRowKey: htmlRowKeyOf(r), Host: r.host(), Repo: r.repo()}
-	if written := r.writtenRepo(); !strings.EqualFold(written, t.Repo) {
-		t.FormerRepo = written
+	isDoubtful := r.Status == verdict.Suspect || r.Status == verdict.Unverified
+	return htmlTarget{
+		htmlRowKey: htmlRowKeyOf(r), Host: r.host(), Repo: r.repo(), Advice: textIf(isDoubtful, r.Reason.Advice()),
+		FormerRepo: textIf(!strings.EqualFold(r.writtenRepo(), r.repo()), r.writtenRepo()),
 	}
-	if r.Status == verdict.Suspect || r.Status == verdict.Unverified {
-		t.Advice = r.Reason.Advice()
-	}
-	return t
 }
 
 func htmlEvidenceOf(r *row) htmlEvidence {
 	e := htmlEvidence{
 		Kind: r.Kind, Detail: r.Detail, Title: r.Title, State: r.State, PushedAt: r.PushedAt,
 		Suggestion: r.Suggestion, Drift: r.Drift, DriftURL: r.DriftURL,
+		Uncompared: textIf(r.Lack != verdict.LacksNothing, causeOfLack(r.Lack)),
 	}
 	isNoNews := r.ResolvedURL == r.URL || r.ResolvedURL == r.target() || r.ResolvedURL == r.Suggestion
 	if !isNoNews && r.Status != verdict.Broken {
@@ -107,9 +105,6 @@ func htmlEvidenceOf(r *row) htmlEvidence {
 	}
 	if r.Excerpt != nil {
 		e.Excerpt = *r.Excerpt
-	}
-	if r.Lack != verdict.LacksNothing {
-		e.Uncompared = causeOfLack(r.Lack)
 	}
 	return e
 }
@@ -133,13 +128,13 @@ func contextOf(r *row) string {
 	return strings.ReplaceAll(context, `"`+r.Text+`"`, `"…"`)
 }
 
-// targets builds one target at a time, to save memory.
-func (e *htmlEncoder) targets(findings []*check.Finding) iter.Seq2[int, htmlTarget] {
+// Targets builds one target at a time, to save memory.
+func (p *htmlPage) Targets() iter.Seq2[int, htmlTarget] {
 	return func(yield func(int, htmlTarget) bool) {
 		// GitHub ignores letter case, so a repository's first spelling stands for all.
 		spellings := map[string]string{}
-		for n, links := range e.byRow(findings) {
-			target := e.targetOf(links)
+		for n, links := range p.rows() {
+			target := p.targetOf(links)
 			repo := strings.ToLower(target.Repo)
 			target.Repo = cmp.Or(spellings[repo], target.Repo)
 			spellings[repo] = target.Repo
@@ -150,11 +145,10 @@ func (e *htmlEncoder) targets(findings []*check.Finding) iter.Seq2[int, htmlTarg
 	}
 }
 
-func (e *htmlEncoder) byRow(findings []*check.Finding) (rows [][]*check.Finding) {
+func (p *htmlPage) rows() (rows [][]*check.Finding) {
 	numbers := map[htmlRowKey]int{}
-	for _, f := range findings {
-		row := e.report.rowOf(f)
-		key := htmlRowKeyOf(&row)
+	for _, f := range p.listed() {
+		key := htmlRowKeyOf(p.rowOf(f))
 		if _, seen := numbers[key]; !seen {
 			numbers[key] = len(rows)
 			rows = append(rows, nil)
@@ -164,23 +158,23 @@ func (e *htmlEncoder) byRow(findings []*check.Finding) (rows [][]*check.Finding)
 	return rows
 }
 
-func (e *htmlEncoder) targetOf(links []*check.Finding) (target htmlTarget) {
+func (p *htmlPage) targetOf(links []*check.Finding) (target htmlTarget) {
 	indexes := map[htmlEvidence]int{}
 	for i, f := range links {
-		row := e.report.rowOf(f)
+		r := p.rowOf(f)
 		if i == 0 {
-			target = htmlTargetOf(&row)
+			target = htmlTargetOf(r)
 		}
-		evidence := htmlEvidenceOf(&row)
+		evidence := htmlEvidenceOf(r)
 		if _, seen := indexes[evidence]; !seen {
 			indexes[evidence] = len(target.Evidence)
 			target.Evidence = append(target.Evidence, evidence)
 		}
-		place := htmlPlaceOf(&row)
+		place := htmlPlaceOf(r)
 		place.Evidence = indexes[evidence]
 		if f.Known {
 			place.Baseline = stateKnown
-		} else if e.counts.Known > 0 && e.report.isNew(f) {
+		} else if p.counts.known > 0 && p.report.isNew(f) {
 			place.Baseline = stateNew
 		}
 		target.Places = append(target.Places, place)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"slices"
 
 	"github.com/linkvet/linkvet/check"
@@ -33,13 +32,19 @@ type jsonTail struct {
 
 const findingsMember = "findings"
 
-type jsonEncoder struct {
-	report   *Report
-	findings *stored.List[row]
-	counts   map[verdict.Status]int
+func newJSONEncoder(w *Writer) encoder {
+	findings := stored.OpenList(w.out, w.report.jsonHead(), findingsMember)
+	add := func(f *check.Finding) {
+		r := w.rowOf(f)
+		if w.report.Shard.Count > 1 {
+			r.CrawlOrder = f.CrawlOrder
+		}
+		findings.Add(r)
+	}
+	return encoder{add, func() error { return findings.CloseWith(w.jsonTail()) }}
 }
 
-func newJSONEncoder(out *bufio.Writer, r *Report) (encoder, error) {
+func (r *Report) jsonHead() jsonHead {
 	head := jsonHead{Header: stored.Report, Shard: r.Shard, Dir: r.Dir}
 	for _, failure := range r.FailOn {
 		if failure.IsDrift() {
@@ -51,35 +56,17 @@ func newJSONEncoder(out *bufio.Writer, r *Report) (encoder, error) {
 	if !slices.Equal(r.Columns, DefaultColumns()) {
 		head.Columns = r.Columns
 	}
+	return head
+}
+
+func (w *Writer) jsonTail() jsonTail {
+	r := w.report
 	counts := map[verdict.Status]int{}
 	for _, status := range byUrgency {
-		counts[status] = 0
+		counts[status] = w.counts.statuses.of(status)
 	}
-	findings, err := stored.OpenList[row](out, head, findingsMember)
-	return &jsonEncoder{r, findings, counts}, err
-}
-
-func (e *jsonEncoder) add(f *check.Finding) error {
-	e.counts[byUrgency[urgency(f.Status)]]++
-	r := e.report.rowOf(f)
-	if e.report.Shard.Count > 1 {
-		r.CrawlOrder = f.CrawlOrder
-	}
-	return e.findings.Add(r)
-}
-
-func (e *jsonEncoder) finish(notes []string) error {
-	r := e.report
-	return stored.CloseWith(e.findings, jsonTail{
-		Fingerprint: r.Fingerprint, Files: r.Files, Problems: r.problems(), Notes: notes, Counts: e.counts,
+	return jsonTail{
+		Fingerprint: r.Fingerprint, Files: r.Files, Problems: r.problems(), Notes: w.citations.Notes(), Counts: counts,
 		PassedOver: r.PassedOver.Files, PassedOverCauses: sanitize.Line(r.PassedOver.Causes),
-	})
-}
-
-func (r *Report) problems() []string {
-	var lines []string
-	for _, problem := range r.Problems {
-		lines = append(lines, sanitize.Line(problem))
 	}
-	return lines
 }

@@ -1,11 +1,9 @@
 package report
 
 import (
-	"bufio"
 	"bytes"
 	"compress/flate"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -15,33 +13,30 @@ import (
 	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
-type junitCounts struct {
-	Name                             string
-	Tests, Failures, Errors, Skipped int
+type junitSuite struct {
+	name                             string
+	tests, failures, errors, skipped int
+	// size is how many bytes its tests take.
+	size int64
 }
 
-func (c *junitCounts) count(test *junitCase) {
-	c.Tests++
+func (s *junitSuite) count(test *junitCase) {
+	s.tests++
 	switch {
 	case test.Failure != nil:
-		c.Failures++
+		s.failures++
 	case test.Error != nil:
-		c.Errors++
+		s.errors++
 	case test.Skipped != nil:
-		c.Skipped++
+		s.skipped++
 	}
 }
 
-func (c *junitCounts) attributes() string {
+func (s *junitSuite) attributes() string {
 	var name strings.Builder
-	_ = xml.EscapeText(&name, []byte(c.Name)) // A Builder does not fail.
+	_ = xml.EscapeText(&name, []byte(s.name)) // A Builder does not fail.
 	return fmt.Sprintf(`name="%s" tests="%d" failures="%d" errors="%d" skipped="%d"`,
-		name.String(), c.Tests, c.Failures, c.Errors, c.Skipped)
-}
-
-type junitSuite struct {
-	junitCounts
-	testBytes int64
+		name.String(), s.tests, s.failures, s.errors, s.skipped)
 }
 
 type junitCase struct {
@@ -67,84 +62,76 @@ func outcomeSaying(message string) *junitOutcome { return &junitOutcome{message,
 // A junitEncoder writes a suite for each file and a test for each link. Counts come before
 // what they count, so the tests wait until the end, compressed to a small part of their size.
 type junitEncoder struct {
-	out    *bufio.Writer
-	report *Report
-	all    junitCounts
+	*Writer
+	all    junitSuite
 	suites []junitSuite
 	// input is the file of the latest link, and suiteName its name in the report.
 	input, suiteName string
-	// tests compresses into held.
-	held  bytes.Buffer
-	tests *flate.Writer
-	// test is the one that encoder has written last.
-	test    bytes.Buffer
-	encoder *xml.Encoder
+	// A test passes from xml through latest and compressor into held. None of them can fail.
+	xml          *xml.Encoder
+	compressor   *flate.Writer
+	latest, held bytes.Buffer
 }
 
-func newJUnitEncoder(out *bufio.Writer, r *Report) (_ encoder, err error) {
-	e := &junitEncoder{out: out, report: r, all: junitCounts{Name: "linkvet"}}
-	e.encoder = xml.NewEncoder(&e.test)
-	e.encoder.Indent("    ", "  ")
-	e.tests, err = flate.NewWriter(&e.held, flate.BestSpeed)
-	return e, err
+func newJUnitEncoder(w *Writer) encoder {
+	e := &junitEncoder{Writer: w, all: junitSuite{name: "linkvet"}}
+	e.compressor, _ = flate.NewWriter(&e.held, flate.BestSpeed)
+	e.xml = xml.NewEncoder(&e.latest)
+	e.xml.Indent("    ", "  ")
+	e.latest.WriteByte('\n') // The encoder starts each test but its first with a line break.
+	return encoder{e.add, e.finish}
 }
 
-func (e *junitEncoder) add(f *check.Finding) error {
-	row := rowOf(f)
-	if e.suiteName == "" || row.File != e.input {
-		e.input = row.File
-		e.suiteName = sanitize.Line(e.report.fromRoot(row.File))
+func (e *junitEncoder) add(f *check.Finding) {
+	r := e.rowOf(f)
+	if e.suiteName == "" || r.File != e.input {
+		e.input = r.File
+		e.suiteName = sanitize.Line(e.report.fromRoot(r.File))
 	}
 	test := junitCase{
-		Name:      fmt.Sprintf("%d:%d %s", row.Line, row.Column, sanitize.LineOfMasked(row.Text)),
-		ClassName: e.suiteName, File: e.suiteName, Line: row.Line,
+		Name:      fmt.Sprintf("%d:%d %s", r.Line, r.Column, sanitize.LineOfMasked(r.Text)),
+		ClassName: e.suiteName, File: e.suiteName, Line: r.Line,
 	}
 	switch {
 	case e.report.Fails(f):
-		test.Failure = outcomeSaying(row.message())
+		test.Failure = outcomeSaying(r.message())
 	case f.Known || f.Status == verdict.Skipped || f.Status == verdict.Unverified:
-		test.Skipped = outcomeSaying(row.message())
+		test.Skipped = outcomeSaying(r.message())
 	case needsAttention(&f.Verdict):
-		test.Output = row.message()
+		test.Output = r.message()
 	}
-	return e.addTest(&test)
+	e.addTest(&test)
 }
 
-func (e *junitEncoder) addTest(test *junitCase) error {
-	if len(e.suites) == 0 || e.suites[len(e.suites)-1].Name != test.ClassName {
-		e.suites = append(e.suites, junitSuite{junitCounts: junitCounts{Name: test.ClassName}})
+func (e *junitEncoder) addTest(test *junitCase) {
+	if len(e.suites) == 0 || e.suites[len(e.suites)-1].name != test.ClassName {
+		e.suites = append(e.suites, junitSuite{name: test.ClassName})
 	}
 	suite := &e.suites[len(e.suites)-1]
 	suite.count(test)
 	e.all.count(test)
-	e.test.Reset()
-	if err := e.encoder.Encode(test); err != nil {
-		return err
-	}
-	// The encoder starts each but its first with a line break.
-	size, err := fmt.Fprintf(e.tests, "%s\n", bytes.TrimPrefix(e.test.Bytes(), []byte("\n")))
-	suite.testBytes += int64(size)
-	return err
+	_ = e.xml.Encode(test)
+	size, _ := e.latest.WriteTo(e.compressor)
+	suite.size += size
 }
 
-func (e *junitEncoder) finish(notes []string) error {
-	var errs []error
+func (e *junitEncoder) finish() error {
 	for _, problem := range e.report.problems() {
-		errs = append(errs, e.addTest(&junitCase{Name: problem, ClassName: "linkvet", Error: outcomeSaying(problem)}))
+		e.addTest(&junitCase{Name: problem, ClassName: "linkvet", Error: outcomeSaying(problem)})
 	}
-	for _, note := range notes {
-		errs = append(errs, e.addTest(&junitCase{Name: note, ClassName: "linkvet", Skipped: outcomeSaying(note)}))
+	for _, note := range e.citations.Notes() {
+		e.addTest(&junitCase{Name: note, ClassName: "linkvet", Skipped: outcomeSaying(note)})
 	}
-	errs = append(errs, e.tests.Close())
+	e.compressor.Close()
 	tests := flate.NewReader(&e.held)
 	fmt.Fprintf(e.out, "%s%s<testsuites %s>\n", xml.Header, signature, e.all.attributes())
 	for _, suite := range e.suites {
-		fmt.Fprintf(e.out, "  <testsuite %s>\n", suite.attributes())
-		if _, err := io.CopyN(e.out, tests, suite.testBytes); err != nil {
+		fmt.Fprintf(e.out, "  <testsuite %s>", suite.attributes())
+		if _, err := io.CopyN(e.out, tests, suite.size); err != nil {
 			return err
 		}
-		e.out.WriteString("  </testsuite>\n")
+		e.out.WriteString("\n  </testsuite>\n")
 	}
 	e.out.WriteString("</testsuites>\n")
-	return errors.Join(errs...)
+	return nil
 }

@@ -13,29 +13,28 @@ import (
 // signature opens the formats that could otherwise be taken for an input.
 const signature = stored.Comment + "\n"
 
-type markdownEncoder struct{ digest }
-
-func newMarkdownEncoder(out *bufio.Writer, r *Report) (encoder, error) {
-	return &markdownEncoder{newDigest(out, r, (*item).inMarkdown)}, nil
+func newMarkdownEncoder(w *Writer) encoder {
+	work := newWorklist(w, (*item).inMarkdown)
+	return encoder{work.add, work.writeMarkdown}
 }
 
-func (e *markdownEncoder) finish(notes []string) error {
+func (w *worklist) writeMarkdown() error {
 	emphasize := func(status verdict.Status, text string) string {
 		if status.NeedsAttention() {
 			return "**" + text + "**"
 		}
 		return text
 	}
-	page := markdownPage{out: e.out, maxBytes: e.report.MaxBytes}
-	page.write(signature + "## Links\n\n" + e.line(emphasize) + "\n")
-	if line := e.report.PassedOver.String(); line != "" {
+	page := markdownPage{out: w.out, maxBytes: w.MaxBytes}
+	page.write(signature + "## Links\n\n" + w.summary(emphasize) + "\n")
+	if line := w.report.PassedOver.String(); line != "" {
 		page.write("\n" + code(line) + "\n")
 	}
-	for _, note := range notes {
+	for _, note := range w.citations.Notes() {
 		page.write("\n" + note + ".\n")
 	}
-	page.writeProblems(e.report.Problems)
-	err := e.work.drain(func(text string, fails bool) {
+	page.writeProblems(w.report.Problems)
+	err := w.drain(func(text string, fails bool) {
 		heading := "Worth a look"
 		if fails {
 			heading = "Failing"
@@ -89,26 +88,19 @@ func (p *markdownPage) end(noun string) {
 }
 
 func (i *item) inMarkdown() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "- **%s** %s at %s\n", i.Status, code(i.Text), code(i.place()))
-	for _, line := range []string{
-		textIf(i.evidence() != "", code(i.evidence())), textIf(i.Suggestion != "", "use "+code(i.Suggestion)), i.rest(code),
-	} {
-		text.WriteString(textIf(line != "", "  - "+line+"\n"))
-	}
-	return text.String()
+	return fmt.Sprintf("- **%s** %s at %s\n", i.Status, code(i.Text), code(i.place())) + lines("  - ",
+		textIf(i.evidence() != "", code(i.evidence())),
+		textIf(i.Suggestion != "", "use "+code(i.Suggestion)),
+		i.rest(code),
+	)
 }
 
 // code returns a code span: the one place where GitHub makes no mention, link or markup of text.
 func code(text string) string {
 	text = sanitize.Line(text)
-	var longest, run int // of backticks
-	for _, r := range text {
-		run++
-		if r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
+	longest := 0
+	for backticks := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(backticks))
 	}
 	if longest > 0 || text == "" {
 		text = " " + text + " "

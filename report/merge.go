@@ -11,7 +11,8 @@ import (
 
 // Merge joins the reports of all the shards of a run into the report that one run
 // would have given, and its findings. A single unsharded report is returned as it is.
-func Merge(parts []*Saved) (Report, iter.Seq2[check.Finding, error], error) {
+// After the findings, check each part's [Saved.Err].
+func Merge(parts []*Saved) (Report, iter.Seq[check.Finding], error) {
 	if len(parts) == 0 {
 		return Report{}, nil, errors.New("there are no reports to merge")
 	}
@@ -21,9 +22,9 @@ func Merge(parts []*Saved) (Report, iter.Seq2[check.Finding, error], error) {
 		return Report{}, nil, err
 	}
 	merged := Report{FailOn: parts[0].FailOn, Dir: parts[0].Dir, Columns: parts[0].Columns}
-	var findings []iter.Seq2[check.Finding, error]
+	var findings []iter.Seq[check.Finding]
 	for _, part := range parts {
-		findings = append(findings, part.All())
+		findings = append(findings, part.All)
 		merged.Files = max(merged.Files, part.Files)
 		if part.PassedOver.Files > merged.PassedOver.Files {
 			merged.PassedOver = part.PassedOver

@@ -38,10 +38,6 @@ type Report struct {
 
 	// Verbose makes the text format list every link by itself, and a diff every target.
 	Verbose bool
-	// Color makes the text format use ANSI colours.
-	Color bool
-	// MaxBytes, if positive, makes the Markdown format leave out what does not fit.
-	MaxBytes int
 	// Columns are those of the CSV format. The default is [DefaultColumns].
 	Columns []Column
 	// GroupBy, if set, gives the CSV format a row for each group, with columns of its own.
@@ -65,6 +61,14 @@ func (p PassedOver) String() string {
 }
 
 func (r *Report) fromRoot(file string) string { return paths.FromRoot(r.Root, r.Dir, file) }
+
+func (r *Report) problems() []string {
+	var lines []string
+	for _, problem := range r.Problems {
+		lines = append(lines, sanitize.Line(problem))
+	}
+	return lines
+}
 
 // Format is a way to write a report.
 type Format string
@@ -102,12 +106,12 @@ func FormatOf(name string) (Format, error) {
 // UnmarshalText accepts the name of a format.
 func (f *Format) UnmarshalText(text []byte) error {
 	if _, ok := encoders[Format(text)]; !ok {
-		return unknownFormat(string(text))
+		return unknownFormat(Format(text))
 	}
 	*f = Format(text)
 	return nil
 }
 
-func unknownFormat(name string) error {
+func unknownFormat(name Format) error {
 	return fmt.Errorf("unknown format %q: use one of %v", name, slices.Sorted(maps.Keys(encoders)))
 }

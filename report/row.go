@@ -8,6 +8,8 @@ import (
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/sanitize"
 )
@@ -70,8 +72,10 @@ func linkRowOf(l *extract.Link) linkRow {
 	return r
 }
 
-func rowOf(f *check.Finding) row {
-	r := row{linkRow: linkRowOf(&f.Link), Verdict: f.Verdict, Known: f.Known, Lack: f.Uncompared}
+// rowOf returns a row that is valid until the next call.
+func (w *Writer) rowOf(f *check.Finding) *row {
+	r := &w.row
+	*r = row{linkRow: linkRowOf(&f.Link), Verdict: f.Verdict, Known: f.Known, Lack: f.Uncompared, Root: w.report.rootOf(&f.Link)}
 	for _, field := range [...]*string{
 		&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.PushedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail,
 	} {
@@ -94,7 +98,7 @@ func (r *row) finding() check.Finding {
 	link := extract.Link{
 		File: r.File, Line: r.Line, Column: r.Column, Text: r.Text, Kind: r.Kind, URL: r.URL,
 		Record: r.Record, RecordRepo: r.RecordRepo, Field: r.Field, Kept: r.Kept, Root: r.Root, CrawlOrder: r.CrawlOrder,
-		Label: sanitize.CleanProse(r.Label), Context: sanitize.CleanProse(r.Context),
+		Label: sanitize.CleanProse(r.Label), Context: sanitize.CleanProse(r.Context), GitHub: ghlink.Of(r.URL),
 	}
 	f := check.Finding{Link: link, Verdict: r.Verdict, Known: r.Known}
 	f.Uncompared = r.Lack
@@ -106,16 +110,25 @@ func (r *linkRow) address() string { return cmp.Or(r.URL, r.Text) }
 
 func (r *linkRow) position() string { return fmt.Sprintf("%s:%d:%d", r.File, r.Line, r.Column) }
 
+func (r *row) host() string { return address.Hostname(r.URL) }
+
+// repo goes by a repository's present name, where that is known.
+func (r *row) repo() string { return cmp.Or(r.Repo, r.writtenRepo()) }
+
+func (r *row) writtenRepo() string {
+	written, _ := ghlink.Parse(r.URL)
+	return written.Repo
+}
+
 // inRecord names the link's record, if it is in one.
 func (r *linkRow) inRecord() string { return textIf(r.Record != "", "record "+r.Record) }
 
 // detail also says why cited lines were not compared, for a format that has no other place for that.
 func (r *row) detail() string {
-	v := verdict.Verdict{Detail: r.Detail}
-	if r.Lack != verdict.LacksNothing {
-		v.AddDetail("the cited lines were not compared, since " + causeOfLack(r.Lack))
+	if r.Lack == verdict.LacksNothing {
+		return r.Detail
 	}
-	return v.Detail
+	return joinNonEmpty("; ", r.Detail, "the cited lines were not compared, since "+causeOfLack(r.Lack))
 }
 
 // place is the position, and the record that is there.
@@ -123,35 +136,17 @@ func (r *linkRow) place() string { return r.position() + textIf(r.Record != "", 
 
 // evidence is the detail, with the reason and any drift after it.
 func (r *row) evidence() string {
-	var tags []string
-	if r.Reason != "" {
-		tags = append(tags, string(r.Reason))
-	}
-	if r.Drift != "" {
-		tags = append(tags, "drift: "+string(r.Drift))
-	}
-	if r.Known {
-		tags = append(tags, "known")
-	}
-	if len(tags) == 0 {
+	tags := joinNonEmpty(", ", string(r.Reason), textIf(r.Drift != "", "drift: "+string(r.Drift)), textIf(r.Known, "known"))
+	if tags == "" {
 		return r.Detail
 	}
-	return strings.TrimSpace(r.Detail + " [" + strings.Join(tags, ", ") + "]")
+	return strings.TrimSpace(r.Detail + " [" + tags + "]")
 }
 
 // subject says what a working link leads to: a thread's title and state, or a commit's headline and full SHA.
 func (r *row) subject() string {
-	var parts []string
-	if commit := fullSHA().FindString(r.ResolvedURL); commit != "" && r.Kind.IsOnGitHub() {
-		parts = append(parts, commit)
-	}
-	if r.Title != "" {
-		parts = append(parts, `"`+r.Title+`"`)
-	}
-	if r.State != "" {
-		parts = append(parts, "("+string(r.State)+")")
-	}
-	return strings.Join(parts, " ")
+	return joinNonEmpty(" ", textIf(r.Kind.IsOnGitHub(), fullSHA().FindString(r.ResolvedURL)),
+		textIf(r.Title != "", `"`+r.Title+`"`), textIf(r.State != "", "("+string(r.State)+")"))
 }
 
 var fullSHA = lazyregexp.New(`\b[0-9a-f]{40}\b`)

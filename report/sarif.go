@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
@@ -21,21 +20,22 @@ const maxSARIFResults = 25_000
 const driftRule = "drift"
 
 type sarifLog struct {
-	Schema  string     `json:"$schema"`
-	Version string     `json:"version"`
-	Runs    []sarifRun `json:"runs"`
-}
-
-type sarifRun struct {
-	Tool struct {
-		Driver struct {
-			Name  string      `json:"name"`
-			Rules []sarifRule `json:"rules"`
-		} `json:"driver"`
-	} `json:"tool"`
-	Invocations []sarifInvocation `json:"invocations"`
-	ColumnKind  string            `json:"columnKind"`
-	Results     []sarifResult     `json:"results"`
+	Schema  string `json:"$schema"`
+	Version string `json:"version"`
+	Runs    [1]struct {
+		Tool struct {
+			Driver struct {
+				Name  string      `json:"name"`
+				Rules []sarifRule `json:"rules"`
+			} `json:"driver"`
+		} `json:"tool"`
+		Invocations [1]struct {
+			ExecutionSuccessful bool                `json:"executionSuccessful"`
+			Notifications       []sarifNotification `json:"toolExecutionNotifications,omitempty"`
+		} `json:"invocations"`
+		ColumnKind string        `json:"columnKind"`
+		Results    []sarifResult `json:"results"`
+	} `json:"runs"`
 }
 
 type sarifText struct {
@@ -49,34 +49,27 @@ type sarifRule struct {
 	Help             sarifText `json:"help"`
 }
 
-type sarifInvocation struct {
-	ExecutionSuccessful bool                `json:"executionSuccessful"`
-	Notifications       []sarifNotification `json:"toolExecutionNotifications,omitempty"`
-}
-
 type sarifNotification struct {
 	Message sarifText `json:"message"`
 }
 
 type sarifResult struct {
-	RuleID        string           `json:"ruleId"`
-	Level         string           `json:"level"`
-	BaselineState string           `json:"baselineState,omitempty"`
-	Message       sarifText        `json:"message"`
-	Locations     [1]sarifLocation `json:"locations"`
+	RuleID        string    `json:"ruleId"`
+	Level         string    `json:"level"`
+	BaselineState string    `json:"baselineState,omitempty"`
+	Message       sarifText `json:"message"`
+	Locations     [1]struct {
+		Physical struct {
+			Artifact struct {
+				URI string `json:"uri"`
+			} `json:"artifactLocation"`
+			Region sarifRegion `json:"region"`
+		} `json:"physicalLocation"`
+	} `json:"locations"`
 	// upload-sarif adds a primaryLocationLineHash, and warns of each one that it did not compute itself.
 	Fingerprints struct {
 		Link string `json:"linkvetLink/v1"`
 	} `json:"partialFingerprints"`
-}
-
-type sarifLocation struct {
-	Physical struct {
-		Artifact struct {
-			URI string `json:"uri"`
-		} `json:"artifactLocation"`
-		Region sarifRegion `json:"region"`
-	} `json:"physicalLocation"`
 }
 
 type sarifRegion struct {
@@ -89,61 +82,57 @@ type sarifRegion struct {
 // In a SARIF message, brackets make links and braces make placeholders.
 var escapeSARIF = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
-// A sarifEncoder holds the findings that need attention, so that it can put the failing ones first.
-type sarifEncoder struct {
-	out     *bufio.Writer
-	report  *Report
-	notable shortlist
-}
-
-func newSARIFEncoder(out *bufio.Writer, r *Report) (encoder, error) {
-	return &sarifEncoder{out: out, report: r, notable: shortlist{limit: maxSARIFResults}}, nil
-}
-
-func (e *sarifEncoder) add(f *check.Finding) error {
-	isNotable := e.report.Fails(f) || needsAttention(&f.Verdict)
-	hasRule := f.Reason != "" || f.Drift != ""
-	if isNotable && hasRule {
-		e.notable.add(f, e.report.rankOf(f))
+// newSARIFEncoder holds the findings that need attention, so that it can put the failing ones first.
+func newSARIFEncoder(w *Writer) encoder {
+	notable := shortlist{report: w.report, limit: maxSARIFResults}
+	add := func(f *check.Finding) {
+		isNotable := w.report.Fails(f) || needsAttention(&f.Verdict)
+		hasRule := f.Reason != "" || f.Drift != ""
+		if isNotable && hasRule {
+			notable.add(f)
+		}
 	}
-	return nil
+	return encoder{add, func() error { return w.writeSARIF(&notable) }}
 }
 
-func (e *sarifEncoder) finish(notes []string) error {
-	r := e.report
-	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
+func (w *Writer) writeSARIF(notable *shortlist) error {
+	r := w.report
+	log := sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0"}
+	run := &log.Runs[0]
 	run.Tool.Driver.Name = "linkvet"
 	run.Tool.Driver.Rules = sarifRules()
+	run.ColumnKind = "unicodeCodePoints"
 
-	notes = append(r.problems(), notes...)
-	if e.notable.dropped > 0 {
-		notes = append(notes, plural(e.notable.dropped, "finding")+" did not fit")
+	notes := append(r.problems(), w.citations.Notes()...)
+	if notable.dropped > 0 {
+		notes = append(notes, plural(notable.dropped, "finding")+" did not fit")
 	}
-	invocation := sarifInvocation{ExecutionSuccessful: len(r.Problems) == 0}
+	invocation := &run.Invocations[0]
+	invocation.ExecutionSuccessful = len(r.Problems) == 0
 	for _, note := range notes {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{sarifText{escapeSARIF.Replace(note)}})
 	}
-	run.Invocations = []sarifInvocation{invocation}
 
+	run.Results = []sarifResult{}
 	repeats := map[string]int{}
-	for _, f := range e.notable.sorted() {
+	for _, f := range notable.sorted() {
 		// With no line in it, the fingerprint follows an alert through edits.
-		row := rowOf(f)
+		row := w.rowOf(f)
 		link := r.fromRoot(row.File) + "\n" + row.address()
 		repeats[link]++
-		result := r.sarifResultOf(f, &row)
+		result := r.sarifResultOf(f, row)
 		result.Fingerprints.Link = fmt.Sprintf("%.8x:%d", sha256.Sum256([]byte(link)), repeats[link])
 		run.Results = append(run.Results, result)
 	}
 
-	encoder := json.NewEncoder(e.out)
+	encoder := json.NewEncoder(w.out)
 	encoder.SetIndent("", " ")
-	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+	return encoder.Encode(log)
 }
 
 func sarifRules() (rules []sarifRule) {
 	add := func(id, meaning, advice string) {
-		meaning = strings.ToUpper(meaning[:1]) + meaning[1:]
+		meaning = capitalized(meaning)
 		rules = append(rules, sarifRule{id, sarifText{meaning}, sarifText{meaning + "."}, sarifText{meaning + ". " + advice + "."}})
 	}
 	for _, reason := range verdict.Reasons() {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"slices"
 
 	"github.com/linkvet/linkvet/check"
@@ -22,6 +21,7 @@ type Saved struct {
 	OmitsDescriptions bool
 
 	source io.ReadSeeker
+	err    error
 }
 
 // Open reads a saved report through once, to see that it is whole.
@@ -59,24 +59,25 @@ func Open(source io.ReadSeeker) (*Saved, error) {
 
 var errStopped = errors.New("no more findings are wanted")
 
-// All yields the findings, whose links have no byte ranges.
-func (s *Saved) All() iter.Seq2[check.Finding, error] {
-	return func(yield func(check.Finding, error) bool) {
-		_, err := s.source.Seek(0, io.SeekStart)
-		if err == nil {
-			_, err = stored.Read[stored.Header](s.source, stored.Report, findingsMember, func(r *row) error {
-				if s.OmitsDescriptions {
-					r.Label = ""
-					r.Context = ""
-				}
-				if !yield(r.finding(), nil) {
-					return errStopped
-				}
-				return nil
-			})
+// All yields the findings, whose links have no byte ranges. Afterwards, check [Saved.Err].
+func (s *Saved) All(yield func(check.Finding) bool) {
+	if _, s.err = s.source.Seek(0, io.SeekStart); s.err != nil {
+		return
+	}
+	_, err := stored.Read[stored.Header](s.source, stored.Report, findingsMember, func(r *row) error {
+		if s.OmitsDescriptions {
+			r.Label = ""
+			r.Context = ""
 		}
-		if err != nil && !errors.Is(err, errStopped) {
-			yield(check.Finding{}, err)
+		if !yield(r.finding()) {
+			return errStopped
 		}
+		return nil
+	})
+	if !errors.Is(err, errStopped) {
+		s.err = err
 	}
 }
+
+// Err returns the error that ended [Saved.All] early, if one did.
+func (s *Saved) Err() error { return s.err }

@@ -8,13 +8,15 @@ import (
 
 // A shortlist keeps the most urgent findings, up to a limit.
 type shortlist struct {
-	limit int
+	report *Report
+	limit  int
 	// byRank has the findings of each rank in the order in which they came. The lowest rank is the most urgent.
-	byRank        [][]*check.Finding
+	byRank        [3 * len(byUrgency)][]*check.Finding
 	kept, dropped int
 }
 
-func (s *shortlist) add(f *check.Finding, rank int) {
+func (s *shortlist) add(f *check.Finding) {
+	rank := s.report.rankOf(f)
 	if s.kept == s.limit {
 		s.dropped++
 		last := len(s.byRank) - 1
@@ -27,14 +29,11 @@ func (s *shortlist) add(f *check.Finding, rank int) {
 		s.byRank[last] = slices.Delete(s.byRank[last], len(s.byRank[last])-1, len(s.byRank[last]))
 		s.kept--
 	}
-	for len(s.byRank) <= rank {
-		s.byRank = append(s.byRank, nil)
-	}
 	s.byRank[rank] = append(s.byRank[rank], new(*f))
 	s.kept++
 }
 
-func (s *shortlist) sorted() []*check.Finding { return slices.Concat(s.byRank...) }
+func (s *shortlist) sorted() []*check.Finding { return slices.Concat(s.byRank[:]...) }
 
 // rankOf puts what fails the run first, then what the baseline does not list, and then goes by status.
 func (r *Report) rankOf(f *check.Finding) int {

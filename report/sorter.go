@@ -2,14 +2,16 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/linkvet/linkvet/internal/stored"
 )
 
 // maxPendingBytes is how much a sorter holds in memory. It is a variable so that tests can lower it.
@@ -25,16 +27,14 @@ var withoutSeparators = strings.NewReplacer(fieldSeparator, "?", string(recordEn
 
 // A sorter sorts any number of records in bounded memory, by an external merge sort: it writes
 // sorted runs to a temporary file, and merges them as they are read. A record is a list of fields.
-// The zero sorter is ready to use, and must be closed.
+// The zero sorter is ready to use. It must be closed, which tells whether it has failed.
 type sorter struct {
 	pending      []string
 	pendingBytes int
 
-	file *os.File
-	// runEnds has the offset at which each run ends in the file.
-	runEnds []int64
-	// err is the first error in writing. It is told when the records are read.
-	err error
+	file stored.Spool
+	runs []*io.SectionReader
+	err  error
 }
 
 func (s *sorter) add(fields ...string) {
@@ -51,90 +51,60 @@ func (s *sorter) add(fields ...string) {
 	}
 	s.pending = append(s.pending, record.String())
 	s.pendingBytes += size + stringHeaderBytes
-	if s.pendingBytes < maxPendingBytes {
-		return
+	if s.pendingBytes >= maxPendingBytes {
+		s.writeRun()
 	}
-	if s.err == nil {
-		s.err = s.writeRun()
-	}
-	clear(s.pending)
-	s.pending = s.pending[:0]
-	s.pendingBytes = 0
 }
 
-func (s *sorter) writeRun() (err error) {
-	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "linkvet-sort-"); err != nil {
-			return err
-		}
-		// Without a name, it leaves nothing behind even if the run is killed. Windows refuses this.
-		_ = os.Remove(s.file.Name())
-	}
+func (s *sorter) writeRun() {
 	slices.Sort(s.pending)
-	out := bufio.NewWriterSize(s.file, bufferBytes)
+	out := bufio.NewWriterSize(&s.file, bufferBytes)
 	for _, record := range s.pending {
 		out.WriteString(record)
 		out.WriteByte(recordEnd)
 	}
 	if err := out.Flush(); err != nil {
-		return err
+		s.err = fmt.Errorf("a report this large needs a temporary file, whose folder TMPDIR can name: %w", err)
 	}
-	end, err := s.file.Seek(0, io.SeekCurrent)
-	s.runEnds = append(s.runEnds, end)
-	return err
+	s.runs = append(s.runs, s.file.Section())
+	clear(s.pending)
+	s.pending = s.pending[:0]
+	s.pendingBytes = 0
 }
 
-// each passes the records to use in order, until that fails. use must not keep the slice.
-func (s *sorter) each(use func(fields []string) error) error {
-	if s.err != nil {
-		return fmt.Errorf("a report this large needs a temporary file, whose folder TMPDIR can name: %w", s.err)
-	}
+// all yields the records in order, in a slice that it reuses. It ends early if the sorter fails.
+func (s *sorter) all(yield func(fields []string) bool) {
 	slices.Sort(s.pending)
-	runs := []iter.Seq2[string, error]{s.pendingRun}
-	var start int64
-	for _, end := range s.runEnds {
-		runs = append(runs, readRun(io.NewSectionReader(s.file, start, end-start)))
-		start = end
+	runs := []iter.Seq[string]{slices.Values(s.pending)}
+	for _, run := range s.runs {
+		runs = append(runs, s.readRun(run))
 	}
 	var fields []string
-	for record, err := range mergeSorted(runs, func(a, b *string) int { return strings.Compare(*a, *b) }) {
-		if err != nil {
-			return err
-		}
+	for record := range mergeSorted(runs, func(a, b *string) int { return strings.Compare(*a, *b) }) {
 		fields = slices.AppendSeq(fields[:0], strings.SplitSeq(record, fieldSeparator))
-		if err := use(fields[:len(fields)-1]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *sorter) pendingRun(yield func(string, error) bool) {
-	for _, record := range s.pending {
-		if !yield(record, nil) {
+		if s.err != nil || !yield(fields[:len(fields)-1]) {
 			return
 		}
 	}
 }
 
-func readRun(run io.Reader) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		in := bufio.NewReaderSize(run, bufferBytes)
-		for {
-			record, err := in.ReadString(recordEnd)
-			if errors.Is(err, io.EOF) || !yield(strings.TrimSuffix(record, string(recordEnd)), err) {
-				return
-			}
+func (s *sorter) readRun(run *io.SectionReader) iter.Seq[string] {
+	in := bufio.NewReaderSize(io.NewSectionReader(run, 0, run.Size()), bufferBytes)
+	return func(yield func(string) bool) {
+		record, err := in.ReadString(recordEnd)
+		for err == nil && yield(record[:len(record)-1]) {
+			record, err = in.ReadString(recordEnd)
+		}
+		if !errors.Is(err, io.EOF) {
+			s.err = cmp.Or(s.err, err)
 		}
 	}
 }
 
-func (s *sorter) close() {
-	if s.file != nil {
-		s.file.Close()
-		os.Remove(s.file.Name())
-	}
-	*s = sorter{}
+func (s *sorter) close() error {
+	s.file.Close()
+	s.pending = nil
+	return s.err
 }
 
 // countBase gives every count the same number of digits, so that counts sort as text.
@@ -148,33 +118,28 @@ func descending(count int) string { return strconv.FormatInt(countBase-int64(cou
 func falseFirst(condition bool) string { return strconv.FormatBool(condition) }
 
 // mergeSorted yields the items of sequences that are each in order, in one order.
-func mergeSorted[T any](sequences []iter.Seq2[T, error], compare func(a, b *T) int) iter.Seq2[T, error] {
-	type cursor struct {
-		next func() (T, error, bool)
-		item T
-		err  error
+func mergeSorted[T any](sequences []iter.Seq[T], compare func(a, b *T) int) iter.Seq[T] {
+	if len(sequences) == 1 {
+		return sequences[0]
 	}
-	return func(yield func(T, error) bool) {
-		var cursors []*cursor // in the order of their items
-		advance := func(c *cursor) {
-			var more bool
-			if c.item, c.err, more = c.next(); more {
-				at, _ := slices.BinarySearchFunc(cursors, c, func(a, b *cursor) int { return compare(&a.item, &b.item) })
-				cursors = slices.Insert(cursors, at, c)
+	half := len(sequences) / 2
+	return func(yield func(T) bool) {
+		next, stop := iter.Pull(mergeSorted(sequences[half:], compare))
+		defer stop()
+		var left T // One for all the items, since compare takes its address.
+		right, hasRight := next()
+		for left = range mergeSorted(sequences[:half], compare) {
+			for ; hasRight && compare(&right, &left) < 0; right, hasRight = next() {
+				if !yield(right) {
+					return
+				}
 			}
-		}
-		for _, sequence := range sequences {
-			next, stop := iter.Pull2(sequence)
-			defer stop()
-			advance(&cursor{next: next})
-		}
-		for len(cursors) > 0 {
-			first := cursors[0]
-			if !yield(first.item, first.err) {
+			if !yield(left) {
 				return
 			}
-			cursors = slices.Delete(cursors, 0, 1)
-			advance(first)
+		}
+		for hasRight && yield(right) {
+			right, hasRight = next()
 		}
 	}
 }

@@ -32,15 +32,16 @@ func TestSorterSortsMoreThanItHolds(t *testing.T) {
 	slices.SortFunc(want, slices.Compare)
 	for range 2 {
 		var got [][]string
-		err := s.each(func(fields []string) error {
+		for fields := range s.all {
 			got = append(got, slices.Clone(fields))
-			return nil
-		})
-		if err != nil || len(s.runEnds) < 10 || !slices.EqualFunc(got, want, slices.Equal) {
-			t.Fatalf("%d records from %d runs are out of order, or %v", len(got), len(s.runEnds), err)
+		}
+		if s.err != nil || len(s.runs) < 10 || !slices.EqualFunc(got, want, slices.Equal) {
+			t.Fatalf("%d records from %d runs are out of order, or %v", len(got), len(s.runs), s.err)
 		}
 	}
-	s.close()
+	if err := s.close(); err != nil {
+		t.Error(err)
+	}
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
 		t.Errorf("%s is left behind", left[0].Name())
 	}
@@ -49,9 +50,8 @@ func TestSorterSortsMoreThanItHolds(t *testing.T) {
 func TestSorterTellsOfAFileThatItCannotWrite(t *testing.T) {
 	withSmallRuns(t, filepath.Join(t.TempDir(), "missing"))
 	var s sorter
-	defer s.close()
 	s.add(strings.Repeat("a", 1000))
-	if err := s.each(func([]string) error { return nil }); err == nil || !strings.Contains(err.Error(), "TMPDIR") {
+	if err := s.close(); err == nil || !strings.Contains(err.Error(), "TMPDIR") {
 		t.Errorf("the error is %v", err)
 	}
 }

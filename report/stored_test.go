@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,13 +57,8 @@ func read(saved string) (report.Report, error) {
 		return report.Report{}, err
 	}
 	r := opened.Report
-	for f, err := range opened.All() {
-		if err != nil {
-			return r, err
-		}
-		r.Findings = append(r.Findings, f)
-	}
-	return r, nil
+	r.Findings = slices.Collect(opened.All)
+	return r, opened.Err()
 }
 
 func TestMergeKeepsTheOrderOfACrawl(t *testing.T) {
@@ -82,9 +78,6 @@ func TestMergeKeepsTheOrderOfACrawl(t *testing.T) {
 	}
 	merged, findings, err := report.Merge(parts)
 	must(t, err)
-	for f, err := range findings {
-		must(t, err)
-		merged.Findings = append(merged.Findings, f)
-	}
+	merged.Findings = slices.Collect(findings)
 	assertEqual(t, render(t, report.JSON, merged), render(t, report.JSON, whole))
 }

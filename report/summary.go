@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
 	"hash/maphash"
 	"slices"
@@ -9,11 +8,12 @@ import (
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
 )
 
 // statusCounts are in the order of byUrgency.
 type statusCounts [len(byUrgency)]int
+
+func (c *statusCounts) of(status verdict.Status) int { return c[urgency(status)] }
 
 // byUrgency lists the statuses as a reader wants them: what needs attention first.
 var byUrgency = [...]verdict.Status{
@@ -50,118 +50,77 @@ func (r *Report) isListed(f *check.Finding) bool {
 	return isOpen || r.Fails(f)
 }
 
-// A summary counts the findings of a report.
-type summary struct {
-	report                 *Report
-	links, known, newLinks int
-	statuses               statusCounts
-	drift                  map[verdict.Drift]int
-	onGitHub, gists, blogs int
-	// targets has the urgency of each, by a hash of its name, which is far smaller.
+// counts are of all the findings that a [Writer] has been given.
+type counts struct {
+	links, known, new int
+	statuses          statusCounts
+	drift             map[verdict.Drift]int
+	// targets has the urgency of each, by a hash of its name, which is far smaller. Only some formats count them.
 	targets map[uint64]uint8
-	seed    maphash.Seed
 }
 
-func newSummary(r *Report) *summary {
-	return &summary{report: r, drift: map[verdict.Drift]int{}, targets: map[uint64]uint8{}, seed: maphash.MakeSeed()}
-}
+var hashSeed = maphash.MakeSeed()
 
-func (s *summary) add(f *check.Finding, r *row) {
-	s.links++
-	s.statuses[urgency(f.Status)]++
-	if f.Known {
-		s.known++
-	} else if s.report.isNew(f) {
-		s.newLinks++
-	}
-	switch {
-	case f.Kind == extract.KindGist:
-		s.gists++
-	case f.Kind == extract.KindBlog:
-		s.blogs++
-	case f.Kind.IsOnGitHub():
-		s.onGitHub++
-	}
+func (c *counts) add(f *check.Finding, r *Report) {
+	c.links++
+	c.statuses[urgency(f.Status)]++
 	if f.Drift != "" {
-		s.drift[f.Drift]++
+		c.drift[f.Drift]++
 	}
-	target := maphash.String(s.seed, r.target())
-	rank := uint8(urgency(f.Status)) //nolint:gosec // There are seven.
-	if earlier, seen := s.targets[target]; !seen || rank < earlier {
-		s.targets[target] = rank
+	if f.Known {
+		c.known++
+	} else if r.isNew(f) {
+		c.new++
 	}
 }
 
-// line counts every status, and drift if any link was compared. decorate may colour each status's count.
-func (s *summary) line(decorate func(status verdict.Status, text string) string) string {
+func (c *counts) addTarget(r *row) {
+	target := maphash.String(hashSeed, r.target())
+	rank := uint8(urgency(r.Status)) //nolint:gosec // There are seven.
+	if earlier, seen := c.targets[target]; !seen || rank < earlier {
+		c.targets[target] = rank
+	}
+}
+
+// newAndKnown is empty without a baseline that lists some finding.
+func (c *counts) newAndKnown(prefix string) string {
+	return textIf(c.known > 0, fmt.Sprintf("%s%d new, %d known", prefix, c.new, c.known))
+}
+
+// summary counts every status, and drift if any link was compared. decorate may colour each status's count.
+func (w *Writer) summary(decorate func(status verdict.Status, text string) string) string {
+	c := &w.counts
 	parts := make([]string, len(byUrgency))
 	for i, status := range byUrgency {
-		parts[i] = fmt.Sprintf("%d %s", s.statuses[i], status)
-		if s.statuses[i] > 0 && decorate != nil {
+		parts[i] = fmt.Sprintf("%d %s", c.statuses[i], status)
+		if c.statuses[i] > 0 && decorate != nil {
 			parts[i] = decorate(status, parts[i])
 		}
 	}
-	line := s.report.linksInFiles(s.links) + ": " + strings.Join(parts, ", ")
-	if s.known > 0 {
-		line += fmt.Sprintf("; %d new, %d known", s.newLinks, s.known)
-	}
-	if len(s.drift) > 0 {
+	line := w.report.linksInFiles(c.links) + ": " + strings.Join(parts, ", ") + c.newAndKnown("; ")
+	if len(c.drift) > 0 {
 		line += fmt.Sprintf("; drift: %d shifted, %d changed, %d removed",
-			s.drift[verdict.Shifted], s.drift[verdict.Changed], s.drift[verdict.Removed])
+			c.drift[verdict.Shifted], c.drift[verdict.Changed], c.drift[verdict.Removed])
 	}
-	return line + s.distinct()
+	return line + textIf(c.links > 0, "; "+c.distinct())
 }
 
 // distinct counts each target once, however many links lead to it.
-func (s *summary) distinct() string {
-	var counts statusCounts
-	for _, rank := range s.targets {
-		counts[rank]++
+func (c *counts) distinct() string {
+	var targets statusCounts
+	for _, rank := range c.targets {
+		targets[rank]++
 	}
 	var parts []string
 	for i, status := range byUrgency {
-		if counts[i] > 0 && status.NeedsAttention() {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[i], status))
+		if targets[i] > 0 && status.NeedsAttention() {
+			parts = append(parts, fmt.Sprintf("%d %s", targets[i], status))
 		}
 	}
-	return textIf(s.links > 0,
-		"; "+plural(len(s.targets), "distinct target")+textIf(parts != nil, " ("+strings.Join(parts, ", ")+")"))
-}
-
-// kinds says where the links lead.
-func (s *summary) kinds() string {
-	return fmt.Sprintf("%d GitHub, %d gist, %d blog and %d other links",
-		s.onGitHub, s.gists, s.blogs, s.links-s.onGitHub-s.gists-s.blogs)
+	return plural(len(c.targets), "distinct target") + textIf(parts != nil, " ("+strings.Join(parts, ", ")+")")
 }
 
 // linksInFiles gives, for example, "22 links in 5 files".
 func (r *Report) linksInFiles(links int) string {
 	return plural(links, "link") + textIf(r.Files > 0, " in "+plural(r.Files, "file"))
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-// A digest is what the text, Markdown and GitHub formats keep of a run: its counts, and what there is to do.
-type digest struct {
-	out *bufio.Writer
-	*summary
-	work worklist
-}
-
-func newDigest(out *bufio.Writer, r *Report, format func(*item) string) digest {
-	return digest{out: out, summary: newSummary(r), work: worklist{format: format, byCause: map[cause]*item{}}}
-}
-
-func (d *digest) add(f *check.Finding) error { //nolint:unparam // Encoders get this method by embedding.
-	r := d.report.rowOf(f)
-	d.summary.add(f, &r)
-	if d.report.isListed(f) {
-		d.work.add(&r, d.report.Fails(f))
-	}
-	return nil
 }

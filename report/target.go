@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
@@ -71,16 +70,14 @@ func isAboutAnchor(reason verdict.Reason) bool {
 	}
 }
 
-// rowOf also says what "/" means in a link that starts with it.
-func (r *Report) rowOf(f *check.Finding) row {
-	row := rowOf(f)
-	if f.Kind != extract.KindLocal || !strings.HasPrefix(f.URL, "/") {
-		return row
+// rootOf says what "/" means in a link that starts with it, as a path from the working folder.
+func (r *Report) rootOf(l *extract.Link) string {
+	if l.Kind != extract.KindLocal || !strings.HasPrefix(l.URL, "/") {
+		return ""
 	}
-	root := f.Root
+	root := l.Root
 	if filepath.IsAbs(root) {
 		root, _ = filepath.Rel(filepath.Join(r.Root, r.Dir), root) // Without r.Root it is unknown.
 	}
-	row.Root = sanitize.Clean(filepath.ToSlash(root))
-	return row
+	return sanitize.Clean(filepath.ToSlash(root))
 }

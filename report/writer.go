@@ -6,49 +6,73 @@ import (
 	"io"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
 )
 
 // bufferBytes is the size of every writer's buffer.
 const bufferBytes = 64 << 10
 
-// An encoder is one format. A bufio.Writer keeps its first error for Flush, so it need not check each write.
-type encoder interface {
-	add(f *check.Finding) error
-	// finish is given sentences that the report must show, though they are about no one link.
-	finish(notes []string) error
+// An encoder writes one format to a [Writer]'s buffer. That keeps its first error, so no write needs a check.
+type encoder struct {
+	add func(*check.Finding)
+	// finish is nil if the format has no end.
+	finish func() error
 }
 
-var encoders = map[Format]func(*bufio.Writer, *Report) (encoder, error){
+var encoders = map[Format]func(*Writer) encoder{
 	Text: newTextEncoder, CSV: newCSVEncoder, JSON: newJSONEncoder, Markdown: newMarkdownEncoder,
 	HTML: newHTMLEncoder, SARIF: newSARIFEncoder, JUnit: newJUnitEncoder, GitHub: newAnnotationEncoder,
 }
 
 // A Writer writes a report while its findings still arrive, and holds no more of them than its format needs.
 type Writer struct {
+	// Color makes the text format use ANSI colours.
+	Color bool
+	// MaxBytes, if positive, makes the Markdown format leave out what does not fit. It can be set until Close.
+	MaxBytes int
+
 	out       *bufio.Writer
+	report    *Report
 	encoder   encoder
+	counts    counts
 	citations Citations
+	row       row // kept here, so that each link need not allocate one
 }
 
 // NewWriter returns a writer that ignores r.Findings. The empty format is [Text]. It reads r's
-// counts of files, its problems, its fingerprint and its MaxBytes only when it is closed, so they can be set late.
-func NewWriter(w io.Writer, format Format, r *Report) (*Writer, error) {
+// counts of files, its problems and its fingerprint only when it is closed, so they can be set late.
+func NewWriter(out io.Writer, format Format, r *Report) (*Writer, error) {
 	newEncoder, ok := encoders[cmp.Or(format, Text)]
 	if !ok {
-		return nil, unknownFormat(string(format))
+		return nil, unknownFormat(format)
 	}
-	out := bufio.NewWriterSize(w, bufferBytes)
-	e, err := newEncoder(out, r)
-	if err != nil {
-		return nil, err
-	}
-	return &Writer{out: out, encoder: e}, nil
+	return newWriter(out, r, newEncoder)
 }
 
-// Write adds a finding to the report.
+func newWriter(out io.Writer, r *Report, newEncoder func(*Writer) encoder) (*Writer, error) {
+	for _, column := range r.Columns {
+		if err := column.validate(); err != nil {
+			return nil, err
+		}
+	}
+	if r.GroupBy != "" {
+		if err := r.GroupBy.validate(); err != nil {
+			return nil, err
+		}
+	}
+	w := &Writer{out: bufio.NewWriterSize(out, bufferBytes), report: r}
+	w.counts = counts{drift: map[verdict.Drift]int{}, targets: map[uint64]uint8{}}
+	w.encoder = newEncoder(w)
+	return w, nil
+}
+
+// Write adds a finding to the report. Once it has returned an error, nothing more is written.
 func (w *Writer) Write(f *check.Finding) error {
+	w.counts.add(f, w.report)
 	w.citations.Add(f)
-	return w.encoder.add(f)
+	w.encoder.add(f)
+	_, err := w.out.Write(nil) // This returns the buffer's first error.
+	return err
 }
 
 // Flush passes on what has been written so far.
@@ -56,20 +80,22 @@ func (w *Writer) Flush() error { return w.out.Flush() }
 
 // Close ends the report. It does not close the underlying writer.
 func (w *Writer) Close() error {
-	if err := w.encoder.finish(w.citations.Notes()); err != nil {
-		return err
+	if w.encoder.finish != nil {
+		if err := w.encoder.finish(); err != nil {
+			return err
+		}
 	}
 	return w.Flush()
 }
 
 // Write writes a whole report in a format. The empty format is [Text].
-func Write(w io.Writer, format Format, r Report) error {
-	writer, err := NewWriter(w, format, &r)
-	for i := 0; i < len(r.Findings) && err == nil; i++ {
-		err = writer.Write(&r.Findings[i])
-	}
+func Write(out io.Writer, format Format, r Report) error {
+	w, err := NewWriter(out, format, &r)
 	if err != nil {
 		return err
 	}
-	return writer.Close()
+	for i := range r.Findings {
+		_ = w.Write(&r.Findings[i]) // Close returns the error.
+	}
+	return w.Close()
 }

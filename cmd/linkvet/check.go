@@ -16,8 +16,8 @@ var errNoReader = errors.New("standard output no longer takes the report, so the
 
 // runCheck reports on every link, as its verdict comes in.
 func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
-	head := in.config.NewReport()
-	baseline, err := in.outputs.OpenBaseline(head)
+	settings := in.config.NewReport()
+	baseline, err := in.outputs.OpenBaseline(settings)
 	if err != nil {
 		return 0, err
 	}
@@ -25,8 +25,8 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 	if err != nil {
 		return 0, err
 	}
-	reports := in.outputs.NewReports(head, inputs.columns)
-	defer reports.Abandon()
+	reports := in.outputs.NewReports(&settings, inputs.columns)
+	defer reports.Close()
 
 	var stopped error
 	var remedy string
@@ -58,11 +58,13 @@ func runCheck(ctx context.Context, in *invocation) (exitStatus, error) {
 	if len(in.config.TextField) > 0 {
 		seenWhole = markOtherFields(ctx, inputs.options, baseline, seenWhole)
 	}
-	end := output.Ending{Files: len(account.read), PassedOver: account.passedOver, Problems: problems}
+	settings.Files = len(account.read)
+	settings.PassedOver = account.passedOver
+	settings.Problems = problems
 	if ctx.Err() == nil {
-		end.Fingerprint = inputs.fingerprint()
+		settings.Fingerprint = inputs.fingerprint()
 	}
-	err = errors.Join(baseline.Finish(ctx, seenWhole), reports.Finish(end))
+	err = errors.Join(baseline.Finish(ctx, seenWhole), reports.Finish())
 	return statusOf(reports, problems), err
 }
 

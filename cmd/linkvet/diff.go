@@ -37,7 +37,7 @@ func runDiff(ctx context.Context, in *invocation) (exitStatus, error) {
 		return 0, err
 	}
 	defer diff.Close()
-	errs = append(errs, in.outputs.WriteDiff(diff, settings))
+	errs = append(errs, in.outputs.WriteDiff(diff))
 	if diff.Fails {
 		return exitFindings, errors.Join(errs...)
 	}

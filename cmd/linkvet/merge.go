@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,23 +47,27 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 			return 0, err
 		}
 	}
-	reports := in.outputs.NewReports(settings, func() []report.Column { return settings.Columns })
-	defer reports.Abandon()
+	reports := in.outputs.NewReports(&settings, func() []report.Column { return settings.Columns })
+	defer reports.Close()
 	// A gate that the shards had themselves is among their problems already.
 	isNewGate := in.config.IsGiven("fail-on") && in.config.FailsOnDrift()
 	citations := report.Citations{ExpectsDrift: isNewGate}
-	for f, err := range findings {
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+	for f := range findings {
+		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
 		citations.Add(&f)
 		baseline.Mark(&f)
 		reports.Add(&f)
 	}
-	merged.Problems = append(merged.Problems, problemsOf(tellUncompared(in, &citations, isNewGate))...)
-	err = errors.Join(baseline.Finish(ctx, nil),
-		reports.Finish(output.Ending{Files: merged.Files, PassedOver: merged.PassedOver, Problems: merged.Problems}))
-	return statusOf(reports, merged.Problems), err
+	for _, part := range parts {
+		if err := part.Err(); err != nil {
+			return 0, err
+		}
+	}
+	settings.Problems = append(settings.Problems, problemsOf(tellUncompared(in, &citations, isNewGate))...)
+	err = errors.Join(baseline.Finish(ctx, nil), reports.Finish())
+	return statusOf(reports, settings.Problems), err
 }
 
 // settingsOfMerge are those of the shards, wherever no flag replaces them.
@@ -72,6 +75,9 @@ func settingsOfMerge(c *config.Config, shards *report.Report) report.Report {
 	settings := c.NewReport()
 	settings.Dir = shards.Dir
 	settings.Shard = shards.Shard
+	settings.Files = shards.Files
+	settings.PassedOver = shards.PassedOver
+	settings.Problems = shards.Problems
 	if !c.IsGiven("fail-on") {
 		settings.FailOn = shards.FailOn
 	}

@@ -63,7 +63,6 @@ func dispatch(ctx context.Context, args []string, sys system, console *output.Co
 	if err != nil {
 		return 0, err
 	}
-	defer outputs.Close()
 	return commands[settings.Command](ctx, &invocation{sys, settings, out, console, outputs})
 }
 

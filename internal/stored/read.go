@@ -92,13 +92,10 @@ func (d decoder) decodeMembers(into any) error {
 
 func (d decoder) checkHeader() error {
 	var got Header
-	switch err := d.decodeMembers(&got); {
-	case err != nil || got.Format != d.want.Format || got.Version < 1:
+	if err := d.decodeMembers(&got); err != nil || got.Format != d.want.Format || got.Version < 1 {
 		return fmt.Errorf("not a %s file", d.want.Format)
-	case got.Version > d.want.Version:
-		return tooNew(got.Version, d.want.Version)
 	}
-	return nil
+	return d.want.checkVersion(got.Version)
 }
 
 // explain tells a damaged file from one of another kind.

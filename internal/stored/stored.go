@@ -6,10 +6,10 @@ package stored
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -30,68 +30,73 @@ type Header struct {
 	Version int    `json:"version"`
 }
 
-// A List is a member of a JSON object. It is streamed with one item to
-// a line, so that it diffs and greps well.
-type List[Item any] struct {
+// A List is a member of a JSON object. It is streamed with one item to a line, so that it diffs
+// and greps well. As a bufio.Writer does, it keeps its first error until the end.
+type List struct {
 	out       *bufio.Writer
 	line      bytes.Buffer
 	encoder   *json.Encoder
 	separator string
+	err       error
 }
 
-// OpenList writes the members of head, and opens the list after them.
-func OpenList[Item, Head any](out *bufio.Writer, head Head, name string) (*List[Item], error) {
-	l := &List[Item]{out: out}
+// OpenList writes the members of head, which is a struct, and opens the list after them.
+func OpenList(out *bufio.Writer, head any, name string) *List {
+	l := &List{out: out}
 	l.encoder = json.NewEncoder(&l.line)
 	l.encoder.SetEscapeHTML(false)
-	members, err := json.MarshalIndent(head, "", "  ")
-	fmt.Fprintf(out, "%s,\n  %q: [", bytes.TrimSuffix(sanitize.WithoutCommandsInJSON(members), []byte("\n}")), name)
-	return l, err
+	fmt.Fprintf(out, "{%s,\n  %q: [", l.membersOf(head), name)
+	return l
+}
+
+func (l *List) membersOf(object any) []byte {
+	encoded, err := json.MarshalIndent(object, "", "  ")
+	l.err = cmp.Or(l.err, err)
+	return bytes.TrimSuffix(bytes.TrimPrefix(sanitize.WithoutCommandsInJSON(encoded), []byte("{")), []byte("\n}"))
 }
 
 // Add writes an item.
-func (l *List[Item]) Add(item Item) error {
+func (l *List) Add(item any) {
 	l.line.Reset()
-	if err := l.encoder.Encode(item); err != nil {
-		return err
-	}
-	l.out.WriteString(l.separator + "\n    ")
+	l.err = cmp.Or(l.err, l.encoder.Encode(item))
+	fmt.Fprintf(l.out, "%s\n    %s", l.separator, sanitize.WithoutCommandsInJSON(bytes.TrimSpace(l.line.Bytes())))
 	l.separator = ","
-	_, err := l.out.Write(sanitize.WithoutCommandsInJSON(bytes.TrimSpace(l.line.Bytes())))
-	return err
 }
 
 // Close ends the list and its object.
-func (l *List[Item]) Close() { l.out.WriteString("\n  ]\n}\n") }
-
-// CloseWith ends a list, and its object after the members of tail.
-func CloseWith[Item, Tail any](l *List[Item], tail Tail) error {
-	members, err := json.MarshalIndent(tail, "", "  ")
-	fmt.Fprintf(l.out, "\n  ],%s\n", bytes.TrimPrefix(sanitize.WithoutCommandsInJSON(members), []byte("{")))
-	return err
+func (l *List) Close() error {
+	l.out.WriteString("\n  ]\n}\n")
+	return l.err
 }
 
-func tooNew(got, known int) error {
-	return fmt.Errorf("it has version %d, and this linkvet reads up to %d: upgrade linkvet", got, known)
+// CloseWith is Close for an object that ends with the members of tail.
+func (l *List) CloseWith(tail any) error {
+	fmt.Fprintf(l.out, "\n  ],%s\n}\n", l.membersOf(tail))
+	return l.err
+}
+
+func (h Header) checkVersion(version int) error {
+	if version > h.Version {
+		return fmt.Errorf("it has version %d, and this linkvet reads up to %d: upgrade linkvet", version, h.Version)
+	}
+	return nil
 }
 
 // headerPattern matches the format and the version with which a JSON file opens.
 var headerPattern = lazyregexp.New(`\A\s*\{\s*"format":\s*"(linkvet-\w+)",\s*"version":\s*(\d+)`)
 
 // CheckReplaceable returns an error if a report must not be written over the
-// file that r reads: a baseline, or a report from a newer linkvet.
-func CheckReplaceable(r io.Reader) error {
-	const headerBytes = 256
-	head, err := io.ReadAll(io.LimitReader(textio.NewReader(r), headerBytes))
-	match := headerPattern().FindStringSubmatch(string(head))
+// file that starts with head: a baseline, or a report from a newer linkvet.
+func CheckReplaceable(head []byte) error {
+	match := headerPattern().FindStringSubmatch(string(textio.Decode(head)))
 	if match == nil {
-		return err
+		return nil
 	}
 	if match[1] == Baseline.Format {
 		return errors.New("it is a baseline")
 	}
-	if version, _ := strconv.Atoi(match[2]); match[1] == Report.Format && version > Report.Version {
-		return tooNew(version, Report.Version)
+	if version, _ := strconv.Atoi(match[2]); match[1] == Report.Format {
+		return Report.checkVersion(version)
 	}
 	return nil
 }

@@ -51,17 +51,11 @@ func readBaseline(r io.Reader) (*baselineFile, error) {
 // write writes the entries in order, one to a line.
 func (b *baselineFile) write(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	entries, err := stored.OpenList[baselineEntry](out, stored.Baseline, "entries")
-	if err != nil {
-		return err
-	}
+	entries := stored.OpenList(out, stored.Baseline, "entries")
 	for _, e := range b.sorted() {
-		if err := entries.Add(e); err != nil {
-			return err
-		}
+		entries.Add(e)
 	}
-	entries.Close()
-	return out.Flush()
+	return cmp.Or(entries.Close(), out.Flush())
 }
 
 func (b *baselineFile) sorted() []baselineEntry {

@@ -1,7 +1,6 @@
 package output
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -20,15 +19,16 @@ import (
 )
 
 // protectFiles refuses the paths that the run cannot write, or could only at a loss.
-func protectFiles(c *config.Config) error {
+func (o *Outputs) protectFiles() error {
+	c := o.config
 	var errs []error
 	refuse := func(flag string, err error) {
 		if err != nil {
 			errs = append(errs, fmt.Errorf("--%s: %w", flag, err))
 		}
 	}
-	for _, name := range outputNames(c) {
-		refuse("output", checkOutput(c, name))
+	for _, f := range o.files {
+		refuse("output", checkOutput(c, f.name))
 	}
 	usesBaseline := c.Command == config.Check || c.Command == config.Merge
 	if usesBaseline && c.UpdateBaseline {
@@ -39,14 +39,6 @@ func protectFiles(c *config.Config) error {
 		refuse("cache", fmt.Errorf("%s is also the baseline", c.Cache))
 	}
 	return errors.Join(errs...)
-}
-
-// outputNames leaves out those that the environment gives fix, which writes no report.
-func outputNames(c *config.Config) []string {
-	if c.Command == config.Fix {
-		return nil
-	}
-	return c.Output
 }
 
 // CacheFile returns the cache to use, or "". One that the checkout aims at
@@ -108,7 +100,7 @@ func checkOutput(c *config.Config, name string) error {
 		}
 	}
 	head, _ := headOf(name)
-	if err := stored.CheckReplaceable(bytes.NewReader(head)); err != nil {
+	if err := stored.CheckReplaceable(head); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	if err := checkRole(c, "output", name, stored.ReportRole, stored.LinksRole); err != nil {

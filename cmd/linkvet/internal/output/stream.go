@@ -3,6 +3,7 @@ package output
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"time"
@@ -55,7 +56,7 @@ func (s *Stream) Write(p []byte) (int, error) {
 		}
 	}
 	if err != nil {
-		return 0, err
+		return 0, fmt.Errorf("writing standard output: %w", err) // An error on standard error is never told.
 	}
 	return len(p), nil
 }
