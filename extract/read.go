@@ -11,7 +11,6 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/input"
-	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/extract/internal/origin"
 	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
@@ -133,10 +132,8 @@ func (b *buffers) readWhole(size int64, e *emitter) error {
 	if readErr != nil {
 		data.MarkCut(&b.scanner)
 	}
-	if e.format.IsMarkdown() && !e.IsFixture {
-		if line := markdown.OpenFence(text); line > 0 {
-			e.opts.warnf("%s:%d: this code fence is not closed, so the links after it are shown as code", e.Name, line)
-		}
+	if line := b.scanner.OpenFence; line > 0 && !e.IsFixture {
+		e.opts.warnf("%s:%d: this code fence is not closed, so the links after it are shown as code", e.Name, line)
 	}
 	if !e.emit(&b.scanner) {
 		return errStopped

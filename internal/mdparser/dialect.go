@@ -11,6 +11,9 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
+// codeIndent is the indentation from which CommonMark takes a line for code.
+const codeIndent = 4
+
 // container has what the dialects' blocks share. Each becomes a block quote,
 // since all that matters is that it holds more Markdown.
 type container struct{}
@@ -56,9 +59,8 @@ func (indentedContainer) Open(_ ast.Node, reader text.Reader, _ parser.Context) 
 }
 
 func (indentedContainer) Continue(_ ast.Node, reader text.Reader, _ parser.Context) parser.State {
-	const indent = 4
 	if line, _ := reader.PeekLine(); !util.IsBlank(line) {
-		offset, padding := util.IndentPosition(line, reader.LineOffset(), indent)
+		offset, padding := util.IndentPosition(line, reader.LineOffset(), codeIndent)
 		if offset < 0 {
 			return parser.Close
 		}
@@ -80,10 +82,8 @@ var proseFence = lazyregexp.New("^ {0,3}(?:`{3,}|~{3,}) *(?:mdx-code-block|\\{(?
 	`card|card-carousel|dropdown|grid|grid-item|grid-item-card|group-tab|panels|tab|tab-item|tab-set|tabbed|tabs|toggle|` +
 	`exercise|solution|prf:\w+)\})`)
 
-// OpensProseFence reports whether a line starts a fence that holds Markdown, not code.
-func OpensProseFence(line []byte) bool { return proseFenceOpener(line) != nil }
-
-func proseFenceOpener(line []byte) []byte {
+// ProseFence returns the start of a line that opens a fence with Markdown in it and not code, or nil.
+func ProseFence(line []byte) []byte {
 	// This spares nearly every fence the pattern.
 	if bytes.IndexByte(line, '{') < 0 && !bytes.Contains(line, []byte("mdx-")) {
 		return nil
@@ -95,52 +95,52 @@ func proseFenceOpener(line []byte) []byte {
 	return opener
 }
 
-// fencesKey holds the marks that opened each fenced container.
-var fencesKey = parser.NewContextKey()
-
-type openFences map[ast.Node][]byte
-
 func (fencedContainer) Trigger() []byte { return []byte("`~") }
 
-func (fencedContainer) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+func (fencedContainer) Open(_ ast.Node, reader text.Reader, _ parser.Context) (ast.Node, parser.State) {
 	line, _ := reader.PeekLine()
-	opener := proseFenceOpener(line)
-	if opener == nil {
-		return nil, parser.NoChildren
+	if opener := ProseFence(line); opener != nil {
+		return openWithTitle(reader, len(opener))
 	}
-	fences, ok := pc.Get(fencesKey).(openFences)
-	if !ok {
-		fences = openFences{}
-		pc.Set(fencesKey, fences)
-	}
-	marks := bytes.TrimLeft(opener, " ")
-	block, state := openWithTitle(reader, len(opener))
-	fences[block] = marks[:len(marks)-len(bytes.TrimLeft(marks, string(marks[:1])))]
-	return block, state
+	return nil, parser.NoChildren
 }
 
-func (fencedContainer) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
-	fences, _ := pc.Get(fencesKey).(openFences)
+func (fencedContainer) Continue(node ast.Node, reader text.Reader, _ parser.Context) parser.State {
 	line, _ := reader.PeekLine()
-	width, offset := util.IndentWidth(line, reader.LineOffset())
-	if marks := fences[node]; width < 4 && bytes.HasPrefix(line[offset:], marks) &&
-		util.IsBlank(bytes.TrimLeft(line[offset:], string(marks[:1]))) {
+	indent, _ := util.IndentWidth(line, reader.LineOffset())
+	opener, closer := reader.Source()[node.Pos():], bytes.TrimSpace(line)
+	isAllMarks := bytes.Count(closer, opener[:1]) == len(closer)
+	isLongEnough := bytes.Count(opener[:len(closer)+1], opener[:1]) <= len(closer)
+	if indent < codeIndent && isAllMarks && isLongEnough {
 		reader.AdvanceToEOL()
 		return parser.Close
 	}
 	return parser.Continue | parser.HasChildren
 }
 
-// markdownInHTML opens no HTML block at a tag with the markdown attribute,
-// by which Python-Markdown and kramdown are told to read what it holds.
-type markdownInHTML struct{ parser.BlockParser }
-
+// markdownAttribute tells Python-Markdown and kramdown to read what an element holds.
 var markdownAttribute = lazyregexp.New(
 	`^\s*<\w+(?:\s[^<>]*)?\smarkdown(?:=["']?(?:1|block|span)["']?)?(?:\s+\w[\w-]*=[^<>]*|\s*)>`)
 
-func (m markdownInHTML) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if line, _ := reader.PeekLine(); bytes.Contains(line, []byte("markdown")) && markdownAttribute().Match(line) {
-		return nil, parser.NoChildren
+func lacksMarkdownAttribute(line []byte, _ parser.Context) bool {
+	return !bytes.Contains(line, []byte("markdown")) || !markdownAttribute().Match(line)
+}
+
+// In MDX, components hold Markdown, and indent it.
+
+var opaqueTag = lazyregexp.New(`^\s*<(?:!--|(?:script|style|pre)\b)`)
+
+// holdsNoMarkdown is true of the only lines that open a block of HTML in MDX.
+func holdsNoMarkdown(line []byte, _ parser.Context) bool { return opaqueTag().Match(line) }
+
+// anyIndent lets a block open and close however deep it is indented.
+type anyIndent struct{ parser.BlockParser }
+
+func (anyIndent) CanAcceptIndentedLine() bool { return true }
+
+func (a anyIndent) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	if line, _ := reader.PeekLine(); !util.IsBlank(line) {
+		reader.Advance(util.TrimLeftSpaceLength(line))
 	}
-	return m.BlockParser.Open(parent, reader, pc)
+	return a.BlockParser.Continue(node, reader, pc)
 }

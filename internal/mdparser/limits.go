@@ -22,13 +22,8 @@ const (
 )
 
 // shallow limits how deep lists, quotes and other containers nest.
-type shallow struct{ parser.BlockParser }
-
-func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	if len(pc.OpenedBlocks()) >= maxOpenBlocks {
-		return nil, parser.NoChildren
-	}
-	return s.BlockParser.Open(parent, reader, pc)
+func shallow(container parser.BlockParser) parser.BlockParser {
+	return guard{container, func(_ []byte, pc parser.Context) bool { return len(pc.OpenedBlocks()) < maxOpenBlocks }}
 }
 
 // definitionBreaker starts a new paragraph in a long run of definitions.

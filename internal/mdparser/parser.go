@@ -26,24 +26,25 @@ const (
 	MDX
 )
 
-// markdownBlocks are the blocks that MDX reads differently.
-func markdownBlocks() parser.Option {
-	return parser.WithBlockParsers(
-		util.Prioritized(parser.NewCodeBlockParser(), 500),
-		util.Prioritized(parser.NewATXHeadingParser(), 600),
-		util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-		util.Prioritized[parser.BlockParser](markdownInHTML{parser.NewHTMLBlockParser()}, 900),
-		util.Prioritized[parser.BlockParser](shallow{indentedContainer{}}, 950),
-		util.Prioritized(parser.NewParagraphParser(), 1000),
-	)
-}
-
 // New returns a parser that leaves out emphasis, which cannot change where a
 // link is and would cut bare addresses at their underscores.
 func New(syntax Syntax, more ...parser.Option) parser.Parser {
-	blocks := markdownBlocks()
+	heading, fence, paragraph := parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewParagraphParser()
+	blocks := parser.WithBlockParsers(
+		util.Prioritized(parser.NewCodeBlockParser(), 500),
+		util.Prioritized(heading, 600),
+		util.Prioritized(fence, 700),
+		util.Prioritized[parser.BlockParser](guard{parser.NewHTMLBlockParser(), lacksMarkdownAttribute}, 900),
+		util.Prioritized(shallow(indentedContainer{}), 950),
+		util.Prioritized(paragraph, 1000),
+	)
 	if syntax == MDX {
-		blocks = mdxBlocks()
+		blocks = parser.WithBlockParsers(
+			util.Prioritized[parser.BlockParser](anyIndent{heading}, 600),
+			util.Prioritized[parser.BlockParser](anyIndent{fence}, 700),
+			util.Prioritized[parser.BlockParser](guard{parser.NewHTMLBlockParser(), holdsNoMarkdown}, 900),
+			util.Prioritized[parser.BlockParser](anyIndent{paragraph}, 1000),
+		)
 	}
 	return parser.New(append([]parser.Option{
 		parser.WithDefaultParsers(false),
@@ -51,11 +52,11 @@ func New(syntax Syntax, more ...parser.Option) parser.Parser {
 		parser.WithBlockParsers(
 			util.Prioritized(parser.NewSetextHeadingParser(), 100),
 			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized[parser.BlockParser](shallow{parser.NewListParser()}, 300),
+			util.Prioritized(shallow(parser.NewListParser()), 300),
 			util.Prioritized(parser.NewListItemParser(), 400),
-			util.Prioritized[parser.BlockParser](shallow{fencedContainer{}}, 650),
-			util.Prioritized[parser.BlockParser](shallow{parser.NewBlockquoteParser()}, 800),
-			util.Prioritized[parser.BlockParser](definitionBreaker{parser.NewParagraphParser()}, 1100),
+			util.Prioritized(shallow(fencedContainer{}), 650),
+			util.Prioritized(shallow(parser.NewBlockquoteParser()), 800),
+			util.Prioritized[parser.BlockParser](definitionBreaker{paragraph}, 1100),
 		),
 		parser.WithInlineParsers(
 			util.Prioritized[parser.InlineParser](shortCodeSpans{parser.NewCodeSpanParser()}, 100),
@@ -83,4 +84,17 @@ func (definitionFinder) Transform(paragraph *ast.Paragraph, reader text.Reader, 
 	if bytes.HasPrefix(content, []byte("[")) && bytes.Contains(content, []byte("]:")) {
 		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, pc)
 	}
+}
+
+// A guard opens its block only on the lines that it allows.
+type guard struct {
+	parser.BlockParser
+	allows func(line []byte, pc parser.Context) bool
+}
+
+func (g guard) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if line, _ := reader.PeekLine(); !g.allows(line, pc) {
+		return nil, parser.NoChildren
+	}
+	return g.BlockParser.Open(parent, reader, pc)
 }

@@ -15,21 +15,22 @@ import (
 // maxFlawBytes is the most that is read on either side of the "][" or "](" of a flawed link.
 const maxFlawBytes = 200
 
-// nextReference returns the first [text][label] whose "][" is within a span, and the offset to go on from.
-func nextReference(source scan.Text, within scan.Span) (reference scan.Span, next int, ok bool) {
-	for next = within.Start; ; {
-		n := bytes.Index(source[next:within.End], []byte("]["))
+// undefinedLabels reports each [text][label] whose "][" is in a run of text.
+// Had its label a definition, the parser would have made a link of it.
+func (w *walker) undefinedLabels(run scan.Span) {
+	for !w.tags.InLink {
+		n := bytes.Index(w.Slice(run), []byte("]["))
 		if n < 0 {
-			return scan.Span{}, within.End, false
+			return
 		}
-		middle := next + n
-		next = middle + len("][")
-		start := source.SkipBack(middle, middle-maxFlawBytes, isNotBracket) - 1
-		end := source.Skip(next, min(len(source), next+maxFlawBytes), isNotBracket)
-		reference = scan.Between(start, end+1)
-		if source.ByteAt(start) == '[' && source.ByteAt(end) == ']' && standsAlone(source, reference) &&
-			readsAsLink(source[start+1:middle], source[next:end]) {
-			return reference, next, true
+		middle := run.Start + n
+		run.Start = middle + len("][")
+		text := scan.Between(w.SkipBack(middle, middle-maxFlawBytes, isNotBracket), middle)
+		label := scan.Between(run.Start, w.Skip(run.Start, min(run.End-1, run.Start+maxFlawBytes), isNotBracket))
+		link := scan.Between(text.Start-1, label.End+1)
+		isWhole := w.HasAt(link.Start, "[") && w.HasAt(label.End, "]") && link.End <= run.End
+		if isWhole && standsAlone(w.Text, link) && readsAsLink(w.Slice(text), w.Slice(label)) {
+			w.Add(scan.Hit{Span: link, Form: scan.UndefinedLabel, Label: string(w.Slice(text))})
 		}
 	}
 }
@@ -57,34 +58,15 @@ func readsAsLink(text, label []byte) bool {
 	return bytes.ContainsFunc(text, unicode.IsLetter) && !isPairOfLetters && !isPattern && !spansParagraphs
 }
 
-// undefinedLabels reports what looks like a reference link in a run of text.
-// Had its label a definition, the parser would have made a link of it.
-func (w *walker) undefinedLabels(run scan.Span) {
-	for !w.tags.InLink {
-		reference, next, ok := nextReference(w.Text, run)
-		if !ok {
-			return
-		}
-		run.Start = next
-		if reference.End <= run.End && !w.isPairOfTags(reference) {
-			found := scan.Hit{Span: reference, Form: scan.UndefinedLabel}
-			if w.Describe {
-				found.Label = string(w.Text[reference.Start+1 : next-len("][")])
-			}
-			w.Add(found)
-		}
-	}
-}
-
 var (
 	bullet         = lazyregexp.New(`(?:^|\s)[-*+] +$`)
 	definitionLine = lazyregexp.New(`(?m)^ *\[[^\[\]\n]+\]: *\S+\s*$`)
 )
 
 // isPairOfTags tells a list item such as "* [name][urgent] text" in a document that has no definitions.
-func (w *walker) isPairOfTags(at scan.Span) bool {
-	return w.ByteAt(at.End) == ' ' && bullet().Match(w.Before(at.Start, len("\n*   "))) &&
-		bytes.IndexByte(w.Slice(at), '`') < 0 && !w.hasDefinitions()
+func (w *walker) isPairOfTags(found scan.Hit) bool {
+	return found.Form == scan.UndefinedLabel && w.HasAt(found.End, " ") &&
+		bullet().Match(w.Before(found.Start, len("\n*   "))) && bytes.IndexByte(w.Slice(found.Span), '`') < 0
 }
 
 var emptyDestination = lazyregexp.New(`\]\(\s*(?:<>\s*)?\)`)

@@ -1,57 +1,45 @@
 package markdown
 
 import (
-	"bytes"
-	"unicode/utf8"
+	"strings"
 
-	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/yuin/goldmark/v2/ast"
 )
 
-// A labelKey is equal for labels that Markdown takes to be the same, and seldom for others.
-type labelKey uint32
+// labelOf returns the text that a reader sees for a link, or an image's description.
+func (w *walker) labelOf(link ast.Node) string {
+	if !w.Describe {
+		return ""
+	}
+	var label strings.Builder
+	w.writeText(&label, link)
+	return withoutEmphasis(label.String())
+}
 
-// unknownLabel is the key of a label that is not ASCII, whose case only the parser can fold.
-const unknownLabel labelKey = 0
-
-// definedLabels are the keys of whatever looks like "[label]:" in a document.
-type definedLabels map[labelKey]bool
-
-func labelsDefinedIn(source []byte) definedLabels {
-	labels := definedLabels{}
-	for {
-		before, after, ok := bytes.Cut(source, []byte("]:"))
-		if !ok {
-			return labels
+func (w *walker) writeText(label *strings.Builder, parent ast.Node) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch inline := node.(type) {
+		case *ast.Text:
+			label.WriteString(inline.Value.Value(w.Text))
+			if inline.SoftLineBreak() || inline.HardLineBreak() {
+				label.WriteByte(' ')
+			}
+		case *ast.CodeSpan:
+			label.WriteString(inline.Value.Value(w.Text))
+		default:
+			w.writeText(label, node)
 		}
-		labels[keyOfLabel(before)] = true
-		source = after
 	}
 }
 
-// mayBeUsedIn tells "[label]" from the brackets of "#[derive]" and "a[i]".
-func (labels definedLabels) mayBeUsedIn(text []byte) bool {
-	for len(labels) > 0 {
-		before, after, ok := bytes.Cut(text, []byte("]"))
-		if !ok {
+// withoutEmphasis removes the marks around a whole label, which the parser leaves in.
+func withoutEmphasis(label string) string {
+	for len(label) > 2 && label[0] == label[len(label)-1] {
+		isEmphasis := label[0] == '*' || label[0] == '_' && label[1] != '_' // __init__ is a name.
+		if !isEmphasis {
 			break
 		}
-		if key := keyOfLabel(before); key == unknownLabel || labels[key] || labels[unknownLabel] {
-			return true
-		}
-		text = after
+		label = label[1 : len(label)-1]
 	}
-	return false
-}
-
-// keyOfLabel hashes the letters and digits between the last bracket and the end of text.
-func keyOfLabel(text []byte) labelKey {
-	key := labelKey(1)
-	for i := len(text) - 1; i >= 0 && text[i] != '[' && text[i] != ']'; i-- {
-		if c := text[i]; c >= utf8.RuneSelf {
-			return unknownLabel
-		} else if ascii.IsAlphanumeric(c) {
-			key = key*31 + labelKey(c|0x20)
-		}
-	}
-	return key
+	return label
 }

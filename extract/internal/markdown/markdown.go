@@ -6,8 +6,11 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
+
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -23,64 +26,87 @@ import (
 // A walker goes through a document's syntax tree, and hands each part to the scanner.
 type walker struct {
 	*scan.Scanner
-	parser parser.Parser
-	// parseAll turns off the skipping of stretches that have no links.
-	parseAll bool
-	// sectionBytes is how much of a large document is parsed at once.
-	sectionBytes int
 	// tags follows inline HTML, whose tags come as separate nodes.
 	tags html.State
-	// definitions are reported once it is known which are used.
-	definitions []*ast.LinkReferenceDefinition
+	// definitions are the destinations to report once it is known which are used.
+	definitions []text.SingleLineValue
 	// used has the label of each definition's first use, by its destination.
 	used map[text.Index]string
-	// hasDefinitions looks at the whole text, and so is asked only when that matters.
-	hasDefinitions func() bool
+}
+
+var (
+	markdownParser = linkParser(mdparser.Markdown)
+	mdxParser      = linkParser(mdparser.MDX)
+)
+
+func linkParser(syntax mdparser.Syntax) func() parser.Parser {
+	return sync.OnceValue(func() parser.Parser {
+		return mdparser.New(syntax,
+			parser.WithBlockParsers(util.Prioritized[parser.BlockParser](seeker{}, 0)),
+			parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](skipInlines{}, 1000)))
+	})
 }
 
 // Scan reads a document in GitHub's Markdown. Any text is valid, so it never fails.
 func Scan(s *scan.Scanner) error {
 	// Telling an ignore comment from a quoted one needs all the code, with links or without.
-	parseAll := scan.MentionsIgnoreComment(s.Text)
-	(&walker{Scanner: s, parser: linkParser(), parseAll: parseAll, sectionBytes: sectionBytes}).scan()
+	maySkip := !scan.MentionsIgnoreComment(s.Text)
+	scanDocument(s, cursor{parser: markdownParser(), sectionBytes: sectionBytes}, maySkip)
 	return nil
 }
 
-func (w *walker) scan() {
-	w.ScanText(scan.Between(0, document.FrontMatterOf(w.Text).End), scan.Style{})
-	w.used = map[text.Index]string{}
-	w.hasDefinitions = sync.OnceValue(func() bool { return definitionLine().Match(w.Text) })
-	isTemplate := hasTemplateTags(w.Text)
-	source := document.WithoutFrontMatter(w.Text)
-	if isTemplate {
-		source = withPlainDestinations(source)
-	}
-	// A definition holds for the whole document, so the parser must see it together with its uses.
-	if len(source) > w.sectionBytes && !bytes.Contains(source, []byte("]:")) {
-		w.sections(source)
-	} else {
-		w.blocks(w.parse(source))
-	}
-	for _, definition := range w.definitions {
-		place := scan.InUnusedDefinition
-		label, isUsed := w.used[definition.Destination.Index()]
-		if isUsed {
-			place = scan.InBody
-		}
-		w.link(definition.Destination, place, label)
-	}
-	if isTemplate {
-		placeTemplateBlocks(w.Scanner)
-	}
-	dropCalls(w.Scanner, formula())
+var (
+	mdxComment = lazyregexp.New(`(?s)\{/\*.*?\*/\}`)
+	// mdxScript matches an expression, or a block of imports and exports.
+	mdxScript = lazyregexp.New(`\{[^{}\n]*\}|(?m:^)(?:import|export) (?:[^\r\n]+\r?\n?)+`)
+)
+
+// ScanMDX reads a document in MDX. It never fails.
+func ScanMDX(s *scan.Scanner) error {
+	scanDocument(s, cursor{parser: mdxParser(), sectionBytes: sectionBytes}, false)
+	dropCalls(s, mdxScript())
+	placeWithin(s, mdxComment(), scan.InComment)
+	return nil
 }
 
-func (w *walker) parse(source []byte) ast.Node {
-	state := parser.NewContext()
-	if !w.parseAll {
-		state.Set(skipperKey, newSkipper(source))
+func scanDocument(s *scan.Scanner, c cursor, maySkip bool) {
+	start := document.FrontMatterOf(s.Text).End
+	s.ScanText(scan.Between(0, start), scan.Style{})
+	c.Text = s.Text
+	if hasTemplateTags(s.Text) {
+		c.Text = withPlainDestinations(s.Text)
+		defer placeTemplateBlocks(s)
 	}
-	return w.parser.Parse(source, parser.WithContext(state))
+	hasDefinitions := bytes.Contains(s.Text, []byte("]:"))
+	newContext := func() parser.Context { return parser.NewContext() }
+	if hasDefinitions && len(s.Text) > c.sectionBytes {
+		// A definition holds for the whole document, so a first pass collects those of every section.
+		all := parser.NewContext()
+		newContext = func() parser.Context { return sharedDefinitions{parser.NewContext(), all} }
+		if maySkip {
+			c.wants = func(at scan.Span) bool { return bytes.Contains(s.Slice(at), []byte("]:")) }
+		}
+		for range c.sections(start, newContext) {
+		}
+	}
+	if maySkip {
+		c.wants = mayHaveLinks(c.Text, hasDefinitions)
+	}
+	w := walker{Scanner: s, used: map[text.Index]string{}}
+	for root := range c.sections(start, newContext) {
+		w.blocks(root)
+	}
+	for _, destination := range w.definitions {
+		if label, isUsed := w.used[destination.Index()]; isUsed {
+			w.link(destination, scan.InBody, label)
+		} else {
+			w.link(destination, scan.InUnusedDefinition, "")
+		}
+	}
+	if slices.ContainsFunc(s.Hits, w.isPairOfTags) && !definitionLine().Match(s.Text) {
+		s.DropHits(0, w.isPairOfTags)
+	}
+	dropCalls(s, formula())
 }
 
 func (w *walker) blocks(parent ast.Node) {
@@ -107,7 +133,7 @@ func (w *walker) definition(block *ast.LinkReferenceDefinition) {
 	if leadsNowhere && len(title) > 0 && !block.Title.IsOwned() {
 		w.ScanText(scan.Between(title[0].Start, title[len(title)-1].Stop), scan.Style{Place: scan.InComment})
 	}
-	w.definitions = append(w.definitions, block)
+	w.definitions = append(w.definitions, block.Destination)
 }
 
 func (w *walker) block(node ast.Node) {
@@ -121,12 +147,14 @@ func (w *walker) block(node ast.Node) {
 }
 
 func (w *walker) codeBlock(block *ast.CodeBlock) {
-	lines := block.Value.Segments()
-	if info := block.Info.Index(); !block.Info.IsEmpty() && !block.Info.IsOwned() {
-		w.ScanCode(spanOf(info))
+	if !block.Info.IsEmpty() && !block.Info.IsOwned() {
+		w.ScanCode(spanOf(block.Info.Index()))
 	}
-	if len(lines) > 0 {
-		w.ScanCode(scan.Between(lines[0].Start, lines[len(lines)-1].Stop))
+	if lines := block.Value.Segments(); len(lines) > 0 {
+		w.ScanCode(spanOfLines(lines))
+		if w.OpenFence == 0 && isLeftOpen(w.Text, block, spanOfLines(lines)) {
+			w.OpenFence = 1 + bytes.Count(w.Text[:block.Pos()], []byte("\n"))
+		}
 	}
 }
 
@@ -223,17 +251,6 @@ func (w *walker) htmlLines(lines []text.Segment) {
 
 func spanOf(index text.Index) scan.Span { return scan.Between(index.Start, index.Stop) }
 
-var (
-	mdxParser  = sync.OnceValue(func() parser.Parser { return mdparser.New(mdparser.MDX) })
-	mdxComment = lazyregexp.New(`(?s)\{/\*.*?\*/\}`)
-	// mdxScript matches an expression, or a block of imports and exports.
-	mdxScript = lazyregexp.New(`\{[^{}\n]*\}|(?m:^)(?:import|export) (?:[^\r\n]+\r?\n?)+`)
-)
-
-// ScanMDX reads a document in MDX. It never fails.
-func ScanMDX(s *scan.Scanner) error {
-	(&walker{Scanner: s, parser: mdxParser(), parseAll: true, sectionBytes: sectionBytes}).scan()
-	dropCalls(s, mdxScript())
-	placeWithin(s, mdxComment(), scan.InComment)
-	return nil
+func spanOfLines(lines []text.Segment) scan.Span {
+	return scan.Between(lines[0].Start, lines[len(lines)-1].Stop)
 }

@@ -2,6 +2,7 @@ package markdown_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -157,4 +158,27 @@ func TestLongRunOfDefinitions(t *testing.T) {
 	}
 	want[count-1] = fmt.Sprintf("%d.md", count-1)
 	extracttest.Equal(t, extracttest.Describe(extracttest.Read(t, "a.md", source, extract.Options{})), want)
+}
+
+func TestOpenFenceIsWarnedOf(t *testing.T) {
+	for source, line := range map[string]int{
+		"text\n\n```\ncode\n\n[a](a.md)":                 3,
+		"```sh\ncode\n\n[a](a.md)\n\n```go\ncode\n```\n": 1,
+		"<div>\n```\n\ncode\n```\n\n[a](a.md)":           5,
+		"```md\n[a](a.md)\n```\n":                        0,
+		"````md\n[a](a.md)\n```go\n```\n````":            0,
+		" ```\ncode\n```\n\n[a](a.md)":                   0,
+		"<!--\n```\n-->\n\n[a](a.md)":                    0,
+		"```{note}\n[a](a.md)":                           0,
+		"```\nno link":                                   0,
+	} {
+		var got, want []string
+		extracttest.Read(t, "a.md", source, extract.Options{Warn: func(message string) { got = append(got, message) }})
+		if line > 0 {
+			want = []string{fmt.Sprintf("a.md:%d: this code fence is not closed, so the links after it are shown as code", line)}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q has the warnings %q, want %q", source, got, want)
+		}
+	}
 }

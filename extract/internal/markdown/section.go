@@ -1,10 +1,11 @@
 package markdown
 
 import (
-	"bytes"
+	"iter"
 
 	"github.com/yuin/goldmark/v2/ast"
-	extensionast "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/linkvet/linkvet/extract/internal/scan"
 )
@@ -12,67 +13,94 @@ import (
 // sectionBytes bounds the syntax tree, which takes some ten times the memory of its text.
 const sectionBytes = 256 << 10
 
-// sections parses a large document a section at a time. The last block of each may have been
-// cut short, so it is left for the next, which starts there.
-func (w *walker) sections(source []byte) {
-	whole := w.Scanner
-	defer func() { w.Scanner = whole }()
-	section := &scan.Scanner{Describe: whole.Describe}
-	w.Scanner = section
-	for start, size := 0, w.sectionBytes; start < len(source); {
-		end := scan.Text(source).LineAt(min(start+size, len(source))).End
-		root := w.parse(source[start:end])
-		if end < len(source) && !isLongRun(root, end-start) {
-			end = start + removeLastBlock(root, source[start:end])
+// A cursor steers the parser through a document. It has the parser take one section at a time,
+// and step over the stretches that are not wanted.
+type cursor struct {
+	scan.Text
+	parser       parser.Parser
+	sectionBytes int
+	// wants reports whether a stretch of text needs parsing. If it is nil, all does.
+	wants func(scan.Span) bool
+
+	section scan.Span
+	// resume is past what is known to need parsing, so that nothing is looked at twice.
+	resume int
+}
+
+var cursorKey = parser.NewContextKey()
+
+// sections yields the syntax tree of each section from start on.
+func (c cursor) sections(start int, newContext func() parser.Context) iter.Seq[ast.Node] {
+	return func(yield func(ast.Node) bool) {
+		for ; start < len(c.Text); start = c.section.End {
+			c.section = scan.Between(start, len(c.Text))
+			state := newContext()
+			state.Set(cursorKey, &c)
+			if !yield(c.parser.Parse(c.Text, parser.WithContext(state))) {
+				return
+			}
 		}
-		if end == start {
-			size *= 2
-			continue
-		}
-		section.Reset(whole.Text[start:])
-		section.Floor = max(0, whole.Floor-start)
-		w.blocks(root)
-		whole.Append(section, start)
-		start = end
-		size = w.sectionBytes
 	}
 }
 
-// removeLastBlock returns the start of the line on which that began. Of a list it removes only the last
-// item. Other blocks go back to a blank line, since a later line can make a paragraph a heading or a table.
-func removeLastBlock(root ast.Node, source []byte) (lineStart int) {
-	for root.HasChildren() {
-		last := root.LastChild()
-		if last.Kind() == ast.KindList && last.HasChildren() {
-			last = last.LastChild()
-		}
-		last.Parent().RemoveChild(last)
-		lineStart = bytes.LastIndexByte(source[:startOf(last)], '\n') + 1
-		above := source[len(bytes.TrimRight(source[:lineStart], " \t\r\n")):lineStart]
-		followsBlankLine := bytes.Count(above, []byte("\n")) > 1
-		sharesLine := root.HasChildren() && startOf(root.LastChild()) >= lineStart // Both were one paragraph.
-		isClean := followsBlankLine && !sharesLine
-		if isClean || last.Kind() == ast.KindListItem {
-			return lineStart
-		}
+// seek returns where the parser is to go on, given the line at which it is about to open a block in parent.
+// It moves only between top-level blocks or list items, so that the rest parses as it would have.
+func (c *cursor) seek(line int, parent ast.Node, inParagraph bool) int {
+	isTopLevel := parent.Kind() == ast.KindDocument
+	startsBlock := isTopLevel && !inParagraph
+	startsItem := parent.Kind() == ast.KindList && parent.Parent().Kind() == ast.KindDocument
+	excess := line - c.section.Start - c.sectionBytes
+	// A paragraph or a table this long is a program's list, which can be cut at any line.
+	isLongRun := isTopLevel && excess > sectionBytes
+	switch {
+	case line < c.section.Start:
+		return c.section.Start
+	case excess > 0 && (startsBlock || startsItem || isLongRun):
+		c.section.End = line
+		return len(c.Text)
+	case startsBlock && c.wants != nil && line >= c.resume:
+		return c.nextWanted(line)
 	}
-	return 0
+	return line
 }
 
-// startOf returns 0 for a block that does not know its place.
-func startOf(block ast.Node) int {
-	if paragraph, ok := block.(*ast.Paragraph); ok {
-		return max(0, paragraph.BaseNode.Pos()) // Its own Pos goes by its lines, which the parser has dropped.
+// seeker is offered each line before the real block parsers are, and moves the reader as the cursor says.
+type seeker struct{}
+
+func (seeker) Trigger() []byte {
+	all := make([]byte, 256)
+	for c := range all {
+		all[c] = byte(c)
 	}
-	return max(0, block.Pos())
+	return all
 }
 
-// isLongRun reports whether a section ends in a paragraph or a table that is longer than any that people write.
-// That is a program's list, which can be cut at any line.
-func isLongRun(root ast.Node, size int) bool {
-	last := root.LastChild()
-	if last == nil || size-startOf(last) < sectionBytes {
-		return false
+func (seeker) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	c, _ := pc.Get(cursorKey).(*cursor)
+	number, line := reader.Position()
+	next := c.seek(line.Start, parent, ast.IsParagraph(pc.LastOpenedBlock().Node))
+	if next == line.Start {
+		return nil, parser.NoChildren
 	}
-	return last.Kind() == ast.KindParagraph || last.Kind() == extensionast.KindTable
+	reader.SetPosition(number, text.NewSegment(next, next))
+	return ast.NewThematicBreak(), parser.NoChildren
+}
+
+func (seeker) Continue(ast.Node, text.Reader, parser.Context) parser.State { return parser.Close }
+func (seeker) Close(ast.Node, text.Reader, parser.Context)                 {}
+func (seeker) CanInterruptParagraph() bool                                 { return true }
+func (seeker) CanAcceptIndentedLine() bool                                 { return true }
+
+// sharedDefinitions is the context of one section, with the link definitions of all.
+type sharedDefinitions struct {
+	parser.Context
+	all parser.Context
+}
+
+func (s sharedDefinitions) AddLinkDefinition(definition parser.LinkDefinition) {
+	s.all.AddLinkDefinition(definition)
+}
+
+func (s sharedDefinitions) LinkDefinition(label string) (parser.LinkDefinition, bool) {
+	return s.all.LinkDefinition(label)
 }

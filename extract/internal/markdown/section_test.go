@@ -19,14 +19,10 @@ func TestSectionsChangeNoHit(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		source := rapid.OneOf(extracttest.Scraps, blockLines, tableLines).Draw(t, "document")
-		source = strings.ReplaceAll(source, "]:", "]")
 		whole := scan.Scanner{Text: []byte(source)}
 		inSections := scan.Scanner{Text: []byte(source)}
 		markdown.ScanInSections(&whole, len(source))
 		markdown.ScanInSections(&inSections, rapid.IntRange(1, 40).Draw(t, "size"))
-		// The words before a number can say that it is no reference, and a section's first has none.
-		whole.DropHits(0, func(found scan.Hit) bool { return found.IsBareReference() })
-		inSections.DropHits(0, func(found scan.Hit) bool { return found.IsBareReference() })
 		if diff := cmp.Diff(whole.Hits, inSections.Hits); diff != "" {
 			t.Fatalf("(-whole +in sections):\n%s", diff)
 		}

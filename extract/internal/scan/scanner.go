@@ -40,6 +40,8 @@ type Scanner struct {
 	// Floor is the end of the last hit in running text. A template can reach
 	// past the part that it was found in, and must not be scanned twice.
 	Floor int
+	// OpenFence is the line of a Markdown fence that was left open and hides a link, or 0.
+	OpenFence int
 }
 
 // Reset readies the scanner for another text, and keeps its memory.
@@ -54,18 +56,6 @@ func (s *Scanner) Add(found Hit) {
 		s.Hits = slices.Grow(s.Hits, len(s.Hits))
 	}
 	s.Hits = append(s.Hits, found)
-}
-
-// Append takes over what was found in the part of the text that begins at offset.
-func (s *Scanner) Append(part *Scanner, offset int) {
-	for _, found := range part.Hits {
-		found.Span = Span{found.Start + offset, found.End + offset}
-		s.Add(found)
-	}
-	for _, code := range part.Code {
-		s.Code = append(s.Code, Span{code.Start + offset, code.End + offset})
-	}
-	s.Floor = part.Floor + offset
 }
 
 // triggers are the bytes at which a link in prose can be recognised.
