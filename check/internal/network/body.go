@@ -18,8 +18,14 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// errorBodyBytes is enough of a refusal to recognise a bot wall or an API's message.
-const errorBodyBytes = 64 << 10
+const (
+	// errorBodyBytes is enough of a refusal to recognise a bot wall or an API's message.
+	errorBodyBytes = 64 << 10
+	// maxWindows is small, as few servers send Brotli or Zstandard unasked.
+	maxWindows = 2
+	// maxCodings is more than any chain of servers applies.
+	maxCodings = 3
+)
 
 // A bodyBudget bounds the bytes in flight. Any number of small bodies can be
 // read at once, but a body needs a permit to grow into each larger size.
@@ -42,13 +48,11 @@ func newBodyBudget() *bodyBudget {
 }
 
 // decodeAndRead is [bodyBudget.read] for a reply that may have a Content-Encoding.
-func (b *bodyBudget) decodeAndRead(
-	ctx context.Context, limit *timeLimit, resp *Response, body io.Reader, want int64,
-) (release func(), err error) {
+func (b *bodyBudget) decodeAndRead(ctx context.Context, l *lease, resp *Response, body io.Reader, want int64) error {
 	codings := strings.FieldsFunc(strings.ToLower(strings.Join(resp.Header.Values("Content-Encoding"), ",")),
 		func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
 	if len(codings) > maxCodings {
-		return func() {}, errors.New("the body is encoded too many times")
+		return errors.New("the body is encoded too many times")
 	}
 	var windows int64
 	for _, coding := range codings {
@@ -57,8 +61,8 @@ func (b *bodyBudget) decodeAndRead(
 		}
 	}
 	if windows > 0 {
-		if err := limit.without(func() error { return b.windows.Acquire(ctx, windows) }); err != nil {
-			return func() {}, err
+		if err := l.acquire(ctx, b.windows, windows); err != nil {
+			return err
 		}
 		defer b.windows.Release(windows)
 	}
@@ -66,43 +70,35 @@ func (b *bodyBudget) decodeAndRead(
 	for _, coding := range slices.Backward(codings) {
 		decoder, err := decoderFor(coding, body)
 		if err != nil {
-			return func() {}, err
+			return err
 		}
 		defer decoder.Close()
 		body = decoder
 	}
-	return b.read(ctx, limit, resp, body, want)
+	return b.read(ctx, l, resp, body, want)
 }
 
-// read sets resp.Body to up to want bytes. The permits are held until release.
-func (b *bodyBudget) read(
-	ctx context.Context, limit *timeLimit, resp *Response, body io.Reader, want int64,
-) (release func(), err error) {
-	var held []*semaphore.Weighted
-	release = func() {
-		for _, permits := range held {
-			permits.Release(1)
-		}
-	}
+// read sets resp.Body to up to want bytes. One more is asked for, to see whether the body ends there.
+func (b *bodyBudget) read(ctx context.Context, l *lease, resp *Response, body io.Reader, want int64) (err error) {
 	var content []byte
 	for _, size := range b.sizes {
 		if content, err = readUpTo(content, body, min(size.above, want+1)); err != nil || size.above > want {
 			break
 		}
-		if err = limit.without(func() error { return size.permits.Acquire(ctx, 1) }); err != nil {
+		if err = l.acquire(ctx, size.permits, 1); err != nil {
 			break
 		}
-		held = append(held, size.permits)
+		l.held = append(l.held, size.permits)
 	}
 	if err == nil {
 		content, err = readUpTo(content, body, want+1)
 	}
 	resp.Body = content[:min(int64(len(content)), want)]
-	resp.Complete = errors.Is(err, io.EOF) && int64(len(content)) <= want
 	if errors.Is(err, io.EOF) {
-		return release, nil
+		resp.Complete = int64(len(content)) <= want
+		return nil
 	}
-	return release, err
+	return err
 }
 
 // readUpTo appends until content has that size. It returns io.EOF if the body ends first.
@@ -120,12 +116,6 @@ func readUpTo(content []byte, body io.Reader, size int64) ([]byte, error) {
 	}
 	return content, nil
 }
-
-// maxWindows is small, as few servers send these codings unasked.
-const maxWindows = 2
-
-// maxCodings is more than any chain of servers applies.
-const maxCodings = 3
 
 // decoderFor passes over a coding that it does not know, as browsers do.
 func decoderFor(coding string, body io.Reader) (io.ReadCloser, error) {

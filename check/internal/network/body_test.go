@@ -22,10 +22,10 @@ func TestBytesInFlightAreBounded(t *testing.T) {
 		for range 60 {
 			group.Go(func() {
 				// Waiting for memory takes longer than this, and must not count.
-				ctx, limit := withTimeLimit(t.Context(), time.Second)
-				defer limit.cancel()
+				ctx, lease := withLease(t.Context(), time.Second)
+				defer lease.end()
 				var resp Response
-				release, err := budget.read(ctx, limit, &resp, bytes.NewReader(page), MaxBodyBytes)
+				err := budget.read(ctx, lease, &resp, bytes.NewReader(page), MaxBodyBytes)
 				if err != nil || len(resp.Body) != len(page) {
 					t.Errorf("%d bytes, and the error %v", len(resp.Body), err)
 				}
@@ -34,7 +34,6 @@ func TestBytesInFlightAreBounded(t *testing.T) {
 				}
 				time.Sleep(time.Minute)
 				held.Add(-1)
-				release()
 			})
 		}
 		group.Wait()
@@ -58,11 +57,10 @@ func TestFewLargeWindowsAreDecodedAtOnce(t *testing.T) {
 			var group sync.WaitGroup
 			for range 20 {
 				group.Go(func() {
-					ctx, limit := withTimeLimit(t.Context(), time.Minute)
-					defer limit.cancel()
+					ctx, lease := withLease(t.Context(), time.Minute)
+					defer lease.end()
 					resp := Response{Header: http.Header{"Content-Encoding": {coding}}}
-					release, _ := budget.decodeAndRead(ctx, limit, &resp, slowReader{&started}, MaxBodyBytes)
-					release()
+					_ = budget.decodeAndRead(ctx, lease, &resp, slowReader{&started}, MaxBodyBytes)
 				})
 			}
 			synctest.Wait()

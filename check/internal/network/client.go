@@ -32,13 +32,10 @@
 package network
 
 import (
-	"context"
 	"net/http"
 	"net/url"
-	"sync/atomic"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/linkvet/linkvet/check/internal/network/health"
 	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
@@ -100,84 +97,53 @@ type Options struct {
 	Headers func(*url.URL) http.Header
 }
 
-// A layer fetches one address.
-type layer interface {
-	do(context.Context, *call) (*Response, error)
-}
-
 // A call is a request on its way to one of the addresses in its chain of redirects.
 type call struct {
 	*Request
 	at *url.URL
 	// cookies last for one chain, so that no verdict depends on which links were checked before.
 	cookies *cookieJar
+	// isHealthCheck asks for a connection of its own.
+	isHealthCheck bool
 }
 
 // A Client is safe for concurrent use.
 type Client struct {
 	// Monitor says when what the client has fetched can be believed.
 	*health.Monitor
+	// Limiter holds the state of each host.
+	*ratelimit.Limiter
 
-	policy      Policy
-	rejections  atomic.Int64
-	limiting    *limiting
-	redirects   redirects
-	credentials *credentials
-	inFlight    *semaphore.Weighted
+	opts        Options
+	bodies      *bodyBudget
 	connections *connectionPool // nil if the caller brought a transport
+	// sentHeaders has the hosts whose requests got one of the user's headers, at once or after a redirect.
+	sentHeaders sync.Map
 }
 
 // New returns a client. Call Close when done with it.
 func New(opts Options) *Client {
-	c := &Client{policy: opts.Policy, credentials: &credentials{headersFor: opts.Headers}}
-	forHealthChecks := opts.Transport
-	var r *transportFactory
+	c := &Client{opts: opts, bodies: newBodyBudget()}
 	if opts.Transport == nil {
 		var connections int
 		opts.Concurrency, connections = fitInOpenFiles(opts.Concurrency)
-		r = newTransportFactory(opts.AllowPrivate, opts.Timeout)
-		c.connections = newConnectionPool(r, connections)
-		opts.Transport = c.connections
-		forHealthChecks = unpooled{r}
+		c.connections = newConnectionPool(connections, opts.AllowPrivate, opts.Timeout)
+		c.opts.Transport = c.connections
 	}
-	c.inFlight = semaphore.NewWeighted(int64(opts.Concurrency))
-
-	once := exchange{opts.Transport, opts.Timeout, opts.UserAgent, c.credentials, newBodyBudget()}
-	direct := once
-	direct.transport = forHealthChecks
-	t := healthClient{direct, c.inFlight, r}
+	c.Limiter = ratelimit.New(ratelimit.Options{Policy: opts.Policy, Limits: opts.Limits, Concurrency: opts.Concurrency})
 	c.Monitor = health.NewMonitor(health.Options{
-		Get: t.getForCheck, IsMissing: t.isMissing, Timeout: opts.Timeout,
-		Waiting: func(until time.Time) { opts.Policy.Announce("the network", until) },
+		Get: c.getForCheck, IsMissing: c.isMissing, Timeout: opts.Timeout,
+		Waiting:   func(until time.Time) { opts.Policy.Announce("the network", until) },
+		NewPeriod: c.ForgetHosts,
 	})
-
-	c.limiting = &limiting{
-		next: once, health: c.Monitor,
-		opts: ratelimit.Options{Policy: opts.Policy, Limits: opts.Limits, InFlight: c.inFlight, Rejections: &c.rejections},
-	}
-	var stack layer = monitoring{c.limiting, c.Monitor}
-	stack = retries{stack, opts.Policy.Retries}
-	stack = sharing{stack}
-	c.redirects = redirects{stack, opts.AllowPrivate, c.credentials}
 	return c
 }
 
-// Do sends the request and follows its redirects. [Explain] says what an error means.
-func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
-	return c.redirects.follow(ctx, &req)
+// HasSentHeaders reports whether one of the user's headers may have shaped what was learned by asking a host.
+func (c *Client) HasSentHeaders(hostname string) bool {
+	_, found := c.sentHeaders.Load(hostname)
+	return found
 }
-
-// NewQuota returns a quota for [Request.Quota], which is waited for by the client's policy.
-func (c *Client) NewQuota(opts QuotaOptions) *Quota { return ratelimit.NewQuota(opts, c.policy) }
-
-// IsServing reports whether the host of u is known to be up, by its answers since the network last failed.
-func (c *Client) IsServing(ctx context.Context, u *url.URL) bool {
-	limiter, err := c.limiting.currentLimiter(ctx)
-	return err == nil && limiter.IsServing(u)
-}
-
-// Rejections counts the requests that circuit breakers have rejected so far.
-func (c *Client) Rejections() int64 { return c.rejections.Load() }
 
 // Close ends the client's background work, and closes its connections.
 func (c *Client) Close() {
@@ -185,12 +151,4 @@ func (c *Client) Close() {
 	if c.connections != nil {
 		c.connections.close()
 	}
-}
-
-// ReserveSlot waits until another request could be sent, or ctx ends. The slot stays unused until release is called.
-func (c *Client) ReserveSlot(ctx context.Context) (release func()) {
-	if c.inFlight.Acquire(ctx, 1) != nil {
-		return func() {}
-	}
-	return func() { c.inFlight.Release(1) }
 }

@@ -3,12 +3,17 @@ package network
 import (
 	"container/list"
 	"context"
+	"crypto/tls"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptrace"
+	"net/netip"
+	"net/url"
 	"sync"
 	"time"
+
+	"golang.org/x/net/http/httpproxy"
 )
 
 // firstConnectionWait is as long as an origin's first connection holds up its other requests.
@@ -28,29 +33,40 @@ func fitInOpenFiles(wanted int) (concurrency, connections int) {
 // idle HTTP/2 connections, and can close only all idle ones or none. So each
 // origin has a transport of its own, and those used longest ago are closed.
 type connectionPool struct {
-	transports *transportFactory
-	limit      int
+	limit        int
+	proxyFor     func(*url.URL) (*url.URL, error)
+	lookUp       func(ctx context.Context, network, hostname string) ([]netip.Addr, error)
+	tlsConfig    *tls.Config // nil but in tests
+	allowPrivate bool
+	// A dial outlives the request that began it, so it needs a limit of its own.
+	dialTimeout time.Duration
 
-	mu      sync.Mutex
+	mu sync.Mutex
+	// origins has those that take new requests, and byAge all of them, the one used longest ago first.
 	origins map[string]*origin
-	byAge   list.List // of *origin, the one used longest ago first
-	open    int       // connections, with those still being made
+	byAge   list.List
+	open    int // connections, with those still being made
 }
 
 // An origin is a scheme, a host and a port. The pool's mutex guards it.
 type origin struct {
-	name      string
-	transport *http.Transport
-	place     *list.Element
-	requests  int
-	// closers end each of its connections, whether it is made yet or not.
-	closers map[*connection]func()
+	name           string
+	transport      *http.Transport
+	place          *list.Element
+	requests, open int
+	// The end of ctx closes its connections, whether they are made yet or not.
+	ctx   context.Context
+	close context.CancelFunc
 	// connected is closed once the first request has a connection, or has waited long enough for one.
 	connected chan struct{}
 }
 
-func newConnectionPool(r *transportFactory, limit int) *connectionPool {
-	return &connectionPool{transports: r, limit: limit, origins: map[string]*origin{}}
+func newConnectionPool(limit int, allowPrivate bool, requestTimeout time.Duration) *connectionPool {
+	return &connectionPool{
+		limit: limit, allowPrivate: allowPrivate, origins: map[string]*origin{},
+		proxyFor: httpproxy.FromEnvironment().ProxyFunc(), lookUp: net.DefaultResolver.LookupNetIP,
+		dialTimeout: requestTimeout + time.Second, // The request's own limit comes first.
+	}
 }
 
 func (p *connectionPool) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -85,26 +101,32 @@ func (o *origin) sendAfterFirstConnection(request *http.Request, isFirst bool) (
 		case <-request.Context().Done():
 		}
 	}
-	return send(o.transport, request)
+	if o.transport.Proxy != nil {
+		request = forProxy(request)
+	}
+	return o.transport.RoundTrip(request)
 }
 
+// begin gives a request that is to close its connection an origin of its own.
 func (p *connectionPool) begin(request *http.Request) (o *origin, isFirst bool, err error) {
 	name := request.URL.Scheme + "://" + request.URL.Host
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	o = p.origins[name]
-	if o == nil {
-		isFirst = true
-		o = &origin{name: name, closers: map[*connection]func(){}, connected: make(chan struct{})}
-		if o.transport, err = p.transports.newTransport(request.URL); err != nil {
+	isFirst = o == nil || request.Close
+	if isFirst {
+		o = &origin{name: name, connected: make(chan struct{})}
+		if o.transport, err = p.newTransport(request.URL); err != nil {
 			return nil, false, err
 		}
 		o.transport.DialContext = p.counted(o, o.transport.DialContext)
-		p.origins[name] = o
+		o.ctx, o.close = context.WithCancel(context.Background())
 		o.place = p.byAge.PushBack(o)
 	}
+	if !request.Close {
+		p.origins[name] = o
+	}
 	o.requests++
-	p.byAge.MoveToBack(o.place)
 	return o, isFirst, nil
 }
 
@@ -115,91 +137,61 @@ func (p *connectionPool) end(o *origin, request *http.Request) {
 	defer p.mu.Unlock()
 	o.requests--
 	p.byAge.MoveToBack(o.place)
-	if hasTimedOut(request.Context()) && p.origins[o.name] == o {
-		delete(p.origins, o.name)
+	if hasTimedOut(request.Context()) {
+		p.retire(o)
 	}
-	if isRetired := p.origins[o.name] != o; isRetired && o.requests == 0 {
-		p.closeOrigin(o)
-	}
-	p.forgetIfUnused(o)
-}
-
-// forgetIfUnused needs p.mu held.
-func (p *connectionPool) forgetIfUnused(o *origin) {
-	if o.requests > 0 || len(o.closers) > 0 {
-		return
-	}
-	p.byAge.Remove(o.place)
-	if p.origins[o.name] == o {
-		delete(p.origins, o.name)
-	}
+	p.closeIfUseless(o)
 }
 
 type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
 func (p *connectionPool) counted(o *origin, dial dialFunc) dialFunc {
-	return func(ctx context.Context, network, address string) (_ net.Conn, err error) {
-		ctx, cancel := context.WithCancel(ctx)
-		c := &connection{}
-		c.forget = func() { cancel(); p.remove(o, c) }
-		p.add(o, c, cancel)
-		if c.Conn, err = dial(ctx, network, address); err != nil {
-			c.forget()
+	return func(dialling context.Context, network, address string) (net.Conn, error) {
+		p.count(o, 1)
+		p.makeRoom()
+		ctx, end := context.WithCancel(o.ctx)
+		context.AfterFunc(ctx, func() { p.count(o, -1) })
+		defer context.AfterFunc(dialling, end)()
+		conn, err := dial(ctx, network, address)
+		if err != nil {
+			end()
 			return nil, err
 		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if o.closers[c] == nil { // It was closed to make room, just as it was made.
-			_ = c.Conn.Close()
-			return nil, net.ErrClosed
-		}
-		o.closers[c] = func() { _ = c.Conn.Close() } // There is nothing to be done about a failure.
-		return c, nil
+		context.AfterFunc(ctx, func() { _ = conn.Close() }) // There is nothing to be done about a failure.
+		return &connection{conn, end}, nil
 	}
 }
 
-// add counts a new connection, and closes others to stay within the limit.
-func (p *connectionPool) add(o *origin, c *connection, cancel func()) {
+func (p *connectionPool) count(o *origin, connections int) {
 	p.mu.Lock()
-	o.closers[c] = cancel
-	p.open++
+	defer p.mu.Unlock()
+	if o.ctx.Err() == nil {
+		o.open += connections
+		p.open += connections
+		p.closeIfUseless(o)
+	}
+}
+
+// makeRoom closes the origins that have no request, and then the idle connections of the others.
+func (p *connectionPool) makeRoom() {
+	p.mu.Lock()
 	var busy []*http.Transport
 	for place := p.byAge.Front(); place != nil && p.open > p.limit; {
 		oldest, _ := place.Value.(*origin)
 		place = place.Next()
 		if oldest.requests == 0 {
 			p.closeOrigin(oldest)
-		} else if len(oldest.closers) > oldest.requests {
+		} else if oldest.open > oldest.requests {
 			busy = append(busy, oldest.transport)
 		}
 	}
-	overLimit := p.open > p.limit
+	isOverLimit := p.open > p.limit
 	p.mu.Unlock()
-	if overLimit {
+	if isOverLimit {
 		for _, transport := range busy {
 			transport.CloseIdleConnections()
 		}
 	}
-}
-
-func (p *connectionPool) remove(o *origin, c *connection) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if o.closers[c] != nil {
-		delete(o.closers, c)
-		p.open--
-		p.forgetIfUnused(o)
-	}
-}
-
-// closeOrigin needs p.mu held.
-func (p *connectionPool) closeOrigin(o *origin) {
-	for _, closeConnection := range o.closers {
-		closeConnection()
-	}
-	p.open -= len(o.closers)
-	clear(o.closers)
-	p.forgetIfUnused(o)
 }
 
 func (p *connectionPool) close() {
@@ -210,14 +202,37 @@ func (p *connectionPool) close() {
 	}
 }
 
+// The methods below need p.mu held.
+
+func (p *connectionPool) retire(o *origin) {
+	if p.origins[o.name] == o {
+		delete(p.origins, o.name)
+	}
+}
+
+func (p *connectionPool) closeIfUseless(o *origin) {
+	isReusable := o.open > 0 && p.origins[o.name] == o
+	if o.requests == 0 && !isReusable {
+		p.closeOrigin(o)
+	}
+}
+
+func (p *connectionPool) closeOrigin(o *origin) {
+	o.close()
+	p.open -= o.open
+	o.open = 0
+	p.byAge.Remove(o.place)
+	p.retire(o)
+}
+
 // A connection tells its pool when net/http closes it.
 type connection struct {
 	net.Conn
-	forget func()
+	end func()
 }
 
 func (c *connection) Close() error {
-	defer c.forget()
+	defer c.end()
 	return c.Conn.Close()
 }
 

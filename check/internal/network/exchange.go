@@ -10,26 +10,20 @@ import (
 	"maps"
 	"net/http"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
-// An exchange is the layer that sends a request once and reads its reply.
-type exchange struct {
-	transport   http.RoundTripper
-	timeout     time.Duration
-	userAgent   string // the user's, if any
-	credentials *credentials
-	bodies      *bodyBudget
-}
-
-func (e exchange) do(parent context.Context, c *call) (*Response, error) {
+// exchange sends a request once and reads its reply.
+func (c *Client) exchange(parent context.Context, req *call) (*Response, error) {
 	start := time.Now()
-	ctx, limit := withTimeLimit(parent, cmp.Or(c.Timeout, e.timeout))
-	defer limit.cancel()
-	request, err := e.newRequest(ctx, c)
+	ctx, lease := withLease(parent, cmp.Or(req.Timeout, c.opts.Timeout))
+	defer lease.end()
+	request, err := c.newRequest(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	reply, err := e.transport.RoundTrip(request)
+	reply, err := c.opts.Transport.RoundTrip(request)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
@@ -37,57 +31,60 @@ func (e exchange) do(parent context.Context, c *call) (*Response, error) {
 	if reply.StatusCode == http.StatusProxyAuthRequired {
 		return nil, errProxyRefused
 	}
-	c.cookies.keep(c.at, reply.Header)
+	req.cookies.keep(req.at, reply.Header)
 
-	resp := &Response{URL: c.at, Status: reply.StatusCode, Header: reply.Header}
+	resp := &Response{URL: req.at, Status: reply.StatusCode, Header: reply.Header}
 	// A caller's transport may not say how it has connected.
 	isUnverified := reply.TLS != nil && len(reply.TLS.VerifiedChains) == 0
-	resp.verified = c.at.Scheme == "https" && !isUnverified
-	if want := c.wantedBytes(resp); want > 0 {
-		release, err := e.bodies.decodeAndRead(ctx, limit, resp, reply.Body, want)
-		defer release()
+	resp.verified = req.at.Scheme == "https" && !isUnverified
+	if want := req.wantedBytes(resp); want > 0 {
 		// The status stands even if the body breaks off, so that is no error.
-		resp.BrokeOff = err != nil
+		resp.BrokeOff = c.bodies.decodeAndRead(ctx, lease, resp, reply.Body, want) != nil
 		if resp.BrokeOff && hasTimedOut(ctx) {
 			resp.stalled = context.Cause(ctx)
 		}
 	}
 	resp.Took = time.Since(start)
-	c.inspect(resp)
+	req.inspect(resp)
 	return resp, nil
 }
 
-func (e exchange) newRequest(ctx context.Context, c *call) (*http.Request, error) {
+func (c *Client) newRequest(ctx context.Context, req *call) (*http.Request, error) {
 	method := http.MethodGet
 	var body io.Reader
-	if c.Body != nil {
+	if req.Body != nil {
 		method = http.MethodPost
-		body = bytes.NewReader(c.Body)
+		body = bytes.NewReader(req.Body)
 	}
-	request, err := http.NewRequestWithContext(ctx, method, c.at.Scheme+"://"+c.at.Host, body)
+	request, err := http.NewRequestWithContext(ctx, method, req.at.Scheme+"://"+req.at.Host, body)
 	if err != nil {
 		return nil, errInvalidURL
 	}
-	request.URL = forSending(c.at)
+	request.URL = forSending(req.at)
+	request.Close = req.isHealthCheck
 	request.Header.Set("User-Agent", userAgent)
 	// Some sites answer 404 to a client that does not ask for HTML.
 	request.Header.Set("Accept", "text/html,application/xhtml+xml,*/*;q=0.8")
 	request.Header.Set("Accept-Language", "en,*;q=0.5")
-	if c.at.User != nil {
-		password, _ := c.at.User.Password()
-		request.SetBasicAuth(c.at.User.Username(), password)
+	if req.at.User != nil {
+		password, _ := req.at.User.Password()
+		request.SetBasicAuth(req.at.User.Username(), password)
 	}
-	if cookies := c.cookies.headerFor(c.at); cookies != "" {
+	if cookies := req.cookies.headerFor(req.at); cookies != "" {
 		request.Header.Set("Cookie", cookies)
 	}
-	if c.Token != "" && c.at.Scheme == c.URL.Scheme && c.at.Host == c.URL.Host {
-		request.Header.Set("Authorization", "Bearer "+c.Token)
+	if req.Token != "" && req.at.Scheme == req.URL.Scheme && req.at.Host == req.URL.Host {
+		request.Header.Set("Authorization", "Bearer "+req.Token)
 	}
-	maps.Copy(request.Header, c.Header)
-	if e.userAgent != "" {
-		request.Header.Set("User-Agent", e.userAgent)
+	maps.Copy(request.Header, req.Header)
+	if c.opts.UserAgent != "" {
+		request.Header.Set("User-Agent", c.opts.UserAgent)
 	}
-	e.credentials.add(request, c.URL)
+	// These are looked up at every hop, so no redirect can carry one to another host.
+	if headers := c.opts.Headers(req.at); headers != nil {
+		maps.Copy(request.Header, headers)
+		c.sentHeaders.Store(req.URL.Hostname(), true)
+	}
 	return request, nil
 }
 
@@ -101,33 +98,37 @@ func (req *Request) wantedBytes(resp *Response) int64 {
 	return 0
 }
 
-// A timeLimit is a timeout that can leave out the time for which we keep the server waiting.
-type timeLimit struct {
+// A lease is the time and the memory that one exchange may use. Its clock stops while it waits for memory,
+// since we then keep the server waiting.
+type lease struct {
 	timer    *time.Timer
 	deadline time.Time
-	end      context.CancelCauseFunc
+	cancel   context.CancelCauseFunc
+	// held has a permit each until the lease ends.
+	held []*semaphore.Weighted
 }
 
-func withTimeLimit(parent context.Context, timeout time.Duration) (context.Context, *timeLimit) {
-	ctx, end := context.WithCancelCause(parent)
-	timer := time.AfterFunc(timeout, func() { end(fmt.Errorf("%w within %s", errTimeout, timeout)) })
-	return ctx, &timeLimit{timer, time.Now().Add(timeout), end}
+func withLease(parent context.Context, timeout time.Duration) (context.Context, *lease) {
+	ctx, cancel := context.WithCancelCause(parent)
+	timer := time.AfterFunc(timeout, func() { cancel(fmt.Errorf("%w within %s", errTimeout, timeout)) })
+	return ctx, &lease{timer: timer, deadline: time.Now().Add(timeout), cancel: cancel}
 }
 
 func hasTimedOut(ctx context.Context) bool { return errors.Is(context.Cause(ctx), errTimeout) }
 
-func (l *timeLimit) cancel() {
-	l.timer.Stop()
-	l.end(nil)
-}
-
-// without stops the clock while wait runs.
-func (l *timeLimit) without(wait func() error) error {
+func (l *lease) acquire(ctx context.Context, permits *semaphore.Weighted, n int64) error {
 	left := time.Until(l.deadline)
 	l.timer.Stop()
-	defer func() {
-		l.deadline = time.Now().Add(left)
-		l.timer.Reset(left)
-	}()
-	return wait()
+	err := permits.Acquire(ctx, n)
+	l.deadline = time.Now().Add(left)
+	l.timer.Reset(left)
+	return err
+}
+
+func (l *lease) end() {
+	l.timer.Stop()
+	l.cancel(nil)
+	for _, permits := range l.held {
+		permits.Release(1)
+	}
 }

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -135,26 +136,22 @@ func explainCertificate(err *tls.CertificateVerificationError) verdict.Verdict {
 		"the certificate's chain does not lead to a root known here; browsers may still accept it")
 }
 
+var reasonsByStatus = map[int]verdict.Reason{
+	http.StatusNotFound:        verdict.NotFound,
+	http.StatusGone:            verdict.Gone,
+	http.StatusUnauthorized:    verdict.LoginRequired,
+	http.StatusForbidden:       verdict.BotWall,
+	http.StatusTooManyRequests: verdict.RateLimited,
+}
+
 // Verdict returns what the reply's status alone says of a link.
 func (r *Response) Verdict() verdict.Verdict {
-	var reason verdict.Reason
-	switch {
-	case r.OK():
+	if r.OK() {
 		return verdict.Verdict{Status: verdict.OK, HTTPStatus: r.Status}
-	case r.Status == http.StatusNotFound:
-		reason = verdict.NotFound
-	case r.Status == http.StatusGone:
-		reason = verdict.Gone
-	case r.Status == http.StatusUnauthorized:
-		reason = verdict.LoginRequired
-	case r.Status == http.StatusForbidden:
-		reason = verdict.BotWall
-	case r.Status == http.StatusTooManyRequests:
-		reason = verdict.RateLimited
-	case r.Status/100 == 5:
+	}
+	reason := cmp.Or(reasonsByStatus[r.Status], verdict.UnexpectedReply)
+	if r.Status/100 == 5 {
 		reason = verdict.ServerError
-	default:
-		reason = verdict.UnexpectedReply
 	}
 	v := verdict.For(reason,
 		strings.TrimSpace(fmt.Sprintf("%s answered %d %s", r.URL.Hostname(), r.Status, http.StatusText(r.Status))))

@@ -2,34 +2,17 @@ package network
 
 import (
 	"context"
-	"sync"
 	"time"
 
-	"github.com/linkvet/linkvet/check/internal/network/health"
 	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
-type limiting struct {
-	next   layer
-	health *health.Monitor
-	opts   ratelimit.Options
-
-	mu sync.Mutex
-	// Each period has a new limiter, so that no host is blamed for a faulty network.
-	period  *health.Period
-	limiter *ratelimit.Limiter
-}
-
-func (l *limiting) do(ctx context.Context, c *call) (resp *Response, err error) {
-	limiter, err := l.currentLimiter(ctx)
-	if err != nil {
-		return nil, err
-	}
-	request := ratelimit.Request{URL: c.at, NoWait: c.NoWait, Quota: c.Quota}
-	rejected := limiter.Do(ctx, request, func() ratelimit.Reply {
+func (c *Client) sendLimited(ctx context.Context, req *call) (resp *Response, err error) {
+	request := ratelimit.Request{URL: req.at, NoWait: req.NoWait, Quota: req.Quota}
+	rejected := c.Limiter.Do(ctx, request, func() ratelimit.Reply {
 		start := time.Now()
-		resp, err = l.next.do(ctx, c)
+		resp, err = c.exchange(ctx, req)
 		reply := ratelimit.Reply{Failure: failureOf(resp, err), Took: time.Since(start)}
 		if err == nil {
 			reply.Status = resp.Status
@@ -61,19 +44,4 @@ func failureOf(resp *Response, err error) *verdict.Verdict {
 		return nil
 	}
 	return &v
-}
-
-func (l *limiting) currentLimiter(ctx context.Context) (*ratelimit.Limiter, error) {
-	period, err := l.health.Period(ctx)
-	if err != nil {
-		return nil, err
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	isNewPeriod := l.period != period && !period.HasEnded()
-	if isNewPeriod || l.limiter == nil {
-		l.period = period
-		l.limiter = ratelimit.New(l.opts)
-	}
-	return l.limiter, nil
 }

@@ -8,41 +8,34 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/linkvet/linkvet/check/internal/network/health"
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
-type monitoring struct {
-	next   layer
-	health *health.Monitor
-}
-
-// do holds a host's first failure back until a health check has passed.
-func (m monitoring) do(ctx context.Context, c *call) (*Response, error) {
-	if IsPrivateHost(c.at.Hostname()) {
-		return m.next.do(ctx, c) // These answer or fail whatever the state of the internet.
+// sendMonitored holds a host's first failure back until a health check has passed.
+func (c *Client) sendMonitored(ctx context.Context, req *call) (*Response, error) {
+	if IsPrivateHost(req.at.Hostname()) {
+		return c.sendLimited(ctx, req) // These answer or fail whatever the state of the internet.
 	}
-	period, err := m.health.Period(ctx)
+	period, err := c.Period(ctx)
 	if err != nil {
 		return nil, err
 	}
-	wasFailing := period.IsFailing(c.at.Host)
-	resp, err := m.send(ctx, period, c)
+	wasFailing := period.IsFailing(req.at.Host)
+	resp, err := c.sendAndRecord(ctx, period, req)
 	if !wasFailing && mayBeTheNetwork(ctx, err) {
-		if !period.ConfirmFailure(ctx, c.at.Host) {
+		if !period.ConfirmFailure(ctx, req.at.Host) {
 			return nil, errNoNetwork
 		}
 		// A brief outage may have ended just before the check, so proof takes a second failure after it.
-		if isProof(err) && !m.health.Condition().Restricted {
-			resp, err = m.send(ctx, period, c)
+		if isProof(err) && !c.Condition().Restricted {
+			resp, err = c.sendAndRecord(ctx, period, req)
 		}
 	}
 	if isMissingName(err) {
 		err = errNoSuchHost
 	}
-	switch condition := m.health.Condition(); {
+	switch condition := c.Condition(); {
 	case isProof(err) && condition.Restricted:
 		return nil, networkFailure(Explain(err).Detail + ", but that proves nothing where " +
 			health.KnownHost + " is out of reach too")
@@ -52,18 +45,18 @@ func (m monitoring) do(ctx context.Context, c *call) (*Response, error) {
 	return resp, err
 }
 
-func (m monitoring) send(ctx context.Context, period *health.Period, c *call) (*Response, error) {
-	if err := unreachable(m.health.Condition(), c.at); err != nil {
+func (c *Client) sendAndRecord(ctx context.Context, period *health.Period, req *call) (*Response, error) {
+	if err := unreachable(c.Condition(), req.at); err != nil {
 		return nil, err
 	}
 	end := period.Use()
-	outcome := health.Exchange{URL: c.at}
-	resp, err := m.next.do(ctx, c)
+	outcome := health.Exchange{URL: req.at}
+	resp, err := c.sendLimited(ctx, req)
 	if err == nil {
 		outcome.Status = resp.Status
 		outcome.Verified = resp.verified
-		isPlainGet := c.Body == nil && c.Quota == nil && c.cookies.headerFor(c.at) == ""
-		mayBePortal := !resp.verified && c.at != c.URL // A captive portal redirects to its own page.
+		isPlainGet := req.Body == nil && req.Quota == nil && req.cookies.headerFor(req.at) == ""
+		mayBePortal := !resp.verified && req.at != req.URL // A captive portal redirects to its own page.
 		outcome.Repeatable = isPlainGet && !mayBePortal
 	}
 	outcome.NameIsMissing = isMissingName(err)
@@ -102,43 +95,35 @@ func isProof(err error) bool {
 	return isMissingName(err) || Explain(err).Status == verdict.Broken
 }
 
-// A healthClient sends the requests of package health.
-type healthClient struct {
-	exchange   exchange
-	inFlight   *semaphore.Weighted
-	transports *transportFactory // nil if the caller brought a transport
-}
-
 // isMissing only looks the name up, unless a request is the only way to the resolver.
-func (t healthClient) isMissing(ctx context.Context, hostname string) bool {
-	ctx, cancel := context.WithTimeout(ctx, t.exchange.timeout)
+func (c *Client) isMissing(ctx context.Context, hostname string) bool {
+	ctx, cancel := context.WithTimeout(ctx, c.opts.Timeout)
 	defer cancel()
 	var err error
-	if t.transports != nil {
-		_, err = t.transports.lookUp(ctx, "ip", hostname)
+	if c.connections != nil {
+		_, err = c.connections.lookUp(ctx, "ip", hostname)
 	} else {
-		_, err = t.get(ctx, &url.URL{Scheme: "https", Host: hostname, Path: "/robots.txt"})
+		_, err = c.exchange(ctx, healthCheck(&url.URL{Scheme: "https", Host: hostname, Path: "/robots.txt"}))
 	}
 	return isMissingName(err)
 }
 
-func (t healthClient) get(ctx context.Context, u *url.URL) (*Response, error) {
-	req := &Request{URL: u, Want: func(*Response) int64 { return errorBodyBytes }}
-	return t.exchange.do(ctx, &call{req, u, new(cookieJar)})
+func healthCheck(u *url.URL) *call {
+	request := &Request{URL: u, Want: func(*Response) int64 { return errorBodyBytes }}
+	return &call{Request: request, at: u, cookies: new(cookieJar), isHealthCheck: true}
 }
 
 // getForCheck counts among the requests in flight. It neither waits for a slot nor keeps one for
 // more than a moment, so that a health check and requests that hang cannot hold each other up.
-func (t healthClient) getForCheck(ctx context.Context, u *url.URL) (health.Answer, error) {
+func (c *Client) getForCheck(ctx context.Context, u *url.URL) (health.Answer, error) {
 	const moment = time.Second
 	waiting, cancel := context.WithTimeout(ctx, moment)
 	defer cancel()
-	if t.inFlight.Acquire(waiting, 1) == nil {
-		release := sync.OnceFunc(func() { t.inFlight.Release(1) })
-		defer release()
-		defer time.AfterFunc(moment, release).Stop()
-	}
-	resp, err := t.get(ctx, u)
+	release := sync.OnceFunc(c.ReserveSlot(waiting))
+	defer release()
+	defer time.AfterFunc(moment, release).Stop()
+
+	resp, err := c.exchange(ctx, healthCheck(u))
 	switch {
 	case err == nil:
 		return health.Answer{Status: resp.Status, Location: resp.Header.Get("Location"), Body: resp.Body}, nil

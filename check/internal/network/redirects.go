@@ -19,13 +19,8 @@ const (
 	maxArrivals = 2
 )
 
-type redirects struct {
-	next         layer
-	allowPrivate bool
-	credentials  *credentials
-}
-
-func (r redirects) follow(ctx context.Context, req *Request) (*Response, error) {
+// Do sends the request and follows its redirects. [Explain] says what an error means.
+func (c *Client) Do(ctx context.Context, request Request) (*Response, error) {
 	var hops []Hop
 	// Coming back with a new cookie is no loop: some sites set one that way.
 	type state struct {
@@ -33,16 +28,17 @@ func (r redirects) follow(ctx context.Context, req *Request) (*Response, error) 
 		cookies int
 	}
 	arrivals := map[state]int{}
-	for c := (&call{req, req.URL, new(cookieJar)}); ; {
-		now := state{WithoutFragment(c.at), len(c.cookies.received)}
+	req := &call{Request: &request, at: request.URL, cookies: new(cookieJar)}
+	for {
+		now := state{WithoutFragment(req.at), len(req.cookies.received)}
 		arrivals[now]++
 		if arrivals[now] > maxArrivals || len(hops) > maxHops {
 			return nil, errRedirectLoop
 		}
-		if err := r.refusalFor(c.at); err != nil {
+		if err := c.refusalFor(req.at); err != nil {
 			return nil, err
 		}
-		resp, err := r.next.do(ctx, c)
+		resp, err := c.sendOrShare(ctx, req)
 		if err != nil {
 			return nil, err
 		}
@@ -52,19 +48,19 @@ func (r redirects) follow(ctx context.Context, req *Request) (*Response, error) 
 			return resp, nil
 		}
 		hops = append(hops, hop)
-		c.at = hop.To
-		if req.StopAt != nil && req.StopAt(c.at) {
-			return &Response{URL: c.at, Status: resp.Status, Header: resp.Header, Hops: hops, Stopped: true}, nil
+		req.at = hop.To
+		if req.StopAt != nil && req.StopAt(req.at) {
+			return &Response{URL: req.at, Status: resp.Status, Header: resp.Header, Hops: hops, Stopped: true}, nil
 		}
 	}
 }
 
 // refusalFor returns why an address must not be asked for, or nil.
-func (r redirects) refusalFor(u *url.URL) error {
-	if !r.allowPrivate && IsPrivateHost(u.Hostname()) {
+func (c *Client) refusalFor(u *url.URL) error {
+	if !c.opts.AllowPrivate && IsPrivateHost(u.Hostname()) {
 		return errPrivateAddress
 	}
-	hasSession := u.User != nil || r.credentials.headersFor(u) != nil
+	hasSession := u.User != nil || c.opts.Headers(u) != nil
 	verb := address.ActionOf(Address(u), hasSession).Verb
 	if verb == "" && sanitize.IsWebhook(Address(u)) {
 		verb = "webhook"

@@ -10,15 +10,10 @@ import (
 	"github.com/linkvet/linkvet/check/verdict"
 )
 
-type retries struct {
-	next  layer
-	limit int
-}
-
-func (r retries) do(ctx context.Context, c *call) (*Response, error) {
+func (c *Client) sendWithRetries(ctx context.Context, req *call) (*Response, error) {
 	for retry := 0; ; retry++ {
-		resp, err := r.next.do(ctx, c)
-		if retry == r.limit || c.NoRetry || !isWorthRetrying(resp, err) {
+		resp, err := c.sendMonitored(ctx, req)
+		if retry == c.opts.Policy.Retries || req.NoRetry || !isWorthRetrying(resp, err) {
 			return resp, err
 		}
 		if err := ratelimit.BackOff(ctx, retry); err != nil {

@@ -40,14 +40,12 @@ func NewStore(keeps func(host string) bool) *Store {
 	})}
 }
 
-type sharing struct{ next layer }
-
-func (s sharing) do(ctx context.Context, c *call) (own *Response, err error) {
-	if c.Shared == nil || !c.Shared.keeps(c.at.Host) || c.cookies.headerFor(c.at) != "" {
-		return s.next.do(ctx, c)
+func (c *Client) sendOrShare(ctx context.Context, req *call) (own *Response, err error) {
+	if req.Shared == nil || !req.Shared.keeps(req.at.Host) || req.cookies.headerFor(req.at) != "" {
+		return c.sendWithRetries(ctx, req)
 	}
-	stored := c.Shared.replies.Get(storeKey{WithoutFragment(c.at), c.Header.Get("User-Agent")}, func() storedReply {
-		if own, err = s.next.do(ctx, c); err != nil {
+	stored := req.Shared.replies.Get(storeKey{WithoutFragment(req.at), req.Header.Get("User-Agent")}, func() storedReply {
+		if own, err = c.sendWithRetries(ctx, req); err != nil {
 			return storedReply{err: err}
 		}
 		kept := storedReply{Response: *own}
@@ -59,11 +57,11 @@ func (s sharing) do(ctx context.Context, c *call) (own *Response, err error) {
 		return own, stored.err
 	}
 	resp := stored.Response
-	resp.URL = c.at
+	resp.URL = req.at
 	if resp.Body, err = snappy.Decode(nil, stored.Body); err != nil {
 		return nil, err
 	}
-	c.cookies.keep(c.at, resp.Header)
-	c.inspect(&resp)
+	req.cookies.keep(req.at, resp.Header)
+	req.inspect(&resp)
 	return &resp, nil
 }

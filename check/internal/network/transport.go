@@ -2,17 +2,14 @@ package network
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"time"
 
 	"code.dny.dev/ssrf"
-	"golang.org/x/net/http/httpproxy"
 )
 
 const (
@@ -22,36 +19,17 @@ const (
 	idleTimeout        = 30 * time.Second
 )
 
-// A transportFactory sends a request directly or by the proxy that the environment names,
-// and in either case keeps it from private addresses.
-type transportFactory struct {
-	proxyFor     func(*url.URL) (*url.URL, error)
-	lookUp       func(ctx context.Context, network, hostname string) ([]netip.Addr, error)
-	tlsConfig    *tls.Config // nil but in tests
-	allowPrivate bool
-	// A dial outlives the request that began it, so it needs a limit of its own.
-	dialTimeout time.Duration
-}
-
-func newTransportFactory(allowPrivate bool, requestTimeout time.Duration) *transportFactory {
-	return &transportFactory{
-		proxyFor:     httpproxy.FromEnvironment().ProxyFunc(),
-		lookUp:       net.DefaultResolver.LookupNetIP,
-		allowPrivate: allowPrivate,
-		dialTimeout:  requestTimeout + time.Second, // The request's own limit comes first.
-	}
-}
-
-// newTransport returns a transport for the origin of u, and for no other.
-func (r *transportFactory) newTransport(u *url.URL) (*http.Transport, error) {
-	proxy, err := r.proxyFor(u)
+// newTransport returns a transport for the origin of u, and for no other. It sends requests directly
+// or by the proxy that the environment names, and in either case keeps them from private addresses.
+func (p *connectionPool) newTransport(u *url.URL) (*http.Transport, error) {
+	proxy, err := p.proxyFor(u)
 	if err != nil {
 		return nil, networkFailure("the proxy's address is malformed")
 	}
-	dialer := &net.Dialer{Timeout: r.dialTimeout}
+	dialer := &net.Dialer{Timeout: p.dialTimeout}
 	dial := dialer.DialContext
 	switch {
-	case r.allowPrivate:
+	case p.allowPrivate:
 	case proxy == nil:
 		// Control sees the address after DNS, so no name can be made to point inside.
 		dialer.Control = guard.Safe
@@ -59,7 +37,7 @@ func (r *transportFactory) newTransport(u *url.URL) (*http.Transport, error) {
 		// A proxy is usually itself at a private address, and does the dialling.
 		// A name that only it can resolve is its to refuse.
 		dial = func(ctx context.Context, network, address string) (net.Conn, error) {
-			if addrs, _ := r.lookUp(ctx, "ip", u.Hostname()); slices.ContainsFunc(addrs, isPrivateAddr) {
+			if addrs, _ := p.lookUp(ctx, "ip", u.Hostname()); slices.ContainsFunc(addrs, isPrivateAddr) {
 				return nil, ssrf.ErrProhibitedIP
 			}
 			return dialer.DialContext(ctx, network, address)
@@ -68,8 +46,8 @@ func (r *transportFactory) newTransport(u *url.URL) (*http.Transport, error) {
 	transport := &http.Transport{
 		OnProxyConnectResponse: explainTunnel,
 		DialContext:            dial,
-		TLSClientConfig:        r.tlsConfig.Clone(),
-		TLSHandshakeTimeout:    r.dialTimeout,
+		TLSClientConfig:        p.tlsConfig.Clone(),
+		TLSHandshakeTimeout:    p.dialTimeout,
 		ForceAttemptHTTP2:      true,
 		HTTP2:                  &http.HTTP2Config{MaxReceiveBufferPerStream: receiveBufferBytes},
 		MaxIdleConnsPerHost:    16,
@@ -93,23 +71,4 @@ func explainTunnel(_ context.Context, _ *url.URL, _ *http.Request, reply *http.R
 		return errNoTunnel
 	}
 	return errProxyRefused
-}
-
-func send(transport *http.Transport, request *http.Request) (*http.Response, error) {
-	if transport.Proxy != nil {
-		request = forProxy(request)
-	}
-	return transport.RoundTrip(request)
-}
-
-// unpooled gives each request a connection of its own.
-type unpooled struct{ *transportFactory }
-
-func (n unpooled) RoundTrip(request *http.Request) (*http.Response, error) {
-	transport, err := n.newTransport(request.URL)
-	if err != nil {
-		return nil, err
-	}
-	transport.DisableKeepAlives = true
-	return send(transport, request)
 }

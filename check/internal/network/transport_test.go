@@ -70,7 +70,7 @@ func sendThrough(ctx context.Context, through http.RoundTripper, address string)
 
 func newPool(t *testing.T, allowPrivate bool) *connectionPool {
 	t.Helper()
-	pool := newConnectionPool(newTransportFactory(allowPrivate, time.Minute), 8)
+	pool := newConnectionPool(8, allowPrivate, time.Minute)
 	t.Cleanup(pool.close)
 	return pool
 }
@@ -108,7 +108,7 @@ func TestProxyIsUsedButNotAsAWayInside(t *testing.T) {
 	t.Setenv("HTTP_PROXY", serve(t, func(_ http.ResponseWriter, r *http.Request) { asked <- r.Host }).URL)
 	t.Setenv("NO_PROXY", "nothing.invalid")
 	through := newPool(t, false)
-	through.transports.lookUp = func(_ context.Context, _, hostname string) ([]netip.Addr, error) {
+	through.lookUp = func(_ context.Context, _, hostname string) ([]netip.Addr, error) {
 		if hostname == "inside.test" {
 			return []netip.Addr{netip.MustParseAddr("127.0.0.1")}, nil
 		}
@@ -158,7 +158,7 @@ func TestIdleConnectionsAreCapped(t *testing.T) {
 			}
 			server.StartTLS()
 			t.Cleanup(server.Close)
-			pool.transports.tlsConfig = server.Client().Transport.(*http.Transport).TLSClientConfig
+			pool.tlsConfig = server.Client().Transport.(*http.Transport).TLSClientConfig
 			if err := sendThrough(t.Context(), pool, server.URL); err != nil {
 				t.Fatal(err)
 			}
@@ -263,7 +263,7 @@ func TestRequestsShareTheFirstConnection(t *testing.T) {
 	server.StartTLS()
 	defer server.Close()
 	through := newPool(t, true)
-	through.transports.tlsConfig = server.Client().Transport.(*http.Transport).TLSClientConfig
+	through.tlsConfig = server.Client().Transport.(*http.Transport).TLSClientConfig
 	var group sync.WaitGroup
 	for range 8 {
 		group.Go(func() {
@@ -293,7 +293,7 @@ func TestConnectionThatHasTimedOutIsDropped(t *testing.T) {
 	client := newClient(Options{Timeout: 500 * time.Millisecond, Policy: Policy{Retries: 3}})
 	defer client.Close()
 	trusting, _ := server.Client().Transport.(*http.Transport)
-	client.connections.transports.tlsConfig = trusting.TLSClientConfig
+	client.connections.tlsConfig = trusting.TLSClientConfig
 	u, _ := Parse(server.URL)
 	if _, err := client.Do(t.Context(), Request{URL: u}); err != nil {
 		t.Error(err)

@@ -46,7 +46,7 @@ type Run struct {
 
 // Start begins a run, which ends early if ctx does. Call Wait on the result.
 func (s *Service) Start(ctx context.Context) *Run {
-	s.client.Retry()
+	s.client.RetryIfDownFor(0)
 	// Starting more checks than can send would only let their connections go stale between requests.
 	reserveSlot := func() func() { return s.client.ReserveSlot(ctx) }
 	r := &Run{
@@ -158,7 +158,7 @@ func (r *Run) check(t *target) {
 		r.checkingOnGitHub.Add(-1)
 	}
 	r.countChecked()
-	t.foundHostDown = t.mayHaveMetOutage() && !r.client.IsServing(r.ctx, t.onWeb)
+	t.foundHostDown = t.mayHaveMetOutage() && !r.client.IsServing(t.onWeb)
 	switch {
 	case err != nil:
 		r.fail(t, err)
@@ -204,7 +204,7 @@ func (r *Run) retryIfHostRecovers(t *target) {
 	t.isPostponed = true
 	workers, queue, limit := r.queueFor(t)
 	workers.Postpone(queue, limit, func() {
-		if r.client.IsServing(r.ctx, t.onWeb) {
+		if r.client.IsServing(t.onWeb) {
 			r.enqueue(t)
 		} else {
 			r.settle(t)

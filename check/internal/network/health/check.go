@@ -68,17 +68,18 @@ func (e *wrongAnswerError) Error() string {
 
 // runCheck runs one health check. before is what the last one found.
 func (m *Monitor) runCheck(ctx context.Context, before Condition) (now Condition) {
-	began := m.beginCheck()
+	began := time.Now()
+	seen := m.takeSigns()
 	timeout := m.opts.Timeout
 	if before.Restricted {
 		timeout = min(timeout, restrictedTimeout)
 	}
 	var parallel sync.WaitGroup
 	var plainErr error
-	if began.usedPlain || before.PlainDown != nil {
+	if seen.usedPlain || before.PlainDown != nil {
 		parallel.Go(func() { plainErr = m.checkKnownHost(ctx, "http", timeout) })
 	}
-	if began.missedName || before.DNSFiltered {
+	if seen.missedName || before.DNSFiltered {
 		parallel.Go(func() { now.DNSFiltered = m.opts.IsMissing(ctx, KnownName) })
 	}
 	err := m.checkKnownHost(ctx, "https", timeout)

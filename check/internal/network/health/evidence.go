@@ -32,14 +32,20 @@ type Exchange struct {
 	NameIsMissing bool
 }
 
+// signs are what some requests have shown.
+type signs struct {
+	// replied and succeeded count only what came over verified TLS.
+	replied, succeeded bool
+	// usedPlain means that there was a reply over http, and missedName that a name was denied.
+	usedPlain, missedName bool
+}
+
 // evidence is what the run's own requests have shown of the network.
 type evidence struct {
 	inFlight int
 	lastEnd  time.Time
-	// These number the latest requests that gave a verified reply, a verified success, and anything unverified.
-	lastVerified, lastGood, lastUnverified sequence
-	// Since the last check there has been a reply over http, and a name has been denied.
-	usedPlain, missedName bool
+	// latest is from the last request to end, and recent from those since a check last began.
+	latest, recent signs
 	// refusing has, by scheme, a few hosts outside GitHub that have refused a request since any host served one.
 	refusing map[string][]string
 	// knownGood are addresses that were served, the latest last. Each is fetched again for
@@ -53,15 +59,19 @@ func (p *Period) Use() (end func(Exchange)) {
 	m := p.monitor
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.latest++
 	m.inFlight++
-	m.requestCheck(p.first)
+	m.latest.succeeded = false // This request may fare otherwise.
+	p.latest = p.next
+	if p.first == nil {
+		p.first = p.next
+		p.want(p.first)
+	}
 	return func(e Exchange) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		m.latest++
 		m.inFlight--
 		m.lastEnd = time.Now()
+		p.latest = p.next
 		if !p.HasEnded() {
 			p.record(e)
 		}
@@ -72,31 +82,24 @@ func (p *Period) Use() (end func(Exchange)) {
 func (p *Period) record(e Exchange) {
 	m := p.monitor
 	host, scheme := e.URL.Host, e.URL.Scheme
-	if e.Verified {
-		m.lastVerified = m.latest
-	} else {
-		m.lastUnverified = m.latest
-	}
+	isServedByOther := e.Status/100 == 2 && host != KnownHost
+	m.latest = signs{replied: e.Verified, succeeded: e.Verified && isServedByOther}
+	m.recent.replied = m.recent.replied || m.latest.replied
+	m.recent.succeeded = m.recent.succeeded || m.latest.succeeded
+	m.recent.missedName = m.recent.missedName || e.NameIsMissing
 	m.countFailure(e.Status == 0 || e.Status >= http.StatusBadRequest)
-	m.missedName = m.missedName || e.NameIsMissing
 	if e.Status == 0 {
 		return
 	}
 	delete(p.failing, host)
-	m.usedPlain = m.usedPlain || scheme == "http"
+	m.recent.usedPlain = m.recent.usedPlain || scheme == "http"
 	switch refusing := m.refusing[scheme]; {
 	case !isRefusal(e.Status):
 		delete(m.refusing, scheme)
 	case len(refusing) < minLimitingHosts && !slices.Contains(refusing, host) && !strings.Contains(host, "github"):
 		m.refusing[scheme] = append(refusing, host)
 	}
-	if e.Status/100 != 2 || host == KnownHost {
-		return
-	}
-	if e.Verified {
-		m.lastGood = m.latest
-	}
-	if e.Repeatable {
+	if isServedByOther && e.Repeatable {
 		others := slices.DeleteFunc(m.knownGood, func(u *url.URL) bool { return u.Host == host })
 		m.knownGood = others[max(len(others)-maxKnownGood+1, 0):]
 		m.knownGood = append(m.knownGood, e.URL)
@@ -104,20 +107,13 @@ func (p *Period) record(e Exchange) {
 	}
 }
 
-// A checkStart is the state of the evidence when a check began.
-type checkStart struct {
-	at                     time.Time
-	latest, lastUnverified sequence
-	usedPlain, missedName  bool
-}
-
-func (m *Monitor) beginCheck() checkStart {
+// takeSigns returns those since the last check began.
+func (m *Monitor) takeSigns() signs {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	began := checkStart{time.Now(), m.latest, m.lastUnverified, m.usedPlain, m.missedName}
-	m.usedPlain = false
-	m.missedName = false
-	return began
+	taken := m.recent
+	m.recent = m.latest
+	return taken
 }
 
 // isOnlyBusy tells a refusal by the known host from a proxy that has failed, which refuses other hosts too.
@@ -138,17 +134,16 @@ func (m *Monitor) isOnlyBusy(err error, scheme string) bool {
 
 // doOtherHostsAnswer reports whether another host shows that the network works. Where something
 // forges the known host's answers, it could forge any failure, so only a success will do.
-func (m *Monitor) doOtherHostsAnswer(ctx context.Context, began checkStart, suspectsForgery bool) bool {
+func (m *Monitor) doOtherHostsAnswer(ctx context.Context, began time.Time, suspectsForgery bool) bool {
 	for {
 		m.mu.Lock()
-		hasSucceeded := m.lastGood >= began.latest
-		hasReplied := !suspectsForgery && m.lastVerified > began.lastUnverified
+		recent := m.recent
 		isIdle := m.inFlight == 0 && time.Since(m.lastEnd) >= settleTime
 		m.mu.Unlock()
-		hasTimedOut := time.Since(began.at) >= m.opts.Timeout+settleTime
-		if hasSucceeded || hasReplied {
+		if believesReply := recent.replied && !suspectsForgery; recent.succeeded || believesReply {
 			return true
 		}
+		hasTimedOut := time.Since(began) >= m.opts.Timeout+settleTime
 		if isIdle || hasTimedOut || ratelimit.Sleep(ctx, pollInterval) != nil {
 			return m.refetchKnownGood(ctx)
 		}

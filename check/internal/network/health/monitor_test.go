@@ -46,7 +46,7 @@ func (n *network) use(t *testing.T, status int) (tries int) {
 func newNetwork(t *testing.T) *network {
 	t.Helper()
 	n := new(network)
-	n.Monitor = health.NewMonitor(health.Options{Get: n.ask, Timeout: 15 * time.Second, Waiting: func(time.Time) {}})
+	n.Monitor = health.NewMonitor(health.Options{Get: n.ask, Timeout: 15 * time.Second, Waiting: func(time.Time) {}, NewPeriod: func() {}})
 	t.Cleanup(n.Close)
 	return n
 }
@@ -104,8 +104,9 @@ func TestWaitForASilentNetworkEndsWhenAnnounced(t *testing.T) {
 				}
 				return n.ask(ctx, page)
 			},
-			Timeout: 2 * time.Minute,
-			Waiting: func(until time.Time) { announced = until },
+			Timeout:   2 * time.Minute,
+			NewPeriod: func() {},
+			Waiting:   func(until time.Time) { announced = until },
 		})
 		defer n.Close()
 		n.use(t, http.StatusOK)
@@ -124,8 +125,9 @@ func TestClosingDuringACheckAnnouncesNoWait(t *testing.T) {
 				<-ctx.Done()
 				return health.Answer{}, ctx.Err()
 			},
-			Timeout: time.Minute,
-			Waiting: func(time.Time) { t.Error("a wait was announced") },
+			Timeout:   time.Minute,
+			NewPeriod: func() {},
+			Waiting:   func(time.Time) { t.Error("a wait was announced") },
 		})
 		period, err := m.Period(t.Context())
 		if err != nil {
@@ -134,5 +136,28 @@ func TestClosingDuringACheckAnnouncesNoWait(t *testing.T) {
 		period.Use()(health.Exchange{URL: &url.URL{Scheme: "https", Host: "a.org"}})
 		synctest.Wait()
 		m.Close()
+	})
+}
+
+func TestNoWaitIsAnnouncedAfterAnInterrupt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n := new(network)
+		n.isDown.Store(true)
+		n.Monitor = health.NewMonitor(health.Options{
+			Get: n.ask, Timeout: time.Minute, NewPeriod: func() {},
+			Waiting: func(time.Time) { t.Error("a wait was announced") },
+		})
+		defer n.Close()
+		ctx, interrupt := context.WithCancel(t.Context())
+		err := n.Run(ctx, func(period *health.Period) bool {
+			end := period.Use()
+			interrupt()
+			end(health.Exchange{URL: &url.URL{Scheme: "https", Host: "a.org"}})
+			return true
+		})
+		time.Sleep(time.Minute)
+		if !errors.Is(err, context.Canceled) || n.Condition().Down == nil {
+			t.Errorf("the error is %v, and the condition %+v", err, n.Condition())
+		}
 	})
 }

@@ -1,6 +1,7 @@
 package health
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -50,109 +51,93 @@ func (m *Monitor) countFailure(failed bool) {
 	if m.failedInRow == minStreak<<min(m.streaks, maxDoublings) {
 		m.streaks++
 		m.isUrgent = true
-		m.requestCheck(m.latest)
+		m.period.want(m.period.next)
 	}
 }
 
-// requestCheck makes sure that a check comes after a sequence number. It needs m.mu held.
-func (m *Monitor) requestCheck(upTo sequence) {
-	m.wanted = max(m.wanted, upTo)
-	if !m.isChecking && m.isCheckWanted() {
-		m.isChecking = true
-		m.running.Go(m.checkWhileWanted)
-	}
-}
-
-// isCheckWanted needs m.mu held.
-func (m *Monitor) isCheckWanted() bool {
-	return m.period != nil && m.wanted > m.period.confirmed && m.condition.Down == nil && m.ctx.Err() == nil
-}
-
-func (m *Monitor) checkWhileWanted() {
+// watch makes the checks that a period wants, until one fails.
+func (m *Monitor) watch(p *Period) {
 	for {
-		upTo, due := m.awaitNextCheck()
-		if !due {
+		select {
+		case <-p.isNextWanted:
+		case <-p.ctx.Done():
 			return
 		}
+		for !m.isCheckDue() && p.ctx.Err() == nil {
+			time.Sleep(pollInterval)
+		}
 		start := time.Now()
-		before := m.Condition()
-		switch now := m.runCheck(m.ctx, before); {
-		case m.ctx.Err() != nil: // A check that Close has cut short has found nothing.
-		case m.isWorse(now, before):
-			m.awaitRecovery(start, now)
-		default:
-			m.confirm(upTo, start, now)
+		current := p.takeNextCheck()
+		now := m.runCheck(m.ctx, m.Condition())
+		if m.ctx.Err() != nil {
+			return // A check that Close has cut short has found nothing.
 		}
+		if !m.accept(start, now) {
+			m.awaitRecovery(p, start, now)
+			return
+		}
+		close(current)
 	}
 }
 
-// awaitNextCheck returns the last sequence number that the check will confirm, or false if no check is wanted.
-func (m *Monitor) awaitNextCheck() (upTo sequence, due bool) {
+func (m *Monitor) isCheckDue() bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for m.isCheckWanted() {
-		gap := min(max(m.lastCheck.Sub(m.firstCheck)/4, minCheckInterval), maxCheckInterval)
-		isIdle := m.working <= 0 && time.Since(m.idleSince) >= pollInterval
-		if m.firstCheck.IsZero() || m.isUrgent || isIdle || time.Since(m.lastCheck) >= gap {
-			m.isUrgent = false
-			return m.latest, true
-		}
-		m.mu.Unlock()
-		_ = ratelimit.Sleep(m.ctx, pollInterval) // The loop ends with the context.
-		m.mu.Lock()
-	}
-	m.isChecking = false
-	return 0, false
+	gap := min(max(m.lastCheck.Sub(m.firstCheck)/4, minCheckInterval), maxCheckInterval)
+	isIdle := m.working <= 0 && time.Since(m.idleSince) >= pollInterval
+	return m.firstCheck.IsZero() || m.isUrgent || isIdle || time.Since(m.lastCheck) >= gap
 }
 
-// isWorse reports whether what has been learned since the last check may be wrong.
-func (m *Monitor) isWorse(now, before Condition) bool {
+func (p *Period) takeNextCheck() check {
+	p.monitor.mu.Lock()
+	defer p.monitor.mu.Unlock()
+	current := p.next
+	p.next = make(check)
+	p.isNextWanted = make(chan struct{}, 1)
+	p.monitor.isUrgent = false
+	return current
+}
+
+// accept records what a check has found, unless it means that what was learned since the last one may be wrong.
+func (m *Monitor) accept(start time.Time, now Condition) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	before := m.condition
 	lostHTTP := now.PlainDown != nil && before.PlainDown == nil
 	becameIntercepted := now.Intercepted && !before.Intercepted
 	becameRestricted := now.Restricted && !before.Restricted && m.hasWorked()
-	return now.Down != nil || now.recovered || lostHTTP || becameIntercepted || becameRestricted
-}
-
-func (m *Monitor) confirm(upTo sequence, start time.Time, now Condition) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.firstCheck.IsZero() {
-		m.firstCheck = start
+	if now.Down != nil || now.recovered || lostHTTP || becameIntercepted || becameRestricted {
+		return false
 	}
-	if m.workingSince.IsZero() {
-		m.workingSince = start
-	}
+	m.firstCheck = cmp.Or(m.firstCheck, start)
+	m.workingSince = cmp.Or(m.workingSince, start)
 	m.lastCheck = start
-	m.period.confirmed = max(m.period.confirmed, upTo)
 	m.condition = now
-	m.notify()
+	return true
 }
 
 // awaitRecovery ends the period. It starts the next when the network works
 // again, or with the network as it is when the wait is over.
-func (m *Monitor) awaitRecovery(faultySince time.Time, now Condition) {
+func (m *Monitor) awaitRecovery(p *Period, faultySince time.Time, now Condition) {
+	defer close(p.replaced)
 	m.mu.Lock()
-	m.period.end()
-	m.period = nil
-	m.lastUnverified = m.latest // Replies that were verified before say nothing of the network from now on.
-	m.notify()
+	p.end()
+	m.latest = signs{} // Replies from before say nothing of the network from now on.
 	wasOpen := m.hasWorked() && !m.condition.Restricted
 	deadline := faultySince.Add(firstRecoveryWait)
 	if m.hasWorked() {
 		deadline = time.Now().Add(min(max(time.Since(m.workingSince)/10, minRecoveryWait), maxRecoveryWait))
 	}
-	m.mu.Unlock()
-
 	isWorthWaiting := func() bool {
 		becameRestricted := now.Restricted && wasOpen
 		isFaulty := now.Down != nil || now.PlainDown != nil || becameRestricted
 		return isFaulty && time.Now().Before(deadline)
 	}
 	if isWorthWaiting() {
-		m.opts.Waiting(deadline)
+		p.unannouncedWait = deadline
 	}
+	m.mu.Unlock()
+
 	ctx, cancel := context.WithDeadline(m.ctx, deadline)
 	defer cancel()
 	for isWorthWaiting() && ratelimit.Sleep(ctx, recoveryInterval) == nil {
@@ -167,5 +152,5 @@ func (m *Monitor) awaitRecovery(faultySince time.Time, now Condition) {
 		m.workingSince = time.Time{}
 		m.gaveUpAt = time.Now()
 	}
-	m.startPeriod(now)
+	m.startPeriod(now, passedCheck())
 }

@@ -90,11 +90,12 @@ func (h *host) recordServed(r *pendingRequest, sent sendState) {
 // exceedsMaxWait reports whether the host would have refused everything for too long by the end
 // of a wait. It allows half as much again as MaxWait, as a limit per minute takes over a minute to show its end.
 func (h *host) exceedsMaxWait(wait time.Duration) bool {
-	limit := h.opts.MaxWait + h.opts.MaxWait/2
+	maxWait := h.limiter.opts.MaxWait
+	limit := maxWait + maxWait/2
 	if h.served == 0 && wait == 0 {
-		limit = min(h.opts.MaxWait, maxWaitIfNeverServed)
+		limit = min(maxWait, maxWaitIfNeverServed)
 	}
-	return wait > h.opts.MaxWait || time.Since(h.refusedSince)+wait > limit
+	return wait > maxWait || time.Since(h.refusedSince)+wait > limit
 }
 
 func (h *host) recordRefusal(r *pendingRequest, sent sendState, reply Reply) retryDecision {
@@ -147,5 +148,5 @@ func (h *host) recordRefusal(r *pendingRequest, sent sendState, reply Reply) ret
 }
 
 func (h *host) announceWait(wait time.Duration) {
-	h.opts.Announce(h.name+" to allow more requests", time.Now().Add(wait))
+	h.limiter.opts.Announce(h.name+" to allow more requests", time.Now().Add(wait))
 }

@@ -20,11 +20,11 @@ const (
 )
 
 // A host is the state of one server, or of one of its scopes. A request acquires
-// its three semaphores in the order in which they are declared.
+// its four semaphores in the order in which they are declared.
 type host struct {
-	name   string
-	opts   Options
-	limits Limits
+	name    string
+	limiter *Limiter
+	limits  Limits
 	// users and lastUsed are guarded by the Limiter.
 	users    int
 	lastUsed time.Time
@@ -36,6 +36,8 @@ type host struct {
 	slots *semaphore.Weighted
 	// starting is held by the request that starts next, while it waits out the interval.
 	starting *semaphore.Weighted
+	// inFlight is shared by all hosts.
+	inFlight *semaphore.Weighted
 
 	mu         sync.Mutex
 	pacer      pacer
@@ -53,13 +55,13 @@ type host struct {
 	noWaitRequests map[*pendingRequest]context.CancelCauseFunc
 }
 
-func newHost(opts Options, name string) *host {
-	limits := opts.Limits(name)
+func (l *Limiter) newHost(name string) *host {
+	limits := l.opts.Limits(name)
 	concurrency := int64(limits.Concurrency)
 	return &host{
-		name: name, opts: opts, limits: limits, pacer: pacer{configured: limits.Interval},
+		name: name, limiter: l, limits: limits, pacer: pacer{configured: limits.Interval},
 		active: semaphore.NewWeighted(concurrency), slots: semaphore.NewWeighted(concurrency),
-		starting: semaphore.NewWeighted(1),
+		starting: semaphore.NewWeighted(1), inFlight: l.inFlight,
 	}
 }
 
@@ -136,7 +138,7 @@ func (h *host) try(ctx context.Context, r *pendingRequest, send sender) (Reply, 
 	// The host is slowed down before these are given back, or the next in line would slip through.
 	defer h.slots.Release(slots)
 	if err := h.admit(r); err != nil {
-		h.opts.Rejections.Add(1)
+		h.limiter.rejections.Add(1)
 		return Reply{}, done, err
 	}
 	sent, err := h.awaitStart(ctx, r)
@@ -144,7 +146,7 @@ func (h *host) try(ctx context.Context, r *pendingRequest, send sender) (Reply, 
 		return Reply{}, done, err
 	}
 	reply, err := send()
-	h.opts.InFlight.Release(1)
+	h.inFlight.Release(1)
 	return reply, h.record(r, sent, reply), err
 }
 
@@ -180,7 +182,7 @@ func (h *host) awaitStart(ctx context.Context, r *pendingRequest) (sendState, er
 		if err := Sleep(ctx, h.untilStart(r)); err != nil {
 			return sendState{}, err
 		}
-		if err := h.opts.InFlight.Acquire(ctx, 1); err != nil {
+		if err := h.inFlight.Acquire(ctx, 1); err != nil {
 			return sendState{}, err
 		}
 		// The host may have asked for a pause in the meantime.
@@ -189,7 +191,7 @@ func (h *host) awaitStart(ctx context.Context, r *pendingRequest) (sendState, er
 			defer h.mu.Unlock()
 			return h.pacer.recordSent(interval, r.refusals), nil
 		}
-		h.opts.InFlight.Release(1)
+		h.inFlight.Release(1)
 	}
 }
 

@@ -25,16 +25,16 @@ type Options struct {
 	Policy
 	// Limits returns those of a lower-case host name.
 	Limits func(hostname string) Limits
-	// InFlight has a slot for each request that may be in flight, to whichever host.
-	InFlight *semaphore.Weighted
-	// Rejections counts the requests that open breakers have rejected.
-	Rejections *atomic.Int64
+	// Concurrency is how many requests may be in flight, to whichever hosts.
+	Concurrency int
 }
 
 // A Limiter holds the state of the hosts that are in use, and of those that have refused
 // or failed requests. It is safe for concurrent use.
 type Limiter struct {
-	opts Options
+	opts       Options
+	inFlight   *semaphore.Weighted
+	rejections atomic.Int64
 
 	mu      sync.Mutex
 	hosts   map[hostKey]*host
@@ -45,7 +45,27 @@ type Limiter struct {
 type hostKey struct{ name, scope string }
 
 // New returns a Limiter that knows nothing of any host yet.
-func New(opts Options) *Limiter { return &Limiter{opts: opts, hosts: map[hostKey]*host{}} }
+func New(opts Options) *Limiter {
+	return &Limiter{opts: opts, inFlight: semaphore.NewWeighted(int64(opts.Concurrency)), hosts: map[hostKey]*host{}}
+}
+
+// ForgetHosts is for when their failures may have been the network's.
+func (l *Limiter) ForgetHosts() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	clear(l.hosts)
+}
+
+// Rejections counts the requests that circuit breakers have rejected so far.
+func (l *Limiter) Rejections() int64 { return l.rejections.Load() }
+
+// ReserveSlot waits until another request could be sent, or ctx ends. The slot stays unused until release is called.
+func (l *Limiter) ReserveSlot(ctx context.Context) (release func()) {
+	if l.inFlight.Acquire(ctx, 1) != nil {
+		return func() {}
+	}
+	return func() { l.inFlight.Release(1) }
+}
 
 // Do calls send when the request may go, and again after each refusal that is worth waiting out.
 // If it returns nil, the reply from the last call is the result.
@@ -89,11 +109,10 @@ func (l *Limiter) acquire(u *url.URL, scope string) *host {
 	h := l.hosts[key]
 	if h == nil || h.isStale() {
 		l.prune()
-		opts := l.opts
+		h = l.newHost(strings.ToLower(u.Hostname()))
 		if scope != "" {
-			opts.InFlight = semaphore.NewWeighted(math.MaxInt64) // The host itself takes the real slot.
+			h.inFlight = semaphore.NewWeighted(math.MaxInt64) // The host itself takes the real slot.
 		}
-		h = newHost(opts, strings.ToLower(u.Hostname()))
 		l.hosts[key] = h
 	}
 	h.users++

@@ -63,9 +63,9 @@ type waitHistory struct {
 }
 
 // NewQuota returns a Quota of which nothing is used.
-func NewQuota(opts QuotaOptions, policy Policy) *Quota {
+func (l *Limiter) NewQuota(opts QuotaOptions) *Quota {
 	return &Quota{
-		opts: opts, policy: policy,
+		opts: opts, policy: l.opts.Policy,
 		slots: semaphore.NewWeighted(int64(opts.Concurrency)), window: slidingWindow{limit: opts.PerMinute},
 	}
 }

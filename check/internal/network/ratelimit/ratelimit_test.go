@@ -8,12 +8,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"github.com/linkvet/linkvet/check/internal/network/ratelimit"
@@ -55,8 +53,8 @@ func withClient(t *testing.T, test func(client)) {
 	}}
 	synctest.Test(t, func(t *testing.T) {
 		test(client{t, ratelimit.New(ratelimit.Options{
-			Limits: func(string) ratelimit.Limits { return limits }, InFlight: semaphore.NewWeighted(100),
-			Policy: policy, Rejections: new(atomic.Int64),
+			Limits: func(string) ratelimit.Limits { return limits }, Concurrency: 100,
+			Policy: policy,
 		})})
 	})
 }
@@ -189,7 +187,7 @@ func TestQuotaIsWaitedForOnlyIfItComesBackSoon(t *testing.T) {
 	for wait, want := range map[time.Duration]error{time.Minute: nil, time.Hour: ratelimit.ErrQuotaSpent} {
 		withClient(t, func(c client) {
 			request := ratelimit.Request{
-				URL: &url.URL{Host: "a.org"}, Quota: ratelimit.NewQuota(ratelimit.QuotaOptions{Concurrency: 1}, policy),
+				URL: &url.URL{Host: "a.org"}, Quota: c.limiter.NewQuota(ratelimit.QuotaOptions{Concurrency: 1}),
 			}
 			comesBack := time.Now().Add(wait)
 			err := c.limiter.Do(c.t.Context(), request, func() ratelimit.Reply {
@@ -224,7 +222,7 @@ func TestRateIsLearnedFromRefusals(t *testing.T) {
 
 func TestQuotaKeepsToItsLimitForEachMinute(t *testing.T) {
 	withClient(t, func(c client) {
-		quota := ratelimit.NewQuota(ratelimit.QuotaOptions{Concurrency: 1, PerMinute: ratelimit.Usage{Requests: 10}}, policy)
+		quota := c.limiter.NewQuota(ratelimit.QuotaOptions{Concurrency: 1, PerMinute: ratelimit.Usage{Requests: 10}})
 		c.assertTakes(2*time.Minute, func() {
 			for range 30 {
 				if err := c.limiter.Do(c.t.Context(), ratelimit.Request{URL: &url.URL{Host: "a.org"}, Quota: quota}, serve); err != nil {
