@@ -1,8 +1,8 @@
 package github
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"net/url"
 	"slices"
@@ -42,130 +42,79 @@ func (f changedFile) oldPath() string {
 	return f.Path
 }
 
-// A changeList is what a commit changed.
-type changeList struct {
+// A listing is what REST lists of a commit: the files that it changed, its whole tree, or its log.
+type listing struct {
 	Parents []struct{ SHA string }
 	Files   []changedFile
-	// isPartial means that the commit has more files than were listed.
-	isPartial bool
-	lack      verdict.Lack
+	Tree    []struct {
+		Path, SHA string
+		Type      objectType
+	}
+	log []restCommit
+	// Truncated means that there is more than was listed.
+	Truncated bool
 }
 
-func (c changeList) parent() string {
+func (c listing) parent() string {
 	if len(c.Parents) == 0 {
 		return ""
 	}
 	return c.Parents[0].SHA
 }
 
-// A commitKey names a commit by its repository in lower case, and a page of what REST lists of it.
-type commitKey struct {
-	repo, commit string
-	page         int
-}
+// hasMore reports whether a page of changed files may not be the last.
+func (c listing) hasMore() bool { return c.Truncated || len(c.Files) >= filesPerPage }
 
-func changesSize(_ commitKey, list changeList) int {
-	if list.lack != verdict.LacksNothing {
+func listingSize(key string, list *listing) int {
+	if list == nil {
 		return memo.Discard
 	}
-	const fileBytes = 100
-	size := entryBytes
+	const itemBytes = 100
+	size := entryBytes + len(key) + itemBytes*(len(list.Files)+2*len(list.Tree)+len(list.log))
 	for _, f := range list.Files {
-		size += fileBytes + len(f.Path) + len(f.PreviousPath) + len(f.Patch)
+		size += len(f.Path) + len(f.PreviousPath) + len(f.Patch)
 	}
 	return size
 }
 
-// changesOf lists the files of a commit. If isWanted is not nil, it stops at the first page that has such a file.
-func (l *link) changesOf(ctx context.Context, commit string, isWanted func(changedFile) bool) (all changeList) {
+// restList fetches a listing, once for all the links that need it.
+func (t *trace) restList(ctx context.Context, query url.Values, route string) listing {
+	if t.hasStopped() {
+		return listing{}
+	}
+	list := t.listings.Get(strings.ToLower(t.Repo)+"/"+route+"?"+query.Encode(), func() *listing {
+		mayVisit := t.isVisitor() && t.visitorRequests.Add(1) <= maxVisitorRequests
+		reply := t.rest(ctx, api.Request{Path: []string{route}, Query: query, TokenOnly: !mayVisit})
+		isCutShort := reply.Status == verdict.OK && !reply.Complete
+		if isCutShort || reply.HTTPStatus == http.StatusUnprocessableEntity { // It is more than GitHub will make.
+			return &listing{Truncated: true}
+		}
+		if list := api.Decode[listing](reply); list != nil {
+			return list
+		}
+		if log := api.Decode[[]restCommit](reply); log != nil {
+			return &listing{log: *log}
+		}
+		return nil
+	})
+	t.require(list != nil)
+	return *cmp.Or(list, &listing{})
+}
+
+func (t *trace) changesPage(ctx context.Context, commit string, number int) listing {
+	return t.restList(ctx, url.Values{"page": {strconv.Itoa(number)}}, "commits/"+commit)
+}
+
+// changesOf lists the files of a commit, up to the first page that has one which is enough.
+func (t *trace) changesOf(ctx context.Context, commit string, isEnough func(changedFile) bool) (all listing) {
 	for number := 1; number <= maxFilePages; number++ {
-		page := l.changesPage(ctx, commit, number)
-		if number == 1 {
-			all.Parents = page.Parents
-		}
+		page := t.changesPage(ctx, commit, number)
+		all.Parents = append(all.Parents, page.Parents...)
 		all.Files = append(all.Files, page.Files...)
-		all.isPartial = page.isPartial
-		all.lack = page.lack
-		if len(page.Files) < filesPerPage {
-			return all
-		}
-		if isWanted != nil && slices.ContainsFunc(page.Files, isWanted) {
+		all.Truncated = page.hasMore()
+		if len(page.Files) < filesPerPage || slices.ContainsFunc(page.Files, isEnough) {
 			break
 		}
 	}
-	all.isPartial = true
 	return all
-}
-
-func (l *link) changesPage(ctx context.Context, commit string, number int) changeList {
-	return l.changes.Get(commitKey{strings.ToLower(l.Repo), commit, number}, func() changeList {
-		reply := l.restHistory(ctx, url.Values{"page": {strconv.Itoa(number)}}, "commits", commit)
-		if page := api.Decode[changeList](reply); page != nil {
-			return *page
-		}
-		if isTooLarge(reply) {
-			return changeList{isPartial: true}
-		}
-		return changeList{lack: l.lackOfAnswer()}
-	})
-}
-
-// isTooLarge reports whether a reply was more than is read, or more than GitHub would make.
-func isTooLarge(reply api.Reply) bool {
-	isCutShort := reply.Status == verdict.OK && !reply.Complete
-	return isCutShort || reply.HTTPStatus == http.StatusUnprocessableEntity
-}
-
-// A listing is all the files and folders of a commit.
-type listing struct {
-	Entries   []listedEntry `json:"tree"`
-	Truncated bool          `json:"truncated"`
-	lack      verdict.Lack
-}
-
-type listedEntry struct {
-	Path string
-	Type objectType
-	SHA  string
-}
-
-func listingSize(_ commitKey, list listing) int {
-	if list.lack != verdict.LacksNothing {
-		return memo.Discard
-	}
-	const listedBytes = 200
-	return entryBytes + listedBytes*len(list.Entries)
-}
-
-func (l *link) listingOf(ctx context.Context, commit string) listing {
-	return l.listings.Get(commitKey{repo: strings.ToLower(l.Repo), commit: commit}, func() listing {
-		reply := l.restHistory(ctx, url.Values{"recursive": {"1"}}, "git", "trees", commit)
-		if list := api.Decode[listing](reply); list != nil {
-			return *list
-		}
-		if isTooLarge(reply) {
-			return listing{Truncated: true}
-		}
-		return listing{lack: l.lackOfAnswer()}
-	})
-}
-
-// A FactStore keeps what is known of commits from one run for the next. Such facts cannot change.
-type FactStore interface {
-	Fact(key string) (json.RawMessage, bool)
-	PutFact(key string, fact json.RawMessage)
-}
-
-// recall returns a fact about the link's repository from the store, or else finds it and stores it.
-func recall[T any](l *link, question string, find func() (T, verdict.Lack)) (T, verdict.Lack) {
-	key := strings.ToLower(l.Repo) + " " + question
-	var fact T
-	if stored, isKnown := l.opts.Facts.Fact(key); isKnown && json.Unmarshal(stored, &fact) == nil {
-		return fact, verdict.LacksNothing
-	}
-	fact, lack := find()
-	if encoded, err := json.Marshal(fact); err == nil && lack == verdict.LacksNothing {
-		l.opts.Facts.PutFact(key, encoded)
-	}
-	return fact, lack
 }

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,15 +35,13 @@ func (l *link) noteCitation(ctx context.Context, v *verdict.Verdict, at location
 }
 
 func (l *link) noteCitationOfBranch(ctx context.Context, v *verdict.Verdict, now location, cited ghlink.LineRange) {
-	then, lack := l.locateThen(ctx, v, now, cited)
-	if lack != verdict.LacksNothing && v.Reason == verdict.MissingPath && now.commit != "" {
-		if only, isUnchanged := l.findUnchanged(ctx, now, cited); isUnchanged {
-			then = only
-			lack = verdict.LacksNothing
-		}
+	t := l.traceOn(now)
+	then := t.locateThen(ctx, v, cited)
+	if t.hasStopped() && v.Reason == verdict.MissingPath && now.commit != "" {
+		then = l.traceOn(now).findUnchanged(ctx, cited)
 	}
-	if lack != verdict.LacksNothing {
-		v.Uncompared = lack
+	if then.entry == nil {
+		v.Uncompared = t.lack
 		return
 	}
 	if l.opts.Drift {
@@ -53,69 +52,55 @@ func (l *link) noteCitationOfBranch(ctx context.Context, v *verdict.Verdict, now
 	}
 }
 
-// locateThen returns the file as the link's author saw it, if the cited lines were in it.
-func (l *link) locateThen(
-	ctx context.Context, v *verdict.Verdict, now location, cited ghlink.LineRange,
-) (location, verdict.Lack) {
-	if now.commit == "" {
-		return location{}, l.lackOfAnswer()
+// locateThen returns the file as the link's author saw it. Unless the cited lines were in it, the search stops.
+func (t *trace) locateThen(ctx context.Context, v *verdict.Verdict, cited ghlink.LineRange) location {
+	now, day := t.branch, dayOf(t.written)
+	t.require(now.commit != "")
+	if t.written.IsZero() {
+		t.stop(verdict.LacksDate)
 	}
-	if l.written.IsZero() {
-		return location{}, verdict.LacksDate
+	if t.hasStopped() {
+		return location{}
 	}
-	day := dayOf(l.written)
-	then := l.versionSeen(ctx, now)
-	switch {
-	case !then.answered:
+	switch then := t.versionSeen(ctx); {
+	case t.hasStopped():
 		v.AddDetail("what the author saw could not be looked up")
-		return then, l.lackOfAnswer()
 	case then.commit == "":
 		v.AddDetail(fmt.Sprintf("%s has no commit as old as the link, of %s", now.ref, day))
 	case then.entry == nil || then.entry.Type != blobObject:
 		v.AddDetail(fmt.Sprintf("%s was not on %s on %s", now.path, now.ref, day))
-	case cited.Last > then.entry.LineCount && cited.Last > l.download(ctx, then).lineCount:
+	case cited.Last > then.entry.LineCount && cited.Last > t.download(ctx, then).lineCount:
 		v.AddDetail(fmt.Sprintf("the lines were not found in %s as it was on %s", now.path, day))
 	default:
 		v.AddDetail(fmt.Sprintf("on %s, %s was at %s", day, now.ref, shortRef(then.commit)))
-		return then, verdict.LacksNothing
+		return then
 	}
-	return then, verdict.LacksOriginal
-}
-
-// versionSeen returns a path of a branch as it was on the link's date.
-func (l *link) versionSeen(ctx context.Context, now location) location {
-	seen := l.commitAt(ctx, now, l.written)
-	if seen.commit == "" {
-		return seen
-	}
-	seen.path = now.path
-	return l.lookUp(ctx, seen)
+	t.stop(verdict.LacksOriginal)
+	return location{}
 }
 
 // findUnchanged returns the last version of a missing file, if each version that was
 // long enough had the same cited lines. Then it does not matter which one the author saw.
-func (l *link) findUnchanged(ctx context.Context, missing location, cited ghlink.LineRange) (location, bool) {
+func (t *trace) findUnchanged(ctx context.Context, cited ghlink.LineRange) location {
 	const maxVersions = 10
-	_, versions, _ := l.versionsOf(ctx, missing, time.Time{}, maxVersions+1)
+	_, versions := t.versionsOf(ctx, t.branch, time.Time{}, maxVersions+1)
 	if len(versions) > maxVersions {
-		return location{}, false
+		return location{}
 	}
-	versions = slices.DeleteFunc(versions, func(v location) bool { return v.entry == nil })
-	for _, version := range versions {
+	var last location
+	for _, version := range slices.DeleteFunc(versions, func(v location) bool { return v.entry == nil }) {
+		last = cmp.Or(last, version)
 		isSame := false
-		l.withTexts(ctx, versions[0], version, func(last, earlier []byte) {
-			citation, lastHasLines := drift.Cite(last, cited)
+		t.withTexts(ctx, last, version, func(latest, earlier []byte) {
+			citation, latestHasLines := drift.Cite(latest, cited)
 			_, earlierHasLines := drift.Cite(earlier, cited)
-			isSame = lastHasLines && (!earlierHasLines || citation.In(earlier).Drift == verdict.Current)
+			isSame = latestHasLines && (!earlierHasLines || citation.In(earlier).Drift == verdict.Current)
 		})
 		if !isSame {
-			return location{}, false
+			return location{}
 		}
 	}
-	if len(versions) == 0 {
-		return location{}, false
-	}
-	return versions[0], true
+	return last
 }
 
 // dayOf returns YYYY-MM-DD, or nothing for the zero time.

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"path"
@@ -20,13 +21,20 @@ type commitNode struct {
 	MessageHeadline        string
 	CommittedDate          time.Time
 	File                   *treeEntry
-	History                *struct{ Nodes []commitNode }
+	History                struct{ Nodes []commitNode }
 	AssociatedPullRequests struct{ Nodes []mergedPull }
 	Target                 *commitNode
+	// isAnswered reports that GraphQL looked for it, whatever it found.
+	isAnswered bool
 }
 
-// askCommit selects the fields in f on the commit that a revision names. It returns nil if there is none.
-func (l *link) askCommit(ctx context.Context, revision string, f api.Field) (*commitNode, api.Outcome) {
+// at returns the version of a path that File is about.
+func (c commitNode) at(path string) location {
+	return location{commit: c.OID, date: c.CommittedDate, path: path, entry: c.File}
+}
+
+// askCommit selects the fields in f on the commit that a revision names. It has no OID if there is none.
+func (l *link) askCommit(ctx context.Context, revision string, f api.Field) commitNode {
 	commit := "... on Commit { oid " + f.Selection + " }"
 	commitOrTag := "{ " + commit + " ... on Tag { target { " + commit + " } } }"
 	f.A = revision
@@ -39,12 +47,13 @@ func (l *link) askCommit(ctx context.Context, revision string, f api.Field) (*co
 	for node != nil && node.OID == "" {
 		node = node.Target
 	}
-	return node, outcome
+	node = cmp.Or(node, &commitNode{})
+	node.isAnswered = outcome != api.Unanswered
+	return *node
 }
 
-func (l *link) askRevision(ctx context.Context, name string) *commitNode {
-	node, _ := l.askCommit(ctx, name, api.Field{Selection: "messageHeadline"})
-	return node
+func (l *link) askRevision(ctx context.Context, name string) commitNode {
+	return l.askCommit(ctx, name, api.Field{Selection: "messageHeadline"})
 }
 
 func (l *link) askRef(ctx context.Context, qualifiedName string) api.Outcome {
@@ -77,13 +86,13 @@ func (l *link) checkCommit(ctx context.Context) verdict.Verdict {
 }
 
 func (l *link) findCommit(ctx context.Context, name string) verdict.Verdict {
-	if node := l.askRevision(ctx, name); node != nil {
+	if node := l.askRevision(ctx, name); node.OID != "" {
 		return verdict.Verdict{
 			Status: verdict.OK, Title: node.MessageHeadline, ResolvedURL: l.resolvedURL(ctx, ghlink.ViewCommit, node.OID),
 		}
 	}
 	detail := "the commit " + name + " is not in " + l.Repo
-	if sha, v := l.restCommit(ctx, name); v.Status == verdict.OK {
+	if sha, v := l.restSHA(ctx, name); v.Status == verdict.OK {
 		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.resolvedURL(ctx, ghlink.ViewCommit, sha)}
 	} else if v.Status == verdict.Broken {
 		return verdict.For(verdict.MissingRevision, detail)
@@ -94,8 +103,8 @@ func (l *link) findCommit(ctx context.Context, name string) verdict.Verdict {
 	return v
 }
 
-// restCommit returns the full SHA of a revision. The verdict is broken only if there is none.
-func (l *link) restCommit(ctx context.Context, revision string) (string, verdict.Verdict) {
+// restSHA returns the full SHA of a revision. The verdict is broken only if there is none.
+func (l *link) restSHA(ctx context.Context, revision string) (string, verdict.Verdict) {
 	reply := l.rest(ctx, api.Request{Path: []string{"commits", revision}, Accept: api.SHA, TokenOnly: true})
 	switch {
 	case reply.Status == verdict.OK && fullSHA().Match(reply.Body):
@@ -118,7 +127,7 @@ func (l *link) checkComparison(ctx context.Context) verdict.Verdict {
 	ends := withoutPatchSuffix(strings.Join(l.Path, "/"))
 	detail := "an end of the comparison " + ends + " does not exist"
 	for _, name := range comparisonDots().Split(ends, 2) {
-		if name == "" || l.askRevision(ctx, name) == nil {
+		if name == "" || l.askRevision(ctx, name).OID == "" {
 			return l.confirmRevisionPage(ctx, name, detail)
 		}
 	}
@@ -133,7 +142,7 @@ func (l *link) confirmRevisionPage(ctx context.Context, revision, detail string)
 		if page := l.ownPage(ctx, noWait); isDecided(page.Verdict) {
 			return explain404(l.pageVerdict(page), verdict.MissingRevision, detail)
 		}
-		if _, v := l.restCommit(ctx, revision); v.Status == verdict.Broken {
+		if _, v := l.restSHA(ctx, revision); v.Status == verdict.Broken {
 			return verdict.For(verdict.MissingRevision, detail)
 		}
 	}
@@ -144,7 +153,7 @@ func (l *link) confirmRevisionPage(ctx context.Context, revision, detail string)
 func (l *link) checkHistory(ctx context.Context) verdict.Verdict {
 	splits := splitsOf(l.Address)
 	longest := splits[len(splits)-1]
-	isRevision := longest.path == "" && l.askRevision(ctx, longest.ref) != nil
+	isRevision := longest.path == "" && l.askRevision(ctx, longest.ref).OID != ""
 	if isRevision || l.locate(ctx).entry != nil {
 		return ok()
 	}

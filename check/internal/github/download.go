@@ -94,39 +94,35 @@ func (c *Checker) newDownload(name string, v verdict.Verdict, text []byte, compl
 	return d
 }
 
-// textOf returns all the text of a file. A location with no path has none.
-func (l *link) textOf(ctx context.Context, at location) ([]byte, verdict.Lack) {
-	if at.path == "" {
-		return nil, verdict.LacksNothing
+// textOf returns all the text of a file, unless that is binary or too large. A location with no path has an empty one.
+func (t *trace) textOf(ctx context.Context, at location) (text []byte, isText bool) {
+	if t.hasStopped() || at.path == "" {
+		return nil, !t.hasStopped()
 	}
-	switch file := l.download(ctx, at); {
+	switch file := t.download(ctx, at); {
 	case file.Reason == verdict.RateLimited:
-		return nil, verdict.LacksQuota
+		t.stop(verdict.LacksQuota)
 	case file.Status != verdict.OK:
-		return nil, verdict.LacksAnswer
-	case file.binary || !file.complete:
-		return nil, verdict.LacksText
-	default:
-		return file.text, verdict.LacksNothing
+		t.stop(verdict.LacksAnswer)
+	case !file.binary && file.complete:
+		return file.text, true
 	}
+	return nil, false
 }
 
 // maxComparisons bounds the files that are in memory at once to be compared.
 const maxComparisons = 8
 
-// withTexts calls use with the text of two files, unless something is lacking.
-func (l *link) withTexts(ctx context.Context, a, b location, use func(a, b []byte)) verdict.Lack {
-	if l.comparisons.Acquire(ctx, 1) != nil {
-		return verdict.LacksAnswer
+// withTexts calls use with the text of two files, if both have one.
+func (t *trace) withTexts(ctx context.Context, a, b location, use func(a, b []byte)) {
+	if t.comparisons.Acquire(ctx, 1) != nil {
+		t.stop(verdict.LacksAnswer)
+		return
 	}
-	defer l.comparisons.Release(1)
-	first, lack := l.textOf(ctx, a)
-	if lack != verdict.LacksNothing {
-		return lack
+	defer t.comparisons.Release(1)
+	if first, isText := t.textOf(ctx, a); isText {
+		if second, isText := t.textOf(ctx, b); isText {
+			use(first, second)
+		}
 	}
-	second, lack := l.textOf(ctx, b)
-	if lack == verdict.LacksNothing {
-		use(first, second)
-	}
-	return lack
 }

@@ -79,7 +79,7 @@ func (l *link) findRef(ctx context.Context, at *location) verdict.Verdict {
 			return verdict.For(verdict.UnexpectedReply, reply.Detail)
 		}
 	}
-	sha, v := l.restCommit(ctx, at.ref)
+	sha, v := l.restSHA(ctx, at.ref)
 	at.commit = sha
 	switch {
 	case v.Status != verdict.Broken:

@@ -44,79 +44,74 @@ func (l *link) noteDrift(ctx context.Context, v *verdict.Verdict, then, now loca
 	if branch == "HEAD" {
 		branch = "the default branch"
 	}
-	f, lack := l.follow(ctx, then, now, cited)
-	switch {
-	case lack == verdict.LacksNothing || f.Drift == verdict.Changed:
-		v.Drift = f.Drift
-		v.Excerpt = f.Excerpt
-		v.DriftURL = l.urlOfFate(ctx, f)
-		v.AddDetail(f.describeFile(then.path, branch))
-		v.AddDetail(f.describeLines(branch, v.DriftURL))
-	case f.Drift == "":
-		v.Uncompared = lack
+	t := l.traceOn(now)
+	f := t.follow(ctx, then, cited)
+	if f.Drift == "" {
+		v.Uncompared = t.lack
 		v.AddDetail("the lines could not be compared with " + branch)
-	default:
-		v.Uncompared = lack
-		v.DriftURL = l.urlOfFate(ctx, f)
-		v.AddDetail(f.describeFile(then.path, branch))
-		v.AddDetail("linkvet cannot tell whether the lines were moved or removed")
+		return
 	}
+	v.DriftURL = l.urlOfFate(ctx, f)
+	v.AddDetail(f.describeFile(then.path, branch))
+	if t.hasStopped() && f.Drift != verdict.Changed {
+		v.Uncompared = t.lack
+		v.AddDetail("linkvet cannot tell whether the lines were moved or removed")
+		return
+	}
+	v.Drift = f.Drift
+	v.Excerpt = f.Excerpt
+	v.AddDetail(f.describeLines(branch, v.DriftURL))
 }
 
 // follow looks for cited lines in the file of the same name, then under that file's new names, and then
 // in the files that they were moved to. If something stops it, it returns the best that it has found.
-func (l *link) follow(ctx context.Context, then, now location, cited ghlink.LineRange) (best fate, lack verdict.Lack) {
+func (t *trace) follow(ctx context.Context, then location, cited ghlink.LineRange) (best fate) {
 	best.Drift = verdict.Removed
-	if !l.isGone(ctx, now) {
-		if best, lack = l.compare(ctx, then, now, cited); lack != verdict.LacksNothing || best.isFinal() {
-			return best, lack
+	if !t.isGone(ctx, t.branch) {
+		if best = t.compare(ctx, then, t.branch, cited); t.hasStopped() || best.isFinal() {
+			return best
 		}
 	}
-	if l.isVisitor() && !l.turn.wait(ctx) {
-		return best, verdict.LacksToken
+	if t.isVisitor() && !t.turn.wait(ctx) {
+		t.stop(verdict.LacksToken)
 	}
-	then, now = l.withCommit(ctx, then), l.withCommit(ctx, now)
-	if then.commit == "" || now.commit == "" {
-		return best, l.lackOfAnswer()
-	}
+	then = t.withCommit(ctx, then)
+	t.branch = t.withCommit(ctx, t.branch)
 	from, lines, movedTo := then, cited, ""
 	for moves := 0; ; moves++ {
-		file, lack := l.followRenames(ctx, from, now)
-		if lack != verdict.LacksNothing {
-			return best, lack
-		}
-		found, lack := l.compare(ctx, then, file.today, cited)
+		file := t.followRenames(ctx, from)
+		found := t.compare(ctx, then, file.today, cited)
 		resemblesCited := found.Likeness > 0
 		if found.Drift == verdict.Removed && moves > 0 {
-			found, lack = l.compareThrough(ctx, then, cited, from, lines, file.today)
+			found = t.compareThrough(ctx, then, cited, from, lines, file.today)
 		}
-		if lack != verdict.LacksNothing {
-			return best, lack
+		if t.hasStopped() {
+			return best
 		}
 		// Lines that are found nowhere are reported with their own file's latest name.
 		isOwnFile := moves == 0 && best.Drift == verdict.Removed
 		if found.Likeness > best.Likeness || isOwnFile {
 			best = found
 			best.wasMoved = movedTo != ""
-			best.removedBy = file.deletion()
+			best.removedBy = file.deletion
 		}
 		if best.isFinal() {
-			return best, verdict.LacksNothing
+			return best
 		}
 		if moves == maxMoves {
-			return best, verdict.LacksRequests
+			t.stop(verdict.LacksRequests)
+			return best
 		}
-		next, lack := l.findMove(ctx, from, lines, now, file, found.Likeness)
-		if next.Path == "" {
+		next := t.findMove(ctx, from, lines, file, found.Likeness)
+		switch {
+		case next.Path == "":
 			best.removedBy = cmp.Or(next.at(""), best.removedBy)
-			return best, lack
-		}
-		if next.IsEdit && resemblesCited {
-			return best, lack
-		}
-		if !next.IsEdit {
+			return best
+		case !next.IsEdit:
 			movedTo = next.Path
 			best.lastMovedTo = movedTo
+		case resemblesCited:
+			return best
 		}
 		from = next.at(next.Path)
 		lines = next.Lines
@@ -132,12 +127,12 @@ func (l *link) isGone(ctx context.Context, now location) bool {
 }
 
 // compare looks for the lines that were cited in one version of a file in another version.
-func (l *link) compare(ctx context.Context, then, now location, cited ghlink.LineRange) (fate, verdict.Lack) {
+func (t *trace) compare(ctx context.Context, then, now location, cited ghlink.LineRange) fate {
 	if now.isFolder() {
 		now = location{}
 	}
 	f := fate{file: now}
-	lack := l.withTexts(ctx, then, now, func(before, after []byte) {
+	t.withTexts(ctx, then, now, func(before, after []byte) {
 		citation, hasLines := drift.Cite(before, cited)
 		switch {
 		case !hasLines:
@@ -150,24 +145,24 @@ func (l *link) compare(ctx context.Context, then, now location, cited ghlink.Lin
 		f.isRecognisable = citation.IsRecognisable()
 	})
 	if f.Drift == "" {
-		return f, cmp.Or(lack, verdict.LacksText)
+		t.stop(verdict.LacksText)
 	}
-	return f, lack
+	return f
 }
 
 // compareThrough is compare for cited lines that nothing resembles today. It goes by the lines that they had become in a version between.
-func (l *link) compareThrough(
+func (t *trace) compareThrough(
 	ctx context.Context, then location, cited ghlink.LineRange, between location, lines ghlink.LineRange, now location,
-) (fate, verdict.Lack) {
-	f, lack := l.compare(ctx, between, now, lines)
+) fate {
+	f := t.compare(ctx, between, now, lines)
 	if f.Likeness < minEditedLikeness {
-		return fate{Result: drift.Result{Drift: verdict.Removed}, file: f.file, isRecognisable: true}, lack
+		return fate{} // It is no better than what was found before.
 	}
-	lack = l.withTexts(ctx, then, now, func(before, after []byte) {
+	t.withTexts(ctx, then, now, func(before, after []byte) {
 		citation, _ := drift.Cite(before, cited)
 		f.Result = citation.ReplacedBy(after, f.Result)
 	})
-	return f, lack
+	return f
 }
 
 // urlOfFate returns the address of drifted lines at today's commit, or of their file if they were removed from it.
@@ -201,20 +196,20 @@ func (f fate) describeFile(cited, branch string) string {
 
 func (f fate) describeLines(branch, address string) string {
 	switch {
+	case f.Drift == verdict.Current:
+		return ""
 	case f.Drift == verdict.Shifted:
 		return "the lines are now at " + address
 	case f.Drift == verdict.Changed:
 		return "the lines have changed on " + branch
-	case f.Drift == verdict.Removed && f.removedBy.commit != "" && f.lastMovedTo != "":
+	case f.removedBy.commit != "" && f.lastMovedTo != "":
 		return "the lines were moved to " + f.lastMovedTo + ", and later removed by " + f.removedBy.describeCommit()
-	case f.Drift == verdict.Removed && f.removedBy.commit != "":
+	case f.removedBy.commit != "":
 		return "the lines were removed by " + f.removedBy.describeCommit()
-	case f.Drift == verdict.Removed && f.file.path == "":
+	case f.file.path == "":
 		return "no other file has taken its place"
-	case f.Drift == verdict.Removed && !f.isRecognisable:
+	case !f.isRecognisable:
 		return "the lines are no longer in the file, and are too short to be looked for in others"
-	case f.Drift == verdict.Removed:
-		return "the lines are not in the file on " + branch + ", and history shows no move"
 	}
-	return ""
+	return "the lines are not in the file on " + branch + ", and history shows no move"
 }

@@ -10,7 +10,7 @@
 // Links to code are also followed through history. citation.go finds the version that
 // the author saw, and follow.go what has become of its lines: rename.go follows their
 // file, and move.go follows them into another. repair.go replaces dead links to a branch.
-// Each step returns a [verdict.Lack] where other code would return an error.
+// Each search is a trace (trace.go), which stops at the first answer that it lacks.
 package github
 
 import (
@@ -65,9 +65,7 @@ type Checker struct {
 	confirmed *memo.Recent[string, repository]
 	downloads *memo.Recent[fileKey, *download]
 	headings  *memo.Recent[fileKey, headings]
-	changes   *memo.Recent[commitKey, changeList]
-	listings  *memo.Recent[commitKey, listing]
-	logs      *memo.Recent[string, []loggedCommit]
+	listings  *memo.Recent[string, *listing]
 	// visitorRequests counts what has been spent on history without a token.
 	visitorRequests atomic.Int32
 
@@ -89,9 +87,7 @@ func New(client *network.Client, opts Options) *Checker {
 		confirmed:   memo.NewRecent(8<<20, repositorySize),
 		downloads:   memo.NewRecent(24<<20, downloadSize),
 		headings:    memo.NewRecent(8<<20, headingsSize),
-		changes:     memo.NewRecent(16<<20, changesSize),
-		listings:    memo.NewRecent(16<<20, listingSize),
-		logs:        memo.NewRecent(1<<20, logSize),
+		listings:    memo.NewRecent(32<<20, listingSize),
 		comparisons: semaphore.NewWeighted(maxComparisons),
 		searches:    semaphore.NewWeighted(maxSearches),
 	}

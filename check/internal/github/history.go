@@ -29,151 +29,125 @@ type mergedPull struct {
 	Repository  struct{ NameWithOwner string }
 }
 
-// mergedAt is zero for a commit that came in no merged pull request.
-func (c commitNode) mergedAt() time.Time {
-	if pulls := c.AssociatedPullRequests.Nodes; len(pulls) > 0 {
-		return pulls[0].MergedAt
+// isGitDate reports whether git can hold a date. For any other, GraphQL would refuse the whole batch.
+func isGitDate(date time.Time) bool { return 1970 <= date.UTC().Year() && date.UTC().Year() <= 2099 }
+
+// askHistory returns a revision's commit with the history that f selects.
+func (t *trace) askHistory(ctx context.Context, revision string, f api.Field) commitNode {
+	if t.require(isGitDate(f.T)); t.hasStopped() {
+		return commitNode{}
 	}
-	return time.Time{}
+	node := t.askCommit(ctx, revision, f)
+	isNull := func(c commitNode) bool { return c.OID == "" }
+	if t.require(node.History.Nodes != nil && !slices.ContainsFunc(node.History.Nodes, isNull)); t.hasStopped() {
+		return commitNode{}
+	}
+	return node
 }
 
-// lackOfAnswer says why the API has not answered a question about history.
-func (l *link) lackOfAnswer() verdict.Lack {
-	switch {
-	case l.isVisitor():
-		return verdict.LacksToken
-	case l.api.HasSpentQuota():
-		return verdict.LacksQuota
-	}
-	return verdict.LacksAnswer
+// find is lookUp for a search that cannot go on without the answer.
+func (t *trace) find(ctx context.Context, at location) location {
+	at = t.lookUp(ctx, at)
+	t.require(at.answered)
+	return at
 }
 
 // versionsOf returns a path as it is at a revision, and as its last few commits since
 // a date have left it, newest first. A version has no entry if the path is not there.
-func (l *link) versionsOf(
-	ctx context.Context, at location, since time.Time, count int32,
-) (now location, earlier []location, _ verdict.Lack) {
-	if l.isVisitor() {
-		return l.visitorVersionsOf(ctx, at, count)
+func (t *trace) versionsOf(ctx context.Context, at location, since time.Time, count int32) (now location, earlier []location) {
+	if t.isVisitor() {
+		return t.visitorVersionsOf(ctx, at, count)
 	}
 	if !isGitDate(since) {
 		since = time.Unix(0, 0)
 	}
-	node, _ := l.askCommit(ctx, at.revision(),
+	node := t.askHistory(ctx, at.revision(),
 		api.Field{Selection: pathHistory, B: at.path, N: count, T: since.UTC(), Weight: 2 + int(count)/10})
-	if node == nil || node.History == nil {
-		return at, nil, l.lackOfAnswer()
-	}
 	for _, commit := range node.History.Nodes {
-		if commit.OID == "" {
-			return at, nil, verdict.LacksAnswer
-		}
-		earlier = append(earlier, location{commit: commit.OID, path: at.path, entry: commit.File, date: commit.CommittedDate})
+		earlier = append(earlier, commit.at(at.path))
 	}
-	at.commit = node.OID
-	at.entry = node.File
-	return at, earlier, verdict.LacksNothing
+	return node.at(at.path), earlier
 }
 
 // versionsAfter is versionsOf for the commits that came after a version of the path.
-func (l *link) versionsAfter(
-	ctx context.Context, start location, revision string,
-) (now location, later []location, lack verdict.Lack) {
-	now, later, lack = l.versionsOf(ctx, location{ref: revision, path: start.path}, start.date, historyPage)
+func (t *trace) versionsAfter(ctx context.Context, start location, revision string) (now location, later []location) {
+	now, later = t.versionsOf(ctx, location{ref: revision, path: start.path}, start.date, historyPage)
 	isNoLater := func(v location) bool { return v.commit == start.commit || v.date.Before(start.date) }
 	if end := slices.IndexFunc(later, isNoLater); end >= 0 {
 		later = later[:end]
 	}
-	return now, later, lack
+	return now, later
 }
 
 // parentOf returns a version's path as it was before its commit.
-func (l *link) parentOf(ctx context.Context, version location) location {
-	if !l.isVisitor() {
-		return l.lookUp(ctx, location{ref: version.commit + "^", path: version.path})
+func (t *trace) parentOf(ctx context.Context, version location) (parent location) {
+	if t.isVisitor() {
+		parent = t.findRaw(ctx, location{commit: t.changesPage(ctx, version.commit, 1).parent(), path: version.path})
+	} else {
+		parent = t.find(ctx, location{ref: version.commit + "^", path: version.path})
 	}
-	if parent := l.changesPage(ctx, version.commit, 1).parent(); parent != "" {
-		return l.withRawEntry(ctx, location{commit: parent, path: version.path})
-	}
-	return location{}
+	t.require(parent.commit != "")
+	return parent
 }
 
-// isGitDate reports whether git can hold a date. For any other, GraphQL would refuse the whole batch.
-func isGitDate(date time.Time) bool { return 1970 <= date.UTC().Year() && date.UTC().Year() <= 2099 }
-
-// commitsUntil returns a branch's last commits up to a date, and whether GraphQL has answered.
-func (l *link) commitsUntil(ctx context.Context, branch location, date time.Time, count int32) ([]commitNode, bool) {
-	if !isGitDate(date) {
-		return nil, false
-	}
-	node, _ := l.askCommit(ctx, branch.commit,
-		api.Field{Selection: earlierCommits, N: count, T: date.UTC(), Weight: int(count) + 1})
-	if node == nil || node.History == nil {
-		return nil, false
-	}
-	return node.History.Nodes, true
+// commitsUntil returns the branch's last commits up to a date.
+func (t *trace) commitsUntil(ctx context.Context, date time.Time, count int32) []commitNode {
+	return t.askHistory(ctx, t.branch.commit,
+		api.Field{Selection: earlierCommits, N: count, T: date.UTC(), Weight: int(count) + 1}).History.Nodes
 }
 
-// commitAt returns the commit that a branch was at on a date, or none if it has
+// commitAt returns the commit that the branch was at on a date, or none if it has
 // no commit so old. History goes by the dates of commits, so it also lists those
 // that were then still waiting in a pull request, and which are passed over.
-func (l *link) commitAt(ctx context.Context, branch location, date time.Time) location {
+func (t *trace) commitAt(ctx context.Context, date time.Time) commitNode {
 	mergedLater := func(pull mergedPull) bool {
-		intoBranch := slices.Contains([]string{branch.branch(), branch.formerRef}, pull.BaseRefName) || branch.ref == "HEAD"
+		intoBranch := slices.Contains([]string{t.branch.branch(), t.branch.formerRef}, pull.BaseRefName) || t.branch.ref == "HEAD"
 		return intoBranch && pull.MergedAt.After(date) &&
-			strings.EqualFold(pull.Repository.NameWithOwner, l.repository(ctx).name)
+			strings.EqualFold(pull.Repository.NameWithOwner, t.repository(ctx).name)
 	}
 	for _, count := range []int32{1, 10, historyPage} {
-		commits, answered := l.commitsUntil(ctx, branch, date, count)
+		commits := t.commitsUntil(ctx, date, count)
 		for _, earlier := range commits {
 			if !slices.ContainsFunc(earlier.AssociatedPullRequests.Nodes, mergedLater) {
-				return location{commit: earlier.OID, date: earlier.CommittedDate, answered: earlier.OID != ""}
+				return earlier
 			}
 		}
 		if len(commits) < int(count) {
-			return location{answered: answered}
+			return commitNode{}
 		}
 	}
-	return location{}
+	t.stop(verdict.LacksRequests)
+	return commitNode{}
 }
 
-// A datedCommit is how the fact store has a commit.
-type datedCommit struct {
-	SHA  string    `json:"commit,omitempty"`
-	Date time.Time `json:"date,omitzero"`
+// versionSeen returns the link's path as it was on the link's date.
+func (t *trace) versionSeen(ctx context.Context) location {
+	seen := t.commitAt(ctx, t.written).at(t.branch.path)
+	if seen.commit == "" {
+		return seen
+	}
+	return t.find(ctx, seen)
 }
 
-// at returns the location of a path in the commit.
-func (c datedCommit) at(path string) location {
-	return location{commit: c.SHA, date: c.Date, path: path}
-}
-
-// mergeOf returns the merge of the pull request that brought a version's commit into a branch. It is zero if there
+// mergeOf returns the merge of the pull request that brought a version's commit into the branch. It is zero if there
 // was none, or if that has hundreds of files: then it joins two long branches, and is not one piece of work.
-func (l *link) mergeOf(ctx context.Context, version, branch location) (datedCommit, verdict.Lack) {
-	if l.isVisitor() {
-		return datedCommit{}, verdict.LacksNothing // A visitor's quota does not stretch to pull requests.
+func (t *trace) mergeOf(ctx context.Context, version location) fact {
+	if t.isVisitor() {
+		return fact{} // A visitor's quota does not stretch to pull requests.
 	}
 	// A rebase gives all the commits of a pull request much the same date.
 	const sameDateCommits = 20
-	return recall(l, "merged "+version.commit+" "+branch.ref, func() (datedCommit, verdict.Lack) {
-		commits, answered := l.commitsUntil(ctx, branch, version.date, sameDateCommits)
-		i := slices.IndexFunc(commits, func(c commitNode) bool { return c.OID == version.commit })
-		var merge location
-		if i >= 0 && !commits[i].mergedAt().IsZero() {
-			merge = l.commitAt(ctx, branch, commits[i].mergedAt())
-			answered = merge.answered
+	return t.recall("merged "+version.commit+" "+t.branch.ref, func() fact {
+		var merge commitNode
+		for _, c := range t.commitsUntil(ctx, version.date, sameDateCommits) {
+			if pulls := c.AssociatedPullRequests.Nodes; c.OID == version.commit && len(pulls) > 0 && !pulls[0].MergedAt.IsZero() {
+				merge = t.commitAt(ctx, pulls[0].MergedAt)
+			}
 		}
-		if !answered {
-			return datedCommit{}, l.lackOfAnswer()
+		wasSquashed := merge.OID == version.commit
+		if merge.OID == "" || wasSquashed || t.changesPage(ctx, merge.OID, 1).hasMore() {
+			return fact{}
 		}
-		if wasSquashed := merge.commit == version.commit; wasSquashed || merge.commit == "" {
-			return datedCommit{}, verdict.LacksNothing
-		}
-		changes := l.changesPage(ctx, merge.commit, 1)
-		if changes.lack != verdict.LacksNothing || changes.isPartial || len(changes.Files) >= filesPerPage {
-			return datedCommit{}, changes.lack
-		}
-		return datedCommit{merge.commit, merge.date}, verdict.LacksNothing
+		return fact{Commit: merge.OID, Date: merge.CommittedDate}
 	})
 }

@@ -130,9 +130,9 @@ func (l *link) lookUp(ctx context.Context, at location) location {
 	if l.Kind == ghlink.Permalink {
 		fields += " messageHeadline"
 	}
-	node, outcome := l.askCommit(ctx, at.revision(), api.Field{Selection: fields, B: at.path})
-	at.answered = outcome != api.Unanswered
-	if node == nil {
+	node := l.askCommit(ctx, at.revision(), api.Field{Selection: fields, B: at.path})
+	at.answered = node.isAnswered
+	if node.OID == "" {
 		return at
 	}
 	at.commit = node.OID

@@ -24,80 +24,52 @@ const (
 	minEditedLikeness = 0.4
 )
 
-// A move says where a commit put lines that it took out of a file. It has no Path if it deleted them.
-type move struct {
-	datedCommit
-	Path  string           `json:"path,omitempty"`
-	Lines ghlink.LineRange `json:"lines,omitzero"`
-	// IsEdit means that the commit only rewrote them, and Path is their own file.
-	IsEdit bool `json:"edit,omitempty"`
-}
-
 // A moveSearch bisects a file's history for the commit that took cited lines out
 // of it, and looks for them in the other files of that commit.
 type moveSearch struct {
-	*link
+	*trace
 	citation drift.Citation
 	// A version has the lines if their likeness is above threshold.
 	threshold float64
 	reads     int
-	// lack is the first thing that has stopped the search. After that, no more is read.
-	lack verdict.Lack
 }
 
-// findMove finds out where the lines of a version went, given its file's lineage and their likeness today.
-func (l *link) findMove(
-	ctx context.Context, from location, lines ghlink.LineRange, branch location, file lineage, likeness float64,
-) (move, verdict.Lack) {
-	threshold := (1 + likeness) / 2
-	question := fmt.Sprintf("moved %s %s %s %.1f", from.commit, from.path, lines.Fragment(), threshold)
-	if l.isVisitor() {
+// findMove finds out where the lines of a version went, given its file's lineage and their
+// likeness today. The fact has no Path if they were deleted, and is zero if they never reached the branch.
+func (t *trace) findMove(ctx context.Context, from location, lines ghlink.LineRange, file lineage, likeness float64) fact {
+	s := &moveSearch{trace: t.traceOn(t.branch), threshold: (1 + likeness) / 2}
+	question := fmt.Sprintf("moved %s %s %s %.1f", from.commit, from.path, lines.Fragment(), s.threshold)
+	if t.isVisitor() {
 		question += " without pull requests"
 	}
-	found, lack := recall(l, question, func() (move, verdict.Lack) {
-		if l.searches.Acquire(ctx, 1) != nil {
-			return move{}, verdict.LacksAnswer
+	found := s.recall(question, func() fact {
+		if s.require(s.searches.Acquire(ctx, 1) == nil); s.hasStopped() {
+			return fact{}
 		}
-		defer l.searches.Release(1)
-		s := &moveSearch{link: l, threshold: threshold}
-		if s.citation = s.cite(ctx, from, lines); s.lack != verdict.LacksNothing {
-			return move{}, s.lack
+		defer s.searches.Release(1)
+		var hasLines bool
+		if s.citation, hasLines = drift.Cite(s.read(ctx, from), lines); !hasLines {
+			s.stop(verdict.LacksText)
+		} else if last, isFound := s.lastHolder(ctx, from, file); isFound {
+			return s.destination(ctx, last)
 		}
-		last, isFound := s.lastHolder(ctx, from, file)
-		if !isFound {
-			// That may change, when a pull request is merged, so it is no fact to keep.
-			return move{}, cmp.Or(s.lack, verdict.LacksHistory)
-		}
-		found := s.destination(ctx, last, branch)
-		return found, s.lack
+		s.stop(verdict.LacksHistory) // A pull request may yet be merged, so this is no fact to keep.
+		return fact{}
 	})
-	if lack == verdict.LacksHistory {
-		lack = verdict.LacksNothing // The lines never reached the branch.
+	// Once the lines are found, a stop has only kept a closer match from being found.
+	if found.Path == "" && s.lack != verdict.LacksHistory {
+		t.stop(s.lack)
 	}
-	return found, lack
+	return found
 }
 
-// read returns the text of a version, or none if the search has stopped.
+// read returns the text of a version. A binary file has none, and nor has any once the search has stopped.
 func (s *moveSearch) read(ctx context.Context, at location) []byte {
 	if s.reads++; s.reads > maxReads {
-		s.lack = cmp.Or(s.lack, verdict.LacksRequests)
+		s.stop(verdict.LacksRequests)
 	}
-	if s.lack != verdict.LacksNothing {
-		return nil
-	}
-	text, lack := s.textOf(ctx, at)
-	if lack != verdict.LacksText { // A binary file has no lines.
-		s.lack = lack
-	}
+	text, _ := s.textOf(ctx, at)
 	return text
-}
-
-func (s *moveSearch) cite(ctx context.Context, at location, lines ghlink.LineRange) drift.Citation {
-	citation, hasLines := drift.Cite(s.read(ctx, at), lines)
-	if !hasLines {
-		s.lack = cmp.Or(s.lack, verdict.LacksText)
-	}
-	return citation
 }
 
 func (s *moveSearch) holds(ctx context.Context, version location) bool {
@@ -120,35 +92,25 @@ func (s *moveSearch) lastHolder(ctx context.Context, from location, file lineage
 
 // bisect searches between a version that has the lines and a later one of the same path that lacks them.
 func (s *moveSearch) bisect(ctx context.Context, with, without location) (removal, bool) {
-	for s.lack == verdict.LacksNothing {
+	for {
 		suspect, isFound := s.firstWithout(ctx, with, without)
-		if !isFound {
-			break
+		if !isFound || s.hasStopped() {
+			return removal{}, false
 		}
 		// History mixes parallel branches, so only the commit's own parent can confirm it.
 		parent := s.parentOf(ctx, suspect)
-		if parent.commit == "" || !parent.answered {
-			s.lack = cmp.Or(s.lack, s.lackOfAnswer())
-		}
-		if parent.entry == nil {
-			break
-		}
-		if s.holds(ctx, parent) {
-			return removal{before: parent, after: suspect}, true
+		if parent.entry == nil || s.holds(ctx, parent) {
+			return removal{before: parent, after: suspect}, parent.entry != nil
 		}
 		without = parent
 	}
-	return removal{}, false
 }
 
 // firstWithout returns the oldest version in a page of history, going back from one that lacks the lines, that lacks them too.
 func (s *moveSearch) firstWithout(ctx context.Context, with, without location) (location, bool) {
-	var versions []location
-	_, versions, s.lack = s.versionsAfter(ctx, with, without.commit)
+	_, versions := s.versionsAfter(ctx, with, without.commit)
 	holds := func(i int) bool { return versions[i].entry != nil && s.holds(ctx, versions[i]) }
 	switch {
-	case s.lack != verdict.LacksNothing:
-		return location{}, false
 	case len(versions) == historyPage && !holds(historyPage-1):
 		return versions[historyPage-1], true
 	case len(versions) > 0:
@@ -156,7 +118,7 @@ func (s *moveSearch) firstWithout(ctx context.Context, with, without location) (
 	}
 	// A commit that is older than the cited one may have been waiting in a pull request.
 	const maxOlder = 8
-	_, versions, s.lack = s.versionsOf(ctx, without, time.Time{}, maxOlder)
+	_, versions = s.versionsOf(ctx, without, time.Time{}, maxOlder)
 	for i := 1; i < len(versions); i++ {
 		if holds(i) {
 			return versions[i-1], true
@@ -168,68 +130,59 @@ func (s *moveSearch) firstWithout(ctx context.Context, with, without location) (
 // destination looks for the lines, as they last were, in the other files that their removal changed.
 // Then it looks in those that its pull request added, as code is often copied first and deleted later.
 // Last, it looks in their own file: many small edits can take away their likeness to the cited lines.
-func (s *moveSearch) destination(ctx context.Context, r removal, branch location) move {
-	deleted := move{datedCommit: datedCommit{r.after.commit, r.after.date}}
-	last := s.citation.In(s.read(ctx, r.before))
+func (s *moveSearch) destination(ctx context.Context, r removal) fact {
+	removed := fact{Commit: r.after.commit, Date: r.after.date}
+	before := s.read(ctx, r.before)
+	last := s.citation.In(before)
 	if last.Likeness == 0 {
-		return deleted
+		return removed
 	}
-	lines := s.cite(ctx, r.before, last.Now)
+	lines, _ := drift.Cite(before, last.Now)
 	isOther := func(f changedFile) bool { return f.Path != r.after.path }
-	if found := s.searchCommit(ctx, lines, r.before.path, deleted.datedCommit, isOther); found.Path != "" || s.lack != verdict.LacksNothing {
+	if found := s.searchCommit(ctx, lines, r.before.path, removed, isOther); found.Path != "" {
 		return found
 	}
-	var merge datedCommit
-	if merge, s.lack = s.mergeOf(ctx, r.after, branch); merge.SHA != "" {
+	if merge := s.mergeOf(ctx, r.after); merge.Commit != "" {
 		if found := s.searchCommit(ctx, lines, r.before.path, merge, changedFile.isAdded); found.Path != "" {
 			return found
 		}
 	}
 	if edited := lines.In(s.read(ctx, r.after)); edited.Likeness >= minEditedLikeness {
-		return move{datedCommit: deleted.datedCommit, Path: r.after.path, Lines: edited.Now, IsEdit: true}
+		return fact{Commit: removed.Commit, Date: removed.Date, Path: r.after.path, Lines: edited.Now, IsEdit: true}
 	}
-	return deleted
+	return removed
 }
 
-// searchCommit looks for lines that have left a path in some of the files that a commit changed.
+// searchCommit adds to a commit where it put lines that have left a path, if that is in one of the files that are searched.
 func (s *moveSearch) searchCommit(
-	ctx context.Context, lines drift.Citation, origin string, commit datedCommit, isSearched func(changedFile) bool,
-) (found move) {
-	if s.lack != verdict.LacksNothing {
-		return found
-	}
-	changes := s.changesOf(ctx, commit.SHA, nil)
-	s.lack = changes.lack
-	best := 0.0
+	ctx context.Context, lines drift.Citation, origin string, commit fact, isSearched func(changedFile) bool,
+) fact {
+	changes := s.changesOf(ctx, commit.Commit, func(changedFile) bool { return false })
+	var best drift.Result
 	for _, file := range candidatesFor(lines, origin, changes.Files) {
-		if !isSearched(file) {
+		if !isSearched(file) || best.Drift == verdict.Shifted || s.hasStopped() {
 			continue
 		}
 		result := lines.MovedTo(s.read(ctx, commit.at(file.Path)))
-		if result.Likeness <= best {
+		if result.Likeness <= best.Likeness {
 			continue
 		}
 		// Lines that the file had already are a copy, and were not moved there.
 		before := location{commit: changes.parent(), path: file.oldPath()}
-		if !file.isAdded() && lines.MovedTo(s.read(ctx, before)).Likeness >= result.Likeness {
-			continue
-		}
-		if s.lack != verdict.LacksNothing {
-			break
-		}
-		best = result.Likeness
-		found = move{datedCommit: commit, Path: file.Path, Lines: result.Now}
-		if result.Drift == verdict.Shifted {
-			break
+		isNew := file.isAdded() || lines.MovedTo(s.read(ctx, before)).Likeness < result.Likeness
+		if isNew && !s.hasStopped() {
+			best = result
+			commit.Path = file.Path
+			commit.Lines = result.Now
 		}
 	}
 	switch {
-	case found.Path != "" && s.lack == verdict.LacksRequests:
-		s.lack = verdict.LacksNothing // The bound has only kept a closer match from being found.
-	case found.Path == "" && changes.isPartial:
-		s.lack = cmp.Or(s.lack, verdict.LacksRequests)
+	case commit.Path != "" && s.lack == verdict.LacksRequests:
+		s.lack = verdict.LacksNothing // Another run would meet the same bound, so the fact is worth keeping.
+	case commit.Path == "" && changes.Truncated:
+		s.stop(verdict.LacksRequests)
 	}
-	return found
+	return commit
 }
 
 // candidatesFor returns the files that may have gained some lines from a path, the likeliest first.

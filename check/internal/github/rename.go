@@ -1,7 +1,6 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,9 +11,9 @@ import (
 // maxRenames is how many names are followed for one file or folder.
 const maxRenames = 12
 
-// A removal is a commit that took a path away.
+// A removal is a commit that took a path, or some of its lines, away.
 type removal struct {
-	// before is the last version under that path.
+	// before is the last version that had them.
 	before location
 	// after has the commit, and the new path unless the file or folder was deleted.
 	after location
@@ -23,51 +22,32 @@ type removal struct {
 // A lineage is what has become of a file or folder on a branch.
 type lineage struct {
 	removals []removal
-	// today has no entry if the last removal was a deletion.
-	today location
+	// Either today has an entry, or deletion has the commit that deleted it, if one is known to have.
+	today, deletion location
 }
 
-// A renameSearch builds a lineage, one removal at a time.
-type renameSearch struct {
-	*link
-	lineage
-	branch location
-}
-
-// followRenames follows a version of a file or folder to the tip of a branch.
-func (l *link) followRenames(ctx context.Context, from, branch location) (lineage, verdict.Lack) {
-	s := &renameSearch{link: l, branch: branch}
-	for at := from; len(s.removals) <= maxRenames; {
-		today, later, lack := l.versionsAfter(ctx, at, branch.revision())
+// followRenames follows a version of a file or folder to the tip of the branch.
+func (t *trace) followRenames(ctx context.Context, at location) lineage {
+	var removals []removal
+	for len(removals) <= maxRenames {
+		today, later := t.versionsAfter(ctx, at, t.branch.revision())
 		next, wasRemoved := firstRemoval(at, later)
 		switch {
-		case lack != verdict.LacksNothing:
+		case t.hasStopped():
 		case wasRemoved:
-			next.after, lack = s.successorOf(ctx, next, later)
+			next.after = t.successorOf(ctx, next, removals, later)
 		case today.entry != nil:
-			s.today = today
-			return s.lineage, verdict.LacksNothing
+			return lineage{removals: removals, today: today}
 		default:
-			next, lack = s.findUnlistedRemoval(ctx, at)
+			next = t.findUnlistedRemoval(ctx, at, removals)
 		}
-		if lack != verdict.LacksNothing {
-			return s.lineage, lack
+		removals = append(removals, next)
+		if at = next.after; at.path == "" || t.hasStopped() {
+			return lineage{removals: removals, deletion: at}
 		}
-		s.removals = append(s.removals, next)
-		if next.after.path == "" {
-			return s.lineage, verdict.LacksNothing
-		}
-		at = next.after
 	}
-	return s.lineage, verdict.LacksRequests
-}
-
-// deletion returns the commit that deleted the file or folder, if one is known to have.
-func (g lineage) deletion() location {
-	if g.today.entry != nil || len(g.removals) == 0 {
-		return location{}
-	}
-	return g.removals[len(g.removals)-1].after
+	t.stop(verdict.LacksRequests)
+	return lineage{}
 }
 
 // firstRemoval returns the earliest among the versions that came after start, which are newest
@@ -83,10 +63,10 @@ func firstRemoval(start location, later []location) (removal, bool) {
 	return removal{}, false
 }
 
-// lastRemoval returns the latest removal of a path that a branch lacks. Its before
+// lastRemoval returns the latest removal of a path that the branch lacks. Its before
 // has no entry if the branch never had the path, and its after no commit if GitHub lists none.
-func (l *link) lastRemoval(ctx context.Context, missing location) (last removal, _ verdict.Lack) {
-	_, versions, lack := l.versionsOf(ctx, missing, time.Time{}, 2)
+func (t *trace) lastRemoval(ctx context.Context, path string) (last removal) {
+	_, versions := t.versionsOf(ctx, location{commit: t.branch.commit, path: path}, time.Time{}, 2)
 	for _, version := range versions {
 		if version.entry != nil {
 			last.before = version
@@ -94,86 +74,68 @@ func (l *link) lastRemoval(ctx context.Context, missing location) (last removal,
 		}
 		last.after = version
 	}
-	return last, lack
+	return last
 }
 
 // successorOf returns what a removed path became: its new name, or the same name in one
 // of its later versions, if it was put back. The path is empty if it was deleted for good.
-func (s *renameSearch) successorOf(ctx context.Context, r removal, later []location) (location, verdict.Lack) {
-	name, lack := s.newName(ctx, r.before, r.after.commit)
-	next := location{commit: r.after.commit, date: r.after.date, path: name.Path}
+func (t *trace) successorOf(ctx context.Context, r removal, earlier []removal, later []location) location {
+	next := r.after
+	next.path = t.newName(ctx, r.before, r.after.commit).Path
 	// A file is often split by renaming it and putting part of it back. As a whole it has then kept
 	// its name, but cited lines may be in either part, and are followed back by the search for a move.
-	_, citesLines := s.CitedLines()
-	isRenamed := next.path != ""
-	if isRenamed && citesLines {
-		return next, lack
+	if _, citesLines := t.CitedLines(); citesLines && next.path != "" {
+		return next
 	}
-	if lack != verdict.LacksNothing {
-		return next, lack
+	if i := slices.Index(later, r.after); i > 0 && later[i-1].entry != nil && t.areAlike(ctx, r.before, later[i-1]) {
+		return later[i-1]
 	}
-	if i := slices.Index(later, r.after); i > 0 && later[i-1].entry != nil {
-		if isBack, lack := s.areAlike(ctx, r.before, later[i-1]); isBack || lack != verdict.LacksNothing {
-			return later[i-1], lack
+	if next.path == "" {
+		// A file may be copied in one commit of a pull request, and deleted in another.
+		if byPull := t.successorByPull(ctx, r, earlier); byPull.path != "" {
+			return byPull
 		}
 	}
-	if isRenamed {
-		return next, verdict.LacksNothing
-	}
-	// A file may be copied in one commit of a pull request, and deleted in another.
-	byPull, lack := s.successorByPull(ctx, r.before, r.after)
-	if byPull.path != "" {
-		return byPull, lack
-	}
-	return next, lack
+	return next
 }
 
-// successorByPull returns what a version became in the whole of the pull request that has
-// a commit. The result has no commit if there is no such pull request, or if that does not tell.
-func (s *renameSearch) successorByPull(ctx context.Context, version, commit location) (location, verdict.Lack) {
-	merge, lack := s.mergeOf(ctx, commit, s.branch)
-	if merge.SHA == "" {
-		return location{}, lack
-	}
-	// The pull request may have found it under an earlier name.
-	names := []location{version}
-	for _, earlier := range slices.Backward(s.removals) {
-		names = append(names, earlier.before)
-	}
-	for _, old := range names {
-		name, lack := s.newName(ctx, old, merge.SHA)
-		if name != (newName{}) || lack != verdict.LacksNothing {
-			return merge.at(name.Path), lack
+// successorByPull returns what a version became in the whole of the pull request that removed
+// it. The result has no commit if there is no such pull request, or if that does not tell.
+func (t *trace) successorByPull(ctx context.Context, r removal, earlier []removal) location {
+	if merge := t.mergeOf(ctx, r.after); merge.Commit != "" {
+		// The pull request may have found it under an earlier name.
+		for _, old := range slices.Backward(append(slices.Clip(earlier), r)) {
+			if name := t.newName(ctx, old.before, merge.Commit); name.Path != "" || name.IsDeleted {
+				return merge.at(name.Path)
+			}
 		}
 	}
-	return location{}, verdict.LacksNothing
+	return location{}
 }
 
 // findUnlistedRemoval is for a path that the branch lacks, though its history shows no removal since the version.
-func (s *renameSearch) findUnlistedRemoval(ctx context.Context, at location) (found removal, lack verdict.Lack) {
-	wasOnBranch := len(s.removals) > 0
+func (t *trace) findUnlistedRemoval(ctx context.Context, at location, earlier []removal) (found removal) {
+	wasOnBranch := len(earlier) > 0
 	if wasOnBranch {
 		// History leaves out a path that came and went within one pull request.
-		found.before = at
-		found.after, lack = s.successorByPull(ctx, at, at)
+		found = removal{at, t.successorByPull(ctx, removal{at, at}, earlier)}
 	} else {
 		// A pull request that is older than the version may have removed its path.
-		found, lack = s.lastRemoval(ctx, location{commit: s.branch.commit, path: at.path})
+		found = t.lastRemoval(ctx, at.path)
 		wasOnBranch = found.before.entry != nil
 		if wasOnBranch && found.after.commit != "" {
-			found.after, lack = s.successorOf(ctx, found, nil)
+			found.after = t.successorOf(ctx, found, nil, nil)
 		}
 	}
-	if isExplained := wasOnBranch && found.after.commit != ""; isExplained || lack != verdict.LacksNothing {
-		return found, lack
+	if wasOnBranch && found.after.commit != "" {
+		return found
 	}
 	// The version may be from a pull request that was squashed, or never merged.
-	name, lack := s.findByContent(ctx, at, s.branch.commit)
-	switch {
-	case name != "":
-		return removal{at, location{commit: s.branch.commit, date: s.branch.date, path: name}}, lack
-	case wasOnBranch:
-		lack = cmp.Or(lack, verdict.LacksHistory)
+	if name := t.findByContent(ctx, at, t.branch.commit); name != "" {
+		return removal{at, location{commit: t.branch.commit, date: t.branch.date, path: name}}
 	}
-	return removal{before: at}, lack
+	if wasOnBranch {
+		t.stop(verdict.LacksHistory)
+	}
+	return removal{before: at}
 }

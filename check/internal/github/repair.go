@@ -14,79 +14,68 @@ func (l *link) noteReplacement(ctx context.Context, v *verdict.Verdict, missing 
 	if v.Suggestion != "" || missing.path == "" || missing.entry != nil || l.repository(ctx).private {
 		return
 	}
-	if missing.commit == "" {
-		l.noteStoppedRepair(v, l.lackOfAnswer())
-		return
-	}
-	last, lack := l.lastRemoval(ctx, missing)
-	if last.before.entry == nil {
-		if wasNeverThere := lack == verdict.LacksNothing; wasNeverThere && v.Uncompared == verdict.LacksDate {
-			v.Uncompared = verdict.LacksOriginal // A date would not help.
+	t := l.traceOn(missing)
+	t.require(missing.commit != "")
+	if last := t.lastRemoval(ctx, missing.path); last.before.entry != nil {
+		v.Suggestion = l.traceOn(missing).urlOfLastVersion(ctx, last)
+		if last.after.commit != "" {
+			v.AddDetail("it was there until " + last.after.describeCommit())
 		}
-		l.noteStoppedRepair(v, lack)
-		return
+		if _, citesLines := l.CitedLines(); citesLines && v.Suggestion != "" {
+			v.AddDetail("its last version may have other lines than the author saw")
+		}
+		if l.opts.followRenames() {
+			t.noteNewName(ctx, v, last.before)
+		}
+	} else if !t.hasStopped() && v.Uncompared == verdict.LacksDate {
+		v.Uncompared = verdict.LacksOriginal // It was never there, so a date would not help.
 	}
-	v.Suggestion = l.urlOfLastVersion(ctx, last)
-	if last.after.commit != "" {
-		v.AddDetail("it was there until " + last.after.describeCommit())
-	}
-	if _, citesLines := l.CitedLines(); citesLines && v.Suggestion != "" {
-		v.AddDetail("its last version may have other lines than the author saw")
-	}
-	if l.opts.followRenames() {
-		l.noteNewName(ctx, v, missing, last.before)
-	}
-}
-
-// noteStoppedRepair keeps fix from writing a replacement that a whole search might have bettered.
-func (l *link) noteStoppedRepair(v *verdict.Verdict, lack verdict.Lack) {
+	// This keeps fix from writing a replacement that a whole search might have bettered.
 	if l.opts.Repair {
-		v.Uncompared = cmp.Or(v.Uncompared, lack)
+		v.Uncompared = cmp.Or(v.Uncompared, t.lack)
 	}
 }
 
 // urlOfLastVersion returns the link at the last commit that had its path, without lines that were not there.
-func (l *link) urlOfLastVersion(ctx context.Context, r removal) string {
+func (t *trace) urlOfLastVersion(ctx context.Context, r removal) string {
 	version := r.before
 	if r.after.commit != "" {
-		if parent := l.parentOf(ctx, r.after); parent.entry != nil {
+		if parent := t.parentOf(ctx, r.after); parent.entry != nil {
 			version = parent
 		}
 	}
-	if version.isFolder() && !isBrowsed(l.View) {
+	if version.isFolder() && !isBrowsed(t.View) {
 		return ""
 	}
-	address := l.urlAt(ctx, version.pinned())
-	if cited, citesLines := l.CitedLines(); citesLines && l.checkLines(ctx, version, cited).Status == verdict.Broken {
+	address := t.urlAt(ctx, version.pinned())
+	if cited, citesLines := t.CitedLines(); citesLines && t.checkLines(ctx, version, cited).Status == verdict.Broken {
 		address, _, _ = strings.Cut(address, "#")
 	}
 	return address
 }
 
 // noteNewName suggests the new name of a whole file or folder. For a deleted one, it suggests what the author saw.
-func (l *link) noteNewName(ctx context.Context, v *verdict.Verdict, missing, version location) {
-	_, citesLines := l.CitedLines()
-	if !citesLines && l.opts.Repair && !l.written.IsZero() {
-		if seen := l.versionSeen(ctx, missing); seen.entry != nil && v.Suggestion != "" {
+func (t *trace) noteNewName(ctx context.Context, v *verdict.Verdict, version location) {
+	_, citesLines := t.CitedLines()
+	if !citesLines && t.opts.Repair && !t.written.IsZero() {
+		if seen := t.traceOn(t.branch).versionSeen(ctx); seen.entry != nil && v.Suggestion != "" {
 			version = seen
-			v.Suggestion = l.urlAt(ctx, seen.pinned())
+			v.Suggestion = t.urlAt(ctx, seen.pinned())
 		}
 	}
-	file, lack := l.followRenames(ctx, version, missing)
-	if lack != verdict.LacksNothing {
+	renamed := t.followRenames(ctx, version).today
+	if t.hasStopped() {
 		v.AddDetail("linkvet cannot tell whether it was renamed")
-		l.noteStoppedRepair(v, lack)
 	}
-	if file.today.entry == nil || v.Suggestion == "" {
+	if renamed.entry == nil || v.Suggestion == "" {
 		return
 	}
-	renamed := file.today
-	renamed.ref = missing.ref
+	renamed.ref = t.branch.ref
 	v.AddDetail("it is now " + renamed.path)
-	v.DriftURL, _, _ = strings.Cut(l.urlAt(ctx, renamed), "#")
+	v.DriftURL, _, _ = strings.Cut(t.urlAt(ctx, renamed), "#")
 	// Line numbers that were not compared say nothing of today's file.
-	if !citesLines && !l.hasLostHeading(ctx, renamed) {
-		v.Suggestion = l.urlAt(ctx, renamed)
+	if !citesLines && !t.hasLostHeading(ctx, renamed) {
+		v.Suggestion = t.urlAt(ctx, renamed)
 	}
 }
 

@@ -153,8 +153,7 @@ func hasPhrase(text, phrase string) bool {
 }
 
 type commitHit struct {
-	SHA        string
-	Commit     struct{ Committer struct{ Date time.Time } }
+	restCommit
 	Repository struct {
 		FullName string `json:"full_name"`
 		Private  bool
