@@ -28,7 +28,7 @@ func (l *link) checkAPIAddress(ctx context.Context) verdict.Verdict {
 	case l.Repo != "":
 		return l.withRepositoryFacts(ctx, l.checkResource(ctx))
 	default:
-		return l.checkUnknownRoute(ctx, l.Path)
+		return l.checkUnknownRoute(ctx, strings.Join(l.Path, "/"))
 	}
 	address, _ := ghlink.Parse(onSite)
 	meant := &link{Checker: l.Checker, Address: address}
@@ -52,14 +52,15 @@ var publicResource = lazyregexp.New(
 
 // checkResource checks something in a repository that has no page of the same name.
 func (l *link) checkResource(ctx context.Context) verdict.Verdict {
-	match := publicResource().FindStringSubmatch(path.Join(l.Path...))
+	route := path.Join(l.Path...)
+	match := publicResource().FindStringSubmatch(route)
 	if match == nil {
 		if repo := l.repository(ctx); repo.problem != nil || repo.private {
 			return ok() // The repository's own verdict says all that can be said.
 		}
-		return l.checkUnknownRoute(ctx, slices.Concat([]string{"repos", l.Repo}, l.Path))
+		return l.checkUnknownRoute(ctx, path.Join("repos", l.Repo, route))
 	}
-	v := l.rest(ctx, api.Request{Path: match[1:]}).Verdict
+	v := l.rest(ctx, api.Request{Path: match[1]}).Verdict
 	if slices.Contains(l.Path, "comments") {
 		return explain404(v, verdict.MissingComment, l.Repo+" has no such comment")
 	}
@@ -67,12 +68,12 @@ func (l *link) checkResource(ctx context.Context) verdict.Verdict {
 }
 
 // checkUnknownRoute asks as a visitor for what may need a token, or another method than GET.
-func (l *link) checkUnknownRoute(ctx context.Context, segments []string) verdict.Verdict {
+func (l *link) checkUnknownRoute(ctx context.Context, route string) verdict.Verdict {
 	u, err := network.Parse(l.URL)
 	if err != nil {
 		return network.Explain(err)
 	}
-	v := l.api.Get(ctx, api.Request{Path: segments, Query: u.Query()}).Verdict
+	v := l.api.Get(ctx, api.Request{Path: route, Query: u.Query()}).Verdict
 	if v.Reason == verdict.NotFound || v.Reason == verdict.BotWall {
 		v.Status = verdict.Unverified
 		v.Reason = verdict.LoginRequired

@@ -84,16 +84,16 @@ func (t *trace) restList(ctx context.Context, query url.Values, route string) li
 	}
 	list := t.listings.Get(strings.ToLower(t.Repo)+"/"+route+"?"+query.Encode(), func() *listing {
 		mayVisit := t.isVisitor() && t.visitorRequests.Add(1) <= maxVisitorRequests
-		reply := t.rest(ctx, api.Request{Path: []string{route}, Query: query, TokenOnly: !mayVisit})
+		reply := t.rest(ctx, api.Request{Path: route, Query: query, TokenOnly: !mayVisit})
 		isCutShort := reply.Status == verdict.OK && !reply.Complete
 		if isCutShort || reply.HTTPStatus == http.StatusUnprocessableEntity { // It is more than GitHub will make.
 			return &listing{Truncated: true}
 		}
-		if list := api.Decode[listing](reply); list != nil {
-			return list
+		if list, ok := api.Decode[listing](reply); ok {
+			return &list
 		}
-		if log := api.Decode[[]restCommit](reply); log != nil {
-			return &listing{log: *log}
+		if log, ok := api.Decode[[]restCommit](reply); ok {
+			return &listing{log: log}
 		}
 		return nil
 	})

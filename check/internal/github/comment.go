@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
@@ -33,10 +32,13 @@ type comment struct {
 	id string
 }
 
+// Aliases give every kind of list the shape of a commentList.
 const (
-	firstComments       = `comments(first: 100) { nodes { fullDatabaseId } }`
-	firstReviews        = `reviews(first: 100) { nodes { fullDatabaseId } }`
-	firstReviewComments = `reviewThreads(first: 50) { nodes { comments(first: 20) { nodes { fullDatabaseId } } } }`
+	firstComments       = `comments(first: 100) { nodes { id: fullDatabaseId } }`
+	firstReviews        = `comments: reviews(first: 100) { nodes { id: fullDatabaseId } }`
+	firstReviewComments = `comments: reviewThreads(first: 50) { nodes { comments(first: 20) { nodes { id: fullDatabaseId } } } }`
+	discussionPage      = `{ pageInfo { hasNextPage endCursor }
+		nodes { id: databaseId comments: replies(first: 100) { nodes { id: databaseId } pageInfo { hasNextPage } } } }`
 )
 
 var (
@@ -70,28 +72,22 @@ func (c comment) missingFrom(parent string) verdict.Verdict {
 	return verdict.For(verdict.MissingComment, "there is no comment "+c.id+" on "+parent)
 }
 
-// commentNode is a comment, or anything that has comments under it.
-type commentNode struct {
-	FullDatabaseID, DatabaseID                json.Number
-	Comments, Reviews, ReviewThreads, Replies *commentPage
-}
-
-type commentPage struct {
-	Nodes    []*commentNode
+// A commentList is a page of comments, or of anything that has comments under it.
+type commentList struct {
+	Nodes    []commentNode
 	PageInfo struct {
 		HasNextPage bool
 		EndCursor   string
 	}
 }
 
-func (n *commentNode) holds(id string) bool {
-	if n == nil {
-		return false
-	}
-	return string(n.FullDatabaseID) == id || string(n.DatabaseID) == id ||
-		slices.ContainsFunc([]*commentPage{n.Comments, n.Reviews, n.ReviewThreads, n.Replies}, func(page *commentPage) bool {
-			return page != nil && slices.ContainsFunc(page.Nodes, func(child *commentNode) bool { return child.holds(id) })
-		})
+type commentNode struct {
+	ID       json.Number
+	Comments *commentList
+}
+
+func (list *commentList) holds(id string) bool {
+	return list != nil && slices.ContainsFunc(list.Nodes, func(n commentNode) bool { return string(n.ID) == id || n.Comments.holds(id) })
 }
 
 // checkLateComment looks for a comment that was not among the first of its thread.
@@ -122,12 +118,12 @@ func (l *link) confirmComment(
 	if !l.tokenSees(ctx) && l.viewPage(ctx, view, parent, mayWait).hasID(cmp.Or(c.pagePrefix, c.prefix)+c.id) {
 		return ok()
 	}
-	reply := l.rest(ctx, api.Request{Path: []string{strings.Replace(c.restPath, "%s", parent, 1), c.id}})
-	found := api.Decode[restComment](reply)
+	reply := l.rest(ctx, api.Request{Path: strings.Replace(c.restPath, "%s", parent, 1) + "/" + c.id})
+	found, isFound := api.Decode[restComment](reply)
 	switch {
 	case reply.Status == verdict.Broken:
 		return c.missingFrom(parentName)
-	case found == nil:
+	case !isFound:
 		return verdict.For(cmp.Or(reply.Reason, verdict.UnexpectedReply), "the comment could not be looked up: "+reply.Detail)
 	}
 	// REST finds a comment anywhere in the repository.
@@ -141,34 +137,28 @@ func (l *link) confirmComment(
 	return ok()
 }
 
-const discussionPage = `nodes { databaseId replies(first: 100) { nodes { databaseId } pageInfo { hasNextPage } } } ` +
-	`pageInfo { hasNextPage endCursor }`
-
 // checkDiscussionComment pages through the discussion: no API finds its comments by id.
 func (l *link) checkDiscussionComment(ctx context.Context, c comment, number string) verdict.Verdict {
-	n, _ := strconv.ParseInt(number, 10, 32)
-	next := api.Field{
-		Selection: `discussion(number: $n) { comments(first: 50) { ` + discussionPage + ` } }`, N: int32(n), Weight: 10,
-	}
+	isCutShort := func(n commentNode) bool { return n.ID == "" || n.Comments == nil || n.Comments.PageInfo.HasNextPage }
+	next := api.Field{Selection: `discussion(number: $n) { comments(first: 50) ` + discussionPage + ` }`, Weight: 10}
 	for sawAll := true; ; {
-		node, _ := api.Ask[commentNode](ctx, l.api, l.Repo, next)
-		if node == nil || node.Comments == nil {
+		discussion, _ := l.askThread(ctx, number, next)
+		page := discussion.Comments
+		if page == nil {
 			break
 		}
-		if node.holds(c.id) {
+		if page.holds(c.id) {
 			return ok()
 		}
-		sawAll = sawAll && !slices.ContainsFunc(node.Comments.Nodes, func(child *commentNode) bool {
-			return child == nil || child.DatabaseID == "" || child.Replies == nil || child.Replies.PageInfo.HasNextPage
-		})
-		if info := node.Comments.PageInfo; info.HasNextPage && info.EndCursor != next.A {
-			next.Selection = `discussion(number: $n) { comments(first: 50, after: $a) { ` + discussionPage + ` } }`
-			next.A = info.EndCursor
-		} else if sawAll && !info.HasNextPage {
+		sawAll = sawAll && !slices.ContainsFunc(page.Nodes, isCutShort)
+		if sawAll && !page.PageInfo.HasNextPage {
 			return c.missingFrom("#" + number)
-		} else {
+		}
+		if !page.PageInfo.HasNextPage || page.PageInfo.EndCursor == next.A {
 			break
 		}
+		next.Selection = `discussion(number: $n) { comments(first: 50, after: $a) ` + discussionPage + ` }`
+		next.A = page.PageInfo.EndCursor
 	}
 	if l.viewPage(ctx, ghlink.ViewDiscussions, number, l.waitPolicy(ctx)).hasID(c.prefix + c.id) {
 		return ok()

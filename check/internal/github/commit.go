@@ -1,7 +1,6 @@
 package github
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"path"
@@ -44,22 +43,20 @@ func (l *link) askCommit(ctx context.Context, revision string, f api.Field) comm
 		f.Selection = "ref(qualifiedName: $a) { target " + commitOrTag + " }"
 	}
 	node, outcome := api.Ask[commitNode](ctx, l.api, l.Repo, f)
-	for node != nil && node.OID == "" {
-		node = node.Target
+	for node.Target != nil {
+		node = *node.Target
 	}
-	node = cmp.Or(node, &commitNode{})
 	node.isAnswered = outcome != api.Unanswered
-	return *node
+	return node
 }
 
 func (l *link) askRevision(ctx context.Context, name string) commitNode {
 	return l.askCommit(ctx, name, api.Field{Selection: "messageHeadline"})
 }
 
-func (l *link) askRef(ctx context.Context, qualifiedName string) api.Outcome {
-	_, outcome := api.Ask[struct{}](ctx, l.api, l.Repo,
-		api.Field{Selection: `ref(qualifiedName: $a) { name }`, A: qualifiedName})
-	return outcome
+func (l *link) hasRef(ctx context.Context, qualifiedName string) bool {
+	ref, _ := api.Ask[namedEntry](ctx, l.api, l.Repo, api.Field{Selection: `ref(qualifiedName: $a) { name }`, A: qualifiedName})
+	return ref.Name != ""
 }
 
 var fullSHA = lazyregexp.New(`^[0-9a-f]{40}$`)
@@ -105,7 +102,7 @@ func (l *link) findCommit(ctx context.Context, name string) verdict.Verdict {
 
 // restSHA returns the full SHA of a revision. The verdict is broken only if there is none.
 func (l *link) restSHA(ctx context.Context, revision string) (string, verdict.Verdict) {
-	reply := l.rest(ctx, api.Request{Path: []string{"commits", revision}, Accept: api.SHA, TokenOnly: true})
+	reply := l.rest(ctx, api.Request{Path: "commits/" + revision, Accept: api.SHA, TokenOnly: true})
 	switch {
 	case reply.Status == verdict.OK && fullSHA().Match(reply.Body):
 		return string(reply.Body), ok()
@@ -120,13 +117,10 @@ func withoutPatchSuffix(name string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(name, ".patch"), ".diff")
 }
 
-var comparisonDots = lazyregexp.New(`\.{2,3}`)
-
 // checkComparison checks both ends. One in another fork is left to the page.
 func (l *link) checkComparison(ctx context.Context) verdict.Verdict {
-	ends := withoutPatchSuffix(strings.Join(l.Path, "/"))
-	detail := "an end of the comparison " + ends + " does not exist"
-	for _, name := range comparisonDots().Split(ends, 2) {
+	detail := "an end of the comparison " + withoutPatchSuffix(strings.Join(l.Path, "/")) + " does not exist"
+	for _, name := range l.revisions() {
 		if name == "" || l.askRevision(ctx, name).OID == "" {
 			return l.confirmRevisionPage(ctx, name, detail)
 		}
@@ -162,7 +156,7 @@ func (l *link) checkHistory(ctx context.Context) verdict.Verdict {
 		revision = l.Path[0]
 	}
 	if revision != "" &&
-		l.rest(ctx, api.Request{Path: []string{"branches", revision}, TokenOnly: true}).Status == verdict.OK {
+		l.rest(ctx, api.Request{Path: "branches/" + revision, TokenOnly: true}).Status == verdict.OK {
 		return ok() // The branch was renamed.
 	}
 	return l.confirmRevisionPage(ctx, revision, l.Repo+" has no history of "+strings.Join(l.Path, "/"))

@@ -11,31 +11,39 @@ import (
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
-// A fileKey names a file by its repository in lower case, and its revision and path joined.
-type fileKey struct{ repo, file string }
-
-func (l *link) keyOf(at location) fileKey {
-	return fileKey{strings.ToLower(l.Repo), path.Join(at.revision(), at.path)}
+// A fileKey names a file by its repository in lower case, its revision and its path.
+type fileKey struct {
+	file        string
+	overGraphQL bool
 }
 
-// A download is what is kept of a downloaded file. Its Verdict goes by the status alone.
+func (l *link) keyOf(at location, overGraphQL bool) fileKey {
+	return fileKey{path.Join(strings.ToLower(l.Repo), at.revision(), at.path), overGraphQL}
+}
+
+// A download is what is kept of a file. Its Verdict goes by the status alone, and is zero if nothing was heard.
 type download struct {
 	verdict.Verdict
 	binary    bool
 	complete  bool
 	lineCount int
-	headings  headings // only for Markdown
-	text      []byte   // only where history is followed
+	anchors   *extract.Anchors // only for Markdown
+	text      []byte           // only where history is followed
+	size      int              // an estimate of both, in bytes
 }
 
+func (d *download) hasHeading(name string) bool { return d.anchors != nil && d.anchors.Has(name) }
+func (d *download) hasAllHeadings() bool        { return d.anchors != nil && d.complete }
+
 func downloadSize(key fileKey, d *download) int {
-	if d.Reason.IsTransient() {
+	if d.Status == "" || d.Reason.IsTransient() {
 		return memo.Discard
 	}
-	return entryBytes + len(key.file) + d.headings.size + cap(d.text)
+	return entryBytes + len(key.file) + d.size
 }
 
 // download fetches a file. The raw file costs no quota, so REST is asked only where that fails.
@@ -44,32 +52,27 @@ func (l *link) download(ctx context.Context, at location) *download {
 	if repo.problem != nil {
 		return &download{Verdict: *repo.problem}
 	}
-	return l.downloads.Get(l.keyOf(at), func() *download {
+	return l.downloads.Get(l.keyOf(at, false), func() *download {
 		if repo.private {
-			return l.downloadOverREST(ctx, at)
+			return readFile(at.path, l.contents(ctx, at, api.Raw), l.opts.followRenames())
 		}
 		file := l.downloadRaw(ctx, at)
 		if file.Status != verdict.OK && l.tokenSees(ctx) {
-			if second := l.downloadOverREST(ctx, at); isDecided(second.Verdict) {
-				return second
+			if reply := l.contents(ctx, at, api.Raw); isDecided(reply.Verdict) {
+				return readFile(at.path, reply, l.opts.followRenames())
 			}
 		}
 		return file
 	})
 }
 
-func (l *link) downloadOverREST(ctx context.Context, at location) *download {
-	reply := l.contents(ctx, at, api.Raw)
-	return l.newDownload(at.path, reply.Verdict, reply.Body, reply.Complete)
-}
-
 func (l *link) downloadRaw(ctx context.Context, at location) *download {
 	u := &url.URL{Scheme: "https", Host: rawHost, Path: "/" + path.Join(l.repository(ctx).name, at.revision(), at.path)}
-	resp, v := l.visitor.get(ctx, u, l.waitPolicy(ctx), wantText)
+	resp, v := l.get(ctx, u, l.waitPolicy(ctx), wantText)
 	if v.Status != verdict.OK || wantText(resp) == 0 {
 		return &download{Verdict: v, binary: true}
 	}
-	return l.newDownload(at.path, v, resp.Body, resp.Complete)
+	return readFile(at.path, api.Reply{Verdict: v, Body: resp.Body, Complete: resp.Complete}, l.opts.followRenames())
 }
 
 func wantText(resp *network.Response) int64 {
@@ -79,17 +82,40 @@ func wantText(resp *network.Response) int64 {
 	return 0
 }
 
-func (c *Checker) newDownload(name string, v verdict.Verdict, text []byte, complete bool) *download {
-	d := &download{Verdict: v, complete: complete, binary: bytes.IndexByte(text, 0) >= 0}
-	if v.Status != verdict.OK || d.binary {
+// textWeight keeps the text of a batch's files well within what a reply may hold.
+const textWeight = 4
+
+// askText reads GraphQL's copy of a file, which may be cut short.
+func (l *link) askText(ctx context.Context, at location) *download {
+	return l.downloads.Get(l.keyOf(at, true), func() *download {
+		blob, _ := api.Ask[struct {
+			Text        *string
+			IsTruncated bool
+		}](ctx, l.api, l.Repo, api.Field{
+			Selection: `object(expression: $a) { ... on Blob { text isTruncated } }`,
+			A:         at.revision() + ":" + at.path, Weight: textWeight,
+		})
+		if blob.Text == nil {
+			return &download{}
+		}
+		return readFile(at.path, api.Reply{Verdict: ok(), Body: []byte(*blob.Text), Complete: !blob.IsTruncated}, false)
+	})
+}
+
+func readFile(name string, file api.Reply, keepsText bool) *download {
+	d := &download{Verdict: file.Verdict, complete: file.Complete, binary: bytes.IndexByte(file.Body, 0) >= 0}
+	if d.Status != verdict.OK || d.binary {
 		return d
 	}
-	d.lineCount, _ = ghlink.CountLines(bytes.NewReader(text)) // Reading memory cannot fail.
+	d.lineCount, _ = ghlink.CountLines(bytes.NewReader(file.Body)) // Reading memory cannot fail.
 	if isMarkdown(name) {
-		d.headings = readHeadings(text, complete)
+		const anchorBytes = 60
+		d.anchors, _ = extract.ReadAnchors(bytes.NewReader(file.Body), extract.FormatMarkdown) // Without them, the page is asked.
+		d.size = entryBytes + anchorBytes*bytes.Count(file.Body, []byte("#"))
 	}
-	if c.opts.followRenames() {
-		d.text = text
+	if keepsText {
+		d.text = file.Body
+		d.size += cap(d.text)
 	}
 	return d
 }

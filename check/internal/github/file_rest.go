@@ -36,7 +36,7 @@ func (l *link) confirmOverREST(ctx context.Context, at *location) verdict.Verdic
 	at.entry = &treeEntry{Type: blobObject}
 	if bytes.HasPrefix(bytes.TrimSpace(reply.Body), []byte("[")) { // A folder is a list of its entries.
 		at.entry.Type = treeObject
-	} else if file := api.Decode[struct{ Type string }](reply); file != nil && file.Type == "submodule" {
+	} else if file, _ := api.Decode[struct{ Type string }](reply); file.Type == "submodule" {
 		at.entry.Type = submoduleObject
 	}
 	return ok()
@@ -44,7 +44,7 @@ func (l *link) confirmOverREST(ctx context.Context, at *location) verdict.Verdic
 
 func (l *link) contents(ctx context.Context, at location, accept api.MediaType) api.Reply {
 	return l.rest(ctx, api.Request{
-		Path: strings.Split(strings.TrimSuffix("contents/"+at.path, "/"), "/"), Query: url.Values{"ref": {at.revision()}},
+		Path: strings.TrimSuffix("contents/"+at.path, "/"), Query: url.Values{"ref": {at.revision()}},
 		Accept: accept, TokenOnly: true,
 	})
 }
@@ -65,8 +65,8 @@ func (l *link) findRef(ctx context.Context, at *location) verdict.Verdict {
 		if l.Kind == ghlink.Permalink || split.ref == "HEAD" || lacksFileName {
 			break
 		}
-		reply := l.rest(ctx, api.Request{Path: []string{"branches", split.branch()}, TokenOnly: true})
-		if found := api.Decode[restBranch](reply); found != nil && found.Name != "" {
+		reply := l.rest(ctx, api.Request{Path: "branches/" + split.branch(), TokenOnly: true})
+		if found, _ := api.Decode[restBranch](reply); found.Name != "" {
 			*at = split
 			if found.Name != split.branch() {
 				at.formerRef = split.ref

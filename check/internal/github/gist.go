@@ -14,11 +14,11 @@ import (
 
 // checkGist goes as a visitor, since the token of a workflow is refused even public gists.
 func (l *link) checkGist(ctx context.Context) verdict.Verdict {
-	page := l.visitor.page(ctx, l.URL, mayWait)
+	page := l.page(ctx, l.URL, mayWait)
 	v := l.pageVerdict(page)
 	if page.Reason == verdict.NotFound && len(l.Path) == 2 && isHex(l.Path[1]) {
 		// Repositories follow a renamed user; gists do not, but are still found by id.
-		if byID := l.visitor.page(ctx, urlOn(gistHost, l.Path[1]), mayWait); byID.Status == verdict.OK &&
+		if byID := l.page(ctx, urlOn(gistHost, l.Path[1]), mayWait); byID.Status == verdict.OK &&
 			len(byID.at.Path) == 2 {
 			v.Suggestion = byID.url.String() + l.suffixFrom("#")
 			v.AddDetail("the gist belongs to " + byID.at.Path[0])
@@ -31,7 +31,7 @@ func (l *link) checkGist(ctx context.Context) verdict.Verdict {
 		if page.hasID(l.Fragment) {
 			return v
 		}
-		reply := l.api.Get(ctx, api.Request{Path: []string{"gists", page.at.Path[1], "comments", c.id}})
+		reply := l.api.Get(ctx, api.Request{Path: "gists/" + page.at.Path[1] + "/comments/" + c.id})
 		if reply.Status == verdict.Broken {
 			return combine(v, c.missingFrom("the gist"))
 		}

@@ -57,14 +57,14 @@ type Options struct {
 // A Checker is safe for concurrent use, and wants it: concurrent checks share
 // batches. For the same reason, all its calls must share one context.
 type Checker struct {
-	opts    Options
-	api     *api.Client
-	visitor *visitor
+	opts   Options
+	api    *api.Client
+	client *network.Client
 
 	// confirmed has the repositories that GraphQL did not find in good order.
 	confirmed *memo.Recent[string, repository]
 	downloads *memo.Recent[fileKey, *download]
-	headings  *memo.Recent[fileKey, headings]
+	pages     *memo.Recent[pageKey, *visitedPage]
 	listings  *memo.Recent[string, *listing]
 	// visitorRequests counts what has been spent on history without a token.
 	visitorRequests atomic.Int32
@@ -79,14 +79,12 @@ const entryBytes = 400
 
 // New returns a Checker that makes its requests through client.
 func New(client *network.Client, opts Options) *Checker {
-	apiClient := api.New(client, api.Options{
-		Token: opts.Token, Remaining: opts.Remaining, Warn: opts.Warn,
-	})
 	return &Checker{
-		opts: opts, api: apiClient, visitor: newVisitor(client, apiClient),
+		opts: opts, client: client,
+		api:         api.New(client, api.Options{Token: opts.Token, Remaining: opts.Remaining, Warn: opts.Warn}),
 		confirmed:   memo.NewRecent(8<<20, repositorySize),
-		downloads:   memo.NewRecent(24<<20, downloadSize),
-		headings:    memo.NewRecent(8<<20, headingsSize),
+		downloads:   memo.NewRecent(32<<20, downloadSize),
+		pages:       memo.NewRecent(16<<20, pageSize),
 		listings:    memo.NewRecent(32<<20, listingSize),
 		comparisons: semaphore.NewWeighted(maxComparisons),
 		searches:    semaphore.NewWeighted(maxSearches),
@@ -138,7 +136,7 @@ func (l *link) check(ctx context.Context) verdict.Verdict {
 	v := l.withRepositoryFacts(ctx, l.allowForRelease(ctx, l.checkInRepository(ctx)))
 	if l.Kind == ghlink.Page && v.Reason == verdict.MissingRepository {
 		// What looks like OWNER/NAME may be a section of GitHub's own site.
-		if page := l.visitor.page(ctx, l.URL, l.waitPolicy(ctx)); page.Status == verdict.OK {
+		if page := l.page(ctx, l.URL, l.waitPolicy(ctx)); page.Status == verdict.OK {
 			return l.pageVerdict(page)
 		}
 	}

@@ -1,13 +1,11 @@
 package github
 
 import (
-	"bytes"
 	"context"
+	"path"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -37,37 +35,12 @@ var otherMarkup = lazyregexp.New(`(?i)\.(?:rst|adoc|asciidoc|asc|org|textile|rdo
 
 func isMarkdown(name string) bool { return document.FormatOf(name).IsMarkdown() }
 
-// headings are those of a Markdown file, or of as much of it as could be read.
-type headings struct {
-	anchors  *extract.Anchors
-	complete bool
-	size     int // an estimate, in bytes
-}
-
-func readHeadings(text []byte, complete bool) headings {
-	const anchorBytes = 60
-	anchors, err := extract.ReadAnchors(bytes.NewReader(text), extract.FormatMarkdown)
-	return headings{anchors, complete && err == nil, entryBytes + anchorBytes*bytes.Count(text, []byte("#"))}
-}
-
-func (h headings) has(name string) bool { return h.anchors != nil && h.anchors.Has(name) }
-
-func headingsSize(key fileKey, h headings) int {
-	if h.anchors == nil {
-		return memo.Discard
-	}
-	return h.size + len(key.file)
-}
-
-// A pageFetcher fetches the page that shows a document.
-type pageFetcher func(context.Context, waitPolicy) *visitedPage
-
 func (l *link) checkHeading(ctx context.Context, at location, name string) verdict.Verdict {
 	switch {
 	case at.isFolder():
-		return l.checkReadmeHeading(ctx, at, name, l.ownPage)
+		return l.checkReadmeHeading(ctx, at, name)
 	case isMarkdown(at.path):
-		return l.checkMarkdownHeading(ctx, at, name, l.ownPage)
+		return l.checkMarkdownHeading(ctx, at, name)
 	case otherMarkup().MatchString(at.path):
 		return l.ownPage(ctx, mayWait).checkHeading(name, at.path)
 	case document.IsMedia(at.path):
@@ -76,41 +49,75 @@ func (l *link) checkHeading(ctx context.Context, at location, name string) verdi
 	return verdict.For(verdict.AnchorNotChecked, "GitHub shows no headings in "+at.path+", in which to look for #"+name)
 }
 
-func (l *link) checkMarkdownHeading(
-	ctx context.Context, at location, name string, shownBy pageFetcher,
-) verdict.Verdict {
-	found := l.askHeadings(ctx, at)
-	if !found.has(name) && !found.complete {
-		found = l.download(ctx, at).headings
+func (l *link) checkMarkdownHeading(ctx context.Context, at location, name string) verdict.Verdict {
+	file := l.askText(ctx, at)
+	if !file.hasHeading(name) && !file.hasAllHeadings() {
+		file = l.download(ctx, at)
 	}
-	if found.has(name) {
+	if file.hasHeading(name) {
 		return ok()
 	}
 	// GitHub's own rendering has the last word on a slug.
-	if page := shownBy(ctx, l.waitPolicy(ctx)); page.hasHeading(name) || !found.complete {
+	if page := l.ownPage(ctx, l.waitPolicy(ctx)); page.hasHeading(name) || !file.hasAllHeadings() {
 		return page.checkHeading(name, at.path)
 	}
 	return missingHeading(name, at.path)
 }
 
-// textWeight keeps the text of a batch's files well within what a reply may hold.
-const textWeight = 4
+// checkReadmeHeading looks for a heading in the README that a folder's page shows.
+func (l *link) checkReadmeHeading(ctx context.Context, folder location, name string) verdict.Verdict {
+	readme := location{ref: folder.ref, commit: folder.commit, path: path.Join(folder.path, "README.md")}
+	if l.askText(ctx, readme).hasHeading(name) {
+		return ok()
+	}
+	var isListed bool
+	readme.path, isListed = l.findReadme(ctx, folder)
+	switch {
+	case isMarkdown(readme.path):
+		return l.checkMarkdownHeading(ctx, readme, name)
+	case !isListed || otherMarkup().MatchString(readme.path):
+		return l.ownPage(ctx, mayWait).checkHeading(name, "the README")
+	case l.ownPage(ctx, noWait).hasHeading(name):
+		return ok()
+	}
+	return verdict.For(verdict.MissingAnchor, "there is no README with a heading for #"+name)
+}
 
-// askHeadings reads GraphQL's copy of a Markdown file, which may be cut short.
-func (l *link) askHeadings(ctx context.Context, at location) headings {
-	return l.headings.Get(l.keyOf(at), func() headings {
-		blob, _ := api.Ask[struct {
-			Text        *string
-			IsTruncated bool
-		}](ctx, l.api, l.Repo, api.Field{
-			Selection: `object(expression: $a) { ... on Blob { text isTruncated } }`,
-			A:         at.revision() + ":" + at.path, Weight: textWeight,
-		})
-		if blob == nil || blob.Text == nil {
-			return headings{}
+var readmeName = lazyregexp.New(`(?i)^readme(?:\.\w+)?$`)
+
+// findReadme returns the path of a folder's README, if it has one, and whether the API could tell.
+func (l *link) findReadme(ctx context.Context, folder location) (readme string, isListed bool) {
+	places := []string{folder.path}
+	if folder.path == "" {
+		places = []string{".github", "", "docs"} // in GitHub's order of preference
+	}
+	for _, place := range places {
+		entries, isListed := l.listFolder(ctx, location{commit: folder.commit, ref: folder.ref, path: place})
+		for _, entry := range entries {
+			if isBetter := readme == "" || isMarkdown(entry.Name); isBetter && readmeName().MatchString(entry.Name) {
+				readme = path.Join(place, entry.Name)
+			}
 		}
-		return readHeadings([]byte(*blob.Text), !blob.IsTruncated)
-	})
+		if readme != "" || !isListed {
+			return readme, isListed
+		}
+	}
+	return "", true
+}
+
+type namedEntry struct{ Name string }
+
+// listFolder asks GraphQL, and else REST. A folder that does not exist is empty.
+func (l *link) listFolder(ctx context.Context, at location) (entries []namedEntry, isListed bool) {
+	const selection = `object(expression: $a) { ... on Tree { entries { name } } }`
+	tree, outcome := api.Ask[struct{ Entries []namedEntry }](ctx, l.api, l.Repo,
+		api.Field{Selection: selection, A: at.revision() + ":" + at.path, Weight: textWeight})
+	if outcome != api.Unanswered {
+		return tree.Entries, true
+	}
+	reply := l.contents(ctx, at, api.JSON)
+	entries, isListed = api.Decode[[]namedEntry](reply)
+	return entries, isListed || reply.Reason == verdict.NotFound
 }
 
 // checkHeading returns what the page says of a heading in the document that it shows.

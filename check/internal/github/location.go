@@ -111,7 +111,7 @@ func (l *link) isWholeRef(ctx context.Context, at location) bool {
 }
 
 func (l *link) isBranch(ctx context.Context, at location) bool {
-	return at.ref == "HEAD" || l.askRef(ctx, "refs/heads/"+at.branch()) == api.Found
+	return at.ref == "HEAD" || l.hasRef(ctx, "refs/heads/"+at.branch())
 }
 
 // lookUp returns the location with what GraphQL knows of it.

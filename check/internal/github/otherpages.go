@@ -27,7 +27,7 @@ func (l *link) checkRepositoryPage(ctx context.Context) verdict.Verdict {
 
 // checkSitePage checks a page outside any repository, such as an organisation's discussion.
 func (l *link) checkSitePage(ctx context.Context) verdict.Verdict {
-	page := l.visitor.page(ctx, l.URL, mayWait)
+	page := l.page(ctx, l.URL, mayWait)
 	v := l.pageVerdict(page)
 	if _, isComment := parseComment(l.Fragment, discussionComments); isComment &&
 		page.Status == verdict.OK && !page.hasID(l.Fragment) {
@@ -103,7 +103,7 @@ func (l *link) checkProfile(ctx context.Context) verdict.Verdict {
 		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.URL}
 	}
 	// Only the page can tell a missing account from a section of the site.
-	return explain404(l.pageVerdict(l.visitor.page(ctx, l.URL, mayWait)),
+	return explain404(l.pageVerdict(l.page(ctx, l.URL, mayWait)),
 		verdict.NotFound, "there is no user or organisation "+l.Owner)
 }
 

@@ -64,8 +64,8 @@ type restRepository struct {
 // confirmRepository looks for a repository that GraphQL did not find, or found disabled or locked.
 func (c *Checker) confirmRepository(ctx context.Context, name string, outcome api.Outcome) repository {
 	owner, _, _ := strings.Cut(name, "/")
-	reply := c.api.Get(ctx, api.Request{Path: []string{"repos", name}, Owner: owner, TokenOnly: true})
-	if found := api.Decode[restRepository](reply); found != nil && found.FullName != "" {
+	reply := c.api.Get(ctx, api.Request{Path: "repos/" + name, Owner: owner, TokenOnly: true})
+	if found, _ := api.Decode[restRepository](reply); found.FullName != "" {
 		return repository{
 			name: found.FullName, private: found.Private, pushedAt: dayOf(found.PushedAt),
 			archive: ghlink.Archive{Archived: found.Archived},
@@ -107,7 +107,7 @@ func unavailableRepository(name string, v verdict.Verdict) repository {
 }
 
 func (c *Checker) visitRepository(ctx context.Context, name string, p waitPolicy) repository {
-	page := c.visitor.page(ctx, urlOn(siteHost, name), p)
+	page := c.page(ctx, urlOn(siteHost, name), p)
 	if page.Status != verdict.OK {
 		return unavailableRepository(name, page.Verdict)
 	}
@@ -132,7 +132,7 @@ func (l *link) rest(ctx context.Context, req api.Request) api.Reply {
 	if repo.problem != nil {
 		return api.Reply{Verdict: *repo.problem}
 	}
-	req.Path = append([]string{"repos", repo.name}, req.Path...)
+	req.Path = "repos/" + repo.name + "/" + req.Path
 	// To a visitor, everything in a private repository looks missing.
 	req.TokenOnly = req.TokenOnly || repo.private
 	if !repo.visited {
@@ -149,6 +149,5 @@ func (l *link) checkHome(ctx context.Context) verdict.Verdict {
 	if name == "" || isCommit {
 		return ok()
 	}
-	home := func(ctx context.Context, p waitPolicy) *visitedPage { return l.visit(ctx, urlOn(siteHost, l.Repo), p) }
-	return combine(ok(), l.checkReadmeHeading(ctx, location{ref: "HEAD"}, name, home))
+	return combine(ok(), l.checkReadmeHeading(ctx, location{ref: "HEAD"}, name))
 }

@@ -82,9 +82,9 @@ func (c *Checker) searchThreads(ctx context.Context, phrase string) (hits []thre
 			c.searchesByKind.Store(true)
 			return c.searchThreads(ctx, phrase)
 		}
-		results := api.Decode[searchResults[threadHit]](reply)
+		results, isAnswered := api.Decode[searchResults[threadHit]](reply)
 		switch {
-		case results == nil || results.Incomplete:
+		case !isAnswered || results.Incomplete:
 			return nil, failedSearch(reply)
 		case results.Total > len(results.Items):
 			return nil, inconclusive("too many threads have the words around it")
@@ -124,11 +124,9 @@ func (c *Checker) commentAt(ctx context.Context, object string) string {
 		return ""
 	}
 	owner, _, _ := strings.Cut(strings.TrimPrefix(match[1], "repos/"), "/")
-	reply := c.api.Get(ctx, api.Request{Path: match[1:], Owner: owner})
-	if comment := api.Decode[struct{ Body string }](reply); comment != nil {
-		return comment.Body
-	}
-	return ""
+	reply := c.api.Get(ctx, api.Request{Path: match[1], Owner: owner})
+	comment, _ := api.Decode[struct{ Body string }](reply)
+	return comment.Body
 }
 
 var commentObject = lazyregexp.New(
@@ -170,8 +168,8 @@ func (c *Checker) FindCommit(ctx context.Context, dead ghlink.Address) verdict.V
 		return ok()
 	}
 	reply := c.api.Search(ctx, "commits", "hash:"+sha)
-	results := api.Decode[searchResults[commitHit]](reply)
-	if results == nil {
+	results, isAnswered := api.Decode[searchResults[commitHit]](reply)
+	if !isAnswered {
 		return failedSearch(reply)
 	}
 	var older []string
@@ -183,9 +181,9 @@ func (c *Checker) FindCommit(ctx context.Context, dead ghlink.Address) verdict.V
 		if !isTheCommit || hit.Repository.Private || !ghlink.IsOwnerAndRepo(name) {
 			continue
 		}
-		reply := c.api.Get(ctx, api.Request{Path: []string{"repos", name}, Owner: path.Dir(name)})
-		repo := api.Decode[restRepository](reply)
-		if repo == nil {
+		reply := c.api.Get(ctx, api.Request{Path: "repos/" + name, Owner: path.Dir(name)})
+		repo, isAnswered := api.Decode[restRepository](reply)
+		if !isAnswered {
 			return failedSearch(reply)
 		}
 		if !repo.CreatedAt.After(hit.Commit.Committer.Date) {

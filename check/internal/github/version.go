@@ -43,10 +43,9 @@ func (l *link) revisions() []string {
 	switch {
 	case l.View == ghlink.ViewCompare:
 		return comparisonDots().Split(withoutPatchSuffix(joined), 2)
-	case l.Kind == ghlink.Release && len(l.Path) > 1 && l.Path[0] == "tag":
-		return []string{strings.Join(l.Path[1:], "/")}
-	case l.Kind == ghlink.Release && len(l.Path) > 2 && l.Path[0] == "download":
-		return []string{strings.Join(l.Path[1:len(l.Path)-1], "/")}
+	case l.Kind == ghlink.Release:
+		tag, _ := releaseNames(l.Address)
+		return []string{tag}
 	case l.View == "archive" && archiveName().MatchString(joined):
 		return archiveName().FindStringSubmatch(joined)[1:]
 	case l.Kind == ghlink.File, l.View == ghlink.ViewCommits && len(l.Path) > 0:
@@ -64,7 +63,7 @@ func (l *link) isVersionToCome(ctx context.Context, name string) bool {
 	tags, isListed := l.recentTags(ctx)
 	var series []tagVersion
 	for _, tag := range tags {
-		if existing, isVersion := parseVersion(tag); isVersion && existing.prefix == wanted.prefix {
+		if existing, isVersion := parseVersion(tag.Name); isVersion && existing.prefix == wanted.prefix {
 			series = append(series, existing)
 		}
 	}
@@ -74,26 +73,21 @@ func (l *link) isVersionToCome(ctx context.Context, name string) bool {
 	return wanted.canFollow(slices.MaxFunc(series, tagVersion.compare), time.Now().Year())
 }
 
-// recentTags returns the newest tags and the latest release's. Unless isListed, it knows only of the latter.
-func (l *link) recentTags(ctx context.Context) (tags []string, isListed bool) {
-	refs, _ := api.Ask[struct{ Nodes []namedEntry }](ctx, l.api, l.Repo, api.Field{
+// recentTags returns the newest tags. Unless isListed, it knows only of the latest release's.
+func (l *link) recentTags(ctx context.Context) (tags []namedEntry, isListed bool) {
+	refs, outcome := api.Ask[nameList](ctx, l.api, l.Repo, api.Field{
 		Selection: `refs(refPrefix: $a, first: 100, orderBy: {field: TAG_COMMIT_DATE, direction: DESC}) { nodes { name } }`,
 		A:         "refs/tags/", Weight: 2,
 	})
-	if refs != nil {
-		for _, tag := range refs.Nodes {
-			tags = append(tags, tag.Name)
-		}
-		return tags, true
+	if outcome == api.Found {
+		return refs.Nodes, true
 	}
-	release, _ := api.Ask[struct{ TagName string }](ctx, l.api, l.Repo, api.Field{Selection: `latestRelease { tagName }`})
-	if release != nil {
-		return []string{release.TagName}, false
+	latest, _ := api.Ask[namedEntry](ctx, l.api, l.Repo, api.Field{Selection: `latestRelease { name: tagName }`})
+	if latest.Name == "" {
+		page := l.viewPage(ctx, ghlink.ViewReleases, "latest", l.waitPolicy(ctx))
+		latest.Name, _ = releaseNames(page.at)
 	}
-	if latest := l.viewPage(ctx, ghlink.ViewReleases, "latest", l.waitPolicy(ctx)).at.Path; len(latest) > 1 {
-		return []string{strings.Join(latest[1:], "/")}, false
-	}
-	return nil, false
+	return []namedEntry{latest}, false
 }
 
 // A tagVersion is a tag such as v1.2.3, tool/v1.2-rc.1 or 2024.01.
@@ -142,3 +136,5 @@ func (v tagVersion) canFollow(latest tagVersion, thisYear int) bool {
 	isDated := wasDated && (age(v) == 0 || age(v) == -1)
 	return v.compare(latest) > 0 && (isNext || isDated)
 }
+
+var comparisonDots = lazyregexp.New(`\.{2,3}`)

@@ -5,22 +5,12 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/github/api"
-	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
-
-// A visitor fetches pages and raw files, as anyone can. It never sends the token.
-type visitor struct {
-	client *network.Client
-	// api only says when the run has given up on GitHub.
-	api   *api.Client
-	pages *memo.Recent[pageKey, *visitedPage]
-}
 
 // A waitPolicy says whether a request is worth waiting for.
 type waitPolicy bool
@@ -35,11 +25,8 @@ type pageKey struct {
 	waitPolicy
 }
 
-func newVisitor(client *network.Client, apiClient *api.Client) *visitor {
-	return &visitor{client: client, api: apiClient, pages: memo.NewRecent(16<<20, pageSize)}
-}
-
-func (c *visitor) get(
+// get fetches a page or a raw file, as anyone can. It never sends the token.
+func (c *Checker) get(
 	ctx context.Context, u *url.URL, p waitPolicy, want func(*network.Response) int64,
 ) (*network.Response, verdict.Verdict) {
 	ctx, cancel := c.api.UntilStopped(ctx)
@@ -78,7 +65,7 @@ func scopeOf(path string) string {
 	return ""
 }
 
-func (c *visitor) page(ctx context.Context, address string, p waitPolicy) *visitedPage {
+func (c *Checker) page(ctx context.Context, address string, p waitPolicy) *visitedPage {
 	u, err := network.Parse(address)
 	if err != nil {
 		return &visitedPage{Verdict: network.Explain(err)}
@@ -109,8 +96,11 @@ func (l *link) viewPage(ctx context.Context, view ghlink.View, name string, p wa
 	return l.visit(ctx, urlOn(siteHost, l.repository(ctx).name, string(view), name), p)
 }
 
-// ownPage fetches the link's own address.
+// ownPage fetches the link's own address. For a repository, that is the page by which a visitor has found it.
 func (l *link) ownPage(ctx context.Context, p waitPolicy) *visitedPage {
+	if l.Kind == ghlink.Repo {
+		return l.visit(ctx, urlOn(siteHost, l.Repo), p)
+	}
 	return l.visit(ctx, l.WithRepo(l.repository(ctx).name), p)
 }
 
@@ -122,5 +112,5 @@ func (l *link) visit(ctx context.Context, address string, p waitPolicy) *visited
 	case repo.private:
 		return &visitedPage{Verdict: verdict.For(verdict.PrivateRepository, "")}
 	}
-	return l.visitor.page(ctx, address, p)
+	return l.page(ctx, address, p)
 }

@@ -56,21 +56,17 @@ type answer struct {
 }
 
 // Ask returns a field of a repository, or of the query's root if repo is empty.
-// The value is nil unless the outcome is [Found].
-func Ask[T any](ctx context.Context, c *Client, repo string, f Field) (*T, Outcome) {
+// The value is zero unless the outcome is [Found].
+func Ask[T any](ctx context.Context, c *Client, repo string, f Field) (value T, _ Outcome) {
 	repo = strings.ToLower(repo)
 	if known, ok := c.answers.Peek(question{repo: repo}); ok && known.facts == nil {
-		return nil, Unanswered
+		return value, Unanswered
 	}
 	got := c.ask(ctx, question{repo, f})
-	if got.outcome != Found {
-		return nil, got.outcome
+	if got.outcome == Found && json.Unmarshal(got.value, &value) != nil {
+		return *new(T), Unanswered
 	}
-	var value T
-	if json.Unmarshal(got.value, &value) != nil {
-		return nil, Unanswered
-	}
-	return &value, Found
+	return value, got.outcome
 }
 
 // Repository costs no question if another about the repository was answered lately.

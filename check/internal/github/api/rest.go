@@ -7,7 +7,6 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
-	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
@@ -28,7 +27,7 @@ const (
 
 // A Request is a GET on the REST API.
 type Request struct {
-	Path   []string
+	Path   string // without the first slash
 	Query  url.Values
 	Accept MediaType // JSON by default
 	// Owner is whose data it asks for. Without one, the token is not sent.
@@ -45,18 +44,15 @@ type Reply struct {
 	Complete bool
 }
 
-// Decode returns nil unless the reply is a success that holds a T.
-func Decode[T any](r Reply) *T {
-	var value T
-	if r.Status != verdict.OK || json.Unmarshal(r.Body, &value) != nil {
-		return nil
-	}
-	return &value
+// Decode reports whether the reply is a success that holds a T.
+func Decode[T any](r Reply) (value T, ok bool) {
+	ok = r.Status == verdict.OK && json.Unmarshal(r.Body, &value) == nil
+	return value, ok
 }
 
 // Get asks with the token where it can, and otherwise, if the request allows, without.
 func (c *Client) Get(ctx context.Context, req Request) Reply {
-	u := &url.URL{Scheme: "https", Host: Host, Path: "/" + strings.Join(req.Path, "/"), RawQuery: req.Query.Encode()}
+	u := &url.URL{Scheme: "https", Host: Host, Path: "/" + req.Path, RawQuery: req.Query.Encode()}
 	reply := Reply{Verdict: verdict.For(verdict.NeedsToken, "GitHub's API cannot be asked without a token that it takes")}
 	if req.Owner != "" && c.HasTokenFor(req.Owner) {
 		reply = c.getOnce(ctx, c.restQuota, u, cmp.Or(req.Accept, JSON))
