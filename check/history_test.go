@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,6 +51,51 @@ func TestHistoryProvesALinkBroken(t *testing.T) {
 				gittest.Commit(t)
 			}
 		})
+	}
+}
+
+func TestAnIgnoreRuleExcusesOnlyAFileThatWasGenerated(t *testing.T) {
+	for _, c := range []struct{ steps, rule, content, want string }{
+		{"add, rm ignore", "a.png", "", "needs-build"},
+		{"add, ignore, rm", "*.png", "", "needs-build"},
+		{"add, rm, ignore", "a.png", "<!-- Do not edit -->", "needs-build"},
+		{"add, rm, ignore", "img/", "", "not-in-source"},
+		{"add, rm, ignore", "a.png", "", "missing-path"},
+		{"ignore add, rm", "*.png", "", "missing-path"},
+		{"ignore, add, rm", "*.png", "", "missing-path"},
+		{"ignore", "*.png", "", "needs-build"},
+	} {
+		for _, config := range []string{"unrelated", "mkdocs.yml", "eleventy.config.js"} {
+			t.Run(c.steps+" "+c.rule+" "+config, func(t *testing.T) {
+				t.Chdir(treetest.Write(t, treetest.Files{config: "", "docs/a.md": "---\ntitle: A\n---\n![" + c.want + "](img/a.png)"}))
+				for commit := range strings.SplitSeq(c.steps, ",") {
+					for step := range strings.FieldsSeq(commit) {
+						switch step {
+						case "add":
+							writeFile(t, "docs/img/a.png", c.content)
+							gittest.Run(t, "init")
+							gittest.Run(t, "add", "--force", "docs")
+						case "ignore":
+							writeFile(t, "docs/.gitignore", c.rule)
+						default:
+							applyChange(t, "rm docs/img/a.png")
+						}
+					}
+					if strings.HasSuffix(c.steps, commit) {
+						expectLabels(t, checkTree(t, check.Options{}, ".")) // The last step is not committed yet.
+					}
+					gittest.Commit(t)
+				}
+				expectLabels(t, checkTree(t, check.Options{}, "."))
+			})
+		}
+	}
+}
+
+func writeFile(t *testing.T, name, content string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o750), os.WriteFile(name, []byte(content), 0o600)); err != nil {
+		t.Fatal(err)
 	}
 }
 

@@ -1,12 +1,14 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/local"
-	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/check/internal/local/remap"
+	"github.com/linkvet/linkvet/check/internal/local/site"
 	"github.com/linkvet/linkvet/extract"
 )
 
@@ -15,6 +17,8 @@ type localChecks struct {
 	checker *local.Checker
 	queue   chan localCheck
 	workers sync.WaitGroup
+	note    func(message string)
+	noted   map[string]bool
 }
 
 type localCheck struct {
@@ -23,11 +27,13 @@ type localCheck struct {
 }
 
 func startLocalChecks(ctx context.Context, opts *Options, settled signal) *localChecks {
-	l := &localChecks{checker: local.New(ctx, opts.forLocal()), queue: make(chan localCheck, rowsInTransit)}
+	l := &localChecks{
+		checker: local.New(ctx, opts.forLocal()), queue: make(chan localCheck, rowsInTransit), note: opts.Note, noted: map[string]bool{},
+	}
 	for range runtime.GOMAXPROCS(0) {
 		l.workers.Go(func() {
 			for next := range l.queue {
-				next.result.Verdict = l.check(next.link)
+				l.check(next.link, next.result)
 				settled.settle(next.result)
 			}
 		})
@@ -36,17 +42,14 @@ func startLocalChecks(ctx context.Context, opts *Options, settled signal) *local
 }
 
 func (o *Options) forLocal() local.Options {
-	opts := local.Options{Site: o.Site, Tracked: o.Tracked, ExcludePaths: o.ExcludePaths, Note: o.Note}
+	opts := local.Options{Site: o.Site, Tracked: o.Tracked, ExcludePaths: o.ExcludePaths, Remaps: new(remap.Table)}
 	for _, r := range o.Remaps {
-		opts.Remaps = append(opts.Remaps, local.Remap(r))
+		opts.Remaps.AddPrefix(r.Prefix, r.Target)
 	}
-	if len(o.Self) > 0 {
-		opts.Repo = o.Self[0].Repo
-	}
-	// Pinning needs a commit, which only GitHub can give.
-	if !o.Pin || o.Offline {
-		for _, self := range o.Self {
-			opts.Branches = append(opts.Branches, local.Branch{Repo: self.Repo, Name: self.Branch})
+	for _, self := range o.Self {
+		opts.Repo = cmp.Or(opts.Repo, self.Repo)
+		if !o.Pin || o.Offline { // Pinning needs a commit, which only GitHub can give.
+			opts.Remaps.AddRepository(self.Repo, self.Branch)
 		}
 	}
 	return opts
@@ -73,15 +76,23 @@ func (l *localChecks) start(link extract.Link) *result {
 func (l *localChecks) wait() {
 	close(l.queue)
 	l.workers.Wait()
-	l.checker.Close()
 }
 
-func (l *localChecks) check(link extract.Link) verdict.Verdict {
+func (l *localChecks) check(link extract.Link, into *result) {
+	var found site.Result
 	if link.Flaw == extract.NoFlaw {
-		return l.checker.Check(link)
+		found = l.checker.Check(link)
+	} else {
+		found = l.checker.CheckFlawed(link, flawVerdicts[link.Flaw])
 	}
-	if v, ok := l.checker.CheckFlawed(link); ok {
-		return v
+	into.Verdict = found.Verdict
+	into.note = found.Note
+}
+
+// announce tells the user of a site at its first row, since the order of the checks varies. r may be nil.
+func (l *localChecks) announce(r *result) {
+	if r != nil && r.note != "" && !l.noted[r.note] {
+		l.noted[r.note] = true
+		l.note(r.note)
 	}
-	return flawVerdicts[link.Flaw]
 }

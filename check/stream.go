@@ -89,7 +89,9 @@ type result struct {
 	verdict.Verdict
 	// placed is a bare reference in the repository that a search has found for it.
 	placed *extract.Link
-	done   atomic.Bool
+	// note tells of the site that a local link is on.
+	note string
+	done atomic.Bool
 }
 
 func resultOf(v verdict.Verdict) *result {
@@ -116,6 +118,7 @@ func (r *router) yieldInOrder(rows <-chan *row, yield func(Finding, error) bool)
 	for first := waiting.peek(); rows != nil || first != nil; first = waiting.peek() {
 		if first != nil && first.isDone() {
 			waiting.pop()
+			r.local.announce(first.result)
 			if !yield(first.finding(), first.err) {
 				return false
 			}

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/linkvet/linkvet/check"
@@ -78,6 +80,20 @@ func TestAConventionIsSaidOnce(t *testing.T) {
 	checktest.AssertEqual(t, notes, []string{
 		`links in ./ are written for a site, as eleventy.config.js shows: "/" means posts/`,
 	})
+}
+
+func TestSitesAreNamedOnceEachInTheOrderOfTheirLinks(t *testing.T) {
+	files := treetest.Files{"unused/book.toml": ""}
+	var want, notes []string
+	for i := range 9 {
+		dir := strconv.Itoa(i)
+		files[dir+"/book.toml"] = ""
+		files[dir+"/src/a.md"] = "[ok](#a) [ok](a.md)\n" + strings.Repeat("\n# A\n", 100*(9-i)) // The first is the slowest.
+		want = append(want, "found "+dir+"/book.toml: checking that site's links by the rules of mdBook")
+	}
+	inCheckout(t, files)
+	expectLabels(t, checkTree(t, check.Options{Note: func(note string) { notes = append(notes, note) }}, "."))
+	checktest.AssertEqual(t, notes, want)
 }
 
 func TestABuiltSiteIsItsOwnRootAndHasItsHostsRedirects(t *testing.T) {

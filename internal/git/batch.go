@@ -3,30 +3,25 @@ package git
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
-	"os/exec"
 )
 
-// A batch is a git process that answers one request after another, so that a run
-// starts it once however much it asks. It is not safe for concurrent use.
+// A batch is a git process that answers one request after another, so that a run starts it once
+// however much it asks. It starts at the first request, and ends with ctx. It is not safe for concurrent use.
 type batch struct {
-	prepare func() *exec.Cmd
+	ctx     context.Context
+	command Command
 
-	// These are set while the process runs.
-	process  *exec.Cmd
-	requests io.WriteCloser
+	requests io.Writer // nil unless the process runs
 	replies  *bufio.Reader
-}
-
-// newBatch starts no process until the first request.
-func newBatch(ctx context.Context, c Command) *batch {
-	return &batch{prepare: func() *exec.Cmd { return c.prepare(ctx) }}
+	kill     func() error
 }
 
 // ask sends a request, and has read take the whole reply. Git exits at an object that it
 // lacks, so after an error the next request gets a new process.
 func (b *batch) ask(request string, read func(reply *bufio.Reader) error) error {
-	if b.process == nil {
+	if b.requests == nil {
 		if err := b.start(); err != nil {
 			return err
 		}
@@ -36,34 +31,25 @@ func (b *batch) ask(request string, read func(reply *bufio.Reader) error) error 
 		err = read(b.replies)
 	}
 	if err != nil {
-		b.stop()
+		_ = b.kill() // It may be in the middle of a reply, or have exited.
+		b.requests = nil
 	}
 	return err
 }
 
 func (b *batch) start() error {
-	process := b.prepare()
-	requests, err := process.StdinPipe()
-	if err != nil {
-		return err
-	}
-	replies, err := process.StdoutPipe()
-	if err != nil {
+	process := b.command.prepare(b.ctx)
+	requests, requestsErr := process.StdinPipe()
+	replies, repliesErr := process.StdoutPipe()
+	if err := errors.Join(requestsErr, repliesErr); err != nil {
 		return err
 	}
 	if err := process.Start(); err != nil {
 		return err
 	}
-	b.process = process
+	go process.Wait() //nolint:errcheck // It is only reaped, once it has been killed.
 	b.requests = requests
 	b.replies = bufio.NewReader(replies)
+	b.kill = process.Process.Kill
 	return nil
-}
-
-func (b *batch) stop() {
-	if b.process != nil {
-		_ = b.process.Process.Kill() // It may be in the middle of a reply, or have exited.
-		_ = b.process.Wait()
-		b.process = nil
-	}
 }

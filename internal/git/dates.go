@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,30 +32,29 @@ var (
 // Dates tells when lines were written. It is not safe for concurrent use.
 type Dates struct {
 	now          time.Time
-	repositories map[string]*blameable
+	repositories map[string]*repository
 	// last is the file that was asked about last, as a file's links come together.
 	last blame
 }
 
 // NewDates returns a Dates that takes now for the date of what is not committed.
 func NewDates(now time.Time) *Dates {
-	return &Dates{now: now, repositories: map[string]*blameable{}}
+	return &Dates{now: now, repositories: map[string]*repository{}}
 }
 
 // A blame holds the dates of one file's lines.
 type blame struct {
 	input string
-	lines lineMap
 	spans []span // in order
 	err   error  // why the file has no dates
 
 	// root and name are the repository and the file's path in it. They are empty if it has no history.
 	root, name string
-	// citationsAdded is nil until a citation is asked about.
-	citationsAdded map[string][]time.Time
+	// citations is nil until one is asked about.
+	citations citations
 }
 
-// A span runs from its first line, by git's numbers, to the next span.
+// A span runs from its first line to the next span.
 type span struct {
 	first int
 	date  time.Time
@@ -63,11 +63,9 @@ type span struct {
 // Of returns when a file's line was last changed. Its error says why that cannot be known.
 func (d *Dates) Of(ctx context.Context, file string, line int) (time.Time, error) {
 	if file != d.last.input {
-		var err error
-		d.last, err = d.blame(ctx, file)
-		d.last.err = err
+		d.last = blame{input: file}
+		d.last.err = d.blame(ctx, &d.last)
 	}
-	line = d.last.lines.gitLine(line)
 	spans := d.last.spans
 	if after := sort.Search(len(spans), func(i int) bool { return spans[i].first > line }); after > 0 {
 		return spans[after-1].date, nil
@@ -75,66 +73,63 @@ func (d *Dates) Of(ctx context.Context, file string, line int) (time.Time, error
 	return time.Time{}, d.last.err
 }
 
-func (d *Dates) blame(ctx context.Context, input string) (b blame, err error) {
-	b.input = input
-	file := paths.Real(input)
+func (d *Dates) blame(ctx context.Context, b *blame) error {
+	file := paths.Real(b.input)
 	info, err := os.Stat(file)
 	root, inRepository := paths.GitRoot(filepath.Dir(file))
-	isFile := err == nil && input != "-" && info.Mode().IsRegular()
+	isFile := err == nil && b.input != "-" && info.Mode().IsRegular()
 	if !isFile || !inRepository {
-		return b, errNoRepository
+		return errNoRepository
 	}
-	if d.repositories[root] == nil {
-		d.repositories[root] = listBlameable(ctx, root)
-	}
-	repo := d.repositories[root]
+	repo := d.repositoryAt(ctx, root)
+	index, err := repo.Index()
 	relative, _ := filepath.Rel(root, file)
 	name := filepath.ToSlash(relative)
 	switch {
-	case repo.err != nil:
-		return b, repo.err
-	case repo.untracked[name]:
+	case repo.isShallow:
+		return errShallow
+	case err != nil:
+		return fmt.Errorf("git blame failed: %w", err)
+	case !index.Has(name) && repo.Ignores(name, false):
+		return errIgnored // It was generated or downloaded, not written today.
+	case !index.Has(name) || !repo.hasCommit:
 		b.spans = []span{{1, d.now}}
-		return b, nil
-	case !repo.tracked[name]:
-		return b, errIgnored // It was generated or downloaded, not written today.
-	case info.Size() > maxBlamedBytes:
-		return b, errNoLines
+		return nil
 	}
-	var ok bool
-	if b.lines, ok = readLineMap(file); !ok {
-		return b, errNoLines
+	lines := numberingOf(file)
+	if lines == noLines || info.Size() > maxBlamedBytes {
+		return errNoLines
 	}
 	b.root = root
 	b.name = name
 	b.spans, err = d.runBlame(ctx, root, name)
-	return b, err
+	if lines == oneLine {
+		b.spans = b.spans[:min(1, len(b.spans))]
+	}
+	return err
 }
 
-// A blameable says which files of a repository git can blame.
-type blameable struct {
-	tracked, untracked map[string]bool
-	err                error
+type repository struct {
+	*Checkout
+	isShallow, hasCommit bool
 }
 
-func listBlameable(ctx context.Context, root string) *blameable {
-	if IsShallow(ctx, root) {
-		return &blameable{err: errShallow}
+func (d *Dates) repositoryAt(ctx context.Context, root string) *repository {
+	if d.repositories[root] == nil {
+		_, err := Output(ctx, root, "rev-parse", "--verify", "HEAD")
+		d.repositories[root] = &repository{Open(ctx, root), isShallow(ctx, root), err == nil}
 	}
-	r := &blameable{tracked: map[string]bool{}, untracked: map[string]bool{}}
-	_, noCommit := Output(ctx, root, "rev-parse", "--verify", "HEAD")
-	list := Command{Dir: root, Args: []string{"ls-files", "-t", "--cached", "--others", "--exclude-standard"}}
-	err := list.EachLine(ctx, func(line string) {
-		if tag, name, _ := strings.Cut(line, " "); tag == "?" || noCommit != nil {
-			r.untracked[Unquote(name)] = true
-		} else {
-			r.tracked[Unquote(name)] = true
-		}
-	})
-	if err != nil {
-		r.err = fmt.Errorf("git blame failed: %w", err)
+	return d.repositories[root]
+}
+
+// authorTime reads the date in such a line as git blame prints.
+func authorTime(line string) (time.Time, bool) {
+	value, ok := strings.CutPrefix(line, "author-time ")
+	if !ok {
+		return time.Time{}, false
 	}
-	return r
+	seconds, _ := strconv.ParseInt(value, 10, 64)
+	return time.Unix(seconds, 0).UTC(), true
 }
 
 // blameHeader has a commit, and then the first line of a span in that commit and in the working tree.
@@ -153,9 +148,8 @@ func (d *Dates) runBlame(ctx context.Context, root, name string) ([]span, error)
 			first, _ := strconv.Atoi(match[2])
 			commit = match[1]
 			spans = append(spans, span{first, dates[commit]})
-		} else if value, ok := strings.CutPrefix(line, "author-time "); ok && len(spans) > 0 {
-			seconds, _ := strconv.ParseInt(value, 10, 64)
-			dates[commit] = time.Unix(seconds, 0).UTC()
+		} else if date, ok := authorTime(line); ok && len(spans) > 0 {
+			dates[commit] = date
 			if strings.Trim(commit, "0") == "" {
 				dates[commit] = d.now // The line is not committed.
 			}
@@ -167,4 +161,61 @@ func (d *Dates) runBlame(ctx context.Context, root, name string) ([]span, error)
 	}
 	slices.SortFunc(spans, func(a, b span) int { return a.first - b.first })
 	return spans, nil
+}
+
+// citedLines captures the path and the line numbers of a link to code. They identify
+// a citation even after its repository or its branch was given a new name.
+var citedLines = lazyregexp.New(`/(?:blob|blame|tree)/[^/\s]+(/[^\s#]+#L\d[\dCL-]*)`)
+
+// OfLink is Of for a link on the line. Where that cites lines of code, it returns when the citation was added
+// to the file: whoever mends a typo beside it, or renames its branch, has not looked at the code again.
+func (d *Dates) OfLink(ctx context.Context, file string, line int, link string) (time.Time, error) {
+	changed, err := d.Of(ctx, file, line)
+	cited := citedLines().FindStringSubmatch(link)
+	if err != nil || cited == nil || d.last.root == "" {
+		return changed, err
+	}
+	if d.last.citations == nil {
+		d.last.citations = d.citationsIn(ctx, d.last.root, d.last.name)
+	}
+	var latest time.Time
+	for date, gained := range d.last.citations[cited[1]] {
+		if gained > 0 && date.After(latest) && !date.After(changed) {
+			latest = date
+		}
+	}
+	return cmp.Or(latest, changed), nil // A merge may have added it, and shows no diff.
+}
+
+// citations has, for each that a file has had, how many copies of it were gained or lost at each date.
+type citations map[string]map[time.Time]int
+
+// citationsIn finds none if git fails.
+func (d *Dates) citationsIn(ctx context.Context, root, name string) citations {
+	found := citations{}
+	date := d.now // The first diff is of what is not committed.
+	count := func(line string, sign int) {
+		for _, match := range citedLines().FindAllStringSubmatch(line, -1) {
+			if found[match[1]] == nil {
+				found[match[1]] = map[time.Time]int{}
+			}
+			found[match[1]][date] += sign
+		}
+	}
+	read := func(line string) {
+		if authored, startsCommit := authorTime(line); startsCommit {
+			date = authored
+		} else if strings.HasPrefix(line, "+") {
+			count(line, 1)
+		} else if strings.HasPrefix(line, "-") {
+			count(line, -1)
+		}
+	}
+	for _, args := range [][]string{{"diff-index"}, {"log", "--follow", "--root", "--no-show-signature", "--format=author-time %at"}} {
+		args = slices.Concat(args, patchFlags, []string{"HEAD", "--", ":(literal)" + name})
+		if (Command{Dir: root, Args: args, MayFetch: true}).EachLine(ctx, read) != nil {
+			return citations{}
+		}
+	}
+	return found
 }

@@ -86,22 +86,16 @@ func (c Command) prepare(ctx context.Context) *exec.Cmd {
 	return command
 }
 
-// Unquote returns the path that git has printed, in quotes or without.
-func Unquote(name string) string {
+// unquote returns the path that git has printed, in quotes or without.
+func unquote(name string) string {
 	if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
 		return unquoted
 	}
 	return name
 }
 
-// IsShallow reports whether the clone lacks its older history.
-func IsShallow(ctx context.Context, dir string) bool {
+// isShallow reports whether the clone lacks its older history.
+func isShallow(ctx context.Context, dir string) bool {
 	answer, _ := Output(ctx, dir, "rev-parse", "--is-shallow-repository")
 	return answer == "true"
-}
-
-// Origin returns the address of the remote that the checkout was cloned from, or "".
-func Origin(ctx context.Context, dir string) string {
-	address, _ := Output(ctx, dir, "config", "--get", "remote.origin.url")
-	return address
 }

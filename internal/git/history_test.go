@@ -40,9 +40,7 @@ func commit(t *testing.T, args ...string) git.Commit {
 
 func readHistory(t *testing.T, maxCommits int) *git.History {
 	t.Helper()
-	history := git.ReadHistory(t.Context(), ".", maxCommits)
-	t.Cleanup(history.Close)
-	return history
+	return git.ReadHistory(t.Context(), ".", maxCommits)
 }
 
 func equal[T any](t *testing.T, got, want T) {
@@ -100,17 +98,14 @@ func TestFormerNames(t *testing.T) {
 }
 
 func TestARemovedFileCanBeRead(t *testing.T) {
-	inRepository(t, "first", "second")
+	inRepository(t, "first")
+	long := strings.Repeat("x", 64<<10)
+	write(t, "second", long+"more")
+	gittest.Commit(t)
 	commit(t, "rm", "first", "second")
 	history := readHistory(t, -1)
-	for _, c := range []struct {
-		name  string
-		limit int64
-		want  string
-	}{{"second", 3, "sec"}, {"never", 9, ""}, {"first", 9, "first"}} {
-		content, err := history.ReadRemoved(c.name, c.limit)
-		equal(t, string(content), c.want)
-		equal(t, err != nil, c.want == "")
+	for _, c := range []struct{ name, want string }{{"second", long}, {"never", ""}, {"first", "first"}} {
+		equal(t, string(history.HeadOfRemoved(c.name)), c.want)
 	}
 }
 
@@ -163,8 +158,7 @@ func TestSettingsAreListedOnlyToCompareTheWorkingTree(t *testing.T) {
 	history := readHistory(t, -1)
 	removal, _ := history.RemovalOf("old")
 	equal(t, removal, git.Removal{Commit: renamed, RenamedTo: "new"})
-	_, err = history.ReadRemoved("old", 1)
-	equal(t, err, nil)
+	equal(t, len(history.HeadOfRemoved("old")) > 0, true)
 
 	calls, _ := os.ReadFile(trace)
 	equal(t, strings.Count(string(calls), "config --list"), 1)

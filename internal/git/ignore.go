@@ -1,13 +1,13 @@
 package git
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/git-pkgs/gitignore"
@@ -37,12 +37,7 @@ type IgnoreRules struct {
 // global ones and .git/info/exclude count too. warn may be nil. It is told of each ignore
 // file that exists and is not used.
 func NewIgnoreRules(top string, warn func(error)) *IgnoreRules {
-	r := &IgnoreRules{top: top, warn: warn, matcher: gitignore.New(""), loaded: map[string]bool{}, bytesLeft: maxTotalBytes}
-	if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
-		r.matcher.AddPatterns(globalRules(), "")
-		r.add(".git/info/exclude", "")
-	}
-	return r
+	return &IgnoreRules{top: top, warn: warn, matcher: gitignore.New(""), loaded: map[string]bool{}, bytesLeft: maxTotalBytes}
 }
 
 // Ignores reports whether a file or folder is ignored, itself or by a folder
@@ -64,12 +59,16 @@ func (r *IgnoreRules) load(dir string) {
 		return
 	}
 	r.loaded[dir] = true
-	if dir == "." {
-		r.add(".gitignore", "")
+	if dir != "." {
+		r.load(path.Dir(dir))
+		r.add(dir+"/.gitignore", dir)
 		return
 	}
-	r.load(path.Dir(dir))
-	r.add(dir+"/.gitignore", dir)
+	if _, err := os.Lstat(filepath.Join(r.top, ".git")); err == nil {
+		r.matcher.AddPatterns(globalRules(), "")
+		r.add(".git/info/exclude", "")
+	}
+	r.add(".gitignore", "")
 }
 
 func (r *IgnoreRules) add(name, dir string) {
@@ -106,19 +105,8 @@ func readWithin(top, name string) ([]byte, error) {
 
 // globalRules returns the user's own rules, from where gitignore(5) says that they are.
 var globalRules = sync.OnceValue(func() []byte {
-	configured, _ := exec.Command("git", "config", "--global", "--path", "core.excludesfile").Output()
-	name := strings.TrimSpace(string(configured))
-	if name == "" {
-		config := os.Getenv("XDG_CONFIG_HOME")
-		if config == "" {
-			home, err := os.UserHomeDir()
-			if err != nil {
-				return nil
-			}
-			config = filepath.Join(home, ".config")
-		}
-		name = filepath.Join(config, "git", "ignore")
-	}
+	usual := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), "~/.config") + "/git/ignore"
+	name, _ := Output(context.Background(), ".", "config", "--global", "--path", "--default="+usual, "core.excludesfile")
 	rules, _ := os.ReadFile(name) // Most users have none.
 	return rules
 })

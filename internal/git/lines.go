@@ -8,31 +8,29 @@ import (
 	"github.com/linkvet/linkvet/internal/textio"
 )
 
-// A lineMap gives git's number for each line of a file.
-type lineMap struct {
-	// isOneLine is set for a file whose lines end with CR alone, which ends no line for git.
-	isOneLine bool
-}
+// A numbering says what git's line numbers have to do with linkvet's.
+type numbering uint8
 
-func (m lineMap) gitLine(line int) int {
-	if m.isOneLine {
-		return 1
-	}
-	return line
-}
+const (
+	sameLines numbering = iota
+	oneLine             // The lines end with CR alone, which ends no line for git.
+	noLines             // The file is compressed, or cannot be read.
+)
 
-// readLineMap reports false if git's lines say nothing of linkvet's, as in a compressed file.
-func readLineMap(name string) (m lineMap, ok bool) {
+func numberingOf(name string) numbering {
 	file, err := os.Open(name)
 	if err != nil {
-		return m, false
+		return noLines
 	}
 	defer file.Close()
-	if isPacked(file) {
-		return m, false
-	}
 	head, err := io.ReadAll(io.LimitReader(textio.NewReader(file), textio.HeadBytes))
-	return lineMap{isOneLine: textio.EndsLinesWithCR(head)}, err == nil
+	switch {
+	case err != nil || isPacked(file):
+		return noLines
+	case textio.EndsLinesWithCR(head):
+		return oneLine
+	}
+	return sameLines
 }
 
 // isPacked looks only at the two ends of a file, where such formats have their marks.

@@ -106,9 +106,9 @@ var emptyBlobs = []string{
 }
 
 func (r *renames) add(line string) {
-	if c, _ := parseChange(line); c.from != "" && c.to != "" && !slices.Contains(emptyBlobs, c.oldBlob) {
-		r.newNames[c.from] = c.to
-		r.oldNames[c.to] = c.from
+	if from, to, oldBlob := parseChange(line); from != "" && to != "" && !slices.Contains(emptyBlobs, oldBlob) {
+		r.newNames[from] = to
+		r.oldNames[to] = from
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 type setting struct{ key, value string }
 
 var fixedSettings = []setting{
-	{"core.quotePath", "true"}, // Every name then fits on one line; see Unquote.
+	{"core.quotePath", "true"}, // Every name then fits on one line; see unquote.
 	{"core.fsmonitor", "false"},
 	{"core.hooksPath", os.DevNull},
 }

@@ -32,8 +32,7 @@ var gitHubPath = lazyregexp.New(`^\.\./(?:` + branchPath + `|\.\.$|\.\./` + page
 // leadsToGitHub tells a name above the checkout that is meant for GitHub from one that has a "../" too many.
 func leadsToGitHub(files *tree.Tree, name string) bool {
 	below := withoutClimb(name)
-	_, err := files.Find(below)
-	isOwnFile := err == nil && below != "."
+	isOwnFile := files.Has(below) && below != "."
 	// OWNER/NAME.md is more likely a document than a repository.
 	endsAsFile := document.IsPageSource(below) || document.IsMedia(below)
 	isNoRepository := strings.HasPrefix(name, "../../../") && strings.Count(below, "/") <= 1 && endsAsFile
@@ -54,22 +53,22 @@ func (c *Checker) pageOnGitHub(link extract.Link) (string, bool) {
 		return "", false
 	}
 	from := c.originOf(link)
-	_, isOnSite := from.rules.(knownSite)
-	t, _ := c.targetOf(from, link)
-	if isOnSite || from.inBrowser || !t.root.files.IsCheckout() || !leadsToGitHub(t.root.files, t.name) {
+	t, _ := from.targetOf(from.file.Name, link)
+	if from.page != nil || from.inBrowser || !t.root.Files.IsCheckout || !leadsToGitHub(t.root.Files, t.name) {
 		return "", false
 	}
 	repo := c.opts.Repo
 	if repo == "" {
-		repo = repositoryAt(t.root.files.Origin())
+		repo = repositoryOf(t.root.Files)
 	}
 	_, rest := address.CutPath(link.URL)
 	page := url.URL{Scheme: "https", Host: "github.com", Path: path.Join("/", repo, "blob/HEAD", t.name)}
 	return page.String() + rest, repo != ""
 }
 
-// repositoryAt returns "" unless a remote's address is that of a repository on GitHub.
-func repositoryAt(remote string) string {
+// repositoryOf returns "" unless a checkout's remote is a repository on GitHub.
+func repositoryOf(files *tree.Tree) string {
+	remote, _ := files.Git.Origin()
 	repo := ghlink.RepoIn(remote)
 	if !strings.Contains(remote, "github.com") || strings.HasSuffix(repo, ".wiki") {
 		return ""
@@ -79,20 +78,18 @@ func repositoryAt(remote string) string {
 
 // explainClimb judges a link whose path leads out of the root.
 func explainClimb(t *target) site.Result {
-	files := t.root.files
+	files := t.root.Files
 	switch {
-	case !files.IsCheckout() || !tree.LeavesRoot(t.name):
-		return site.Result{Verdict: outsideRoot}
+	case !files.IsCheckout || !tree.LeavesRoot(t.name):
+		return outsideRoot
 	case t.inBrowser:
-		return site.Result{Verdict: verdict.For(verdict.NotInSource,
-			"the path leaves the checkout, so it holds only if something else is served beside that")}
+		return site.For(verdict.NotInSource, "the path leaves the checkout, so it holds only if something else is served beside that")
 	case leadsToGitHub(files, t.name):
-		return site.Result{Verdict: verdict.For(verdict.OutsideRoot,
-			"on GitHub the path leads to a page beside the files; name the repository with --self to have it checked")}
+		return site.For(verdict.OutsideRoot, "on GitHub the path leads to a page beside the files; name the repository with --self to have it checked")
 	}
 	v := verdict.For(verdict.MissingPath, "the path climbs out of the repository")
 	below := withoutClimb(t.name)
-	if _, err := files.Find(below); err == nil {
+	if files.Has(below) {
 		v.AddDetail("with fewer ../ it leads to " + below)
 		excess := strings.TrimSuffix(t.name, below)
 		if written, ok := strings.CutPrefix(t.link.URL, excess); ok && below != "." {

@@ -2,7 +2,6 @@ package local
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/local/site"
 	"github.com/linkvet/linkvet/check/internal/local/tree"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
 )
@@ -38,7 +38,7 @@ func (t *target) findSource() (tree.Entry, bool) {
 		if name == "" {
 			break
 		}
-		if found, err := t.root.files.Find(name); err == nil {
+		if found, err := t.root.Files.Find(name); err == nil {
 			return found, true
 		}
 		if found, exists := t.pageNamed(strings.TrimSuffix(name, ".html")); exists {
@@ -60,7 +60,7 @@ func (t *target) pageNamed(stem string) (tree.Entry, bool) {
 
 func (t *target) firstFile(dir string, bases []string) (tree.Entry, bool) {
 	for _, base := range bases {
-		if found, err := t.root.files.Find(path.Join(dir, base)); err == nil && !found.IsDir() {
+		if found, err := t.root.Files.Find(path.Join(dir, base)); err == nil && !found.IsDir() {
 			return found, true
 		}
 	}
@@ -69,7 +69,7 @@ func (t *target) firstFile(dir string, bases []string) (tree.Entry, bool) {
 
 func (t *target) firstFileAnyCase(dir string, bases []string) (tree.Entry, bool) {
 	for _, base := range bases {
-		if found, exists := t.root.files.FindAnyCase(path.Join(dir, base)); exists && !found.IsDir() {
+		if found, exists := t.root.Files.FindAnyCase(path.Join(dir, base)); exists && !found.IsDir() {
 			return found, true
 		}
 	}
@@ -94,7 +94,7 @@ func (t *target) pageOfFolder(dir string) (tree.Entry, bool) {
 	if exists && isShown {
 		return found, true
 	}
-	if t.served && dir != t.root.name {
+	if t.served && dir != t.root.Name {
 		return t.pageNamed(dir)
 	}
 	return tree.Entry{}, false
@@ -116,24 +116,24 @@ func (t *target) readmeOf(dir string) (tree.Entry, bool) {
 func (t *target) needsPage() bool { return t.served && t.inBrowser }
 
 func (c *Checker) checkFolder(t *target, dir tree.Entry) site.Result {
-	result := site.Result{Verdict: okVerdict, Target: dir.Name}
+	result := site.Reached(dir.Name)
 	if !t.needsPage() && t.fragment == "" {
 		return result
 	}
 	shown, hasPage := t.pageOfFolder(dir.Name)
-	_, err := t.root.files.Find(path.Join(dir.Name, serverIndexes[0]))
+	_, err := t.root.Files.Find(path.Join(dir.Name, serverIndexes[0]))
 	switch {
 	case hasPage:
-		result.Verdict = c.checkFragment(t, shown)
+		result = c.checkFragment(t, shown)
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		result.Verdict = unreadable(dir.Name, err)
+		result = unreadable(dir.Name, err)
 	case t.needsPage():
-		return missingPath(fmt.Sprintf("the folder %s has no index page", dir.Name))
+		return site.For(verdict.MissingPath, "the folder %s has no index page", dir.Name).With(site.Unexplained)
 	case address.AnchorName(t.fragment) == "": // A fragment such as #top needs no page.
 	case t.inBrowser:
-		result.Verdict = missingAnchor(fmt.Sprintf("the folder %s has no index page to hold #%s", dir.Name, t.fragment))
+		result = missingAnchor("the folder %s has no index page to hold #%s", dir.Name, t.fragment)
 	default:
-		result.Verdict = missingAnchor(fmt.Sprintf("the folder %s has no README to hold #%s", dir.Name, t.fragment))
+		result = missingAnchor("the folder %s has no README to hold #%s", dir.Name, t.fragment)
 	}
-	return result
+	return site.Result{Verdict: result.Verdict, Target: dir.Name}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/linkvet/linkvet/check/internal/local/site"
 	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
@@ -16,27 +17,25 @@ import (
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
-// fileAnchors are what is kept of a file that links have fragments in.
-type fileAnchors struct {
+// contents is what is kept of a file that links have fragments in.
+type contents struct {
 	anchors *extract.Anchors // nil if the format's anchors are not known
 	err     error
-	// index is made at the first miss.
-	index func() *document.AnchorIndex
+	// These are made when they are first needed.
+	index     func() *document.AnchorIndex
+	lineCount func() (int, error)
 }
 
-type lineCount struct {
-	count int
-	err   error
-}
+var holds = site.Reached("")
 
-func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
+func (c *Checker) checkFragment(t *target, file tree.Entry) site.Result {
 	if t.fragment == "" || !file.IsFile() {
-		return okVerdict
+		return holds
 	}
-	key := location{t.root.files, file.Real}
-	shown := c.anchorsAt(key)
+	place := t.root.Files.Place(file.Real)
+	shown := c.contents.Get(place, func() *contents { return readContents(place) })
 	if shown.anchors != nil && shown.anchors.Has(t.fragment) {
-		return okVerdict
+		return holds
 	}
 	cited, isLines := ghlink.ParseLines(t.fragment)
 	name := address.AnchorName(t.fragment)
@@ -51,72 +50,71 @@ func (c *Checker) checkFragment(t *target, file tree.Entry) verdict.Verdict {
 	isReadmeAnchor := isOnGitHub && strings.EqualFold(name, "readme")
 	switch {
 	case name == "", isForViewer, isReadmeAnchor:
-		return okVerdict
+		return holds
 	case errors.Is(shown.err, errInLFS):
-		return verdict.For(verdict.NotCheckedOut, fmt.Sprintf("%s: %v", file.Name, shown.err))
+		return site.For(verdict.NotCheckedOut, "%s: %v", file.Name, shown.err)
 	case shown.err != nil:
 		return unreadable(file.Name, shown.err)
 	case isLines:
-		counted := c.linesAt(key)
-		if counted.err != nil {
-			return unreadable(file.Name, counted.err)
+		count, err := shown.lineCount()
+		if err != nil {
+			return unreadable(file.Name, err)
 		}
-		if detail := cited.PastEnd(file.Name, counted.count, ""); detail != "" {
-			return verdict.For(verdict.LineOutOfRange, detail)
+		if detail := cited.PastEnd(file.Name, count, ""); detail != "" {
+			return site.For(verdict.LineOutOfRange, "%s", detail)
 		}
-		return okVerdict
+		return holds
 	case shown.anchors == nil:
-		return verdict.For(verdict.AnchorNotChecked, fmt.Sprintf("%s is there, but its anchors are not read", file.Name))
+		return site.For(verdict.AnchorNotChecked, "%s is there, but its anchors are not read", file.Name)
 	case shown.anchors.Has(name):
-		return okVerdict
+		return holds
 	case shown.anchors.Redirect() != "":
 		return c.followStub(t, file, shown.anchors.Redirect())
 	}
-	return missingAnchor(fmt.Sprintf("%s has no heading or id for #%s%s", file.Name, name, shown.index().Hint(name)))
+	return missingAnchor("%s has no heading or id for #%s%s", file.Name, name, shown.index().Hint(name))
 }
 
 // missingAnchor is broken, not suspect: no script can add to a file that we have read.
-func missingAnchor(detail string) verdict.Verdict {
-	return verdict.Verdict{Status: verdict.Broken, Reason: verdict.MissingAnchor, Detail: detail}
+func missingAnchor(format string, args ...any) site.Result {
+	result := site.For(verdict.MissingAnchor, format, args...)
+	result.Status = verdict.Broken
+	return result
 }
 
 const lfsPointer = "version https://git-lfs.github.com/spec/"
 
-var errInLFS = errors.New("only its Git LFS pointer is checked out")
+var (
+	errInLFS  = errors.New("only its Git LFS pointer is checked out")
+	errPacked = errors.New("it is compressed, so it has no lines to cite")
+)
 
-func (c *Checker) anchorsAt(key location) *fileAnchors {
-	return c.anchors.Get(key, func() *fileAnchors {
-		file, err := key.files.Open(key.name)
+func readContents(place tree.Place) *contents {
+	file, err := place.Files.Open(place.Name)
+	if err != nil {
+		return &contents{err: err}
+	}
+	defer file.Close()
+	text := bufio.NewReader(file)
+	head, _ := text.Peek(len(lfsPointer))
+	if string(head) == lfsPointer {
+		return &contents{err: errInLFS}
+	}
+	isPacked := document.IsPacked(head[:min(len(head), document.MarkBytes)])
+	c := new(contents)
+	c.anchors, c.err = extract.ReadAnchors(text, document.FormatOf(place.Name))
+	c.index = sync.OnceValue(func() *document.AnchorIndex { return document.NewAnchorIndex(c.anchors.All()) })
+	c.lineCount = sync.OnceValues(func() (int, error) {
+		if isPacked {
+			return 0, errPacked
+		}
+		file, err := place.Files.Open(place.Name)
 		if err != nil {
-			return &fileAnchors{err: err}
+			return 0, err
 		}
 		defer file.Close()
-		content := bufio.NewReader(file)
-		if head, _ := content.Peek(len(lfsPointer)); string(head) == lfsPointer {
-			return &fileAnchors{err: errInLFS}
-		}
-		anchors, err := extract.ReadAnchors(content, document.FormatOf(key.name))
-		index := sync.OnceValue(func() *document.AnchorIndex { return document.NewAnchorIndex(anchors.All()) })
-		return &fileAnchors{anchors, err, index}
+		return ghlink.CountLines(file)
 	})
-}
-
-var errPacked = errors.New("it is compressed, so it has no lines to cite")
-
-func (c *Checker) linesAt(key location) lineCount {
-	return c.lines.Get(key, func() lineCount {
-		file, err := key.files.Open(key.name)
-		if err != nil {
-			return lineCount{err: err}
-		}
-		defer file.Close()
-		content := bufio.NewReader(file)
-		if head, _ := content.Peek(document.MarkBytes); document.IsPacked(head) {
-			return lineCount{err: errPacked}
-		}
-		count, err := ghlink.CountLines(content)
-		return lineCount{count, err}
-	})
+	return c
 }
 
 // maxStubs is far more than a page gathers by being moved again and again.
@@ -124,9 +122,9 @@ const maxStubs = 10
 
 // followStub looks for the fragment in the page that a redirect stub stands in
 // for. Generators leave one at each old address, with a script that passes the fragment on.
-func (c *Checker) followStub(t *target, stub tree.Entry, redirect string) verdict.Verdict {
+func (c *Checker) followStub(t *target, stub tree.Entry, redirect string) site.Result {
 	if t.redirects == maxStubs {
-		return verdict.For(verdict.RedirectLoop, fmt.Sprintf("the redirects through %s never end", stub.Name))
+		return site.For(verdict.RedirectLoop, "the redirects through %s never end", stub.Name)
 	}
 	if strings.HasPrefix(redirect, "//") {
 		redirect = "https:" + redirect
@@ -136,9 +134,9 @@ func (c *Checker) followStub(t *target, stub tree.Entry, redirect string) verdic
 	if !strings.Contains(redirect, "#") {
 		next = extract.NewLink(redirect + "#" + url.PathEscape(t.fragment))
 	}
-	next.File = location{t.root.files, stub.Name}.path()
-	next.Root = t.root.path()
-	v := c.checkPlain(next, t.redirects+1).Verdict
+	next.File = t.root.Files.Place(stub.Name).Path()
+	next.Root = t.root.Path()
+	v := c.checkPlain(next, t.redirects+1)
 	v.Suggestion = ""
 	v.Repo = ""
 	if v.Status != verdict.OK && t.redirects == 0 {

@@ -21,79 +21,98 @@ type loss struct {
 	former, current string
 }
 
-// withHistory judges a link that leads to nothing by what became of its target.
-func (c *Checker) withHistory(from *origin, link extract.Link, result site.Result) verdict.Verdict {
-	lost, ok := lossOf(from, link)
-	v := result.Verdict
-	if !ok {
-		return v
+// checkWithHistory judges a link that leads to nothing by what became of its target.
+func (o *origin) checkWithHistory(link extract.Link) site.Result {
+	result := o.check(link)
+	files := o.inProject.Files
+	if result.Miss == site.NoMiss || result.Suggestion != "" || !files.IsCheckout || len(files.Git.History().Removed()) == 0 {
+		return result
+	}
+	lost, ok := o.removalOfTarget(link)
+	if !ok && result.Miss != site.Ignored {
+		lost, ok = o.moveOfFile(link)
+	}
+	isDead := result.Status == verdict.Broken // No build or redirect helps a link that is dead without history.
+	isExcused := ok && !isDead && o.isLeftToBuild(lost, result.Miss)
+	if !ok || isExcused {
+		return result
 	}
 	written, rest := address.CutPath(link.URL)
 	written = address.Unescape(written)
-	// doubt says what may keep the address alive.
-	var doubt string
-	switch {
-	case v.Status == verdict.Broken: // No redirect helps a link that is dead without history.
-	case from.project.IsBuiltFor(from.file.name, lost.former):
-		return v
-	case result.Miss == site.MayBeBuilt:
-		doubt = v.Detail
-	case result.Miss == site.FolderMayBeBuilt && !hasSiblings(from.project, lost.former):
-		doubt = v.Detail
-	case hasDynamicRoute(from.project, lost.former):
-		doubt = "a route with a parameter may serve the address"
-	default:
-		if settings := c.mentions.Find(from.project, from.file.name, written, lost.current); settings != "" {
-			doubt = settings + " mentions the address, and may redirect it"
+	v := verdict.For(verdict.MissingPath, lost.detail)
+	if !isDead {
+		if doubt := o.doubtAbout(lost, written, result); doubt != "" {
+			v = verdict.For(verdict.NotInSource, lost.detail+", but "+doubt)
 		}
 	}
-	if doubt == "" {
-		v = verdict.For(verdict.MissingPath, lost.detail)
-	} else {
-		v = verdict.For(verdict.NotInSource, lost.detail+", but "+doubt)
-	}
-	if lost.current == "" || address.IsGeneratorSyntax(link.URL) {
-		return v
-	}
-	for _, candidate := range addressesAfterMove(written, path.Dir(from.file.name), lost.former, lost.current) {
-		// A page that the site no longer publishes has no address to suggest.
-		if tried := from.rules.check(link.WithURL(candidate)); tried.Target == lost.current && tried.Status != verdict.Suspect {
-			v.Suggestion = candidate + rest
-			break
+	if lost.current != "" && !address.IsGeneratorSyntax(link.URL) {
+		for _, candidate := range addressesAfterMove(written, path.Dir(o.file.Name), lost.former, lost.current) {
+			// A page that the site no longer publishes has no address to suggest.
+			if tried := o.check(link.WithURL(candidate)); tried.Target == lost.current && tried.Status != verdict.Suspect {
+				v.Suggestion = candidate + rest
+				break
+			}
 		}
 	}
-	return v
+	return site.Result{Verdict: v, Note: result.Note}
 }
 
-// lossOf looks for the removal of the link's target, and then for a move of its own file.
-func lossOf(from *origin, link extract.Link) (loss, bool) {
-	files := from.project
-	history := from.project.History()
-	if len(history.Removed()) == 0 {
+// isLeftToBuild reports whether a file that git ignores has taken the place of the one that was lost.
+func (o *origin) isLeftToBuild(lost loss, miss site.Miss) bool {
+	if files := o.inProject.Files; files.IsBuiltFor(o.file.Name, lost.former) {
+		return files.Git.History().WasGenerated(lost.former)
+	}
+	return miss == site.Ignored
+}
+
+// doubtAbout says what may keep the address of a lost file alive, or returns "".
+func (o *origin) doubtAbout(lost loss, written string, result site.Result) string {
+	files := o.inProject.Files
+	folder := lost.former
+	if !files.WithRemoved().IsDir(folder) {
+		folder = path.Dir(folder)
+	}
+	switch {
+	case result.Miss == site.MayBeBuilt, result.Miss == site.FolderMayBeBuilt && !hasSiblings(files, lost.former):
+		return result.Detail
+	case files.IsBuiltFor(o.file.Name, folder):
+		return "git ignores the whole of " + folder + "/, which a build may fill"
+	case hasDynamicRoute(files, lost.former):
+		return "a route with a parameter may serve the address"
+	}
+	if settings := o.mentions.Find(files, o.file.Name, written, lost.current); settings != "" {
+		return settings + " mentions the address, and may redirect it"
+	}
+	return ""
+}
+
+func (o *origin) removalOfTarget(link extract.Link) (loss, bool) {
+	files := o.inProject.Files
+	target := o.formerTarget(o.file.Name, link)
+	removal, ok := files.Git.History().RemovalOf(target)
+	switch {
+	case !ok || files.Has(target):
 		return loss{}, false
+	case removal.RenamedTo == "" || !files.Has(removal.RenamedTo):
+		return loss{fmt.Sprintf("%s was deleted in %v", target, removal.Commit), target, ""}, true
 	}
-	exists := func(name string) bool {
-		_, err := files.Find(name)
-		return err == nil
-	}
-	target := from.rules.formerTarget(from.file.name, link)
-	if removal, ok := history.RemovalOf(target); ok && !exists(target) {
-		if removal.RenamedTo == "" || !exists(removal.RenamedTo) {
-			return loss{fmt.Sprintf("%s was deleted in %v", target, removal.Commit), target, ""}, true
-		}
-		detail := fmt.Sprintf("%s was renamed in %v, and is now %s", target, removal.Commit, removal.RenamedTo)
-		return loss{detail, target, removal.RenamedTo}, true
-	}
+	detail := fmt.Sprintf("%s was renamed in %v, and is now %s", target, removal.Commit, removal.RenamedTo)
+	return loss{detail, target, removal.RenamedTo}, true
+}
+
+// moveOfFile looks for a former name of the link's own file, under which the link led somewhere.
+func (o *origin) moveOfFile(link extract.Link) (loss, bool) {
 	if strings.HasPrefix(link.URL, "/") {
 		return loss{}, false
 	}
-	for _, former := range history.FormerNames(from.file.name) {
-		target := from.rules.formerTarget(former.Name, link)
+	history := o.inProject.Files.Git.History()
+	for _, former := range history.FormerNames(o.file.Name) {
+		target := o.formerTarget(former.Name, link)
 		if target == "" {
 			continue
 		}
 		lost := loss{fmt.Sprintf("the link led to %s until this file was moved in %v", target, former.Until), target, target}
-		if !exists(target) {
+		if !o.inProject.Files.Has(target) {
 			removal, _ := history.RemovalOf(target)
 			lost.current = removal.RenamedTo
 		}
@@ -104,16 +123,14 @@ func lossOf(from *origin, link extract.Link) (loss, bool) {
 
 // hasSiblings reports whether files of a removed one's type are left in its folder, which is then still kept by hand.
 func hasSiblings(files *tree.Tree, removed string) bool {
-	entries, _ := files.List(path.Dir(removed))
-	return slices.ContainsFunc(entries, func(entry tree.Entry) bool {
+	return slices.ContainsFunc(files.List(path.Dir(removed)), func(entry tree.Entry) bool {
 		return entry.IsFile() && path.Ext(entry.Name) == path.Ext(removed)
 	})
 }
 
 // hasDynamicRoute reports whether something such as [name] stands where a page's file or folder was.
 func hasDynamicRoute(files *tree.Tree, page string) bool {
-	entries, _ := files.List(path.Dir(document.PageAddress(page)))
-	return document.IsPageSource(page) && slices.ContainsFunc(entries, func(entry tree.Entry) bool {
+	return document.IsPageSource(page) && slices.ContainsFunc(files.List(path.Dir(document.PageAddress(page))), func(entry tree.Entry) bool {
 		return strings.HasPrefix(path.Base(entry.Name), "[")
 	})
 }

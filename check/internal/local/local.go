@@ -7,8 +7,8 @@
 package local
 
 import (
+	"cmp"
 	"context"
-	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/local/convention"
 	"github.com/linkvet/linkvet/check/internal/local/remap"
@@ -31,28 +31,17 @@ type Options struct {
 	ExcludePaths []string
 	// Repo is the OWNER/NAME of the checkout on GitHub. The default is that of its remote.
 	Repo string
-	// Remaps and Branches say which remote addresses are on disk, and where pages are served.
-	Remaps   []Remap
-	Branches []Branch
-	// Note, if it is not nil, is told once of each site that holds a link.
-	Note func(message string)
+	// Remaps, if it is not nil, says which remote addresses are on disk, and where pages are served.
+	Remaps *remap.Table
 }
-
-// A Remap checks the addresses under Prefix at Target, which is a folder or another prefix.
-type Remap struct{ Prefix, Target string }
-
-// A Branch is one on GitHub that the working tree stands for. With no Name, it is the default branch.
-type Branch struct{ Repo, Name string }
 
 // A Checker reads each folder and each file once. It is safe for concurrent use.
 type Checker struct {
-	ctx    context.Context // that of the one run which the checker serves
-	opts   Options
-	trees  *tree.Set
-	remaps remap.Table
+	ctx   context.Context // that of the one run which the checker serves
+	opts  Options
+	trees *tree.Set
 
 	generators  site.Finder
-	generic     site.Generic
 	conventions convention.Learner
 	hosts       siteconfig.HostRedirects
 	mentions    siteconfig.RedirectMentions
@@ -60,100 +49,75 @@ type Checker struct {
 	origins     memo.Map[originKey, *origin]
 	gitRoots    memo.Map[string, string]
 	sourceHomes memo.Map[string, string]
-	anchors     memo.Map[location, *fileAnchors]
-	lines       memo.Map[location, lineCount]
+	contents    memo.Map[tree.Place, *contents]
 }
 
-// New returns a Checker whose work ends with ctx. Call [Checker.Close] when done with it.
+// New returns a Checker whose work, and whose git processes, end with ctx.
 func New(ctx context.Context, opts Options) *Checker {
-	c := &Checker{ctx: ctx, opts: opts, trees: tree.NewSet(ctx, tree.Options{Tracked: opts.Tracked})}
-	c.generators.Note = opts.Note
-	c.conventions.Note = opts.Note
-	c.conventions.ExcludePaths = opts.ExcludePaths
-	c.conventions.KnownContent = c.generators.ContentNear
-	for _, r := range opts.Remaps {
-		c.remaps.AddPrefix(r.Prefix, r.Target)
-	}
-	for _, branch := range opts.Branches {
-		c.remaps.AddRepository(branch.Repo, branch.Name)
-	}
+	opts.Remaps = cmp.Or(opts.Remaps, new(remap.Table))
+	c := &Checker{ctx: ctx, opts: opts, trees: tree.NewSet(ctx, opts.Tracked)}
+	c.conventions = convention.Learner{Known: &c.generators, ExcludePaths: opts.ExcludePaths}
 	return c
 }
-
-// Close ends the checker's git processes. No check may be under way.
-func (c *Checker) Close() { c.trees.Close() }
 
 // Rewrite returns the link as it is to be checked, and whether that is on disk.
 func (c *Checker) Rewrite(link extract.Link) (_ extract.Link, onDisk bool) {
 	if page, ok := c.pageOnGitHub(link); ok {
 		link = link.WithURL(page)
 	}
-	mapped := c.remaps.Map(link)
+	mapped := c.opts.Remaps.Map(link)
 	if mapped.View == remap.Remote {
 		return link.WithURL(mapped.Address), false
 	}
 	return link, mapped.View != remap.Unmapped || link.Kind == extract.KindLocal
 }
 
-var interrupted = verdict.For(verdict.Interrupted, verdict.Interrupted.Meaning())
+var interrupted = site.For(verdict.Interrupted, "%s", verdict.Interrupted.Meaning())
 
-// Check returns the verdict on a link that [Checker.Rewrite] has found to be on disk.
-func (c *Checker) Check(link extract.Link) verdict.Verdict {
+// Check judges a link that [Checker.Rewrite] has found to be on disk.
+func (c *Checker) Check(link extract.Link) site.Result {
 	if c.ctx.Err() != nil {
 		return interrupted
 	}
-	v := c.check(link)
+	result := c.check(link)
 	if c.ctx.Err() != nil {
 		return interrupted // The evidence may have been cut short.
 	}
-	return v
+	return result
 }
 
-func (c *Checker) check(link extract.Link) verdict.Verdict {
-	mapped := c.remaps.Map(link)
+func (c *Checker) check(link extract.Link) site.Result {
+	mapped := c.opts.Remaps.Map(link)
 	if mapped.View == remap.Unmapped {
-		return c.checkByRules(link)
+		return c.originOf(link).checkWithHistory(link)
 	}
 	// The folder may hold a site's source, and not its build.
 	if fromHome, isSource := c.fromSourceHome(mapped); isSource && !address.IsTemplate(link.URL) {
-		if _, isKnown := c.originOf(fromHome).rules.(knownSite); isKnown {
-			v := c.checkByRules(fromHome)
-			v.Suggestion = "" // It is relative to the home page.
-			return v
+		if home := c.originOf(fromHome); home.page != nil {
+			result := home.checkWithHistory(fromHome)
+			result.Suggestion = "" // It is relative to the home page.
+			return result
 		}
 	}
-	return c.checkPlain(link, 0).Verdict
+	return c.checkPlain(link, 0)
 }
 
-func (c *Checker) checkByRules(link extract.Link) verdict.Verdict {
+// CheckFlawed gives a link that has a flaw the usual verdict, unless a site's generator makes sense of it.
+func (c *Checker) CheckFlawed(link extract.Link, usual verdict.Verdict) site.Result {
 	from := c.originOf(link)
-	result := from.rules.check(link)
-	if result.Miss != site.NoMiss && result.Suggestion == "" && from.project.IsCheckout() {
-		return c.withHistory(from, link, result)
+	if from.page == nil || link.URL != "" {
+		return site.Result{Verdict: usual}
 	}
-	return result.Verdict
-}
-
-// CheckFlawed returns false unless a site's generator makes sense of a link that has a flaw.
-func (c *Checker) CheckFlawed(link extract.Link) (verdict.Verdict, bool) {
-	if known, ok := c.originOf(link).rules.(knownSite); ok && link.URL == "" {
-		result, ok := known.page.CheckLabel(link)
-		return result.Verdict, ok
+	result, ok := from.page.CheckLabel(link)
+	if !ok {
+		result.Verdict = usual
 	}
-	return verdict.Verdict{}, false
+	result.Note = from.note
+	return result
 }
 
 // IsSiteContent reports whether a link's file is among the pages of a site whose generator is known.
 func (c *Checker) IsSiteContent(link extract.Link) bool {
-	known, ok := c.originOf(link).rules.(knownSite)
-	return ok && known.page.IsContent()
-}
-
-// startsAtChosenRoot reports whether a link starts with a "/" whose meaning the user
-// has given, with a root within the checkout or by taking the root for a site's.
-func (c *Checker) startsAtChosenRoot(link extract.Link) bool {
-	if !strings.HasPrefix(link.URL, "/") {
-		return false
-	}
-	return c.opts.Site || c.originOf(link).root.name != "."
+	page := c.originOf(link).page
+	return page != nil && page.IsContent()
 }

@@ -9,22 +9,21 @@ import (
 	"testing"
 
 	"github.com/linkvet/linkvet/check/internal/local"
+	"github.com/linkvet/linkvet/check/internal/local/remap"
+	"github.com/linkvet/linkvet/check/internal/local/site"
 	"github.com/linkvet/linkvet/check/internal/local/tree/treetest"
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
 const noPath, noAnchor, outside = "broken missing-path", "broken missing-anchor", "skipped outside-root"
 
-func summary(v verdict.Verdict) string {
+func summary(v site.Result) string {
 	return strings.Join(strings.Fields(string(v.Status)+" "+string(v.Reason)+" "+v.Suggestion), " ")
 }
 
 func newChecker(t *testing.T, opts local.Options) *local.Checker {
 	t.Helper()
-	c := local.New(t.Context(), opts)
-	t.Cleanup(c.Close)
-	return c
+	return local.New(t.Context(), opts)
 }
 
 func linkIn(file, root, url string) extract.Link {
@@ -172,7 +171,9 @@ func TestAnchorsThroughRedirectStubs(t *testing.T) {
 		"lost.html": stub("none.html"), "loop.html": stub("loop.html"),
 		"away.html": stub("https://b.org/"), "alias.html": stub("https://a.org/new/"),
 	}))
-	c := newChecker(t, local.Options{Remaps: []local.Remap{{Prefix: "https://a.org", Target: "."}}})
+	remaps := new(remap.Table)
+	remaps.AddPrefix("https://a.org", ".")
+	c := newChecker(t, local.Options{Remaps: remaps})
 	expect(t, c, "index.html", ".", map[string]string{
 		"old/#a%20b": "ok", "older.html#a%20b": "ok", "alias.html#a%20b": "ok",
 		"part.html#any": "ok", "lost.html#moved": "ok", "lost.html": "ok",
@@ -208,7 +209,6 @@ func TestAnInterruptedCheckGivesNoVerdict(t *testing.T) {
 	inDocuments(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	c := local.New(ctx, local.Options{})
-	defer c.Close()
 	cancel()
 	expect(t, c, "root/README.md", "root", map[string]string{"gone.md": "unverified interrupted"})
 }

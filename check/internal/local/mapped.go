@@ -1,11 +1,12 @@
 package local
 
 import (
-	"fmt"
+	"cmp"
 	"path"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/local/remap"
+	"github.com/linkvet/linkvet/check/internal/local/site"
 	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
@@ -14,38 +15,39 @@ import (
 )
 
 // checkMapped checks a link in the folder that its address stands for.
-func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects int) verdict.Verdict {
+func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects int) site.Result {
 	if to.Folder == "" {
 		return notOnDisk
 	}
 	written, fragment := address.PathAndFragment(to.Address)
-	t := target{link: link, root: c.locate(to.Folder), fragment: fragment, redirects: redirects}
 	if tree.LeavesRoot(path.Clean(written)) {
 		return outsideRoot
 	}
-	t.name = path.Join(t.root.name, written)
-	if to.View == remap.Served {
-		t.served = true
-		t.inBrowser = true
-		t.endsInSlash = strings.HasSuffix(written, "/")
-		return c.checkTarget(&t).Verdict
+	t := c.targetIn(to, written)
+	t.link = link
+	t.redirects = redirects
+	if to.View != remap.RawOnGitHub {
+		t.fragment = fragment
 	}
+	result := c.checkTarget(t)
+	if to.View == remap.RawOnGitHub && t.root.Files.IsDir(t.name) {
+		result = site.For(verdict.MissingPath, "%s is a folder, which has no raw form", t.name)
+	}
+	result.Repo = to.Repo
+	if result.Status == verdict.Broken && !t.served {
+		result.Detail = "in the working tree, " + result.Detail
+	}
+	return site.Result{Verdict: result.Verdict}
+}
 
-	var v verdict.Verdict
-	switch {
-	case to.View == remap.RawOnGitHub && t.root.files.IsDir(t.name):
-		v = verdict.For(verdict.MissingPath, fmt.Sprintf("%s is a folder, which has no raw form", t.name))
-	case to.View == remap.RawOnGitHub:
-		t.fragment = ""
-		fallthrough
-	default:
-		v = c.checkTarget(&t).Verdict
+// targetIn finds a destination's folder within its checkout, so that symbolic links may lead anywhere in that.
+func (c *Checker) targetIn(to remap.Destination, written string) *target {
+	root := placeOf(c.trees.At(cmp.Or(c.gitRoot(to.Folder), to.Folder)), c.trees.At(to.Folder))
+	isServed := to.View == remap.Served
+	return &target{
+		root: root, name: path.Join(root.Name, written), endsInSlash: strings.HasSuffix(written, "/"),
+		served: isServed, inBrowser: isServed,
 	}
-	v.Repo = to.Repo
-	if v.Status == verdict.Broken {
-		v.Detail = "in the working tree, " + v.Detail
-	}
-	return v
 }
 
 // fromSourceHome returns a link from the home page of a served folder to a
@@ -55,9 +57,9 @@ func (c *Checker) fromSourceHome(to remap.Destination) (extract.Link, bool) {
 		return extract.Link{}, false
 	}
 	file := c.sourceHomes.Get(to.Folder, func() string {
-		t := target{root: c.locate(to.Folder), served: true, inBrowser: true}
-		if home, exists := t.pageOfFolder(t.root.name); exists && document.IsPageSource(home.Name) {
-			return location{t.root.files, home.Name}.path()
+		t := c.targetIn(to, ".")
+		if home, exists := t.pageOfFolder(t.root.Name); exists && document.IsPageSource(home.Name) {
+			return t.root.Files.Place(home.Name).Path()
 		}
 		return ""
 	})
@@ -65,14 +67,4 @@ func (c *Checker) fromSourceHome(to remap.Destination) (extract.Link, bool) {
 	link.File = file
 	link.Root = to.Folder
 	return link, file != ""
-}
-
-// locate returns a folder within its checkout, so that symbolic links may lead anywhere in that.
-func (c *Checker) locate(folder string) location {
-	if top := c.gitRoot(folder); top != "" {
-		if found, inside := locateIn(c.trees.At(top), folder); inside {
-			return found
-		}
-	}
-	return location{c.trees.At(folder), "."}
 }

@@ -6,46 +6,36 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/linkvet/linkvet/check/internal/local/convention"
 	"github.com/linkvet/linkvet/check/internal/local/remap"
+	"github.com/linkvet/linkvet/check/internal/local/site"
 	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
-// A location is a name in a tree.
-type location struct {
-	files *tree.Tree
-	name  string
-}
-
-// locateIn returns where a folder on disk is in a tree.
-func locateIn(files *tree.Tree, folder string) (location, bool) {
-	name, inside := files.NameOf(folder + string(filepath.Separator))
-	return location{files, name}, inside
-}
-
-// path returns the location's path on disk.
-func (l location) path() string { return filepath.Join(l.files.Root(), filepath.FromSlash(l.name)) }
-
 type originKey struct{ file, root string }
 
 // An origin is what all the links in one file have in common.
 type origin struct {
-	file location
-	root location // what "/" means
-	// project is where to look for a site: the file's checkout, or outside any the working folder if that holds it.
-	project *tree.Tree
-	rules   rules
+	*Checker
+	file tree.Place
+	root tree.Place // what "/" means
+	// own is where the file can be read again, for links to its own anchors.
+	own tree.Place
+	// inProject is the file in the tree where a site is looked for: its checkout, or outside any the working folder if that holds it.
+	inProject tree.Place
 
-	// own is the file itself, for links to its own anchors, or else err says why it cannot be had.
-	own     tree.Entry
-	ownTree *tree.Tree
-	err     error
+	// page is set if the file is on a site whose generator is known, which note then names.
+	page *site.Page
+	note string
+	// document is set if the file may be on some other site, and returns nil if there is no sign of one.
+	// Finding out is costly, so that waits for a link whose verdict depends on it.
+	document func() *convention.Document
 
 	// inBrowser is true of a page or a style sheet, which only a browser shows.
-	inBrowser bool
-	// servedAsFolder is true of a page.md, which generators also serve as page/.
-	servedAsFolder  bool
+	inBrowser       bool
+	isTemplate      func() bool
 	contributorList func() lineSpan
 }
 
@@ -58,30 +48,47 @@ func (c *Checker) originOf(link extract.Link) *origin {
 func (c *Checker) newOrigin(file string, root *tree.Tree) *origin {
 	files := c.treeAround(file, root)
 	name, _ := files.NameOf(file)
+	o := &origin{Checker: c, root: placeOf(files, root), inBrowser: remap.IsForBrowsers(file)}
 	// Some file systems let the user name an input in the wrong letter case.
 	if found, exists := files.FindAnyCase(name); exists {
 		name = found.Name
-	}
-	o := &origin{file: location{files, name}, root: location{root, "."}, ownTree: files}
-	if found, inside := locateIn(files, root.Root()); inside {
-		o.root = found
-	}
-	o.project = files
-	if c.gitRoot(files.Root()) == "" && paths.IsWithin(c.trees.At(".").Root(), files.Root()) {
-		o.project = c.trees.At(".")
-	}
-	o.rules = c.rulesFor(o.project, file)
-	o.inBrowser = remap.IsForBrowsers(file)
-	o.servedAsFolder = !o.inBrowser && !isIndexFile(name)
-	o.own, o.err = files.Find(name)
-	if o.err != nil {
+		o.own = files.Place(name)
+	} else {
 		// The file was read for its links, so it may be read again wherever it really is.
 		dir, base := filepath.Split(paths.Real(file))
-		o.ownTree = c.trees.At(dir)
-		o.own, o.err = o.ownTree.Find(base)
+		o.own = c.trees.At(dir).Place(base)
 	}
-	o.contributorList = sync.OnceValue(func() lineSpan { return contributorListIn(o.ownTree, o.own.Name) })
+	o.file = files.Place(name)
+	o.isTemplate = sync.OnceValue(func() bool { return isTemplate(o.inProject) })
+	o.contributorList = sync.OnceValue(func() lineSpan { return contributorListIn(o.own) })
+	o.chooseRules(file)
 	return o
+}
+
+// chooseRules leaves a file that is on no site with the plain rules.
+func (o *origin) chooseRules(file string) {
+	project := o.file.Files
+	if working := o.trees.At("."); o.gitRoot(project.Root()) == "" && paths.IsWithin(working.Root(), project.Root()) {
+		project = working
+	}
+	name, isInside := project.NameOf(file)
+	o.inProject = project.Place(name)
+	if !isInside {
+		return
+	}
+	if o.page = o.generators.PageAt(project, name); o.page != nil {
+		o.note = o.page.Note()
+	} else if !o.opts.Site {
+		o.document = sync.OnceValue(func() *convention.Document { return o.conventions.DocumentAt(o.ctx, project, name) })
+	}
+}
+
+// placeOf returns where a folder is in a tree, or else the top of the folder's own tree.
+func placeOf(files, folder *tree.Tree) tree.Place {
+	if name, isInside := files.NameOf(folder.Root() + string(filepath.Separator)); isInside {
+		return files.Place(name)
+	}
+	return folder.Place(".")
 }
 
 // treeAround returns the tree that a file's relative links may reach. The root
@@ -117,9 +124,8 @@ type lineSpan struct{ after, before int }
 func (s lineSpan) holds(link extract.Link) bool { return s.after < link.Line && link.Line < s.before }
 
 // contributorListIn finds the table that the all-contributors bot keeps in a document.
-func contributorListIn(files *tree.Tree, name string) lineSpan {
-	const maxBytes = 16 << 20
-	text := files.Head(name, maxBytes)
+func contributorListIn(file tree.Place) lineSpan {
+	text := file.Files.Head(file.Name, tree.MaxPageBytes)
 	lineOf := func(mark string) int {
 		if before, _, ok := bytes.Cut(text, []byte(mark)); ok {
 			return 1 + bytes.Count(before, []byte("\n"))

@@ -15,31 +15,25 @@ import (
 	"path"
 	"slices"
 
+	"github.com/linkvet/linkvet/check/internal/local/site"
+	"github.com/linkvet/linkvet/check/internal/local/siteconfig"
 	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/internal/document"
 )
 
-// A Learner reads each site once, when it is first asked about. Its zero value
-// is ready to use, and it is safe for concurrent use.
+// A Learner reads each site once, when it is first asked about. It is safe for concurrent use.
 type Learner struct {
-	// Note, if it is not nil, is told once of each site.
-	Note func(message string)
+	// Known finds the sites of known generators, into which a file may be copied.
+	Known *site.Finder
 	// ExcludePaths are globs of the files whose links are not read.
 	ExcludePaths []string
-	// KnownContent, if it is not nil, returns the content folders of the
-	// known generators whose config is in a folder, or one level below it.
-	KnownContent func(files *tree.Tree, dir string) []string
 
-	configSigns memo.Map[folder, sign]
-	signs       memo.Map[folder, sign]
-	hasPages    memo.Map[folder, bool]
+	configSigns memo.Map[tree.Place, sign]
+	signs       memo.Map[tree.Place, sign]
+	hasPages    memo.Map[tree.Place, bool]
 	surveys     memo.Map[scope, *survey]
-}
-
-type folder struct {
-	files *tree.Tree
-	name  string
+	hosts       siteconfig.HostRedirects
 }
 
 // A Document is a file that a sign shows to be, perhaps, part of a site.
@@ -48,74 +42,80 @@ type Document struct {
 	file string
 	// IsOnSite means that there is no doubt of that. Otherwise GitHub may be where it is read.
 	IsOnSite bool
+	// Note tells the user of the site, if the document is on it.
+	Note string
 }
 
-// DocumentAt returns false for a file to which only GitHub's rules, or a browser's, apply.
+// DocumentAt returns nil for a file to which only GitHub's rules, or a browser's, apply.
 // If ctx ends, the document is of no use.
-func (l *Learner) DocumentAt(ctx context.Context, files *tree.Tree, file string) (*Document, bool) {
+func (l *Learner) DocumentAt(ctx context.Context, files *tree.Tree, file string) *Document {
 	within := scope{files, l.signOf(files, file)}
 	if within.kind == noSign {
-		return nil, false
+		return nil
 	}
 	s := l.surveys.Get(within, func() *survey { return l.newSurvey(ctx, within) })
-	d := &Document{survey: s, file: file, IsOnSite: s.isSurelyOnSite(file) || s.isShownToHold(file)}
-	if !d.IsOnSite {
-		return d, s.mayHaveAddresses(file)
+	switch {
+	case s.isSurelyOnSite(file) || s.isShownToHold(file):
+		return &Document{survey: s, file: file, IsOnSite: true, Note: s.describe()}
+	case s.mayHaveAddresses(file):
+		return &Document{survey: s, file: file}
 	}
-	if l.Note != nil && ctx.Err() == nil {
-		s.announce.Do(func() { l.Note(s.describe()) })
-	}
-	return d, true
+	return nil
 }
 
-// An Outcome is what a site's convention makes of a link.
-type Outcome uint8
-
-// The outcomes.
-const (
-	InPlace Outcome = iota // it is a plain path, to which GitHub's rules apply
-	Found                  // it leads to a file
-	Missing                // it is an address, and no file is found for it
-	Outside                // it leaves the site, for whatever is served beside it
-)
-
-// An Answer says where a link leads.
-type Answer struct {
-	Outcome Outcome
-	// File is set if the link is Found.
-	File string
-	// Root is the folder that "/" means, as far as that is known.
-	Root string
-	// Rule says in words how such a link is read, if that is known.
-	Rule string
-}
-
-// Resolve follows the decoded path of a link in the page.
-func (d *Document) Resolve(written string) Answer {
+// Check follows a decoded path by the site's convention, and then by its host's redirects.
+// It returns false for a plain path that leads to no file, to which GitHub's rules apply.
+func (d *Document) Check(written, fragment string) (site.Result, bool) {
 	l := link{d.file, written}
-	if file, by, found := d.present.find(l, d.readingsFor(l)); found {
-		if by.way == copiedInto && d.files.IsCheckout() && d.wasInPlace(l) {
-			return Answer{Outcome: InPlace} // The target was moved into the site, and the link left as it was.
-		}
-		return Answer{Outcome: Found, File: file}
+	if file, by := d.present.find(l, d.readingsFor(l)); file != "" {
+		// A target that was moved into a site nearby leaves the link dead where it is.
+		isLeftBehind := by.way == copiedInto && d.files.IsCheckout && d.files.WithRemoved().Has(l.inPlace())
+		return d.learner.Known.CheckAnchor(d.files, file, fragment), !isLeftBehind
 	}
-	answer := Answer{Outcome: Missing, Root: d.dir}
 	adopted := d.adoptedFor(l)
-	if len(adopted) > 0 {
-		answer.Rule = adopted[0].String()
-		if l.isRooted() {
-			answer.Root = cmp.Or(adopted[0].dir, d.dir)
-		}
+	root := d.dir
+	if l.isRooted() && len(adopted) > 0 {
+		root = cmp.Or(adopted[0].dir, d.dir)
 	}
+	hop, isRedirected := d.learner.hosts.Of(d.files, root).Follow(written, fragment, func(to string) bool { return d.fileAt(to) != "" })
 	// No reading explains a file that is named in full, except for an asset on a site that moves those.
 	isMovedAsset := l.class() == relativeAsset && len(adopted) > 0
 	isPlainPath := !l.isRooted() && !l.isAddress() && !isMovedAsset
-	if isPlainPath || document.IsPageSource(written) {
-		answer.Outcome = InPlace
-	} else if d.leavesSite(l, adopted) {
-		answer.Outcome = Outside
+	switch {
+	case isRedirected && hop.LeavesSite:
+		return site.NeedsBuild("the address redirects to %s", hop.To), true
+	case isRedirected:
+		return d.learner.Known.CheckAnchor(d.files, d.fileAt(hop.To), hop.Fragment), true
+	case isPlainPath, document.IsPageSource(written):
+		return site.Result{}, false
 	}
-	return answer
+	return d.explainMissing(l, adopted, root), true
+}
+
+// fileAt returns "" if a path leads to no file.
+func (d *Document) fileAt(written string) string {
+	l := link{d.file, written}
+	file, _ := d.present.find(l, d.readingsFor(l))
+	return file
+}
+
+// explainMissing judges an address for which no file is found. root is the folder that "/" means.
+func (d *Document) explainMissing(l link, adopted []reading, root string) site.Result {
+	isAsset := document.IsAsset(l.path)
+	isOutside := d.leavesSite(l, adopted)
+	switch {
+	case isOutside && isAsset:
+		return site.NotInSource("no file is found, unless something is served beside the site").With(site.MayBeBuilt)
+	case isOutside:
+		return site.NeedsBuild("the address leaves the site, for whatever is served beside it").With(site.MayBeBuilt)
+	case site.IsUsualOutput(l.path) && !document.IsMedia(l.path):
+		return site.NeedsBuild("the site may make %s during the build", l.path).With(site.MayBeBuilt)
+	case isAsset && d.files.IsBuiltFor(d.file, path.Join(root, l.path)):
+		return site.NeedsBuild("git ignores such a file, so the build may make it").With(site.Ignored)
+	case len(adopted) == 0:
+		return site.NotInSource("it is an address on a site, but no file is found for it").With(site.Unexplained)
+	}
+	return site.NotInSource("here %s, but no file is found for this one", adopted[0]).With(site.Unexplained)
 }
 
 // leavesSite reports whether a link is outside the site's base, or climbs out of the site that its file is copied into.
@@ -145,12 +145,12 @@ func (d *Document) FormerTarget(file, written string) string {
 		// The files that would show what "/" means may be the ones that were removed.
 		readings = append(readings, rootsAbove(file)...)
 	}
-	if target, by, found := d.past().find(l, readings); found && !d.mayBeServedStill(l, by) {
+	if target, by := d.past().find(l, readings); target != "" && !d.mayBeServedStill(l, by) {
 		return target
 	}
 	// Unless "/" is known to mean something else, it may be a link to any file or folder.
 	mayBeInPlace := !l.isRooted() || !d.IsOnSite
-	if mayBeInPlace && d.wasInPlace(l) {
+	if mayBeInPlace && d.files.WithRemoved().Has(l.inPlace()) {
 		return l.inPlace()
 	}
 	return ""
@@ -159,16 +159,7 @@ func (d *Document) FormerTarget(file, written string) string {
 // mayBeServedStill reports whether a link's page was lost only by a reading that today's links do not show,
 // while a page of its name is on the site. So it is after a move to another generator, which keeps the addresses.
 func (d *Document) mayBeServedStill(l link, by reading) bool {
-	if l.class() != rootedPage || slices.Contains(d.adoptedFor(l), by) {
-		return false
-	}
-	_, hasFile := d.present.named(l)
-	_, hasFolder := d.present.named(link{l.from, path.Join(l.path, "index")})
-	return hasFile || hasFolder
-}
-
-// wasInPlace reports whether a link would work on GitHub if git's removed files were still there.
-func (d *Document) wasInPlace(l link) bool {
-	_, err := d.files.WithRemoved().Find(l.inPlace())
-	return err == nil
+	hasNamesake := func(name string) bool { return d.present.named(link{l.from, name}) != "" }
+	isUnshown := l.class() == rootedPage && !slices.Contains(d.adoptedFor(l), by)
+	return isUnshown && slices.ContainsFunc([]string{l.path, path.Join(l.path, "index")}, hasNamesake)
 }

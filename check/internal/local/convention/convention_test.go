@@ -1,12 +1,15 @@
 package convention_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/linkvet/linkvet/check/internal/local/convention"
+	"github.com/linkvet/linkvet/check/internal/local/site"
 	"github.com/linkvet/linkvet/check/internal/local/tree/treetest"
 )
 
@@ -24,16 +27,21 @@ const (
 	config = "eleventy.config.js"
 )
 
-func resolve(ctx context.Context, tb testing.TB, l *convention.Learner, root, file, written string) string {
+func resolve(ctx context.Context, tb testing.TB, root, file, written string, excluded ...string) string {
 	tb.Helper()
-	page, ok := l.DocumentAt(ctx, treetest.Open(tb, root), file)
-	if !ok {
+	l := convention.Learner{Known: new(site.Finder), ExcludePaths: excluded}
+	page := l.DocumentAt(ctx, treetest.Open(tb, root), file)
+	if page == nil {
 		return gitHubs
 	}
-	answer := page.Resolve(written)
-	return map[convention.Outcome]string{
-		convention.InPlace: gitHubs, convention.Found: answer.File, convention.Missing: missing, convention.Outside: outside,
-	}[answer.Outcome]
+	switch result, ok := page.Check(written, ""); {
+	case !ok:
+		return gitHubs
+	case strings.Contains(result.Detail, "served beside"):
+		return outside
+	default:
+		return cmp.Or(result.Target, missing)
+	}
 }
 
 // expect resolves paths from a file, which need not have them as links.
@@ -41,7 +49,7 @@ func expect(t *testing.T, content files, file string, want map[string]string) {
 	t.Helper()
 	root := treetest.Write(t, content)
 	for written, wanted := range want {
-		if got := resolve(t.Context(), t, new(convention.Learner), root, file, written); got != wanted {
+		if got := resolve(t.Context(), t, root, file, written); got != wanted {
 			t.Errorf("%s in %s is %s, want %s", written, file, got, wanted)
 		}
 	}
@@ -158,9 +166,9 @@ func TestLinksThatAreNotReadDoNotVote(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, c := range []struct{ got, want string }{
-		{resolve(t.Context(), t, new(convention.Learner), root, "src/a.md", "/a"), "src/a.md"},
-		{resolve(t.Context(), t, &convention.Learner{ExcludePaths: []string{"archive"}}, root, "src/a.md", "/a"), gitHubs},
-		{resolve(ended, t, new(convention.Learner), root, "src/a.md", "/a"), gitHubs},
+		{resolve(t.Context(), t, root, "src/a.md", "/a"), "src/a.md"},
+		{resolve(t.Context(), t, root, "src/a.md", "/a", "archive"), gitHubs},
+		{resolve(ended, t, root, "src/a.md", "/a"), gitHubs},
 	} {
 		if c.got != c.want {
 			t.Errorf("got %s, want %s", c.got, c.want)
@@ -177,7 +185,7 @@ func BenchmarkLearning(b *testing.B) {
 		root := treetest.Write(b, site)
 		b.Run(fmt.Sprint(pages, " pages"), func(b *testing.B) {
 			for b.Loop() {
-				got := resolve(b.Context(), b, new(convention.Learner), root, "site/part0/page0/index.md", "/part1/page1/")
+				got := resolve(b.Context(), b, root, "site/part0/page0/index.md", "/part1/page1/")
 				if got != "site/part1/page1/index.md" {
 					b.Fatal(got)
 				}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/linkvet/linkvet/check/internal/local/siteconfig"
 	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/internal/document"
@@ -77,9 +78,8 @@ func (x *index) listing(dir string) map[string][]tree.Entry {
 }
 
 func (x *index) addFolder(listing map[string][]tree.Entry, dir string) {
-	entries, _ := x.files.List(dir)
-	for _, entry := range entries {
-		if entry.IsDir() && x.files.IsLocalOnly(entry) {
+	for _, entry := range x.files.List(dir) {
+		if entry.IsDir() && !entry.IsRemoved && x.files.IsLocalOnly(entry) {
 			continue
 		}
 		for _, name := range namesOf(entry) {
@@ -94,8 +94,8 @@ func (x *index) addFolder(listing map[string][]tree.Entry, dir string) {
 	}
 }
 
-// at returns the file that is served at a path from a folder.
-func (x *index) at(dir, written string) (string, bool) {
+// at returns the file that is served at a path from a folder, or "".
+func (x *index) at(dir, written string) string {
 	name := path.Join(dir, written)
 	spellings := []string{name, path.Join(name, "index")}
 	if !strings.HasSuffix(written, "/") {
@@ -106,14 +106,13 @@ func (x *index) at(dir, written string) (string, bool) {
 	for _, spelling := range slices.Compact(spellings) {
 		entries := x.entriesAt(spelling)
 		if i := slices.IndexFunc(entries, isPageSource); i >= 0 {
-			return entries[i].Name, true
+			return entries[i].Name
 		}
 		if i := slices.IndexFunc(entries, tree.Entry.IsFile); i >= 0 {
-			return entries[i].Name, true
+			return entries[i].Name
 		}
 	}
-	file, hasSlug := x.declared()[strings.TrimSuffix(name, ".html")]
-	return file, hasSlug
+	return x.declared()[strings.TrimSuffix(name, ".html")]
 }
 
 func isPageSource(entry tree.Entry) bool { return entry.IsFile() && document.IsPageSource(entry.Name) }
@@ -150,8 +149,8 @@ const maxNamesakes = 1000
 // wikiAddress matches the start of a link that goes by way of a wiki's own address.
 var wikiAddress = lazyregexp.New(`^(?:\.\.|(?:/[^/]+){0,2})/wiki(?:/|$)`)
 
-// named returns the nearest of the files whose names end as a link does.
-func (x *index) named(l link) (string, bool) {
+// named returns the nearest of the files whose names end as a link does, or "".
+func (x *index) named(l link) string {
 	written := l.path
 	if start := wikiAddress().FindString(written); start != "" {
 		written = cmp.Or(written[len(start):], "Home")
@@ -162,11 +161,11 @@ func (x *index) named(l link) (string, bool) {
 	for _, above := range tree.FoldersAbove(l.from) {
 		for _, file := range namesakes {
 			if tree.Holds(above, file) && strings.HasSuffix("/"+x.nameKey(path.Dir(file))+"/", "/"+dir) {
-				return file, true
+				return file
 			}
 		}
 	}
-	return "", false
+	return ""
 }
 
 // addressSettings are where front matter gives a page an address, or a further one.
@@ -179,7 +178,7 @@ func (x *index) listDeclared(entries iter.Seq[tree.Entry]) map[string]string {
 		if !document.IsPageSource(file) {
 			continue
 		}
-		settings := frontMatterOf(x.files, file)
+		settings := siteconfig.FrontMatterOf(x.files, file)
 		for _, key := range addressSettings {
 			for _, address := range settings.Get(key).Texts() {
 				if key == "slug" && !strings.Contains(address, "/") {

@@ -77,45 +77,40 @@ type reading struct {
 // hasBase reports whether the site is served under a path such as /docs/.
 func (r reading) hasBase() bool { return len(r.prefix) > len("/") }
 
-// find follows a link by the first of the readings that leads to a file.
-func (x *index) find(l link, readings []reading) (file string, by reading, found bool) {
+// find follows a link by the first of the readings that leads to a file. It returns "" if none does.
+func (x *index) find(l link, readings []reading) (file string, by reading) {
 	for _, r := range readings {
-		if file, found := x.follow(r, l); found {
-			return file, r, true
+		if file := x.follow(r, l); file != "" {
+			return file, r
 		}
 	}
-	return "", reading{}, false
+	return "", reading{}
 }
 
-// follow returns the file that a link leads to by a reading.
-func (x *index) follow(r reading, l link) (file string, found bool) {
-	switch r.way {
-	case besideFile:
-		file, found = x.at(path.Dir(l.from), l.path)
-	case belowAddress:
-		if !document.IsPageSource(l.path) {
-			file, found = x.at(document.PageAddress(l.from), l.path)
-		}
-	case besideAddress:
-		if l.isAddress() {
-			file, found = x.at(path.Dir(document.PageAddress(l.from)), l.path)
-		}
-	case copiedInto:
-		if !document.IsPageSource(l.path) {
-			file, found = x.at(r.dir, climb().ReplaceAllString(l.path, ""))
-		}
-	case underFolder:
-		if rest, isUnder := r.cutPrefix(l); isUnder {
-			file, found = x.at(r.dir, rest)
-		}
-	case byName:
+// follow returns the file that a link leads to by a reading, or "".
+func (x *index) follow(r reading, l link) (file string) {
+	rest, isUnder := r.cutPrefix(l)
+	switch {
+	case r.way == besideFile:
+		file = x.at(path.Dir(l.from), l.path)
+	case r.way == belowAddress && !document.IsPageSource(l.path):
+		file = x.at(document.PageAddress(l.from), l.path)
+	case r.way == besideAddress && l.isAddress():
+		file = x.at(path.Dir(document.PageAddress(l.from)), l.path)
+	case r.way == copiedInto && !document.IsPageSource(l.path):
+		file = x.at(r.dir, climb().ReplaceAllString(l.path, ""))
+	case r.way == underFolder && isUnder:
+		file = x.at(r.dir, rest)
+	case r.way == byName:
 		return x.named(l)
-	case byFrontMatter:
-		file, found = x.declared()[document.PageAddress(path.Clean(l.path))]
+	case r.way == byFrontMatter:
+		file = x.declared()[document.PageAddress(path.Clean(l.path))]
 	}
 	// LICENSE is a file's whole name, and no address of LICENSE.md.
-	isProjectFile := found && path.Dir(file) == "." && projectFile().MatchString(l.path)
-	return file, found && !isProjectFile
+	if file != "" && path.Dir(file) == "." && projectFile().MatchString(l.path) {
+		return ""
+	}
+	return file
 }
 
 var climb = lazyregexp.New(`^(?:\.\./)+`)

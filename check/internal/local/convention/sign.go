@@ -71,16 +71,16 @@ func (l *Learner) signOf(files *tree.Tree, file string) sign {
 	case dir == "." && document.IsReadme(file):
 		return sign{} // GitHub shows it, whatever else is made of it.
 	}
-	return l.signs.Get(folder{files, dir}, func() sign {
+	return l.signs.Get(files.Place(dir), func() sign {
 		if s := l.configSignAbove(files, file); s.kind != noSign {
 			return s
 		}
 		top := topFolder(".", file)
-		if hasFrontMatterIn(files, dir) && l.hasPages.Get(folder{files, top}, func() bool { return hasSitePages(files, top) }) {
+		if hasFrontMatterIn(files, dir) && l.hasPages.Get(files.Place(top), func() bool { return hasSitePages(files, top) }) {
 			return sign{frontMatterSign, top, "the front matter"}
 		}
 		for _, above := range tree.FoldersAbove(file) {
-			if content := l.knownContent(files, above); len(content) > 0 {
+			if content := l.Known.ContentNear(files, above); len(content) > 0 {
 				return sign{neighbourSign, above, "the site in " + content[0] + "/"}
 			}
 		}
@@ -91,20 +91,13 @@ func (l *Learner) signOf(files *tree.Tree, file string) sign {
 // configSignAbove returns the nearest. But each folder of a wiki may have a sidebar, so of those it takes the highest.
 func (l *Learner) configSignAbove(files *tree.Tree, file string) (found sign) {
 	for _, dir := range tree.FoldersAbove(file) {
-		s := l.configSigns.Get(folder{files, dir}, func() sign { return configSignIn(files, dir) })
+		s := l.configSigns.Get(files.Place(dir), func() sign { return configSignIn(files, dir) })
 		isSameWiki := found.isByName() && s.isByName()
 		if found.kind == noSign || isSameWiki {
 			found = s
 		}
 	}
 	return found
-}
-
-func (l *Learner) knownContent(files *tree.Tree, dir string) []string {
-	if l.KnownContent == nil {
-		return nil
-	}
-	return l.KnownContent(files, dir)
 }
 
 // topFolder returns the folder directly in dir that holds a file, or dir if the file is directly in that.
@@ -118,14 +111,13 @@ func topFolder(dir, file string) string {
 
 // configSignIn prefers the signs that also say how links are read.
 func configSignIn(files *tree.Tree, dir string) (found sign) {
-	entries, _ := files.List(dir)
-	for _, entry := range entries {
+	for _, entry := range files.List(dir) {
 		switch base := path.Base(entry.Name); {
 		case vaultFile().MatchString(base):
 			return sign{vaultSign, dir, entry.Name}
 		case wikiFile().MatchString(entry.Name):
 			return sign{wikiSign, dir, entry.Name}
-		case base == "index.html" && bytes.Contains(files.Head(entry.Name, maxHeadBytes), []byte("$docsify")):
+		case base == "index.html" && bytes.Contains(files.Head(entry.Name, tree.MaxHeadBytes), []byte("$docsify")):
 			return sign{docsifySign, dir, entry.Name}
 		case generatorConfig().MatchString(base), namesGenerator(files, entry.Name):
 			found = sign{generatorSign, dir, entry.Name}
@@ -135,13 +127,7 @@ func configSignIn(files *tree.Tree, dir string) (found sign) {
 }
 
 func namesGenerator(files *tree.Tree, file string) bool {
-	return manifest().MatchString(path.Base(file)) && generatorName().Match(files.Head(file, maxHeadBytes))
-}
-
-const maxHeadBytes = 64 << 10
-
-func frontMatterOf(files *tree.Tree, file string) *siteconfig.Value {
-	return siteconfig.FrontMatter(files.Head(file, maxHeadBytes))
+	return manifest().MatchString(path.Base(file)) && generatorName().Match(files.Head(file, tree.MaxHeadBytes))
 }
 
 var (
@@ -163,7 +149,7 @@ func frontMatterKindOf(files *tree.Tree, file string) frontMatterKind {
 	if !document.IsPageSource(file) {
 		return noFrontMatter
 	}
-	settings := frontMatterOf(files, file)
+	settings := siteconfig.FrontMatterOf(files, file)
 	has := func(key string) bool { return settings.Get(key) != nil }
 	switch {
 	case has("about"): // It is one of GitHub's templates for an issue.
@@ -178,8 +164,7 @@ func frontMatterKindOf(files *tree.Tree, file string) frontMatterKind {
 
 // hasFrontMatterIn reports whether any file directly in a folder has some.
 func hasFrontMatterIn(files *tree.Tree, dir string) bool {
-	entries, _ := files.List(dir)
-	return slices.ContainsFunc(entries, func(entry tree.Entry) bool {
+	return slices.ContainsFunc(files.List(dir), func(entry tree.Entry) bool {
 		return entry.IsFile() && frontMatterKindOf(files, entry.Name) != noFrontMatter
 	})
 }

@@ -26,6 +26,7 @@ type scope struct {
 // A survey is what the links in a scope show of how they are read.
 type survey struct {
 	scope
+	learner *Learner
 	present *index
 	// past also has the files that git has removed.
 	past func() *index
@@ -39,15 +40,15 @@ type survey struct {
 	// used counts such links by their readings.
 	used        map[reading]int
 	frontMatter memo.Map[string, bool]
-	announce    sync.Once
 }
 
 func (l *Learner) newSurvey(ctx context.Context, within scope) *survey {
 	s := &survey{
 		scope:        within,
+		learner:      l,
 		present:      newIndex(ctx, within.files, within.sign),
 		past:         sync.OnceValue(func() *index { return newIndex(ctx, within.files.WithRemoved(), within.sign) }),
-		neighbours:   l.knownContent(within.files, within.dir),
+		neighbours:   l.Known.ContentNear(within.files, within.dir),
 		votes:        votes{},
 		climbsInSite: map[string]bool{"": true},
 		siteFolders:  map[string]bool{},
@@ -57,7 +58,7 @@ func (l *Learner) newSurvey(ctx context.Context, within scope) *survey {
 		s.used[reading{way: byName}]++
 		return s // The sign says it all.
 	}
-	s.learnFrom(ctx, l.linksIn(ctx, s))
+	s.learnFrom(ctx, s.links(ctx))
 	return s
 }
 
@@ -67,13 +68,13 @@ func (s *survey) learnFrom(ctx context.Context, links []link) {
 		if ctx.Err() != nil {
 			return
 		}
-		_, err := s.files.Find(l.inPlace())
-		if err != nil {
+		worksOnGitHub := s.files.Has(l.inPlace())
+		if !worksOnGitHub {
 			notForGitHub = append(notForGitHub, l)
 		}
 		if !l.isRooted() {
 			s.voteRelative(l)
-		} else if err != nil {
+		} else if !worksOnGitHub {
 			s.voteRooted(l)
 		}
 	}
@@ -85,15 +86,16 @@ func (s *survey) learnFrom(ctx context.Context, links []link) {
 	}
 }
 
-// linksIn returns the local links in the files of a survey's scope.
-func (l *Learner) linksIn(ctx context.Context, s *survey) (links []link) {
+// links returns the local ones in the files of the scope.
+func (s *survey) links(ctx context.Context) (links []link) {
+	top := s.files.FromWorkingFolder()
 	var inputs []string
 	names := map[string]string{}
 	for entry := range filesIn(ctx, s.files, s.dir) {
 		file := entry.Name
 		isKnown := slices.ContainsFunc(s.neighbours, func(dir string) bool { return tree.Holds(dir, file) })
-		if !isKnown && l.signOf(s.files, file) == s.sign {
-			input := s.files.InputPath(file)
+		if !isKnown && s.learner.signOf(s.files, file) == s.sign {
+			input := path.Join(top, file)
 			inputs = append(inputs, input)
 			names[input] = file
 		}
@@ -101,7 +103,7 @@ func (l *Learner) linksIn(ctx context.Context, s *survey) (links []link) {
 	if len(inputs) == 0 {
 		return nil
 	}
-	opts := extract.Options{ExcludePaths: l.ExcludePaths, ForceExclude: true}
+	opts := extract.Options{ExcludePaths: s.learner.ExcludePaths, ForceExclude: true}
 	for found, err := range extract.Files(ctx, inputs, opts) {
 		// Whoever checks a file reports that it cannot be read.
 		if err != nil || found.Kind != extract.KindLocal || found.Place != extract.InBody || found.Flaw != extract.NoFlaw {
@@ -120,8 +122,8 @@ func (l *Learner) linksIn(ctx context.Context, s *survey) (links []link) {
 
 // confirm takes a link that GitHub cannot follow, and the site can, as evidence that its file is on the site.
 func (s *survey) confirm(l link) {
-	file, r, found := s.present.find(l, s.readingsFor(l))
-	if !found {
+	file, r := s.present.find(l, s.readingsFor(l))
+	if file == "" {
 		return
 	}
 	s.used[r]++

@@ -62,8 +62,8 @@ func compareReadings(a, b reading) int {
 
 // vote counts a link for a reading, if that leads it to a file.
 func (s *survey) vote(b ballot, r reading, l link) bool {
-	file, found := s.present.follow(r, l)
-	if !found {
+	file := s.present.follow(r, l)
+	if file == "" {
 		return false
 	}
 	if s.votes[b] == nil {

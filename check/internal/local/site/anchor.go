@@ -3,12 +3,13 @@ package site
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
@@ -30,7 +31,12 @@ type contents struct {
 	incomplete bool
 	err        error
 
-	nearest lazy[*document.AnchorIndex]
+	nearest func() *document.AnchorIndex
+}
+
+type contentsKey struct {
+	file     string
+	isSource bool
 }
 
 // footnoteID matches the ids of footnotes, which each generator spells and numbers in its own way.
@@ -44,18 +50,18 @@ func (s *site) checkAnchor(p *Page, fragment string) Result {
 	isTemplateFile := p.address == "" && p.unpublished == ""
 	switch {
 	case name == "" || slices.Contains(s.ids, name) || document.IsMedia(p.file):
-		return reached(p.file)
+		return Reached(p.file)
 	case p.file == "" || isTemplateFile:
 		return NeedsBuild("a template decides whether the page has #%s", name)
 	case !isMarkdownOrHTML(p.file) && path.Ext(p.file) != ".ipynb":
-		return Result{Verdict: verdict.For(verdict.AnchorNotChecked, fmt.Sprintf("the anchors of %s are not read", p.file))}
+		return For(verdict.AnchorNotChecked, "the anchors of %s are not read", p.file)
 	}
 	c := s.contentsOf(p)
 	switch {
 	case c.err != nil:
-		return Result{Verdict: verdict.For(verdict.Unreadable, fmt.Sprintf("%s cannot be read: %v", p.file, c.err))}
+		return For(verdict.Unreadable, "%s cannot be read: %v", p.file, c.err)
 	case c.anchors[name]:
-		return reached(p.file)
+		return Reached(p.file)
 	case c.incomplete || c.isNamedInTag(name):
 		return NeedsBuild("the build adds to %s, and may give it #%s", p.file, name)
 	case c.titles[document.Letters(name)] && document.Letters(name) != "":
@@ -63,27 +69,27 @@ func (s *site) checkAnchor(p *Page, fragment string) Result {
 	case s.isThemeID(name):
 		return NeedsBuild("the theme may give %s the anchor #%s", p.file, name)
 	}
-	nearest := c.nearest.get(func() *document.AnchorIndex { return document.NewAnchorIndex(maps.Keys(c.anchors)) })
-	return NotInSource("%s would give %s no anchor #%s%s", s.name, p.file, name, nearest.Hint(name))
+	return NotInSource("%s would give %s no anchor #%s%s", s.name, p.file, name, c.nearest().Hint(name))
 }
 
 func (s *site) isThemeID(name string) bool {
 	isBuilt := s.builtIDs != nil && s.builtIDs.MatchString(name)
-	return isBuilt || footnoteID().MatchString(name) || s.idsInTemplates()[name]
+	return isBuilt || footnoteID().MatchString(name) || s.templateIDs()[name]
 }
 
 func (s *site) contentsOf(p *Page) *contents {
-	return p.contents.get(func() *contents {
+	return s.contents.Get(contentsKey{p.file, p.isSource}, func() *contents {
 		c := &contents{
 			anchors: map[string]bool{}, labels: map[string]bool{}, tagWords: map[string]bool{}, titles: map[string]bool{},
 		}
+		c.nearest = sync.OnceValue(func() *document.AnchorIndex { return document.NewAnchorIndex(maps.Keys(c.anchors)) })
 		c.err = s.readContents(p, c)
 		return c
 	})
 }
 
 func (s *site) readContents(p *Page, c *contents) error {
-	text, err := s.read(p.file, maxPageBytes)
+	text, err := s.files.ReadText(p.file, tree.MaxPageBytes)
 	if err == nil && path.Ext(p.file) == ".ipynb" {
 		text, err = document.NotebookText(text)
 	}
@@ -110,8 +116,8 @@ func (s *site) readContents(p *Page, c *contents) error {
 		outline, err = document.OutlineOf(text, document.Markdown)
 	}
 	if s.terms != nil {
-		for _, match := range s.terms.FindAllSubmatch(text, -1) {
-			outline.Headings = append(outline.Headings, document.Heading{Text: string(match[1])})
+		for _, term := range captures(s.terms, text) {
+			outline.Headings = append(outline.Headings, document.Heading{Text: term})
 		}
 	}
 	for _, id := range outline.IDs {
@@ -176,21 +182,52 @@ func (c *contents) isNamedInTag(anchor string) bool {
 	return c.tagWords[document.Letters(anchor)] || c.tagWords[document.Letters(rest)]
 }
 
-func (s *site) idsInTemplates() map[string]bool {
-	return s.templateIDs.get(func() map[string]bool {
-		ids := map[string]bool{}
-		for _, dir := range s.templates {
-			for file := range s.files.Files(dir, nil) {
-				if hasExtension(file.Name, htmlExtensions) {
-					// One that cannot be read offers no ids.
-					text, _ := s.read(file.Name, maxConfigBytes)
-					anchors, _ := extract.ReadAnchors(bytes.NewReader(text), document.HTML)
-					for id := range anchors.All() {
-						ids[id] = true
-					}
-				}
+func (s *site) listTemplateIDs() map[string]bool {
+	ids := map[string]bool{}
+	for _, dir := range s.templates {
+		for file := range s.files.Files(dir, nil) {
+			if hasExtension(file.Name, htmlExtensions) {
+				maps.Copy(ids, s.contentsOf(&Page{file: file.Name}).anchors)
 			}
 		}
-		return ids
-	})
+	}
+	return ids
+}
+
+var labelDefinition = lazyregexp.New(`\[([^\[\]\n]+)\]:`)
+
+func (c *contents) addLabels(text []byte) {
+	for _, label := range captures(labelDefinition(), text) {
+		c.labels[labelKey(label)] = true
+		c.incomplete = c.incomplete || templateVariable().MatchString(label)
+	}
+}
+
+// labelKey is the same for labels that Markdown takes to be the same.
+func labelKey(label string) string { return strings.ToLower(strings.Join(strings.Fields(label), " ")) }
+
+// CheckLabel looks beyond the page for the definition of a [text][label].
+// It returns false unless the generator makes sense of the link's flaw.
+func (p *Page) CheckLabel(link extract.Link) (Result, bool) {
+	s := p.site
+	if link.Flaw == extract.EmptyAddress && p.file == s.tableOfContents {
+		return For(verdict.Placeholder, "it marks a draft chapter"), true
+	}
+	if link.Flaw != extract.UndefinedLabel {
+		return Result{}, false
+	}
+	written := strings.TrimSuffix(link.Text, "[]")
+	label := labelKey(strings.TrimSuffix(written[strings.LastIndexByte(written, '[')+1:], "]"))
+	for _, whole := range append([]*Page{p}, s.includers()[p.file]...) {
+		if s.contentsOf(whole).labels[label] {
+			return Result{Verdict: verdict.Verdict{Status: verdict.OK, Detail: "an include defines the label"}}, true
+		}
+	}
+	switch {
+	case s.labelResolver != "":
+		return NeedsBuild("%s may resolve the label", s.labelResolver), true
+	case p.address == "" || s.contentsOf(p).incomplete:
+		return NeedsBuild("the build adds to the page, and may define the label"), true
+	}
+	return Result{}, false
 }

@@ -7,14 +7,9 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/local/siteconfig"
-	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
-
-var docusaurusKind = generatorKind{
-	"Docusaurus", tree.WithExtensions("docusaurus.config", scriptExtensions...), openDocusaurus,
-}
 
 // A docusaurusPlugin is one of the plugins that publish content.
 type docusaurusPlugin string
@@ -25,6 +20,9 @@ const (
 	pagesPlugin docusaurusPlugin = "pages"
 )
 
+// docusaurusLists are patterns of the pages that each plugin adds.
+var docusaurusLists = map[docusaurusPlugin]string{docsPlugin: "/{category,tags}/**", blogPlugin: "/{archive,authors,page,tags}/**"}
+
 type docusaurus struct {
 	plugins       map[*section]docusaurusPlugin
 	locales       []string
@@ -34,7 +32,7 @@ type docusaurus struct {
 var docusaurusPluginName = lazyregexp.New(`^(?:@docusaurus/plugin-|docusaurus-plugin-)?content-(docs|blog|pages)$`)
 
 func openDocusaurus(s *site) generator {
-	script := s.script(s.configText(s.configFile))
+	script := siteconfig.ParseScript(s.withModules(s.configText(s.configFile)))
 	s.profile = profile{
 		static:          s.paths(script.Find("staticDirectories").Texts()...),
 		components:      s.paths("src"),
@@ -53,8 +51,7 @@ func openDocusaurus(s *site) generator {
 		s.static = s.paths("static")
 	}
 	d := &docusaurus{plugins: map[*section]docusaurusPlugin{}, trailingSlash: script.Find("trailingSlash").IsTrue()}
-	translations, _ := s.files.List(s.path("i18n"))
-	for _, entry := range translations {
+	for _, entry := range s.files.List(s.path("i18n")) {
 		d.locales = append(d.locales, path.Base(entry.Name))
 	}
 	var preset *siteconfig.Value
@@ -99,7 +96,7 @@ func (d *docusaurus) addPlugin(s *site, plugin docusaurusPlugin, options *siteco
 	latest := options.Get("lastVersion").Or(versions[0])
 	for _, version := range versions {
 		folder := "version-" + version
-		source := s.path(stem+"versioned_docs", "version-"+version)
+		source := s.path(stem+"versioned_docs", folder)
 		prefix := version
 		if version == "current" {
 			folder = version
@@ -129,12 +126,8 @@ func (d *docusaurus) addSection(s *site, plugin docusaurusPlugin, dir, route, tr
 		d.plugins[in] = plugin
 		s.content = append(s.content, in)
 	}
-	switch prefix := sections[0].prefix; plugin {
-	case docsPlugin:
-		s.generated = append(s.generated, prefix+"/{category,tags}/**")
-	case blogPlugin:
-		s.generated = append(s.generated, prefix+"/{archive,authors,page,tags}/**")
-	case pagesPlugin:
+	if lists := docusaurusLists[plugin]; lists != "" {
+		s.generated = append(s.generated, sections[0].prefix+lists)
 	}
 }
 
@@ -150,7 +143,7 @@ func (d *docusaurus) publish(s *site, p *Page) {
 	plugin := d.plugins[p.section]
 	stem := withoutExtension(p.name)
 	if plugin == docsPlugin && path.Base(stem) == "_category_" {
-		if slug := s.optionalSettings(p.file).Get("link", "slug").Text(); slug != "" {
+		if slug := siteconfig.Read(s.files, p.file).Get("link", "slug").Text(); slug != "" {
 			s.serveList(folderAddress(p.section.prefix, slug))
 		}
 	}
@@ -207,23 +200,22 @@ func docRoute(stem string, meta *siteconfig.Value) (route string, endsInSlash bo
 	return dir + meta.Get("id").Or(base), false
 }
 
-func (*docusaurus) check(s *site, from *Page, destination string) Result {
-	ref := parseReference(destination)
+func (*docusaurus) check(s *site, ref reference) Result {
 	// A file is also looked for from the top of its section, and of the site.
 	name, isAliased := strings.CutPrefix(ref.path, "@site/")
-	isBeside := strings.HasPrefix(name, ".") || s.pages[path.Join(path.Dir(from.file), name)] != nil
+	isBeside := strings.HasPrefix(name, ".") || s.pages[path.Join(path.Dir(ref.from.file), name)] != nil
 	isPageElsewhere := hasExtension(name, s.extensions) && !isBeside
 	if isAliased || isPageElsewhere {
-		for _, dir := range []string{from.section.dir, from.section.original, s.dir} {
+		for _, dir := range []string{ref.from.section.dir, ref.from.section.original, s.dir} {
 			if target := s.pages[path.Join(dir, name)]; target != nil && dir != "" {
-				return s.checkPage(from, target, ref.fragment)
+				return s.checkPage(ref, target)
 			}
 		}
 	}
 	if isAliased && s.files.IsFile(s.path(name)) {
-		return reached(s.path(name))
+		return Reached(s.path(name))
 	} else if isAliased {
 		return s.explainMissingSource(s.path(name))
 	}
-	return s.follow(from, destination)
+	return s.follow(ref)
 }

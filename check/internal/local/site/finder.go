@@ -17,33 +17,26 @@ package site
 import (
 	"fmt"
 	"path"
-	"sync"
+	"slices"
 
 	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A Finder finds and reads each site once. Its zero value is ready to use, and
 // it is safe for concurrent use.
 type Finder struct {
-	// Note, if it is not nil, is told once of each site that holds a link.
-	Note func(message string)
-
-	configured, nearby memo.Map[place, []*site]
-}
-
-// A place is a file or a folder in a tree.
-type place struct {
-	files *tree.Tree
-	name  string
+	configured, nearby memo.Map[tree.Place, []*site]
+	generic            memo.Map[*tree.Tree, *site]
 }
 
 // PageAt looks for the site that a file belongs to, in the nearest folder first. It returns nil if there is none.
 func (f *Finder) PageAt(files *tree.Tree, name string) *Page {
 	for _, dir := range tree.FoldersAbove(name) {
-		for _, s := range f.sitesNear(place{files, dir}) {
+		for _, s := range f.sitesNear(files, dir) {
 			if found := s.pageAt(name); found != nil {
 				return found
 			}
@@ -55,7 +48,6 @@ func (f *Finder) PageAt(files *tree.Tree, name string) *Page {
 // Check judges a link in the page. It returns false where the rules for plain files apply,
 // as to a template that cannot be filled in, and to a relative link to a missing file.
 func (p *Page) Check(link extract.Link) (Result, bool) {
-	p.site.announce()
 	result := p.site.checkLink(p, link)
 	return result, !result.defersToPlainRules
 }
@@ -64,7 +56,7 @@ func (p *Page) Check(link extract.Link) (Result, bool) {
 // the page had the given name. It returns "" if there is none, and false where the rules for plain files apply.
 func (p *Page) FormerTarget(file string, link extract.Link) (string, bool) {
 	past := p.site.withRemoved()
-	if past == nil || past.pageAt(file) == nil {
+	if past.generator == nil || past.pageAt(file) == nil {
 		return "", false
 	}
 	result := past.checkLink(past.pageAt(file), link)
@@ -76,9 +68,18 @@ func (p *Page) IsContent() bool {
 	return p.isSource && p.section.dir != "." && !document.IsFixture(p.site.configFile)
 }
 
+// Note tells the user which site the page is on.
+func (p *Page) Note() string {
+	message := fmt.Sprintf("found %s: checking that site's links by the rules of %s", p.site.configFile, p.site.name)
+	if p.site.configErr != nil {
+		message += fmt.Sprintf(", with default settings because %v", p.site.configErr)
+	}
+	return message
+}
+
 // ContentNear returns the content folders of the sites whose config is in a folder, or one level below it.
 func (f *Finder) ContentNear(files *tree.Tree, dir string) (dirs []string) {
-	for _, s := range f.sitesNear(place{files, dir}) {
+	for _, s := range f.sitesNear(files, dir) {
 		for _, in := range s.content {
 			if files.IsDir(in.dir) {
 				dirs = append(dirs, in.dir)
@@ -88,39 +89,45 @@ func (f *Finder) ContentNear(files *tree.Tree, dir string) (dirs []string) {
 	return dirs
 }
 
-func (f *Finder) announce(s *site) {
-	if f.Note == nil {
-		return
-	}
-	message := fmt.Sprintf("found %s: checking that site's links by the rules of %s", s.configFile, s.name)
-	if s.configErr != nil {
-		message += fmt.Sprintf(", with default settings because %v", s.configErr)
-	}
-	f.Note(message)
-}
-
 // sitesNear also looks one level down, since a config in website/ may name ../docs.
-func (f *Finder) sitesNear(dir place) []*site {
-	return f.nearby.Get(dir, func() (sites []*site) {
-		sites = append(sites, f.sitesAt(dir)...)
-		entries, _ := dir.files.List(dir.name)
-		for _, entry := range entries {
+func (f *Finder) sitesNear(files *tree.Tree, dir string) []*site {
+	return f.nearby.Get(files.Place(dir), func() []*site {
+		sites := slices.Clone(f.sitesAt(files, dir))
+		for _, entry := range files.List(dir) {
 			if entry.IsDir() && path.Base(entry.Name) != ".git" {
-				sites = append(sites, f.sitesAt(place{dir.files, entry.Name})...)
+				sites = append(sites, f.sitesAt(files, entry.Name)...)
 			}
 		}
 		return sites
 	})
 }
 
-func (f *Finder) sitesAt(dir place) []*site {
-	return f.configured.Get(dir, func() (sites []*site) {
+func (f *Finder) sitesAt(files *tree.Tree, dir string) []*site {
+	return f.configured.Get(files.Place(dir), func() (sites []*site) {
 		for _, kind := range generators {
-			if s := kind.openAt(dir); s != nil {
-				s.announce = sync.OnceFunc(func() { f.announce(s) })
+			if s := kind.openAt(files, dir); s != nil {
 				sites = append(sites, s)
 			}
 		}
 		return sites
 	})
+}
+
+// insertingTag matches a template tag at the start of a line that brings in other text.
+var insertingTag = lazyregexp.New(`(?m)^(?:\{%-?|\{\{[<%#]?)\s*(?:include|render|import|partial|for)\b`)
+
+// CheckAnchor is for a file of a site whose generator is not known. It accepts the anchors that any of the known ones would give it.
+func (f *Finder) CheckAnchor(files *tree.Tree, file, fragment string) Result {
+	s := f.generic.Get(files, func() *site {
+		s := newSite("the site", files, ".", ".")
+		s.profile = profile{
+			slugs:        orWithSmartDashes(document.GitHubSlug, hyphenated, caseKeepingSlug, pythonSlug, vitepressSlug),
+			hasOwnSlugs:  true,
+			includes:     []includeRule{importRule(".")},
+			makesAnchors: insertingTag().Match,
+		}
+		return s
+	})
+	target := &Page{site: s, file: file, address: "/" + file, isSource: true}
+	return s.checkPage(reference{from: target, fragment: fragment}, target)
 }

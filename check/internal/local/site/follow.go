@@ -12,20 +12,43 @@ import (
 	"github.com/linkvet/linkvet/internal/document"
 )
 
-// maxIncluders limits the pages that a link in an included file is tried from.
-const maxIncluders = 20
+// A reference is a link's destination in a page.
+type reference struct {
+	from    *Page
+	written string
+	// path and fragment are decoded.
+	path, fragment string
+	// inSite says that a leading "/" means the site's base, not the top of the host.
+	inSite bool
+}
+
+func (p *Page) reference(destination string) reference {
+	target, fragment := address.PathAndFragment(destination)
+	return reference{p, destination, target, fragment, p.site.addsBase}
+}
+
+func (r reference) isAbsolute() bool { return strings.HasPrefix(r.path, "/") }
+
+// file returns the one that the reference would name, if it were a path.
+func (r reference) file() string {
+	if r.isAbsolute() {
+		return path.Join(r.from.section.dir, r.path)
+	}
+	return path.Join(path.Dir(r.from.file), r.path)
+}
 
 func (s *site) checkLink(from *Page, link extract.Link) Result {
-	result := s.generator.check(s, from, link.URL)
-	if link.InHTML && s.leavesInHTML(from, link.URL) {
-		result = s.followExactly(from, link.URL, false)
+	ref := from.reference(link.URL)
+	result := s.generator.check(s, ref)
+	if link.InHTML && s.leavesInHTML(ref) {
+		result = s.followExactly(ref, false)
 	}
 	if result.Status == verdict.OK {
 		return result
 	}
 	// An included file's links are followed from the page that includes it.
-	for _, includer := range s.includersOf(from) {
-		if included := s.generator.check(s, includer, link.URL); included.Status == verdict.OK {
+	for _, includer := range s.includers()[from.file] {
+		if included := s.generator.check(s, includer.reference(link.URL)); included.Status == verdict.OK {
 			return included
 		}
 	}
@@ -37,22 +60,10 @@ func (s *site) checkLink(from *Page, link extract.Link) Result {
 
 // leavesInHTML reports whether the generator would make an address of a destination in Markdown, but not in raw HTML.
 // Those that bundle a site's images find them in either.
-func (s *site) leavesInHTML(from *Page, destination string) bool {
-	ref := parseReference(destination)
+func (s *site) leavesInHTML(ref reference) bool {
 	isBundled := s.assetLinks == filesAnywhere && !hasExtension(ref.path, s.extensions)
-	return !s.rewritesHTML && !isBundled && !isTemplate(destination) &&
-		slices.ContainsFunc(s.filesMeant(from, ref), s.files.IsFile)
+	return !s.rewritesHTML && !isBundled && !isTemplate(ref.written) && slices.ContainsFunc(s.filesMeant(ref), s.files.IsFile)
 }
-
-// A reference is a link's destination, taken apart and decoded.
-type reference struct{ path, fragment string }
-
-func parseReference(destination string) (ref reference) {
-	ref.path, ref.fragment = address.PathAndFragment(destination)
-	return ref
-}
-
-func (r reference) isAbsolute() bool { return strings.HasPrefix(r.path, "/") }
 
 // isTemplate reports whether a destination has something in it that a build would replace.
 func isTemplate(destination string) bool {
@@ -62,55 +73,45 @@ func isTemplate(destination string) bool {
 }
 
 // follow checks a destination as the path of a source file, and then as an address.
-func (s *site) follow(from *Page, destination string) Result {
-	ref := parseReference(destination)
-	if ref.path == "" && !isTemplate(destination) {
-		return s.checkAnchor(from, ref.fragment)
+func (s *site) follow(ref reference) Result {
+	if ref.path == "" && !isTemplate(ref.written) {
+		return s.checkAnchor(ref.from, ref.fragment)
 	}
-	files := s.filesMeant(from, ref)
+	files := s.filesMeant(ref)
 	for _, name := range files {
 		if target := s.pages[name]; target != nil {
-			return s.checkPage(from, target, ref.fragment)
+			return s.checkPage(ref, target)
 		}
 		if s.reach(ref) == filesAnywhere && s.files.IsFile(name) {
-			return reached(name)
+			return Reached(name)
 		}
 	}
-	result, isServed := s.followAddress(from, ref, s.addsBase)
+	result, isServed := s.followAddress(ref)
 	isOK := isServed && result.Status == verdict.OK
 	// Even where it would be read as an address, a link to a page.md that is not there is dead.
-	name := from.fileNamed(ref)
-	if files == nil && from.address != "" && hasExtension(name, markdownExtensions) &&
+	name := ref.file()
+	if files == nil && ref.from.address != "" && hasExtension(name, markdownExtensions) &&
 		!s.files.IsFile(name) && !s.files.IsFile(ref.path) {
 		files = []string{name}
 	}
 	switch {
-	case !isOK && isTemplate(destination):
-		return Result{Verdict: verdict.For(verdict.Placeholder, "the build fills it in")}.deferToPlainRules()
+	case !isOK && isTemplate(ref.written):
+		return For(verdict.Placeholder, "the build fills it in").deferToPlainRules()
 	case isServed:
 		return result
 	case len(files) > 0:
-		return s.explainMissingFile(from, ref, files[0])
+		return s.explainMissingFile(ref, files[0])
 	}
-	return s.explainMissingAddress(from, ref, s.addsBase)
+	return s.explainMissingAddress(ref)
 }
 
-// followExactly checks a destination that is an address and nothing else.
-// inSite says that a leading "/" means the site's base, not the top of the host.
-func (s *site) followExactly(from *Page, destination string, inSite bool) Result {
-	ref := parseReference(destination)
-	if result, isServed := s.followAddress(from, ref, inSite); isServed {
+// followExactly checks a reference that is an address and nothing else.
+func (s *site) followExactly(ref reference, inSite bool) Result {
+	ref.inSite = inSite
+	if result, isServed := s.followAddress(ref); isServed {
 		return result
 	}
-	return s.explainMissingAddress(from, ref, inSite)
-}
-
-// fileNamed returns the file that a reference in the page would name, if it were a path.
-func (p *Page) fileNamed(ref reference) string {
-	if ref.isAbsolute() {
-		return path.Join(p.section.dir, ref.path)
-	}
-	return path.Join(path.Dir(p.file), ref.path)
+	return s.explainMissingAddress(ref)
 }
 
 // reach says how far the generator looks for the file that a reference names.
@@ -126,38 +127,34 @@ func (s *site) reach(ref reference) linkReach {
 	return noFiles
 }
 
-// isDownload reports whether a reference names a file beside the page, whose extension may be of any kind.
-func (s *site) isDownload(from *Page, ref reference) bool {
-	return !ref.isAbsolute() && !hasExtension(ref.path, htmlExtensions) && !hasExtension(ref.path, s.extensions) &&
-		s.files.IsFile(from.fileNamed(ref))
-}
-
 // filesMeant returns the source files that a reference may name, the likeliest first.
-func (s *site) filesMeant(from *Page, ref reference) (names []string) {
+func (s *site) filesMeant(ref reference) (names []string) {
 	reach := s.reach(ref)
-	if reach == noFiles && s.isDownload(from, ref) {
-		reach = s.assetLinks
+	isPage := hasExtension(ref.path, htmlExtensions) || hasExtension(ref.path, s.extensions)
+	if !isPage && !ref.isAbsolute() && s.files.IsFile(ref.file()) {
+		reach = s.assetLinks // A download's extension may be of any kind.
 	}
 	isOutOfReach := ref.isAbsolute() && reach == filesInContent
-	if reach == noFiles || isOutOfReach || from.address == "" {
+	if reach == noFiles || isOutOfReach || ref.from.address == "" {
 		return nil
 	}
-	for _, dir := range []string{from.section.dir, from.section.original} {
-		if dir != "" && ref.isAbsolute() {
-			names = append(names, path.Join(dir, ref.path))
-		} else if dir != "" {
-			names = append(names, path.Join(dir, path.Dir(from.name), ref.path))
-		}
+	name := ref.path
+	if !ref.isAbsolute() {
+		name = path.Join(path.Dir(ref.from.name), name)
+	}
+	names = []string{path.Join(ref.from.section.dir, name)}
+	if original := ref.from.section.original; original != "" {
+		names = append(names, path.Join(original, name))
 	}
 	return names
 }
 
 // addressesMeant returns the addresses within the site that a reference may
 // lead to, the likeliest first. It returns none if the reference leaves the site.
-func (s *site) addressesMeant(from *Page, ref reference, inSite bool) (addresses []string) {
+func (s *site) addressesMeant(ref reference) (addresses []string) {
 	target := ref.path
 	if !ref.isAbsolute() {
-		dir, _ := path.Split(from.address)
+		dir, _ := path.Split(ref.from.address)
 		if dir == "" {
 			return nil
 		}
@@ -171,9 +168,9 @@ func (s *site) addressesMeant(from *Page, ref reference, inSite bool) (addresses
 	} else {
 		target = path.Clean(target)
 	}
-	if ref.isAbsolute() && inSite {
-		if from.section.language != "" {
-			addresses = append(addresses, from.section.language+target)
+	if ref.isAbsolute() && ref.inSite {
+		if ref.from.section.language != "" {
+			addresses = append(addresses, ref.from.section.language+target)
 		}
 		addresses = append(addresses, target)
 	}
@@ -187,36 +184,35 @@ func (s *site) addressesMeant(from *Page, ref reference, inSite bool) (addresses
 }
 
 // followAddress returns false if the site serves nothing at the address.
-func (s *site) followAddress(from *Page, ref reference, inSite bool) (Result, bool) {
-	addresses := s.addressesMeant(from, ref, inSite)
+func (s *site) followAddress(ref reference) (Result, bool) {
+	addresses := s.addressesMeant(ref)
 	for _, at := range addresses {
 		if target := s.pageServedAt(at); target != nil {
 			if s.redirects.Has(at + "#" + ref.fragment) {
-				return reached(target.file), true
+				return Reached(target.file), true
 			}
-			return s.checkPage(from, target, ref.fragment), true
+			return s.checkPage(ref, target), true
 		}
 	}
 	for _, at := range addresses {
-		for hop := range s.redirects.From(at) {
-			if hop.LeavesSite {
-				return NeedsBuild("the address redirects to %s", hop.To), true
-			}
-			if target := s.pageServedAt(hop.To); target != nil {
-				return s.checkPage(from, target, hop.Keeps(ref.fragment)), true
-			}
+		hop, ok := s.redirects.Follow(at, ref.fragment, func(to string) bool { return s.pageServedAt(to) != nil })
+		if ok && hop.LeavesSite {
+			return NeedsBuild("the address redirects to %s", hop.To), true
+		} else if ok {
+			ref.fragment = hop.Fragment
+			return s.checkPage(ref, s.pageServedAt(hop.To)), true
 		}
 	}
 	return Result{}, false
 }
 
 // checkPage judges a link whose page has been found.
-func (s *site) checkPage(from, target *Page, fragment string) Result {
+func (s *site) checkPage(ref reference, target *Page) Result {
 	var result Result
-	if target.unpublished != "" && from.unpublished == "" {
+	if target.unpublished != "" && ref.from.unpublished == "" {
 		result = NotInSource("%s is not published: %s", target.file, target.unpublished)
 	} else {
-		result = s.checkAnchor(target, fragment)
+		result = s.checkAnchor(target, ref.fragment)
 	}
 	result.Target = target.file
 	return result

@@ -4,11 +4,27 @@ import (
 	"path"
 	"regexp"
 	"sync"
+
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 )
 
 // generators are tried in this order where one folder has several configs.
 var generators = []generatorKind{
-	mkdocsKind, docusaurusKind, vitepressKind, starlightKind, mdbookKind, sphinxKind, hugoKind, jekyllKind,
+	{"MkDocs", []string{"mkdocs.yml", "mkdocs.yaml"}, openMkDocs},
+	{"Docusaurus", configNames(scriptExtensions, "docusaurus.config"), openDocusaurus},
+	{"VitePress", configNames(scriptExtensions, ".vitepress/config", ".vitepress/config/index"), openVitePress},
+	{"Starlight", configNames(scriptExtensions, "astro.config"), openStarlight},
+	{"mdBook", []string{"book.toml"}, openMdBook},
+	{"Sphinx with MyST", []string{"conf.py"}, openSphinx},
+	{"Hugo", configNames(hugoFormats, "hugo", "config/_default/hugo", "config/_default/config", "config"), openHugo},
+	{"Jekyll", []string{"_config.yml", "_config.yaml", "_config.toml"}, openJekyll},
+}
+
+func configNames(extensions []string, stems ...string) (names []string) {
+	for _, stem := range stems {
+		names = append(names, tree.WithExtensions(stem, extensions...)...)
+	}
+	return names
 }
 
 // A generatorKind recognises the sites of one generator.
@@ -20,11 +36,11 @@ type generatorKind struct {
 	open func(s *site) generator
 }
 
-func (k generatorKind) openAt(dir place) *site {
+// openAt returns nil if a folder has no site of this kind.
+func (k generatorKind) openAt(files *tree.Tree, dir string) *site {
 	for _, name := range k.configs {
-		name = path.Join(dir.name, name)
-		if dir.files.IsFile(name) {
-			if s := k.openConfig(dir, name); s != nil {
+		if name = path.Join(dir, name); files.IsFile(name) {
+			if s := k.openConfig(files, dir, name); s.generator != nil {
 				return s
 			}
 		}
@@ -32,14 +48,10 @@ func (k generatorKind) openAt(dir place) *site {
 	return nil
 }
 
-func (k generatorKind) openConfig(dir place, configFile string) *site {
-	s := &site{name: k.name, files: dir.files, dir: dir.name, configFile: configFile}
-	s.withRemoved = sync.OnceValue(func() *site {
-		return k.openConfig(place{dir.files.WithRemoved(), dir.name}, configFile)
-	})
-	if s.generator = k.open(s); s.generator == nil {
-		return nil
-	}
+func (k generatorKind) openConfig(files *tree.Tree, dir, configFile string) *site {
+	s := newSite(k.name, files, dir, configFile)
+	s.withRemoved = sync.OnceValue(func() *site { return k.openConfig(files.WithRemoved(), dir, configFile) })
+	s.generator = k.open(s)
 	return s
 }
 
@@ -49,7 +61,7 @@ type generator interface {
 	publish(s *site, p *Page)
 	// check follows a link's destination. It deals with the generator's own ways
 	// to write one, and leaves the rest to [site.follow].
-	check(s *site, from *Page, destination string) Result
+	check(s *site, ref reference) Result
 }
 
 // A profile is a generator's defaults, as one site's config has changed them.

@@ -7,15 +7,9 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/local/siteconfig"
-	"github.com/linkvet/linkvet/check/internal/local/tree"
 )
 
 var hugoFormats = []string{".toml", ".yaml", ".yml", ".json"}
-
-var hugoKind = generatorKind{"Hugo", slices.Concat(
-	tree.WithExtensions("hugo", hugoFormats...), tree.WithExtensions("config/_default/hugo", hugoFormats...),
-	tree.WithExtensions("config/_default/config", hugoFormats...), tree.WithExtensions("config", hugoFormats...),
-), openHugo}
 
 func openHugo(s *site) generator {
 	if path.Base(path.Dir(s.dir)) == "themes" { // A theme has a config too.
@@ -72,8 +66,7 @@ func openHugo(s *site) generator {
 // hugoSettings adds the files in config/_default, each of which is named for the setting that it holds.
 func hugoSettings(s *site) *siteconfig.Value {
 	settings := s.settings(s.configFile)
-	entries, _ := s.files.List(s.path("config/_default"))
-	for _, entry := range entries {
+	for _, entry := range s.files.List(s.path("config/_default")) {
 		key, language, _ := strings.Cut(withoutExtension(path.Base(entry.Name)), ".")
 		switch {
 		case !hasExtension(entry.Name, hugoFormats) || entry.Name == s.configFile:

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -24,47 +25,47 @@ var (
 	hugoShortcodes = strings.Fields("details figure gist highlight instagram param qr ref relref tweet vimeo x youtube")
 )
 
-func (h *hugo) check(s *site, from *Page, destination string) Result {
-	if match := hugoRef().FindStringSubmatch(destination); match != nil {
-		return h.checkRef(s, from, parseReference(match[1]+match[2]))
+func (h *hugo) check(s *site, ref reference) Result {
+	if match := hugoRef().FindStringSubmatch(ref.written); match != nil {
+		return h.checkRef(s, ref.from.reference(match[1]+match[2]))
 	}
-	result := s.follow(from, destination)
-	ref := parseReference(destination)
-	if result.Status == verdict.OK || ref.path == "" || isTemplate(destination) {
+	result := s.follow(ref)
+	if result.Status == verdict.OK || ref.path == "" || isTemplate(ref.written) {
 		return result
 	}
-	target := cmp.Or(h.pageNamed(from, ref.path), h.resourceNamed(s, from, ref.path))
+	target := cmp.Or(h.pageNamed(ref.from, ref.path), h.resourceNamed(s, ref.from, ref.path))
 	switch {
 	case target != nil && h.resolvesLinks:
-		return s.checkPage(from, target, ref.fragment)
+		return s.checkPage(ref, target)
 	case target != nil && h.hasUnseenTheme:
-		return s.mayResolve(from, target, ref, "the theme's render hook")
+		return s.mayResolve(ref, target, "the theme's render hook")
 	case target != nil && result.Reason != verdict.NotInSource && result.Reason != verdict.NeedsBuild:
 		return NotInSource("without a render hook, Hugo leaves the link as it is and serves nothing there")
-	case h.hasOwnHook && bareWord().MatchString(destination):
-		return NeedsBuild("the site's render hook may give %q a meaning", destination).With(MayBeBuilt)
+	case h.hasOwnHook && bareWord().MatchString(ref.written):
+		return NeedsBuild("the site's render hook may give %q a meaning", ref.written).With(MayBeBuilt)
 	}
 	return result
 }
 
-func (h *hugo) checkRef(s *site, from *Page, ref reference) Result {
+func (h *hugo) checkRef(s *site, ref reference) Result {
 	if ref.path == "" {
-		return s.checkAnchor(from, ref.fragment)
+		return s.checkAnchor(ref.from, ref.fragment)
 	}
-	if target := h.pageNamed(from, ref.path); target != nil {
-		return s.checkPage(from, target, ref.fragment)
+	if target := h.pageNamed(ref.from, ref.path); target != nil {
+		return s.checkPage(ref, target)
 	}
 	// Lists have no file, and the default language may supply what a translation lacks.
-	if result, ok := s.followAddress(from, reference{folderAddress(h.urlize(ref.path)), ref.fragment}, true); ok {
+	list := reference{from: ref.from, path: folderAddress(h.urlize(ref.path)), fragment: ref.fragment, inSite: true}
+	if result, ok := s.followAddress(list); ok {
 		return result
 	}
-	if result, ok := s.maySupply(from, reference{path: folderAddress(withoutExtension(ref.path))}, true); ok {
+	if result, ok := s.maySupply(reference{from: ref.from, path: folderAddress(withoutExtension(ref.path)), inSite: true}); ok {
 		return result
 	}
-	if from.address == "" {
+	if ref.from.address == "" {
 		return NeedsBuild("the path is relative to whichever page uses this template")
 	}
-	return s.explainMissingSource(from.fileNamed(ref))
+	return s.explainMissingSource(ref.file())
 }
 
 // pageNamed looks for a page as Hugo's GetPage does: beside the linking page,
@@ -81,9 +82,9 @@ func (h *hugo) pageNamed(from *Page, written string) *Page {
 	dirs := []string{"/"}
 	if !strings.HasPrefix(written, "/") {
 		dir := strings.ToLower(path.Join("/", strings.TrimPrefix(from.section.prefix, language), path.Dir(from.name)))
-		dirs = []string{dir, path.Dir(dir), "/"}
-		if !strings.HasPrefix(path.Base(from.name), "index.") { // Only a bundle also counts as being in the folder above.
-			dirs = slices.Delete(dirs, 1, 2)
+		dirs = []string{dir, "/"}
+		if strings.HasPrefix(path.Base(from.name), "index.") { // A bundle also counts as being in the folder above.
+			dirs = []string{dir, path.Dir(dir), "/"}
 		}
 	}
 	var found *Page
@@ -107,24 +108,13 @@ func (h *hugo) resourceNamed(s *site, from *Page, name string) *Page {
 // hasGeneratingShortcode reports whether a page has a shortcode that may write headings.
 // One with a closing tag only wraps text that can be seen.
 func (h *hugo) hasGeneratingShortcode(s *site, text []byte) bool {
-	seen := map[string]bool{}
-	for _, match := range loneShortcode().FindAllSubmatch(text, -1) {
-		name := string(match[1])
-		if seen[name] {
-			continue
-		}
-		seen[name] = true
-		if len(seen) > maxIncludes {
-			return true
-		}
+	names := slices.Compact(slices.Sorted(slices.Values(captures(loneShortcode(), text))))
+	return len(names) > maxIncludes || slices.ContainsFunc(names, func(name string) bool {
 		file := h.template(s, "_shortcodes/"+name+".html", "shortcodes/"+name+".html",
 			"_shortcodes/"+name+".md", "shortcodes/"+name+".md")
-		code, _ := s.read(file, maxConfigBytes)
+		code, _ := s.files.ReadText(file, tree.MaxConfigBytes)
 		isUnseen := file == "" && !slices.Contains(hugoShortcodes, name)
 		mayMakeAnchors := isUnseen || anchorMaker().Match(code)
-		if mayMakeAnchors && !bytes.Contains(text, []byte("/"+name+" ")) {
-			return true
-		}
-	}
-	return false
+		return mayMakeAnchors && !bytes.Contains(text, []byte("/"+name+" "))
+	})
 }

@@ -27,13 +27,11 @@ type includeRule struct {
 
 const besideFile = ""
 
-// pathsIn returns the paths that a match of the rule's pattern names.
-func (r includeRule) pathsIn(match [][]byte) (paths []string) {
-	if r.listed == nil {
-		return []string{string(match[1])}
-	}
-	for _, item := range r.listed.FindAllSubmatch(match[1], maxIncludes) {
-		paths = append(paths, string(item[1]))
+// pathsIn returns the paths that the rule's directives in a text name.
+func (r includeRule) pathsIn(text []byte) []string {
+	paths := captures(r.pattern, text)
+	if r.listed != nil {
+		paths = captures(r.listed, []byte(strings.Join(paths, "\n")))
 	}
 	return paths
 }
@@ -99,7 +97,7 @@ func (e *expansion) expand(chain []string, text []byte) []byte {
 // fill returns the text that a directive stands for, or the directive if none of its files is there.
 func (e *expansion) fill(chain []string, rule includeRule, directive []byte) []byte {
 	var texts [][]byte
-	for _, written := range rule.pathsIn(rule.pattern.FindSubmatch(directive)) {
+	for _, written := range rule.pathsIn(directive) {
 		if name, exists := e.includedFile(rule, chain[len(chain)-1], written); exists {
 			texts = append(texts, e.textOf(chain, name))
 		} else if isMarkdownOrHTML(name) {
@@ -128,11 +126,11 @@ func (e *expansion) textOf(chain []string, name string) []byte {
 		return nil
 	}
 	e.count++
-	if e.count > maxIncludes || e.size > maxPageBytes || len(chain) > maxIncludeDepth {
+	if e.count > maxIncludes || e.size > tree.MaxPageBytes || len(chain) > maxIncludeDepth {
 		e.incomplete = true
 		return nil
 	}
-	text, err := e.read(name, maxPageBytes)
+	text, err := e.files.ReadText(name, tree.MaxPageBytes)
 	e.size += len(text)
 	if err != nil || !isText {
 		e.incomplete = e.incomplete || err != nil || anchorMaker().Match(text)
@@ -142,36 +140,27 @@ func (e *expansion) textOf(chain []string, name string) []byte {
 	return slices.Concat([]byte("\n"), bytes.TrimSpace(text), []byte("\n"))
 }
 
-// includersOf returns the pages that include a file.
-func (s *site) includersOf(p *Page) []*Page {
-	return s.includers.get(func() map[string][]*Page {
-		includers := map[string][]*Page{}
-		for _, candidate := range s.order {
-			for _, name := range s.filesIncludedBy(candidate) {
-				if known := includers[name]; len(known) < maxIncluders && !slices.Contains(known, candidate) {
-					includers[name] = append(known, candidate)
-				}
-			}
-		}
-		return includers
-	})[p.file]
-}
+// maxIncluders limits the pages that a link in an included file is tried from.
+const maxIncluders = 20
 
-func (s *site) filesIncludedBy(p *Page) (names []string) {
-	if !p.isSource || len(s.includes) == 0 {
-		return nil
-	}
-	text, _ := s.read(p.file, maxPageBytes) // One that cannot be read includes nothing.
-	for _, rule := range s.includes {
-		for _, match := range rule.pattern.FindAllSubmatch(text, -1) {
-			for _, written := range rule.pathsIn(match) {
-				if name, exists := s.includedFile(rule, p.file, written); exists {
-					names = append(names, name)
+// listIncluders returns the pages that include each file.
+func (s *site) listIncluders() map[string][]*Page {
+	includers := map[string][]*Page{}
+	for _, p := range s.order {
+		if !p.isSource || len(s.includes) == 0 {
+			continue
+		}
+		text, _ := s.files.ReadText(p.file, tree.MaxPageBytes) // One that cannot be read includes nothing.
+		for _, rule := range s.includes {
+			for _, written := range rule.pathsIn(text) {
+				name, exists := s.includedFile(rule, p.file, written)
+				if known := includers[name]; exists && len(known) < maxIncluders && !slices.Contains(known, p) {
+					includers[name] = append(known, p)
 				}
 			}
 		}
 	}
-	return names
+	return includers
 }
 
 // importRule takes an MDX or Vue import for an include, as what is imported is nearly always shown.

@@ -25,8 +25,6 @@ type Page struct {
 	unpublished string
 	// readOnGitHub is set if the file may not be meant for the site at all.
 	readOnGitHub bool
-
-	contents lazy[*contents]
 }
 
 // An index lists what a build would publish.
@@ -49,19 +47,17 @@ func (s *site) pageAt(name string) *Page {
 	if found := s.pages[name]; found != nil || !isTemplate {
 		return found
 	}
-	template := &Page{site: s, file: name, section: &section{}}
-	if hasExtension(name, markdownExtensions) && !withinAny(s.templates, name) && s.includersOf(template) == nil {
+	if hasExtension(name, markdownExtensions) && !withinAny(s.templates, name) && s.includers()[name] == nil {
 		return nil // It is no part of a page, so it may be content that the config does not show.
 	}
-	return template
+	return &Page{site: s, file: name, section: &section{}}
 }
 
 // sectionOf returns the innermost section that holds a file, or nil.
 func (s *site) sectionOf(name string) (found *section) {
 	for _, candidate := range s.content {
-		_, holds := tree.Within(candidate.dir, name)
 		isInnermost := found == nil || len(candidate.dir) > len(found.dir)
-		if holds && isInnermost {
+		if tree.Holds(candidate.dir, name) && isInnermost {
 			found = candidate
 		}
 	}
@@ -89,17 +85,15 @@ func (s *site) isSkipped(entry tree.Entry) bool {
 	base := path.Base(entry.Name)
 	isHidden := base[0] == '.' && base != ".well-known"
 	hasOtherUse := slices.Contains(s.static, entry.Name) || slices.Contains(s.templates, entry.Name)
-	if isHidden || hasOtherUse || base == "node_modules" {
-		return true
-	}
-	return s.skips != nil && s.skips(entry.Name)
+	isLeftOut := s.skips != nil && s.skips(entry.Name)
+	return isHidden || hasOtherUse || isLeftOut || base == "node_modules"
 }
 
 func (s *site) addContent(in *section, file string) {
 	p := &Page{site: s, file: file, section: in, isSource: hasExtension(file, s.extensions)}
 	p.name, _ = tree.Within(in.dir, file)
 	if p.isSource && s.usesFrontMatter {
-		p.meta = siteconfig.FrontMatter(s.files.Head(file, maxFrontMatterBytes))
+		p.meta = siteconfig.FrontMatterOf(s.files, file)
 	}
 	s.generator.publish(s, p)
 	if slices.ContainsFunc(s.excluded, func(pattern string) bool { return matchesPattern(pattern, p.name) }) {

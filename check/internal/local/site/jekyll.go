@@ -12,8 +12,6 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-var jekyllKind = generatorKind{"Jekyll", tree.WithExtensions("_config", ".yml", ".yaml", ".toml"), openJekyll}
-
 type jekyll struct {
 	settings, collections  *siteconfig.Value
 	source, collectionsDir string
@@ -237,4 +235,35 @@ func (j *jekyll) defaultPattern(collection string, t tokens) string {
 		return "/:path/"
 	}
 	return "/:path/:basename" + ending
+}
+
+var (
+	liquidSite = lazyregexp.New(`^(?:\{\{-?\s*site\.(?:url|baseurl|github\.url)\s*-?\}\}/??)+`)
+	liquidLink = lazyregexp.New(`^/?\{%-?\s*(link|post_url)\s+["']?([^{}"']+?)["']?\s*-?%\}([^{}]*)$`)
+	liquidURL  = lazyregexp.New(`^\{\{-?\s*["']([^"'{}]*)["']\s*(?:\|\s*(?:relative_url|` +
+		`absolute_url|prepend:\s*site\.(?:base)?url)\s*)+-?\}\}([^{}]*)$`)
+)
+
+// check fills in the Liquid tags whose paths are written out.
+func (j *jekyll) check(s *site, ref reference) Result {
+	rest := liquidSite().ReplaceAllString(ref.written, "")
+	if match := liquidURL().FindStringSubmatch(rest); match != nil && !strings.Contains(match[1], "//") {
+		return s.followExactly(ref.from.reference("/"+strings.TrimPrefix(match[1]+match[2], "/")), true)
+	}
+	if match := liquidLink().FindStringSubmatch(rest); match != nil {
+		name := path.Join(j.source, match[2])
+		target := cmp.Or(s.pages[name], s.pages[path.Join(j.collectionsDir, match[2])])
+		if match[1] == "post_url" {
+			name = "the post " + match[2]
+			target = j.posts[path.Base(match[2])]
+		}
+		if target == nil {
+			return s.explainMissingSource(name)
+		}
+		return s.checkPage(ref.from.reference(match[3]), target)
+	}
+	if rest != ref.written && !isTemplate(rest) {
+		return s.followExactly(ref.from.reference("/"+strings.TrimPrefix(rest, "/")), true)
+	}
+	return s.follow(ref)
 }

@@ -5,11 +5,10 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
-
-var mdbookKind = generatorKind{"mdBook", []string{"book.toml"}, openMdBook}
 
 type mdbook struct {
 	// chapters are the files that SUMMARY.md lists, by their paths from it. It is nil if there is no such file.
@@ -53,7 +52,8 @@ func openMdBook(s *site) generator {
 	m := new(mdbook)
 	s.tableOfContents = path.Join(source, "SUMMARY.md")
 	for _, match := range mdbookChapter().FindAllStringSubmatch(string(s.configText(s.tableOfContents)), -1) {
-		name := path.Join(".", parseReference(match[1]+match[2]+match[3]).path)
+		written, _ := address.PathAndFragment(match[1] + match[2] + match[3])
+		name := path.Join(".", written)
 		if m.chapters == nil {
 			m.chapters = map[string]bool{}
 			m.first = name
@@ -83,10 +83,9 @@ func (m *mdbook) publish(s *site, p *Page) {
 
 // check tries a missing page.md as page.html, which is what mdBook writes, since
 // that may redirect or be in another book.
-func (*mdbook) check(s *site, from *Page, destination string) Result {
-	result := s.follow(from, destination)
-	ref := parseReference(destination)
-	if result.Status == verdict.OK && from.file != s.tableOfContents && strings.EqualFold(path.Base(ref.path), "README.md") {
+func (*mdbook) check(s *site, ref reference) Result {
+	result := s.follow(ref)
+	if result.Status == verdict.OK && ref.from.file != s.tableOfContents && strings.EqualFold(path.Base(ref.path), "README.md") {
 		return NotInSource("mdBook links to README.html, but publishes the chapter as index.html; link to index.md")
 	}
 	if result.Reason == verdict.NotInSource && s.labelResolver != "" && isBareName(ref.path) {
@@ -94,12 +93,12 @@ func (*mdbook) check(s *site, from *Page, destination string) Result {
 	}
 	if result.Status != verdict.OK && path.Ext(ref.path) == ".md" {
 		ref.path = withoutExtension(ref.path) + ".html"
-		if served, ok := s.followAddress(from, ref, false); ok {
+		if served, ok := s.followAddress(ref); ok {
 			return served
 		}
-		name := path.Join(path.Dir(from.name), ref.path)
+		name := path.Join(path.Dir(ref.from.name), ref.path)
 		if result.defersToPlainRules && strings.HasPrefix(name, "../") && strings.Contains(strings.TrimLeft(name, "./"), "/") {
-			return s.explainMissingAddress(from, ref, false)
+			return s.explainMissingAddress(ref)
 		}
 	}
 	return result

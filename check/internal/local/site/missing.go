@@ -15,12 +15,12 @@ import (
 )
 
 // explainMissingFile judges a link that names a source file which the site lacks.
-func (s *site) explainMissingFile(from *Page, ref reference, name string) Result {
+func (s *site) explainMissingFile(ref reference, name string) Result {
 	result := s.explainMissingSource(name)
-	if result.Miss == NoMiss {
+	if result.Miss == NoMiss || result.Miss == Ignored {
 		return result
 	}
-	if supplied, ok := s.maySupply(from, ref, s.addsBase); ok {
+	if supplied, ok := s.maySupply(ref); ok {
 		return supplied
 	}
 	if result.Status == verdict.Broken && !ref.isAbsolute() {
@@ -36,11 +36,11 @@ func (s *site) explainMissingSource(name string) Result {
 	case err == nil && !s.isGitIgnored(name):
 		return NotInSource("%s is there, but %s does not publish it", name, s.name)
 	case errors.Is(err, tree.ErrOutsideRoot):
-		return Result{Verdict: verdict.For(verdict.OutsideRoot, name+" is outside the root")}.deferToPlainRules()
+		return For(verdict.OutsideRoot, "%s is outside the root", name).deferToPlainRules()
 	case s.files.NotCheckedOut(name) != "":
 		return Result{Verdict: verdict.For(verdict.NotCheckedOut, s.files.NotCheckedOut(name))}
 	case s.isGitIgnored(name):
-		return NeedsBuild("git ignores %s, so the build may make it", name)
+		return NeedsBuild("git ignores %s, so the build may make it", name).With(Ignored)
 	case s.fileMaker != "":
 		miss := FolderMayBeBuilt
 		if document.IsMedia(name) { // Plugins take over a folder of pages, but not one of pictures.
@@ -48,17 +48,17 @@ func (s *site) explainMissingSource(name string) Result {
 		}
 		return NotInSource("%s does not exist, unless %s makes it", name, s.fileMaker).With(miss)
 	}
-	return Result{Verdict: verdict.For(verdict.MissingPath, name+" does not exist"), Miss: Unexplained}
+	return For(verdict.MissingPath, "%s does not exist", name).With(Unexplained)
 }
 
 // explainMissingAddress judges a link to an address at which the site serves nothing.
-func (s *site) explainMissingAddress(from *Page, ref reference, inSite bool) Result {
-	if result, ok := s.maySupply(from, ref, inSite); ok {
+func (s *site) explainMissingAddress(ref reference) Result {
+	if result, ok := s.maySupply(ref); ok {
 		return result
 	}
-	addresses := s.addressesMeant(from, ref, inSite)
+	addresses := s.addressesMeant(ref)
 	switch {
-	case from.address == "" && !ref.isAbsolute():
+	case ref.from.address == "" && !ref.isAbsolute():
 		return NeedsBuild("the link is relative to whichever page uses this template")
 	case len(addresses) == 0 && ref.isAbsolute() && s.pageServedAt(ref.path) != nil:
 		return NotInSource("the site is served under %s/, which the address leaves out", s.base)
@@ -71,15 +71,15 @@ func (s *site) explainMissingAddress(from *Page, ref reference, inSite bool) Res
 		return NeedsBuild("the link holds if the site is served under %s/", project).With(Unexplained)
 	}
 	result := NotInSource("%s would serve nothing at %s", s.name, s.base+addresses[len(addresses)-1]).With(Unexplained)
-	if name := from.fileNamed(ref); s.files.IsFile(name) {
+	if name := ref.file(); s.files.IsFile(name) {
 		result.AddDetail(name + " is there, but the link is read as an address")
 	}
 	return result
 }
 
 // mayResolve judges a link to a source file that only a plugin would make an address of.
-func (s *site) mayResolve(from, target *Page, ref reference, plugin string) Result {
-	if result := s.checkPage(from, target, ref.fragment); result.Status != verdict.OK {
+func (s *site) mayResolve(ref reference, target *Page, plugin string) Result {
+	if result := s.checkPage(ref, target); result.Status != verdict.OK {
 		return result
 	}
 	result := NeedsBuild("the link names a source file, which %s may resolve", plugin)
@@ -88,8 +88,8 @@ func (s *site) mayResolve(from, target *Page, ref reference, plugin string) Resu
 }
 
 // maySupply reports whether something that cannot be seen may serve the address.
-func (s *site) maySupply(from *Page, ref reference, inSite bool) (Result, bool) {
-	for _, at := range s.addressesMeant(from, ref, inSite) {
+func (s *site) maySupply(ref reference) (Result, bool) {
+	for _, at := range s.addressesMeant(ref) {
 		if miss, ok := s.mayGenerate(at); ok {
 			return NeedsBuild("%s may make %s during the build", s.name, s.base+at).With(miss), true
 		}
@@ -170,3 +170,15 @@ func routePattern(route string) string {
 }
 
 func (s *site) isGitIgnored(name string) bool { return s.files.IsBuiltFor(s.configFile, name) }
+
+// usualOutputs are the files that most generators, or their usual plugins, write.
+var usualOutputs = []string{
+	"/**/{sitemap,sitemap-*,feed,rss,atom}.xml", "/**/feed.json", "/**/llms{,-*}.txt",
+	"/**/favicon.*", "/robots.txt", "/404{,.html}",
+}
+
+// IsUsualOutput reports whether most builds write something at an address, such as a feed or a sitemap.
+func IsUsualOutput(address string) bool {
+	_, ok := firstMatch(usualOutputs, address)
+	return ok
+}

@@ -13,8 +13,6 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-var mkdocsKind = generatorKind{"MkDocs", []string{"mkdocs.yml", "mkdocs.yaml"}, openMkDocs}
-
 type mkdocs struct {
 	// flat is use_directory_urls: false.
 	flat bool
@@ -48,11 +46,7 @@ var (
 func openMkDocs(s *site) generator {
 	settings := s.settings(s.configFile)
 	if parent := settings.Get("INHERIT").Text(); parent != "" {
-		for key, value := range s.settings(s.path(parent)).Fields() {
-			if settings.Get(key) == nil {
-				settings.Set(key, value)
-			}
-		}
+		settings.Inherit(s.settings(s.path(parent)))
 	}
 	docs := s.path(settings.Get("docs_dir").Or("docs"))
 	output := s.path(settings.Get("site_dir").Or("site"))
@@ -83,8 +77,8 @@ func openMkDocs(s *site) generator {
 		labelResolver: firstPlugin(plugins, mkdocsResolvers),
 	}
 	if s.fileMaker != "" {
-		for _, match := range mkdocsNavFolder().FindAllSubmatch(s.configText(s.configFile), -1) {
-			s.generated = append(s.generated, "/"+string(match[1])+"/**")
+		for _, folder := range captures(mkdocsNavFolder(), s.configText(s.configFile)) {
+			s.generated = append(s.generated, "/"+folder+"/**")
 		}
 	}
 	if s.readsComments {
@@ -130,10 +124,8 @@ func openMkDocs(s *site) generator {
 	}
 	for from, to := range plugins.Get("redirects", "redirect_maps").Fields() {
 		target := to.Text()
-		if name, fragment, hasFragment := strings.Cut(target, "#"); hasFragment && !address.IsHTTP(name) {
-			target = m.addressOf(name) + "#" + fragment
-		} else if !address.IsHTTP(name) {
-			target = m.addressOf(name)
+		if name, _, _ := strings.Cut(target, "#"); !address.IsHTTP(name) {
+			target = m.addressOf(name) + target[len(name):]
 		}
 		s.redirects.Add(m.addressOf(from), target)
 	}
@@ -172,10 +164,10 @@ func (m *mkdocs) publish(s *site, p *Page) {
 	}
 }
 
-func (m *mkdocs) check(s *site, from *Page, destination string) Result {
-	result := s.follow(from, slashAfterSource().ReplaceAllString(destination, ".md$1"))
-	if ref := parseReference(destination); result.Status != verdict.OK && m.byName[ref.path] != nil {
-		return s.checkPage(from, m.byName[ref.path], ref.fragment)
+func (m *mkdocs) check(s *site, ref reference) Result {
+	result := s.follow(ref.from.reference(slashAfterSource().ReplaceAllString(ref.written, ".md$1")))
+	if result.Status != verdict.OK && m.byName[ref.path] != nil {
+		return s.checkPage(ref, m.byName[ref.path])
 	}
 	return result
 }

@@ -12,6 +12,8 @@ type Result struct {
 	// Target is the file or folder that the link's path leads to, whatever became of its fragment.
 	Target string
 	Miss   Miss
+	// Note tells the user of the site by whose rules the link was read.
+	Note string
 
 	// defersToPlainRules means that the rules for plain files know better than this verdict.
 	defersToPlainRules bool
@@ -23,25 +25,27 @@ type Miss uint8
 // The kinds of miss.
 const (
 	NoMiss           Miss = iota // nothing, as the link has a target, or needs no file in the source
+	Ignored                      // as git ignores its name, only what the removal of that very file proves
 	MayBeBuilt                   // that the link is suspect, as the build may have taken the file's place
 	FolderMayBeBuilt             // likewise if the whole folder is gone, as the build makes many such files
 	Unexplained                  // that the link is broken
 )
 
-// reached is the result for a link that leads to a file, or to something of the site's if that is "".
-func reached(file string) Result {
+// Reached is the result for a link that leads to a file, or to something of the site's if that is "".
+func Reached(file string) Result {
 	return Result{Verdict: verdict.Verdict{Status: verdict.OK}, Target: file}
 }
 
-// NotInSource is the result for a link that the source does not explain, which is suspect.
-func NotInSource(format string, args ...any) Result {
-	return Result{Verdict: verdict.For(verdict.NotInSource, fmt.Sprintf(format, args...))}
+// For returns the result with a reason, and a detail that is formatted as by [fmt.Sprintf].
+func For(reason verdict.Reason, format string, args ...any) Result {
+	return Result{Verdict: verdict.For(reason, fmt.Sprintf(format, args...))}
 }
 
+// NotInSource is the result for a link that the source does not explain, which is suspect.
+func NotInSource(format string, args ...any) Result { return For(verdict.NotInSource, format, args...) }
+
 // NeedsBuild is the result for a link whose target something unseen may supply, which is unverified.
-func NeedsBuild(format string, args ...any) Result {
-	return Result{Verdict: verdict.For(verdict.NeedsBuild, fmt.Sprintf(format, args...))}
-}
+func NeedsBuild(format string, args ...any) Result { return For(verdict.NeedsBuild, format, args...) }
 
 // With returns the result with a kind of miss.
 func (r Result) With(miss Miss) Result {

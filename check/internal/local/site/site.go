@@ -2,26 +2,19 @@ package site
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/linkvet/linkvet/check/internal/local/siteconfig"
 	"github.com/linkvet/linkvet/check/internal/local/tree"
+	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/textio"
-)
-
-// The limits on what is read of one file.
-const (
-	maxConfigBytes      = 1 << 20
-	maxFrontMatterBytes = 64 << 10
-	maxPageBytes        = 16 << 20
 )
 
 // A site is one config file and what it would publish.
@@ -33,28 +26,23 @@ type site struct {
 	profile
 	// configErr is why a config could not be read.
 	configErr error
-	// announce tells the user of the site, the first time that it is called.
-	announce func()
 
 	index
 	listing sync.Once
-	// withRemoved returns the site as it would be with the files that git has removed, or nil.
+	// withRemoved returns the site as it would be with the files that git has removed. That may have no generator.
 	withRemoved func() *site
 
+	contents memo.Map[contentsKey, *contents]
 	// These are read at the first link that misses.
-	includers   lazy[map[string][]*Page]
-	templateIDs lazy[map[string]bool]
+	includers   func() map[string][]*Page
+	templateIDs func() map[string]bool
 }
 
-// A lazy value is computed when it is first asked for.
-type lazy[T any] struct {
-	once  sync.Once
-	value T
-}
-
-func (l *lazy[T]) get(compute func() T) T {
-	l.once.Do(func() { l.value = compute() })
-	return l.value
+func newSite(name string, files *tree.Tree, dir, configFile string) *site {
+	s := &site{name: name, files: files, dir: dir, configFile: configFile}
+	s.includers = sync.OnceValue(s.listIncluders)
+	s.templateIDs = sync.OnceValue(s.listTemplateIDs)
+	return s
 }
 
 // path returns the name in the tree of a path that the config gives.
@@ -67,21 +55,12 @@ func (s *site) paths(names ...string) (all []string) {
 	return all
 }
 
-// read returns the whole text of a file.
-func (s *site) read(name string, limit int64) ([]byte, error) {
-	content, err := s.files.ReadFile(name, limit)
-	if _, isTooLarge := errors.AsType[textio.TooLargeError](err); isTooLarge {
-		return nil, fmt.Errorf("the file is %w", err)
-	}
-	return textio.Decode(content), err
-}
-
 // configText returns nothing for a file that is absent or cannot be read.
 func (s *site) configText(name string) []byte {
 	if !s.files.IsFile(name) {
 		return nil
 	}
-	text, err := s.read(name, maxConfigBytes)
+	text, err := s.files.ReadText(name, tree.MaxConfigBytes)
 	s.keepConfigErr(name, err)
 	return text
 }
@@ -103,32 +82,20 @@ var localImport = lazyregexp.New(`(?:import\s+(\w*)[^'";]*?from\s*|(\w+)\s*=\s*r
 // maxImports limits the modules that are read along with a config.
 const maxImports = 32
 
-// script reads a config in JavaScript.
-func (s *site) script(text []byte) *siteconfig.Script {
-	return siteconfig.ParseScript(s.withModules(text))
-}
-
 // withModules puts before a config the modules that it imports its parts from.
 func (s *site) withModules(text []byte) []byte {
 	var whole []byte
 	rule := includeRule{dirs: []string{besideFile}, endings: scriptExtensions}
 	for _, match := range localImport().FindAllStringSubmatch(string(text), maxImports) {
 		name, exists := s.includedFile(rule, s.configFile, strings.TrimSuffix(match[3], ".js"))
-		if exists && hasExtension(name, scriptExtensions) && len(whole) < maxConfigBytes {
-			module, _ := s.read(name, maxConfigBytes) // Its settings then keep their defaults.
+		if exists && hasExtension(name, scriptExtensions) && len(whole) < tree.MaxConfigBytes {
+			module, _ := s.files.ReadText(name, tree.MaxConfigBytes) // Its settings then keep their defaults.
 			named := cmp.Or(match[1], match[2], "_") + " ="
 			whole = append(whole,
 				strings.NewReplacer("export default", named, "module.exports =", named).Replace(string(module))+";\n"...)
 		}
 	}
 	return append(whole, text...)
-}
-
-// optionalSettings reads a file that only adds to what is known, so an error in it is not reported.
-func (s *site) optionalSettings(name string) *siteconfig.Value {
-	text, _ := s.read(name, maxConfigBytes)
-	settings, _ := siteconfig.Parse(name, text)
-	return settings
 }
 
 func (s *site) keepConfigErr(name string, err error) {
@@ -146,10 +113,15 @@ func basePath(address string) string {
 }
 
 func withinAny(dirs []string, name string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool {
-		_, ok := tree.Within(dir, name)
-		return ok
-	})
+	return slices.ContainsFunc(dirs, func(dir string) bool { return tree.Holds(dir, name) })
+}
+
+// captures returns the first group of each match.
+func captures(pattern *regexp.Regexp, text []byte) (groups []string) {
+	for _, match := range pattern.FindAllSubmatch(text, -1) {
+		groups = append(groups, string(match[1]))
+	}
+	return groups
 }
 
 // withoutExtension returns a path without its extension.

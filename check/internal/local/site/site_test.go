@@ -99,17 +99,16 @@ func TestOtherToolsConfigsAreNoSites(t *testing.T) {
 	}
 }
 
-func TestASiteIsNamedOnce(t *testing.T) {
+func TestTheNoteNamesAConfigThatCannotBeRead(t *testing.T) {
 	c := newCheckout(t, files{"mkdocs.yml": "a: [", "docs/a.md": "# A", "docs/b.md": "", "unused/book.toml": ""})
-	var notes []string
-	c.finder.Note = func(message string) { notes = append(notes, message) }
 	var checks sync.WaitGroup
 	for _, file := range []string{"docs/a.md", "docs/b.md", "docs/a.md"} {
 		checks.Go(func() { c.expect(file, links{"a.md#a": ok, "a.md#b": suspect}) })
 	}
 	checks.Wait()
-	if len(notes) != 1 || !strings.Contains(notes[0], "MkDocs, with default settings because mkdocs.yml cannot be read") {
-		t.Errorf("the notes are %q", notes)
+	note := c.finder.PageAt(c.files, "docs/a.md").Note()
+	if !strings.Contains(note, "MkDocs, with default settings because mkdocs.yml cannot be read") {
+		t.Errorf("the note is %q", note)
 	}
 }
 

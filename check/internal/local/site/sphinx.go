@@ -2,15 +2,16 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
-
-var sphinxKind = generatorKind{"Sphinx with MyST", []string{"conf.py"}, openSphinx}
 
 type sphinx struct {
 	// labels are the targets that any page can name, in lower case.
@@ -23,7 +24,9 @@ type sphinx struct {
 var (
 	usesMyST       = lazyregexp.New(`(?m)^[^#\n]*["']myst_(?:parser|nb)["']`)
 	usesObjects    = lazyregexp.New(`autodoc|autoapi|intersphinx|breathe`)
-	sphinxPaths    = lazyregexp.New(`(?m)^html_(static|extra)_path\s*=\s*\[([^\]]*)\]`)
+	makesFiles     = lazyregexp.New(`autoapi|autodoc2|autosummary`)
+	sphinxStatic   = lazyregexp.New(`(?m)^html_static_path\s*=\s*\[[^\]]*\]`)
+	sphinxExtra    = lazyregexp.New(`(?m)^html_extra_path\s*=\s*\[[^\]]*\]`)
 	sphinxExcluded = lazyregexp.New(`(?m)^exclude_patterns\s*=\s*\[[^\]]*\]`)
 	quoted         = lazyregexp.New(`["']([^"'\n]+)["']`)
 	// sphinxLabel matches (label)=, a directive's :name:, {#id} and reStructuredText's ".. _label:".
@@ -46,6 +49,7 @@ func openSphinx(s *site) generator {
 	s.profile = profile{
 		content:    []*section{{dir: s.dir}},
 		templates:  s.paths("_templates"),
+		overlays:   s.paths(captures(quoted(), sphinxExtra().Find(text))...),
 		skips:      func(name string) bool { return name == s.path("_build") || name == s.path("build") },
 		extensions: []string{".md", ".rst", ".ipynb"},
 		pageLinks:  filesFromRoot,
@@ -65,20 +69,13 @@ func openSphinx(s *site) generator {
 	if bytes.Contains(text, []byte("myst_heading_anchors")) {
 		s.slugs = append(s.slugs, document.GitHubSlug)
 	}
-	for _, pattern := range quoted().FindAllSubmatch(sphinxExcluded().Find(text), -1) {
-		s.excluded = append(s.excluded, string(pattern[1])+"/**")
+	for _, pattern := range captures(quoted(), sphinxExcluded().Find(text)) {
+		s.excluded = append(s.excluded, pattern+"/**")
 	}
-	for _, setting := range sphinxPaths().FindAllSubmatch(text, -1) {
-		for _, dir := range quoted().FindAllSubmatch(setting[2], -1) {
-			if string(setting[1]) == "extra" {
-				s.overlays = append(s.overlays, s.path(string(dir[1])))
-			} else if string(dir[1]) != "_static" {
-				s.generated = append(s.generated, "/_static/**")
-			}
-		}
+	if slices.ContainsFunc(captures(quoted(), sphinxStatic().Find(text)), func(dir string) bool { return dir != "_static" }) {
+		s.generated = append(s.generated, "/_static/**")
 	}
-	if bytes.Contains(text, []byte("autoapi")) || bytes.Contains(text, []byte("autodoc2")) ||
-		bytes.Contains(text, []byte("autosummary")) {
+	if makesFiles().Match(text) {
 		s.fileMaker = "an extension"
 	}
 	return &sphinx{
@@ -97,7 +94,7 @@ func (x *sphinx) publish(s *site, p *Page) {
 	s.serve(p, "/"+withoutExtension(p.name)+".html")
 	s.alias(p, folderAddress(stem))
 
-	text, _ := s.read(p.file, maxPageBytes) // One that cannot be read has no labels.
+	text, _ := s.files.ReadText(p.file, tree.MaxPageBytes) // One that cannot be read has no labels.
 	if path.Ext(p.name) == ".ipynb" {
 		text, _ = document.NotebookText(text)
 	}
@@ -107,19 +104,15 @@ func (x *sphinx) publish(s *site, p *Page) {
 	}
 }
 
-func (x *sphinx) check(s *site, from *Page, destination string) Result {
-	ref := parseReference(destination)
-	name := ref.path
-	if name == "" {
-		name = ref.fragment
-	}
+func (x *sphinx) check(s *site, ref reference) Result {
+	name := cmp.Or(ref.path, ref.fragment)
 	if x.labels[labelKey(name)] {
-		return reached("")
+		return Reached("")
 	}
 	if ref.isAbsolute() && s.files.IsFile(s.path(ref.path)) && !hasExtension(ref.path, s.extensions) {
-		return reached(s.path(ref.path))
+		return Reached(s.path(ref.path))
 	}
-	result := s.follow(from, destination)
+	result := s.follow(ref)
 	hasPathAndFragment := ref.path != "" && ref.fragment != ""
 	if result.Reason != verdict.NotInSource || hasPathAndFragment || strings.Contains(name, "/") {
 		return result

@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/local/tree"
+	"github.com/linkvet/linkvet/check/internal/local/siteconfig"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
-
-var starlightKind = generatorKind{"Starlight", tree.WithExtensions("astro.config", scriptExtensions...), openStarlight}
 
 type starlight struct {
 	docs *section
@@ -32,7 +30,7 @@ func openStarlight(s *site) generator {
 	if !bytes.Contains(text, []byte("@astrojs/starlight")) {
 		return nil
 	}
-	script := s.script(text)
+	script := siteconfig.ParseScript(s.withModules(text))
 	source := s.path(script.Find("srcDir").Or("src"))
 	l := &starlight{
 		docs: &section{dir: path.Join(source, "content/docs")}, defaultLocale: script.Find("defaultLocale").Text(),
@@ -68,8 +66,7 @@ func openStarlight(s *site) generator {
 		l.locales = append(l.locales, name)
 	}
 	if len(l.locales) == 0 && bytes.Contains(text, []byte("locales")) { // They are computed, so go by the folders.
-		entries, _ := s.files.List(l.docs.dir)
-		for _, entry := range entries {
+		for _, entry := range s.files.List(l.docs.dir) {
 			if name := path.Base(entry.Name); entry.IsDir() && localeName().MatchString(name) {
 				l.locales = append(l.locales, name)
 			}
@@ -121,18 +118,17 @@ func (l *starlight) publishDoc(s *site, p *Page, stem string) {
 	}
 }
 
-func (l *starlight) check(s *site, from *Page, destination string) Result {
-	ref := parseReference(destination)
-	if target := s.pages[from.fileNamed(ref)]; target != nil &&
+func (l *starlight) check(s *site, ref reference) Result {
+	if target := s.pages[ref.file()]; target != nil &&
 		hasExtension(ref.path, markdownExtensions) && l.hasMarkdownPlugins {
-		return s.mayResolve(from, target, ref, "a Markdown plugin")
+		return s.mayResolve(ref, target, "a Markdown plugin")
 	}
 	// Astro bundles an image from src, by a path from the top or by an alias.
 	if document.IsAsset(ref.path) && rootAlias().MatchString(ref.path) {
 		name := rootAlias().ReplaceAllString(ref.path, "")
 		if file := s.path("src", strings.TrimPrefix(name, "src/")); s.files.IsFile(file) {
-			return reached(file)
+			return Reached(file)
 		}
 	}
-	return s.follow(from, destination)
+	return s.follow(ref)
 }

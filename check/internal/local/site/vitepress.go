@@ -5,22 +5,15 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/linkvet/linkvet/check/internal/local/siteconfig"
-	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
-
-var vitepressKind = generatorKind{"VitePress", slices.Concat(
-	tree.WithExtensions(".vitepress/config", scriptExtensions...),
-	tree.WithExtensions(".vitepress/config/index", scriptExtensions...),
-), openVitePress}
 
 type vitepress struct{ rewrites []rewrite }
 
@@ -97,9 +90,7 @@ func (v *vitepress) publish(s *site, p *Page) {
 	}
 }
 
-func (*vitepress) check(s *site, from *Page, destination string) Result {
-	return s.follow(from, destination)
-}
+func (*vitepress) check(s *site, ref reference) Result { return s.follow(ref) }
 
 var (
 	vitepressDropped   = lazyregexp.New(`[\x{300}-\x{36f}\x00-\x1f]`)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -25,13 +26,12 @@ func Parse(name string, source []byte) (*Value, error) {
 	if nestsTooDeep(source) {
 		return new(Value), errTooDeep
 	}
+	var table map[string]any
 	switch path.Ext(name) {
 	case ".toml":
-		var table map[string]any
 		err := toml.Unmarshal(source, &table)
 		return fromDecoded(table), err
 	case ".json":
-		var table map[string]any
 		err := json.NewDecoder(bytes.NewReader(source)).Decode(&table)
 		return fromDecoded(table), err
 	}
@@ -74,6 +74,18 @@ func fromDecoded(decoded any) *Value {
 		v.text = fmt.Sprint(decoded)
 	}
 	return v
+}
+
+// Read returns the settings in a file, and none if that is absent or cannot be read.
+func Read(files *tree.Tree, name string) *Value {
+	text, _ := files.ReadText(name, tree.MaxConfigBytes)
+	settings, _ := Parse(name, text)
+	return settings
+}
+
+// FrontMatterOf is [FrontMatter] for a file.
+func FrontMatterOf(files *tree.Tree, name string) *Value {
+	return FrontMatter(files.Head(name, tree.MaxHeadBytes))
 }
 
 // FrontMatter returns the settings at the top of a page, or nil if it has none.

@@ -4,6 +4,7 @@
 package siteconfig
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -39,12 +40,7 @@ func (v *Value) Text() string {
 }
 
 // Or returns the text, or fallback if there is none.
-func (v *Value) Or(fallback string) string {
-	if v.Text() == "" {
-		return fallback
-	}
-	return v.text
-}
+func (v *Value) Or(fallback string) string { return cmp.Or(v.Text(), fallback) }
 
 // IsTrue reports whether the setting is switched on.
 func (v *Value) IsTrue() bool { return strings.EqualFold(v.Text(), "true") }
@@ -108,4 +104,13 @@ func (v *Value) Set(key string, value *Value) {
 		v.keys = append(v.keys, key)
 	}
 	v.fields[strings.ToLower(key)] = value
+}
+
+// Inherit gives a table the fields of another that it lacks.
+func (v *Value) Inherit(base *Value) {
+	for key, value := range base.Fields() {
+		if v.Get(key) == nil {
+			v.Set(key, value)
+		}
+	}
 }

@@ -67,21 +67,11 @@ func (c *yamlConverter) addFields(table *Value, pairs []*yaml.Node) {
 			table.Set(c.value(pairs[0]).text, value)
 			continue
 		}
-		c.merge(table, value)
-		for _, item := range value.items {
-			c.merge(table, item)
-		}
-	}
-}
-
-func (c *yamlConverter) merge(table, base *Value) {
-	c.merged += len(base.keys)
-	if c.merged > maxMerged {
-		return
-	}
-	for key, value := range base.Fields() {
-		if table.Get(key) == nil {
-			table.Set(key, value)
+		for _, base := range append([]*Value{value}, value.items...) {
+			c.merged += len(base.keys)
+			if c.merged <= maxMerged {
+				table.Inherit(base)
+			}
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -17,8 +16,7 @@ import (
 type node struct {
 	name, base string
 	mode       fs.FileMode
-	// isRemoved is set if only git's history has it.
-	isRemoved bool
+	isRemoved  bool
 
 	// once fills in a folder's listing, or a symbolic link's target.
 	once    sync.Once
@@ -26,50 +24,47 @@ type node struct {
 	target  string // a name, or "" outside the root
 }
 
+func newTop() *node { return &node{name: ".", mode: fs.ModeDir} }
+
 func (n *node) isLink() bool { return n.mode&fs.ModeSymlink != 0 }
 
 func (n *node) entry(name string) Entry {
-	return Entry{Name: name, Real: n.name, mode: n.mode, isRemoved: n.isRemoved}
+	return Entry{Name: name, Real: n.name, IsRemoved: n.isRemoved, mode: n.mode}
 }
 
 // A listing is what a folder holds.
 type listing struct {
-	children []*node // sorted by name
-	err      error
+	children    []*node // sorted by name
+	byLowerCase map[string][]*node
+	err         error
 	// untracked are the names that were left out of children.
 	untracked []string
-
-	// byLowerCase is made at the first miss. Names that differ only in case map to nil.
-	indexOnce   sync.Once
-	byLowerCase map[string]*node
 }
 
 var emptyListing listing
 
 func (l *listing) child(base string) *node {
-	i, found := slices.BinarySearchFunc(l.children, base,
-		func(n *node, base string) int { return strings.Compare(n.base, base) })
-	if !found {
-		return nil
+	for _, child := range l.byLowerCase[strings.ToLower(base)] {
+		if child.base == base {
+			return child
+		}
 	}
-	return l.children[i]
+	return nil
 }
 
 func (l *listing) childAnyCase(base string) *node {
-	if exact := l.child(base); exact != nil {
-		return exact
+	if namesakes := l.byLowerCase[strings.ToLower(base)]; len(namesakes) == 1 {
+		return namesakes[0]
 	}
-	l.indexOnce.Do(func() {
-		l.byLowerCase = make(map[string]*node, len(l.children))
-		for _, child := range l.children {
-			key := strings.ToLower(child.base)
-			if _, taken := l.byLowerCase[key]; taken {
-				child = nil
-			}
-			l.byLowerCase[key] = child
-		}
-	})
-	return l.byLowerCase[strings.ToLower(base)]
+	return l.child(base)
+}
+
+// add leaves a name that is in use as it is.
+func (l *listing) add(child *node) {
+	if key := strings.ToLower(child.base); l.child(child.base) == nil {
+		l.children = append(l.children, child)
+		l.byLowerCase[key] = append(l.byLowerCase[key], child)
+	}
 }
 
 // list returns an empty listing for anything but a folder.
@@ -77,60 +72,50 @@ func (t *Tree) list(dir *node) *listing {
 	if !dir.mode.IsDir() {
 		return &emptyListing
 	}
-	dir.once.Do(func() {
-		dir.listing = new(listing)
-		if !dir.isRemoved {
-			dir.listing = t.readDir(dir)
-		}
-		dir.listing.restore(t.restored[dir.name])
-	})
+	dir.once.Do(func() { dir.listing = t.readDir(dir) })
 	return dir.listing
 }
 
 func (t *Tree) readDir(dir *node) *listing {
-	entries, err := os.ReadDir(t.pathOf(dir))
-	l := &listing{children: make([]*node, 0, len(entries)), err: err}
+	l := &listing{byLowerCase: map[string][]*node{}}
+	var entries []fs.DirEntry
+	if !dir.isRemoved {
+		entries, l.err = os.ReadDir(t.Place(dir.name).Path())
+	}
 	for _, entry := range entries {
 		if name := path.Join(dir.name, entry.Name()); t.tracked == nil || t.tracked.Covers(name) {
-			l.children = append(l.children, &node{name: name, base: entry.Name(), mode: entry.Type()})
+			l.add(&node{name: name, base: entry.Name(), mode: entry.Type()})
 		} else {
 			l.untracked = append(l.untracked, entry.Name())
 		}
 	}
+	for _, removed := range t.restored[dir.name] {
+		l.add(removed)
+	}
+	slices.SortFunc(l.children, func(a, b *node) int { return strings.Compare(a.base, b.base) })
 	return l
 }
 
-// restore adds the removed files and folders whose names are not in use again.
-func (l *listing) restore(removed []*node) {
-	if len(removed) == 0 {
-		return
-	}
-	all := slices.Concat(l.children, removed)
-	slices.SortStableFunc(all, func(a, b *node) int { return strings.Compare(a.base, b.base) })
-	l.children = slices.CompactFunc(all, func(a, b *node) bool { return a.base == b.base })
-}
-
-func (t *Tree) pathOf(n *node) string { return filepath.Join(t.root, filepath.FromSlash(n.name)) }
-
 // find goes through listings, since the file system may not care about letter case.
-func (t *Tree) find(name string) (*node, error) {
+func (t *Tree) find(name string, followsLinks bool) (at *node, err error) {
 	if LeavesRoot(name) {
 		return nil, ErrOutsideRoot
 	}
-	at := t.top
+	at = t.top
 	for segment := range segments(name) {
 		listed := t.list(at)
-		if listed.err != nil {
-			return nil, listed.err
-		}
 		child := listed.child(segment)
-		if child == nil {
-			_, untracked := slices.BinarySearch(listed.untracked, segment)
-			return nil, &MissingError{Name: name, Untracked: untracked}
+		_, isUntracked := slices.BinarySearch(listed.untracked, segment)
+		switch {
+		case listed.err != nil:
+			return nil, listed.err
+		case isUntracked && child == nil:
+			return nil, missingError(name + " is not tracked by git, so only this machine has it")
+		case child == nil, child.isLink() && !followsLinks:
+			return nil, missingError(name + " does not exist")
 		}
-		var err error
 		if at, err = t.follow(child); errors.Is(err, fs.ErrNotExist) {
-			return nil, &MissingError{Name: name, DeadLink: segment}
+			return nil, missingError(name + " does not exist: the symbolic link " + segment + " leads nowhere")
 		} else if err != nil {
 			return nil, err
 		}
@@ -143,21 +128,9 @@ func (t *Tree) follow(link *node) (*node, error) {
 	if !link.isLink() {
 		return link, nil
 	}
-	link.once.Do(func() { link.target = t.nameOfReal(paths.Real(t.pathOf(link))) })
+	link.once.Do(func() { link.target = t.nameOfReal(paths.Real(t.Place(link.name).Path())) })
 	if link.target == "" {
 		return nil, ErrOutsideRoot
 	}
-	at := t.top
-	for segment := range segments(link.target) {
-		listed := t.list(at)
-		if listed.err != nil {
-			return nil, listed.err
-		}
-		// A link that is left in a resolved path is part of a loop.
-		at = listed.child(segment)
-		if at == nil || at.isLink() {
-			return nil, fs.ErrNotExist
-		}
-	}
-	return at, nil
+	return t.find(link.target, false) // A link that is left in a resolved path is part of a loop.
 }

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"iter"
 	"path"
 	"path/filepath"
 	"sync"
@@ -24,33 +25,20 @@ import (
 // symbolic link. It does not say whether anything is there.
 var ErrOutsideRoot = errors.New("outside the root")
 
-// A MissingError says that a name does not exist. It matches [fs.ErrNotExist].
-type MissingError struct {
-	Name string
-	// DeadLink is the symbolic link on the way that leads nowhere, if that is the cause.
-	DeadLink string
-	// Untracked means that the name is on disk, but would not be in a clone.
-	Untracked bool
-}
+// A missingError says why a name does not exist.
+type missingError string
 
-func (e *MissingError) Error() string {
-	if e.Untracked {
-		return e.Name + " is not tracked by git, so only this machine has it"
-	}
-	if e.DeadLink != "" {
-		return e.Name + " does not exist: the symbolic link " + e.DeadLink + " leads nowhere"
-	}
-	return e.Name + " does not exist"
-}
+func (e missingError) Error() string { return string(e) }
 
-func (e *MissingError) Unwrap() error { return fs.ErrNotExist }
+func (e missingError) Unwrap() error { return fs.ErrNotExist }
 
 // An Entry is a file or a folder that exists.
 type Entry struct {
 	// Name is the name that it was found by. Real is that name with its symbolic links resolved.
 	Name, Real string
-	mode       fs.FileMode
-	isRemoved  bool
+	// IsRemoved is set if only git's history has it.
+	IsRemoved bool
+	mode      fs.FileMode
 }
 
 // IsDir reports whether the entry is a folder.
@@ -59,73 +47,69 @@ func (e Entry) IsDir() bool { return e.mode.IsDir() }
 // IsFile reports whether the entry is a regular file, and not a folder, a pipe or a device.
 func (e Entry) IsFile() bool { return e.Name != "" && e.mode.IsRegular() }
 
-// Options say how a tree makes use of git.
-type Options struct {
-	// Tracked keeps the tree of a checkout to the files that git tracks.
-	Tracked bool
+// A Place is a name in a tree.
+type Place struct {
+	Files *Tree
+	Name  string
 }
+
+// Place returns that of a name, which need not exist.
+func (t *Tree) Place(name string) Place { return Place{t, name} }
+
+// Path returns the place's path on disk.
+func (p Place) Path() string { return filepath.Join(p.Files.root, filepath.FromSlash(p.Name)) }
 
 // A Set gives out one Tree for each root.
 type Set struct {
-	newTree            func(root string) *Tree
+	ctx                context.Context
+	trackedOnly        bool
 	bySpelling, byRoot memo.Map[string, *Tree]
-
-	mu  sync.Mutex
-	all []*Tree
 }
 
-// NewSet returns a Set whose calls of git end with ctx. Call [Set.Close] when done with its trees.
-func NewSet(ctx context.Context, opts Options) *Set {
-	return &Set{newTree: func(root string) *Tree { return newTree(ctx, root, opts) }}
+// NewSet returns a Set whose git processes end with ctx. trackedOnly keeps the tree of a checkout to the files that git tracks.
+func NewSet(ctx context.Context, trackedOnly bool) *Set {
+	return &Set{ctx: ctx, trackedOnly: trackedOnly}
 }
 
 // At returns the tree at a folder, which may be relative to the working folder.
 func (s *Set) At(dir string) *Tree {
 	return s.bySpelling.Get(dir, func() *Tree {
 		root := paths.Real(dir)
-		return s.byRoot.Get(root, func() *Tree {
-			t := s.newTree(root)
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			s.all = append(s.all, t)
-			return t
-		})
+		return s.byRoot.Get(root, func() *Tree { return s.newTree(root) })
 	})
 }
 
-// Close ends the git processes that the trees have started. None of them may be in use.
-func (s *Set) Close() {
-	for _, t := range s.all {
-		t.git.close()
-	}
-}
-
-// A Tree is the view of one folder.
-type Tree struct {
-	root          string
-	workingFolder string
-	isCheckout    bool
-	top           *node
-	git           *checkout
-	// tracked, if set, has the only names that exist.
-	tracked *git.Index
-	// restored is set in a tree from [Tree.WithRemoved]. It has the removed files and their folders, by the folder above.
-	restored map[string][]*node
-	// folderNames has the names of folders by their paths on disk, and "" for one outside the root.
-	folderNames memo.Map[string, string]
-}
-
-func newTree(ctx context.Context, root string, opts Options) *Tree {
-	t := &Tree{root: root, workingFolder: paths.Real("."), top: &node{name: ".", mode: fs.ModeDir}}
+func (s *Set) newTree(root string) *Tree {
 	top, _ := paths.GitRoot(root)
-	t.isCheckout = top == root
-	t.git = t.newCheckout(ctx)
-	if opts.Tracked {
-		if index, err := t.git.index(); err == nil { // A folder outside any checkout is left as it is.
+	t := &Tree{Git: git.Open(s.ctx, root), IsCheckout: top == root, root: root, top: newTop()}
+	t.WithRemoved = sync.OnceValue(t.restoreRemoved)
+	t.absentSubmodules = sync.OnceValue(t.listAbsentSubmodules)
+	if s.trackedOnly {
+		if index, err := t.Git.Index(); err == nil { // A folder outside any checkout is left as it is.
 			t.tracked = index
 		}
 	}
 	return t
+}
+
+// A Tree is the view of one folder.
+type Tree struct {
+	Git *git.Checkout
+	// IsCheckout means that the root is the top of a git checkout.
+	IsCheckout bool
+	// WithRemoved returns the checkout as it would be if no file had been deleted, and each one that
+	// was renamed had been copied. The first call runs git.
+	WithRemoved func() *Tree
+
+	root             string
+	top              *node
+	absentSubmodules func() []string
+	// tracked, if set, has the only names that exist.
+	tracked *git.Index
+	// restored is set in a tree from WithRemoved. It has the removed files and their folders, by the folder above.
+	restored map[string][]*node
+	// folderNames has the names of folders by their paths on disk, and "" for one outside the root.
+	folderNames memo.Map[string, string]
 }
 
 // Root returns the root's absolute path, which has no symbolic links.
@@ -143,13 +127,13 @@ func (t *Tree) NameOf(file string) (string, bool) {
 	return path.Join(folder, base), true
 }
 
-// InputPath is the reverse of NameOf. It returns a slash-separated path from the working folder, as a user would write it.
-func (t *Tree) InputPath(name string) string {
-	root, err := filepath.Rel(t.workingFolder, t.root)
+// FromWorkingFolder returns the root as a user would write it, with slashes.
+func (t *Tree) FromWorkingFolder() string {
+	root, err := filepath.Rel(paths.Real("."), t.root)
 	if err != nil {
 		root = t.root // It is on another drive.
 	}
-	return path.Join(filepath.ToSlash(root), name)
+	return filepath.ToSlash(root)
 }
 
 func (t *Tree) nameOfReal(realPath string) string {
@@ -160,15 +144,21 @@ func (t *Tree) nameOfReal(realPath string) string {
 	return filepath.ToSlash(relative)
 }
 
-// Find looks a name up. The error is a [*MissingError], [ErrOutsideRoot], or
+// Find looks a name up. The error matches [fs.ErrNotExist] or [ErrOutsideRoot], or is
 // that of a folder that cannot be listed.
 func (t *Tree) Find(name string) (Entry, error) {
 	name = clean(name)
-	found, err := t.find(name)
+	found, err := t.find(name, true)
 	if err != nil {
 		return Entry{}, err
 	}
 	return found.entry(name), nil
+}
+
+// Has reports whether there is anything of that name.
+func (t *Tree) Has(name string) bool {
+	_, err := t.Find(name)
+	return err == nil
 }
 
 // IsFile reports whether name is a regular file.
@@ -202,20 +192,53 @@ func (t *Tree) FindAnyCase(name string) (Entry, bool) {
 	return at.entry(spelled), true
 }
 
-// List returns what a folder holds, sorted by name. It leaves out the symbolic
-// links that lead nowhere or out of the root.
-func (t *Tree) List(dir string) ([]Entry, error) {
+// List returns what a folder holds, sorted by name, and nothing if it cannot be listed.
+// It leaves out the symbolic links that lead nowhere or out of the root.
+func (t *Tree) List(dir string) (entries []Entry) {
 	dir = clean(dir)
-	found, err := t.find(dir)
+	found, err := t.find(dir, true)
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	listed := t.list(found)
-	entries := make([]Entry, 0, len(listed.children))
-	for _, child := range listed.children {
+	for _, child := range t.list(found).children {
 		if target, err := t.follow(child); err == nil {
 			entries = append(entries, target.entry(path.Join(dir, child.base)))
 		}
 	}
-	return entries, listed.err
+	return entries
+}
+
+// Files yields the regular files in and below dir, in order. It passes over
+// .git, folders that cannot be listed, and those for which skipDir, if it is not
+// nil, is true. A folder that symbolic links give several names is entered once
+// under its own, and at most once more, since they could go on for ever.
+func (t *Tree) Files(dir string, skipDir func(Entry) bool) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) {
+		if start, err := t.Find(dir); err == nil {
+			t.walk(start, false, map[string]bool{start.Real: true}, skipDir, yield)
+		}
+	}
+}
+
+// walk reports whether to go on. enteredByLink has folders by their real names.
+func (t *Tree) walk(dir Entry, throughLink bool, enteredByLink map[string]bool, skipDir, yield func(Entry) bool) bool {
+	for _, entry := range t.List(dir.Name) {
+		if entry.IsFile() && !yield(entry) {
+			return false
+		}
+		base := path.Base(entry.Name)
+		isLinked := throughLink || entry.Real != path.Join(dir.Real, base)
+		isRepeat := isLinked && enteredByLink[entry.Real]
+		isSkipped := entry.IsDir() && skipDir != nil && skipDir(entry)
+		if !entry.IsDir() || base == ".git" || isRepeat || isSkipped {
+			continue
+		}
+		if isLinked {
+			enteredByLink[entry.Real] = true
+		}
+		if !t.walk(entry, isLinked, enteredByLink, skipDir, yield) {
+			return false
+		}
+	}
+	return true
 }

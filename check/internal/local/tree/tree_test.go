@@ -59,7 +59,7 @@ func TestFindAnyCase(t *testing.T) {
 
 func TestFindAnyCaseDoesNotChoose(t *testing.T) {
 	files := treetest.Open(t, treetest.Write(t, treetest.Files{"ab": "", "AB": ""}))
-	if entries, _ := files.List("."); len(entries) < 2 {
+	if len(files.List(".")) < 2 {
 		t.Skip("the file system ignores letter case")
 	}
 	if got, ok := files.FindAnyCase("Ab"); ok {
@@ -91,15 +91,15 @@ func TestNameOf(t *testing.T) {
 	}
 }
 
-func TestReadFile(t *testing.T) {
+func TestReadText(t *testing.T) {
 	files := newTree(t)
-	if got, err := files.ReadFile("README.md", 5); string(got) != "12345" || err != nil {
+	if got, err := files.ReadText("README.md", 5); string(got) != "12345" || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}
 	for name, want := range map[string]error{
 		"README.md": textio.TooLargeError{Limit: 4}, "docs": tree.ErrNotAFile, "out.md": tree.ErrOutsideRoot,
 	} {
-		if _, err := files.ReadFile(name, 4); !errors.Is(err, want) {
+		if _, err := files.ReadText(name, 4); !errors.Is(err, want) {
 			t.Errorf("%q gives %v, want %v", name, err, want)
 		}
 	}
@@ -114,13 +114,13 @@ func TestALinkMadeAfterTheListingStaysInside(t *testing.T) {
 	if err := errors.Join(os.Remove(readme), os.Symlink("../secret.md", readme)); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := files.ReadFile("README.md", 100); err == nil {
+	if got, err := files.ReadText("README.md", 100); err == nil {
 		t.Errorf("read %q", got)
 	}
 }
 
 func TestSetSharesATree(t *testing.T) {
-	set := tree.NewSet(t.Context(), tree.Options{})
+	set := tree.NewSet(t.Context(), false)
 	root := newTree(t).Root()
 	if set.At(filepath.Join(root, "docs")) != set.At(filepath.Join(root, "manual")) {
 		t.Error("one folder has two trees")

@@ -38,9 +38,7 @@ func Write(tb testing.TB, files Files) string {
 // Open returns the tree at a folder, for as long as the test runs.
 func Open(tb testing.TB, dir string) *tree.Tree {
 	tb.Helper()
-	trees := tree.NewSet(tb.Context(), tree.Options{})
-	tb.Cleanup(trees.Close)
-	return trees.At(dir)
+	return tree.NewSet(tb.Context(), false).At(dir)
 }
 
 // Read returns the files in a txtar archive.

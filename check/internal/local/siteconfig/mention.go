@@ -13,7 +13,9 @@ import (
 
 // RedirectMentions finds the addresses that settings name as if to redirect them, in a form that [Redirects] does not read.
 // An entry in a sidebar is no such mention. The zero value is ready to use, and safe for concurrent use.
-type RedirectMentions struct{ byFolder memo.Map[folder, mentioned] }
+type RedirectMentions struct {
+	byFolder memo.Map[tree.Place, mentioned]
+}
 
 // mentioned has the file that mentions each address, as [addressKey] gives it.
 // The key of all the addresses under a folder ends in "/".
@@ -46,11 +48,11 @@ const addressPattern = `([\pL\pN_.-]*(?:/[\pL\pN_.-]*)+|[\pL\pN_-]+\.(?:md|html)
 func (m *RedirectMentions) Find(files *tree.Tree, page, written, successor string) string {
 	keys := keysOf(page, written)
 	own := mentioned{}
-	head := files.Head(successor, maxFileBytes)
+	head := files.Head(successor, tree.MaxConfigBytes)
 	own.add(successor, head[:document.FrontMatterOf(head).End], anyAddress())
 	all := []mentioned{own}
 	for _, dir := range tree.FoldersAbove(page) {
-		all = append(all, m.byFolder.Get(folder{files, dir}, func() mentioned { return mentionedIn(files, dir) }))
+		all = append(all, m.byFolder.Get(files.Place(dir), func() mentioned { return mentionedIn(files, dir) }))
 	}
 	for _, addresses := range all {
 		for _, key := range keys {
@@ -96,10 +98,10 @@ func mentionedIn(files *tree.Tree, dir string) mentioned {
 		switch {
 		case document.IsPageSource(file.Name) || document.IsMedia(file.Name):
 		case redirectFile().MatchString(file.Name):
-			sources := destination().ReplaceAll(files.Head(file.Name, maxFileBytes), []byte("$1"))
+			sources := destination().ReplaceAll(files.Head(file.Name, tree.MaxConfigBytes), []byte("$1"))
 			found.add(file.Name, sources, anyAddress())
 		case isSettings || nestedFile().MatchString("/"+file.Name):
-			found.add(file.Name, files.Head(file.Name, maxFileBytes), keyedAddress(), pairedAddress())
+			found.add(file.Name, files.Head(file.Name, tree.MaxConfigBytes), keyedAddress(), pairedAddress())
 		}
 	}
 	return found

@@ -4,7 +4,30 @@ import (
 	"context"
 	"path"
 	"strings"
+	"sync"
 )
+
+// maxCommits keeps a check quick in a large repository.
+const maxCommits = 10_000
+
+// A Checkout is what git knows of a folder. Each part is read when it is first needed.
+type Checkout struct {
+	*IgnoreRules
+	Index   func() (*Index, error)
+	History func() *History
+	// Origin returns the address of the remote that the checkout was cloned from.
+	Origin func() (string, error)
+}
+
+// Open returns the checkout at root, whose calls of git end with ctx.
+func Open(ctx context.Context, root string) *Checkout {
+	return &Checkout{
+		IgnoreRules: NewIgnoreRules(root, nil),
+		Index:       sync.OnceValues(func() (*Index, error) { return ReadIndex(ctx, root) }),
+		History:     sync.OnceValue(func() *History { return ReadHistory(ctx, root, maxCommits) }),
+		Origin:      sync.OnceValues(func() (string, error) { return Output(ctx, root, "config", "--get", "remote.origin.url") }),
+	}
+}
 
 // An Index lists what git tracks in a checkout. Names are slash-separated paths from its root.
 type Index struct {
@@ -21,7 +44,7 @@ func ReadIndex(ctx context.Context, root string) (*Index, error) {
 	err := Command{Dir: root, Args: []string{"ls-files", "-t", "--stage"}}.EachLine(ctx, func(line string) {
 		tag, line, _ := strings.Cut(line, " ")
 		_, name, _ := strings.Cut(line, "\t")
-		name = Unquote(name)
+		name = unquote(name)
 		x.entries[name] = entry{isSubmodule: strings.HasPrefix(line, submoduleMode), isLeftOut: tag == leftOutTag}
 		for dir := path.Dir(name); !x.Has(dir); dir = path.Dir(dir) {
 			x.entries[dir] = entry{isLeftOut: tag == leftOutTag}
