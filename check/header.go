@@ -2,13 +2,9 @@ package check
 
 import (
 	"errors"
-	"net/http"
-	"net/url"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
-
-	"github.com/linkvet/linkvet/check/internal/network"
 )
 
 // A Header is an HTTP header for one host.
@@ -32,29 +28,4 @@ func (h *Header) UnmarshalText(text []byte) error {
 	}
 	*h = parsed
 	return nil
-}
-
-var defaultPorts = map[string]string{"http": "80", "https": "443"}
-
-func (h Header) isFor(u *url.URL) bool {
-	if u.Scheme != "https" && !h.InClear && !network.IsPrivateHost(u.Hostname()) {
-		return false
-	}
-	namesDefaultPort := u.Port() == "" && strings.EqualFold(h.Host, u.Host+":"+defaultPorts[u.Scheme])
-	return namesDefaultPort || strings.EqualFold(h.Host, u.Host)
-}
-
-type headers []Header
-
-// forAddress returns nil if none is for it.
-func (all headers) forAddress(u *url.URL) (found http.Header) {
-	for _, h := range all {
-		if h.isFor(u) {
-			if found == nil {
-				found = http.Header{}
-			}
-			found.Add(h.Name, h.Value)
-		}
-	}
-	return found
 }

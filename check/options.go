@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github"
-	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/extract"
 )
@@ -132,29 +131,24 @@ func (o *Options) setDefaults() {
 
 func (o *Options) forRemote() remote.Options {
 	opts := remote.Options{
-		Client: network.Options{
-			Transport: o.Transport, Timeout: o.Timeout, Concurrency: o.Concurrency,
-			Policy:       network.Policy{Retries: max(o.Retries, 0), MaxWait: o.MaxWait, Waiting: o.Waiting},
-			AllowPrivate: o.AllowPrivate, UserAgent: o.UserAgent, Headers: headers(o.Headers).forAddress,
-		},
-		Hosts:    remote.Hosts{Concurrency: o.HostConcurrency, ByName: map[string]remote.Host{}},
-		CacheTTL: o.CacheTTL, CacheBrokenTTL: o.CacheBroken,
-		Token: o.Token, GitHub: o.forGitHub(), Wayback: o.Wayback, Search: o.Search,
-		Warn: o.Warn, Progress: o.Progress,
+		Transport: o.Transport, Timeout: o.Timeout, MaxWait: o.MaxWait, Retries: max(o.Retries, 0),
+		Concurrency: o.Concurrency, HostConcurrency: o.HostConcurrency, Hosts: map[string]remote.Host{},
+		AllowPrivate: o.AllowPrivate, UserAgent: o.UserAgent, Token: o.Token,
+		CacheTTL: o.CacheTTL, CacheBroken: o.CacheBroken,
+		GitHub: github.Settings{Drift: o.Drift, Pin: o.Pin, Repair: o.Repair}, Wayback: o.Wayback, Search: o.Search,
+		Warn: o.Warn, Progress: o.Progress, Waiting: o.Waiting,
 	}
 	if !o.Offline {
 		opts.CacheFile = o.CacheFile
 	}
 	for name, host := range o.Hosts {
-		opts.Hosts.ByName[name] = remote.Host(host)
+		opts.Hosts[name] = remote.Host(host)
+	}
+	for _, header := range o.Headers {
+		opts.Headers = append(opts.Headers, remote.Header(header))
+	}
+	for _, own := range o.Self {
+		opts.GitHub.Self = append(opts.GitHub.Self, own.Repo)
 	}
 	return opts
-}
-
-func (o *Options) forGitHub() github.Settings {
-	settings := github.Settings{Drift: o.Drift, Pin: o.Pin, Repair: o.Repair}
-	for _, own := range o.Self {
-		settings.Self = append(settings.Self, own.Repo)
-	}
-	return settings
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/ghlink"
@@ -9,21 +8,17 @@ import (
 
 // startUnplaced is for a bare reference whose repository is unknown.
 func (r *router) startUnplaced(link extract.Link) *result {
-	canBeFound := link.Clues != nil && (link.Clues.Title != "" || r.opts.searchesFor(link))
-	if !canBeFound {
-		return resultOf(withBanner(link, verdict.For(verdict.NoRepository, "")))
-	}
 	started := new(result)
 	settle := func(v verdict.Verdict) {
 		started.Verdict = v
 		r.settled.settle(started)
 	}
-	r.findSource(link, func(source remote.Source) {
+	r.remote.FindSource(link, func(source verdict.Verdict) {
 		switch {
-		case source.Why.Status != verdict.OK:
-			settle(withBanner(link, source.Why))
+		case source.Status != verdict.OK:
+			settle(withBanner(link, source))
 		case source.Repo == "":
-			settle(withBanner(link, verdict.For(verdict.NoRepository, source.Why.Detail)))
+			settle(withBanner(link, verdict.For(verdict.NoRepository, source.Detail)))
 		default:
 			placed := link.InRepository(source.Repo)
 			started.placed = &placed
@@ -32,31 +27,12 @@ func (r *router) startUnplaced(link extract.Link) *result {
 				return
 			}
 			r.remote.Check(placed, func(v verdict.Verdict) {
-				v.AddDetail("the text is from " + source.Thread)
+				v.AddDetail("the text is from " + source.ResolvedURL)
 				settle(v)
 			})
 		}
 	})
 	return started
-}
-
-func (o *Options) searchesFor(link extract.Link) bool {
-	return o.Search && len(link.Clues.Phrases()) > 0
-}
-
-// findSource tries the title of a public page, and then the words around the reference if the user allows that.
-func (r *router) findSource(link extract.Link, done func(remote.Source)) {
-	if link.Clues.Title == "" {
-		r.remote.FindSource(link, done)
-		return
-	}
-	r.remote.FindTitle(link.Clues, func(source remote.Source) {
-		if source.Repo == "" && r.opts.searchesFor(link) {
-			r.remote.FindSource(link, done)
-		} else {
-			done(source)
-		}
-	})
 }
 
 // withBanner adds what GitHub's banner on a scraped page says.

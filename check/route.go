@@ -3,11 +3,15 @@ package check
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/git"
 )
 
 // A router sends each link to the rule or the checks that give its verdict.
@@ -19,13 +23,10 @@ type router struct {
 	crawls  bool
 	settled signal
 	// results has those of the remote targets, so that each is checked once.
-	results map[targetKey]*result
-	dater   dater
-}
-
-type targetKey struct {
-	remote.Key
-	anchorEnd byte
+	results map[remote.Key]*result
+	dates   *git.Dates
+	// warnOfDates tells of the first missing date that mattered.
+	warnOfDates sync.Once
 }
 
 // route gives the row its result, which may not be done yet.
@@ -57,48 +58,42 @@ func (r *router) route(ctx context.Context, next *row) {
 	} else if link.URL == "" {
 		next.result = r.startUnplaced(link)
 	} else {
-		link, undated := r.dater.date(ctx, link, r.opts)
+		var undated error
+		link.Date, undated = r.dateOf(ctx, link)
 		next.link.Date = link.Date
 		next.result = r.startRemote(link, undated)
 	}
 }
 
+// dateOf asks git when a link was written, if its check depends on that. The error says why it has no date.
+func (r *router) dateOf(ctx context.Context, link extract.Link) (time.Time, error) {
+	if !link.Date.IsZero() || link.InDump || !r.remote.UsesDate(link) {
+		return link.Date, nil
+	}
+	date, err := r.dates.OfLink(ctx, link.File, link.Line, link.Text)
+	if err != nil && ctx.Err() == nil {
+		return time.Time{}, fmt.Errorf("the links in %s, and in any other input like it, have no date, since %w", link.File, err)
+	}
+	return date, nil
+}
+
 // startRemote tells the user why the link is undated only if the check turns out to need a date.
 func (r *router) startRemote(link extract.Link, undated error) *result {
-	key := targetKey{r.remote.KeyOf(link), link.AnchorEnd}
+	key := r.remote.KeyOf(link)
 	if known := r.results[key]; known != nil {
 		return known
 	}
 	started := new(result)
 	r.results[key] = started
-	r.checkWithAnchorEnd(link, func(v verdict.Verdict) {
+	r.remote.Check(link, func(v verdict.Verdict) {
 		needsDate := v.Uncompared == verdict.LacksDate || r.opts.Wayback
 		if undated != nil && needsDate {
-			r.dater.warn(undated, r.opts)
+			r.warnOfDates.Do(func() { r.opts.Warn(undated.Error()) })
 		}
 		started.Verdict = v
 		r.settled.settle(started)
 	})
 	return started
-}
-
-// checkWithAnchorEnd gives a missing anchor the punctuation that followed it, as #How-do-I-start? is a real one.
-func (r *router) checkWithAnchorEnd(link extract.Link, done func(verdict.Verdict)) {
-	r.remote.Check(link, func(without verdict.Verdict) {
-		if without.Reason != verdict.MissingAnchor || link.AnchorEnd == 0 {
-			done(without)
-			return
-		}
-		end := string(rune(link.AnchorEnd))
-		r.remote.Check(link.WithURL(link.URL+end), func(with verdict.Verdict) {
-			if !with.Status.Works() || with.Reason == verdict.AnchorNotChecked {
-				done(without)
-				return
-			}
-			with.Suggestion = strings.TrimSuffix(with.Suggestion, end) // The text keeps its own.
-			done(with)
-		})
-	})
 }
 
 // finding fits the target's verdict to the occurrence. A miss is softened

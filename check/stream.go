@@ -5,9 +5,12 @@ import (
 	"errors"
 	"iter"
 	"sync/atomic"
+	"time"
 
+	"github.com/linkvet/linkvet/check/internal/remote"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
+	"github.com/linkvet/linkvet/internal/git"
 )
 
 const (
@@ -43,16 +46,16 @@ func (c *Checker) stream(
 		settled := make(signal, 1)
 		r := &router{
 			opts: &c.opts, local: startLocalChecks(runCtx, &c.opts, settled), remote: c.remote.Start(runCtx),
-			settled: settled, results: map[targetKey]*result{},
+			settled: settled, results: map[remote.Key]*result{}, dates: git.NewDates(time.Now()),
 		}
 		rows := make(chan *row, rowsInTransit)
-		abandoned := make(chan struct{})
-		go r.routeAll(runCtx, source(r), rows, abandoned)
+		var abandoned atomic.Bool
+		go r.routeAll(runCtx, source(r), rows, &abandoned)
 
 		wantsMore := r.yieldInOrder(rows, yield)
 		if !wantsMore {
 			cancel()
-			close(abandoned)
+			abandoned.Store(true)
 			for range rows { // The router is waited for.
 			}
 		}
@@ -144,7 +147,7 @@ func (r *router) yieldInOrder(rows <-chan *row, yield func(Finding, error) bool)
 
 // routeAll sends a row for each link, until there are no more or the stream is abandoned.
 func (r *router) routeAll(
-	ctx context.Context, links iter.Seq2[extract.Link, error], rows chan<- *row, abandoned <-chan struct{},
+	ctx context.Context, links iter.Seq2[extract.Link, error], rows chan<- *row, abandoned *atomic.Bool,
 ) {
 	defer close(rows)
 	for link, err := range links {
@@ -154,11 +157,9 @@ func (r *router) routeAll(
 		} else if errors.Is(err, ctx.Err()) {
 			continue // It is yielded once, at the end.
 		}
-		select {
-		case <-abandoned:
+		if abandoned.Load() {
 			return
-		default:
-			rows <- next
 		}
+		rows <- next
 	}
 }

@@ -36,7 +36,8 @@ type Request struct {
 
 // RoundTrip implements [http.RoundTripper].
 func (n *Network) RoundTrip(r *http.Request) (*http.Response, error) {
-	if !n.ShowsTests && r.URL.Host == "github.com" && r.URL.Path == "/robots.txt" {
+	isTest := slices.Contains([]string{"github.com/robots.txt", "doi.org/"}, r.URL.Host+r.URL.Path)
+	if isTest && !n.ShowsTests {
 		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader("User-agent: *"))}, nil
 	}
 	defer n.begin(r)()

@@ -68,8 +68,11 @@ type (
 	Attempt = health.Attempt
 )
 
-// MaxAttempts is [health.MaxAttempts].
-const MaxAttempts = health.MaxAttempts
+// These are documented in package health.
+const (
+	MaxAttempts = health.MaxAttempts
+	ControlHost = health.KnownName
+)
 
 // These too are documented in the packages below.
 var (

@@ -95,6 +95,15 @@ func isProof(err error) bool {
 	return isMissingName(err) || Explain(err).Status == verdict.Broken
 }
 
+// AskControlHost returns what comes of one request to a site outside GitHub that is known to be up.
+func (c *Client) AskControlHost(ctx context.Context) verdict.Verdict {
+	resp, err := c.Do(ctx, Request{URL: &url.URL{Scheme: "https", Host: ControlHost, Path: "/"}, NoRetry: true, NoWait: true})
+	if err != nil {
+		return Explain(err)
+	}
+	return resp.Verdict()
+}
+
 // isMissing only looks the name up, unless a request is the only way to the resolver.
 func (c *Client) isMissing(ctx context.Context, hostname string) bool {
 	ctx, cancel := context.WithTimeout(ctx, c.opts.Timeout)

@@ -42,7 +42,7 @@ func (r *Run) checkersFor(period *network.Period) *checkers {
 			Token: r.opts.Token, Settings: r.opts.GitHub, Facts: r.cache, Warn: r.opts.Warn,
 			Remaining: func() int { return int(r.checkingOnGitHub.Load()) },
 		}),
-		web: web.New(r.client, web.Options{Store: store, Accepts: r.opts.Hosts.accepts, Warn: r.opts.Warn}),
+		web: web.New(r.client, web.Options{Store: store, Accepts: r.accepts, Warn: r.opts.Warn}),
 	}
 	r.current.ctx, r.current.cancel = period.Bind(r.ctx)
 	return r.current

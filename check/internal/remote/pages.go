@@ -48,7 +48,7 @@ type CrawlOptions = crawl.Options
 // links to them fetches nothing more. It must come before the run's first check.
 func (r *Run) Crawl(startPages []string, opts CrawlOptions) iter.Seq2[extract.Link, error] {
 	r.crawls = true
-	opts.Ahead = 2 * r.opts.Hosts.Concurrency
+	opts.Ahead = 2 * r.opts.HostConcurrency
 	return crawl.Links(r.ctx, crawlSource{r}, startPages, opts)
 }
 

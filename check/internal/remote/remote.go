@@ -1,5 +1,5 @@
 // Package remote takes a link on the network to its verdict. [New] returns a [Service], and each
-// stream of links is one [Run] of it. run.go has a target's steps in order:
+// stream of links is one [Run] of it. target.go has a target's steps in order:
 //
 //  1. The cache may have its verdict.
 //  2. Otherwise it waits in its host's queue.
@@ -10,6 +10,7 @@
 package remote
 
 import (
+	"net/http"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github"
@@ -25,21 +26,26 @@ const (
 	gitHubChecksAtOnce = 1000
 )
 
-// Options configure a Service. The limits and the functions must be set.
+// Options configure a Service. Package check documents them, and fills in their defaults.
 type Options struct {
-	// Client lacks Limits, which come from Hosts.
-	Client network.Options
-	Hosts  Hosts
-	// CacheFile may be empty.
-	CacheFile                string
-	CacheTTL, CacheBrokenTTL time.Duration
+	Transport                    http.RoundTripper
+	Timeout, MaxWait             time.Duration
+	Retries                      int
+	Concurrency, HostConcurrency int
+	AllowPrivate                 bool
+	UserAgent, Token             string
+	Hosts                        map[string]Host
+	Headers                      []Header
 
-	Token           string
+	CacheFile             string
+	CacheTTL, CacheBroken time.Duration
+
 	GitHub          github.Settings
 	Wayback, Search bool
 
 	Warn     func(message string)
 	Progress func(done, total int)
+	Waiting  func(what string, until time.Time)
 }
 
 // A Service owns one HTTP client and one cache, so that every limit
@@ -54,13 +60,16 @@ type Service struct {
 func New(opts Options) (s *Service, err error) {
 	s = &Service{opts: opts}
 	if opts.CacheFile != "" {
-		cacheOpts := cache.Options{TTL: opts.CacheTTL, BrokenTTL: opts.CacheBrokenTTL, Warn: opts.Warn}
+		cacheOpts := cache.Options{TTL: opts.CacheTTL, BrokenTTL: opts.CacheBroken, Warn: opts.Warn}
 		if s.cache, err = cache.Open(opts.CacheFile, cacheOpts); err != nil {
 			return nil, err
 		}
 	}
-	opts.Client.Limits = s.limitsOf
-	s.client = network.New(opts.Client)
+	s.client = network.New(network.Options{
+		Transport: opts.Transport, Timeout: opts.Timeout, Concurrency: opts.Concurrency,
+		Policy:       network.Policy{Retries: opts.Retries, MaxWait: opts.MaxWait, Waiting: opts.Waiting},
+		AllowPrivate: opts.AllowPrivate, UserAgent: opts.UserAgent, Headers: s.headersFor, Limits: s.limitsOf,
+	})
 	return s, nil
 }
 

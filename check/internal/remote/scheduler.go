@@ -1,11 +1,11 @@
 package remote
 
 import (
+	"cmp"
+	"container/list"
 	"slices"
 	"sync"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 )
 
 // timeSlice is how long a queue goes ahead of those that wait for their turn. Its tasks then
@@ -15,27 +15,27 @@ const timeSlice = 15 * time.Second
 // A scheduler runs tasks from a queue for each host, round-robin.
 // It is safe for concurrent use, and has goroutines only while it has tasks.
 type scheduler struct {
-	// A queue's first task needs one of the workers. Each further task also needs
-	// one of the extras, which are half as many, so that hosts which are slow or
-	// paused cannot take every worker from those that have none yet.
-	workers, extras *semaphore.Weighted
-	admit           admitFunc
+	workers int
+	admit   admitFunc
 
 	mu     sync.Mutex
 	queues map[string]*queue
-	// These hold the queues that could start a task, in order of priority: those that have none running
-	// and are within their time slice, the others that have none running, and those that are below their limit.
-	current, idle, busy []*queue
-	isDispatching       bool
+	// extras counts the running tasks beyond the first of each queue. They may have only half of
+	// the workers, so that hosts which are slow or paused leave some for those that have none yet.
+	running, extras int
+	// These hold the queues that could start a task. Those that have none running go first.
+	idle, busy    list.List
+	isDispatching bool
 }
 
 type queue struct {
 	name             string
 	tasks, postponed []func()
 	running, limit   int
-	sliceEnds        time.Time
-	// isReady means that the queue is in the scheduler's current or idle list, and inBusy in its busy list.
-	isReady, inBusy bool
+	sliceEnds        time.Time // zero until its turn comes
+	// waitsIn is the scheduler's idle or busy list, or nil.
+	waitsIn *list.List
+	place   *list.Element
 }
 
 // An admitFunc may block while there is no use in starting another task. release is called
@@ -46,12 +46,7 @@ func admitAll() (release func()) { return func() {} }
 
 // newScheduler returns a scheduler that runs up to workers tasks at once.
 func newScheduler(workers int, admit admitFunc) *scheduler {
-	return &scheduler{
-		workers: semaphore.NewWeighted(int64(workers)),
-		extras:  semaphore.NewWeighted(int64(workers / 2)),
-		admit:   admit,
-		queues:  map[string]*queue{},
-	}
+	return &scheduler{workers: workers, admit: admit, queues: map[string]*queue{}}
 }
 
 // Add puts a task in the named queue, of whose tasks up to limit run at once.
@@ -89,25 +84,34 @@ func (s *scheduler) update(q *queue) {
 		q.postponed = nil
 	}
 	switch {
-	case len(q.tasks) == 0:
-		if q.running == 0 {
-			delete(s.queues, q.name)
-		}
-	case q.running == 0 && !q.isReady:
-		q.isReady = true
-		if time.Now().Before(q.sliceEnds) {
-			s.current = append(s.current, q)
-		} else {
-			s.idle = append(s.idle, q)
-		}
-	case q.running > 0 && q.running < q.limit && !q.inBusy:
-		q.inBusy = true
-		s.busy = append(s.busy, q)
+	case len(q.tasks) == 0 && q.running == 0:
+		delete(s.queues, q.name)
+	case len(q.tasks) == 0 || q.running == q.limit:
+	case q.running > 0:
+		q.waitIn(&s.busy)
+	case time.Now().Before(q.sliceEnds):
+		q.waitIn(&s.idle)
+		s.idle.MoveToFront(q.place) // The latest is the likeliest to still have its connection.
+	default:
+		q.waitIn(&s.idle)
+		q.sliceEnds = time.Time{}
 	}
-	if !s.isDispatching && len(s.current)+len(s.idle)+len(s.busy) > 0 {
+	if !s.isDispatching && s.idle.Len()+s.busy.Len() > 0 {
 		s.isDispatching = true
 		go s.dispatch()
 	}
+}
+
+// waitIn moves the queue to the end of a list, unless it is in that one already.
+func (q *queue) waitIn(waiting *list.List) {
+	if q.waitsIn == waiting {
+		return
+	}
+	if q.waitsIn != nil {
+		q.waitsIn.Remove(q.place)
+	}
+	q.waitsIn = waiting
+	q.place = waiting.PushBack(q)
 }
 
 func (s *scheduler) dispatch() {
@@ -130,61 +134,32 @@ func (s *scheduler) dispatch() {
 func (s *scheduler) nextTask() (*queue, func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.workers.TryAcquire(1) {
+	waiting := &s.idle
+	if waiting.Len() == 0 && s.extras < s.workers/2 {
+		waiting = &s.busy
+	}
+	if waiting.Len() == 0 || s.running == s.workers {
 		s.isDispatching = false
 		return nil, nil
 	}
-	q := s.nextQueue()
-	if q == nil {
-		s.workers.Release(1)
-		s.isDispatching = false
-		return nil, nil
-	}
-	task := pop(&q.tasks)
+	q, _ := waiting.Remove(waiting.Front()).(*queue)
+	q.waitsIn = nil
+	q.sliceEnds = cmp.Or(q.sliceEnds, time.Now().Add(timeSlice))
+	task := q.tasks[0]
+	q.tasks[0] = nil // The array must not keep it alive.
+	q.tasks = q.tasks[1:]
+	s.extras += min(q.running, 1)
+	s.running++
 	q.running++
 	s.update(q)
 	return q, task
-}
-
-// nextQueue acquires the extra that the queue needs, if it needs one.
-func (s *scheduler) nextQueue() *queue {
-	if last := len(s.current) - 1; last >= 0 {
-		q := s.current[last] // The latest is the likeliest to still have its connection.
-		s.current = slices.Delete(s.current, last, last+1)
-		q.isReady = false
-		return q
-	}
-	if len(s.idle) > 0 {
-		q := pop(&s.idle)
-		q.isReady = false
-		q.sliceEnds = time.Now().Add(timeSlice)
-		return q
-	}
-	for len(s.busy) > 0 && s.extras.TryAcquire(1) {
-		q := pop(&s.busy)
-		q.inBusy = false
-		if len(q.tasks) > 0 && q.running < q.limit {
-			return q
-		}
-		s.extras.Release(1) // It was served from another list meanwhile.
-	}
-	return nil
 }
 
 func (s *scheduler) finish(q *queue) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	q.running--
-	if q.running > 0 {
-		s.extras.Release(1)
-	}
-	s.workers.Release(1)
+	s.running--
+	s.extras -= min(q.running, 1)
 	s.update(q)
-}
-
-func pop[T any](list *[]T) T {
-	first := (*list)[0]
-	clear((*list)[:1]) // The array must not keep it alive.
-	*list = (*list)[1:]
-	return first
 }

@@ -3,7 +3,7 @@ package remote
 import (
 	"errors"
 	"fmt"
-	"sync"
+	"slices"
 
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
@@ -16,75 +16,84 @@ var (
 	ErrUnchecked   = errors.New("sites that fail or refuse requests left links unverified")
 )
 
-// An uncheckedTally is a [verdict.Tally] that several goroutines may add to.
-type uncheckedTally struct {
-	mu sync.Mutex
-	verdict.Tally
-}
-
-func (u *uncheckedTally) add(t *target, networkIsDown bool) {
+// count adds a final verdict to the run's tally.
+func (r *Run) count(t *target) {
 	v := t.Verdict
 	var webHost string
 	if t.onWeb != nil {
 		webHost = t.onWeb.Hostname()
 	}
-	// A portal's resolver gives its own, private address for every name.
-	isPublicName := t.onWeb == nil || !network.IsPrivateHost(webHost)
-	if networkIsDown && v.Reason == verdict.PrivateAddress && isPublicName {
+	// A portal's or a filter's resolver gives its own, private address for public names.
+	mayBeDiverted := v.Reason == verdict.PrivateAddress && (t.onWeb == nil || !network.IsPrivateHost(webHost))
+	if mayBeDiverted && r.client.Condition().Down != nil {
 		v = verdict.For(verdict.NoNetwork, v.Detail)
 	}
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	u.Add(v, webHost)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.tally.Add(v, webHost)
+	hasFailed := v.Status == verdict.Unverified || mayBeDiverted
+	if hasFailed && webHost != "" && webHost != network.ControlHost {
+		r.failures[v.Reason]++
+	}
 }
 
 // judge returns errors if the run checked too little to be trusted, and else warns of what it missed.
-func (u *uncheckedTally) judge(limit gitHubLimit, warn func(string)) (errs []error) {
+func (r *Run) judge() (errs []error) {
 	tell := func(o verdict.Outage, cause error, advice string) {
-		err := fmt.Errorf("%w (%d of %d): %s", cause, o.Targets, u.Targets, advice)
+		err := fmt.Errorf("%w (%d of %d): %s", cause, o.Targets, r.tally.Targets, advice)
 		switch {
 		case o.Targets == 0:
-		case u.IsTrusted():
-			warn(err.Error())
+		case r.tally.IsTrusted():
+			r.opts.Warn(err.Error())
 		default:
 			errs = append(errs, err)
 		}
 	}
-	tell(u.Network, ErrNoNetwork, u.Network.Example.Detail+"; --offline checks only the local links")
-	switch {
-	case limit.stoppedEarly != nil:
-		errs = append(errs, limit.stoppedEarly)
-	case u.GitHub.Example.Reason == verdict.RateLimited:
-		tell(u.GitHub, ErrRateLimited, limit.advice)
+	tell(r.tally.Network, ErrNoNetwork, r.tally.Network.Example.Detail+offlineAdvice)
+	switch why := r.current.gitHub.StoppedBecause(); {
+	case why != "":
+		resume := "run the same command again then, and --cache will spare it what is done"
+		if r.opts.CacheFile == "" {
+			resume = "run again then, with --cache FILE so that each run keeps what it has done"
+		}
+		errs = append(errs,
+			fmt.Errorf("%w: %s, so the run stopped early; %s, or add --max-wait 1h to wait", ErrRateLimited, why, resume))
+	case r.tally.GitHub.Example.Reason != verdict.RateLimited:
+		tell(r.tally.GitHub, fmt.Errorf("%w: GitHub", ErrUnchecked), r.tally.GitHub.Example.Detail)
+	case r.opts.Token == "":
+		tell(r.tally.GitHub, ErrRateLimited, "set GITHUB_TOKEN, or log in with gh, to lift it")
 	default:
-		tell(u.GitHub, fmt.Errorf("%w: GitHub", ErrUnchecked), u.GitHub.Example.Detail)
+		tell(r.tally.GitHub, ErrRateLimited, "try later, with --cache to keep what is done, or allow a longer --max-wait")
 	}
-	if u.IsMostlyUnchecked() {
-		tell(u.Others, ErrUnchecked, "for example, "+u.Others.Example.Detail+"; --exclude leaves out what cannot be checked")
+	if others := r.tally.Others; r.tally.IsMostlyUnchecked() {
+		tell(others, ErrUnchecked, "for example, "+others.Example.Detail+"; --exclude leaves out what cannot be checked")
+	}
+	if len(errs) == 0 {
+		errs = append(errs, r.findFilter())
 	}
 	return errs
 }
 
-// A gitHubLimit is what to say of the links that GitHub's limits have left unchecked.
-type gitHubLimit struct {
-	advice string
-	// stoppedEarly is set if some of GitHub's links were not asked about at all.
-	stoppedEarly error
+// findFilter is for a run that is too small for its failures alone to cast doubt on it. If most targets
+// have failed for one reason, and an unrelated site fails for the same, the fault is on our side.
+func (r *Run) findFilter() error {
+	targets := r.tally.Targets + r.failures[verdict.PrivateAddress] // The tally leaves out what is skipped.
+	for reason, failed := range r.failures {
+		isFilterable := reason.IsTransient() || slices.Contains(filterReasons, reason)
+		if !isFilterable || 2*failed <= targets {
+			continue
+		}
+		if control := r.client.AskControlHost(r.ctx); control.Reason == reason {
+			return fmt.Errorf("%w (%d of %d): %s fails in the same way (%s), as behind a filter%s",
+				ErrNoNetwork, failed, targets, network.ControlHost, reason, offlineAdvice)
+		}
+	}
+	return nil
 }
 
-// gitHubLimit needs r.mu held.
-func (r *Run) gitHubLimit() gitHubLimit {
-	limit := gitHubLimit{advice: "try later, with --cache to keep what is done, or allow a longer --max-wait"}
-	if r.opts.Token == "" {
-		limit.advice = "set GITHUB_TOKEN, or log in with gh, to lift it"
-	}
-	resume := "run the same command again then, and --cache will spare it what is done"
-	if r.opts.CacheFile == "" {
-		resume = "run again then, with --cache FILE so that each run keeps what it has done"
-	}
-	if why := r.current.gitHub.StoppedBecause(); why != "" {
-		limit.stoppedEarly = fmt.Errorf("%w: %s, so the run stopped early; %s, or add --max-wait 1h to wait",
-			ErrRateLimited, why, resume)
-	}
-	return limit
+// filterReasons are those besides the transient ones that a filter or a proxy can cause.
+var filterReasons = []verdict.Reason{
+	verdict.BotWall, verdict.LoginRequired, verdict.UnexpectedReply, verdict.UntrustedCertificate, verdict.PrivateAddress,
 }
+
+const offlineAdvice = "; --offline checks only the local links"

@@ -1,12 +1,17 @@
 package remote_test
 
 import (
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"net"
 	"net/http"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+
+	"code.dny.dev/ssrf"
 
 	"github.com/linkvet/linkvet/check"
 	"github.com/linkvet/linkvet/check/internal/checktest"
@@ -67,4 +72,48 @@ func TestMissingNamesCountOnlyIfTheResolverKnowsOthers(t *testing.T) {
 		checktest.AssertEqual(t, o.Tally(), map[string]int{want: 40})
 		checktest.AssertEqual(t, errors.Is(o.Err, check.ErrNoNetwork), known != "doi.org")
 	}
+}
+
+func TestSmallRunBehindAFilterIsNotTrusted(t *testing.T) {
+	for name, refusal := range map[string]error{
+		"403":             nil,
+		"reset":           syscall.ECONNRESET,
+		"names refused":   &net.DNSError{Name: "a.org", IsTemporary: true},
+		"own certificate": &tls.CertificateVerificationError{Err: x509.UnknownAuthorityError{}},
+		"private address": &net.OpError{Op: "dial", Err: ssrf.ErrProhibitedIP},
+	} {
+		for _, isFiltered := range []bool{false, true} {
+			routes := checktest.Routes{
+				"/": checktest.Reply(http.StatusForbidden, ""), "github.com/": checktest.Reply(http.StatusOK, "User-agent: *"),
+			}
+			if !isFiltered {
+				routes["doi.org/"] = file
+			}
+			n := routes.Network()
+			n.ShowsTests = true
+			n.Fail = func(r *http.Request) error {
+				if routes[r.URL.Host+"/"] != nil {
+					return nil
+				}
+				return refusal
+			}
+			for _, links := range []int{1, 9} {
+				o := checktest.Run(t, n, check.Options{}, checktest.Numbered("https://a.org/%d", links)...)
+				if errors.Is(o.Err, check.ErrNoNetwork) != isFiltered || (o.Err != nil) != isFiltered {
+					t.Errorf("%s, %d links, filtered %t: the error is %v", name, links, isFiltered, o.Err)
+				}
+			}
+		}
+	}
+}
+
+func TestControlHostIsAskedOnlyIfMostTargetsFailed(t *testing.T) {
+	n := checktest.Routes{
+		"/": checktest.Reply(http.StatusForbidden, ""), "github.com/": checktest.Reply(http.StatusOK, "User-agent: *"),
+		"b.org/": file,
+	}.Network()
+	n.ShowsTests = true
+	o := checktest.Run(t, n, check.Options{}, "https://a.org/", "https://b.org/")
+	checktest.AssertEqual(t, o.Err, nil)
+	checktest.AssertEqual(t, len(n.Requests("doi.org")), 0)
 }
