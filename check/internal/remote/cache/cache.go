@@ -8,7 +8,6 @@
 package cache
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,8 +24,14 @@ import (
 	"github.com/linkvet/linkvet/internal/sanitize"
 )
 
-// flushDelay is how long an entry waits for others to be written with.
-const flushDelay = time.Second
+const (
+	// flushDelay is how long an entry waits for others to be written with.
+	flushDelay = time.Second
+	// factPrefix starts the key of a fact, in the place of an address.
+	factPrefix = "fact:"
+	// factTTL only keeps the file from growing for ever. A fact is about commits, so it cannot change.
+	factTTL = 180 * 24 * time.Hour
+)
 
 // Options configure a Cache. All must be set but BrokenTTL.
 type Options struct {
@@ -50,19 +55,17 @@ type Cache struct {
 
 	// writeMu is held by the one writer, also while it waits for another run's lock.
 	writeMu sync.Mutex
-	// fileMu is held while the file is read or written.
-	fileMu sync.Mutex
-	index  *index
 
-	mu      sync.Mutex
-	pending []entry
-	timer   *time.Timer
+	mu               sync.Mutex
+	index            index
+	pending          []entry
+	isFlushScheduled bool
 }
 
 // Open reads the cache at path, if there is one. Damage costs only a warning;
 // a cache from a newer linkvet, or any other file, is an error, so that it is not overwritten.
 func Open(path string, opts Options) (*Cache, error) {
-	c := &Cache{path: path, opts: opts, index: &index{maxAge: max(opts.TTL, opts.BrokenTTL)}}
+	c := &Cache{path: path, opts: opts, index: index{maxAge: max(opts.TTL, opts.BrokenTTL)}}
 	if err := errors.Join(requireRegular(path+".lock"), c.index.update(path)); err != nil {
 		c.index.reset()
 		return nil, fmt.Errorf("reading the cache: %w", err)
@@ -75,13 +78,23 @@ func Open(path string, opts Options) (*Cache, error) {
 
 // Get returns the verdict on an address, if it is fresh.
 func (c *Cache) Get(address string) (verdict.Verdict, bool) {
-	if c == nil {
-		return verdict.Verdict{}, false
-	}
-	c.fileMu.Lock()
-	e, ok := c.index.find(address)
-	c.fileMu.Unlock()
+	e, ok := c.find(address)
 	return e.Verdict, ok && time.Since(e.Checked) < c.lifetime(e)
+}
+
+// Fact returns what was stored under a key.
+func (c *Cache) Fact(key string) (json.RawMessage, bool) {
+	e, ok := c.find(factPrefix + key)
+	return e.Fact, ok
+}
+
+func (c *Cache) find(address string) (entry, bool) {
+	if c == nil {
+		return entry{}, false
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.index.find(address)
 }
 
 // lifetime is between three quarters of the TTL and all of it, going by the
@@ -100,19 +113,27 @@ func (c *Cache) lifetime(e entry) time.Duration {
 
 // Put keeps a verdict, unless it is of a kind that is not kept or could give a secret away.
 func (c *Cache) Put(address string, v verdict.Verdict) {
-	e := entry{URL: address, Checked: time.Now().UTC().Truncate(time.Second), Verdict: v}
-	if c == nil || c.lifetime(e) <= 0 || !isSafeToKeep(e) {
-		return
+	if e := (entry{URL: address, Verdict: v}); c != nil && c.lifetime(e) > 0 {
+		c.add(e)
 	}
-	c.add(e)
+}
+
+// PutFact stores a fact under a key. Like every entry it has a status.
+func (c *Cache) PutFact(key string, fact json.RawMessage) {
+	c.add(entry{URL: factPrefix + key, Verdict: verdict.Verdict{Status: verdict.OK}, Fact: fact})
 }
 
 func (c *Cache) add(e entry) {
+	if c == nil || !isSafeToKeep(e) {
+		return
+	}
+	e.Checked = time.Now().UTC().Truncate(time.Second)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.pending = append(c.pending, e)
-	if c.timer == nil {
-		c.timer = time.AfterFunc(flushDelay, func() {
+	if !c.isFlushScheduled {
+		c.isFlushScheduled = true
+		time.AfterFunc(flushDelay, func() {
 			_ = c.Flush() // What it fails to write stays pending, and the last Flush says why.
 		})
 	}
@@ -142,30 +163,14 @@ func (c *Cache) Flush() error {
 	}
 	c.writeMu.Lock()
 	defer c.writeMu.Unlock()
-	entries := c.takePending()
-	if len(entries) == 0 {
+	c.mu.Lock()
+	c.isFlushScheduled = false
+	isEmpty := len(c.pending) == 0
+	c.mu.Unlock()
+	if isEmpty {
 		return nil
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.URL, b.URL) })
-	err := c.whileLocked(func() error { return c.append(entries) })
-	if err != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.pending = append(entries, c.pending...)
-	}
-	return err
-}
-
-func (c *Cache) takePending() (entries []entry) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.timer != nil {
-		c.timer.Stop()
-	}
-	entries = c.pending
-	c.pending = nil
-	c.timer = nil
-	return entries
+	return c.whileLocked(c.appendPending)
 }
 
 // Close writes what is pending, and leaves a file that is mostly live entries. No Get may be under way.
@@ -177,6 +182,7 @@ func (c *Cache) Close() error {
 	c.writeMu.Lock()
 	defer c.writeMu.Unlock()
 	defer c.index.reset()
+	c.pending = nil // A flush that is still scheduled must not open the file again.
 	if err == nil && c.index.needsRewrite() {
 		err = c.whileLocked(c.rewrite)
 	}

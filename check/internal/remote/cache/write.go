@@ -41,15 +41,16 @@ func (c *Cache) whileLocked(write func() error) (err error) {
 	}
 	defer unlock()
 
-	c.fileMu.Lock()
-	defer c.fileMu.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if err := c.index.update(c.path); err != nil {
 		return err
 	}
 	return write()
 }
 
-func (c *Cache) append(entries []entry) error {
+func (c *Cache) appendPending() error {
+	slices.SortStableFunc(c.pending, func(a, b entry) int { return cmp.Compare(a.URL, b.URL) })
 	var content bytes.Buffer
 	if c.index.size == 0 {
 		content.WriteString(headerLine)
@@ -58,7 +59,7 @@ func (c *Cache) append(entries []entry) error {
 	}
 	encoder := json.NewEncoder(&content)
 	encoder.SetEscapeHTML(false)
-	for _, e := range entries {
+	for _, e := range c.pending {
 		if err := encoder.Encode(e); err != nil {
 			return err
 		}
@@ -68,37 +69,33 @@ func (c *Cache) append(entries []entry) error {
 		return err
 	}
 	_, err = content.WriteTo(file)
-	return errors.Join(err, file.Close(), c.index.update(c.path))
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	c.pending = nil
+	return c.index.update(c.path)
 }
 
-// rewrite replaces the file, atomically, with its live entries.
+// rewrite replaces the file, atomically, with its live entries. It keeps the permissions.
 func (c *Cache) rewrite() error {
-	return stored.ReplaceWithMode(c.path, c.index.mode(), func(w io.Writer) error {
+	mode := fs.FileMode(newFileMode)
+	if info, err := c.index.file.Stat(); err == nil {
+		mode = info.Mode().Perm()
+	}
+	live := slices.SortedFunc(maps.Values(c.index.places), func(a, b place) int { return cmp.Compare(a.offset, b.offset) })
+	return stored.ReplaceWithMode(c.path, mode, func(w io.Writer) error {
 		defer c.index.reset() // Windows cannot replace a file that is open.
-		return c.index.copyLive(w)
+		out := bufio.NewWriterSize(w, 64<<10)
+		out.WriteString(headerLine)
+		for _, at := range live {
+			line, err := c.index.read(at)
+			if err != nil {
+				return err
+			}
+			if _, err := out.Write(append(line, '\n')); err != nil {
+				return err
+			}
+		}
+		return out.Flush()
 	})
-}
-
-// mode keeps the permissions of an existing file.
-func (x *index) mode() fs.FileMode {
-	if info, err := x.file.Stat(); err == nil {
-		return info.Mode().Perm()
-	}
-	return newFileMode
-}
-
-func (x *index) copyLive(w io.Writer) error {
-	out := bufio.NewWriterSize(w, 64<<10)
-	out.WriteString(headerLine)
-	for _, at := range slices.SortedFunc(maps.Values(x.places),
-		func(a, b place) int { return cmp.Compare(a.offset, b.offset) }) {
-		line, err := x.read(at)
-		if err != nil {
-			return err
-		}
-		if _, err := out.Write(append(line, '\n')); err != nil {
-			return err
-		}
-	}
-	return out.Flush()
 }
