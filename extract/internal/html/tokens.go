@@ -56,7 +56,7 @@ func (z *tokenizer) next() bool {
 		return z.readTag(endTagToken, start+len("</"))
 	case z.text.HasAt(start, "<!--"):
 		return z.found(commentToken, z.commentEnd(start))
-	case z.hasAnyCase(start, "<!doctype"):
+	case z.text.HasAnyCaseAt(start, "<!doctype"):
 		return z.found(doctypeToken, z.text.Find(start, '>')+1)
 	}
 	return z.found(commentToken, z.text.Find(start, '>')+1)
@@ -71,10 +71,6 @@ func (z *tokenizer) found(kind tokenKind, end int) bool {
 func (z *tokenizer) startsMarkup(i int) bool {
 	next := z.text.ByteAt(i + 1)
 	return z.text[i] == '<' && (ascii.IsLetter(next) || ascii.IsOneOf(next, "/!?"))
-}
-
-func (z *tokenizer) hasAnyCase(i int, want string) bool {
-	return bytes.EqualFold(z.text.After(i, len(want)), []byte(want))
 }
 
 func (z *tokenizer) commentEnd(start int) int {
@@ -118,7 +114,7 @@ func (z *tokenizer) rawTextEnd(start int) int {
 }
 
 func (z *tokenizer) isTagName(i int, name string) bool {
-	return z.hasAnyCase(i, name) && byteClasses[z.text.ByteAt(i+len(name))]&endsTagName != 0
+	return z.text.HasAnyCaseAt(i, name) && byteClasses[z.text.ByteAt(i+len(name))]&endsTagName != 0
 }
 
 // The classes of the bytes that mean something within a tag.

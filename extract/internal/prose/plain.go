@@ -39,9 +39,7 @@ func (p *Plain) scan(s *scan.Scanner, value scan.Span) {
 		return
 	}
 	hideInCode(s, first, s.Code[known:])
-	applyLabels(s, first, markdownLinks(s.Text))
-	applyLabels(s, first, htmlLinks(s.Text))
-	applyLabels(s, first, barredLinks(s.Text))
+	applyLabels(s, first)
 }
 
 // HideFencedReferences is for a value that was read as Markdown, though its fences may have lost their lines.

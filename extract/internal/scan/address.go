@@ -41,34 +41,26 @@ func isPlainURL(token Text) bool {
 	last := token.ByteAt(len(token) - 1)
 	hasScheme := token.HasAt(0, "https://") || token.HasAt(0, "http://")
 	endsPlainly := ascii.IsAlphanumeric(last) || last == '/'
-	return hasScheme && len(token) > len("https://") && endsPlainly && ascii.Every(token, plainURLBytes.Has)
-}
-
-// An addressMatcher finds where an address that nothing delimits begins and ends.
-type addressMatcher struct {
-	Text
-	style Style
+	return hasScheme && len(token) > len("https://") && endsPlainly && ascii.Every(token, func(c byte) bool { return plainURLBytes.Has(c) })
 }
 
 // BareAddress matches the address that begins at the start of a span, and ends within it.
 func BareAddress(text Text, at Span) (Hit, bool) {
-	return (&addressMatcher{Text: text}).bareURL(at.Start, at.End)
+	return (&matcher{Text: text}).bareURL(at.Start, at.End)
 }
 
 // withScheme matches the http(s) URL whose "://" is at colon.
-func (m *addressMatcher) withScheme(colon, limit int) (Hit, bool) {
-	if !m.HasAt(colon, "://") {
-		return Hit{}, false
-	}
-	for _, scheme := range []string{"https", "http"} {
-		if bytes.EqualFold(m.Before(colon, len(scheme)), []byte(scheme)) {
-			return m.bareURL(colon-len(scheme), limit)
+func (m *matcher) withScheme(colon int) (Hit, bool) {
+	for _, scheme := range []string{"https://", "http://"} {
+		if start := colon + len("://") - len(scheme); m.HasAnyCaseAt(start, scheme) {
+			return m.bareURL(start, m.limit)
 		}
 	}
 	return Hit{}, false
 }
 
-var wwwHost = lazyregexp.New(`^(?i:www)\.(?:[\pL\pN-]+\.)+\pL{2,}`)
+// knownHost matches a name that is a host's even with no scheme before it, unlike main.rs.
+var knownHost = lazyregexp.New(`^(?:(?:[Ww]ww|WWW)\.(?:[\pL\pN-]+\.)+\pL{2,}|gist\.github\.com|(?:github|GitHub)\.com/)`)
 
 const maxHostBytes = 253
 
@@ -76,22 +68,25 @@ const maxHostBytes = 253
 var goSymbol = lazyregexp.New(
 	`^https://github\.com/[\w-]+/(?:[a-z0-9_-]+\.[A-Z]+[a-z][^/]*$|[\w-]+\.(?:\(\*|[\w.]+\((?:0x|\{|\.\.\.|\))))`)
 
+func (t Text) mayBeInKnownHost(dot int) bool {
+	return t.HasBefore(dot, "ww") || t.HasBefore(dot, "WW") || t.HasAt(dot, ".github") || t.HasAt(dot, ".com")
+}
+
 // schemeless matches the address whose host has its first dot at dot.
-func (m *addressMatcher) schemeless(dot, limit int) (Hit, bool) {
-	host, ok := m.knownHost(dot)
-	if !ok {
-		return Hit{}, false
-	}
-	before, next := m.ByteAt(host.Start-1), m.ByteAt(host.End)
+func (m *matcher) schemeless(dot int) (Hit, bool) {
+	start := m.SkipBack(dot, dot-len("github"), ascii.IsLetter)
+	end := start + len(bytes.TrimSuffix(knownHost().Find(m.After(start, maxHostBytes)), []byte("/")))
+	before, next := m.ByteAt(start-1), m.ByteAt(end)
 	joinsBefore := ascii.IsAlphanumeric(before) || ascii.IsOneOf(before, `./\@-`)
-	joinsAfter := ascii.IsAlphanumeric(next) || ascii.IsOneOf(next, "-@") || m.joinsWord(host.End, "._")
-	if joinsBefore || joinsAfter {
+	joinsAfter := ascii.IsAlphanumeric(next) || ascii.IsOneOf(next, "-@") || m.joinsWord(end, "._")
+	if end == start || joinsBefore || joinsAfter {
 		return Hit{}, false
 	}
+	limit := m.limit
 	if !ascii.IsOneOf(next, "/:?#") {
-		limit = min(limit, host.End)
+		limit = min(limit, end)
 	}
-	found, ok := m.bareURL(host.Start, limit)
+	found, ok := m.bareURL(start, limit)
 	found.Form = Schemeless
 	found.Target = "https://" + found.Target
 	if goSymbol().MatchString(found.Target) {
@@ -101,30 +96,9 @@ func (m *addressMatcher) schemeless(dot, limit int) (Hit, bool) {
 	return found, ok
 }
 
-// endsWWW allows for the capital at the start of a sentence.
-func (t Text) endsWWW(end int) bool {
-	return t.HasBefore(end, "www") || t.HasBefore(end, "Www") || t.HasBefore(end, "WWW")
-}
-
-// knownHost matches a name that is a host's even with no scheme before it, unlike main.rs.
-func (m *addressMatcher) knownHost(dot int) (Span, bool) {
-	if !ascii.IsAlphanumeric(m.ByteAt(dot + 1)) {
-		return Span{}, false
-	}
-	if start := dot - len("www"); m.endsWWW(dot) {
-		size := len(wwwHost().Find(m.After(start, maxHostBytes)))
-		return Span{start, start + size}, size > 0
-	}
-	if start := dot - len("gist"); m.HasAt(start, "gist.github.com") {
-		return Span{start, start + len("gist.github.com")}, true
-	}
-	start := dot - len("github")
-	return Span{start, start + len("github.com")}, m.HasAt(start, "github.com/") || m.HasAt(start, "GitHub.com/")
-}
-
 // bareURL matches the address that begins at start and that nothing delimits.
-func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
-	tok := (*tokenizer)(m).token(start, limit)
+func (m *matcher) bareURL(start, limit int) (Hit, bool) {
+	tok := m.token(start, limit)
 	if m.HasAt(tok.End-len("--"), "-->") {
 		tok.End -= len("--")
 	}
@@ -134,11 +108,7 @@ func (m *addressMatcher) bareURL(start, limit int) (Hit, bool) {
 		if size == 0 {
 			return Hit{}, false
 		}
-		end = m.trimStrikethrough(Span{start, start + size})
-		end = m.trimEmphasis(Span{start, end})
-		end = m.trimVerbatim(Span{start, end})
-		end = m.trimPossessive(Span{start, end})
-		end = m.trimPosition(Span{start, end})
+		end = m.trimTails(Span{start, start + size})
 	}
 	hasExplicitEnd := m.isDelimited(tok.Span) || m.isWholeValue(tok.Span, end)
 	if hasExplicitEnd && end == m.SkipBack(tok.End, start, isClosingPunctuation) {
@@ -215,13 +185,13 @@ func isClosingPunctuation(c byte) bool { return ascii.IsOneOf(c, ".,:;!?*'") }
 
 // isDelimited reports whether brackets mark the token's end, so that even a
 // final dot belongs to the address.
-func (m *addressMatcher) isDelimited(at Span) bool {
+func (m *matcher) isDelimited(at Span) bool {
 	return m.isBetween("<", at, ">") || m.isBetween("](", at, ")")
 }
 
 // isWholeValue reports whether the token is all of a field or a string, and has one
 // mark after end. There it ends a name, as in "Inc.", and not a sentence.
-func (m *addressMatcher) isWholeValue(at Span, end int) bool {
+func (m *matcher) isWholeValue(at Span, end int) bool {
 	closed := at.End == m.style.Value.End || !m.style.Prose && ascii.IsOneOf(m.ByteAt(at.End), `"'}`)
 	return closed && at.End == end+1 && ascii.IsOneOf(m.Text[end], ".!") && m.style.opensValue(m.Text, at.Start)
 }

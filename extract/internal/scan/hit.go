@@ -37,6 +37,9 @@ func (h *Hit) IsBareReference() bool {
 	return (h.Form == IssueRef || h.Form == CommitRef) && h.Repo == ""
 }
 
+// IsAddress reports whether the hit is an address on the web, with or without its scheme.
+func (h *Hit) IsAddress() bool { return h.Form == Absolute || h.Form == Schemeless }
+
 func (h *Hit) isLocal() bool {
 	return h.Form == Relative || h.Form == OwnDisk || h.Form == UndefinedLabel || h.Form == EmptyAddress
 }

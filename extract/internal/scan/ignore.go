@@ -88,14 +88,10 @@ func (l *IgnoredLines) IsOpen() bool {
 }
 
 func (l *IgnoredLines) apply(covers ignoreScope, line int, startsLine bool) {
-	if l.IsOpen() {
-		if covers == scopeEnd {
-			l.lines[len(l.lines)-1].End = line + 1
-		}
-		return
-	}
 	switch {
-	case covers == scopeEnd:
+	case l.IsOpen() && covers == scopeEnd:
+		l.lines[len(l.lines)-1].End = line + 1
+	case l.IsOpen() || covers == scopeEnd:
 	case covers == scopeStart:
 		l.add(Between(line, math.MaxInt))
 	case covers == scopeNextLine:

@@ -2,17 +2,13 @@ package scan
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// isOtherNumber reports whether what looks like #12 numbers something that is no issue.
-func (m referenceMatcher) isOtherNumber(found Hit) bool {
-	return m.isOrdinal(found) || m.isInOutput(found) || m.isColour(found)
-}
+// This file tells what looks like #12, but numbers something that is no issue.
 
 var (
 	// countedWords are what people count with a "#", though seldom past 99.
@@ -28,7 +24,7 @@ var (
 	seriesWords = Words("pkcs rfc uax uts utr")
 )
 
-func (m referenceMatcher) isOrdinal(found Hit) bool {
+func (m *matcher) isOrdinal(found Hit) bool {
 	word, start := m.wordBefore(found.Start, " ")
 	// A title may end in "command line" and its number.
 	if (word == "line" || word == "lines") && m.isLineNumber(found, start) {
@@ -47,7 +43,7 @@ func (m referenceMatcher) isOrdinal(found Hit) bool {
 var lineWords = Words("on in at see from to of and")
 
 // isLineNumber is given the start of the word "line" before the number.
-func (m referenceMatcher) isLineNumber(found Hit, wordStart int) bool {
+func (m *matcher) isLineNumber(found Hit, wordStart int) bool {
 	earlier, _ := m.wordBefore(wordStart, " ")
 	if lineWords[earlier] || earlier == "" {
 		return true
@@ -55,7 +51,7 @@ func (m referenceMatcher) isLineNumber(found Hit, wordStart int) bool {
 	return m.isInSentence(found) && earlier != "command"
 }
 
-func (m referenceMatcher) isInSentence(found Hit) bool {
+func (m *matcher) isInSentence(found Hit) bool {
 	return m.HasAt(found.End, " ") && len(m.lineAfter(found.End, clueBytes)) > 0
 }
 
@@ -85,32 +81,23 @@ var kernelVersion = lazyregexp.New(
 // maxFrameBytes allows for the names of C++ templates.
 const maxFrameBytes = 1 << 10
 
-func (m referenceMatcher) isInOutput(found Hit) bool {
-	after := m.lineAfter(found.End, clueBytes)
-	if m.isBetween(")", found.Span, "}") || m.HasBefore(found.Start, "{unnamed type") {
-		return true // C++ numbers its closures, as in {lambda(int)#1}.
-	}
-	hasOutputTail := len(after) > 0 && outputTail().Match(after)
-	if hasOutputTail || m.followsKernelVersion(found.Start) {
-		return true
-	}
-	before := bytes.Trim(m.lineBefore(found.Start), " \t>")
-	if len(before) == 0 {
-		return len(found.Target) <= len("999") && frameEnd().Match(m.lineAfter(found.End, maxFrameBytes))
-	}
-	// Julia's closures have a number for a name, which follows that of the frame: "[8] #12".
-	frame := bytes.TrimSuffix(bytes.TrimPrefix(before, []byte("[")), []byte("]"))
-	isFrame := len(frame) == len(before)-len("[]") && ascii.IsNumber(frame)
-	endsName := len(after) == 0 || ascii.IsOneOf(after[0], "(;") || bytes.HasPrefix(bytes.TrimSpace(after), []byte("@"))
-	return isFrame && endsName
-}
+// Julia's closures have a number for a name, which follows that of the frame: "[8] #12".
+var (
+	juliaFrame   = lazyregexp.New(`^\[\d+\]$`)
+	juliaNameEnd = lazyregexp.New(`^(?:$|[(;]|\s*@)`)
+)
 
-func (m referenceMatcher) followsKernelVersion(offset int) bool {
-	before := m.lineBefore(offset)
-	mayBeKernel := slices.ContainsFunc([]string{"tainted", "Tainted", "BSD"}, func(word string) bool {
-		return bytes.Contains(before, []byte(word))
-	})
-	return mayBeKernel && kernelVersion().Match(before)
+func (m *matcher) isInOutput(found Hit) bool {
+	before, after := m.lineBefore(found.Start, clueBytes), m.lineAfter(found.End, clueBytes)
+	lead := bytes.Trim(before, " \t>")
+	// C++ numbers its closures, as in {lambda(int)#1}.
+	isClosure := m.isBetween(")", found.Span, "}") || m.HasBefore(found.Start, "{unnamed type")
+	isJuliaClosure := juliaFrame().Match(lead) && juliaNameEnd().Match(after)
+	isFrame := len(lead) == 0 && len(found.Target) <= len("999") && frameEnd().Match(m.lineAfter(found.End, maxFrameBytes))
+	mayBeKernel := bytes.Contains(before, []byte("BSD")) || bytes.Contains(before, []byte("Tainted:")) ||
+		bytes.Contains(before, []byte("Not tainted"))
+	isKernelBuild := mayBeKernel && kernelVersion().Match(before)
+	return isClosure || isJuliaClosure || isFrame || isKernelBuild || outputTail().Match(after)
 }
 
 var (
@@ -121,7 +108,7 @@ var (
 )
 
 // followsColourWord matches as in "color: " and "background is #fff or ".
-func (m referenceMatcher) followsColourWord(offset int) bool {
+func (m *matcher) followsColourWord(offset int) bool {
 	for limit := offset - clueBytes; offset > limit; {
 		var word string
 		word, offset = m.wordBefore(offset, " \t:=,\"'(")
@@ -136,7 +123,7 @@ func (m referenceMatcher) followsColourWord(offset int) bool {
 }
 
 // isColour tells #336699 from issue 336699 as well as the words before it allow.
-func (m referenceMatcher) isColour(found Hit) bool {
+func (m *matcher) isColour(found Hit) bool {
 	digits := found.Target
 	if len(digits) != 3 && len(digits) != 4 && len(digits) != 6 {
 		return false

@@ -10,42 +10,29 @@ import (
 // maxBareIssueDigits is past any repository's count; longer numbers are ids or colours.
 const maxBareIssueDigits = 7
 
-// A referenceMatcher tells references to issues and commits from other numbers.
-type referenceMatcher struct{ Text }
-
-// issueReference matches #12 or owner/repo#12 around the "#" at hash.
-func (m referenceMatcher) issueReference(hash int) (Hit, bool) {
-	number, ok := m.issueNumber(hash + 1)
-	if !ok {
-		return Hit{}, false
-	}
-	found := Hit{Span: Span{hash, number.End}, Form: IssueRef, Target: string(m.Slice(number))}
-	if repo, ok := m.repoBefore(hash); ok {
-		found.Start = repo.Start
-		found.Repo = string(m.Slice(repo))
-		return found, true
-	}
-	followsWord := m.wordEndsAt(hash) || ascii.IsOneOf(m.ByteAt(hash-1), `&/#\$=`) || m.HasBefore(hash, "](")
-	if followsWord && !m.hasReferencePrefix(hash) {
-		return Hit{}, false
-	}
-	return found, len(found.Target) <= maxBareIssueDigits && !m.isOtherNumber(found)
-}
-
-// hasReferencePrefix matches what stands before the last "#" in PR#16 and in #14/#15.
-func (m referenceMatcher) hasReferencePrefix(hash int) bool {
-	return referencePrefix().Match(m.Before(hash, clueBytes/3))
-}
-
+// referencePrefix matches what stands before the last "#" in PR#16 and in #14/#15.
 var referencePrefix = lazyregexp.New(`(?i)(?:^|[\s(\[*_])(?:pr|issue|(?:(?:#|gh-)\d+/)+)$`)
 
+// issueReference matches #12 or owner/repo#12 around the "#" at hash.
+func (m *matcher) issueReference(hash int) (Hit, bool) {
+	found, ok := m.issueAt(hash, hash+1)
+	if !ok || m.qualify(&found, hash) {
+		return found, ok
+	}
+	followsWord := m.wordEndsAt(hash) || ascii.IsOneOf(m.ByteAt(hash-1), `&/#\$=`) || m.HasBefore(hash, "](")
+	if followsWord && !referencePrefix().Match(m.Before(hash, clueBytes/3)) {
+		return Hit{}, false
+	}
+	return found, len(found.Target) <= maxBareIssueDigits && !m.isOrdinal(found) && !m.isInOutput(found) && !m.isColour(found)
+}
+
 // wordEndsAt reports whether a word comes right before offset. Underscores alone open an emphasis.
-func (m referenceMatcher) wordEndsAt(offset int) bool {
+func (m *matcher) wordEndsAt(offset int) bool {
 	return ascii.IsAlphanumeric(m.ByteAt(m.SkipBack(offset, offset-len("___"), isUnderscore) - 1))
 }
 
 // wordStartsAt reports whether a word goes on at offset. Underscores alone close an emphasis.
-func (m referenceMatcher) wordStartsAt(offset int) bool {
+func (m *matcher) wordStartsAt(offset int) bool {
 	return ascii.IsWord(m.ByteAt(m.Skip(offset, min(len(m.Text), offset+len("___")), isUnderscore)))
 }
 
@@ -55,36 +42,36 @@ func isUnderscore(c byte) bool { return c == '_' }
 var ghPrefix = lazyregexp.New(`(?i)(?:^|[\s(\[*_])(?:(?:(?:gh-|#)\d+[/-])+|pre-|post-)$`)
 
 // ghReference matches GH-12 around its first digit.
-func (m referenceMatcher) ghReference(digit int) (Hit, bool) {
-	start := digit - len("GH-")
-	number, ok := m.issueNumber(digit)
-	inName := ascii.IsOneOf(m.ByteAt(start-1), "/-.") && !ghPrefix().Match(m.Before(start, clueBytes/3))
-	if !ok || m.wordEndsAt(start) || inName {
-		return Hit{}, false
-	}
-	return Hit{Span: Span{start, number.End}, Form: IssueRef, Target: string(m.Slice(number))}, true
+func (m *matcher) ghReference(digit int) (Hit, bool) {
+	found, ok := m.issueAt(digit-len("GH-"), digit)
+	inName := ascii.IsOneOf(m.ByteAt(found.Start-1), "/-.") && !ghPrefix().Match(m.Before(found.Start, clueBytes/3))
+	return found, ok && !m.wordEndsAt(found.Start) && !inName
 }
 
-func (m referenceMatcher) issueNumber(start int) (Span, bool) {
+// issueAt matches the number that starts at an offset, and gives it the span from that of its mark on.
+func (m *matcher) issueAt(mark, start int) (Hit, bool) {
 	end := m.Skip(start, len(m.Text), ascii.IsDigit)
-	next, afterNext := m.ByteAt(end), m.ByteAt(end+1)
-	isVersion := next == '.' && ascii.IsDigit(afterNext)
-	runsOn := m.wordStartsAt(end) || next == '#' || isVersion
-	return Span{start, end}, end > start && m.Text[start] != '0' && !runsOn
+	isVersion := m.HasAt(end, ".") && ascii.IsDigit(m.ByteAt(end+1))
+	runsOn := m.wordStartsAt(end) || m.HasAt(end, "#") || isVersion
+	found := Hit{Span: Span{mark, end}, Form: IssueRef, Target: string(m.Text[start:end])}
+	return found, end > start && m.Text[start] != '0' && !runsOn
 }
 
-// repoBefore matches the owner/repo that ends at end.
-func (m referenceMatcher) repoBefore(end int) (Span, bool) {
+// qualify extends a reference over the owner/repo that ends at end, and reports whether there is one.
+func (m *matcher) qualify(found *Hit, end int) bool {
 	slash := m.SkipBack(end, end-ghlink.MaxRepoBytes, ghlink.IsRepoByte) - 1
-	if slash+1 == end || m.ByteAt(slash) != '/' {
-		return Span{}, false
+	if m.ByteAt(slash) != '/' {
+		return false
 	}
-	start := m.SkipBack(slash, slash-ghlink.MaxOwnerBytes,
-		func(c byte) bool { return ascii.IsAlphanumeric(c) || c == '-' })
+	start := m.SkipBack(slash, slash-ghlink.MaxOwnerBytes, func(c byte) bool { return ascii.IsAlphanumeric(c) || c == '-' })
 	name := string(m.Text[slash+1 : end])
 	c := m.ByteAt(start - 1)
 	inSnakeCase := c == '_' && ascii.IsWord(m.ByteAt(start-2))
 	inPath := ascii.IsAlphanumeric(c) || ascii.IsOneOf(c, `/\.@-`) || inSnakeCase
-	return Span{start, end}, ascii.IsAlphanumeric(m.ByteAt(start)) && !inPath &&
-		ghlink.IsRepo(name) && !document.HasKnownEnding(name)
+	if inPath || !ascii.IsAlphanumeric(m.ByteAt(start)) || !ghlink.IsRepo(name) || document.HasKnownEnding(name) {
+		return false
+	}
+	found.Start = start
+	found.Repo = string(m.Text[start:end])
+	return true
 }

@@ -6,7 +6,6 @@
 package scan
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -58,36 +57,92 @@ func (s *Scanner) Add(found Hit) {
 	s.Hits = append(s.Hits, found)
 }
 
+// ScanText finds the links in a stretch of text that has no markup of its own.
+func (s *Scanner) ScanText(at Span, st Style) {
+	m := matcher{s.Text, st, at.End}
+	for i := m.nextTrigger(max(at.Start, s.Floor)); i < at.End; i = m.nextTrigger(i) {
+		found, ok := m.matchAt(i)
+		if !ok || found.Start < max(at.Start, s.Floor) {
+			i = max(i+1, s.Skip(i, at.End, ascii.IsWord))
+			continue
+		}
+		found.Place = st.Place
+		found.Truncated = found.Truncated || s.HasAt(found.End, "...") || s.HasAt(found.End, "…")
+		s.continueRange(&found)
+		s.Add(found)
+		s.Floor = found.End
+		i = found.End
+	}
+}
+
+// A matcher recognises the links in running text, which nothing delimits.
+type matcher struct {
+	Text
+	style Style
+	limit int // of an address
+}
+
 // triggers are the bytes at which a link in prose can be recognised.
 var triggers = ascii.SetOf(":#@.0123456789")
 
-// ScanText finds the links in a stretch of text that has no markup of its own.
-func (s *Scanner) ScanText(at Span, st Style) {
-	addresses := addressMatcher{s.Text, st}
-	for i := max(at.Start, s.Floor); i < at.End; i++ {
-		if st.Prose {
-			i = s.nextTrigger(i, at.End)
-		} else if n := bytes.Index(s.Text[i:at.End], []byte("://")); n >= 0 {
-			i += n
-		} else {
-			return
+// nextTrigger returns the offset of the first trigger that may be part of a link, or the limit.
+// Most are a sentence's dot or a small number, which would cost a matcher far more to refuse.
+func (m *matcher) nextTrigger(start int) int {
+	t, limit, set := m.Text, m.limit, triggers
+	if !m.style.Prose && start < limit {
+		return t[:limit].Find(start, ':')
+	}
+	for i := start; i < limit; i++ {
+		c := t[i]
+		if !set.Has(c) {
+			continue
 		}
-		if i == at.End {
-			return
-		}
-		found, ok := matchAt(&addresses, i, at.End)
-		if ok && found.Start >= max(at.Start, s.Floor) {
-			found.Place = st.Place
-			found.Truncated = found.Truncated || s.HasAt(found.End, "...") || s.HasAt(found.End, "…")
-			s.continueRange(&found)
-			s.Add(found)
-			s.Floor = found.End
-			i = found.End - 1
-		} else if ascii.IsDigit(s.Text[i]) {
-			i = s.Skip(i, at.End, ascii.IsWord) - 1
+		switch next := t.ByteAt(i + 1); c {
+		case ':':
+			if next == '/' {
+				return i
+			}
+		case '.':
+			if ascii.IsAlphanumeric(next) && t.mayBeInKnownHost(i) {
+				return i
+			}
+		case '#', '@':
+			if ascii.IsLowerHex(next) {
+				return i
+			}
+		default:
+			word := Span{t.SkipBack(i, i-ghlink.MinSHADigits, ascii.IsLowerHex), t.Skip(i, len(t), ascii.IsLowerHex)}
+			if word.End-word.Start >= ghlink.MinSHADigits || t.followsGH(i) {
+				return i
+			}
+			i = t.Skip(i, limit, ascii.IsWord) - 1
 		}
 	}
+	return limit
 }
+
+// matchAt returns the link that the trigger at offset belongs to, if there is one.
+func (m *matcher) matchAt(offset int) (Hit, bool) {
+	switch m.Text[offset] {
+	case ':':
+		return m.withScheme(offset)
+	case '.':
+		return m.schemeless(offset)
+	case '#':
+		if found, ok := m.issueReference(offset); ok {
+			return found, true
+		}
+		return m.numberedCommit(offset)
+	case '@':
+		return m.commitReference(offset)
+	}
+	if m.followsGH(offset) {
+		return m.ghReference(offset)
+	}
+	return m.bareSHA(m.SkipBack(offset, offset-ghlink.MaxSHADigits, ascii.IsLowerHex))
+}
+
+func (t Text) followsGH(i int) bool { return t.HasBefore(i, "GH-") || t.HasBefore(i, "gh-") }
 
 // continueRange gives the second SHA of o/r@1a2b3c4...5d6e7f8 the repository of the first.
 func (s *Scanner) continueRange(next *Hit) {
@@ -100,62 +155,6 @@ func (s *Scanner) continueRange(next *Hit) {
 	if first.Form == CommitRef && isRange {
 		next.Repo = first.Repo
 		first.Truncated = false
-	}
-}
-
-// nextTrigger returns the offset of the first trigger that may be part of a link, or limit.
-// Most are a sentence's dot or a small number, which would cost a matcher far more to refuse.
-func (t Text) nextTrigger(start, limit int) int {
-	set := triggers
-	for i := start; i < limit; i++ {
-		c := t[i]
-		if !set.Has(c) {
-			continue
-		}
-		switch next := t.ByteAt(i + 1); c {
-		case ':':
-			if next == '/' {
-				return i
-			}
-		case '.':
-			if t.endsWWW(i) || t.HasAt(i, ".github") || t.HasAt(i, ".com") {
-				return i
-			}
-		case '#', '@':
-			if ascii.IsLowerHex(next) {
-				return i
-			}
-		default:
-			word := Span{t.SkipBack(i, i-ghlink.MinSHADigits, ascii.IsLowerHex), t.Skip(i, len(t), ascii.IsLowerHex)}
-			if word.End-word.Start >= ghlink.MinSHADigits || t.HasBefore(i, "GH-") || t.HasBefore(i, "gh-") {
-				return i
-			}
-			i = t.Skip(i, limit, ascii.IsWord) - 1
-		}
-	}
-	return limit
-}
-
-// matchAt returns the link that the trigger at offset belongs to, if there is one.
-func matchAt(addresses *addressMatcher, offset, limit int) (Hit, bool) {
-	references := referenceMatcher{addresses.Text}
-	switch addresses.Text[offset] {
-	case ':':
-		return addresses.withScheme(offset, limit)
-	case '.':
-		return addresses.schemeless(offset, limit)
-	case '#':
-		if found, ok := references.issueReference(offset); ok {
-			return found, true
-		}
-		return references.numberedCommit(offset)
-	case '@':
-		return references.commitReference(offset)
-	default:
-		if references.HasBefore(offset, "GH-") || references.HasBefore(offset, "gh-") {
-			return references.ghReference(offset)
-		}
-		return references.bareSHA(offset)
 	}
 }
 
@@ -172,11 +171,12 @@ func (s *Scanner) AddDestination(at Span, target string, place Place) {
 	switch {
 	case target == "" || at.Start == at.End:
 		return
-	case address.IsHTTP(target) || lacksSlashes(target):
+	case address.IsHTTP(target):
 	case strings.HasPrefix(target, "//"):
 		found.Target = "https:" + target
 	case !address.HasScheme(target):
 		found.Form = Relative
+	case lacksSlashes().MatchString(target):
 	case nearlyHTTP().MatchString(target):
 		found.Form = MistypedScheme
 	case onOwnDisk().MatchString(target):
@@ -188,6 +188,8 @@ func (s *Scanner) AddDestination(at Span, target string, place Place) {
 }
 
 var (
+	// lacksSlashes matches a mistyped web address such as http:/a.org, which must not pass unseen.
+	lacksSlashes = lazyregexp.New(`(?is)^https?:.`)
 	// nearlyHTTP matches "https" with letters dropped, doubled or swapped, or with one wrong at its end.
 	nearlyHTTP = lazyregexp.New(`(?i)^(?:[hps]*t[htps]*p[htps]*|h[htps]*t[htps]*|htt[a-z]{1,2})://`)
 	onOwnDisk  = lazyregexp.New(`(?i)^(?:file:/|[a-z]:[/\\])`)
@@ -218,7 +220,7 @@ func (s *Scanner) addressesMeantBy(local Hit) []Hit {
 		sub.ScanText(Between(s.SkipBack(end, end-longestLabel, func(c byte) bool { return c != '[' }), end),
 			Style{Prose: true, Place: local.Place})
 	}
-	return slices.DeleteFunc(sub.Hits, func(found Hit) bool { return found.Form != Absolute && found.Form != Schemeless })
+	return slices.DeleteFunc(sub.Hits, func(found Hit) bool { return !found.IsAddress() })
 }
 
 // SortHits puts the hits in the order of the text.
@@ -231,10 +233,4 @@ func (s *Scanner) SetLabel(first int, label string) {
 	for i := first; i < len(s.Hits); i++ {
 		s.Hits[i].Label = cmp.Or(s.Hits[i].Label, label)
 	}
-}
-
-// lacksSlashes is true of a mistyped web address such as http:/a.org, which must not pass unseen.
-func lacksSlashes(target string) bool {
-	scheme, rest, _ := strings.Cut(target, ":")
-	return rest != "" && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
 }

@@ -80,29 +80,21 @@ func namesSecret(word string) bool {
 }
 
 // commitReference matches owner/repo@sha or branch@sha around the "@".
-func (m referenceMatcher) commitReference(sign int) (Hit, bool) {
-	sha, ok := m.sha(sign + 1)
-	if !ok {
-		return Hit{}, false
-	}
-	found := Hit{Span: sha, Form: CommitRef, Target: string(m.Slice(sha))}
-	repo, qualified := m.repoBefore(sign)
-	isRemote := qualified && (m.HasAt(repo.Start, "origin/") || m.HasAt(repo.Start, "upstream/"))
-	if qualified && !isRemote {
-		found.Start = repo.Start
-		found.Repo = string(m.Slice(repo))
+func (m *matcher) commitReference(sign int) (Hit, bool) {
+	bare, ok := m.commitAt(sign + 1)
+	if found := bare; ok && m.qualify(&found, sign) {
+		if isRemote := strings.HasPrefix(found.Repo, "origin/") || strings.HasPrefix(found.Repo, "upstream/"); isRemote {
+			return bare, true
+		}
 		return found, true
 	}
-	return found, isRemote || m.followsBranch(sha)
+	return bare, ok && m.followsBranch(bare.Span)
 }
 
 // numberedCommit matches the SHA in "commit #1a2b3c4".
-func (m referenceMatcher) numberedCommit(hash int) (Hit, bool) {
-	sha, ok := m.sha(hash + 1)
-	if !ok || m.ClueBefore(hash) != NamesCommit || ascii.IsWord(m.ByteAt(hash-1)) {
-		return Hit{}, false
-	}
-	return Hit{Span: sha, Form: CommitRef, Target: string(m.Slice(sha))}, true
+func (m *matcher) numberedCommit(hash int) (Hit, bool) {
+	found, ok := m.commitAt(hash + 1)
+	return found, ok && m.ClueBefore(hash) == NamesCommit && !ascii.IsWord(m.ByteAt(hash-1))
 }
 
 // branchName also matches a repository without its owner, but not Java's com.acme.Type@1b6d3586.
@@ -110,9 +102,9 @@ var branchName = lazyregexp.New(`(?:^|[\s(\[*"'` + "`" + `])([a-z][a-z0-9_-]*(?:
 
 const containerIDDigits = 12
 
-func (m referenceMatcher) followsBranch(sha Span) bool {
-	match := branchName().FindSubmatch(m.lineBefore(sha.Start))
-	if match == nil || isNumberOrName(m.Slice(sha)) {
+func (m *matcher) followsBranch(sha Span) bool {
+	match := branchName().FindSubmatch(m.lineBefore(sha.Start, clueBytes))
+	if match == nil || numberOrName().Match(m.Slice(sha)) {
 		return false
 	}
 	if name := string(match[1]); name == "main" || name == "master" || name == "HEAD" {
@@ -122,28 +114,19 @@ func (m referenceMatcher) followsBranch(sha Span) bool {
 	return sha.End-sha.Start != containerIDDigits && !isSizeOfID(sha) && m.ByteAt(sha.End) != ':'
 }
 
-var numberOrName = lazyregexp.New(`^(?:\d+(?:0e\d{1,3}|f32|f64)|\de\d+|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
-
-// isNumberOrName is true of what only happens to be hex digits: numbers such as
+// numberOrName matches what only happens to be hex digits: numbers such as
 // 1234567, 1e10000, 0b101010 and 100000f32, and the names of algorithms.
-func isNumberOrName(digits []byte) bool {
-	return ascii.Every(digits, ascii.IsDigit) || numberOrName().Match(digits)
-}
+var numberOrName = lazyregexp.New(`^(?:\d+(?:0e\d{1,3}|f32|f64)?|\de\d+|0b[01]+|ed25519|[a-f]+\d{1,2})$`)
 
-// bareSHA matches the SHA whose first digit is at digit. Needing a digit is
-// what rules out words such as "defaced".
-func (m referenceMatcher) bareSHA(digit int) (Hit, bool) {
-	start := m.SkipBack(digit, digit-ghlink.MaxSHADigits, ascii.IsLowerHex)
-	sha, ok := m.sha(start)
-	if !ok || m.wordEndsAt(start) || !m.isCommit(sha) {
-		return Hit{}, false
-	}
-	return Hit{Span: sha, Form: CommitRef, Target: string(m.Slice(sha))}, true
+// bareSHA is only shown a word with a digit, which rules out the likes of "defaced".
+func (m *matcher) bareSHA(start int) (Hit, bool) {
+	found, ok := m.commitAt(start)
+	return found, ok && !m.wordEndsAt(start) && m.isCommit(found.Span)
 }
 
 const md5Digits = 32
 
-func (m referenceMatcher) isCommit(sha Span) bool {
+func (m *matcher) isCommit(sha Span) bool {
 	before := m.ByteAt(sha.Start - 1)
 	isEnding := before == '.' && !m.HasBefore(sha.Start, "..")
 	if isEnding || ascii.IsOneOf(before, `-/\#@$%&+`) || sha.End-sha.Start == md5Digits {
@@ -163,7 +146,7 @@ func (m referenceMatcher) isCommit(sha Span) bool {
 	case clue == NamesCommit:
 		return !isRound(m.Slice(sha))
 	case clue == NamesOther || m.isInPrompt(sha) || before == ':' || before == '=' ||
-		isNumberOrName(m.Slice(sha)) || m.isMachineWord(sha):
+		numberOrName().Match(m.Slice(sha)) || m.isMachineWord(sha):
 		return false
 	case clue == FitsCommit:
 		return true
@@ -183,7 +166,7 @@ func isSizeOfID(at Span) bool {
 }
 
 // isMachineWord is true of an address in memory, and of a register's value.
-func (m referenceMatcher) isMachineWord(at Span) bool {
+func (m *matcher) isMachineWord(at Span) bool {
 	isPadded := m.HasAt(at.Start, "0000") || m.HasAt(at.Start, "ffff")
 	if at.End-at.Start == ghlink.MaxSHADigits {
 		isPadded = m.HasAt(at.Start, "00000000")
@@ -196,12 +179,12 @@ func (m referenceMatcher) isMachineWord(at Span) bool {
 }
 
 // isInPrompt is true of a container's name before its shell's working folder.
-func (m referenceMatcher) isInPrompt(at Span) bool {
+func (m *matcher) isInPrompt(at Span) bool {
 	return m.HasAt(at.End, ":/") || m.HasAt(at.End, ":~")
 }
 
 // isDataValue is true of a whole string in JSON or in an attribute.
-func (m referenceMatcher) isDataValue(at Span) bool {
+func (m *matcher) isDataValue(at Span) bool {
 	quote := m.ByteAt(at.Start - 1)
 	if !ascii.IsOneOf(quote, `"'`) || m.ByteAt(at.End) != quote {
 		return false
@@ -213,7 +196,7 @@ func (m referenceMatcher) isDataValue(at Span) bool {
 var wordsInARow = lazyregexp.New(`\b[0-9a-f]{8} [0-9a-f]{8} [0-9a-f]{8}\b`)
 
 // isInDump is true of one in a row of three or more 32-bit words.
-func (m referenceMatcher) isInDump(at Span) bool {
+func (m *matcher) isInDump(at Span) bool {
 	const reach = len(" 01234567 01234567 ")
 	return at.End-at.Start == 8 && wordsInARow().Match(m.Text[max(0, at.Start-reach):min(len(m.Text), at.End+reach)])
 }
@@ -221,8 +204,11 @@ func (m referenceMatcher) isInDump(at Span) bool {
 var dockerLayer = lazyregexp.New(
 	`^: (?:Pull|Download|Waiting|Verifying|Extracting|Already exists|Preparing|Push|Layer already|Mounted from)`)
 
-func (m referenceMatcher) sha(start int) (Span, bool) {
+// commitAt matches the hex digits that start at an offset.
+func (m *matcher) commitAt(start int) (Hit, bool) {
 	end := m.Skip(start, min(len(m.Text), start+ghlink.MaxSHADigits), ascii.IsLowerHex)
-	runsOn := m.wordStartsAt(end) || m.joinsWord(end, "-./@=$")
-	return Span{start, end}, end-start >= ghlink.MinSHADigits && !runsOn
+	if end-start < ghlink.MinSHADigits || m.wordStartsAt(end) || m.joinsWord(end, "-./@=$") {
+		return Hit{}, false
+	}
+	return Hit{Span: Span{start, end}, Form: CommitRef, Target: string(m.Text[start:end])}, true
 }

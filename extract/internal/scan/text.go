@@ -2,7 +2,6 @@ package scan
 
 import (
 	"bytes"
-	"iter"
 	"sort"
 	"strings"
 
@@ -44,6 +43,11 @@ func (t Text) ByteAt(offset int) byte {
 // HasAt reports whether want starts at offset, which may be outside the text.
 func (t Text) HasAt(offset int, want string) bool {
 	return offset >= 0 && offset+len(want) <= len(t) && string(t[offset:offset+len(want)]) == want
+}
+
+// HasAnyCaseAt is [Text.HasAt] in any letter case.
+func (t Text) HasAnyCaseAt(offset int, want string) bool {
+	return offset >= 0 && bytes.EqualFold(t.After(offset, len(want)), []byte(want))
 }
 
 // HasBefore reports whether want ends at offset.
@@ -101,19 +105,6 @@ func (t Text) Find(start int, c byte) int {
 // LineAt returns the line that starts at offset, with its line break.
 func (t Text) LineAt(offset int) Span { return Span{offset, min(t.Find(offset, '\n')+1, len(t))} }
 
-// LinesWith yields the lines that have c in them.
-func (t Text) LinesWith(c byte) iter.Seq[Span] {
-	return func(yield func(Span) bool) {
-		for at := t.Find(0, c); at < len(t); {
-			line := t.LineAt(bytes.LastIndexByte(t[:at], '\n') + 1)
-			if !yield(line) {
-				return
-			}
-			at = t.Find(line.End, c)
-		}
-	}
-}
-
 // clueBytes is how far around a number to look for what it means.
 const clueBytes = 120
 
@@ -126,9 +117,9 @@ func (t Text) wordBefore(offset int, separators string) (word string, start int)
 	return strings.ToLower(string(t[start:end])), start
 }
 
-// lineBefore returns up to clueBytes of the line before offset.
-func (t Text) lineBefore(offset int) []byte {
-	before := t.Before(offset, clueBytes)
+// lineBefore returns up to limit bytes of the line before offset.
+func (t Text) lineBefore(offset, limit int) []byte {
+	before := t.Before(offset, limit)
 	return before[bytes.LastIndexByte(before, '\n')+1:]
 }
 

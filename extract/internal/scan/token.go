@@ -28,38 +28,33 @@ type token struct {
 	tooLong  bool
 }
 
-// A tokenizer cuts tokens from a text.
-type tokenizer struct {
-	Text
-	style Style
-}
+// ordinaryBytes never end a token.
+var ordinaryBytes = ascii.SetOf(ascii.Alphanumerics + "_/.-:=")
 
-func (t *tokenizer) token(start, limit int) token {
+func (m *matcher) token(start, limit int) token {
 	tok := token{Span: Span{start, start}}
-	if limit-start > maxTokenBytes {
-		limit = start + maxTokenBytes
-	}
+	limit = min(limit, start+maxTokenBytes)
 	var closers []byte
 	inQuery, onlyASCII := false, true
 	for tok.End < limit {
 		i := tok.End
-		c := t.Text[i]
-		if ascii.IsWord(c) || ascii.IsOneOf(c, "/.-:=") {
+		c := m.Text[i]
+		if ordinaryBytes.Has(c) {
 			tok.End++
 			continue
 		}
-		if c == '{' && t.isDelimitingMacro(i) {
+		if c == '{' && m.isDelimitingMacro(i) {
 			return tok
 		}
-		if n := t.templateAt(i); n > 0 {
+		if n := m.templateAt(i); n > 0 {
 			tok.template = true
 			tok.End = i + n
-			limit = t.templateLimit(start, limit, tok.End)
+			limit = m.templateLimit(start, limit, tok.End)
 			continue
 		}
 		switch c {
 		case '(', '[', '{':
-			isLabel := c == '[' && t.opensLabel(i, inQuery)
+			isLabel := c == '[' && m.opensLabel(i, inQuery)
 			if len(closers) == maxBracketDepth || isLabel {
 				return tok
 			}
@@ -74,20 +69,20 @@ func (t *tokenizer) token(start, limit int) token {
 		}
 		if c >= utf8.RuneSelf && onlyASCII {
 			onlyASCII = false
-			if t.startsUnspacedWord(start, i) {
+			if m.startsUnspacedWord(start, i) {
 				return tok
 			}
 		}
-		size := t.continues(start, i, inQuery)
+		size := m.continues(start, i, inQuery)
 		if size == 0 {
 			return tok
 		}
 		tok.End += size
 	}
 	// Markdown's parser takes <name> for a tag, and ends the text before it.
-	if n := t.templateAt(tok.End); n > 0 && tok.End-start < maxTokenBytes {
+	if n := m.templateAt(tok.End); n > 0 && tok.End-start < maxTokenBytes {
 		tok.template = true
-		tok.End = t.templateLimit(start, limit, tok.End+n)
+		tok.End = m.templateLimit(start, limit, tok.End+n)
 	}
 	tok.tooLong = tok.End-start >= maxTokenBytes
 	return tok
@@ -97,36 +92,36 @@ func closerOf(opener byte) byte { return ")]}"[bytes.IndexByte([]byte("([{"), op
 
 // continues returns the size of the character at i, or 0 if the address that
 // began at start ends before it.
-func (t *tokenizer) continues(start, i int, inQuery bool) int {
-	c, next := t.Text[i], t.ByteAt(i+1)
+func (m *matcher) continues(start, i int, inQuery bool) int {
+	c, next := m.Text[i], m.ByteAt(i+1)
 	ends := false
 	switch c {
 	case '<', '>', '"', '`', '^':
 		ends = true
 	case '|':
-		ends = !inQuery || !t.keepsBar(start, i) || t.startsAddress(i+1)
+		ends = !inQuery || !m.keepsBar(start, i) || m.startsAddress(i+1)
 	case '\\':
-		if t.escapesPartOfAddress(start, i) {
+		if m.escapesPartOfAddress(start, i) {
 			return unicodeEscapeBytes
 		}
 		// Markdown and LaTeX escape punctuation; anything else is a string's \n or \".
 		ends = !ascii.IsOneOf(next, `_%#&~$*.-()`)
 	case '\'':
 		isInWord := ascii.IsWord(next) || next >= utf8.RuneSelf
-		isInPath := t.style.Prose && t.joinsWord(i+1, "-/%+")
-		ends = t.HasBefore(start, "'") || !isInWord && !isInPath
+		isInPath := m.style.Prose && m.joinsWord(i+1, "-/%+")
+		ends = m.HasBefore(start, "'") || !isInWord && !isInPath
 	case '*':
-		ends = next == c || next == '/' && !ascii.IsWord(t.ByteAt(i+2))
+		ends = next == c || next == '/' && !ascii.IsWord(m.ByteAt(i+2))
 	case '~':
 		ends = next == c || next == '\\'
 	case ',', ';':
-		ends = !inQuery && t.startsAddress(i+1)
+		ends = !inQuery && m.startsAddress(i+1)
 	case '&':
-		ends = t.isDelimitingEntity(i)
+		ends = m.isDelimitingEntity(i)
 	default:
-		r, size := utf8.DecodeRune(t.Text[i:])
-		closesQuote := r == '’' && !ascii.IsLetter(t.ByteAt(i+size))
-		isSeparator := endsAddress(r) && !t.joinsLetters(r, i)
+		r, size := utf8.DecodeRune(m.Text[i:])
+		closesQuote := r == '’' && !ascii.IsLetter(m.ByteAt(i+size))
+		isSeparator := endsAddress(r) && !m.joinsLetters(r, i)
 		if closesQuote || isSeparator {
 			return 0
 		}
@@ -138,13 +133,13 @@ func (t *tokenizer) continues(start, i int, inQuery bool) int {
 	return 1
 }
 
-func (t *tokenizer) startsAddress(i int) bool { return t.HasAt(i, "https://") || t.HasAt(i, "http://") }
+func (m *matcher) startsAddress(i int) bool { return m.HasAt(i, "https://") || m.HasAt(i, "http://") }
 
 // isDelimitingEntity reports whether a character reference at i stands for what ends an address.
-func (t *tokenizer) isDelimitingEntity(i int) bool {
-	r, size := resolveEntity(t.Text[i:])
+func (m *matcher) isDelimitingEntity(i int) bool {
+	r, size := resolveEntity(m.Text[i:])
 	if r == '\'' || r == '’' {
-		return !ascii.IsLetter(t.ByteAt(i + size))
+		return !ascii.IsLetter(m.ByteAt(i + size))
 	}
 	isSign := r >= utf8.RuneSelf && (unicode.IsSymbol(r) || unicode.IsPunct(r))
 	return r == '<' || r == '>' || r == '"' || isSign || endsAddress(r)
@@ -163,12 +158,12 @@ func endsAddress(r rune) bool {
 
 // opensLabel tells "url[label]" and "url[^1]" from the brackets that addresses
 // do have: in a query, an IPv6 host, or a path such as /pages/[id].js or /a_[b].pdf.
-func (t *tokenizer) opensLabel(bracket int, inQuery bool) bool {
-	if t.HasBefore(bracket, "://") {
+func (m *matcher) opensLabel(bracket int, inQuery bool) bool {
+	if m.HasBefore(bracket, "://") {
 		return false
 	}
-	isInAddress := inQuery || t.HasBefore(bracket, "/") || t.isWithinName(bracket)
-	return t.style.Macros || t.HasAt(bracket, "[^") || !isInAddress
+	isInAddress := inQuery || m.HasBefore(bracket, "/") || m.isWithinName(bracket)
+	return m.style.Macros || m.HasAt(bracket, "[^") || !isInAddress
 }
 
 var (
@@ -180,19 +175,19 @@ var (
 )
 
 // isDelimitingMacro reports whether the brace at i opens markup that stands after an address, and no hole in it.
-func (t *tokenizer) isDelimitingMacro(i int) bool {
-	ahead := t.After(i, maxTemplateBytes)
-	return jiraMacro().Match(ahead) || t.style.Macros && adocCharacter().Match(ahead)
+func (m *matcher) isDelimitingMacro(i int) bool {
+	ahead := m.After(i, maxTemplateBytes)
+	return jiraMacro().Match(ahead) || m.style.Macros && adocCharacter().Match(ahead)
 }
 
 // templateAt returns the length of the template hole at i, or 0.
-func (t *tokenizer) templateAt(i int) int {
-	c := t.ByteAt(i)
-	opensAngleHole := c == '<' && ascii.IsOneOf(t.ByteAt(i-1), "/=-_:@#?&.")
+func (m *matcher) templateAt(i int) int {
+	c := m.ByteAt(i)
+	opensAngleHole := c == '<' && ascii.IsOneOf(m.ByteAt(i-1), "/=-_:@#?&.")
 	if c != '{' && c != '$' && !opensAngleHole {
 		return 0
 	}
-	ahead := t.After(i, maxTemplateBytes)
+	ahead := m.After(i, maxTemplateBytes)
 	if layoutTag().Match(ahead) {
 		return 0
 	}
@@ -201,12 +196,12 @@ func (t *tokenizer) templateAt(i int) int {
 
 // templateLimit returns how far a template may run on from end, the end of a
 // hole. That is limit, unless the hole has already crossed it.
-func (t *tokenizer) templateLimit(start, limit, end int) int {
+func (m *matcher) templateLimit(start, limit, end int) int {
 	for end > limit && end-start < maxTokenBytes {
-		limit = t.Skip(end, min(len(t.Text), start+maxTokenBytes), func(c byte) bool {
+		limit = m.Skip(end, min(len(m.Text), start+maxTokenBytes), func(c byte) bool {
 			return ascii.IsWord(c) || ascii.IsOneOf(c, "/.-:=?&#%@")
 		})
-		end = limit + t.templateAt(limit)
+		end = limit + m.templateAt(limit)
 	}
 	return max(limit, end)
 }
@@ -218,15 +213,15 @@ const unicodeEscapeBytes = len(`\u0000`)
 var unicodeEscape = lazyregexp.New(`\\u[[:xdigit:]]{4}`)
 
 // escapesPartOfAddress reports whether an escape at i stands for what goes on with the address that began at start.
-func (t *tokenizer) escapesPartOfAddress(start, i int) bool {
-	r, isEscape := CodeUnit(t.Text[i:])
+func (m *matcher) escapesPartOfAddress(start, i int) bool {
+	r, isEscape := CodeUnit(m.Text[i:])
 	if !isEscape {
 		return false
 	}
 	if r < utf8.RuneSelf {
 		return strings.ContainsRune("&=+/", r)
 	}
-	startsNextWord := isUnspaced(r) && endsInASCIIName().Match(t.Text[start:i])
+	startsNextWord := isUnspaced(r) && endsInASCIIName().Match(m.Text[start:i])
 	return unicode.In(r, unicode.Letter, unicode.Mark) && !startsNextWord
 }
 
