@@ -58,7 +58,7 @@ func TestFileWithoutTheNamedFieldIsTold(t *testing.T) {
 
 func TestSignatureKnowsEveryKind(t *testing.T) {
 	for _, kind := range extract.Kinds() {
-		extracttest.Equal(t, stored.RoleOf([]byte("a.md:1:1: ["+kind+"] https://a.org/x\n"), extract.ReadTable), stored.LinksRole)
+		extracttest.Equal(t, stored.RoleOf([]byte("a.md:1:1: ["+kind+"] https://a.org/x\n"), extract.ReadTable), stored.ReportRole)
 	}
 }
 

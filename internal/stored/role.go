@@ -12,9 +12,8 @@ type Role string
 
 // The roles of a file.
 const (
-	NoRole       Role = ""              // linkvet did not write it, or it is empty
-	ReportRole   Role = "report"        // findings, in any format
-	LinksRole    Role = "list of links" // what the extract command writes
+	NoRole       Role = ""       // linkvet did not write it, or it is empty
+	ReportRole   Role = "report" // findings or a list of links, in any format
 	BaselineRole Role = "baseline"
 	CacheRole    Role = "cache"
 )
@@ -40,15 +39,15 @@ func RoleOf(head []byte, readTable TableReader) Role {
 	if role := roleOfMarked(head); role != NoRole {
 		return role
 	}
-	if role := roleOfTable(head, readTable); role != NoRole {
-		return role
+	if isOwnTable(head, readTable) || isOwnText(head, isCut) {
+		return ReportRole
 	}
-	return roleOfText(head, isCut)
+	return NoRole
 }
 
 var (
 	jsonRoles = map[string]Role{
-		Report.Format: ReportRole, Links.Format: LinksRole, Baseline.Format: BaselineRole, "linkvet-cache": CacheRole,
+		Report.Format: ReportRole, Links.Format: ReportRole, Baseline.Format: BaselineRole, "linkvet-cache": CacheRole,
 	}
 
 	markedReport = lazyregexp.New(`\A(?:(?i:<!doctype html>\s*|<\?xml.*\?>\s*)?` + Comment +

@@ -12,12 +12,9 @@ import (
 type TableReader func(r io.Reader, use func(line int, cells []string) error) error
 
 var (
-	linkColumns    = strings.Fields("file line column text kind url record record_repo field host label context")
-	verdictColumns = strings.Fields(`status reason http_status resolved_url repo archived_at pushed_at title state
-		drift drift_url suggestion known detail`)
-	groupColumns = strings.Fields("links change old_status places " + strings.ReplaceAll(statuses, "|", " "))
-	allColumns   = slices.Concat(linkColumns, verdictColumns, groupColumns)
-
+	allColumns = strings.Fields(`file line column text kind url record record_repo field host label context
+		status reason http_status resolved_url repo archived_at pushed_at title state drift drift_url suggestion known detail
+		links change old_status places ` + strings.ReplaceAll(statuses, "|", " "))
 	// distinctiveColumns are names that other tables seldom have. A user's list of
 	// "url,title" or "url,status" must still be read, so it takes two of them.
 	distinctiveColumns = strings.Fields(
@@ -28,10 +25,10 @@ var (
 
 var errForeignTable = errors.New("linkvet did not write this table")
 
-// roleOfTable recognises a CSV with any choice of columns, also after a spreadsheet has saved it again.
-func roleOfTable(head []byte, readTable TableReader) Role {
+// isOwnTable recognises a CSV with any choice of columns, also after a spreadsheet has saved it again.
+func isOwnTable(head []byte, readTable TableReader) bool {
 	if !startsWithColumn(head) {
-		return NoRole
+		return false
 	}
 	var header []string
 	err := readTable(bytes.NewReader(head), func(_ int, cells []string) error {
@@ -45,13 +42,7 @@ func roleOfTable(head []byte, readTable TableReader) Role {
 		}
 		return nil
 	})
-	switch {
-	case header == nil || errors.Is(err, errForeignTable):
-		return NoRole
-	case slices.ContainsFunc(header, func(name string) bool { return !slices.Contains(linkColumns, name) }):
-		return ReportRole
-	}
-	return LinksRole
+	return header != nil && !errors.Is(err, errForeignTable)
 }
 
 // startsWithColumn is a quick test that nearly every other file fails.

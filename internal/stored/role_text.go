@@ -2,6 +2,8 @@ package stored
 
 import (
 	"bytes"
+	"slices"
+	"strings"
 
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -28,29 +30,21 @@ var (
 	diffSummaryLine = lazyregexp.New(`^Targets: \d+ died, \d+ revived, \d+ changed, \d+ added, \d+ removed\r?$`)
 	annotationLine  = lazyregexp.New(`^::(?:error|warning|notice) (?:file=.*,)?title=linkvet(?:%3A \w+)?::`)
 
-	colorSequence = lazyregexp.New(`\x1b\[[\d;]*m`)
+	colorOrCR = lazyregexp.New(`(?m)\x1b\[[\d;]*m|\r$`)
 )
 
-// roleOfText recognises what linkvet prints on a terminal or in a workflow's log.
-func roleOfText(head []byte, isCut bool) Role {
+// isOwnText recognises what linkvet prints on a terminal or in a workflow's log.
+func isOwnText(head []byte, isCut bool) bool {
 	first, _, _ := bytes.Cut(head, []byte("\n"))
 	if bytes.HasPrefix(first, []byte("Targets: ")) && diffSummaryLine().Match(first) {
-		return ReportRole
+		return true
 	}
 	if !mayStartOutput(first) {
-		return NoRole
+		return false
 	}
-	lines := bytes.Split(colorSequence().ReplaceAll(head, nil), []byte("\n"))
-	for i, line := range lines {
-		lines[i] = bytes.TrimSuffix(line, []byte("\r"))
-	}
-	switch {
-	case isList(lines):
-		return LinksRole
-	case isReport(lines, isCut):
-		return ReportRole
-	}
-	return NoRole
+	lines := strings.Split(colorOrCR().ReplaceAllString(string(head), ""), "\n")
+	isForeignToList := func(line string) bool { return line != "" && !listedLink().MatchString(line) }
+	return !slices.ContainsFunc(lines, isForeignToList) || isReport(lines, isCut)
 }
 
 // mayStartOutput is a quick test that nearly every other file fails. A line of linkvet's
@@ -67,32 +61,23 @@ func mayStartOutput(line []byte) bool {
 	return false
 }
 
-func isList(lines [][]byte) bool {
-	for _, line := range lines {
-		if len(line) > 0 && !listedLink().Match(line) {
-			return false
-		}
-	}
-	return true
-}
-
 // isReport wants every line to belong in a report, and one that proves it.
 // "a.c:3:1: broken pipe" has the shape of a finding, so findings alone prove
 // nothing, unless they fill the whole head.
-func isReport(lines [][]byte, isCut bool) bool {
+func isReport(lines []string, isCut bool) bool {
 	proven := false
 	findings := 0
 	for i, line := range lines {
 		switch {
-		case summaryLine().Match(line) || annotationLine().Match(line):
+		case summaryLine().MatchString(line) || annotationLine().MatchString(line):
 			proven = true
-		case findingLine().Match(line):
+		case findingLine().MatchString(line):
 			findings++
-		case bytes.HasPrefix(line, []byte("    ")) && findings > 0:
-			if isCut && evidenceLine().Match(line) {
+		case strings.HasPrefix(line, "    ") && findings > 0:
+			if isCut && evidenceLine().MatchString(line) {
 				proven = true
 			}
-		case len(line) > 0 && !isNote(line, i == 0):
+		case line != "" && !isNote(line, i == 0):
 			return false
 		}
 	}
@@ -102,9 +87,9 @@ func isReport(lines [][]byte, isCut bool) bool {
 
 // isNote matches the sentences around the summary, which hold no address.
 // Those before it start with a count, as in "3 links could not be checked".
-func isNote(line []byte, isFirst bool) bool {
+func isNote(line string, isFirst bool) bool {
 	if isFirst && !ascii.IsDigit(line[0]) {
 		return false
 	}
-	return !bytes.Contains(line, []byte("://"))
+	return !strings.Contains(line, "://")
 }

@@ -103,7 +103,7 @@ func checkOutput(c *config.Config, name string) error {
 	if err := stored.CheckReplaceable(head); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	if err := checkRole(c, "output", name, stored.ReportRole, stored.LinksRole); err != nil {
+	if err := checkRole(c, "output", name, stored.ReportRole); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil { //nolint:gosec // The umask narrows it.
@@ -113,20 +113,20 @@ func checkOutput(c *config.Config, name string) error {
 }
 
 // checkRole refuses a path that the config file gave, or that a symbolic link
-// redirects, if a file is there and has none of the roles.
-func checkRole(c *config.Config, flag, name string, roles ...stored.Role) error {
+// redirects, if a file is there and has another role.
+func checkRole(c *config.Config, flag, name string, role stored.Role) error {
 	if err := c.Project.CheckLinks(name); err != nil {
 		return err
 	}
 	head, exists := headOf(name)
 	switch {
-	case !exists || slices.Contains(roles, stored.RoleOf(head, extract.ReadTable)) || isPlaceholder(c, name, roles[0]):
+	case !exists || stored.RoleOf(head, extract.ReadTable) == role || isPlaceholder(c, name, role):
 		return nil
 	case !c.IsGiven(flag):
 		return fmt.Errorf("%s is not a %s that linkvet wrote, so a config file cannot replace it: "+
-			"delete it, or name it with --%s", name, roles[0], flag)
+			"delete it, or name it with --%s", name, role, flag)
 	case c.Project.Redirects(name):
-		return fmt.Errorf("%s leads by a symbolic link to a file that is not a %s; name its target instead", name, roles[0])
+		return fmt.Errorf("%s leads by a symbolic link to a file that is not a %s; name its target instead", name, role)
 	}
 	return nil
 }

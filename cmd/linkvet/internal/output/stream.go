@@ -21,7 +21,7 @@ var errStalled = errors.New("its reader had stopped reading when the run was int
 // One goroutine at a time may write to it.
 type Stream struct {
 	out     io.Writer
-	file    *os.File // nil if out is none
+	file    *os.File // nil if out is none, which has an invalid descriptor
 	stop    <-chan struct{}
 	stalled bool
 	// content is a copy of what is being written, since a stalled write outlasts its call.
@@ -62,16 +62,13 @@ func (s *Stream) Write(p []byte) (int, error) {
 }
 
 // IsTerminal reports whether a person reads the stream as it is written.
-func (s *Stream) IsTerminal() bool { return s.file != nil && term.IsTerminal(int(s.file.Fd())) }
+func (s *Stream) IsTerminal() bool { return term.IsTerminal(int(s.file.Fd())) }
 
 // supportsANSI reports whether the stream can show colour and redraw a line.
 func (s *Stream) supportsANSI() bool { return s.IsTerminal() && os.Getenv("TERM") != "dumb" }
 
 // width returns a terminal's columns, or 0 if they are unknown.
 func (s *Stream) width() int {
-	if s.file == nil {
-		return 0
-	}
 	width, _, _ := term.GetSize(int(s.file.Fd()))
 	return width
 }
