@@ -43,11 +43,11 @@ func (o *Outputs) OpenBaseline(settings report.Report) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.comparison = onDisk.compare(&b.run, o.config.UpdateBaseline)
+	b.comparison = newComparison(onDisk, &b.run, o.config.UpdateBaseline)
 	return b, nil
 }
 
-func (b *Baseline) read() (*baselineFile, error) {
+func (b *Baseline) read() (entrySet, error) {
 	name := b.config.Baseline
 	content, err := b.config.Project.ReadFile(name, maxBaselineBytes)
 	switch missing := errors.Is(err, fs.ErrNotExist); {
@@ -56,7 +56,7 @@ func (b *Baseline) read() (*baselineFile, error) {
 	case err != nil && !missing:
 		return nil, err
 	case len(content) == 0:
-		return &baselineFile{}, nil
+		return entrySet{}, nil
 	}
 	onDisk, err := readBaseline(bytes.NewReader(content))
 	if err != nil {

@@ -22,16 +22,15 @@ import (
 // A comparison compares a run with a baseline, one finding at a time. It
 // remembers only the links that the baseline lists, or is to list.
 type comparison struct {
-	baseline *baselineFile
-	report   *report.Report
-	// today has a key for each listed link, with what this run found it to be.
-	today map[fileAndAddress][]outcome
+	report *report.Report
+	listed []*listedEntry
+	byLink map[fileAndAddress][]*listedEntry
+	// byNumber goes by the last part of an address. A bare reference has only that, in a run that lacks its repository.
+	byNumber map[fileAndAddress][]*listedEntry
+	// masked has the entries with a masked parameter, by what precedes their query.
+	masked map[fileAndAddress][]*listedEntry
 	// accepted is nil unless the baseline is to be updated.
-	accepted map[baselineEntry]bool
-	// masked has the listed addresses with a masked parameter, by their file and what precedes their query.
-	masked map[fileAndAddress][]string
-	// hasVariants has the listed entries that have a variant. The keys leave the variant out.
-	hasVariants map[baselineEntry]bool
+	accepted entrySet
 	// variantNumbers numbers the run's addresses that differ only in a secret with no digest, in the order in which they came.
 	variantNumbers map[baselineEntry]map[string]int
 }
@@ -41,45 +40,37 @@ type fileAndAddress struct{ file, address string }
 
 func (e baselineEntry) link() fileAndAddress { return fileAndAddress{e.File, e.Address} }
 
-// An outcome is what the run found one occurrence of a link to be.
-type outcome struct {
-	status  verdict.Status
-	drift   verdict.Drift
-	variant string
+// A listedEntry is an entry of the baseline, with what the run has shown of its link.
+type listedEntry struct {
+	baselineEntry
+	// isNeeded means that the link was found as the entry says, or that it may be.
+	wasSeen, wasChecked, isNeeded bool
 }
 
-// compare starts a comparison with the run that r describes; r.Findings is
-// ignored. With accept, the run's own findings count as known too, and
-// [comparison.update] records them.
-func (b *baselineFile) compare(r *report.Report, accept bool) *comparison {
+// newComparison starts a comparison with the run that r describes; r.Findings is ignored.
+// With accept, the run's own findings count as known too, and [comparison.update] records them.
+func newComparison(baseline entrySet, r *report.Report, accept bool) *comparison {
+	type index = map[fileAndAddress][]*listedEntry
 	c := &comparison{
-		baseline: b, report: r, today: map[fileAndAddress][]outcome{}, masked: map[fileAndAddress][]string{},
-		hasVariants: map[baselineEntry]bool{}, variantNumbers: map[baselineEntry]map[string]int{},
+		report: r, byLink: index{}, byNumber: index{}, masked: index{}, variantNumbers: map[baselineEntry]map[string]int{},
 	}
 	if accept {
-		c.accepted = map[baselineEntry]bool{}
+		c.accepted = entrySet{}
 	}
-	for _, e := range b.sorted() {
+	for _, entry := range baseline.sorted() {
+		e := &listedEntry{baselineEntry: entry}
+		addTo := func(to index, address string) {
+			key := fileAndAddress{e.File, address}
+			to[key] = append(to[key], e)
+		}
+		c.listed = append(c.listed, e)
+		addTo(c.byLink, e.Address)
+		addTo(c.byNumber, path.Base(e.Address))
 		if page, query := address.CutPath(e.Address); strings.Contains(query, sanitize.Placeholder) {
-			key := fileAndAddress{e.File, page}
-			c.masked[key] = append(c.masked[key], e.Address)
-		}
-		if e.Variant != "" {
-			c.hasVariants[e.withoutVariant()] = true
-		}
-		c.today[e.link()] = nil
-		for _, reference := range referencesTo(e) {
-			c.today[reference] = nil
+			addTo(c.masked, page)
 		}
 	}
 	return c
-}
-
-// referencesTo lists the bare references that may stand for an entry's address.
-// In a run that lacks their repository, they go by their own text.
-func referencesTo(e baselineEntry) []fileAndAddress {
-	number := path.Base(e.Address)
-	return []fileAndAddress{{e.File, number}, {e.File, "#" + number}, {e.File, "GH-" + number}}
 }
 
 func (c *comparison) entryOf(f *check.Finding) baselineEntry {
@@ -104,19 +95,24 @@ func (c *comparison) variantOf(e baselineEntry, url string) string {
 	return strconv.Itoa(numbers[url])
 }
 
+// asListed spells an address as the baseline does, whose release may have masked a value that is shown today.
+func (c *comparison) asListed(e baselineEntry) baselineEntry {
+	page, _ := address.CutPath(e.Address)
+	masked := c.masked[fileAndAddress{e.File, page}]
+	if len(masked) > 0 && c.byLink[e.link()] == nil {
+		if i := slices.IndexFunc(masked, func(m *listedEntry) bool { return sanitize.Covers(m.Address, e.Address) }); i >= 0 {
+			e.Address = masked[i].Address
+		}
+	}
+	return e
+}
+
 // mark takes note of a finding, and sets its Known.
 func (c *comparison) mark(f *check.Finding) {
 	statusEntry := c.asListed(c.entryOf(f))
 	driftEntry := statusEntry
 	driftEntry.Status = verdict.OK
 	driftEntry.Drift = f.Drift
-
-	link := statusEntry.link()
-	found := outcome{f.Status, f.Drift, statusEntry.Variant}
-	if outcomes, listed := c.today[link]; listed && !slices.Contains(outcomes, found) {
-		c.today[link] = append(outcomes, found)
-	}
-
 	if c.accepted != nil {
 		recordsStatus, recordsDrift := c.report.Recordable(f)
 		if recordsStatus {
@@ -126,6 +122,17 @@ func (c *comparison) mark(f *check.Finding) {
 			c.accepted[driftEntry] = true
 		}
 	}
+
+	for _, e := range c.byLink[statusEntry.link()] {
+		e.observe(f, statusEntry.Variant)
+	}
+	if f.Status == verdict.Unverified {
+		number := strings.TrimPrefix(strings.TrimPrefix(statusEntry.Address, "#"), "GH-")
+		for _, e := range c.byNumber[fileAndAddress{statusEntry.File, number}] {
+			e.wasSeen = true
+		}
+	}
+
 	statusKnown := f.Status != verdict.OK && c.lists(statusEntry)
 	driftKnown := f.Drift != "" && c.lists(driftEntry)
 	statusFails := !statusKnown && c.report.FailsOn(report.Failure(f.Status))
@@ -134,25 +141,33 @@ func (c *comparison) mark(f *check.Finding) {
 	f.Known = isListed && !statusFails && !driftFails
 }
 
-// asListed spells an address as the baseline does, whose release may have masked a value that is shown today.
-func (c *comparison) asListed(e baselineEntry) baselineEntry {
-	if _, listed := c.today[e.link()]; listed {
-		return e
-	}
-	page, _ := address.CutPath(e.Address)
-	for _, masked := range c.masked[fileAndAddress{e.File, page}] {
-		if sanitize.Covers(masked, e.Address) {
-			e.Address = masked
-			break
-		}
-	}
-	return e
+func (c *comparison) lists(found baselineEntry) bool {
+	return c.accepted[found] || slices.ContainsFunc(c.byLink[found.link()], func(e *listedEntry) bool {
+		return e.admits(found.Variant) && e.Status == found.Status && e.Drift == found.Drift
+	})
 }
 
-// lists reports whether the baseline has the entry. A finding from a saved report
-// has no variant, as its address is masked already, and so matches any.
-func (c *comparison) lists(e baselineEntry) bool {
-	return c.baseline.entries[e] || c.baseline.entries[e.withoutVariant()] || c.hasVariants[e] || c.accepted[e]
+// admits any variant if the entry has none. A finding from a saved report has
+// none either, as its address is masked already, and so matches any entry.
+func (e *listedEntry) admits(variant string) bool {
+	return variant == e.Variant || variant == "" || e.Variant == ""
+}
+
+// observe passes over an occurrence that was checked and belongs to another variant of the address.
+func (e *listedEntry) observe(f *check.Finding, variant string) {
+	isUnverified := f.Status == verdict.Unverified
+	if !isUnverified && f.Status != verdict.Skipped && !e.admits(variant) {
+		return
+	}
+	matches := f.Status == e.Status
+	isChecked := f.Status != verdict.Skipped
+	if e.Drift != "" {
+		matches = f.Drift == e.Drift
+		isChecked = f.Drift != ""
+	}
+	e.wasSeen = true
+	e.wasChecked = e.wasChecked || isChecked
+	e.isNeeded = e.isNeeded || matches || isUnverified
 }
 
 // staleEntries returns the entries that the run proves are no longer needed: their
@@ -161,59 +176,21 @@ func (c *comparison) lists(e baselineEntry) bool {
 // A link's absence proves that only if the run saw all of its file, or the file
 // is gone too. wholeInputs names the inputs that it did see all of, and is
 // empty after a partial run.
-func (c *comparison) staleEntries(wholeInputs []string) []baselineEntry {
+func (c *comparison) staleEntries(wholeInputs []string) (stale []baselineEntry) {
 	whole := map[string]bool{}
 	for _, name := range wholeInputs {
 		whole[c.nameOf(name)] = true
 	}
-	var stale []baselineEntry
-	for _, e := range c.baseline.sorted() {
-		if c.isStale(e, whole) {
-			stale = append(stale, e)
+	for _, e := range c.listed {
+		isStale := e.wasChecked && !e.isNeeded
+		if !e.wasSeen && len(whole) > 0 {
+			isStale = whole[e.File] || c.isDeleted(e.File)
+		}
+		if isStale {
+			stale = append(stale, e.baselineEntry)
 		}
 	}
 	return stale
-}
-
-func (c *comparison) isStale(e baselineEntry, wholeFiles map[string]bool) bool {
-	if outcomes := c.outcomesOf(e); len(outcomes) > 0 {
-		return disproves(outcomes, e)
-	}
-	for _, reference := range referencesTo(e) {
-		if slices.ContainsFunc(c.today[reference], outcome.isUnverified) {
-			return false
-		}
-	}
-	isFullRun := len(wholeFiles) > 0
-	return wholeFiles[e.File] || (isFullRun && c.isDeleted(e.File))
-}
-
-// outcomesOf leaves out the occurrences that were checked and belong to another variant of the address.
-func (c *comparison) outcomesOf(e baselineEntry) []outcome {
-	return slices.DeleteFunc(slices.Clone(c.today[e.link()]), func(o outcome) bool {
-		isOtherVariant := o.variant != e.Variant && o.variant != "" && e.Variant != ""
-		return isOtherVariant && !o.isUnverified() && o.status != verdict.Skipped
-	})
-}
-
-func (o outcome) isUnverified() bool { return o.status == verdict.Unverified }
-
-// disproves reports whether the link's occurrences were checked, and none was found to be as the entry says.
-func disproves(outcomes []outcome, e baselineEntry) bool {
-	anyChecked := false
-	for _, o := range outcomes {
-		matches := o.status == e.Status
-		wasChecked := o.status != verdict.Skipped
-		if e.Drift != "" {
-			matches = o.drift == e.Drift
-			wasChecked = o.drift != ""
-		}
-		if matches || o.isUnverified() {
-			return false
-		}
-		anyChecked = anyChecked || wasChecked
-	}
-	return anyChecked
 }
 
 func (c *comparison) isDeleted(file string) bool {
@@ -224,20 +201,17 @@ func (c *comparison) isDeleted(file string) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-// update drops the stale entries from b, and adds the findings that were
-// accepted. b may be a later state of the baseline that was compared, so that
-// what another run has added meanwhile is kept.
-func (c *comparison) update(b *baselineFile, stale []baselineEntry) {
-	if b.entries == nil {
-		b.entries = map[baselineEntry]bool{}
-	}
+// update drops the stale entries from the baseline, and adds the findings that were accepted. It may be
+// given a later state of the baseline that was compared, so that what another run has added meanwhile is kept.
+func (c *comparison) update(baseline entrySet, stale []baselineEntry) {
 	for _, e := range stale {
-		delete(b.entries, e)
+		delete(baseline, e)
 	}
-	for e := range c.accepted {
-		if !c.hasVariants[e] {
-			delete(b.entries, e.withoutVariant())
-			b.entries[e] = true
+	for found := range c.accepted {
+		isMoreExact := func(e *listedEntry) bool { return e.Variant != "" && e.withoutVariant() == found }
+		if found.Variant != "" || !slices.ContainsFunc(c.byLink[found.link()], isMoreExact) {
+			delete(baseline, found.withoutVariant())
+			baseline[found] = true
 		}
 	}
 }

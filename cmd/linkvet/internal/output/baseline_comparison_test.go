@@ -45,14 +45,14 @@ func TestAddressesThatAreMaskedAlikeAreToldApart(t *testing.T) {
 				finding("a.md", 1, pair[0], first), finding("a.md", 2, pair[1], second), finding("a.md", 3, pair[1], second),
 			}}
 		}
-		var known baselineFile
-		compare(&known, run(fine, notFound), true).update(&known, nil)
+		known := entrySet{}
+		compare(known, run(fine, notFound), true).update(known, nil)
 		for _, c := range []struct {
 			first, second verdict.Verdict
 			fails, stale  bool
 		}{{fine, notFound, false, false}, {notFound, notFound, true, false}, {fine, timedOut, false, false}, {fine, fine, false, true}} {
 			r := run(c.first, c.second)
-			if stale := len(compare(&known, r, false).staleEntries([]string{"a.md"})) > 0; fails(r) != c.fails || stale != c.stale {
+			if stale := len(compare(known, r, false).staleEntries([]string{"a.md"})) > 0; fails(r) != c.fails || stale != c.stale {
 				t.Errorf("%s, %s and %s: fails is %t, and stale %t", pair[0], c.first.Status, c.second.Status, fails(r), stale)
 			}
 		}
@@ -69,8 +69,8 @@ func TestDriftFailsARunUntilTheBaselineListsIt(t *testing.T) {
 		}
 	}
 	testkit.Equal(t, fails(run(verdict.OK, verdict.Changed)), true)
-	var known baselineFile
-	compare(&known, run(verdict.OK, verdict.Changed), true).update(&known, nil)
+	known := entrySet{}
+	compare(known, run(verdict.OK, verdict.Changed), true).update(known, nil)
 	for _, c := range []struct {
 		status       verdict.Status
 		drift        verdict.Drift
@@ -84,7 +84,7 @@ func TestDriftFailsARunUntilTheBaselineListsIt(t *testing.T) {
 		{verdict.OK, "", false, false},
 	} {
 		r := run(c.status, c.drift)
-		stale := len(compare(&known, r, false).staleEntries([]string{"a.md"})) > 0
+		stale := len(compare(known, r, false).staleEntries([]string{"a.md"})) > 0
 		if fails := fails(r); fails != c.fails || stale != c.stale {
 			t.Errorf("%+v: fails is %t, and stale %t", c, fails, stale)
 		}
@@ -92,14 +92,14 @@ func TestDriftFailsARunUntilTheBaselineListsIt(t *testing.T) {
 }
 
 func TestUncheckedLinksNeverReachTheBaseline(t *testing.T) {
-	var known baselineFile
+	known := entrySet{}
 	r := report.Report{FailOn: []report.Failure{"unverified"}, Findings: []check.Finding{
 		finding("a.md", 1, "https://a.org/1", verdict.For(verdict.NoNetwork, "")),
 		finding("a.md", 2, "https://a.org/2", verdict.For(verdict.Interrupted, "")),
 		finding("a.md", 3, "https://a.org/3", timedOut),
 	}}
-	compare(&known, &r, true).update(&known, nil)
-	compare(&known, &r, false)
+	compare(known, &r, true).update(known, nil)
+	compare(known, &r, false)
 	testkit.Equal(t, []bool{r.Findings[0].Known, r.Findings[1].Known, r.Findings[2].Known}, []bool{false, false, true})
 }
 
@@ -129,11 +129,11 @@ func TestStaleEntries(t *testing.T) {
 		"in a deleted file":           {"gone.md", nil, []string{"a.md"}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var known baselineFile
-			compare(&known, &report.Report{Findings: []check.Finding{finding(c.file, 1, dead, notFound)}},
-				true).update(&known, nil)
+			known := entrySet{}
+			compare(known, &report.Report{Findings: []check.Finding{finding(c.file, 1, dead, notFound)}},
+				true).update(known, nil)
 			testkit.Equal(t,
-				len(compare(&known, &report.Report{Root: root, Findings: c.today}, false).staleEntries(c.whole)) == 1, c.stale)
+				len(compare(known, &report.Report{Root: root, Findings: c.today}, false).staleEntries(c.whole)) == 1, c.stale)
 		})
 	}
 }
@@ -158,8 +158,8 @@ func finding(file string, line int, address string, v verdict.Verdict) check.Fin
 }
 
 // compare marks all the report's findings.
-func compare(known *baselineFile, r *report.Report, accept bool) *comparison {
-	c := known.compare(r, accept)
+func compare(known entrySet, r *report.Report, accept bool) *comparison {
+	c := newComparison(known, r, accept)
 	for i := range r.Findings {
 		c.mark(&r.Findings[i])
 	}

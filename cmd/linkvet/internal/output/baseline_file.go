@@ -13,11 +13,8 @@ import (
 	"github.com/linkvet/linkvet/internal/stored"
 )
 
-// A baselineFile lists the findings that a team has accepted for now.
-// The zero baselineFile is empty.
-type baselineFile struct {
-	entries map[baselineEntry]bool
-}
+// An entrySet is the findings that a team has accepted for now.
+type entrySet map[baselineEntry]bool
 
 // A baselineEntry is a known finding. It has no line, so that it survives edits.
 type baselineEntry struct {
@@ -35,21 +32,21 @@ func (e baselineEntry) withoutVariant() baselineEntry {
 	return e
 }
 
-// readBaseline reads what [baselineFile.write] wrote.
-func readBaseline(r io.Reader) (*baselineFile, error) {
-	b := &baselineFile{entries: map[baselineEntry]bool{}}
+// readBaseline reads what [entrySet.write] wrote.
+func readBaseline(r io.Reader) (entrySet, error) {
+	b := entrySet{}
 	_, err := stored.Read[stored.Header](r, stored.Baseline, "entries", func(e *baselineEntry) error {
 		// An earlier release masked less, and its entries must match today's rows.
 		e.File = sanitize.Clean(e.File)
 		e.Address = sanitize.Clean(e.Address)
-		b.entries[*e] = true
+		b[*e] = true
 		return nil
 	})
 	return b, err
 }
 
 // write writes the entries in order, one to a line.
-func (b *baselineFile) write(w io.Writer) error {
+func (b entrySet) write(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	entries := stored.OpenList(out, stored.Baseline, "entries")
 	for _, e := range b.sorted() {
@@ -58,8 +55,8 @@ func (b *baselineFile) write(w io.Writer) error {
 	return cmp.Or(entries.Close(), out.Flush())
 }
 
-func (b *baselineFile) sorted() []baselineEntry {
-	return slices.SortedFunc(maps.Keys(b.entries), func(x, y baselineEntry) int {
+func (b entrySet) sorted() []baselineEntry {
+	return slices.SortedFunc(maps.Keys(b), func(x, y baselineEntry) int {
 		return cmp.Or(strings.Compare(x.File, y.File), strings.Compare(x.Address, y.Address),
 			cmp.Compare(x.Status, y.Status), cmp.Compare(x.Drift, y.Drift), strings.Compare(x.Variant, y.Variant))
 	})
