@@ -43,7 +43,7 @@ func (h *History) Diff(r *Report) (*Diff, error) {
 			}
 		}
 	})
-	if err := cmp.Or(h.links.close(), diff.entries.err); err != nil {
+	if err := cmp.Or(h.close(), diff.entries.err); err != nil {
 		diff.Close()
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,7 +37,7 @@ func renderDiff(t *testing.T, diff *report.Diff, format report.Format) string {
 func changesIn(t *testing.T, diff *report.Diff) string {
 	t.Helper()
 	var parts []string
-	for _, row := range strings.Fields(renderDiff(t, diff, report.CSV))[1:] {
+	for _, row := range slices.Collect(strings.Lines(renderDiff(t, diff, report.CSV)))[1:] {
 		parts = append(parts, strings.Split(row, ",")[:2]...)
 	}
 	if diff.Fails {
@@ -151,6 +152,39 @@ func TestDiffRemembers(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", weeks, got, want)
 		}
 	}
+}
+
+func TestDiffTakesAFileForOneTargetHoweverItIsSpelt(t *testing.T) {
+	missing := verdict.For(verdict.MissingPath, "")
+	// A week lists the links of site/b.md. Those with a "-" before them are dead.
+	week := func(links string) (r report.Report) {
+		for link := range strings.FieldsSeq(links) {
+			f := local("site/b.md", link, fine)
+			if address, isDead := strings.CutPrefix(link, "-"); isDead {
+				f = local("site/b.md", address, missing)
+			}
+			f.Root = "site"
+			r.Findings = append(r.Findings, f)
+		}
+		return r
+	}
+	for _, c := range []struct{ old, now, want string }{
+		{"/a.md a.md", "-/a.md -a.md", "died site/a.md fails"},
+		{"-/a.md /c.md", "-a.md /c.md", ""},
+		{"-a.md", "/a.md#x", "revived site/a.md"},
+		{"/a.md", "-/a.md", "died /a.md fails"},
+		// The site's "/" is another folder, so the dead link must not hide the other's death.
+		{"/a.md -a.md", "-/a.md -a.md", "died /a.md fails"},
+	} {
+		for _, format := range []report.Format{report.JSON, report.CSV} {
+			diff := diffOf(t, report.Report{}, render(t, format, week(c.old)), render(t, report.JSON, week(c.now)))
+			if got := changesIn(t, diff); got != c.want {
+				t.Errorf("%+v in %s: got %q", c, format, got)
+			}
+		}
+	}
+	tables := diffOf(t, report.Report{}, "url,status\n/a.md,broken\n", "url,status\na.md,broken\n")
+	assertEqual(t, changesIn(t, tables), "")
 }
 
 func TestDiffSaysWhereATargetIsCited(t *testing.T) {

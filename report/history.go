@@ -3,12 +3,15 @@ package report
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"io"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/sanitize"
 	"github.com/linkvet/linkvet/internal/stored"
 	"github.com/linkvet/linkvet/internal/textio"
@@ -19,6 +22,11 @@ type History struct {
 	// links has those of all the runs, sorted by page and anchor.
 	links sorter
 	added int
+	// rooted has the links that start with "/". They wait for all the reports, since only JSON says which
+	// folder that means. roots has that folder by the link's file, and lastRoot is for the other files.
+	rooted   sorter
+	roots    map[string]string
+	lastRoot string
 	// problems has those of each run.
 	problems [][]string
 }
@@ -26,6 +34,9 @@ type History struct {
 // Add reads the report of the next run, in JSON, or in CSV with at least the columns url and status.
 // It returns the reasons why that run cannot be trusted, if there are any.
 func (h *History) Add(source io.Reader) (problems []string, err error) {
+	if h.roots == nil {
+		h.roots = map[string]string{}
+	}
 	content, err := textio.Decompress(bufio.NewReader(source))
 	if err != nil {
 		return nil, err
@@ -53,16 +64,44 @@ func readSavedJSON(text io.Reader, use func(r *row, links int)) (problems []stri
 }
 
 // Close frees what the history holds.
-func (h *History) Close() { _ = h.links.close() }
+func (h *History) Close() { _ = h.close() }
 
-// addLink leaves the row's root out of its page, since a CSV does not have it.
+func (h *History) close() error { return cmp.Or(h.links.close(), h.rooted.close()) }
+
+// The fields of a link in a history.
+const (
+	pageField = iota
+	anchorField
+	numberField
+	runField
+	statusField
+	reasonField
+	driftField
+	linksField
+	placeField
+	// Only a link that starts with "/" has its file, and its page as it was before the root was joined to it.
+	fileField
+	rootedField
+)
+
 func (h *History) addLink(r *row, links int) {
 	// The release that wrote the row may have masked less.
 	r.URL = sanitize.Clean(r.URL)
 	page, anchor := r.pageAndAnchor()
 	h.added++
-	h.links.add(page, anchor, ascending(h.added), strconv.Itoa(len(h.problems)),
-		string(r.Status), string(r.Reason), string(r.Drift), strconv.Itoa(links), r.citedAt())
+	fields := [...]string{
+		page, anchor, ascending(h.added), strconv.Itoa(len(h.problems)), string(r.Status), string(r.Reason), string(r.Drift),
+		strconv.Itoa(links), r.citedAt(), r.File, page,
+	}
+	if !isRooted(r.Kind, r.URL) {
+		h.links.add(fields[:fileField]...)
+		return
+	}
+	h.rooted.add(fields[:]...)
+	if r.Root != "" {
+		h.roots[r.File] = r.Root
+		h.lastRoot = r.Root
+	}
 }
 
 // citedAt is the place of a link in a saved report, which may lack any of these columns.
@@ -74,10 +113,41 @@ func (r *linkRow) citedAt() string {
 	return at + " (" + r.inRecord() + ")"
 }
 
-// A timeline is what each run says of one target.
-type timeline struct {
-	target string
-	runs   []outcome
+// eachPage gathers the links of one page at a time.
+func (h *History) eachPage(use func(*pageTimeline)) {
+	for fields := range h.rooted.all {
+		fields[pageField] = path.Join(cmp.Or(h.roots[fields[fileField]], h.lastRoot, "."), fields[pageField])
+		h.links.add(fields...)
+	}
+	var page spellings
+	for fields := range h.links.all {
+		if fields[pageField] != page.all.target {
+			page.each(use)
+			page = spellings{}
+		}
+		page.all.addLink(fields[pageField], fields, len(h.problems))
+		if len(fields) > rootedField {
+			page.rooted.addLink(fields[rootedField], fields, len(h.problems))
+		} else if !address.IsHTTP(fields[pageField]) {
+			page.relative.addLink(fields[pageField], fields, len(h.problems))
+		}
+	}
+	page.each(use)
+}
+
+// spellings has a page's timeline. For a local file, it also has those of the links that start with "/" and of the others.
+type spellings struct{ all, rooted, relative pageTimeline }
+
+// each keeps the two spellings apart if one was dead in a run in which the other
+// was not, since on a site "/" may mean another folder than the root.
+func (s *spellings) each(use func(*pageTimeline)) {
+	agree := func(a, b outcome) bool { return a.links == 0 || b.links == 0 || a.isDead() == b.isDead() }
+	if s.rooted.runs == nil || slices.EqualFunc(s.rooted.runs, s.relative.runs, agree) {
+		use(&s.all)
+		return
+	}
+	use(&s.rooted)
+	use(&s.relative)
 }
 
 // A pageTimeline is that of a page as a whole, and of each address within it.
@@ -86,53 +156,50 @@ type pageTimeline struct {
 	addresses []timeline
 }
 
-// eachPage gathers the links of one page at a time.
-func (h *History) eachPage(use func(*pageTimeline)) {
-	var page *pageTimeline
-	newTimeline := func(target string) timeline { return timeline{target, make([]outcome, len(h.problems))} }
-	for fields := range h.links.all {
-		if page == nil || fields[0] != page.target {
-			if page != nil {
-				use(page)
-			}
-			page = &pageTimeline{timeline: newTimeline(fields[0])}
-		}
-		address := fields[0] + fields[1]
-		if len(page.addresses) == 0 || page.addresses[len(page.addresses)-1].target != address {
-			page.addresses = append(page.addresses, newTimeline(address))
-		}
-		run, _ := strconv.Atoi(fields[3]) // addLink wrote the numbers.
-		link := outcome{status: verdict.Status(fields[4]), reason: verdict.Reason(fields[5]), drift: verdict.Drift(fields[6])}
-		link.links, _ = strconv.Atoi(fields[7])
-		page.addresses[len(page.addresses)-1].add(run, link, fields[8])
-		if isAboutAnchor(link.reason) {
-			link.status = verdict.OK
-			link.reason = ""
-		}
-		page.add(run, link, fields[8])
+// addLink expects the links in the order of their anchors.
+func (p *pageTimeline) addLink(page string, fields []string, runs int) {
+	if p.runs == nil {
+		p.timeline = timeline{page, make([]outcome, runs)}
 	}
-	if page != nil {
-		use(page)
+	address := p.target + fields[anchorField]
+	if len(p.addresses) == 0 || p.addresses[len(p.addresses)-1].target != address {
+		p.addresses = append(p.addresses, timeline{address, make([]outcome, runs)})
 	}
+	status := verdict.Status(fields[statusField])
+	reason := verdict.Reason(fields[reasonField])
+	p.addresses[len(p.addresses)-1].add(fields, status, reason)
+	if isAboutAnchor(reason) {
+		p.add(fields, verdict.OK, "")
+	} else {
+		p.add(fields, status, reason)
+	}
+}
+
+// A timeline is what each run says of one target.
+type timeline struct {
+	target string
+	runs   []outcome
 }
 
 // maxPlaces is how many of a target's places a diff names.
 const maxPlaces = 5
 
-func (t *timeline) add(run int, link outcome, place string) {
+func (t *timeline) add(fields []string, status verdict.Status, reason verdict.Reason) {
+	run, _ := strconv.Atoi(fields[runField]) // The history wrote the numbers.
+	links, _ := strconv.Atoi(fields[linksField])
 	o := &t.runs[run]
-	if o.links == 0 || urgency(link.status) < urgency(o.status) {
-		o.status = link.status
-		o.reason = link.reason
+	if o.links == 0 || urgency(status) < urgency(o.status) {
+		o.status = status
+		o.reason = reason
 	}
-	if driftUrgency(link.drift) < driftUrgency(o.drift) {
-		o.drift = link.drift
+	if drift := verdict.Drift(fields[driftField]); driftUrgency(drift) < driftUrgency(o.drift) {
+		o.drift = drift
 	}
-	o.links += link.links
+	o.links += links
 	if strings.Contains(t.target, sanitize.Placeholder) {
-		o.masked = append(o.masked, link.status)
+		o.masked = append(o.masked, status)
 	}
-	if slices.Contains(o.places, place) {
+	if place := fields[placeField]; slices.Contains(o.places, place) {
 		o.placed++
 	} else if place != "" && len(o.places) < maxPlaces {
 		o.places = append(o.places, place)

@@ -16,9 +16,6 @@ import (
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
-// maxTitleRows is how many rows someone may have put above the header.
-const maxTitleRows = 10
-
 var errNoHeader = errors.New("not a report in JSON, nor one in CSV with the columns url and status")
 
 // readSavedCSV also takes a report that a spreadsheet has saved again, and one that is grouped by target.
@@ -26,11 +23,11 @@ func readSavedCSV(text io.Reader, use func(r *row, links int)) (problems []strin
 	var header csvHeader
 	var r row
 	titleRows := 0
-	unchecked := uncheckedTargets{seed: maphash.MakeSeed(), seen: map[uint64]bool{}}
+	unchecked := uncheckedTargets{seen: map[uint64]bool{}}
 	err = extract.ReadTable(text, func(line int, cells []string) error {
 		if header == nil {
 			header = headerOf(cells)
-			if titleRows++; header == nil && titleRows > maxTitleRows {
+			if titleRows++; header == nil && titleRows > extract.MaxTitleRows {
 				return errNoHeader
 			}
 			return nil
@@ -99,12 +96,11 @@ type uncheckedTargets struct {
 	wasInterrupted bool
 	// seen has a hash of each address in the tally.
 	seen map[uint64]bool
-	seed maphash.Seed
 }
 
 func (u *uncheckedTargets) add(r *row) {
 	u.wasInterrupted = u.wasInterrupted || r.Reason == verdict.Interrupted
-	hash := maphash.String(u.seed, r.URL)
+	hash := maphash.String(hashSeed, r.URL)
 	if r.Kind == extract.KindLocal || r.Status == verdict.Skipped || u.seen[hash] {
 		return
 	}

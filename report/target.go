@@ -70,9 +70,13 @@ func isAboutAnchor(reason verdict.Reason) bool {
 	}
 }
 
+func isRooted(kind extract.Kind, url string) bool {
+	return kind == extract.KindLocal && strings.HasPrefix(url, "/")
+}
+
 // rootOf says what "/" means in a link that starts with it, as a path from the working folder.
 func (r *Report) rootOf(l *extract.Link) string {
-	if l.Kind != extract.KindLocal || !strings.HasPrefix(l.URL, "/") {
+	if !isRooted(l.Kind, l.URL) {
 		return ""
 	}
 	root := l.Root
