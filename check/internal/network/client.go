@@ -1,7 +1,7 @@
 // Package network is linkvet's one HTTP client. What a reply means for a link is for its callers to say.
 // They need none of the packages below this one.
 //
-// A request goes down through these layers, each in the file of its name:
+// A request goes down through these layers, each a method of [Client] in the file of its name:
 //
 //	redirects    follows them, and refuses an address that is private or has side effects
 //	sharing      gives a crawl's pages to all who ask for them

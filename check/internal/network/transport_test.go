@@ -313,3 +313,57 @@ func TestDetailOfACutConnectionIsAlwaysTheSame(t *testing.T) {
 		t.Errorf("a refused connection is %q", got)
 	}
 }
+
+func TestRequestThatClosesItsConnectionGetsANewOne(t *testing.T) {
+	var clients []string
+	server := serve(t, func(_ http.ResponseWriter, r *http.Request) { clients = append(clients, r.RemoteAddr) })
+	pool := newPool(t, true)
+	for _, closes := range []bool{false, true, false} {
+		request := httptest.NewRequestWithContext(t.Context(), http.MethodGet, server.URL, http.NoBody)
+		request.Close = closes
+		reply, err := pool.RoundTrip(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		reply.Body.Close()
+	}
+	if clients[0] == clients[1] || clients[0] != clients[2] {
+		t.Errorf("the requests came from %q", clients)
+	}
+}
+
+func TestIdleConnectionsOfABusyOriginMakeRoom(t *testing.T) {
+	pool := newPool(t, true)
+	var arrived, closed, requests sync.WaitGroup
+	arrived.Add(pool.limit)
+	closed.Add(pool.limit)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/endless" {
+			_ = http.NewResponseController(w).Flush()
+			<-r.Context().Done()
+			return
+		}
+		arrived.Done()
+		arrived.Wait() // Each of these requests has a connection of its own.
+	}))
+	server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+		if state == http.StateClosed {
+			closed.Done()
+		}
+	}
+	server.Start()
+	defer server.Close()
+	for range pool.limit {
+		requests.Go(func() { _ = sendThrough(t.Context(), pool, server.URL) })
+	}
+	requests.Wait()
+	endless, err := pool.RoundTrip(httptest.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+"/endless", http.NoBody))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := sendThrough(t.Context(), pool, serve(t, http.NotFound).URL); err != nil {
+		t.Error(err)
+	}
+	endless.Body.Close()
+	closed.Wait() // It has ended its own connection, and the pool the others.
+}

@@ -75,6 +75,8 @@ func (r *Run) deliver(done func(verdict.Verdict), v verdict.Verdict) {
 func (r *Run) Wait() (errs []error) {
 	r.pending.Wait()
 	r.release()
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	if r.current != nil {
 		r.current.cancel()
 		errs = r.judge()

@@ -38,6 +38,7 @@ func (r *Run) count(t *target) {
 }
 
 // judge returns errors if the run checked too little to be trusted, and else warns of what it missed.
+// It needs r.mu held.
 func (r *Run) judge() (errs []error) {
 	tell := func(o verdict.Outage, cause error, advice string) {
 		err := fmt.Errorf("%w (%d of %d): %s", cause, o.Targets, r.tally.Targets, advice)
