@@ -57,7 +57,7 @@ func (r *router) follow(link extract.Link) string {
 		matchesAny(r.opts.Exclude, link) || address.IsTemplate(link.URL) {
 		return ""
 	}
-	if link, onDisk := r.local.rewrite(link); !onDisk {
+	if link, onDisk := r.local.Rewrite(link); !onDisk {
 		return link.URL
 	}
 	return ""

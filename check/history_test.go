@@ -65,9 +65,9 @@ func TestAnIgnoreRuleExcusesOnlyAFileThatWasGenerated(t *testing.T) {
 		{"ignore, add, rm", "*.png", "", "missing-path"},
 		{"ignore", "*.png", "", "needs-build"},
 	} {
-		for _, config := range []string{"unrelated", "mkdocs.yml", "eleventy.config.js"} {
+		for config, target := range map[string]string{"unrelated": "img/a.png", "mkdocs.yml": "img/a.png", "docs/CNAME": "/img/a.png"} {
 			t.Run(c.steps+" "+c.rule+" "+config, func(t *testing.T) {
-				t.Chdir(treetest.Write(t, treetest.Files{config: "", "docs/a.md": "---\ntitle: A\n---\n![" + c.want + "](img/a.png)"}))
+				t.Chdir(treetest.Write(t, treetest.Files{config: "", "docs/a.md": "---\ntitle: A\n---\n![" + c.want + "](" + target + ")"}))
 				for commit := range strings.SplitSeq(c.steps, ",") {
 					for step := range strings.FieldsSeq(commit) {
 						switch step {

@@ -8,13 +8,12 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/local"
 	"github.com/linkvet/linkvet/check/internal/local/remap"
-	"github.com/linkvet/linkvet/check/internal/local/site"
 	"github.com/linkvet/linkvet/extract"
 )
 
 // localChecks checks one stream's links to files on disk, on every core.
 type localChecks struct {
-	checker *local.Checker
+	*local.Checker
 	queue   chan localCheck
 	workers sync.WaitGroup
 	note    func(message string)
@@ -28,12 +27,14 @@ type localCheck struct {
 
 func startLocalChecks(ctx context.Context, opts *Options, settled signal) *localChecks {
 	l := &localChecks{
-		checker: local.New(ctx, opts.forLocal()), queue: make(chan localCheck, rowsInTransit), note: opts.Note, noted: map[string]bool{},
+		Checker: local.New(ctx, opts.forLocal()), queue: make(chan localCheck, rowsInTransit), note: opts.Note, noted: map[string]bool{},
 	}
 	for range runtime.GOMAXPROCS(0) {
 		l.workers.Go(func() {
 			for next := range l.queue {
-				l.check(next.link, next.result)
+				found := l.Check(next.link)
+				next.result.Verdict = found.Verdict
+				next.result.note = found.Note
 				settled.settle(next.result)
 			}
 		})
@@ -42,7 +43,7 @@ func startLocalChecks(ctx context.Context, opts *Options, settled signal) *local
 }
 
 func (o *Options) forLocal() local.Options {
-	opts := local.Options{Site: o.Site, Tracked: o.Tracked, ExcludePaths: o.ExcludePaths, Remaps: new(remap.Table)}
+	opts := local.Options{Site: o.Site, Tracked: o.Tracked, ExcludePaths: o.ExcludePaths, Flaws: flawVerdicts, Remaps: new(remap.Table)}
 	for _, r := range o.Remaps {
 		opts.Remaps.AddPrefix(r.Prefix, r.Target)
 	}
@@ -55,14 +56,9 @@ func (o *Options) forLocal() local.Options {
 	return opts
 }
 
-// rewrite returns the link as it is to be checked, and whether that is on disk.
-func (l *localChecks) rewrite(link extract.Link) (_ extract.Link, onDisk bool) {
-	return l.checker.Rewrite(link)
-}
-
 // isFixture is false for a chapter of a manual that only happens to be about tests.
 func (l *localChecks) isFixture(link extract.Link) bool {
-	return link.InFixture && !l.checker.IsSiteContent(link)
+	return link.InFixture && !l.IsSiteContent(link)
 }
 
 // start returns where the verdict will be.
@@ -76,17 +72,6 @@ func (l *localChecks) start(link extract.Link) *result {
 func (l *localChecks) wait() {
 	close(l.queue)
 	l.workers.Wait()
-}
-
-func (l *localChecks) check(link extract.Link, into *result) {
-	var found site.Result
-	if link.Flaw == extract.NoFlaw {
-		found = l.checker.Check(link)
-	} else {
-		found = l.checker.CheckFlawed(link, flawVerdicts[link.Flaw])
-	}
-	into.Verdict = found.Verdict
-	into.note = found.Note
 }
 
 // announce tells the user of a site at its first row, since the order of the checks varies. r may be nil.

@@ -49,7 +49,7 @@ func (r *router) route(ctx context.Context, next *row) {
 		next.ignoredFragment = fragment
 	}
 	written := link.URL
-	link, onDisk := r.local.rewrite(link)
+	link, onDisk := r.local.Rewrite(link)
 	next.remapped = link.URL != written
 	if onDisk {
 		next.result = r.local.start(link)

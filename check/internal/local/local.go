@@ -31,6 +31,8 @@ type Options struct {
 	ExcludePaths []string
 	// Repo is the OWNER/NAME of the checkout on GitHub. The default is that of its remote.
 	Repo string
+	// Flaws has the verdict on a link with each flaw, unless a site's generator makes sense of it.
+	Flaws map[extract.Flaw]verdict.Verdict
 	// Remaps, if it is not nil, says which remote addresses are on disk, and where pages are served.
 	Remaps *remap.Table
 }
@@ -87,6 +89,9 @@ func (c *Checker) Check(link extract.Link) site.Result {
 }
 
 func (c *Checker) check(link extract.Link) site.Result {
+	if link.Flaw != extract.NoFlaw {
+		return c.originOf(link).checkFlawed(link)
+	}
 	mapped := c.opts.Remaps.Map(link)
 	if mapped.View == remap.Unmapped {
 		return c.originOf(link).checkWithHistory(link)
@@ -100,20 +105,6 @@ func (c *Checker) check(link extract.Link) site.Result {
 		}
 	}
 	return c.checkPlain(link, 0)
-}
-
-// CheckFlawed gives a link that has a flaw the usual verdict, unless a site's generator makes sense of it.
-func (c *Checker) CheckFlawed(link extract.Link, usual verdict.Verdict) site.Result {
-	from := c.originOf(link)
-	if from.page == nil || link.URL != "" {
-		return site.Result{Verdict: usual}
-	}
-	result, ok := from.page.CheckLabel(link)
-	if !ok {
-		result.Verdict = usual
-	}
-	result.Note = from.note
-	return result
 }
 
 // IsSiteContent reports whether a link's file is among the pages of a site whose generator is known.

@@ -15,16 +15,25 @@ import (
 )
 
 // check judges a link by the rules of its file.
-func (o *origin) check(link extract.Link) (result site.Result) {
+func (o *origin) check(link extract.Link) site.Result {
 	switch {
 	case o.page != nil:
-		result = o.checkOnKnownSite(link)
+		result := o.checkOnKnownSite(link)
 		result.Note = o.note
 		return result
 	case o.document != nil:
 		return o.checkOnPossibleSite(link)
 	}
 	return o.checkPlain(link, 0)
+}
+
+func (o *origin) checkFlawed(link extract.Link) site.Result {
+	if o.page != nil && link.URL == "" {
+		if result, ok := o.page.CheckLabel(link); ok {
+			return site.Result{Verdict: result.Verdict, Note: o.note}
+		}
+	}
+	return site.Result{Verdict: o.opts.Flaws[link.Flaw], Note: o.note}
 }
 
 // formerTarget returns the file or folder that a link would lead to if git's removed

@@ -79,7 +79,7 @@ func (d *Document) Check(written, fragment string) (site.Result, bool) {
 	}
 	hop, isRedirected := d.learner.hosts.Of(d.files, root).Follow(written, fragment, func(to string) bool { return d.fileAt(to) != "" })
 	// No reading explains a file that is named in full, except for an asset on a site that moves those.
-	isMovedAsset := l.class() == relativeAsset && len(adopted) > 0
+	isMovedAsset := document.IsAsset(written) && len(adopted) > 0
 	isPlainPath := !l.isRooted() && !l.isAddress() && !isMovedAsset
 	switch {
 	case isRedirected && hop.LeavesSite:
@@ -160,6 +160,6 @@ func (d *Document) FormerTarget(file, written string) string {
 // while a page of its name is on the site. So it is after a move to another generator, which keeps the addresses.
 func (d *Document) mayBeServedStill(l link, by reading) bool {
 	hasNamesake := func(name string) bool { return d.present.named(link{l.from, name}) != "" }
-	isUnshown := l.class() == rootedPage && !slices.Contains(d.adoptedFor(l), by)
+	isUnshown := l.isRooted() && !document.IsAsset(l.path) && !slices.Contains(d.adoptedFor(l), by)
 	return isUnshown && slices.ContainsFunc([]string{l.path, path.Join(l.path, "index")}, hasNamesake)
 }

@@ -2,7 +2,6 @@ package convention
 
 import (
 	"cmp"
-	"context"
 	"iter"
 	"path"
 	"slices"
@@ -21,33 +20,29 @@ type index struct {
 	files *tree.Tree
 	// folders has what each one holds, by every name that an address may have for it.
 	folders memo.Map[string, map[string][]tree.Entry]
+	site    sign
 	// byName has the site's files by the same names, as nameKey gives them.
-	byName  func() map[string][]string
-	nameKey func(name string) string
+	byName func() map[string][]string
 	// declared has the site's pages by the addresses in their front matter, which start
 	// with "/", and by the names that their slugs give them.
 	declared func() map[string]string
 }
 
-func newIndex(ctx context.Context, files *tree.Tree, site sign) *index {
-	x := &index{files: files, nameKey: func(name string) string { return name }}
-	if site.kind == wikiSign {
-		x.nameKey = func(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "-")) }
-	}
-	x.byName = sync.OnceValue(func() map[string][]string { return x.listByName(filesIn(ctx, files, site.dir)) })
-	x.declared = sync.OnceValue(func() map[string]string { return x.listDeclared(filesIn(ctx, files, site.dir)) })
+func newIndex(files *tree.Tree, site sign) *index {
+	x := &index{files: files, site: site}
+	x.byName = sync.OnceValue(x.listByName)
+	x.declared = sync.OnceValue(x.listDeclared)
 	return x
 }
 
-// filesIn yields the project's files in and below a folder, until ctx ends.
-func filesIn(ctx context.Context, files *tree.Tree, dir string) iter.Seq[tree.Entry] {
-	return func(yield func(tree.Entry) bool) {
-		for file := range files.Files(dir, files.IsLocalOnly) {
-			if ctx.Err() != nil || !yield(file) {
-				return
-			}
-		}
+// all yields the files of the site.
+func (x *index) all() iter.Seq[tree.Entry] { return x.files.Files(x.site.dir, x.files.IsLocalOnly) }
+
+func (x *index) nameKey(name string) string {
+	if x.site.kind == wikiSign {
+		return strings.ToLower(strings.ReplaceAll(name, " ", "-"))
 	}
+	return name
 }
 
 // routeGroup matches a folder such as "(guides)", which is no part of an address.
@@ -133,9 +128,9 @@ func (x *index) entriesAt(name string) (entries []tree.Entry) {
 	return entries
 }
 
-func (x *index) listByName(files iter.Seq[tree.Entry]) map[string][]string {
+func (x *index) listByName() map[string][]string {
 	byName := map[string][]string{}
-	for file := range files {
+	for file := range x.all() {
 		for _, name := range namesOf(file) {
 			byName[x.nameKey(name)] = append(byName[x.nameKey(name)], file.Name)
 		}
@@ -171,9 +166,9 @@ func (x *index) named(l link) string {
 // addressSettings are where front matter gives a page an address, or a further one.
 var addressSettings = strings.Fields("permalink slug url path aliases alias redirect_from")
 
-func (x *index) listDeclared(entries iter.Seq[tree.Entry]) map[string]string {
+func (x *index) listDeclared() map[string]string {
 	declared := map[string]string{}
-	for entry := range entries {
+	for entry := range x.all() {
 		file := entry.Name
 		if !document.IsPageSource(file) {
 			continue

@@ -14,16 +14,11 @@ import (
 type link struct{ from, path string }
 
 // A class is the links that readings are adopted for together. A site's images are often far from its pages.
-type class uint8
-
-const (
-	relativePage class = iota
-	relativeAsset
-	rootedPage
-	rootedAsset
-	// copied is that of any relative link where it votes for the known site that its file is copied into.
-	copied
-)
+type class struct {
+	isRooted, isAsset bool
+	// isCopied is set for any relative link where it votes for the known site that its file is copied into.
+	isCopied bool
+}
 
 func (l link) isRooted() bool { return strings.HasPrefix(l.path, "/") }
 
@@ -35,24 +30,14 @@ func (l link) inPlace() string {
 	return path.Join(path.Dir(l.from), l.path)
 }
 
-func (l link) class() class {
-	switch isAsset := document.IsAsset(l.path); {
-	case l.isRooted() && isAsset:
-		return rootedAsset
-	case l.isRooted():
-		return rootedPage
-	case isAsset:
-		return relativeAsset
-	}
-	return relativePage
-}
+func (l link) class() class { return class{isRooted: l.isRooted(), isAsset: document.IsAsset(l.path)} }
 
 // lacksScheme matches a host or a mailbox that was written as if it were a path.
 var lacksScheme = lazyregexp.New(`^[^/]*@|^[\w-]+(?:\.[\w-]+)*\.[a-z]{2,3}(?:/|$)|://`)
 
 // isAddress reports whether a relative link is written as those between a site's pages are, and not as a file's path.
 func (l link) isAddress() bool {
-	return l.class() == relativePage && !document.IsPageSource(l.path) && !lacksScheme().MatchString(l.path)
+	return !l.isRooted() && !document.IsAsset(l.path) && !document.IsPageSource(l.path) && !lacksScheme().MatchString(l.path)
 }
 
 // A way is how a site gets from a link to a file. In each, "x", "x/" and "x.html" may mean x.md.

@@ -136,51 +136,39 @@ var (
 	documentSettings = strings.Fields("title date id")
 )
 
-// A frontMatterKind says how clearly a file shows that it is a site's page.
-type frontMatterKind uint8
-
-const (
-	noFrontMatter frontMatterKind = iota
-	documentFrontMatter
-	siteFrontMatter
-)
-
-func frontMatterKindOf(files *tree.Tree, file string) frontMatterKind {
+// pageSigns reports whether a file has the settings of a document, and whether they clearly are those of a site's page.
+func pageSigns(files *tree.Tree, file string) (isDocument, isSitePage bool) {
 	if !document.IsPageSource(file) {
-		return noFrontMatter
+		return false, false
 	}
 	settings := siteconfig.FrontMatterOf(files, file)
 	has := func(key string) bool { return settings.Get(key) != nil }
-	switch {
-	case has("about"): // It is one of GitHub's templates for an issue.
-		return noFrontMatter
-	case document.FormatOf(file) == document.MDX, slices.ContainsFunc(siteSettings, has):
-		return siteFrontMatter
-	case slices.ContainsFunc(documentSettings, has):
-		return documentFrontMatter
+	if has("about") { // It is one of GitHub's templates for an issue.
+		return false, false
 	}
-	return noFrontMatter
+	isSitePage = document.FormatOf(file) == document.MDX || slices.ContainsFunc(siteSettings, has)
+	return isSitePage || slices.ContainsFunc(documentSettings, has), isSitePage
 }
 
 // hasFrontMatterIn reports whether any file directly in a folder has some.
 func hasFrontMatterIn(files *tree.Tree, dir string) bool {
 	return slices.ContainsFunc(files.List(dir), func(entry tree.Entry) bool {
-		return entry.IsFile() && frontMatterKindOf(files, entry.Name) != noFrontMatter
+		isDocument, _ := pageSigns(files, entry.Name)
+		return entry.IsFile() && isDocument
 	})
 }
 
 // hasSitePages looks in and below a folder for one page with a site's settings, or two with a title.
 func hasSitePages(files *tree.Tree, dir string) bool {
-	sawDocument := false
+	documents := 0
 	for file := range files.Files(dir, files.IsLocalOnly) {
-		kind := frontMatterKindOf(files, file.Name)
-		if kind == noFrontMatter {
-			continue
+		isDocument, isSitePage := pageSigns(files, file.Name)
+		if isDocument {
+			documents++
 		}
-		if kind == siteFrontMatter || sawDocument {
+		if isSitePage || documents == 2 {
 			return true
 		}
-		sawDocument = true
 	}
 	return false
 }

@@ -46,8 +46,8 @@ func (l *Learner) newSurvey(ctx context.Context, within scope) *survey {
 	s := &survey{
 		scope:        within,
 		learner:      l,
-		present:      newIndex(ctx, within.files, within.sign),
-		past:         sync.OnceValue(func() *index { return newIndex(ctx, within.files.WithRemoved(), within.sign) }),
+		present:      newIndex(within.files, within.sign),
+		past:         sync.OnceValue(func() *index { return newIndex(within.files.WithRemoved(), within.sign) }),
 		neighbours:   l.Known.ContentNear(within.files, within.dir),
 		votes:        votes{},
 		climbsInSite: map[string]bool{"": true},
@@ -91,7 +91,7 @@ func (s *survey) links(ctx context.Context) (links []link) {
 	top := s.files.FromWorkingFolder()
 	var inputs []string
 	names := map[string]string{}
-	for entry := range filesIn(ctx, s.files, s.dir) {
+	for entry := range s.present.all() {
 		file := entry.Name
 		isKnown := slices.ContainsFunc(s.neighbours, func(dir string) bool { return tree.Holds(dir, file) })
 		if !isKnown && s.learner.signOf(s.files, file) == s.sign {
@@ -156,7 +156,10 @@ func (s *survey) mayHaveAddresses(file string) bool {
 }
 
 func (s *survey) hasFrontMatter(file string) bool {
-	return s.frontMatter.Get(file, func() bool { return frontMatterKindOf(s.files, file) != noFrontMatter })
+	return s.frontMatter.Get(file, func() bool {
+		isDocument, _ := pageSigns(s.files, file)
+		return isDocument
+	})
 }
 
 // isShownToHold reports whether the links show a file to be on the site.
@@ -187,7 +190,7 @@ func (s *survey) readingsFor(l link) []reading {
 	if !slices.Contains(adopted, reading{way: belowAddress}) {
 		readings = slices.Insert(readings, 0, reading{way: besideFile})
 	}
-	if l.class() == relativeAsset {
+	if document.IsAsset(l.path) {
 		readings = append(readings, s.staticBeside(l.from)...)
 	}
 	return readings

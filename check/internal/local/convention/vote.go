@@ -84,7 +84,7 @@ func (s *survey) voteRelative(l link) {
 	isForGitHub := document.IsReadme(l.from) || path.Dir(l.from) == "."
 	if !isBesideFile && !isForGitHub {
 		for _, content := range s.neighbours {
-			if s.vote(ballot{copied, dir}, reading{way: copiedInto, dir: content}, l) {
+			if s.vote(ballot{class{isCopied: true}, dir}, reading{way: copiedInto, dir: content}, l) {
 				s.climbsInSite[climb().FindString(l.path)] = true
 			}
 		}
@@ -130,7 +130,7 @@ func (s *survey) adoptedFor(l link) (adopted []reading) {
 	if start, exists := s.winner(l.class(), dir); exists && start.way != besideFile {
 		adopted = append(adopted, start)
 	}
-	if site, exists := s.winner(copied, dir); exists {
+	if site, exists := s.winner(class{isCopied: true}, dir); exists {
 		adopted = append(adopted, site)
 	}
 	return adopted

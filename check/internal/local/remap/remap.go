@@ -9,18 +9,20 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
 // A Table holds a run's rules. The zero Table maps nothing. Once its rules are
 // added, it is safe for concurrent use.
 type Table struct {
-	rules        []rule
-	repositories []repository
+	rules    []rule
+	branches []branch
 
 	servedAt  memo.Map[string, *webAddress] // by a file's folder
 	checkouts memo.Map[string, string]      // likewise
@@ -75,7 +77,7 @@ func (t *Table) AddPrefix(prefix, target string) {
 // Map returns the link's destination, whose View is Unmapped if no rule applies.
 func (t *Table) Map(link extract.Link) Destination {
 	switch {
-	case len(t.rules)+len(t.repositories) == 0:
+	case len(t.rules)+len(t.branches) == 0:
 		return Destination{}
 	case link.Kind == extract.KindLocal:
 		return t.mapLocal(link)
@@ -166,4 +168,40 @@ func (t *Table) addressOfFolder(dir string) *webAddress {
 		}
 		return served
 	})
+}
+
+// A webAddress is a URL, or a path from the root of some site, still escaped.
+type webAddress struct {
+	origin string // the scheme and host in lower case, or "" for a path alone
+	path   string // empty, or from a slash on
+	rest   string // the query and the fragment
+	// fromLocalLink addresses were written without their origin, and so match a prefix that has none.
+	fromLocalLink bool
+}
+
+var webOrigin = lazyregexp.New(`^(?i)https?://[^/?#]*`)
+
+func parse(url string) webAddress {
+	origin := webOrigin().FindString(url)
+	path, rest := address.CutPath(url[len(origin):])
+	return webAddress{origin: strings.ToLower(origin), path: withoutDotSegments(path), rest: rest}
+}
+
+// withoutDotSegments leaves any other path as it is written, since a server may tell "//" from "/".
+func withoutDotSegments(path string) string {
+	if strings.Contains(path+"/", "/./") || strings.Contains(path+"/", "/../") {
+		return tree.CleanAddress(path)
+	}
+	return path
+}
+
+// cut returns the path below a prefix, which has to end where a segment does.
+func (a webAddress) cut(prefix webAddress) (below string, ok bool) {
+	bothLackOrigin := prefix.origin == "" && a.fromLocalLink
+	if a.origin != prefix.origin && !bothLackOrigin {
+		return "", false
+	}
+	segments := strings.Split(a.path, "/")
+	start := strings.Join(segments[:min(len(segments), 1+strings.Count(prefix.path, "/"))], "/")
+	return a.path[len(start):], address.Unescape(start) == address.Unescape(prefix.path)
 }

@@ -13,67 +13,52 @@ import (
 
 var defaultBranches = []string{"main", "master", "HEAD"}
 
-// A repository is one whose branches the checkout stands for.
-type repository struct {
-	name     string
-	branches []string
-}
+// A branch is one that the checkout stands for.
+type branch struct{ repo, name string }
 
 // AddRepository maps the files on a branch of OWNER/NAME to the checkout. An
-// empty branch means the usual names of the default one.
-func (t *Table) AddRepository(name, branch string) {
-	r := repository{name, defaultBranches}
-	if branch != "" {
-		r.branches = []string{branch}
+// empty name means the usual ones of the default branch.
+func (t *Table) AddRepository(repo, name string) {
+	if name != "" {
+		t.branches = append(t.branches, branch{repo, name})
+		return
 	}
-	t.repositories = append(t.repositories, r)
+	for _, name := range defaultBranches {
+		t.branches = append(t.branches, branch{repo, name})
+	}
 }
 
 func (t *Table) inCheckout(a webAddress, file string) Destination {
-	if len(t.repositories) == 0 {
+	if len(t.branches) == 0 {
 		return Destination{}
 	}
 	link, onGitHub := ghlink.Parse(a.origin + a.path + a.rest)
-	for _, r := range t.repositories {
-		if !onGitHub || !strings.EqualFold(link.Repo, r.name) {
-			continue
-		}
-		if name, ok := r.fileOf(link, a.rest); ok {
-			escaped := url.URL{Path: "./" + name}
-			found := Destination{
-				View: OnGitHub, Folder: t.checkoutFor(filepath.Dir(file)), Address: escaped.EscapedPath() + a.rest, Repo: r.name,
-			}
+	for _, b := range t.branches {
+		if name, ok := b.fileOf(link, a.rest); ok && onGitHub && strings.EqualFold(link.Repo, b.repo) {
+			view := OnGitHub
 			if link.View == ghlink.ViewRaw {
-				found.View = RawOnGitHub
+				view = RawOnGitHub
 			}
-			return found
+			escaped := url.URL{Path: "./" + name}
+			return Destination{View: view, Folder: t.checkoutFor(filepath.Dir(file)), Address: escaped.EscapedPath() + a.rest, Repo: b.repo}
 		}
 	}
 	return Destination{}
 }
 
-// fileOf returns the path that a link names, if that is on one of the branches.
-func (r repository) fileOf(link ghlink.Address, rest string) (name string, ok bool) {
+// fileOf returns the path that a link names, if that is on the branch.
+func (b branch) fileOf(link ghlink.Address, rest string) (name string, ok bool) {
 	if link.Kind == ghlink.Repo {
 		// The front page shows the default branch's README. Whether the repository
 		// itself is alive, and what its other tabs hold, only GitHub knows.
 		showsReadme := strings.HasPrefix(strings.TrimPrefix(rest, "?tab=readme-ov-file"), "#") &&
 			!strings.HasSuffix(link.Fragment, "-ov-file")
-		return "", showsReadme && link.Fragment != "" && slices.Contains(defaultBranches, r.branches[0])
-	}
-	if link.Kind != ghlink.File && link.Kind != ghlink.Permalink {
-		return "", false
+		return "", showsReadme && link.Fragment != "" && slices.Contains(defaultBranches, b.name)
 	}
 	refAndPath := strings.TrimPrefix(strings.Join(link.Path, "/"), "refs/heads/")
-	for _, branch := range r.branches {
-		if refAndPath == branch {
-			return "", true
-		}
-		if name, ok := strings.CutPrefix(refAndPath, branch+"/"); ok {
-			return name, true
-		}
-	}
-	return "", false
+	name, ok = strings.CutPrefix(refAndPath+"/", b.name+"/")
+	namesFile := link.Kind == ghlink.File || link.Kind == ghlink.Permalink
+	return strings.TrimSuffix(name, "/"), ok && namesFile
 }
 
 // checkoutFor returns the working folder's checkout, submodules included, unless dir is in another.

@@ -155,19 +155,13 @@ func (s *site) addressesMeant(ref reference) (addresses []string) {
 	target := ref.path
 	if !ref.isAbsolute() {
 		dir, _ := path.Split(ref.from.address)
-		if dir == "" {
-			return nil
-		}
-		if s.hasNeighbours && tree.LeavesRoot(path.Join(dir[1:], target)) {
+		leadsToNeighbour := s.hasNeighbours && tree.LeavesRoot(path.Join(".", dir, target))
+		if dir == "" || leadsToNeighbour {
 			return nil
 		}
 		target = s.base + dir + target
 	}
-	if last := path.Base(target); strings.HasSuffix(target, "/") || last == "." || last == ".." {
-		target = folderAddress(target)
-	} else {
-		target = path.Clean(target)
-	}
+	target = tree.CleanAddress(target)
 	if ref.isAbsolute() && ref.inSite {
 		if ref.from.section.language != "" {
 			addresses = append(addresses, ref.from.section.language+target)

@@ -163,9 +163,7 @@ func (s *site) pageServedAt(address string) *Page {
 }
 
 // folderAddress joins the parts into an address that ends with "/".
-func folderAddress(parts ...string) string {
-	return strings.TrimSuffix(path.Join("/", path.Join(parts...)), "/") + "/"
-}
+func folderAddress(parts ...string) string { return tree.CleanAddress(path.Join(parts...) + "/") }
 
 // withoutIndex returns the folder of a path whose last part is one of the names, and else the path.
 func withoutIndex(stem string, names ...string) (string, bool) {

@@ -1,11 +1,11 @@
 package site
 
 import (
-	"path"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/linkvet/linkvet/check/internal/local/tree"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -48,16 +48,12 @@ func dateTokens(text string) tokens {
 
 // fill returns the address for a pattern. A name that is not known becomes "*".
 func (t tokens) fill(pattern string) string {
-	address := permalinkToken().ReplaceAllStringFunc(pattern, func(name string) string {
+	return tree.CleanAddress(permalinkToken().ReplaceAllStringFunc(pattern, func(name string) string {
 		if value, ok := t[name[1:]]; ok {
 			return value
 		}
 		return "*"
-	})
-	if strings.HasSuffix(address, "/") {
-		return folderAddress(address)
-	}
-	return path.Join("/", address)
+	}))
 }
 
 // servePermalink serves a page at an address from [tokens.fill].

@@ -20,7 +20,7 @@ func (t *Tree) restoreRemoved() *Tree {
 		}
 	}
 	return &Tree{
-		Git: t.Git, root: t.root, top: newTop(), absentSubmodules: t.absentSubmodules, tracked: t.tracked, restored: restored,
+		ctx: t.ctx, Git: t.Git, root: t.root, top: newTop(), absentSubmodules: t.absentSubmodules, tracked: t.tracked, restored: restored,
 	}
 }
 

@@ -35,6 +35,17 @@ func FoldersAbove(name string) (dirs []string) {
 // clean takes a leading "/" for the root.
 func clean(name string) string { return path.Clean(strings.TrimLeft(name, "/")) }
 
+// CleanAddress returns a path from the root as a browser does, which stops there and keeps a folder's final slash.
+func CleanAddress(address string) string {
+	cleaned := path.Join("/", address)
+	_, last := path.Split(address)
+	namesFolder := last == "" || last == "." || last == ".."
+	if namesFolder && cleaned != "/" {
+		return cleaned + "/"
+	}
+	return cleaned
+}
+
 // segments yields the parts of a clean name, and none for the root.
 func segments(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {

@@ -66,7 +66,7 @@ type Set struct {
 	bySpelling, byRoot memo.Map[string, *Tree]
 }
 
-// NewSet returns a Set whose git processes end with ctx. trackedOnly keeps the tree of a checkout to the files that git tracks.
+// NewSet returns a Set whose walks and git processes end with ctx. trackedOnly keeps the tree of a checkout to the files that git tracks.
 func NewSet(ctx context.Context, trackedOnly bool) *Set {
 	return &Set{ctx: ctx, trackedOnly: trackedOnly}
 }
@@ -81,7 +81,7 @@ func (s *Set) At(dir string) *Tree {
 
 func (s *Set) newTree(root string) *Tree {
 	top, _ := paths.GitRoot(root)
-	t := &Tree{Git: git.Open(s.ctx, root), IsCheckout: top == root, root: root, top: newTop()}
+	t := &Tree{ctx: s.ctx, Git: git.Open(s.ctx, root), IsCheckout: top == root, root: root, top: newTop()}
 	t.WithRemoved = sync.OnceValue(t.restoreRemoved)
 	t.absentSubmodules = sync.OnceValue(t.listAbsentSubmodules)
 	if s.trackedOnly {
@@ -101,6 +101,7 @@ type Tree struct {
 	// was renamed had been copied. The first call runs git.
 	WithRemoved func() *Tree
 
+	ctx              context.Context
 	root             string
 	top              *node
 	absentSubmodules func() []string
@@ -223,7 +224,8 @@ func (t *Tree) Files(dir string, skipDir func(Entry) bool) iter.Seq[Entry] {
 // walk reports whether to go on. enteredByLink has folders by their real names.
 func (t *Tree) walk(dir Entry, throughLink bool, enteredByLink map[string]bool, skipDir, yield func(Entry) bool) bool {
 	for _, entry := range t.List(dir.Name) {
-		if entry.IsFile() && !yield(entry) {
+		isStopped := entry.IsFile() && !yield(entry)
+		if isStopped || t.ctx.Err() != nil {
 			return false
 		}
 		base := path.Base(entry.Name)
