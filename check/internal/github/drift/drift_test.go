@@ -87,3 +87,17 @@ func compare(then, now []byte, cited ghlink.LineRange) drift.Result {
 	citation, _ := drift.Cite(then, cited)
 	return citation.In(now)
 }
+
+func TestARepeatedLineIsKnownByItsNeighbours(t *testing.T) {
+	const load, save = "func load() {|openFile()|return result|}|", "func save() {|writeFile()|return result|}|"
+	cited := ghlink.LineRange{First: 7, Last: 7} // It is in save.
+	for now, want := range map[string]string{
+		save + load: "shifted L3",
+		load + "func save() {|openFile()|writeAll()|return result|}": "shifted L8",
+		load: "removed",
+	} {
+		if got := describe(compare(split(load+save), split(now), cited)); got != want {
+			t.Errorf("%s: %s, want %s", now, got, want)
+		}
+	}
+}

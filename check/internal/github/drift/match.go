@@ -1,45 +1,45 @@
 package drift
 
-import (
-	"slices"
-)
+import "slices"
 
-// contextLines is how far above and below the cited lines their surroundings are compared.
+// contextLines is how far above or below the cited lines their surroundings are compared.
 const contextLines = 8
 
-// find returns the index in now at which the cited lines start, or -1.
+// find returns the index in now at which the cited lines start, or -1. Lines that could be
+// anywhere are told from their copies by as few of their neighbours as it takes, or else by their place.
 func (c Citation) find(now []line) int {
-	block := c.block()
-	candidates, copies := occurrences(block, now), occurrences(block, c.file)
-	// A distinctive block that occurs once needs no context. Any other must
-	// be where the surroundings match at least as well as they do anywhere.
-	if len(candidates) == 1 && len(copies) == 1 && slices.ContainsFunc(block, line.isDistinctive) {
-		return candidates[0]
-	}
-	inNow := tally(now)
-	if !slices.ContainsFunc(c.file, func(l line) bool { return l.isDistinctive() && inNow[l.key] > 0 }) {
-		return -1 // The files have nothing in common but their ends.
-	}
-	around := surroundings{above: c.above(), below: c.below()}
-	best, bestFit := -1, 0
-	for _, start := range candidates {
-		above := around.fitAbove(now[:start])
-		fit := above + around.fitBelow(now[start+len(block):])
-		isNearer := fit > 0 && fit == bestFit && c.distanceTo(start) < c.distanceTo(best)
-		// What a brace closes is above it, so that decides between copies of it.
-		fitsCopy := func(other int) bool { return surroundings{above: c.file[:other]}.fitAbove(now[:start]) > above }
-		if (fit > bestFit || isNearer) && !slices.ContainsFunc(copies, fitsCopy) {
-			best = start
-			bestFit = fit
-		}
-	}
-	if best >= 0 && around.fitsBetter(now, bestFit, len(block)) {
+	candidates := occurrences(c.block(), now)
+	if len(candidates) == 0 {
 		return -1
 	}
-	return best
+	start := len(c.above())
+	// What a brace closes is above it, so that side comes first, and can show that a match is an old copy.
+	isOldCopy := func(at int) bool {
+		if at == 0 || !now[at-1].isDistinctive() {
+			return false
+		}
+		copies := occurrences(now[at-1:at+len(c.block())], c.file)
+		return len(copies) > 0 && !slices.Contains(copies, start-1)
+	}
+	for _, side := range []struct{ above, below int }{{above: 1}, {below: 1}} {
+		for reach := range contextLines + 1 {
+			first := max(0, start-reach*side.above)
+			window := c.file[first:min(len(c.file), c.cited.Last+reach*side.below)]
+			found := occurrences(window, now)
+			isUnique := len(found) == 1 && len(occurrences(window, c.file)) == 1
+			if isUnique && slices.ContainsFunc(window, line.isDistinctive) && !isOldCopy(found[0]+start-first) {
+				return found[0] + start - first
+			}
+		}
+	}
+	p := c.placeIn(now)
+	for _, at := range []int{p.fromAbove, p.fromBelow} {
+		if p.isBetweenAnchors(at) && slices.Contains(candidates, at) && !isOldCopy(at) {
+			return at
+		}
+	}
+	return -1
 }
-
-func (c Citation) distanceTo(start int) int { return max(start-len(c.above()), len(c.above())-start) }
 
 func occurrences(block, file []line) (starts []int) {
 	for start := 0; start+len(block) <= len(file); start++ {
@@ -50,51 +50,61 @@ func occurrences(block, file []line) (starts []int) {
 	return starts
 }
 
-// surroundings are the lines above and below a block.
-type surroundings struct{ above, below []line }
-
-// fitAbove counts the distinctive lines in the unbroken match between the end of
-// before and what was above the block. The start of the file counts as one.
-func (s surroundings) fitAbove(before []line) int {
-	return fit(len(s.above), len(before), func(i int) (line, line) {
-		return s.above[len(s.above)-1-i], before[len(before)-1-i]
-	})
+// A place is where cited lines would be in today's file. It goes by two anchors:
+// the nearest lines above and below them that both versions have exactly once.
+// All its fields count lines of today's file from 0.
+type place struct {
+	// anchors has all the distinctive lines that each version has once.
+	anchors map[lineKey]int
+	// start and end enclose the lines between the anchors.
+	start, end int
+	// fromAbove and fromBelow are where the cited lines would start, if they had kept their distance from each anchor.
+	fromAbove, fromBelow int
+	// size is the number of cited lines, and slack how far they may have strayed.
+	size, slack int
 }
 
-func (s surroundings) fitBelow(after []line) int {
-	return fit(len(s.below), len(after), func(i int) (line, line) { return s.below[i], after[i] })
-}
-
-func fit(had, has int, pair func(distance int) (line, line)) int {
-	distinctive := 0
-	for i := range contextLines {
-		if i == had || i == has {
-			if had == has {
-				distinctive++
-			}
-			break
-		}
-		was, is := pair(i)
-		if !isSame(was, is) {
-			break
-		}
-		if was.isDistinctive() {
-			distinctive++
+func (c Citation) placeIn(now []line) place {
+	const leastSlack = 8
+	anchors := map[lineKey]int{}
+	inThen, inNow := tally(c.file), tally(now)
+	for at, l := range now {
+		if l.isDistinctive() && inThen[l.key] == 1 && inNow[l.key] == 1 {
+			anchors[l.key] = at
 		}
 	}
-	return distinctive
-}
-
-// fitsBetter reports whether the surroundings now enclose something else, or
-// nothing, with a better fit than the best place that has the block.
-func (s surroundings) fitsBetter(now []line, bestFit, size int) bool {
-	for start := range len(now) + 1 {
-		for _, end := range []int{start, min(start+size, len(now))} {
-			above, below := s.fitAbove(now[:start]), s.fitBelow(now[end:])
-			if above > 0 && below > 0 && above+below > bestFit {
-				return true
-			}
+	size := len(c.block())
+	p := place{anchors: anchors, end: len(now), size: size, slack: leastSlack + size/2}
+	above, below := c.above(), c.below()
+	p.fromAbove = len(above)
+	for i, l := range slices.Backward(above) {
+		if at, isAnchor := anchors[l.key]; isAnchor {
+			p.start = at + 1
+			p.fromAbove = at + len(above) - i
+			break
 		}
 	}
-	return false
+	p.fromBelow = len(now) - len(below) - size
+	for i, l := range below {
+		if at, isAnchor := anchors[l.key]; isAnchor && at >= p.start {
+			p.end = at
+			p.fromBelow = at - i - size
+			break
+		}
+	}
+	if len(anchors) == 0 {
+		p.end = 0 // The files have nothing in common, so no line is in place.
+	}
+	return p
+}
+
+func (p place) isBetweenAnchors(at int) bool { return p.start <= at && at < p.end }
+
+// fits reports whether so many lines are few enough to have replaced the cited ones and nothing else.
+func (p place) fits(lines int) bool { return lines <= 2*p.size+2 }
+
+// holds reports whether a line is between the anchors, at about the old distance from one of them.
+func (p place) holds(at int) bool {
+	isNear := func(start int) bool { return start-p.slack <= at && at < start+p.size+p.slack }
+	return p.isBetweenAnchors(at) && (isNear(p.fromAbove) || isNear(p.fromBelow))
 }

@@ -46,9 +46,8 @@ func (p pair) score() float64 {
 // An alignment pairs cited lines with those of today's file.
 type alignment struct {
 	Citation
-	now     []line
-	anchors map[lineKey]int
-	place   place
+	now   []line
+	place place
 	// surplus says how many more copies of a line there are today than stood around the cited lines.
 	surplus map[lineKey]int
 	words   *vocabulary
@@ -56,8 +55,7 @@ type alignment struct {
 
 // resemblance returns the lines of now that have replaced the cited ones, and their likeness. That is 0 if none have.
 func (c Citation) resemblance(now []line) (ghlink.LineRange, float64) {
-	a := alignment{Citation: c, now: now, anchors: c.anchorsIn(now), surplus: tally(now), words: c.vocabulary()}
-	a.place = c.placeIn(now, a.anchors)
+	a := alignment{Citation: c, now: now, place: c.placeIn(now), surplus: tally(now), words: c.vocabulary()}
 	for _, neighbour := range slices.Concat(c.above(), c.below()) {
 		a.surplus[neighbour.key]--
 	}
@@ -98,7 +96,7 @@ func (a *alignment) minLikenessOf(chain []pair) float64 {
 	// One line that is unique to both versions proves that some of the cited ones are left.
 	isProof := func(p pair) bool {
 		cited := a.block()[p.cited]
-		at, isAnchor := a.anchors[cited.key]
+		at, isAnchor := a.place.anchors[cited.key]
 		return isAnchor && at == p.first && (p.inPlace || cited.letters >= longLineLetters)
 	}
 	switch {
