@@ -70,7 +70,7 @@ func Parse(url string) (Address, bool) {
 		return Address{}, false
 	}
 	rest, fragment, _ := strings.Cut(url, "#")
-	rest, _, _ = strings.Cut(rest, "?")
+	rest, query, _ := strings.Cut(rest, "?")
 	_, location, _ := strings.Cut(rest, "://")
 	host, path, _ := strings.Cut(location, "/")
 	host = strings.TrimSuffix(strings.ToLower(host[strings.LastIndexByte(host, '@')+1:]), ":443")
@@ -85,7 +85,7 @@ func Parse(url string) (Address, bool) {
 		a.Kind = Gist
 		a.Path = segments(path)
 	case "api.github.com":
-		a.parseAPI(path)
+		a.parseAPI(path, query)
 	default:
 		return Address{}, false
 	}

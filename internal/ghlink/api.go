@@ -38,13 +38,13 @@ var (
 	gistRoute = lazyregexp.New(`^gists/([0-9a-f]+)(?:/(?:comments|commits|forks))?$`)
 )
 
-func (a *Address) parseAPI(path string) {
+func (a *Address) parseAPI(path, query string) {
 	// The API's replies are full of templates such as issues{/number}, whose rest is optional.
 	path, _, _ = strings.Cut(path, "{")
 	if inRepos, ok := strings.CutPrefix(path, "repos/"); ok {
 		a.RepoStart += len("repos/")
 		if a.cutRepo(inRepos) {
-			a.parseRepositoryRoute(strings.Join(a.Path, "/"))
+			a.parseRepositoryRoute(strings.Join(a.Path, "/"), query)
 			return
 		}
 	}
@@ -60,14 +60,15 @@ func (a *Address) parseAPI(path string) {
 	}
 }
 
-func (a *Address) parseRepositoryRoute(route string) {
+func (a *Address) parseRepositoryRoute(route, query string) {
 	if repositoryList().MatchString(route) {
 		a.Kind = Repo
 		a.Path = nil
 		return
 	}
 	if file, ok := strings.CutPrefix(route, "contents/"); ok {
-		a.setView(strings.Split("blob/"+cmp.Or(a.queryValue("ref"), "HEAD")+"/"+file, "/"))
+		values, _ := url.ParseQuery(query) // It keeps what it can read.
+		a.setView(strings.Split("blob/"+cmp.Or(values.Get("ref"), "HEAD")+"/"+file, "/"))
 		return
 	}
 	for _, r := range apiRoutes {
@@ -76,12 +77,4 @@ func (a *Address) parseRepositoryRoute(route string) {
 			return
 		}
 	}
-}
-
-func (a *Address) queryValue(name string) string {
-	parsed, err := url.Parse(a.URL)
-	if err != nil {
-		return ""
-	}
-	return parsed.Query().Get(name)
 }

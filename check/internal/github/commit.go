@@ -89,9 +89,9 @@ func (l *link) findCommit(ctx context.Context, name string) verdict.Verdict {
 		}
 	}
 	detail := "the commit " + name + " is not in " + l.Repo
-	if sha, v := l.restSHA(ctx, name); v.Status == verdict.OK {
+	if sha, isAnswered := l.restSHA(ctx, name); sha != "" {
 		return verdict.Verdict{Status: verdict.OK, ResolvedURL: l.resolvedURL(ctx, ghlink.ViewCommit, sha)}
-	} else if v.Status == verdict.Broken {
+	} else if isAnswered {
 		return verdict.For(verdict.MissingRevision, detail)
 	}
 	page := l.viewPage(ctx, ghlink.ViewCommit, name, l.waitPolicy(ctx))
@@ -100,17 +100,14 @@ func (l *link) findCommit(ctx context.Context, name string) verdict.Verdict {
 	return v
 }
 
-// restSHA returns the full SHA of a revision. The verdict is broken only if there is none.
-func (l *link) restSHA(ctx context.Context, revision string) (string, verdict.Verdict) {
+// restSHA returns the full SHA of a revision, or "" if there is none.
+func (l *link) restSHA(ctx context.Context, revision string) (sha string, isAnswered bool) {
 	reply := l.rest(ctx, api.Request{Path: "commits/" + revision, Accept: api.SHA, TokenOnly: true})
-	switch {
-	case reply.Status == verdict.OK && fullSHA().Match(reply.Body):
-		return string(reply.Body), ok()
-	case reply.HTTPStatus == http.StatusUnprocessableEntity || reply.HTTPStatus == http.StatusConflict:
-		// 409 is an empty repository.
-		return "", verdict.For(verdict.MissingRevision, "")
+	if reply.Status == verdict.OK && fullSHA().Match(reply.Body) {
+		return string(reply.Body), true
 	}
-	return "", verdict.For(verdict.UnexpectedReply, reply.Detail)
+	// 409 is an empty repository.
+	return "", reply.HTTPStatus == http.StatusUnprocessableEntity || reply.HTTPStatus == http.StatusConflict
 }
 
 func withoutPatchSuffix(name string) string {
@@ -136,7 +133,7 @@ func (l *link) confirmRevisionPage(ctx context.Context, revision, detail string)
 		if page := l.ownPage(ctx, noWait); isDecided(page.Verdict) {
 			return explain404(l.pageVerdict(page), verdict.MissingRevision, detail)
 		}
-		if _, v := l.restSHA(ctx, revision); v.Status == verdict.Broken {
+		if sha, isAnswered := l.restSHA(ctx, revision); isAnswered && sha == "" {
 			return verdict.For(verdict.MissingRevision, detail)
 		}
 	}
@@ -154,10 +151,9 @@ func (l *link) checkHistory(ctx context.Context) verdict.Verdict {
 	revision := "" // Only the page can tell where a ref ends and a path begins.
 	if len(l.Path) == 1 && path.Ext(l.Path[0]) != ".atom" {
 		revision = l.Path[0]
-	}
-	if revision != "" &&
-		l.rest(ctx, api.Request{Path: "branches/" + revision, TokenOnly: true}).Status == verdict.OK {
-		return ok() // The branch was renamed.
+		if l.rest(ctx, api.Request{Path: "branches/" + revision, TokenOnly: true}).Status == verdict.OK {
+			return ok() // The branch was renamed.
+		}
 	}
 	return l.confirmRevisionPage(ctx, revision, l.Repo+" has no history of "+strings.Join(l.Path, "/"))
 }

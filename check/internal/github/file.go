@@ -35,27 +35,24 @@ func isBrowsed(view ghlink.View) bool { return view == ghlink.ViewBlob || view =
 
 // checkPath finds out whether the link's path exists, and brings at up to date.
 func (l *link) checkPath(ctx context.Context, at *location) verdict.Verdict {
-	v := ok()
-	if at.entry == nil {
-		v = l.confirmOverREST(ctx, at)
-		if !isDecided(v) {
-			return l.confirmAsVisitor(ctx, at)
-		}
+	if at.entry == nil && !l.locateOverREST(ctx, at) {
+		return l.confirmAsVisitor(ctx, at)
 	}
 	if l.isInDoubt(ctx, *at) {
 		if page := l.ownPage(ctx, noWait); page.Status == verdict.OK {
 			return l.verdictFromPage(ctx, page, at)
-		} else if page.Reason == verdict.NotFound && v.Status == verdict.OK {
+		} else if page.Reason == verdict.NotFound && at.entry != nil {
 			return l.explainUnserved(ctx, page.Verdict, *at)
 		}
 	}
-	if v.Status != verdict.OK {
-		return v
-	}
-	if at.isFolder() && l.isOnRawHost() {
+	isRawFolder := at.isFolder() && l.isOnRawHost()
+	switch {
+	case at.entry == nil && at.commit == "":
+		return verdict.For(verdict.MissingRevision, l.missingRef(*at))
+	case at.entry == nil || isRawFolder:
 		return verdict.For(verdict.MissingPath, l.missingPath(*at))
 	}
-	v.Title = at.headline
+	v := verdict.Verdict{Status: verdict.OK, Title: at.headline}
 	if l.Kind == ghlink.Permalink && l.View != ghlink.ViewRaw {
 		v.ResolvedURL = l.resolvedURL(ctx, l.View, path.Join(at.commit, at.path))
 	}

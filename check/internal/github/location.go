@@ -1,13 +1,16 @@
 package github
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"strings"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/github/api"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
@@ -143,4 +146,72 @@ func (l *link) lookUp(ctx context.Context, at location) location {
 		at.entry = &treeEntry{Type: treeObject}
 	}
 	return at
+}
+
+// lacksFileName reports whether the link ends with its ref, as only that of a tree may.
+func (l *link) lacksFileName(at location) bool { return at.path == "" && l.View != ghlink.ViewTree }
+
+// locateOverREST looks for a path that GraphQL did not find, and brings at up to date.
+func (l *link) locateOverREST(ctx context.Context, at *location) (isAnswered bool) {
+	if at.commit == "" {
+		if isAnswered := l.findRef(ctx, at); at.commit == "" {
+			return isAnswered
+		}
+		*at = l.lookUp(ctx, *at)
+	}
+	if at.entry != nil || l.lacksFileName(*at) {
+		return true
+	}
+	reply := l.contents(ctx, *at, api.JSON)
+	switch file, _ := api.Decode[struct{ Type string }](reply); {
+	case reply.Status != verdict.OK:
+		return reply.Reason == verdict.NotFound
+	case bytes.HasPrefix(bytes.TrimSpace(reply.Body), []byte("[")): // A folder is a list of its entries.
+		at.entry = &treeEntry{Type: treeObject}
+	case file.Type == "submodule":
+		at.entry = &treeEntry{Type: submoduleObject}
+	default:
+		at.entry = &treeEntry{Type: blobObject}
+	}
+	return true
+}
+
+func (l *link) contents(ctx context.Context, at location, accept api.MediaType) api.Reply {
+	return l.rest(ctx, api.Request{
+		Path: strings.TrimSuffix("contents/"+at.path, "/"), Query: url.Values{"ref": {at.revision()}}, Accept: accept, TokenOnly: true,
+	})
+}
+
+type restBranch struct {
+	Name   string
+	Commit struct{ SHA string }
+}
+
+// maxBranchSegments spares the quota: every segment that might be part of a missing branch's name costs a request.
+const maxBranchSegments = 3
+
+// findRef looks for the commit of a ref that GraphQL did not find. REST, unlike GraphQL, follows a renamed branch.
+func (l *link) findRef(ctx context.Context, at *location) (isAnswered bool) {
+	splits := splitsOf(l.Address)
+	for _, split := range splits[:min(len(splits), maxBranchSegments)] {
+		if l.Kind == ghlink.Permalink || split.ref == "HEAD" || l.lacksFileName(split) {
+			break
+		}
+		reply := l.rest(ctx, api.Request{Path: "branches/" + split.branch(), TokenOnly: true})
+		if found, _ := api.Decode[restBranch](reply); found.Name != "" {
+			*at = split
+			if found.Name != split.branch() {
+				at.formerRef = split.ref
+				at.ref = strings.TrimSuffix(split.ref, split.branch()) + found.Name
+			}
+			at.commit = found.Commit.SHA
+			return at.commit != ""
+		}
+		if reply.Reason != verdict.NotFound {
+			return false
+		}
+	}
+	at.commit, isAnswered = l.restSHA(ctx, at.ref)
+	mayBeTagWithSlash := !at.answered && len(splits) > 1
+	return isAnswered && !mayBeTagWithSlash
 }
