@@ -50,26 +50,32 @@ func (h *History) followFile(name string) string {
 	}
 }
 
-// followFolder returns the new name of a folder that a commit has emptied, or "" unless most of its files went there.
-// Git knows only files. Those that were deleted with the folder count against any new name.
+// followFolder returns the new name of a folder that a commit has emptied.
+// Files that were deleted with the folder count against any new name.
 func (h *History) followFolder(name string, files []string, at int) string {
-	moved := map[string]int{}
-	total := 0
+	newNames := map[string]string{}
 	for _, file := range files {
 		wasDeletedWithFolder := h.deleted[file][0] == at && h.renamesIn(at).newNames[file] == ""
-		if folder, keepsName := strings.CutSuffix(h.followFile(file), file[len(name):]); keepsName {
-			moved[folder]++
-			total++
-		} else if wasDeletedWithFolder {
-			total++
+		if newName := h.followFile(file); wasDeletedWithFolder || strings.HasSuffix(newName, file[len(name):]) {
+			newNames[file] = newName
 		}
 	}
-	for folder, count := range moved {
-		if count > total/2 {
-			return folder
+	folder, _ := NewFolderName(name, newNames)
+	return folder
+}
+
+// NewFolderName returns the folder, if any, into which most of an old one's files were moved with their names,
+// and how many were. Git knows only of files: newNames has the new name of each, or "" if it has none.
+func NewFolderName(old string, newNames map[string]string) (folder string, count int) {
+	moved := map[string]int{}
+	for file, newName := range newNames {
+		if into, keepsName := strings.CutSuffix(newName, file[len(old):]); keepsName {
+			if moved[into]++; moved[into] > len(newNames)/2 {
+				folder = into
+			}
 		}
 	}
-	return ""
+	return folder, moved[folder]
 }
 
 // A FormerName is one that a file had until a commit renamed it.

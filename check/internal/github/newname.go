@@ -10,6 +10,7 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/github/drift"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/git"
 )
 
 // newName finds out whether a commit renamed or deleted a version's path.
@@ -33,28 +34,23 @@ func (t *trace) newName(ctx context.Context, old location, commit string) fact {
 	})
 }
 
-// newFolderName looks for the folder into which most of an old one's files were moved with their names.
+// newFolderName finds out whether a commit renamed or deleted a folder.
 func (t *trace) newFolderName(ctx context.Context, old location, changes []changedFile) fact {
-	moved := map[string]int{}
-	folder, total := "", 0
+	newNames := map[string]string{}
 	for _, f := range changes {
-		name, wasInside := strings.CutPrefix(f.oldPath(), old.path+"/")
-		if !wasInside {
-			continue
-		}
-		total++
-		if into, keepsName := strings.CutSuffix(f.Path, "/"+name); keepsName && f.isRenamed() {
-			if moved[into]++; moved[into] > moved[folder] {
-				folder = into
-			}
+		if wasInside := strings.HasPrefix(f.oldPath(), old.path+"/"); wasInside && f.isRenamed() {
+			newNames[f.PreviousPath] = f.Path
+		} else if wasInside {
+			newNames[f.Path] = ""
 		}
 	}
 	// A last file or two that were put into an existing folder do not make that a successor.
 	const fewestToMerge = 3
-	if hasMost := 2*moved[folder] > total; hasMost && (moved[folder] >= fewestToMerge || t.isNewSince(ctx, old, folder)) {
+	folder, count := git.NewFolderName(old.path, newNames)
+	if folder != "" && (count >= fewestToMerge || t.isNewSince(ctx, old, folder)) {
 		return fact{Path: folder}
 	}
-	return fact{IsDeleted: total > 0}
+	return fact{IsDeleted: len(newNames) > 0}
 }
 
 // maxNamesakes is how many files with the right base name are read to find one that has the content too.
