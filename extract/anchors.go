@@ -8,7 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/input"
-	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/textio"
 )
@@ -39,16 +39,33 @@ func ReadAnchors(r io.Reader, format Format) (*Anchors, error) {
 			return nil, nil //nolint:nilnil,nilerr // What cannot be parsed may have any anchor.
 		}
 	}
-	a := &Anchors{names: map[string]bool{}, onGitHub: format != FormatHTML}
-	if format == FormatHTML {
-		a.redirect = html.Anchors(textio.HTMLFile(source), func(name string) {
-			a.add(name)
-			a.add(address.Unescape(name)) // Browsers try a fragment undecoded too.
-		})
-	} else if err := a.addMarkdown(source, format); err != nil {
-		return nil, err
+	outline := OutlineOf(source, format)
+	a := &Anchors{names: map[string]bool{}, onGitHub: format != FormatHTML, redirect: outline.Redirect}
+	for _, id := range outline.IDs {
+		a.add(id)
+	}
+	repeats := document.Repeats{}
+	for _, heading := range outline.Headings {
+		a.add(repeats.Unique(document.GitHubSlug(heading.Text), "-"))
+		// Renderers differ on the space that an image or a custom id leaves behind.
+		title, _ := heading.Title()
+		a.add(document.GitHubSlug(title))
+		if format == FormatNotebook {
+			a.add(strings.ReplaceAll(title, " ", "-")) // Jupyter changes nothing else.
+		}
 	}
 	return a, nil
+}
+
+// An Outline is a document's Headings and IDs, from which GitHub and each site generator make anchors by rules of their own.
+type Outline = document.Outline
+
+// OutlineOf returns the outline of an HTML page, which has only ids, or of MDX. It reads any other format as Markdown.
+func OutlineOf(source []byte, format Format) Outline {
+	if format == FormatHTML {
+		return html.Outline(textio.HTMLFile(source))
+	}
+	return markdown.Outline(source, format == FormatMDX)
 }
 
 // Has reports whether the decoded fragment leads somewhere in the document.
@@ -82,26 +99,4 @@ func (a *Anchors) key(name string) string {
 		return name
 	}
 	return strings.TrimPrefix(withoutEmojiGlue.Replace(document.Lower(name)), "user-content-")
-}
-
-func (a *Anchors) addMarkdown(source []byte, format Format) error {
-	syntax := FormatMarkdown
-	if format == FormatMDX {
-		syntax = FormatMDX
-	}
-	outline, err := document.OutlineOf(source, syntax)
-	for _, id := range outline.IDs {
-		a.add(id)
-	}
-	repeats := document.Repeats{}
-	for _, heading := range outline.Headings {
-		a.add(repeats.Unique(document.GitHubSlug(heading.Text), "-"))
-		// Renderers differ on the space that an image or a custom id leaves behind.
-		title, _ := heading.Title()
-		a.add(document.GitHubSlug(title))
-		if format == FormatNotebook {
-			a.add(document.JupyterSlug(title))
-		}
-	}
-	return err
 }

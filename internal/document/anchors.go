@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 const (
@@ -46,25 +45,16 @@ func compareAnchors(a, b indexedAnchor) int {
 	return cmp.Or(strings.Compare(a.key, b.key), strings.Compare(a.name, b.name))
 }
 
-// Nearest returns the anchor that the fragment nearly is, if there is one.
-func (x *AnchorIndex) Nearest(fragment string) (string, bool) {
-	key := keyOf(fragment)
-	best, least := "", math.MaxInt
+// Hint returns the words to put after the detail of a missing anchor, or "" if no anchor is near it.
+func (x *AnchorIndex) Hint(fragment string) (hint string) {
+	key, least := keyOf(fragment), math.MaxInt
 	for _, candidate := range slices.Concat(around(x.byStart, string(key)), around(x.byEnd, reversed(key))) {
 		if distance, near := howNear(key, keyOf(candidate.name)); near && distance < least {
-			best = candidate.name
+			hint = "; the nearest is #" + candidate.name
 			least = distance
 		}
 	}
-	return best, best != ""
-}
-
-// Hint returns the words to put after the detail of a missing anchor, or "".
-func (x *AnchorIndex) Hint(fragment string) string {
-	if nearest, ok := x.Nearest(fragment); ok {
-		return "; the nearest is #" + nearest
-	}
-	return ""
+	return hint
 }
 
 func around(sorted []indexedAnchor, key string) []indexedAnchor {
@@ -73,13 +63,9 @@ func around(sorted []indexedAnchor, key string) []indexedAnchor {
 }
 
 // keyOf drops letter case and punctuation, on which renderers disagree most.
-func keyOf(name string) (key []rune) {
-	for _, r := range name {
-		if len(key) < maxKeyRunes && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			key = append(key, unicode.ToLower(r))
-		}
-	}
-	return key
+func keyOf(name string) []rune {
+	key := []rune(Letters(name))
+	return key[:min(len(key), maxKeyRunes)]
 }
 
 func reversed(key []rune) string {
@@ -100,32 +86,22 @@ func howNear(a, b []rune) (distance int, near bool) {
 		return 0, len(a) > 0 && slices.Equal(a, b)
 	case slices.Equal(a, b[:len(a)]) || slices.Equal(a, b[added:]):
 		return added, added <= len(a)
-	case added > allowed:
-		return added, false
 	}
-	distance = editDistance(a, b)
+	distance = editDistance(a, b, allowed)
 	return distance, distance <= allowed
 }
 
-// editDistance counts insertions, deletions, replacements and swaps of two neighbours.
-func editDistance(a, b []rune) int {
-	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
+// editDistance counts insertions, deletions, replacements and swaps of two neighbours. It stops past the limit.
+func editDistance(a, b []rune, limit int) int {
+	switch {
+	case len(a) == 0 || len(b) == 0 || limit < 0:
+		return len(a) + len(b)
+	case a[0] == b[0]:
+		return editDistance(a[1:], b[1:], limit)
 	}
-	for i := range a {
-		older, previous, row = previous, row, older
-		row[0] = i + 1
-		for j := range b {
-			replaced := previous[j]
-			if a[i] != b[j] {
-				replaced++
-			}
-			row[j+1] = min(replaced, previous[j+1]+1, row[j]+1)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
+	rest := min(editDistance(a[1:], b, limit-1), editDistance(a, b[1:], limit-1), editDistance(a[1:], b[1:], limit-1))
+	if len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0] {
+		rest = min(rest, editDistance(a[2:], b[2:], limit-1))
 	}
-	return row[len(b)]
+	return 1 + rest
 }

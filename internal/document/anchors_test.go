@@ -3,6 +3,7 @@ package document_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/linkvet/linkvet/internal/document"
@@ -21,7 +22,7 @@ func TestNearest(t *testing.T) {
 		"trouble-shoting": "troubleshooting", "item_512": "item-512",
 		"far": "", "usage": "", "install-on-a-server": "", "--": "",
 	} {
-		if got, _ := index.Nearest(fragment); got != want {
+		if got := strings.TrimPrefix(index.Hint(fragment), "; the nearest is #"); got != want {
 			t.Errorf("#%s: got %q, want %q", fragment, got, want)
 		}
 	}

@@ -1,9 +1,9 @@
 package document
 
 import (
-	"slices"
-
 	"github.com/yuin/goldmark/v2/ast"
+
+	"github.com/linkvet/linkvet/internal/mdparser"
 )
 
 // A Span is a half-open range of a document's bytes.
@@ -11,24 +11,28 @@ type Span struct{ Start, End int }
 
 // CodeOf returns the code blocks and code spans of a document in Markdown or MDX, in order.
 func CodeOf(source []byte, format Format) (code []Span) {
+	start := FrontMatterOf(source).End
 	var walk func(ast.Node)
 	walk = func(parent ast.Node) {
 		for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 			switch node := node.(type) {
 			case *ast.CodeBlock:
 				if lines := node.Value.Segments(); len(lines) > 0 {
-					code = append(code, Span{lines[0].Start, lines[len(lines)-1].Stop})
+					code = append(code, Span{start + lines[0].Start, start + lines[len(lines)-1].Stop})
 				}
 			case *ast.CodeSpan:
 				if parts := node.Value.Indices(); len(parts) > 0 && !node.Value.IsOwned() {
-					code = append(code, Span{parts[0].Start, parts[len(parts)-1].Stop})
+					code = append(code, Span{start + parts[0].Start, start + parts[len(parts)-1].Stop})
 				}
 			default:
 				walk(node)
 			}
 		}
 	}
-	walk(parsers[format]().Parse(WithoutFrontMatter(source)))
-	slices.SortFunc(code, func(a, b Span) int { return a.Start - b.Start }) // Footnotes come last in the tree.
+	syntax := mdparser.Markdown
+	if format == MDX {
+		syntax = mdparser.MDX
+	}
+	walk(mdparser.New(syntax).Parse(source[start:]))
 	return code
 }

@@ -1,6 +1,5 @@
 // Package document says what kind of file this is: its format, and for Markdown
-// its front matter, its headings and ids, and its code. GitHub and each site
-// generator make anchors from that outline by rules of their own.
+// its front matter and its code. It also has the rules by which headings and ids become anchors.
 package document
 
 import (

@@ -40,13 +40,3 @@ func FrontMatterOf(source []byte) FrontMatter {
 	}
 	return FrontMatter{}
 }
-
-// WithoutFrontMatter blanks the front matter, so that offsets stay as they are.
-// It does not change source.
-func WithoutFrontMatter(source []byte) []byte {
-	end := FrontMatterOf(source).End
-	if end == 0 {
-		return source
-	}
-	return append(bytes.Repeat([]byte{'\n'}, end), source[end:]...)
-}

@@ -36,6 +36,3 @@ func (c *cellSource) UnmarshalJSON(value []byte) error {
 	}
 	return json.Unmarshal(value, (*[]string)(c))
 }
-
-// JupyterSlug is Jupyter's anchor for a heading, which changes nothing but the spaces.
-func JupyterSlug(heading string) string { return strings.ReplaceAll(heading, " ", "-") }

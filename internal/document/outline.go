@@ -4,17 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"strings"
-	"sync"
 
-	"github.com/yuin/goldmark/v2/extension"
-	"github.com/yuin/goldmark/v2/parser"
-	renderer "github.com/yuin/goldmark/v2/renderer/html"
-	"github.com/yuin/goldmark/v2/util"
-	"golang.org/x/net/html"
-
-	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-	"github.com/linkvet/linkvet/internal/mdparser"
 )
 
 // An Outline is what a document offers to link to.
@@ -22,11 +13,12 @@ type Outline struct {
 	Headings []Heading
 	// IDs are those that the author chose, in HTML or in an attribute list such as {#id}.
 	IDs []string
+	// Redirect is where an HTML page sends its reader by a prompt meta refresh.
+	Redirect string
 }
 
 // A Heading is one heading, in Markdown or in HTML.
 type Heading struct {
-	Level int
 	// Text is what a reader sees on GitHub: no markup, but any attribute list.
 	Text string
 }
@@ -58,31 +50,8 @@ var (
 	componentID = lazyregexp.New(`\s(?:id|name)=\{?["']([^"'\n]+)`)
 )
 
-// The parsers read emphasis too, since a heading's slug is made without its markup.
-var parsers = map[Format]func() parser.Parser{
-	Markdown: withEmphasis(mdparser.Markdown),
-	MDX:      withEmphasis(mdparser.MDX),
-}
-
-func withEmphasis(syntax mdparser.Syntax) func() parser.Parser {
-	return sync.OnceValue(func() parser.Parser {
-		return mdparser.New(syntax,
-			parser.WithInlineParsers(util.Prioritized(parser.NewEmphasisParser(), 500)),
-			parser.WithExtensions(extension.NewStrikethroughParser()))
-	})
-}
-
-// OutlineOf returns the outline of a document in Markdown or MDX.
-func OutlineOf(source []byte, format Format) (Outline, error) {
-	source = WithoutFrontMatter(source)
-	var page bytes.Buffer
-	err := renderer.New(renderer.WithUnsafe(), renderer.WithExtensions(
-		extension.NewTableHTMLRenderer(), extension.NewStrikethroughHTMLRenderer(), extension.NewFootnoteHTMLRenderer(),
-	)).Render(&page, source, parsers[format]().Parse(source))
-	if err != nil {
-		return Outline{}, err
-	}
-	o := outlineOfRendered(page.Bytes())
+// AddListedIDs adds the ids that the source of a document in Markdown or MDX gives by its dialect's own syntax.
+func (o *Outline) AddListedIDs(source []byte, isMDX bool) {
 	o.addMatches(listedID(), source)
 	for _, heading := range o.Headings {
 		if strings.Contains(heading.Text, "[#") {
@@ -92,43 +61,13 @@ func OutlineOf(source []byte, format Format) (Outline, error) {
 	if bytes.Contains(source, []byte("*/}")) {
 		o.addMatches(commentedID(), source)
 	}
-	if format == MDX {
+	if isMDX {
 		o.addMatches(componentID(), source)
 	}
-	return o, nil
 }
 
 func (o *Outline) addMatches(pattern *regexp.Regexp, source []byte) {
 	for _, match := range pattern.FindAllSubmatch(source, -1) {
 		o.IDs = append(o.IDs, string(match[1]))
 	}
-}
-
-// outlineOfRendered reads the HTML that Markdown became as GitHub does, which differs from how a browser reads a page.
-func outlineOfRendered(page []byte) Outline {
-	var o Outline
-	var heading *strings.Builder
-	tokens := html.NewTokenizer(bytes.NewReader(page))
-	for tokens.Next() != html.ErrorToken {
-		token := tokens.Token()
-		isHeading := len(token.Data) == 2 && token.Data[0] == 'h' && '1' <= token.Data[1] && token.Data[1] <= '6'
-		switch {
-		case token.Type == html.TextToken && heading != nil:
-			heading.WriteString(token.Data)
-		case token.Type == html.StartTagToken && isHeading:
-			heading = new(strings.Builder)
-		case token.Type == html.EndTagToken && isHeading && heading != nil:
-			o.Headings = append(o.Headings, Heading{Level: int(token.Data[1] - '0'), Text: heading.String()})
-			heading = nil
-		}
-		// GitHub escapes the tags that would swallow what follows them.
-		tokens.NextIsNotRawText()
-		for _, attr := range token.Attr {
-			if attr.Key == "id" || attr.Key == "name" {
-				// Browsers try a fragment undecoded too.
-				o.IDs = append(o.IDs, attr.Val, address.Unescape(attr.Val))
-			}
-		}
-	}
-	return o
 }

@@ -7,24 +7,6 @@ import (
 	"github.com/linkvet/linkvet/internal/document"
 )
 
-func TestOfFindsHeadingsAndIDs(t *testing.T) {
-	const source = "---\ntitle: Oven\n---\n# The *big* `door`\n\n```\n# Code\n" +
-		"```\n\n<h3 id=\"tray\">Tray</h3>\n\nHeat {#warm}\n---\n"
-	got, err := document.OutlineOf([]byte(source), document.Markdown)
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := []document.Heading{
-		{Level: 1, Text: "The big door"}, {Level: 3, Text: "Tray"}, {Level: 2, Text: "Heat {#warm}"},
-	}
-	if !slices.Equal(got.Headings, want) {
-		t.Errorf("the headings are %v, want %v", got.Headings, want)
-	}
-	if ids := slices.Compact(got.IDs); !slices.Equal(ids, []string{"tray", "warm"}) {
-		t.Errorf("the ids are %q", ids)
-	}
-}
-
 func TestTitleDropsAnAttributeList(t *testing.T) {
 	for _, test := range []struct {
 		text, title string
@@ -74,5 +56,21 @@ func TestNotebookTextKeepsTheMarkdownCells(t *testing.T) {
 	}
 	if _, err := document.NotebookText([]byte(`{"cells": [`)); err == nil {
 		t.Error("a truncated notebook gives no error")
+	}
+}
+
+func TestFrontMatterEndsWhereTheTextBegins(t *testing.T) {
+	const body = "# Oven\n"
+	for head, isFrontMatter := range map[string]bool{
+		"---\na: b\n---\n": true, "---\r\na: b\r\n---\r\n": true, "+++\na = 1\n+++\n": true,
+		"---\nBetween two rules\n---\n": false, "---\na: b\n": false,
+	} {
+		want := head + body
+		if isFrontMatter {
+			want = body
+		}
+		if got := (head + body)[document.FrontMatterOf([]byte(head+body)).End:]; got != want {
+			t.Errorf("%q gives %q, want %q", head, got, want)
+		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 
-	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/mdparser"
 )
 
@@ -48,21 +47,5 @@ func TestNestingIsLimited(t *testing.T) {
 	document := mdparser.New(mdparser.Markdown).Parse([]byte(strings.Repeat("> ", 1000) + "[a](b)\n"))
 	if quotes, links := count(document, ast.KindBlockquote), count(document, ast.KindLink); quotes > 64 || links != 1 {
 		t.Errorf("got %d quotes and %d links, want at most 64 and 1", quotes, links)
-	}
-}
-
-func TestWithoutFrontMatterKeepsOffsets(t *testing.T) {
-	const body = "# Oven\n"
-	for head, isFrontMatter := range map[string]bool{
-		"---\na: b\n---\n": true, "---\r\na: b\r\n---\r\n": true, "+++\na = 1\n+++\n": true,
-		"---\nBetween two rules\n---\n": false, "---\na: b\n": false,
-	} {
-		want := head + body
-		if isFrontMatter {
-			want = strings.Repeat("\n", len(head)) + body
-		}
-		if got := document.WithoutFrontMatter([]byte(head + body)); string(got) != want {
-			t.Errorf("%q gives %q, want %q", head, got, want)
-		}
 	}
 }

@@ -64,11 +64,6 @@ func (h *State) Scan(s *scan.Scanner) {
 	}
 }
 
-// isRawText leaves out <noscript> and <iframe>, which hold markup with links in it.
-func isRawText(element string) bool {
-	return element == "script" || element == "style" || element == "textarea"
-}
-
 func commentBody(s *scan.Scanner, comment scan.Span) scan.Span {
 	if s.HasBefore(comment.End, "-->") {
 		comment.End -= len("-->")
@@ -156,9 +151,8 @@ func (h *State) scanAttribute(s *scan.Scanner, t *tag, attr attribute) {
 				func(inner *scan.Scanner) { scanCSSSpan(inner, inner.All()) })
 		}
 	case name == "content" && t.has("http-equiv", "refresh"):
-		if target, _, ok := t.refresh(); ok {
-			addDestination(s, target)
-		}
+		target, _ := t.refresh()
+		addDestination(s, target)
 	case value.End-value.Start > 1 && s.Text[value.Start] == '{' && ascii.IsOneOf(s.Text[value.Start+1], "\"'`"):
 		s.ScanText(value, scan.Style{}) // A JSX expression.
 	case t.isLink(attr.name, h.formPosts), t.isComponent() && address.IsHTTP(addressAt(s.Text, value)):

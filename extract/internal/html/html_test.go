@@ -1,6 +1,7 @@
 package html_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/linkvet/linkvet/extract"
@@ -79,11 +80,9 @@ func TestLabels(t *testing.T) {
 }
 
 func TestAnchors(t *testing.T) {
-	var got []string
-	redirect := html.Anchors(
+	got := html.Outline(
 		[]byte(`<meta http-equiv=refresh content="600; url=login"><META HTTP-EQUIV=Refresh content="0; url=a?b&amp;c">
-		<p ID=a><a name='b&amp;'><input name=c><!-- <p id=d> --><script>"<p id=e>"</script> id="f" <p title='id="g"'>`),
-		func(name string) { got = append(got, name) })
-	extracttest.Equal(t, got, []string{"a", "b&"})
-	extracttest.Equal(t, redirect, "a?b&c")
+		<p ID=a><a name='b&amp;'><input name=c><!-- <p id=d> --><script>"<p id=e>"</script> id="f" <p title='id="g"'>`))
+	extracttest.Equal(t, slices.Compact(got.IDs), []string{"a", "b&"})
+	extracttest.Equal(t, got.Redirect, "a?b&c")
 }

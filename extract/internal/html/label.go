@@ -11,6 +11,9 @@ import (
 // maxLabelMarkup is how far a link's label is looked for. An icon's drawing may come first.
 const maxLabelMarkup = 4 << 10
 
+// wordBreaks are the elements besides headings that part the words around them.
+var wordBreaks = scan.Words("br hr p div li")
+
 // LabelAfter returns the text of the <a> element whose start tag ends at offset.
 // Where it has none, that is what its image shows.
 func LabelAfter(text scan.Text, offset int) string {
@@ -28,16 +31,11 @@ func LabelAfter(text scan.Text, offset int) string {
 			label.Write(z.text.Slice(z.at))
 		case isTag && z.tag.is("img"):
 			alt = cmp.Or(alt, string(z.tag.raw("alt")))
-		case isTag && separatesWords(&z.tag):
+		case isTag && (z.tag.isHeading() || wordBreaks[string(z.tag.name)]):
 			label.WriteByte(' ')
 		}
 	}
 	return html.UnescapeString(cmp.Or(strings.TrimSpace(label.String()), alt))
-}
-
-func separatesWords(t *tag) bool {
-	isHeading := len(t.name) == len("h1") && t.name[0] == 'h'
-	return isHeading || t.is("br") || t.is("p") || t.is("div") || t.is("li")
 }
 
 // label returns what a reader is shown for the links in the start tag that was just read.

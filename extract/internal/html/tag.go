@@ -30,6 +30,10 @@ const maxAttributes = 256
 
 func (t *tag) is(name string) bool { return string(t.name) == name }
 
+func (t *tag) isHeading() bool {
+	return len(t.name) == len("h1") && t.name[0] == 'h' && ascii.IsOneOf(t.name[1], "123456")
+}
+
 // isComponent is true of a name such as <Link>, whose attributes no standard defines.
 func (t *tag) isComponent() bool {
 	second := t.text.ByteAt(t.start + 1)
@@ -50,15 +54,15 @@ func (t *tag) raw(name string) []byte { return t.text.Slice(t.find(name)) }
 
 func (t *tag) has(name, value string) bool { return bytes.EqualFold(t.raw(name), []byte(value)) }
 
-// refresh returns where a meta refresh leads, and whether it does so at once.
-func (t *tag) refresh() (target scan.Span, isPrompt, ok bool) {
-	if !t.has("http-equiv", "refresh") {
-		return scan.Span{}, false, false
-	}
+// refresh returns where a meta refresh leads, and whether it does so at once. For other tags the span is empty.
+func (t *tag) refresh() (target scan.Span, isPrompt bool) {
 	content := t.find("content")
 	refresh, ok := address.ParseRefresh(string(t.text.Slice(content)))
+	if !ok || !t.has("http-equiv", "refresh") {
+		return scan.Span{}, false
+	}
 	start := content.Start + refresh.Offset
-	return scan.Between(start, start+len(refresh.Target)), refresh.IsPrompt(), ok
+	return scan.Between(start, start+len(refresh.Target)), refresh.IsPrompt()
 }
 
 // cardImages name the picture that other sites show beside a link to the page.

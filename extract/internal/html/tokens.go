@@ -24,6 +24,8 @@ const (
 // that of x/net/html it tells where each attribute is, and it copies nothing.
 type tokenizer struct {
 	text scan.Text
+	// lacksRawText has the content of scripts and the like read as markup.
+	lacksRawText bool
 
 	kind tokenKind
 	at   scan.Span
@@ -37,7 +39,7 @@ func (z *tokenizer) next() bool {
 	if start == len(z.text) {
 		return false
 	}
-	if z.kind == startTagToken && !z.tag.selfClosing && isRawText(string(z.tag.name)) {
+	if z.kind == startTagToken && !z.tag.selfClosing && !z.lacksRawText && isRawText(string(z.tag.name)) {
 		if end := z.rawTextEnd(start); end > start {
 			return z.found(rawTextToken, end)
 		}
@@ -196,4 +198,9 @@ func lowerCase(name []byte) []byte {
 		return bytes.ToLower(name)
 	}
 	return name
+}
+
+// isRawText leaves out <noscript> and <iframe>, which hold markup with links in it.
+func isRawText(element string) bool {
+	return element == "script" || element == "style" || element == "textarea"
 }

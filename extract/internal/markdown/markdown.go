@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/v2/util"
 
@@ -39,19 +38,17 @@ var (
 	mdxParser      = linkParser(mdparser.MDX)
 )
 
-func linkParser(syntax mdparser.Syntax) func() parser.Parser {
-	return sync.OnceValue(func() parser.Parser {
-		return mdparser.New(syntax,
-			parser.WithBlockParsers(util.Prioritized[parser.BlockParser](seeker{}, 0)),
-			parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](skipInlines{}, 1000)))
-	})
+func linkParser(syntax mdparser.Syntax) parser.Parser {
+	return mdparser.New(syntax,
+		parser.WithBlockParsers(util.Prioritized[parser.BlockParser](seeker{}, 0)),
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](skipInlines{}, 1000)))
 }
 
 // Scan reads a document in GitHub's Markdown. Any text is valid, so it never fails.
 func Scan(s *scan.Scanner) error {
 	// Telling an ignore comment from a quoted one needs all the code, with links or without.
 	maySkip := !scan.MentionsIgnoreComment(s.Text)
-	scanDocument(s, cursor{parser: markdownParser(), sectionBytes: sectionBytes}, maySkip)
+	scanDocument(s, cursor{parser: markdownParser, sectionBytes: sectionBytes}, maySkip)
 	return nil
 }
 
@@ -63,7 +60,7 @@ var (
 
 // ScanMDX reads a document in MDX. It never fails.
 func ScanMDX(s *scan.Scanner) error {
-	scanDocument(s, cursor{parser: mdxParser(), sectionBytes: sectionBytes}, false)
+	scanDocument(s, cursor{parser: mdxParser, sectionBytes: sectionBytes}, false)
 	dropCalls(s, mdxScript())
 	placeWithin(s, mdxComment(), scan.InComment)
 	return nil

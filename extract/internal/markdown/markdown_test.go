@@ -8,6 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
+	"github.com/linkvet/linkvet/internal/document"
 )
 
 func TestMarkdown(t *testing.T) {
@@ -180,5 +181,20 @@ func TestOpenFenceIsWarnedOf(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("%q has the warnings %q, want %q", source, got, want)
 		}
+	}
+}
+
+func TestOutlineHasHeadingsAndIDs(t *testing.T) {
+	const source = "---\ntitle: Oven\n---\n# The *big* `door`\n\n```\n# Code\n" +
+		"```\n\n<h3 id=\"tray\">Tray</h3>\n\nHeat {#warm}\n---\n"
+	got := extract.OutlineOf([]byte(source), document.Markdown)
+	want := []document.Heading{
+		{Text: "The big door"}, {Text: "Tray"}, {Text: "Heat {#warm}"},
+	}
+	if !slices.Equal(got.Headings, want) {
+		t.Errorf("the headings are %v, want %v", got.Headings, want)
+	}
+	if ids := slices.Compact(got.IDs); !slices.Equal(ids, []string{"tray", "warm"}) {
+		t.Errorf("the ids are %q", ids)
 	}
 }

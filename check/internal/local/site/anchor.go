@@ -1,7 +1,6 @@
 package site
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"path"
@@ -104,17 +103,11 @@ func (s *site) readContents(p *Page, c *contents) error {
 		c.addTagWords(text, s.readsComments)
 		c.addLabels(text)
 	}
-	var outline document.Outline
-	switch format := document.FormatOf(p.file); {
-	case format == document.HTML:
-		var anchors *extract.Anchors
-		anchors, err = extract.ReadAnchors(bytes.NewReader(text), format)
-		outline.IDs = slices.Collect(anchors.All())
-	case s.allMDX || format == document.MDX:
-		outline, err = document.OutlineOf(text, document.MDX)
-	default:
-		outline, err = document.OutlineOf(text, document.Markdown)
+	format := document.FormatOf(p.file)
+	if s.allMDX && format != document.HTML {
+		format = document.MDX
 	}
+	outline := extract.OutlineOf(text, format)
 	if s.terms != nil {
 		for _, term := range captures(s.terms, text) {
 			outline.Headings = append(outline.Headings, document.Heading{Text: term})
@@ -124,7 +117,7 @@ func (s *site) readContents(p *Page, c *contents) error {
 		c.add(id)
 	}
 	s.addSlugs(c, outline.Headings)
-	return err
+	return nil
 }
 
 // add takes an anchor with a template tag in it for a sign that the build makes more.
