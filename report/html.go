@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
+	"github.com/linkvet/linkvet/check/verdict"
 )
 
 //go:embed html
@@ -27,17 +28,20 @@ var (
 const maxHTMLLinks = 50_000
 
 // An htmlPage counts every finding, and holds those that it will list. The template calls its exported
-// methods. The browser builds the table from Targets, one page of rows at a time, which keeps a large report quick.
+// methods. The browser builds the table from Rows, one page at a time, which keeps a large report quick.
 type htmlPage struct {
 	*Writer
-	byTile map[tile]int
+	byTile map[verdict.Status]int
 	// others need no attention. They are listed only if there is room for every link.
 	attention shortlist
 	others    []*check.Finding
+	// repoSpellings has each repository's first spelling, which stands for all, as GitHub ignores letter case.
+	repoSpellings map[string]string
 }
 
 func newHTMLEncoder(w *Writer) encoder {
-	p := &htmlPage{Writer: w, byTile: map[tile]int{}, attention: shortlist{report: w.report, limit: maxHTMLLinks}}
+	p := &htmlPage{Writer: w, byTile: map[verdict.Status]int{}, repoSpellings: map[string]string{}}
+	p.attention = shortlist{report: w.report, limit: maxHTMLLinks}
 	return encoder{p.add, p.write}
 }
 

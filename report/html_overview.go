@@ -7,43 +7,40 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// A tile is a count at the top of the page. Every link is in exactly one: that
-// of its status, or tileDrifted if drift is all that is wrong with it. So the
-// tiles that need attention add up to the headline.
-type tile string
+// drifted is not a status, but the page counts and filters by it as if it were one.
+const drifted verdict.Status = "drifted"
 
-const tileDrifted tile = "drifted"
-
-func tileOf(v *verdict.Verdict) tile {
+// tileOf names the count at the top of the page that has the link: that of its status, or drifted
+// if drift is all that is wrong with it. So the tiles that need attention add up to the headline.
+func tileOf(v *verdict.Verdict) verdict.Status {
 	if needsAttention(v) && !v.Status.NeedsAttention() {
-		return tileDrifted
+		return drifted
 	}
-	return tile(byUrgency[urgency(v.Status)])
+	return byUrgency[urgency(v.Status)]
 }
 
 // tiles are in the order in which the table sorts them.
 var tiles = []htmlTile{
-	{Name: tile(verdict.Broken), Meaning: "proven dead", NeedsAttention: true},
-	{Name: tile(verdict.Suspect), Meaning: "probably wrong", NeedsAttention: true},
-	{Name: tile(verdict.Archived), Meaning: "read-only now", NeedsAttention: true},
-	{Name: tile(verdict.Unverified), Meaning: "could not tell", NeedsAttention: true},
-	{Name: tile(verdict.Moved), Meaning: "new address", NeedsAttention: true},
-	{Name: tileDrifted, Meaning: "cited lines differ", NeedsAttention: true},
-	{Name: tile(verdict.OK), Meaning: "working"},
-	{Name: tile(verdict.Skipped), Meaning: "not checked"},
+	{Name: verdict.Broken, Meaning: "proven dead"},
+	{Name: verdict.Suspect, Meaning: "probably wrong"},
+	{Name: verdict.Archived, Meaning: "read-only now"},
+	{Name: verdict.Unverified, Meaning: "could not tell"},
+	{Name: verdict.Moved, Meaning: "new address"},
+	{Name: drifted, Meaning: "cited lines differ"},
+	{Name: verdict.OK, Meaning: "working"},
+	{Name: verdict.Skipped, Meaning: "not checked"},
 }
 
 type htmlTile struct {
-	Name           tile
-	Meaning        string
-	NeedsAttention bool
+	Name    verdict.Status
+	Meaning string
 	// Unlisted is the part of Count that the page has no room for.
 	Count, Unlisted int
 }
 
 // Tiles are those that the page shows, with their counts.
 func (p *htmlPage) Tiles() (shown []htmlTile) {
-	listed := map[tile]int{}
+	listed := map[verdict.Status]int{}
 	for _, f := range p.listed() {
 		listed[tileOf(&f.Verdict)]++
 	}
@@ -51,7 +48,7 @@ func (p *htmlPage) Tiles() (shown []htmlTile) {
 		t.Count = p.byTile[t.Name]
 		t.Unlisted = t.Count - listed[t.Name]
 		// "0 drifted" would mislead if nothing was compared.
-		if t.Name != tileDrifted || len(p.counts.drift) > 0 {
+		if t.Name != drifted || len(p.counts.drift) > 0 {
 			shown = append(shown, t)
 		}
 	}
@@ -62,9 +59,7 @@ func (p *htmlPage) Links() int     { return p.counts.links }
 func (p *htmlPage) Attention() int { return p.attention.kept + p.attention.dropped }
 
 // Doubtful counts the links that a person has to open.
-func (p *htmlPage) Doubtful() int {
-	return p.byTile[tile(verdict.Suspect)] + p.byTile[tile(verdict.Unverified)]
-}
+func (p *htmlPage) Doubtful() int { return p.byTile[verdict.Suspect] + p.byTile[verdict.Unverified] }
 
 // Limit says what the page leaves out, if anything.
 func (p *htmlPage) Limit() string {
@@ -78,7 +73,7 @@ func (p *htmlPage) Limit() string {
 
 func (p *htmlPage) Headline() string {
 	switch {
-	case p.Links() == p.byTile[tile(verdict.Skipped)]:
+	case p.Links() == p.byTile[verdict.Skipped]:
 		return "Nothing was checked"
 	case p.Attention() == 0:
 		return "No link needs attention"
@@ -97,7 +92,7 @@ func (p *htmlPage) Scope() string {
 	if r.Shard.Count > 1 {
 		scope = "Shard " + r.Shard.String() + " has " + found + "."
 	}
-	if skipped := p.byTile[tile(verdict.Skipped)]; skipped > 0 && skipped == c.links {
+	if skipped := p.byTile[verdict.Skipped]; skipped > 0 && skipped == c.links {
 		scope += " Every link was skipped."
 	} else if skipped > 0 {
 		scope += fmt.Sprintf(" It checked %d and skipped %d.", c.links-skipped, skipped)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"html/template"
-	"iter"
 	"strings"
 
 	"github.com/linkvet/linkvet/check"
@@ -28,7 +27,7 @@ type htmlTarget struct {
 // An htmlRowKey splits a target only if its links have different verdicts, as when one of them is in code.
 type htmlRowKey struct {
 	Address string         `json:"address"`
-	Tile    tile           `json:"tile"`
+	Tile    verdict.Status `json:"tile"`
 	Status  verdict.Status `json:"status"`
 	Reason  verdict.Reason `json:"reason,omitempty"`
 }
@@ -79,12 +78,6 @@ const (
 	stateKnown baselineState = "known"
 )
 
-// JSON is safe inside a script element, since encoding/json escapes "<".
-func (t htmlTarget) JSON() (template.JS, error) {
-	encoded, err := json.Marshal(t)
-	return template.JS(sanitize.WithoutCommandsInJSON(encoded)), err //nolint:gosec // See above.
-}
-
 func htmlTargetOf(r *row) htmlTarget {
 	isDoubtful := r.Status == verdict.Suspect || r.Status == verdict.Unverified
 	return htmlTarget{
@@ -128,24 +121,18 @@ func contextOf(r *row) string {
 	return strings.ReplaceAll(context, `"`+r.Text+`"`, `"…"`)
 }
 
-// Targets builds one target at a time, to save memory.
-func (p *htmlPage) Targets() iter.Seq2[int, htmlTarget] {
-	return func(yield func(int, htmlTarget) bool) {
-		// GitHub ignores letter case, so a repository's first spelling stands for all.
-		spellings := map[string]string{}
-		for n, links := range p.rows() {
-			target := p.targetOf(links)
-			repo := strings.ToLower(target.Repo)
-			target.Repo = cmp.Or(spellings[repo], target.Repo)
-			spellings[repo] = target.Repo
-			if !yield(n, target) {
-				return
-			}
-		}
-	}
+// TargetJSON builds one row at a time, to save memory. It is safe inside a script element, since encoding/json escapes "<".
+func (p *htmlPage) TargetJSON(links []*check.Finding) (template.JS, error) {
+	target := p.targetOf(links)
+	repo := strings.ToLower(target.Repo)
+	target.Repo = cmp.Or(p.repoSpellings[repo], target.Repo)
+	p.repoSpellings[repo] = target.Repo
+	encoded, err := json.Marshal(target)
+	return template.JS(sanitize.WithoutCommandsInJSON(encoded)), err //nolint:gosec // See above.
 }
 
-func (p *htmlPage) rows() (rows [][]*check.Finding) {
+// Rows has the links of each row of the table.
+func (p *htmlPage) Rows() (rows [][]*check.Finding) {
 	numbers := map[htmlRowKey]int{}
 	for _, f := range p.listed() {
 		key := htmlRowKeyOf(p.rowOf(f))

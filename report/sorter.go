@@ -37,20 +37,15 @@ type sorter struct {
 	err  error
 }
 
+// add replaces any separator in the fields.
 func (s *sorter) add(fields ...string) {
 	const stringHeaderBytes = 16
-	size := len(fields)
-	for _, field := range fields {
-		size += len(field)
+	for i, field := range fields {
+		fields[i] = withoutSeparators.Replace(field)
 	}
-	var record strings.Builder
-	record.Grow(size)
-	for _, field := range fields {
-		record.WriteString(withoutSeparators.Replace(field))
-		record.WriteString(fieldSeparator)
-	}
-	s.pending = append(s.pending, record.String())
-	s.pendingBytes += size + stringHeaderBytes
+	record := strings.Join(fields, fieldSeparator)
+	s.pending = append(s.pending, record)
+	s.pendingBytes += len(record) + stringHeaderBytes
 	if s.pendingBytes >= maxPendingBytes {
 		s.writeRun()
 	}
@@ -82,7 +77,7 @@ func (s *sorter) all(yield func(fields []string) bool) {
 	var fields []string
 	for record := range mergeSorted(runs, func(a, b *string) int { return strings.Compare(*a, *b) }) {
 		fields = slices.AppendSeq(fields[:0], strings.SplitSeq(record, fieldSeparator))
-		if s.err != nil || !yield(fields[:len(fields)-1]) {
+		if s.err != nil || !yield(fields) {
 			return
 		}
 	}

@@ -45,7 +45,7 @@ func TestMergeRefusesAnIncompleteSet(t *testing.T) {
 		for _, shard := range shards {
 			parts = append(parts, &report.Saved{Report: report.Report{Shard: shard}})
 		}
-		_, _, err := report.Merge(parts)
+		_, err := report.Merge(parts)
 		assertError(t, err, want)
 	}
 }
@@ -76,8 +76,8 @@ func TestMergeKeepsTheOrderOfACrawl(t *testing.T) {
 		must(t, err)
 		parts = append(parts, part)
 	}
-	merged, findings, err := report.Merge(parts)
+	merged, err := report.Merge(parts)
 	must(t, err)
-	merged.Findings = slices.Collect(findings)
-	assertEqual(t, render(t, report.JSON, merged), render(t, report.JSON, whole))
+	merged.Findings = slices.Collect(merged.All)
+	assertEqual(t, render(t, report.JSON, merged.Report), render(t, report.JSON, whole))
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,19 +29,17 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 		if err != nil {
 			return 0, fmt.Errorf("%s: %w", name, err)
 		}
-		if err := in.outputs.ProtectInputs(part.Inputs); err != nil {
-			return 0, err
-		}
 		parts = append(parts, part)
 	}
-	merged, findings, err := report.Merge(parts)
+	merged, err := report.Merge(parts)
 	if err != nil {
 		return 0, err
 	}
-	settings := settingsOfMerge(in.config, &merged)
-	for _, part := range parts {
-		part.OmitsDescriptions = !in.config.ShowsDescriptions(settings.Columns)
+	if err := in.outputs.ProtectInputs(merged.Inputs); err != nil {
+		return 0, err
 	}
+	settings := settingsOfMerge(in.config, merged.Report)
+	merged.OmitsDescriptions = !in.config.ShowsDescriptions(settings.Columns)
 	var baseline *output.Baseline
 	if in.config.IsGiven("baseline") || in.config.IsGiven("update-baseline") {
 		if baseline, err = in.outputs.OpenBaseline(settings); err != nil {
@@ -52,18 +51,16 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 	// A gate that the shards had themselves is among their problems already.
 	isNewGate := in.config.IsGiven("fail-on") && in.config.FailsOnDrift()
 	citations := report.Citations{ExpectsDrift: isNewGate}
-	for f := range findings {
-		if err := ctx.Err(); err != nil {
-			return 0, err
+	for f := range merged.All {
+		if ctx.Err() != nil {
+			break
 		}
 		citations.Add(&f)
 		baseline.Mark(&f)
 		reports.Add(&f)
 	}
-	for _, part := range parts {
-		if err := part.Err(); err != nil {
-			return 0, err
-		}
+	if err := cmp.Or(merged.Err(), ctx.Err()); err != nil {
+		return 0, err
 	}
 	settings.Problems = append(settings.Problems, problemsOf(tellUncompared(in, &citations, isNewGate))...)
 	err = errors.Join(baseline.Finish(ctx, nil), reports.Finish())
@@ -71,18 +68,17 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 }
 
 // settingsOfMerge are those of the shards, wherever no flag replaces them.
-func settingsOfMerge(c *config.Config, shards *report.Report) report.Report {
-	settings := c.NewReport()
-	settings.Dir = shards.Dir
-	settings.Shard = shards.Shard
-	settings.Files = shards.Files
-	settings.PassedOver = shards.PassedOver
-	settings.Problems = shards.Problems
-	if !c.IsGiven("fail-on") {
-		settings.FailOn = shards.FailOn
+func settingsOfMerge(c *config.Config, shards report.Report) report.Report {
+	flags := c.NewReport()
+	settings := shards
+	settings.Root = flags.Root
+	settings.Verbose = flags.Verbose
+	settings.GroupBy = flags.GroupBy
+	if c.IsGiven("fail-on") {
+		settings.FailOn = flags.FailOn
 	}
-	if len(c.Columns) == 0 && len(shards.Columns) > 0 {
-		settings.Columns = shards.Columns
+	if len(c.Columns) > 0 || len(shards.Columns) == 0 {
+		settings.Columns = flags.Columns
 	}
 	for _, column := range shards.Columns {
 		if column.IsKept() && !slices.Contains(settings.Columns, column) {
