@@ -6,6 +6,9 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
+// UserContentPrefix is what GitHub and its like put before the ids in a document, and leave out of its fragments.
+const UserContentPrefix = "user-content-"
+
 // scriptFragment matches what a page's script or style reads instead of
 // scrolling to: routes, parameters, the line numbers of code viewers, and
 // GitHub's switches for themes.

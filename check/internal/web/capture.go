@@ -1,8 +1,10 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/linkvet/linkvet/check/internal/network"
@@ -31,14 +33,31 @@ func (c *Checker) FindCapture(ctx context.Context, link string, written time.Tim
 	// A domain is often parked for a while before it disappears.
 	mayHaveBeenParked := showsDeadPage(v) || v.Reason == verdict.NoSuchHost || v.Reason == verdict.BadCertificate
 	if u, err := network.Parse(link); err == nil && mayHaveBeenParked && ghlink.Of(link) == nil {
-		today := c.outcomeOf(ctx, u).deadPage
-		query.IsDead = func(capture *network.Response) bool { return isDeadCapture(*capture, u, today) }
+		today := c.outcomeOf(ctx, u)
+		if today.verdict.Status.Works() {
+			return ""
+		}
+		query.IsDead = func(capture *network.Response) bool { return isDeadCapture(*capture, u, today.page) }
+		query.MayBeOutage = v.Reason == verdict.Soft404 && !today.showsLoss()
 	}
 	return c.archive.Find(ctx, query)
 }
 
+// showsLoss tells a site that is up and has lost a page from one that may be down for maintenance. A notice
+// of that has no common mark, so the page has to say "not found", list others, or be the site's real home.
+func (r *reply) showsLoss() bool {
+	p := cmp.Or(r.page, r.plain)
+	if p == nil {
+		return r.Stopped && r.MovedTo() == r.URL
+	}
+	saysSo := p.notice != "" && !strings.Contains(strings.ToLower(p.notice), "available")
+	isOwnHome := hasHomePath(r.URL) && (isSameSite(r.link, r.URL) || r.MovedTo() == r.URL)
+	isSentHome := len(r.Hops) > 0 && isOwnHome && !p.isBrief
+	return saysSo || p.isIndex || isSentHome
+}
+
 // isDeadCapture reports whether a capture shows a parked domain, a bot wall, a notice, or what the link shows today.
-func isDeadCapture(capture network.Response, link *url.URL, today *pageFacts) bool {
+func isDeadCapture(capture network.Response, link *url.URL, today *page) bool {
 	capture.URL = link
 	p := readPage(&capture, link)
 	if p == nil {

@@ -23,18 +23,22 @@ const (
 // content is a page as it is compared with another: hashes of its blocks of
 // text, without its menus and without the words that change between requests.
 type content struct {
-	title block
+	titleBlock block
 	// prose is the running text, the headings and the page's description of itself.
 	prose []block
 	// links are the images, and the blocks that hold nothing but links.
 	links []block
-	// proseBytes counts the visible prose.
-	proseBytes int
 }
 
 // A block is hashed twice, since a page for missing addresses often quotes the
 // address, and so differs between two of them in nothing else.
 type block struct{ whole, withoutAddress uint32 }
+
+func mediaBlock(address string) block {
+	address, _, _ = strings.Cut(address, "?")
+	sum := crc32.ChecksumIEEE([]byte(address))
+	return block{sum, sum}
+}
 
 func (b block) equals(other block) bool { return len(missingFrom([]block{other}, []block{b})) == 0 }
 
@@ -49,81 +53,40 @@ func missingFrom(list, blocks []block) []block {
 }
 
 // equals reports whether the two pages say the same.
-func (c *content) equals(other *content) bool { return c.equalsExceptRandomParts(other, other) }
+func (p *page) equals(other *page) bool { return p.equalsExceptRandomParts(other, other) }
 
 // digest is the same for pages whose title and prose differ only in the address that they quote.
-func (c *content) digest() uint32 {
-	sum := c.title.withoutAddress
-	for _, b := range c.prose {
+func (p *page) digest() uint32 {
+	sum := p.titleBlock.withoutAddress
+	for _, b := range p.prose {
 		sum += b.withoutAddress
 	}
 	return sum
 }
 
-// resembles reports whether c has the title of other, and at least half of its prose.
-func (c *content) resembles(other *content) bool {
-	return c.title.equals(other.title) && c.sharesProse(other)
+// resembles reports whether p has the title of other, and at least half of its prose.
+func (p *page) resembles(other *page) bool {
+	return p.titleBlock.equals(other.titleBlock) && p.sharesProse(other)
 }
 
-func (c *content) sharesProse(other *content) bool {
-	return 2*len(missingFrom(c.prose, other.prose)) <= len(other.prose)
+func (p *page) sharesProse(other *page) bool {
+	return 2*len(missingFrom(p.prose, other.prose)) <= len(other.prose)
 }
 
 // equalsExceptRandomParts takes two copies of one page, whose differences show
 // which parts are drawn at random, such as a quotation or a list of posts. It
-// reports whether c has all the other parts, and no more besides than the copies have.
-func (c *content) equalsExceptRandomParts(first, second *content) bool {
+// reports whether p has all the other parts, and no more besides than the copies have.
+func (p *page) equalsExceptRandomParts(first, second *page) bool {
 	randomProse := missingFrom(second.prose, first.prose)
-	if !c.title.equals(first.title) || len(missingFrom(randomProse, missingFrom(c.prose, first.prose))) > 0 {
+	if !p.titleBlock.equals(first.titleBlock) || len(missingFrom(randomProse, missingFrom(p.prose, first.prose))) > 0 {
 		return false
 	}
 	// Two draws from a short list overlap by chance, so links get more leeway.
 	const leeway = 3
 	randomLinks := len(missingFrom(first.links, second.links))
-	return len(missingFrom(first.prose, c.prose)) <= len(missingFrom(first.prose, second.prose)) &&
-		len(missingFrom(first.links, c.links)) <= leeway*randomLinks &&
-		len(missingFrom(c.links, first.links)) <= leeway*randomLinks
-}
-
-// A contentBuilder gathers the content of the page at one address.
-type contentBuilder struct {
-	content
-	summary []block
-	// In a title or a heading a short number may be all that names the page, as in "Issue 12".
-	headlines, body hasher
-}
-
-func newContentBuilder(asked ...*url.URL) *contentBuilder {
-	const shortestID = 6
-	return &contentBuilder{headlines: newHasher(shortestID, asked), body: newHasher(1, asked)}
-}
-
-func (b *contentBuilder) addProse(text []byte)   { b.addVisible(&b.body, text) }
-func (b *contentBuilder) addHeading(text []byte) { b.addVisible(&b.headlines, text) }
-
-func (b *contentBuilder) addVisible(h *hasher, text []byte) {
-	b.proseBytes += len(bytes.TrimSpace(text))
-	b.prose = h.appendBlock(b.prose, text)
-}
-
-func (b *contentBuilder) addSummary(text string) {
-	b.summary = b.body.appendBlock(b.summary, []byte(text))
-}
-
-func (b *contentBuilder) addLink(text []byte) { b.links = b.body.appendBlock(b.links, text) }
-
-func (b *contentBuilder) addMedia(address string) {
-	if len(b.links) < maxBlocks {
-		address, _, _ = strings.Cut(address, "?")
-		sum := crc32.ChecksumIEEE([]byte(address))
-		b.links = append(b.links, block{sum, sum})
-	}
-}
-
-func (b *contentBuilder) finish(title string) content {
-	b.title = b.headlines.hash([]byte(title))
-	b.prose = append(b.prose, b.summary...)
-	return b.content
+	return len(missingFrom(first.prose, p.prose)) <= len(missingFrom(first.prose, second.prose)) &&
+		len(missingFrom(first.links, p.links)) <= leeway*randomLinks &&
+		len(missingFrom(p.links, first.links)) <= leeway*randomLinks
 }
 
 // A hasher hashes the words of a text, in lower case and without the volatile
@@ -136,12 +99,14 @@ type hasher struct {
 	buffer []byte
 }
 
-func newHasher(shortestVolatile int, asked []*url.URL) hasher {
+// shortestID is the length from which a word with a digit is volatile even in a headline.
+const shortestID = 6
+
+func newHasher(shortestVolatile int, asked ...*url.URL) hasher {
 	h := hasher{shortestVolatile: shortestVolatile}
 	for _, u := range asked {
 		name := path.Base(u.Path)
-		query, _ := url.QueryUnescape(u.RawQuery)
-		quotes := []string{u.Path + "?" + query, u.EscapedPath(), u.Path, name, strings.TrimSuffix(name, path.Ext(name))}
+		quotes := []string{u.Path + "?" + queryOf(u), u.EscapedPath(), u.Path, name, strings.TrimSuffix(name, path.Ext(name))}
 		for _, s := range selectorsOf(u) {
 			quotes = append(quotes, address.Unescape(s.value))
 		}
@@ -179,14 +144,10 @@ func (h *hasher) hash(text []byte) block {
 // withoutVolatileParts appends the words that are kept, with a space on both sides of each.
 func (h *hasher) withoutVolatileParts(words, text []byte) []byte {
 	words = append(words, ' ')
-	for word := range bytes.FieldsFuncSeq(text, isSeparator) {
-		if h.isVolatile(word) {
-			continue
+	for word := range bytes.FieldsFuncSeq(bytes.ToLower(text), isSeparator) {
+		if !h.isVolatile(word) {
+			words = append(append(words, word...), ' ')
 		}
-		for _, r := range string(word) {
-			words = utf8.AppendRune(words, unicode.ToLower(r))
-		}
-		words = append(words, ' ')
 	}
 	return words
 }
@@ -197,3 +158,16 @@ func (h *hasher) isVolatile(word []byte) bool {
 }
 
 func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+
+// saysTheSame compares a page with what a probe got.
+func (p *page) saysTheSame(probe *page) bool {
+	if probe.notice != "" && p.saysNotFound() && p.resembles(probe) {
+		return true
+	}
+	return !p.isMadeToOrder(probe) && p.equals(probe)
+}
+
+// isMadeToOrder reports whether the page is a long one that the site titles after any address, as it does a tag's page.
+func (p *page) isMadeToOrder(probe *page) bool {
+	return p.titleBlock.whole != probe.titleBlock.whole && !p.isBrief && !p.quotesPath && p.notice == ""
+}

@@ -1,19 +1,131 @@
 package web
 
 import (
+	"bytes"
+	"context"
 	"iter"
 	"mime"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
-	"golang.org/x/net/html/atom"
 
 	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/textio"
 )
+
+// A tree takes many times the memory of its markup. These are estimates of its parts, and the limit on one tree.
+const (
+	tokenBytes     = 100
+	attributeBytes = 64
+	maxTreeBytes   = 64 << 20
+)
+
+// treeMemory bounds the trees that exist at once.
+var treeMemory = semaphore.NewWeighted(maxTreeBytes + maxTreeBytes/4)
+
+// WithDocument parses a reply's body, once there is memory for that, and calls use with the tree, which
+// it must not keep. isWhole is false if the page is too large or too deeply nested for the tree to have all of it.
+//
+//nolint:contextcheck,nolintlint // It waits only briefly, for other parsing. contextcheck reads this line itself.
+func WithDocument(resp *network.Response, use func(doc *goquery.Document, isWhole bool)) {
+	const copies = 8 // of the text, from decoding it to the strings in the tree
+	tokens := 2 * bytes.Count(resp.Body, []byte("<"))
+	attributes := bytes.Count(resp.Body, []byte("="))
+	size := int64(min(copies*len(resp.Body)+tokenBytes*tokens+attributeBytes*attributes, maxTreeBytes))
+	_ = treeMemory.Acquire(context.Background(), size) // It cannot fail.
+	defer treeMemory.Release(size)
+
+	text := textOf(resp)
+	isXML := mediaTypeOf(resp.Header) == "application/xhtml+xml"
+	markup, isWhole := boundedMarkup(text, isXML, formattingTags)
+	doc, err := goquery.NewDocumentFromReader(bytes.NewReader(markup))
+	if err != nil {
+		// The parser refuses more than 512 levels of elements, where browsers only stop nesting them.
+		markup, isWhole = boundedMarkup(text, isXML, slices.Concat(formattingTags, containerTags))
+		doc, err = goquery.NewDocumentFromReader(bytes.NewReader(markup))
+	}
+	for err != nil {
+		markup = markup[:len(markup)/2]
+		isWhole = false
+		doc, err = goquery.NewDocumentFromReader(bytes.NewReader(markup))
+	}
+	use(doc, isWhole && resp.Complete)
+}
+
+// The HTML standard has a parser copy an unclosed formatting element or link, with its attributes, into
+// every later paragraph, so a few kilobytes can make gigabytes of tree. To prevent that, boundedMarkup
+// closes at once all formatting, which no verdict needs, and any link with too many attributes.
+var formattingTags = []atom.Atom{
+	atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr,
+	atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U,
+}
+
+const maxLinkAttributes = 16
+
+// containerTags are those that a careless template leaves open hundreds of times.
+var containerTags = []atom.Atom{atom.Div, atom.Span, atom.Center, atom.Blockquote, atom.Ul, atom.Ol, atom.Section}
+
+// boundedMarkup copies as much of a page as makes a tree of maxTreeBytes, and reports whether that is all of it.
+// The elements with the emptied tags get an end tag right after their start tag.
+func boundedMarkup(page []byte, isXML bool, emptied []atom.Atom) (markup []byte, isWhole bool) {
+	markup = make([]byte, 0, len(page))
+	tokens := html.NewTokenizer(bytes.NewReader(bytes.TrimPrefix(page, []byte(textio.UTF8BOM))))
+	var lastTag atom.Atom
+	for size := 0; size+len(markup) < maxTreeBytes; size += tokenBytes {
+		switch kind := tokens.Next(); kind {
+		case html.ErrorToken:
+			return markup, true
+		case html.CommentToken:
+		case html.TextToken:
+			markup = appendText(markup, tokens.Raw(), lastTag == atom.Script)
+		case html.StartTagToken, html.SelfClosingTagToken:
+			markup = append(markup, tokens.Raw()...)
+			name, hasMore := tokens.TagName()
+			lastTag = atom.Lookup(name)
+			attributes := 0
+			for ; hasMore; attributes++ {
+				_, _, hasMore = tokens.TagAttr()
+			}
+			size += attributes * attributeBytes
+			// HTML ignores the slash of <title/>, except within svg.
+			canSelfClose := isXML || lastTag == atom.Title || lastTag == atom.Style
+			isEmpty := kind == html.SelfClosingTagToken && canSelfClose
+			isHeavyLink := lastTag == atom.A && attributes > maxLinkAttributes
+			if isEmpty || isHeavyLink || slices.Contains(emptied, lastTag) {
+				markup = append(markup, "</"+string(name)+">"...)
+				tokens.NextIsNotRawText()
+			}
+		default:
+			markup = append(markup, tokens.Raw()...)
+			lastTag = 0
+		}
+	}
+	return markup, false
+}
+
+// appendText escapes each <, so that the parser finds no tags where the tokenizer has counted none.
+func appendText(markup, text []byte, inScript bool) []byte {
+	escape := "&lt;"
+	if inScript {
+		escape = `\u003c`
+	}
+	for {
+		before, after, found := bytes.Cut(text, []byte("<"))
+		markup = append(markup, before...)
+		if !found {
+			return markup
+		}
+		markup = append(markup, escape...)
+		text = after
+	}
+}
 
 const maxTitleRunes = 300
 
@@ -33,12 +145,10 @@ func textOf(resp *network.Response) []byte {
 	return textio.Page(resp.Body, resp.Header.Get("Content-Type"))
 }
 
-var anchorElements = cascadia.MustCompile("[id], a[name]")
-
 // Anchors yields the names that a fragment can lead to in a fetched page.
 func Anchors(doc *goquery.Document) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, element := range doc.FindMatcher(anchorElements).Nodes {
+		for element := range doc.Get(0).Descendants() {
 			for _, a := range element.Attr {
 				isName := a.Key == "name" && element.DataAtom == atom.A
 				if isAnchor := a.Key == "id" || isName; isAnchor && !yield(a.Val) {

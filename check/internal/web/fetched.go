@@ -16,7 +16,7 @@ import (
 // Fetched is what an address gives a crawl.
 type Fetched struct {
 	Verdict verdict.Verdict
-	// Landed is where the redirects ended, or nil after a failure.
+	// Landed is where the redirects ended. After a failure it is the address itself, or nil.
 	Landed *url.URL
 	// Page has a URL only if the address gave the site's own HTML. Err says why such a page cannot be read.
 	Page extract.Page
@@ -28,11 +28,12 @@ type Fetched struct {
 // Fetch returns a page with its verdict. The body comes from the store, if that still has it.
 func (c *Checker) Fetch(ctx context.Context, u *url.URL) Fetched {
 	o := c.outcomeOf(ctx, u)
-	got := Fetched{Verdict: o.verdict, Landed: o.landed, IsShell: o.isShell}
-	if !o.isHTML || o.verdict.Reason == verdict.BotWall || o.verdict.Reason == verdict.LoginRequired {
+	got := Fetched{Verdict: o.verdict, Landed: o.URL}
+	if o.page == nil || !o.OK() || o.verdict.Reason == verdict.BotWall || o.verdict.Reason == verdict.LoginRequired {
 		return got
 	}
-	resp, err := c.fetchAgain(ctx, o)
+	got.IsShell = o.page.isShell && o.page.hasScript
+	resp, err := c.fetchAgain(ctx, o.reply)
 	if err != nil {
 		got.Err = errors.New(network.Explain(err).Detail)
 		return got

@@ -2,126 +2,152 @@ package web
 
 import (
 	"cmp"
-	"context"
 	"net/http"
 	"net/url"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// judge reduces a reply to what is remembered of it.
-func (c *Checker) judge(ctx context.Context, link *url.URL, got *reply) *outcome {
-	if got.err != nil {
-		v := network.Explain(got.err)
-		if v.Reason == verdict.RedirectLoop && got.passedScript {
-			v = verdict.For(verdict.UnexpectedReply,
-				"the redirects loop through a page with a script, which may end the loop in a browser")
-		}
-		return &outcome{verdict: v, wasRejected: network.WasRejected(got.err)}
-	}
-	o := &outcome{landed: got.URL, movedTo: movedTo(link, got.Hops), confirming: got.confirming}
-	if o.movedTo != nil {
-		o.isSubstitute = isSubstitute(link, o.movedTo, got)
-	}
-	if got.page != nil && got.OK() {
-		o.isHTML = true
-		o.isShell = got.page.isShell && got.page.hasScript
-	}
-	if got.Stopped {
-		o.verdict = c.compareLandings(ctx, link, got)
-		o.handsOver = o.verdict.Status == ""
-		return o
-	}
-	o.verdict = c.verdictOn(ctx, link, got)
-	o.verdict.HTTPStatus = got.Status
-	if o.verdict.Status == verdict.OK {
-		o.anchors = anchorsOf(got)
-	}
-	switch {
-	case got.page == nil || !got.OK() || got.wall != "":
-	case o.verdict.Status == verdict.OK:
-		o.verdict.Title = got.page.title
-	case o.verdict.Status == verdict.Suspect:
-		o.deadPage = got.page
-	}
-	for _, hop := range got.Hops {
-		if hop.To.Fragment != "" {
-			o.ownFragments = append(o.ownFragments, hop.To.Fragment)
-		}
-	}
-	return o
+// An inquiry judges the reply to a link, with the help of probes. Those of its methods that return a
+// verdict return the zero Verdict if they find nothing against the link.
+type inquiry struct {
+	*reply
+	// send makes a probe in the way that gave the reply, unless that is remembered. See probeKey for notice.
+	send func(at *url.URL, notice uint32) *reply
 }
 
-// verdictOn judges the page, leaving its anchors and moves aside.
-func (c *Checker) verdictOn(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
-	byStatus := got.Verdict()
-	parkedAt := matchAddress(parkedAddresses, link, got.URL)
-	isErrorOrWall := !got.OK() || got.wall != ""
+// judge leaves the page's anchors and moves aside. It gives no verdict on a link that is for another checker.
+func (q inquiry) judge() verdict.Verdict {
+	byStatus := q.byStatus()
+	parkedAt := matchAddress(parkedAddresses, q.link, q.URL)
+	var parked *sign
+	if q.page != nil {
+		parked = q.page.parked
+	}
 	switch {
-	case isErrorOrWall && c.opts.Accepts(got.URL.Hostname(), got.Status):
+	case q.err != nil:
+		return byStatus
+	case q.Stopped:
+		return q.judgeLanding()
+	case q.isAccepted:
 		return verdict.Verdict{Status: verdict.OK}
 	case parkedAt != "" && byStatus.Status != verdict.Broken:
-		return verdict.For(verdict.Parked, parkedAt+": it redirects to "+network.WithoutFragment(got.URL))
-	case got.wall != "":
-		return verdict.For(verdict.BotWall, got.wall+" turned the request away")
-	case asksPassword(link, got) || IsSignIn(link, got.Response):
+		return verdict.For(verdict.Parked, parkedAt+": it redirects to "+network.WithoutFragment(q.URL))
+	case q.wall != "":
+		return verdict.For(verdict.BotWall, q.wall+" turned the request away")
+	case q.redirectsToPassword() || IsSignIn(q.link, q.Response):
 		return verdict.For(verdict.LoginRequired, "it redirects to a sign-in page")
-	case c.showsPasswordForm(ctx, link, got):
+	case q.showsPasswordForm():
 		return verdict.For(verdict.LoginRequired, "the page asks for a password")
-	case got.Status == http.StatusNotFound && c.isRoutedByScript(ctx, got):
+	case q.Status == http.StatusNotFound && q.isRoutedByScript():
 		return verdict.For(verdict.CatchAll,
 			"the site answers 404, but with an application that shows the page if there is one")
 	case byStatus.Status == verdict.Broken:
 		return byStatus
-	case got.isPlainlyParked():
-		return verdict.For(verdict.Parked, got.page.parked.name)
-	case !got.OK():
+	case parked != nil && (!parked.needsProbe || isHome(q.URL)):
+		return verdict.For(verdict.Parked, parked.name)
+	case !q.OK():
 		return byStatus
-	case got.BrokeOff && got.page != nil && got.page.isBrief:
+	case q.BrokeOff && q.page != nil && q.page.isBrief:
 		return verdict.For(verdict.ConnectionFailed, "the page broke off before its content")
 	}
-	v := cmp.Or(c.compareWithProbes(ctx, link, got), doubtRedirect(link, got))
-	switch {
-	case v.Status == "":
-		return byStatus
-	case v.Status == verdict.Suspect && got.page != nil && got.page.parked != nil:
-		return verdict.For(verdict.Parked, got.page.parked.name)
+	v := cmp.Or(q.judgeByProbes(), q.doubtRedirect(), byStatus)
+	if v.Status == verdict.Suspect && parked != nil {
+		return verdict.For(verdict.Parked, parked.name)
 	}
 	return v
 }
 
-// isPlainlyParked reports whether the page has a sign of a parked domain that needs no probe to back it.
-func (r *reply) isPlainlyParked() bool {
-	if r.page == nil || r.page.parked == nil {
-		return false
+// judgeByProbes finds a link that the site answers as it does a made-up one.
+func (q inquiry) judgeByProbes() verdict.Verdict {
+	if errorPath().MatchString(q.link.Path) {
+		return verdict.Verdict{}
 	}
-	return !r.page.parked.needsProbe || isHome(r.URL)
+	if v := q.judgeLanding(); v.Status != "" {
+		return v
+	}
+	landsOnHome := hasHomePath(q.URL) && selectorsOf(q.URL) == nil
+	switch {
+	case q.plain != nil:
+		return q.judgePlain()
+	case q.page == nil:
+		return verdict.Verdict{}
+	case landsOnHome || isHome(q.link):
+		return q.judgeHome()
+	}
+	return q.judgePage()
 }
 
 // isRoutedByScript reports whether a 404 page is the site's application, which
 // is how a static host serves its deep links. A dead path gets the same answer.
-func (c *Checker) isRoutedByScript(ctx context.Context, got *reply) bool {
-	p := got.page
-	switch {
-	case p == nil:
+func (q inquiry) isRoutedByScript() bool {
+	p := q.page
+	if p == nil {
 		return false
-	case p.passesPathOn:
-		return true
 	}
 	isApplication := p.isShell || p.isApp
-	if !isApplication || !p.hasScript || p.notice != "" {
-		return false
+	if p.passesPathOn || !isApplication || !p.hasScript || p.notice != "" {
+		return p.passesPathOn
 	}
 	// On a shared host the application's home is the first folder.
 	homes := []string{"/"}
-	if segments := segmentsOf(got.URL); len(segments) > 1 {
+	if segments := segmentsOf(q.URL); len(segments) > 1 {
 		homes = append(homes, "/"+segments[0]+"/")
 	}
-	for _, home := range homes {
-		if app := c.sample(ctx, got, got.URL, home); app.isPage() && app.OK() && p.content.equals(&app.page.content) {
-			return true
-		}
+	return slices.ContainsFunc(homes, func(home string) bool {
+		app := q.probePath(q.URL, home)
+		return app.isServed() && p.equals(app.page)
+	})
+}
+
+var (
+	// blogin.g is Blogger's warning about content.
+	signInPath = lazyregexp.New(
+		`(?i)/(?:(?:wp-)?log[-_]?[io]n(?:[-_]required)?|sign[-_]?in|servicelogin|authwall|blogin\.g|` +
+			`oauth2?/(?:v[\d.]+/)?auth(?:orize)?|sessions?/new)(?:\.php|\.aspx?|\.jsp|\.html?|/|$)`)
+	signInHost = lazyregexp.New(`^(?:login|signin|sso|auth|accounts|consent)\.`)
+)
+
+// IsSignIn reports whether redirects have led from a page to a demand to sign in.
+func IsSignIn(from *url.URL, resp *network.Response) bool {
+	return len(resp.Hops) > 0 && looksLikeSignIn(resp.URL) && !looksLikeSignIn(from)
+}
+
+func looksLikeSignIn(u *url.URL) bool {
+	// Without a query, /auth is as likely to be a chapter of a manual.
+	isAuthEndpoint := path.Base(u.Path) == "auth" && u.RawQuery != ""
+	return signInPath().MatchString(u.Path) || signInHost().MatchString(u.Host) || isAuthEndpoint
+}
+
+// redirectsToPassword knows a sign-in page by its form, whatever its address. An
+// article may have such a form too, but is neither brief nor told where to return.
+func (r *reply) redirectsToPassword() bool {
+	if r.page == nil || !r.page.hasPassword || hasSamePath(r.link, r.URL) {
+		return false
 	}
-	return false
+	isBareForm := r.page.isBrief && !namesOnePage(r.URL)
+	returnsToLink := len(r.link.Path) > 1 && strings.Contains(queryOf(r.URL), r.link.Path)
+	return isBareForm || returnsToLink
+}
+
+// showsPasswordForm reports whether a page that is not meant for signing in has a password form for its content.
+func (q inquiry) showsPasswordForm() bool {
+	p := q.page
+	if p == nil || !p.isPasswordForm || p.notice != "" || isHome(q.link) || looksLikeSignIn(q.link) {
+		return false
+	}
+	if !p.isBrief && mentions(p.heading, subjectOf(q.link)) {
+		return false
+	}
+	// A form that is also on the site's page for missing addresses is part of its theme.
+	probe := q.probeHost(q.URL)
+	if !probe.isPage() || !probe.page.hasPassword {
+		return true
+	}
+	return probe.page.notice == "" && !probe.isDenial()
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/andybalholm/cascadia"
+
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/linkvet/linkvet/check/internal/network"
@@ -39,7 +41,10 @@ func TestAnyMarkupEqualsItself(t *testing.T) {
 
 func TestSignsCompile(t *testing.T) {
 	for _, s := range slices.Concat(wallPages, parkedPages) {
-		for _, pattern := range []lazyregexp.Regexp{s.title, s.text, s.script, s.resource, s.frame} {
+		if _, err := cascadia.Compile(s.element); s.element != "" && err != nil {
+			t.Errorf("%s: %v", s.name, err)
+		}
+		for _, pattern := range []lazyregexp.Regexp{s.title, s.text, s.script, s.resource} {
 			if pattern != nil && pattern() == nil {
 				t.Errorf("%s has no pattern", s.name)
 			}

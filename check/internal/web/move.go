@@ -42,24 +42,38 @@ func withoutAddedTracking(to, link *url.URL) *url.URL {
 }
 
 // WithFragment returns the address of to, which inherits the link's fragment as in a browser.
-func WithFragment(to, link *url.URL) string {
-	if to.Fragment != "" {
-		return network.Address(to)
-	}
+func WithFragment(to, link *url.URL) string { return network.Address(inheritFragment(to, link)) }
+
+func inheritFragment(to, link *url.URL) *url.URL {
 	inherited := *to
-	inherited.Fragment, inherited.RawFragment = link.Fragment, link.RawFragment
-	return network.Address(&inherited)
+	if to.Fragment == "" {
+		inherited.Fragment, inherited.RawFragment = link.Fragment, link.RawFragment
+	}
+	return &inherited
 }
 
-// movedTo returns where the redirects lead for as long as each is a move, or nil.
-func movedTo(link *url.URL, hops []network.Hop) *url.URL {
+// noteMove is [NoteMove] for any site, whose redirect is suggested only on evidence.
+func (r *reply) noteMove(v *verdict.Verdict, link *url.URL) {
+	to := r.moveTarget()
+	// A better address for the end of the redirects suits the link only if the link has moved there for good.
+	if to != r.URL || v.Suggestion == "" {
+		v.Suggestion = ""
+		NoteMove(v, link, to)
+	}
+	if to == nil || !r.isSubstitute(to) {
+		v.Suggestion = ""
+	}
+}
+
+// moveTarget returns where the redirects lead for as long as each is a move, or nil.
+func (r *reply) moveTarget() *url.URL {
 	// A chain that ends where it began has only been to fetch a cookie.
-	if len(hops) == 0 || network.WithoutFragment(hops[len(hops)-1].To) == network.WithoutFragment(link) {
+	if len(r.Hops) == 0 || network.WithoutFragment(r.URL) == network.WithoutFragment(r.link) {
 		return nil
 	}
 	var to *url.URL
-	for _, hop := range hops {
-		if !hop.Permanent || isAlias(cmp.Or(to, link), hop) {
+	for _, hop := range r.Hops {
+		if !hop.Permanent || isAlias(cmp.Or(to, r.link), hop) {
 			break
 		}
 		to = hop.To
@@ -85,7 +99,7 @@ func isAlias(from *url.URL, hop network.Hop) bool {
 	resolvesIdentifier := identifierHosts().MatchString(from.Host) && !identifierHosts().MatchString(to.Host)
 	picksVersion := namesMovingTarget(from) && !movingTarget().MatchString(to.Host+to.Path)
 	addsExpiry := expires(to) && !expires(from)
-	changesPage := strings.TrimSuffix(from.Path, "/") != strings.TrimSuffix(to.Path, "/") || from.RawQuery != to.RawQuery
+	changesPage := !hasSamePath(from, to) || from.RawQuery != to.RawQuery
 	negotiatesLanguage := hop.ByLanguage && changesPage && languageOf(from) == ""
 	picksLanguage := languageOf(to) != "" && languageOf(to) != languageOf(from)
 	return resolvesIdentifier || picksVersion || addsExpiry || negotiatesLanguage || picksLanguage

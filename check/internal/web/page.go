@@ -3,7 +3,10 @@ package web
 import (
 	"bytes"
 	"cmp"
+	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 
@@ -21,21 +24,19 @@ const (
 	shortTextBytes = 1200
 )
 
-// pageFacts are what the verdicts need of an HTML document, which is not kept.
-type pageFacts struct {
+// A page is what the verdicts need of an HTML document, which is not kept.
+type page struct {
 	title, heading string
-	content        content
-	anchors        anchorSet
+	content
+	anchors anchorSet
 	// hasMoreAnchors means that there were too many to keep, or that not all of the page was read.
 	hasMoreAnchors    bool
 	isEncodingGuessed bool
 	// notice is the text by which the page says "not found", if it seems to.
 	notice string
-	// refresh is where the page sends its reader on to, and canonical is the
-	// address that it gives as its own. Either may be nil.
-	refresh, canonical *url.URL
-	// shortlink is the address by which a blog knows the page by its number, or nil.
-	shortlink *url.URL
+	// The page may send its reader on by a refresh, give its canonical address, and as a blog's
+	// post give the shortlink with its number. Each is nil otherwise.
+	refresh, canonical, shortlink *url.URL
 	// wall and parked are the signs that the page shows, if any.
 	wall, parked *sign
 
@@ -57,7 +58,6 @@ type pageFacts struct {
 	isIndex bool
 	// isPasswordForm means that the content is little but a form with a password.
 	isPasswordForm bool
-
 	// isPost means that the page marks an article or a date, and lets search engines list it. A notice seldom does.
 	isPost bool
 
@@ -65,82 +65,112 @@ type pageFacts struct {
 }
 
 // readPage returns nil for a reply that is empty or not HTML. The page may quote asked, which led to it.
-func readPage(resp *network.Response, asked *url.URL) *pageFacts {
+func readPage(resp *network.Response, asked *url.URL) *page {
 	isEmpty := len(resp.Body) == 0 && !resp.BrokeOff
 	if !IsHTML(resp.Header) || isEmpty {
 		return nil
 	}
-	var p *pageFacts
+	p := &page{isEncodingGuessed: textio.IsEncodingGuessed(resp.Body, resp.Header.Get("Content-Type"))}
+	r := reader{page: p, headlines: newHasher(shortestID, asked, resp.URL), body: newHasher(1, asked, resp.URL)}
 	WithDocument(resp, func(doc *goquery.Document, isWhole bool) {
-		builder := newContentBuilder(asked, resp.URL)
-		m := readMarkup(doc, builder)
-		if builder.proseBytes == 0 {
-			// All its text may have been mistaken for menus, and must still tell it from other pages.
-			builder.addSummary(string(m.text))
-		}
-		p = newPage(m, builder.finish(m.title), resp.URL)
-		p.hasMoreAnchors = m.anchors.isFull || !isWhole
-		p.isEncodingGuessed = textio.IsEncodingGuessed(resp.Body, resp.Header.Get("Content-Type"))
+		r.readContent(doc)
+		r.classify(resp.URL)
+		r.readAddresses(doc, resp.URL)
+		p.wall = r.firstMatch(wallPages, doc, resp.URL)
+		p.parked = r.firstMatch(parkedPages, doc, resp.URL)
+		p.anchors, p.hasMoreAnchors = newAnchorSet(Anchors(doc))
+		p.hasMoreAnchors = p.hasMoreAnchors || !isWhole
 	})
 	return p
 }
 
-func newPage(m *markup, c content, at *url.URL) *pageFacts {
-	p := &pageFacts{
-		title: m.title, heading: m.heading, content: c, anchors: m.anchors.set(),
-		hasScript: m.hasScript, hasPassword: m.hasPassword, noIndex: m.noIndex,
+func (r *reader) readContent(doc *goquery.Document) {
+	r.hasMain = doc.FindMatcher(goquery.SingleMatcher(mainElements)).Length() > 0
+	r.readElement(doc.Get(0), zone{})
+	r.title = Title(doc)
+	r.titleBlock = r.headlines.hash([]byte(r.title))
+	for _, summary := range r.metadata.Filter(`meta[property="og:title"], meta[name=description i]`).Nodes {
+		r.prose = r.body.appendBlock(r.prose, []byte(attribute(summary, "content")))
 	}
-	const fewestEntries = 3
-	p.isBrief = c.proseBytes < briefTextBytes
-	p.isIndex = m.linkedHeadings >= fewestEntries
-	marksPost := m.hasArticle || m.hasDate
-	p.isPost = marksPost && !m.noIndex
-	p.notice = notFoundNotice(m)
-	p.isApp = m.hasScript && m.hasMount
-	p.isShell = p.isBrief && p.notice == "" && isShell(m, c)
-	isBriefApp := p.isBrief && p.isApp
-	awaitsContent := p.isShell || m.hasEmptyMount || isBriefApp
-	p.isScripted = m.hasScript && awaitsContent
-	p.isShort = c.proseBytes < shortTextBytes
-	hasFormAsContent := p.isShort && m.hasPasswordInContent
-	hasLittleButForm := m.hasPassword && c.proseBytes < fewSentencesBytes
-	p.isPasswordForm = hasFormAsContent || hasLittleButForm
-	p.isStub = m.textBytes < shortTextBytes && !m.hasArticle && !p.isApp && !leadsIntoSite(m, at)
-	p.passesPathOn = m.textBytes < briefTextBytes && pathHandoff().Match(m.script)
-	p.quotesPath = !homePath().MatchString(at.Path) && bytes.Contains(m.text, []byte(at.Path))
-	p.wall = firstMatch(wallPages, m, at)
-	p.parked = firstMatch(parkedPages, m, at)
+	if r.proseBytes == 0 {
+		// All its text may have been mistaken for menus, and must still tell it from other pages.
+		r.prose = r.body.appendBlock(r.prose, r.textSample)
+	}
+}
 
-	base := cmp.Or(resolveOrNil(at, m.base), at)
-	p.canonical = resolveOrNil(base, m.canonical)
-	p.shortlink = resolveOrNil(base, m.shortlink)
-	p.refresh = refreshTarget(base, m.refresh)
-	// A browser ignores noscript. But on a page that only sends its reader on, it tells where the script leads.
-	mayNavigate := !m.hasScript || bytes.Contains(m.script, []byte("location"))
-	if p.refresh == nil && p.isBrief && !m.hasMount && mayNavigate {
-		p.refresh = refreshTarget(base, m.noscriptRefresh)
-	}
-	return p
+func (r *reader) classify(at *url.URL) {
+	const fewestEntries = 3
+	r.isBrief = r.proseBytes < briefTextBytes
+	r.isShort = r.proseBytes < shortTextBytes
+	r.isIndex = r.linkedHeadings >= fewestEntries
+	r.noIndex = r.metadata.Is("meta[name=robots i][content*=noindex i]")
+	marksPost := r.articles > 0 || r.hasDate
+	r.isPost = marksPost && !r.noIndex
+	r.notice = r.notFoundNotice()
+	r.isApp = r.hasScript && r.hasMount
+	r.isShell = r.isBrief && r.notice == "" && r.showsNothing()
+	isBriefApp := r.isBrief && r.isApp
+	awaitsContent := r.isShell || r.hasEmptyMount || isBriefApp
+	r.isScripted = r.hasScript && awaitsContent
+	hasFormAsContent := r.isShort && r.hasPasswordInContent
+	hasLittleButForm := r.hasPassword && r.proseBytes < fewSentencesBytes
+	r.isPasswordForm = hasFormAsContent || hasLittleButForm
+	r.isStub = r.textBytes < shortTextBytes && r.articles == 0 && !r.isApp && !r.leadsIntoSite(at)
+	r.passesPathOn = r.textBytes < briefTextBytes && pathHandoff().Match(r.scriptSample)
+	r.quotesPath = !hasHomePath(at) && bytes.Contains(r.textSample, []byte(at.Path))
 }
 
 // pathHandoff matches the usual scripts in the 404.html of an application on GitHub Pages.
 var pathHandoff = lazyregexp.New(`pathSegmentsToKeep|~and~|sessionStorage\.redirect\s*=`)
 
-func isShell(m *markup, c content) bool {
+func (r *reader) showsNothing() bool {
 	// These leave room for "Loading...", and in a mount for a sentence to that effect.
 	const wordBytes, sentenceBytes = 16, 80
-	switch {
-	case m.textBytes == 0 && len(c.links) == 0:
-		return true
-	case !m.hasScript:
-		return false
-	}
 	maxBytes := wordBytes
-	if m.hasMount {
+	if r.hasMount {
 		maxBytes = sentenceBytes
 	}
-	showsPlaceholder := m.heading == "" && c.proseBytes < maxBytes
-	return m.hasEmptyMount || showsPlaceholder
+	isBlank := r.textBytes == 0 && len(r.links) == 0
+	showsPlaceholder := r.heading == "" && r.proseBytes < maxBytes
+	awaitsScript := r.hasScript && (r.hasEmptyMount || showsPlaceholder)
+	return isBlank || awaitsScript
+}
+
+// leadsIntoSite reports whether a page has a menu of its site, or else more links into it than a notice has.
+func (r *reader) leadsIntoSite(at *url.URL) bool {
+	const fewestInMenu, fewestInText = 2, 4
+	ownPages := func(links []string) int {
+		pages := map[string]bool{}
+		for _, link := range links {
+			if to := resolveOrNil(at, link); to != nil && isSameSite(to, at) && !hasHomePath(to) {
+				pages[to.Path] = true
+			}
+		}
+		return len(pages)
+	}
+	return ownPages(r.menuTargets) >= fewestInMenu || ownPages(r.targets) >= fewestInText
+}
+
+const refreshElement = "meta[http-equiv=refresh i]"
+
+func (r *reader) readAddresses(doc *goquery.Document, at *url.URL) {
+	href := func(selector string) string { return r.metadata.Filter(selector+"[href]").AttrOr("href", "") }
+	base := cmp.Or(resolveOrNil(at, href("base")), at)
+	r.canonical = resolveOrNil(base, href("link[rel=canonical i]"))
+	r.shortlink = resolveOrNil(base, href("link[rel=shortlink i]"))
+	r.refresh = refreshTarget(base, r.metadata.Filter(refreshElement).AttrOr("content", ""))
+
+	// A browser ignores noscript. But on a page that only sends its reader on, it tells where the script leads.
+	mayNavigate := !r.hasScript || bytes.Contains(r.scriptSample, []byte("location"))
+	if r.refresh == nil && r.isBrief && !r.hasMount && mayNavigate {
+		// The tree has the content of noscript as text, as in a browser that runs scripts.
+		const maxBytes = 2 << 10
+		text := doc.Find(`noscript:contains("http-equiv")`).First().Text()
+		markup := strings.ReplaceAll(text[:min(len(text), maxBytes)], "&lt;", "<")
+		if inner, err := goquery.NewDocumentFromReader(strings.NewReader(markup)); err == nil {
+			r.refresh = refreshTarget(base, inner.Find(refreshElement).AttrOr("content", ""))
+		}
+	}
 }
 
 func resolveOrNil(base *url.URL, reference string) *url.URL {
@@ -169,28 +199,47 @@ var notFoundWords = lazyregexp.New(
 		`niet gevonden|не найден|見つかりません|不存在|找不到|未找到|찾을 수 없`)
 
 // notFoundNotice returns the first prominent text that reads like "not found".
-func notFoundNotice(m *markup) string {
-	prominent := []string{m.title, m.heading}
-	if len(m.prose) < fewSentencesBytes {
-		prominent = append(prominent, asTitle(string(m.prose)))
+func (r *reader) notFoundNotice() string {
+	prominent := []string{r.title, r.heading}
+	if len(r.proseSample) < fewSentencesBytes {
+		prominent = append(prominent, asTitle(string(r.proseSample)))
 	}
-	if m.textBytes < briefTextBytes {
-		prominent = append(prominent, asTitle(string(m.text)))
+	if r.textBytes < briefTextBytes {
+		prominent = append(prominent, asTitle(string(r.textSample)))
 	}
-	for _, text := range prominent {
-		if notFoundWords().MatchString(text) {
-			return text
-		}
+	if i := slices.IndexFunc(prominent, notFoundWords().MatchString); i >= 0 {
+		return prominent[i]
 	}
 	return ""
 }
 
+// maxPlainBytes is more than a notice has. A longer answer is a real file.
+const maxPlainBytes = 2 << 10
+
+func isPlain(header http.Header) bool {
+	mediaType := mediaTypeOf(header)
+	return mediaType == "text/plain" || mediaType == "application/json" || strings.HasSuffix(mediaType, "+json")
+}
+
+// readPlain takes a short answer that is plain text, JSON or empty for a page with nothing but a title, as it
+// may be what a site gives for any address. It returns nil for any other reply.
+func readPlain(resp *network.Response, asked *url.URL) *page {
+	isEmptyPage := len(resp.Body) == 0 && IsHTML(resp.Header)
+	isBare := isPlain(resp.Header) || isEmptyPage
+	if resp.Status != http.StatusOK || !resp.Complete || !isBare {
+		return nil
+	}
+	r := reader{page: &page{title: asTitle(string(resp.Body))}, headlines: newHasher(shortestID, asked, resp.URL)}
+	r.titleBlock = r.headlines.hash(resp.Body)
+	r.notice = r.notFoundNotice()
+	return r.page
+}
+
 // size estimates the page's memory, in bytes.
-func (p *pageFacts) size() int {
+func (p *page) size() int {
 	if p == nil {
 		return 0
 	}
 	const fixedBytes, blockBytes = 512, 16
-	return fixedBytes + len(p.title) + len(p.heading) + len(p.anchors) +
-		blockBytes*(len(p.content.prose)+len(p.content.links))
+	return fixedBytes + len(p.title) + len(p.heading) + len(p.anchors) + blockBytes*(len(p.prose)+len(p.links))
 }

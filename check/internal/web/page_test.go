@@ -108,10 +108,21 @@ func TestBodyThatBreaksOff(t *testing.T) {
 	checktest.AssertEqual(t, checktest.Outcome{Findings: findings}.Verdicts(), []string{"ok", "ok", cut, cut})
 }
 
-func TestAnchorIsNotMissedInAGuessedEncoding(t *testing.T) {
-	const latin2 = "<title>Post</title><h2 id=\"\xb3\xf3d\xbc\">"
-	n := checktest.Routes{"a.org/post": checktest.Reply(http.StatusOK, latin2+article, "Content-Type", "text/html")}.Network()
-	checktest.Expect(t, n, check.Options{}, map[string]string{
-		"https://a.org/post#łódź": "unverified anchor-not-checked", "https://a.org/post#none": "suspect missing-anchor",
-	})
+func TestAnchorsOfAPageThatDoesNotNameItsEncodingAtItsStart(t *testing.T) {
+	late := "<style>" + strings.Repeat("p{}", 1000) + "</style>"
+	for name, c := range map[string]struct{ markup, live, dead string }{
+		"Latin-2":             {"<h2 id=\"\xb3\xf3d\xbc\">", "łódź", "łąka"},
+		"late Windows-1251":   {late + "<meta charset=windows-1251><h2 id=\"\xe4\xee\xec\">", "дом", "сад"},
+		"Shift_JIS":           {"<h2 id=\"\x93\xfa\x96\x7b\">", "日本", "東京"},
+		"UTF-8 and a mistake": {late + "\xff<h2 id=café>", "café", "thé"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			const post, missing = "https://a.org/post#", "suspect missing-anchor"
+			expect(t, checktest.Routes{"a.org/post": checktest.Reply(http.StatusOK, c.markup+article, "Content-Type", "text/html")},
+				map[string]string{
+					post + c.live: "ok", post + c.dead: missing, post + "none": missing,
+					post + ":~:text=" + c.live: "unverified anchor-not-checked", post + ":~:text=none": missing,
+				})
+		})
+	}
 }

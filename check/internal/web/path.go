@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/linkvet/linkvet/internal/address"
+
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -29,7 +31,9 @@ var (
 	number    = lazyregexp.New(`^\d+$|\d{3}`)
 )
 
-func isHome(u *url.URL) bool { return homePath().MatchString(u.Path) && u.RawQuery == "" }
+func hasHomePath(u *url.URL) bool { return homePath().MatchString(u.Path) }
+
+func isHome(u *url.URL) bool { return hasHomePath(u) && u.RawQuery == "" }
 
 // segmentsOf returns the parts of the path, without a final index.html.
 func segmentsOf(u *url.URL) []string {
@@ -48,7 +52,7 @@ func isWord(word string) bool { return len(word) > 2 && !strings.ContainsAny(wor
 // nameOf returns the words that name the page: those of the path's last
 // segment, or of the query's values if the path is a home page's.
 func nameOf(u *url.URL) []string {
-	if segments := segmentsOf(u); !homePath().MatchString(u.Path) && len(segments) > 0 {
+	if segments := segmentsOf(u); !hasHomePath(u) && len(segments) > 0 {
 		last := segments[len(segments)-1]
 		if extension := extensionOf(last); extension != last {
 			last = strings.TrimSuffix(last, extension)
@@ -56,8 +60,7 @@ func nameOf(u *url.URL) []string {
 		return wordsOf(last)
 	}
 	var words []string
-	for pair := range strings.SplitSeq(u.RawQuery, "&") {
-		_, value, _ := strings.Cut(pair, "=")
+	for _, value := range address.Parameters(u.RawQuery) {
 		words = append(words, wordsOf(value)...)
 	}
 	return words
@@ -80,7 +83,7 @@ func hasWords(text string, words []string) bool {
 // losesName reports whether a redirect has led to a host and path that lack the link's name.
 func losesName(link, to *url.URL) bool {
 	name := nameOf(link)
-	isSamePath := strings.TrimSuffix(link.Path, "/") == strings.TrimSuffix(to.Path, "/") && link.RawQuery == to.RawQuery
+	isSamePath := hasSamePath(link, to) && link.RawQuery == to.RawQuery
 	if len(name) == 0 || isSamePath {
 		return false
 	}
@@ -92,8 +95,7 @@ func losesName(link, to *url.URL) bool {
 // passesName reports whether the link's name has gone into the query or the
 // fragment, as when /123 leads to /show_bug.cgi?id=123.
 func passesName(link, to *url.URL) bool {
-	query, _ := url.QueryUnescape(to.RawQuery)
-	return hasWords(query+" "+to.Fragment, nameOf(link))
+	return hasWords(queryOf(to)+" "+to.Fragment, nameOf(link))
 }
 
 // namesOnePage reports whether the path looks like an article's, by a slug or an id.
@@ -101,7 +103,7 @@ func namesOnePage(u *url.URL) bool { return hasID(u) || hasSlug(u) }
 
 func hasSlug(u *url.URL) bool {
 	const fewestSlugWords = 3
-	return !homePath().MatchString(u.Path) && len(nameOf(u)) >= fewestSlugWords
+	return !hasHomePath(u) && len(nameOf(u)) >= fewestSlugWords
 }
 
 // hasID reports whether the path has a number that is neither a version nor the date of an archive.
@@ -123,7 +125,7 @@ func leadsToIndex(link, to *url.URL) bool {
 		return !listPath().MatchString(link.Path)
 	case hasID(to):
 		return false
-	case homePath().MatchString(to.Path) || sectionName().MatchString(strings.Join(nameOf(to), "")):
+	case hasHomePath(to) || sectionName().MatchString(strings.Join(nameOf(to), "")):
 		return true
 	}
 	sharesWord := slices.ContainsFunc(nameOf(to), func(word string) bool { return slices.Contains(nameOf(link), word) })
@@ -141,20 +143,24 @@ func leadsToIndex(link, to *url.URL) bool {
 func folderOf(u *url.URL) string {
 	segments := segmentsOf(u)
 	segments = segments[:max(len(segments)-1, 0)]
-	join := func(count int) string {
-		return strings.Join(slices.Concat([]string{""}, segments[:count], []string{""}), "/")
+	isID := func(segment string) bool {
+		return strings.ContainsAny(segment, "0123456789") && !version().MatchString(segment)
 	}
-	if datedPath().MatchString(join(len(segments))) {
-		return join(len(segments))
+	if i := slices.IndexFunc(segments, isID); i >= 0 && !datedPath().MatchString("/"+strings.Join(segments, "/")+"/") {
+		segments = segments[:i]
 	}
-	for i, segment := range segments {
-		if strings.ContainsAny(segment, "0123456789") && !version().MatchString(segment) {
-			return join(i)
-		}
-	}
-	return join(len(segments))
+	return strings.Join(slices.Concat([]string{""}, segments, []string{""}), "/")
 }
 
-func isSameSite(a, b *url.URL) bool {
-	return strings.TrimPrefix(a.Hostname(), "www.") == strings.TrimPrefix(b.Hostname(), "www.")
+func siteOf(u *url.URL) string { return strings.TrimPrefix(u.Hostname(), "www.") }
+
+func isSameSite(a, b *url.URL) bool { return siteOf(a) == siteOf(b) }
+
+func hasSamePath(a, b *url.URL) bool {
+	return strings.TrimSuffix(a.Path, "/") == strings.TrimSuffix(b.Path, "/")
+}
+
+func queryOf(u *url.URL) string {
+	query, _ := url.QueryUnescape(u.RawQuery) // A malformed one is as good as none.
+	return query
 }

@@ -2,15 +2,17 @@ package web
 
 import (
 	"context"
-	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A probe is a request for a made-up address, which shows what a site answers
@@ -41,102 +43,81 @@ type probeKey struct {
 }
 
 func probeSize(key probeKey, r *reply) int {
-	switch v, _ := r.failure(); {
-	case network.WasRejected(r.err):
-		return memo.Discard
-	case v.Reason.IsTransient(), key.notice != 0:
+	switch {
+	case r.hasFailed():
+		return r.size(r.byStatus())
+	case key.notice != 0:
 		return memo.Briefly
 	}
-	const fixedBytes = 500
-	return fixedBytes + 2*len(key.address) + r.page.size()
+	return r.size(verdict.Verdict{})
 }
 
-// sample returns what the site of u answers at a path, when asked in the way that gave got.
-func (c *Checker) sample(ctx context.Context, got *reply, u *url.URL, path string) *reply {
-	return c.ask(ctx, got, &url.URL{Scheme: u.Scheme, User: u.User, Host: u.Host, Path: path})
+func (c *Checker) inquire(ctx context.Context, got *reply) inquiry {
+	return inquiry{got, func(at *url.URL, notice uint32) *reply {
+		return c.probes.Get(probeKey{network.Address(at), got.confirming, notice}, func() *reply {
+			answer := c.load(ctx, at, got.confirming)
+			if answer.page != nil {
+				answer.page.anchors = ""
+			}
+			return answer
+		})
+	}}
 }
 
-func (c *Checker) ask(ctx context.Context, got *reply, at *url.URL) *reply {
-	return c.probe(ctx, at, probeKey{address: network.Address(at), confirming: got.confirming})
+func onSiteOf(u *url.URL, path string) *url.URL {
+	return &url.URL{Scheme: u.Scheme, User: u.User, Host: u.Host, Path: path}
 }
 
-func (c *Checker) probe(ctx context.Context, at *url.URL, key probeKey) *reply {
-	return c.probes.Get(key, func() *reply {
-		answer := c.load(ctx, request{url: at, confirming: key.confirming})
-		if answer.page != nil {
-			answer.page.anchors = ""
-		}
-		return answer
-	})
-}
+func (q inquiry) probePath(u *url.URL, path string) *reply { return q.send(onSiteOf(u, path), 0) }
 
-func (c *Checker) probeHost(ctx context.Context, got *reply, u *url.URL) *reply {
-	return c.sample(ctx, got, u, "/"+madeUpName)
-}
+func (q inquiry) probeHost(u *url.URL) *reply { return q.probePath(u, "/"+madeUpName) }
 
 // probeFolder ends its address as u's ends, since servers often route by that.
-func (c *Checker) probeFolder(ctx context.Context, got *reply, u *url.URL, folder string) *reply {
+func (q inquiry) probeFolder(u *url.URL, folder string) *reply {
 	ending := extensionOf(path.Base(u.Path))
 	if strings.HasSuffix(u.Path, "/") {
 		ending = "/"
 	}
-	return c.sample(ctx, got, u, folder+madeUpName+ending)
+	return q.probePath(u, folder+madeUpName+ending)
 }
 
-// compareWithProbes returns the verdict on a link that the site answers as it
-// does a made-up one. Otherwise it returns the zero Verdict.
-func (c *Checker) compareWithProbes(ctx context.Context, link *url.URL, got *reply) verdict.Verdict {
-	if errorPath().MatchString(link.Path) {
-		return verdict.Verdict{}
-	}
-	if v := c.compareLandings(ctx, link, got); v.Status != "" {
-		return v
-	}
-	landsOnHome := homePath().MatchString(got.URL.Path) && selectorsOf(got.URL) == nil
-	switch {
-	case got.plain != nil:
-		return c.comparePlain(ctx, got)
-	case got.page == nil:
-		return verdict.Verdict{}
-	case landsOnHome || isHome(link):
-		return c.compareHome(ctx, got)
-	case c.showsFallback(ctx, got):
-		return explainFallback(got)
-	}
-	// A page that looks dead is not called ok just because the probe has failed.
-	p := got.page
-	if isNotice := p.isBrief && p.notice != ""; isNotice || p.isShell {
-		if v, failed := c.probeHost(ctx, got, got.URL).failure(); failed {
-			return verdict.For(v.Reason,
-				"the page looks empty or missing, and a made-up address could not be compared with it: "+v.Detail)
+// probeQuery asks for u with the pairs, if any, in place of one of its parameters.
+func (q inquiry) probeQuery(u *url.URL, s selector, pairs ...string) *reply {
+	varied := onSiteOf(u, u.Path)
+	varied.RawPath = u.RawPath
+	varied.RawQuery = strings.Join(slices.Replace(strings.Split(u.RawQuery, "&"), s.index, s.index+1, pairs...), "&")
+	return q.send(varied, 0)
+}
+
+// A selector is a parameter that may choose the page, as in view.php?id=12.
+type selector struct {
+	key, value string
+	// index is its place among the parts of the query.
+	index int
+}
+
+// maxVaried is how many parameters, or parts of the path, are varied for one link.
+const maxVaried = 2
+
+// selectorsOf returns the first of the parameters that do more than label the visitor.
+func selectorsOf(u *url.URL) (selectors []selector) {
+	for i, pair := range strings.Split(u.RawQuery, "&") {
+		key, value, _ := strings.Cut(pair, "=")
+		if value != "" && !address.IsTracking(key) && len(selectors) < maxVaried {
+			selectors = append(selectors, selector{key, value, i})
 		}
 	}
-	if p.isUnaskedNotice(got.URL) && !p.isAbout(got.URL) {
-		return verdict.For(verdict.UnexpectedReply, `the page says little but "`+p.notice+`"`)
-	}
-	if c.showsNewNotice(ctx, got) {
-		return sameForAll
-	}
-	return verdict.Verdict{}
+	return selectors
 }
 
-// showsNewNotice probes again for a page that looks like a notice, since the remembered probe may be older than that.
-func (c *Checker) showsNewNotice(ctx context.Context, got *reply) bool {
-	p := got.page
-	if !p.isThin() || p.isPost || p.hasWordOf(got.URL) {
-		return false
-	}
-	at := &url.URL{Scheme: got.URL.Scheme, User: got.URL.User, Host: got.URL.Host, Path: "/" + secondMadeUpName}
-	probe := c.probe(ctx, at, probeKey{network.Address(at), got.confirming, p.content.digest()})
-	return probe.answersAll() && isFallback(got, probe)
-}
+func (s selector) madeUp() string { return s.key + "=" + madeUpLike(s.value) }
 
-// failure explains a reply that says nothing of the address, because the host was down or busy.
-func (r *reply) failure() (v verdict.Verdict, failed bool) {
-	if r.err != nil {
-		v = network.Explain(r.err)
-		return v, v.Status == verdict.Unverified
-	}
-	v = r.Verdict()
-	return v, v.Reason == verdict.RateLimited || r.Status == http.StatusServiceUnavailable
+// idKey matches the names by which blogs, forums and wikis call a page.
+var idKey = lazyregexp.New(`^(?:p|page_id|attachment_id|id|post|postid|topic|thread|article)$`)
+
+func (s selector) hasIDKey() bool { return idKey().MatchString(s.key) }
+
+// hasIDQuery reports whether the query plainly names a post by its number.
+func hasIDQuery(u *url.URL) bool {
+	return slices.ContainsFunc(selectorsOf(u), func(s selector) bool { return ascii.IsNumber(s.value) && s.hasIDKey() })
 }

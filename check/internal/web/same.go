@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
@@ -15,9 +17,9 @@ import (
 // A redirect may end at the page that was meant, or at a notice, a paywall or a new owner's
 // site. Those have no common mark, so it is the page that has to show some evidence.
 
-// isSamePage reports whether there is evidence that a redirect has led to the link's own
-// page. p is nil if only the address is known.
-func isSamePage(link, to *url.URL, p *pageFacts) bool {
+// isSamePage reports whether there is evidence that a redirect has led to the link's own page.
+func (r *reply) isSamePage() bool {
+	link, to, p := r.link, r.URL, r.page
 	said := to.Path
 	if !isSameSite(link, to) {
 		said += " " + to.Hostname()
@@ -28,16 +30,17 @@ func isSamePage(link, to *url.URL, p *pageFacts) bool {
 	}
 	mayBeNotice := isThin || losesName(link, to)
 	switch {
-	case mayBeNotice && p.onlyEchoes(link, to):
+	case mayBeNotice && r.onlyEchoes():
 		return false
 	case len(nameOf(link)) > 0 && !losesName(link, to), sharesID(link, to):
 		return true
 	case document.IsMedia(link.Path) && p != nil, returnQuery().MatchString(to.RawQuery):
 		return false
 	case isSiteLink(link) && isSameSite(link, to):
-		return homePath().MatchString(to.Path)
+		return hasHomePath(to)
 	case isSiteLink(link):
-		return !isThin && mentions(said, siteNameOf(link))
+		siteName, _, _ := strings.Cut(siteOf(link), ".")
+		return !isThin && mentions(said, wordsOf(siteName))
 	case mentions(said, subjectOf(link)), passesName(link, to) && !isThin:
 		return true
 	}
@@ -60,61 +63,61 @@ func isSamePage(link, to *url.URL, p *pageFacts) bool {
 	return isLongEnough && !p.noIndex
 }
 
-// isSubstitute reports whether a link can be replaced by an address that it has moved to on its way to a reply.
-func isSubstitute(link, movedTo *url.URL, got *reply) bool {
-	if movedTo != got.URL && !losesName(link, movedTo) && isSameSite(link, movedTo) {
+// isSubstitute reports whether the link can be replaced by an address that it has moved to on its way to the reply.
+func (r *reply) isSubstitute(movedTo *url.URL) bool {
+	if movedTo != r.URL && !losesName(r.link, movedTo) && isSameSite(r.link, movedTo) {
 		return true
 	}
-	isList := got.page != nil && got.page.isIndex && !namesOnePage(got.URL) && losesName(link, got.URL)
-	mayBeGate := hasSlug(link) && got.page.onlyEchoes(link, got.URL) && !got.page.isPost
-	return !isList && !mayBeGate && isSamePage(link, got.URL, got.page)
+	isList := r.page != nil && r.page.isIndex && !namesOnePage(r.URL) && losesName(r.link, r.URL)
+	mayBeGate := hasSlug(r.link) && r.onlyEchoes() && !r.page.isPost
+	return !isList && !mayBeGate && r.isSamePage()
 }
 
 // onlyEchoes reports whether the address repeats the link's name in another folder, or its path in the query, while
-// the page has no word of it. Gates and error pages do that, so such an address is no evidence. p may be nil.
-func (p *pageFacts) onlyEchoes(link, to *url.URL) bool {
-	if p == nil || homePath().MatchString(link.Path) || to.Path == link.Path || p.hasWordOf(link) {
+// the page has no word of it. Gates and error pages do that, so such an address is no evidence.
+func (r *reply) onlyEchoes() bool {
+	link, to := r.link, r.URL
+	switch {
+	case r.page == nil || hasHomePath(link) || to.Path == link.Path || r.page.hasWordOf(link):
 		return false
+	case losesName(link, to):
+		return strings.Contains(address.Unescape(to.RawQuery), link.Path)
 	}
-	changesFolder := isSameSite(link, to) && folderOf(to) != folderOf(link) && languageOf(to) == languageOf(link)
-	keepsName := !losesName(link, to)
-	if keepsName {
-		return changesFolder
-	}
-	return strings.Contains(address.Unescape(to.RawQuery), link.Path)
+	return isSameSite(link, to) && folderOf(to) != folderOf(link) && languageOf(to) == languageOf(link)
 }
 
 // hasWordOf reports whether the title or the heading has any word of the name in an address.
-func (p *pageFacts) hasWordOf(u *url.URL) bool {
+func (p *page) hasWordOf(u *url.URL) bool {
 	headlines := wordsOf(p.title + " " + p.heading)
 	return slices.ContainsFunc(nameOf(u), func(word string) bool { return slices.Contains(headlines, word) })
 }
 
-// doubtRedirect returns the verdict on a link whose redirect may have lost its page, and else the zero Verdict.
-func doubtRedirect(link *url.URL, got *reply) verdict.Verdict {
-	p := got.page
-	isAlias := namesMovingTarget(link) || identifierHosts().MatchString(link.Host)
-	if p == nil || len(got.Hops) == 0 || isAlias || isSamePage(link, got.URL, p) {
+// doubtRedirect finds a link whose redirect may have lost its page.
+func (q inquiry) doubtRedirect() verdict.Verdict {
+	link, p := q.link, q.page
+	if p == nil || len(q.Hops) == 0 {
 		return verdict.Verdict{}
 	}
+	isAlias := namesMovingTarget(link) || identifierHosts().MatchString(link.Host)
 	// A link such as /chat is meant to lead elsewhere, and a page that has moved for good may have a new name.
 	namesPage := !isOpaque(link) && len(segmentsOf(link)) > 1
-	isDiverted := namesPage && got.MovedTo() != got.URL
+	isDiverted := namesPage && q.MovedTo() != q.URL
 	// A blog keeps a retitled post's old slug as a redirect. That shows a live post, though not that it is the same one.
-	isRetitled := isSameSite(link, got.URL) && got.MovedTo() == got.URL && p.isPost && hasSlug(got.URL)
+	isRetitled := isSameSite(link, q.URL) && q.MovedTo() == q.URL && p.isPost && hasSlug(q.URL)
 	losesSlug := hasSlug(link) && !isRetitled
-	if !p.isThin() && !isDiverted && !losesSlug {
+	needsEvidence := p.isThin() || isDiverted || losesSlug
+	if !needsEvidence || isAlias || q.isSamePage() {
 		return verdict.Verdict{}
 	}
 	return verdict.For(verdict.UnexpectedReply,
-		"it redirects to "+network.WithoutFragment(got.URL)+", which shows no sign of being the same page")
+		"it redirects to "+network.WithoutFragment(q.URL)+", which shows no sign of being the same page")
 }
 
 // isThin reports whether the page says as little as a notice, and is no application or list.
-func (p *pageFacts) isThin() bool { return p.isBrief && !p.isShell && !p.isIndex }
+func (p *page) isThin() bool { return p.isBrief && !p.isShell && !p.isIndex }
 
 // isSiteLink reports whether a link means a site, and no page of it.
-func isSiteLink(u *url.URL) bool { return homePath().MatchString(u.Path) && !hasIDQuery(u) }
+func isSiteLink(u *url.URL) bool { return hasHomePath(u) && !hasIDQuery(u) }
 
 // isOpaque reports whether an address has no word that says what its page is about.
 func isOpaque(u *url.URL) bool {
@@ -125,12 +128,6 @@ func isOpaque(u *url.URL) bool {
 
 func digitsOf(u *url.URL) string {
 	return strings.Join(strings.FieldsFunc(u.Path+u.RawQuery, func(r rune) bool { return !unicode.IsDigit(r) }), "")
-}
-
-// siteNameOf returns the words of a host's first label.
-func siteNameOf(u *url.URL) []string {
-	label, _, _ := strings.Cut(strings.TrimPrefix(u.Hostname(), "www."), ".")
-	return wordsOf(label)
 }
 
 // subjectOf leaves the site's name out of the page's, since a notice has that too.
@@ -156,4 +153,21 @@ func mentions(text string, words []string) bool {
 		}
 	}
 	return balance > 0
+}
+
+var (
+	idWord     = lazyregexp.New(`\d\w*\d\w*\d`)
+	yearWord   = lazyregexp.New(`^(?:19|20)\d\d$`)
+	dateInPath = lazyregexp.New(`/(?:19|20)\d\d(?:/[0-3]?\d\b){0,2}`)
+)
+
+// sharesID reports whether an id picks the page, so that the site may rightly ignore the rest of its name.
+func sharesID(link, to *url.URL) bool {
+	undated := dateInPath().ReplaceAllString(link.Path, "")
+	return slices.ContainsFunc(wordsOf(undated), func(word string) bool {
+		isSegment := number().MatchString(word) && strings.Contains(undated+"/", "/"+word+"/")
+		hasManyDigits := idWord().MatchString(word) && !yearWord().MatchString(word)
+		isID := isSegment || hasManyDigits
+		return isID && hasWords(to.Path, []string{word})
+	})
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/PuerkitoBio/goquery"
+
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -22,13 +24,12 @@ type sign struct {
 	title, text lazyregexp.Regexp
 	// script is matched against the inline scripts.
 	script lazyregexp.Regexp
-	// resource and frame are matched against the addresses that the page loads.
-	resource, frame lazyregexp.Regexp
-	anchor          string
+	// resource is matched against the addresses that the page loads.
+	resource lazyregexp.Regexp
+	// element is a CSS selector.
+	element string
 	// namesHost means that the title or the heading is the host's name.
 	namesHost bool
-	// hasParkingKey means that the root element has the attribute data-adblockkey.
-	hasParkingKey bool
 	// maxText replaces stubTextBytes.
 	maxText int
 
@@ -45,44 +46,32 @@ type addressSign struct {
 
 var re = lazyregexp.New
 
-func firstMatch(signs []sign, m *markup, at *url.URL) *sign {
-	for i := range signs {
-		if signs[i].matches(m, at) {
+func (r *reader) firstMatch(signs []sign, doc *goquery.Document, at *url.URL) *sign {
+	isHost := func(text string) bool { return isSameSite(&url.URL{Host: strings.ToLower(text)}, at) }
+	for i, s := range signs {
+		goesByWords := s.title != nil || s.text != nil // An article may quote those.
+		switch {
+		case r.textBytes > cmp.Or(s.maxText, stubTextBytes):
+		case s.namesHost && !isHost(r.title) && !isHost(r.heading):
+		case goesByWords && r.articles > 0:
+		case s.title != nil && !s.title().MatchString(r.title):
+		case s.text != nil && !s.text().Match(r.textSample):
+		case s.script != nil && !s.script().Match(r.scriptSample):
+		case s.resource != nil && !slices.ContainsFunc(r.resources, s.resource().MatchString):
+		case s.element != "" && doc.Find(s.element).Length() == 0:
+		default:
 			return &signs[i]
 		}
 	}
 	return nil
 }
 
-func (s *sign) matches(m *markup, at *url.URL) bool {
-	isHost := func(text string) bool {
-		return strings.TrimPrefix(strings.ToLower(text), "www.") == strings.TrimPrefix(at.Hostname(), "www.")
-	}
-	goesByWords := s.title != nil || s.text != nil // An article may quote those.
-	switch {
-	case m.textBytes > cmp.Or(s.maxText, stubTextBytes),
-		s.hasParkingKey && !m.hasParkingKey,
-		s.namesHost && !isHost(m.title) && !isHost(m.heading),
-		s.anchor != "" && !m.anchors.set().has(s.anchor),
-		goesByWords && m.hasArticle,
-		s.title != nil && !s.title().MatchString(m.title),
-		s.text != nil && !s.text().Match(m.text),
-		s.script != nil && !s.script().Match(m.script),
-		s.resource != nil && !slices.ContainsFunc(m.resources, s.resource().MatchString),
-		s.frame != nil && !slices.ContainsFunc(m.frames, s.frame().MatchString):
-		return false
-	}
-	return true
-}
-
 // matchAddress returns the name of the sign that redirects have led to, or "".
 // A link that names such an address itself means it.
 func matchAddress(signs []addressSign, asked, landed *url.URL) string {
-	if asked.Host == landed.Host && asked.Path == landed.Path {
-		return ""
-	}
+	from, to := asked.Hostname()+asked.Path, landed.Hostname()+landed.Path
 	for _, s := range signs {
-		if s.address().MatchString(landed.Hostname()+landed.Path) && !s.address().MatchString(asked.Hostname()+asked.Path) {
+		if to != from && s.address().MatchString(to) && !s.address().MatchString(from) {
 			return s.name
 		}
 	}

@@ -9,30 +9,34 @@ import (
 	"github.com/linkvet/linkvet/check/internal/network"
 )
 
-// A wall is a service that turns programs away. Many answer 200 or 202, so no
-// status can be trusted before the three tables below have been consulted.
-
-// wallReplies are known by their status and headers.
-var wallReplies = []struct {
-	name    string
-	matches func(*network.Response) bool
-}{
-	{"Cloudflare", func(r *network.Response) bool { return r.Header.Get("Cf-Mitigated") == "challenge" }},
-	{"AWS WAF", func(r *network.Response) bool { return r.Header.Get("X-Amzn-Waf-Action") != "" }},
-	{"Vercel", func(r *network.Response) bool { return r.Header.Get("X-Vercel-Mitigated") == "challenge" }},
-	{"DataDome", func(r *network.Response) bool {
-		showsCaptcha := isRefusal(r) && bytes.Contains(r.Body, []byte("captcha-delivery.com"))
-		return showsCaptcha || slices.Contains([]string{"1", "2"}, r.Header.Get("X-Dd-B"))
-	}},
-	{"Akamai", func(r *network.Response) bool {
-		return isRefusal(r) && slices.ContainsFunc(r.Header.Values("Set-Cookie"), func(cookie string) bool {
-			return strings.HasPrefix(cookie, "_abck=")
-		})
-	}},
-	{"LinkedIn", func(r *network.Response) bool { return r.Status == 999 }},
-	{"Reddit", func(r *network.Response) bool {
-		return isRefusal(r) && strings.HasSuffix("."+r.URL.Hostname(), ".reddit.com")
-	}},
+// wallOf returns the name of the bot wall that sent a reply, or "". Many walls answer 200 or 202, so no
+// status can be trusted before this has been asked. The page may be nil.
+func wallOf(r *network.Response, p *page) string {
+	isRefusal := r.Status == http.StatusForbidden || r.Status == http.StatusTooManyRequests ||
+		r.Status == http.StatusServiceUnavailable
+	isAkamaiCookie := func(cookie string) bool { return strings.HasPrefix(cookie, "_abck=") }
+	switch {
+	case r.Header.Get("Cf-Mitigated") == "challenge":
+		return "Cloudflare"
+	case r.Header.Get("X-Amzn-Waf-Action") != "":
+		return "AWS WAF"
+	case r.Header.Get("X-Vercel-Mitigated") == "challenge":
+		return "Vercel"
+	case slices.Contains([]string{"1", "2"}, r.Header.Get("X-Dd-B")),
+		isRefusal && bytes.Contains(r.Body, []byte("captcha-delivery.com")):
+		return "DataDome"
+	case isRefusal && slices.ContainsFunc(r.Header.Values("Set-Cookie"), isAkamaiCookie):
+		return "Akamai"
+	case r.Status == 999:
+		return "LinkedIn"
+	case isRefusal && strings.HasSuffix("."+r.URL.Hostname(), ".reddit.com"):
+		return "Reddit"
+	case p != nil && p.wall != nil:
+		return p.wall.name
+	case p != nil && p.refresh != nil:
+		return matchAddress(wallAddresses, r.URL, p.refresh)
+	}
+	return ""
 }
 
 // wallAddresses are known by where they redirect or refresh to.
@@ -45,7 +49,7 @@ var wallAddresses = []addressSign{
 
 // wallPages are known by their markup.
 var wallPages = []sign{
-	{name: "Anubis", anchor: "anubis_challenge", maxText: longStub},
+	{name: "Anubis", element: "#anubis_challenge", maxText: longStub},
 	{name: "Anubis", resource: re(`/\.within\.website/x/cmd/anubis/`), maxText: longStub},
 	{name: "Cloudflare", script: re(`\b_cf_chl_opt\b`)},
 	{name: "DataDome", resource: re(`//[\w.]*captcha-delivery\.com/`)},
@@ -53,10 +57,10 @@ var wallPages = []sign{
 	{name: "Fastly", resource: re(`/_fs-ch-`), title: re(`^(?:Client Challenge)?$`)},
 	{name: "Fastly", title: re(`^Client Challenge$`), maxText: briefTextBytes},
 	// Imperva also adds a script with this address to the pages that it lets through.
-	{name: "Imperva", frame: re(`/_Incapsula_Resource`)},
+	{name: "Imperva", element: `iframe[src*="/_Incapsula_Resource"]`},
 	{name: "Imperva", resource: re(`/_Incapsula_Resource`), title: re(`^$`), text: re(`^$`)},
 	{name: "Imperva", text: re(`^Request unsuccessful\. Incapsula incident ID`)},
-	{name: "PerimeterX", anchor: "px-captcha"},
+	{name: "PerimeterX", element: "#px-captcha"},
 	{name: "Reddit", title: re(`^(?:Reddit - )?Please wait for verification$`)},
 	{name: "Sina Visitor System", title: re(`^Sina Visitor System$`)},
 	{name: "Sucuri", script: re(`\bsucuri_cloudproxy_js\b`)},
@@ -67,27 +71,4 @@ var wallPages = []sign{
 	{name: "a browser check", maxText: briefTextBytes,
 		text: re(`(?i)\b(?:checking your browser|enable javascript and cookies to continue|` +
 			`(?:verify|verifying|confirm|prove) (?:that )?you(?: are|.re) (?:a )?(?:human|not a (?:ro)?bot))\b`)},
-}
-
-func isRefusal(r *network.Response) bool {
-	return r.Status == http.StatusForbidden || r.Status == http.StatusTooManyRequests ||
-		r.Status == http.StatusServiceUnavailable
-}
-
-// wallOf returns the name of the wall that sent the reply, or "". The page may be nil.
-func wallOf(resp *network.Response, p *pageFacts) string {
-	for _, wall := range wallReplies {
-		if wall.matches(resp) {
-			return wall.name
-		}
-	}
-	switch {
-	case p == nil:
-		return ""
-	case p.wall != nil:
-		return p.wall.name
-	case p.refresh != nil:
-		return matchAddress(wallAddresses, resp.URL, p.refresh)
-	}
-	return ""
 }

@@ -23,7 +23,6 @@ package web
 import (
 	"context"
 	"net/url"
-	"slices"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
@@ -36,6 +35,7 @@ import (
 const (
 	pageMemoryBytes  = 48 << 20
 	probeMemoryBytes = 16 << 20
+	textMemoryBytes  = 16 << 20
 )
 
 // Options configure a Checker. Its functions must be set.
@@ -55,7 +55,7 @@ type Checker struct {
 	platforms *platform.Checker
 	archive   *wayback.Archive
 
-	pages  *memo.Recent[string, *outcome]
+	pages  *memo.Recent[string, outcome]
 	probes *memo.Recent[probeKey, *reply]
 	texts  *memo.Recent[string, pageText]
 }
@@ -64,7 +64,7 @@ type Checker struct {
 func New(client *network.Client, opts Options) *Checker {
 	return &Checker{
 		client: client, opts: opts, platforms: platform.New(client), archive: wayback.New(client, opts.Warn),
-		pages:  memo.NewRecent(pageMemoryBytes, outcomeSize),
+		pages:  memo.NewRecent(pageMemoryBytes, func(_ string, o outcome) int { return o.size(o.verdict) }),
 		probes: memo.NewRecent(probeMemoryBytes, probeSize),
 		texts:  memo.NewRecent(textMemoryBytes, textSize),
 	}
@@ -90,37 +90,27 @@ func QueueFor(link *url.URL, concurrencyOf func(hostname string) int) (queue str
 	return api.Host, concurrencyOf(api.Host)
 }
 
-// An outcome is what is remembered of a page: its verdict, and what its links' fragments need.
+// An outcome is what is remembered of a page: its verdict, and the reply, which its links' fragments need.
 type outcome struct {
+	*reply
 	verdict verdict.Verdict
-	// landed is where the redirects ended, or nil after an error.
-	landed  *url.URL
-	movedTo *url.URL
-	// isSubstitute means that movedTo can replace the link.
-	isSubstitute bool
-	// confirming is that of the request which decided. isHTML and isShell describe its reply.
-	confirming, isHTML, isShell bool
-	// handsOver means that landed is for another checker, and that there is no verdict.
-	handsOver bool
-	// wasRejected means that the page was not asked for.
-	wasRejected bool
-	anchors     anchors
-	// ownFragments are those that redirects chose, which win over a link's.
-	ownFragments []string
-	// deadPage is what a dead link shows today with status 200.
-	deadPage *pageFacts
 }
 
-func outcomeSize(address string, o *outcome) int {
-	switch {
-	case o.wasRejected:
-		return memo.Discard
-	case o.verdict.Reason.IsTransient():
-		return memo.Briefly
-	}
-	const fixedBytes = 600
-	return fixedBytes + 3*len(address) + len(o.verdict.Title) +
-		len(o.verdict.Detail) + len(o.anchors.set) + o.deadPage.size()
+func (c *Checker) outcomeOf(ctx context.Context, link *url.URL) outcome {
+	return c.pages.Get(network.WithoutFragment(link), func() outcome {
+		got := c.loadConfirmed(ctx, link)
+		v := c.inquire(ctx, got).judge()
+		if !got.Stopped {
+			v.HTTPStatus = got.Status
+		}
+		if v.Status == verdict.OK && got.isServed() {
+			v.Title = got.page.title
+		}
+		if v.Status != verdict.Suspect && got.page != nil {
+			got.page.content = content{} // Only a dead page is compared again, with its captures.
+		}
+		return outcome{got, v}
+	})
 }
 
 // A Handover is a link that redirects to GitHub or to a platform, whose own checker must judge it.
@@ -128,20 +118,13 @@ type Handover struct {
 	// To has the link's fragment, unless a redirect chose another.
 	To *url.URL
 
-	link, movedTo             *url.URL
-	movesAllWay, isSubstitute bool
+	link *url.URL
+	got  *reply
 }
 
 // Finish turns the verdict on To into the verdict on the link.
 func (h *Handover) Finish(v verdict.Verdict) verdict.Verdict {
-	// A better address for To suits the link only if the link has moved there for good.
-	if !h.movesAllWay || v.Suggestion == "" {
-		v.Suggestion = ""
-		NoteMove(&v, h.link, h.movedTo)
-	}
-	if !h.isSubstitute {
-		v.Suggestion = ""
-	}
+	h.got.noteMove(&v, h.link)
 	return v
 }
 
@@ -151,38 +134,18 @@ func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *H
 		return v, nil
 	}
 	o := c.outcomeOf(ctx, link)
-	if o.handsOver {
-		to := *o.landed
-		if to.Fragment == "" {
-			to.Fragment, to.RawFragment = link.Fragment, link.RawFragment
-		}
-		return verdict.Verdict{}, &Handover{
-			To: &to, link: link, movedTo: o.movedTo, movesAllWay: o.movedTo == o.landed, isSubstitute: o.isSubstitute,
-		}
-	}
 	v := o.verdict
-	if o.landed != nil {
-		v.ResolvedURL = WithFragment(o.landed, link)
+	if v.Status == "" {
+		return v, &Handover{To: inheritFragment(o.URL, link), link: link, got: o.reply}
+	}
+	if o.err == nil {
+		v.ResolvedURL = WithFragment(o.URL, link)
 	}
 	if v.Status == verdict.OK {
-		if !slices.ContainsFunc(o.ownFragments, func(fragment string) bool { return fragment != link.Fragment }) {
-			o.anchors.note(&v, link)
-			if !o.anchors.areForViewer {
-				c.noteQuotes(ctx, &v, link, o)
-			}
-		}
-		NoteMove(&v, link, o.movedTo)
-		if !o.isSubstitute {
-			v.Suggestion = ""
-		}
+		c.noteFragment(ctx, &v, link, o.reply)
+		o.noteMove(&v, link)
 	}
 	return v, nil
-}
-
-func (c *Checker) outcomeOf(ctx context.Context, link *url.URL) *outcome {
-	return c.pages.Get(network.WithoutFragment(link), func() *outcome {
-		return c.judge(ctx, link, c.loadConfirmed(ctx, request{url: link}))
-	})
 }
 
 // ForgetFailure makes the next check of a link ask again, if its page has just failed.

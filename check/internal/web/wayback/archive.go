@@ -57,24 +57,32 @@ func (a *Archive) capturesOf(ctx context.Context, page string) []timestamp {
 		query := url.Values{
 			"url": {page}, "output": {"json"}, "fl": {"timestamp"}, "filter": {"statuscode:200"}, "collapse": {"timestamp:8"},
 		}
-		a.get(ctx, &url.URL{Scheme: "https", Host: Host, Path: "/cdx/search/cdx", RawQuery: query.Encode()},
-			func(resp *network.Response) {
-				// The first row names the columns. With no capture there may be no rows, or no body.
-				var rows [][1]string
-				_ = json.Unmarshal(resp.Body, &rows)
-				for _, row := range rows {
-					if taken, err := time.Parse(timestampLayout, row[0]); err == nil {
-						captures = append(captures, timestamp(taken.Unix()))
-					}
-				}
-			})
+		// The first row names the columns. With no capture there may be no rows, or no body.
+		var rows [][1]string
+		if resp := a.get(ctx, "/cdx/search/cdx?"+query.Encode()); resp != nil {
+			_ = json.Unmarshal(resp.Body, &rows)
+		}
+		for _, row := range rows {
+			if taken, err := time.Parse(timestampLayout, row[0]); err == nil {
+				captures = append(captures, timestamp(taken.Unix()))
+			}
+		}
 		slices.Sort(captures)
 		return captures
 	})
 }
 
-// get calls read with the Archive's answer, unless the Archive itself is failing.
-func (a *Archive) get(ctx context.Context, u *url.URL, read func(*network.Response)) {
+// capture gets the page as it was: with id_ the Archive leaves out its own banner.
+func (a *Archive) capture(ctx context.Context, page string, taken timestamp) *network.Response {
+	return a.get(ctx, "/web/"+taken.String()+"id_/"+page)
+}
+
+// get returns the Archive's answer at a path, or nil if the Archive itself is failing.
+func (a *Archive) get(ctx context.Context, path string) *network.Response {
+	u, err := network.Parse("https://" + Host + path)
+	if err != nil {
+		return nil
+	}
 	for try := 0; try < maxTries && time.Now().After(a.resumeAt); try++ {
 		resp, err := a.client.Do(ctx, network.Request{
 			URL: u, Want: network.WholeBody, Timeout: timeout, NoRetry: true, Quota: a.quota,
@@ -82,11 +90,10 @@ func (a *Archive) get(ctx context.Context, u *url.URL, read func(*network.Respon
 		})
 		switch {
 		case ctx.Err() != nil:
-			return
+			return nil
 		case err == nil && !resp.BrokeOff && !isArchiveError(resp):
 			a.failures = 0
-			read(resp)
-			return
+			return resp
 		}
 		a.failures++
 		if a.failures == maxFailures {
@@ -96,6 +103,7 @@ func (a *Archive) get(ctx context.Context, u *url.URL, read func(*network.Respon
 			a.resumeAt = time.Now().Add(downTime)
 		}
 	}
+	return nil
 }
 
 // isCapture reports whether a reply is a captured one, whose status says nothing of the Archive.

@@ -28,6 +28,8 @@ type Query struct {
 	IsDead func(capture *network.Response) bool
 	// AnswersToday means that the link still does, so its latest captures are probably dead.
 	AnswersToday bool
+	// MayBeOutage means that what it shows may be a passing notice. It then gets a capture only if it was dead a month ago.
+	MayBeOutage bool
 }
 
 // Find returns the address of a capture, with the link's fragment, or "".
@@ -39,7 +41,11 @@ func (a *Archive) Find(ctx context.Context, q Query) string {
 		return ""
 	}
 	page := network.WithoutFragment(u)
-	for _, taken := range candidates(a.capturesOf(ctx, page), q) {
+	captures := a.capturesOf(ctx, page)
+	if q.MayBeOutage && !a.wasDeadBefore(ctx, q, page, captures) {
+		return ""
+	}
+	for _, taken := range candidates(captures, q) {
 		if a.isGood(ctx, q, page, taken) {
 			address := "https://" + Host + "/web/" + taken.String() + "/" + page
 			if _, fragment, ok := strings.Cut(q.Link, "#"); ok {
@@ -81,21 +87,23 @@ func candidates(captures []timestamp, q Query) []timestamp {
 	return list
 }
 
+// wasDeadBefore reads the latest capture that is older than any outage lasts.
+func (a *Archive) wasDeadBefore(ctx context.Context, q Query, page string, captures []timestamp) bool {
+	count, _ := slices.BinarySearch(captures, timestamp(time.Now().AddDate(0, -1, 0).Unix()))
+	if count == 0 {
+		return false
+	}
+	capture := a.capture(ctx, page, captures[count-1])
+	return capture != nil && capture.OK() && q.IsDead(capture)
+}
+
 // isGood reads a capture, as the index also lists those that are excluded or lost.
 // If the Archive fails, the index's word is taken only for a link whose captures cannot be dead pages.
 func (a *Archive) isGood(ctx context.Context, q Query, page string, taken timestamp) bool {
-	good := q.IsDead == nil && !q.AnswersToday
-	// With id_ the Archive serves the page as it was, without its own banner.
-	raw, err := network.Parse("https://" + Host + "/web/" + taken.String() + "id_/" + page)
-	if err != nil {
-		return good
+	capture := a.capture(ctx, page, taken)
+	if capture == nil {
+		return q.IsDead == nil && !q.AnswersToday && ctx.Err() == nil
 	}
-
-	a.get(ctx, raw, func(capture *network.Response) {
-		good = capture.OK()
-		if good && q.IsDead != nil {
-			good = !q.IsDead(capture)
-		}
-	})
-	return good && ctx.Err() == nil
+	isDead := q.IsDead != nil && q.IsDead(capture)
+	return capture.OK() && !isDead
 }

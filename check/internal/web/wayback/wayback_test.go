@@ -59,29 +59,42 @@ func archiveOf(t *testing.T, site checktest.Routes, years map[int]http.HandlerFu
 	return site.Network()
 }
 
+func toHome(home http.HandlerFunc) http.HandlerFunc {
+	return checktest.Routes{"/{$}": home, "/": checktest.Redirect(http.StatusFound, "/")}.Network().ServeHTTP
+}
+
 func TestWhichCaptureIsOffered(t *testing.T) {
 	post := checktest.Page("Tiles", strings.Repeat("<p>A paragraph about tiles.</p>", 20))
 	parking, notice := checktest.Reply(http.StatusOK, `<html data-adblockkey="x">`),
 		checktest.Page("Nie ma", "<h1>Nie ma</h1>")
 	failing, excluded := checktest.Reply(http.StatusBadGateway, ""), checktest.Reply(http.StatusForbidden, "")
 	limited := checktest.Reply(http.StatusTooManyRequests, "", "Memento-Datetime", "Wed, 01 Jan 2020 00:00:00 GMT")
+	down := checktest.Page("Back soon", "<h1>This page is unavailable while we upgrade</h1>")
+	// The tests' clock starts on the first day of 2000.
 	type years = map[int]http.HandlerFunc
 	for name, c := range map[string]struct {
 		today       http.HandlerFunc
 		captures    years
 		cited, want int
 	}{
-		"the latest":                {http.NotFound, years{2010: post, 2015: post, 2020: post}, 0, 2020},
-		"the nearest":               {http.NotFound, years{2010: post, 2015: post, 2020: post}, 2014, 2015},
-		"before it was parked":      {parking, years{2010: post, 2020: parking, 2021: parking}, 0, 2010},
-		"between two parkings":      {parking, years{2005: parking, 2010: post, 2020: parking}, 0, 2010},
-		"the nearest that is good":  {notice, years{2010: post, 2012: post, 2020: notice}, 2019, 2012},
-		"only dead ones":            {notice, years{2020: notice, 2021: parking}, 0, 0},
-		"an unreadable early one":   {notice, years{2010: failing, 2020: notice}, 0, 0},
-		"an unreadable latest one":  {notice, years{2020: failing}, 0, 0},
-		"one that is lost":          {http.NotFound, years{2010: post, 2020: http.NotFound}, 0, 2010},
-		"those that are excluded":   {http.NotFound, years{2010: excluded, 2020: excluded}, 0, 0},
-		"one of a site's own limit": {http.NotFound, years{2010: post, 2020: limited}, 0, 2010},
+		"the latest":                        {http.NotFound, years{1980: post, 1985: post, 1990: post}, 0, 1990},
+		"the nearest":                       {http.NotFound, years{1980: post, 1985: post, 1990: post}, 1984, 1985},
+		"before it was parked":              {parking, years{1980: post, 1990: parking, 1991: parking}, 0, 1980},
+		"between two parkings":              {parking, years{1975: parking, 1980: post, 1990: parking}, 0, 1980},
+		"the nearest that is good":          {notice, years{1980: post, 1982: post, 1990: notice}, 1989, 1982},
+		"only dead ones":                    {notice, years{1990: notice, 1991: parking}, 0, 0},
+		"an unreadable early one":           {notice, years{1980: failing, 1990: notice}, 0, 0},
+		"an unreadable latest one":          {notice, years{1990: failing}, 0, 0},
+		"a site that may only be down":      {notice, years{1980: post, 1999: post}, 0, 0},
+		"one that was captured while down":  {down, years{1980: post, 2000: down}, 0, 0},
+		"one that is down in plain text":    {checktest.Reply(http.StatusOK, "Back soon", "Content-Type", "text/plain"), years{1980: post}, 0, 0},
+		"one that has been down for a year": {down, years{1980: post, 1999: down}, 0, 1980},
+		"one that says not found":           {checktest.Page("Page not found", ""), years{1980: post}, 0, 1980},
+		"one that sends readers home":       {toHome(post), years{1980: checktest.Page("Old", "")}, 0, 1980},
+		"one whose home is a notice":        {toHome(down), years{1980: post}, 0, 0},
+		"one that is lost":                  {http.NotFound, years{1980: post, 1990: http.NotFound}, 0, 1980},
+		"those that are excluded":           {http.NotFound, years{1980: excluded, 1990: excluded}, 0, 0},
+		"one of a site's own limit":         {http.NotFound, years{1980: post, 1990: limited}, 0, 1980},
 	} {
 		t.Run(name, func(t *testing.T) {
 			link := extract.Link{URL: "https://a.org/tiles", Kind: extract.KindWeb}

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,21 +12,38 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// visibleText is what a page shows, as far as that depends on where in the page it is.
-type visibleText struct {
-	heading string
-	// text is the beginning of all of it, and prose that of its part outside menus and links.
-	text, prose []byte
-	// textBytes counts all of it, menus included.
-	textBytes      int
-	linkedHeadings int
-	// links are the first that the page has, and menuLinks the first in its menus.
-	links, menuLinks []string
+// The limits on what is kept for matching signs, which are short pages.
+const (
+	maxSampleBytes = 16 << 10
+	maxAddresses   = 64
+)
 
+// A reader fills in a page in one walk of its tree, and gathers what more is needed to classify it.
+type reader struct {
+	*page
+	// In a title or a heading a short number may be all that names the page, as in "Issue 12".
+	headlines, body hasher
+
+	// These are the beginning of the visible text, of its part outside menus and links, and of the inline scripts.
+	textSample, proseSample, scriptSample []byte
+	// textBytes counts all visible text, and proseBytes that outside menus and links.
+	textBytes, proseBytes    int
+	articles, linkedHeadings int
+	// targets are the addresses of the first links, and resources those of the first things that the page loads.
+	targets, menuTargets, resources []string
+	// metadata has the base, link and meta elements.
+	metadata goquery.Selection
+
+	// A page that marks its main content has said that the rest is its theme.
+	hasMain, hasDate bool
 	// A mount is an element that an application renders into.
 	hasMount, hasEmptyMount bool
 	// hasPasswordInContent leaves out a sign-in box beside the main content or the first article.
-	hasPassword, hasPasswordInContent bool
+	hasPasswordInContent bool
+
+	// block is the text since the last element that ends a block.
+	block                          []byte
+	blockHasProse, blockHasHeading bool
 }
 
 // A zone says what kinds of element enclose a node.
@@ -84,52 +103,28 @@ func hasMenuClass(element *html.Node) bool {
 	return false
 }
 
-// A textReader walks a tree, and cuts its content into blocks.
-type textReader struct {
-	visibleText
-	content *contentBuilder
-	// A page that marks its main content has said that the rest is its theme.
-	hasMain  bool
-	articles int
-
-	// block is the text since the last element that ends a block.
-	block                          []byte
-	blockHasProse, blockHasHeading bool
-}
-
-func readVisibleText(doc *goquery.Document, content *contentBuilder) visibleText {
-	r := textReader{content: content, hasMain: doc.FindMatcher(goquery.SingleMatcher(mainElements)).Length() > 0}
-	r.readChildren(doc.Get(0), zone{})
-	return r.visibleText
-}
-
-func (r *textReader) isContent(z zone) bool {
+func (r *reader) isContent(z zone) bool {
 	isTheme := r.hasMain && !z.main
 	return !z.menu && !isTheme
 }
 
-func (r *textReader) readChildren(parent *html.Node, z zone) {
-	for node := range parent.ChildNodes() {
-		switch node.Type {
-		case html.TextNode:
-			r.addText(node.Data, z)
-		case html.ElementNode:
-			r.readElement(node, z)
-		default:
-		}
-	}
-}
-
-func (r *textReader) readElement(element *html.Node, outer zone) {
+func (r *reader) readElement(element *html.Node, outer zone) {
 	if !slices.Contains(inlineTags, element.DataAtom) {
 		r.endBlock()
 		defer r.endBlock()
 	}
 	inner := outer.within(element)
 	r.note(element, inner)
+	if slices.Contains(hiddenTags, element.DataAtom) {
+		return
+	}
 	textBefore := r.textBytes
-	if !slices.Contains(hiddenTags, element.DataAtom) {
-		r.readChildren(element, inner)
+	for child := range element.ChildNodes() {
+		if child.Type == html.TextNode {
+			r.addText(child.Data, inner)
+		} else {
+			r.readElement(child, inner)
+		}
 	}
 	isRenderedInto := inner.mount != outer.mount || inner.main != outer.main
 	if isRenderedInto && r.textBytes == textBefore {
@@ -137,19 +132,21 @@ func (r *textReader) readElement(element *html.Node, outer zone) {
 	}
 }
 
-func (r *textReader) note(element *html.Node, z zone) {
+func (r *reader) note(element *html.Node, z zone) {
 	r.hasMount = r.hasMount || z.mount
 	switch element.DataAtom {
 	case atom.A:
-		r.links = appendAddress(r.links, element)
+		r.targets = appendAddress(r.targets, element)
 		if z.menu {
-			r.menuLinks = appendAddress(r.menuLinks, element)
+			r.menuTargets = appendAddress(r.menuTargets, element)
 		}
 	case atom.Article:
 		if r.articles == 0 {
 			r.hasPasswordInContent = false
 		}
 		r.articles++
+	case atom.Time:
+		r.hasDate = true
 	case atom.Input:
 		if strings.EqualFold(attribute(element, "type"), "password") && !z.menu {
 			r.hasPassword = true
@@ -159,19 +156,29 @@ func (r *textReader) note(element *html.Node, z zone) {
 				r.hasPasswordInContent = true
 			}
 		}
+	case atom.Base, atom.Link, atom.Meta:
+		r.resources = appendAddress(r.resources, element)
+		r.metadata.Nodes = append(r.metadata.Nodes, element)
+	case atom.Script:
+		r.resources = appendAddress(r.resources, element)
+		r.hasScript = r.hasScript || !strings.HasSuffix(attribute(element, "type"), "ld+json")
+		for code := range element.ChildNodes() {
+			r.scriptSample = appendSample(r.scriptSample, code.Data)
+		}
 	case atom.Iframe, atom.Frame, atom.Img, atom.Video, atom.Audio, atom.Embed:
-		if address := addressOf(element); address != "" && r.isContent(z) {
-			r.content.addMedia(address)
+		r.resources = appendAddress(r.resources, element)
+		if address := addressOf(element); address != "" && r.isContent(z) && len(r.links) < maxBlocks {
+			r.links = append(r.links, mediaBlock(address))
 		}
 	default:
 	}
 }
 
-func (r *textReader) addText(text string, z zone) {
+func (r *reader) addText(text string, z zone) {
 	trimmed := strings.TrimSpace(text)
 	if trimmed != "" {
 		r.textBytes += len(trimmed)
-		r.text = appendSample(r.text, trimmed)
+		r.textSample = appendSample(r.textSample, trimmed)
 	}
 	isLeadingSpace := trimmed == "" && len(r.block) == 0
 	if !r.isContent(z) || isLeadingSpace {
@@ -184,25 +191,55 @@ func (r *textReader) addText(text string, z zone) {
 	}
 }
 
-func (r *textReader) endBlock() {
+func (r *reader) endBlock() {
 	switch {
 	case len(r.block) == 0:
 		return
 	case !r.blockHasProse:
-		r.content.addLink(r.block)
+		r.links = r.body.appendBlock(r.links, r.block)
 		if r.blockHasHeading {
 			r.linkedHeadings++
 		}
 	case r.blockHasHeading:
-		r.content.addHeading(r.block)
+		r.prose = r.headlines.appendBlock(r.prose, r.block)
 		if r.heading == "" {
 			r.heading = asTitle(string(r.block))
 		}
 	default:
-		r.content.addProse(r.block)
-		r.prose = appendSample(r.prose, string(r.block))
+		r.prose = r.body.appendBlock(r.prose, r.block)
+		r.proseSample = appendSample(r.proseSample, r.block)
+	}
+	if r.blockHasProse {
+		r.proseBytes += len(bytes.TrimSpace(r.block))
 	}
 	r.block = r.block[:0]
 	r.blockHasProse = false
 	r.blockHasHeading = false
+}
+
+func attribute(element *html.Node, name string) string {
+	for _, a := range element.Attr {
+		if a.Key == name {
+			return a.Val
+		}
+	}
+	return ""
+}
+
+func addressOf(element *html.Node) string {
+	return cmp.Or(attribute(element, "href"), attribute(element, "src"))
+}
+
+func appendAddress(addresses []string, element *html.Node) []string {
+	if address := addressOf(element); address != "" && len(addresses) < maxAddresses {
+		return append(addresses, address)
+	}
+	return addresses
+}
+
+func appendSample[Text string | []byte](sample []byte, more Text) []byte {
+	if room := maxSampleBytes - len(sample); room > 0 {
+		sample = append(append(sample, more[:min(len(more), room)]...), '\n')
+	}
+	return sample
 }
