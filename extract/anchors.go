@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/html"
-	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/textio"
@@ -30,7 +29,7 @@ func ReadAnchors(r io.Reader, format Format) (*Anchors, error) {
 	if format != FormatHTML && format != FormatMarkdown && format != FormatMDX && format != FormatNotebook {
 		return nil, nil //nolint:nilnil // A nil *Anchors is usable.
 	}
-	source, err := input.ReadAll(r)
+	source, err := textio.ReadAll(r)
 	if err != nil {
 		return nil, err
 	}

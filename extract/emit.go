@@ -1,132 +1,154 @@
 package extract
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"net/url"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/linkvet/linkvet/extract/internal/input"
+	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/origin"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 )
 
-// An emitter turns the hits in consecutive pieces of one input into Links.
-type emitter struct {
-	source
-	syntax syntax
-	opts   *Options
-	// repo is what bare references mean by the options, and header what the input says of itself.
-	repo   string
-	header origin.Header
-	yield  func(Link) bool
+// errStopped means that the consumer wants no more links.
+var errStopped = errors.New("stopped")
 
-	// position is where the next piece begins.
-	position input.Position
-	ignored  scan.IgnoredLines
-}
-
-// emit yields the hits in a piece that starts a line, and reports whether to go on.
-func (e *emitter) emit(s *scan.Scanner) bool {
-	if e.ignored.Opener != nil {
-		e.ignored.Read(s, e.position.Line)
+// emit yields the links in a passage.
+func (in *source) emit(p *data.Passage) error {
+	// An address in the last word of a text that was cut off may have been longer.
+	lastWord := len(p.Text)
+	if p.IsCut {
+		lastWord = bytes.LastIndexAny(p.Text, " \t\r\n\"<>") + 1
 	}
-	s.SortHits()
+	position := p.Start
 	counted := 0
-	for _, found := range s.Hits {
-		link, ok := e.link(s.Text, found, e.header)
+	for _, found := range p.Hits {
+		found.Truncated = found.Truncated || found.End > lastWord
+		link, ok := in.link(p, found)
 		if !ok {
 			continue
 		}
-		e.position.Advance(s.Text[counted:found.Start])
-		counted = found.Start
-
-		link.Line = e.position.Line
-		link.Column = e.position.Column
-		link.Start = e.position.Offset
-		link.End = e.position.Offset + int64(found.End-found.Start)
-		link.Text = link.URL
-		if link.Text != string(s.Slice(found.Span)) {
-			link.Text = string(s.Slice(found.Span))
+		start := p.Source.Seek(found.Start)
+		ends := p.Source // Hits can overlap.
+		written := p.Source.Source[start:ends.Seek(found.End)]
+		if passed := p.Source.Source[counted:start]; in.format == FormatParquet {
+			position.Column += utf8.RuneCount(passed)
+		} else {
+			position.Advance(passed)
+			link.Start = position.Offset
+			link.End = position.Offset + int64(len(written))
 		}
-		if e.ignored.Cover(link.Line) {
+		counted = start
+		link.Line = position.Line
+		link.Column = position.Column
+		link.Text = found.Target
+		if link.Text != string(written) {
+			link.Text = string(written)
+		}
+		if in.ignored.Cover(link.Line) {
 			link.Place = InIgnoredLines
 		}
-		if !e.yield(link) {
-			return false
+		if !in.yield(link) {
+			return errStopped
 		}
 	}
-	e.position.Advance(s.Text[counted:])
-	return true
+	return nil
+}
+
+// emitValue is emit for a record's value, which may be a whole scraped page with a header of its own.
+func (in *source) emitValue(p *data.Passage) error {
+	in.header = origin.Header{Repo: p.OwnRepo}
+	isPlaced := cmp.Or(p.Repo, in.repo, p.OwnRepo) != ""
+	if !isPlaced && slices.ContainsFunc(p.Hits, func(found scan.Hit) bool { return found.IsBareReference() }) {
+		in.header = origin.Of(p.Text)
+	}
+	return in.emit(p)
 }
 
 var places = [...]Place{
 	scan.InBody: InBody, scan.InCode: InCode, scan.InComment: InComment, scan.InUnusedDefinition: InUnusedDefinition,
 }
 
-var flaws = map[scan.Form]Flaw{scan.UndefinedLabel: UndefinedLabel, scan.EmptyAddress: EmptyAddress}
-
-var referenceKinds = [...]Kind{scan.IssueRef: KindIssueRef, scan.CommitRef: KindCommitRef}
+// forms has what a hit's form says of its link. The address gives the kind of any other.
+var forms = [...]struct {
+	kind Kind
+	flaw Flaw
+}{
+	scan.Relative:       {KindLocal, NoFlaw},
+	scan.UndefinedLabel: {KindLocal, UndefinedLabel},
+	scan.EmptyAddress:   {KindLocal, EmptyAddress},
+	scan.OwnDisk:        {KindLocal, OwnDisk},
+	scan.MistypedScheme: {KindWeb, MistypedScheme},
+	scan.IssueRef:       {KindIssueRef, NoFlaw},
+	scan.CommitRef:      {KindCommitRef, NoFlaw},
+}
 
 // link says what a hit points at, and whether it deserves a row.
-func (e *emitter) link(text scan.Text, found scan.Hit, header origin.Header) (Link, bool) {
-	if e.pageURL != nil {
-		found.Resolve(e.pageURL)
+func (in *source) link(p *data.Passage, found scan.Hit) (Link, bool) {
+	if in.pageURL != nil {
+		found.Resolve(in.pageURL)
 	}
+	hasNamedFields := p.Record != "" && in.fields.AreNamed()
 	link := Link{
-		File: e.Name, URL: found.Target, Place: places[found.Place],
-		Truncated: found.Truncated, Fenced: found.Fenced, NoFollow: found.NoFollow,
-		AnchorEnd: found.AnchorEnd, InHTML: found.InHTML, InFixture: e.IsFixture,
+		File: in.name, URL: found.Target, Kind: forms[found.Form].kind, Flaw: forms[found.Form].flaw,
+		Place: places[found.Place], Truncated: found.Truncated, Fenced: found.Fenced, NoFollow: found.NoFollow,
+		AnchorEnd: found.AnchorEnd, InHTML: found.InHTML, LacksScheme: found.Form == scan.Schemeless,
+		Record: p.Record, Field: p.Field, RecordRepo: cmp.Or(p.Repo, p.OwnRepo), Date: p.Date, Kept: p.Kept,
+		InFixture: in.isFixture, InDump: hasNamedFields || p.OwnRepo != "",
 	}
 	if found.Garbled {
-		link.Flaw = Undecodable
+		link.Flaw = cmp.Or(link.Flaw, Undecodable)
 	}
-	if e.opts.Describe {
+	if in.Describe {
 		link.Label = labelExcerpt(found.Label)
-		link.Context = excerptAround(text, found.Span)
+		link.Context = excerptAround(p.Text, found.Span)
 	}
-	switch found.Form {
-	case scan.Relative:
-		link.Kind = KindLocal
-		link.Root = e.Root
-		if e.pageURL != nil {
-			// It is a template, or malformed. As an address on the page's site it gets a row that says so.
-			link.Kind = KindWeb
-			link.Root = ""
-			link.URL = joinUnparsed(e.pageURL, link.URL)
-		}
-	case scan.UndefinedLabel, scan.EmptyAddress:
-		link.Kind = KindLocal
-		link.Root = e.Root
-		link.Flaw = flaws[found.Form]
-		return link, e.opts.Flawed && e.pageURL == nil
-	case scan.MistypedScheme:
+	switch {
+	case found.Form == scan.Relative && in.pageURL != nil:
+		// It is a template, or malformed. As an address on the page's site it gets a row that says so.
 		link.Kind = KindWeb
-		link.Flaw = MistypedScheme
-	case scan.OwnDisk:
-		link.Kind = KindLocal
-		link.Root = e.Root
-		link.Flaw = OwnDisk
-	case scan.IssueRef, scan.CommitRef:
-		link.Kind = referenceKinds[found.Form]
-		link = link.asReference(cmp.Or(found.Repo, e.repo, header.Repo), found.Target)
-		if link.URL == "" {
-			link.Clues = cluesTo(text, found, header)
-		}
-	case scan.Absolute:
-		// Even a malformed address is none of a file's.
+		link.URL = joinUnparsed(in.pageURL, link.URL)
+	case link.Kind == KindLocal:
+		link.Root = in.root
+		wantsFlawed := in.Flawed && in.pageURL == nil
+		return link, link.URL != "" || wantsFlawed
+	case link.Kind.IsReference():
+		return in.reference(link, p, found)
+	case link.Kind == "":
 		link = link.WithURL(link.URL)
 		if link.Kind == KindLocal {
-			link.Kind = KindWeb
+			link.Kind = KindWeb // Even a malformed address is none of a file's.
 		}
-	case scan.Schemeless:
-		link = withoutPackage(link.WithURL(link.URL))
-		link.LacksScheme = true
 	}
-	if link.URL == "" && !e.syntax.scraped && header.Title == "" {
-		if !e.IsFixture && link.Place == InBody {
-			e.unplaced.Add(1)
+	// Go's import paths look like addresses, and mean their repository.
+	if link.LacksScheme && link.GitHub != nil {
+		if repo, isImport := link.GitHub.ImportedRepo(); isImport {
+			link = link.WithURL("https://github.com/" + repo)
+		}
+	}
+	return link, true
+}
+
+// reference gives a link the nearest repository, or else the clues to one. In a project's own document it then has no row.
+func (in *source) reference(link Link, p *data.Passage, found scan.Hit) (Link, bool) {
+	header := &in.header
+	if link = link.asReference(cmp.Or(found.Repo, p.Repo, in.repo, header.Repo), found.Target); link.URL != "" {
+		return link, true
+	}
+	if !in.syntax.scraped && header.Title == "" {
+		if !in.isFixture && link.Place == InBody {
+			in.unplaced.Add(1)
 		}
 		return link, false
+	}
+	link.Clues = &Clues{
+		Archived: header.Archive.Archived, ArchivedAt: header.Archive.Day, Title: header.Title, Number: header.Number,
+		Before: string(p.Text.Before(found.Start, origin.ContextBytes)), Reference: string(p.Text.Slice(found.Span)),
+		After: string(p.Text.After(found.End, origin.ContextBytes)),
 	}
 	return link, true
 }
@@ -137,24 +159,4 @@ func joinUnparsed(page *url.URL, target string) string {
 		return page.ResolveReference(&url.URL{Path: "/"}).String() + target[1:]
 	}
 	return page.ResolveReference(&url.URL{Path: "./"}).String() + target
-}
-
-func cluesTo(text scan.Text, found scan.Hit, header origin.Header) *Clues {
-	start := max(0, found.Start-origin.ContextBytes)
-	around := string(text[start:min(len(text), found.End+origin.ContextBytes)])
-	return &Clues{
-		Archived: header.Archive.Archived, ArchivedAt: header.Archive.Day, Title: header.Title, Number: header.Number,
-		Before: around[:found.Start-start], Reference: around[found.Start-start : found.End-start], After: around[found.End-start:],
-	}
-}
-
-// withoutPackage is for an address that had no scheme. Go's import paths look like addresses, and
-// mean their repository.
-func withoutPackage(link Link) Link {
-	if link.GitHub != nil {
-		if repo, isImport := link.GitHub.ImportedRepo(); isImport {
-			return link.WithURL("https://github.com/" + repo)
-		}
-	}
-	return link
 }

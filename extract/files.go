@@ -2,9 +2,12 @@ package extract
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"net/url"
 	"os"
@@ -12,12 +15,11 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/internal/address"
 )
 
 // ErrNoFiles is yielded when the inputs hold nothing to read.
-var ErrNoFiles = input.ErrNoFiles
+var ErrNoFiles = errors.New("no input files")
 
 const (
 	batchLinks = 512
@@ -26,19 +28,15 @@ const (
 	readAhead     = 48
 )
 
-// A batch is some of one input's links, or the error that ended it.
-type batch struct {
-	links []Link
-	err   error
-}
-
 // batchPool spares the collector the links, which are most of what a run would allocate.
-var batchPool = sync.Pool{New: func() any { return new(batch) }}
+var batchPool = sync.Pool{New: func() any { return new([]Link) }}
 
-func newBatch() *batch {
-	b, _ := batchPool.Get().(*batch)
-	*b = batch{links: b.links[:0]}
-	return b
+// A job is an input that is read in the background.
+type job struct {
+	source
+	batches chan *[]Link
+	// err is set when batches has been closed.
+	err error
 }
 
 // Files yields the links in the inputs, in file, line and column order.
@@ -54,166 +52,163 @@ func Files(ctx context.Context, inputs []string, opts Options) iter.Seq2[Link, e
 	return func(yield func(Link, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		total := opts.newTally()
-		found, errs := input.Find(ctx, inputs, opts.finding())
-		if err := opts.tellOf(found); err != nil {
-			found = nil
-			errs = append(errs, err)
-		}
-		opts.warnOfUnusedMap(found)
-		hasInputs := len(found) > 0
+		r := newRun(&opts)
+		files, errs := find(ctx, inputs, &opts)
+		opts.warnOfUnusedMap(files)
 		for _, err := range errs {
 			if !yield(Link{}, err) {
 				return
 			}
 		}
-
-		// Files are read in parallel, each into a channel of its own. The queue
-		// of channels keeps their order and bounds how many are under way.
-		var queue []<-chan *batch
-		jobs := startWorkers(min(workersPerCPU*runtime.GOMAXPROCS(0), len(found)))
-		defer close(jobs)
-		for len(found)+len(queue) > 0 && ctx.Err() == nil {
-			for len(found) > 0 && len(queue) < readAhead {
-				queue = append(queue, opts.sourceOf(found[0], total).start(ctx, &opts, jobs))
-				found = found[1:]
-			}
-			if !drain(ctx, queue[0], yield) {
+		for next := range r.start(ctx, files) {
+			if !next.drain(ctx, yield) {
 				return
 			}
-			queue = queue[1:]
 		}
-		opts.noteOmissions(total)
+		r.noteOmissions()
 		if err := ctx.Err(); err != nil {
 			yield(Link{}, err)
-		} else if err := total.fields.Check(); err != nil && hasInputs {
+		} else if err := r.fields.Check(); err != nil && len(files) > 0 {
 			yield(Link{}, err)
 		}
 	}
 }
 
-func (o *Options) tellOf(found []input.File) error {
-	if o.OnFind == nil {
-		return nil
-	}
-	names := make([]string, len(found))
-	for i, file := range found {
-		names[i] = file.Name
-	}
-	return o.OnFind(names)
-}
-
-// A job reads one input.
-type job func()
-
-// startWorkers runs jobs until the channel is closed. Parsing needs a deep
-// stack, which a goroutine for each file would have to grow anew.
-func startWorkers(count int) chan<- job {
-	jobs := make(chan job, readAhead)
-	for range count {
-		go func() {
-			for run := range jobs {
-				run()
+// start has the files read in parallel, and yields their jobs in order. It uses a fixed set of
+// workers, as parsing needs a deep stack, which a goroutine for each file would have to grow anew.
+func (r *run) start(ctx context.Context, files []file) iter.Seq[*job] {
+	return func(yield func(*job) bool) {
+		waiting := make(chan *job, readAhead)
+		defer close(waiting)
+		for range min(workersPerCPU*runtime.GOMAXPROCS(0), len(files)) {
+			go func() {
+				for next := range waiting {
+					next.fill(ctx)
+				}
+			}()
+		}
+		for queue := []*job{}; len(files)+len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
+			for ; len(files) > 0 && len(queue) < readAhead; files = files[1:] {
+				if r.OnFile != nil {
+					r.OnFile(files[0].name)
+				}
+				next := &job{source: source{run: r, file: files[0]}, batches: make(chan *[]Link, 1)}
+				queue = append(queue, next)
+				waiting <- next
 			}
-		}()
+			if !yield(queue[0]) {
+				return
+			}
+		}
 	}
-	return jobs
 }
 
-// drain yields one input's links, and reports whether the consumer wants more.
+// fill reads the input into batches.
+func (j *job) fill(ctx context.Context) {
+	defer close(j.batches)
+	var batch *[]Link
+	send := func() bool {
+		select {
+		case j.batches <- batch:
+			batch = nil
+			return true
+		case <-ctx.Done():
+			return false
+		}
+	}
+	j.yield = func(link Link) bool {
+		if batch == nil {
+			batch, _ = batchPool.Get().(*[]Link)
+		}
+		*batch = append(*batch, link)
+		return len(*batch) < batchLinks || send()
+	}
+	if err := j.openAndRead(ctx); err != nil && ctx.Err() == nil {
+		j.err = inputError(j.name, err)
+	}
+	if batch != nil {
+		send()
+	}
+}
+
+// drain yields the input's links, and reports whether the consumer wants more.
 // It does not wait for a reader that is stuck, as one of a terminal can be.
-func drain(ctx context.Context, batches <-chan *batch, yield func(Link, error) bool) bool {
+func (j *job) drain(ctx context.Context, yield func(Link, error) bool) bool {
 	for {
 		select {
 		case <-ctx.Done():
 			return true
-		case next, open := <-batches:
+		case batch, open := <-j.batches:
 			if !open {
-				return true
+				return j.err == nil || yield(Link{}, j.err)
 			}
-			for _, link := range next.links {
+			for _, link := range *batch {
 				if !yield(link, nil) {
 					return false
 				}
 			}
-			if next.err != nil {
-				return yield(Link{}, next.err)
-			}
-			batchPool.Put(next)
+			*batch = (*batch)[:0]
+			batchPool.Put(batch)
 		}
 	}
 }
 
-// start reads the input in the background.
-func (in source) start(ctx context.Context, opts *Options, jobs chan<- job) <-chan *batch {
-	if opts.OnFile != nil {
-		opts.OnFile(in.Name)
+func (in *source) openAndRead(ctx context.Context) error {
+	if in.name == stdin {
+		in.format = cmp.Or(in.Format, FormatText)
+		return in.read(cmp.Or[io.Reader](in.Stdin, os.Stdin))
 	}
-	batches := make(chan *batch, 1)
-	jobs <- func() {
-		defer close(batches)
-		next := newBatch()
-		send := func() bool {
-			select {
-			case batches <- next:
-				return true
-			case <-ctx.Done():
-				return false
-			}
-		}
-		err := in.openAndRead(ctx, opts, func(link Link) bool {
-			if len(next.links) == batchLinks {
-				if !send() {
-					return false
-				}
-				next = newBatch()
-			}
-			next.links = append(next.links, link)
-			return true
-		})
-		if err != nil && ctx.Err() == nil {
-			next.err = input.Error(in.Name, err)
-		}
-		send()
+	if address.IsHTTP(in.name) {
+		return in.readPage(ctx)
 	}
-	return batches
+	flags := os.O_RDONLY
+	if !in.isStream {
+		// It means nothing to a regular file, and spares the four system calls by which Go would set and clear it.
+		flags |= syscall.O_NONBLOCK
+	}
+	content, err := os.OpenFile(in.name, flags, 0)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	return in.read(content)
 }
 
-func (in source) openAndRead(ctx context.Context, opts *Options, yield func(Link) bool) error {
-	var r io.Reader = os.Stdin
-	switch {
-	case in.Name == input.Stdin:
-		if opts.Stdin != nil {
-			r = opts.Stdin
-		}
-	case address.IsHTTP(in.Name):
-		if opts.OpenPage == nil {
-			return errors.New("a page cannot be read without the network")
-		}
-		page, err := opts.OpenPage(ctx, in.Name)
-		if err != nil {
-			return err
-		}
-		if in.pageURL, err = url.Parse(page.URL); err != nil {
-			return err
-		}
-		r = bytes.NewReader(page.Body)
-		in.format = page.Format
-	default:
-		file, err := in.open()
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		r = file
+func (in *source) readPage(ctx context.Context) error {
+	if in.OpenPage == nil {
+		return errors.New("a page cannot be read without the network")
 	}
-	return in.read(r, opts, yield)
+	page, err := in.OpenPage(ctx, in.name)
+	if err != nil {
+		return err
+	}
+	if in.pageURL, err = url.Parse(page.URL); err != nil {
+		return err
+	}
+	in.format = page.Format
+	return in.read(bytes.NewReader(page.Body))
 }
 
-func (in source) open() (*os.File, error) {
-	if in.IsStream {
-		return os.Open(in.Name)
+// inputError names the input once, and not the system call.
+func inputError(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
 	}
-	// The flag means nothing to a regular file, and spares the four system calls by which Go would set and clear it.
-	return os.OpenFile(in.Name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// noteOmissions says once what has no rows.
+func (r *run) noteOmissions() {
+	if r.Note == nil {
+		return
+	}
+	if leftOut := r.fields.LeftOut(); leftOut != "" {
+		r.Note("left out of the records: " + leftOut + "; --text-field '*' reads them too")
+	}
+	if n := r.unplaced.Load(); n == 1 {
+		r.Note("1 reference such as #12 in a document has no row, as its repository is unknown: name that with --repo")
+	} else if n > 1 {
+		r.Note(fmt.Sprintf(
+			"%d references such as #12 in documents have no rows, as their repository is unknown: name that with --repo", n))
+	}
 }

@@ -1,14 +1,16 @@
 package extract
 
 import (
+	"path/filepath"
+
 	"github.com/linkvet/linkvet/extract/internal/data"
 	"github.com/linkvet/linkvet/extract/internal/html"
-	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/extract/internal/prose"
 	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // Format is the syntax of an input.
@@ -40,7 +42,7 @@ type syntax struct {
 	// lines returns a function that is handed a streamed input, some whole lines at a time.
 	lines func() func(*scan.Scanner)
 	// records reads a data file.
-	records func(*input.Reader, *data.Options) error
+	records func(*textio.Reader, *data.Options) error
 
 	// scraped formats hold text from elsewhere, where a bare reference is worth
 	// a row even with no repository to resolve it in.
@@ -67,11 +69,14 @@ var syntaxes = map[Format]syntax{
 	FormatSource:    {lines: sourceLines, comment: scan.AnyComment},
 }
 
-// xmlSyntax goes by a file's content, as XML has endings without number.
-var xmlSyntax = syntax{lines: func() func(*scan.Scanner) { return prose.ScanXML }, comment: scan.AnyComment}
-
 func plainLines() func(*scan.Scanner)  { return new(prose.Plain).ScanLines }
 func sourceLines() func(*scan.Scanner) { return prose.ScanSource }
 
 // FormatOf returns the format in which a file is read. That goes by its content if its name leaves it open.
-func FormatOf(name string) Format { return input.FormatOf(name) }
+func FormatOf(name string) Format {
+	var head []byte
+	if document.CategoryOf(filepath.Base(name)) == document.Unknown {
+		head, _ = headOf(name) // Whoever reads it says what is wrong.
+	}
+	return document.Detect(name, head)
+}

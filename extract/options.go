@@ -1,14 +1,9 @@
 package extract
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"sync/atomic"
-
-	"github.com/linkvet/linkvet/extract/internal/data"
-	"github.com/linkvet/linkvet/extract/internal/input"
 )
 
 // Options configure [Files] and [Read]. The zero value is ready to use.
@@ -88,53 +83,6 @@ type Options struct {
 	Warn func(message string)
 }
 
-// finding returns the options that say which files to read.
-func (o *Options) finding() *input.Options {
-	return &input.Options{
-		Include: o.Include, Exclude: o.ExcludePaths, ForceExclude: o.ForceExclude, Tracked: o.Tracked,
-		Root: o.Root, Site: o.Site,
-		OnSkip: o.skip,
-		Warn:   func(err error) { o.warnf("%v", err) },
-	}
-}
-
-// A tally is what the inputs of one run add up to. It is safe for concurrent use.
-type tally struct {
-	fields *data.Fields
-	// unplaced counts the bare references in documents, which have no row as their repository is unknown.
-	unplaced atomic.Int64
-}
-
-func (o *Options) newTally() *tally {
-	return &tally{fields: data.NewFields(data.Names{
-		Text: o.TextFields, ID: o.IDFields, Repo: o.RepoFields, Date: o.DateFields, Keep: o.KeepFields,
-	})}
-}
-
-func (o *Options) sourceOf(file input.File, total *tally) source {
-	in := source{File: file, tally: total}
-	if file.Name == input.Stdin {
-		in.format = cmp.Or(o.Format, FormatText)
-	}
-	return in
-}
-
-// noteOmissions says once what has no rows.
-func (o *Options) noteOmissions(total *tally) {
-	if o.Note == nil {
-		return
-	}
-	if leftOut := total.fields.LeftOut(); leftOut != "" {
-		o.Note("left out of the records: " + leftOut + "; --text-field '*' reads them too")
-	}
-	if n := total.unplaced.Load(); n == 1 {
-		o.Note("1 reference such as #12 in a document has no row, as its repository is unknown: name that with --repo")
-	} else if n > 1 {
-		o.Note(fmt.Sprintf(
-			"%d references such as #12 in documents have no rows, as their repository is unknown: name that with --repo", n))
-	}
-}
-
 func (o *Options) warnf(format string, args ...any) {
 	if o.Warn != nil {
 		o.Warn(fmt.Sprintf(format, args...))
@@ -147,24 +95,6 @@ type Page struct {
 	Format Format
 	Body   []byte
 }
-
-// A SkipReason says why a file that a folder or a glob holds was not read. Its value is what a report calls such files.
-type SkipReason = input.SkipReason
-
-// The reasons for not reading a file.
-const (
-	SkipIgnored   = input.SkipIgnored // or, with [Options.Tracked], not tracked
-	SkipData      = input.SkipData    // such as a ZIP archive, a spreadsheet or XML
-	SkipNoText    = input.SkipNoText  // records that have none of [Options.TextFields]
-	SkipBinary    = input.SkipBinary
-	SkipSymlink   = input.SkipSymlink // one that leads nowhere, out of the root or to a folder
-	SkipCopy      = input.SkipCopy    // a compressed copy of a file that is read, or a nested worktree
-	SkipFixture   = input.SkipFixture // a test's file that is no document
-	SkipSettings  = input.SkipSettings
-	SkipCode      = input.SkipCode
-	SkipMedia     = input.SkipMedia
-	SkipOwnOutput = input.SkipOwnOutput // a report, a list of links, a baseline or a cache
-)
 
 // skip tells the caller of a file that is not read. why is empty if that is not worth a warning.
 func (o *Options) skip(name string, reason SkipReason, why string) {

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"path"
@@ -11,8 +10,6 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/linkvet/linkvet/extract/internal/data"
-	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
@@ -45,68 +42,51 @@ func (r *RepoRule) UnmarshalText(text []byte) error {
 // Otherwise they are the first two. A repository is OWNER/NAME or an address
 // within one, and a row that leaves it empty is passed over.
 func ReadRepoMap(r io.Reader) (map[string]string, error) {
-	var rows []mapRow
+	type row struct {
+		line  int
+		cells []string
+	}
+	var rows []row
+	fileColumn, repoColumn := 0, 1
+	hasHeader := false
 	err := ReadTable(r, func(line int, cells []string) error {
-		rows = append(rows, mapRow{line, slices.Clone(cells)})
+		named := func(names ...string) int {
+			return slices.IndexFunc(cells, func(cell string) bool {
+				return slices.Contains(names, strings.ToLower(strings.TrimSpace(cell)))
+			})
+		}
+		mayBeHeader := !hasHeader && len(rows) <= MaxTitleRows
+		if file, repo := named("file"), named("repo", "repository"); mayBeHeader && file >= 0 && repo >= 0 {
+			hasHeader = true
+			fileColumn = file
+			repoColumn = repo
+			rows = nil // They were a title.
+		} else if strings.TrimSpace(strings.Join(cells, "")) != "" {
+			rows = append(rows, row{line, slices.Clone(cells)})
+		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	repos := map[string]string{}
-	columns, rows := cutMapHeader(rows)
 	for _, row := range rows {
-		if err := columns.add(repos, row.cells); err != nil {
-			return nil, fmt.Errorf("line %d: %w", row.line, err)
+		if len(row.cells) <= max(fileColumn, repoColumn) {
+			return nil, fmt.Errorf(`line %d: a row needs a file and a repository, as in "notes/1.txt,golang/go"`, row.line)
+		}
+		file := path.Clean(strings.ReplaceAll(strings.TrimSpace(row.cells[fileColumn]), `\`, "/"))
+		value := strings.TrimSpace(row.cells[repoColumn])
+		switch repo, earlier := ghlink.RepoIn(value), repos[file]; {
+		case value == "":
+		case repo == "":
+			return nil, fmt.Errorf(`line %d: %q is not a repository: write OWNER/NAME, under the header "file,repo"`, row.line, value)
+		case earlier != "" && !strings.EqualFold(earlier, repo):
+			return nil, fmt.Errorf("line %d: %s is given both %s and %s", row.line, file, earlier, repo)
+		default:
+			repos[file] = repo
 		}
 	}
 	return repos, nil
-}
-
-type mapRow struct {
-	line  int
-	cells []string
-}
-
-// mapColumns say where in a repository map's rows the two values are.
-type mapColumns struct{ file, repo int }
-
-// cutMapHeader returns the columns, and the rows below the header if there is one. A title may stand above it.
-func cutMapHeader(rows []mapRow) (mapColumns, []mapRow) {
-	for i, row := range rows[:min(len(rows), data.MaxTitleRows)] {
-		index := func(names ...string) int {
-			return slices.IndexFunc(row.cells, func(cell string) bool {
-				return slices.Contains(names, strings.ToLower(strings.TrimSpace(cell)))
-			})
-		}
-		named := mapColumns{file: index("file"), repo: index("repo", "repository")}
-		if named.file >= 0 && named.repo >= 0 {
-			return named, rows[i+1:]
-		}
-	}
-	return mapColumns{file: 0, repo: 1}, rows
-}
-
-func (c *mapColumns) add(repos map[string]string, row []string) error {
-	if strings.TrimSpace(strings.Join(row, "")) == "" {
-		return nil
-	}
-	if len(row) <= max(c.file, c.repo) {
-		return errors.New(`a row needs a file and a repository, as in "notes/1.txt,golang/go"`)
-	}
-	file := path.Clean(strings.ReplaceAll(strings.TrimSpace(row[c.file]), `\`, "/"))
-	value := strings.TrimSpace(row[c.repo])
-	repo := ghlink.RepoIn(value)
-	switch earlier := repos[file]; {
-	case value == "":
-	case repo == "":
-		return fmt.Errorf(`%q is not a repository: write OWNER/NAME, under the header "file,repo"`, value)
-	case earlier != "" && !strings.EqualFold(earlier, repo):
-		return fmt.Errorf("%s is given both %s and %s", file, earlier, repo)
-	default:
-		repos[file] = repo
-	}
-	return nil
 }
 
 // repoFor returns the repository that bare references in the file mean, if any.
@@ -118,7 +98,7 @@ func (o *Options) repoFor(name string) string {
 	for _, rule := range o.Repos {
 		if rule.Glob == "" {
 			fallback = rule.Repo
-		} else if input.MatchGlob(rule.Glob, name) {
+		} else if matchGlob(rule.Glob, name) {
 			return rule.Repo
 		}
 	}
@@ -126,11 +106,11 @@ func (o *Options) repoFor(name string) string {
 }
 
 // warnOfUnusedMap catches a map whose paths start from another folder.
-func (o *Options) warnOfUnusedMap(files []input.File) {
+func (o *Options) warnOfUnusedMap(files []file) {
 	if len(o.RepoMap) > 0 && len(files) > 0 &&
-		!slices.ContainsFunc(files, func(file input.File) bool { return o.mappedRepo(file.Name) != "" }) {
+		!slices.ContainsFunc(files, func(f file) bool { return o.mappedRepo(f.name) != "" }) {
 		o.warnf("the repository map names none of the inputs: its paths must start from the working folder, as %s does",
-			files[0].Name)
+			files[0].name)
 	}
 }
 

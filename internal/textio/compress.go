@@ -15,9 +15,13 @@ import (
 // maxWindowBytes is the memory that a Zstandard file may ask for. The zstd command has the same limit.
 const maxWindowBytes = 128 << 20
 
-// Decompress returns the content of r, which may be compressed. It goes by the
+// IsCompressed goes by a file's first bytes.
+func IsCompressed(head []byte) bool { return document.IsGzip(head) || document.IsZstd(head) }
+
+// Decompress returns the content of a source that may be compressed. It goes by the
 // first bytes, because standard input has no name.
-func Decompress(r *bufio.Reader) (io.Reader, error) {
+func Decompress(source io.Reader) (io.Reader, error) {
+	r := bufio.NewReader(source)
 	head, err := r.Peek(document.MarkBytes)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):

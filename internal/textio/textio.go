@@ -20,26 +20,7 @@ const UTF8BOM = "\ufeff"
 
 // NewReader yields UTF-8 as it is, stray bytes included, and UTF-16 with a byte order mark as UTF-8. It drops the mark.
 func NewReader(r io.Reader) io.Reader {
-	return new(Decoder).Reset(r)
-}
-
-// A Decoder is [NewReader] for one input after another, with the same buffers. The zero value is ready to use.
-type Decoder struct {
-	source          struct{ io.Reader }
-	decoding        transform.Transformer
-	unread, current transform.Reader
-}
-
-// Reset returns the text of another input.
-func (d *Decoder) Reset(source io.Reader) io.Reader {
-	if d.decoding == nil {
-		d.decoding = unicode.BOMOverride(transform.Nop)
-		d.unread = *transform.NewReader(&d.source, d.decoding)
-	}
-	d.source.Reader = source
-	d.decoding.Reset()
-	d.current = d.unread // A transform.Reader has no Reset.
-	return &d.current
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // Decode is [NewReader] for bytes that are at hand.
@@ -101,14 +82,22 @@ func (e TooLargeError) Error() string { return fmt.Sprintf("over the limit of %d
 // ReadAtMost returns all that r has, or the first limit bytes and a [TooLargeError].
 // A file that is too large is refused unread.
 func ReadAtMost(r io.Reader, limit int64) ([]byte, error) {
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > limit {
-			return nil, TooLargeError{limit}
-		}
+	if sizeOf(r) > limit {
+		return nil, TooLargeError{limit}
 	}
 	content, err := io.ReadAll(io.LimitReader(r, limit+1))
 	if int64(len(content)) > limit {
 		return content[:limit], TooLargeError{limit}
 	}
 	return content, err
+}
+
+// sizeOf returns a file's size, or 0 for any other reader.
+func sizeOf(r io.Reader) int64 {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
 }

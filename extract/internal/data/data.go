@@ -3,7 +3,7 @@
 //
 // Records are streamed. A format cuts its input into values, and gives each to a recorder
 // under its field's name. The recorder scans every text, and holds the hits until the
-// objects around it have ended, as their id, repository and date may come after the text.
+// record has ended, as its id, repository and date (facts.go) may come after the text.
 // Unless the user has named the text fields, it then leaves out the exporter's metadata
 // (metadata.go) and the links that repeat another field's (repeats.go).
 package data
@@ -12,8 +12,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // Options say how to read one input.
@@ -24,33 +24,26 @@ type Options struct {
 	Describe bool
 	// Repeats asks for the links that repeat those of another field, too.
 	Repeats bool
-	// Yield takes each link in order, and reports whether to go on.
-	Yield func(*Link) bool
+	// Yield takes each value that has links, in order. Its error ends the reading.
+	Yield func(*Passage) error
 	// Warn is told of records that could not be read as they were meant.
 	Warn func(message string)
 }
 
-var (
-	// ErrStopped means that Yield wanted no more links.
-	ErrStopped = errors.New("stopped")
-	// ErrNoText means that the input has records, but nothing to scan in them.
-	ErrNoText = errors.New("its records have none of the text fields")
-)
+// ErrNoText means that the input has records, but nothing to scan in them.
+var ErrNoText = errors.New("its records have none of the text fields")
 
-// A Link is a hit, with its place in the input and what its record says about it.
-type Link struct {
-	Hit scan.Hit
-	input.Position
-	// Text is the link as the input spells it.
-	Text string
-	// Field names the value that the hit is in, and Value is that, decoded.
-	Field string
-	Value scan.Text
-	About
-}
+// A Passage is a text that has been scanned, with what is known of it: a record's value, or a part of a document.
+type Passage struct {
+	Text scan.Text
+	Hits []scan.Hit // in order
+	// Source is Text as the input spells it, from Start on.
+	Source scan.Cursor
+	Start  textio.Position
+	// IsCut means that the input may have ended within the text.
+	IsCut bool
 
-// About is what a record says about one of its values.
-type About struct {
+	Field  string
 	Record string // the id, or else the record's number
 	// Repo comes from a field that the user has named, and OwnRepo from one that was recognised.
 	Repo, OwnRepo string

@@ -4,203 +4,199 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
 
-// A scope is a record, or an object within it, that is being read.
-type scope struct {
-	// first is how many passages came before it, and bytesBefore their size.
-	first, bytesBefore int
-	// element numbers the innermost element of an array, or else the record, that it is or is in.
-	element   int
-	isElement bool
-	// hasPostText says that the object is a post.
-	hasPostText bool
-	// firstID is the index in recorder.ids of its own.
-	firstID int
+// A role is what a field says about the object that holds it.
+type role uint8
+
+const (
+	roleID role = iota
+	roleRepo
+	roleDate
+	roleKept
+	// roleThread is an address that gives the repository if it is that of a thread.
+	roleThread
+)
+
+// A describer is the name of a field that has a role.
+type describer struct {
+	name string
+	role role
+	// isNamed means that the user gave the name, as a whole path from the top of a record. Any other
+	// describer matches at any depth, and in any spelling such as created_at or createdAt.
+	isNamed bool
+	// rank is lowest for the one that counts first.
+	rank int
+}
+
+// describersFor does not look elsewhere for a role that the user has named a field for.
+func describersFor(names Names) (all []*describer) {
+	add := func(role role, named []string, usual string) {
+		isNamed := len(named) > 0
+		if !isNamed {
+			named = strings.Fields(usual)
+		}
+		for _, name := range named {
+			all = append(all, &describer{name: name, role: role, isNamed: isNamed, rank: len(all)})
+		}
+	}
+	add(roleID, names.ID, "id sha oid number")
+	add(roleRepo, names.Repo, `repo repository reponame repourl repositoryurl repo.url repo.fullname repo.name
+		repository.url repository.fullname repository.namewithowner meta.repo metadata.repo`)
+	add(roleDate, names.Date, `createdat submittedat author.date authoreddate created createdutc creationdate creationtime
+		publishedat published date timestamp`)
+	add(roleKept, names.Keep, "")
+	if len(names.Repo) == 0 {
+		add(roleThread, nil, ownAddressKeys)
+	}
+	return all
 }
 
 // A fact is the value of a field that has a role.
 type fact struct {
-	fieldRole
+	*describer
+	// owner names the object that is described, as "commit" is by "commit.author.date". It is empty for the record.
+	owner string
 	value string
-	scope int // index in recorder.scopes
 	// gatheredFrom names the array whose elements gave the value together, if they did.
 	gatheredFrom string
+}
+
+// holdsFor reports whether the fact is about the value of a field.
+func (f *fact) holdsFor(field string) bool {
+	isInOwner := f.owner == "" || covers(f.owner, field)
+	return isInOwner && (f.gatheredFrom == "" || !covers(f.gatheredFrom, field))
+}
+
+// An object is a record, or an object within it. A comment's date holds for that comment alone, and
+// its thread's repository for all comments.
+type object struct {
+	parent *object
+	name   string
+	// isElement is set for an element of an array, and for the record.
+	isElement bool
+	// hasPostText says that the object is a post.
+	hasPostText bool
+	// facts are in the order in which they count.
+	facts []fact
+	// ids are its identifiers, and addresses the pending values that have yet to be compared with them.
+	ids       []string
+	addresses []*pending
+	// heldBytes is the size of the pending values in it, and in the objects within it that have ended.
+	heldBytes int
+}
+
+// outward yields the object and those around it, the nearest first.
+func (o *object) outward(yield func(*object) bool) {
+	for o != nil && yield(o) {
+		o = o.parent
+	}
+}
+
+// add gives a fact to its owner, or to an element of an array on the way there. Of several
+// values, a kept field has all and any other the first.
+func (o *object) add(next fact) {
+	for !o.isElement && len(o.name) > len(next.owner) {
+		o = o.parent
+	}
+	at, isRepeat := slices.BinarySearchFunc(o.facts, next, func(a, b fact) int {
+		return cmp.Or(len(b.owner)-len(a.owner), a.rank-b.rank, cmp.Compare(a.owner, b.owner))
+	})
+	if !isRepeat {
+		o.facts = slices.Insert(o.facts, at, next)
+	} else if next.role == roleKept {
+		o.facts[at].value = clip(o.facts[at].value + ", " + next.value)
+	}
+	if next.role == roleKept && o.parent != nil {
+		// The names of an issue's labels are wanted beside the links in its body.
+		next.gatheredFrom = o.name
+		o.parent.add(next)
+	}
 }
 
 // describe takes a value for what it says about its object.
 func (r *recorder) describe(f *field, value []byte) {
 	value = bytes.TrimSpace(value)
-	for _, match := range f.roles {
-		r.addFact(fact{fieldRole: match, value: clip(value), scope: len(r.scopes) - 1})
-		if r.Fields.describers[match.describer].role == roleDate {
-			r.provenance.hasDate = true
+	for _, next := range f.roles {
+		if len(value) > 0 {
+			next.value = clip(value)
+			r.object.add(next)
 		}
+		r.provenance.hasDate = r.provenance.hasDate || next.role == roleDate
 	}
-	r.noteProvenance(f, value)
+	r.provenance.note(r.object, f, value)
 }
 
-// maxIDs bounds an object that uses its data as keys.
-const maxIDs = 64
-
-func (r *recorder) noteProvenance(f *field, value []byte) {
-	current := &r.scopes[len(r.scopes)-1]
-	if f.isPostText {
-		current.hasPostText = true
-		r.provenance.hasPostText = true
-	}
-	if f.isBody || f.isMessage {
-		r.provenance.hasThreadText = true
-	}
-	if f.isAccount && !current.isElement && len(r.scopes) > 1 {
-		r.provenance.hasAuthor = true
-	}
-	// A word such as "jq" is the id of an entry in a list, and is in the address that it lists.
-	isID := f.isIdentifier && bytes.ContainsAny(value, "0123456789/")
-	isAccount := f.isAccount && len(value) > 0
-	identifies := isID || isAccount
-	if identifies && len(r.ids)-current.firstID < maxIDs {
-		r.ids = append(r.ids, clip(value))
-	}
-	if f.isOwnAddress && !r.provenance.hasThreadAddress {
-		r.provenance.hasThreadAddress = threadRepo(string(value)) != ""
-	}
+func (r *recorder) openObject(name string, isElement bool) {
+	r.object = &object{parent: r.object, name: name, isElement: isElement}
 }
 
-// addFact keeps the facts in the order in which they count: the nearest object's first. Of several
-// values, a kept field has all and any other the first.
-func (r *recorder) addFact(next fact) {
-	at, isRepeat := slices.BinarySearchFunc(r.facts, next, func(a, b fact) int {
-		return cmp.Or(a.scope-b.scope, len(b.owner)-len(a.owner), a.describer-b.describer, cmp.Compare(a.owner, b.owner))
-	})
-	switch {
-	case next.value == "":
-	case !isRepeat:
-		r.facts = slices.Insert(r.facts, at, next)
-	case r.Fields.describers[next.describer].role == roleKept:
-		r.facts[at].value = clip([]byte(r.facts[at].value + ", " + next.value))
-	}
-}
-
-func (r *recorder) openScope(isElement bool) {
-	next := scope{first: r.yielded + len(r.pending), bytesBefore: r.bytesAdded, isElement: isElement, firstID: len(r.ids)}
-	if isElement {
-		r.elements++
-		next.element = r.elements
-	} else {
-		next.element = r.scopes[len(r.scopes)-1].element
-	}
-	r.scopes = append(r.scopes, next)
-}
-
-// closeScope ends the object that is called name, and passes on the facts that hold beyond it.
-func (r *recorder) closeScope(name []byte) {
-	last := len(r.scopes) - 1
-	r.applyScope(last)
-	closed := r.scopes[last]
-	r.scopes = r.scopes[:last]
-	r.ids = r.ids[:closed.firstID]
-	for len(r.facts) > 0 && r.facts[len(r.facts)-1].scope == last {
-		known := r.facts[len(r.facts)-1]
-		r.facts = r.facts[:len(r.facts)-1]
-		known.scope--
-		switch d := r.Fields.describers[known.describer]; {
-		case closed.isElement && d.role == roleKept:
-			// The names of an issue's labels are wanted beside the links in its body.
-			known.gatheredFrom = string(name)
-			r.addFact(known)
-		case closed.isElement:
-		case len(known.owner) < len(name):
-			r.addFact(known)
-		case last == 1 && closed.hasPostText && d.role == roleThread:
-			// A record may wrap a thread, and have the comments beside it.
+func (r *recorder) closeObject() {
+	closed := r.object
+	r.object = closed.parent
+	r.object.heldBytes += closed.heldBytes
+	r.provenance.findOwnAddresses(closed)
+	// A record may wrap a thread, and have the comments beside it.
+	isWrapped := r.object.parent == nil && !closed.isElement && closed.hasPostText
+	for _, known := range closed.facts {
+		if isWrapped && known.role == roleThread {
 			known.owner = ""
-			r.addFact(known)
+			r.object.add(known)
 		}
 	}
+	r.flushIfLarge(closed.name)
 }
 
 // hasNamedFacts reports whether the rest of the record can say no more, in the fields that the user
 // named, about what has been read of an array.
-func (r *recorder) hasNamedFacts(array []byte) bool {
-	for i, d := range r.Fields.describers {
-		isKnown := slices.ContainsFunc(r.facts, func(known fact) bool { return known.describer == i })
-		if d.isNamed && !isKnown && !covers(string(array), d.name) {
+func (r *recorder) hasNamedFacts(array string) bool {
+	for _, d := range r.Fields.describers {
+		isSettled := !d.isNamed || covers(array, d.name)
+		for o := range r.object.outward {
+			isSettled = isSettled || slices.ContainsFunc(o.facts, func(known fact) bool { return known.describer == d })
+		}
+		if !isSettled {
 			return false
 		}
 	}
 	return true
 }
 
-// applyScope tells a scope's pending passages what it knows of them.
-func (r *recorder) applyScope(index int) {
-	passages := r.pending[max(0, r.scopes[index].first-r.yielded):]
-	if len(passages) == 0 {
-		return
-	}
-	for _, known := range r.facts {
-		if known.scope == index {
-			r.apply(known, passages)
-		}
-	}
-	ids := r.ids[r.scopes[index].firstID:]
-	if index+1 < len(r.scopes) {
-		ids = r.ids[r.scopes[index].firstID:r.scopes[index+1].firstID]
-	}
-	for i := range passages {
-		p := &passages[i]
-		if p.address == "" || p.scope != index || !p.field.isAddress {
-			continue
-		}
-		if slices.ContainsFunc(ids, func(id string) bool { return holdsID(p.address, id) }) {
-			p.holdsOwnID = true
-			r.provenance.addSite(siteOf(p.address))
-		}
-	}
-}
-
-// apply gives a fact to the passages within its owner that have none of that role yet.
-func (r *recorder) apply(known fact, passages []passage) {
-	d := r.Fields.describers[known.describer]
-	said := r.interpret(d, known.value)
-	for i := range passages {
-		p := &passages[i]
-		if known.owner != "" && !covers(known.owner, p.field.name) {
-			continue
-		}
-		p.Record = cmp.Or(p.Record, said.Record)
-		p.Date = cmp.Or(p.Date, said.Date)
-		p.Repo = cmp.Or(p.Repo, said.Repo)
-		p.OwnRepo = cmp.Or(p.OwnRepo, said.OwnRepo)
-		isGatheredHere := known.gatheredFrom != "" && covers(known.gatheredFrom, p.field.name)
-		if d.role == roleKept && p.Kept[d.name] == "" && !isGatheredHere {
-			if p.Kept == nil {
-				p.Kept = map[string]string{}
+// applyFacts gives a value its id, repository and date from the nearest object around it that has them.
+func (r *recorder) applyFacts(p *pending) {
+	for o := range p.object.outward {
+		for i := range o.facts {
+			if known := &o.facts[i]; known.value != "" && known.holdsFor(p.Field) {
+				r.apply(known, &p.Passage)
 			}
-			p.Kept[d.name] = known.value
 		}
 	}
 }
 
-func (r *recorder) interpret(d describer, value string) (said About) {
-	switch d.role {
-	case roleID:
-		said.Record = value
-	case roleRepo:
-		said.Repo = ghlink.RepoIn(value)
-	case roleOwnRepo:
-		said.OwnRepo = ghlink.RepoIn(value)
-	case roleThread:
-		said.OwnRepo = threadRepo(value)
-	case roleDate:
-		var ok bool
-		if said.Date, ok = parseDate(value); !ok && d.isNamed {
-			r.badDates.add("the date %q of record %d is not used: write it as 2006-01-02 or 2006-01-02T15:04:05Z",
-				value, r.number)
+func (r *recorder) apply(known *fact, p *Passage) {
+	switch {
+	case known.role == roleID:
+		p.Record = cmp.Or(p.Record, known.value)
+	case known.role == roleRepo && known.isNamed:
+		p.Repo = cmp.Or(p.Repo, ghlink.RepoIn(known.value))
+	case known.role == roleRepo && p.OwnRepo == "":
+		p.OwnRepo = ghlink.RepoIn(known.value)
+	case known.role == roleThread && p.OwnRepo == "":
+		p.OwnRepo = threadRepo(known.value)
+	case known.role == roleKept && p.Kept[known.name] == "":
+		if p.Kept == nil {
+			p.Kept = map[string]string{}
 		}
-	case roleKept:
+		p.Kept[known.name] = known.value
+	case known.role == roleDate && p.Date.IsZero():
+		var ok bool
+		if p.Date, ok = parseDate(known.value); !ok && known.isNamed {
+			r.badDates.add("the date %q of record %d is not used: write it as 2006-01-02 or 2006-01-02T15:04:05Z",
+				known.value, r.number)
+			known.value = "" // It counts once, however many values it is about.
+		}
 	}
-	return said
 }

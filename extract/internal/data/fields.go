@@ -9,61 +9,85 @@ import (
 	"sync"
 )
 
-// maxListedFields keeps an error readable where records use their data as keys.
-const maxListedFields = 60
+// allFields is the name of a text field that stands for every field.
+const allFields = "*"
 
-// AllFields is the name of a text field that stands for every field.
-const AllFields = "*"
+// These keep a message readable where records use their data as keys.
+const (
+	maxListedFields  = 60
+	maxOmittedFields = 6
+)
 
 // Names are the fields that a user has named. In each role but Keep, the first that a record has counts.
 type Names struct {
 	Text, ID, Repo, Date, Keep []string
 }
 
-// all returns every name once.
-func (n Names) all() []string {
-	names := slices.DeleteFunc(slices.Concat(n.Text, n.ID, n.Repo, n.Date, n.Keep), func(name string) bool {
-		return name == AllFields
-	})
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // Fields are the names that a user gave, and a tally of what the records
 // turned out to have. They are safe for concurrent use.
 type Fields struct {
-	names      Names
-	describers []describer
-	// layouts has one for each input that is being read, and passes it on to the next.
-	layouts sync.Pool
+	names Names
+	// given has every name once.
+	given      []string
+	describers []*describer
+	// caches has a fieldCache for each input that is being read, and passes it on to the next.
+	caches sync.Pool
 
-	mu   sync.Mutex
-	seen tally
+	mu sync.Mutex
+	// missing are the given names that have yet to turn up. Until they have, present lists the fields that did.
+	missing, present []string
+	// metadata and repeats count the links that were left out.
+	metadata, repeats omission
 }
 
 // NewFields returns Fields of which no record has been seen.
 func NewFields(names Names) *Fields {
-	f := &Fields{names: names, describers: describersFor(names), seen: newTally(names)}
-	f.layouts.New = func() any { return &layout{fields: f, known: map[string]*field{}} }
+	given := slices.Concat(names.Text, names.ID, names.Repo, names.Date, names.Keep)
+	slices.Sort(given)
+	given = slices.DeleteFunc(slices.Compact(given), func(name string) bool { return name == allFields })
+	f := &Fields{names: names, given: given, missing: slices.Clone(given), describers: describersFor(names)}
+	f.caches.New = func() any { return fieldCache{} }
 	return f
 }
 
 // AreNamed reports whether any field was named.
-func (f *Fields) AreNamed() bool { return len(f.names.Text) > 0 || len(f.names.all()) > 0 }
+func (f *Fields) AreNamed() bool { return !f.choosesText() || len(f.given) > 0 }
+
+// choosesText reports whether it is left to linkvet to tell text from metadata.
+func (f *Fields) choosesText() bool { return len(f.names.Text) == 0 }
+
+func (f *Fields) readsAll() bool { return f.choosesText() || slices.Contains(f.names.Text, allFields) }
+
+// means returns a test of whether a name that the user gave means the field. An object does not do
+// for a role, which needs one value.
+func (f *Fields) means(field string) func(given string) bool {
+	return func(given string) bool {
+		isInTextField := slices.Contains(f.names.Text, given) && covers(given, field)
+		return isInTextField || strings.EqualFold(given, field)
+	}
+}
+
+func (f *Fields) notePresent(field string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(f.missing) > 0 && field != "" {
+		f.missing = slices.DeleteFunc(f.missing, f.means(field))
+		f.present = keepFirst(f.present, field, maxListedFields+1, strings.Compare)
+	}
+}
 
 // Check returns an error if a named field was in no record of the inputs so far.
 func (f *Fields) Check() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	missing := quoted(f.seen.missing, " or ")
-	switch {
-	case len(f.seen.missing) == 0:
+	if len(f.missing) == 0 {
 		return nil
-	case len(f.seen.present) == 0:
-		return fmt.Errorf("no record has the field %s: the inputs are empty, or were not read as JSON, CSV, TSV or Parquet",
-			missing)
 	}
-	return fmt.Errorf("no record has the field %s: the fields are %s", missing, f.seen.list())
+	hint := "the fields are " + listOf(quoted(f.present), maxListedFields, "more")
+	if len(f.present) == 0 {
+		hint = "the inputs are empty, or were not read as JSON, CSV, TSV or Parquet"
+	}
+	return fmt.Errorf("no record has the field %s: %s", strings.Join(quoted(f.missing), " or "), hint)
 }
 
 // LeftOut says what has been left out of the records so far, or returns "".
@@ -71,74 +95,21 @@ func (f *Fields) LeftOut() string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	var parts []string
-	if f.seen.metadata.links > 0 {
-		parts = append(parts, "addresses that the exporter made: "+f.seen.metadata.String())
+	tell := func(cause string, o omission) {
+		if o.links > 0 {
+			parts = append(parts, fmt.Sprintf("%s: %d (in %s)", cause, o.links, listOf(o.fields, maxOmittedFields, "other fields")))
+		}
 	}
-	if f.seen.repeats.links > 0 {
-		parts = append(parts, "links that repeat another field: "+f.seen.repeats.String())
-	}
+	tell("addresses that the exporter made", f.metadata)
+	tell("links that repeat another field", f.repeats)
 	return strings.Join(parts, "; ")
 }
 
-func (f *Fields) merge(one *tally) {
+func (f *Fields) addLeftOut(metadata, repeats omission) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.seen.missing = slices.DeleteFunc(f.seen.missing, func(name string) bool {
-		return !slices.Contains(one.missing, name)
-	})
-	for _, field := range one.present {
-		f.seen.add(field)
-	}
-	f.seen.metadata.merge(one.metadata)
-	f.seen.repeats.merge(one.repeats)
-}
-
-// A tally follows which of the named fields have yet to turn up.
-type tally struct {
-	missing []string
-	// present holds the first few fields in alphabetical order, so that the order of reading does not matter.
-	present []string
-	// metadata and repeats count the links that were left out.
-	metadata, repeats omission
-}
-
-func newTally(names Names) tally { return tally{missing: names.all()} }
-
-// note records that a record has a field.
-func (t *tally) note(fields *Fields, field []byte) {
-	if len(t.missing) == 0 || len(field) == 0 {
-		return
-	}
-	t.missing = slices.DeleteFunc(t.missing, func(given string) bool { return fields.isMeantBy(given, string(field)) })
-	t.add(string(field))
-}
-
-// lacksAll reports whether there were fields, and none of these among them.
-func (t *tally) lacksAll(names []string) bool {
-	return len(names) > 0 && len(t.present) > 0 &&
-		!slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(t.missing, name) })
-}
-
-func (t *tally) add(field string) {
-	if at, found := slices.BinarySearch(t.present, field); !found && at <= maxListedFields {
-		t.present = slices.Insert(t.present, at, field)
-		t.present = t.present[:min(len(t.present), maxListedFields+1)]
-	}
-}
-
-func (t *tally) list() string {
-	if len(t.present) > maxListedFields {
-		return quoted(t.present[:maxListedFields], ", ") + " and more"
-	}
-	return quoted(t.present, ", ")
-}
-
-func quoted(names []string, separator string) string {
-	all := make([]string, len(names))
-	for i, name := range names {
-		all[i] = strconv.Quote(name)
-	}
-	return strings.Join(all, separator)
+	f.metadata.add(metadata.links, metadata.fields...)
+	f.repeats.add(repeats.links, repeats.fields...)
 }
 
 // An omission counts the links that were left out for one cause.
@@ -148,36 +119,36 @@ type omission struct {
 	fields []string
 }
 
-const maxOmittedFields = 6
-
-func (o *omission) add(field string, links int) {
+func (o *omission) add(links int, fields ...string) {
 	if links == 0 {
 		return
 	}
 	o.links += links
-	o.addField(field)
-}
-
-func (o *omission) addField(field string) {
-	at, found := slices.BinarySearchFunc(o.fields, field, func(a, b string) int {
-		return cmp.Or(len(a)-len(b), strings.Compare(a, b))
-	})
-	if !found && at <= maxOmittedFields {
-		o.fields = slices.Insert(o.fields, at, field)
-		o.fields = o.fields[:min(len(o.fields), maxOmittedFields+1)]
+	for _, field := range fields {
+		o.fields = keepFirst(o.fields, field, maxOmittedFields+1, func(a, b string) int {
+			return cmp.Or(len(a)-len(b), strings.Compare(a, b))
+		})
 	}
 }
 
-func (o *omission) merge(other omission) {
-	o.links += other.links
-	for _, field := range other.fields {
-		o.addField(field)
+// keepFirst adds a name to a sorted set of limited size, whose content so does not depend on the order of reading.
+func keepFirst(names []string, name string, limit int, compare func(a, b string) int) []string {
+	if at, found := slices.BinarySearchFunc(names, name, compare); !found && at < limit {
+		names = slices.Insert(names, at, name)
 	}
+	return names[:min(len(names), limit)]
 }
 
-func (o *omission) String() string {
-	if len(o.fields) > maxOmittedFields {
-		return fmt.Sprintf("%d (in %s and other fields)", o.links, strings.Join(o.fields[:maxOmittedFields], ", "))
+func listOf(names []string, limit int, others string) string {
+	if len(names) > limit {
+		return strings.Join(names[:limit], ", ") + " and " + others
 	}
-	return fmt.Sprintf("%d (in %s)", o.links, strings.Join(o.fields, ", "))
+	return strings.Join(names, ", ")
+}
+
+func quoted(names []string) (all []string) {
+	for _, name := range names {
+		all = append(all, strconv.Quote(name))
+	}
+	return all
 }

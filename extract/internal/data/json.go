@@ -6,96 +6,108 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/linkvet/linkvet/extract/internal/prose"
-	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/ascii"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // maxDepth is encoding/json's limit too.
 const maxDepth = 10_000
 
-// A jsonParser hands the values in a window to a recorder. It parses by hand
-// because encoding/json says nothing of where in a string a link is, and holds
-// a whole value in memory unless it is read by the token, which is slow.
+// A jsonToken is a kind of thing that a jsonParser has come to.
+type jsonToken uint8
+
+const (
+	// memberStart and elementStart open an object, in an object or in an array.
+	memberStart jsonToken = iota
+	elementStart
+	objectEnd
+	jsonKey
+	jsonString
+	// jsonLiteral is a number, true or false, or has no text and stands for null.
+	jsonLiteral
+	emptyArray
+)
+
+// A jsonParser parses by hand because encoding/json and jsontext refuse what real dumps
+// have: Python's NaN, tabs within strings, and escapes that JSON lacks.
 type jsonParser struct {
-	*recorder
-	in *window
-	// streams lets links go before their record has ended, and so before it has
-	// proved well formed. One object can hold a whole dump.
-	streams bool
+	in *textio.Reader
+	// handle is given each token while it is the next in the input. A string's text lacks the quotes.
+	handle func(token jsonToken, text []byte) error
 
-	path    []byte // the keys that lead to the current value, joined by dots
-	depth   int
-	current value // reused from string to string
-}
-
-func newJSONParser(r *recorder, in *window) *jsonParser {
-	return &jsonParser{recorder: r, in: in, current: value{locate: in.locate}}
+	path  []byte // the keys that lead to the current value, joined by dots
+	depth int
 }
 
 // peek returns the next byte that is not white space, or 0 at the end.
 func (p *jsonParser) peek() byte {
-	for ; p.in.has(0); p.in.consume(1) {
-		if c := p.in.rest()[0]; !ascii.IsSpace(c) {
+	for ; p.in.Has(0); p.in.Consume(1) {
+		if c := p.in.Rest()[0]; !ascii.IsSpace(c) {
 			return c
 		}
 	}
 	return 0
 }
 
-func (p *jsonParser) atEnd() bool { return p.peek() == 0 && !p.in.has(0) }
+func (p *jsonParser) atEnd() bool { return p.peek() == 0 && !p.in.Has(0) }
 
 func (p *jsonParser) expected(what string) error {
 	if p.atEnd() {
 		return fmt.Errorf("unexpected end, expected %s", what)
 	}
-	return fmt.Errorf("unexpected %q, expected %s", p.in.rest()[:1], what)
+	return fmt.Errorf("unexpected %q, expected %s", p.in.Rest()[:1], what)
 }
 
-// record parses one value as a record.
-func (p *jsonParser) record() error {
-	p.startRecord()
-	if err := p.value(); err != nil {
-		return err
+// malformed adds the line to a syntax error.
+func (p *jsonParser) malformed(err error) error {
+	return fmt.Errorf("malformed JSON on line %d: %w", p.in.Locate(0).Line, err)
+}
+
+// lastValue parses a value that nothing may follow in the line or the file.
+func (p *jsonParser) lastValue(of string) error {
+	err := p.value()
+	if err == nil && !p.atEnd() {
+		return p.expected("the end of the " + of)
 	}
-	p.endRecord()
-	return nil
+	return err
 }
 
+// value gives no token for the start and the end of an object that is the value itself.
 func (p *jsonParser) value() error {
 	switch p.peek() {
 	case '{':
 		return p.list('}', p.member)
 	case '[':
-		return p.array()
+		return p.list(']', func() error { return p.item(elementStart) })
 	case '"':
-		return p.string()
+		return p.string(jsonString)
 	}
 	return p.literal()
 }
 
 // list parses the items from an opening bracket to its closer.
-func (p *jsonParser) list(closer byte, item func() error) error {
+func (p *jsonParser) list(closer byte, item func() error) (err error) {
 	p.depth++
 	if p.depth > maxDepth {
 		return fmt.Errorf("it nests deeper than %d levels", maxDepth)
 	}
-	p.in.consume(1)
-	for isFirst := true; p.peek() != closer; isFirst = false {
-		if !isFirst {
-			if p.peek() != ',' {
-				return p.expected(fmt.Sprintf(`"," or "%c"`, closer))
-			}
-			p.in.consume(1)
-		}
-		if err := item(); err != nil {
-			return err
-		}
-		if p.stopped {
-			return ErrStopped
-		}
+	p.in.Consume(1)
+	if p.peek() != closer {
+		err = item()
+	} else if closer == ']' {
+		err = p.handle(emptyArray, nil)
 	}
-	p.in.consume(1)
+	for err == nil && p.peek() == ',' {
+		p.in.Consume(1)
+		err = item()
+	}
+	if err != nil {
+		return err
+	}
+	if p.peek() != closer {
+		return p.expected(fmt.Sprintf(`"," or "%c"`, closer))
+	}
+	p.in.Consume(1)
 	p.depth--
 	return nil
 }
@@ -104,96 +116,57 @@ func (p *jsonParser) member() error {
 	if p.peek() != '"' {
 		return p.expected("a key")
 	}
-	size, err := p.stringSize()
-	if err != nil {
+	outer := len(p.path)
+	if err := p.string(jsonKey); err != nil {
 		return err
 	}
-	p.decode(size)
-	// Some files use addresses as keys.
-	if p.Fields.readsAll() && bytes.IndexByte(p.current.text, '/') >= 0 {
-		p.add(passage{field: p.field(p.path)}, &p.current, prose.ScanValue)
-	}
-	outer := len(p.path)
-	if outer > 0 {
-		p.path = append(p.path, '.')
-	}
-	key := p.current.text
-	p.path = append(p.path, key[:min(len(key), maxNameBytes)]...)
-	p.in.consume(size)
 	if p.peek() != ':' {
 		return p.expected(`":"`)
 	}
-	p.in.consume(1)
-	err = p.item(false)
+	p.in.Consume(1)
+	err := p.item(memberStart)
 	p.path = p.path[:outer]
 	return err
 }
 
-func (p *jsonParser) array() error {
-	isEmpty := true
-	err := p.list(']', func() error {
-		isEmpty = false
-		return p.item(true)
-	})
-	if isEmpty {
-		p.visit(p.path)
+// item parses a member's value, or an element of an array.
+func (p *jsonParser) item(start jsonToken) error {
+	if p.peek() != '{' {
+		return p.value()
 	}
-	return err
-}
-
-// item parses a member's value, or an element of an array. An object's facts hold for it alone.
-func (p *jsonParser) item(isElement bool) error {
-	isObject := p.peek() == '{'
-	if isObject {
-		p.openScope(isElement)
+	if err := p.handle(start, nil); err != nil {
+		return err
 	}
 	if err := p.value(); err != nil {
 		return err
 	}
-	if isObject {
-		p.closeScope(p.path)
-	}
-	if p.streams {
-		p.flushLargeObject(p.path)
-	}
-	return nil
+	return p.handle(objectEnd, nil)
 }
 
-func (p *jsonParser) string() error {
-	size, err := p.stringSize()
-	if err != nil {
-		return err
+// string parses a value or a key. It adds a key to the path once that has been handled.
+func (p *jsonParser) string(token jsonToken) error {
+	end, found := p.in.Index(1, '"')
+	for found && endsInEscape(p.in.Rest()[:end]) {
+		end, found = p.in.Index(end+1, '"')
 	}
-	if f := p.visit(p.path); f.isWanted() {
-		p.decode(size)
-		p.take(f, &p.current)
+	text := p.in.Rest()[1:end]
+	if !found || bytes.IndexByte(text, '\n') >= 0 {
+		return errors.New("a string is not closed")
 	}
-	p.in.consume(size)
-	return nil
-}
-
-// decode takes the string of this size that comes next.
-func (p *jsonParser) decode(size int) {
-	p.current.set(p.in.rest(), scan.Between(1, size-1), jsonEscapes)
-}
-
-var errOpenString = errors.New("a string is not closed")
-
-// stringSize returns the size of the string that comes next, with its quotes.
-func (p *jsonParser) stringSize() (int, error) {
-	for end := 0; ; {
-		var found bool
-		end, found = p.in.index(end+1, '"')
-		if !found {
-			return 0, errOpenString
+	err := p.handle(token, text)
+	if token == jsonKey {
+		if len(p.path) > 0 {
+			p.path = append(p.path, '.')
 		}
-		if content := p.in.rest()[:end]; !endsInEscape(content) {
-			if bytes.IndexByte(content, '\n') >= 0 {
-				return 0, errOpenString
-			}
-			return end + 1, nil
-		}
+		p.path = jsonEscapes.Append(p.path, text[:min(len(text), maxNameBytes)])
 	}
+	p.in.Consume(end + 1)
+	return err
+}
+
+// endsInEscape reports whether a quote after the text would be an escaped one.
+func endsInEscape(text []byte) bool {
+	return (len(text)-len(bytes.TrimRight(text, `\`)))%2 == 1
 }
 
 var literalBytes = ascii.SetOf(ascii.Alphanumerics + "+-.")
@@ -201,20 +174,20 @@ var literalBytes = ascii.SetOf(ascii.Alphanumerics + "+-.")
 // literal parses a number, true, false or null.
 func (p *jsonParser) literal() error {
 	size := 0
-	for p.in.has(size) && literalBytes.Has(p.in.rest()[size]) {
+	for p.in.Has(size) && literalBytes.Has(p.in.Rest()[size]) {
 		size++
 	}
-	literal := p.in.rest()[:size]
-	f := p.visit(p.path)
-	switch string(literal) {
+	text := p.in.Rest()[:size]
+	switch string(text) {
 	case "null", "NaN", "Infinity", "-Infinity": // Python writes the last three.
-		p.describe(f, nil)
+		text = nil
+	case "true", "false":
 	default:
-		if size == 0 || !ascii.Every(literal, ascii.IsDigit) && !json.Valid(literal) {
+		if !ascii.IsNumber(text) && !json.Valid(text) {
 			return p.expected("a value")
 		}
-		p.describe(f, literal)
 	}
-	p.in.consume(size)
-	return nil
+	err := p.handle(jsonLiteral, text)
+	p.in.Consume(size)
+	return err
 }

@@ -2,44 +2,74 @@ package data
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 
-	"github.com/linkvet/linkvet/extract/internal/input"
-	"github.com/linkvet/linkvet/extract/internal/prose"
-	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/textio"
 )
+
+// A jsonReader hands the values in JSON or JSON Lines to a recorder.
+type jsonReader struct {
+	*recorder
+	jsonParser
+}
+
+func readJSON(text *textio.Reader, opts *Options, read func(*jsonReader) error) error {
+	j := &jsonReader{jsonParser: jsonParser{in: text}}
+	j.handle = j.takeToken
+	return record(opts, func(offset int) textio.Position { return j.in.Locate(offset) }, func(r *recorder) error {
+		j.recorder = r
+		return read(j)
+	})
+}
+
+func (j *jsonReader) takeToken(token jsonToken, text []byte) error {
+	v := value{source: text, escapes: jsonEscapes, offset: len(`"`)}
+	switch token {
+	case memberStart, elementStart:
+		j.openObject(string(j.path), token == elementStart)
+	case objectEnd:
+		j.closeObject()
+	case jsonKey:
+		// Some files use addresses as keys.
+		if key := j.decode(v); bytes.IndexByte(key, '/') >= 0 && j.Fields.readsAll() {
+			j.hold(j.fieldNamed(j.path), v, key, plainText)
+		}
+	case jsonString:
+		j.take(j.fieldNamed(j.path), v)
+	case jsonLiteral:
+		j.describe(j.fieldNamed(j.path), text)
+	case emptyArray:
+		j.fieldNamed(j.path)
+	}
+	return j.stop
+}
 
 // ReadJSON reads an array of records, or one record, or several of either in a
 // row. A file that starts with an object on a line of its own is JSON Lines.
 // After a syntax error, it still finds the full URLs in the rest.
-func ReadJSON(text *input.Reader, opts *Options) error {
-	return record(opts, func(r *recorder) error {
-		p := newJSONParser(r, newWindow(text))
-		p.streams = true
-		isLines, err := p.document()
+func ReadJSON(text *textio.Reader, opts *Options) error {
+	return readJSON(text, opts, func(j *jsonReader) error {
+		isLines, err := j.document()
 		switch {
 		case isLines:
-			return readLines(r, p.in)
-		case err == nil || errors.Is(err, ErrStopped):
-			return errors.Join(err, p.in.failure())
-		case p.in.isOverLimit():
-			return fmt.Errorf("a value on line %d is %w", p.in.locate(0).Line, p.in.err)
+			return j.lines()
+		case err == nil || j.stop != nil:
+			return text.Err()
+		case text.IsOverLimit():
+			return fmt.Errorf("a value on line %d is %w", text.Locate(0).Line, text.Err())
 		}
-		err = fmt.Errorf("malformed JSON on line %d: %w", p.in.locate(0).Line, err)
-		if len(r.scopes) == 0 {
-			r.number++
+		err = j.malformed(err)
+		if j.object == nil {
+			j.number++
 		}
-		failure := eachLine(r, p.in, func(line *window) {
-			if len(r.scopes) == 0 {
-				r.openScope(true)
+		failure := j.eachLine(func(line []byte, _ bool) {
+			if j.object == nil {
+				j.openObject("", true)
 			}
-			readAsText(r, line, prose.ScanSource)
-			r.endRecord()
+			j.takeAsText(line, brokenJSON)
 		})
-		if failure != nil && !p.in.isOverLimit() {
+		if failure != nil && !text.IsOverLimit() {
 			return failure // It is why the JSON does not end as it should.
 		}
 		return err
@@ -47,88 +77,88 @@ func ReadJSON(text *input.Reader, opts *Options) error {
 }
 
 // document parses values to the end, or until they prove to be JSON Lines.
-func (p *jsonParser) document() (isLines bool, err error) {
-	for err == nil && !p.stopped && !p.atEnd() {
-		if p.peek() == '[' {
-			err = p.list(']', p.record)
+func (j *jsonReader) document() (isLines bool, err error) {
+	j.streams = true
+	for err == nil && !j.atEnd() {
+		if j.peek() == '[' {
+			err = j.list(']', j.record)
 			continue
 		}
-		isFirstObject := p.number == 0 && p.peek() == '{'
-		line := p.in.locate(0).Line
-		err = p.record()
-		if err == nil && isFirstObject && p.in.locate(0).Line == line &&
-			!p.atEnd() && p.in.locate(0).Line > line {
+		isFirstObject := j.number == 0 && j.peek() == '{'
+		line := j.in.Locate(0).Line
+		err = j.record()
+		isOneLine := err == nil && j.in.Locate(0).Line == line
+		if isFirstObject && isOneLine && !j.atEnd() && j.in.Locate(0).Line > line {
 			return true, nil
 		}
 	}
 	return false, err
 }
 
+// record parses one value as a record.
+func (j *jsonReader) record() error {
+	j.startRecord()
+	if err := j.value(); err != nil {
+		return err
+	}
+	return j.endRecord()
+}
+
 // ReadJSONLines reads a record from each line. A malformed one is read as text, with a warning.
-func ReadJSONLines(text *input.Reader, opts *Options) error {
+func ReadJSONLines(text *textio.Reader, opts *Options) error {
 	// jq spreads records over lines unless it is told not to.
-	first, _, _ := bytes.Cut(text.Head, []byte("\n"))
+	first, _, _ := bytes.Cut(text.Head(), []byte("\n"))
 	if slices.Contains([]string{"{", "["}, string(bytes.TrimSpace(first))) {
 		return ReadJSON(text, opts)
 	}
-	return record(opts, func(r *recorder) error {
-		return readLines(r, newWindow(text))
-	})
+	return readJSON(text, opts, (*jsonReader).lines)
 }
 
-func readLines(r *recorder, in *window) error {
+func (j *jsonReader) lines() error {
+	j.streams = false
 	var malformed warningCounter
-	var parsed window
-	p := newJSONParser(r, &parsed)
-	err := eachLine(r, in, func(line *window) {
-		parsed = *line
-		p.path = p.path[:0]
-		p.depth = 0
-		if p.atEnd() {
+	err := j.eachLine(func(line []byte, isCut bool) {
+		unparsed := *j.in
+		if j.atEnd() {
 			return
 		}
-		r.startRecord()
-		err := p.value()
-		if err == nil && !p.atEnd() {
-			err = p.expected("the end of the line")
-		}
-		if err != nil {
-			if line.failure() == nil {
-				malformed.add("line %d is read as text, as it is not JSON: %v", line.position.Line, err)
+		j.startRecord()
+		if err := j.lastValue("line"); err != nil {
+			*j.in = unparsed
+			if !isCut {
+				malformed.add("line %d is read as text, as it is not JSON: %v", j.in.Locate(0).Line, err)
 			}
-			r.restartRecord()
-			readAsText(r, line, prose.ScanValue)
+			j.restartRecord()
+			j.takeAsText(line, plainText)
 		}
-		r.endRecord()
 	})
-	r.warn(malformed)
+	j.warn(malformed)
 	return err
 }
 
-// eachLine gives read a window on each line that is left.
-func eachLine(r *recorder, in *window, read func(line *window)) error {
-	var line window
-	for !r.stopped && in.has(0) {
-		end, isWhole := in.index(0, '\n')
-		line = window{err: io.EOF, position: in.locate(0)}
-		switch {
-		case isWhole:
-			end++
-		case in.isOverLimit():
-			return fmt.Errorf("line %d is %w", line.position.Line, in.err)
-		default:
-			line.err = in.err
+// eachLine has read take a record from each line that is left, which is all that the parser sees meanwhile.
+func (j *jsonReader) eachLine(read func(line []byte, isCut bool)) error {
+	text := j.in
+	j.in = new(textio.Reader)
+	for text.Has(0) {
+		line, err := text.Line()
+		if err != nil {
+			return err
 		}
-		line.buffer = in.rest()[:end]
-		read(&line)
-		in.consume(end)
+		*j.in = textio.ReaderOf(line, text.Locate(0))
+		j.path = j.path[:0]
+		j.depth = 0
+		read(line, text.IsCutAt(len(line)) && !bytes.HasSuffix(line, []byte("\n")))
+		if err := j.endRecord(); err != nil {
+			return err
+		}
+		text.Consume(len(line))
 	}
-	return in.failure()
+	return text.Err()
 }
 
-// readAsText scans a line that is not JSON, but may well have JSON's escapes.
-func readAsText(r *recorder, line *window, find func(*scan.Scanner)) {
-	text := value{locate: line.locate, isCut: true} // Unless it ends in a line break.
-	text.set(line.rest(), scan.Between(0, len(line.rest())), jsonEscapes)
-	r.add(passage{field: r.field(nil)}, &text, find)
+// takeAsText scans a line that is not JSON, but may well have JSON's escapes.
+func (j *jsonReader) takeAsText(line []byte, m markup) {
+	v := value{source: line, escapes: jsonEscapes, isCut: true} // Unless it ends in a line break.
+	j.hold(j.fieldNamed(nil), v, j.decode(v), m)
 }

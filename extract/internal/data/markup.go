@@ -10,17 +10,15 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// scanGitHubBody reads Markdown as GitHub shows it in a thread.
-func scanGitHubBody(s *scan.Scanner) {
-	_ = markdown.Scan(s) // Any text is Markdown.
-	s.DropLocalHits()
-}
-
-// A markup is the syntax that a value of unknown origin shows.
+// A markup is the syntax that a value is read in.
 type markup uint8
 
 const (
 	plainText markup = iota
+	// loneAddress is an address and nothing else, which may be metadata.
+	loneAddress
+	// gitHubBody is Markdown as GitHub shows it in a thread.
+	gitHubBody
 	markdownText
 	// inlineHTML is text or Markdown with tags in it, and wholeHTML what forums and feeds store.
 	inlineHTML
@@ -29,6 +27,8 @@ const (
 	patch
 	// quotedJSON is an object that an export has stored as a string.
 	quotedJSON
+	// brokenJSON is what follows a syntax error, where only full URLs count.
+	brokenJSON
 )
 
 var (
@@ -54,35 +54,32 @@ func markupOf(text []byte) markup {
 	return plainText
 }
 
-func (m markup) form(f *field) form {
-	switch {
-	case m == wholeHTML || f.isRendering:
-		return formHTML
-	case m == inlineHTML:
-		return formInlineHTML
-	}
-	return formSource
-}
-
-// scan reads a value. Such text may have been cut off or have lost its line breaks, so its code hides
-// references but no full address.
 func (m markup) scan(s *scan.Scanner) {
 	switch m {
-	case plainText:
+	case plainText, loneAddress:
 		prose.ScanValue(s)
-		return
+	case brokenJSON:
+		prose.ScanSource(s)
 	case patch:
 		s.ScanCode(s.All())
-		return
 	case quotedJSON:
 		s.ScanDecoded([]scan.Span{s.All()}, jsonEscapes, prose.ScanValue)
-		return
+	case gitHubBody:
+		_ = markdown.Scan(s) // Any text is Markdown.
+		s.DropLocalHits()
 	case wholeHTML:
 		new(html.State).Scan(s)
+		asScraped(s)
 	case markdownText, inlineHTML:
-		_ = markdown.Scan(s) // Any text is Markdown.
+		_ = markdown.Scan(s)
 		prose.HideFencedReferences(s)
+		asScraped(s)
 	}
+}
+
+// asScraped is for markup of unknown origin. It may have been cut off or have lost its line breaks, so
+// its code hides references but no full address.
+func asScraped(s *scan.Scanner) {
 	s.DropLocalHits()
 	for i := range s.Hits {
 		if hit := &s.Hits[i]; hit.Place != scan.InComment {

@@ -32,6 +32,8 @@ type traits struct {
 	isRendering bool
 }
 
+const ownAddressKeys = "htmlurl url issueurl pullrequesturl repositoryurl permalink"
+
 var (
 	postTextWords   = scan.Words("body message text selftext content raw cooked markdown")
 	identifierWords = scan.Words("id iid uuid guid number key sha oid")
@@ -40,30 +42,23 @@ var (
 	pictureWords    = scan.Words("image images img thumb thumbnail thumbnails header banner logo emoji emojis oembed")
 	avatarWords     = scan.Words("avatar avatars gravatar icon icons favicon")
 
-	ownAddressKeys = []string{"htmlurl", "url", "issueurl", "pullrequesturl", "repositoryurl", "permalink"}
-	wordInKey      = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
+	wordInKey = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
-func wordsOf(key string) []string {
-	all := wordInKey().FindAllString(key, -1)
-	for i := range all {
-		all[i] = strings.ToLower(all[i])
+// wordsOf returns those of a name in lower case, with the first and the last.
+func wordsOf(name string) (all []string, first, last string) {
+	all = strings.Fields(strings.ToLower(strings.Join(wordInKey().FindAllString(name, -1), " ")))
+	if len(all) == 0 {
+		return nil, "", ""
 	}
-	return all
+	return all, all[0], all[len(all)-1]
 }
 
 func traitsOf(name string) traits {
 	dot := strings.LastIndexByte(name, '.')
-	key, outerWords := name[dot+1:], wordsOf(name[:dot+1])
-	keyWords := wordsOf(key)
-	var first, last, lastOuter string
-	if len(keyWords) > 0 {
-		first = keyWords[0]
-		last = keyWords[len(keyWords)-1]
-	}
-	if len(outerWords) > 0 {
-		lastOuter = outerWords[len(outerWords)-1]
-	}
+	key := name[dot+1:]
+	keyWords, first, last := wordsOf(key)
+	outerWords, _, lastOuter := wordsOf(name[:dot+1])
 	mentions := func(set scan.WordSet) bool {
 		return slices.ContainsFunc(slices.Concat(outerWords, keyWords), func(word string) bool { return set[word] })
 	}
@@ -76,7 +71,7 @@ func traitsOf(name string) traits {
 		isIdentifier:  identifierWords[last] || accountWords[last],
 		isAccount:     accountWords[last],
 		isAddress:     addressWords[last] || addressWords[first] || lastOuter == "urls" || lastOuter == "links",
-		isOwnAddress:  slices.ContainsFunc(ownAddressKeys, func(plain string) bool { return isSpelling(key, plain) }),
+		isOwnAddress:  slices.Contains(strings.Fields(ownAddressKeys), plainSpelling(key)),
 		isPicture:     mentions(pictureWords),
 		isMachineMade: mentions(avatarWords) || isProfilePicture || isKeyword,
 		isRendering:   last == "html",
@@ -96,12 +91,12 @@ func isDecoration(text scan.Text, hit scan.Hit) bool {
 	return text.HasBefore(hit.Start, ` src="`) && decoration().MatchString(hit.Target)
 }
 
-// signedCommit matches a git object, which an export gives beside the commit's message.
-var signedCommit = lazyregexp.New(`^(?:tree|object) [0-9a-f]{40}\n`)
+// gitObject matches a signed commit or tag, which an export gives beside its message.
+var gitObject = lazyregexp.New(`^(?:tree|object) [0-9a-f]{40}\n`)
 
 func isGitObject(value []byte) bool {
 	isCandidate := bytes.HasPrefix(value, []byte("tree ")) || bytes.HasPrefix(value, []byte("object "))
-	return isCandidate && signedCommit().Match(value)
+	return isCandidate && gitObject().Match(value)
 }
 
 // A provenance is what a record has shown so far of where it was exported from.
@@ -115,13 +110,38 @@ type provenance struct {
 	hasThreadAddress, hasThreadText bool
 }
 
-// maxSites bounds a record that holds a whole dump.
-const maxSites = 16
+// maxSites bounds a record that holds a whole dump, and maxIDs an object that uses its data as keys.
+const maxSites, maxIDs = 16, 64
 
-func (p *provenance) addSite(site string) {
-	if len(p.sites) < maxSites && !slices.Contains(p.sites, site) {
-		p.sites = append(p.sites, site)
+// note takes what a value in an object shows.
+func (p *provenance) note(o *object, f *field, value []byte) {
+	o.hasPostText = o.hasPostText || f.isPostText
+	p.hasPostText = p.hasPostText || f.isPostText
+	p.hasThreadText = p.hasThreadText || f.isBody || f.isMessage
+	if f.isAccount && !o.isElement {
+		p.hasAuthor = true
 	}
+	if f.isOwnAddress && !p.hasThreadAddress {
+		p.hasThreadAddress = threadRepo(string(value)) != ""
+	}
+	// A word such as "jq" is the id of an entry in a list, and is in the address that it lists.
+	isID := f.isIdentifier && bytes.ContainsAny(value, "0123456789/")
+	isAccount := f.isAccount && len(value) > 0
+	if (isID || isAccount) && len(o.ids) < maxIDs {
+		o.ids = append(o.ids, clip(value))
+	}
+}
+
+// findOwnAddresses compares an object's addresses with the ids that it has by now.
+func (p *provenance) findOwnAddresses(o *object) {
+	for _, address := range o.addresses {
+		url := string(address.Text)
+		address.holdsOwnID = slices.ContainsFunc(o.ids, func(id string) bool { return holdsID(url, id) })
+		if address.holdsOwnID && len(p.sites) < maxSites && !slices.Contains(p.sites, siteOf(url)) {
+			p.sites = append(p.sites, siteOf(url))
+		}
+	}
+	o.addresses = nil
 }
 
 func (p *provenance) isGitHubs() bool { return p.hasThreadAddress && p.hasThreadText }

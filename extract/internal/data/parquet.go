@@ -1,32 +1,42 @@
 package data
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/linkvet/linkvet/extract/internal/input"
-	"github.com/linkvet/linkvet/extract/internal/scan"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // ReadParquet reads a record from each row, and only the columns that it needs.
-// A link's line is its record's number, and its column counts characters
+// A value's line is its record's number, and its column counts characters
 // through the record's text fields.
 func ReadParquet(content *io.SectionReader, opts *Options) error {
-	return record(opts, func(r *recorder) error {
-		rows := parquetRows{recorder: r}
-		rows.current.locate = rows.locate
-		rows.current.isOneLine = true
-		switch err := rows.read(content); {
+	p := &parquetReader{content: content}
+	watched := *opts
+	watched.Yield = func(found *Passage) error {
+		p.isYielding = true
+		err := opts.Yield(found)
+		p.isYielding = false
+		return err
+	}
+	locate := func(int) textio.Position { return textio.Position{Line: p.number, Column: p.column} }
+	return record(&watched, locate, func(r *recorder) error {
+		p.recorder = r
+		switch err := p.read(); {
 		case err == nil, errors.Is(err, errLZO):
 			return err
 		case errors.Is(err, errEncrypted):
 			return errEncrypted
-		case errors.Is(err, input.ErrTooLarge), errors.Is(err, errLargePage):
+		case errors.Is(err, textio.ErrTooLarge):
+			return fmt.Errorf("record %d: %w", r.number, err)
+		case errors.Is(err, errLargePage):
 			return fmt.Errorf("record %d: %w", r.number+1, err)
 		default:
 			return fmt.Errorf("malformed Parquet: %w", err)
@@ -45,131 +55,146 @@ type noKeys struct{}
 func (noKeys) FooterKey([]byte) ([]byte, error)           { return nil, errEncrypted }
 func (noKeys) ColumnKey([]string, []byte) ([]byte, error) { return nil, errEncrypted }
 
-// parquetRows hands the rows of a Parquet file to a recorder.
-type parquetRows struct {
+// A parquetReader puts records together from their columns, and hands the values to a recorder as JSON would have them.
+type parquetReader struct {
 	*recorder
+	content *io.SectionReader
 	columns []*parquetColumn
-
-	current value // reused from value to value
-	// column is that of the current value's start.
+	// column is that of the next value's start.
 	column int
+	// isYielding is set while the consumer runs, so that its panic is not taken for the library's.
+	isYielding bool
 }
 
-func (p *parquetRows) read(content *io.SectionReader) (err error) {
+// A parquetNode is an object or a value in the schema, or a list of them.
+type parquetNode struct {
+	name     string
+	children []*parquetNode
+	// first is the value's column, or the first in the object.
+	first *parquetColumn
+	// outerLevel is the repetition level of what holds it. A value with a higher one starts another element.
+	outerLevel int
+	isList     bool
+}
+
+func (p *parquetReader) read() (err error) {
 	defer func() {
 		// The library panics on some damaged files, which must not end the run.
-		if cause := recover(); cause != nil && !p.isYielding {
-			err = fmt.Errorf("%v", cause)
-		} else if cause != nil {
-			panic(cause)
+		if !p.isYielding {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("%v", cause)
+			}
 		}
 	}()
-	if mark, _ := io.ReadAll(io.NewSectionReader(content, 0, document.MarkBytes)); string(mark) == "PARE" {
+	if mark, _ := io.ReadAll(io.NewSectionReader(p.content, 0, document.MarkBytes)); string(mark) == "PARE" {
 		return errEncrypted
 	}
-	file, err := parquet.OpenFile(content, content.Size(),
+	file, err := parquet.OpenFile(p.content, p.content.Size(),
 		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.WithDecryption(noKeys{}))
 	if err != nil {
 		return err
 	}
-	for _, c := range leavesOf(file.Root(), nil, nil) {
-		c.field = p.visit(c.name)
-		hasText := c.field.isText && c.isString
-		if hasText || c.describes() {
-			p.columns = append(p.columns, c)
+	nodes := p.nodesIn(file.Root(), "")
+	var rows int64
+	for i, group := range file.RowGroups() {
+		if err := p.readGroup(file, i, nodes); err != nil {
+			return err
 		}
+		rows += group.NumRows()
 	}
-	for i := 0; i < len(file.RowGroups()) && len(p.columns) > 0 && err == nil && !p.stopped; i++ {
-		err = p.readGroup(content, file, i)
-	}
-	if err != nil {
-		return err
-	}
-	return checkRowCount(file)
-}
-
-// checkRowCount finds a footer that has lost a row group. Some writers leave the file's own count at 0.
-func checkRowCount(file *parquet.File) error {
-	var inGroups int64
-	for _, group := range file.RowGroups() {
-		inGroups += group.NumRows()
-	}
-	if inGroups < file.NumRows() {
-		return fmt.Errorf("its footer counts %d rows, and lists only %d", file.NumRows(), inGroups)
+	if rows < file.NumRows() { // Some writers leave the file's own count at 0.
+		return fmt.Errorf("its footer counts %d rows, and lists only %d", file.NumRows(), rows)
 	}
 	return nil
 }
 
-func (p *parquetRows) readGroup(content *io.SectionReader, file *parquet.File, index int) error {
-	for _, c := range p.columns {
-		if err := c.open(content, file, index); err != nil {
-			return err
+// nodesIn returns those members of a group that have text, or say something about it.
+func (p *parquetReader) nodesIn(group *parquet.Column, prefix string) (nodes []*parquetNode) {
+	for _, member := range group.Columns() {
+		n := &parquetNode{name: prefix + member.Name(), outerLevel: group.MaxRepetitionLevel()}
+		for len(member.Columns()) == 1 && isListWrapper(member, member.Columns()[0]) {
+			member = member.Columns()[0]
 		}
-		defer c.close()
-	}
-	count := file.RowGroups()[index].NumRows()
-	for range count {
-		for _, c := range p.columns {
-			if err := c.nextRow(); err != nil {
-				return err
+		n.isList = member.MaxRepetitionLevel() > n.outerLevel
+		firstColumn := len(p.columns)
+		if member.Leaf() {
+			c := newParquetColumn(member, p.fieldNamed([]byte(n.name)))
+			hasText := c.field.isText && c.isString
+			if hasText || len(c.field.roles) > 0 || c.field.isIdentifier {
+				p.columns = append(p.columns, c)
 			}
 		}
-		p.row()
-		if p.stopped {
-			return nil
+		n.children = p.nodesIn(member, n.name+".")
+		if len(p.columns) > firstColumn {
+			n.first = p.columns[firstColumn]
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+// isListWrapper knows the two levels that Parquet puts between a list and its
+// elements, as in comments.list.element.body, under the names that writers give them.
+func isListWrapper(group, child *parquet.Column) bool {
+	isMiddle := func(c *parquet.Column) bool {
+		return c.Repeated() && c.Depth() > 1 && slices.Contains([]string{"list", "bag", "array"}, c.Name())
+	}
+	isElement := isMiddle(group) && slices.Contains([]string{"element", "item", "array", "array_element"}, child.Name())
+	return isMiddle(child) || isElement
+}
+
+func (p *parquetReader) readGroup(file *parquet.File, index int, nodes []*parquetNode) error {
+	for _, c := range p.columns {
+		if err := c.open(p.content, file, index); err != nil {
+			return err
+		}
+		defer c.values.Close()
+	}
+	count := file.RowGroups()[index].NumRows()
+	for row := int64(0); row < count && len(nodes) > 0; row++ {
+		p.startRecord()
+		p.column = 1
+		if err := cmp.Or(p.takeAll(nodes), p.endRecord()); err != nil {
+			return err
 		}
 	}
 	for _, c := range p.columns {
 		if c.fill() == nil {
-			return fmt.Errorf("column %s has more rows than the %d that the footer counts", c.name, count)
+			return fmt.Errorf("column %s has more rows than the %d that the footer counts", c.field.name, count)
 		}
 	}
 	return nil
 }
 
-func (p *parquetRows) row() {
-	p.startRecord()
-	p.column = 1
-	for _, c := range p.columns {
-		for element := range c.elements() {
-			if c.list == nil {
-				p.takeAll(c, element)
-			} else if c.field.isText && c.isString {
-				p.takeElement(c, element)
+// takeAll reads the members of an object. Even a list that is empty has a null in each of its columns.
+func (p *parquetReader) takeAll(nodes []*parquetNode) error {
+	for _, n := range nodes {
+		for hasMore := true; hasMore; hasMore = n.isList && n.first.repeatsWithin(n.outerLevel) {
+			if err := p.takeOne(n); err != nil {
+				return err
 			}
 		}
 	}
-	p.endRecord()
+	return nil
 }
 
-// takeElement reads a column's part of one element of a list, with what the element's other columns say about it.
-func (p *parquetRows) takeElement(c *parquetColumn, element int) {
-	p.openScope(true)
-	for _, other := range p.columns {
-		if other.list == c.list && other.describes() && element < other.elements() {
-			for text := range other.valuesOf(element) {
-				p.describe(other.field, text)
-			}
-		}
+func (p *parquetReader) takeOne(n *parquetNode) error {
+	if n.children != nil {
+		p.openObject(n.name, n.isList)
+		defer p.closeObject()
+		return p.takeAll(n.children)
 	}
-	p.takeAll(c, element)
-	p.closeScope(c.name)
-}
-
-func (p *parquetRows) takeAll(c *parquetColumn, element int) {
-	for text := range c.valuesOf(element) {
-		if !c.isString {
-			p.describe(c.field, text)
-			continue
-		}
-		p.current.set(text, scan.Between(0, len(text)), nil)
-		p.take(c.field, &p.current)
+	c := n.first
+	text, err := c.next()
+	switch {
+	case err != nil:
+	case !c.isString:
+		p.describe(c.field, text)
+	default:
+		p.take(c.field, value{source: text})
 		if c.field.isText {
 			p.column += utf8.RuneCount(text)
 		}
 	}
-}
-
-func (p *parquetRows) locate(int) input.Position {
-	return input.Position{Line: p.number, Column: p.column}
+	return err
 }

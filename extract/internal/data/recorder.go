@@ -6,43 +6,52 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/linkvet/linkvet/extract/internal/input"
 	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
-// maxNameBytes limits a field's name, a record's id and a kept value, which every row repeats.
-const maxNameBytes = 1 << 10
-
-// A recorder turns the values of one input's records into links.
+// A recorder turns the values of one input's records into passages.
 type recorder struct {
 	*Options
-	*layout
+	// locate returns the position of a value's offset. Offsets never decrease.
+	locate func(offset int) textio.Position
+	// streams lets links go before their record has ended, and so before it has
+	// proved well formed. One object can hold a whole dump.
+	streams bool
+	// stop is the error with which Yield has ended the reading.
+	stop error
+
+	cache   fieldCache
 	scanner scan.Scanner
-	seen    tally
-	stopped bool
-	// isYielding is set while the consumer runs, so that its panic is not taken for a parser's.
-	isYielding bool
+	decoded []byte
 
-	number   int // of the current record
-	elements int // how many records and elements of arrays have been opened
-	// scopes are the record and the objects in it that are open. A comment's date holds for
-	// that comment alone, and its thread's repository for all comments.
-	scopes []scope
-	facts  []fact
-	// ids are the identifiers of the open scopes, from the outermost on.
-	ids        []string
+	number     int     // of the current record
+	object     *object // the innermost that is open, or nil between records
 	provenance provenance
+	pending    []*pending
 
-	// pending passages wait for facts. yielded is how many came before them.
-	pending []passage
-	yielded int
-	// bytesAdded is the size of all passages so far, and bytesYielded that of those which are gone.
-	bytesAdded, bytesYielded int
+	hasFields, hasText bool
+	metadata, repeats  omission
+	badDates           warningCounter
+}
 
-	badDates warningCounter
+// A value is a field's text as the input spells it.
+type value struct {
+	source  []byte
+	escapes *scan.Escapes // nil if there are none
+	offset  int
+	isCut   bool
+}
+
+// A pending value has links, or is an address that is yet to be scanned. It waits for the rest of its record.
+type pending struct {
+	Passage
+	field  *field
+	object *object
+	markup markup
+	// holdsOwnID means that it is an address with the id of its object in it.
+	holdsOwnID bool
 }
 
 // A warningCounter keeps the first of several warnings that are alike, and counts them.
@@ -67,19 +76,17 @@ func (r *recorder) warn(w warningCounter) {
 }
 
 // record runs read with a recorder, and then yields whatever links it still holds.
-func record(opts *Options, read func(*recorder) error) error {
-	r := &recorder{Options: opts, seen: newTally(opts.Fields.names)}
-	r.layout, _ = opts.Fields.layouts.Get().(*layout)
-	defer opts.Fields.layouts.Put(r.layout)
-	r.scanner.Describe = opts.Describe
+func record(opts *Options, locate func(offset int) textio.Position, read func(*recorder) error) error {
+	r := &recorder{Options: opts, locate: locate, scanner: scan.Scanner{Describe: opts.Describe}}
+	r.cache, _ = opts.Fields.caches.Get().(fieldCache)
+	defer opts.Fields.caches.Put(r.cache)
 	err := read(r)
-	r.endRecord()
-	if r.stopped {
-		return ErrStopped
+	if stop := r.endRecord(); stop != nil {
+		return stop
 	}
 	r.warn(r.badDates)
-	opts.Fields.merge(&r.seen)
-	if err == nil && r.seen.lacksAll(opts.Fields.names.Text) {
+	opts.Fields.addLeftOut(r.metadata, r.repeats)
+	if err == nil && r.hasFields && !r.hasText {
 		return ErrNoText
 	}
 	return err
@@ -87,206 +94,162 @@ func record(opts *Options, read func(*recorder) error) error {
 
 func (r *recorder) startRecord() {
 	r.number++
-	r.openScope(true)
+	r.openObject("", true)
 }
 
-func (r *recorder) endRecord() {
+// endRecord returns the error of Yield, if that has had one.
+func (r *recorder) endRecord() error {
 	r.flush()
-	r.scopes = r.scopes[:0]
-	r.facts = r.facts[:0]
-	r.ids = r.ids[:0]
+	r.object = nil
 	r.provenance = provenance{sites: r.provenance.sites[:0]}
+	return r.stop
 }
 
 // restartRecord forgets the pending links and the open objects, and keeps what is known of the record itself.
 func (r *recorder) restartRecord() {
-	r.pending = r.pending[:0]
-	r.scopes = r.scopes[:1]
-	r.facts = slices.DeleteFunc(r.facts, func(known fact) bool { return known.scope > 0 })
+	r.pending = nil
+	for r.object.parent != nil {
+		r.object = r.object.parent
+	}
 }
 
-// visit notes that the record has a field of this name, and returns it.
-func (r *recorder) visit(name []byte) *field {
-	r.seen.note(r.Fields, name)
-	return r.field(name)
-}
-
-func clip(name []byte) string {
-	return strings.ToValidUTF8(string(name[:min(len(name), maxNameBytes)]), "\ufffd")
+// decode returns a value's text, which is valid until the next call.
+func (r *recorder) decode(v value) []byte {
+	if v.escapes == nil || bytes.IndexByte(v.source, v.escapes.Mark) < 0 {
+		return v.source
+	}
+	r.decoded = v.escapes.Append(r.decoded[:0], v.source)
+	return r.decoded
 }
 
 // take reads a value in whichever ways its field calls for.
-func (r *recorder) take(f *field, v *value) {
-	r.describe(f, v.text)
-	mayBeMetadata := f.isAddress || f.isPicture || f.isMachineMade
-	switch {
-	case !f.isText:
-	case r.Fields.choosesText() && isGitObject(v.text):
-	case mayBeMetadata && isLoneAddress(v.text):
-		r.takeAddress(f, v)
-	case f.isBody && r.provenance.isGitHubs():
-		r.add(passage{field: f, isThreadBody: true}, v, scanGitHubBody)
-	default:
-		markup := markupOf(v.text)
-		r.add(passage{field: f, form: markup.form(f)}, v, markup.scan)
-	}
-}
-
-// takeAddress puts off scanning an address, as most in a dump turn out to be metadata.
-func (r *recorder) takeAddress(f *field, v *value) {
-	url := string(v.text)
-	r.provenance.addresses++
-	if !r.Repeats && r.provenance.isMetadata(f, url, false) {
-		r.seen.metadata.add(f.name, 1)
+func (r *recorder) take(f *field, v value) {
+	if !f.isText && len(f.roles) == 0 {
 		return
 	}
-	r.hold(passage{field: f, form: formAddress, address: url}, v)
-}
-
-// add scans a value, and holds it if it has links.
-func (r *recorder) add(p passage, v *value, find func(*scan.Scanner)) {
-	if p.hits = r.hitsIn(v, find); len(p.hits) > 0 {
-		r.hold(p, v)
+	text := r.decode(v)
+	r.describe(f, text)
+	// Nothing in a field that was named is metadata.
+	mayBeMetadata := r.Fields.choosesText() && (f.isAddress || f.isPicture || f.isMachineMade)
+	switch {
+	case !f.isText:
+	case r.Fields.choosesText() && isGitObject(text):
+	case mayBeMetadata && isLoneAddress(text):
+		// Most addresses in a dump are metadata, so they are scanned only when they have proved not to be.
+		r.provenance.addresses++
+		if !r.Repeats && r.provenance.isMetadata(f, string(text), false) {
+			r.metadata.add(1, f.name)
+		} else {
+			r.hold(f, v, text, loneAddress)
+		}
+	case f.isBody && r.provenance.isGitHubs():
+		r.hold(f, v, text, gitHubBody)
+	default:
+		r.hold(f, v, text, markupOf(text))
 	}
 }
 
-func (r *recorder) hold(p passage, v *value) {
-	p.value = v.clone()
-	p.start = v.locate(v.start)
-	p.scope = len(r.scopes) - 1
-	p.element = r.scopes[p.scope].element
+// hold scans a value, and keeps a copy if it has links.
+func (r *recorder) hold(f *field, v value, text []byte, m markup) {
+	var hits []scan.Hit
+	if m != loneAddress {
+		if hits = r.hitsIn(text, m); len(hits) == 0 {
+			return
+		}
+	}
+	p := &pending{field: f, object: r.object, markup: m, Passage: Passage{
+		Text: bytes.Clone(text), Hits: hits, Start: r.locate(v.offset), IsCut: v.isCut, Field: f.name,
+	}}
+	p.Source.Source = p.Text
+	if !bytes.Equal(text, v.source) {
+		p.Source = scan.Cursor{Source: bytes.Clone(v.source), Escapes: v.escapes}
+	}
+	if m == loneAddress && f.isAddress {
+		r.object.addresses = append(r.object.addresses, p)
+	}
 	r.pending = append(r.pending, p)
-	r.bytesAdded += len(v.text) + passageOverhead
+	r.object.heldBytes += len(text) + pendingOverhead
+	r.flushIfLarge(f.name)
 }
 
-func (r *recorder) hitsIn(v *value, find func(*scan.Scanner)) []scan.Hit {
+func (r *recorder) hitsIn(text []byte, m markup) (hits []scan.Hit) {
 	s := &r.scanner
-	s.Reset(v.text)
-	find(s)
-	if len(s.Hits) == 0 {
-		return nil
+	s.Reset(text)
+	m.scan(s)
+	if len(s.Hits) > 0 {
+		s.SortHits()
+		hits, s.Hits = s.Hits, nil
 	}
-	if v.isCut {
-		MarkCut(s)
-	}
-	s.SortHits()
-	hits := s.Hits
-	s.Hits = nil
 	return hits
 }
 
-// MarkCut marks as truncated the hits in the last word of a text that was cut off.
-func MarkCut(s *scan.Scanner) {
-	lastWord := bytes.LastIndexAny(s.Text, " \t\r\n\"<>") + 1
-	for i := range s.Hits {
-		s.Hits[i].Truncated = s.Hits[i].Truncated || s.Hits[i].End > lastWord
-	}
-}
-
 const (
-	// passageOverhead is roughly the memory that a passage takes besides its text.
-	passageOverhead = 400
+	// pendingOverhead is roughly the memory that a pending value takes besides its text.
+	pendingOverhead = 400
 	// An object that holds this much is a whole dump, whose links cannot wait for its end.
-	maxPendingBytes    = 1 << 20
-	minFlushedPassages = 8
+	maxHeldBytes     = 1 << 20
+	minFlushedValues = 8
 )
 
-// flushLargeObject yields the pending links if the innermost open object has too many. array names
+// flushIfLarge yields the pending links if the innermost open object has too many. array names
 // what is being read in it.
-func (r *recorder) flushLargeObject(array []byte) {
-	held := r.bytesAdded - max(r.bytesYielded, r.scopes[len(r.scopes)-1].bytesBefore)
-	if held > maxPendingBytes && len(r.pending) >= minFlushedPassages && r.hasNamedFacts(array) {
+func (r *recorder) flushIfLarge(array string) {
+	isLarge := r.object.heldBytes > maxHeldBytes && len(r.pending) >= minFlushedValues
+	if r.streams && isLarge && r.hasNamedFacts(array) {
 		r.flush()
 	}
 }
 
 // flush yields the pending links, with the facts that are known by now.
 func (r *recorder) flush() {
-	if len(r.pending) == 0 {
-		return
+	for o := range r.object.outward {
+		r.provenance.findOwnAddresses(o)
+		o.heldBytes = 0
 	}
-	for scope := range slices.Backward(r.scopes) {
-		r.applyScope(scope)
-	}
+	var written map[string]bool
 	if r.Repeats {
-		markRepeatedAddresses(r.pending)
+		written = targetsIn(r.pending)
 	}
-	for i := range r.pending {
-		r.finishScan(&r.pending[i])
+	for _, p := range r.pending {
+		r.finishScan(p, written)
+	}
+	r.pending = slices.DeleteFunc(r.pending, func(p *pending) bool { return len(p.Hits) == 0 })
+	for _, p := range r.pending {
+		r.applyFacts(p)
 	}
 	if r.Fields.choosesText() && !r.Repeats {
-		r.dropRepeats(r.pending)
+		r.dropRepeats()
 	}
-	r.isYielding = true
-	for i := range r.pending {
-		next := &r.pending[i]
-		next.Record = cmp.Or(next.Record, strconv.Itoa(r.number))
-		r.stopped = r.stopped || !next.yieldLinks(r.Yield)
+	for _, p := range r.pending {
+		if r.stop == nil {
+			p.Record = cmp.Or(p.Record, strconv.Itoa(r.number))
+			r.stop = r.Yield(&p.Passage)
+		}
 	}
-	r.isYielding = false
-	r.yielded += len(r.pending)
-	r.bytesYielded = r.bytesAdded
 	clear(r.pending)
 	r.pending = r.pending[:0]
 }
 
-// finishScan leaves out a passage's metadata, and scans it as the rest of its record has shown to be right.
-func (r *recorder) finishScan(p *passage) {
+// finishScan leaves out a value's metadata, and scans it as the rest of its record has shown to be right.
+// An address that is among the written ones is a repeat, and no metadata.
+func (r *recorder) finishScan(p *pending, written map[string]bool) {
 	switch {
-	case p.address != "" && !p.isRepeat && r.provenance.isMetadata(p.field, p.address, p.holdsOwnID):
-		r.seen.metadata.add(p.field.name, 1)
-	case p.address != "":
-		p.hits = r.hitsIn(&p.value, plainText.scan)
-	case p.field.isBody && !p.isThreadBody && r.provenance.isGitHubs():
-		p.form = formSource
-		p.hits = r.hitsIn(&p.value, scanGitHubBody)
-	case p.form != formSource && r.Fields.choosesText():
-		before := len(p.hits)
-		p.hits = slices.DeleteFunc(p.hits, func(hit scan.Hit) bool { return isDecoration(p.value.text, hit) })
-		r.seen.metadata.add(p.field.name, before-len(p.hits))
-	}
-}
-
-// A passage is a value that has links.
-type passage struct {
-	field *field
-	form  form
-	value value
-	start input.Position
-	hits  []scan.Hit
-	About
-	// scope is the index of the object that it is directly in, and element that object's number.
-	scope, element int
-	// isThreadBody means that it has been scanned as GitHub would show it.
-	isThreadBody bool
-	// address is set for a value that may be metadata, and is yet to be scanned.
-	address    string
-	holdsOwnID bool
-	// isRepeat means that a text has the address too, so it is no metadata.
-	isRepeat bool
-}
-
-func (p *passage) yieldLinks(yield func(*Link) bool) bool {
-	link := Link{Position: p.start, Field: p.field.name, Value: p.value.text, About: p.About}
-	starts := scan.Cursor{Source: p.value.source, Escapes: p.value.escapes}
-	counted := 0
-	for _, hit := range p.hits {
-		start := starts.Seek(hit.Start)
-		ends := starts // Hits can overlap.
-		if passed := p.value.source[counted:start]; p.value.isOneLine {
-			link.Column += utf8.RuneCount(passed)
+	case p.markup == loneAddress:
+		if url := string(p.Text); !written[url] && r.provenance.isMetadata(p.field, url, p.holdsOwnID) {
+			r.metadata.add(1, p.Field)
 		} else {
-			link.Advance(passed)
+			p.Hits = r.hitsIn(p.Text, loneAddress)
 		}
-		counted = start
-		link.Hit = hit
-		link.Text = hit.Target
-		if written := p.value.source[start:ends.Seek(hit.End)]; link.Text != string(written) {
-			link.Text = string(written)
-		}
-		if !yield(&link) {
-			return false
-		}
+	case p.field.isBody && p.markup != gitHubBody && r.provenance.isGitHubs():
+		p.markup = gitHubBody
+		p.Hits = r.hitsIn(p.Text, gitHubBody)
+	case p.form() != formSource && r.Fields.choosesText():
+		p.leaveOut(&r.metadata, func(hit scan.Hit) bool { return isDecoration(p.Text, hit) })
 	}
-	return true
+}
+
+func (p *pending) leaveOut(count *omission, isUnwanted func(scan.Hit) bool) {
+	before := len(p.Hits)
+	p.Hits = slices.DeleteFunc(p.Hits, isUnwanted)
+	count.add(before-len(p.Hits), p.Field)
 }

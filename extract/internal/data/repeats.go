@@ -2,7 +2,6 @@ package data
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
@@ -24,85 +23,76 @@ const (
 	formAddress
 )
 
-// An occurrence is a target in one post.
-type occurrence struct {
-	post   post
-	target string
+func (p *pending) form() form {
+	switch {
+	case p.markup == loneAddress:
+		return formAddress
+	case p.markup == wholeHTML || p.field.isRendering:
+		return formHTML
+	case p.markup == inlineHTML:
+		return formInlineHTML
+	}
+	return formSource
 }
 
-// A post is an object with an id, or else an element of an array.
-type post struct {
+// An occurrence is a target in one post, which is an object with an id or else an element of an array.
+// With neither, it is the target anywhere in the record.
+type occurrence struct {
+	target  string
 	id      string
-	element int
+	element *object
+}
+
+func (p *pending) inPost(target string) occurrence {
+	if p.Record != "" {
+		return occurrence{target: target, id: p.Record}
+	}
+	element := p.object
+	for !element.isElement {
+		element = element.parent
+	}
+	return occurrence{target: target, element: element}
 }
 
 // dropRepeats removes each link that another field of its post has in a form nearer to the source,
 // or in the very same text.
-func (r *recorder) dropRepeats(passages []passage) {
-	if !mayRepeat(passages) {
+func (r *recorder) dropRepeats() {
+	// Most records have links in only one field.
+	if !slices.ContainsFunc(r.pending, func(p *pending) bool { return p.Field != r.pending[0].Field }) {
 		return
 	}
-	nearest := map[occurrence]*passage{}
-	for i := range passages {
-		p := &passages[i]
-		for _, hit := range p.hits {
-			// An index of links is nested in objects of its own, so it is compared with the whole record.
-			for _, key := range []occurrence{{p.post(), targetOf(hit)}, {target: targetOf(hit)}} {
-				if other := nearest[key]; other == nil || p.form < other.form {
+	nearest := map[occurrence]*pending{}
+	for _, p := range r.pending {
+		for _, hit := range p.Hits {
+			target := targetOf(hit)
+			for _, key := range []occurrence{p.inPost(target), {target: target}} {
+				if other := nearest[key]; other == nil || p.form() < other.form() {
 					nearest[key] = p
 				}
 			}
 		}
 	}
-	for i := range passages {
-		p := &passages[i]
-		before := len(p.hits)
-		p.hits = slices.DeleteFunc(p.hits, func(hit scan.Hit) bool {
+	for _, p := range r.pending {
+		p.leaveOut(&r.repeats, func(hit scan.Hit) bool {
+			// An index of links is nested in objects of its own, so it is compared with the whole record.
 			key := occurrence{target: targetOf(hit)}
-			if p.form != formAddress {
-				key.post = p.post()
+			if p.markup != loneAddress {
+				key = p.inPost(key.target)
 			}
 			source := nearest[key]
-			if source.field.name == p.field.name {
-				return false
-			}
-			return source.form < p.form || bytes.Equal(source.value.text, p.value.text)
+			return source.Field != p.Field && (source.form() < p.form() || bytes.Equal(source.Text, p.Text))
 		})
-		r.seen.repeats.add(p.field.name, before-len(p.hits))
 	}
 }
 
-// mayRepeat is false of most records, which have links in only one field.
-func mayRepeat(passages []passage) bool {
-	var first *field
-	for i := range passages {
-		if p := &passages[i]; len(p.hits) > 0 {
-			if first = cmp.Or(first, p.field); first != p.field {
-				return true
-			}
+func targetsIn(values []*pending) map[string]bool {
+	targets := map[string]bool{}
+	for _, p := range values {
+		for _, hit := range p.Hits {
+			targets[hit.Target] = true
 		}
 	}
-	return false
-}
-
-// markRepeatedAddresses is for a caller that wants the repeats.
-func markRepeatedAddresses(passages []passage) {
-	written := map[string]bool{}
-	for i := range passages {
-		for _, hit := range passages[i].hits {
-			written[hit.Target] = true
-		}
-	}
-	for i := range passages {
-		passages[i].isRepeat = written[passages[i].address]
-	}
-}
-
-func (p *passage) post() post {
-	if p.Record != "" {
-		return post{id: p.Record}
-	}
-	return post{element: p.element}
+	return targets
 }
 
 // targetOf is the same for a link and for what a renderer makes of it, such as an address for #12.

@@ -1,15 +1,16 @@
-package input
+package extract
 
 import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
+	"github.com/linkvet/linkvet/internal/textio"
 )
 
 // This file decides which files a folder yields: all but those that their name or content shows to be
@@ -20,17 +21,17 @@ type SkipReason string
 
 // The reasons for not reading a file.
 const (
-	SkipIgnored   SkipReason = "ignored by git"
-	SkipData      SkipReason = "data in another format"
-	SkipNoText    SkipReason = "without the text fields"
+	SkipIgnored   SkipReason = "ignored by git"          // or, with [Options.Tracked], not tracked
+	SkipData      SkipReason = "data in another format"  // such as a ZIP archive, a spreadsheet or XML
+	SkipNoText    SkipReason = "without the text fields" // records that have none of [Options.TextFields]
 	SkipBinary    SkipReason = "binary"
-	SkipSymlink   SkipReason = "symbolic links"
-	SkipCopy      SkipReason = "copies"
-	SkipFixture   SkipReason = "test data"
+	SkipSymlink   SkipReason = "symbolic links" // one that leads nowhere, out of the root or to a folder
+	SkipCopy      SkipReason = "copies"         // a compressed copy of a file that is read, or a nested worktree
+	SkipFixture   SkipReason = "test data"      // a test's file that is no document
 	SkipSettings  SkipReason = "settings and manifests"
 	SkipCode      SkipReason = "source code"
 	SkipMedia     SkipReason = "media"
-	SkipOwnOutput SkipReason = "written by linkvet"
+	SkipOwnOutput SkipReason = "written by linkvet" // a report, a list of links, a baseline or a cache
 )
 
 var reasonsByCategory = map[document.Category]SkipReason{
@@ -40,14 +41,15 @@ var reasonsByCategory = map[document.Category]SkipReason{
 // whyNotRead returns "" for a file that the folder yields.
 func (w *walk) whyNotRead(name string) SkipReason {
 	category := document.CategoryOf(filepath.Base(name))
+	isIncluded := slices.ContainsFunc(w.Include, func(glob string) bool { return matchGlob(glob, name) })
 	switch {
-	case category == document.Readable || matchAny(w.opts.Include, name):
+	case category == document.Readable || isIncluded:
 		return ""
 	case category != document.Unknown:
 		return reasonsByCategory[category]
 	case w.isFixture(w.folder, name):
 		return SkipFixture
-	case w.opts.Site || w.isInHiddenFolder(name):
+	case w.Site || w.isInHiddenFolder(name):
 		return SkipSettings
 	}
 	head, err := headOf(name)
@@ -56,7 +58,7 @@ func (w *walk) whyNotRead(name string) SkipReason {
 		return "" // Whoever reads it says what is wrong.
 	case bytes.HasPrefix(head, []byte("version https://git-lfs.")):
 		return SkipData
-	case IsBinary(head):
+	case isBinary(head):
 		return SkipBinary
 	case format == document.JSON && !jsonStart().Match(head):
 		return SkipData
@@ -76,15 +78,6 @@ func (w *walk) isInHiddenFolder(name string) bool {
 	return below != "." && strings.Contains("/"+filepath.ToSlash(below), "/.")
 }
 
-// FormatOf returns the format of a file, by its content if its name leaves that open.
-func FormatOf(name string) document.Format {
-	var head []byte
-	if document.CategoryOf(filepath.Base(name)) == document.Unknown {
-		head, _ = headOf(name) // Whoever reads it says what is wrong.
-	}
-	return document.Detect(name, head)
-}
-
 // headOf returns the start of a file's text. It opens no pipe or device.
 func headOf(name string) ([]byte, error) {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
@@ -95,13 +88,13 @@ func headOf(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, _ := readerPool.Get().(*Reader)
-	defer readerPool.Put(text)
-	err = text.Reset(file)
-	return bytes.Clone(text.Head), err
+	b, _ := bufferPool.Get().(*buffers)
+	defer bufferPool.Put(b)
+	if err := b.text.Reset(file); err != nil {
+		return nil, err
+	}
+	return bytes.Clone(b.text.Head()), nil
 }
-
-var readerPool = sync.Pool{New: func() any { return new(Reader) }}
 
 var (
 	jsonStart = lazyregexp.New(`^\s*(?:[\["]|\{\s*")`)
@@ -115,7 +108,7 @@ var (
 
 // isJSONSettings also takes a small object beside source code for that code's, unless it has a record's keys or a written link.
 func (w *walk) isJSONSettings(name string, head []byte) bool {
-	isSmall := len(head) < headBytes
+	isSmall := len(head) < textio.HeadBytes
 	isOneObject := bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && !bytes.Contains(head, []byte("\n{"))
 	if isSmall && isOneObject && w.listing(filepath.Dir(w.absolute(name))).hasCode && !recordSign().Match(head) {
 		return true
@@ -155,8 +148,8 @@ func looksLikeCode(head []byte) bool {
 // opensAsText matches a few words before any control byte, which no binary format has.
 var opensAsText = lazyregexp.New(`^(?:[^\x00-\x20\x{FFFD}]+[ \t\r\n]+){4}`)
 
-// IsBinary tells a binary file from text into which NULs were pasted.
-func IsBinary(head []byte) bool {
+// isBinary tells a binary file from text into which NULs were pasted.
+func isBinary(head []byte) bool {
 	if bytes.IndexByte(head, 0) < 0 || opensAsText().Match(bytes.TrimSpace(head)) {
 		return false
 	}

@@ -1,10 +1,8 @@
-package input
+package extract
 
 import (
-	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -14,8 +12,8 @@ import (
 
 func (f *finder) isExcluded(name string) bool {
 	excluded := false
-	for _, glob := range f.opts.Exclude {
-		if MatchGlob(glob, name) {
+	for _, glob := range f.ExcludePaths {
+		if matchGlob(glob, name) {
 			f.usedExcludes[glob] = true
 			excluded = true
 		}
@@ -28,20 +26,16 @@ var regexpSyntax = lazyregexp.New(`(?:^|/)\^|\$$|\\[.dw]|\.\+|\.\*[^*]|/\.\*$|\(
 
 // warnOfRegexps is for people who come from lychee, where such a setting is a regular expression.
 func (f *finder) warnOfRegexps() {
-	for _, glob := range f.opts.Exclude {
+	for _, glob := range f.ExcludePaths {
 		if !f.usedExcludes[glob] && regexpSyntax().MatchString(glob) {
-			f.opts.Warn(fmt.Errorf("the excluded path %s matches nothing, and looks like a regular expression: "+
-				"write a glob, such as docs/old/** or *.min.html", strings.TrimPrefix(glob, filepath.ToSlash(f.workDir)+"/")))
+			f.warnf("the excluded path %s matches nothing, and looks like a regular expression: "+
+				"write a glob, such as docs/old/** or *.min.html", strings.TrimPrefix(glob, filepath.ToSlash(f.workDir)+"/"))
 		}
 	}
 }
 
-func matchAny(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return MatchGlob(glob, name) })
-}
-
-// MatchGlob reports whether the glob matches the file or a folder above it.
-func MatchGlob(glob, name string) bool {
+// matchGlob reports whether the glob matches the file or a folder above it.
+func matchGlob(glob, name string) bool {
 	glob = strings.TrimSuffix(filepath.ToSlash(glob), "/")
 	if !strings.Contains(glob, "/") {
 		glob = "**/" + glob

@@ -1,4 +1,4 @@
-package input_test
+package extract_test
 
 import (
 	"errors"
@@ -10,8 +10,6 @@ import (
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
 )
-
-const oneLink = "https://a.org/x\n"
 
 func TestWhichFilesAreRead(t *testing.T) {
 	extracttest.InTree(t, map[string]string{

@@ -1,4 +1,4 @@
-package input
+package extract
 
 import (
 	"cmp"
@@ -15,11 +15,6 @@ import (
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
-const (
-	leadsNowhere = "it is a symbolic link that leads nowhere"
-	leavesRoot   = "it is a symbolic link that leaves the root"
-)
-
 // A walk lists one input folder.
 type walk struct {
 	*finder
@@ -27,24 +22,25 @@ type walk struct {
 	// top is the folder that ignore rules are relative to, and that symbolic links may not leave.
 	top     string
 	ignored *git.IgnoreRules
-	tracked func() (*git.Index, error)
+	index   func() (*git.Index, error)
 }
 
 func (f *finder) addFolder(ctx context.Context, name string) {
+	warn := func(err error) { f.warnf("%v", err) }
 	w := walk{finder: f, folder: f.absolute(name)}
 	w.top = cmp.Or(f.gitRoot(w.folder), w.folder)
-	w.ignored = git.NewIgnoreRules(w.top, f.opts.Warn)
+	w.ignored = git.NewIgnoreRules(w.top, warn)
 	relative, _ := filepath.Rel(w.top, w.folder) // The top is the folder, or above it.
-	w.tracked = sync.OnceValues(func() (*git.Index, error) { return git.ReadIndex(ctx, w.top) })
-	if f.opts.Tracked {
-		if _, err := w.tracked(); err != nil {
-			f.errs = append(f.errs, Error(name, err))
+	w.index = sync.OnceValues(func() (*git.Index, error) { return git.ReadIndex(ctx, w.top) })
+	if f.Tracked {
+		if _, err := w.index(); err != nil {
+			f.errs = append(f.errs, inputError(name, err))
 			return
 		}
 	} else if w.ignored.Ignores(filepath.ToSlash(relative), true) {
 		// Someone who names an ignored folder, such as a built site, wants it read.
 		w.top = w.folder
-		w.ignored = git.NewIgnoreRules(w.folder, f.opts.Warn)
+		w.ignored = git.NewIgnoreRules(w.folder, warn)
 		relative = "."
 	}
 	w.list(ctx, name, filepath.ToSlash(relative))
@@ -54,42 +50,47 @@ func (f *finder) addFolder(ctx context.Context, name string) {
 func (w *walk) list(ctx context.Context, dir, relative string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		w.errs = append(w.errs, Error(dir, err))
+		w.errs = append(w.errs, inputError(dir, err))
 	}
-	root := w.rootInFolder(w.absolute(dir), w.folder)
+	siteFolder := w.absolute(dir)
+	if w.Site && w.listing(w.folder).hasIndexPage {
+		siteFolder = w.folder // With a home page, all of it is one site.
+	}
+	root := w.rootFor(siteFolder, w.folder)
 	for _, entry := range entries {
 		name := filepath.Join(dir, entry.Name())
 		below := path.Join(relative, entry.Name())
+		isLink := entry.Type()&fs.ModeSymlink != 0
 		switch {
 		case ctx.Err() != nil:
 			return
 		case entry.Name() == ".git" || w.isExcluded(name):
 		case w.isIgnored(below, entry.IsDir()):
-			w.skip(name, entry, SkipIgnored)
+			w.leaveOut(name, entry.IsDir(), SkipIgnored)
 		case entry.IsDir() && w.holdsCopies(name):
-			w.skip(name, entry, SkipCopy)
+			w.leaveOut(name, true, SkipCopy)
 		case entry.IsDir():
 			w.list(ctx, name, below)
-		case entry.Type()&fs.ModeSymlink != 0 && isFolder(name):
-			if w.staysWithin(w.top, name) && !paths.IsWithin(paths.Real(w.folder), paths.Real(w.absolute(name))) {
-				w.skipped[filepath.ToSlash(name)+"/"] = SkipSymlink
+		case isLink && isFolder(name):
+			if w.staysWithin(w.top, name) && !w.holds(name) {
+				w.leaveOut(name, true, SkipSymlink)
 			}
-		default:
-			w.addEntry(name, root, entry)
+		case isLink || entry.Type().IsRegular():
+			w.addFile(name, root, isLink)
 		}
 	}
 }
 
 // isIgnored follows git, whose ignore rules do not hold for what it tracks.
 func (w *walk) isIgnored(name string, isDir bool) bool {
-	if !w.opts.Tracked && !w.ignored.Ignores(name, isDir) {
+	if !w.Tracked && !w.ignored.Ignores(name, isDir) {
 		return false
 	}
 	if w.gitRoot(w.top) == "" {
 		return true
 	}
-	index, err := w.tracked()
-	if w.opts.Tracked {
+	index, err := w.index()
+	if w.Tracked {
 		return !index.Covers(name)
 	}
 	return err != nil || !index.Has(name)
@@ -124,50 +125,54 @@ func isFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-func (w *walk) skip(name string, entry fs.DirEntry, reason SkipReason) {
+func (w *walk) leaveOut(name string, isDir bool, reason SkipReason) {
 	name = filepath.ToSlash(name)
-	if entry.IsDir() {
+	if isDir {
 		name += "/"
 	}
 	w.skipped[name] = reason
 }
 
-func (w *walk) addEntry(name, root string, entry fs.DirEntry) {
-	isLink := entry.Type()&fs.ModeSymlink != 0
+func (w *walk) addFile(name, root string, isLink bool) {
 	// Nothing outside the top is opened, even to see what it is.
-	isUnknown := document.CategoryOf(entry.Name()) == document.Unknown
-	isSpecial := !entry.Type().IsRegular() && !isLink
-	isUnsafeToOpen := isLink && isUnknown && !w.follows(name)
-	if isSpecial || isUnsafeToOpen {
+	isOpened := isLink && document.CategoryOf(filepath.Base(name)) == document.Unknown
+	if isOpened && !w.follows(name) {
 		return
 	}
 	if reason := w.whyNotRead(name); reason != "" {
-		w.skip(name, entry, reason)
-	} else if !isLink || isUnknown || w.follows(name) {
-		w.addFile(File{Name: name, Root: root, IsFixture: w.isFixture(w.folder, name)})
+		w.leaveOut(name, false, reason)
+	} else if !isLink || w.follows(name) {
+		w.add(file{name: name, root: root, isFixture: w.isFixture(w.folder, name)})
 	}
 }
 
+// holds reports whether a symbolic link leads to something within the folder.
+func (w *walk) holds(link string) bool { return paths.IsWithin(paths.Real(w.folder), paths.Real(link)) }
+
 // follows reports whether to read a file through a symbolic link. A target
 // that the walk finds anyway is read there, where its relative links hold.
-func (w *walk) follows(name string) bool {
-	target, err := filepath.EvalSymlinks(w.absolute(name))
+func (w *walk) follows(link string) bool {
+	target := w.fileBehind(w.top, link)
+	isFoundAnyway := target != "" && w.holds(link) && w.whyNotRead(target) == ""
+	return target != "" && !isFoundAnyway
+}
+
+// fileBehind returns the regular file within top that a symbolic link leads to, or "".
+func (f *finder) fileBehind(top, link string) string {
+	info, err := os.Stat(link)
 	if err != nil {
-		w.opts.OnSkip(filepath.ToSlash(name), SkipSymlink, leadsNowhere)
-		return false
+		f.skip(filepath.ToSlash(link), SkipSymlink, "it is a symbolic link that leads nowhere")
+	} else if f.staysWithin(top, link) && info.Mode().IsRegular() {
+		return paths.Real(link)
 	}
-	info, err := os.Stat(target)
-	if !w.staysWithin(w.top, name) || err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	return !paths.IsWithin(paths.Real(w.folder), target) || w.whyNotRead(target) != ""
+	return ""
 }
 
 // staysWithin warns of a symbolic link that does not.
 func (f *finder) staysWithin(top, link string) bool {
-	stays := paths.IsWithin(paths.Real(top), paths.Real(f.absolute(link)))
+	stays := paths.IsWithin(paths.Real(top), paths.Real(link))
 	if !stays {
-		f.opts.OnSkip(filepath.ToSlash(link), SkipSymlink, leavesRoot)
+		f.skip(filepath.ToSlash(link), SkipSymlink, "it is a symbolic link that leaves the root")
 	}
 	return stays
 }

@@ -1,4 +1,4 @@
-package input
+package extract
 
 import (
 	"bytes"
@@ -15,7 +15,7 @@ import (
 // that is all the user's own data.
 func (f *finder) isFixture(folder, name string) bool {
 	name = f.absolute(name)
-	if f.opts.Site || f.gitRoot(folder) == "" || filepath.Dir(name) == folder {
+	if f.Site || f.gitRoot(folder) == "" || filepath.Dir(name) == folder {
 		return false
 	}
 	below, err := filepath.Rel(folder, name)
