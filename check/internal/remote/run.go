@@ -34,7 +34,7 @@ type Run struct {
 	current  *checkers
 	lastTurn github.Turn
 	tally    verdict.Tally
-	// failures counts the targets on public sites that got no verdict, by reason.
+	// failures counts, by reason, the targets that a filter may have kept from their sites.
 	failures map[verdict.Reason]int
 	// crawls is set by a crawl, and crawled has its hosts once they are known.
 	crawls  bool

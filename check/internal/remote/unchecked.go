@@ -16,6 +16,11 @@ var (
 	ErrUnchecked   = errors.New("sites that fail or refuse requests left links unverified")
 )
 
+const offlineAdvice = "; --offline checks only the local links"
+
+// refusals may be a site's, or those of a filter in its place.
+var refusals = []verdict.Reason{verdict.BotWall, verdict.LoginRequired, verdict.UnexpectedReply, verdict.UntrustedCertificate}
+
 // count adds a final verdict to the run's tally.
 func (r *Run) count(t *target) {
 	v := t.Verdict
@@ -31,8 +36,8 @@ func (r *Run) count(t *target) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.tally.Add(v, webHost)
-	hasFailed := v.Status == verdict.Unverified || mayBeDiverted
-	if hasFailed && webHost != "" && webHost != network.ControlHost {
+	mayBeFiltered := mayBeDiverted || v.Reason.IsTransient() || slices.Contains(refusals, v.Reason)
+	if mayBeFiltered && webHost != "" && webHost != network.ControlHost {
 		r.failures[v.Reason]++
 	}
 }
@@ -75,26 +80,21 @@ func (r *Run) judge() (errs []error) {
 	return errs
 }
 
-// findFilter is for a run that is too small for its failures alone to cast doubt on it. If most targets
-// have failed for one reason, and an unrelated site fails for the same, the fault is on our side.
+// findFilter is for a run that is too small for its failures alone to cast doubt on it. If most of its
+// targets have failed, and an unrelated site fails as they did, the fault is on our side.
 func (r *Run) findFilter() error {
-	targets := r.tally.Targets + r.failures[verdict.PrivateAddress] // The tally leaves out what is skipped.
-	for reason, failed := range r.failures {
-		isFilterable := reason.IsTransient() || slices.Contains(filterReasons, reason)
-		if !isFilterable || 2*failed <= targets {
-			continue
-		}
-		if control := r.client.AskControlHost(r.ctx); control.Reason == reason {
-			return fmt.Errorf("%w (%d of %d): %s fails in the same way (%s), as behind a filter%s",
-				ErrNoNetwork, failed, targets, network.ControlHost, reason, offlineAdvice)
-		}
+	failed := 0
+	for _, count := range r.failures {
+		failed += count
 	}
-	return nil
+	targets := r.tally.Targets + r.failures[verdict.PrivateAddress] // The tally leaves out what is skipped.
+	if 2*failed <= targets {
+		return nil
+	}
+	control := r.client.AskControlHost(r.ctx)
+	if r.failures[control.Reason] == 0 {
+		return nil
+	}
+	return fmt.Errorf("%w (%d of %d): %s fails in the same way (%s), as behind a filter%s",
+		ErrNoNetwork, failed, targets, network.ControlHost, control.Reason, offlineAdvice)
 }
-
-// filterReasons are those besides the transient ones that a filter or a proxy can cause.
-var filterReasons = []verdict.Reason{
-	verdict.BotWall, verdict.LoginRequired, verdict.UnexpectedReply, verdict.UntrustedCertificate, verdict.PrivateAddress,
-}
-
-const offlineAdvice = "; --offline checks only the local links"
