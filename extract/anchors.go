@@ -8,6 +8,7 @@ import (
 
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/markdown"
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
 	"github.com/linkvet/linkvet/internal/textio"
 )
@@ -97,5 +98,5 @@ func (a *Anchors) key(name string) string {
 	if !a.onGitHub {
 		return name
 	}
-	return strings.TrimPrefix(withoutEmojiGlue.Replace(document.Lower(name)), "user-content-")
+	return strings.TrimPrefix(withoutEmojiGlue.Replace(document.Lower(name)), address.UserContentPrefix)
 }

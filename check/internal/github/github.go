@@ -196,7 +196,7 @@ func (l *link) withRepositoryFacts(ctx context.Context, v verdict.Verdict) verdi
 	}
 	if !transferred && !strings.EqualFold(repo.name, l.Repo) {
 		v.Note(verdict.Renamed, l.Repo+" is now "+repo.name)
-		if v.Status != verdict.Broken { // Or the new address would be just as dead.
+		if v.Status != verdict.Broken && v.Reason != verdict.Soft404 { // Or the new address would be just as dead.
 			v.Suggestion = cmp.Or(v.Suggestion, l.WithRepo(repo.name))
 		}
 	}

@@ -48,10 +48,11 @@ var (
 		`graphs/contributors|network/dependents|security(?:/policy)?|` +
 		// No view has a dot in its name or is a document: such a path lacks its /blob/BRANCH.
 		`[^/]*\..*|.*\.md)$`)
-	hiddenInRepository = lazyregexp.New(`^(?:actions|agents|assets|attestations|codespaces|community|contribute|` +
-		`custom-properties|delete|deployments|discussions|edit|environments|files|find|fork|generate|graphs|import|` +
-		`invitations|issues|models|network|new|people|projects|pulls?|queue|releases/(?:new|edit)|rules|security|` +
-		`settings|stargazers|subscription|suites|tasks|transfer|upload|watchers)(?:/|$)`)
+	hiddenInRepository = lazyregexp.New(`^(?:` +
+		`actions|agents|assets|attestations|codespaces|community|contribute|custom-properties|delete|deployments|edit|` +
+		`environments|files|find|fork|generate|graphs|import|invitations|models|network|new|people|projects|queue|rules|` +
+		`security|settings|stargazers|subscription|suites|tasks|transfer|upload|watchers|` +
+		`releases/(?:new|edit)|(?:issues|pulls?|discussions)/(?:\D[^/]*|\d+/conflicts))(?:/|$)`)
 	publicOnSite = lazyregexp.New(`^(?:` +
 		`(?:about|advisories|apps|blog|collections|customer-stories|downloads|features|marketplace|readme|` +
 		`resources|security|site|solutions|sponsors|topics|trending)(?:/.*)?|` +
@@ -75,7 +76,7 @@ func (l *link) statusOf(p *visitedPage) verdict.Verdict {
 	}
 	v := verdict.For(verdict.LoginRequired, "GitHub answers 404, as it also does for pages that need a sign-in")
 	if l.Repo != "" && !hiddenInRepository().MatchString(route) {
-		v = verdict.For(verdict.Soft404, "GitHub answers 404, and /"+route+" is no page that it is known to hide from visitors")
+		v = verdict.For(verdict.Soft404, "GitHub answers 404, and /"+route+" is not a page that it is known to hide from visitors")
 	}
 	v.HTTPStatus = p.HTTPStatus
 	return v

@@ -13,6 +13,7 @@ import (
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/check/verdict"
+	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ghlink"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -42,9 +43,6 @@ func pageSize(key pageKey, p *visitedPage) int {
 	return 2*entryBytes + 3*len(key.address) + len(p.title) + idBytes*len(p.ids)
 }
 
-// documentPrefix tells a document's own anchors from those of the page around it.
-const documentPrefix = "user-content-"
-
 // embeddedComment matches a comment's address in the JSON that a page embeds. In the text of a comment, the quotes would be escaped.
 var embeddedComment = lazyregexp.New(`"url":"https://github\.com(/[^"#]+)#([\w-]+)"`)
 
@@ -62,7 +60,7 @@ func readPage(resp *network.Response) *visitedPage {
 		isAllRead = isAllRead && isWhole
 		for name := range web.Anchors(doc) {
 			p.ids[strings.ToLower(name)] = true
-			showsDocument = showsDocument || strings.HasPrefix(name, documentPrefix)
+			showsDocument = showsDocument || strings.HasPrefix(name, address.UserContentPrefix)
 		}
 	}
 	var embedded []byte
@@ -86,7 +84,7 @@ func embeddedDocuments(doc *goquery.Document) (markup []byte) {
 	for _, script := range doc.Find(`script[type="application/json"]`).EachIter() {
 		tokens := json.NewDecoder(strings.NewReader(script.Text()))
 		for token, err := tokens.Token(); err == nil; token, err = tokens.Token() {
-			if text, _ := token.(string); strings.HasPrefix(text, "<") && strings.Contains(text, documentPrefix) {
+			if text, _ := token.(string); strings.HasPrefix(text, "<") && strings.Contains(text, address.UserContentPrefix) {
 				markup = append(markup, text...)
 			}
 		}
@@ -102,8 +100,9 @@ func (p *visitedPage) subject() string {
 
 func (p *visitedPage) hasID(id string) bool { return p.ids[strings.ToLower(id)] }
 
+// hasHeading looks only at a document's own anchors, and not at those of the page around it.
 func (p *visitedPage) hasHeading(name string) bool {
-	return p.hasID(documentPrefix + strings.TrimPrefix(strings.ToLower(name), documentPrefix))
+	return p.hasID(address.UserContentPrefix + strings.TrimPrefix(strings.ToLower(name), address.UserContentPrefix))
 }
 
 // userContent is where a repository's own words appear, which may quote the banner.

@@ -74,7 +74,7 @@ func (g GitHub) viewOf(base, view string, rest []string) http.HandlerFunc {
 		if len(rest) == 3 && !strings.HasPrefix(OldSHA, rest[2]) && !g.Contrary { // A commit that is not in the pull request.
 			return notFound
 		}
-		if len(rest) == 2 && rest[1] == "conflicts" { // It is hidden from visitors.
+		if len(rest) == 2 && rest[1] != "files" { // Any other is mistyped, or hidden from visitors.
 			return notFound
 		}
 		if len(rest) > 0 {
