@@ -89,6 +89,10 @@ func scanDocument(s *scan.Scanner, c cursor, maySkip bool) {
 	if maySkip {
 		c.wants = mayHaveLinks(c.Text, hasDefinitions)
 	}
+	if len(s.Text) > c.sectionBytes {
+		// A list that grows would hold its hits twice while it is copied.
+		s.Hits = slices.Grow(s.Hits, bytes.Count(s.Text, []byte("https://")))
+	}
 	w := walker{Scanner: s, used: map[text.Index]string{}}
 	for root := range c.sections(start, newContext) {
 		w.blocks(root)
