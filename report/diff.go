@@ -90,7 +90,8 @@ func (d *Diff) listed(all bool) iter.Seq[diffEntry] {
 		for f := range d.entries.all {
 			e := diffEntry{change: change(f[3]), target: f[4], places: f[9], story: f[10], cells: f[3:10]}
 			isFineAddition := e.change == added && !verdict.Status(f[6]).NeedsAttention()
-			isListed := all || !(isFineAddition || e.change == removed)
+			isRoutine := isFineAddition || e.change == removed
+			isListed := all || !isRoutine
 			if isListed && !yield(e) {
 				return
 			}

@@ -119,6 +119,7 @@ func (h *History) eachPage(use func(*pageTimeline)) {
 		fields[pageField] = path.Join(cmp.Or(h.roots[fields[fileField]], h.lastRoot, "."), fields[pageField])
 		h.links.add(fields...)
 	}
+	_ = h.rooted.close() // This frees its memory. The error comes again when the history is closed.
 	var page spellings
 	for fields := range h.links.all {
 		if fields[pageField] != page.all.target {

@@ -75,7 +75,11 @@ func linkRowOf(l *extract.Link) linkRow {
 // rowOf returns a row that is valid until the next call.
 func (w *Writer) rowOf(f *check.Finding) *row {
 	r := &w.row
-	*r = row{linkRow: linkRowOf(&f.Link), Verdict: f.Verdict, Known: f.Known, Lack: f.Uncompared, Root: w.report.rootOf(&f.Link)}
+	r.linkRow = linkRowOf(&f.Link)
+	if !w.hasVerdicts {
+		return r
+	}
+	*r = row{linkRow: r.linkRow, Verdict: f.Verdict, Known: f.Known, Lack: f.Uncompared, Root: w.report.rootOf(&f.Link)}
 	for _, field := range [...]*string{
 		&r.ResolvedURL, &r.Repo, &r.ArchivedAt, &r.PushedAt, &r.Title, &r.DriftURL, &r.Suggestion, &r.Detail,
 	} {

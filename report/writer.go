@@ -40,7 +40,9 @@ type Writer struct {
 	encoder   encoder
 	counts    counts
 	citations Citations
-	row       row // kept here, so that each link need not allocate one
+	// hasVerdicts is false for a list of links.
+	hasVerdicts bool
+	row         row // kept here, so that each link need not allocate one
 }
 
 // NewWriter returns a writer that ignores r.Findings. The empty format is [Text]. It reads r's
@@ -50,10 +52,11 @@ func NewWriter(out io.Writer, format Format, r *Report) (*Writer, error) {
 	if !ok {
 		return nil, unknownFormat(format)
 	}
-	return newWriter(out, r, newEncoder)
+	return (&Writer{report: r, hasVerdicts: true}).start(out, newEncoder)
 }
 
-func newWriter(out io.Writer, r *Report, newEncoder func(*Writer) encoder) (*Writer, error) {
+func (w *Writer) start(out io.Writer, newEncoder func(*Writer) encoder) (*Writer, error) {
+	r := w.report
 	for _, column := range r.Columns {
 		if err := column.validate(); err != nil {
 			return nil, err
@@ -64,7 +67,7 @@ func newWriter(out io.Writer, r *Report, newEncoder func(*Writer) encoder) (*Wri
 			return nil, err
 		}
 	}
-	w := &Writer{out: bufio.NewWriterSize(out, bufferBytes), report: r}
+	w.out = bufio.NewWriterSize(out, bufferBytes)
 	w.counts = counts{drift: map[verdict.Drift]int{}, targets: map[uint64]uint8{}}
 	w.encoder = newEncoder(w)
 	return w, nil
@@ -72,8 +75,10 @@ func newWriter(out io.Writer, r *Report, newEncoder func(*Writer) encoder) (*Wri
 
 // Write adds a finding to the report. Once it has returned an error, nothing more is written.
 func (w *Writer) Write(f *check.Finding) error {
-	w.counts.add(f, w.report)
-	w.citations.Add(f)
+	if w.hasVerdicts {
+		w.counts.add(f, w.report)
+		w.citations.Add(f)
+	}
 	w.encoder.add(f)
 	_, err := w.out.Write(nil) // This returns the buffer's first error.
 	return err
@@ -114,19 +119,19 @@ func NewLinkWriter(out io.Writer, format Format, r *Report) (*Writer, error) {
 	if i := slices.IndexFunc(r.Columns, Column.NeedsVerdict); i >= 0 && format == CSV {
 		return nil, fmt.Errorf("a list of links has no column %q, since its links are not checked", r.Columns[i])
 	}
-	return newWriter(out, r, newEncoder)
+	return (&Writer{report: r}).start(out, newEncoder)
 }
 
 var linkEncoders = map[Format]func(*Writer) encoder{
 	Text: func(w *Writer) encoder {
 		return encoder{add: func(f *check.Finding) {
-			r := linkRowOf(&f.Link)
+			r := w.rowOf(f)
 			fmt.Fprintf(w.out, "%s: [%s] %s\n", sanitize.Line(r.position()), r.Kind, sanitize.Line(r.address()))
 		}}
 	},
 	CSV: func(w *Writer) encoder { return newRowEncoder(w, namesOf(linkColumns)) },
 	JSON: func(w *Writer) encoder {
 		list := stored.OpenList(w.out, stored.Links, "links")
-		return encoder{func(f *check.Finding) { list.Add(linkRowOf(&f.Link)) }, list.Close}
+		return encoder{func(f *check.Finding) { list.Add(&w.rowOf(f).linkRow) }, list.Close}
 	},
 }

@@ -59,8 +59,9 @@ func (l *List) membersOf(object any) []byte {
 func (l *List) Add(item any) {
 	l.line.Reset()
 	l.err = cmp.Or(l.err, l.encoder.Encode(item))
-	fmt.Fprintf(l.out, "%s\n    %s", l.separator, sanitize.WithoutCommandsInJSON(bytes.TrimSpace(l.line.Bytes())))
+	l.out.WriteString(l.separator + "\n    ")
 	l.separator = ","
+	_, _ = l.out.Write(sanitize.WithoutCommandsInJSON(bytes.TrimSpace(l.line.Bytes())))
 }
 
 // Close ends the list and its object.
