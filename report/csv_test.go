@@ -96,3 +96,14 @@ func TestNoFormatShowsASecretThatIsQuotedElsewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestWriterTellsOfAnOutputThatHasFailed(t *testing.T) {
+	reader, out := io.Pipe()
+	reader.Close()
+	w, err := report.NewWriter(out, report.Text, new(report.Report))
+	must(t, err)
+	must(t, w.Write(new(finding("a.md", 1, "https://a.org/", notFound))))
+	assertError(t, w.Flush(), "closed pipe")
+	// The text format writes nothing for this one.
+	assertError(t, w.Write(new(finding("a.md", 2, "https://a.org/", fine))), "closed pipe")
+}

@@ -81,3 +81,8 @@ func TestMergeKeepsTheOrderOfACrawl(t *testing.T) {
 	merged.Findings = slices.Collect(merged.All)
 	assertEqual(t, render(t, report.JSON, merged.Report), render(t, report.JSON, whole))
 }
+
+func TestAFindingThatCannotBeDecodedIsAnError(t *testing.T) {
+	_, err := read(`{"format": "linkvet-report", "version": 1, "findings": [{"status": "ok", "line": "one"}]}`)
+	assertError(t, err, "a damaged linkvet-report file")
+}

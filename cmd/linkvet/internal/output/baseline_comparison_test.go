@@ -138,6 +138,16 @@ func TestStaleEntries(t *testing.T) {
 	}
 }
 
+func TestAReferenceWithoutItsRepositoryKeepsItsEntry(t *testing.T) {
+	known := entrySet{{File: "a.md", Address: "https://github.com/o/r/issues/12", Status: verdict.Broken}: true}
+	for text, stale := range map[string]int{"#12": 0, "GH-12": 0, "#13": 1} {
+		f := finding("a.md", 1, "", verdict.For(verdict.NoRepository, ""))
+		f.Text = text
+		c := compare(known, &report.Report{Findings: []check.Finding{f}}, false)
+		testkit.Equal(t, len(c.staleEntries([]string{"a.md"})), stale)
+	}
+}
+
 func TestBaselineOfVersion1OpensWhole(t *testing.T) {
 	saved := testkit.ReadFile(t, "testdata/baseline-v1.json")
 	known, err := readBaseline(strings.NewReader(saved))
