@@ -1,6 +1,7 @@
 package extract_test
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"strings"
@@ -47,5 +48,17 @@ func TestLimitsApplyToWhatIsDecompressed(t *testing.T) {
 		if err := errors.Join(errs...); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+}
+
+func TestBzip2IsReadAndOtherArchivesSayWhatToDo(t *testing.T) {
+	// The standard library cannot write bzip2. This is {"body":"https://a.org/x"}.
+	packed, _ := base64.StdEncoding.DecodeString(
+		"QlpoOTFBWSZTWcManKoAAAzZgAAQEAGAEDTA3GogADFMmJkGRhR6gPUGjaidXRB2XmOuGZVQWEj8XckU4UJDDGpyqA==")
+	extracttest.InTree(t, map[string]string{"a.jsonl.bz2": string(packed), "b.jsonl.xz": "\xfd7zXZ\x00\x00\x04\x02\x00"})
+	extracttest.Equal(t, extracttest.FilesWithLinks(t, extract.Options{}, "."), []string{"a.jsonl.bz2"})
+	_, errs := extracttest.Collect(extract.Files(t.Context(), []string{"b.jsonl.xz"}, extract.Options{}))
+	if len(errs) != 1 || !strings.Contains(errs[0].Error(), "unpack it") {
+		t.Errorf("errors are %v", errs)
 	}
 }

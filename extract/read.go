@@ -9,6 +9,7 @@ import (
 	"iter"
 	"net/url"
 	"os"
+	"path"
 	"sync"
 	"sync/atomic"
 
@@ -106,6 +107,8 @@ func (in *source) read(r io.Reader) error {
 	switch {
 	case in.format == FormatParquet:
 		return in.readParquet(r, &b.text)
+	case isBinary(head) && document.CategoryOf(path.Base(in.name)) == document.OtherData:
+		return in.refuse("linkvet does not open this format: unpack it, or save its content as text, JSON or CSV")
 	case isBinary(head):
 		return in.refuse("it is binary, or UTF-16 without a byte order mark")
 	case !in.isNamed && stored.RoleOf(head, ReadTable) != stored.NoRole:

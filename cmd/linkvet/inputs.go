@@ -164,6 +164,6 @@ func (r *inputReader) account() inputAccount {
 // tellPassedOver is for the commands that have no summary to count files in.
 func (r *inputReader) tellPassedOver() {
 	if passedOver := r.account().passedOver; passedOver.Files > 0 {
-		r.in.console.Say(passedOver.String() + "; name a file, or use --include, to have it read")
+		r.in.console.Say(passedOver.String() + "; to have a file read, name it or use --include, and unpack an archive first")
 	}
 }

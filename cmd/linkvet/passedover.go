@@ -86,5 +86,5 @@ func listEndings(counts map[string]int, namesAll bool) string {
 func mayBeMissed(ending string) bool {
 	category := document.CategoryOf("name" + ending)
 	return category == document.Readable || category == document.OtherData ||
-		slices.Contains([]string{".json", ".gz", ".zst", folderEnding}, ending)
+		slices.Contains([]string{".json", ".gz", ".zst", ".bz2", folderEnding}, ending)
 }

@@ -36,7 +36,7 @@ var categoriesByEnding = func() map[string]Category {
 		Settings: `yml yaml toml ini cfg conf config properties env jsonc json5 lock sum mod work gemspec podspec cabal
 			csproj sln props plist webmanifest pem crt asc sig`,
 		OtherData: `xml rss atom arrow feather avro orc sqlite sqlite3 db xls xlsx ods doc docx odt ppt pptx epub rtf warc
-			eml mbox bz2 xz lz4 br zip 7z rar tar tgz`,
+			eml mbox xz lz4 br zip 7z rar tar tgz`,
 	} {
 		for ending := range strings.FieldsSeq(list) {
 			categories["."+ending] = category

@@ -2,6 +2,7 @@ package textio
 
 import (
 	"bufio"
+	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
@@ -15,26 +16,26 @@ import (
 // maxWindowBytes is the memory that a Zstandard file may ask for. The zstd command has the same limit.
 const maxWindowBytes = 128 << 20
 
-// IsCompressed goes by a file's first bytes.
-func IsCompressed(head []byte) bool { return document.IsGzip(head) || document.IsZstd(head) }
-
-// Decompress returns the content of a source that may be compressed. It goes by the
-// first bytes, because standard input has no name.
+// Decompress returns the content of a source that may be compressed.
 func Decompress(source io.Reader) (io.Reader, error) {
 	r := bufio.NewReader(source)
 	head, err := r.Peek(document.MarkBytes)
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
-	case document.IsGzip(head):
-		content, err := gzip.NewReader(r)
-		return archive{content}, explain(err)
-	case document.IsZstd(head):
-		// With a concurrency of 1 it starts no goroutines, and so needs no closing.
-		content, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes))
-		return archive{content}, explain(err)
 	}
-	return r, nil
+	var content io.Reader
+	switch document.CompressionOf(head) {
+	case document.Uncompressed:
+		return r, nil
+	case document.Gzip:
+		content, err = gzip.NewReader(r)
+	case document.Zstd:
+		// With a concurrency of 1 it starts no goroutines, and so needs no closing.
+		content, err = zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindowBytes))
+	case document.Bzip2:
+		content = bzip2.NewReader(r)
+	}
+	return archive{content}, explain(err)
 }
 
 // An archive puts a decompressor's errors in a user's terms.
@@ -60,13 +61,16 @@ func explain(err error) error {
 
 // CompressLike compresses as a file that starts with head is compressed, or not at all. Close the result.
 func CompressLike(w io.Writer, head []byte) (io.WriteCloser, error) {
-	switch {
-	case document.IsGzip(head):
+	switch document.CompressionOf(head) {
+	case document.Uncompressed:
+		return plain{w}, nil
+	case document.Gzip:
 		return gzip.NewWriter(w), nil
-	case document.IsZstd(head):
+	case document.Zstd:
 		return zstd.NewWriter(w)
+	default:
+		return nil, errors.ErrUnsupported
 	}
-	return plain{w}, nil
 }
 
 type plain struct{ io.Writer }

@@ -43,7 +43,7 @@ func ReaderOf(text []byte, start Position) Reader {
 // Reset starts on another input, which may be compressed, and keeps the buffer.
 func (r *Reader) Reset(source io.Reader) error {
 	*r = Reader{source: source, buffer: r.buffer[:0], position: Position{Line: 1, Column: 1}}
-	if IsCompressed(r.Peek(document.MarkBytes)) {
+	if document.CompressionOf(r.Peek(document.MarkBytes)) != document.Uncompressed {
 		content, err := Decompress(r.detach())
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -39,23 +40,28 @@ func EndsLinesWithCR(head []byte) bool {
 	return first >= 0 && first < len(head)-1 && bytes.IndexByte(head, '\n') < 0
 }
 
-// IsEncodingGuessed reports whether [Page] may be wrong, as the page ends up with the standard's default.
-func IsEncodingGuessed(page []byte, contentType string) bool {
+// encodingOf follows the HTML standard, but returns nil for valid UTF-8. Many such pages declare
+// nothing, and the standard's guess is then Windows-1252.
+func encodingOf(page []byte, contentType string) (_ encoding.Encoding, isGuessed bool) {
 	if utf8.Valid(page) {
-		return false
+		return nil, false
 	}
-	_, name, isCertain := charset.DetermineEncoding(page, contentType)
-	return !isCertain && name == "windows-1252"
+	found, name, isCertain := charset.DetermineEncoding(page, contentType)
+	return found, !isCertain && name == "windows-1252"
 }
 
-// Page returns a fetched HTML page as UTF-8, by the HTML standard's rules for finding its encoding.
+// Page returns a fetched HTML page as UTF-8.
 func Page(page []byte, contentType string) []byte {
-	if utf8.Valid(page) {
-		return page // Many such pages declare nothing, and the standard's default is Windows-1252.
+	if found, _ := encodingOf(page, contentType); found != nil {
+		page, _ = found.NewDecoder().Bytes(page) // What cannot be decoded is replaced.
 	}
-	encoding, _, _ := charset.DetermineEncoding(page, contentType)
-	text, _ := encoding.NewDecoder().Bytes(page) // What cannot be decoded is replaced.
-	return text
+	return page
+}
+
+// IsEncodingGuessed reports whether [Page] may be wrong.
+func IsEncodingGuessed(page []byte, contentType string) bool {
+	_, isGuessed := encodingOf(page, contentType)
+	return isGuessed
 }
 
 // prescanBytes is where the HTML standard wants the declaration to be.

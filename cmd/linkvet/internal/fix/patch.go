@@ -84,8 +84,10 @@ func (p *Patch) prepare(mayBeCompressed bool) error {
 	if p.head, err = io.ReadAll(io.LimitReader(file, document.MarkBytes)); err != nil {
 		return err
 	}
-	isCompressed := document.IsGzip(p.head) || document.IsZstd(p.head)
-	if isCompressed && !mayBeCompressed {
+	switch compression := document.CompressionOf(p.head); {
+	case compression == document.Bzip2:
+		return errors.New("bzip2 is not rewritten")
+	case compression != document.Uncompressed && !mayBeCompressed:
 		return errors.New("the file is compressed, so only --to repairs it")
 	}
 
