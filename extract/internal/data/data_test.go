@@ -12,7 +12,7 @@ func TestNotebook(t *testing.T) {
 	extracttest.Run(t, "a.ipynb", extract.Options{}, extracttest.Cases{{
 		"cells",
 		`{"cells": [{"source": ["[a]\n", "\n", "[a]: b\u00e9.md"], "cell_type": "markdown"},
-		{"cell_type": "code", "source": "get('https://a.org/x')", "outputs": ["https://a.org/out"]}]}`,
+		{"cell_type": "code", "source": "get('https://a.org/x')", "outputs": ["https://a.org/out", NaN]}]}`,
 		`b\u00e9.md -> bé.md | https://a.org/x (code)`,
 	}})
 }

@@ -2,6 +2,7 @@ package data
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -14,13 +15,11 @@ type jsonReader struct {
 	jsonParser
 }
 
-func readJSON(text *textio.Reader, opts *Options, read func(*jsonReader) error) error {
-	j := &jsonReader{jsonParser: jsonParser{in: text}}
-	j.handle = j.takeToken
-	return record(opts, func(offset int) textio.Position { return j.in.Locate(offset) }, func(r *recorder) error {
-		j.recorder = r
-		return read(j)
-	})
+func newJSONReader(text *textio.Reader, opts *Options) *jsonReader {
+	j := new(jsonReader)
+	j.recorder = newRecorder(opts, func(offset int) textio.Position { return j.in.Locate(offset) })
+	j.jsonParser = jsonParser{in: text, handle: j.takeToken}
+	return j
 }
 
 func (j *jsonReader) takeToken(token jsonToken, text []byte) error {
@@ -49,35 +48,12 @@ func (j *jsonReader) takeToken(token jsonToken, text []byte) error {
 // row. A file that starts with an object on a line of its own is JSON Lines.
 // After a syntax error, it still finds the full URLs in the rest.
 func ReadJSON(text *textio.Reader, opts *Options) error {
-	return readJSON(text, opts, func(j *jsonReader) error {
-		isLines, err := j.document()
-		switch {
-		case isLines:
-			return j.lines()
-		case err == nil || j.stop != nil:
-			return text.Err()
-		case text.IsOverLimit():
-			return fmt.Errorf("a value on line %d is %w", text.Locate(0).Line, text.Err())
-		}
-		err = j.malformed(err)
-		if j.object == nil {
-			j.number++
-		}
-		failure := j.eachLine(func(line []byte, _ bool) {
-			if j.object == nil {
-				j.openObject("", true)
-			}
-			j.takeAsText(line, brokenJSON)
-		})
-		if failure != nil && !text.IsOverLimit() {
-			return failure // It is why the JSON does not end as it should.
-		}
-		return err
-	})
+	j := newJSONReader(text, opts)
+	return j.finish(j.document())
 }
 
 // document parses values to the end, or until they prove to be JSON Lines.
-func (j *jsonReader) document() (isLines bool, err error) {
+func (j *jsonReader) document() (err error) {
 	j.streams = true
 	for err == nil && !j.atEnd() {
 		if j.peek() == '[' {
@@ -89,10 +65,33 @@ func (j *jsonReader) document() (isLines bool, err error) {
 		err = j.record()
 		isOneLine := err == nil && j.in.Locate(0).Line == line
 		if isFirstObject && isOneLine && !j.atEnd() && j.in.Locate(0).Line > line {
-			return true, nil
+			return j.lines()
 		}
 	}
-	return false, err
+	switch {
+	case err == nil || j.stop != nil:
+		return j.in.Err()
+	case j.in.IsOverLimit():
+		return fmt.Errorf("a value on line %d is %w", j.in.Locate(0).Line, j.in.Err())
+	}
+	return j.salvage(j.malformed(err))
+}
+
+// salvage reads what follows a syntax error as part of the record that has it.
+func (j *jsonReader) salvage(syntaxErr error) error {
+	if j.object == nil {
+		j.number++
+	}
+	err := j.eachLine(func(line []byte, _ bool) {
+		if j.object == nil {
+			j.openObject("", true)
+		}
+		j.takeAsText(line, brokenJSON)
+	})
+	if err != nil && !errors.Is(err, textio.ErrTooLarge) {
+		return err // It is why the JSON does not end as it should.
+	}
+	return syntaxErr
 }
 
 // record parses one value as a record.
@@ -111,7 +110,8 @@ func ReadJSONLines(text *textio.Reader, opts *Options) error {
 	if slices.Contains([]string{"{", "["}, string(bytes.TrimSpace(first))) {
 		return ReadJSON(text, opts)
 	}
-	return readJSON(text, opts, (*jsonReader).lines)
+	j := newJSONReader(text, opts)
+	return j.finish(j.lines())
 }
 
 func (j *jsonReader) lines() error {

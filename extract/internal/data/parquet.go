@@ -19,29 +19,20 @@ import (
 // through the record's text fields.
 func ReadParquet(content *io.SectionReader, opts *Options) error {
 	p := &parquetReader{content: content}
-	watched := *opts
-	watched.Yield = func(found *Passage) error {
-		p.isYielding = true
-		err := opts.Yield(found)
-		p.isYielding = false
-		return err
+	p.recorder = newRecorder(opts, func(int) textio.Position { return textio.Position{Line: p.number, Column: p.column} })
+	err := p.read()
+	switch {
+	case err == nil, errors.Is(err, errLZO):
+	case errors.Is(err, errEncrypted):
+		err = errEncrypted
+	case errors.Is(err, textio.ErrTooLarge):
+		err = fmt.Errorf("record %d: %w", p.number, err)
+	case errors.Is(err, errLargePage):
+		err = fmt.Errorf("record %d: %w", p.number+1, err)
+	default:
+		err = fmt.Errorf("malformed Parquet: %w", err)
 	}
-	locate := func(int) textio.Position { return textio.Position{Line: p.number, Column: p.column} }
-	return record(&watched, locate, func(r *recorder) error {
-		p.recorder = r
-		switch err := p.read(); {
-		case err == nil, errors.Is(err, errLZO):
-			return err
-		case errors.Is(err, errEncrypted):
-			return errEncrypted
-		case errors.Is(err, textio.ErrTooLarge):
-			return fmt.Errorf("record %d: %w", r.number, err)
-		case errors.Is(err, errLargePage):
-			return fmt.Errorf("record %d: %w", r.number+1, err)
-		default:
-			return fmt.Errorf("malformed Parquet: %w", err)
-		}
-	})
+	return p.finish(err)
 }
 
 var (
@@ -62,8 +53,6 @@ type parquetReader struct {
 	columns []*parquetColumn
 	// column is that of the next value's start.
 	column int
-	// isYielding is set while the consumer runs, so that its panic is not taken for the library's.
-	isYielding bool
 }
 
 // A parquetNode is an object or a value in the schema, or a list of them.

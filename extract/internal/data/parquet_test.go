@@ -132,3 +132,31 @@ func TestParquetThatCannotBeReadWholeSaysWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestParquetHasTheObjectsThatJSONWouldHave(t *testing.T) {
+	type note struct {
+		ID   string `parquet:"id"`
+		Text string `parquet:"text"`
+	}
+	type thread struct {
+		Notes []note `parquet:"notes,list"`
+	}
+	type label struct {
+		Name string `parquet:"name"`
+	}
+	type record struct {
+		Threads []thread `parquet:"threads,list"`
+		Labels  []label  `parquet:"labels"`
+	}
+	file := asParquet(t, []record{{
+		Threads: []thread{{[]note{{"n1", "a/b#1"}, {"n2", "a/b#2"}}}, {}, {[]note{{"n3", "a/b#3"}}}},
+		Labels:  []label{{"bug"}, {"easy"}},
+	}})
+	for _, text := range [][]string{nil, {"threads"}} {
+		links := extracttest.Read(t, "a.parquet", file, extract.Options{TextFields: text, KeepFields: []string{"labels.name"}})
+		extracttest.Equal(t, rows(links), []string{
+			"n1 threads.notes.text a/b/issues/1", "n2 threads.notes.text a/b/issues/2", "n3 threads.notes.text a/b/issues/3",
+		})
+		extracttest.Equal(t, links[0].Kept, map[string]string{"labels.name": "bug, easy"})
+	}
+}

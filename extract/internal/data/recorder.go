@@ -21,6 +21,8 @@ type recorder struct {
 	streams bool
 	// stop is the error with which Yield has ended the reading.
 	stop error
+	// isYielding is set while the consumer runs, so that its panic is not taken for a parser's.
+	isYielding bool
 
 	cache   fieldCache
 	scanner scan.Scanner
@@ -75,17 +77,20 @@ func (r *recorder) warn(w warningCounter) {
 	}
 }
 
-// record runs read with a recorder, and then yields whatever links it still holds.
-func record(opts *Options, locate func(offset int) textio.Position, read func(*recorder) error) error {
+func newRecorder(opts *Options, locate func(offset int) textio.Position) *recorder {
 	r := &recorder{Options: opts, locate: locate, scanner: scan.Scanner{Describe: opts.Describe}}
 	r.cache, _ = opts.Fields.caches.Get().(fieldCache)
-	defer opts.Fields.caches.Put(r.cache)
-	err := read(r)
+	return r
+}
+
+// finish yields whatever links are still held, and returns what has become of a reading that ended with err.
+func (r *recorder) finish(err error) error {
+	r.Fields.caches.Put(r.cache)
 	if stop := r.endRecord(); stop != nil {
 		return stop
 	}
 	r.warn(r.badDates)
-	opts.Fields.addLeftOut(r.metadata, r.repeats)
+	r.Fields.addLeftOut(r.metadata, r.repeats)
 	if err == nil && r.hasFields && !r.hasText {
 		return ErrNoText
 	}
@@ -220,12 +225,14 @@ func (r *recorder) flush() {
 	if r.Fields.choosesText() && !r.Repeats {
 		r.dropRepeats()
 	}
+	r.isYielding = true
 	for _, p := range r.pending {
 		if r.stop == nil {
 			p.Record = cmp.Or(p.Record, strconv.Itoa(r.number))
 			r.stop = r.Yield(&p.Passage)
 		}
 	}
+	r.isYielding = false
 	clear(r.pending)
 	r.pending = r.pending[:0]
 }

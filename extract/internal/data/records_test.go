@@ -56,6 +56,7 @@ func TestEveryFormatGivesTheSameRecords(t *testing.T) {
 		"titled.csv":      "Exported issues\n,,,\n" + table,
 		"pretty.jsonl":    "[\n" + strings.Join(records, ",\n") + "\n]",
 		"mac.csv":         strings.Replace(strings.ReplaceAll(table, "\n", "\r"), "\rhttps", "\nhttps", 1),
+		"titled-mac.csv":  "Exported issues\r" + strings.ReplaceAll(table, "\n", "\r"),
 		"german.csv":      strings.ReplaceAll(table, ",", ";"),
 		"a.tsv":           strings.ReplaceAll(table, ",", "\t"),
 		"escaped.tsv":     "body\tid\trepo\tat\n\"See\" #1\\nhttps://a.org/x\tx\ta/b\t2020-01-02\nSee #2\t7\tc/d\nSee #3\n",

@@ -54,12 +54,10 @@ type table struct {
 }
 
 func readTable(rows rowSplitter, opts *Options) error {
-	return record(opts, rows.in.Locate, func(r *recorder) error {
-		t := table{recorder: r, rowSplitter: rows, titleRows: countTitleRows(rows)}
-		err := t.eachRow(t.row)
-		r.warn(t.tooWide)
-		return err
-	})
+	t := table{recorder: newRecorder(opts, rows.in.Locate), rowSplitter: rows, titleRows: countTitleRows(rows)}
+	err := t.eachRow(t.row)
+	t.warn(t.tooWide)
+	return t.finish(err)
 }
 
 func (t *table) row(row []byte, line int) error {
