@@ -135,6 +135,9 @@ func (in *source) link(p *data.Passage, found scan.Hit) (Link, bool) {
 
 // reference gives a link the nearest repository, or else the clues to one. In a project's own document it then has no row.
 func (in *source) reference(link Link, p *data.Passage, found scan.Hit) (Link, bool) {
+	if isBare := found.Repo == ""; p.IsFromOtherForge && !isBare {
+		return link.asReference("", found.Target), true
+	}
 	header := &in.header
 	if link = link.asReference(cmp.Or(found.Repo, p.Repo, in.repo, header.Repo), found.Target); link.URL != "" {
 		return link, true

@@ -47,6 +47,8 @@ type Passage struct {
 	Record string // the id, or else the record's number
 	// Repo comes from a field that the user has named, and OwnRepo from one that was recognised.
 	Repo, OwnRepo string
-	Date          time.Time
-	Kept          map[string]string
+	// IsFromOtherForge means that group/project#4 in the text is not on GitHub.
+	IsFromOtherForge bool
+	Date             time.Time
+	Kept             map[string]string
 }

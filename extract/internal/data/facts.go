@@ -78,8 +78,8 @@ type object struct {
 	name   string
 	// isElement is set for an element of an array, and for the record.
 	isElement bool
-	// hasPostText says that the object is a post.
-	hasPostText bool
+	// hasPostText says that the object is a post, and isFromOtherForge that it is GitLab's or the like.
+	hasPostText, isFromOtherForge bool
 	// facts are in the order in which they count.
 	facts []fact
 	// ids are its identifiers, and addresses the pending values that have yet to be compared with them.
@@ -168,11 +168,17 @@ func (r *recorder) hasNamedFacts(array string) bool {
 // applyFacts gives a value its id, repository and date from the nearest object around it that has them.
 func (r *recorder) applyFacts(p *pending) {
 	for o := range p.object.outward {
+		if o.isFromOtherForge && p.OwnRepo == "" && !r.provenance.isGitHubs() {
+			p.IsFromOtherForge = true
+		}
 		for i := range o.facts {
 			if known := &o.facts[i]; known.value != "" && known.holdsFor(p.Field) {
 				r.apply(known, &p.Passage)
 			}
 		}
+	}
+	if p.IsFromOtherForge {
+		p.OwnRepo = ""
 	}
 }
 

@@ -24,25 +24,32 @@ type traits struct {
 	isIdentifier, isAccount bool
 	// isAddress marks a name such as html_url, and isPicture one such as thumbnail.
 	isAddress, isPicture bool
-	// isOwnAddress marks the names under which GitHub gives an object's address.
+	// isOwnAddress marks the names under which a forge gives an object's address.
 	isOwnAddress bool
+	// isGitLabs marks the name under which GitLab, and nobody else, numbers a thread.
+	isGitLabs bool
 	// isMachineMade marks an address that nobody writes, such as that of an avatar or a schema.
 	isMachineMade bool
-	// isRendering marks a name such as body_html.
+	// isRelation marks a name under which linked data has the id of another object, such as inReplyTo.
+	isRelation bool
+	// isRendering marks a name such as body_html. original is "body" for that, and for body_text.
 	isRendering bool
+	original    string
 }
 
-const ownAddressKeys = "htmlurl url issueurl pullrequesturl repositoryurl permalink"
+const ownAddressKeys = "htmlurl url issueurl pullrequesturl repositoryurl permalink weburl"
 
 var (
 	postTextWords   = scan.Words("body message text selftext content raw cooked markdown")
 	identifierWords = scan.Words("id iid uuid guid number key sha oid")
 	accountWords    = scan.Words("login username acct handle")
 	addressWords    = scan.Words("url uri href link self permalink id actor to cc of next first context")
+	relationWords   = scan.Words("uri actor to cc of next first object items conversation")
 	pictureWords    = scan.Words("image images img thumb thumbnail thumbnails header banner logo emoji emojis oembed")
 	avatarWords     = scan.Words("avatar avatars gravatar icon icons favicon")
 
-	wordInKey = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
+	formSuffix = lazyregexp.New(`(?i)[_ -]?(?:html|rendered|plain|(?:plain_?)?text)$`)
+	wordInKey  = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
 // wordsOf returns those of a name in lower case, with the first and the last.
@@ -72,9 +79,12 @@ func traitsOf(name string) traits {
 		isAccount:     accountWords[last],
 		isAddress:     addressWords[last] || addressWords[first] || lastOuter == "urls" || lastOuter == "links",
 		isOwnAddress:  slices.Contains(strings.Fields(ownAddressKeys), plainSpelling(key)),
+		isGitLabs:     last == "iid",
 		isPicture:     mentions(pictureWords),
 		isMachineMade: mentions(avatarWords) || isProfilePicture || isKeyword,
+		isRelation:    relationWords[last] || lastOuter == "tag",
 		isRendering:   last == "html",
+		original:      formSuffix().ReplaceAllString(name, ""),
 	}
 }
 
@@ -108,7 +118,11 @@ type provenance struct {
 	addresses                       int
 	// A record is GitHub's if it has both the address of a thread and a text that is named as GitHub names it.
 	hasThreadAddress, hasThreadText bool
+	// isLinkedData means that it has used a vocabulary of the W3C, in which ids are addresses.
+	isLinkedData bool
 }
+
+const vocabularies = "https://www.w3.org/ns/"
 
 // maxSites bounds a record that holds a whole dump, and maxIDs an object that uses its data as keys.
 const maxSites, maxIDs = 16, 64
@@ -124,6 +138,9 @@ func (p *provenance) note(o *object, f *field, value []byte) {
 	if f.isOwnAddress && !p.hasThreadAddress {
 		p.hasThreadAddress = threadRepo(string(value)) != ""
 	}
+	isThreadElsewhere := f.isOwnAddress && isOnOtherForge(value)
+	o.isFromOtherForge = o.isFromOtherForge || isThreadElsewhere || f.isGitLabs
+	p.isLinkedData = p.isLinkedData || bytes.HasPrefix(value, []byte(vocabularies))
 	// A word such as "jq" is the id of an entry in a list, and is in the address that it lists.
 	isID := f.isIdentifier && bytes.ContainsAny(value, "0123456789/")
 	isAccount := f.isAccount && len(value) > 0
@@ -149,9 +166,9 @@ func (p *provenance) isGitHubs() bool { return p.hasThreadAddress && p.hasThread
 // isMetadata reports whether an address that is a whole value is the exporter's work. holdsOwnID says
 // that it has the id of its object in it.
 func (p *provenance) isMetadata(f *field, url string, holdsOwnID bool) bool {
-	isVocabulary := strings.HasPrefix(url, "https://www.w3.org/ns/")
+	isObjectID := f.isRelation && p.isLinkedData
 	isPostsPicture := f.isPicture && p.hasPostText
-	if f.isMachineMade || isVocabulary || isPostsPicture {
+	if f.isMachineMade || strings.HasPrefix(url, vocabularies) || isObjectID || isPostsPicture {
 		return true
 	}
 	if !f.isAddress {
@@ -203,4 +220,11 @@ func threadRepo(url string) string {
 		return parsed.Repo
 	}
 	return ""
+}
+
+var threadPath = lazyregexp.New(`^https?://[^/]+/[^/]+/.+/(?:issues|merge_requests|pulls?|pull-requests|work_items)/\d`)
+
+// isOnOtherForge reports whether an address is that of a thread on GitLab, Gitea or the like.
+func isOnOtherForge(url []byte) bool {
+	return !bytes.Contains(url, []byte("github.com/")) && threadPath().Match(url)
 }

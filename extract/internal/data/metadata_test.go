@@ -158,6 +158,13 @@ func TestOnlyWhatAnExporterMadeIsLeftOut(t *testing.T) {
 			  "content": "https://a.org/x", "contentMap": {"en": "https://a.org/x"}, "color": "#123456"}`,
 			[]string{"https://m.org/1 content https://a.org/x"},
 		},
+		"a reply in linked data": {
+			`{"@context": "https://www.w3.org/ns/activitystreams", "cc": ["https://n.org/you"], "object": {
+			  "inReplyTo": "https://n.org/you/1", "content": "https://a.org/x", "attachment": [{"href": "https://a.org/y"}],
+			  "tag": [{"href": "https://n.org/you"}]}}`,
+			[]string{"1 object.content https://a.org/x", "1 object.attachment.href https://a.org/y"},
+		},
+		"a redirect":  {`{"id": "https://a.org/1", "to": "https://b.org"}`, []string{"https://a.org/1 id https://a.org/1", "https://a.org/1 to https://b.org"}},
 		"quoted JSON": {`{"a": "{\"b\": \"https:\\/\\/a.org\\/x\"}"}`, []string{"1 a https://a.org/x"}},
 		"a signed commit": {
 			`{"payload": "tree ` + strings.Repeat("1a", 20) + `\n\nSee a/b#1", "message": "See a/b#1"}`,
@@ -197,4 +204,35 @@ func TestRenderedCopyIsNotCountedTwice(t *testing.T) {
 		"1 posts.cooked https://a.org/x",
 	})
 	extracttest.Equal(t, len(extracttest.Read(t, "a.json", record, extract.Options{Repeats: true})), 7)
+}
+
+func TestFieldThatIsNamedAsACopyRepeatsItsOriginal(t *testing.T) {
+	for record, want := range map[string][]string{
+		`{"body_text": "https://a.org/x, a/b#4 (comment) and https://a.org/y",
+		  "body": "https://a.org/x, https://github.com/a/b/issues/4#issuecomment-5"}`: {
+			"1 body_text https://a.org/y", "1 body https://a.org/x", "1 body a/b/issues/4#issuecomment-5",
+		},
+		`{"body": "<p>https://a.org/x</p>", "bodyHTML": "<div>https://a.org/x</div>"}`: {"1 body https://a.org/x"},
+		`{"body": "<p>https://a.org/x</p>", "body_markdown": "See https://a.org/x"}`:   {"1 body_markdown https://a.org/x"},
+		`{"title": "On https://a.org/x", "body_text": "See https://a.org/x"}`: {
+			"1 title https://a.org/x", "1 body_text https://a.org/x",
+		},
+	} {
+		extracttest.Equal(t, rows(extracttest.Read(t, "a.json", record, extract.Options{})), want)
+	}
+}
+
+func TestReferenceInAnotherForgesRecordIsNotGitHubs(t *testing.T) {
+	const text = `"text": "See g/p#4, #5 and https://github.com/a/b/pull/6"`
+	for rest, want := range map[string][]string{
+		`"web_url": "https://git.a.org/g/q/-/issues/1"`:                {"", ""},
+		`"noteable_iid": 1`:                                            {"", ""},
+		`"url": "https://codeberg.org/g/q/pulls/1", "repo": "g/q"`:     {"", ""},
+		`"url": "https://forum.org/t/1"`:                               {"g/p/issues/4", ""},
+		`"cites": {"url": "https://gitlab.com/g/q/-/issues/1"}`:        {"g/p/issues/4", ""},
+		`"iid": 1, "url": "https://github.com/c/d/pull/1", "body": ""`: {"g/p/issues/4", "c/d/issues/5"},
+	} {
+		links := extracttest.Read(t, "a.json", "{"+text+", "+rest+"}", extract.Options{})[:3]
+		extracttest.Equal(t, rows(links), []string{"1 text " + want[0], "1 text " + want[1], "1 text a/b/pull/6"})
+	}
 }

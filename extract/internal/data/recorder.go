@@ -54,6 +54,8 @@ type pending struct {
 	markup markup
 	// holdsOwnID means that it is an address with the id of its object in it.
 	holdsOwnID bool
+	// isCopy means that its record has the text that it is named after, such as body for body_text.
+	isCopy bool
 }
 
 // A warningCounter keeps the first of several warnings that are alike, and counts them.
@@ -135,7 +137,8 @@ func (r *recorder) take(f *field, v value) {
 	text := r.decode(v)
 	r.describe(f, text)
 	// Nothing in a field that was named is metadata.
-	mayBeMetadata := r.Fields.choosesText() && (f.isAddress || f.isPicture || f.isMachineMade)
+	isObjectID := f.isRelation && r.provenance.isLinkedData
+	mayBeMetadata := r.Fields.choosesText() && (f.isAddress || f.isPicture || f.isMachineMade || isObjectID)
 	switch {
 	case !f.isText:
 	case r.Fields.choosesText() && isGitObject(text):

@@ -2,7 +2,6 @@ package data
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/scan"
@@ -19,6 +18,7 @@ const (
 	formSource form = iota
 	formInlineHTML
 	formHTML
+	formCopy
 	// formAddress is an address that is a whole value.
 	formAddress
 )
@@ -27,6 +27,8 @@ func (p *pending) form() form {
 	switch {
 	case p.markup == loneAddress:
 		return formAddress
+	case p.isCopy:
+		return formCopy
 	case p.markup == wholeHTML || p.field.isRendering:
 		return formHTML
 	case p.markup == inlineHTML:
@@ -57,15 +59,19 @@ func (p *pending) inPost(target string) occurrence {
 // dropRepeats removes each link that another field of its post has in a form nearer to the source,
 // or in the very same text.
 func (r *recorder) dropRepeats() {
-	// Most records have links in only one field.
-	if !slices.ContainsFunc(r.pending, func(p *pending) bool { return p.Field != r.pending[0].Field }) {
-		return
+	fields := map[string]bool{}
+	for _, p := range r.pending {
+		fields[p.Field] = true
+	}
+	if len(fields) < 2 {
+		return // So it is with most records.
 	}
 	nearest := map[occurrence]*pending{}
 	for _, p := range r.pending {
+		p.isCopy = p.field.original != p.Field && fields[p.field.original]
 		for _, hit := range p.Hits {
-			target := targetOf(hit)
-			for _, key := range []occurrence{p.inPost(target), {target: target}} {
+			target, shown := targetOf(hit)
+			for _, key := range []occurrence{p.inPost(target), p.inPost(shown), {target: target}} {
 				if other := nearest[key]; other == nil || p.form() < other.form() {
 					nearest[key] = p
 				}
@@ -74,10 +80,11 @@ func (r *recorder) dropRepeats() {
 	}
 	for _, p := range r.pending {
 		p.leaveOut(&r.repeats, func(hit scan.Hit) bool {
+			target, _ := targetOf(hit)
 			// An index of links is nested in objects of its own, so it is compared with the whole record.
-			key := occurrence{target: targetOf(hit)}
+			key := occurrence{target: target}
 			if p.markup != loneAddress {
-				key = p.inPost(key.target)
+				key = p.inPost(target)
 			}
 			source := nearest[key]
 			return source.Field != p.Field && (source.form() < p.form() || bytes.Equal(source.Text, p.Text))
@@ -96,12 +103,19 @@ func targetsIn(values []*pending) map[string]bool {
 }
 
 // targetOf is the same for a link and for what a renderer makes of it, such as an address for #12.
-func targetOf(hit scan.Hit) string {
-	target := hit.Target
-	if parsed, _ := ghlink.Parse(target); parsed.IsThread() && len(parsed.Path) == 1 && parsed.Fragment == "" {
-		target = parsed.Path[0]
-	} else if _, location, hasScheme := strings.Cut(target, "://"); hasScheme {
-		return strings.TrimSuffix(location, "/")
+// shown differs for a comment, whose address a renderer shows as the number of its thread.
+func targetOf(hit scan.Hit) (target, shown string) {
+	short := func(reference string) string { return reference[:min(len(reference), ghlink.MinSHADigits)] }
+	_, location, hasScheme := strings.Cut(hit.Target, "://")
+	location = strings.TrimSuffix(location, "/")
+	switch parsed, _ := ghlink.Parse(hit.Target); {
+	case !hasScheme:
+		return short(hit.Target), short(hit.Target)
+	case !parsed.IsThread() || len(parsed.Path) != 1:
+		return location, location
+	case parsed.Fragment != "":
+		return location, short(parsed.Path[0])
+	default:
+		return short(parsed.Path[0]), short(parsed.Path[0])
 	}
-	return target[:min(len(target), ghlink.MinSHADigits)]
 }
