@@ -1,7 +1,6 @@
 package local
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
@@ -42,7 +41,10 @@ func (c *Checker) checkMapped(link extract.Link, to remap.Destination, redirects
 
 // targetIn finds a destination's folder within its checkout, so that symbolic links may lead anywhere in that.
 func (c *Checker) targetIn(to remap.Destination, written string) *target {
-	root := placeOf(c.trees.At(cmp.Or(c.gitRoot(to.Folder), to.Folder)), c.trees.At(to.Folder))
+	root := c.trees.At(to.Folder).Place(".")
+	if top := c.gitRoot(to.Folder); top != "" {
+		root = placeOf(c.trees.At(top), root.Files)
+	}
 	isServed := to.View == remap.Served
 	return &target{
 		root: root, name: path.Join(root.Name, written), endsInSlash: strings.HasSuffix(written, "/"),

@@ -14,7 +14,6 @@ import (
 	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
-	"github.com/linkvet/linkvet/internal/lazyregexp"
 	"github.com/linkvet/linkvet/internal/paths"
 )
 
@@ -179,11 +178,12 @@ type webAddress struct {
 	fromLocalLink bool
 }
 
-var webOrigin = lazyregexp.New(`^(?i)https?://[^/?#]*`)
-
 func parse(url string) webAddress {
-	origin := webOrigin().FindString(url)
-	path, rest := address.CutPath(url[len(origin):])
+	path, rest := address.CutPath(url)
+	var origin string
+	if address.IsHTTP(url) {
+		origin, path = cutBeforeSlash(path, strings.Count("https://", "/"))
+	}
 	return webAddress{origin: strings.ToLower(origin), path: withoutDotSegments(path), rest: rest}
 }
 
@@ -201,7 +201,19 @@ func (a webAddress) cut(prefix webAddress) (below string, ok bool) {
 	if a.origin != prefix.origin && !bothLackOrigin {
 		return "", false
 	}
-	segments := strings.Split(a.path, "/")
-	start := strings.Join(segments[:min(len(segments), 1+strings.Count(prefix.path, "/"))], "/")
-	return a.path[len(start):], address.Unescape(start) == address.Unescape(prefix.path)
+	start, below := cutBeforeSlash(a.path, strings.Count(prefix.path, "/"))
+	return below, address.Unescape(start) == address.Unescape(prefix.path)
+}
+
+// cutBeforeSlash cuts a text before the slash that follows its first n, if there is one.
+func cutBeforeSlash(text string, n int) (start, rest string) {
+	for i := range len(text) {
+		if text[i] == '/' {
+			if n == 0 {
+				return text[:i], text[i:]
+			}
+			n--
+		}
+	}
+	return text, ""
 }

@@ -25,7 +25,7 @@ type Miss uint8
 // The kinds of miss.
 const (
 	NoMiss           Miss = iota // nothing, as the link has a target, or needs no file in the source
-	Ignored                      // as git ignores its name, only what the removal of that very file proves
+	Ignored                      // nothing, unless the removed file is the one that git ignores, and no build made it
 	MayBeBuilt                   // that the link is suspect, as the build may have taken the file's place
 	FolderMayBeBuilt             // likewise if the whole folder is gone, as the build makes many such files
 	Unexplained                  // that the link is broken

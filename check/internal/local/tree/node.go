@@ -34,37 +34,41 @@ func (n *node) entry(name string) Entry {
 
 // A listing is what a folder holds.
 type listing struct {
-	children    []*node // sorted by name
-	byLowerCase map[string][]*node
-	err         error
+	children []*node // sorted by name
+	err      error
 	// untracked are the names that were left out of children.
 	untracked []string
+
+	// byLowerCase is made at the first miss. Names that differ only in case map to nil.
+	indexOnce   sync.Once
+	byLowerCase map[string]*node
 }
 
 var emptyListing listing
 
 func (l *listing) child(base string) *node {
-	for _, child := range l.byLowerCase[strings.ToLower(base)] {
-		if child.base == base {
-			return child
-		}
+	i, found := slices.BinarySearchFunc(l.children, base, func(n *node, base string) int { return strings.Compare(n.base, base) })
+	if !found {
+		return nil
 	}
-	return nil
+	return l.children[i]
 }
 
 func (l *listing) childAnyCase(base string) *node {
-	if namesakes := l.byLowerCase[strings.ToLower(base)]; len(namesakes) == 1 {
-		return namesakes[0]
+	if exact := l.child(base); exact != nil {
+		return exact
 	}
-	return l.child(base)
-}
-
-// add leaves a name that is in use as it is.
-func (l *listing) add(child *node) {
-	if key := strings.ToLower(child.base); l.child(child.base) == nil {
-		l.children = append(l.children, child)
-		l.byLowerCase[key] = append(l.byLowerCase[key], child)
-	}
+	l.indexOnce.Do(func() {
+		l.byLowerCase = make(map[string]*node, len(l.children))
+		for _, child := range l.children {
+			key := strings.ToLower(child.base)
+			if _, taken := l.byLowerCase[key]; taken {
+				child = nil
+			}
+			l.byLowerCase[key] = child
+		}
+	})
+	return l.byLowerCase[strings.ToLower(base)]
 }
 
 // list returns an empty listing for anything but a folder.
@@ -77,22 +81,22 @@ func (t *Tree) list(dir *node) *listing {
 }
 
 func (t *Tree) readDir(dir *node) *listing {
-	l := &listing{byLowerCase: map[string][]*node{}}
+	l := new(listing)
 	var entries []fs.DirEntry
 	if !dir.isRemoved {
 		entries, l.err = os.ReadDir(t.Place(dir.name).Path())
 	}
 	for _, entry := range entries {
 		if name := path.Join(dir.name, entry.Name()); t.tracked == nil || t.tracked.Covers(name) {
-			l.add(&node{name: name, base: entry.Name(), mode: entry.Type()})
+			l.children = append(l.children, &node{name: name, base: entry.Name(), mode: entry.Type()})
 		} else {
 			l.untracked = append(l.untracked, entry.Name())
 		}
 	}
-	for _, removed := range t.restored[dir.name] {
-		l.add(removed)
-	}
-	slices.SortFunc(l.children, func(a, b *node) int { return strings.Compare(a.base, b.base) })
+	// A removed name that is in use again means what is there now.
+	l.children = append(l.children, t.restored[dir.name]...)
+	slices.SortStableFunc(l.children, func(a, b *node) int { return strings.Compare(a.base, b.base) })
+	l.children = slices.CompactFunc(l.children, func(a, b *node) bool { return a.base == b.base })
 	return l
 }
 

@@ -195,13 +195,15 @@ func (t *Tree) FindAnyCase(name string) (Entry, bool) {
 
 // List returns what a folder holds, sorted by name, and nothing if it cannot be listed.
 // It leaves out the symbolic links that lead nowhere or out of the root.
-func (t *Tree) List(dir string) (entries []Entry) {
+func (t *Tree) List(dir string) []Entry {
 	dir = clean(dir)
 	found, err := t.find(dir, true)
 	if err != nil {
 		return nil
 	}
-	for _, child := range t.list(found).children {
+	children := t.list(found).children
+	entries := make([]Entry, 0, len(children))
+	for _, child := range children {
 		if target, err := t.follow(child); err == nil {
 			entries = append(entries, target.entry(path.Join(dir, child.base)))
 		}
