@@ -61,7 +61,7 @@ func WithDocument(resp *network.Response, use func(doc *goquery.Document, isWhol
 
 // The HTML standard has a parser copy an unclosed formatting element or link, with its attributes, into
 // every later paragraph, so a few kilobytes can make gigabytes of tree. To prevent that, boundedMarkup
-// closes at once all formatting, which no verdict needs, and any link with too many attributes.
+// takes out all formatting, which no verdict needs, and closes at once any link with too many attributes.
 var formattingTags = []atom.Atom{
 	atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr,
 	atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U,
@@ -73,58 +73,63 @@ const maxLinkAttributes = 16
 var containerTags = []atom.Atom{atom.Div, atom.Span, atom.Center, atom.Blockquote, atom.Ul, atom.Ol, atom.Section}
 
 // boundedMarkup copies as much of a page as makes a tree of maxTreeBytes, and reports whether that is all of it.
-// The elements with the emptied tags get an end tag right after their start tag.
-func boundedMarkup(page []byte, isXML bool, emptied []atom.Atom) (markup []byte, isWhole bool) {
+// It leaves out comments, style sheets and the unwanted tags. One of those that has an id stays, as an empty element.
+func boundedMarkup(page []byte, isXML bool, unwanted []atom.Atom) (markup []byte, isWhole bool) {
 	markup = make([]byte, 0, len(page))
 	tokens := html.NewTokenizer(bytes.NewReader(bytes.TrimPrefix(page, []byte(textio.UTF8BOM))))
-	var lastTag atom.Atom
+	var tag atom.Atom // the last start tag, until an end tag
 	for size := 0; size+len(markup) < maxTreeBytes; size += tokenBytes {
 		switch kind := tokens.Next(); kind {
 		case html.ErrorToken:
 			return markup, true
 		case html.CommentToken:
 		case html.TextToken:
-			markup = appendText(markup, tokens.Raw(), lastTag == atom.Script)
+			markup = appendText(markup, tokens.Raw(), tag)
 		case html.StartTagToken, html.SelfClosingTagToken:
-			markup = append(markup, tokens.Raw()...)
 			name, hasMore := tokens.TagName()
-			lastTag = atom.Lookup(name)
-			attributes := 0
+			tag = atom.Lookup(name)
+			attributes, hasID := 0, false
 			for ; hasMore; attributes++ {
-				_, _, hasMore = tokens.TagAttr()
+				var key []byte
+				key, _, hasMore = tokens.TagAttr()
+				hasID = hasID || string(key) == "id"
 			}
 			size += attributes * attributeBytes
+			isUnwanted := slices.Contains(unwanted, tag)
+			if isUnwanted && !hasID {
+				continue
+			}
+			markup = append(markup, tokens.Raw()...)
 			// HTML ignores the slash of <title/>, except within svg.
-			canSelfClose := isXML || lastTag == atom.Title || lastTag == atom.Style
+			canSelfClose := isXML || tag == atom.Title || tag == atom.Style
 			isEmpty := kind == html.SelfClosingTagToken && canSelfClose
-			isHeavyLink := lastTag == atom.A && attributes > maxLinkAttributes
-			if isEmpty || isHeavyLink || slices.Contains(emptied, lastTag) {
+			isHeavyLink := tag == atom.A && attributes > maxLinkAttributes
+			if isEmpty || isHeavyLink || isUnwanted {
 				markup = append(markup, "</"+string(name)+">"...)
 				tokens.NextIsNotRawText()
+				tag = 0
 			}
 		default:
-			markup = append(markup, tokens.Raw()...)
-			lastTag = 0
+			if !slices.Contains(formattingTags, atom.Lookup(bytes.Trim(tokens.Raw(), "</>"))) {
+				markup = append(markup, tokens.Raw()...)
+			}
+			tag = 0
 		}
 	}
 	return markup, false
 }
 
 // appendText escapes each <, so that the parser finds no tags where the tokenizer has counted none.
-func appendText(markup, text []byte, inScript bool) []byte {
-	escape := "&lt;"
-	if inScript {
-		escape = `\u003c`
+func appendText(markup, text []byte, within atom.Atom) []byte {
+	switch {
+	case within == atom.Style:
+		return markup
+	case !bytes.Contains(text, []byte("<")):
+		return append(markup, text...)
+	case within == atom.Script:
+		return append(markup, bytes.ReplaceAll(text, []byte("<"), []byte(`\u003c`))...)
 	}
-	for {
-		before, after, found := bytes.Cut(text, []byte("<"))
-		markup = append(markup, before...)
-		if !found {
-			return markup
-		}
-		markup = append(markup, escape...)
-		text = after
-	}
+	return append(markup, bytes.ReplaceAll(text, []byte("<"), []byte("&lt;"))...)
 }
 
 const maxTitleRunes = 300
