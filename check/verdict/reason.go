@@ -75,73 +75,74 @@ const (
 	Transferred       Reason = "transferred"
 )
 
+//nolint:gosec // It names a variable for a token, and holds none.
 var reasons = map[Reason]struct {
-	status  Status
-	meaning string
+	status          Status
+	meaning, advice string
 }{
-	Excluded:         {Skipped, "left out by a flag, a pattern or a comment"},
-	Offline:          {Skipped, "a remote link in an offline run"},
-	InCode:           {Skipped, "the link is in code"},
-	InComment:        {Skipped, "the link is in a comment"},
-	UnusedDefinition: {Skipped, "nothing uses this link definition"},
-	Placeholder:      {Skipped, "a template or a name reserved for examples"},
-	PrivateAddress:   {Skipped, "the host is on a private network"},
-	OutsideRoot:      {Skipped, "the path leaves the root folder"},
-	ActsOnVisit:      {Skipped, "opening the address would do something"},
-	Fixture:          {Skipped, "the file is a test's input or output"},
+	Excluded:         {Skipped, "left out by a flag, a pattern or a comment", "Nothing"},
+	Offline:          {Skipped, "a remote link in an offline run", "Run without --offline"},
+	InCode:           {Skipped, "the link is in code", "Pass --include-code, or look for an unclosed fence"},
+	InComment:        {Skipped, "the link is in a comment", "Pass --include-code"},
+	UnusedDefinition: {Skipped, "nothing uses this link definition", "Use it or delete it"},
+	Placeholder:      {Skipped, "a template or a name reserved for examples", "Nothing"},
+	PrivateAddress:   {Skipped, "the host is on a private network", "Pass --allow-private, if you trust the input"},
+	OutsideRoot:      {Skipped, "the path leaves the root folder", "Widen --root"},
+	ActsOnVisit:      {Skipped, "opening the address would do something", "Remove it, as any reader can use it"},
+	Fixture:          {Skipped, "the file is a test's input or output", "Name its folder to check it"},
 
-	NotFound:          {Broken, "the server says that there is no such page"},
-	Gone:              {Broken, "the page or issue was deleted"},
-	NoSuchHost:        {Broken, "the host name does not exist"},
-	RedirectLoop:      {Broken, "the redirects never end"},
-	BadCertificate:    {Broken, "the certificate has expired or is not this host's"},
-	InvalidURL:        {Broken, "the address is malformed"},
-	TakenDown:         {Broken, "GitHub has blocked the repository"},
-	MissingRepository: {Broken, "the repository does not exist, or is private"},
-	MissingRevision:   {Broken, "the commit, branch or tag does not exist"},
-	MissingPath:       {Broken, "the file or folder does not exist"},
-	LineOutOfRange:    {Broken, "the line is past the end of the file"},
-	MissingIssue:      {Broken, "the issue, pull request or discussion does not exist"},
-	MissingComment:    {Broken, "the comment is not in that thread"},
+	NotFound:          {Broken, "the server says that there is no such page", "Replace it; --wayback looks for a capture"},
+	Gone:              {Broken, "the page or issue was deleted", "Replace it, or remove it"},
+	NoSuchHost:        {Broken, "the host name does not exist", "Check the spelling; --wayback looks for a capture"},
+	RedirectLoop:      {Broken, "the redirects never end", "Link to the page itself"},
+	BadCertificate:    {Broken, "the certificate has expired or is not this host's", "Tell the owner, or link elsewhere"},
+	InvalidURL:        {Broken, "the address is malformed", "Correct it"},
+	TakenDown:         {Broken, "GitHub has blocked the repository", "Remove it"},
+	MissingRepository: {Broken, "the repository does not exist, or is private", "Correct it, or remove it"},
+	MissingRevision:   {Broken, "the commit, branch or tag does not exist", "Pin the link to a commit that exists"},
+	MissingPath:       {Broken, "the file or folder does not exist", "Correct the path"},
+	LineOutOfRange:    {Broken, "the line is past the end of the file", "Correct the number, and pin the commit"},
+	MissingIssue:      {Broken, "the issue, pull request or discussion does not exist", "Correct the number or the repository"},
+	MissingComment:    {Broken, "the comment is not in that thread", "Link to the thread"},
 
-	MissingAnchor:      {Suspect, "the page has no such anchor"},
-	Soft404:            {Suspect, "the site answers as it does for a page that does not exist"},
-	PrivateRepository:  {Suspect, "only the token can see the repository"},
-	UnmatchedReference: {Suspect, "what looks like a reference matches nothing"},
-	Parked:             {Suspect, "the site is parked, for sale, suspended or freshly installed"},
-	NotInSource:        {Suspect, "the site's source does not produce this address or anchor"},
-	UndefinedLabel:     {Suspect, "the link's label has no definition"},
-	EmptyAddress:       {Suspect, "the link has text but no address"},
-	NotListed:          {Suspect, "the platform's API does not list the video or post"},
-	GuessedRedirect:    {Suspect, "the site redirects to a page with a similar name, as it does for any misspelling"},
+	MissingAnchor:      {Suspect, "the page has no such anchor", "Open it, and correct the fragment"},
+	Soft404:            {Suspect, "the site answers as it does for a page that does not exist", "Open it; --wayback looks for a capture"},
+	PrivateRepository:  {Suspect, "only the token can see the repository", "Keep it only if every reader has access"},
+	UnmatchedReference: {Suspect, "what looks like a reference matches nothing", "Correct it, unless it is only prose"},
+	Parked:             {Suspect, "the site is parked, for sale, suspended or freshly installed", "Open it; --wayback looks for a capture"},
+	NotInSource:        {Suspect, "the site's source does not produce this address or anchor", "Correct it, or check the built site"},
+	UndefinedLabel:     {Suspect, "the link's label has no definition", "Define the label"},
+	EmptyAddress:       {Suspect, "the link has text but no address", "Fill the address in"},
+	NotListed:          {Suspect, "the platform's API does not list the video or post", "Open it; --wayback looks for a capture"},
+	GuessedRedirect:    {Suspect, "the site redirects to a page with a similar name, as it does for any misspelling", "See whether that is the page that was meant"},
 
-	ArchivedRepository: {Archived, "the repository is read-only"},
+	ArchivedRepository: {Archived, "the repository is read-only", "Look for a successor, or say that it is archived"},
 
-	BotWall:              {Unverified, "the site turns programs away"},
-	LoginRequired:        {Unverified, "the page is behind a sign-in"},
-	RateLimited:          {Unverified, "the host refuses more requests for now"},
-	Timeout:              {Unverified, "the host did not answer in time"},
-	ServerError:          {Unverified, "the server failed"},
-	UnexpectedReply:      {Unverified, "the reply neither confirms nor denies the link"},
-	DNSFailure:           {Unverified, "the host name could not be looked up"},
-	ConnectionFailed:     {Unverified, "the connection was refused or cut"},
-	UntrustedCertificate: {Unverified, "the certificate's chain is incomplete or unknown here"},
-	NoNetwork:            {Unverified, "this machine's network or proxy was not working"},
-	NoRepository:         {Unverified, "a bare reference with no repository to look in"},
-	NeedsToken:           {Unverified, "only GitHub's GraphQL API can tell"},
-	Truncated:            {Unverified, "the address may be cut off"},
-	TooLarge:             {Unverified, "the answer lies past the size limit"},
-	Unreadable:           {Unverified, "the local target could not be read"},
-	Interrupted:          {Unverified, "the run was stopped first"},
-	CatchAll:             {Unverified, "the site gives the same answer for any address"},
-	NeedsBuild:           {Unverified, "only building the site can tell"},
-	NotCheckedOut:        {Unverified, "the target is in a part of the repository that is not on disk"},
-	AnchorNotChecked:     {Unverified, "the page is there, but its anchors cannot be read"},
-	Unreleased:           {Unverified, "the version is later than any that your own repository has"},
+	BotWall:              {Unverified, "the site turns programs away", "Open it in a browser"},
+	LoginRequired:        {Unverified, "the page is behind a sign-in", "Open it signed in"},
+	RateLimited:          {Unverified, "the host refuses more requests for now", "Set a token for GitHub, or run again later with --cache"},
+	Timeout:              {Unverified, "the host did not answer in time", "Try later, or raise --timeout"},
+	ServerError:          {Unverified, "the server failed", "Try later"},
+	UnexpectedReply:      {Unverified, "the reply neither confirms nor denies the link", "Open it"},
+	DNSFailure:           {Unverified, "the host name could not be looked up", "Try later"},
+	ConnectionFailed:     {Unverified, "the connection was refused or cut", "Try later"},
+	UntrustedCertificate: {Unverified, "the certificate's chain is incomplete or unknown here", "Open it, or install the root certificate"},
+	NoNetwork:            {Unverified, "this machine's network or proxy was not working", "Connect, set HTTPS_PROXY, or pass --offline"},
+	NoRepository:         {Unverified, "a bare reference with no repository to look in", "Pass --repo or --search"},
+	NeedsToken:           {Unverified, "only GitHub's GraphQL API can tell", "Set GITHUB_TOKEN"},
+	Truncated:            {Unverified, "the address may be cut off", "Restore the whole address, or save the file as UTF-8"},
+	TooLarge:             {Unverified, "the answer lies past the size limit", "Open it"},
+	Unreadable:           {Unverified, "the local target could not be read", "Check its permissions"},
+	Interrupted:          {Unverified, "the run was stopped first", "Run again; --cache keeps the progress"},
+	CatchAll:             {Unverified, "the site gives the same answer for any address", "Open it, and see whether the page is there"},
+	NeedsBuild:           {Unverified, "only building the site can tell", "Check the built site"},
+	NotCheckedOut:        {Unverified, "the target is in a part of the repository that is not on disk", "Check it out"},
+	AnchorNotChecked:     {Unverified, "the page is there, but its anchors cannot be read", "Open it, and look for the place"},
+	Unreleased:           {Unverified, "the version is later than any that your own repository has", "Check it again after the release"},
 
-	PermanentRedirect: {Moved, "the address redirects permanently"},
-	Renamed:           {Moved, "the repository or branch was renamed"},
-	Transferred:       {Moved, "the issue was moved to another repository"},
+	PermanentRedirect: {Moved, "the address redirects permanently", "Run linkvet fix, or open it if there is no suggestion"},
+	Renamed:           {Moved, "the repository or branch was renamed", "Run linkvet fix, before the old name is reused"},
+	Transferred:       {Moved, "the issue was moved to another repository", "Run linkvet fix"},
 }
 
 // Reasons returns every reason, sorted by name.
@@ -153,6 +154,9 @@ func (r Reason) Status() Status { return reasons[r].status }
 
 // Meaning explains the reason in a few words.
 func (r Reason) Meaning() string { return reasons[r].meaning }
+
+// Advice says in a few words what to do about a link with the reason.
+func (r Reason) Advice() string { return reasons[r].advice }
 
 // IsTransient reports whether the reason tells of the state of a host or of the network, and nothing
 // of a link, so that asking later may give another verdict.

@@ -137,8 +137,7 @@ func wantAnswer(resp *network.Response) int64 {
 
 func isCheckedElsewhere(u *url.URL) bool {
 	_, onGitHub := ghlink.Parse(network.Address(u))
-	_, onPlatform := platform.APIFor(u)
-	return onGitHub || onPlatform
+	return onGitHub || platform.Of(u) != nil
 }
 
 // byStatus returns the verdict that the status or the error alone gives.

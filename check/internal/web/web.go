@@ -80,9 +80,9 @@ func LimitsOf(hostname string, usesArchive bool) (_ network.Limits, isKnown bool
 
 // QueueFor names the queue in which a link should wait, and says how many of its links to check at once.
 func QueueFor(link *url.URL, concurrencyOf func(hostname string) int) (queue string, limit int) {
-	api, hasAPI := platform.APIFor(link)
+	api := platform.Of(link)
 	switch {
-	case !hasAPI:
+	case api == nil:
 		return link.Host, concurrencyOf(link.Hostname())
 	case api.BatchSize > 1: // A batch is for one site, and fills only if that many of its links are being checked.
 		return "batches for " + link.Host, api.BatchSize
@@ -130,8 +130,8 @@ func (h *Handover) Finish(v verdict.Verdict) verdict.Verdict {
 
 // Check returns the verdict on a link, or else a Handover.
 func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *Handover) {
-	if v, isOnPlatform := c.platforms.Check(ctx, link); isOnPlatform {
-		return v, nil
+	if p := platform.Of(link); p != nil {
+		return c.platforms.Check(ctx, p, link), nil
 	}
 	o := c.outcomeOf(ctx, link)
 	v := o.verdict

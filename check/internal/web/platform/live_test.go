@@ -14,7 +14,7 @@ import (
 
 // TestLive confirms, on the real APIs, what their documentation says:
 //
-//	go test -tags live -run Live ./check/internal/platform
+//	go test -tags live -run Live ./check/internal/web/platform
 func TestLive(t *testing.T) {
 	want := map[string]verdict.Reason{
 		"https://www.youtube.com/watch?v=jNQXAC9IVRw":  "",

@@ -1,11 +1,15 @@
 // Package platform checks links to sites whose pages prove nothing, because they
 // answer 200 for anything or turn programs away, by asking their keyless APIs.
-// Each site is one file. If an API fails or surprises, the link is unverified.
+// If an API fails or surprises, the link is unverified.
 package platform
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
 	"net/url"
+	"time"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
@@ -13,61 +17,47 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// A platform is a site with an API of its own.
-type platform interface {
-	// api describes the API's host and limits.
-	api() API
-	// identify returns what an address names, if the API can tell whether that exists.
-	identify(u *url.URL) (subject, bool)
-	// lookUp asks about up to api().BatchSize ids of one group, and returns a verdict for each, in order.
-	lookUp(ctx context.Context, s *session, group string, ids []string) []verdict.Verdict
-}
-
-var platforms = []platform{youTube{}, stackExchange{}, cratesIO{}, doi{}}
-
-// An API says where a platform is asked, and how hard it may be pressed.
-type API struct {
+// A Platform is a site with an API of its own.
+type Platform struct {
+	// Host is where the API is, and Limits say how hard it may be pressed.
 	Host   string
 	Limits network.Limits
-	// BatchSize is how many links one request can ask about.
+	// BatchSize is how many links one request can ask about, if that is more than one.
 	BatchSize int
+
+	// identify returns the id of what an address names, or "" if the API cannot tell whether that exists.
+	identify func(u *url.URL) string
+	lookUp   func(ctx context.Context, s *session, id string) verdict.Verdict
 }
 
-// A subject is the thing that a link names. Those of one group can share a request.
-type subject struct{ group, id string }
+var platforms = []*Platform{
+	// YouTube states no rate, so this one is a guess on the gentle side.
+	{Host: "www.youtube.com", Limits: network.Limits{Concurrency: 4}, identify: videoOf, lookUp: lookUpVideo},
+	{Host: "doi.org", Limits: network.Limits{Concurrency: 4}, identify: doiOf, lookUp: lookUpDOI},
+	// crates.io allows one request a second, from a client that names itself.
+	{Host: "crates.io", Limits: network.Limits{Concurrency: 1, Interval: time.Second}, identify: crateOf, lookUp: lookUpCrate},
+	// An address may make 300 requests a day and 30 a second: see api.stackexchange.com/docs/throttle.
+	{
+		Host: "api.stackexchange.com", Limits: network.Limits{Concurrency: 1, Interval: 100 * time.Millisecond},
+		BatchSize: postsInBatch, identify: postOf, lookUp: lookUpPost,
+	},
+}
 
-func find(u *url.URL) (platform, subject, bool) {
-	if u.Port() == "" {
-		for _, p := range platforms {
-			if named, ok := p.identify(u); ok {
-				return p, named, true
-			}
+// Of returns the platform whose API can tell whether a link is alive, or nil.
+func Of(u *url.URL) *Platform {
+	for _, p := range platforms {
+		if u.Port() == "" && p.identify(u) != "" {
+			return p
 		}
 	}
-	return nil, subject{}, false
-}
-
-// firstGroup returns what the pattern's group captures in the text, or "".
-func firstGroup(pattern lazyregexp.Regexp, text string) string {
-	if match := pattern().FindStringSubmatch(text); match != nil {
-		return match[1]
-	}
-	return ""
-}
-
-// APIFor returns the API that can tell whether a link is alive, if there is one.
-func APIFor(u *url.URL) (API, bool) {
-	if p, _, ok := find(u); ok {
-		return p.api(), true
-	}
-	return API{}, false
+	return nil
 }
 
 // LimitsOf returns the limits for a host, if it serves one of the APIs.
 func LimitsOf(hostname string) (network.Limits, bool) {
 	for _, p := range platforms {
-		if api := p.api(); api.Host == hostname {
-			return api.Limits, true
+		if p.Host == hostname {
+			return p.Limits, true
 		}
 	}
 	return network.Limits{}, false
@@ -76,14 +66,11 @@ func LimitsOf(hostname string) (network.Limits, bool) {
 // A Checker asks about each thing once, however its links are spelt.
 // It is safe for concurrent use, under one context.
 type Checker struct {
-	sessions map[platform]*session
+	sessions map[*Platform]*session
 	verdicts *memo.Recent[question, verdict.Verdict]
 }
 
-type question struct {
-	platform
-	subject
-}
+type question struct{ host, id string }
 
 func verdictSize(_ question, v verdict.Verdict) int {
 	if v.Reason.IsTransient() {
@@ -95,22 +82,75 @@ func verdictSize(_ question, v verdict.Verdict) int {
 
 // New returns a Checker that makes its requests through client.
 func New(client *network.Client) *Checker {
-	c := &Checker{sessions: map[platform]*session{}, verdicts: memo.NewRecent(8<<20, verdictSize)}
+	c := &Checker{sessions: map[*Platform]*session{}, verdicts: memo.NewRecent(8<<20, verdictSize)}
 	for _, p := range platforms {
-		c.sessions[p] = newSession(p, client)
+		quota := client.NewQuota(network.QuotaOptions{Service: p.Host, Concurrency: p.Limits.Concurrency})
+		c.sessions[p] = &session{client: client, host: p.Host, quota: quota, sending: make(chan struct{}, 1)}
 	}
 	return c
 }
 
-// Check returns the verdict on a link, or false if no platform knows the address.
-func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, bool) {
-	p, named, ok := find(link)
-	if !ok {
-		return verdict.Verdict{}, false
-	}
-	v := c.verdicts.Get(question{p, named}, func() verdict.Verdict { return c.sessions[p].ask(ctx, named) })
+// Check returns the verdict on a link to the platform.
+func (c *Checker) Check(ctx context.Context, p *Platform, link *url.URL) verdict.Verdict {
+	id := p.identify(link)
+	v := c.verdicts.Get(question{p.Host, id}, func() verdict.Verdict { return p.lookUp(ctx, c.sessions[p], id) })
 	if v.Status == verdict.OK {
 		v.ResolvedURL = network.Address(link)
 	}
-	return v, true
+	return v
+}
+
+// A session sends a run's requests to one API.
+type session struct {
+	client *network.Client
+	host   string
+	quota  *network.Quota
+
+	batchers memo.Map[string, *network.Batcher[*post]] // by site
+	// sending lets one batch go at a time, so that each heeds the pause that the last was told of.
+	sending chan struct{}
+}
+
+// get asks the API at a path, once any pause is over. The body is zero unless the reply is JSON of its shape.
+// otherwise is the verdict if the caller can make nothing of the answer, and is always unverified.
+func get[Body any](
+	ctx context.Context, s *session, path string, query url.Values,
+) (body Body, status int, otherwise verdict.Verdict) {
+	resp, err := s.client.Do(ctx, network.Request{
+		URL:    &url.URL{Scheme: "https", Host: s.host, Path: path, RawQuery: query.Encode()},
+		Header: http.Header{"Accept": {"application/json"}},
+		Want:   network.WholeBody,
+		Quota:  s.quota,
+	})
+	switch {
+	case errors.Is(err, network.ErrQuotaSpent):
+		otherwise = s.rateLimited()
+	case err != nil:
+		otherwise = network.Explain(err)
+	default:
+		if decoded := new(Body); json.Unmarshal(resp.Body, decoded) == nil {
+			body = *decoded
+		}
+		status = resp.Status
+		otherwise = resp.Verdict()
+		otherwise.HTTPStatus = 0 // It is not the page's.
+	}
+	if otherwise.Status != verdict.Unverified {
+		otherwise = verdict.For(verdict.UnexpectedReply, "the API at "+s.host+" gave no answer that could be understood")
+	}
+	return body, status, otherwise
+}
+
+func (s *session) rateLimited() verdict.Verdict {
+	return verdict.For(verdict.RateLimited, "the API at "+s.host+" takes no more requests from this address for now")
+}
+
+func alive(title string) verdict.Verdict { return verdict.Verdict{Status: verdict.OK, Title: title} }
+
+// firstGroup returns what the pattern's group captures in the text, or "".
+func firstGroup(pattern lazyregexp.Regexp, text string) string {
+	if match := pattern().FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
 }

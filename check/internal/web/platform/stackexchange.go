@@ -6,7 +6,6 @@ import (
 	"html"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,15 +15,12 @@ import (
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
-// stackExchange turns programs away from its pages. Its API allows an address
-// 300 requests a day and 30 a second: see api.stackexchange.com/docs/throttle.
-type stackExchange struct{}
-
-func (stackExchange) api() API {
-	return API{
-		Host: "api.stackexchange.com", Limits: network.Limits{Concurrency: 1, Interval: 100 * time.Millisecond}, BatchSize: 100,
-	}
-}
+// Stack Exchange turns programs away from its pages. Its API has a small quota, so posts are asked about in batches.
+const (
+	postsInBatch = 100
+	// linger is how long a batch that is not full waits for another link.
+	linger = 200 * time.Millisecond
+)
 
 var (
 	stackExchangeSite = lazyregexp.New(`^(?:[a-z\d.]+\.stackexchange\.com|(?:[a-z]{2}\.)?(?:meta\.)?` +
@@ -36,14 +32,35 @@ var (
 	answerFragment = lazyregexp.New(`^(?:answer-)?([1-9]\d{0,8})$`)
 )
 
-// identify prefers the answer that a link names to its question.
-func (stackExchange) identify(u *url.URL) (subject, bool) {
+// postOf returns SITE/NUMBER. It prefers the answer that a link names to its question.
+func postOf(u *url.URL) string {
 	site := strings.TrimPrefix(u.Host, "www.")
-	if !stackExchangeSite().MatchString(site) || notQuestionSite().MatchString(site) {
-		return subject{}, false
+	if !stackExchangeSite().MatchString(site) || notQuestionSite().MatchString(site) || !postPath().MatchString(u.Path) {
+		return ""
 	}
-	post := firstGroup(postPath, u.Path)
-	return subject{site, cmp.Or(firstGroup(answerPath, u.Path), firstGroup(answerFragment, u.Fragment), post)}, post != ""
+	answer := cmp.Or(firstGroup(answerPath, u.Path), firstGroup(answerFragment, u.Fragment))
+	return site + "/" + cmp.Or(answer, firstGroup(postPath, u.Path))
+}
+
+// A post is one item of a batch.
+type post struct {
+	number  string
+	verdict verdict.Verdict
+}
+
+func lookUpPost(ctx context.Context, s *session, id string) verdict.Verdict {
+	site, number, _ := strings.Cut(id, "/")
+	batcher := s.batchers.Get(site, func() *network.Batcher[*post] {
+		return network.NewBatcher(network.BatchOptions[*post]{
+			Linger: linger,
+			Weight: func(*post) int { return 1 },
+			Limits: func() (int, int) { return postsInBatch, 1 },
+			Send:   func(ctx context.Context, batch []*post) { s.lookUpPosts(ctx, site, batch) },
+		})
+	})
+	item := &post{number: number}
+	batcher.Do(ctx, item)
+	return item.verdict
 }
 
 type postList struct {
@@ -57,36 +74,36 @@ type postList struct {
 	ErrorName      string `json:"error_name"`
 }
 
-func (stackExchange) lookUp(ctx context.Context, s *session, site string, ids []string) []verdict.Verdict {
-	got := get[postList](ctx, s, "/2.3/posts/"+strings.Join(ids, ";"), url.Values{"site": {site}, "pagesize": {"100"}})
-	verdicts := slices.Repeat([]verdict.Verdict{got.otherwise}, len(ids))
-	list := got.body
-	if list == nil {
-		return verdicts
+func (s *session) lookUpPosts(ctx context.Context, site string, batch []*post) {
+	s.sending <- struct{}{}
+	defer func() { <-s.sending }()
+	var numbers []string
+	for _, item := range batch {
+		numbers = append(numbers, item.number)
 	}
-	const day = 24 * time.Hour
+	list, status, otherwise := get[postList](ctx, s, "/2.3/posts/"+strings.Join(numbers, ";"),
+		url.Values{"site": {site}, "pagesize": {strconv.Itoa(postsInBatch)}})
+
 	s.quota.PauseFor(time.Duration(list.Backoff) * time.Second)
-	if list.QuotaRemaining != nil && *list.QuotaRemaining <= 0 {
-		s.quota.PauseFor(day)
-	}
-	if list.ErrorName == "throttle_violation" {
-		s.quota.PauseFor(day)
-		return slices.Repeat([]verdict.Verdict{s.rateLimited()}, len(ids))
+	isSpent := list.QuotaRemaining != nil && *list.QuotaRemaining <= 0
+	if isSpent || list.ErrorName == "throttle_violation" {
+		s.quota.PauseFor(24 * time.Hour)
+		otherwise = s.rateLimited()
 	}
 
 	titles := map[string]string{}
-	for _, post := range list.Items {
-		titles[strconv.Itoa(post.PostID)] = html.UnescapeString(post.Title)
+	for _, listed := range list.Items {
+		titles[strconv.Itoa(listed.PostID)] = html.UnescapeString(listed.Title)
 	}
 	_, hasStranger := titles["0"]
-	isWhole := got.status == http.StatusOK && list.Items != nil && !list.HasMore && !hasStranger
-	for i, id := range ids {
-		if title, listed := titles[id]; listed {
-			verdicts[i] = alive(title)
+	isWhole := status == http.StatusOK && list.Items != nil && !list.HasMore && !hasStranger
+	for _, item := range batch {
+		item.verdict = otherwise
+		if title, isListed := titles[item.number]; isListed {
+			item.verdict = alive(title)
 		} else if isWhole {
-			verdicts[i] = verdict.For(verdict.NotListed,
-				"Stack Exchange does not list post "+id+": it was deleted, merged or moved to another site")
+			item.verdict = verdict.For(verdict.NotListed,
+				"Stack Exchange does not list post "+item.number+": it was deleted, merged or moved to another site")
 		}
 	}
-	return verdicts
 }
