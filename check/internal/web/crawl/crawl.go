@@ -15,6 +15,8 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/verdict"
+
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/web"
 	"github.com/linkvet/linkvet/extract"
@@ -98,7 +100,7 @@ func (c *crawler) openSite(ctx context.Context, address string) *crawledSite {
 		return nil
 	}
 	s := newSite(start)
-	s.robots, err = readRobots(ctx, c.source, s.at("/robots.txt"))
+	s.robots, err = c.readRobots(ctx, s.at("/robots.txt"))
 	if c.IgnoreRobots {
 		s.robots.rules = nil
 	} else if err != nil {
@@ -168,6 +170,15 @@ func (c *crawler) take(s *crawledSite, v visit) {
 			s.queue = append(s.queue, entry{url: u, isFromFallback: v.isFallback() && v.url != s.start.url})
 		}
 	}
+}
+
+// file returns what is at an address, or nil, and the verdict on that.
+func (c *crawler) file(ctx context.Context, u *url.URL, limit int64) (*network.Response, verdict.Verdict) {
+	resp, err := c.source.File(ctx, u, limit)
+	if err != nil {
+		return nil, network.Explain(err)
+	}
+	return resp, resp.Verdict()
 }
 
 func (c *crawler) countPage(name string) {

@@ -2,18 +2,16 @@ package crawl
 
 import (
 	"context"
-	"encoding/hex"
 	"errors"
-	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"sort"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/internal/address"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+
 	"github.com/linkvet/linkvet/check/verdict"
-	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/textio"
 )
 
@@ -38,21 +36,18 @@ type rule struct {
 
 // readRobots follows RFC 9309, section 2.3.1: a file that is not there allows everything, and one
 // that cannot be had is an error.
-func readRobots(ctx context.Context, source Source, u *url.URL) (robots, error) {
-	resp, err := source.File(ctx, u, maxRobotsBytes)
+func (c *crawler) readRobots(ctx context.Context, u *url.URL) (robots, error) {
+	resp, v := c.file(ctx, u, maxRobotsBytes)
+	isUnanswered := resp == nil && v.Reason != verdict.RedirectLoop
 	switch {
-	case err != nil && network.Explain(err).Reason == verdict.RedirectLoop:
+	case isUnanswered || v.Reason.IsTransient():
+		return robots{}, errors.New(v.Detail)
+	case v.Status != verdict.OK:
 		return robots{}, nil
-	case err != nil:
-		return robots{}, errors.New(network.Explain(err).Detail)
-	case resp.Status >= http.StatusInternalServerError || resp.Status == http.StatusTooManyRequests:
-		return robots{}, errors.New(resp.Verdict().Detail)
-	case resp.OK() && resp.BrokeOff:
+	case resp.BrokeOff:
 		return robots{}, errors.New("it broke off")
-	case resp.OK():
-		return parseRobots(string(textio.Decode(resp.Body))), nil
 	}
-	return robots{}, nil
+	return parseRobots(string(textio.Decode(resp.Body))), nil
 }
 
 // parseRobots passes over the lines that it does not understand, and keeps the rest (section 2.3.1.5).
@@ -96,13 +91,11 @@ func parseRobots(text string) (r robots) {
 	return r
 }
 
+// patternOf escapes each $ that is not at the end.
 func patternOf(value string) string {
-	pattern, mustEnd := strings.CutSuffix(normalise(value), "$")
-	pattern = strings.ReplaceAll(pattern, "$", "%24")
-	if mustEnd {
-		return pattern + "$"
-	}
-	return pattern
+	value = normalise(value)
+	last := len(value) - 1
+	return strings.ReplaceAll(value[:last], "$", "%24") + value[last:]
 }
 
 var escapeWildcards = strings.NewReplacer("*", "%2A", "$", "%24")
@@ -170,25 +163,12 @@ func (r robots) matching(target string) (matched []rule) {
 
 func (p prefix) text() string { return p.rules[0].pattern[:p.length] }
 
+// spelledFreely matches an escape, and a character that is neither unreserved nor a delimiter.
+var spelledFreely = lazyregexp.New(`%[[:xdigit:]]{2}|[^\w.~:/?@!$&'()*+,;=-]`)
+
 // normalise gives each octet one spelling: an escape for what is reserved or not ASCII, and none for the rest.
 func normalise(text string) string {
-	var out strings.Builder
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		wasEscaped := false
-		decoded, err := hex.DecodeString(text[min(i+1, len(text)):min(i+3, len(text))])
-		if c == '%' && err == nil && len(decoded) == 1 {
-			c = decoded[0]
-			wasEscaped = true
-			i += 2
-		}
-		isUnreserved := ascii.IsWord(c) || ascii.IsOneOf(c, "-.~")
-		isDelimiter := !wasEscaped && ascii.IsOneOf(c, ":/?@!$&'()*+,;=")
-		if isUnreserved || isDelimiter {
-			out.WriteByte(c)
-		} else {
-			fmt.Fprintf(&out, "%%%02X", c)
-		}
-	}
-	return out.String()
+	return spelledFreely().ReplaceAllStringFunc(text, func(written string) string {
+		return strings.ReplaceAll(url.QueryEscape(address.Unescape(written)), "+", "%20")
+	})
 }

@@ -19,7 +19,7 @@ type crawledSite struct {
 
 	queue []entry
 	// sitemaps have yet to be read.
-	sitemaps     []candidate
+	sitemaps     []entry
 	sitemapsRead map[string]bool
 	// These count the pages that were read, that the site has refused, and that robots.txt has turned down.
 	pages, refused, disallowed int
@@ -30,7 +30,7 @@ type crawledSite struct {
 // An entry is an address to visit.
 type entry struct {
 	url *url.URL
-	// listing is its place in a sitemap, if that is where it was found.
+	// listing is its place in a sitemap or in robots.txt, if that is where it was found.
 	listing *extract.Link
 	// isFromFallback means that it was found on a fallback, other than the start page.
 	isFromFallback bool

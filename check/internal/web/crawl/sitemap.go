@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -29,29 +28,28 @@ const (
 )
 
 // A sitemap lists pages, or as an index further sitemaps (sitemaps.org/protocol.html).
-type sitemap struct{ pages, sitemaps []extract.Link }
-
-// A candidate is an address at which there may be a sitemap.
-type candidate struct {
-	url *url.URL
-	// isNamed means that the site says there is one.
-	isNamed bool
+type sitemap struct {
+	links   []extract.Link
+	isIndex bool
 }
 
 // findSitemaps lists those that robots.txt names, or else sitemap.xml in the folder and
 // at the root, and the start page if it may be one.
 func (c *crawler) findSitemaps(s *crawledSite) {
-	var named []extract.Link
 	for _, address := range s.robots.sitemaps {
-		named = append(named, extract.NewLink(address))
+		c.addSitemap(s, extract.NewLink(address))
 	}
-	s.sitemaps = c.candidates(named)
-	if !slices.ContainsFunc(s.sitemaps, func(next candidate) bool { return s.isOnOrigin(next.url) }) {
-		s.sitemaps = append(s.sitemaps,
-			candidate{url: s.at(s.folder.Path + "sitemap.xml")}, candidate{url: s.at("/sitemap.xml")})
+	if !slices.ContainsFunc(s.sitemaps, func(next entry) bool { return s.isOnOrigin(next.url) }) {
+		s.sitemaps = append(s.sitemaps, entry{url: s.at(s.folder.Path + "sitemap.xml")}, entry{url: s.at("/sitemap.xml")})
 	}
 	if s.start.Page.Format != extract.FormatHTML {
-		s.sitemaps = append(s.sitemaps, candidate{url: s.start.Landed})
+		s.sitemaps = append(s.sitemaps, entry{url: s.start.Landed})
+	}
+}
+
+func (c *crawler) addSitemap(s *crawledSite, listing extract.Link) {
+	if u, err := network.Parse(c.Follow(listing)); err == nil {
+		s.sitemaps = append(s.sitemaps, entry{url: u, listing: &listing})
 	}
 }
 
@@ -74,7 +72,7 @@ func (c *crawler) readSitemaps(ctx context.Context, s *crawledSite, wanted int) 
 	}
 }
 
-func (c *crawler) queueListed(ctx context.Context, s *crawledSite, at candidate) {
+func (c *crawler) queueListed(ctx context.Context, s *crawledSite, at entry) {
 	address := network.Address(at.url)
 	listed, err := c.readSitemap(ctx, at)
 	if err != nil && s.isOnOrigin(at.url) {
@@ -82,59 +80,38 @@ func (c *crawler) queueListed(ctx context.Context, s *crawledSite, at candidate)
 	} else if err != nil {
 		c.Warn(fmt.Sprintf("the sitemap %s, on another site, cannot be read: %v", address, err))
 	}
-	s.sitemaps = append(s.sitemaps, c.candidates(listed.sitemaps)...)
-	if s.isOnOrigin(at.url) && c.isForAnotherHost(s, listed) {
+	mayBeOwn := func(link extract.Link) bool { return c.Follow(link) == "" || s.mayBeOnHost(c.Follow(link)) }
+	if s.isOnOrigin(at.url) && !listed.isIndex && len(listed.links) > 0 && !slices.ContainsFunc(listed.links, mayBeOwn) {
 		c.Warn(fmt.Sprintf("the sitemap %s lists only pages of another host, so none of them was read; "+
 			"if this is that host's preview, --remap it", address))
 	}
-	for _, link := range listed.pages {
+	for _, link := range listed.links {
 		link.File = address
-		if u := c.admit(s, link); u != nil {
+		if listed.isIndex {
+			c.addSitemap(s, link)
+		} else if u := c.admit(s, link); u != nil {
 			s.queue = append(s.queue, entry{url: u, listing: new(link)})
 		}
 	}
 }
 
-func (c *crawler) isForAnotherHost(s *crawledSite, listed sitemap) bool {
-	return len(listed.pages) > 0 && !slices.ContainsFunc(listed.pages, func(link extract.Link) bool {
-		followed := c.Follow(link)
-		return followed == "" || s.mayBeOnHost(followed)
-	})
-}
-
-func (c *crawler) candidates(named []extract.Link) (all []candidate) {
-	for _, link := range named {
-		if u, err := network.Parse(c.Follow(link)); err == nil {
-			all = append(all, candidate{u, true})
-		}
-	}
-	return all
-}
-
 // readSitemap returns what comes before any error. A guess that finds no sitemap is no error.
-func (c *crawler) readSitemap(ctx context.Context, at candidate) (sitemap, error) {
-	resp, err := c.source.File(ctx, at.url, maxSitemapBytes)
-	if v := verdictOf(resp, err); v.Status != verdict.OK {
-		if at.isNamed || v.Reason.IsTransient() {
-			return sitemap{}, errors.New(v.Detail)
-		}
-		return sitemap{}, nil
+func (c *crawler) readSitemap(ctx context.Context, at entry) (listed sitemap, err error) {
+	isGuess := at.listing == nil
+	resp, v := c.file(ctx, at.url, maxSitemapBytes)
+	if v.Status == verdict.OK {
+		listed, err = parseSitemap(resp.Body)
 	}
-	listed, err := parseSitemap(resp.Body)
+	isAbsent := v.Status != verdict.OK && !v.Reason.IsTransient()
 	switch {
-	case errors.Is(err, errNoSitemap) && !at.isNamed:
-		return listed, nil
+	case isGuess && (isAbsent || errors.Is(err, errNoSitemap)):
+		return sitemap{}, nil
+	case v.Status != verdict.OK:
+		return sitemap{}, errors.New(v.Detail)
 	case !resp.Complete:
 		return listed, fmt.Errorf("it broke off, or is %w", textio.TooLargeError{Limit: maxSitemapBytes})
 	}
 	return listed, err
-}
-
-func verdictOf(resp *network.Response, err error) verdict.Verdict {
-	if err != nil {
-		return network.Explain(err)
-	}
-	return resp.Verdict()
 }
 
 var errNoSitemap = errors.New("it is neither a sitemap, nor a feed, nor a list of addresses")
@@ -153,20 +130,20 @@ func parseSitemap(body []byte) (listed sitemap, err error) {
 	return listed, err
 }
 
-func linkAt(text string, line, column int) extract.Link {
-	link := extract.NewLink(strings.TrimSpace(text))
+func (m *sitemap) add(address string, line, column int) {
+	link := extract.NewLink(strings.TrimSpace(address))
 	link.Line = line
 	link.Column = column
-	return link
+	m.links = append(m.links, link)
 }
 
 func (m *sitemap) addLines(text []byte) error {
 	for i, line := range strings.Split(string(text), "\n") {
 		if address.IsHTTP(strings.TrimSpace(line)) {
-			m.pages = append(m.pages, linkAt(line, i+1, 1))
+			m.add(line, i+1, 1)
 		}
 	}
-	if len(m.pages) == 0 && len(bytes.TrimSpace(text)) > 0 {
+	if len(m.links) == 0 && len(bytes.TrimSpace(text)) > 0 {
 		return errNoSitemap
 	}
 	return nil
@@ -178,7 +155,6 @@ func (m *sitemap) addXML(text []byte) error {
 	decoder.Strict = false
 	decoder.Entity = xml.HTMLEntity
 	decoder.CharsetReader = charset.NewReaderLabel
-	list := &m.pages
 	for root := ""; ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) && root != "" {
@@ -195,7 +171,7 @@ func (m *sitemap) addXML(text []byte) error {
 		case err != nil:
 			return err
 		case name == "sitemapindex":
-			list = &m.sitemaps
+			m.isIndex = true
 		case name == "loc" || name == "link":
 			line, column := decoder.InputPos()
 			var location struct {
@@ -205,7 +181,7 @@ func (m *sitemap) addXML(text []byte) error {
 			if err := decoder.DecodeElement(&location, &element); err != nil {
 				return err
 			}
-			*list = append(*list, linkAt(cmp.Or(location.Href, location.Text), line, column))
+			m.add(cmp.Or(location.Href, location.Text), line, column)
 		}
 	}
 }

@@ -24,11 +24,10 @@ func (c *crawler) visit(ctx context.Context, s *crawledSite, e entry) visit {
 	v := visit{entry: e, Fetched: c.source.Page(ctx, e.url)}
 	if v.Landed != nil && !s.mayRead(v.Landed) {
 		// What another site answers is no failure of the crawl, unless it is this site's sign-in.
-		left := visit{entry: e, Fetched: web.Fetched{Verdict: verdict.Verdict{Status: v.Verdict.Status}}}
-		if v.Verdict.Reason == verdict.LoginRequired {
-			left.Verdict = v.Verdict
+		if v.Verdict.Reason != verdict.LoginRequired {
+			v.Verdict.Reason = ""
 		}
-		return left
+		return visit{entry: e, Fetched: web.Fetched{Verdict: v.Verdict}}
 	}
 	// A relative link on a fallback would lead from one to the next without end.
 	isFallbackAgain := e.isFromFallback && v.isFallback()
@@ -56,9 +55,9 @@ func (c *crawler) visitStart(ctx context.Context, address string) (v visit, err 
 	case v.Verdict.Status != verdict.OK:
 		v.Err = errors.New(v.Verdict.Detail)
 	default:
-		resp, err := c.source.File(ctx, v.Landed, maxSitemapBytes)
-		if err != nil {
-			return v, errors.New(network.Explain(err).Detail)
+		resp, failure := c.file(ctx, v.Landed, maxSitemapBytes)
+		if resp == nil {
+			return v, errors.New(failure.Detail)
 		}
 		v.Page, v.Err = web.PageOf(resp)
 	}
