@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -33,12 +34,7 @@ func withoutControls(text string) string {
 func CleanProse(text string) string { return Clean(MaskProse(text)) }
 
 func isPrintableASCII(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' {
-			return false
-		}
-	}
-	return true
+	return ascii.Every(text, func(c byte) bool { return ' ' <= c && c <= '~' })
 }
 
 // Line returns text as one line that is safe on a terminal and in a CI

@@ -8,6 +8,7 @@ package sanitize
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/address"
@@ -31,14 +32,57 @@ func Mask(text string) string {
 	}
 }
 
+// maxEncodings is how often an address may have been percent-encoded within others.
+const maxEncodings = 3
+
+// maskOnce also looks at addresses that are percent-encoded within a parameter, as a redirect to a login page leaves them.
 func maskOnce(text string) string {
 	for _, find := range finders {
 		text = hide(text, find(text))
 	}
 	for encodings := 1; encodings <= maxEncodings && strings.Contains(text, "%"); encodings++ {
-		text = maskEncoded(text, encodings)
+		for _, find := range finders {
+			text = hide(text, findEncoded(text, encodings, find))
+		}
 	}
 	return text
+}
+
+func findEncoded(text string, encodings int, find func(string) []span) (found []span) {
+	for start, part := range fields(text, addressEnds+"&#") {
+		if strings.Contains(part, "%"+strings.Repeat("25", encodings-1)) {
+			decoded, offsets := decode(part, encodings)
+			for _, s := range find(decoded) {
+				found = append(found, span{start + offsets[s.start], start + offsets[s.end]})
+			}
+		}
+	}
+	return found
+}
+
+// decode undoes the escapes that were made up to so many times, such as %252F for twice. It also returns where in
+// text each byte and the end were. What would end an address stays escaped.
+func decode(text string, encodings int) (_ string, offsets []int) {
+	var decoded []byte
+	for at := 0; at < len(text); {
+		c := text[at]
+		length := 1
+		for range encodings {
+			if c != '%' || at+length+2 > len(text) {
+				break
+			}
+			value, err := strconv.ParseUint(text[at+length:at+length+2], 16, 8)
+			if err != nil || ascii.IsOneOf(byte(value), addressEnds) {
+				break
+			}
+			c = byte(value)
+			length += 2
+		}
+		decoded = append(decoded, c)
+		offsets = append(offsets, at)
+		at += length
+	}
+	return string(decoded), append(offsets, len(text))
 }
 
 // finders each return the secrets of one kind, from left to right.
