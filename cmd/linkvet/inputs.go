@@ -8,6 +8,7 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/linkvet/linkvet/check"
@@ -164,6 +165,10 @@ func (r *inputReader) account() inputAccount {
 // tellPassedOver is for the commands that have no summary to count files in.
 func (r *inputReader) tellPassedOver() {
 	if passedOver := r.account().passedOver; passedOver.Files > 0 {
-		r.in.console.Say(passedOver.String() + "; to have a file read, name it or use --include, and unpack an archive first")
+		advice := "; name a file, or use --include, to have it read"
+		if strings.Contains(passedOver.Causes, string(extract.SkipData)) {
+			advice += " (unpack an archive first)"
+		}
+		r.in.console.Say(passedOver.String() + advice)
 	}
 }

@@ -1,6 +1,9 @@
 package data
 
 import (
+	"github.com/linkvet/linkvet/extract/internal/scan"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
+
 	"slices"
 	"strings"
 )
@@ -51,6 +54,80 @@ func (f *Fields) classify(name string) *field {
 		}
 	}
 	return result
+}
+
+// traits are what the words of a field's name say about its values.
+type traits struct {
+	// isBody and isMessage mark the texts of a thread on GitHub, and isPostText that of a post anywhere.
+	isBody, isMessage, isPostText bool
+	// isIdentifier marks an id or the like, and isAccount one that names a user.
+	isIdentifier, isAccount bool
+	// isAddress marks a name such as html_url, and isPicture one such as thumbnail.
+	isAddress, isPicture bool
+	// isOwnAddress marks the names under which a forge gives an object's address.
+	isOwnAddress bool
+	// isGitLabs marks the name under which GitLab, and nobody else, numbers a thread.
+	isGitLabs bool
+	// isMachineMade marks an address that nobody writes, such as that of an avatar or a schema.
+	isMachineMade bool
+	// isRelation marks a name under which linked data has the id of another object, such as inReplyTo.
+	isRelation bool
+	// isRendering marks a name such as body_html. original is "body" for that, and for body_text.
+	isRendering bool
+	original    string
+}
+
+const ownAddressKeys = "htmlurl url issueurl pullrequesturl repositoryurl permalink weburl"
+
+var (
+	postTextWords   = scan.Words("body message text selftext content raw cooked markdown")
+	identifierWords = scan.Words("id iid uuid guid number key sha oid")
+	accountWords    = scan.Words("login username acct handle")
+	addressWords    = scan.Words("url uri href link self permalink id actor to cc of next first context")
+	relationWords   = scan.Words("uri actor to cc of next first object items conversation")
+	pictureWords    = scan.Words("image images img thumb thumbnail thumbnails header banner logo emoji emojis oembed")
+	avatarWords     = scan.Words("avatar avatars gravatar icon icons favicon")
+
+	formSuffix = lazyregexp.New(`(?i)[_ -]?(?:html|rendered|plain|(?:plain_?)?text)$`)
+	wordInKey  = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
+)
+
+// wordsOf returns those of a name in lower case, with the first and the last.
+func wordsOf(name string) (all []string, first, last string) {
+	for _, word := range wordInKey().FindAllString(name, -1) {
+		all = append(all, strings.ToLower(word))
+	}
+	if len(all) == 0 {
+		return nil, "", ""
+	}
+	return all, all[0], all[len(all)-1]
+}
+
+func traitsOf(name string) traits {
+	dot := strings.LastIndexByte(name, '.')
+	key := name[dot+1:]
+	keyWords, first, last := wordsOf(key)
+	outerWords, _, lastOuter := wordsOf(name[:dot+1])
+	mentions := func(set scan.WordSet) bool {
+		return slices.ContainsFunc(slices.Concat(outerWords, keyWords), func(word string) bool { return set[word] })
+	}
+	isKeyword := key == "$schema" || strings.Contains(name, "@context")
+	isProfilePicture := mentions(pictureWords) && (first == "profile" || lastOuter == "profile")
+	return traits{
+		isBody:        strings.EqualFold(key, "body"),
+		isMessage:     strings.EqualFold(key, "message"),
+		isPostText:    postTextWords[first],
+		isIdentifier:  identifierWords[last] || accountWords[last],
+		isAccount:     accountWords[last],
+		isAddress:     addressWords[last] || addressWords[first] || lastOuter == "urls" || lastOuter == "links",
+		isOwnAddress:  slices.Contains(strings.Fields(ownAddressKeys), plainSpelling(key)),
+		isGitLabs:     last == "iid",
+		isPicture:     mentions(pictureWords),
+		isMachineMade: mentions(avatarWords) || isProfilePicture || isKeyword,
+		isRelation:    relationWords[last] || lastOuter == "tag",
+		isRendering:   last == "html",
+		original:      formSuffix().ReplaceAllString(name, ""),
+	}
 }
 
 var withoutSeparators = strings.NewReplacer("_", "", "-", "", " ", "")

@@ -164,7 +164,11 @@ func TestOnlyWhatAnExporterMadeIsLeftOut(t *testing.T) {
 			  "tag": [{"href": "https://n.org/you"}]}}`,
 			[]string{"1 object.content https://a.org/x", "1 object.attachment.href https://a.org/y"},
 		},
-		"a redirect":  {`{"id": "https://a.org/1", "to": "https://b.org"}`, []string{"https://a.org/1 id https://a.org/1", "https://a.org/1 to https://b.org"}},
+		"a redirect": {`{"id": "https://a.org/1", "to": "https://b.org"}`, []string{"https://a.org/1 id https://a.org/1", "https://a.org/1 to https://b.org"}},
+		"a bookmark of a vocabulary": {
+			`{"marks": [{"uri": "https://www.w3.org/ns/activitystreams"}, {"uri": "https://a.org/x"}]}`,
+			[]string{"1 marks.uri https://a.org/x"},
+		},
 		"quoted JSON": {`{"a": "{\"b\": \"https:\\/\\/a.org\\/x\"}"}`, []string{"1 a https://a.org/x"}},
 		"a signed commit": {
 			`{"payload": "tree ` + strings.Repeat("1a", 20) + `\n\nSee a/b#1", "message": "See a/b#1"}`,

@@ -18,6 +18,7 @@ const (
 	formSource form = iota
 	formInlineHTML
 	formHTML
+	// formCopy is a field such as body_text, beside the one that it was made from.
 	formCopy
 	// formAddress is an address that is a whole value.
 	formAddress
