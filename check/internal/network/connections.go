@@ -145,6 +145,9 @@ func (p *connectionPool) end(o *origin, request *http.Request) {
 
 type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
+// counted gives each connection a context, whose end closes it and takes it out of the count.
+//
+//nolint:contextcheck,nolintlint // A connection outlives its dial. contextcheck reads this line itself.
 func (p *connectionPool) counted(o *origin, dial dialFunc) dialFunc {
 	return func(dialling context.Context, network, address string) (net.Conn, error) {
 		p.count(o, 1)

@@ -36,6 +36,8 @@ type Period struct {
 }
 
 // startPeriod takes the check that has found the condition, or nil. It needs m.mu held.
+//
+//nolint:contextcheck,nolintlint // A period outlives the work that begins it. contextcheck reads this line itself.
 func (m *Monitor) startPeriod(condition Condition, first check) {
 	m.opts.NewPeriod()
 	p := &Period{
