@@ -142,10 +142,8 @@ func (l *link) confirmRevisionPage(ctx context.Context, revision, detail string)
 
 // checkHistory checks the list of a revision's commits. A path after it may have been deleted, and still has a history.
 func (l *link) checkHistory(ctx context.Context) verdict.Verdict {
-	splits := splitsOf(l.Address)
-	longest := splits[len(splits)-1]
-	isRevision := longest.path == "" && l.askRevision(ctx, longest.ref).OID != ""
-	if isRevision || l.locate(ctx).entry != nil {
+	at := l.locate(ctx)
+	if isRevision := at.commit != "" && at.path == ""; isRevision || at.entry != nil {
 		return ok()
 	}
 	revision := "" // Only the page can tell where a ref ends and a path begins.

@@ -220,6 +220,8 @@ func TestGitHubShapes(t *testing.T) {
 			gh + "acme/secret/issues/99":                 "broken missing-issue",
 			tool + "/blob/master/src/core.go#L3":         "moved renamed " + tool + "/blob/main/src/core.go#L3",
 			discussion + "4119":                          "ok",
+			tool + "/commits/fix/deep/name":              "ok",
+			tool + "/commits/main/src/core.go":           "ok",
 			discussion + "7004":                          "ok",
 			discussion + "9":                             "broken missing-comment",
 		},

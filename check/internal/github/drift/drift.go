@@ -89,7 +89,7 @@ func (c Citation) MovedTo(text []byte) Result {
 		return Result{Drift: verdict.Removed}
 	}
 	neighbours := func(file []line, r ghlink.LineRange) []line {
-		return slices.Concat(file[max(0, r.First-1-reach):r.First-1], file[r.Last:min(len(file), r.Last+reach)])
+		return slices.Concat(lastOf(file[:r.First-1], reach), firstOf(file[r.Last:], reach))
 	}
 	there := tally(neighbours(linesOf(text), result.Now))
 	cameAlong := func(l line) bool { return l.isDistinctive() && there[l.key] > 0 }

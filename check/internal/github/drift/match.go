@@ -8,27 +8,23 @@ const contextLines = 8
 // find returns the index in now at which the cited lines start, or -1. Lines that could be
 // anywhere are told from their copies by as few of their neighbours as it takes, or else by their place.
 func (c Citation) find(now []line) int {
-	candidates := occurrences(c.block(), now)
+	candidates, copies := occurrences(c.block(), now), occurrences(c.block(), c.file)
 	if len(candidates) == 0 {
 		return -1
 	}
-	start := len(c.above())
-	// What a brace closes is above it, so that side comes first, and can show that a match is an old copy.
+	// What a brace closes is above it, so that side comes first, and can show that a candidate is an old copy.
 	isOldCopy := func(at int) bool {
-		if at == 0 || !now[at-1].isDistinctive() {
-			return false
-		}
-		copies := occurrences(now[at-1:at+len(c.block())], c.file)
-		return len(copies) > 0 && !slices.Contains(copies, start-1)
+		above := now[max(0, at-1):at]
+		alike := c.between(above, nil, copies, c.file)
+		return slices.ContainsFunc(above, line.isDistinctive) && len(alike) > 0 && !slices.Contains(alike, len(c.above()))
 	}
 	for _, side := range []struct{ above, below int }{{above: 1}, {below: 1}} {
 		for reach := range contextLines + 1 {
-			first := max(0, start-reach*side.above)
-			window := c.file[first:min(len(c.file), c.cited.Last+reach*side.below)]
-			found := occurrences(window, now)
-			isUnique := len(found) == 1 && len(occurrences(window, c.file)) == 1
-			if isUnique && slices.ContainsFunc(window, line.isDistinctive) && !isOldCopy(found[0]+start-first) {
-				return found[0] + start - first
+			above, below := lastOf(c.above(), reach*side.above), firstOf(c.below(), reach*side.below)
+			found := c.between(above, below, candidates, now)
+			isUnique := len(found) == 1 && len(c.between(above, below, copies, c.file)) == 1
+			if isUnique && slices.ContainsFunc(slices.Concat(above, c.block(), below), line.isDistinctive) && !isOldCopy(found[0]) {
+				return found[0]
 			}
 		}
 	}
@@ -40,6 +36,17 @@ func (c Citation) find(now []line) int {
 	}
 	return -1
 }
+
+// between returns those of the block's starts in a file at which it has the given neighbours.
+func (c Citation) between(above, below []line, starts []int, file []line) []int {
+	return slices.DeleteFunc(slices.Clone(starts), func(start int) bool {
+		return !slices.EqualFunc(lastOf(file[:start], len(above)), above, isSame) ||
+			!slices.EqualFunc(firstOf(file[start+len(c.block()):], len(below)), below, isSame)
+	})
+}
+
+func firstOf(lines []line, count int) []line { return lines[:min(len(lines), count)] }
+func lastOf(lines []line, count int) []line  { return lines[max(0, len(lines)-count):] }
 
 func occurrences(block, file []line) (starts []int) {
 	for start := 0; start+len(block) <= len(file); start++ {

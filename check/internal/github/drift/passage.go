@@ -40,7 +40,7 @@ func (c Citation) excerpt(now []line, found ghlink.LineRange) *verdict.Excerpt {
 // passage has an ellipsis wherever the end of a line, or of the lines, was cut off.
 func passage(lines []line, firstLine int) verdict.Passage {
 	var shown []string
-	for _, l := range lines[:min(len(lines), maxPassageLines)] {
+	for _, l := range firstOf(lines, maxPassageLines) {
 		start := strings.ToValidUTF8(string(l.text[:min(len(l.text), maxLineBytes)]), "")
 		if len(l.text) > maxLineBytes {
 			start += ellipsis

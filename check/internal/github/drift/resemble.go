@@ -81,10 +81,8 @@ func (a *alignment) substitute() (ghlink.LineRange, float64) {
 	if start >= end || !a.place.isBetweenAnchors(start) || !a.place.isBetweenAnchors(end-1) || !a.place.fits(end-start) {
 		return ghlink.LineRange{}, 0
 	}
-	last := func(lines []line) []line { return lines[max(0, len(lines)-1):] }
-	first := func(lines []line) []line { return lines[:min(1, len(lines))] }
-	keepsAbove := slices.EqualFunc(last(a.above()), last(a.now[:start]), isSame)
-	keepsBelow := slices.EqualFunc(first(a.below()), first(a.now[end:]), isSame)
+	keepsAbove := slices.EqualFunc(lastOf(a.above(), 1), lastOf(a.now[:start], 1), isSame)
+	keepsBelow := slices.EqualFunc(firstOf(a.below(), 1), firstOf(a.now[end:], 1), isSame)
 	if !keepsAbove || !keepsBelow || !a.isNew(start) {
 		return ghlink.LineRange{}, 0
 	}
