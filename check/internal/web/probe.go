@@ -9,7 +9,6 @@ import (
 
 	"github.com/linkvet/linkvet/check/internal/memo"
 	"github.com/linkvet/linkvet/check/internal/network"
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -43,13 +42,10 @@ type probeKey struct {
 }
 
 func probeSize(key probeKey, r *reply) int {
-	switch {
-	case r.hasFailed():
-		return r.size(r.byStatus())
-	case key.notice != 0:
+	if key.notice != 0 && r.err == nil {
 		return memo.Briefly
 	}
-	return r.size(verdict.Verdict{})
+	return r.size(r.byStatus())
 }
 
 func (c *Checker) inquire(ctx context.Context, got *reply) inquiry {
