@@ -75,7 +75,6 @@ const (
 	Transferred       Reason = "transferred"
 )
 
-//nolint:gosec // It names a variable for a token, and holds none.
 var reasons = map[Reason]struct {
 	status          Status
 	meaning, advice string

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"net/url"
 	"strings"
 
 	"github.com/linkvet/linkvet/check/internal/github"
@@ -57,14 +58,11 @@ func (c *checkers) check(t *target) {
 		}
 		return
 	}
-	var handover *web.Handover
-	t.Verdict, handover = c.web.Check(c.ctx, t.onWeb)
-	if handover == nil {
-		return
-	}
-	// The link's date does not say where it redirected to on that day.
-	next := &target{onGitHub: ghlink.Of(network.Address(handover.To)), onWeb: handover.To}
-	c.check(next)
-	t.Verdict = handover.Finish(next.Verdict)
-	t.isPrivate = next.isPrivate
+	t.Verdict = c.web.Check(c.ctx, t.onWeb, func(to *url.URL) verdict.Verdict {
+		// The link's date does not say where it redirected to on that day.
+		next := &target{onGitHub: ghlink.Of(network.Address(to)), onWeb: to}
+		c.check(next)
+		t.isPrivate = next.isPrivate
+		return next.Verdict
+	})
 }

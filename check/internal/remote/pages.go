@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/linkvet/linkvet/check/internal/network"
+	"github.com/linkvet/linkvet/check/internal/remote/crawl"
 	"github.com/linkvet/linkvet/check/internal/web"
-	"github.com/linkvet/linkvet/check/internal/web/crawl"
 	"github.com/linkvet/linkvet/extract"
 )
 

@@ -19,7 +19,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/linkvet/linkvet/check/internal/memo"
-
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"

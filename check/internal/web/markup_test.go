@@ -8,9 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/andybalholm/cascadia"
-
 	"github.com/PuerkitoBio/goquery"
+	"github.com/andybalholm/cascadia"
 
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/lazyregexp"

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/linkvet/linkvet/internal/address"
-
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 

@@ -6,12 +6,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/linkvet/linkvet/internal/lazyregexp"
-
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/document"
+	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
 // A redirect may end at the page that was meant, or at a notice, a paywall or a new owner's

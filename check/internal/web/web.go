@@ -17,7 +17,7 @@
 // It asks with GET, because servers answer HEAD wrongly in both directions.
 //
 // A [Checker] also covers the packages platform, for sites that have an API, and wayback.
-// Package crawl is built on [Checker.Fetch].
+// The crawl is built on [Checker.Fetch].
 package web
 
 import (
@@ -113,39 +113,26 @@ func (c *Checker) outcomeOf(ctx context.Context, link *url.URL) outcome {
 	})
 }
 
-// A Handover is a link that redirects to GitHub or to a platform, whose own checker must judge it.
-type Handover struct {
-	// To has the link's fragment, unless a redirect chose another.
-	To *url.URL
-
-	link *url.URL
-	got  *reply
-}
-
-// Finish turns the verdict on To into the verdict on the link.
-func (h *Handover) Finish(v verdict.Verdict) verdict.Verdict {
-	h.got.noteMove(&v, h.link)
-	return v
-}
-
-// Check returns the verdict on a link, or else a Handover.
-func (c *Checker) Check(ctx context.Context, link *url.URL) (verdict.Verdict, *Handover) {
+// Check returns the verdict on a link. If that redirects to GitHub or to a platform, handOver must judge where it leads.
+func (c *Checker) Check(ctx context.Context, link *url.URL, handOver func(to *url.URL) verdict.Verdict) verdict.Verdict {
 	if p := platform.Of(link); p != nil {
-		return c.platforms.Check(ctx, p, link), nil
+		return c.platforms.Check(ctx, p, link)
 	}
 	o := c.outcomeOf(ctx, link)
 	v := o.verdict
-	if v.Status == "" {
-		return v, &Handover{To: inheritFragment(o.URL, link), link: link, got: o.reply}
-	}
 	if o.err == nil {
 		v.ResolvedURL = WithFragment(o.URL, link)
 	}
-	if v.Status == verdict.OK {
+	switch v.Status {
+	case "":
+		v = handOver(inheritFragment(o.URL, link))
+	case verdict.OK:
 		c.noteFragment(ctx, &v, link, o.reply)
-		o.noteMove(&v, link)
+	default:
+		return v
 	}
-	return v, nil
+	o.noteMove(&v, link)
+	return v
 }
 
 // ForgetFailure makes the next check of a link ask again, if its page has just failed.

@@ -139,7 +139,7 @@ func TestFetchSparesLaterChecksARequest(t *testing.T) {
 	}
 	before := len(n.Requests("a.org"))
 	for fragment, want := range map[string]verdict.Status{"part": verdict.OK, "none": verdict.Suspect} {
-		v, _ := pages.Check(t.Context(), parse("https://a.org/old#"+fragment))
+		v := pages.Check(t.Context(), parse("https://a.org/old#"+fragment), nil)
 		checktest.AssertEqual(t, v.Status, want)
 	}
 	checktest.AssertEqual(t, len(n.Requests("a.org")), before)

@@ -28,7 +28,7 @@ const (
 type Archive struct {
 	client   *network.Client
 	warn     func(string)
-	captures *memo.Recent[string, []timestamp]
+	captures *memo.Recent[string, []time.Time]
 	quota    *network.Quota
 	failures int
 	resumeAt time.Time
@@ -36,24 +36,18 @@ type Archive struct {
 
 // New returns an Archive that asks through client.
 func New(client *network.Client, warn func(string)) *Archive {
-	size := func(page string, captures []timestamp) int { return 100 + len(page) + 8*len(captures) }
+	size := func(page string, captures []time.Time) int { return 100 + len(page) + 24*len(captures) }
 	return &Archive{
 		client: client, warn: warn, captures: memo.NewRecent(indexMemoryBytes, size),
 		quota: client.NewQuota(network.QuotaOptions{Service: "the Internet Archive", Concurrency: Limits.Concurrency}),
 	}
 }
 
-// A timestamp is the time of a capture, in Unix seconds.
-type timestamp int64
-
-func (t timestamp) time() time.Time { return time.Unix(int64(t), 0).UTC() }
-func (t timestamp) String() string  { return t.time().Format(timestampLayout) }
-
 // capturesOf returns a page's captures with status 200, oldest first and one a day.
 // It asks the CDX index, since the availability API denies captures that exist. It
 // asks for all, since with a negative limit the index can miss all but the latest.
-func (a *Archive) capturesOf(ctx context.Context, page string) []timestamp {
-	return a.captures.Get(page, func() (captures []timestamp) {
+func (a *Archive) capturesOf(ctx context.Context, page string) []time.Time {
+	return a.captures.Get(page, func() (captures []time.Time) {
 		query := url.Values{
 			"url": {page}, "output": {"json"}, "fl": {"timestamp"}, "filter": {"statuscode:200"}, "collapse": {"timestamp:8"},
 		}
@@ -64,17 +58,17 @@ func (a *Archive) capturesOf(ctx context.Context, page string) []timestamp {
 		}
 		for _, row := range rows {
 			if taken, err := time.Parse(timestampLayout, row[0]); err == nil {
-				captures = append(captures, timestamp(taken.Unix()))
+				captures = append(captures, taken)
 			}
 		}
-		slices.Sort(captures)
+		slices.SortFunc(captures, time.Time.Compare)
 		return captures
 	})
 }
 
 // capture gets the page as it was: with id_ the Archive leaves out its own banner.
-func (a *Archive) capture(ctx context.Context, page string, taken timestamp) *network.Response {
-	return a.get(ctx, "/web/"+taken.String()+"id_/"+page)
+func (a *Archive) capture(ctx context.Context, page string, taken time.Time) *network.Response {
+	return a.get(ctx, "/web/"+taken.Format(timestampLayout)+"id_/"+page)
 }
 
 // get returns the Archive's answer at a path, or nil if the Archive itself is failing.

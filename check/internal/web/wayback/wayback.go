@@ -47,7 +47,7 @@ func (a *Archive) Find(ctx context.Context, q Query) string {
 	}
 	for _, taken := range candidates(captures, q) {
 		if a.isGood(ctx, q, page, taken) {
-			address := "https://" + Host + "/web/" + taken.String() + "/" + page
+			address := "https://" + Host + "/web/" + taken.Format(timestampLayout) + "/" + page
 			if _, fragment, ok := strings.Cut(q.Link, "#"); ok {
 				address += "#" + fragment
 			}
@@ -59,15 +59,14 @@ func (a *Archive) Find(ctx context.Context, q Query) string {
 
 // candidates returns up to three of the captures, the best first. A page is
 // likeliest to have been alive when it was cited, and next when it was first captured.
-func candidates(captures []timestamp, q Query) []timestamp {
+func candidates(captures []time.Time, q Query) []time.Time {
 	if len(captures) == 0 {
 		return nil
 	}
 	best := len(captures) - 1
 	if !q.Date.IsZero() {
-		distance := func(t timestamp) time.Duration { return t.time().Sub(q.Date).Abs() }
-		best = slices.Index(captures,
-			slices.MinFunc(captures, func(a, b timestamp) int { return cmp.Compare(distance(a), distance(b)) }))
+		byDistance := func(a, b time.Time) int { return cmp.Compare(a.Sub(q.Date).Abs(), b.Sub(q.Date).Abs()) }
+		best = slices.Index(captures, slices.MinFunc(captures, byDistance))
 	} else if q.AnswersToday {
 		best = 0
 	}
@@ -78,7 +77,7 @@ func candidates(captures []timestamp, q Query) []timestamp {
 	case q.Date.IsZero():
 		next = []int{best / 2, 0}
 	}
-	list := []timestamp{captures[best]}
+	list := []time.Time{captures[best]}
 	for _, i := range next {
 		if !slices.Contains(list, captures[i]) {
 			list = append(list, captures[i])
@@ -88,8 +87,8 @@ func candidates(captures []timestamp, q Query) []timestamp {
 }
 
 // wasDeadBefore reads the latest capture that is older than any outage lasts.
-func (a *Archive) wasDeadBefore(ctx context.Context, q Query, page string, captures []timestamp) bool {
-	count, _ := slices.BinarySearch(captures, timestamp(time.Now().AddDate(0, -1, 0).Unix()))
+func (a *Archive) wasDeadBefore(ctx context.Context, q Query, page string, captures []time.Time) bool {
+	count, _ := slices.BinarySearchFunc(captures, time.Now().AddDate(0, -1, 0), time.Time.Compare)
 	if count == 0 {
 		return false
 	}
@@ -99,7 +98,7 @@ func (a *Archive) wasDeadBefore(ctx context.Context, q Query, page string, captu
 
 // isGood reads a capture, as the index also lists those that are excluded or lost.
 // If the Archive fails, the index's word is taken only for a link whose captures cannot be dead pages.
-func (a *Archive) isGood(ctx context.Context, q Query, page string, taken timestamp) bool {
+func (a *Archive) isGood(ctx context.Context, q Query, page string, taken time.Time) bool {
 	capture := a.capture(ctx, page, taken)
 	if capture == nil {
 		return q.IsDead == nil && !q.AnswersToday && ctx.Err() == nil

@@ -8,10 +8,9 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/address"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
-
-	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/internal/textio"
 )
 

@@ -15,10 +15,9 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/linkvet/linkvet/check/verdict"
-
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/check/internal/web"
+	"github.com/linkvet/linkvet/check/verdict"
 	"github.com/linkvet/linkvet/extract"
 )
 
