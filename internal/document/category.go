@@ -1,9 +1,6 @@
 package document
 
 import (
-	"path"
-	"strings"
-
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
 
@@ -23,27 +20,20 @@ const (
 	OtherData
 )
 
-var categoriesByEnding = func() map[string]Category {
-	categories := map[string]Category{}
-	for category, list := range map[Category]string{
-		Readable: `dj org tex ltx typ textile pod wiki mediawiki creole gmi`,
-		Code: `c h cc cpp cxx hh hpp m mm cu cl s asm go rs zig nim d v sv vhd java kt kts scala groovy gradle clj cljs cs fs vb
-			swift dart js mjs cjs jsx ts mts cts tsx coffee flow vue svelte astro py pyi pyx rb rake php pl pm lua r
-			hs ml mli elm ex exs erl hrl el lisp scm rkt f f90 sol nix tf hcl bzl bazel cmake mk am ac m4 in
-			sh bash zsh fish ps1 bat cmd vim awk sql proto graphql gql thrift wat glsl dot feature patch diff
-			css scss sass less styl hbs njk erb ejs liquid j2 jinja mustache pug haml twig tmpl tpl xsl xslt sty cls
-			map snap stdout stderr golden`,
-		Settings: `yml yaml toml ini cfg conf config properties env jsonc json5 lock sum mod work gemspec podspec cabal
-			csproj sln props plist webmanifest pem crt asc sig`,
-		OtherData: `xml rss atom arrow feather avro orc sqlite sqlite3 db xls xlsx ods doc docx odt ppt pptx epub rtf warc
-			eml mbox xz lz4 br zip 7z rar tar tgz`,
-	} {
-		for ending := range strings.FieldsSeq(list) {
-			categories["."+ending] = category
-		}
-	}
-	return categories
-}()
+var categoriesByEnding = byEnding(map[Category]string{
+	Readable: `dj org tex ltx typ textile pod wiki mediawiki creole gmi`,
+	Code: `c h cc cpp cxx hh hpp m mm cu cl s asm go rs zig nim d v sv vhd java kt kts scala groovy gradle clj cljs cs fs vb
+		swift dart js mjs cjs jsx ts mts cts tsx coffee flow vue svelte astro py pyi pyx rb rake php pl pm lua r
+		hs ml mli elm ex exs erl hrl el lisp scm rkt f f90 sol nix tf hcl bzl bazel cmake mk am ac m4 in
+		sh bash zsh fish ps1 bat cmd vim awk sql proto graphql gql thrift wat glsl dot feature patch diff
+		css scss sass less styl hbs njk erb ejs liquid j2 jinja mustache pug haml twig tmpl tpl xsl xslt sty cls
+		map snap stdout stderr golden`,
+	Settings: `yml yaml toml ini cfg conf config properties env jsonc json5 lock sum mod work gemspec podspec cabal
+		csproj sln props plist webmanifest pem crt asc sig`,
+	OtherData: `xml rss atom arrow feather avro orc sqlite sqlite3 db xls xlsx ods doc docx odt ppt pptx epub rtf warc
+		eml mbox xz lz4 br zip 7z rar tar tgz`,
+	Media: `png apng jpg jpeg gif svg webp avif ico bmp mp3 mp4 webm mov ogg wav pdf woff woff2 otf ttf eot`,
+})
 
 var (
 	// settingsName matches a hidden file, a licence, or a build's file such as Makefile or Dockerfile.dev.
@@ -55,9 +45,8 @@ var (
 // CategoryOf goes by a file's base name. JSON is Unknown, as it may be a dump or a program's settings.
 func CategoryOf(name string) Category {
 	name = trimSuffixes(name)
-	ending := strings.ToLower(path.Ext(name))
-	format, hasFormat := formatsByEnding[ending]
-	category, isListed := categoriesByEnding[ending]
+	format, hasFormat := formatsByEnding[endingOf(name)]
+	category, isListed := categoriesByEnding[endingOf(name)]
 	switch {
 	case isListed:
 		return category
@@ -67,24 +56,18 @@ func CategoryOf(name string) Category {
 		return Unknown
 	case hasFormat:
 		return Readable
-	case IsMedia(name):
-		return Media
 	case settingsName().MatchString(name):
 		return Settings
 	}
 	return Unknown
 }
 
-var (
-	mediaEnding = lazyregexp.New(
-		`(?i)\.(?:a?png|jpe?g|gif|svg|webp|avif|ico|bmp|mp[34]|webm|mov|ogg|wav|pdf|woff2?|[ot]tf|eot)$`)
-	downloadEnding = lazyregexp.New(`(?i)\.(?:zip|t?gz|s?css|[cm]?[jt]sx?|json|ya?ml|toml|xml|txt|csv|` +
-		`sh|py|go|rs|c|h|java|ipynb|webmanifest|(?:doc|xls|ppt)x?)$`)
-)
+var downloadEnding = lazyregexp.New(`(?i)\.(?:zip|t?gz|s?css|[cm]?[jt]sx?|json|ya?ml|toml|xml|txt|csv|` +
+	`sh|py|go|rs|c|h|java|ipynb|webmanifest|(?:doc|xls|ppt)x?)$`)
 
 // IsMedia reports whether a name is that of an image, a recording, a font or a
 // PDF. A fragment there is a hint for the viewer, and no anchor.
-func IsMedia(name string) bool { return mediaEnding().MatchString(name) }
+func IsMedia(name string) bool { return categoriesByEnding[endingOf(name)] == Media }
 
 // IsAsset reports whether a name ends as the files do that pages link to, and not as "v1.2" or "os.path" do.
 func IsAsset(name string) bool { return IsMedia(name) || downloadEnding().MatchString(name) }

@@ -36,34 +36,41 @@ const (
 )
 
 // endings has the usual one of each format first.
-var endings = map[Format][]string{
-	Text:     {".txt", ".text"},
-	Markdown: {".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdwn", ".mdoc", ".qmd", ".rmd"},
-	MDX:      {".mdx"},
-	HTML:     {".html", ".htm", ".xhtml"},
-	CSS:      {".css"},
-	RST:      {".rst"},
-	AsciiDoc: {".adoc", ".asciidoc"},
-	Notebook: {".ipynb"},
-	JSON:     {".json"}, JSONLines: {".jsonl", ".ndjson", ".jsonlines"},
-	CSV: {".csv"}, TSV: {".tsv"}, Parquet: {".parquet"},
-	Source: nil,
+var endings = map[Format]string{
+	Text:     "txt text",
+	Markdown: "md markdown mdown mkdn mkd mdwn mdoc qmd rmd",
+	MDX:      "mdx",
+	HTML:     "html htm xhtml",
+	CSS:      "css",
+	RST:      "rst",
+	AsciiDoc: "adoc asciidoc",
+	Notebook: "ipynb",
+	JSON:     "json", JSONLines: "jsonl ndjson jsonlines",
+	CSV: "csv", TSV: "tsv", Parquet: "parquet",
+	Source: "",
 }
 
-var formatsByEnding = func() map[string]Format {
-	formats := map[string]Format{}
-	for format, list := range endings {
-		for _, ending := range list {
-			formats[ending] = format
+var formatsByEnding = byEnding(endings)
+
+// byEnding inverts a table of lists of endings, and gives each ending its dot.
+func byEnding[Kind comparable](lists map[Kind]string) map[string]Kind {
+	kinds := map[string]Kind{}
+	for kind, list := range lists {
+		for ending := range strings.FieldsSeq(list) {
+			kinds["."+ending] = kind
 		}
 	}
-	return formats
-}()
+	return kinds
+}
+
+func endingOf(name string) string { return strings.ToLower(path.Ext(name)) }
 
 // Endings returns those of the formats' files, each with its dot.
 func Endings(formats ...Format) (all []string) {
 	for _, format := range formats {
-		all = append(all, endings[format]...)
+		for ending := range strings.FieldsSeq(endings[format]) {
+			all = append(all, "."+ending)
+		}
 	}
 	return all
 }
@@ -72,7 +79,7 @@ func Endings(formats ...Format) (all []string) {
 // no ending, and source code if the ending is unknown. A final .gz or .zst does not count.
 func FormatOf(name string) Format {
 	name = trimSuffixes(name)
-	ending := strings.ToLower(path.Ext(name))
+	ending := endingOf(name)
 	if format, ok := formatsByEnding[ending]; ok {
 		return format
 	}
@@ -87,7 +94,7 @@ func trimSuffixes(name string) string {
 	name, _ = TrimCompression(name)
 	if ending := path.Ext(name); len(ending) > 1 && ascii.IsDigit(ending[1]) {
 		unnumbered := strings.TrimSuffix(name, ending)
-		if _, hasFormat := formatsByEnding[strings.ToLower(path.Ext(unnumbered))]; hasFormat {
+		if _, hasFormat := formatsByEnding[endingOf(unnumbered)]; hasFormat {
 			return unnumbered
 		}
 	}
@@ -130,7 +137,7 @@ func startsAsTable(head []byte, delimiter byte) bool {
 // HasKnownEnding reports whether a name in a text reads as a document's, and so not as a repository's or a variable's.
 // Many of those end in .css or .json.
 func HasKnownEnding(name string) bool {
-	format, known := formatsByEnding[strings.ToLower(path.Ext(name))]
+	format, known := formatsByEnding[endingOf(name)]
 	return known && format != CSS && format != JSON && format != Parquet
 }
 
@@ -141,7 +148,7 @@ var pageSources = []Format{Markdown, MDX, RST, AsciiDoc, Notebook}
 
 // IsPageSource reports whether a name has one of the [PageSourceEndings].
 func IsPageSource(name string) bool {
-	return slices.Contains(pageSources, formatsByEnding[strings.ToLower(path.Ext(name))])
+	return slices.Contains(pageSources, formatsByEnding[endingOf(name)])
 }
 
 // IsReadme reports whether a slash-separated name is that of a README with an ending.

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/linkvet/linkvet/internal/ascii"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
+
+// This file finds what was meant as a link, but that Markdown does not show as one.
 
 // maxFlawBytes is the most that is read on either side of the "][" or "](" of a flawed link.
 const maxFlawBytes = 200
@@ -69,7 +72,7 @@ func (w *walker) isPairOfTags(found scan.Hit) bool {
 		bullet().Match(w.Before(found.Start, len("\n*   "))) && bytes.IndexByte(w.Slice(found.Span), '`') < 0
 }
 
-var emptyDestination = lazyregexp.New(`\]\(\s*(?:<>\s*)?\)`)
+var emptyDestination = lazyregexp.New(`(?s)^.*?\]\(\s*(?:<>\s*)?\)`)
 
 // emptyAddress reports [text](). A badge is often given no address on purpose, and f[x]() is a call.
 func (w *walker) emptyAddress(link ast.Node) {
@@ -77,10 +80,23 @@ func (w *walker) emptyAddress(link ast.Node) {
 	if text == nil || text.Kind() == ast.KindImage || start < 0 || w.tags.InLink {
 		return
 	}
-	if at := emptyDestination().FindIndex(w.After(start, maxFlawBytes)); at != nil &&
-		standsAlone(w.Text, scan.Between(start, start+at[1])) {
-		w.Add(scan.Hit{
-			Span: scan.Between(start, start+at[1]), Form: scan.EmptyAddress, Label: w.labelOf(link),
-		})
+	at := scan.Between(start, start+len(emptyDestination().Find(w.After(start, maxFlawBytes))))
+	if at.End > start && standsAlone(w.Text, at) {
+		w.Add(scan.Hit{Span: at, Form: scan.EmptyAddress, Label: w.labelOf(link)})
 	}
+}
+
+// isLeftOpen reports whether a block of code hides a link because its author forgot to close the fence.
+// It then runs to the end of the document, or through what was meant to open the next block.
+func isLeftOpen(text scan.Text, block *ast.CodeBlock, code scan.Span) bool {
+	if block.CodeBlockKind != ast.CodeBlockKindFenced || block.Parent().Kind() != ast.KindDocument {
+		return false
+	}
+	if code.End < len(text) {
+		fence := fenceOpening(text, text.LineAt(block.Pos()))
+		before, after, _ := bytes.Cut(text.Slice(code), slices.Concat([]byte("\n"), fence))
+		namesLanguage := ascii.IsLetter(scan.Text(after).ByteAt(0))
+		return namesLanguage && bytes.Contains(before, []byte("]("))
+	}
+	return bytes.Contains(text.Slice(code), []byte("]("))
 }

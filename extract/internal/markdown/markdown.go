@@ -74,29 +74,12 @@ func scanDocument(s *scan.Scanner, c cursor, maySkip bool) {
 		c.Text = withPlainDestinations(s.Text)
 		defer placeTemplateBlocks(s)
 	}
-	hasDefinitions := bytes.Contains(s.Text, []byte("]:"))
-	newContext := func() parser.Context { return parser.NewContext() }
-	if hasDefinitions && len(s.Text) > c.sectionBytes {
-		// A definition holds for the whole document, so a first pass collects those of every section.
-		all := parser.NewContext()
-		newContext = func() parser.Context { return sharedDefinitions{parser.NewContext(), all} }
-		if maySkip {
-			c.wants = func(at scan.Span) bool { return bytes.Contains(s.Slice(at), []byte("]:")) }
-		}
-		for range c.sections(start, newContext) {
-		}
-	}
-	if maySkip {
-		c.wants = mayHaveLinks(c.Text, hasDefinitions)
-	}
 	if len(s.Text) > c.sectionBytes {
 		// A list that grows would hold its hits twice while it is copied.
 		s.Hits = slices.Grow(s.Hits, bytes.Count(s.Text, []byte("https://")))
 	}
 	w := walker{Scanner: s, used: map[text.Index]string{}}
-	for root := range c.sections(start, newContext) {
-		w.blocks(root)
-	}
+	c.parse(start, maySkip, w.blocks)
 	for _, destination := range w.definitions {
 		if label, isUsed := w.used[destination.Index()]; isUsed {
 			w.link(destination, scan.InBody, label)
@@ -105,7 +88,7 @@ func scanDocument(s *scan.Scanner, c cursor, maySkip bool) {
 		}
 	}
 	if slices.ContainsFunc(s.Hits, w.isPairOfTags) && !definitionLine().Match(s.Text) {
-		s.DropHits(0, w.isPairOfTags)
+		s.DropHits(w.isPairOfTags)
 	}
 	dropCalls(s, formula())
 }

@@ -1,7 +1,7 @@
 package markdown
 
 import (
-	"iter"
+	"bytes"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -21,6 +21,8 @@ type cursor struct {
 	sectionBytes int
 	// wants reports whether a stretch of text needs parsing. If it is nil, all does.
 	wants func(scan.Span) bool
+	// definitions has those of all sections, if there are several.
+	definitions parser.Context
 
 	section scan.Span
 	// resume is past what is known to need parsing, so that nothing is looked at twice.
@@ -29,17 +31,33 @@ type cursor struct {
 
 var cursorKey = parser.NewContextKey()
 
-// sections yields the syntax tree of each section from start on.
-func (c cursor) sections(start int, newContext func() parser.Context) iter.Seq[ast.Node] {
-	return func(yield func(ast.Node) bool) {
-		for ; start < len(c.Text); start = c.section.End {
-			c.section = scan.Between(start, len(c.Text))
-			state := newContext()
-			state.Set(cursorKey, &c)
-			if !yield(c.parser.Parse(c.Text, parser.WithContext(state))) {
-				return
-			}
+// parse hands the syntax tree of each section from start on to use.
+func (c *cursor) parse(start int, maySkip bool, use func(root ast.Node)) {
+	definesLabel := func(at scan.Span) bool { return bytes.Contains(c.Slice(at), []byte("]:")) }
+	hasDefinitions := definesLabel(c.All())
+	if hasDefinitions && len(c.Text) > c.sectionBytes {
+		// A definition holds for the whole document, so a first pass collects those of every section.
+		c.definitions = parser.NewContext()
+		if maySkip {
+			c.wants = definesLabel
 		}
+		c.pass(start, func(ast.Node) {})
+	}
+	if maySkip {
+		c.wants = mayHaveLinks(c.Text, hasDefinitions)
+	}
+	c.pass(start, use)
+}
+
+func (c *cursor) pass(start int, use func(root ast.Node)) {
+	for c.resume = 0; start < len(c.Text); start = c.section.End {
+		c.section = scan.Between(start, len(c.Text))
+		state := parser.NewContext()
+		if c.definitions != nil {
+			state = sharedDefinitions{state, c.definitions}
+		}
+		state.Set(cursorKey, c)
+		use(c.parser.Parse(c.Text, parser.WithContext(state)))
 	}
 }
 

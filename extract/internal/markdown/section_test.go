@@ -5,8 +5,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"github.com/linkvet/linkvet/extract"
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
 	"github.com/linkvet/linkvet/extract/internal/markdown"
 	"github.com/linkvet/linkvet/extract/internal/scan"
@@ -23,7 +25,7 @@ func TestSectionsChangeNoHit(t *testing.T) {
 		inSections := scan.Scanner{Text: []byte(source)}
 		markdown.ScanInSections(&whole, len(source))
 		markdown.ScanInSections(&inSections, rapid.IntRange(1, 40).Draw(t, "size"))
-		if diff := cmp.Diff(whole.Hits, inSections.Hits); diff != "" {
+		if diff := cmp.Diff(whole.Hits, inSections.Hits, cmpopts.EquateEmpty()); diff != "" {
 			t.Fatalf("(-whole +in sections):\n%s", diff)
 		}
 	})
@@ -36,5 +38,14 @@ func TestLongRunsOfLinesKeepEveryLink(t *testing.T) {
 		if err := markdown.Scan(&s); err != nil || len(s.Hits) != lines {
 			t.Errorf("%q: %d links, and the error %v", shape[1], len(s.Hits), err)
 		}
+	}
+}
+
+func TestDefinitionsHoldAcrossSections(t *testing.T) {
+	filler := strings.Repeat("Some text with no link in it.\n\n", 20_000)
+	source := "[early]: a.md\n\n[late]\n\n" + filler + "[early]\n\n" + filler + "[late]: b.md\n[idle]: c.md\n"
+	for _, name := range []string{"a.md", "a.mdx"} {
+		extracttest.Equal(t, extracttest.Describe(extracttest.Read(t, name, source, extract.Options{})),
+			[]string{"a.md", "b.md", "c.md (unused)"})
 	}
 }

@@ -78,11 +78,38 @@ func mayHaveLinks(source scan.Text, hasDefinitions bool) func(scan.Span) bool {
 		_, afterTag, _ := bytes.Cut(content, []byte("<"))
 		hasAttribute := bytes.Contains(afterTag, []byte("="))
 		// Character references may spell any part of an address.
-		if hasLink || hasAttribute || has("://") || has("&#") || has(":&") {
+		hasEntity := has("&") && (has("&#") || has(":&"))
+		if hasLink || hasAttribute || hasEntity || has("://") {
 			return true
 		}
 		trial.Reset(source)
 		trial.ScanText(at, scan.Style{Prose: true})
 		return len(trial.Hits) > 0
 	}
+}
+
+// fenceOpening returns the backticks or tildes with which a line opens a fence at the margin, or nil.
+func fenceOpening(text scan.Text, line scan.Span) []byte {
+	if !text.HasAt(line.Start, "```") && !text.HasAt(line.Start, "~~~") {
+		return nil
+	}
+	mark := text[line.Start]
+	end := text.Skip(line.Start, line.End, func(c byte) bool { return c == mark })
+	if mark == '`' && bytes.IndexByte(text[end:line.End], '`') >= 0 {
+		return nil
+	}
+	return text[line.Start:end]
+}
+
+// fenceEnd returns the end of the line that closes the fence, or of the text.
+func fenceEnd(text scan.Text, opening scan.Span, fence []byte) int {
+	const maxIndent = 3
+	for line := text.LineAt(opening.End); line.Start < line.End; line = text.LineAt(line.End) {
+		start := text.Skip(line.Start, min(line.Start+maxIndent, line.End), func(c byte) bool { return c == ' ' })
+		end := text.Skip(start, line.End, func(c byte) bool { return c == fence[0] })
+		if end-start >= len(fence) && text.Skip(end, line.End, isBlank) == line.End {
+			return line.End
+		}
+	}
+	return len(text)
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
 	"github.com/linkvet/linkvet/extract/internal/extracttest"
@@ -34,7 +35,7 @@ func skippingDiff(source string) string {
 	whole, skipping := scan.Scanner{Text: []byte(source)}, scan.Scanner{Text: []byte(source)}
 	markdown.ScanWithSkipping(&whole, false)
 	markdown.ScanWithSkipping(&skipping, true)
-	return cmp.Diff(whole.Hits, skipping.Hits)
+	return cmp.Diff(whole.Hits, skipping.Hits, cmpopts.EquateEmpty())
 }
 
 func TestSkippingChangesNoHit(t *testing.T) {

@@ -83,7 +83,7 @@ func dropCalls(s *scan.Scanner, pattern *regexp.Regexp) {
 	}
 	if slices.ContainsFunc(s.Hits, mayBeCall) {
 		within := outsideCode(s, pattern)
-		s.DropHits(0, func(found scan.Hit) bool { return mayBeCall(found) && within.Cover(found.Start) })
+		s.DropHits(func(found scan.Hit) bool { return mayBeCall(found) && within.Cover(found.Start) })
 	}
 }
 

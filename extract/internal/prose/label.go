@@ -19,8 +19,8 @@ type labelledLink struct {
 
 // applyLabels drops the hits in the links' labels, which only repeat or describe
 // the destination, and gives each destination its label.
-func applyLabels(s *scan.Scanner, first int) {
-	hits := s.Hits[first:]
+func applyLabels(s *scan.Scanner) {
+	hits := s.Hits
 	from := func(offset int) int {
 		return sort.Search(len(hits), func(i int) bool { return hits[i].Start >= offset })
 	}
@@ -40,7 +40,7 @@ func applyLabels(s *scan.Scanner, first int) {
 			}
 		}
 	}
-	s.DropHits(first, func(found scan.Hit) bool { return inLabel[found.Start] })
+	s.DropHits(func(found scan.Hit) bool { return inLabel[found.Start] })
 }
 
 // isImageSource is true of a badge's address, which is within another link's label.

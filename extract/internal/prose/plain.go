@@ -13,50 +13,44 @@ type Plain struct {
 }
 
 // ScanLines takes the next lines of a text.
-func (p *Plain) ScanLines(s *scan.Scanner) { p.scan(s, scan.Span{}) }
+func (p *Plain) ScanLines(s *scan.Scanner) {
+	s.ScanText(s.All(), scan.Style{Prose: true, Entities: true})
+	s.Code = p.fences.codeIn(s.Text, s.Code)
+	if len(s.Hits) > 0 {
+		hideInCode(s, s.Code)
+		applyLabels(s)
+	}
+}
 
 // ScanValue takes one whole, decoded value of a data file. A hex string that is
 // the whole value is some record's id or colour far more often than it is a commit.
 func ScanValue(s *scan.Scanner) {
-	first, value := len(s.Hits), s.Trimmed(s.All())
-	(&Plain{fences{isWholeText: true}}).scan(s, value)
-	s.DropHits(first, func(found scan.Hit) bool {
-		isColour := found.Form == scan.IssueRef && found.End-found.Start == len("#rrggbb") && s.HasAt(found.Start, "#")
-		return found.Span == value && (isBareSHA(found) || isColour)
+	value := s.Trimmed(s.All())
+	s.ScanText(value, scan.Style{Prose: true, Entities: true, Value: value})
+	if len(s.Hits) == 0 {
+		return
+	}
+	HideFencedReferences(s)
+	applyLabels(s)
+	s.DropHits(func(found scan.Hit) bool {
+		isColour := found.End-found.Start == len("#rrggbb") && s.HasAt(found.Start, "#")
+		return found.Span == value && found.IsBareReference() && (found.Form == scan.CommitRef || isColour)
 	})
 }
 
-// scan is given the trimmed span of the text if that is a value in a data file.
-func (p *Plain) scan(s *scan.Scanner, value scan.Span) {
-	first := len(s.Hits)
-	s.ScanText(s.All(), scan.Style{Prose: true, Entities: true, Value: value})
-	if len(s.Hits) == first && p.fences.isWholeText {
-		return
-	}
-	known := len(s.Code)
-	s.Code = p.fences.codeIn(s.Text, s.Code)
-	if len(s.Hits) == first {
-		return
-	}
-	hideInCode(s, first, s.Code[known:])
-	applyLabels(s, first)
-}
-
-// HideFencedReferences is for a value that was read as Markdown, though its fences may have lost their lines.
+// HideFencedReferences is for a whole value, whose fences may have lost their lines.
 func HideFencedReferences(s *scan.Scanner) {
-	hideInCode(s, 0, (&fences{isWholeText: true}).codeIn(s.Text, nil))
+	hideInCode(s, (&fences{isWholeText: true}).codeIn(s.Text, nil))
 }
 
-func hideInCode(s *scan.Scanner, first int, code scan.Spans) {
-	s.DropHits(first, func(found scan.Hit) bool {
-		return found.Form != scan.Absolute && code.Cover(found.Start) && !isQuotedCommit(s.Text, found)
-	})
-	for i := first; i < len(s.Hits); i++ {
-		s.Hits[i].Fenced = code.Cover(s.Hits[i].Start)
+func hideInCode(s *scan.Scanner, code scan.Spans) {
+	for i, found := range s.Hits {
+		s.Hits[i].Fenced = code.Cover(found.Start)
 	}
+	s.DropHits(func(found scan.Hit) bool {
+		return found.Fenced && found.Form != scan.Absolute && !isQuotedCommit(s.Text, found)
+	})
 }
-
-func isBareSHA(found scan.Hit) bool { return found.Form == scan.CommitRef && found.Repo == "" }
 
 // isQuotedCommit is true of a SHA in code that is called a commit, or that a sentence sets in backquotes.
 func isQuotedCommit(text scan.Text, found scan.Hit) bool {

@@ -36,7 +36,7 @@ func ScanXML(s *scan.Scanner) {
 		}
 		start = end + 1
 	}
-	s.DropHits(0, func(found scan.Hit) bool { return identifier().Match(s.Before(found.Start, reach)) })
+	s.DropHits(func(found scan.Hit) bool { return identifier().Match(s.Before(found.Start, reach)) })
 }
 
 func scanXMLValue(s *scan.Scanner) {

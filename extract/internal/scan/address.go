@@ -41,7 +41,8 @@ func isPlainURL(token Text) bool {
 	last := token.ByteAt(len(token) - 1)
 	hasScheme := token.HasAt(0, "https://") || token.HasAt(0, "http://")
 	endsPlainly := ascii.IsAlphanumeric(last) || last == '/'
-	return hasScheme && len(token) > len("https://") && endsPlainly && ascii.Every(token, func(c byte) bool { return plainURLBytes.Has(c) })
+	return hasScheme && len(token) > len("https://") && endsPlainly &&
+		ascii.Every(token, func(c byte) bool { return plainURLBytes.Has(c) })
 }
 
 // BareAddress matches the address that begins at the start of a span, and ends within it.
@@ -52,7 +53,7 @@ func BareAddress(text Text, at Span) (Hit, bool) {
 // withScheme matches the http(s) URL whose "://" is at colon.
 func (m *matcher) withScheme(colon int) (Hit, bool) {
 	for _, scheme := range []string{"https://", "http://"} {
-		if start := colon + len("://") - len(scheme); m.HasAnyCaseAt(start, scheme) {
+		if start := colon + len("://") - len(scheme); m.HasAt(colon, "://") && m.HasAnyCaseAt(start, scheme) {
 			return m.bareURL(start, m.limit)
 		}
 	}

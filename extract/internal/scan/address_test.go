@@ -16,6 +16,7 @@ func TestBareAddresses(t *testing.T) {
 		{"quotes", `"https://a.org/x" and 'https://a.org/y'`, "https://a.org/x | https://a.org/y"},
 		{"apostrophe", "https://a.org/Moore's_law", "https://a.org/Moore's_law"},
 		{"emphasis", "_https://a.org/x_ and **https://a.org/y**", "https://a.org/x | https://a.org/y"},
+		{"escaped underscore in emphasis", `_https://a.org/x\__`, `https://a.org/x\_ -> https://a.org/x_`},
 		{"own underscore", "see https://a.org/#__init__", "https://a.org/#__init__"},
 		{"full-width punctuation", "见https://a.org/页。好", "https://a.org/页"},
 		{"joined by a comma", "https://a.org/x,https://b.org/y", "https://a.org/x | https://b.org/y"},

@@ -89,15 +89,18 @@ var (
 
 func (m *matcher) isInOutput(found Hit) bool {
 	before, after := m.lineBefore(found.Start, clueBytes), m.lineAfter(found.End, clueBytes)
-	lead := bytes.Trim(before, " \t>")
 	// C++ numbers its closures, as in {lambda(int)#1}.
 	isClosure := m.isBetween(")", found.Span, "}") || m.HasBefore(found.Start, "{unnamed type")
-	isJuliaClosure := juliaFrame().Match(lead) && juliaNameEnd().Match(after)
-	isFrame := len(lead) == 0 && len(found.Target) <= len("999") && frameEnd().Match(m.lineAfter(found.End, maxFrameBytes))
 	mayBeKernel := bytes.Contains(before, []byte("BSD")) || bytes.Contains(before, []byte("Tainted:")) ||
 		bytes.Contains(before, []byte("Not tainted"))
 	isKernelBuild := mayBeKernel && kernelVersion().Match(before)
-	return isClosure || isJuliaClosure || isFrame || isKernelBuild || outputTail().Match(after)
+	if isClosure || isKernelBuild || outputTail().Match(after) {
+		return true
+	}
+	if lead := bytes.Trim(before, " \t>"); len(lead) > 0 {
+		return juliaFrame().Match(lead) && juliaNameEnd().Match(after)
+	}
+	return len(found.Target) <= len("999") && frameEnd().Match(m.lineAfter(found.End, maxFrameBytes))
 }
 
 var (

@@ -195,10 +195,8 @@ var (
 	onOwnDisk  = lazyregexp.New(`(?i)^(?:file:/|[a-z]:[/\\])`)
 )
 
-// DropHits removes the unwanted ones from s.Hits[first:].
-func (s *Scanner) DropHits(first int, unwanted func(Hit) bool) {
-	s.Hits = s.Hits[:first+len(slices.DeleteFunc(s.Hits[first:], unwanted))]
-}
+// DropHits removes the unwanted ones.
+func (s *Scanner) DropHits(unwanted func(Hit) bool) { s.Hits = slices.DeleteFunc(s.Hits, unwanted) }
 
 // DropLocalHits is for text from some other site, where its relative links lead. What the author
 // meant stays: a destination that only lacks its scheme, or else an address in the label.
@@ -208,17 +206,17 @@ func (s *Scanner) DropLocalHits() {
 			s.Hits = append(s.Hits, s.addressesMeantBy(found)...)
 		}
 	}
-	s.DropHits(0, func(found Hit) bool { return found.isLocal() })
+	s.DropHits(func(found Hit) bool { return found.isLocal() })
 }
 
 func (s *Scanner) addressesMeantBy(local Hit) []Hit {
 	const longestLabel = 1 << 10
 	sub := Scanner{Text: s.Text}
-	sub.ScanText(local.Span, Style{Prose: true, Place: local.Place})
+	style := Style{Prose: true, Place: local.Place}
+	sub.ScanText(local.Span, style)
 	if len(sub.Hits) == 0 && s.HasBefore(local.Start, "](") {
 		end := local.Start - len("](")
-		sub.ScanText(Between(s.SkipBack(end, end-longestLabel, func(c byte) bool { return c != '[' }), end),
-			Style{Prose: true, Place: local.Place})
+		sub.ScanText(Between(s.SkipBack(end, end-longestLabel, func(c byte) bool { return c != '[' }), end), style)
 	}
 	return slices.DeleteFunc(sub.Hits, func(found Hit) bool { return !found.IsAddress() })
 }
