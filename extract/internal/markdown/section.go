@@ -63,17 +63,16 @@ func (c *cursor) pass(start int, use func(root ast.Node)) {
 
 // seek returns where the parser is to go on, given the line at which it is about to open a block in parent.
 // It moves only between top-level blocks or list items, so that the rest parses as it would have.
-func (c *cursor) seek(line int, parent ast.Node, inParagraph bool) int {
+func (c *cursor) seek(line int, parent, lastOpened ast.Node) int {
 	isTopLevel := parent.Kind() == ast.KindDocument
-	startsBlock := isTopLevel && !inParagraph
+	startsBlock := isTopLevel && !ast.IsParagraph(lastOpened)
 	startsItem := parent.Kind() == ast.KindList && parent.Parent().Kind() == ast.KindDocument
-	excess := line - c.section.Start - c.sectionBytes
 	// A paragraph or a table this long is a program's list, which can be cut at any line.
-	isLongRun := isTopLevel && excess > sectionBytes
+	isLongRun := isTopLevel && !startsBlock && line-lastOpened.Pos() > sectionBytes
 	switch {
 	case line < c.section.Start:
 		return c.section.Start
-	case excess > 0 && (startsBlock || startsItem || isLongRun):
+	case line-c.section.Start > c.sectionBytes && (startsBlock || startsItem || isLongRun):
 		c.section.End = line
 		return len(c.Text)
 	case startsBlock && c.wants != nil && line >= c.resume:
@@ -96,7 +95,7 @@ func (seeker) Trigger() []byte {
 func (seeker) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	c, _ := pc.Get(cursorKey).(*cursor)
 	number, line := reader.Position()
-	next := c.seek(line.Start, parent, ast.IsParagraph(pc.LastOpenedBlock().Node))
+	next := c.seek(line.Start, parent, pc.LastOpenedBlock().Node)
 	if next == line.Start {
 		return nil, parser.NoChildren
 	}
