@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/linkvet/linkvet/internal/ghlink"
 )
@@ -61,6 +62,7 @@ type fact struct {
 	// owner names the object that is described, as "commit" is by "commit.author.date". It is empty for the record.
 	owner string
 	value string
+	date  time.Time // the value of a date, once a link has needed it
 	// gatheredFrom names the array whose elements gave the value together, if they did.
 	gatheredFrom string
 }
@@ -75,7 +77,7 @@ func (f *fact) holdsFor(field string) bool {
 // its thread's repository for all comments.
 type object struct {
 	parent *object
-	name   string
+	name   []byte
 	// isElement is set for an element of an array, and for the record.
 	isElement bool
 	// hasPostText says that the object is a post, and isFromOtherForge that it is GitLab's or the like.
@@ -112,7 +114,7 @@ func (o *object) add(next fact) {
 	}
 	if next.role == roleKept && o.parent != nil {
 		// The names of an issue's labels are wanted beside the links in its body.
-		next.gatheredFrom = o.name
+		next.gatheredFrom = string(o.name)
 		o.parent.add(next)
 	}
 }
@@ -130,8 +132,16 @@ func (r *recorder) describe(f *field, value []byte) {
 	r.provenance.note(r.object, f, value)
 }
 
-func (r *recorder) openObject(name string, isElement bool) {
-	r.object = &object{parent: r.object, name: name, isElement: isElement}
+func (r *recorder) openObject(name []byte, isElement bool) {
+	if len(r.spare) == 0 {
+		r.spare = append(r.spare, new(object))
+	}
+	next := r.spare[len(r.spare)-1]
+	r.spare = r.spare[:len(r.spare)-1]
+	*next = object{
+		parent: r.object, name: append(next.name[:0], name...), isElement: isElement, facts: next.facts[:0], ids: next.ids[:0],
+	}
+	r.object = next
 }
 
 func (r *recorder) closeObject() {
@@ -147,7 +157,11 @@ func (r *recorder) closeObject() {
 			r.object.add(known)
 		}
 	}
-	r.flushIfLarge(closed.name)
+	if closed.heldBytes == 0 {
+		r.spare = append(r.spare, closed)
+	} else {
+		r.flushIfLarge(string(closed.name))
+	}
 }
 
 // hasNamedFacts reports whether the rest of the record can say no more, in the fields that the user
@@ -198,11 +212,21 @@ func (r *recorder) apply(known *fact, p *Passage) {
 		}
 		p.Kept[known.name] = known.value
 	case known.role == roleDate && p.Date.IsZero():
-		var ok bool
-		if p.Date, ok = parseDate(known.value); !ok && known.isNamed {
+		p.Date = r.dateOf(known)
+	}
+}
+
+func (r *recorder) dateOf(known *fact) time.Time {
+	isDate := !known.date.IsZero()
+	if !isDate {
+		known.date, isDate = parseDate(known.value)
+	}
+	if !isDate {
+		if known.isNamed {
 			r.badDates.add("the date %q of record %d is not used: write it as 2006-01-02 or 2006-01-02T15:04:05Z",
 				known.value, r.number)
-			known.value = "" // It counts once, however many values it is about.
 		}
+		known.value = "" // It counts once, however many links it is about.
 	}
+	return known.date
 }

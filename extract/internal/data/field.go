@@ -44,12 +44,13 @@ func (f *Fields) classify(name string) *field {
 	isInTextField := slices.ContainsFunc(f.names.Text, func(given string) bool { return covers(given, name) })
 	result := &field{name: clip(name), isText: f.readsAll() || isInTextField, traits: traitsOf(name)}
 	keys := strings.Split(name, ".")
-	plain := plainSpelling(name)
+	plain := "." + plainSpelling(name)
 	for _, d := range f.describers {
+		outer, endsInIt := strings.CutSuffix(plain, d.name)
 		if d.isNamed && strings.EqualFold(d.name, name) {
 			result.roles = append(result.roles, fact{describer: d})
-		} else if !d.isNamed && strings.HasSuffix("."+plain, "."+d.name) {
-			owner := keys[:len(keys)-1-strings.Count(d.name, ".")]
+		} else if !d.isNamed && endsInIt && strings.HasSuffix(outer, ".") {
+			owner := keys[:strings.Count(outer, ".")-1]
 			result.roles = append(result.roles, fact{describer: d, owner: strings.Join(owner, ".")})
 		}
 	}
@@ -85,11 +86,12 @@ var (
 	accountWords    = scan.Words("login username acct handle")
 	addressWords    = scan.Words("url uri href link self permalink id actor to cc of next first context")
 	relationWords   = scan.Words("uri actor to cc of next first object items conversation")
+	copyWords       = scan.Words("html rendered text plain plaintext")
+	ownAddressSet   = scan.Words(ownAddressKeys)
 	pictureWords    = scan.Words("image images img thumb thumbnail thumbnails header banner logo emoji emojis oembed")
 	avatarWords     = scan.Words("avatar avatars gravatar icon icons favicon")
 
-	formSuffix = lazyregexp.New(`(?i)[_ -]?(?:html|rendered|plain|(?:plain_?)?text)$`)
-	wordInKey  = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
+	wordInKey = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
 // wordsOf returns those of a name in lower case, with the first and the last.
@@ -113,6 +115,10 @@ func traitsOf(name string) traits {
 	}
 	isKeyword := key == "$schema" || strings.Contains(name, "@context")
 	isProfilePicture := mentions(pictureWords) && (first == "profile" || lastOuter == "profile")
+	original := name
+	if copyWords[last] {
+		original = strings.TrimRight(name[:len(name)-len(last)], "_- ")
+	}
 	return traits{
 		isBody:        strings.EqualFold(key, "body"),
 		isMessage:     strings.EqualFold(key, "message"),
@@ -120,13 +126,13 @@ func traitsOf(name string) traits {
 		isIdentifier:  identifierWords[last] || accountWords[last],
 		isAccount:     accountWords[last],
 		isAddress:     addressWords[last] || addressWords[first] || lastOuter == "urls" || lastOuter == "links",
-		isOwnAddress:  slices.Contains(strings.Fields(ownAddressKeys), plainSpelling(key)),
+		isOwnAddress:  ownAddressSet[plainSpelling(key)],
 		isGitLabs:     last == "iid",
 		isPicture:     mentions(pictureWords),
 		isMachineMade: mentions(avatarWords) || isProfilePicture || isKeyword,
 		isRelation:    relationWords[last] || lastOuter == "tag",
 		isRendering:   last == "html",
-		original:      formSuffix().ReplaceAllString(name, ""),
+		original:      original,
 	}
 }
 

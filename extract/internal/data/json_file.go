@@ -26,7 +26,7 @@ func (j *jsonReader) takeToken(token jsonToken, text []byte) error {
 	v := value{source: text, escapes: jsonEscapes, offset: len(`"`)}
 	switch token {
 	case memberStart, elementStart:
-		j.openObject(string(j.path), token == elementStart)
+		j.openObject(j.path, token == elementStart)
 	case objectEnd:
 		j.closeObject()
 	case jsonKey:
@@ -84,7 +84,7 @@ func (j *jsonReader) salvage(syntaxErr error) error {
 	}
 	err := j.eachLine(func(line []byte, _ bool) {
 		if j.object == nil {
-			j.openObject("", true)
+			j.openObject(nil, true)
 		}
 		j.takeAsText(line, brokenJSON)
 	})

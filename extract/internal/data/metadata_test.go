@@ -229,8 +229,8 @@ func TestFieldThatIsNamedAsACopyRepeatsItsOriginal(t *testing.T) {
 func TestReferenceInAnotherForgesRecordIsNotGitHubs(t *testing.T) {
 	const text = `"text": "See g/p#4, #5 and https://github.com/a/b/pull/6"`
 	for rest, want := range map[string][]string{
-		`"web_url": "https://git.a.org/g/q/-/issues/1"`:                {"", ""},
-		`"noteable_iid": 1`:                                            {"", ""},
+		`"web_url": "https://git.a.org/g/q/-/issues/1"`: {"", ""},
+		`"issue_iid": 1`: {"", ""},
 		`"url": "https://codeberg.org/g/q/pulls/1", "repo": "g/q"`:     {"", ""},
 		`"url": "https://forum.org/t/1"`:                               {"g/p/issues/4", ""},
 		`"cites": {"url": "https://gitlab.com/g/q/-/issues/1"}`:        {"g/p/issues/4", ""},

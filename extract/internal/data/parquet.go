@@ -169,7 +169,7 @@ func (p *parquetReader) takeAll(nodes []*parquetNode) error {
 
 func (p *parquetReader) takeOne(n *parquetNode) error {
 	if n.children != nil {
-		p.openObject(n.name, n.isList)
+		p.openObject([]byte(n.name), n.isList)
 		defer p.closeObject()
 		return p.takeAll(n.children)
 	}

@@ -27,6 +27,8 @@ type recorder struct {
 	cache   fieldCache
 	scanner scan.Scanner
 	decoded []byte
+	// spare objects have ended, and no pending value is in them.
+	spare []*object
 
 	number     int     // of the current record
 	object     *object // the innermost that is open, or nil between records
@@ -101,12 +103,15 @@ func (r *recorder) finish(err error) error {
 
 func (r *recorder) startRecord() {
 	r.number++
-	r.openObject("", true)
+	r.openObject(nil, true)
 }
 
 // endRecord returns the error of Yield, if that has had one.
 func (r *recorder) endRecord() error {
 	r.flush()
+	if r.object != nil {
+		r.spare = append(r.spare, r.object)
+	}
 	r.object = nil
 	r.provenance = provenance{sites: r.provenance.sites[:0]}
 	return r.stop
