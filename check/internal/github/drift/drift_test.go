@@ -101,3 +101,10 @@ func TestARepeatedLineIsKnownByItsNeighbours(t *testing.T) {
 		}
 	}
 }
+
+func TestABlankLineIsNotFoundByItsPlaceAlone(t *testing.T) {
+	then, now := "package main|oldFirst()|oldSecond()||oldThird()", "package main|import x|// A new comment.||var y"
+	if got := compare(split(then), split(now), ghlink.LineRange{First: 4, Last: 4}); got.Drift != verdict.Removed {
+		t.Errorf("it is %s", describe(got))
+	}
+}

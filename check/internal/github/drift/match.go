@@ -28,6 +28,8 @@ func (c Citation) find(now []line) int {
 			}
 		}
 	}
+	// The anchors may be far away, so a neighbour must have stayed too.
+	candidates = append(c.between(lastOf(c.above(), 1), nil, candidates, now), c.between(nil, firstOf(c.below(), 1), candidates, now)...)
 	p := c.placeIn(now)
 	for _, at := range []int{p.fromAbove, p.fromBelow} {
 		if p.isBetweenAnchors(at) && slices.Contains(candidates, at) && !isOldCopy(at) {
