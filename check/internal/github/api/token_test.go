@@ -53,7 +53,8 @@ func TestTokenGoesOnlyToTheAPIOverHTTPS(t *testing.T) {
 func TestStray401CostsNoTokenThatHasWorked(t *testing.T) {
 	refusal := checktest.Reply(http.StatusUnauthorized, "")
 	for refusals, warnings := range map[int]int{2: 0, 1000: 1} {
-		answer := checktest.AtFirst(1, after(0), checktest.AtFirst(refusals, refusal, after(0)))
+		// The first answer takes a moment, so that all the other links are in the second batch.
+		answer := checktest.AtFirst(1, after(time.Second), checktest.AtFirst(refusals, refusal, after(0)))
 		n, _ := sizedGraphQL(func(int) http.HandlerFunc { return answer })
 		o := checktest.Run(t, n, withToken, repositories(150)...)
 		checktest.AssertEqual(t, []int{len(o.Warnings), len(n.TokenUses())}, []int{warnings, 4})
