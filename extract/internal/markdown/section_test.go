@@ -17,6 +17,7 @@ import (
 func TestSectionsChangeNoHit(t *testing.T) {
 	tableLines := rapid.Custom(func(t *rapid.T) string {
 		lines := []string{"", "text", "a | b", "-|-", "| [a](a.md) | `https://a.org` |", "---", "1. [a](", "a.md)", "# #1"}
+		lines = append(lines, "|it`s|[a](b.md)|", "[a", "b](c.md)", "[d]: d.md", "[e]:", "  e.md", `"title"`, "[d] [e]")
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(lines), 4, 24).Draw(t, "lines"), "\n")
 	})
 	rapid.Check(t, func(t *rapid.T) {
@@ -38,6 +39,16 @@ func TestLongRunsOfLinesKeepEveryLink(t *testing.T) {
 		if err := markdown.Scan(&s); err != nil || len(s.Hits) != lines {
 			t.Errorf("%q: %d links, and the error %v", shape[1], len(s.Hits), err)
 		}
+	}
+}
+
+func TestStrayBackticksInALongTableHideNoRow(t *testing.T) {
+	const rows = 20_000
+	row := "|some text|[a](a.md)|\n"
+	stray := "|it`s|[a](a.md)|\n"
+	s := scan.Scanner{Text: []byte("|a|b|\n|-|-|\n" + strings.Repeat(row, rows-3) + stray + row + stray)}
+	if err := markdown.Scan(&s); err != nil || len(s.Hits) != rows {
+		t.Errorf("%d links, and the error %v", len(s.Hits), err)
 	}
 }
 
