@@ -135,7 +135,8 @@ func (in *source) link(p *data.Passage, found scan.Hit) (Link, bool) {
 
 // reference gives a link the nearest repository, or else the clues to one. In a project's own document it then has no row.
 func (in *source) reference(link Link, p *data.Passage, found scan.Hit) (Link, bool) {
-	if isBare := found.Repo == ""; p.IsFromOtherForge && !isBare {
+	isPlacedByUser := cmp.Or(p.Repo, in.repo) != ""
+	if p.IsFromOtherForge && !isPlacedByUser && !found.IsBareReference() {
 		return link.asReference("", found.Target), true
 	}
 	header := &in.header

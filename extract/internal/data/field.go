@@ -67,8 +67,8 @@ type traits struct {
 	isAddress, isPicture bool
 	// isOwnAddress marks the names under which a forge gives an object's address.
 	isOwnAddress bool
-	// isGitLabs marks the name under which GitLab, and nobody else, numbers a thread.
-	isGitLabs bool
+	// isPageAddress marks the names that only forges have for an object's page, and isGitLabs that of a thread's number there.
+	isPageAddress, isGitLabs bool
 	// isMachineMade marks an address that nobody writes, such as that of an avatar or a schema.
 	isMachineMade bool
 	// isRelation marks a name under which linked data has the id of another object, such as inReplyTo.
@@ -81,15 +81,17 @@ type traits struct {
 const ownAddressKeys = "htmlurl url issueurl pullrequesturl repositoryurl permalink weburl"
 
 var (
-	postTextWords   = scan.Words("body message text selftext content raw cooked markdown")
-	identifierWords = scan.Words("id iid uuid guid number key sha oid")
-	accountWords    = scan.Words("login username acct handle")
-	addressWords    = scan.Words("url uri href link self permalink id actor to cc of next first context")
-	relationWords   = scan.Words("uri actor to cc of next first object items conversation")
-	copyWords       = scan.Words("html rendered text plain plaintext")
-	ownAddressSet   = scan.Words(ownAddressKeys)
-	pictureWords    = scan.Words("image images img thumb thumbnail thumbnails header banner logo emoji emojis oembed")
-	avatarWords     = scan.Words("avatar avatars gravatar icon icons favicon")
+	postTextWords    = scan.Words("body message text selftext content raw cooked markdown")
+	identifierWords  = scan.Words("id iid uuid guid number key sha oid")
+	accountWords     = scan.Words("login username acct handle")
+	addressWords     = scan.Words("url uri href link self permalink id actor to cc of next first context")
+	relationWords    = scan.Words("uri actor to cc of next first object items conversation")
+	copyWords        = scan.Words("html rendered text plain plaintext")
+	pageAddressKeys  = scan.Words("htmlurl weburl")
+	gitLabNumberKeys = scan.Words("iid issue_iid noteable_iid merge_request_iid")
+	ownAddressSet    = scan.Words(ownAddressKeys)
+	pictureWords     = scan.Words("image images img thumb thumbnail thumbnails header banner logo emoji emojis oembed")
+	avatarWords      = scan.Words("avatar avatars gravatar icon icons favicon")
 
 	wordInKey = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
 )
@@ -127,7 +129,8 @@ func traitsOf(name string) traits {
 		isAccount:     accountWords[last],
 		isAddress:     addressWords[last] || addressWords[first] || lastOuter == "urls" || lastOuter == "links",
 		isOwnAddress:  ownAddressSet[plainSpelling(key)],
-		isGitLabs:     last == "iid",
+		isPageAddress: pageAddressKeys[plainSpelling(key)],
+		isGitLabs:     gitLabNumberKeys[key],
 		isPicture:     mentions(pictureWords),
 		isMachineMade: mentions(avatarWords) || isProfilePicture || isKeyword,
 		isRelation:    relationWords[last] || lastOuter == "tag",

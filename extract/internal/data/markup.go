@@ -2,6 +2,7 @@ package data
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/html"
 	"github.com/linkvet/linkvet/extract/internal/markdown"
@@ -82,7 +83,13 @@ func (m markup) scan(s *scan.Scanner) {
 func asScraped(s *scan.Scanner) {
 	s.DropLocalHits()
 	for i := range s.Hits {
-		if hit := &s.Hits[i]; hit.Place != scan.InComment {
+		hit := &s.Hits[i]
+		// Markdown takes all of Slack's <address|label> for the address.
+		if bar := bytes.IndexByte(s.Slice(hit.Span), '|'); bar > 0 && s.HasBefore(hit.Start, "<") {
+			hit.End = hit.Start + bar
+			hit.Target, _, _ = strings.Cut(hit.Target, "|")
+		}
+		if hit.Place != scan.InComment {
 			hit.Fenced = hit.Fenced || hit.Place == scan.InCode
 			hit.Place = scan.InBody
 		}

@@ -66,7 +66,7 @@ func (p *provenance) note(o *object, f *field, value []byte) {
 	if f.isOwnAddress && !p.hasThreadAddress {
 		p.hasThreadAddress = threadRepo(string(value)) != ""
 	}
-	isThreadElsewhere := f.isOwnAddress && isOnOtherForge(value)
+	isThreadElsewhere := f.isPageAddress && isOnOtherForge(value)
 	o.isFromOtherForge = o.isFromOtherForge || isThreadElsewhere || f.isGitLabs
 	if f.isMachineMade && string(value) == vocabularies+"activitystreams" {
 		p.isLinkedData = true

@@ -88,6 +88,7 @@ func TestValueIsReadByItsMarkup(t *testing.T) {
 		"[it](https://a.org/?q=**b**) <!-- 1a2b3c4 -->":                       "https://a.org/?q=**b**",
 		"[it](www.a.org) and [https://a.org/x](url)":                          "https://www.a.org https://a.org/x",
 		"<https://a.org/x?a&amp;b|https://a.org/…>":                           "https://a.org/x?a&b",
+		"<https://a.org/x|it> <!-- y -->":                                     "https://a.org/x",
 		"{quote}[https://a.org/o|https://a.org/x] https://a.org/y{quote}":     "https://a.org/x https://a.org/y",
 	} {
 		var got []string
@@ -218,6 +219,7 @@ func TestFieldThatIsNamedAsACopyRepeatsItsOriginal(t *testing.T) {
 		},
 		`{"body": "<p>https://a.org/x</p>", "bodyHTML": "<div>https://a.org/x</div>"}`: {"1 body https://a.org/x"},
 		`{"body": "<p>https://a.org/x</p>", "body_markdown": "See https://a.org/x"}`:   {"1 body_markdown https://a.org/x"},
+		`{"body": "a/b#1 and #2", "body_text": "#1, c/d#1 and e/f#2"}`:                 {"1 body a/b/issues/1", "1 body ", "1 body_text c/d/issues/1"},
 		`{"title": "On https://a.org/x", "body_text": "See https://a.org/x"}`: {
 			"1 title https://a.org/x", "1 body_text https://a.org/x",
 		},
@@ -231,12 +233,15 @@ func TestReferenceInAnotherForgesRecordIsNotGitHubs(t *testing.T) {
 	for rest, want := range map[string][]string{
 		`"web_url": "https://git.a.org/g/q/-/issues/1"`: {"", ""},
 		`"issue_iid": 1`: {"", ""},
-		`"url": "https://codeberg.org/g/q/pulls/1", "repo": "g/q"`:     {"", ""},
-		`"url": "https://forum.org/t/1"`:                               {"g/p/issues/4", ""},
-		`"cites": {"url": "https://gitlab.com/g/q/-/issues/1"}`:        {"g/p/issues/4", ""},
-		`"iid": 1, "url": "https://github.com/c/d/pull/1", "body": ""`: {"g/p/issues/4", "c/d/issues/5"},
+		`"user_iid": 1, "url": "https://weekly.org/posts/go/issues/42"`: {"g/p/issues/4", ""},
+		`"html_url": "https://codeberg.org/g/q/pulls/1", "repo": "g/q"`: {"", ""},
+		`"url": "https://forum.org/t/1"`:                                {"g/p/issues/4", ""},
+		`"cites": {"url": "https://gitlab.com/g/q/-/issues/1"}`:         {"g/p/issues/4", ""},
+		`"iid": 1, "url": "https://github.com/c/d/pull/1", "body": ""`:  {"g/p/issues/4", "c/d/issues/5"},
 	} {
 		links := extracttest.Read(t, "a.json", "{"+text+", "+rest+"}", extract.Options{})[:3]
 		extracttest.Equal(t, rows(links), []string{"1 text " + want[0], "1 text " + want[1], "1 text a/b/pull/6"})
 	}
+	placed := extracttest.Read(t, "a.json", `{"iid": 1, "in": "c/d", `+text+"}", extract.Options{RepoFields: []string{"in"}})
+	extracttest.Equal(t, rows(placed)[:2], []string{"1 text g/p/issues/4", "1 text c/d/issues/5"})
 }

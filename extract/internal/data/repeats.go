@@ -2,6 +2,7 @@ package data
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/linkvet/linkvet/extract/internal/scan"
@@ -71,26 +72,35 @@ func (r *recorder) dropRepeats() {
 	for _, p := range r.pending {
 		p.isCopy = p.field.original != p.Field && fields[p.field.original]
 		for _, hit := range p.Hits {
-			target, shown := targetOf(hit)
-			for _, key := range []occurrence{p.inPost(target), p.inPost(shown), {target: target}} {
-				if other := nearest[key]; other == nil || p.form() < other.form() {
-					nearest[key] = p
+			names, _ := namesOf(hit)
+			for _, name := range names {
+				for _, key := range []occurrence{p.inPost(name), {target: name}} {
+					if other := nearest[key]; other == nil || p.form() < other.form() {
+						nearest[key] = p
+					}
 				}
 			}
 		}
 	}
 	for _, p := range r.pending {
 		p.leaveOut(&r.repeats, func(hit scan.Hit) bool {
-			target, _ := targetOf(hit)
-			// An index of links is nested in objects of its own, so it is compared with the whole record.
-			key := occurrence{target: target}
-			if p.markup != loneAddress {
-				key = p.inPost(target)
-			}
-			source := nearest[key]
-			return source.Field != p.Field && (source.form() < p.form() || bytes.Equal(source.Text, p.Text))
+			_, names := namesOf(hit)
+			return slices.ContainsFunc(names, func(name string) bool {
+				// An index of links is nested in objects of its own, so it is compared with the whole record.
+				if p.markup == loneAddress {
+					return p.isMadeFrom(nearest[occurrence{target: name}])
+				}
+				return p.isMadeFrom(nearest[p.inPost(name)])
+			})
 		})
 	}
+}
+
+func (p *pending) isMadeFrom(source *pending) bool {
+	if source == nil || source.Field == p.Field {
+		return false
+	}
+	return source.form() < p.form() || bytes.Equal(source.Text, p.Text)
 }
 
 func targetsIn(values []*pending) map[string]bool {
@@ -103,20 +113,27 @@ func targetsIn(values []*pending) map[string]bool {
 	return targets
 }
 
-// targetOf is the same for a link and for what a renderer makes of it, such as an address for #12.
-// shown differs for a comment, whose address a renderer shows as the number of its thread.
-func targetOf(hit scan.Hit) (target, shown string) {
-	short := func(reference string) string { return reference[:min(len(reference), ghlink.MinSHADigits)] }
+// namesOf returns the names under which a link may be repeated, and those of the links that it may repeat.
+// A renderer makes an address of #12, and shows a thread or one of its comments as #12 or as o/r#12.
+func namesOf(hit scan.Hit) (repeatedAs, repeats []string) {
+	const anyRepo = "*"
+	repo, reference := hit.Repo, hit.Target
 	_, location, hasScheme := strings.Cut(hit.Target, "://")
 	location = strings.TrimSuffix(location, "/")
-	switch parsed, _ := ghlink.Parse(hit.Target); {
-	case !hasScheme:
-		return short(hit.Target), short(hit.Target)
-	case !parsed.IsThread() || len(parsed.Path) != 1:
-		return location, location
-	case parsed.Fragment != "":
-		return location, short(parsed.Path[0])
-	default:
-		return short(parsed.Path[0]), short(parsed.Path[0])
+	parsed, _ := ghlink.Parse(hit.Target)
+	if hasScheme {
+		if !parsed.IsThread() || len(parsed.Path) != 1 {
+			return []string{location}, []string{location}
+		}
+		repo, reference = parsed.Repo, parsed.Path[0]
 	}
+	bare := "#" + reference[:min(len(reference), ghlink.MinSHADigits)]
+	qualified := strings.ToLower(repo) + bare
+	switch {
+	case repo == "":
+		return []string{bare, anyRepo + bare}, []string{bare}
+	case parsed.Fragment != "":
+		return []string{location, qualified, bare}, []string{location}
+	}
+	return []string{qualified, bare}, []string{qualified, anyRepo + bare}
 }
