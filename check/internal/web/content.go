@@ -161,7 +161,7 @@ func isSeparator(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(
 
 // saysTheSame compares a page with what a probe got.
 func (p *page) saysTheSame(probe *page) bool {
-	if probe.notice != "" && p.saysNotFound() && p.resembles(probe) {
+	if probe.notice != "" && saysNotFound(p.notice) && p.resembles(probe) {
 		return true
 	}
 	return !p.isMadeToOrder(probe) && p.equals(probe)

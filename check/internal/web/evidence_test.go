@@ -167,7 +167,9 @@ func TestASignInBoxBesideAShortArticle(t *testing.T) {
 func TestANoticeUnderTheSitesOwnTitle(t *testing.T) {
 	menu := "<nav>" + strings.Repeat(`<a href="/x">Another board</a>`, 50) + "</nav>"
 	notice := checktest.Page("Acme Forum", menu+"<h1>Acme Forum</h1><p>The requested thread could not be found.")
-	expect(t, checktest.Routes{"a.org/thread/": notice, "b.org/thread/55": notice}, map[string]string{
+	numbered := checktest.Page("Acme Forum", "<h1>404</h1><small>Not found</small>")
+	expect(t, checktest.Routes{"a.org/thread/": notice, "b.org/thread/55": notice, "c.org/thread/55": numbered}, map[string]string{
+		"https://c.org/thread/55": "unverified unexpected-reply",
 		"https://a.org/thread/55": soft, "https://b.org/thread/55": "unverified unexpected-reply",
 	})
 }

@@ -192,12 +192,12 @@ func (p *page) isAbout(u *url.URL) bool {
 // isUnaskedNotice reports whether the page says little but "not found", though its address names no such subject.
 func (p *page) isUnaskedNotice(u *url.URL) bool {
 	isAsked := !isOpaque(u) && !p.quotesPath && mentions(p.notice, nameOf(u))
-	return p.isBrief && p.saysNotFound() && !isAsked
+	return p.isBrief && saysNotFound(p.notice) && !isAsked
 }
 
 // saysNotFound takes more than a bare 404, which may be the site's name.
-func (p *page) saysNotFound() bool {
-	return notFoundWords().MatchString(strings.ReplaceAll(p.notice, "404", ""))
+func saysNotFound(text string) bool {
+	return notFoundWords().MatchString(strings.ReplaceAll(text, "404", ""))
 }
 
 func (r *reply) explainFallback() verdict.Verdict {

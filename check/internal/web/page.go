@@ -207,8 +207,11 @@ func (r *reader) notFoundNotice() string {
 	if r.textBytes < briefTextBytes {
 		prominent = append(prominent, asTitle(string(r.textSample)))
 	}
-	if i := slices.IndexFunc(prominent, notFoundWords().MatchString); i >= 0 {
-		return prominent[i]
+	// A bare 404 as the heading comes second to the words below it.
+	for _, matches := range []func(string) bool{saysNotFound, notFoundWords().MatchString} {
+		if i := slices.IndexFunc(prominent, matches); i >= 0 {
+			return prominent[i]
+		}
 	}
 	return ""
 }
