@@ -296,6 +296,7 @@ func TestACSVShowsThatOnlyGitHubCouldBeReached(t *testing.T) {
 func TestDiffRefusesWhatIsNoReport(t *testing.T) {
 	for content, want := range map[string]string{
 		"": "columns url and status", "url,title\n": "columns url and status", "url;status\na;dead\n": "line 2",
+		"url,status\nx.md,ok\nx.md,broken\n":                       "line 3: x.md means several files",
 		"url,status\nhttps://a.org/caf\xe9,ok\n":                   "line 2: the text is not UTF-8",
 		`{"format": "linkvet-report", "version": 1, "findings": [`: "damaged",
 	} {

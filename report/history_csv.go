@@ -23,6 +23,7 @@ func readSavedCSV(text io.Reader, use func(r *row, links int)) (problems []strin
 	var header csvHeader
 	var r row
 	titleRows := 0
+	deadByPath := map[string]bool{}
 	unchecked := uncheckedTargets{seen: map[uint64]bool{}}
 	err = extract.ReadTable(text, func(line int, cells []string) error {
 		if header == nil {
@@ -36,6 +37,12 @@ func readSavedCSV(text io.Reader, use func(r *row, links int)) (problems []strin
 			return fmt.Errorf("line %d: %w", line, err)
 		}
 		unchecked.add(&r)
+		if r.File == "" && r.Kind == extract.KindLocal && r.URL != "" && isSure(r.Status) {
+			if wasDead, isKnown := deadByPath[r.URL]; isKnown && wasDead != isDead(r.Status) {
+				return fmt.Errorf("line %d: %s means several files, which only the column file tells apart", line, r.URL)
+			}
+			deadByPath[r.URL] = isDead(r.Status)
+		}
 		links, _ := strconv.Atoi(header.cell(cells, "links")) // Only a grouped table has them.
 		use(&r, max(links, 1))
 		return nil
