@@ -71,13 +71,14 @@ const keptPrefix = "record."
 // KeptColumn returns the column that shows one of [extract.Options.KeepFields].
 func KeptColumn(field string) Column { return Column(keptPrefix + field) }
 
-// IsKept reports whether the column is a [KeptColumn].
-func (c Column) IsKept() bool { return strings.HasPrefix(string(c), keptPrefix) }
+// KeptField returns the field of a [KeptColumn].
+func (c Column) KeptField() (field string, isKept bool) {
+	return strings.CutPrefix(string(c), keptPrefix)
+}
 
 // heading is the field's own name, unless the report has a column of that name.
 func (c Column) heading() Column {
-	if field, isKept := strings.CutPrefix(string(c), keptPrefix); isKept &&
-		!slices.Contains(AllColumns(), Column(strings.ToLower(field))) {
+	if field, isKept := c.KeptField(); isKept && !slices.Contains(AllColumns(), Column(strings.ToLower(field))) {
 		return Column(field)
 	}
 	return c

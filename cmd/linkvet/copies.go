@@ -71,6 +71,11 @@ func readMark(folder string) (copies map[string]bool, isOwn bool) {
 	return copies, err == nil || len(entries) == 0
 }
 
+func hasCopies(folder string) bool {
+	copies, _ := readMark(folder)
+	return len(copies) > 0
+}
+
 func writeMark(in *invocation, copies map[string]bool) error {
 	name := filepath.Join(in.config.To, copyMark)
 	if err := cmp.Or(in.config.Project.CheckLinks(name), os.MkdirAll(in.config.To, 0o777)); err != nil { //nolint:gosec // The umask narrows it.
@@ -142,7 +147,7 @@ func removeWithdrawn(in *invocation, copies map[string]bool) error {
 			continue
 		}
 		if err := folder.Remove(name); err == nil {
-			in.console.Say(fmt.Sprintf("removed %s, as its original is gone", filepath.Join(in.config.To, name)))
+			in.console.Say(fmt.Sprintf("removed %s, as the input has no such file", filepath.Join(in.config.To, name)))
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

@@ -37,10 +37,16 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 	switch {
 	case ctx.Err() != nil || !account.anyOpened:
 		return 0, err
+	case in.config.To != "" && leftLinksUnchecked(err) && hasCopies(in.config.To):
+		return 0, errors.Join(err, fmt.Errorf("%s is left as it was, since this run would undo its repairs", in.config.To))
 	case in.config.To != "":
 		return exitClean, errors.Join(err, writeCopies(ctx, in, planner, account.read))
 	}
 	return exitClean, errors.Join(err, usePatches(in, planner))
+}
+
+func leftLinksUnchecked(err error) bool {
+	return errors.Is(err, check.ErrNoNetwork) || errors.Is(err, check.ErrRateLimited) || errors.Is(err, check.ErrUnchecked)
 }
 
 func usePatches(in *invocation, planner *fix.Planner) error {

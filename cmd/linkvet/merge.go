@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/config"
 	"github.com/linkvet/linkvet/cmd/linkvet/internal/output"
@@ -69,6 +68,12 @@ func runMerge(ctx context.Context, in *invocation) (exitStatus, error) {
 
 // settingsOfMerge are those of the shards, wherever no flag replaces them.
 func settingsOfMerge(c *config.Config, shards report.Report) report.Report {
+	c.KeepField = nil
+	for _, column := range shards.Columns {
+		if field, isKept := column.KeptField(); isKept {
+			c.KeepField = append(c.KeepField, field)
+		}
+	}
 	flags := c.NewReport()
 	settings := shards
 	settings.Root = flags.Root
@@ -79,11 +84,6 @@ func settingsOfMerge(c *config.Config, shards report.Report) report.Report {
 	}
 	if len(c.Columns) > 0 || len(shards.Columns) == 0 {
 		settings.Columns = flags.Columns
-	}
-	for _, column := range shards.Columns {
-		if column.IsKept() && !slices.Contains(settings.Columns, column) {
-			settings.Columns = append(settings.Columns, column)
-		}
 	}
 	return settings
 }

@@ -116,7 +116,10 @@ func parse(line *commandLine, args []string, version string, stdout io.Writer) (
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := parser.Parse(withFlagForWord(args))
+	if args, err = withFlagForWord(args); err != nil {
+		return nil, err
+	}
+	parsed, err := parser.Parse(args)
 	switch {
 	case answered, errors.Is(err, syscall.EPIPE): // The reader of the help has seen enough.
 		return nil, ErrAnswered
@@ -127,14 +130,18 @@ func parse(line *commandLine, args []string, version string, stdout io.Writer) (
 }
 
 // withFlagForWord takes "help", "help fix" and "version" for their flags, unless there is an input of that name.
-func withFlagForWord(args []string) []string {
+func withFlagForWord(args []string) ([]string, error) {
 	if len(args) == 0 || !slices.Contains([]string{"help", "version"}, args[0]) {
-		return args
+		return args, nil
 	}
 	if _, err := os.Lstat(args[0]); err == nil {
-		return args
+		return args, nil
 	}
-	return slices.Concat(args[1:], []string{"--" + args[0]})
+	commands := []Command{Check, Extract, Fix, Merge, Diff}
+	if len(args) > 1 && !slices.Contains(commands, Command(args[1])) {
+		return nil, fmt.Errorf("unknown command %q: use one of %v", args[1], commands)
+	}
+	return slices.Concat(args[1:], []string{"--" + args[0]}), nil
 }
 
 // noteFlags refuses a typed flag that would have no effect. The environment and the config file serve every command.

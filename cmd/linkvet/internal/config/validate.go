@@ -75,7 +75,8 @@ func (v *validator) checkValues() {
 
 	for _, name := range v.CSVColumns(false) {
 		err := new(report.Column).UnmarshalText([]byte(name))
-		v.require("columns", err == nil || name == "", fmt.Sprint(": ", err))
+		mayBeKept := v.Command == Merge // Only the reports say which fields were.
+		v.require("columns", err == nil || name == "" || mayBeKept, fmt.Sprint(": ", err))
 	}
 	for _, name := range v.Output {
 		_, err := report.FormatOf(name)
@@ -106,6 +107,8 @@ func (v *validator) checkCombinations() {
 		"--group-by has columns of its own, so it cannot be given with --keep-field")
 	v.refuseIf(v.typed["search"] && v.Offline, "--search has to ask GitHub, so it cannot be given with --offline")
 	v.refuseIf(v.Write && v.To != "", "--write repairs the inputs, and --to leaves them alone: give one of the two")
+	v.refuseIf(v.To != "" && v.Shard != check.Shard{},
+		"--to copies whole files, so one shard would undo another's repairs: run it without --shard, with the shards' --cache")
 	v.refuseIf(v.Pin && v.Offline, "--pin has to ask GitHub, so it cannot be given with --offline")
 	checksForDrift := v.typed["fail-on"] && v.FailsOnDrift() && v.Command != Merge
 	needsNetwork := v.typed["drift"] || v.typed["wayback"] || checksForDrift
