@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/PuerkitoBio/goquery"
-	"github.com/andybalholm/cascadia"
 
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/lazyregexp"
@@ -40,9 +39,6 @@ func TestAnyMarkupEqualsItself(t *testing.T) {
 
 func TestSignsCompile(t *testing.T) {
 	for _, s := range slices.Concat(wallPages, parkedPages) {
-		if _, err := cascadia.Compile(s.element); s.element != "" && err != nil {
-			t.Errorf("%s: %v", s.name, err)
-		}
 		for _, pattern := range []lazyregexp.Regexp{s.title, s.text, s.script, s.resource} {
 			if pattern != nil && pattern() == nil {
 				t.Errorf("%s has no pattern", s.name)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
+	"github.com/andybalholm/cascadia"
 
 	"github.com/linkvet/linkvet/check/internal/network"
 	"github.com/linkvet/linkvet/internal/address"
@@ -84,12 +85,22 @@ func readPage(resp *network.Response, asked *url.URL) *page {
 	return p
 }
 
+var (
+	summaryElements  = cascadia.MustCompile(`meta[property="og:title"], meta[name=description i]`)
+	noIndexElement   = cascadia.MustCompile("meta[name=robots i][content*=noindex i]")
+	refreshElement   = cascadia.MustCompile("meta[http-equiv=refresh i]")
+	baseElement      = cascadia.MustCompile("base[href]")
+	canonicalElement = cascadia.MustCompile("link[rel=canonical i][href]")
+	shortlinkElement = cascadia.MustCompile("link[rel=shortlink i][href]")
+	noscriptRefresh  = cascadia.MustCompile(`noscript:contains("http-equiv")`)
+)
+
 func (r *reader) readContent(doc *goquery.Document) {
 	r.hasMain = doc.FindMatcher(goquery.SingleMatcher(mainElements)).Length() > 0
 	r.readElement(doc.Get(0), zone{})
 	r.title = Title(doc)
 	r.titleBlock = r.headlines.hash([]byte(r.title))
-	for _, summary := range r.metadata.Filter(`meta[property="og:title"], meta[name=description i]`).Nodes {
+	for _, summary := range r.metadata.FilterMatcher(summaryElements).Nodes {
 		r.prose = r.body.appendBlock(r.prose, []byte(attribute(summary, "content")))
 	}
 	if r.proseBytes == 0 {
@@ -103,7 +114,7 @@ func (r *reader) classify(at *url.URL) {
 	r.isBrief = r.proseBytes < briefTextBytes
 	r.isShort = r.proseBytes < shortTextBytes
 	r.isIndex = r.linkedHeadings >= fewestEntries
-	r.noIndex = r.metadata.Is("meta[name=robots i][content*=noindex i]")
+	r.noIndex = r.metadata.IsMatcher(noIndexElement)
 	marksPost := r.articles > 0 || r.hasDate
 	r.isPost = marksPost && !r.noIndex
 	r.notice = r.notFoundNotice()
@@ -151,24 +162,22 @@ func (r *reader) leadsIntoSite(at *url.URL) bool {
 	return ownPages(r.menuTargets) >= fewestInMenu || ownPages(r.targets) >= fewestInText
 }
 
-const refreshElement = "meta[http-equiv=refresh i]"
-
 func (r *reader) readAddresses(doc *goquery.Document, at *url.URL) {
-	href := func(selector string) string { return r.metadata.Filter(selector+"[href]").AttrOr("href", "") }
-	base := cmp.Or(resolveOrNil(at, href("base")), at)
-	r.canonical = resolveOrNil(base, href("link[rel=canonical i]"))
-	r.shortlink = resolveOrNil(base, href("link[rel=shortlink i]"))
-	r.refresh = refreshTarget(base, r.metadata.Filter(refreshElement).AttrOr("content", ""))
+	href := func(element cascadia.Selector) string { return r.metadata.FilterMatcher(element).AttrOr("href", "") }
+	base := cmp.Or(resolveOrNil(at, href(baseElement)), at)
+	r.canonical = resolveOrNil(base, href(canonicalElement))
+	r.shortlink = resolveOrNil(base, href(shortlinkElement))
+	r.refresh = refreshTarget(base, r.metadata.FilterMatcher(refreshElement).AttrOr("content", ""))
 
 	// A browser ignores noscript. But on a page that only sends its reader on, it tells where the script leads.
 	mayNavigate := !r.hasScript || bytes.Contains(r.scriptSample, []byte("location"))
 	if r.refresh == nil && r.isBrief && !r.hasMount && mayNavigate {
 		// The tree has the content of noscript as text, as in a browser that runs scripts.
 		const maxBytes = 2 << 10
-		text := doc.Find(`noscript:contains("http-equiv")`).First().Text()
+		text := doc.FindMatcher(noscriptRefresh).First().Text()
 		markup := strings.ReplaceAll(text[:min(len(text), maxBytes)], "&lt;", "<")
 		if inner, err := goquery.NewDocumentFromReader(strings.NewReader(markup)); err == nil {
-			r.refresh = refreshTarget(base, inner.Find(refreshElement).AttrOr("content", ""))
+			r.refresh = refreshTarget(base, inner.FindMatcher(refreshElement).AttrOr("content", ""))
 		}
 	}
 }
@@ -207,13 +216,17 @@ func (r *reader) notFoundNotice() string {
 	if r.textBytes < briefTextBytes {
 		prominent = append(prominent, asTitle(string(r.textSample)))
 	}
-	// A bare 404 as the heading comes second to the words below it.
-	for _, matches := range []func(string) bool{saysNotFound, notFoundWords().MatchString} {
-		if i := slices.IndexFunc(prominent, matches); i >= 0 {
-			return prominent[i]
+	var bareNumber string // A 404 as the heading comes second to the words below it.
+	for _, text := range slices.Compact(prominent) {
+		switch {
+		case !notFoundWords().MatchString(text):
+		case saysNotFound(text):
+			return text
+		default:
+			bareNumber = cmp.Or(bareNumber, text)
 		}
 	}
-	return ""
+	return bareNumber
 }
 
 // maxPlainBytes is more than a notice has. A longer answer is a real file.

@@ -30,7 +30,7 @@ var parkedAddresses = []addressSign{
 
 // parkedPages are what it shows instead. The first that matches counts.
 var parkedPages = []sign{
-	{name: isParked, element: "html[data-adblockkey]", maxText: math.MaxInt},
+	{name: isParked, element: css("html[data-adblockkey]"), maxText: math.MaxInt},
 	{name: isParked, script: re(`\bwindow\.(?:park|LANDER_SYSTEM)\s*=`)},
 	{name: isParked, script: re(`location(?:\.href\s*=\s*|\.replace\(|\s*=\s*)["']/lander["'?]`), title: re(`^$`)},
 	{
@@ -38,7 +38,7 @@ var parkedPages = []sign{
 		title: re(`Resources and Information\.$`), maxText: longStub,
 	},
 	{name: isParked, resource: re(`//[\w.]*(?:sedoparking\.com|parkingcrew\.net)/`)},
-	{name: isParked, element: `iframe[src*="//parkingpage.namecheap.com"], frame[src*="//parkingpage.namecheap.com"]`},
+	{name: isParked, element: css(`iframe[src*="//parkingpage.namecheap.com"], frame[src*="//parkingpage.namecheap.com"]`)},
 	{name: isParked, title: re(`^Parked Domain name on Hostinger DNS system$`), maxText: longStub},
 	{name: isForSale, title: re(`^\S+ is for sale \| HugeDomains$`), maxText: math.MaxInt},
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
+	"github.com/andybalholm/cascadia"
 
 	"github.com/linkvet/linkvet/internal/lazyregexp"
 )
@@ -26,8 +27,7 @@ type sign struct {
 	script lazyregexp.Regexp
 	// resource is matched against the addresses that the page loads.
 	resource lazyregexp.Regexp
-	// element is a CSS selector.
-	element string
+	element  cascadia.Selector
 	// namesHost means that the title or the heading is the host's name.
 	namesHost bool
 	// maxText replaces stubTextBytes.
@@ -44,7 +44,10 @@ type addressSign struct {
 	address lazyregexp.Regexp
 }
 
-var re = lazyregexp.New
+var (
+	re  = lazyregexp.New
+	css = cascadia.MustCompile
+)
 
 func (r *reader) firstMatch(signs []sign, doc *goquery.Document, at *url.URL) *sign {
 	isHost := func(text string) bool { return isSameSite(&url.URL{Host: strings.ToLower(text)}, at) }
@@ -58,7 +61,7 @@ func (r *reader) firstMatch(signs []sign, doc *goquery.Document, at *url.URL) *s
 		case s.text != nil && !s.text().Match(r.textSample):
 		case s.script != nil && !s.script().Match(r.scriptSample):
 		case s.resource != nil && !slices.ContainsFunc(r.resources, s.resource().MatchString):
-		case s.element != "" && doc.Find(s.element).Length() == 0:
+		case s.element != nil && doc.FindMatcher(s.element).Length() == 0:
 		default:
 			return &signs[i]
 		}

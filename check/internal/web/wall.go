@@ -49,7 +49,7 @@ var wallAddresses = []addressSign{
 
 // wallPages are known by their markup.
 var wallPages = []sign{
-	{name: "Anubis", element: "#anubis_challenge", maxText: longStub},
+	{name: "Anubis", element: css("#anubis_challenge"), maxText: longStub},
 	{name: "Anubis", resource: re(`/\.within\.website/x/cmd/anubis/`), maxText: longStub},
 	{name: "Cloudflare", script: re(`\b_cf_chl_opt\b`)},
 	{name: "DataDome", resource: re(`//[\w.]*captcha-delivery\.com/`)},
@@ -57,10 +57,10 @@ var wallPages = []sign{
 	{name: "Fastly", resource: re(`/_fs-ch-`), title: re(`^(?:Client Challenge)?$`)},
 	{name: "Fastly", title: re(`^Client Challenge$`), maxText: briefTextBytes},
 	// Imperva also adds a script with this address to the pages that it lets through.
-	{name: "Imperva", element: `iframe[src*="/_Incapsula_Resource"]`},
+	{name: "Imperva", element: css(`iframe[src*="/_Incapsula_Resource"]`)},
 	{name: "Imperva", resource: re(`/_Incapsula_Resource`), title: re(`^$`), text: re(`^$`)},
 	{name: "Imperva", text: re(`^Request unsuccessful\. Incapsula incident ID`)},
-	{name: "PerimeterX", element: "#px-captcha"},
+	{name: "PerimeterX", element: css("#px-captcha")},
 	{name: "Reddit", title: re(`^(?:Reddit - )?Please wait for verification$`)},
 	{name: "Sina Visitor System", title: re(`^Sina Visitor System$`)},
 	{name: "Sucuri", script: re(`\bsucuri_cloudproxy_js\b`)},
