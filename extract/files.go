@@ -140,6 +140,7 @@ func (j *job) drain(ctx context.Context, yield func(Link, error) bool) bool {
 			return true
 		case batch, open := <-j.batches:
 			if !open {
+				j.tellWarnings()
 				return j.err == nil || yield(Link{}, j.err)
 			}
 			for _, link := range *batch {

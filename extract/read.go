@@ -33,7 +33,9 @@ func Read(r io.Reader, name string, opts Options) iter.Seq2[Link, error] {
 			run: newRun(&opts), file: file{name: name, root: opts.Root, isNamed: true},
 			format: opts.Format, yield: func(link Link) bool { return yield(link, nil) },
 		}
-		if err := cmp.Or(in.read(r), in.fields.Check()); err != nil && !errors.Is(err, errStopped) {
+		err := cmp.Or(in.read(r), in.fields.Check())
+		in.tellWarnings()
+		if err != nil && !errors.Is(err, errStopped) {
 			yield(Link{}, fmt.Errorf("%s: %w", name, err))
 		}
 	}
@@ -79,6 +81,18 @@ type source struct {
 	repo    string
 	header  origin.Header
 	ignored scan.IgnoredLines
+	// warnings wait for the input's turn, so that their order does not depend on timing.
+	warnings []string
+}
+
+func (in *source) warnf(format string, args ...any) {
+	in.warnings = append(in.warnings, fmt.Sprintf(format, args...))
+}
+
+func (in *source) tellWarnings() {
+	for _, warning := range in.warnings {
+		in.Options.warnf("%s", warning)
+	}
 }
 
 // buffers are the memory that reading an input needs, reused for the next one.
@@ -125,7 +139,8 @@ func (in *source) refuse(why string) error {
 	if in.isNamed {
 		return errors.New("cannot be read: " + why)
 	}
-	in.skip(in.name, SkipBinary, why)
+	in.warnf("%s was passed over: %s", in.name, why)
+	in.skip(in.name, SkipBinary, "")
 	return nil
 }
 

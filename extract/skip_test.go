@@ -165,6 +165,15 @@ func messagesAbout(t *testing.T, document string) (links []extract.Link, message
 	return links, messages
 }
 
+func TestWarningsFollowTheOrderOfTheFiles(t *testing.T) {
+	const openFence = "```\n[a](a.md)\n"
+	extracttest.InTree(t, map[string]string{"a.md": strings.Repeat("[a](a.md)\n\n", 2000) + openFence, "b.md": openFence})
+	var files []string
+	warn := func(message string) { files = append(files, message[:len("a.md")]) }
+	_, _ = extracttest.Collect(extract.Files(t.Context(), []string{"."}, extract.Options{Warn: warn}))
+	extracttest.Equal(t, files, []string{"a.md", "b.md"})
+}
+
 func TestDocumentsReferencesHaveRowsOrAreCounted(t *testing.T) {
 	const thread = "\n\nFixed by #3 in commit 1a2b3c4.\n"
 	links, messages := messagesAbout(t, "# [Issue 12](https://github.com/a/b/issues/12): A crash"+thread)
