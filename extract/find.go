@@ -98,7 +98,7 @@ func (f *finder) settle() (files []file, names []string) {
 		at, isRead := slices.BinarySearch(names, name)
 		holdsOne := strings.HasSuffix(name, "/") && at < len(names) && strings.HasPrefix(names[at], name)
 		if !isRead && !holdsOne {
-			f.skip(name, f.skipped[name], "")
+			f.skip(name, f.skipped[name])
 		}
 	}
 	return files, names

@@ -96,11 +96,11 @@ type Page struct {
 	Body   []byte
 }
 
-// skip tells the caller of a file that is not read. why is empty if that is not worth a warning.
-func (o *Options) skip(name string, reason SkipReason, why string) {
-	if why != "" {
-		o.warnf("%s was passed over: %s", name, why)
-	}
+// passedOver is the warning about a file that the user may have expected to be read.
+const passedOver = "%s was passed over: %s"
+
+// skip tells the caller of a file that is not read.
+func (o *Options) skip(name string, reason SkipReason) {
 	if o.OnSkip != nil {
 		o.OnSkip(name, reason)
 	}

@@ -126,7 +126,7 @@ func (in *source) read(r io.Reader) error {
 	case isBinary(head):
 		return in.refuse("it is binary, or UTF-16 without a byte order mark")
 	case !in.isNamed && stored.RoleOf(head, ReadTable) != stored.NoRole:
-		in.skip(in.name, SkipOwnOutput, "")
+		in.skip(in.name, SkipOwnOutput)
 		return nil
 	case in.syntax.records != nil:
 		return in.readRecords(func(opts *data.Options) error { return in.syntax.records(&b.text, opts) })
@@ -139,8 +139,8 @@ func (in *source) refuse(why string) error {
 	if in.isNamed {
 		return errors.New("cannot be read: " + why)
 	}
-	in.warnf("%s was passed over: %s", in.name, why)
-	in.skip(in.name, SkipBinary, "")
+	in.warnf(passedOver, in.name, why)
+	in.skip(in.name, SkipBinary)
 	return nil
 }
 
@@ -215,11 +215,10 @@ func (in *source) readRecords(read func(*data.Options) error) error {
 	if !errors.Is(err, data.ErrNoText) {
 		return err
 	}
-	why := ""
 	if in.isNamed {
-		why = err.Error()
+		in.warnf(passedOver, in.name, err)
 	}
-	in.skip(in.name, SkipNoText, why)
+	in.skip(in.name, SkipNoText)
 	return nil
 }
 
