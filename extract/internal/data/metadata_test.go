@@ -219,7 +219,10 @@ func TestFieldThatIsNamedAsACopyRepeatsItsOriginal(t *testing.T) {
 		},
 		`{"body": "<p>https://a.org/x</p>", "bodyHTML": "<div>https://a.org/x</div>"}`: {"1 body https://a.org/x"},
 		`{"body": "<p>https://a.org/x</p>", "body_markdown": "See https://a.org/x"}`:   {"1 body_markdown https://a.org/x"},
-		`{"body": "a/b#1 and #2", "body_text": "#1, c/d#1 and e/f#2"}`:                 {"1 body a/b/issues/1", "1 body ", "1 body_text c/d/issues/1"},
+		`{"repo": "e/f", "body": "a/b#1 and #2", "body_text": "c/d#1 and e/f#2"}`:      {"1 body a/b/issues/1", "1 body e/f/issues/2", "1 body_text c/d/issues/1"},
+		`{"body": "a/b#1 and #2", "body_text": "#1 and e/f#2"}`:                        {"1 body a/b/issues/1", "1 body ", "1 body_text e/f/issues/2"},
+		`{"x": {"repo": "a/b", "note": "#7"}, "y": {"repo": "c/d", "note": "#7"}}`:     {"1 x.note a/b/issues/7", "1 y.note c/d/issues/7"},
+		`{"id": 1, "x": {"body": "a/b#7"}, "y": {"body": "a/b#7"}}`:                    {"1 x.body a/b/issues/7", "1 y.body a/b/issues/7"},
 		`{"title": "On https://a.org/x", "body_text": "See https://a.org/x"}`: {
 			"1 title https://a.org/x", "1 body_text https://a.org/x",
 		},

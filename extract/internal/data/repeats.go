@@ -2,6 +2,7 @@ package data
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -39,23 +40,23 @@ func (p *pending) form() form {
 	return formSource
 }
 
-// An occurrence is a target in one post, which is an object with an id or else an element of an array.
+// An occurrence is a target in one post, which is known by its id or else by its object.
 // With neither, it is the target anywhere in the record.
 type occurrence struct {
-	target  string
-	id      string
-	element *object
+	target string
+	id     string
+	post   *object
 }
 
 func (p *pending) inPost(target string) occurrence {
-	if p.Record != "" {
+	post := p.object
+	for !post.isElement && !post.hasPostText {
+		post = post.parent
+	}
+	if slices.ContainsFunc(post.facts, func(known fact) bool { return known.role == roleID }) {
 		return occurrence{target: target, id: p.Record}
 	}
-	element := p.object
-	for !element.isElement {
-		element = element.parent
-	}
-	return occurrence{target: target, element: element}
+	return occurrence{target: target, post: post}
 }
 
 // dropRepeats removes each link that another field of its post has in a form nearer to the source,
@@ -72,8 +73,8 @@ func (r *recorder) dropRepeats() {
 	for _, p := range r.pending {
 		p.isCopy = p.field.original != p.Field && fields[p.field.original]
 		for _, hit := range p.Hits {
-			names, _ := namesOf(hit)
-			for _, name := range names {
+			own, shownAs := p.namesOf(hit)
+			for _, name := range append(shownAs, own) {
 				for _, key := range []occurrence{p.inPost(name), {target: name}} {
 					if other := nearest[key]; other == nil || p.form() < other.form() {
 						nearest[key] = p
@@ -84,23 +85,16 @@ func (r *recorder) dropRepeats() {
 	}
 	for _, p := range r.pending {
 		p.leaveOut(&r.repeats, func(hit scan.Hit) bool {
-			_, names := namesOf(hit)
-			return slices.ContainsFunc(names, func(name string) bool {
-				// An index of links is nested in objects of its own, so it is compared with the whole record.
-				if p.markup == loneAddress {
-					return p.isMadeFrom(nearest[occurrence{target: name}])
-				}
-				return p.isMadeFrom(nearest[p.inPost(name)])
-			})
+			name, _ := p.namesOf(hit)
+			// An index of links is nested in objects of its own, so it is compared with the whole record.
+			key := occurrence{target: name}
+			if p.markup != loneAddress {
+				key = p.inPost(name)
+			}
+			source := nearest[key]
+			return source.Field != p.Field && (source.form() < p.form() || bytes.Equal(source.Text, p.Text))
 		})
 	}
-}
-
-func (p *pending) isMadeFrom(source *pending) bool {
-	if source == nil || source.Field == p.Field {
-		return false
-	}
-	return source.form() < p.form() || bytes.Equal(source.Text, p.Text)
 }
 
 func targetsIn(values []*pending) map[string]bool {
@@ -113,27 +107,26 @@ func targetsIn(values []*pending) map[string]bool {
 	return targets
 }
 
-// namesOf returns the names under which a link may be repeated, and those of the links that it may repeat.
-// A renderer makes an address of #12, and shows a thread or one of its comments as #12 or as o/r#12.
-func namesOf(hit scan.Hit) (repeatedAs, repeats []string) {
-	const anyRepo = "*"
-	repo, reference := hit.Repo, hit.Target
+// namesOf returns what a link leads to, and the other names that a renderer may give it.
+// That makes an address of #12, and shows a thread or one of its comments as #12 or as o/r#12.
+func (p *pending) namesOf(hit scan.Hit) (name string, shownAs []string) {
 	_, location, hasScheme := strings.Cut(hit.Target, "://")
 	location = strings.TrimSuffix(location, "/")
 	parsed, _ := ghlink.Parse(hit.Target)
-	if hasScheme {
-		if !parsed.IsThread() || len(parsed.Path) != 1 {
-			return []string{location}, []string{location}
-		}
-		repo, reference = parsed.Repo, parsed.Path[0]
-	}
-	bare := "#" + reference[:min(len(reference), ghlink.MinSHADigits)]
-	qualified := strings.ToLower(repo) + bare
 	switch {
-	case repo == "":
-		return []string{bare, anyRepo + bare}, []string{bare}
-	case parsed.Fragment != "":
-		return []string{location, qualified, bare}, []string{location}
+	case !hasScheme:
+		return referenceName(cmp.Or(hit.Repo, p.Repo, p.OwnRepo), hit.Target), []string{referenceName("", hit.Target)}
+	case !parsed.IsThread() || len(parsed.Path) != 1:
+		return location, nil
 	}
-	return []string{qualified, bare}, []string{qualified, anyRepo + bare}
+	thread, bare := referenceName(parsed.Repo, parsed.Path[0]), referenceName("", parsed.Path[0])
+	if parsed.Fragment != "" {
+		return location, []string{thread, bare}
+	}
+	return thread, []string{bare}
+}
+
+// referenceName is the same for a SHA of any length.
+func referenceName(repo, numberOrSHA string) string {
+	return strings.ToLower(repo) + "#" + numberOrSHA[:min(len(numberOrSHA), ghlink.MinSHADigits)]
 }
