@@ -42,17 +42,21 @@ func runFix(ctx context.Context, in *invocation) (exitStatus, error) {
 	case in.config.To != "":
 		return exitClean, errors.Join(err, writeCopies(ctx, in, planner, account.read))
 	}
-	return exitClean, errors.Join(err, usePatches(in, planner))
+	return exitClean, errors.Join(err, usePatches(ctx, in, planner))
 }
 
 func leftLinksUnchecked(err error) bool {
 	return errors.Is(err, check.ErrNoNetwork) || errors.Is(err, check.ErrRateLimited) || errors.Is(err, check.ErrUnchecked)
 }
 
-func usePatches(in *invocation, planner *fix.Planner) error {
+func usePatches(ctx context.Context, in *invocation, planner *fix.Planner) error {
 	var errs []error
 	replaced := 0
 	for patch := range planner.Patches() {
+		if ctx.Err() != nil {
+			errs = append(errs, ctx.Err())
+			break
+		}
 		var err error
 		if !in.config.Write {
 			err = printDiff(in, patch)

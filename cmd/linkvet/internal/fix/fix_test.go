@@ -135,6 +135,43 @@ func TestRepairChangesNothingButItsLink(t *testing.T) {
 	}
 }
 
+func TestDiffJoinsNearChangesInOneHunk(t *testing.T) {
+	const link = "https://a.org/old"
+	testkit.InProject(t, testkit.Files{"a.txt": link + "\n2\n" + link + " " + link + "\n4\n5\n6\n7\n8\n9\n10\n" + link})
+	diff, err := slices.Collect(read(t, "a.txt").Patches())[0].Diff()
+	testkit.Must(t, err)
+	testkit.Equal(t, diff, `--- a/a.txt
++++ b/a.txt
+@@ -1,6 +1,6 @@
+-https://a.org/old
++https://a.org/newer
+ 2
+-https://a.org/old https://a.org/old
++https://a.org/newer https://a.org/newer
+ 4
+ 5
+ 6
+@@ -8,4 +8,4 @@
+ 8
+ 9
+ 10
+-https://a.org/old
+\ No newline at end of file
++https://a.org/newer
+\ No newline at end of file
+`)
+}
+
+func TestSearchAmongManyRefusedRepairsEndsAndCountsThemAll(t *testing.T) {
+	const headings = 100
+	filler := strings.Repeat("word ", 100_000)
+	testkit.InProject(t, testkit.Files{"a.md": "[a](old.md)\n\n" + strings.Repeat("## https://a.org/old\n", headings) + filler})
+	planner := read(t, "a.md")
+	patches := slices.Collect(planner.Patches())
+	testkit.Equal(t, []int{patches[0].Len(), planner.SkipCount}, []int{1, headings})
+	testkit.Contains(t, planner.Skipped[len(planner.Skipped)-1].Why, "too many")
+}
+
 func TestLocalLinkIsNotRepairedFromAnotherFolder(t *testing.T) {
 	testkit.InProject(t, testkit.Files{"a.md": "[a](old.md) https://a.org/old", "docs/b.md": ""})
 	testkit.Symlink(t, "../a.md", "docs/a.md")

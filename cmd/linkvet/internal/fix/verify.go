@@ -13,10 +13,14 @@ import (
 )
 
 const (
-	cannotSpell = "the suggestion cannot be written safely here"
-	changesMore = "that would also change a heading, the columns of a table, or another link"
+	cannotSpell    = "the suggestion cannot be written safely here"
+	tooManyRefused = "too many other repairs in this file would change a heading or a table"
+	changesMore    = "that would also change a heading, the columns of a table, or another link"
 	// maxRounds bounds how often a file is read again. A link has at most six spellings.
 	maxRounds = 16
+	// A search for the edits that change anchors may parse this much, and any document minSearchRounds times.
+	maxSearchBytes  = 32 << 20
+	minSearchRounds = 64
 )
 
 // verify holds the edits to the rule for every repair: read again, the file has the same links and
@@ -31,7 +35,8 @@ func (p *Patch) verify() error {
 	}
 	all := p.edits
 	p.edits = nil
-	if p.addKeepingAnchors(all, content, p.anchorsOf(content)) {
+	search := anchorSearch{p, content, p.anchorsOf(content), max(maxSearchBytes/max(len(content), 1), minSearchRounds)}
+	if search.add(all) {
 		return nil
 	}
 	return p.verifyLinks()
@@ -177,26 +182,39 @@ func (p *Patch) anchorsOf(content []byte) []string {
 	return append(slices.Sorted(anchors.All()), layoutOf(content, p.format)...)
 }
 
-// addKeepingAnchors adds as many of the edits as leave the anchors alone, and reports whether that was all. It
+// An anchorSearch finds the edits of a document that leave its anchors alone.
+type anchorSearch struct {
+	*Patch
+	content    []byte
+	anchors    []string
+	roundsLeft int
+}
+
+// add gives the patch as many of the edits as leave the anchors alone, and reports whether that was all. It
 // bisects those that do not, so a document is read again only a few times.
-func (p *Patch) addKeepingAnchors(edits []edit, content []byte, anchors []string) (addedAll bool) {
-	kept := p.edits
-	p.edits = slices.Concat(kept, edits)
-	repaired, _ := io.ReadAll(newSplicer(bytes.NewReader(content), p.replacements())) // Memory does not fail.
-	if len(edits) == 0 || slices.Equal(p.anchorsOf(repaired), anchors) {
+func (s *anchorSearch) add(edits []edit) (addedAll bool) {
+	if s.roundsLeft == 0 {
+		s.skip(tooManyRefused, edits...)
+		return false
+	}
+	s.roundsLeft--
+	kept := s.edits
+	s.edits = slices.Concat(kept, edits)
+	repaired, _ := io.ReadAll(newSplicer(bytes.NewReader(s.content), s.replacements())) // Memory does not fail.
+	if len(edits) == 0 || slices.Equal(s.anchorsOf(repaired), s.anchors) {
 		return true
 	}
-	p.edits = kept
+	s.edits = kept
 	switch {
 	case len(edits) > 1:
-		p.addKeepingAnchors(edits[:len(edits)/2], content, anchors)
-		p.addKeepingAnchors(edits[len(edits)/2:], content, anchors)
+		s.add(edits[:len(edits)/2])
+		s.add(edits[len(edits)/2:])
 	case len(edits[0].labels) > 0:
 		// A label may be what a heading or a target is known by, and then stays.
 		edits[0].labels = nil
-		p.addKeepingAnchors(edits, content, anchors)
+		s.add(edits)
 	default:
-		p.skip(changesMore, edits...)
+		s.skip(changesMore, edits...)
 	}
 	return false
 }
