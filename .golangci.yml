@@ -40,6 +40,9 @@ linters:
         - G104 # errcheck covers it.
         - G304 # Opening the files that the user names is the job.
         - G703 # Likewise.
+    misspell:
+      ignore-rules:
+        - noteable # GitLab's API spells it so.
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -96,8 +96,8 @@ type Page struct {
 	Body   []byte
 }
 
-// passedOver is the warning about a file that the user may have expected to be read.
-const passedOver = "%s was passed over: %s"
+// unreadWarning is about a file that the user may have expected to be read.
+const unreadWarning = "%s was passed over: %s"
 
 // skip tells the caller of a file that is not read.
 func (o *Options) skip(name string, reason SkipReason) {

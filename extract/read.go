@@ -139,7 +139,7 @@ func (in *source) refuse(why string) error {
 	if in.isNamed {
 		return errors.New("cannot be read: " + why)
 	}
-	in.warnf(passedOver, in.name, why)
+	in.warnf(unreadWarning, in.name, why)
 	in.skip(in.name, SkipBinary)
 	return nil
 }
@@ -216,7 +216,7 @@ func (in *source) readRecords(read func(*data.Options) error) error {
 		return err
 	}
 	if in.isNamed {
-		in.warnf(passedOver, in.name, err)
+		in.warnf(unreadWarning, in.name, err)
 	}
 	in.skip(in.name, SkipNoText)
 	return nil

@@ -161,7 +161,7 @@ func (w *walk) follows(link string) bool {
 func (f *finder) fileBehind(top, link string) string {
 	info, err := os.Stat(link)
 	if err != nil {
-		f.warnf(passedOver, filepath.ToSlash(link), "it is a symbolic link that leads nowhere")
+		f.warnf(unreadWarning, filepath.ToSlash(link), "it is a symbolic link that leads nowhere")
 		f.skip(filepath.ToSlash(link), SkipSymlink)
 	} else if f.staysWithin(top, link) && info.Mode().IsRegular() {
 		return paths.Real(link)
@@ -173,7 +173,7 @@ func (f *finder) fileBehind(top, link string) string {
 func (f *finder) staysWithin(top, link string) bool {
 	stays := paths.IsWithin(paths.Real(top), paths.Real(link))
 	if !stays {
-		f.warnf(passedOver, filepath.ToSlash(link), "it is a symbolic link that leaves the root")
+		f.warnf(unreadWarning, filepath.ToSlash(link), "it is a symbolic link that leaves the root")
 		f.skip(filepath.ToSlash(link), SkipSymlink)
 	}
 	return stays
