@@ -149,6 +149,9 @@ func (in *source) reference(link Link, p *data.Passage, found scan.Hit) (Link, b
 		}
 		return link, false
 	}
+	if in.NoClues {
+		return link, true
+	}
 	link.Clues = &Clues{
 		Archived: header.Archive.Archived, ArchivedAt: header.Archive.Day, Title: header.Title, Number: header.Number,
 		Before: string(p.Text.Before(found.Start, origin.ContextBytes)), Reference: string(p.Text.Slice(found.Span)),

@@ -83,6 +83,7 @@ func find(ctx context.Context, inputs []string, opts *Options) ([]file, []error)
 
 // settle returns the files with their names, and tells of those that stay out.
 func (f *finder) settle() (files []file, names []string) {
+	files, names = make([]file, 0, len(f.found)), make([]string, 0, len(f.found))
 	for _, name := range slices.Sorted(maps.Keys(f.found)) {
 		// Sites are built with both a.html and a.html.gz, for the server to choose from.
 		plain, isCompressed := document.TrimCompression(name)

@@ -39,6 +39,8 @@ type Options struct {
 	Site bool
 	// Describe fills each link's Label and Context, which costs time and memory.
 	Describe bool
+	// NoClues leaves out [Link.Clues], which only a check has a use for.
+	NoClues bool
 	// Flawed also yields the Markdown links that lack an address, as local links with a [Flaw].
 	Flawed bool
 

@@ -44,9 +44,13 @@ type row struct {
 	Root string `json:"root,omitempty"`
 }
 
-func linkRowOf(l *extract.Link) linkRow {
+// linkRowOf cleans a file's name once for all the links that follow one another in it.
+func (w *Writer) linkRowOf(l *extract.Link) linkRow {
+	if l.File != w.file {
+		w.file, w.cleanFile = l.File, sanitize.Clean(l.File)
+	}
 	r := linkRow{
-		File: sanitize.Clean(l.File), Line: l.Line, Column: l.Column, Kind: l.Kind, URL: sanitize.Clean(l.URL),
+		File: w.cleanFile, Line: l.Line, Column: l.Column, Kind: l.Kind, URL: sanitize.Clean(l.URL),
 		Record: sanitize.Clean(l.Record), RecordRepo: sanitize.Clean(l.RecordRepo), Field: sanitize.Clean(l.Field),
 		Label: sanitize.Clean(l.Label), Context: sanitize.Clean(l.Context),
 	}
@@ -75,7 +79,7 @@ func linkRowOf(l *extract.Link) linkRow {
 // rowOf returns a row that is valid until the next call.
 func (w *Writer) rowOf(f *check.Finding) *row {
 	r := &w.row
-	r.linkRow = linkRowOf(&f.Link)
+	r.linkRow = w.linkRowOf(&f.Link)
 	if !w.hasVerdicts {
 		return r
 	}

@@ -43,6 +43,8 @@ type Writer struct {
 	// hasVerdicts is false for a list of links.
 	hasVerdicts bool
 	row         row // kept here, so that each link need not allocate one
+	// file is that of the last link.
+	file, cleanFile string
 }
 
 // NewWriter returns a writer that ignores r.Findings. The empty format is [Text]. It reads r's

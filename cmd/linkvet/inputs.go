@@ -50,6 +50,8 @@ func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err er
 	r.options.OnFile = r.noteOpened
 	r.options.OnSkip = r.noteSkipped
 	r.options.Repeats = in.config.Command == config.Fix // A rendered copy is to be repaired with its source.
+	// A reference is never repaired, so its repository is not worth a search then either.
+	r.options.NoClues = in.config.Command == config.Extract || in.config.Command == config.Fix
 	for _, name := range in.outputs.EarlierReports() {
 		r.options.ExcludePaths = append(r.options.ExcludePaths, in.config.Project.GlobOf(name))
 	}
@@ -79,9 +81,6 @@ func (r *inputReader) links(ctx context.Context, names []string) iter.Seq2[extra
 }
 
 func (r *inputReader) isWanted(ctx context.Context, link *extract.Link) bool {
-	if r.in.config.Command == config.Fix {
-		link.Clues = nil // A reference is never repaired, so its repository is not worth a search.
-	}
 	// A deleted file breaks the links to it on lines that nobody touched.
 	if r.changed != nil && !r.in.config.IsCheckedOnDisk(link) && !r.changed.isNew(ctx, link) {
 		return false

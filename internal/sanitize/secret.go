@@ -22,6 +22,10 @@ const Placeholder = "***"
 // it, and for each token that its shape gives away. Text without one is returned
 // as it is, and masking twice changes nothing more.
 func Mask(text string) string {
+	// A reference, a date or an id is no part of an address, and too short for a token.
+	if len(text) < shortestToken && !strings.ContainsAny(text, "/=%") {
+		return text
+	}
 	// Hiding one secret can bring the two ends of another together.
 	for {
 		masked := maskOnce(text)

@@ -14,6 +14,8 @@ var tokenPrefixes = strings.Fields(`ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- 
 	xoxa- xoxb- xoxc- xoxd- xoxe- xoxo- xoxp- xoxr- xoxs- hf_ rk_live_ rk_test_ sk_live_ sk_test_ sk- AIza ya29. AKIA ASIA
 	doo_v1_ dop_v1_ dor_v1_ shpat_ shpca_ shppa_ shpss_ shpua_ SG.`)
 
+const shortestToken = 18
+
 // jwtPrefix is how a JSON Web Token starts, and other JSON in base64 too.
 const jwtPrefix = "eyJ"
 
@@ -57,7 +59,6 @@ func tokenAt(text string) string {
 
 // findTokens finds the tokens that are known by their shape alone, wherever they stand.
 func findTokens(text string) (found []span) {
-	const shortestToken = 18
 	for at := 0; at+shortestToken <= len(text); at++ {
 		isInitial := text[at] == jwtPrefix[0] || prefixesByInitial[text[at]] != nil
 		if !isInitial || !startsWord(text, at) {

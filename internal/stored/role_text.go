@@ -30,7 +30,7 @@ var (
 	diffSummaryLine = lazyregexp.New(`^Targets: \d+ died, \d+ revived, \d+ changed, \d+ added, \d+ removed\r?$`)
 	annotationLine  = lazyregexp.New(`^::(?:error|warning|notice) (?:file=.*,)?title=linkvet(?:%3A \w+)?::`)
 
-	colorOrCR = lazyregexp.New(`(?m)\x1b\[[\d;]*m|\r$`)
+	colorCode = lazyregexp.New(`\x1b\[[\d;]*m`)
 )
 
 // isOwnText recognises what linkvet prints on a terminal or in a workflow's log.
@@ -42,7 +42,10 @@ func isOwnText(head []byte, isCut bool) bool {
 	if !mayStartOutput(first) {
 		return false
 	}
-	lines := strings.Split(colorOrCR().ReplaceAllString(string(head), ""), "\n")
+	lines := strings.Split(colorCode().ReplaceAllString(string(head), ""), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSuffix(line, "\r")
+	}
 	isForeignToList := func(line string) bool { return line != "" && !listedLink().MatchString(line) }
 	return !slices.ContainsFunc(lines, isForeignToList) || isReport(lines, isCut)
 }

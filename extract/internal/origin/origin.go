@@ -55,9 +55,6 @@ func headerOf(text []byte) (h Header) {
 	if bytes.Contains(text, []byte("It is now read-only")) {
 		h.Archive = bannerIn(text)
 	}
-	if !bytes.Contains(text, []byte("github.com/")) && !bytes.Contains(text, []byte("·")) {
-		return h
-	}
 	titles := 0
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimSpace(line)
@@ -81,6 +78,9 @@ var linkedHeading = lazyregexp.New(`^#+ [^\[]{0,20}\[([^\]]*)\]\((https://github
 // exportedRepo knows a thread that was exported as Markdown by one of its first two headings, which links to
 // the thread by its number.
 func exportedRepo(text []byte) string {
+	if !bytes.Contains(text, []byte("](https://github.com/")) {
+		return ""
+	}
 	headings := 0
 	for line := range bytes.Lines(text) {
 		if !bytes.HasPrefix(line, []byte("#")) {

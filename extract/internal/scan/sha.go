@@ -151,7 +151,8 @@ func (m *matcher) isCommit(sha Span) bool {
 	case clue == FitsCommit:
 		return true
 	}
-	return !isSizeOfID(sha) && !m.isDataValue(sha) && !m.isInDump(sha) && !dockerLayer().Match(m.After(sha.End, clueBytes))
+	isLayer := m.HasAt(sha.End, ": ") && dockerLayer().Match(m.After(sha.End, clueBytes))
+	return !isSizeOfID(sha) && !m.isDataValue(sha) && !m.isInDump(sha) && !isLayer
 }
 
 // isRound is true of a quantity, as in "commit 1000000 rows".
