@@ -199,8 +199,8 @@ func (r *recorder) hitsIn(text []byte, m markup) (hits []scan.Hit) {
 const (
 	// pendingOverhead is roughly the memory that a pending value takes besides its text.
 	pendingOverhead = 400
-	// An object that holds this much is a whole dump, whose links cannot wait for its end.
-	maxHeldBytes     = 1 << 20
+	// An object that holds this much is a whole dump, whose links cannot wait for its end. A long thread holds less.
+	maxHeldBytes     = 8 << 20
 	minFlushedValues = 8
 )
 

@@ -216,14 +216,30 @@ func TestArraysAndObjectsAreStreamed(t *testing.T) {
 		`{"of": "a/b", "items": [`: {RepoFields: []string{"of"}},
 		`{"a": {"b": [`:            {Repos: []extract.RepoRule{{Repo: "a/b"}}},
 	} {
-		endless := io.MultiReader(strings.NewReader(opening), io.LimitReader(&repeating{text: record}, 1<<20),
+		endless := io.MultiReader(strings.NewReader(opening), io.LimitReader(&repeating{text: record}, 2<<20),
 			iotest.ErrReader(errors.New("read too far")))
 		counted := &counter{Reader: endless}
 		for link, err := range extract.Read(counted, "a.json", opts) {
-			if err != nil || link.URL != "https://github.com/a/b/issues/1" || counted.bytes > 1<<19 {
+			if err != nil || link.URL != "https://github.com/a/b/issues/1" || counted.bytes > 1<<20 {
 				t.Errorf("%s: the first result is %q, %v, after %d bytes", opening, link.URL, err, counted.bytes)
 			}
 			break
+		}
+	}
+}
+
+// Sorted keys put a thread's comments before its repository.
+func TestLongThreadWaitsForItsRepository(t *testing.T) {
+	const comments = 2500
+	comment := `{"body": "See #1. ` + strings.Repeat("word ", 400) + `"},`
+	dump := `{"repo": "a/outer", "threads": [{"comments": [` + strings.Repeat(comment, comments) + `{}], "repo": "a/inner"}]}`
+	links, errs := extracttest.Collect(extract.Read(strings.NewReader(dump), "a.json", extract.Options{}))
+	if len(links) != comments || len(errs) > 0 {
+		t.Fatalf("%d links, and %v", len(links), errs)
+	}
+	for i, link := range links {
+		if link.URL != "https://github.com/a/inner/issues/1" {
+			t.Fatalf("link %d leads to %s", i, link.URL)
 		}
 	}
 }
