@@ -24,8 +24,8 @@ var ErrNoFiles = errors.New("no input files")
 const (
 	batchLinks = 512
 	// workersPerCPU is how many files are open at once, and readAhead how many may be done before their turn.
-	workersPerCPU = 4
-	readAhead     = 48
+	workersPerCPU = 2
+	readAhead     = 64
 )
 
 // batchPool spares the collector the links, which are most of what a run would allocate.

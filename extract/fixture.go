@@ -14,12 +14,12 @@ import (
 // isFixture goes by the way from an input folder, which is absolute, to a file. Outside a checkout,
 // that is all the user's own data.
 func (f *finder) isFixture(folder, name string) bool {
-	name = f.absolute(name)
-	if f.Site || f.gitRoot(folder) == "" || filepath.Dir(name) == folder {
+	if f.Site || f.gitRoot(folder) == "" {
 		return false
 	}
+	name = f.absolute(name)
 	below, err := filepath.Rel(folder, name)
-	if err != nil {
+	if err != nil || filepath.Dir(name) == folder {
 		return false
 	}
 	for dir, evidence := range document.FixtureFolders(filepath.ToSlash(below)) {

@@ -98,7 +98,7 @@ func (m *matcher) isInOutput(found Hit) bool {
 		return true
 	}
 	if lead := bytes.Trim(before, " \t>"); len(lead) > 0 {
-		return juliaFrame().Match(lead) && juliaNameEnd().Match(after)
+		return lead[0] == '[' && juliaFrame().Match(lead) && juliaNameEnd().Match(after)
 	}
 	return len(found.Target) <= len("999") && frameEnd().Match(m.lineAfter(found.End, maxFrameBytes))
 }
