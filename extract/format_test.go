@@ -17,3 +17,23 @@ func TestFormatOf(t *testing.T) {
 		extracttest.Equal(t, document.FormatOf(name), want)
 	}
 }
+
+func TestUnknownEndingGoesByContent(t *testing.T) {
+	const thread = "Duplicate of #1, see acme/widgets#999.\n"
+	for _, c := range []struct {
+		name, head string
+		want       extract.Format
+	}{
+		{"Crash in v1.2", thread, extract.FormatText},
+		{"github.com_acme_widgets_issues_7", thread, extract.FormatText},
+		{"issue.7", thread, extract.FormatText},
+		{"paper.tex", thread, extract.FormatSource},
+		{"short.jl", "f(x) = x #1 is the first\n", extract.FormatSource},
+		{"main.odin", "main :: proc() {\n\tcount := 1;\n}\n", extract.FormatSource},
+		{"feeds.opml", `<opml xmlns="https://a.org/ns"></opml>`, extract.FormatSource},
+	} {
+		if got := document.Detect(c.name, []byte(c.head)); got != c.want {
+			t.Errorf("%s is read as %s, want %s", c.name, got, c.want)
+		}
+	}
+}

@@ -66,7 +66,7 @@ func (w *walk) whyNotRead(name string) SkipReason {
 		return SkipSettings
 	case format.HasRecords():
 		return ""
-	case strings.HasSuffix(name, ".jl") || looksLikeCode(head): // That is the ending of both Julia and JSON Lines.
+	case document.IsCode(name, head):
 		return SkipCode
 	}
 	return ""
@@ -116,33 +116,6 @@ func (w *walk) isJSONSettings(name string, head []byte) bool {
 	const markReach = 2 << 10
 	start := head[:min(len(head), markReach)]
 	return handWritten().Match(start) || isOneObject && manifestKey().Match(start)
-}
-
-var (
-	// codeLine matches a line that ends or starts as those of programs do, or that sets one value.
-	codeLine = lazyregexp.New(`[;{}(\[]$|^(?://|/\*|#[! ]|#include|;;|-- |end$|[)\]}<])|` +
-		`^(?:- )?[\w.-]+ ?(?:[:=] ?[^\s/]\S*|:)$`)
-	// proseLine matches the start of a sentence at the margin, where a program has none, or a fence around code.
-	proseLine = lazyregexp.New("(?m)^(?:(?:[\\pL'’]+[,.:]? ){6}|```)")
-)
-
-// looksLikeCode is for a language that no list has.
-func looksLikeCode(head []byte) bool {
-	if bytes.HasPrefix(head, []byte("#!")) {
-		return true
-	}
-	const fewestLines = 3
-	var lines, code int
-	for line := range bytes.Lines(head) {
-		if line = bytes.TrimSpace(line); len(line) == 0 {
-			continue
-		}
-		lines++
-		if codeLine().Match(line) {
-			code++
-		}
-	}
-	return code >= fewestLines && 3*code > lines && !proseLine().Match(head)
 }
 
 // opensAsText matches a few words before any control byte, which no binary format has.

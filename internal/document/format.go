@@ -104,7 +104,7 @@ func trimSuffixes(name string) string {
 // recordStart matches an object's first key, also in an array.
 var recordStart = lazyregexp.New(`^\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:`)
 
-// Detect is [FormatOf] for a file whose text starts with head. If its name says nothing, it may still hold records.
+// Detect is [FormatOf] for a file whose text starts with head. If its name says nothing, it may hold records or prose.
 func Detect(name string, head []byte) Format {
 	format := FormatOf(name)
 	isFallback := format == Text || format == Source
@@ -119,6 +119,8 @@ func Detect(name string, head []byte) Format {
 		return CSV
 	case startsAsTable(head, '\t'):
 		return TSV
+	case format == Source && !IsCode(name, head) && !bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")):
+		return Text // A scraped page is named after its title or its address, which may have a dot.
 	}
 	return format
 }
