@@ -37,11 +37,17 @@ func findParameters(text string) (found []span) {
 		}
 		value := valueAtStart(text[at:], isSecret)
 		isPassword := (name == "auth" || name == "pass") && isUnlikeAWord(value) // A person may have chosen it.
-		if isSecret || isPassword || isKeyValue(value) {
+		if !isMaskedPosition(value) && (isSecret || isPassword || isKeyValue(value)) {
 			found = append(found, span{at, at + len(value)})
 			at += len(value)
 		}
 	}
+}
+
+// isMaskedPosition is true of the end of page?token=***:3:14, where a file's name was masked before it got its line.
+func isMaskedPosition(value string) bool {
+	position, isMasked := strings.CutPrefix(value, Placeholder+":")
+	return isMasked && strings.Trim(position, "0123456789:") == ""
 }
 
 func isKeyValue(value string) bool {

@@ -67,6 +67,7 @@ func TestMaskHidesSecrets(t *testing.T) {
 func TestMaskLeavesInnocentTextAlone(t *testing.T) {
 	for _, text := range []string{
 		"https://medium.com/@user/post",
+		"at page?token=***:3:14, page?token=***:5:1",
 		"http://host:8080/@scope/pkg",
 		"http://host:8080/@jane.doe",
 		"http://localhost:${PORT}/@vite/client",
