@@ -107,7 +107,7 @@ func namesOf(specs []columnSpec) []Column {
 
 // cellOf returns the function that fills the column, or nil if there is no such column.
 func (c Column) cellOf() func(*row) string {
-	if field, isKept := strings.CutPrefix(string(c), keptPrefix); isKept {
+	if field, isKept := c.KeptField(); isKept {
 		return func(r *row) string { return r.Kept[field] }
 	}
 	if i := slices.Index(AllColumns(), c); i >= 0 {

@@ -37,7 +37,7 @@ func (h *History) Add(source io.Reader) (problems []string, err error) {
 	if h.roots == nil {
 		h.roots = map[string]string{}
 	}
-	content, err := textio.Decompress(bufio.NewReader(source))
+	content, err := textio.Decompress(source)
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func newInputReader(ctx context.Context, in *invocation) (r *inputReader, err er
 	r.options.OnFile = r.noteOpened
 	r.options.OnSkip = r.noteSkipped
 	r.options.Repeats = in.config.Command == config.Fix // A rendered copy is to be repaired with its source.
-	// A reference is never repaired, so its repository is not worth a search then either.
+	// Only a check searches for a reference's repository: extract asks nothing, and fix repairs no reference.
 	r.options.NoClues = in.config.Command == config.Extract || in.config.Command == config.Fix
 	for _, name := range in.outputs.EarlierReports() {
 		r.options.ExcludePaths = append(r.options.ExcludePaths, in.config.Project.GlobOf(name))

@@ -53,8 +53,12 @@ func maskOnce(text string) string {
 }
 
 func findEncoded(text string, encodings int, find func(string) []span) (found []span) {
+	escape := "%" + strings.Repeat("25", encodings-1)
+	if !strings.Contains(text, escape) {
+		return nil
+	}
 	for start, part := range fields(text, addressEnds+"&#") {
-		if strings.Contains(part, "%"+strings.Repeat("25", encodings-1)) {
+		if strings.Contains(part, escape) {
 			decoded, offsets := decode(part, encodings)
 			for _, s := range find(decoded) {
 				found = append(found, span{start + offsets[s.start], start + offsets[s.end]})

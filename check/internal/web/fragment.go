@@ -115,8 +115,8 @@ var encodings = slices.Concat(
 // hasAnchor allows that a page which does not name its encoding at its start may be in any. Such a page
 // was decoded as Windows-1252, so the name is looked for as each encoding's bytes read in that.
 func (p *page) hasAnchor(name string) bool {
-	if !p.isEncodingGuessed || p.anchors.has(name) {
-		return p.anchors.has(name)
+	if found := p.anchors.has(name); found || !p.isEncodingGuessed {
+		return found
 	}
 	return slices.ContainsFunc(encodings, func(e encoding.Encoding) bool {
 		encoded, err := e.NewEncoder().String(name)

@@ -80,7 +80,10 @@ func (c *crawler) queueListed(ctx context.Context, s *crawledSite, at entry) {
 	} else if err != nil {
 		c.Warn(fmt.Sprintf("the sitemap %s, on another site, cannot be read: %v", address, err))
 	}
-	mayBeOwn := func(link extract.Link) bool { return c.Follow(link) == "" || s.mayBeOnHost(c.Follow(link)) }
+	mayBeOwn := func(link extract.Link) bool {
+		followed := c.Follow(link)
+		return followed == "" || s.mayBeOnHost(followed)
+	}
 	if s.isOnOrigin(at.url) && !listed.isIndex && len(listed.links) > 0 && !slices.ContainsFunc(listed.links, mayBeOwn) {
 		c.Warn(fmt.Sprintf("the sitemap %s lists only pages of another host, so none of them was read; "+
 			"if this is that host's preview, --remap it", address))

@@ -122,12 +122,10 @@ func (p *Patch) readOriginal(read func(io.Reader) error) error {
 	return read(content)
 }
 
-// maxWholeBytes limits a file that is held in memory. It is the extractor's limit for a document.
-const maxWholeBytes = 64 << 20
-
+// readWhole has the extractor's limit for a document.
 func (p *Patch) readWhole() (content []byte, err error) {
 	err = p.readOriginal(func(r io.Reader) error {
-		content, err = textio.ReadAtMost(r, maxWholeBytes)
+		content, err = textio.ReadAtMost(r, textio.MaxPieceBytes)
 		return err
 	})
 	return content, err
